@@ -1,0 +1,1 @@
+"""What every layer shares: the Chain, errors, reading and writing files, and compiling."""

@@ -1,0 +1,31 @@
+"""The two ways in which a request can fail."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class InputError(ValueError):
+    """Bad input. The message gives the file, the key and the fix."""
+
+    def __init__(self, file: object, key: str, problem: str, fix: str) -> None:
+        super().__init__(str(file), key, problem, fix)
+        self.file, self.key, self.problem, self.fix = str(file), key, problem, fix
+
+    def __str__(self) -> str:
+        where = "".join(f"{part}: " for part in (self.file, self.key) if part)
+        return f"{where}{self.problem}\n{self.fix}"
+
+
+class NoValue(Exception):  # noqa: N818
+    """A figure is infinite, undefined or out of reach. The message completes "<metric> ..."."""
+
+
+def suggest(word: str, known: Iterable[str]) -> str:
+    """A fix for an unknown name: the nearest known one, or else a list of them."""
+    names = list(known)
+    by_case = {name.casefold(): name for name in names[:5000]}
+    if nearest := get_close_matches(word.casefold()[:100], by_case, n=1):
+        return f"Did you mean `{by_case[nearest[0]]}`?"
+    if not names:
+        return "Remove it."
+    return f"Use one of: {', '.join(names[:45])}{', ...' if len(names) > 45 else '.'}"

@@ -1,0 +1,59 @@
+"""Reading users' files, and writing ours whole or not at all."""
+
+import os
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from autotune.core import limits
+from autotune.core.errors import InputError, suggest
+
+Document = dict[str, Any]
+
+
+def read_text(path: Path) -> str:
+    try:
+        if path.stat().st_size > limits.FILE_BYTES:
+            fix = f"Keep it under {limits.FILE_BYTES // 10**6} MB."
+            raise InputError(path, "", "the file is too large.", fix)
+        return path.read_text(encoding="utf-8-sig")
+    except FileNotFoundError:
+        beside = [str(other) for other in sorted(path.parent.glob(f"*{path.suffix}"))]
+        fix = suggest(str(path), beside) if beside else "Check the path."
+        raise InputError(path, "", "there is no such file.", fix) from None
+    except UnicodeDecodeError:
+        fix = 'Save it as UTF-8. In a spreadsheet that is "CSV UTF-8".'
+        raise InputError(path, "", "the file is not UTF-8 text.", fix) from None
+    except OSError as error:
+        problem = f"the file can't be read: {error.strerror}."
+        raise InputError(path, "", problem, "Check the path and its permissions.") from None
+
+
+def parse_toml(text: str, file: object) -> Document:
+    try:
+        return tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        fix = "Mend that line. Text and fractions need straight quotes, and a key is given once."
+        raise InputError(file, "", f"this is not valid TOML: {error}.", fix) from None
+
+
+def to_toml(document: Document) -> str:
+    import tomlkit
+
+    return tomlkit.dumps(document)
+
+
+def write_whole(path: Path, text: str) -> None:
+    """Replace `path` in one step, so that a crash or a full disk leaves the old file."""
+    draft = path.with_name(f".{path.name}.part")
+    try:
+        with draft.open("w", encoding="utf-8", newline="") as stream:
+            stream.write(text)
+            stream.flush()
+            os.fsync(stream.fileno())
+        draft.replace(path)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from None
+    finally:
+        if draft.exists():
+            draft.unlink()

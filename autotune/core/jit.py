@@ -1,0 +1,94 @@
+"""Compiling the kernels, and keeping the compiled code between runs."""
+
+import hashlib
+import logging
+import os
+import tempfile
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+import platformdirs
+from numba.core import event
+
+F = TypeVar("F", bound=Callable[..., Any])
+_PACKAGE = Path(__file__).parent.parent
+
+
+@cache
+def source_hash() -> str:
+    """Numba misses an edit to a kernel that another file calls, so all sources key the cache."""
+    digest = hashlib.sha256(f"{numba.__version__} {numba.config.BOUNDSCHECK}".encode())
+    for path in [Path(__file__), *sorted(_PACKAGE.glob("*/kernels/*.py"))]:
+        digest.update(path.read_bytes())
+    return digest.hexdigest()[:16]
+
+
+@cache
+def cache_folder() -> Path | None:
+    """The first folder that is ours and writable; None means compiling in every run."""
+    user = os.getuid() if hasattr(os, "getuid") else 0
+    for root in (
+        os.environ.get("AUTOTUNE_CACHE") or platformdirs.user_cache_dir("autotune"),
+        Path(tempfile.gettempdir(), f"autotune-{user}"),
+    ):
+        folder = Path(root, source_hash())
+        try:
+            Path(root).mkdir(mode=0o700, parents=True, exist_ok=True)
+            # The cache holds code, so it is never taken from a folder of another user's.
+            if Path(root).stat().st_uid in (user, 0):
+                folder.mkdir(exist_ok=True)
+                tempfile.TemporaryFile(dir=folder).close()
+                return folder
+        except OSError:
+            continue
+    return None
+
+
+def _compile(function: F, **options: Any) -> F:
+    folder = cache_folder()
+    theirs = numba.config.CACHE_DIR
+    numba.config.CACHE_DIR = str(folder)
+    try:
+        options |= {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+        return cast(F, numba.njit(cache=folder is not None, **options)(function))
+    finally:
+        numba.config.CACHE_DIR = theirs
+
+
+def kernel(function: F) -> F:
+    """Compile a function that may allocate arrays."""
+    return _compile(function)
+
+
+def hot(function: F) -> F:
+    """Compile a function that allocates nothing, and so needs no reference counting."""
+    return _compile(function, _nrt=False, fastmath={"contract"})
+
+
+def inner(function: F) -> F:
+    """Like `hot`, for a function that only other kernels call: it compiles sooner."""
+    return _compile(function, _nrt=False, fastmath={"contract"}, no_cpython_wrapper=True)
+
+
+def for_numbers(function: F, numbers: Any) -> F:
+    """The kernel for floats; for an array of fractions, the same code run by Python."""
+    return cast(F, getattr(function, "py_func", function)) if numbers.dtype == object else function
+
+
+class _Notice(event.Listener):  # type: ignore[misc]
+    given = False
+
+    def on_start(self, started: Any) -> None:
+        ours = started.data["dispatcher"].py_func.__module__.startswith("autotune.")
+        if ours and not self.given:
+            self.given = True
+            logging.getLogger("autotune").info("Compiling for this machine. This happens once.")
+
+    def on_end(self, ended: Any) -> None:
+        pass
+
+
+event.register("numba:compile", _Notice())

@@ -1,0 +1,18 @@
+"""The largest inputs that are accepted. docs/limits.md lists them for users."""
+
+SQUARES = 1_000_000
+STATES = 2_000_000
+ROWS = 12_000_000
+AMOUNT = 10**12
+DICE = 100
+DIE_RESULTS = 2_000
+HOPS_IN_A_MOVE = 200
+WAYS_OF_A_LANDING = 20_000
+WAIT = 100  # missed turns, tries in a jail, laps, rolls in a row
+PLAYERS = 100
+MATRIX_STATES = 2_000
+FILE_BYTES = 50_000_000
+MONEY_CELLS = 12_000_000  # states times levels of money
+EXACT_STATES = 1_000
+EXACT_MOVES = 1_000
+PLACED_PIECES = 500

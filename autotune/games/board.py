@@ -1,0 +1,111 @@
+"""A board, as its file describes it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import NamedTuple
+
+from autotune.games.dice import Die
+
+
+class Portal(NamedTuple):
+    to: int
+    cost: int
+    chance: Fraction
+
+
+@dataclass(frozen=True)
+class Card:
+    """What a card, or the penalty for rolls in a row, tells the player to do."""
+
+    words: str
+    go_to: int | None = None
+    advance_to: tuple[int, ...] = ()  # forward to the nearest of these
+    move: int = 0
+    money: int = 0
+    miss_turns: int = 0
+    roll_again: bool = False
+
+
+@dataclass(frozen=True)
+class Hold:
+    """A jail or a well."""
+
+    leave_on: frozenset[str]
+    tries: int | None
+    fine: int
+    only_if_sent: bool
+
+
+@dataclass(frozen=True)
+class Square:
+    name: str = ""
+    hole: bool = False
+    money: tuple[int, ...] = ()
+    die: Die | None = None
+    miss_turns: int = 0
+    roll_again: bool = False
+    move_again: bool = False
+    move: int = 0
+    deck: str = ""
+    hold: Hold | None = None
+    jumps: Mapping[frozenset[str], int] = field(default_factory=dict)
+
+    @property
+    def pieces(self) -> list[str]:
+        """The keys that make this square act on a pawn that lands there."""
+        keys = ("hole", "money", "miss_turns", "roll_again", "move_again", "move", "deck", "hold")
+        return [key for key in keys if getattr(self, key)]
+
+
+PLAIN = Square()
+
+
+@dataclass(frozen=True)
+class Turn:
+    again_on: frozenset[str] = frozenset()
+    penalty_after: int = 0
+    penalty: Card | None = None
+    enter_on: frozenset[str] = frozenset()
+    enter_at: int | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Board:
+    squares: int
+    start: int
+    overshoot: str
+    laps: int
+    portal_takes_turn: bool
+    columns: int
+    layout: str
+    die: Die
+    turn: Turn
+    square_cost: Sequence[int]  # by square, from 0
+    roll_cost: Mapping[frozenset[str], int]
+    edge_cost: Mapping[tuple[int, int], int]
+    pass_start: int
+    portals: Mapping[int, Sequence[Portal]]
+    special: Mapping[int, Square]
+    groups: Mapping[str, Sequence[int]]
+    decks: Mapping[str, Sequence[tuple[Fraction, Card]]]
+
+    @property
+    def ring(self) -> bool:
+        return self.overshoot == "wrap"
+
+    @property
+    def pieces(self) -> list[tuple[str, int]]:
+        on_squares = [(kind, at) for at, square in self.special.items() for kind in square.pieces]
+        return [("portal", mouth) for mouth in self.portals] + on_squares
+
+    @property
+    def has_amounts(self) -> bool:
+        cards = [card for deck in self.decks.values() for _, card in deck]
+        return (
+            any(self.square_cost)
+            or any(self.edge_cost.values())
+            or any(portal.cost for portals in self.portals.values() for portal in portals)
+            or any(s.money or (s.hold and s.hold.fine) for s in self.special.values())
+            or any(card and card.money for card in [*cards, self.turn.penalty])
+        )

@@ -1,0 +1,1 @@
+"""Metrics by name, goals on them, and one score."""

@@ -1,0 +1,1 @@
+"""A Chain becomes numbers. Nothing here knows a game."""

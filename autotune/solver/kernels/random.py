@@ -1,0 +1,26 @@
+"""SplitMix64. The state is an array of one number, so that threads share nothing."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from autotune.core.jit import inner
+
+Seed = NDArray[np.uint64]
+
+
+def new_seed(*numbers: int) -> Seed:
+    return np.random.SeedSequence(numbers).generate_state(1, np.uint64).astype(np.uint64)
+
+
+@inner
+def uniform(seed: Seed) -> float:
+    seed[0] += np.uint64(0x9E3779B97F4A7C15)
+    bits = seed[0]
+    bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return float(np.int64((bits ^ (bits >> np.uint64(31))) >> np.uint64(11))) * 2.0**-53
+
+
+@inner
+def below(seed: Seed, count: int) -> int:
+    return int(uniform(seed) * count)
