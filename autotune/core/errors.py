@@ -1,4 +1,4 @@
-"""The two ways in which a request can fail."""
+"""The ways in which a request can fail."""
 
 from collections.abc import Iterable
 from difflib import get_close_matches
@@ -16,7 +16,11 @@ class InputError(ValueError):
         return f"{where}{self.problem}\n{self.fix}"
 
 
-class NoValue(Exception):  # noqa: N818
+class Clash(InputError):
+    """Values that are each in order, but can't go together. A search steps over these."""
+
+
+class NoValue(Exception):
     """A figure is infinite, undefined or out of reach. The message completes "<metric> ..."."""
 
 

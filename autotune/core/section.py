@@ -8,7 +8,7 @@ from typing import Any, NoReturn
 
 from autotune.core import limits
 from autotune.core.chances import to_fraction
-from autotune.core.errors import InputError, suggest
+from autotune.core.errors import Clash, InputError, suggest
 
 _SPAN = re.compile(r"(-?\d{1,9})(?:\s*(?:-|\u2013|to|\.\.)\s*(-?\d{1,9}))?")
 
@@ -49,6 +49,9 @@ class Section:
 
     def fail(self, key: str, problem: str, fix: str) -> NoReturn:
         raise InputError(self.file, self.path_of(key), problem, fix)
+
+    def clash(self, key: str, problem: str, fix: str) -> NoReturn:
+        raise Clash(self.file, self.path_of(key), problem, fix)
 
     def only(self, *keys: str) -> "Section":
         for key in self.data:

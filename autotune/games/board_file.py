@@ -127,7 +127,7 @@ class _Reader:
                 edge.square("to", self.last, self.first),
             )
             if ends in costs:
-                edge.fail("", f"the edge from {ends[0]} to {ends[1]} is given twice.", "Keep one.")
+                edge.clash("", f"the edge from {ends[0]} to {ends[1]} is given twice.", "Keep one.")
             costs[ends] = edge.whole("cost")
         return costs
 
@@ -138,10 +138,10 @@ class _Reader:
             portal.only("from", "to", "cost", "chance")
             mouth, to = portal.square("from", self.last), portal.square("to", self.last, self.first)
             if mouth == self.finish:
-                portal.fail("from", f"square {mouth} is the finish.", "Use an earlier square.")
+                portal.clash("from", f"square {mouth} is the finish.", "Use an earlier square.")
             if mouth == to:
                 problem = f"the portal on {mouth} leads to its own square, which makes a loop."
-                portal.fail("to", problem, "Set `to` to another square.")
+                portal.clash("to", problem, "Set `to` to another square.")
             chance = portal.chance("chance", 1)
             portals.setdefault(mouth, []).append(Portal(to, portal.whole("cost", 0), chance))
             tables[mouth] = portal
@@ -150,7 +150,7 @@ class _Reader:
             if len(shared) > 1 and (total := sum(chances)) > 1 - FLOAT_NOISE:
                 if not rounding_explains(chances):
                     problem = f"the chances of the portals from {mouth} sum to {float(total):.6g}."
-                    tables[mouth].fail("chance", problem, "Make them sum to 1 at most.")
+                    tables[mouth].clash("chance", problem, "Make them sum to 1 at most.")
                 chances = scale_to_one(chances, f"the portals from {mouth}", self.notes)
                 shared[:] = [p._replace(chance=c) for p, c in zip(shared, chances, strict=True)]
         return portals
@@ -164,7 +164,7 @@ class _Reader:
                 keys = owners.setdefault(at, {})
                 for key in table:
                     if key != "at" and keys.setdefault(key, table) is not table:
-                        table.fail(key, f"square {at} is given `{key}` twice.", "Keep one.")
+                        table.clash(key, f"square {at} is given `{key}` twice.", "Keep one.")
         return {at: self.square(at, keys) for at, keys in sorted(owners.items())}
 
     def square(self, at: int, keys: Mapping[str, Section]) -> Square:
@@ -179,11 +179,11 @@ class _Reader:
         for key in pieces:
             if at == 0 or (at == self.finish and key != "money"):
                 where = "the finish" if at else "off the board"
-                keys[key].fail(key, f"square {at} is {where}.", "Set `at` to another square.")
+                keys[key].clash(key, f"square {at} is {where}.", "Set `at` to another square.")
         rivals = [key for key in pieces if key in ("hole", "move_again", "move", "deck")]
         if len(rivals) > 1:
             problem = f"square {at} can't have both `{rivals[0]}` and `{rivals[1]}`."
-            keys[rivals[1]].fail(rivals[1], problem, "Keep one of the two.")
+            keys[rivals[1]].clash(rivals[1], problem, "Keep one of the two.")
         return square
 
     def square_value(self, table: Section, key: str, die: Die) -> Any:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from autotune.core import limits
 from autotune.core.chain import Act
-from autotune.core.errors import InputError
+from autotune.core.errors import Clash
 from autotune.core.words import counted, listed
 from autotune.games.board import PLAIN, Board, Card
 from autotune.games.track import has_finished, steps_to, walk
@@ -154,7 +154,7 @@ class Landings:
             squares = dict.fromkeys(str(act.place) for leg in loops for act in leg.route)
             problem = f"squares {listed(squares)} make a loop that can't be left."
             fix = "Point one of them elsewhere, or give a portal a `chance` below 1."
-            raise InputError(self.file, "portal", problem, fix)
+            raise Clash(self.file, "portal", problem, fix)
         if any(leg.miss_turns or leg.roll_again for leg in loops):
             raise self._too_tangled(spot)
         leave = 1 - sum(leg.chance for leg in loops)
@@ -191,7 +191,7 @@ class Landings:
             going = after
         return sums
 
-    def _too_tangled(self, spot: Spot) -> InputError:
+    def _too_tangled(self, spot: Spot) -> Clash:
         problem = f"a move that lands on {spot.square} can go on in too many ways."
         fix = "Let fewer portals and cards lead to one another, and take costs out of their loops."
-        return InputError(self.file, "portal", problem, fix)
+        return Clash(self.file, "portal", problem, fix)

@@ -1,0 +1,1 @@
+"""What may change, the annealer, the Optuna sampler and the study."""
