@@ -123,7 +123,9 @@ class _Moves:
             leg = Leg(ONE, spot, not moved)
             if punished and penalty:
                 leg = self.landings.obey(penalty, spot, Act("penalty", at, penalty.words))
-                if penalty.go_to is not None:  # a visitor can be sent to the jail that they stand on
+                if (
+                    penalty.go_to is not None
+                ):  # a visitor can be sent to the jail that they stand on
                     leg = leg._replace(rests=False)
                 again, row, moved = False, 0, not leg.rests
                 tries = 0 if moved else tries
@@ -156,7 +158,11 @@ class _Moves:
             steps = turn.enter_at or steps
         for tags, to in square.jumps.items():
             if tags & result.tags:
-                return (to - at) % self.board.squares if self.board.ring and at else to - at, fine, 0
+                return (
+                    (to - at) % self.board.squares if self.board.ring and at else to - at,
+                    fine,
+                    0,
+                )
         return steps, fine, 0
 
     def _add(

@@ -206,7 +206,9 @@ class _Reader:
                 return _read_hold(table.table(key), die)
             case "jumps":
                 jumps = table.table(key)
-                return {read_tags(jumps, on, on, [die]): jumps.square(on, self.last) for on in jumps}
+                return {
+                    read_tags(jumps, on, on, [die]): jumps.square(on, self.last) for on in jumps
+                }
         return table.flag(key)
 
     def turn(self, dice: Sequence[Die]) -> Turn:

@@ -67,7 +67,9 @@ def read_flowchart(top: Section, name: str) -> Flowchart:
     chart = top.table("flowchart").only("die", "start", "endings", "holes", "nodes")
     nodes = chart.table("nodes")
     if not nodes:
-        chart.fail("nodes", "there are no nodes.", 'Add [flowchart.nodes] with A = { "1-3" = ... }.')
+        chart.fail(
+            "nodes", "there are no nodes.", 'Add [flowchart.nodes] with A = { "1-3" = ... }.'
+        )
     kinds = dict.fromkeys(chart.texts("endings"), Ending.FINISH)
     kinds |= dict.fromkeys(chart.texts("holes"), Ending.HOLE)
     labels = list(dict.fromkeys([*nodes, *kinds]))

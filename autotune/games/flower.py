@@ -1,6 +1,6 @@
 """Read a hex flower: its hexes, one rule for the direction, and the exceptions to it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from autotune.core.chain import Ending, Places
@@ -19,6 +19,8 @@ DIRECTIONS = (*STEPS, "stay")
 class Flower(GraphGame):
     cells: Sequence[Cell]
     names: Sequence[str]
+    ways: Mapping[str, str]  # by results of the die
+    exceptions: Mapping[tuple[int, str], int]
 
 
 def _read_hexes(flower: Section) -> tuple[list[Cell], list[str]]:
@@ -59,7 +61,9 @@ def read_flower(top: Section, name: str) -> Flower:
 
     def hexes(table: Section, key: str) -> list[int]:
         given = parts_of(table.value(key))
-        return [n for part in given for n in find_places(places, part, top.file, table.path_of(key))]
+        return [
+            n for part in given for n in find_places(places, part, top.file, table.path_of(key))
+        ]
 
     def one_hex(table: Section, key: str) -> int:
         found = hexes(table, key)
@@ -95,7 +99,11 @@ def read_flower(top: Section, name: str) -> Flower:
         places=places,
         start=one_hex(flower, "start") if "start" in flower else numbers[0, 0],
         arrows=arrows,
-        endings=dict.fromkeys(hexes(flower, "endings") if "endings" in flower else [], Ending.FINISH),
+        endings=dict.fromkeys(
+            hexes(flower, "endings") if "endings" in flower else [], Ending.FINISH
+        ),
         cells=cells,
         names=names,
+        ways=ways,
+        exceptions=exceptions,
     )

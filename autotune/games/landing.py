@@ -96,7 +96,9 @@ class Landings:
         board, to, money = self.board, spot, card.money
         if card.go_to is not None:
             to = Spot(card.go_to, spot.lap, spot.steps, sent=True)
-        elif steps := card.move or (card.advance_to and steps_to(board, spot.square, card.advance_to)):
+        elif steps := card.move or (
+            card.advance_to and steps_to(board, spot.square, card.advance_to)
+        ):
             square, lap, salary, _ = walk(board, spot.square, spot.lap, steps)
             to, money = Spot(square, lap, spot.steps), money + salary
         return Leg(chance, to, to[:2] == spot[:2], money, (act,), card.miss_turns, card.roll_again)

@@ -104,7 +104,11 @@ def _split_labels(rows: Grid, file: str) -> tuple[list[str], Grid]:
 def _labelled(head: list[str], side: list[str]) -> bool:
     numbers = [_number(cell) for cell in head + side]
     if any(number is None for number in numbers):
-        return all(head[1:-1]) and all(side[1:]) and (numbers[0] is None or None in numbers[1:2] or not head[0])
+        return (
+            all(head[1:-1])
+            and all(side[1:])
+            and (numbers[0] is None or None in numbers[1:2] or not head[0])
+        )
     # States named 1, 2, 3 are told from chances by standing in the same order on both sides.
     names = numbers[1 : len(head)]
     whole = all(name is not None and name.denominator == 1 for name in names)

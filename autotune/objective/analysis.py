@@ -66,7 +66,9 @@ def describe(game: Game, figures: Figures, wanted: list[Metric], exact: bool = F
 def usual_metrics(game: Game, figures: Figures) -> list[Metric]:
     chain, places = figures.rules, game.places
     endless = not chain.ending.any() and not figures.purse.win_at
-    each = [places.label(n) for n in places.numbers] if len(places.numbers) <= _LISTED_PLACES else []
+    each = (
+        [places.label(n) for n in places.numbers] if len(places.numbers) <= _LISTED_PLACES else []
+    )
     endings = sorted(set(chain.place[chain.ending != 0].tolist()))
     arguments = _USUAL_ARGUMENTS | {
         "ends_at": [] if has(game, "board") else list(map(places.label, endings)),
@@ -78,7 +80,9 @@ def usual_metrics(game: Game, figures: Figures) -> list[Metric]:
     names = []
     for stem, definition in DEFINITIONS.items():
         counts_uses = definition.needs in ("portals", "pieces")
-        if has(game, definition.needs) and not (endless and (stem in _NEED_AN_ENDING or counts_uses)):
+        if has(game, definition.needs) and not (
+            endless and (stem in _NEED_AN_ENDING or counts_uses)
+        ):
             given = [f"{stem}.{argument}" for argument in arguments.get(stem, ())]
             names += given if definition.argument else [stem]
     return [find_metric(name, game, game.file, "") for name in names]
@@ -119,7 +123,9 @@ def _warnings(figures: Figures) -> list[str]:
         return []
     notes = []
     if figures.purse.win_at:
-        notes.append("This game is won by money, so every figure is played with the starting money.")
+        notes.append(
+            "This game is won by money, so every figure is played with the starting money."
+        )
     if not chain.ending.any():
         return [*notes, "This game has no ending: it goes on for ever."]
     if not (passage.reachable & figures.ending(Ending.FINISH)).any():
@@ -131,7 +137,9 @@ def _warnings(figures: Figures) -> list[str]:
         verb = "are" if len(inside) > 1 else "is"
         notes.append(f"{where[0].upper()}{where[1:]} {verb} a trap: a pawn there never gets out.")
         if len(doomed := np.setdiff1d(chain.place[stuck], inside)):
-            notes.append(f"From {chain.places.describe(doomed.tolist())} every way leads to a trap.")
+            notes.append(
+                f"From {chain.places.describe(doomed.tolist())} every way leads to a trap."
+            )
     return notes
 
 
@@ -171,3 +179,13 @@ def _written(number: Fraction | int) -> str:
         return _written(roots) if roots**2 == number else f"sqrt({_written(Fraction(number))})"
     # Decimal prints a whole number of any length, which str refuses.
     return f"{Decimal(top)}/{Decimal(bottom)}".removesuffix("/1")
+
+
+def is_listing(name: str, game: Game) -> bool:
+    """Whether a metric is one of a long row, which a summary leaves to the tables."""
+    stem, _, given = name.partition(".")
+    return (
+        stem in ("visits", "long_run")
+        and len(game.places.numbers) > 12
+        and given not in game.places.groups
+    )

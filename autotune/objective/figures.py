@@ -86,7 +86,10 @@ class Figures:
     def bankruptcy(self) -> money.Bankruptcy:
         return money.first_purse(self.passage)
 
-    def money_for(self, share: Fraction) -> int:
+    def starting_with(self, start: int) -> "Figures":
+        return Figures(replace(self.rules, purse=replace(self.purse, start=start)))
+
+    def money_for(self, share: Fraction | float) -> int:
         if self.purse.on_bankrupt == "pay_what_you_can" and not self.purse.win_at:
             if self.passage.chance(self.ending(Ending.FINISH)) < share - money.TIE:
                 raise NoValue("has no value: too few finish, however rich they start.")
@@ -95,8 +98,7 @@ class Figures:
             return self.bankruptcy.money_for(share)
 
         def enough(start: int) -> bool:
-            other = Figures(replace(self.rules, purse=replace(self.purse, start=start)))
-            return bool(other.first_purse.reached >= share - money.TIE)
+            return bool(self.starting_with(start).first_purse.reached >= share - money.TIE)
 
         return bisect_left(range(self.purse.win_at), True, key=enough)
 

@@ -36,23 +36,25 @@ class Goal:
         return sum(sizes) / len(sizes) if any(sizes) else 1.0
 
     def gap(self, value: float) -> float:
-        """How far a value lies above the bounds, or below them if negative."""
-        gap = value - min(max(value, self.low), self.high)
-        return gap if abs(gap) > _ROUNDING * abs(value - gap) else 0.0
+        bound = min(max(value, self.low), self.high)
+        return value - bound if abs(value - bound) > _ROUNDING * abs(bound) else 0.0
 
-    def miss(self, value: float | None, interval: tuple[float, float] | None = None) -> float:
+    def result(self, value: float | None, interval: tuple[float, float] | None) -> "GoalResult":
         """A sampled figure holds only if all of its interval does."""
-        if value is None:
-            return NO_VALUE
-        return min(max(abs(self.gap(end)) for end in interval or [value]) / self.scale, NO_VALUE)
+        gap = 0.0 if value is None else max(map(self.gap, interval or [value]), key=abs)
+        miss = NO_VALUE if value is None else min(abs(gap) / self.scale, NO_VALUE)
+        return GoalResult(self.name, self.wanted, value, not miss, gap, miss, interval)
 
 
 @dataclass(frozen=True)
 class GoalResult:
+    """`gap` is how far the value lies above the bounds, or below if negative; `miss` is relative."""
+
     name: str
     wanted: str
     value: float | None
     holds: bool
+    gap: float
     miss: float
     interval: tuple[float, float] | None = None
 
@@ -117,11 +119,10 @@ def metrics_of(objective: Objective, game: Game, strict: bool = True) -> list[Me
 
 
 def judge(objective: Objective, analysis: Analysis) -> Verdict:
-    results = []
-    for goal in objective._goals:
-        value, interval = analysis.metrics[goal.name], analysis.intervals.get(goal.name)
-        miss = goal.miss(value, interval)
-        results.append(GoalResult(goal.name, goal.wanted, value, not miss, miss, interval))
+    results = [
+        goal.result(analysis.metrics[goal.name], analysis.intervals.get(goal.name))
+        for goal in objective._goals
+    ]
     score = sum(result.miss for result in results)
     met = not score
     if met and (pushes := pushed(objective)):

@@ -10,7 +10,11 @@ from autotune.objective.goals import Goal
 
 # Outcomes that exclude each other, by the metrics that measure all or part of each.
 _OUTCOMES = (
-    (("finish", "finish_before_bankruptcy", "finish_within"), ("black_hole", "lost_within"), ("never_ends",)),
+    (
+        ("finish", "finish_before_bankruptcy", "finish_within"),
+        ("black_hole", "lost_within"),
+        ("never_ends",),
+    ),
     (("finish_before_bankruptcy",), ("bankrupt", "bankrupt_within")),
 )
 _NEVER_ABOVE = {

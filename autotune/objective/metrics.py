@@ -62,7 +62,9 @@ def moves_percentile(game: Figures, share: Fraction) -> Number:
         raise NoValue(f"is infinite: only {float(over):.6%} of games ever end.")
     if share < over - 1e-12:
         return game.timeline.percentile(share)
-    rows = passage.reachable[chain.source] & graph.leading_to(chain, chain.ending != 0)[chain.target]
+    rows = (
+        passage.reachable[chain.source] & graph.leading_to(chain, chain.ending != 0)[chain.target]
+    )
     longest = graph.greatest_need(chain, rows, passage.each_move)
     if longest is None:
         raise NoValue("is infinite: there is no limit to how long an unlucky game lasts.")

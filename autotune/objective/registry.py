@@ -85,16 +85,19 @@ def has(game: Game, need: Need) -> bool:
     return True
 
 
-def definition_of(name: str, file: str, key: str) -> Definition:
-    stem = name.partition(".")[0]
-    if stem not in DEFINITIONS:
-        raise InputError(file, key, f"there is no metric {shown(stem)}.", suggest(stem, DEFINITIONS))
-    return DEFINITIONS[stem]
-
-
 def find_metric(name: str, game: Game, file: str, key: str, strict: bool = True) -> Metric:
     """Check a name against a game. Unless `strict`, the pieces that it asks about may be absent."""
-    definition = definition_of(name, file, key)
+    stem = name.partition(".")[0]
+    if stem not in DEFINITIONS:
+        raise InputError(
+            file, key, f"there is no metric {shown(stem)}.", suggest(stem, DEFINITIONS)
+        )
+    return bind(DEFINITIONS[stem], name, game, file, key, strict)
+
+
+def bind(
+    definition: Definition, name: str, game: Game, file: str, key: str, strict: bool = True
+) -> Metric:
     stem, dot, given = name.partition(".")
 
     def refuse(problem: str, fix: str) -> InputError:

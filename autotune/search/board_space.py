@@ -55,7 +55,9 @@ def nudged(index: int, options: Range, random: Random) -> int:
 
 
 class BoardSpace:
-    def __init__(self, base: Document, file: str, knobs: Sequence[Knob], place: Place, last: int) -> None:
+    def __init__(
+        self, base: Document, file: str, knobs: Sequence[Knob], place: Place, last: int
+    ) -> None:
         self.base, self.file, self.knobs, self.place = base, file, knobs, place
         self.ranges = {name: options for knob in knobs for name, options in knob.ranges.items()}
         self.slots = [kind for kind in place.kinds for _ in range(kind.counts[-1])]
@@ -76,7 +78,10 @@ class BoardSpace:
                 genes: dict[int, tuple[str, Range]] = {
                     moves.ON: ("placed", wholes(slot < kind.counts[0], 1)),
                     moves.AT: ("from" if portal else "at", wholes(where[0], where[-1])),
-                    moves.TO: ("length", wholes(lengths[0], lengths[-1]) if portal else wholes(0, 0)),
+                    moves.TO: (
+                        "length",
+                        wholes(lengths[0], lengths[-1]) if portal else wholes(0, 0),
+                    ),
                     moves.AMOUNT: (kind.species.amount, kind.amounts),
                     moves.CHANCE: ("chance", kind.chances),
                 }
@@ -135,7 +140,9 @@ class BoardSpace:
             return error
         return None
 
-    def fitted(self, knobs: tuple[int, ...], pieces: Sequence[Piece] | None, random: Random) -> Candidate:
+    def fitted(
+        self, knobs: tuple[int, ...], pieces: Sequence[Piece] | None, random: Random
+    ) -> Candidate:
         """Fit the pieces to the game that the knobs give; or, given none, draw them."""
         if not self.slots:
             return Candidate(knobs, ())
@@ -185,7 +192,9 @@ class BoardSpace:
         for kind, genes in zip(self.slots, self._genes, strict=True):
             row = [1, 0, 0, 0, 0]
             for column, (name, options) in genes.items():
-                row[column] = options.index_of(params[name]) if column >= moves.AMOUNT else params[name]
+                row[column] = (
+                    options.index_of(params[name]) if column >= moves.AMOUNT else params[name]
+                )
             row[moves.TO] = row[moves.AT] + kind.species.direction * row[moves.TO]
             pieces.append(tuple(row))
         knobs = tuple(options.index_of(params[name]) for name, options in self.ranges.items())

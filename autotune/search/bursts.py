@@ -17,6 +17,7 @@ from autotune.search.board_space import BoardSpace, Candidate, as_array, as_piec
 from autotune.search.fast import COLD, HOT, Emphasis, FastScorer
 from autotune.search.problem import Problem
 from autotune.search.ranges import values_of
+from autotune.search.space import Proposal
 from autotune.solver.kernels.random import new_seed
 
 _PURSE = "money.start"
@@ -26,12 +27,6 @@ class Order(NamedTuple):
     seed: int
     number: int
     relaxed: int | None = None  # a goal that may give way, to learn what the others cost it
-
-
-class Proposal(NamedTuple):
-    candidate: Hashable
-    scored: int
-    number: int | None = None
 
 
 def luby(number: int) -> int:
@@ -50,7 +45,9 @@ class Bursts:
         # One sweep gives the figures for every starting sum, so the compiled scorer picks that.
         picks = _PURSE in names and len(space.ranges[_PURSE]) <= 10_000
         self._purse = names.index(_PURSE) if picks else None
-        self._others = [i for i, n in enumerate(names) if i != self._purse and len(space.ranges[n]) > 1]
+        self._others = [
+            i for i, n in enumerate(names) if i != self._purse and len(space.ranges[n]) > 1
+        ]
         self._scorer = lru_cache(maxsize=4)(self._new_scorer)
         self._building = threading.Lock()
 
@@ -69,6 +66,11 @@ class Bursts:
             if self.space.slots:
                 return self._scorer(self._with_purse(knobs, 0))
         return None
+
+    def is_compiled(self) -> bool:
+        """Whether bursts spend their time outside Python, so that threads can share the work."""
+        scorer = None if self._others else self.scorer((0,) * len(self.space.ranges))
+        return scorer is not None and scorer.knows_all
 
     def _with_purse(self, knobs: tuple[int, ...], index: int) -> tuple[int, ...]:
         return tuple(index if i == self._purse else old for i, old in enumerate(knobs))
@@ -93,7 +95,9 @@ class Bursts:
         length = luby(order.number) * (4 if self.pushing or order.relaxed is not None else 1)
         if scorer := self.scorer(candidate.knobs):
             seed = new_seed(order.seed, order.number)
-            pieces, start, scored = scorer.burst(seed, as_array(candidate.pieces), length, emphasis, stop)
+            pieces, start, scored = scorer.burst(
+                seed, as_array(candidate.pieces), length, emphasis, stop
+            )
             knobs = candidate.knobs if start is None else self._with_purse(candidate.knobs, start)
             candidate = Candidate(knobs, as_pieces(pieces))
             if scorer.knows_all and not self._others:
@@ -112,7 +116,9 @@ class Bursts:
             return math.inf, 0
         each = list(zip(self.goals, verdict.goals, emphasis, strict=True))
         miss = sum(weight.miss * result.miss for _, result, weight in each)
-        return miss, -sum(goal.push * w.push * stretch(result.value or 0) for goal, result, w in each)
+        return miss, -sum(
+            goal.push * w.push * stretch(result.value or 0) for goal, result, w in each
+        )
 
 
 def anneal(

@@ -64,7 +64,9 @@ def _per_move(chain: Chain, own: list[tuple[str, int]], slow_rides: bool) -> Flo
     counts = np.zeros((size, size + low_rank.SPREAD + len(own) + size * slow_rides))
     np.add.at(counts, (chain.source, chain.target), chain.chance * chain.arrives)
     ending = chain.ending[chain.target]
-    for column, per_row in enumerate([1, ending == Ending.FINISH, ending == Ending.HOLE, -chain.money]):
+    for column, per_row in enumerate(
+        [1, ending == Ending.FINISH, ending == Ending.HOLE, -chain.money]
+    ):
         counts[:, size + column] = np.bincount(chain.source, chain.chance * per_row, size)
     columns = {piece: size + low_rank.SPREAD + i for i, piece in enumerate(own)}
     for source, chance, detail in zip(chain.source, chain.chance, chain.detail, strict=True):
@@ -143,7 +145,10 @@ class FastScorer:
         amounts = self.bare.money.ravel()
         self.unit = unit_of(np.append(self.chain.money, amounts))
         self.starts = np.array(starts or [0], np.int64) // self.unit
-        self.rise = max(int(self.chain.money.max() + max(amounts.max(), 0)), int(amounts.max()), 0) // self.unit
+        self.rise = (
+            max(int(self.chain.money.max() + max(amounts.max(), 0)), int(amounts.max()), 0)
+            // self.unit
+        )
         self.levels = int(self.starts.max()) + 6 * self.rise + 1
         fall = max(-int(self.chain.money.min()), 0) + max(-int(amounts.min()), 0)
         self.fall = min(fall // self.unit, self.levels)
@@ -192,19 +197,28 @@ class FastScorer:
             ones=np.ones(width),
             mass=np.zeros((2, width)),
         )
-        table = np.zeros((self.fall + self.levels + self.rise if self.stages[2] else 0, width, LANES))
+        table = np.zeros(
+            (self.fall + self.levels + self.rise if self.stages[2] else 0, width, LANES)
+        )
         table[: self.fall, :, PURSE.index("bankrupt")] = 1
         table[self.fall :, finishes, 0] = 1
         last, figures = np.zeros((2, len(self.starts), LANES))
         restarts = self.rule == "restart"
-        money = slow.Money(self.starts, self.fall, self.levels, restarts, table.ravel(), last, figures)
+        money = slow.Money(
+            self.starts, self.fall, self.levels, restarts, table.ravel(), last, figures
+        )
         timed = [self.goals[i] for i in self.stages[1]]
         given = np.array([_argument(goal) for goal in timed], np.float64)
         # A percentile far past its bounds needn't be followed to its end.
-        ends = [_argument(g) if stem(g) != "moves_percentile" else math.inf if g.push else 4 * g.scale for g in timed]
+        ends = [
+            _argument(g) if stem(g) != "moves_percentile" else math.inf if g.push else 4 * g.scale
+            for g in timed
+        ]
         most = int(min(max(ends, default=0) + 10, _MOST_MOVES))
         order, out = np.arange(len(timed)), np.zeros(len(timed))
-        return Slow(rows, self.aims(1, emphasis), order, given, most, out, self.aims(2, emphasis), money)
+        return Slow(
+            rows, self.aims(1, emphasis), order, given, most, out, self.aims(2, emphasis), money
+        )
 
     def burst(
         self, seed: Seed, pieces: Ints, length: int, emphasis: Sequence[Emphasis], stop: Flags
@@ -216,7 +230,9 @@ class FastScorer:
         pushing = any(goal.push for goal in self.goals)
         prices = 0.3 * any(goal.name == "cost" for goal in self.goals)
         steps = 4000 * length
-        first = Cooling(steps, 0, HOT, COLD, prices, any(self.goals[i].push for i in self.stages[0]))
+        first = Cooling(
+            steps, 0, HOT, COLD, prices, any(self.goals[i].push for i in self.stages[0])
+        )
         miss, start, scored = anneal(*problem, first, layouts, stop)
         if not (self.stages[1] or self.stages[2]):
             return layouts[0], None, scored

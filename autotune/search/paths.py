@@ -45,7 +45,9 @@ def one_table_a_square(document: Document, only: int | None = None) -> None:
             if only in (None, at):
                 own[at] = own.get(at, {}) | deepcopy(table) | {"at": at}
         if only is not None and squares != [only]:
-            rest.append(table | {"at": [at for at in squares if at != only]} if only in squares else table)
+            rest.append(
+                table | {"at": [at for at in squares if at != only]} if only in squares else table
+            )
     if only is not None:
         own.setdefault(only, {"at": only})
     document["square"] = rest + list(own.values())
@@ -99,7 +101,10 @@ def _find_entry(tables: list[Document], parts: list[str], refuse: Refuse) -> tup
     if rest and rest[0].isdecimal() and 1 <= int(rest[0]) <= len(found):
         found, rest = [found[int(rest[0]) - 1]], rest[1:]
     if len(found) > 1:
-        refuse(f"{len(found)} portals start on {name}.", f"Say which: portal.{name}.1.to is the first's.")
+        refuse(
+            f"{len(found)} portals start on {name}.",
+            f"Say which: portal.{name}.1.to is the first's.",
+        )
     if not rest:
         refuse("the path names no value.", f"Add the key, as in {'.'.join(parts)}.cost.")
     return found[0], rest

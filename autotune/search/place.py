@@ -122,7 +122,9 @@ def _read_kind(section: Section, name: str, last: int) -> Kind:
     chances = read_range(section, "chance", fine=True) if "chance" in section else Choices((1,))
     if len(chances) > _MOST_VALUES:
         section.fail("chance", "the range has too many values.", "Give it a larger `step`.")
-    cells = [Section({"chance": chance}, section.file, section.path) for chance in values_of(chances)]
+    cells = [
+        Section({"chance": chance}, section.file, section.path) for chance in values_of(chances)
+    ]
     if not min(cell.chance("chance") for cell in cells):
         chances = Choices(tuple(c.value("chance") for c in cells if c.chance("chance")))
         if not chances:

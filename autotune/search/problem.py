@@ -24,7 +24,6 @@ from autotune.search.repair import RepairSpace
 from autotune.search.vary import Knob, read_vary, turned
 
 
-
 @dataclass(frozen=True, eq=False)
 class Problem:
     file: str
@@ -45,7 +44,9 @@ class Problem:
             return None
 
     def verdict_on(self, game: Game, figures: Figures) -> Verdict:
-        return judge(self.objective, measure(figures, metrics_of(self.objective, game, strict=False)))
+        return judge(
+            self.objective, measure(figures, metrics_of(self.objective, game, strict=False))
+        )
 
 
 def game_path(goal: Path, document: Document) -> Path:
@@ -69,7 +70,11 @@ def read_problem(document: Document, file: str, game: Game) -> Problem:
     top = Section(document, file)
     objective = read_objective(top)
     run = top.table("run").only("seed", "seconds", "boards")
-    settings = run.whole("seed", 1, 0, 2**62), float(run.positive("seconds", 60)), run.whole("boards", 10, 1)
+    settings = (
+        run.whole("seed", 1, 0, 2**62),
+        float(run.positive("seconds", 60)),
+        run.whole("boards", 10, 1),
+    )
     top.one_of("repair", "place")
     top.one_of("repair", "vary")
     space: BoardSpace | RepairSpace
@@ -83,7 +88,9 @@ def read_problem(document: Document, file: str, game: Game) -> Problem:
     if isinstance(space, BoardSpace) and not any(kind.species.direction for kind in space.slots):
         for goal in goals_of(objective):
             if goal.name.startswith("portal_use") and not game.document.get("portal"):
-                top.table("goals").fail(goal.name, "the game has no portals.", "Add some to [place].")
+                top.table("goals").fail(
+                    goal.name, "the game has no portals.", "Add some to [place]."
+                )
     refuse_impossible(goals_of(objective), file)
     return Problem(file, document, game, objective, space, *settings)
 

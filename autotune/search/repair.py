@@ -1,6 +1,7 @@
 """[repair]: the small edits that a finished board allows, and the games that they make."""
 
 import math
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import combinations, permutations
@@ -39,7 +40,9 @@ class Edit(NamedTuple):
 
 
 class RepairSpace:
-    def __init__(self, section: Section, game: Game) -> None:
+    def __init__(self, section: Section, game: Game, nudges: bool = False) -> None:
+        """With `nudges`, a piece moves or changes only to the next value on either side."""
+        self.nudges = nudges
         section.only("max_changes", "allow", "lock", "keep_clear", "step")
         if not isinstance(game, BoardGame):
             section.fail("", "only a board can be repaired.", "Use [vary] for this game.")
@@ -57,7 +60,7 @@ class RepairSpace:
                 if name not in known:
                     section.fail(key, f"{shown(name)} is unknown.", suggest(name, known))
         self.edits: list[Edit] = []
-        for kind, edit in self._edits():
+        for kind, edit in self._edits(allowed):
             self.edits += [edit] if kind in allowed else []
             if len(self.edits) > _MOST_EDITS:
                 fix = "Lock some pieces, allow fewer kinds of change, or raise `step`."
@@ -67,7 +70,7 @@ class RepairSpace:
         self.distributions = {f"change_{i + 1}": options for i in range(self.max_changes)}
         self.figures = lru_cache(maxsize=4)(self._figures)
 
-    def _edits(self) -> Iterator[tuple[str, Edit]]:
+    def _edits(self, allowed: Sequence[str]) -> Iterator[tuple[str, Edit]]:
         section, board, purse = self.section, self.board, self.game.purse
         clear = section.squares("keep_clear", board.squares, 0) if "keep_clear" in section else []
         free = np.flatnonzero(free_squares(board, clear)).tolist()
@@ -81,22 +84,25 @@ class RepairSpace:
             if f"portal.{mouth}" in self.locked:
                 continue
             yield "remove", Edit(f"remove the portal from {mouth} to {to}", "portal", index, None)
-            for at in free:
+            for at in self._others(free, to):
                 words = f"move the exit of {mouth} from {to} to {at}"
                 yield "move", Edit(words, "portal", index, {"to": at})
+            for at in self._others(free, mouth):
                 words = f"move the mouth of the portal to {to} from {mouth} to {at}"
                 yield "move", Edit(words, "portal", index, {"from": at})
-            for new in (new for new in (0, *sums) if new != cost):
+            for new in self._others(range(0, top + 1, step), cost):
                 words = f"change the cost of the portal from {mouth} from {cost} to {new}"
                 yield "amount", Edit(words, "portal", index, {"cost": new})
         for index, square in enumerate(self.base["square"]):
             if f"square.{square['at']}" not in self.locked and board.special[square["at"]].pieces:
-                yield from _square_edits(index, square, free, sums)
+                yield from self._square_edits(index, square, free, sums)
         if purse and purse.start is not None and "money.start" not in self.locked:
-            for new in range(purse.start % step, 2 * purse.start + 1, step):
+            starts = range(purse.start % step, 2 * purse.start + 1, step)
+            for new in self._others(starts, purse.start):
                 words = f"change the starting money from {purse.start} to {new}"
-                if new != purse.start:
-                    yield "amount", Edit(words, "money", 0, {"start": new})
+                yield "amount", Edit(words, "money", 0, {"start": new})
+        if "add" not in allowed:
+            return
         for mouth, to in permutations(free, 2):
             words = f"add a portal from {mouth} to {to}"
             yield "add", Edit(words, "portal", None, {"from": mouth, "to": to})
@@ -105,6 +111,27 @@ class RepairSpace:
             for new in (sign * amount for amount in sums for sign in (1, -1)):
                 words = f"add a {'bonus' if new > 0 else 'charge'} of {abs(new)} on {at}"
                 yield "add", Edit(words, "square", None, {"at": at, "money": new})
+
+    def _square_edits(
+        self, index: int, square: Document, free: Sequence[int], sums: range
+    ) -> Iterator[tuple[str, Edit]]:
+        at, money = square["at"], square.get("money")
+        noun = "hole" if square.get("hole") else "piece"
+        if isinstance(money, int) and money:
+            noun = "bonus" if money > 0 else "charge"
+            for new in self._others(sums, abs(money)):
+                words = f"change the {noun} on {at} from {abs(money)} to {new}"
+                yield "amount", Edit(words, "square", index, {"money": new if money > 0 else -new})
+        yield "remove", Edit(f"remove the {noun} on {at}", "square", index, None)
+        for to in self._others(free, at):
+            yield "move", Edit(f"move the {noun} from {at} to {to}", "square", index, {"at": to})
+
+    def _others(self, options: Sequence[int], old: int) -> Iterator[int]:
+        if self.nudges:
+            options = options[
+                max(bisect_left(options, old) - 1, 0) : bisect_right(options, old) + 1
+            ]
+        return (new for new in options if new != old)
 
     def compatible(self, edits: Edits) -> bool:
         return not any(self.claims[a] & self.claims[b] for a, b in combinations(edits, 2))
@@ -144,18 +171,3 @@ class RepairSpace:
 
     def spots(self, candidate: Edits) -> list[str]:
         return []
-
-
-def _square_edits(
-    index: int, square: Document, free: Sequence[int], sums: range
-) -> Iterator[tuple[str, Edit]]:
-    at, money = square["at"], square.get("money")
-    noun = "hole" if square.get("hole") else "piece"
-    if isinstance(money, int) and money:
-        noun = "bonus" if money > 0 else "charge"
-        for new in (new for new in sums if new != abs(money)):
-            words = f"change the {noun} on {at} from {abs(money)} to {new}"
-            yield "amount", Edit(words, "square", index, {"money": new if money > 0 else -new})
-    yield "remove", Edit(f"remove the {noun} on {at}", "square", index, None)
-    for to in free:
-        yield "move", Edit(f"move the {noun} from {at} to {to}", "square", index, {"at": to})

@@ -1,13 +1,19 @@
 """What a search needs to know of the things that it tries."""
 
 from collections.abc import Hashable, Mapping
-from typing import Any, Protocol, TypeVar
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 from optuna.distributions import BaseDistribution
 
 from autotune.core.files import Document
 
 C = TypeVar("C", bound=Hashable)
+
+
+class Proposal(NamedTuple):
+    candidate: Hashable
+    scored: int  # boards, to come up with this one
+    burst: int | None = None
 
 
 class Space(Protocol[C]):

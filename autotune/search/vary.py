@@ -49,7 +49,9 @@ class _DieRanges(Knob):
         arrows = [arrow for key, arrow in node.items() if key not in NODE_KEYS]
         cuts = [0, *(spare + i for i, spare in enumerate(sorted(values), 1)), len(self.results)]
         keys = [",".join(runs(self.results[a:b], "-")) for a, b in pairwise(cuts)]
-        return {key: node[key] for key in NODE_KEYS if key in node} | dict(zip(keys, arrows, strict=True))
+        return {key: node[key] for key in NODE_KEYS if key in node} | dict(
+            zip(keys, arrows, strict=True)
+        )
 
 
 @dataclass(frozen=True)
@@ -113,7 +115,9 @@ def _die_ranges(chart: Section, name: str) -> Knob | None:
     if arrows < 2:
         return None
     results, path = _results(node if "die" in node else chart), f"flowchart.nodes.{name}"
-    cuts: dict[str, Range] = {f"{path}.cut_{i}": wholes(0, len(results) - arrows) for i in range(1, arrows)}
+    cuts: dict[str, Range] = {
+        f"{path}.cut_{i}": wholes(0, len(results) - arrows) for i in range(1, arrows)
+    }
     return _DieRanges(path, ("flowchart", "nodes", name), cuts, results)
 
 

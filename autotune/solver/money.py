@@ -83,13 +83,15 @@ class Bankruptcy:
         cells = self._solve(money // self.unit, lambda cells: cells[:, DOUBT].max() / (TIE / 10))
         return np.minimum(cells[:, REACHED], 1)
 
-    def money_for(self, share: Fraction) -> int:
+    def money_for(self, share: Fraction | float) -> int:
         chain, passage = self.chain, self.passage
         most = passage.chance(self.goals)
         if share > most + TIE:
             raise NoValue(f"has no value: only {most:.6%} finish, however rich they start.")
         if share > most - TIE:  # everyone who can finish must be able to pay
-            rows = passage.reachable[chain.source] & graph.leading_to(chain, self.goals)[chain.target]
+            rows = (
+                passage.reachable[chain.source] & graph.leading_to(chain, self.goals)[chain.target]
+            )
             need = graph.greatest_need(chain, rows, -chain.money)
             if need is None:
                 raise NoValue("is infinite: whatever the purse, an unlucky player can use it up.")
@@ -123,7 +125,9 @@ def spending(passage: Passage, share: float) -> tuple[Ints, Floats]:
         allowed = levels - margin
         table = np.zeros((len(levels), chain.size, LANES))
         table[allowed >= 0, :, REACHED] = 1
-        table[:, :, DOUBT] = np.where(allowed[:, None] >= 0, fall.at(allowed), rise.at(-1 - allowed))
+        table[:, :, DOUBT] = np.where(
+            allowed[:, None] >= 0, fall.at(allowed), rise.at(-1 - allowed)
+        )
         return table
 
     def doubt(cells: Floats) -> float:

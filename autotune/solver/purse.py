@@ -15,7 +15,6 @@ from autotune.solver.ladder import FallBound, unit_of
 from autotune.solver.passage import Passage
 
 
-
 class Funded(NamedTuple):
     chain: Chain
     balance: Ints  # by state; 0 for a bankrupt player

@@ -45,7 +45,9 @@ class Timeline:
     def log(self, moves: int) -> Numbers:
         """A row for each of 0 to `moves` moves, with the columns FINISHED to NEXT_COST."""
         if moves >= len(self._log):
-            self._log = np.vstack([self._log, self._advance(self._mass, moves + 1 - len(self._log))])
+            self._log = np.vstack(
+                [self._log, self._advance(self._mass, moves + 1 - len(self._log))]
+            )
         return self._log[: moves + 1]
 
     def _advance(self, mass: Numbers, moves: int) -> Numbers:
@@ -98,7 +100,9 @@ class Timeline:
                 break
             powers.append(power)
             if len(powers) * power.size > 100_000_000 or len(powers) > 1000:
-                raise NoValue(f"is above 2^{len(powers)}, which is as far as this game is followed.")
+                raise NoValue(
+                    f"is above 2^{len(powers)}, which is as far as this game is followed."
+                )
         mass, moves = self._start, 0
         for bit in reversed(range(len(powers))):
             if not self._is_over(mass @ powers[bit] @ self._watched, share):

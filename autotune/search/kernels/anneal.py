@@ -53,7 +53,9 @@ def _terms(what: Ints, terms: Floats, figures: Floats) -> tuple[float, float]:
 
 
 @hot
-def quick_score(bare: Bare, layout: Layout, pieces: Ints, work: Work, aims: Aims) -> tuple[float, float]:
+def quick_score(
+    bare: Bare, layout: Layout, pieces: Ints, work: Work, aims: Aims
+) -> tuple[float, float]:
     if not quick_figures(bare, layout, pieces, work):
         return math.inf, 0.0
     miss, push = _terms(aims.what, aims.terms, work.figures)

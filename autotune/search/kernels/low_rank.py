@@ -14,7 +14,18 @@ from autotune.core.jit import hot, inner
 from autotune.search.kernels.moves import AMOUNT, AT, CHANCE, ON, TO, Layout
 
 PORTAL, HOLE, OTHER = range(3)
-QUICK = ("moves", "finish", "black_hole", "cost", "moves_sd", "never_ends", "portal_use_min", "portal_use_max", "piece_use_min", "unreachable_squares")
+QUICK = (
+    "moves",
+    "finish",
+    "black_hole",
+    "cost",
+    "moves_sd",
+    "never_ends",
+    "portal_use_min",
+    "portal_use_max",
+    "piece_use_min",
+    "unreachable_squares",
+)
 MOVES, FINISH, LOST, COST, SPREAD, NEVER, PORTAL_MIN, PORTAL_MAX, PIECE_MIN, UNREACHED = range(10)
 UNUSED = 10  # after the metrics: how many placed pieces never act
 _NONE = 1e-10  # a count below this is rounding
@@ -61,7 +72,9 @@ def new_work(pieces: int, size: int) -> Work:
 def _mean(table: Floats, start: int, work: Work, count: int, column: int) -> float:
     total = table[start, column]
     for i in range(count):
-        total += work.vectors[0, i] * (table[work.index[0, i], column] - table[work.index[1, i], column])
+        total += work.vectors[0, i] * (
+            table[work.index[0, i], column] - table[work.index[1, i], column]
+        )
     return float(total)
 
 

@@ -84,7 +84,9 @@ def rewire(bare: Bare, layout: Layout, pieces: Ints, rows: Rows, fall: int) -> N
 
 
 @inner
-def timed_figures(bare: Bare, rows: Rows, what: Ints, given: Floats, most: int, out: Floats) -> None:
+def timed_figures(
+    bare: Bare, rows: Rows, what: Ints, given: Floats, most: int, out: Floats
+) -> None:
     """Percentiles come with a fraction of a move, so that the search feels small changes."""
     left = len(what)
     for goal in range(left):
@@ -137,7 +139,17 @@ def purse_figures(bare: Bare, rows: Rows, money: Money) -> None:
             money.last[start, lane] = lane == _DOUBT
             money.figures[start, lane] = -1.0
     for _ in range(300):
-        sweep(table, width, money.fall, top, rows.state, rows.first, rows.offset, rows.chance, rows.ones)
+        sweep(
+            table,
+            width,
+            money.fall,
+            top,
+            rows.state,
+            rows.first,
+            rows.offset,
+            rows.chance,
+            rows.ones,
+        )
         for cell in range(top * width * LANES, len(table)):  # above the top is as at the top
             table[cell] = table[cell - width * LANES]
         drift = 0.0

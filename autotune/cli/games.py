@@ -1,0 +1,231 @@
+"""The commands about one game."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Exit, Option
+
+import autotune
+from autotune.cli.terminal import (
+    say,
+    say_frame,
+    say_goals,
+    say_json,
+    say_notes,
+    say_table,
+    warn,
+    with_interval,
+)
+from autotune.core.errors import InputError
+from autotune.core.files import write_whole
+
+if TYPE_CHECKING:
+    from autotune.objective.registry import Metric
+
+GameFile = Annotated[Path, Argument(metavar="GAME", help="A game: TOML, or a matrix as CSV.")]
+AsJson = Annotated[bool, Option("--json", help="Print JSON, at full precision.")]
+AsCsv = Annotated[bool, Option("--csv", help="Print the table as CSV.")]
+Metrics = Annotated[
+    list[str] | None, Option("--metric", metavar="NAME", help="Only this metric; may be repeated.")
+]
+GoalFile = Annotated[
+    Path | None, Option("--goal", metavar="GOAL", help="Check the [goals] of this file.")
+]
+OutFile = Annotated[
+    Path | None, Option("--out", metavar="FILE", help="Write here, not to standard output.")
+]
+
+
+def write_output(out: Path | None, text: str, *sources: Path | None) -> None:
+    if out is None:
+        print(text, end="" if text.endswith("\n") else "\n")
+        return
+    if out.suffix == ".toml" or any(
+        source and source.resolve() == out.resolve() for source in sources
+    ):
+        raise InputError(out, "", "this would overwrite a game or a goal.", "Give another name.")
+    if out.exists() and not out.is_file():
+        raise InputError(out, "", "this is not a plain file.", "Give the name of a file to write.")
+    write_whole(out, text)
+    warn(f"Wrote {out}")
+
+
+def analyze(
+    game: GameFile,
+    metric: Metrics = None,
+    goal: GoalFile = None,
+    start: Annotated[str | None, Option(metavar="X", help="Start on this square or node.")] = None,
+    exact: Annotated[bool, Option("--exact", help="Give fractions too.")] = False,
+    table: Annotated[
+        str | None, Option(metavar="NAME", help="Print a table: length, squares, after.10, ...")
+    ] = None,
+    report: Annotated[Path | None, Option(metavar="FILE", help="Write an HTML report.")] = None,
+    csv: AsCsv = False,
+    json: AsJson = False,
+) -> None:
+    """Give a game's exact figures. With --goal, exit with 1 unless every goal holds."""
+    if table and (metric or goal or exact or report or json):
+        raise InputError(
+            game, "--table", "this goes only with --start and --csv.", "Leave the rest out."
+        )
+    if csv and not table:
+        raise InputError(game, "--csv", "this needs --table.", "Add, say, --table squares.")
+    loaded = autotune.load_game(game)
+    if table:
+        say_frame(autotune.table(loaded, table, start=start), csv)
+        for note in loaded.notes:
+            warn(note)
+        return
+    from autotune.objective.analysis import describe, is_listing, usual_metrics
+    from autotune.objective.figures import Figures
+    from autotune.objective.goals import judge, metrics_of
+    from autotune.objective.registry import find_metric
+
+    objective = autotune.load_objective(goal) if goal else None
+    figures = Figures(loaded.chain_from(start))
+    asked = [find_metric(name, loaded, str(game), "--metric") for name in metric or []]
+    asked = asked or usual_metrics(loaded, figures)
+    wanted = {m.name: m for m in asked + (metrics_of(objective, loaded) if objective else [])}
+    analysis = describe(loaded, figures, list(wanted.values()), exact)
+    verdict = judge(objective, analysis) if objective else None
+    if report:
+        from autotune.report.page import game_page
+
+        write_output(report, game_page(loaded, verdict, start), game, goal)
+    if json:
+        result: dict[str, Any] = {k: v for k, v in asdict(analysis).items() if v or k == "notes"}
+        if verdict:
+            result |= {
+                "met": verdict.met,
+                "score": verdict.score,
+                "goals": asdict(verdict)["goals"],
+            }
+        say_json(result)
+    else:
+        say(loaded.name, "")
+        _say_metrics([m for m in asked if metric or not is_listing(m.name, loaded)], analysis)
+        say_notes(analysis.notes)
+        if verdict:
+            say("")
+            say_goals(verdict.goals)
+    raise Exit(1 if verdict and not verdict.met else 0)
+
+
+def _say_metrics(metrics: "list[Metric]", analysis: "autotune.Analysis") -> None:
+    rows = [
+        [m.name, with_interval(analysis.metrics[m.name], analysis.intervals.get(m.name)), m.meaning]
+        + [analysis.exact.get(m.name, "")] * bool(analysis.exact)
+        for m in metrics
+    ]
+    say_table(["metric", "value", "meaning"] + ["exactly"] * bool(analysis.exact), rows)
+
+
+def draw(
+    game: GameFile,
+    out: Annotated[Path | None, Option(metavar="FILE", help="Where to write it.")] = None,
+    heat: Annotated[bool, Option("--heat", help="Shade each square by its visits.")] = False,
+) -> None:
+    """Draw a game as SVG: into --out, else into a pipe, else beside the game."""
+    import sys
+
+    picture = autotune.draw(autotune.load_game(game), heat=heat)
+    write_output(out or (game.with_suffix(".svg") if sys.stdout.isatty() else None), picture, game)
+
+
+def explain(game: GameFile, goal: GoalFile = None, csv: AsCsv = False) -> None:
+    """Rank what removing or nudging each piece does to the metrics."""
+    from autotune.report.explain import explain
+
+    frame, notes = explain(
+        autotune.load_game(game), autotune.load_objective(goal) if goal else None
+    )
+    if not csv:
+        for name in frame.columns[1:]:
+            first, *effects = frame[name]
+            frame[name] = [first, *(f"{e:+.4g}" if abs(e) > 0 else e for e in effects)]
+    say_frame(frame, csv)
+    if not csv:
+        say_notes(notes)
+
+
+def compare(
+    first: Annotated[Path, Argument(metavar="A")],
+    second: Annotated[Path, Argument(metavar="B")],
+    metric: Metrics = None,
+) -> None:
+    """Set two games side by side."""
+    from autotune.report.compare import compare
+
+    settings, figures, notes = compare(
+        autotune.load_game(first), autotune.load_game(second), metric
+    )
+    say(f"A: {first}", f"B: {second}", "")
+    if len(settings):
+        say_frame(settings)
+    else:
+        say("The two files say the same.")
+    say("")
+    say_frame(figures)
+    say_notes(notes)
+
+
+def simulate(
+    game: GameFile,
+    games: Annotated[int, Option(min=100, max=20_000_000, help="How many to play.")] = 100_000,
+    seed: Annotated[int, Option(min=0)] = 1,
+    moves: Annotated[int | None, Option(min=1, max=10**6, help="Cut each game here.")] = None,
+    show: Annotated[bool, Option("--show", help="Print one game, move by move.")] = False,
+    json: AsJson = False,
+) -> None:
+    """Play games, and set what they show beside the exact figures."""
+    from autotune.report import simulation
+
+    loaded = autotune.load_game(game)
+    if show:
+        say(*simulation.tell(loaded, seed, moves or 200))
+        return
+    result = simulation.simulate(loaded, games, seed, moves)
+    if json:
+        figures = {n: e._asdict() | {"exact": result.exact[n]} for n, e in result.sampled.items()}
+        say_json({"games": games, "metrics": figures, "notes": result.notes})
+        return
+    say(f"{loaded.name}: {games:,} games", "")
+    rows = [(n, with_interval(e.value, e[1:]), result.exact[n]) for n, e in result.sampled.items()]
+    say_table(["metric", "sampled", "exact"], rows)
+    say_notes(result.notes)
+
+
+def table(
+    game: GameFile,
+    die: Annotated[str, Option(help="The roll to stand in for the game.")] = "d100",
+    until: Annotated[
+        str | None, Option(metavar="ENDING", help="The ending to try again for.")
+    ] = None,
+    csv: AsCsv = False,
+) -> None:
+    """Collapse a flowchart to the one die roll that best replaces it."""
+    from autotune.core.section import Section
+    from autotune.core.words import figure
+    from autotune.report.collapse import collapse
+
+    frame = collapse(autotune.load_game(game), die)
+    if until is not None:
+        Section({"--until": until}, str(game)).choice("--until", list(frame["ending"]))
+    say_frame(frame, csv)
+    if not csv:
+        chosen = frame[frame["ending"] == until] if until else frame.head(1)
+        for ending, tries, rolls in chosen[["ending", "tries", "rolls"]].itertuples(index=False):
+            means = f"{figure(tries)} tries and {figure(rolls)} rolls"
+            say("", f'If the other endings mean "try again", {ending} takes {means} on average.')
+
+
+def export(
+    game: GameFile,
+    to: Annotated[str, Option(metavar="prism|csv|dot", help="The format.")],
+    out: OutFile = None,
+) -> None:
+    """Write a game for a model checker, a spreadsheet or Graphviz."""
+    from autotune.report.export import export
+
+    write_output(out, export(autotune.load_game(game), to), game)

@@ -1,0 +1,170 @@
+"""The commands that make and show studies."""
+
+import shlex
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Exit, Option
+
+from autotune.cli.games import AsJson
+from autotune.cli.terminal import say, say_goals, say_json, say_notes, say_table, warn
+from autotune.core.errors import InputError
+from autotune.core.files import read_text, write_whole
+from autotune.core.words import counted
+
+if TYPE_CHECKING:
+    from autotune.api import Result
+    from autotune.search.run import Progress
+    from autotune.study.folder import Study
+
+StudyFolder = Annotated[
+    Path | None, Argument(metavar="[STUDY]", help="By default the latest in studies/.")
+]
+Storage = Annotated[
+    str | None, Option(metavar="URL", envvar="AUTOTUNE_STORAGE", help="A PostgreSQL database.")
+]
+_STARTER = ("goal.toml", "games/space_race.toml")
+
+
+def _command(*words: object) -> str:
+    return "  " + shlex.join(["autotune", *map(str, words)])
+
+
+def init(folder: Annotated[Path, Argument(help="Where to put configs/.")] = Path()) -> None:
+    """Write a goal and a game to start from."""
+    package = Path(__file__).parent.parent
+    # A wheel carries the starter inside the package, and a checkout has it in configs/.
+    source = package / "starter" if (package / "starter").exists() else package.parent / "configs"
+    targets = {folder / "configs" / name: read_text(source / name) for name in _STARTER}
+    for target in targets:
+        if target.exists():
+            raise InputError(
+                target, "", "this file exists already.", "Move it, or give another folder."
+            )
+    for target, text in targets.items():
+        target.parent.mkdir(parents=True, exist_ok=True)
+        write_whole(target, text)
+        say(f"Wrote {target}")
+    say("", "Next:", _command("run", next(iter(targets))))
+
+
+def run(
+    goal: Annotated[Path, Argument(help="A goal file.")],
+    out: Annotated[
+        Path | None, Option(metavar="DIR", help="By default studies/<the goal's name>.")
+    ] = None,
+    seed: Annotated[int | None, Option(help="The same seed gives the same boards.")] = None,
+    seconds: Annotated[float | None, Option(help="The most time to search.")] = None,
+    trials: Annotated[int | None, Option(help="The most trials to add.")] = None,
+    sampler: Annotated[
+        str, Option(metavar="NAME", help="anneal, tpe, nsga2 or random.")
+    ] = "anneal",
+    jobs: Annotated[int | None, Option(help="Cores to use. By default all.")] = None,
+    scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="A Dask scheduler.")] = None,
+    storage: Storage = None,
+    json: AsJson = False,
+) -> None:
+    """Search for boards that meet a goal. Exit with 1 if none is found."""
+    from autotune.api import run_goal
+    from autotune.cli.progress import progress_bar
+
+    flags = {"seed": seed, "seconds": seconds, "trials": trials, "sampler": sampler, "jobs": jobs}
+    with progress_bar() as watch:
+        result, study, progress = run_goal(
+            goal, out, flags | {"scheduler": scheduler, "storage": storage}, watch
+        )
+    if json:
+        from dataclasses import asdict
+
+        for note in study.notes:
+            warn(note)
+        say_json(asdict(result))
+    else:
+        _say_result(goal, result, study, progress)
+    raise Exit(0 if result.met else 1)
+
+
+def _say_result(goal: Path, result: "Result", study: "Study", progress: "Progress") -> None:
+    from autotune.objective.goals import pushed
+    from autotune.report.study_files import REPORT, file_name
+    from autotune.study import selection
+
+    work = f"{counted(progress.trials, 'trial')} and {progress.boards_scored:,} candidates scored"
+    say(
+        f"The search took {progress.seconds:.2f} s, for {work}. It stopped because {progress.stopped_because}."
+    )
+    if best := selection.best(study.trials, study.objective):
+        say(
+            "",
+            "Every goal is met." if best.met else "Not every goal is met. This is the nearest.",
+            "",
+        )
+        say_goals(result.goals)
+        say_notes([f"  {words}" for words in best.words])
+    if front := selection.trade_offs(study.trials, study.objective):
+        names = [goal.name for goal in pushed(study.objective)]
+        say("", "The trade-off. None of these beats another in every respect:", "")
+        say_table(
+            ["file", *names], [[f"front/{file_name(t)}", *map(t.metrics.get, names)] for t in front]
+        )
+    say_notes(result.notes)
+    found = f"{len(result.boards)} that meet the goal"
+    files = {"best.toml": "the best" if result.met else "the nearest", "boards/": found}
+    files |= {REPORT: "open it in a browser", "trials.csv": counted(result.trials, "trial")}
+    say(
+        "",
+        f"In {result.study}:",
+        *(f"  {n:<12} {what}" for n, what in files.items() if (result.study / n).exists()),
+    )
+    if result.best:
+        say(
+            "",
+            "Next:",
+            _command("analyze", result.best, "--goal", goal),
+            _command("dashboard", result.study),
+        )
+
+
+def _read(folder: Path | None) -> "Study":
+    from autotune.study.folder import latest_study, read_study
+
+    study = read_study(folder or latest_study(Path("studies")))
+    for note in study.notes:
+        warn(note)
+    return study
+
+
+def report(
+    study: StudyFolder = None,
+    out: Annotated[
+        Path | None, Option(metavar="FILE", help="By default the study's report.html.")
+    ] = None,
+) -> None:
+    """Rebuild a study's report."""
+    from autotune.cli.games import write_output
+    from autotune.report.page import study_page
+    from autotune.report.study_files import REPORT
+
+    opened = _read(study)
+    folder = opened.folder.resolve()
+    # A damaged study is left as it is, so its report goes beside it.
+    usual = folder.with_name(f"{folder.name}.{REPORT}") if opened.notes else opened.folder / REPORT
+    write_output(out or usual, study_page(opened))
+
+
+def dashboard(
+    study: StudyFolder = None,
+    port: Annotated[int, Option(min=0, max=65535, help="0 takes any free one.")] = 8080,
+    storage: Storage = None,
+) -> None:
+    """Look through a study in optuna-dashboard, on this machine only."""
+    from autotune.api import quiet_optuna
+    from autotune.report.dashboard import serve
+    from autotune.study.database import Database
+
+    def on_ready(address: str) -> None:
+        print(f"Open {address} in a browser. Ctrl-C stops it.", flush=True)
+
+    with quiet_optuna(), suppress(KeyboardInterrupt):
+        serve(Database(storage) if storage and not study else _read(study), port, on_ready)

@@ -1,0 +1,79 @@
+"""Printing. A user's text is never read as markup, and its control characters are spelled out."""
+
+import json
+import math
+import sys
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any
+
+from autotune.core.words import figure, printable
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from autotune.objective.goals import GoalResult
+
+
+def say(*lines: str) -> None:
+    for line in lines:
+        print(printable(line))
+
+
+def warn(line: str) -> None:
+    print(printable(line), file=sys.stderr, flush=True)
+
+
+def say_json(value: Any) -> None:
+    print(json.dumps(value, indent=2, allow_nan=False, default=str))
+
+
+def say_notes(notes: Sequence[str]) -> None:
+    if notes:
+        say("", *notes)
+
+
+def _cell(value: Any) -> str:
+    if isinstance(value, str):
+        return " ".join(printable(value).splitlines())
+    return figure(None if value is None or math.isnan(value) else value)
+
+
+def say_table(head: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+    """Lines are never folded or cut, so that every digit can be read and piped."""
+    from rich.cells import cell_len
+
+    cells = [[_cell(value) for value in row] for row in [head, *rows]]
+    widths = [min(max(map(cell_len, column)), 60) for column in zip(*cells, strict=True)]
+    cells.insert(1, ["-" * width for width in widths])
+    for row in cells:
+        padded = (
+            cell + " " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)
+        )
+        print("  ".join(padded).rstrip())
+
+
+def say_frame(frame: "pd.DataFrame", as_csv: bool = False) -> None:
+    if as_csv:
+        from autotune.report.tables import to_csv
+
+        print(to_csv(frame), end="")
+    else:
+        frame = frame.reset_index(allow_duplicates=True) if frame.index.name else frame
+        say_table(list(frame.columns), frame.itertuples(index=False))
+
+
+def with_interval(value: float | None, interval: Sequence[float] | None) -> str:
+    return figure(value) + (
+        f" (95%: {figure(interval[0])} to {figure(interval[1])})" if interval else ""
+    )
+
+
+def say_goals(goals: Sequence["GoalResult"]) -> None:
+    def met(goal: "GoalResult") -> str:
+        by = (
+            f", {figure(abs(goal.gap))} too {'high' if goal.gap > 0 else 'low'}" if goal.gap else ""
+        )
+        return "yes" if goal.holds else f"NO{by}"
+
+    rows = [(g.name, g.wanted, with_interval(g.value, g.interval), met(g)) for g in goals]
+    say_table(["goal", "wanted", "got", "met"], rows)

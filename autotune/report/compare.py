@@ -1,0 +1,62 @@
+"""Two games side by side."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import pandas as pd
+
+from autotune.core.files import Document
+from autotune.core.section import shown
+from autotune.games.game import Game
+from autotune.games.matrix import Matrix
+from autotune.objective.analysis import analyze, is_listing
+from autotune.search import paths
+
+
+def _leaves(value: Any, path: str) -> Iterator[tuple[str, str]]:
+    if isinstance(value, dict):
+        for key, item in value.items():
+            yield from _leaves(item, f"{path}.{key}" if path else key)
+    elif isinstance(value, list) and shown(value).endswith("..."):
+        yield from _leaves(dict(enumerate(value, 1)), path)
+    else:
+        yield path, value if isinstance(value, str) else shown(value)
+
+
+def _settings(game: Game) -> dict[str, str]:
+    """Every value by its path, as [vary] writes paths."""
+    if isinstance(game, Matrix):
+        label = game.places.label
+        arrows = ((at, arrow) for at, out in game.arrows.items() for arrow in out)
+        return {f"{label(at)} to {label(arrow.to)}": str(arrow.chance) for at, arrow in arrows}
+    document = paths.editable(game.document)
+    paths.one_table_a_square(document)
+    for table, keys in (("portal", ["from"]), ("square", ["at"]), ("edge", ["from", "to"])):
+        named: Document = {}
+        for entry in document.pop(table, []):
+            name = stem = ".".join(str(entry.pop(key)) for key in keys)
+            while name in named:
+                name = f"{stem}.{sum(other.split('.')[0] == stem for other in named) + 1}"
+            named[name] = entry
+        document[table] = named
+    return dict(_leaves(document, ""))
+
+
+def compare(
+    first: Game, second: Game, metrics: list[str] | None
+) -> tuple[pd.DataFrame, pd.DataFrame, list[str]]:
+    """The settings that differ, the metrics, and notes."""
+    a, b = _settings(first), _settings(second)
+    rows = [
+        (path, a.get(path, ""), b.get(path, "")) for path in a | b if a.get(path) != b.get(path)
+    ]
+    analyses = {"A": analyze(first, metrics), "B": analyze(second, metrics)}
+    figures = pd.DataFrame(
+        {key: pd.Series(one.metrics, dtype=float) for key, one in analyses.items()}
+    )
+    names = analyses["A"].metrics | analyses["B"].metrics
+    figures = figures.loc[[name for name in names if metrics or not is_listing(name, first)]]
+    figures["B - A"] = figures["B"] - figures["A"]
+    notes = [f"{key}: {note}" for key, one in analyses.items() for note in one.notes]
+    settings = pd.DataFrame(rows, columns=["setting", "A", "B"])
+    return settings, figures.rename_axis("metric").reset_index(), notes

@@ -1,0 +1,211 @@
+"""A board's picture, to print and play on."""
+
+from collections.abc import Iterator, Mapping
+from string import ascii_uppercase
+
+from autotune.core.words import figure, listed, runs
+from autotune.games.board import PLAIN, Board, Square
+from autotune.games.board_file import BoardGame
+from autotune.games.dice import Die
+from autotune.report.pictures.canvas import (
+    BLUE,
+    FAINT,
+    GREEN,
+    INK,
+    ORANGE,
+    PAPER,
+    TINTS,
+    TRACK,
+    Canvas,
+    Point,
+    heat_colour,
+)
+
+_PITCH, _CELL = 88, 80
+_COLOURS = {"red", "orange", "yellow", "green", "blue", "purple", "pink", "brown", "black", "grey"}
+
+
+def _cells(board: Board) -> Iterator[Point]:
+    """Each square's column and row. Row 0 is at the bottom, where the track begins."""
+    count = board.squares
+    columns = min(board.columns, count)
+    if board.layout == "serpentine":
+        for row, along in (divmod(index, columns) for index in range(count)):
+            yield complex(columns - 1 - along if row % 2 else along, row)
+        return
+    rows = -(-count // columns)
+    if board.layout == "ring":  # the outermost turn of a spiral that is just large enough
+        half = (count + 1) // 2 + 2
+        columns = (half + 1) // 2
+        rows = half - columns
+    free = {complex(x, y) for x in range(columns) for y in range(rows)}
+    at, way = 0j, 1 + 0j
+    for _ in range(count):
+        yield at
+        free.discard(at)
+        if at + way not in free:
+            way *= 1j
+        at += way
+
+
+def _die_words(die: Die) -> str:
+    if die.dice:
+        count, sides, bonus = die.dice
+        return f"{count if count > 1 else ''}d{sides}{f'{bonus:+}' if bonus else ''}"
+    return listed(f"{result.label} ({result.chance})" for result in die.results if result.chance)
+
+
+def _marks(square: Square) -> list[str]:
+    marks = {
+        f"miss {square.miss_turns}": square.miss_turns,
+        "roll again": square.roll_again,
+        "move again": square.move_again,
+        f"{'forward' if square.move > 0 else 'back'} {abs(square.move)}": square.move,
+        f"draw {square.deck}": square.deck and square.deck.casefold() not in square.name.casefold(),
+        "held": square.hold,
+        "own die": square.die,
+    }
+    return [words for words, given in marks.items() if given]
+
+
+def _draw_square(canvas: Canvas, board: Board, at: int, middle: Point, fill: str) -> None:
+    square = board.special.get(at, PLAIN)
+    role = (
+        "START" if at == board.start else "FINISH" if at == board.squares and not board.ring else ""
+    )
+    canvas.box(
+        middle, _CELL * (1 + 1j), fill, stroke=INK if role else FAINT, stroke_width=3 if role else 1
+    )
+    groups = [name for name, squares in board.groups.items() if at in squares]
+    for name in groups[:1]:
+        tint = (
+            name.lower()
+            if name.lower() in _COLOURS
+            else TINTS[list(board.groups).index(name) % len(TINTS)]
+        )
+        canvas.box(middle + 32j, complex(_CELL - 6, 11), tint, rx=3, opacity="0.45")
+        canvas.text(middle + 32j, name[:14], 9)
+    if square.hole:
+        canvas.disc(middle + 4j, 23, INK)
+        canvas.text(middle + 4j, "HOLE", 11, PAPER, font_weight="bold")
+    words = " · ".join(filter(None, [role, square.name, *_marks(square)]))
+    if square.money:
+        low, high = min(square.money), max(square.money)
+        amount = f"{low:+}" if low == high else f"{low:+}…{high:+}"
+        spot = middle + (17j if words or square.hole or at in board.portals else 3j)
+        size = complex(min(10 * len(amount) + 14, _CELL - 4), 22)
+        gain = high > 0
+        canvas.box(
+            spot,
+            size,
+            PAPER if gain else INK,
+            stroke=GREEN if gain else INK,
+            stroke_width=2,
+            rx=11 * gain,
+        )
+        canvas.text(
+            spot, amount, min(14, 115 / len(amount)), GREEN if gain else PAPER, font_weight="bold"
+        )
+    if words and not square.hole:
+        canvas.lines(middle - 8j * bool(square.money or at in board.portals), words, 13, 10)
+
+
+def _letter(index: int) -> str:
+    return ascii_uppercase[index % 26] + str(index // 26 or "")
+
+
+def _draw_portals(canvas: Canvas, board: Board, middles: Mapping[int, Point]) -> None:
+    portals = [
+        (mouth, portal) for mouth in sorted(board.portals) for portal in board.portals[mouth]
+    ]
+    busy = [middles[at] for _, at in board.pieces] + [middles[portal.to] for _, portal in portals]
+    for mouth, portal in portals:
+        start, end = middles[mouth], middles[portal.to]
+
+        def crowding(bend: Point) -> float:
+            steps = (step / 12 for step in range(2, 11))
+            curve = [(1 - t) ** 2 * start + 2 * t * (1 - t) * bend + t**2 * end for t in steps]  # noqa: B023
+            return sum(max(45 - abs(point - other), 0) for point in curve for other in busy)
+
+        # Bow each arrow the way that keeps it furthest from other pieces.
+        across = (end - start) * 1j / abs(end - start) * min(abs(end - start), 5 * _PITCH)
+        bows = [(start + end) / 2 + across * bow for bow in (0.12, -0.12, 0.25, -0.25, 0.4, -0.4)]
+        bend = min(bows, key=crowding) if len(portals) <= 60 else bows[0]
+        tip = end + (bend - end) / abs(bend - end) * 13
+        up = portal.to > mouth
+        canvas.arrow([start, bend, tip], BLUE if up else ORANGE, 3, "none" if up else "8 5")
+    seen: dict[int, int] = {}
+    for index, (mouth, portal) in enumerate(portals):
+        colour = BLUE if portal.to > mouth else ORANGE
+        for at, fill, ink in ((mouth, colour, PAPER), (portal.to, PAPER, colour)):
+            seen[at] = seen.get(at, -1) + 1
+            spot = middles[at] + (0, -23, 23)[seen[at] % 3]
+            canvas.disc(spot, 11, fill, stroke=colour, stroke_width=2)
+            canvas.text(spot, _letter(index), 12, ink, font_weight="bold")
+    for mouth, shared in board.portals.items():
+        lines = [
+            f"→{portal.to}"
+            + (f" {'pay' if portal.cost > 0 else 'get'} {abs(portal.cost)}" if portal.cost else "")
+            + (f" ({portal.chance})" if portal.chance != 1 else "")
+            for portal in shared
+        ]
+        for index, line in enumerate(lines[:2] if len(lines) < 3 else [f"{len(lines)} ways"]):
+            canvas.label(
+                middles[mouth] + (22 + 12 * index) * 1j,
+                line,
+                min(11, 125 / len(line)),
+                font_weight="bold",
+            )
+
+
+def _caption(board: Board, game: BoardGame) -> Iterator[str]:
+    ends = {
+        "finish": "A roll past the end finishes.",
+        "stay": "A roll past the end is lost.",
+        "bounce": "A roll past the end bounces back.",
+        "wrap": f"The race is {board.laps} laps." if board.laps else "The track is a ring.",
+    }
+    money = (
+        f" Start with {game.purse.start}." if game.purse and game.purse.start is not None else ""
+    )
+    yield f"Die: {_die_words(board.die)}. {ends[board.overshoot]}{money}"
+    if any(board.square_cost):
+        yield "Each roll costs the amount in the top right corner of the square that it is made from."
+    if board.portals:
+        turn = " A ride takes a move." if board.portal_takes_turn else ""
+        yield f"Portals lead from a filled letter to the same open one: solid up, dashed down.{turn}"
+    own = [at for at, square in board.special.items() if square.die]
+    for at in own[:4]:
+        yield f"Die on {at}: {_die_words(board.special[at].die or board.die)}."
+    if own[4:]:
+        yield f"Squares {listed(runs(own[4:]))} have their own dice too."
+
+
+def draw_board(game: BoardGame, heat: Mapping[int, float], heat_caption: list[str]) -> str:
+    board, canvas = game.board, Canvas(game.name)
+    middles = {at: cell.conjugate() * _PITCH for at, cell in enumerate(_cells(board), 1)}
+    track = list(middles.values())
+    track += track[:1] if board.ring and abs(track[0] - track[-1]) <= 2 * _PITCH else []
+    if not board.start:
+        middles[0] = complex(-_PITCH)
+        track.insert(0, middles[0])
+    canvas.outline(track, "polyline", fill="none", stroke=TRACK, stroke_width=44)
+    hottest = max(heat.values(), default=0) or 1
+    for at, middle in middles.items():
+        _draw_square(canvas, board, at, middle, heat_colour(heat.get(at, 0) / hottest))
+    for here, there in zip(track, track[1:], strict=False):
+        way = (there - here) / (abs(there - here) or 1) * 5
+        gap = (here + there) / 2
+        canvas.outline([gap + way, gap - way * (0.8 + 1.3j), gap - way * (0.8 - 1.3j)], fill=FAINT)
+    _draw_portals(canvas, board, middles)
+    for at, middle in middles.items():
+        halo = {"stroke": PAPER, "stroke_width": 3, "paint_order": "stroke"}
+        canvas.text(middle - 35 - 29j, str(at or ""), 14, INK, "start", font_weight="bold", **halo)
+        if cost := board.square_cost[at]:
+            canvas.text(middle + 35 - 29j, f"{-cost:+}", 10, FAINT, "end", **halo)
+        if at in heat:
+            canvas.text(middle + 37 + 34j, figure(float(f"{heat[at]:.2g}")), 9, INK, "end", **halo)
+    xs, ys = [m.real for m in middles.values()], [m.imag for m in middles.values()]
+    margin = (_PITCH / 2 + 6) * (1 + 1j)
+    corners = complex(min(xs), min(ys)) - margin, complex(max(xs), max(ys)) + margin
+    return canvas.finish(*corners, [*_caption(board, game), *heat_caption])

@@ -1,0 +1,42 @@
+"""Choose the picture for a game."""
+
+import numpy as np
+
+from autotune.core.chain import gather
+from autotune.core.errors import InputError
+from autotune.games.board_file import BoardGame
+from autotune.games.flower import Flower
+from autotune.games.game import Game
+from autotune.games.graph import GraphGame
+from autotune.objective.figures import Figures
+from autotune.report.pictures.board import draw_board
+from autotune.report.pictures.flower import draw_flower
+from autotune.report.pictures.graph import draw_graph
+
+_MOST = {"square": 2_500, "hex": 2_500, "node": 60, "state": 40}
+
+
+def can_draw(game: Game) -> bool:
+    return len(game.places.numbers) <= _MOST[game.places.noun]
+
+
+def draw(game: Game, *, heat: bool = False) -> str:
+    """A game's picture as SVG. With `heat`, the busier squares are darker."""
+    if not can_draw(game):
+        problem = f"a picture holds {_MOST[game.places.noun]:,} places, and this game has more."
+        raise InputError(game.file, "", problem, "Try `autotune export --to dot`.")
+    shades: dict[int, float] = {}
+    caption = []
+    if heat:
+        passage, numbers = Figures(game.chain).passage, game.places.numbers
+        visits = passage.visits if passage.ends else passage.long_run
+        by_place = gather(passage.chain.place, np.asarray(visits, float), numbers.stop)
+        shades = {place: float(by_place[place]) for place in numbers}
+        what = "mean moves begun there in a game" if passage.ends else "share of the long run"
+        caption.append(f"The shade and the small figure give the {what}.")
+    if isinstance(game, BoardGame):
+        return draw_board(game, shades, caption)
+    if isinstance(game, Flower):
+        return draw_flower(game, shades, caption)
+    assert isinstance(game, GraphGame)
+    return draw_graph(game, shades, caption)

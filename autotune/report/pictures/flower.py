@@ -1,0 +1,71 @@
+"""A hex flower's picture, with its compass and its exceptions."""
+
+import cmath
+import math
+from collections.abc import Mapping
+
+from autotune.games.flower import STEPS, Cell, Flower
+from autotune.report.pictures.canvas import (
+    FAINT,
+    INK,
+    ORANGE,
+    PAPER,
+    TINTS,
+    Canvas,
+    Point,
+    heat_colour,
+)
+
+_RADIUS = 58
+
+
+def _middle(cell: Cell) -> Point:
+    return complex(1.5 * cell[0], math.sqrt(3) / 2 * cell[1]) * _RADIUS
+
+
+def _hexagon(
+    canvas: Canvas, middle: Point, fill: str, radius: float = _RADIUS, width: int = 1
+) -> None:
+    corners = [middle + cmath.rect(radius, math.pi / 3 * i) for i in range(6)]
+    canvas.outline(corners, fill=fill, stroke=INK, stroke_width=width)
+
+
+def draw_flower(game: Flower, heat: Mapping[int, float], heat_caption: list[str]) -> str:
+    canvas, names = Canvas(game.name), list(game.places.groups)
+    middles = {at: _middle(cell) for at, cell in enumerate(game.cells, 1)}
+    for (at, middle), name in zip(middles.items(), game.names, strict=True):
+        tint = TINTS[names.index(name) % len(TINTS)]
+        _hexagon(
+            canvas, middle, heat_colour(heat[at] / (max(heat.values()) or 1)) if heat else tint
+        )
+        if at == game.start or at in game.endings:
+            _hexagon(canvas, middle, "none", _RADIUS - 6, 3 if at == game.start else 1)
+        canvas.text(middle - 26j, str(at), 11, FAINT)
+        canvas.lines(middle, name, 12, 13, 2)
+        if heat:
+            canvas.text(middle + 26j, f"{heat[at]:.2g}", 10)
+    for (at, way), to in game.exceptions.items():
+        spot = middles[at] + _middle(STEPS[way]) * 0.43
+        canvas.disc(spot, 10, PAPER, stroke=ORANGE, stroke_width=2)
+        canvas.text(spot, "\u00d7" if to == at else str(to), 12, INK, font_weight="bold")
+    corner = complex(max(m.real for m in middles.values()), max(m.imag for m in middles.values()))
+    compass = complex(corner.real + 3.2 * _RADIUS)
+    _hexagon(canvas, compass, PAPER, 30)
+    for way, step in [*STEPS.items(), ("stay", (0, 0))]:
+        results = ",".join(key for key, own in game.ways.items() if own == way)
+        if results:
+            out = _middle(step)
+            if out:
+                canvas.arrow(
+                    [compass + out * 0.27, compass + out * 0.4, compass + out * 0.55], INK, 2
+                )
+            canvas.label(compass + out * 0.75, results, 13, font_weight="bold")
+    caption = [
+        "Start on the hex with the bold ring. A step off the edge comes back at the far end of its line."
+    ]
+    if game.exceptions:
+        caption.append(
+            "A circle on a side is an exception: \u00d7 stays, and a number leads to that hex."
+        )
+    low, high = -corner - _RADIUS * (1 + 1j), complex(compass.real + 110, corner.imag + _RADIUS)
+    return canvas.finish(low, high, caption + heat_caption)

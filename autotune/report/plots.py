@@ -1,0 +1,193 @@
+"""Plots of pandas frames, as the figures that Plotly draws in the browser."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from html import escape
+from itertools import combinations
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from autotune.core.chain import Ending
+from autotune.core.errors import NoValue
+from autotune.objective.analysis import Analysis
+from autotune.objective.figures import Figures
+from autotune.objective.goals import pushed
+from autotune.report import tables
+from autotune.report.pictures.canvas import BLUE, FAINT, GREEN, INK, ORANGE
+from autotune.study import selection
+from autotune.study.folder import Study
+
+Trace = dict[str, Any]
+_MOST_POINTS = 2_000
+_STYLES = ((BLUE, "solid"), (ORANGE, "dash"), (GREEN, "dot"), (INK, "dashdot"), (FAINT, "longdash"))
+
+
+class Plot(NamedTuple):
+    title: str
+    figure: dict[str, Any]
+
+
+def _values(column: Any) -> list[Any]:
+    """Plotly reads markup in labels, and JSON has no infinity."""
+    return [
+        escape(value) if isinstance(value, str) else value if np.isfinite(value) else None
+        for value in pd.Series(column).fillna(np.nan).tolist()
+    ]
+
+
+def _thinned(frame: pd.DataFrame) -> pd.DataFrame:
+    return frame.iloc[:: len(frame) // _MOST_POINTS + 1]
+
+
+def bars(frame: pd.DataFrame, x: str, y: str) -> Trace:
+    frame = _thinned(frame)
+    return {
+        "type": "bar",
+        "x": _values(frame[x]),
+        "y": _values(frame[y]),
+        "marker": {"color": BLUE},
+        "name": "",
+    }
+
+
+def line(
+    frame: pd.DataFrame, x: str, y: str, style: int = 0, name: str = "", mode: str = "lines"
+) -> Trace:
+    frame, (colour, dash) = _thinned(frame), _STYLES[style % len(_STYLES)]
+    trace = {
+        "x": _values(frame[x]),
+        "y": _values(frame[y]),
+        "name": escape(name or y),
+        "mode": mode,
+    }
+    if f"{y} high" in frame:
+        errors = {
+            "array": frame[f"{y} high"] - frame[y],
+            "arrayminus": frame[y] - frame[f"{y} low"],
+        }
+        trace["error_y"] = {key: _values(error) for key, error in errors.items()}
+    return trace | {"line": {"color": colour, "dash": dash}, "marker": {"color": colour, "size": 7}}
+
+
+def plot(
+    title: str, traces: list[Trace], x: str, y: str, marks: Mapping[str, Any] | None = None
+) -> Plot:
+    """`marks` are labelled upright lines."""
+    given = {label: at for label, at in (marks or {}).items() if at is not None}
+    named = any(isinstance(value, str) for value in traces[0]["x"])
+    layout = {
+        "xaxis": {
+            "title": {"text": escape(x)},
+            "automargin": True,
+            "type": "category" if named else "linear",
+        },
+        "yaxis": {"title": {"text": escape(y)}, "automargin": True},
+        "margin": {"t": 26, "r": 12, "b": 44, "l": 56},
+        "height": 290,
+        "showlegend": len(traces) > 1,
+        "legend": {"orientation": "h", "y": 1.14},
+        "shapes": [
+            {
+                "type": "line",
+                "x0": at,
+                "x1": at,
+                "y0": 0,
+                "y1": 1,
+                "yref": "paper",
+                "line": {"dash": "dot", "width": 1},
+            }
+            for at in given.values()
+        ],
+        "annotations": [
+            {"x": at, "y": 1, "yref": "paper", "text": label, "showarrow": False, "xanchor": "left"}
+            for label, at in given.items()
+        ],
+    }
+    return Plot(title, {"data": traces, "layout": layout})
+
+
+def _length(game: Figures, metrics: Mapping[str, Any]) -> Iterator[Plot]:
+    moves = 50
+    if game.chain.ending.any():
+        length = tables.length(game)
+        length = length[length["over"].shift(fill_value=0) <= 0.999 * length["over"].max()]
+        marks = {f"{p}%": metrics.get(f"moves_percentile.{p}") for p in (50, 90)}
+        yield plot(
+            "The length of a game", [bars(length, "moves", "chance")], "moves", "chance", marks
+        )
+        shown = [name for name in ("finished", "lost") if name == "finished" or length[name].any()]
+        curves = [line(length, "moves", name, style) for style, name in enumerate(shown)]
+        yield plot("Finished by each move", curves, "moves", "chance")
+        moves = max(len(length) - 1, 1)
+    timeline = tables.timeline(game, moves)
+    for name, title in (("square", "Position over time"), ("spent", "Spending over time")):
+        if name in timeline:
+            yield plot(title, [line(timeline, "moves", name)], "moves", f"mean {name}")
+
+
+def _squares(game: Figures, metrics: Mapping[str, Any]) -> Iterator[Plot]:
+    frame = tables.squares(game)
+    noun, *columns = frame.columns
+    for name in columns:
+        words = name.replace("_", " ")
+        yield plot(f"{words.capitalize()} by {noun}", [bars(frame, noun, name)], noun, words)
+
+
+def _money(game: Figures, metrics: Mapping[str, Any]) -> Iterator[Plot]:
+    if game.chain.purse and game.ending(Ending.FINISH).any():
+        curve = line(tables.starting_money(game), "money", "finish_before_bankruptcy")
+        marks = {"now": game.purse.start}
+        yield plot("Finishing against starting money", [curve], "starting money", "chance", marks)
+
+
+def _outcomes(game: Figures, metrics: Mapping[str, Any]) -> Iterator[Plot]:
+    shares = {n.partition(".")[2]: v for n, v in metrics.items() if n.startswith("ends_at.")}
+    shares = shares or {n: metrics.get(n) for n in ("finish", "black_hole", "never_ends")}
+    finish, broke = metrics.get("finish_before_bankruptcy"), metrics.get("bankrupt")
+    if finish is not None and broke is not None and game.passage.ends:
+        shares = {"finish": finish, "bankrupt": broke, "black_hole": max(1 - finish - broke, 0)}
+    if game.chain.ending.any():
+        frame = pd.DataFrame(shares.items(), columns=["ending", "chance"])
+        title = "How games end" + (", on the first purse" if "bankrupt" in shares else "")
+        yield plot(title, [bars(frame, "ending", "chance")], "", "chance")
+        portals = tables.pieces(game).query("piece == 'portal'").sort_values("square")
+        if len(portals):
+            portals = portals.astype({"square": str})
+            yield plot(
+                "Use of each portal", [bars(portals, "square", "uses")], "mouth", "rides a game"
+            )
+
+
+def game_plots(game: Figures, analysis: Analysis) -> list[Plot]:
+    plots: list[Plot] = []
+    makers: list[Callable[..., Iterator[Plot]]] = [_length, _squares, _money, _outcomes]
+    for make in makers:
+        with suppress(NoValue):  # the notes say which figures are out of reach
+            plots.extend(make(game, analysis.metrics))
+    return plots
+
+
+def search_plots(study: Study, trials: pd.DataFrame) -> list[Plot]:
+    progress = trials.assign(best=trials["score"].cummin(), found=trials["met"].cumsum())
+    scores = [
+        line(progress, "trial", "score", 4, mode="markers"),
+        line(progress, "trial", "best", name="best so far"),
+    ]
+    plots = [
+        plot("The score of each trial (0 or less meets the goal)", scores, "trial", "score"),
+        plot("Trials that met the goal", [line(progress, "trial", "found")], "trial", "so far"),
+    ]
+    front = trials.loc[
+        [trial.number for trial in selection.trade_offs(study.trials, study.objective)]
+    ]
+    for x, y in combinations([goal.name for goal in pushed(study.objective)], 2):
+        traces = [
+            line(trials[trials["met"]], x, y, 4, "meets the bounds", "markers"),
+            line(front, x, y, 1, "on the front", "markers")
+            | {"text": [f"trial {n}" for n in front["trial"]]},
+        ]
+        traces[1]["marker"] |= {"symbol": "diamond", "size": 11}
+        plots.append(plot(f"The trade-off between {x} and {y}", traces, x, y))
+    return plots

@@ -1,0 +1,229 @@
+"""Tables about one game, as pandas frames."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from autotune.core.chain import Chain, Ending, Ints, Numbers, gather
+from autotune.core.errors import InputError, NoValue, suggest
+from autotune.core.section import shown
+from autotune.games.game import Game
+from autotune.objective.figures import Figures
+from autotune.objective.registry import DEFINITIONS, Definition, bind
+from autotune.solver import graph, money
+from autotune.solver.passage import Passage
+from autotune.solver.timeline import BROKE, FINISHED, LOST, NEXT_COST, PLACE, PLAYING, Timeline
+
+_TAIL = 1e-6  # a distribution is listed until this little is left
+_MOST_ROWS = 100_000
+_MATRIX_STATES = 5_000
+
+
+def _labels(chain: Chain, places: Any) -> list[Any]:
+    return [chain.places.label(p) if chain.places.labels else int(p) for p in places]
+
+
+def _log_to_the_end(passage: Passage) -> Numbers:
+    timeline, endless = Timeline(passage.chain), passage.chance(passage.trapped)
+    most, moves = min(_MOST_ROWS, timeline.longest), 64
+    while not (done := timeline.log(min(moves, most))[:, PLAYING] <= endless + _TAIL).any():
+        if moves >= most:
+            return timeline.log(most)
+        moves *= 2
+    return timeline.log(int(done.argmax()))
+
+
+def length(game: Figures) -> pd.DataFrame:
+    """the chance that the game ends at each move, and by then"""
+    log = _log_to_the_end(game.passage)
+    over = log[:, [FINISHED, LOST, BROKE]].sum(axis=1)
+    columns = {"moves": np.arange(len(log)), "chance": np.diff(over, prepend=0), "over": over}
+    return pd.DataFrame(columns | {"finished": log[:, FINISHED], "lost": log[:, LOST]})
+
+
+def timeline(game: Figures, moves: int) -> pd.DataFrame:
+    """the mean square and spending after each of the first K moves"""
+    log = game.timeline.log(moves)
+    frame = pd.DataFrame({"moves": np.arange(len(log)), "playing": log[:, PLAYING]})
+    if game.chain.places.noun == "square":
+        frame["square"] = log[:, PLACE]
+    if game.chain.purse:
+        frame["spent"] = np.append(0, np.cumsum(log[:-1, NEXT_COST]))
+    return frame
+
+
+def after(game: Figures, moves: int) -> pd.DataFrame:
+    """where the pawn is after K moves, and the mean spending of those who are there"""
+    chain = game.chain
+    chance = _by_place(chain, game.timeline.mass_after(moves))
+    frame = _place_frame(chain, chance=chance)
+    if chain.purse:
+        if moves * (len(chain.source) + 1000) > 10**9:
+            raise NoValue("is out of reach: that is too many moves.")
+        mass, spent = graph.only(chain.size, chain.start).astype(float), np.zeros(chain.size)
+        over = chain.ending != 0
+        for _ in range(moves):
+            flow = mass[chain.source] * chain.chance
+            carried = spent[chain.source] * chain.chance - flow * chain.money
+            mass = mass * over + gather(chain.target, flow, chain.size)
+            spent = spent * over + gather(chain.target, carried, chain.size)
+        frame["spent"] = _by_place(chain, spent) / np.where(chance > 0, chance, np.nan)
+    return frame
+
+
+def _by_place(chain: Chain, by_state: Numbers) -> Numbers:
+    numbers = chain.places.numbers
+    return gather(chain.place, by_state, numbers.stop)[numbers.start :]
+
+
+def _place_frame(chain: Chain, **columns: Numbers) -> pd.DataFrame:
+    return pd.DataFrame({chain.places.noun: _labels(chain, chain.places.numbers), **columns})
+
+
+def _usage(game: Figures) -> tuple[Numbers, str, str]:
+    """How much each row is used: in a game, or where none ever ends, in a move."""
+    chain, passage = game.chain, game.passage
+    if not chain.ending.any():
+        return passage.long_run[chain.source] * chain.chance, "long_run", "spending_per_move"
+    return np.where(passage.trapped[chain.source], np.inf, passage.flow), "visits", "spending"
+
+
+def _spending(chain: Chain, flow: Numbers, index: Ints, size: int) -> Numbers:
+    return gather(index, np.where(chain.money != 0, flow, 0) * -chain.money, size)
+
+
+def squares(game: Figures) -> pd.DataFrame:
+    """the moves begun on each square, and what they cost"""
+    chain = game.chain
+    flow, visits, spent = _usage(game)
+    columns = {visits: _by_place(chain, gather(chain.source, flow, chain.size))}
+    if chain.purse:
+        columns[spent] = _by_place(chain, _spending(chain, flow, chain.source, chain.size))
+    return _place_frame(chain, **columns)
+
+
+def edges(game: Figures) -> pd.DataFrame:
+    """the moves from each square to each other, and what they cost"""
+    chain, stop = game.chain, game.chain.places.numbers.stop
+    flow, visits, spent = _usage(game)
+    ends = chain.place[chain.source] * stop + chain.place[chain.target]
+    pairs, index = np.unique(ends, return_inverse=True)
+    frame = pd.DataFrame(
+        {"from": _labels(chain, pairs // stop), "to": _labels(chain, pairs % stop)}
+    )
+    frame[visits] = gather(index, flow, len(pairs))
+    if chain.purse:
+        frame[spent] = _spending(chain, flow, index, len(pairs))
+    return frame[frame[visits] > 0].reset_index(drop=True)
+
+
+def pieces(game: Figures) -> pd.DataFrame:
+    """the mean times a game that each piece acts"""
+    rows = [(kind, at, float(uses)) for (kind, at), uses in game.uses.items()]
+    return pd.DataFrame(rows, columns=["piece", "square", "uses"])
+
+
+def spending(game: Figures) -> pd.DataFrame:
+    """the distribution of a game's net spending"""
+    amounts, within = money.spending(game.passage, 1 - _TAIL)
+    chance = np.maximum(np.diff(within, prepend=0), 0)
+    frame = pd.DataFrame({"spending": amounts, "chance": chance, "at_most": within})
+    return frame[(chance > 1e-11) & (within - chance < 1 - _TAIL)].reset_index(drop=True)
+
+
+def endings(game: Figures) -> pd.DataFrame:
+    """each ending's chance, by the square that it is entered from"""
+    chain, flow = game.chain, game.passage.flow
+    rows = (chain.ending[chain.target] != 0) & (flow > 0)
+    frame = pd.DataFrame(
+        {
+            "ending": _labels(chain, chain.place[chain.target[rows]]),
+            "kind": [Ending(kind).name.lower() for kind in chain.ending[chain.target[rows]]],
+            "from": _labels(chain, chain.place[chain.source[rows]]),
+            "chance": flow[rows],
+        }
+    )
+    return frame.groupby(["ending", "kind", "from"], as_index=False).sum()
+
+
+def passage(game: Figures, places: tuple[int, ...]) -> pd.DataFrame:
+    """the chance to get to X first at each move, and by then"""
+    reached = _log_to_the_end(game.until(places))[:, FINISHED]
+    chance = np.diff(reached, prepend=0)
+    return pd.DataFrame({"moves": np.arange(len(reached)), "chance": chance, "reached": reached})
+
+
+def starting_money(game: Figures) -> pd.DataFrame:
+    """the chance to finish before bankruptcy, against the starting money"""
+    purse, most = game.purse, game.passage.chance(game.ending(Ending.FINISH))
+    if purse.win_at or purse.on_bankrupt == "pay_what_you_can":
+        top = purse.win_at or (purse.start or 0) + 1
+        sums = np.arange(0, top, -(-top // 50))
+        chances = np.array([game.starting_with(int(start)).first_purse.reached for start in sums])
+    elif not most:
+        raise NoValue("has no value: no player can finish.")
+    else:
+        chances = game.bankruptcy.curve(max(game.money_for(0.99 * most), purse.start or 0))
+        sums = np.arange(len(chances)) * game.bankruptcy.unit
+    return pd.DataFrame({"money": sums, "finish_before_bankruptcy": chances})
+
+
+def matrix(game: Figures) -> pd.DataFrame:
+    """the transition matrix, with the start first"""
+    chain = game.chain
+    if chain.size > _MATRIX_STATES:
+        raise NoValue(f"is out of reach above {_MATRIX_STATES:,} positions. Use the table `edges`.")
+    dense = np.diag((chain.ending != 0).astype(float))
+    np.add.at(dense, (chain.source, chain.target), chain.chance)
+    order = [chain.start, *(state for state in range(chain.size) if state != chain.start)]
+    names = list(map(chain.state_name, order))
+    return pd.DataFrame(dense[np.ix_(order, order)], pd.Index(names, name="from"), names)
+
+
+def _like(metric: str, table: Callable[..., pd.DataFrame]) -> Definition:
+    """A table takes the same argument, and needs the same of a game, as some metric."""
+    model = DEFINITIONS[metric]
+    return Definition(table.__name__, table, model.argument, model.needs, False, False)
+
+
+TABLES = {
+    definition.name: definition
+    for definition in (
+        *(_like("moves", table) for table in (length, squares, edges, pieces, endings, matrix)),
+        *(_like("finish_within", table) for table in (timeline, after)),
+        *(_like("cost", table) for table in (spending, starting_money)),
+        _like("reach", passage),
+    )
+}
+
+
+def table(game: Game, name: str, *, start: str | int | None = None) -> pd.DataFrame:
+    """A table about a game by its name, such as "length", "squares" or "after.10"."""
+    stem = name.partition(".")[0]
+    if stem not in TABLES:
+        raise InputError(
+            game.file, "--table", f"there is no table {shown(stem)}.", suggest(stem, TABLES)
+        )
+    _, definition, arguments = bind(TABLES[stem], name, game, game.file, "--table")
+    figures = Figures(game.chain_from(None if start is None else str(start)))
+    try:
+        frame: pd.DataFrame = definition.compute(figures, *arguments)
+    except NoValue as why:
+        raise InputError(game.file, "--table", f"{name} {why}", "Ask for another table.") from None
+    return frame
+
+
+def _as_text(cell: Any) -> Any:
+    """A spreadsheet would run a cell that begins like a formula."""
+    risky = isinstance(cell, str) and cell.startswith(("=", "+", "-", "@", "\t", "\r"))
+    return f"'{cell}" if risky else cell
+
+
+def to_csv(frame: pd.DataFrame) -> str:
+    safe = frame.reset_index(allow_duplicates=True) if frame.index.name else frame.copy()
+    for position, kind in enumerate(safe.dtypes):
+        if not pd.api.types.is_numeric_dtype(kind):
+            safe.isetitem(position, safe.iloc[:, position].map(_as_text).to_numpy())
+    return safe.rename(columns=_as_text).to_csv(index=False, lineterminator="\n")

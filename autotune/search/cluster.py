@@ -1,0 +1,95 @@
+"""A Dask cluster, checked before any work goes to it."""
+
+import hashlib
+import logging
+import time
+import warnings
+from concurrent.futures import Executor
+from importlib.metadata import version
+from pathlib import Path
+
+from autotune.core.errors import InputError
+
+_WAIT = 10  # seconds, for the scheduler and for its first worker
+
+
+def release() -> str:
+    """The version, and a hash of the code: the same seed must give the same boards everywhere."""
+    digest = hashlib.sha256()
+    for path in sorted(Path(__file__).parent.parent.glob("**/*.py")):
+        digest.update(path.read_bytes().replace(b"\r\n", b"\n"))
+    return f"{version('game-autotune')} ({digest.hexdigest()[:8]})"
+
+
+class Cluster:
+    def __init__(self, address: str) -> None:
+        self.address = address
+        try:
+            from distributed import Client
+        except ImportError:
+            raise self._refusal(
+                "Dask is missing.", "Run: pip install 'game-autotune[cluster]'"
+            ) from None
+        logging.getLogger("distributed").setLevel(logging.CRITICAL)
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                self.client = Client(address, timeout=_WAIT, set_as_default=False)
+        except (OSError, ValueError):
+            fix = "Check the address, and that `dask scheduler` runs there."
+            raise self._refusal("no scheduler answers.", fix) from None
+        try:
+            self._checked: dict[str, int] = {}
+            self._looked = 0.0
+            self._wait_for_workers()
+            self._check_workers()
+        except BaseException:
+            self.close()
+            raise
+
+    def _refusal(self, problem: str, fix: str) -> InputError:
+        return InputError(self.address, "--scheduler", problem, fix)
+
+    def _wait_for_workers(self) -> None:
+        try:
+            self.client.wait_for_workers(1, timeout=_WAIT)
+        except TimeoutError:
+            fix = f"Start some with: dask worker {self.address}"
+            raise self._refusal("the scheduler has no workers.", fix) from None
+
+    def _check_workers(self) -> None:
+        def theirs() -> (
+            str
+        ):  # defined here, so that it travels whole to a worker without the package
+            try:
+                from autotune.search.cluster import release
+            except ImportError:
+                return "no autotune"
+            return f"autotune {release()}"
+
+        threads = self.client.nthreads()
+        new = [worker for worker in threads if worker not in self._checked]
+        ours = f"autotune {release()}" if new else ""
+        for worker, found in (
+            self.client.run(theirs, workers=new, on_error="ignore") if new else {}
+        ).items():
+            if found != ours:
+                problem = f"the worker {worker} has {found}, and this is {ours}."
+                raise self._refusal(problem, "Install the same release on every worker.")
+            self._checked[worker] = threads[worker]
+        self._checked = {worker: n for worker, n in self._checked.items() if worker in threads}
+        self._looked = time.monotonic()
+
+    @property
+    def executor(self) -> Executor:
+        """Dask reruns what a lost worker had."""
+        executor: Executor = self.client.get_executor(pure=False, retries=2)
+        return executor
+
+    def appetite(self) -> int:
+        """How many tasks to keep under way. Workers that join later are checked here."""
+        if time.monotonic() - self._looked > 2:
+            self._check_workers()
+        return 4 * max(sum(self._checked.values()), 1)
+
+    def close(self) -> None:
+        self.client.close(timeout=_WAIT)

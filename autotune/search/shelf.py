@@ -1,0 +1,57 @@
+"""Which boards go into boards/, and when a run has found enough."""
+
+from collections.abc import Sequence
+
+from autotune.objective.goals import Objective, pushed
+from autotune.study import selection
+from autotune.study.trial import Trial
+
+_PATIENCE = 40  # trials
+
+
+class Shelf:
+    def __init__(self, earlier: Sequence[Trial], objective: Objective, wanted: int) -> None:
+        self.objective, self.wanted = objective, wanted
+        self.kept = [trial for trial in earlier if trial.kept]
+        self.front = [selection.losses(t.metrics, objective) for t in earlier if t.met]
+        self.front = selection.front(self.front, lambda losses: losses)
+        self.far_apart = True  # False in a space too small for that
+        self.added = self.trials = self._repeats = self._last_gain = 0
+
+    def takes(self, trial: Trial) -> bool:
+        return trial.met and all(
+            trial.changes != other.changes
+            and (not self.far_apart or selection.far_apart(trial.spots, other.spots))
+            for other in self.kept
+        )
+
+    def add(self, trial: Trial) -> None:
+        self.trials += 1
+        if trial.kept:
+            self.kept.append(trial)
+            self.added += 1
+            self._repeats = 0
+        elif trial.met:
+            self._repeats += 1
+            if self._repeats == _PATIENCE and self.far_apart and len(self.kept) < self.wanted:
+                self.far_apart, self._repeats = False, 0
+        own = selection.losses(trial.metrics, self.objective)
+        slack = 1e-4 if len(own) == 1 else 1e-2  # a front can always be filled in more finely
+        if trial.met and not any(
+            all(a <= b + slack * abs(b) for a, b in zip(other, own, strict=True))
+            for other in self.front
+        ):
+            self.front.append(own)
+            self._last_gain = self.trials
+
+    def reason_to_stop(self) -> str:
+        if pushed(self.objective):
+            idle = self.trials - self._last_gain
+            return (
+                "it stopped improving"
+                if self.front and idle >= max(_PATIENCE, self._last_gain // 2)
+                else ""
+            )
+        if self.added >= self.wanted:
+            return "it found enough boards"
+        return "it kept finding the same boards" if self._repeats >= _PATIENCE else ""

@@ -1,0 +1,58 @@
+"""What a study shows beyond its figures, in sentences."""
+
+from decimal import ROUND_CEILING, ROUND_FLOOR, Context
+
+from autotune.core.words import counted, listed
+from autotune.objective.goals import goals_of, pushed
+from autotune.study import selection
+from autotune.study.folder import Study
+
+
+def findings(study: Study) -> list[str]:
+    best = selection.best(study.trials, study.objective)
+    tried, changes = study.info.get("searched_in_full"), study.info.get("changes_tried_in_full")
+    if best is None:
+        return ["No legal board was found."]
+    if best.met and "repair" in study.goal:
+        if not best.words:
+            return ["The game meets the goals as it is."]
+        if changes is not None and changes >= len(best.words) - 1:
+            return [
+                f"{counted(len(best.words), 'change')}: the fewest. Every smaller edit was tried."
+            ]
+        return [
+            f"{counted(len(best.words), 'change')}. Fewer might do: not every smaller edit was tried."
+        ]
+    if best.met:
+        proven = ", so none is better" if pushed(study.objective) else ""
+        return [f"Every possible board was scored ({tried:,}){proven}."] if tried else []
+    lines = ["No board was found that meets every goal. One may still exist."]
+    if tried:
+        lines = [
+            f"No board exists that meets every goal: every possible one was scored ({tried:,})."
+        ]
+    elif changes:
+        lines.append(f"None exists within {counted(changes, 'change')}: all of those were tried.")
+    return lines + _loosenings(study)
+
+
+def _loosenings(study: Study) -> list[str]:
+    near = selection.near_misses(study.trials, lambda trial: trial.verdict(study.objective))
+    if not near:
+        return ["Every board that was found misses two goals or more, or has no value for one."]
+    lines = []
+    if len(near) > 1:
+        lines.append(f"{listed(near)} conflict. Loosening any one of them is enough:")
+    for goal in goals_of(study.objective):
+        if trial := near.get(goal.name):
+            ends = trial.intervals.get(goal.name) or [trial.metrics[goal.name] or 0]
+            value = max(ends, key=lambda end: abs(goal.gap(end)))
+            above = goal.gap(value) > 0
+            # Rounded outward, so that the bound as printed lets that board through.
+            rounding = Context(prec=6, rounding=ROUND_CEILING if above else ROUND_FLOOR)
+            bound = f"{rounding.create_decimal(repr(value)).normalize():f}"
+            lines.append(
+                f"Let {goal.name} go {'up' if above else 'down'} to {bound} (wanted: {goal.wanted}), "
+                f"and the board of trial {trial.number} meets every goal."
+            )
+    return lines

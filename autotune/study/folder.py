@@ -1,0 +1,188 @@
+"""Opening a study folder: to read it, or alone and for writing."""
+
+import json
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from autotune.core.errors import InputError
+from autotune.core.files import Document, parse_toml, read_text, write_whole
+from autotune.core.section import Section
+from autotune.core.words import listed
+from autotune.objective.goals import Objective, pushed, read_objective
+from autotune.study.journal import Journal
+from autotune.study.trial import Trial
+
+FORMAT = 1
+INFO, GOAL, GAME, JOURNAL, LOCK = "study.json", "goal.toml", "game.toml", "optuna.journal", ".lock"
+
+
+@dataclass
+class Study:
+    folder: Path
+    info: dict[str, Any]
+    goal: Document
+    game: Document
+    objective: Objective
+    journal: Journal
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def trials(self) -> list[Trial]:
+        return self.journal.trials
+
+    @property
+    def damage(self) -> str:
+        lines = listed(map(str, self.journal.damaged))
+        return f"The study is damaged: line {lines} of {JOURNAL} can't be read." if lines else ""
+
+    def record(self, **facts: Any) -> None:
+        self.info |= facts
+        write_whole(self.folder / INFO, json.dumps(self.info, indent=2) + "\n")
+
+
+def directions(objective: Objective) -> list[str]:
+    """Optuna's objectives: the metrics to push, or else the score."""
+    return ["maximize" if goal.push > 0 else "minimize" for goal in pushed(objective)] or [
+        "minimize"
+    ]
+
+
+def _damaged(folder: Path, why: str) -> InputError:
+    fix = (
+        f"It is left as it is. `autotune report {folder}` shows what can still be read; "
+        "to start afresh, move it away or use --out."
+    )
+    return InputError(folder, "", f"the study is damaged: {why}", fix)
+
+
+def _read_info(folder: Path) -> dict[str, Any]:
+    if not (folder / INFO).is_file():
+        fix = "Give a folder that `autotune run` wrote, or for --out a new or empty one."
+        raise InputError(folder, "", "this is not a study.", fix)
+    try:
+        info = json.loads(read_text(folder / INFO))
+        newer = info["autotune_study_format"] > FORMAT
+    except (ValueError, KeyError, TypeError):
+        raise _damaged(folder, f"{INFO} can't be read.") from None
+    if newer:
+        problem = f"the study has format {info['autotune_study_format']}, and this release reads {FORMAT}."
+        raise InputError(
+            folder, INFO, problem, "Upgrade autotune, or use --out for another folder."
+        )
+    return dict(info)
+
+
+def read_study(folder: Path) -> Study:
+    notes = []
+    try:
+        info = _read_info(folder)
+    except InputError as error:
+        if "damaged" not in error.problem or not (folder / JOURNAL).exists():
+            raise
+        info, notes = {}, [f"The study is damaged: {INFO} can't be read."]
+    try:
+        goal, game = (parse_toml(read_text(folder / name), folder / name) for name in (GOAL, GAME))
+        objective = read_objective(Section(goal, str(folder / GOAL)))
+    except InputError as error:
+        raise _damaged(folder, f"{Path(error.file).name}: {error.problem}") from None
+    study = Study(folder, info, goal, game, objective, Journal(folder / JOURNAL), notes)
+    study.notes += filter(None, [study.damage])
+    return study
+
+
+def latest_study(parent: Path) -> Path:
+    found = sorted(parent.glob(f"*/{JOURNAL}"), key=lambda path: path.stat().st_mtime)
+    if not found:
+        raise InputError(
+            parent, "", "there is no study here.", "Make one with `autotune run GOAL`."
+        )
+    return found[-1].parent
+
+
+def essence(goal: Document) -> Document:
+    """What makes two goals the same one."""
+    return {key: value for key, value in goal.items() if key not in ("run", "game") and value != {}}
+
+
+@contextmanager
+def _locked(folder: Path) -> Iterator[None]:
+    """The lock is the operating system's, and so dies with its process."""
+    folder.mkdir(parents=True, exist_ok=True)
+    try:
+        lock = FileLock(folder / LOCK).acquire(timeout=0)
+    except Timeout:
+        fix = "Wait for it to end, or use --out for another folder."
+        raise InputError(folder, "", "another run is using this study.", fix) from None
+    with lock:
+        yield
+
+
+def _is_vacant(folder: Path) -> bool:
+    ours = (LOCK, f".{INFO}.part")
+    return not folder.exists() or (
+        folder.is_dir() and all(p.name in ours for p in folder.iterdir())
+    )
+
+
+@contextmanager
+def open_study(folder: Path, copies: Mapping[str, str], sources: list[Path]) -> Iterator[Study]:
+    """Go on with the study of these files, or begin one. Another goal's is first moved aside.
+
+    `copies` has the text of the goal, the game and any other file that decides the results.
+    """
+    if not _is_vacant(folder):
+        _read_info(folder)
+    notes = []
+    with ExitStack() as held:
+        held.enter_context(_locked(folder))
+        study = read_study(folder) if (folder / JOURNAL).exists() else None
+        if study and study.damage:
+            raise _damaged(folder, study.damage.partition(": ")[2])
+        if not study and (folder / "best.toml").exists():
+            raise _damaged(folder, f"{JOURNAL} is missing.")
+        if study and not _same(study, copies):
+            held.close()
+            notes.append(_move_aside(folder, sources))
+            held.enter_context(_locked(folder))
+            study = None
+        if not study:
+            write_whole(folder / INFO, json.dumps({"autotune_study_format": FORMAT}) + "\n")
+            for name, text in copies.items():
+                write_whole(folder / name, text)
+            study = read_study(folder)
+        study.notes += notes
+        study.journal.open_for_writing(directions(study.objective))
+        yield study
+
+
+def _same(study: Study, copies: Mapping[str, str]) -> bool:
+    others = {
+        study.folder / name: text for name, text in copies.items() if name not in (GOAL, GAME)
+    }
+    return (
+        essence(study.goal) == essence(parse_toml(copies[GOAL], GOAL))
+        and study.game == parse_toml(copies[GAME], GAME)
+        and all(path.exists() and read_text(path) == text for path, text in others.items())
+    )
+
+
+def _move_aside(folder: Path, sources: list[Path]) -> str:
+    whole = folder.resolve()
+    for source in [*sources, Path.cwd()]:
+        if source.resolve().is_relative_to(whole):
+            problem = (
+                f"the goal has changed, and the old study can't move aside with {source} in it."
+            )
+            raise InputError(folder, "", problem, "Use --out for another folder.")
+    names = (whole.with_name(f"{whole.name}.{number}") for number in count(1))
+    aside = next(name for name in names if not name.exists())
+    whole.rename(aside)
+    return (
+        f"The goal or its game has changed, so the old study moved to {folder.parent / aside.name}."
+    )

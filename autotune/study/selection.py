@@ -1,0 +1,54 @@
+"""Which trials matter: the best, the different ones, the trade-offs and the near misses."""
+
+import math
+from collections.abc import Callable, Iterable, Sequence
+from typing import TypeVar
+
+from autotune.objective.goals import Objective, Verdict, pushed
+from autotune.study.trial import Trial
+
+T = TypeVar("T")
+
+
+def best(trials: Iterable[Trial], objective: Objective) -> Trial | None:
+    """The lowest score. Its squeezing can hide a small gain, so the gains break ties."""
+    return min(trials, key=lambda t: (t.score, losses(t.metrics, objective)), default=None)
+
+
+def losses(metrics: dict[str, float | None], objective: Objective) -> tuple[float, ...]:
+    """The pushed metrics, signed so that lower is better."""
+    values = [(metrics[goal.name], goal.push) for goal in pushed(objective)]
+    return tuple(math.inf if value is None else -push * value for value, push in values)
+
+
+def far_apart(first: Sequence[str], second: Sequence[str]) -> bool:
+    """Whether a third of the placed pieces lie elsewhere."""
+    pieces = max(len(first), len(second))
+    return 3 * (pieces - len(set(first) & set(second))) >= pieces
+
+
+def front(items: Iterable[T], losses_of: Callable[[T], tuple[float, ...]]) -> list[T]:
+    """Those that no other beats or equals in every loss, in the order of the first loss."""
+    kept: list[tuple[tuple[float, ...], T]] = []
+    for own, item in sorted(((losses_of(item), item) for item in items), key=lambda pair: pair[0]):
+        if not any(all(a <= b for a, b in zip(other, own, strict=True)) for other, _ in kept):
+            kept.append((own, item))
+    return [item for _, item in kept]
+
+
+def trade_offs(trials: Iterable[Trial], objective: Objective) -> list[Trial]:
+    if len(pushed(objective)) < 2:
+        return []
+    return front((t for t in trials if t.met), lambda t: losses(t.metrics, objective))
+
+
+def near_misses(items: Iterable[T], verdict_of: Callable[[T], Verdict]) -> dict[str, T]:
+    """For each goal, the one that misses it least among those that miss nothing else."""
+    nearest: dict[str, tuple[float, T]] = {}
+    for item in items:
+        missed = [goal for goal in verdict_of(item).goals if not goal.holds]
+        if len(missed) == 1 and missed[0].value is not None:
+            name, miss = missed[0].name, missed[0].miss
+            if name not in nearest or miss < nearest[name][0]:
+                nearest[name] = (miss, item)
+    return {name: item for name, (_, item) in nearest.items()}

@@ -1,0 +1,52 @@
+"""A finished trial, as a study keeps it. It holds its whole board, so it opens in any release."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from autotune.core.files import Document
+from autotune.objective.analysis import Analysis
+from autotune.objective.goals import Objective, Verdict, judge
+
+_METRIC = "metric: "
+_FIELDS = ("params", "changes", "words", "spots", "intervals", "kept", "scored", "seed", "burst")
+
+
+@dataclass(frozen=True)
+class Trial:
+    number: int
+    met: bool
+    score: float
+    metrics: dict[str, float | None]
+    params: dict[str, Any]  # of the board itself, after any repair
+    changes: Document  # the tables that differ from the game's; None for one that is gone
+    words: list[str]
+    spots: list[str]
+    intervals: dict[str, tuple[float, float]] = field(default_factory=dict)
+    kept: bool = False  # in boards/
+    scored: int = 1
+    seed: int = 0
+    burst: int | None = None
+
+    def document(self, game: Document) -> Document:
+        return {key: value for key, value in (game | self.changes).items() if value is not None}
+
+    def verdict(self, objective: Objective) -> Verdict:
+        return judge(objective, Analysis(self.metrics, intervals=self.intervals))
+
+    def attrs(self) -> dict[str, Any]:
+        """Optuna's user attributes. Metrics stand alone there, so that the dashboard plots them."""
+        metrics = {_METRIC + name: value for name, value in self.metrics.items()}
+        board = {name: getattr(self, name) for name in _FIELDS}
+        return {"met": self.met, "score": self.score, **metrics, "board": board}
+
+
+def from_attrs(number: int, attrs: Mapping[str, Any]) -> Trial:
+    metrics = {k.removeprefix(_METRIC): v for k, v in attrs.items() if k.startswith(_METRIC)}
+    board = {name: attrs["board"][name] for name in _FIELDS}
+    board["intervals"] = {name: tuple(ends) for name, ends in board["intervals"].items()}
+    return Trial(number, bool(attrs["met"]), float(attrs["score"]), metrics, **board)
+
+
+def changes_of(document: Document, game: Document) -> Document:
+    return {key: document.get(key) for key in document | game if document.get(key) != game.get(key)}
