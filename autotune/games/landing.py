@@ -124,7 +124,7 @@ class Landings:
             to, lap, salary, steps = walk(board, at, spot.lap, square.move or spot.steps)
             act = Act("move" if square.move else "move_again", at, f"moves on from {at} to {to}")
             end = Spot(to, lap, spot.steps if square.move else steps)
-            hops = [Leg(left, end, end[:2] == spot[:2], salary, (act,))]
+            hops = [Leg(left, end, end[:3] == spot[:3], salary, (act,))]
         for hop in hops:
             yield from map(hop.then, self._rest(hop.spot)) if hop.rests else [hop]
 

@@ -159,9 +159,8 @@ def purse_figures(bare: Bare, rows: Rows, money: Money) -> None:
             for lane in range(_DOUBT):
                 gained = table[cell + lane] - money.last[start, lane]
                 value = table[cell + lane] + (doubt * gained / settled if settled > 0 else 0.0)
-                if lane == 0:
-                    moved = abs(value - money.figures[start, 0]) + max(doubt - 0.2, 0.0)
-                    drift = max(drift, min(moved, doubt))
+                moved = abs(value - money.figures[start, lane]) / max(value, 1.0)
+                drift = max(drift, min(moved + max(doubt - 0.2, 0.0), doubt))
                 money.figures[start, lane], money.last[start, lane] = value, table[cell + lane]
             money.last[start, _DOUBT] = doubt
         if drift < 1e-4:
