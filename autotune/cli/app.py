@@ -1,5 +1,7 @@
 """The `autotune` command. Heavy libraries are imported inside the commands that use them."""
 
+import atexit
+import gc
 import logging
 import os
 import sys
@@ -60,6 +62,9 @@ def main(arguments: list[str] | None = None) -> None:
     logger = logging.getLogger("autotune")
     logger.handlers, logger.level, logger.propagate = [_Notices()], logging.INFO, False
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # idle BLAS threads slow the start-up
+    # Imports make many objects that live to the end. Looking through them for garbage is wasted.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")

@@ -14,6 +14,8 @@ def to_fraction(value: object) -> Fraction | None:
     """Read 0.25, "1/4" or "25%" exactly as written. None if it is no number."""
     if isinstance(value, bool) or not isinstance(value, int | float | str):
         return None
+    if isinstance(value, int) and abs(value) < 10**40:
+        return Fraction(value)
     found = _NUMBER.fullmatch(str(value).strip())
     if not found or (found[3] and not int(found[3])):
         return None

@@ -3,15 +3,18 @@
 import hashlib
 import logging
 import os
+import pickle
 import tempfile
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 import platformdirs
-from numba.core import event
+from numba.core import caching, event
+from numba.core.runtime import nrt
 
 F = TypeVar("F", bound=Callable[..., Any])
 _PACKAGE = Path(__file__).parent.parent
@@ -47,15 +50,35 @@ def cache_folder() -> Path | None:
     return None
 
 
+class _Cache(caching.FunctionCache):  # type: ignore[misc]
+    """Numba's cache, in our folder. A cache that can't be read or written only costs time."""
+
+    def __init__(self, function: Callable[..., Any], folder: Path) -> None:
+        theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+        try:
+            super().__init__(function)
+        finally:
+            numba.config.CACHE_DIR = theirs
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        # Numba would first set up its whole compiler, which takes half a second.
+        nrt.rtsys.initialize(context)
+        with suppress(OSError, EOFError, pickle.UnpicklingError):
+            return self._load_overload(signature, context)
+        return None
+
+    def save_overload(self, signature: Any, code: Any) -> None:
+        with suppress(OSError, EOFError, pickle.UnpicklingError):
+            super().save_overload(signature, code)
+
+
 def _compile(function: F, **options: Any) -> F:
-    folder = cache_folder()
-    theirs = numba.config.CACHE_DIR
-    numba.config.CACHE_DIR = str(folder)
-    try:
-        options |= {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
-        return cast(F, numba.njit(cache=folder is not None, **options)(function))
-    finally:
-        numba.config.CACHE_DIR = theirs
+    compiled = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)(
+        function
+    )
+    if folder := cache_folder():
+        compiled._cache = _Cache(function, folder)
+    return cast(F, compiled)
 
 
 def kernel(function: F) -> F:
@@ -78,17 +101,23 @@ def for_numbers(function: F, numbers: Any) -> F:
     return cast(F, getattr(function, "py_func", function)) if numbers.dtype == object else function
 
 
-class _Notice(event.Listener):  # type: ignore[misc]
-    given = False
+class _WhileCompiling(event.Listener):  # type: ignore[misc]
+    """Says why there is a wait, and has our kernels' neighbouring sums share vector registers."""
+
+    def __init__(self) -> None:
+        self.told = False
+        self.settings: list[int] = []
 
     def on_start(self, started: Any) -> None:
-        ours = started.data["dispatcher"].py_func.__module__.startswith("autotune.")
-        if ours and not self.given:
-            self.given = True
-            logging.getLogger("autotune").info("Compiling for this machine. This happens once.")
+        self.settings.append(numba.config.SLP_VECTORIZE)
+        if started.data["dispatcher"].py_func.__module__.startswith("autotune."):
+            numba.config.SLP_VECTORIZE = 1
+            if not self.told:
+                self.told = True
+                logging.getLogger("autotune").info("Compiling for this machine. This happens once.")
 
     def on_end(self, ended: Any) -> None:
-        pass
+        numba.config.SLP_VECTORIZE = self.settings.pop()
 
 
-event.register("numba:compile", _Notice())
+event.register("numba:compile", _WhileCompiling())

@@ -153,6 +153,8 @@ class Section:
     def squares(self, key: str, last: int, first: int = 1) -> list[int]:
         """Squares written as 5, [3, 18] or "2, 30-32"."""
         found: set[int] = set()
+        if type(self.value(key)) is int:
+            return [self.square(key, last, first)]
         for part in parts_of(self.value(key)):
             span = span_of(part)
             if not span or span[0] > span[1]:

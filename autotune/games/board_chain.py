@@ -7,7 +7,7 @@ from autotune.core.chain import Act, Chain, Detail, Ending
 from autotune.games.board import PLAIN, Board, Square
 from autotune.games.dice import Die, Result
 from autotune.games.game import Game
-from autotune.games.landing import ONE, Landings, Leg, Spot
+from autotune.games.landing import ONE, Landings, Leg, Spot, times
 from autotune.games.rows import Rows
 from autotune.games.track import has_finished, steps_to, walk
 
@@ -36,7 +36,6 @@ class _Moves:
         self.pawns: list[Pawn] = [(square, 0, 0, 0) for square in game.places.numbers]
         self.first = game.places.numbers.start
         self.states: dict[Pawn, int] = {}
-        self.acting = {at for _, at in board.pieces}
         self.geese = any(square.move_again for square in board.special.values())
         self.rolls: dict[Die, list[_Roll]] = {}
         named = [board.turn.again_on, board.turn.enter_on, *board.roll_cost]
@@ -92,47 +91,54 @@ class _Moves:
         return self.rolls[die]
 
     def _move(self, state: int, pawn: Pawn) -> None:
-        board, add, acting = self.board, self.rows.add, self.acting
-        at, lap, streak, held = pawn
-        square = board.special.get(at, PLAIN)
+        board, add, acting, first = self.board, self.rows.add, self.landings.acting, self.first
+        at, lap, _, held = pawn
+        square, square_cost, edges = (
+            board.special.get(at, PLAIN),
+            board.square_cost[at],
+            board.edge_cost,
+        )
         share = self._ride(state, pawn) if board.portal_takes_turn and at in board.portals else ONE
-        penalty = board.turn.penalty
         usual = not (held or square.jumps or (at == 0 and board.turn.enter_on))
         for roll in self._rolls_of(square.die or board.die) if share is ONE or share else ():
             result, cost, again, detail = roll
-            again = again and held <= 0
-            row = streak + 1 if again and penalty else 0
-            steps, fine, tries = result.value, 0, 0
+            steps, fine, tries, streak, punished = result.value, 0, 0, 0, False
             if result.colour:
                 steps = steps_to(board, at, board.groups[result.colour], steps)
             if not usual:
                 steps, fine, tries = self._hindered(pawn, square, result, steps)
-            punished = penalty is not None and row == board.turn.penalty_after
-            to, to_lap, salary, steps = walk(board, at, lap, 0 if punished else steps)
-            cost += board.square_cost[at]
-            if board.edge_cost:
-                cost = board.edge_cost.get((at, to), cost)
-            money = salary - cost - fine
+                again = again and held <= 0
+            if again and board.turn.penalty:
+                streak = pawn[2] + 1
+                punished = streak == board.turn.penalty_after
+            to, to_lap, money, steps = walk(board, at, lap, 0 if punished else steps)
+            money -= fine + (
+                edges.get((at, to), cost + square_cost) if edges else cost + square_cost
+            )
             moved = to != at
             if held == _SPARED and not moved:
                 tries = held
             if share is ONE and not (again or to_lap or tries or (moved and to in acting)):
-                add((state, to - self.first, money, 1, moved, detail))  # most moves are this plain
+                add((state, to - first, money, 1, moved, detail))  # most moves are this plain
                 continue
             spot = Spot(to, to_lap, steps if self.geese else 0)
-            leg = Leg(ONE, spot, not moved)
-            if punished and penalty:
-                leg = self.landings.obey(penalty, spot, Act("penalty", at, penalty.words))
-                if (
-                    penalty.go_to is not None
-                ):  # a visitor can be sent to the jail that they stand on
-                    leg = leg._replace(rests=False)
-                again, row, moved = False, 0, not leg.rests
-                tries = 0 if moved else tries
-            chance = result.chance if share is ONE else share * result.chance
-            for end in self.landings.follow(leg):
-                detail = self.rows.detail(_detail(result, chance * end.chance, end.route))
-                self._add(state, end, money, again, row, tries, moved, detail)
+            if punished:
+                leg = self._punish(spot)
+                again, streak, moved = False, 0, not leg.rests
+                ends, tries = self.landings.follow(leg), 0 if moved else tries
+            else:
+                ends = self.landings.land(spot) if moved else [Leg(ONE, spot, True)]
+            for end in ends:
+                chance = times(times(share, result.chance), end.chance)
+                detail = self.rows.detail(_detail(result, chance, end.route))
+                self._add(state, end, money, again, streak, tries, moved, detail)
+
+    def _punish(self, spot: Spot) -> Leg:
+        card = self.board.turn.penalty
+        assert card
+        leg = self.landings.obey(card, spot, Act("penalty", spot.square, card.words))
+        # A visitor can be sent to the very jail that they stand on.
+        return leg if card.go_to is None else leg._replace(rests=False)
 
     def _ride(self, state: int, pawn: Pawn) -> Fraction:
         """Add the rides that take a move of their own. Gives the chance of rolling instead."""

@@ -11,9 +11,14 @@ from autotune.core.words import counted, listed
 from autotune.games.board import PLAIN, Board, Card
 from autotune.games.track import has_finished, steps_to, walk
 
-ONE = Fraction(1)
+ONE, _NONE = Fraction(1), Fraction(0)
 # A loop that costs money is followed until this little chance is left in it.
 _NEGLIGIBLE = Fraction(1, 10**24)
+
+
+def times(a: Fraction, b: Fraction) -> Fraction:
+    """Fractions are slow, and most chances are 1."""
+    return b if a is ONE else a if b is ONE else a * b
 
 
 class Spot(NamedTuple):
@@ -37,7 +42,7 @@ class Leg(NamedTuple):
 
     def then(self, other: "Leg") -> "Leg":
         return Leg(
-            other.chance if self.chance is ONE else self.chance * other.chance,
+            times(self.chance, other.chance),
             other.spot,
             other.rests,
             self.money + other.money,
@@ -51,6 +56,7 @@ class Leg(NamedTuple):
 class Landings:
     def __init__(self, board: Board, file: str) -> None:
         self.board, self.file = board, file
+        self.acting = {at for _, at in board.pieces}
         self._known: dict[Spot, list[Leg]] = {}
         self._open: list[Spot] = []
         self._work = 0
@@ -64,6 +70,8 @@ class Landings:
     def land(self, spot: Spot) -> list[Leg]:
         if spot in self._known:
             return self._known[spot]
+        if spot.square not in self.acting:
+            return [Leg(ONE, spot, True)]
         if not self._open:
             self._work = 0
         self._open.append(spot)
@@ -85,10 +93,11 @@ class Landings:
         legs, left = [], ONE
         for portal in self.board.portals.get(spot.square, ()):
             if portal.chance:
+                chance = ONE if portal.chance == 1 else portal.chance
                 act = Act("portal", spot.square, f"portal from {spot.square} to {portal.to}")
                 exit_ = Spot(portal.to, spot.lap, spot.steps, sent=True)
-                legs.append(Leg(portal.chance, exit_, False, -portal.cost, (act,)))
-                left -= portal.chance
+                legs.append(Leg(chance, exit_, False, -portal.cost, (act,)))
+                left = _NONE if chance is ONE else left - chance
         return legs, left
 
     def obey(self, card: Card, spot: Spot, act: Act, chance: Fraction = ONE) -> Leg:

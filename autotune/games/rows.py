@@ -40,7 +40,7 @@ class Rows:
     ) -> Chain:
         columns = np.frombuffer(self._flat, np.int64).reshape(-1, 6).T.copy()
         source, target, money, turns, arrives, detail = columns
-        chance = np.array([float(detail.chance) for detail in self.details])[detail]
+        chance = np.array([d.chance.numerator / d.chance.denominator for d in self.details])[detail]
         if not chance.all():
             problem = "a move has a chance too small to compute with."
             raise InputError(self.game.file, "", problem, "Keep chances above 1e-300.")

@@ -215,10 +215,9 @@ class FastScorer:
             for g in timed
         ]
         most = int(min(max(ends, default=0) + 10, _MOST_MOVES))
-        order, out = np.arange(len(timed)), np.zeros(len(timed))
-        return Slow(
-            rows, self.aims(1, emphasis), order, given, most, out, self.aims(2, emphasis), money
-        )
+        order, out, trend = np.arange(len(timed)), np.zeros(len(timed)), np.zeros((3, LANES))
+        aims = self.aims(1, emphasis), self.aims(2, emphasis)
+        return Slow(rows, aims[0], order, given, most, out, aims[1], money, trend)
 
     def burst(
         self, seed: Seed, pieces: Ints, length: int, emphasis: Sequence[Emphasis], stop: Flags
@@ -226,19 +225,21 @@ class FastScorer:
         """Gives the best layout, the index of its starting money if chosen, and the boards scored."""
         layouts = np.array([pieces] * 3)
         work = low_rank.new_work(len(pieces), self.bare.size)
-        problem = (seed, self.bare, self.layout, work, self.aims(0, emphasis), self.slow(emphasis))
-        pushing = any(goal.push for goal in self.goals)
+        problem = (seed, self.bare, self.layout, work, self.aims(0, emphasis))
+        whole = self.slow(emphasis)
+        timed_only = whole._replace(purse=Aims(whole.purse.what[:0], whole.purse.terms[:0]))
         prices = 0.3 * any(goal.name == "cost" for goal in self.goals)
-        steps = 4000 * length
-        first = Cooling(
-            steps, 0, HOT, COLD, prices, any(self.goals[i].push for i in self.stages[0])
-        )
-        miss, start, scored = anneal(*problem, first, layouts, stop)
-        if not (self.stages[1] or self.stages[2]):
-            return layouts[0], None, scored
-        # A layout that misses the quick goals is worth little of the slow stage's time.
-        slow_steps = 40 * length if not miss else length // 2 + 1
-        share = 0.0 if not self.stages[2] else 0.3 if self.stages[1] else 0.5
-        second = Cooling(steps, slow_steps, 10 * COLD, COLD, max(share, prices), pushing)
-        _, start, more = anneal(*problem, second, layouts, stop)
-        return layouts[0], start if self.stages[2] else None, scored + more
+        miss, start, scored, pushing = 0.0, 0, 0, False
+        for stage, chosen in enumerate(self.stages):
+            if stage and not chosen:
+                continue
+            pushing |= any(self.goals[i].push for i in chosen)
+            # A layout that misses the earlier goals is worth little of a slow stage's time.
+            slow_steps = (0, 100, 15)[stage] * length if not miss else length // 2 + 1
+            heat, share = (HOT, 10 * COLD, 3 * COLD)[stage], 0.5 if stage == 2 else prices
+            cooling = Cooling(4000 * length, slow_steps * bool(stage), heat, COLD, share, pushing)
+            miss, start, more = anneal(
+                *problem, whole if stage == 2 else timed_only, cooling, layouts, stop
+            )
+            scored += more
+        return layouts[0], start if self.stages[2] else None, scored

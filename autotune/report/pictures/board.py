@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Mapping
 from string import ascii_uppercase
 
+import numpy as np
+
 from autotune.core.words import figure, listed, runs
 from autotune.games.board import PLAIN, Board, Square
 from autotune.games.board_file import BoardGame
@@ -68,50 +70,56 @@ def _marks(square: Square) -> list[str]:
     return [words for words, given in marks.items() if given]
 
 
+def _role(board: Board, at: int) -> str:
+    finish = at == board.squares and not board.ring
+    return "START" if at == board.start else "FINISH" if finish else ""
+
+
 def _draw_square(canvas: Canvas, board: Board, at: int, middle: Point, fill: str) -> None:
+    stroke, width = (INK, 3) if _role(board, at) else (FAINT, 1)
+    canvas.box(middle, _CELL * (1 + 1j), fill, stroke=stroke, stroke_width=width)
+    for index, (name, squares) in enumerate(board.groups.items()):
+        if at in squares:
+            tint = name.lower() if name.lower() in _COLOURS else TINTS[index % len(TINTS)]
+            canvas.box(middle + 33j, complex(_CELL - 6, 10), tint, rx=3, opacity="0.45")
+            canvas.text(middle + 33j, name[:14], 9)
+            break
+
+
+def _draw_contents(canvas: Canvas, board: Board, at: int, middle: Point, portal_end: bool) -> None:
+    """What stands on a square. It is drawn over the arrows, so that they hide nothing."""
     square = board.special.get(at, PLAIN)
-    role = (
-        "START" if at == board.start else "FINISH" if at == board.squares and not board.ring else ""
-    )
-    canvas.box(
-        middle, _CELL * (1 + 1j), fill, stroke=INK if role else FAINT, stroke_width=3 if role else 1
-    )
-    groups = [name for name, squares in board.groups.items() if at in squares]
-    for name in groups[:1]:
-        tint = (
-            name.lower()
-            if name.lower() in _COLOURS
-            else TINTS[list(board.groups).index(name) % len(TINTS)]
-        )
-        canvas.box(middle + 32j, complex(_CELL - 6, 11), tint, rx=3, opacity="0.45")
-        canvas.text(middle + 32j, name[:14], 9)
+    words = " · ".join(filter(None, [_role(board, at), square.name, *_marks(square)]))
     if square.hole:
-        canvas.disc(middle + 4j, 23, INK)
-        canvas.text(middle + 4j, "HOLE", 11, PAPER, font_weight="bold")
-    words = " · ".join(filter(None, [role, square.name, *_marks(square)]))
+        canvas.disc(middle + 6j, 20, INK)
+        canvas.text(middle + 6j, "HOLE", 11, PAPER, font_weight="bold")
     if square.money:
         low, high = min(square.money), max(square.money)
-        amount = f"{low:+}" if low == high else f"{low:+}…{high:+}"
-        spot = middle + (17j if words or square.hole or at in board.portals else 3j)
+        amount, gain = f"{low:+}" if low == high else f"{low:+}…{high:+}", high > 0
+        spot = middle + (27j if portal_end or square.hole else 15j if words else 3j)
         size = complex(min(10 * len(amount) + 14, _CELL - 4), 22)
-        gain = high > 0
-        canvas.box(
-            spot,
-            size,
-            PAPER if gain else INK,
-            stroke=GREEN if gain else INK,
-            stroke_width=2,
-            rx=11 * gain,
-        )
-        canvas.text(
-            spot, amount, min(14, 115 / len(amount)), GREEN if gain else PAPER, font_weight="bold"
-        )
-    if words and not square.hole:
-        canvas.lines(middle - 8j * bool(square.money or at in board.portals), words, 13, 10)
+        fill, rim, ink = (PAPER, GREEN, GREEN) if gain else (INK, INK, PAPER)
+        canvas.box(spot, size, fill, stroke=rim, stroke_width=2, rx=11 * gain)
+        canvas.text(spot, amount, min(14, 115 / len(amount)), ink, font_weight="bold")
+    if words and (portal_end or square.hole):
+        canvas.lines(middle - 17j, words, 16, 9, 1)
+    elif words:
+        canvas.lines(middle - 9j * bool(square.money), words, 13, 10, 2 if square.money else 3)
 
 
 def _letter(index: int) -> str:
     return ascii_uppercase[index % 26] + str(index // 26 or "")
+
+
+def _bend(start: Point, end: Point, busy: list[Point], far: Point) -> Point:
+    """Bow an arrow the way that keeps it furthest from other pieces, and on the board."""
+    across = (end - start) * 1j / abs(end - start) * min(abs(end - start), 5 * _PITCH)
+    bends = (start + end) / 2 + across * np.array([0.12, -0.12, 0.25, -0.25, 0.4, -0.4])
+    t = np.linspace(0.15, 0.85, 12)[:, None]
+    curves = (1 - t) ** 2 * start + 2 * t * (1 - t) * bends + t**2 * end
+    crowding = np.maximum(45 - abs(curves[..., None] - np.array(busy)), 0).sum(axis=(0, 2))
+    x, y = curves.real.clip(-_PITCH / 2, far.real), curves.imag.clip(far.imag, _PITCH / 2)
+    return complex(bends[(crowding + 20 * abs(curves - x - 1j * y).sum(axis=0)).argmin()])
 
 
 def _draw_portals(canvas: Canvas, board: Board, middles: Mapping[int, Point]) -> None:
@@ -119,18 +127,11 @@ def _draw_portals(canvas: Canvas, board: Board, middles: Mapping[int, Point]) ->
         (mouth, portal) for mouth in sorted(board.portals) for portal in board.portals[mouth]
     ]
     busy = [middles[at] for _, at in board.pieces] + [middles[portal.to] for _, portal in portals]
+    far = complex(max(m.real for m in middles.values()), min(m.imag for m in middles.values()))
     for mouth, portal in portals:
         start, end = middles[mouth], middles[portal.to]
 
-        def crowding(bend: Point) -> float:
-            steps = (step / 12 for step in range(2, 11))
-            curve = [(1 - t) ** 2 * start + 2 * t * (1 - t) * bend + t**2 * end for t in steps]  # noqa: B023
-            return sum(max(45 - abs(point - other), 0) for point in curve for other in busy)
-
-        # Bow each arrow the way that keeps it furthest from other pieces.
-        across = (end - start) * 1j / abs(end - start) * min(abs(end - start), 5 * _PITCH)
-        bows = [(start + end) / 2 + across * bow for bow in (0.12, -0.12, 0.25, -0.25, 0.4, -0.4)]
-        bend = min(bows, key=crowding) if len(portals) <= 60 else bows[0]
+        bend = _bend(start, end, busy, far + _PITCH * (0.4 - 0.4j))
         tip = end + (bend - end) / abs(bend - end) * 13
         up = portal.to > mouth
         canvas.arrow([start, bend, tip], BLUE if up else ORANGE, 3, "none" if up else "8 5")
@@ -170,7 +171,7 @@ def _caption(board: Board, game: BoardGame) -> Iterator[str]:
     )
     yield f"Die: {_die_words(board.die)}. {ends[board.overshoot]}{money}"
     if any(board.square_cost):
-        yield "Each roll costs the amount in the top right corner of the square that it is made from."
+        yield "A roll from a square costs the amount in its top right corner."
     if board.portals:
         turn = " A ride takes a move." if board.portal_takes_turn else ""
         yield f"Portals lead from a filled letter to the same open one: solid up, dashed down.{turn}"
@@ -198,7 +199,9 @@ def draw_board(game: BoardGame, heat: Mapping[int, float], heat_caption: list[st
         gap = (here + there) / 2
         canvas.outline([gap + way, gap - way * (0.8 + 1.3j), gap - way * (0.8 - 1.3j)], fill=FAINT)
     _draw_portals(canvas, board, middles)
+    ends = {*board.portals, *(portal.to for own in board.portals.values() for portal in own)}
     for at, middle in middles.items():
+        _draw_contents(canvas, board, at, middle, at in ends)
         halo = {"stroke": PAPER, "stroke_width": 3, "paint_order": "stroke"}
         canvas.text(middle - 35 - 29j, str(at or ""), 14, INK, "start", font_weight="bold", **halo)
         if cost := board.square_cost[at]:

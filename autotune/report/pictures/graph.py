@@ -8,7 +8,7 @@ from autotune.games.graph import Arrow, GraphGame
 from autotune.report.pictures.canvas import BLUE, FAINT, INK, TINTS, Canvas, Point, heat_colour
 from autotune.solver import graph
 
-_NODE, _PITCH = 104 + 44j, 190 + 170j
+_NODE, _PITCH = 104 + 44j, 230 + 170j
 
 
 def _middles(game: GraphGame) -> dict[int, Point]:
@@ -47,11 +47,11 @@ def _curve(start: Point, end: Point, others: list[Point]) -> list[Point]:
     def hits(curve: list[Point]) -> int:
         gaps = (_along(curve, t / 20) - other for t, other in product(range(21), others))
         return sum(
-            abs(gap.real) < 0.62 * _NODE.real and abs(gap.imag) < 0.7 * _NODE.imag for gap in gaps
+            abs(gap.real) < 1.15 * _NODE.real and abs(gap.imag) < 0.9 * _NODE.imag for gap in gaps
         )
 
     bends = [
-        (start + end) / 2 + (end - start) * 1j * bow for bow in (0.1, 0.25, -0.25, 0.4, -0.4, 0.6)
+        (start + end) / 2 + (end - start) * 1j * bow for bow in (0.1, 0.25, -0.25, 0.4, -0.4, 0.6, -0.6, 1.0, -1.0)
     ]
     return min(([_rim(start, bend), bend, _rim(end, bend)] for bend in bends), key=hits)
 

@@ -5,12 +5,14 @@ from typing import NamedTuple
 
 from autotune.core.chain import Flags, Floats, Ints
 from autotune.core.jit import hot, inner
-from autotune.search.kernels.low_rank import UNUSED, Bare, Work, quick_figures
+from autotune.search.kernels.low_rank import COST, UNUSED, Bare, Work, quick_figures
 from autotune.search.kernels.moves import Layout, copy_rows, step
-from autotune.search.kernels.slow import Money, Rows, purse_figures, rewire, timed_figures
+from autotune.search.kernels.slow import PURSE, Money, Rows, purse_figures, rewire, timed_figures
 from autotune.solver.kernels.random import Seed, uniform
 
 LOW, HIGH, WEIGHT, PUSH = range(4)
+NOW, MOMENT, GUESS = range(3)
+_SPENT = len(PURSE)
 
 
 class Aims(NamedTuple):
@@ -29,6 +31,7 @@ class Slow(NamedTuple):
     timed_out: Floats
     purse: Aims
     money: Money
+    trend: Floats  # rows NOW to GUESS; a column for each purse figure, then the mean cost
 
 
 class Cooling(NamedTuple):
@@ -63,13 +66,17 @@ def quick_score(
 
 
 @hot
-def slow_score(bare: Bare, layout: Layout, pieces: Ints, slow: Slow) -> tuple[float, float, int]:
-    """Also gives which starting money does best."""
+def slow_score(
+    bare: Bare, layout: Layout, pieces: Ints, slow: Slow, gate: float
+) -> tuple[float, float, float, int]:
+    """The timed miss; and unless that is above `gate`, the purse's, the push and the best start."""
     rewire(bare, layout, pieces, slow.rows, slow.money.fall)
     timed_figures(bare, slow.rows, slow.timed.what, slow.given, slow.most_moves, slow.timed_out)
     miss, push = _terms(slow.order, slow.timed.terms, slow.timed_out)
     if not len(slow.purse.what):
-        return miss, push, 0
+        return miss, 0.0, push, 0
+    if miss > gate:
+        return miss, math.inf, push, 0
     purse_figures(bare, slow.rows, slow.money)
     least, pushed, chosen, ties = math.inf, 0.0, 0, 0
     for start in range(len(slow.money.starts)):
@@ -78,7 +85,32 @@ def slow_score(bare: Bare, layout: Layout, pieces: Ints, slow: Slow) -> tuple[fl
             least, pushed, chosen, ties = other, gain, start, 0
         elif (other, gain) == (least, pushed) and start == chosen + ties + 1:
             ties += 1
-    return miss + least, push + pushed, chosen + ties // 2
+    return miss, least, push + pushed, chosen + ties // 2
+
+
+@inner
+def _promises(slow: Slow, cost: float, waited: int) -> bool:
+    """Whether a step is worth sweeping for, to judge by how the purse has followed the mean cost."""
+    trend = slow.trend
+    if not trend[MOMENT, _SPENT] > 0:
+        return waited > 50 or cost != trend[NOW, _SPENT]
+    for lane in range(_SPENT):
+        slope = trend[MOMENT, lane] / trend[MOMENT, _SPENT]
+        trend[GUESS, lane] = trend[NOW, lane] + slope * (cost - trend[NOW, _SPENT])
+    now = _terms(slow.purse.what, slow.purse.terms, trend[NOW])[0]
+    return _terms(slow.purse.what, slow.purse.terms, trend[GUESS])[0] <= now * waited / 150
+
+
+@inner
+def _learn(slow: Slow, start: int, cost: float, first: bool, taken: bool) -> None:
+    """Fit the slopes by least squares, with older steps counting less."""
+    trend = slow.trend
+    change = 0.0 if first else cost - trend[NOW, _SPENT]
+    for lane in range(_SPENT + 1):
+        value = cost if lane == _SPENT else slow.money.figures[start, lane]
+        trend[MOMENT, lane] = 0.7 * trend[MOMENT, lane] + change * (value - trend[NOW, lane])
+        if taken:
+            trend[NOW, lane] = value
 
 
 @hot
@@ -95,13 +127,14 @@ def anneal(
 ) -> tuple[float, int, int]:
     """Improve layouts[0]. Gives its miss, its starting money and how many boards were scored.
 
-    With the slow stage, no step may give up what the quick goals have won.
+    No step may give up what an earlier stage has won: first the quick goals, then the timed ones.
     """
     best, now, new = layouts[0], layouts[1], layouts[2]
     copy_rows(best, new)
-    least = pushed = energy = gate = math.inf
-    money = start = scored = slow_scored = 0
+    least = pushed = energy = quick_gate = timed_gate = math.inf
+    money = start = scored = slow_scored = waited = 0
     heat = cooling.hot
+    screens = cooling.slow_steps > 0 and len(slow.purse.what) > 0 and not cooling.pushing
     for count in range(cooling.steps + 1):
         if count and not step(seed, layout, now, new, cooling.amount_share):
             continue
@@ -113,12 +146,19 @@ def anneal(
         scored += 1
         miss, push = quick_score(bare, layout, new, work, aims)
         if cooling.slow_steps and miss < math.inf:
-            if miss > gate:
+            waited += miss <= quick_gate
+            if miss > quick_gate or (
+                screens and count and not _promises(slow, work.figures[COST], waited)
+            ):
                 continue
-            gate = miss
             slow_scored += 1
-            more, gain, start = slow_score(bare, layout, new, slow)
-            miss, push = miss + more, push + gain
+            timed, purse, gain, start = slow_score(bare, layout, new, slow, timed_gate)
+            if purse == math.inf:
+                continue
+            waited = 0
+            if not count:
+                quick_gate, timed_gate = miss, timed
+            miss, push = miss + timed + purse, push + gain
         if (miss, push) < (least, pushed):
             least, pushed, money = miss, push, start
             copy_rows(new, best)
@@ -126,7 +166,10 @@ def anneal(
                 break
         # The logarithm lets a far-off board move as freely as a near one.
         felt = math.log1p(miss) + push
-        if felt <= energy or felt < energy - heat * math.log(uniform(seed)):
+        taken = felt <= energy or felt < energy - heat * math.log(uniform(seed))
+        if screens and miss < math.inf:
+            _learn(slow, start, work.figures[COST], count == 0, taken)
+        if taken:
             energy = felt
             copy_rows(new, now)
     return least, money, scored

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from autotune.core.chain import Floats, Ints
-from autotune.core.jit import hot, inner
+from autotune.core.jit import inner
 from autotune.search.kernels.moves import AMOUNT, AT, CHANCE, ON, TO, Layout
 
 PORTAL, HOLE, OTHER = range(3)
@@ -144,10 +144,10 @@ def _unreached(bare: Bare, work: Work, count: int) -> int:
     return unreached
 
 
-@hot
-def quick_figures(bare: Bare, layout: Layout, pieces: Ints, work: Work) -> bool:
-    """Fill `work.figures`. False if the board has a trap."""
-    size, figures, count = bare.size, work.figures, 0
+@inner
+def _index_rides(bare: Bare, layout: Layout, pieces: Ints, work: Work) -> int:
+    """For each portal and hole: the rows that it gains and loses, and the column that feeds it."""
+    size, count = bare.size, 0
     for i in range(len(pieces)):
         kind = layout.kind[i]
         if pieces[i, ON] and bare.role[kind] != OTHER:
@@ -158,6 +158,13 @@ def quick_figures(bare: Bare, layout: Layout, pieces: Ints, work: Work) -> bool:
             work.index[2, count] = size + SPREAD + bare.own_pieces + at if slow else at
             work.vectors[1, count] = 1 / bare.chance[kind, pieces[i, CHANCE]]
             count += 1
+    return count
+
+
+@inner
+def quick_figures(bare: Bare, layout: Layout, pieces: Ints, work: Work) -> bool:
+    """Fill `work.figures`. False if the board has a trap."""
+    size, figures, count = bare.size, work.figures, _index_rides(bare, layout, pieces, work)
     if not _solve_rides(bare, work, count):
         return False
     for what in range(SPREAD):
