@@ -53,7 +53,9 @@ class PlainBoard:
                 to = min(at, 1)
             costs = self.money.get("square_cost", 0)
             cost = 0 if at == 0 else costs[at - 1] if isinstance(costs, list) else costs
-            cost = self.edges.get((at, to), cost + self.money.get("roll_cost", {}).get(str(face), 0))
+            cost = self.edges.get(
+                (at, to), cost + self.money.get("roll_cost", {}).get(str(face), 0)
+            )
             for more, end, money, ridden in self.arrive(to) if to != at else [(1, at, 0, [])]:
                 yield left * more / len(faces), end, money - cost, ridden
 
@@ -103,7 +105,10 @@ class PlainBoard:
         for k in range(1, 100_000):
             spent, mass = spent + mass @ cost, mass @ step
             if k == 7:
-                result["finish_within.7"], result["lost_within.7"] = mass[self.n], mass[self.holes].sum()
+                result["finish_within.7"], result["lost_within.7"] = (
+                    mass[self.n],
+                    mass[self.holes].sum(),
+                )
                 result["square_after.7"], result["cost_after.7"] = mass @ np.arange(size), spent
             if mass[self.over].sum() >= 0.9 - 1e-13:
                 result.setdefault("moves_percentile.90", k)
@@ -114,7 +119,9 @@ class PlainBoard:
     def first_purse(self, cap):
         """(finish, bankrupt, moves) for each starting sum, with money above `cap` thrown away."""
         live = [at for at in self.reachable() if at not in self.over]
-        index = {(at, m): i for i, (m, at) in enumerate((m, at) for m in range(cap + 1) for at in live)}
+        index = {
+            (at, m): i for i, (m, at) in enumerate((m, at) for m in range(cap + 1) for at in live)
+        }
         entries, sides = [(0, 0, 0.0)], np.zeros((len(index), 3))
         sides[:, 2] = 1
         moves = {at: [(float(c), to, money) for c, to, money, _ in self.move(at)] for at in live}
@@ -185,7 +192,11 @@ def random_board(random):
     inner = random.sample(range(2, n), n - 2)
     faces = [1, *random.choices([-2, -1, 0, 1, 2, 2, 3, 4], k=random.randint(1, 4))]
     portals = [
-        {"from": inner[i], "to": random.choice([*inner[i + 1 :], 1, n]), "cost": random.randint(0, 3)}
+        {
+            "from": inner[i],
+            "to": random.choice([*inner[i + 1 :], 1, n]),
+            "cost": random.randint(0, 3),
+        }
         | {"chance": random.choice([1, "1/2", 0.25])}
         for i in range(random.randint(0, 3))
     ]

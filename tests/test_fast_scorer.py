@@ -28,7 +28,9 @@ PLACE = {
 
 def some_case(seed):
     random, names = Random(seed), [*low_rank.QUICK, *TIMED, *slow.PURSE]
-    goals = {name: {"max": 1 if DEFINITIONS[name.split(".")[0]].is_chance else 500} for name in names}
+    goals = {
+        name: {"max": 1 if DEFINITIONS[name.split(".")[0]].is_chance else 500} for name in names
+    }
     while True:
         document = random_board(random)
         document["board"]["squares"] += 12
@@ -47,15 +49,19 @@ def some_case(seed):
 def test_it_agrees_with_the_analyzer(seed):
     problem, scorer, pieces, expected = some_case(seed)
     work = low_rank.new_work(len(pieces), scorer.bare.size)
-    if not low_rank.quick_figures(scorer.bare, scorer.layout, pieces, work):
-        pytest.fail("a board that ends was taken for a trap")
-    assert list(work.figures[: low_rank.UNUSED]) == close([expected[n] for n in low_rank.QUICK], 1e-7, 1e-9)
-    stage = scorer.slow([Emphasis(1, 0)] * len(goals_of(problem.objective)))
-    anneal.slow_score(scorer.bare, scorer.layout, pieces, stage)
+    emphasis = [Emphasis(1, 0)] * len(goals_of(problem.objective))
+    anneal.quick_score(scorer.bare, scorer.layout, pieces, work, scorer.aims(0, emphasis))
+    assert list(work.figures[: low_rank.UNUSED]) == close(
+        [expected[n] for n in low_rank.QUICK], 1e-7, 1e-9
+    )
+    stage = scorer.slow(emphasis)
+    anneal.slow_score(scorer.bare, scorer.layout, pieces, stage, 1e300)
     *chances, percentile = stage.timed_out
     assert chances == close([expected[name] for name in TIMED[:2]], abs=1e-6)
     assert 0 <= expected[TIMED[2]] - percentile < 1 + 1e-6
-    assert list(stage.money.figures[0, :3]) == close([expected[name] for name in slow.PURSE], 0.01, 0.002)
+    assert list(stage.money.figures[0, :3]) == close(
+        [expected[name] for name in slow.PURSE], 0.01, 0.002
+    )
 
 
 def test_the_lengths_of_bursts_follow_lubys_sequence():

@@ -39,7 +39,9 @@ def test_each_kind_of_goal_at_and_around_its_bounds(spec, gap):
 
 
 def test_the_score_is_the_sum_of_the_relative_misses():
-    assert check({"moves": {"max": 8}, "cost": {"min": 25}, "finish": {"min": "100%"}}).score == close(2 / 8 + 5 / 25)
+    assert check(
+        {"moves": {"max": 8}, "cost": {"min": 25}, "finish": {"min": "100%"}}
+    ).score == close(2 / 8 + 5 / 25)
 
 
 def test_a_bound_is_not_missed_by_rounding():
@@ -67,13 +69,22 @@ def test_a_sampled_figure_holds_only_if_its_interval_does():
 
 
 def test_names_with_or_without_quotes():
-    path = write("g.toml", '[goals]\nmoves_percentile.99.5 = {max = 10}\n"visits.2" = {min = 1}\nvisits.3 = 1')
+    path = write(
+        "g.toml",
+        '[goals]\nmoves_percentile.99.5 = {max = 10}\n"visits.2" = {min = 1}\nvisits.3 = 1',
+    )
     verdict = autotune.load_objective(path).check(TEN)
     assert verdict.metrics == {"moves_percentile.99.5": 10, "visits.2": 1, "visits.3": 1}
 
 
 @pytest.mark.parametrize(("bound", "status"), [(42, 0), (41, 1)])
 def test_analyze_guards_a_game_by_its_exit_status(cli, bound, status):
-    ran = cli("analyze", GAMES / "hand_tuned.toml", "--goal", write("g.toml", f"goals.moves.max = {bound}"), "--json")
+    ran = cli(
+        "analyze",
+        GAMES / "hand_tuned.toml",
+        "--goal",
+        write("g.toml", f"goals.moves.max = {bound}"),
+        "--json",
+    )
     assert (ran.status, ran.json["met"]) == (status, not status)
     assert ran.json["goals"][0]["value"] == close(41.2384396176)

@@ -18,7 +18,9 @@ def sixes(count):
 def test_sixes_in_a_row(count):
     mean = (6 ** (count + 1) - 6) // 5
     p = Fraction(1, 6)
-    variance = (1 - (2 * count + 1) * (1 - p) * p**count - p ** (2 * count + 1)) / ((1 - p) * p**count) ** 2
+    variance = (1 - (2 * count + 1) * (1 - p) * p**count - p ** (2 * count + 1)) / (
+        (1 - p) * p**count
+    ) ** 2
     analysis = autotune.analyze(game(sixes(count)), exact=True)
     assert analysis.exact["moves"] == str(mean)
     assert analysis.metrics["finish"] == 1
@@ -48,13 +50,19 @@ def test_a_trap_is_named():
         "portal": [{"from": 3, "to": 17}] + [{"from": at, "to": 5} for at in range(10, 16)],
     }
     analysis = autotune.analyze(game(board), exact=True)
-    assert [analysis.exact[n] for n in ("finish", "never_ends", "moves_to_finish")] == ["49/216", "167/216", "51/7"]
+    assert [analysis.exact[n] for n in ("finish", "never_ends", "moves_to_finish")] == [
+        "49/216",
+        "167/216",
+        "51/7",
+    ]
     assert analysis.metrics["moves"] is None
     assert "Squares 5 to 9 are a trap" in analysis.notes[0]
 
 
 def test_a_game_that_cannot_be_finished_says_so():
-    analysis = autotune.analyze(game({"board": {"squares": 4, "overshoot": "stay"}, "die": {"faces": [2]}}))
+    analysis = autotune.analyze(
+        game({"board": {"squares": 4, "overshoot": "stay"}, "die": {"faces": [2]}})
+    )
     assert analysis.notes[0] == "No player can finish this game."
     assert analysis.metrics["finish"] == 0
 
@@ -78,20 +86,34 @@ def test_money_that_drains_on_a_ring():
 def test_what_cannot_be_bounded_is_said():
     analysis = autotune.analyze(game(gambler(1, 1, 9)), ["bankrupt"])
     assert analysis.metrics == {"bankrupt": None}
-    assert "bankrupt could not be bounded" in analysis.notes[-1] or "out of reach" in analysis.notes[-1]
+    assert (
+        "bankrupt could not be bounded" in analysis.notes[-1]
+        or "out of reach" in analysis.notes[-1]
+    )
 
 
 def test_large_amounts_in_large_steps():
     small = autotune.load_game(REFERENCE / "games" / "large_final.toml").document
     large = small | {
-        "money": {"start": 2_509_999, "square_cost": [10_000 * c for c in small["money"]["square_cost"]]},
-        "square": [s | {"money": 10_000 * s["money"]} if "money" in s else s for s in small["square"]],
+        "money": {
+            "start": 2_509_999,
+            "square_cost": [10_000 * c for c in small["money"]["square_cost"]],
+        },
+        "square": [
+            s | {"money": 10_000 * s["money"]} if "money" in s else s for s in small["square"]
+        ],
     }
-    assert metrics(large, "finish_before_bankruptcy", "money_for.75") == close([0.641378491427, 4_430_000])
+    assert metrics(large, "finish_before_bankruptcy", "money_for.75") == close(
+        [0.641378491427, 4_430_000]
+    )
 
 
 def test_a_purse_that_can_never_run_out():
-    board = {"board": {"squares": 30}, "die": {"faces": [-1, 2]}, "money": {"start": 10**12, "square_cost": 1}}
+    board = {
+        "board": {"squares": 30},
+        "die": {"faces": [-1, 2]},
+        "money": {"start": 10**12, "square_cost": 1},
+    }
     assert metrics(board, "finish_before_bankruptcy", "bankrupt") == close([1, 0])
 
 
@@ -109,8 +131,23 @@ def test_a_board_of_100_000_squares():
 
     ends = Random(1).sample(range(2, 100_000), 2000)
     exits = dict(zip(ends[::2], ends[1::2], strict=True))
-    board = {"board": {"squares": 100_000}, "portal": [{"from": a, "to": b} for a, b in exits.items()]}
-    pairs = [(at, exits.get(at + r, at + r)) for at in range(1, 100_000) for r in range(1, 7) if at + r < 100_000]
+    board = {
+        "board": {"squares": 100_000},
+        "portal": [{"from": a, "to": b} for a, b in exits.items()],
+    }
+    pairs = [
+        (at, exits.get(at + r, at + r))
+        for at in range(1, 100_000)
+        for r in range(1, 7)
+        if at + r < 100_000
+    ]
     step = coo_array(([1 / 6] * len(pairs), tuple(zip(*pairs, strict=True))), shape=(100_000,) * 2)
-    factors = splu((eye_array(100_000) - step).tocsc(), "MMD_AT_PLUS_A", diag_pivot_thresh=0, options={"SymmetricMode": True})
-    assert metrics(board, "moves", "finish") == close([factors.solve(eye_array(100_000).sum(0))[1], 1], 1e-8)
+    factors = splu(
+        (eye_array(100_000) - step).tocsc(),
+        "MMD_AT_PLUS_A",
+        diag_pivot_thresh=0,
+        options={"SymmetricMode": True},
+    )
+    assert metrics(board, "moves", "finish") == close(
+        [factors.solve(eye_array(100_000).sum(0))[1], 1], 1e-8
+    )

@@ -42,7 +42,9 @@ def test_bankruptcy(seed):
     if len(enough):
         assert metrics(document, "money_for.30") == enough[0]
     document["money"]["on_bankrupt"] = "restart"
-    assert metrics(document, "moves_played") == (close(moves / finish, 1e-7) if finish > 1e-14 else None)
+    assert metrics(document, "moves_played") == (
+        close(moves / finish, 1e-7) if finish > 1e-14 else None
+    )
 
 
 @pytest.mark.parametrize("seed", range(30))
@@ -51,7 +53,9 @@ def test_money_over_time(seed):
     mass = plain.paths(12)
     broke = sum(share for (_, balance), share in mass.items() if balance is None)
     held = sum(share * (balance or 0) for (_, balance), share in mass.items())
-    assert metrics(document, "bankrupt_within.12", "money_after.12") == close([broke, held], abs=1e-11)
+    assert metrics(document, "bankrupt_within.12", "money_after.12") == close(
+        [broke, held], abs=1e-11
+    )
 
 
 @pytest.mark.parametrize("seed", range(20))

@@ -23,7 +23,9 @@ def test_reference_games(name, cli):
 
 
 def exact(name, metric):
-    return Fraction(autotune.analyze(autotune.load_game(GAMES / name), [metric], exact=True).exact[metric])
+    return Fraction(
+        autotune.analyze(autotune.load_game(GAMES / name), [metric], exact=True).exact[metric]
+    )
 
 
 def test_chutes_and_ladders_as_althoen_king_and_schilling_give_it():
@@ -53,7 +55,9 @@ def test_craps():
 
 
 def test_monopoly_as_in_project_euler_84():
-    shares = metrics(GAMES / "monopoly.toml", "long_run.Jail", "long_run.Illinois Avenue", "long_run.1")
+    shares = metrics(
+        GAMES / "monopoly.toml", "long_run.Jail", "long_run.Illinois Avenue", "long_run.1"
+    )
     assert shares == close([0.0624224, 0.0318382, 0.0309524], 0, 6e-8)
 
 
@@ -66,7 +70,9 @@ def test_monopoly_with_a_jail_against_a_plain_implementation():
             rail = {7: 15, 22: 25, 36: 5}[at]
             stays[:10] = [0, None, 11, 24, 39, 5, 28 if at == 22 else 12, rail, rail, at - 3]
         for to in [None] * 16 if at == 30 else stays:
-            yield from [(to, 1 / 16)] if (at, to) != (36, 33) else [(e, c / 16) for e, c in land(33)]
+            yield from (
+                [(to, 1 / 16)] if (at, to) != (36, 33) else [(e, c / 16) for e, c in land(33)]
+            )
 
     step = np.zeros((123, 123))  # 3 counts of doubles for each square, then 3 tries in jail
     for state, a, b in product(range(123), range(1, 7), range(1, 7)):
@@ -105,13 +111,19 @@ def test_goose_against_a_plain_implementation():
         step[at, to] += 1 / 36
         turns[at] += (1 + moved * {19: 1, 31: 3, 52: 3}.get(to, 0)) / 36
     visits = np.linalg.inv(np.eye(64) - step)[0]
-    assert metrics(GAMES / "goose.toml", "moves", "turns") == close([visits[:63].sum(), visits @ turns])
+    assert metrics(GAMES / "goose.toml", "moves", "turns") == close(
+        [visits[:63].sum(), visits @ turns]
+    )
 
 
 def test_weather_matrix():
     weather = autotune.load_game(REFERENCE / "weather.csv")
     analysis = autotune.analyze(weather, exact=True)
-    assert [analysis.exact[f"long_run.{w}"] for w in ("Sunny", "Cloudy", "Rainy")] == ["30/41", "5/41", "6/41"]
+    assert [analysis.exact[f"long_run.{w}"] for w in ("Sunny", "Cloudy", "Rainy")] == [
+        "30/41",
+        "5/41",
+        "6/41",
+    ]
     assert "by columns" in analysis.notes[0]
     assert list(autotune.table(weather, "after.2")["chance"]) == close([0.74, 0.12, 0.14])
 

@@ -28,7 +28,9 @@ def test_moving_by_a_number_of_squares_lands_again():
 def test_a_goose_repeats_the_roll_and_keeps_its_direction_after_a_bounce():
     board = walk(10, 4, "overshoot = 'bounce'\nstart = 8", "square = [{at = 8, name = 'x'}]")
     assert metrics(board, "square_after.1") == 8
-    board = walk(10, 4, "overshoot = 'bounce'\nstart = 9", "square = [{at = [7, 3], move_again = true}]")
+    board = walk(
+        10, 4, "overshoot = 'bounce'\nstart = 9", "square = [{at = [7, 3], move_again = true}]"
+    )
     assert metrics(board, "square_after.1") == 1
 
 
@@ -86,7 +88,9 @@ def test_laps():
 
 
 def test_a_lap_is_not_won_by_stepping_back_over_the_start():
-    assert metrics(walk(4, [-1, 1], "overshoot = 'wrap'\nlaps = 1"), "moves", "moves_min") == close([20, 4])
+    assert metrics(walk(4, [-1, 1], "overshoot = 'wrap'\nlaps = 1"), "moves", "moves_min") == close(
+        [20, 4]
+    )
 
 
 def test_colours_lead_to_the_next_of_their_group_and_share_a_cost():
@@ -137,7 +141,9 @@ def test_a_loop_with_an_exit_is_no_trap():
 
 @pytest.mark.parametrize(("key", "cost"), [("cost", 12), ("reward", -12)])
 def test_paying_or_collecting_until_a_six(key, cost):
-    assert metrics(FLOW + f'A = {{{key} = 2, "1-5" = "A", 6 = "End"}}', "cost", "cost_to.End") == close([cost] * 2)
+    assert metrics(
+        FLOW + f'A = {{{key} = 2, "1-5" = "A", 6 = "End"}}', "cost", "cost_to.End"
+    ) == close([cost] * 2)
 
 
 def test_an_arrow_and_an_ending_may_pay():
@@ -151,14 +157,27 @@ def test_a_start_that_is_an_ending_ends_the_walk_on_return():
 
 
 def test_fractions_are_not_a_stopped_iteration():
-    text = FLOW.replace('["End"]', '["Win", "Lose"]') + 'A = {"1-3" = "Win", 4 = "Lose", "5-6" = "A"}'
+    text = (
+        FLOW.replace('["End"]', '["Win", "Lose"]') + 'A = {"1-3" = "Win", 4 = "Lose", "5-6" = "A"}'
+    )
     assert autotune.analyze(game(text), exact=True).exact["ends_at.Win"] == "3/4"
 
 
 def test_periodic_chains_several_classes_and_unreachable_states():
-    rows = ["S,0,1/4,0,3/4,0,0", "A,0,0,1,0,0,0", "B,0,1,0,0,0,0", "C,0,0,0,1/2,1/2,0", "D,0,0,0,1,0,0", "U,1,0,0,0,0,0"]
+    rows = [
+        "S,0,1/4,0,3/4,0,0",
+        "A,0,0,1,0,0,0",
+        "B,0,1,0,0,0,0",
+        "C,0,0,0,1/2,1/2,0",
+        "D,0,0,0,1,0,0",
+        "U,1,0,0,0,0,0",
+    ]
     path = write("m.csv", "\n".join([",S,A,B,C,D,U", *rows]))
-    assert metrics(path, *(f"long_run.{s}" for s in "SABCDU")) == close([0, 1 / 8, 1 / 8, 1 / 2, 1 / 4, 0])
-    assert metrics(path, "reach.B", "moves_to.B", "moves_to.D", "reach.U") == close([1 / 4, 2, 3, 0])
+    assert metrics(path, *(f"long_run.{s}" for s in "SABCDU")) == close(
+        [0, 1 / 8, 1 / 8, 1 / 2, 1 / 4, 0]
+    )
+    assert metrics(path, "reach.B", "moves_to.B", "moves_to.D", "reach.U") == close(
+        [1 / 4, 2, 3, 0]
+    )
     assert metrics(path, "moves_to.U", "visits.A", "visits.S") == [None, None, 1]
     assert metrics(path, "reach.S", "moves_to.S", start="U") == [1, 1]

@@ -34,7 +34,11 @@ def test_the_default_goal_is_met_by_ten_different_boards(cli):
         assert figures["unreachable_squares"] == 0
     assert abs(plain.first_purse(cap=600)[250, 0] - 0.75) <= 0.01
     spots = [{p["from"] for p in b["portal"]} | {s["at"] for s in b["square"]} for b in boards]
-    ends = [{(p["from"], p["to"] > p["from"]) for p in b["portal"]} | {(s["at"], None) for s in b["square"]} for b in boards]
+    ends = [
+        {(p["from"], p["to"] > p["from"]) for p in b["portal"]}
+        | {(s["at"], None) for s in b["square"]}
+        for b in boards
+    ]
     assert all(len(own) == 12 for own in spots)
     assert all(len(a - b) >= 4 for a, b in combinations(ends, 2))
     checked = cli("analyze", "studies/goal/best.toml", "--goal", CONFIGS / "goal.toml", "--json")
@@ -44,10 +48,14 @@ def test_the_default_goal_is_met_by_ten_different_boards(cli):
     assert len(trials) == len(study.trials) == ran.json["trials"]
     assert study.best_trial.params.items() <= trials.loc[study.best_trial.number].to_dict().items()
     assert study.best_trial.constraints == dict.fromkeys(ran.json["metrics"], 0)
-    assert study.best_trial.distributions["holes.1.at"] == optuna.distributions.IntDistribution(13, 35)
+    assert study.best_trial.distributions["holes.1.at"] == optuna.distributions.IntDistribution(
+        13, 35
+    )
 
 
-@pytest.mark.parametrize(("name", "seed"), list(product(["thesis", "tight", "playable", "chutes"], range(1, 6))))
+@pytest.mark.parametrize(
+    ("name", "seed"), list(product(["thesis", "tight", "playable", "chutes"], range(1, 6)))
+)
 def test_each_benchmark_problem_is_met(name, seed):
     source = ROOT / "benchmarks" / "problems" / f"{name}.toml"
     text = source.read_text().partition("\n")[2] + "[run]\nboards = 1"
@@ -103,7 +111,10 @@ def test_every_board_keeps_the_rules_of_place(sampler):
         ups = [p for p in portals if p["to"] > p["from"]]
         (down,) = (p for p in portals if p not in ups)
         assert 1 <= len(ups) <= 3
-        assert all(p["to"] - p["from"] in (2, 4, 6, 8) and p["to"] >= 14 and p.get("chance", 1) >= 0.5 for p in ups)
+        assert all(
+            p["to"] - p["from"] in (2, 4, 6, 8) and p["to"] >= 14 and p.get("chance", 1) >= 0.5
+            for p in ups
+        )
         assert down["from"] >= 25 and down["cost"] in (2, 7)
         assert [s["at"] in (26, 27, 34) for s in document["square"] if "hole" in s] == [True]
         first, *others, bonus = sorted(s["money"] for s in document["square"] if "money" in s)
@@ -122,7 +133,11 @@ SNAKE = "[board]\nsquares = 12\nstart = 0\novershoot = 'stay'\n[[portal]]\nfrom 
 
 
 def test_a_small_space_is_searched_in_full_and_none_exists(cli):
-    ran = cli("run", goal("goals.moves = {target = 8.5, within = 0.1}\nvary.portal.11.to = [1, 10]", SNAKE), "--json")
+    ran = cli(
+        "run",
+        goal("goals.moves = {target = 8.5, within = 0.1}\nvary.portal.11.to = [1, 10]", SNAKE),
+        "--json",
+    )
     assert (ran.status, ran.json["boards_scored"], ran.json["trials"]) == (1, 10, 10)
     assert ran.json["metrics"]["moves"] == close(63463 / 7776)
     assert "No board exists" in ran.json["notes"][0]
@@ -139,7 +154,9 @@ def test_no_portal_leads_to_its_own_square(sampler):
 
 
 def test_the_best_meets_the_bounds_though_another_goes_further():
-    each = [metrics(SNAKE.replace("to = 1", f"to = {to}"), "moves", "moves_sd") for to in range(1, 11)]
+    each = [
+        metrics(SNAKE.replace("to = 1", f"to = {to}"), "moves", "moves_sd") for to in range(1, 11)
+    ]
     bound = sorted(sd for _, sd in each)[7] + 1e-9
     text = f"[goals]\nmoves.maximize = true\nmoves_sd.max = {bound}\n[vary]\nportal.11.to = [1, 10]"
     result = autotune.tune(goal(text, SNAKE), sampler="random", trials=60)
@@ -151,8 +168,14 @@ def test_the_best_meets_the_bounds_though_another_goes_further():
 def test_annealing_reaches_the_optimum_that_brute_force_finds(monkeypatch):
     monkeypatch.setattr("autotune.search.run._MOST_LISTED", 1)
     board = {"board": {"squares": 30}, "die": {"faces": [1, 2, 3]}}
-    ladders = [{"from": at, "to": at + n} for at in range(2, 30) for n in (4, 5, 6, 7) if at + n < 30]
-    pairs = (pair for pair in combinations(ladders, 2) if len({*pair[0].values(), *pair[1].values()}) == 4)
+    ladders = [
+        {"from": at, "to": at + n} for at in range(2, 30) for n in (4, 5, 6, 7) if at + n < 30
+    ]
+    pairs = (
+        pair
+        for pair in combinations(ladders, 2)
+        if len({*pair[0].values(), *pair[1].values()}) == 4
+    )
     least = min(metrics(board | {"portal": list(pair)}, "moves") for pair in pairs)
     text = "goals.moves.minimize = true\nplace.up_portals = {count = 2, length = [4, 7]}"
     result = autotune.tune(goal(text, "board.squares = 30\ndie.faces = [1, 2, 3]"))
@@ -162,11 +185,18 @@ def test_annealing_reaches_the_optimum_that_brute_force_finds(monkeypatch):
 
 def test_two_goals_to_push_give_a_front():
     result = autotune.tune(CONFIGS / "trade_off.toml", trials=30)
-    points = [metrics(path, "moves_sd", "portal_use_min") for path in (result.study / "front").iterdir()]
+    points = [
+        metrics(path, "moves_sd", "portal_use_min") for path in (result.study / "front").iterdir()
+    ]
     assert len(points) > 2
     assert all((a[0] - b[0]) * (a[1] - b[1]) > 0 for a, b in combinations(points, 2))
-    assert {tuple(point) for point in points} == {tuple(t.values) for t in stored(result.study).best_trials}
-    assert "The trade-off between moves_sd and portal_use_min" in (result.study / "report.html").read_text()
+    assert {tuple(point) for point in points} == {
+        tuple(t.values) for t in stored(result.study).best_trials
+    }
+    assert (
+        "The trade-off between moves_sd and portal_use_min"
+        in (result.study / "report.html").read_text()
+    )
 
 
 def test_goals_that_conflict_are_named_with_a_loosening_that_works(cli):
@@ -182,13 +212,19 @@ def test_goals_that_conflict_are_named_with_a_loosening_that_works(cli):
 
 def test_a_varied_chance_rescales_the_rest():
     board = "board.squares = 12\ndie.chances = {1 = '1/2', 2 = '1/3', 3 = '1/6'}"
-    best = read(autotune.tune(goal("goals.moves.maximize = true\nvary.die.chances.1 = [0.1, 0.7]", board)).best)
+    best = read(
+        autotune.tune(
+            goal("goals.moves.maximize = true\nvary.die.chances.1 = [0.1, 0.7]", board)
+        ).best
+    )
     assert best["die"]["chances"] == {"1": 0.7, "2": "1/5", "3": "1/10"}
 
 
 def test_a_square_that_shares_its_table_is_varied_alone():
     board = "board.squares = 12\nsquare = [{at = [3, 5], money = 1}]"
-    best = read(autotune.tune(goal("goals.cost.minimize = true\nvary.square.5.money = [1, 9]", board)).best)
+    best = read(
+        autotune.tune(goal("goals.cost.minimize = true\nvary.square.5.money = [1, 9]", board)).best
+    )
     assert best["square"] == [{"at": [3], "money": 1}, {"at": 5, "money": 9}]
 
 
@@ -211,7 +247,9 @@ def test_repair_says_fewest_only_when_it_is_proven():
     result = autotune.tune(goal(text, board))
     assert result.notes == ("1 change: the fewest. Every smaller edit was tried.",)
     board = "board.squares = 60\ndie.faces = [1]\nsquare = [{at = '10-13, 40-43', miss_turns = 9}]"
-    result = autotune.tune(goal("goals.turns.max = 105\n[repair]\nallow = ['remove', 'move']", board))
+    result = autotune.tune(
+        goal("goals.turns.max = 105\n[repair]\nallow = ['remove', 'move']", board)
+    )
     assert result.notes[-1] == "3 changes. Fewer might do: not every smaller edit was tried."
 
 
