@@ -1,0 +1,35 @@
+"""Run us and the peers on the same work, check that the answers agree, and print the ratios."""
+
+import argparse
+import os
+from importlib import import_module
+
+os.environ["OPENBLAS_NUM_THREADS"] = "1"  # one core each, for us and for the peers
+
+PARTS = {
+    "solving": ("scoring", "bankruptcy", "distribution", "playing", "vectors"),
+    "searching": ("searching", "cores"),
+    "planted": ("planted",),
+    "commands": ("start_up", "growth"),
+    "surviving": ("kills", "coordinator"),
+}
+HOMES = {name: module for module, names in PARTS.items() for name in names}
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
+    parser.add_argument(
+        "names", nargs="*", metavar="NAME", help=f"by default all: {', '.join(HOMES)}"
+    )
+    parser.add_argument(
+        "--tiny", action="store_true", help="check the agreement only, at a tiny size"
+    )
+    arguments = parser.parse_args()
+    if unknown := set(arguments.names) - set(HOMES):
+        parser.error(f"there is no benchmark {unknown.pop()}")
+    heads = None
+    for name in arguments.names or HOMES:
+        for row in getattr(import_module(f"benchmarks.{HOMES[name]}"), name)(arguments.tiny):
+            if heads != list(row):
+                heads = list(row)
+                print(f"\n| {' | '.join(heads)} |\n|{'---|' * len(heads)}")
+            print(f"| {' | '.join(map(str, row.values()))} |", flush=True)

@@ -1,0 +1,68 @@
+"""What the benchmarks share: timing, agreement, and our own search as a user's run makes it."""
+
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+
+from autotune.api import quiet_optuna
+from autotune.core.files import to_toml
+from autotune.search import clock
+from autotune.search.run import Options, Run
+from autotune.search.warm_up import warm_up
+from autotune.study.folder import GAME, GOAL, open_study
+
+ROOT = Path(__file__).parent.parent
+GAMES, PROBLEMS = ROOT / "configs" / "games", ROOT / "benchmarks" / "problems"
+NAMES = ("thesis", "tight", "playable", "chutes")
+
+
+def best_time(work, budget):
+    """The least time of one call, since noise only ever adds. The first call isn't counted."""
+    work()
+    times, began = [], time.perf_counter()
+    while len(times) < 2 or time.perf_counter() - began < budget:
+        start = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - start)
+    return min(times)
+
+
+def agree(ours, theirs, tolerance=1e-9):
+    np.testing.assert_allclose(ours, theirs, rtol=tolerance, atol=tolerance * 1e-3)
+
+
+def seconds(value):
+    unit, scale = ("s", 1) if value >= 1 else ("ms", 1e3) if value >= 1e-3 else ("µs", 1e6)
+    return f"{float(f'{value * scale:.3g}'):g} {unit}"
+
+
+def versus(work, peer, ours, theirs, target=None, capped=False):
+    """A row of the table of peers. `capped` means that the peer ran out of time."""
+    ratio, over = theirs / ours, "over " * capped
+    times = f"{'at least ' * capped}{float(f'{ratio:.3g}'):,g}x"
+    aim = "" if target is None else f"{target:,}x, {'met' if ratio >= target else 'missed'}"
+    return {
+        "work": work,
+        "peer": peer,
+        "ours": seconds(ours),
+        "theirs": over + seconds(theirs),
+        "ratio": times,
+        "target": aim,
+    }
+
+
+def search(problem, jobs=1, trials=None, cluster=None):
+    """A real run into a scratch study, without the report. Gives its Progress."""
+    warm_up()
+    copies = {GOAL: to_toml(problem.document), GAME: to_toml(problem.game.document)}
+    with (
+        quiet_optuna(),
+        tempfile.TemporaryDirectory() as folder,
+        open_study(Path(folder), copies, []) as study,
+        clock.running(problem.seconds) as timer,
+    ):
+        run = Run(problem, study, Options(trials=trials, jobs=jobs, cluster=cluster), timer)
+        run.search(lambda progress: None)
+    return run.progress

@@ -1,0 +1,195 @@
+"""Solving and playing one game, beside other ways to do it."""
+
+import re
+import tempfile
+from pathlib import Path
+from random import Random
+
+import numba
+import numpy as np
+from scipy.linalg.lapack import dgesv
+from scipy.sparse import coo_array, eye_array
+from scipy.sparse.linalg import splu
+
+import autotune
+from autotune.games.load import read_game
+from autotune.objective.figures import Figures
+from autotune.search.board_space import as_array
+from autotune.search.bursts import Bursts
+from autotune.search.fast import Emphasis
+from autotune.search.kernels import anneal, low_rank
+from autotune.search.problem import read_problem
+from autotune.solver import play
+from autotune.solver.kernels import levels
+from benchmarks.measure import GAMES, agree, best_time, versus
+
+_CAP = 330  # the least round cap on money with which the peers agree to 1e-9
+
+
+@numba.njit(_nrt=False)
+def _score_all(bare, layout, boards, work, aims, lengths):
+    for i in range(len(boards)):
+        anneal.quick_score(bare, layout, boards[i], work, aims)
+        lengths[i] = work.figures[low_rank.MOVES]
+
+
+def scoring(tiny):
+    for squares, portals, target in ((36, 8, 10), (100, 19, 40), (1000, 40, 1500))[
+        : 1 if tiny else 3
+    ]:
+        place = {"up_portals": portals // 2, "down_portals": portals - portals // 2}
+        game = read_game({"board": {"squares": squares}}, "")
+        problem = read_problem({"goals": {"moves": 50}, "place": place}, "", game)
+        space, random = problem.space, Random(1)
+        candidates = [space.draw(random)]
+        while len(candidates) < 1000:
+            candidates.append(space.neighbour(candidates[-1], random))
+        scorer, boards = (
+            Bursts(problem, space).scorer(()),
+            np.array([as_array(c.pieces) for c in candidates]),
+        )
+        work, lengths = low_rank.new_work(portals, squares), np.zeros(len(boards))
+        arguments = (
+            scorer.bare,
+            scorer.layout,
+            boards,
+            work,
+            scorer.aims(0, [Emphasis(1, 0)]),
+            lengths,
+        )
+        chain = read_game(space.document(candidates[0]), "").chain
+        matrix, ones = np.eye(squares, order="F"), (chain.ending == 0).astype(float)
+        np.subtract.at(matrix, (chain.source, chain.target), chain.chance)
+        ours = best_time(lambda: _score_all(*arguments), 1 - tiny) / len(boards)  # noqa: B023
+        theirs = best_time(lambda: dgesv(matrix, ones), 1 - tiny)  # noqa: B023
+        agree(lengths[0], dgesv(matrix, ones)[2][0])
+        yield versus(
+            f"Score a changed board: {squares:,} squares, {portals} portals",
+            "LAPACK's solve alone",
+            ours,
+            theirs,
+            target,
+        )
+
+
+def _scipy_bankruptcy(chain):
+    size, level = chain.size, np.arange(_CAP + 1)[:, None]
+    after = np.minimum(level + chain.money, _CAP)
+    source, alive = np.broadcast_to(level * size + chain.source, after.shape), after >= 0
+    chance = np.broadcast_to(chain.chance, after.shape)
+    cells = (_CAP + 1) * size
+    step = coo_array(
+        (chance[alive], (source[alive], (after * size + chain.target)[alive])), (cells, cells)
+    )
+    # By levels the matrix is nearly triangular, and this order beats each that SuperLU finds.
+    factors = splu((eye_array(cells) - step).tocsc(), permc_spec="NATURAL", diag_pivot_thresh=0)
+    finished = np.tile(chain.ending == 1, _CAP + 1).astype(float)
+    return factors.solve(finished)[chain.purse.start * size + chain.start]
+
+
+def _storm_bankruptcy(chain):
+    import stormpy
+
+    lines = ["dtmc", "module game", f"s : [0..{chain.size - 1}] init {chain.start};"]
+    lines.append(f"m : [-1..{_CAP}] init {chain.purse.start};")
+    for state in np.flatnonzero(chain.ending == 0):
+        moves = " + ".join(
+            f"{chain.details[chain.detail[row]].chance}:(s'={chain.target[row]})"
+            f"&(m'=max(-1,min({_CAP},m+({chain.money[row]}))))"
+            for row in np.flatnonzero(chain.source == state)
+        )
+        lines.append(f"[] s={state} & m>=0 -> {moves};")
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "game.pm").write_text("\n".join([*lines, "endmodule"]))
+        program = stormpy.parse_prism_program(f"{folder}/game.pm")
+    formulas = stormpy.parse_properties(f"P=? [F s={chain.size - 1} & m>=0]", program)
+
+    def check():
+        model = stormpy.build_model(program, formulas)
+        return stormpy.model_checking(model, formulas[0]).get_value(model.initial_states[0])
+
+    return check
+
+
+def bankruptcy(tiny):
+    game, name = autotune.load_game(GAMES / "hand_tuned.toml"), "finish_before_bankruptcy"
+
+    def solve():
+        return autotune.analyze(game, [name]).metrics[name]
+
+    ours = best_time(solve, 2 * (not tiny))
+    for peer, work, tolerance, target in (
+        ("scipy's sparse solve", lambda: _scipy_bankruptcy(game.chain), 1e-9, 100),
+        ("Storm, build and check", _storm_bankruptcy(game.chain), 1e-5, 30),  # its usual precision
+    ):
+        agree(solve(), work(), tolerance)
+        yield versus(
+            "Exact bankruptcy of the hand-tuned board",
+            peer,
+            ours,
+            best_time(work, 2 * (not tiny)),
+            target,
+        )
+
+
+def distribution(tiny):
+    import icepool
+
+    game, moves = autotune.load_game(GAMES / "chutes_and_ladders.toml"), 20 if tiny else 300
+    exits = {portal["from"]: portal["to"] for portal in game.document["portal"]}
+
+    def solve():
+        figures = Figures(game.chain)
+        return figures.passage.visits.sum(), figures.timeline.log(moves)[-1, 0]
+
+    def move(at, roll):
+        return at if at + roll > 100 else exits.get(at + roll, at + roll)
+
+    def with_icepool():
+        start = icepool.Die([0])
+        over = start.map_and_time(move, icepool.d6, repeat=moves)
+        return float(start.mean_time_to_absorb(move, icepool.d6)), float(
+            over.marginals[0].probability(100)
+        )
+
+    agree(solve(), with_icepool())
+    ours, theirs = (best_time(work, 2 * (not tiny)) for work in (solve, with_icepool))
+    yield versus(
+        f"Chutes and Ladders: the mean, and the first {moves} moves", "icepool", ours, theirs, 100
+    )
+
+
+def playing(tiny):
+    game, games = autotune.load_game(GAMES / "chutes_and_ladders.toml"), 100_000
+    after = np.minimum(np.arange(101)[:, None] + np.arange(1, 7), 101)
+    after = np.where(after > 100, np.arange(101)[:, None], after)
+    exits = np.arange(101)
+    for portal in game.document["portal"]:
+        exits[portal["from"]] = portal["to"]
+    after = exits[after].astype(np.int16).ravel()
+
+    def with_numpy():
+        generator, at, total = np.random.default_rng(1), np.zeros(games, np.int16), 0
+        while len(at):
+            total += len(at)
+            at = after.take(at * 6 + generator.integers(0, 6, len(at), np.int16))
+            at = at[at != 100]
+        return total / games
+
+    def compiled():
+        return play.play_alone(game.chain, games, 1, 2**62)[:, 0].mean()
+
+    agree([compiled(), with_numpy()], 39.2251, 0.01)
+    ours, theirs = (best_time(work, 2 * (not tiny)) for work in (compiled, with_numpy))
+    yield versus(f"Play {games:,} games of Chutes and Ladders", "vectorized numpy", ours, theirs, 5)
+
+
+def vectors(tiny):
+    """Cached code can't be inspected, so this compiles the kernel once more."""
+    sweep = numba.njit(_nrt=False, fastmath={"contract"})(levels.sweep.py_func)
+    ints, floats = np.zeros(1, np.int64), np.zeros(4)
+    sweep(floats, 1, 0, 0, ints, ints, ints, floats, floats)
+    code = sweep.inspect_llvm(sweep.signatures[0])
+    found = sorted(set(re.findall(r"fmul[a-z ]* (<\d+ x double>)", code)))
+    assert found, "the sweep over money no longer uses vector instructions"
+    yield {"kernel": "the sweep over money", "multiplies": ", ".join(found)}
