@@ -23,13 +23,12 @@ def coordinator(tiny):
 
     for name in ("chutes", "playable")[: 1 if tiny else 2]:
         problem = replace(load_problem(PROBLEMS / f"{name}.toml"), boards=10**6)
-        with tempfile.TemporaryDirectory() as folder:
-            # The scheduler is in a process of its own, so that its work isn't counted here.
-            with dask_cluster(Path(folder)) as (address, _):
-                cluster = Cluster(address)
-                search(problem, trials=4, cluster=cluster)
-                before = time.process_time()
-                run = search(problem, trials=4 if tiny else 300, cluster=cluster)
-                spent = time.process_time() - before
-                cluster.close()
+        # The scheduler is in a process of its own, so that its work isn't counted here.
+        with tempfile.TemporaryDirectory() as folder, dask_cluster(Path(folder)) as (address, _):
+            cluster = Cluster(address)
+            search(problem, trials=4, cluster=cluster)
+            before = time.process_time()
+            run = search(problem, trials=4 if tiny else 300, cluster=cluster)
+            spent = time.process_time() - before
+            cluster.close()
         yield {"goal": name, "the coordinator's time for each burst": seconds(spent / run.trials)}

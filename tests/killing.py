@@ -39,8 +39,10 @@ def kill_and_resume(folder, kills, seed):
         # Some die while they start, and the rest while they search or save.
         if random.random() < 0.8:
             wait_until(
-                lambda: len(finished_lines(journal)) > len(kept) or process.poll() is not None
-            )  # noqa: B023
+                lambda old=kept, p=process: (
+                    len(finished_lines(journal)) > len(old) or p.poll() is not None
+                )
+            )
             time.sleep(random.uniform(0, 1.2))
         else:
             time.sleep(random.uniform(0.5, 1.6))

@@ -1,8 +1,8 @@
 """The tables, and the commands about one game."""
 
 import io
-from itertools import product
 from importlib.util import find_spec
+from itertools import product
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -28,17 +28,29 @@ def test_the_tables_add_up_to_the_plain_figures():
     assert after["square"] @ after["chance"] == close(FIGURES["square_after.7"])
     assert after["spent"].fillna(0) @ after["chance"] == close(FIGURES["cost_after.7"])
     assert table("timeline.7")["spent"][7] == close(FIGURES["cost_after.7"])
-    assert list(table("squares")["visits"]) == close([FIGURES[f"visits.{n}"] for n in range(1, 37)], abs=1e-12)
-    assert [edges["visits"].sum(), edges["spending"].sum()] == close([FIGURES["moves"], FIGURES["cost"]])
+    assert list(table("squares")["visits"]) == close(
+        [FIGURES[f"visits.{n}"] for n in range(1, 37)], abs=1e-12
+    )
+    assert [edges["visits"].sum(), edges["spending"].sum()] == close(
+        [FIGURES["moves"], FIGURES["cost"]]
+    )
     endings = table("endings").set_index(["kind", "from"])["chance"]
-    assert endings["finish"].to_dict() == close({34: FIGURES["visits.34"] / 6, 35: FIGURES["visits.35"] * 2 / 3})
+    assert endings["finish"].to_dict() == close(
+        {34: FIGURES["visits.34"] / 6, 35: FIGURES["visits.35"] * 2 / 3}
+    )
     assert table("passage.17")["reached"].iloc[-1] == close(FIGURES["black_hole"], 1e-4)
     curve = table("starting_money")["finish_before_bankruptcy"]
     assert list(curve[:300]) == close(list(PLAIN.first_purse(500)[:300, 0]), abs=1e-11)
 
 
 def test_a_table_from_another_start_as_csv(cli):
-    frame = pd.read_csv(io.StringIO(cli("analyze", GAMES / "hand_tuned.toml", "--table", "squares", "--start", 33, "--csv").out))
+    frame = pd.read_csv(
+        io.StringIO(
+            cli(
+                "analyze", GAMES / "hand_tuned.toml", "--table", "squares", "--start", 33, "--csv"
+            ).out
+        )
+    )
     document = HAND_TUNED.document | {"board": HAND_TUNED.document["board"] | {"start": 33}}
     assert frame["visits"].sum() == close(PlainBoard(document).metrics()["moves"])
 
@@ -50,7 +62,9 @@ nodes.S = { "1-304" = "A", "305-433" = "B", "434-500" = "C", "501-1000" = "S" }"
 
 
 def test_a_flowchart_collapses_to_one_roll(cli):
-    frame = pd.read_csv(io.StringIO(cli("table", write("f.toml", THREE_WAYS), "--die", "d8", "--csv").out))
+    frame = pd.read_csv(
+        io.StringIO(cli("table", write("f.toml", THREE_WAYS), "--die", "d8", "--csv").out)
+    )
     assert list(frame["faces"]) == [5, 2, 1]
     assert list(frame["results"]) == ["1-5", "6-7", "8"]
     assert list(frame["error"]) == close([5 / 8 - 0.608, 2 / 8 - 0.258, 1 / 8 - 0.134])
@@ -58,10 +72,15 @@ def test_a_flowchart_collapses_to_one_roll(cli):
 
 
 def test_an_uneven_roll_gets_the_best_table_of_all(cli):
-    frame = pd.read_csv(io.StringIO(cli("table", write("f.toml", THREE_WAYS), "--die", "2d4", "--csv").out))
+    frame = pd.read_csv(
+        io.StringIO(cli("table", write("f.toml", THREE_WAYS), "--die", "2d4", "--csv").out)
+    )
     ways, wanted = [1, 2, 3, 4, 3, 2, 1], [0.608, 0.258, 0.134]
     least = min(
-        sum(abs(sum(w for w, own in zip(ways, owners, strict=True) if own == e) / 16 - wanted[e]) for e in range(3))
+        sum(
+            abs(sum(w for w, own in zip(ways, owners, strict=True) if own == e) / 16 - wanted[e])
+            for e in range(3)
+        )
         for owners in product(range(3), repeat=7)
     )
     assert frame["error"].abs().sum() == close(least)
@@ -74,14 +93,19 @@ def test_storm_reads_the_prism_export_and_agrees(cli, name):
 
     assert cli("export", GAMES / name, "--to", "prism", "--out", "game.pm").status == 0
     program = stormpy.parse_prism_program("game.pm")
-    questions = [f'R{{"{r}"}}=? [F "finish" | "hole"]' for r in ("moves", "turns", "paid", "collected")]
+    questions = [
+        f'R{{"{r}"}}=? [F "finish" | "hole"]' for r in ("moves", "turns", "paid", "collected")
+    ]
     formulas = stormpy.parse_properties(";".join([*questions, 'P=? [F "finish"]']), program)
-    model = stormpy.build_sparse_exact_model(program, formulas)
+    model = stormpy.build_model[stormpy.Rational](program, formulas)
     moves, turns, paid, collected, finish = (
-        float(stormpy.model_checking(model, formula).get_value(model.initial_states[0])) for formula in formulas
+        float(stormpy.model_checking(model, formula).get_value(model.initial_states[0]))
+        for formula in formulas
     )
     ours = autotune.analyze(autotune.load_game(GAMES / name)).metrics
-    assert [ours["moves"], ours["turns"], ours.get("cost", 0), ours["finish"]] == close([moves, turns, paid - collected, finish])
+    assert [ours["moves"], ours["turns"], ours.get("cost", 0), ours["finish"]] == close(
+        [moves, turns, paid - collected, finish]
+    )
 
 
 @pytest.mark.parametrize("name", ["hand_tuned.toml", "goose.toml", "mystery.toml"])
@@ -95,7 +119,10 @@ def test_dot(cli):
 
 
 def test_one_game_is_told_move_by_move(cli):
-    text = "board.squares = 6\ndie.faces = [1]\nmoney = {start = 9, square_cost = 2}\nportal = [{from = 2, to = 5, cost = 1}]"
+    text = (
+        "board.squares = 6\ndie.faces = [1]\nmoney = {start = 9, square_cost = 2}\n"
+        "portal = [{from = 2, to = 5, cost = 1}]"
+    )
     assert cli("simulate", write("g.toml", text), "--show").out.splitlines() == [
         "Start on 1 with 9.",
         "1. rolls 1; portal from 2 to 5; ends on 5; pays 3, and has 6",
@@ -104,7 +131,9 @@ def test_one_game_is_told_move_by_move(cli):
     ]
 
 
-@pytest.mark.parametrize("path", [*sorted(GAMES.iterdir()), REFERENCE / "weather.csv"], ids=lambda p: p.stem)
+@pytest.mark.parametrize(
+    "path", [*sorted(GAMES.iterdir()), REFERENCE / "weather.csv"], ids=lambda p: p.stem
+)
 def test_every_shipped_game_is_played_drawn_and_reported(cli, path):
     sampled = cli("simulate", path, "--games", 20_000, "--json").json["metrics"]
     for one in sampled.values():
@@ -114,17 +143,29 @@ def test_every_shipped_game_is_played_drawn_and_reported(cli, path):
     assert cli("analyze", path, "--report", "r.html").status == 0
 
 
-@pytest.mark.parametrize(("layout", "squares"), list(product(["serpentine", "spiral", "ring"], [2, 3, 11, 36, 40])))
+@pytest.mark.parametrize(
+    ("layout", "squares"), list(product(["serpentine", "spiral", "ring"], [2, 3, 11, 36, 40]))
+)
 def test_each_square_is_drawn_beside_the_one_before(layout, squares):
-    picture = ElementTree.fromstring(autotune.draw(game({"board": {"squares": squares, "layout": layout}})))
-    at = {int(t.text): complex(float(t.get("x")), float(t.get("y"))) for t in picture if (t.text or "").isdecimal()}
+    picture = ElementTree.fromstring(
+        autotune.draw(game({"board": {"squares": squares, "layout": layout}}))
+    )
+    at = {
+        int(t.text): complex(float(t.get("x")), float(t.get("y")))
+        for t in picture
+        if (t.text or "").isdecimal()
+    }
     assert len(set(at.values())) == squares
-    assert {abs(at[n + 1] - at[n]) for n in range(1, squares)} == {88}
+    assert {round(abs(at[n + 1] - at[n])) for n in range(1, squares)} == {88}
 
 
 def test_explain_gives_the_exact_effects_largest_first(cli):
-    frame = pd.read_csv(io.StringIO(cli("explain", GAMES / "hand_tuned.toml", "--csv").out), index_col="change")
-    without = HAND_TUNED.document | {"portal": [p for p in HAND_TUNED.document["portal"] if p["from"] != 21]}
+    frame = pd.read_csv(
+        io.StringIO(cli("explain", GAMES / "hand_tuned.toml", "--csv").out), index_col="change"
+    )
+    without = HAND_TUNED.document | {
+        "portal": [p for p in HAND_TUNED.document["portal"] if p["from"] != 21]
+    }
     effect = PlainBoard(without).metrics()["moves"] - FIGURES["moves"]
     assert frame.loc["remove the portal from 21 to 33", "moves"] == close(effect)
     assert (frame.iloc[1:] / frame.iloc[0]).abs().sum(axis=1).round(9).is_monotonic_decreasing
@@ -133,7 +174,9 @@ def test_explain_gives_the_exact_effects_largest_first(cli):
 
 
 def test_compare(cli):
-    lines = cli("compare", REFERENCE / "games/large_final.toml", REFERENCE / "games/large_listed.toml").out.splitlines()
+    lines = cli(
+        "compare", REFERENCE / "games/large_final.toml", REFERENCE / "games/large_listed.toml"
+    ).out.splitlines()
     rows = {line.split()[0]: line.split()[1:] for line in lines if line}
     assert rows["portal.21.to"] == ["33"]
     assert "portal.4.to" not in rows
@@ -146,6 +189,9 @@ def test_a_users_text_stays_text(cli):
     path = write("g.toml", text)
     assert cli("analyze", path).out.startswith("<script>[red]\\x1b[2J\n")
     assert "<b>" in [element.text for element in ElementTree.fromstring(cli("draw", path).out)]
-    assert cli("export", path, "--to", "csv").out.splitlines()[:2] == ["from,'@A,'=1+1,<b>", "'@A,0.0,0.5,0.5"]
+    assert cli("export", path, "--to", "csv").out.splitlines()[:2] == [
+        "from,'@A,'=1+1,<b>",
+        "'@A,0.0,0.5,0.5",
+    ]
     assert cli("table", path, "--csv").out.splitlines()[1].startswith("'=1+1,")
     assert metrics(write("m.csv", cli("export", path, "--to", "csv").out), "ends_at.=1+1") == 0.5

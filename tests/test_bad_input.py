@@ -26,7 +26,11 @@ GAME_FAULTS = [
     (BOARD + "die.faces = ['red']", "die.faces", "[groups]"),
     (BOARD + "die.chances = {1 = 0.5, 2 = 0.4}", "die.chances", "sum to 0.9"),
     (BOARD + "die.chances = {1 = '1/0'}", "die.chances.1", "not a number"),
-    (BOARD + "portal = [{from = 2, to = 5}, {from = 3, to = 41}]", "portal[2].to", "between 1 and 36"),
+    (
+        BOARD + "portal = [{from = 2, to = 5}, {from = 3, to = 41}]",
+        "portal[2].to",
+        "between 1 and 36",
+    ),
     (BOARD + "portal = [{from = 2}]", "portal[1].to", "missing"),
     (BOARD + "portal = [{from = 2, to = 2}]", "portal[1].to", "loop"),
     (BOARD + "portal = [{from = 2, to = 9}, {from = 9, to = 2}]", "portal", "2 and 9 make a loop"),
@@ -70,11 +74,19 @@ GOAL_FAULTS = [
     (MOVES + "place.holes = {where = '30-40'}", "place.holes.where", "off the board"),
     (MOVES + "place.hole = 1", "place.hole", "`holes`"),
     (MOVES + "place.bonuses = 1", "place.bonuses.amount", "missing"),
-    (MOVES + "place.up_portals = {length = [9, 3]}", "place.up_portals.length", "above the maximum"),
+    (
+        MOVES + "place.up_portals = {length = [9, 3]}",
+        "place.up_portals.length",
+        "above the maximum",
+    ),
     (MOVES + "place.holds = {leave_on = 9}", "place", "no result"),
     (MOVES + "vary.board.sqares = [9, 30]", "vary.board.sqares", "`squares`"),
     (MOVES + "vary.board.start = [1, 50]", "vary.board.start", "off the board"),
-    (MOVES + "vary.board.overshoot.choices = ['stay', 'bonce']", "vary.board.overshoot", "`bounce`"),
+    (
+        MOVES + "vary.board.overshoot.choices = ['stay', 'bonce']",
+        "vary.board.overshoot",
+        "`bounce`",
+    ),
     (MOVES + "vary.portal.4.to = [1, 5]", "vary.portal.4.to", "no portal 4"),
     (MOVES + "vary.money.start = [1, 2, 3]", "vary.money.start", "[low, high]"),
     (MOVES + "repair.lock = ['portal.4']", "repair.lock", "unknown"),
@@ -131,11 +143,20 @@ def test_a_faulty_command(cli, words, expected):
 
 
 def test_a_goal_whose_game_is_missing(cli):
-    refused(cli("run", write("goal.toml", 'game = "gone.toml"\n' + MOVES)), "goal.toml: game:", "gone.toml")
+    refused(
+        cli("run", write("goal.toml", 'game = "gone.toml"\n' + MOVES)),
+        "goal.toml: game:",
+        "gone.toml",
+    )
 
 
 def test_rounded_chances_are_scaled_with_a_note_and_exact_ones_without(cli):
-    for chance, count, noted in (("0.333333", 3, True), ("'1/6'", 6, False), ("0.1", 10, False), (1 / 6, 6, False)):
+    for chance, count, noted in (
+        ("0.333333", 3, True),
+        ("'1/6'", 6, False),
+        ("0.1", 10, False),
+        (1 / 6, 6, False),
+    ):
         chances = ", ".join(f"{face} = {chance}" for face in range(count))
         path = write("g.toml", f"board.squares = 2\ndie.chances = {{{chances}}}")
         result = cli("analyze", path, "--exact", "--json").json

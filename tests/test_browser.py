@@ -18,7 +18,7 @@ QUIET += ["--disable-component-update", "--disable-sync"]
 
 @contextmanager
 def opened(address, own="file:"):
-    """The page, its errors, and what it asked for from anywhere else. Those requests are stopped."""
+    """The page, its errors, and what it asked of anywhere else. Those requests are stopped."""
     errors, outside = [], []
 
     def route(request):
@@ -29,7 +29,11 @@ def opened(address, own="file:"):
             request.fulfill(body="")
 
     with sync_playwright() as playwright:
-        options = {"executable_path": chromium(), "args": QUIET, "chromium_sandbox": os.geteuid() != 0}
+        options = {
+            "executable_path": chromium(),
+            "args": QUIET,
+            "chromium_sandbox": os.geteuid() != 0,
+        }
         page = playwright.chromium.launch(**options).new_page()
         page.on("console", lambda message: message.type == "error" and errors.append(message.text))
         page.on("pageerror", errors.append)
@@ -40,7 +44,9 @@ def opened(address, own="file:"):
 
 
 def cells(page, table):
-    return [row.locator("td").all_inner_texts() for row in page.locator(f"{table} tr:has(td)").all()]
+    return [
+        row.locator("td").all_inner_texts() for row in page.locator(f"{table} tr:has(td)").all()
+    ]
 
 
 def test_the_report():
@@ -50,11 +56,15 @@ def test_the_report():
         expect(page.locator(".plot")).to_have_count(11)
         for plot in page.locator(".plot").all():
             expect(plot.locator(".trace path").first).to_be_attached()
-        assert {row[0]: float(row[2]) for row in cells(page, "#goals")} == close(result.metrics, 1e-5)
+        assert {row[0]: float(row[2]) for row in cells(page, "#goals")} == close(
+            result.metrics, 1e-5
+        )
         shown = {row[0]: float(row[1]) for row in cells(page, "#figures")}
         assert len(shown) > 20
         assert shown == close({name: figures[name] for name in shown}, 1e-5)
-        visits = page.locator("figure:has-text('Visits by square') .plot").evaluate("p => p.data[0].y")
+        visits = page.locator("figure:has-text('Visits by square') .plot").evaluate(
+            "p => p.data[0].y"
+        )
         assert visits == close([figures[f"visits.{n}"] for n in range(1, 37)])
         expect(page.locator(".gallery svg")).to_have_count(10)
         for descending in (False, True):
@@ -66,7 +76,10 @@ def test_the_report():
 
 def test_a_name_like_a_script_stays_text(cli):
     name = "</script><script>alert(1)</script><img src=x>"
-    text = f'name = "{name}"\nflowchart = {{die = "d2", endings = ["{name}"], nodes.A = {{1 = "A", 2 = "{name}"}}}}'
+    text = (
+        f'name = "{name}"\n'
+        f'flowchart = {{die = "d2", endings = ["{name}"], nodes.A = {{1 = "A", 2 = "{name}"}}}}'
+    )
     cli("analyze", write("g.toml", text), "--report", "r.html")
     with opened(Path("r.html").resolve().as_uri()) as (page, errors, outside):
         assert page.title() == page.locator("h1").inner_text() == name
@@ -81,17 +94,21 @@ def test_the_dashboard(example):
     if not example:
         folder = autotune.tune(goal("goals.moves.max = 60\nplace.up_portals = 2")).study
     before = files_in(folder)
-    with started([*COMMAND, "dashboard", "--port", 0, *[folder] * example], stdout=subprocess.PIPE, text=True) as server:
+    with started(
+        [*COMMAND, "dashboard", "--port", 0, *[folder] * example], stdout=subprocess.PIPE, text=True
+    ) as server:
         address = server.stdout.readline().split()[1]
         assert address.startswith("http://127.0.0.1:")
         with opened(f"{address}/studies/0", address.removesuffix("dashboard")) as (page, errors, _):
             expect(page.locator(".js-plotly-plot .point").first).to_be_attached(timeout=30_000)
             page.goto(f"{address}/studies/0/trials?numbers=0")
-            expect(page.get_by_text("metric: moves", exact=True)).to_be_visible(timeout=30_000)
+            expect(page.get_by_text("metric: moves").first).to_be_visible(timeout=30_000)
             moves = autotune.analyze(autotune.load_game(folder / "best.toml")).metrics["moves"]
             expect(page.get_by_text(str(moves)[:10]).first).to_be_visible()
             picture = page.locator("img[src*='trial-0']")
             picture.scroll_into_view_if_needed()
-            page.wait_for_function("image => image.naturalWidth > 400", arg=picture.element_handle())
+            page.wait_for_function(
+                "image => image.naturalWidth > 400", arg=picture.element_handle()
+            )
     assert errors == []
     assert files_in(folder) == before

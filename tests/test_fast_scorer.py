@@ -4,7 +4,6 @@ from random import Random
 
 import pytest
 
-
 from autotune.core.errors import InputError
 from autotune.objective.goals import goals_of
 from autotune.objective.registry import DEFINITIONS

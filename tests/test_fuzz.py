@@ -24,17 +24,72 @@ def read(path):
     return tomllib.loads(path.read_text())
 
 
-SOURCES = [read(p) for p in [*sorted(GAMES.iterdir()), *sorted((REFERENCE / "games").glob("small*"))]]
+SOURCES = [
+    read(p) for p in [*sorted(GAMES.iterdir()), *sorted((REFERENCE / "games").glob("small*"))]
+]
 GOALS = [goal for goal in map(read, sorted(CONFIGS.glob("*.toml"))) if "game" in goal]
-WORDS = ["", "d6", "2d6", "1-3", "9-2", "1/2", "1/0", "50%", "1e999", "doubles", "4+5", "wrap", "stay", "red", "Start", "any", "ranges", "\0", "²"]
-KEYS = ["at", "to", "from", "min", "max", "step", "choices", "cost", "chance", "count", "die", "money", "move", "move_again", "hold", "tries", "laps", "start", "win_at", "overshoot", "jumps", "hole", "1", "board.squares", "portal.4.to", "die.faces.1"]
+WORDS = [
+    "",
+    "d6",
+    "2d6",
+    "1-3",
+    "9-2",
+    "1/2",
+    "1/0",
+    "50%",
+    "1e999",
+    "doubles",
+    "4+5",
+    "wrap",
+    "stay",
+    "red",
+    "Start",
+    "any",
+    "ranges",
+    "\0",
+    "²",
+]
+KEYS = [
+    "at",
+    "to",
+    "from",
+    "min",
+    "max",
+    "step",
+    "choices",
+    "cost",
+    "chance",
+    "count",
+    "die",
+    "money",
+    "move",
+    "move_again",
+    "hold",
+    "tries",
+    "laps",
+    "start",
+    "win_at",
+    "overshoot",
+    "jumps",
+    "hole",
+    "1",
+    "board.squares",
+    "portal.4.to",
+    "die.faces.1",
+]
 LEAVES = st.one_of(
     st.integers(-3, 40),
     st.sampled_from([*WORDS, 10**9, -(10**30), 0.5, math.inf, math.nan, True, False]),
     st.text(max_size=4),
     st.dates(),
 )
-VALUES = st.recursive(LEAVES, lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.sampled_from(KEYS), inner, max_size=3), max_leaves=4)
+VALUES = st.recursive(
+    LEAVES,
+    lambda inner: (
+        st.lists(inner, max_size=3) | st.dictionaries(st.sampled_from(KEYS), inner, max_size=3)
+    ),
+    max_leaves=4,
+)
 
 
 @st.composite
@@ -44,7 +99,9 @@ def mutated(draw, documents):
     for _ in range(draw(st.integers(1, 2))):
         table = document
         while table:
-            key = draw(st.sampled_from(list(table) if isinstance(table, dict) else range(len(table))))
+            key = draw(
+                st.sampled_from(list(table) if isinstance(table, dict) else range(len(table)))
+            )
             if isinstance(table[key], dict | list) and table[key] and draw(st.integers(0, 5)):
                 table = table[key]
                 continue
@@ -52,12 +109,18 @@ def mutated(draw, documents):
             if action == "drop":
                 del table[key]
             else:
-                table[draw(st.sampled_from(KEYS)) if action == "add" and isinstance(table, dict) else key] = draw(VALUES)
+                table[
+                    draw(st.sampled_from(KEYS))
+                    if action == "add" and isinstance(table, dict)
+                    else key
+                ] = draw(VALUES)
             break
     return document, original
 
 
-def sound(game, names=("moves", "finish", "black_hole", "never_ends", "moves_sd", "unreachable_squares")):
+def sound(
+    game, names=("moves", "finish", "black_hole", "never_ends", "moves_sd", "unreachable_squares")
+):
     analysis = autotune.analyze(game, names)
     for name, value in analysis.metrics.items():
         if value is None:
@@ -81,7 +144,12 @@ def test_goals(case):
         assert read_problem(case[0], "goal.toml", autotune.load_game(CONFIGS / case[1])).seconds > 0
 
 
-@given(st.sampled_from(list(FORMS.values())), st.integers(0, 60), st.integers(0, 9), st.text(',;"\n\t01./%-eA ', max_size=8))
+@given(
+    st.sampled_from(list(FORMS.values())),
+    st.integers(0, 60),
+    st.integers(0, 9),
+    st.text(',;"\n\t01./%-eA ', max_size=8),
+)
 def test_matrices(text, at, cut, new):
     Path("m.csv").write_text(text[:at] + new + text[at + cut :])
     with suppress(autotune.InputError):
@@ -95,10 +163,15 @@ def test_bytes(data, name):
         sound(autotune.load_game(name))
 
 
-@given(st.from_regex(r"\d{0,3} ?[dD][\d%]{0,3}([-+]\d{0,8})?", fullmatch=True) | st.text(max_size=6))
+@given(
+    st.from_regex(r"\d{0,3} ?[dD][\d%]{0,3}([-+]\d{0,8})?", fullmatch=True) | st.text(max_size=6)
+)
 def test_dice(text):
     with suppress(autotune.InputError):
-        assert sum(result.chance for result in read_roll(Section({"roll": text}, ""), "roll").results) == 1
+        assert (
+            sum(result.chance for result in read_roll(Section({"roll": text}, ""), "roll").results)
+            == 1
+        )
 
 
 @given(VALUES, st.booleans())
@@ -121,7 +194,10 @@ def test_metric_names(stem, dot, argument):
 
 def test_loading_runs_no_code():
     text = "__import__('pathlib').Path('ran').touch()"
-    for document in ({"name": text, "board": {"squares": 5}}, {"board": {"squares": 5}, "die": {"roll": text}}):
+    for document in (
+        {"name": text, "board": {"squares": 5}},
+        {"board": {"squares": 5}, "die": {"roll": text}},
+    ):
         with suppress(autotune.InputError):
             sound(read_game(document, ""))
     assert not Path("ran").exists()

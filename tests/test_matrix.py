@@ -22,7 +22,9 @@ FORMS = {
     "quoted decimal commas": '"0,5","0,5",0\n"0,25",0,"0,75"\n0,0,1',
     "tabs and percentages": "50%\t50 %\t0%\n25,0%\t0%\t75%\n0%\t0%\t100%",
     "fractions and gaps": "1/2,1/2,\n1/4,,3/4\n,,1",
-    "a mark, a title, a note": "\ufeffMy game,,,\n,,,\n,A,B,C\nA,.5,.5,\nB,.25,,.75\nC,,,1\n\nSource: me,,,",
+    "a mark, a title, a note": (
+        "\ufeffMy game,,,\n,,,\n,A,B,C\nA,.5,.5,\nB,.25,,.75\nC,,,1\n\nSource: me,,,"
+    ),
     "an empty margin": ",,,,,\n,,A,B,C,\n,A,.5,.5,,\n,B,.25,,.75,\n,C,,,1,",
     "a separator line": "sep=;\n0.5;0.5;0\n0.25;0;0.75\n0;0;1",
     "columns": "0.5,0.25,0\n0.5,0,0\n0,0.75,1",

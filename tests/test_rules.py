@@ -7,7 +7,10 @@ from tests.helpers import close, game, metrics, write
 
 
 def walk(squares=10, step=1, board="", rest=""):
-    return f"{rest}\n[board]\nsquares = {squares}\n{board}\n[die]\nfaces = {step if isinstance(step, list) else [step]}\n"
+    return (
+        f"{rest}\n[board]\nsquares = {squares}\n{board}\n[die]\n"
+        f"faces = {step if isinstance(step, list) else [step]}\n"
+    )
 
 
 def test_missed_turns_and_rolling_again_change_turns_but_not_moves():
@@ -16,7 +19,10 @@ def test_missed_turns_and_rolling_again_change_turns_but_not_moves():
 
 
 def test_missed_turns_count_as_rounds():
-    rest = "square = [{at = 3, miss_turns = 2}, {at = 5, roll_again = true}]\nplayers = {count = 2, seconds_per_move = 60}"
+    rest = (
+        "square = [{at = 3, miss_turns = 2}, {at = 5, roll_again = true}]\n"
+        "players = {count = 2, seconds_per_move = 60}"
+    )
     assert metrics(walk(rest=rest), "rounds", "minutes", "first_player_wins") == [10, 9 + 8, 1]
 
 
@@ -78,7 +84,10 @@ def test_cards():
 
 def test_passing_the_start_pays_for_an_advance_but_not_for_going_straight_there():
     for card, cost in (("advance_to", -200), ("go_to", 0)):
-        rest = f"square = [{{at = 4, deck = 'd'}}]\nmoney.pass_start = 200\ndecks.d.cards = [{{{card} = 2}}]"
+        rest = (
+            f"square = [{{at = 4, deck = 'd'}}]\nmoney.pass_start = 200\n"
+            f"decks.d.cards = [{{{card} = 2}}]"
+        )
         assert metrics(walk(5, 3, "overshoot = 'wrap'", rest), "cost_after.1") == cost
 
 
@@ -108,7 +117,10 @@ def test_winning_by_money_is_the_gamblers_ruin():
 
 
 def test_paying_what_you_can():
-    rest = "money = {start = 3, square_cost = 2, on_bankrupt = 'pay_what_you_can'}\nsquare = [{at = 5, money = 7}]"
+    rest = (
+        "money = {start = 3, square_cost = 2, on_bankrupt = 'pay_what_you_can'}\n"
+        "square = [{at = 5, money = 7}]"
+    )
     names = "bankrupt", "finish_before_bankruptcy", "money_after.3", "money_after.4", "moves_played"
     assert metrics(walk(rest=rest), *names) == [0, 1, 0, 5, 9]
 
@@ -125,7 +137,10 @@ def test_being_put_on_the_start_triggers_nothing():
 
 
 def test_a_loop_of_portals_that_can_be_left_is_summed_in_full():
-    loop = "portal = [{from = 2, to = 3, chance = '1/2', cost = 3}, {from = 3, to = 2}]\nmoney.start = 7"
+    loop = (
+        "portal = [{from = 2, to = 3, chance = '1/2', cost = 3}, {from = 3, to = 2}]\n"
+        "money.start = 7"
+    )
     text = walk(4, [1], rest=loop + "\nsquare = [{at = 2, die = {faces = [2]}}]")
     assert metrics(text, "moves", "portal_use.2", "cost", "bankrupt") == close([2, 1, 3, 1 / 8])
 

@@ -79,7 +79,7 @@ def test_processes_give_the_same_boards_as_one_core(monkeypatch):
 RULES = """[goals]
 moves = { target = 40, within = 10 }
 [place]
-up_portals = { count = [1, 3], length = { min = 2, max = 8, step = 2 }, to = "14-35", chance = [0.5, 1] }
+up_portals = {count = [1, 3], length = {min = 2, max = 8, step = 2}, to = "14-35", chance = [0.5,1]}
 down_portals = { count = 1, where = "25-35", cost = { choices = [2, 7] } }
 holes = { count = 1, where = [26, 27, 34] }
 bonuses = { count = 1, amount = { min = 5, max = 20, step = 5 } }
@@ -124,7 +124,10 @@ def test_every_board_keeps_the_rules_of_place(sampler):
 
 
 def test_a_board_that_is_just_large_enough_is_filled():
-    text = "[goals]\nmoves.min = 1\n[place]\nup_portals = {count = 5, length = [1, 3], chance = 0.5}\n[run]\nboards = 1"
+    text = (
+        "[goals]\nmoves.min = 1\n[place]\n"
+        "up_portals = {count = 5, length = [1, 3], chance = 0.5}\n[run]\nboards = 1"
+    )
     best = read(autotune.tune(goal(text, "[board]\nsquares = 12")).best)
     assert sorted(end for p in best["portal"] for end in (p["from"], p["to"])) == list(range(2, 12))
 
@@ -146,7 +149,10 @@ def test_a_small_space_is_searched_in_full_and_none_exists(cli):
 
 @pytest.mark.parametrize("sampler", ["anneal", "random"])
 def test_no_portal_leads_to_its_own_square(sampler):
-    text = "goals.moves = {target = 80, within = 0.1}\n[vary]\nportal.11 = {to = [1, 10], from = [2, 11]}"
+    text = (
+        "goals.moves = {target = 80, within = 0.1}\n[vary]\n"
+        "portal.11 = {to = [1, 10], from = [2, 11]}"
+    )
     result = autotune.tune(goal(text, SNAKE), sampler=sampler, trials=100)
     trials = pd.read_csv(result.study / "trials.csv")
     assert (trials["portal.11.to"] != trials["portal.11.from"]).all()
@@ -242,7 +248,10 @@ def test_repair_finds_the_fewest_changes_and_respects_locks(cli):
 
 
 def test_repair_says_fewest_only_when_it_is_proven():
-    text = "goals.moves.max = 9\ngoals.portal_use_min.min = 0.5\n[repair]\nmax_changes = 4\nallow = ['add']"
+    text = (
+        "goals.moves.max = 9\ngoals.portal_use_min.min = 0.5\n"
+        "[repair]\nmax_changes = 4\nallow = ['add']"
+    )
     board = "board.squares = 16\ndie.faces = [1]\nportal = [{from = 14, to = 15}]"
     result = autotune.tune(goal(text, board))
     assert result.notes == ("1 change: the fewest. Every smaller edit was tried.",)

@@ -87,13 +87,21 @@ def test_a_newer_format_is_refused(cli, command):
     assert (ran.status, "format 99" in ran.err, "Upgrade" in ran.err) == (2, True, True)
 
 
-@pytest.mark.parametrize("stored", [*sorted((ROOT / "tests" / "stored").iterdir()), ROOT / "studies" / "example"], ids=lambda p: p.name)
+@pytest.mark.parametrize(
+    "stored",
+    [*sorted((ROOT / "tests" / "stored").iterdir()), ROOT / "studies" / "example"],
+    ids=lambda p: p.name,
+)
 def test_a_stored_study_opens_whole_elsewhere(cli, stored):
     """The folders in tests/stored are what past releases wrote. They are never edited."""
     shutil.copytree(stored, "moved")
     trials = pd.read_csv("moved/trials.csv")
     best = trials.loc[trials["score"].idxmin()]
-    for name, value in autotune.load_objective("moved/goal.toml").check(autotune.load_game("moved/best.toml")).metrics.items():
+    for name, value in (
+        autotune.load_objective("moved/goal.toml")
+        .check(autotune.load_game("moved/best.toml"))
+        .metrics.items()
+    ):
         assert value == close(best[name])
     assert cli("report", "moved").status == 0
     result = autotune.tune("moved/goal.toml", out="moved", trials=1)

@@ -91,9 +91,8 @@ def _say_result(goal: Path, result: "Result", study: "Study", progress: "Progres
     from autotune.study import selection
 
     work = f"{counted(progress.trials, 'trial')} and {progress.boards_scored:,} candidates scored"
-    say(
-        f"The search took {progress.seconds:.2f} s, for {work}. It stopped because {progress.stopped_because}."
-    )
+    stopped = f"It stopped because {progress.stopped_because}."
+    say(f"The search took {progress.seconds:.2f} s, for {work}. {stopped}")
     if best := selection.best(study.trials, study.objective):
         say(
             "",

@@ -6,6 +6,7 @@ from fractions import Fraction
 
 # A short exponent keeps "1e999999999" from being expanded.
 _DECIMAL = r"[-+]?(?:\d{1,40}\.?\d{0,40}|\.\d{1,40})(?:[eE][-+]?\d{1,3})?"
+_LEAST = Fraction(1, 10**300)
 _NUMBER = re.compile(rf"({_DECIMAL})\s*(?:(%)|/\s*(\d{{1,40}}))?")
 FLOAT_NOISE = Fraction(1, 10**12)
 
@@ -20,12 +21,12 @@ def to_fraction(value: object) -> Fraction | None:
     if not found or (found[3] and not int(found[3])):
         return None
     number = Fraction(found[1]) / (100 if found[2] else int(found[3] or 1))
-    return number if not number or 1e-300 < abs(number) < 1e300 else None
+    return number if not number or _LEAST < abs(number) < 1 / _LEAST else None
 
 
 def rounding_explains(chances: Sequence[Fraction]) -> bool:
     """Whether these could be chances that sum to 1, rounded to two decimals or more."""
-    error = abs(sum(chances) - 1)
+    error = abs(sum(chances, Fraction()) - 1)
     if error <= FLOAT_NOISE:
         return True
     given = [chance for chance in chances if chance]

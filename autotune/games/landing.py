@@ -162,7 +162,7 @@ class Landings:
         """Sum the geometric series of going round a loop any number of times, then leaving."""
         spot = loops[0].spot
         if not exits:
-            squares = dict.fromkeys(str(act.place) for leg in loops for act in leg.route)
+            squares = map(str, sorted({act.place for leg in loops for act in leg.route}))
             problem = f"squares {listed(squares)} make a loop that can't be left."
             fix = "Point one of them elsewhere, or give a portal a `chance` below 1."
             raise Clash(self.file, "portal", problem, fix)

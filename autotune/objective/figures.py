@@ -10,8 +10,8 @@ import numpy as np
 from autotune.core.chain import Chain, Ending, Flags, Ints, Number, Purse, gather
 from autotune.core.errors import NoValue
 from autotune.solver import money, play, purse
-from autotune.solver.race import Race, exact_lead_changes, race
 from autotune.solver.passage import Passage, stopped_at
+from autotune.solver.race import Race, exact_lead_changes, race
 from autotune.solver.timeline import Timeline
 
 _SAMPLED_MOVES = 10_000_000

@@ -48,7 +48,7 @@ class Goal:
 
 @dataclass(frozen=True)
 class GoalResult:
-    """`gap` is how far the value lies above the bounds, or below if negative; `miss` is relative."""
+    """`gap` is the distance above the bounds (below, if negative); `miss` is relative."""
 
     name: str
     wanted: str

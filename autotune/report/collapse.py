@@ -71,7 +71,7 @@ def collapse(game: Game, die: str) -> pd.DataFrame:
     on_die = np.array([float(sum(result.chance for result in own)) for own in given])
     return pd.DataFrame(
         {
-            "ending": [chain.places.label(place) for place in places],
+            "ending": [chain.places.label(int(place)) for place in places],
             "results": [", ".join(runs((result.value for result in own), "-")) for own in given],
             "faces": list(map(len, given)),
             "chance": chances,

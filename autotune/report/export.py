@@ -19,12 +19,14 @@ def _arrows(chain: Chain) -> dict[int, dict[int, Fraction]]:
 
 
 def _prism(game: Game) -> str:
-    """Rewards can't be negative there, so money is split into what is paid and what is collected."""
+    """Rewards can't be negative there, so money is split into paid and collected."""
     chain = Figures(game.chain).chain.in_fractions()
     lines = [f"// {game.name!a}", "dtmc", "", "module game"]
     lines.append(f"  s : [0..{chain.size - 1}] init {chain.start};")
     for state, out in _arrows(chain).items():
-        moves = " + ".join(f"{chance}:(s'={to})" for to, chance in (out or {state: 1}).items())
+        moves = " + ".join(
+            f"{chance}:(s'={to})" for to, chance in (out or {state: Fraction(1)}).items()
+        )
         lines.append(f"  [] s={state} -> {moves}; // {chain.state_name(state)!a}")
     lines += ["endmodule", ""]
     for label, kind in (

@@ -56,7 +56,7 @@ def line(
     frame: pd.DataFrame, x: str, y: str, style: int = 0, name: str = "", mode: str = "lines"
 ) -> Trace:
     frame, (colour, dash) = _thinned(frame), _STYLES[style % len(_STYLES)]
-    trace = {
+    trace: Trace = {
         "x": _values(frame[x]),
         "y": _values(frame[y]),
         "name": escape(name or y),

@@ -222,7 +222,7 @@ class FastScorer:
     def burst(
         self, seed: Seed, pieces: Ints, length: int, emphasis: Sequence[Emphasis], stop: Flags
     ) -> tuple[Ints, int | None, int]:
-        """Gives the best layout, the index of its starting money if chosen, and the boards scored."""
+        """The best layout, the index of its starting money if chosen, and the boards scored."""
         layouts = np.array([pieces] * 3)
         work = low_rank.new_work(len(pieces), self.bare.size)
         problem = (seed, self.bare, self.layout, work, self.aims(0, emphasis))

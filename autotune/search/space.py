@@ -19,7 +19,8 @@ class Proposal(NamedTuple):
 class Space(Protocol[C]):
     """Candidates, their Optuna parameters, and the files that they stand for."""
 
-    distributions: Mapping[str, BaseDistribution]
+    @property
+    def distributions(self) -> Mapping[str, BaseDistribution]: ...
 
     def params(self, candidate: C) -> dict[str, Any]: ...
 

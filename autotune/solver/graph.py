@@ -3,7 +3,7 @@
 import numpy as np
 
 from autotune.core.chain import Chain, Flags, Ints
-from autotune.solver.kernels.graph import distances
+from autotune.solver.kernels.graph import distances as distances
 
 
 def only(size: int, state: int) -> Flags:

@@ -59,7 +59,7 @@ class FallBound:
 
 class Ladder:
     def __init__(self, chain: Chain, steps: Ints, live: Flags) -> None:
-        """`steps` are the rows' changes of level. Cells of states that aren't live stay as given."""
+        """`steps` are the rows' changes of level. States that aren't live keep their cells."""
         self.chain, self.live, self.work = chain, live, 0
         mine = live[chain.source]
         self.steps = steps

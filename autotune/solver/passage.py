@@ -29,7 +29,7 @@ class Passage:
     @cached_property
     def trapped(self) -> Flags:
         """The states that a pawn goes round for ever."""
-        return self.scope & (self.classes >= 0) & (self.chain.ending == 0)
+        return np.asarray(self.scope & (self.classes >= 0) & (self.chain.ending == 0))
 
     @cached_property
     def ends(self) -> bool:
@@ -72,7 +72,7 @@ class Passage:
 
     def chances(self, goals: Flags) -> Numbers:
         """The same from each state."""
-        return self.totals(goals[self.chain.target].astype(int)) + goals.astype(int)
+        return np.asarray(self.totals(goals[self.chain.target].astype(int)) + goals.astype(int))
 
     def totals(self, per_row: Numbers) -> Numbers:
         """From each state, the mean sum over the rows played outside the traps."""

@@ -59,7 +59,7 @@ class Database:
         return text
 
     def join(self, study: Study, stem: str) -> None:
-        """Fetch the trials that the folder lacks, and begin to send those that the database lacks."""
+        """Fetch the trials that the folder lacks, and start sending those the database lacks."""
         contents = json.dumps([essence(study.goal), study.game], sort_keys=True, default=str)
         name = f"{stem}-{hashlib.sha256(contents.encode()).hexdigest()[:8]}"
         try:

@@ -16,13 +16,10 @@ def findings(study: Study) -> list[str]:
     if best.met and "repair" in study.goal:
         if not best.words:
             return ["The game meets the goals as it is."]
+        size = counted(len(best.words), "change")
         if changes is not None and changes >= len(best.words) - 1:
-            return [
-                f"{counted(len(best.words), 'change')}: the fewest. Every smaller edit was tried."
-            ]
-        return [
-            f"{counted(len(best.words), 'change')}. Fewer might do: not every smaller edit was tried."
-        ]
+            return [f"{size}: the fewest. Every smaller edit was tried."]
+        return [f"{size}. Fewer might do: not every smaller edit was tried."]
     if best.met:
         proven = ", so none is better" if pushed(study.objective) else ""
         return [f"Every possible board was scored ({tried:,}){proven}."] if tried else []
@@ -52,7 +49,7 @@ def _loosenings(study: Study) -> list[str]:
             rounding = Context(prec=6, rounding=ROUND_CEILING if above else ROUND_FLOOR)
             bound = f"{rounding.create_decimal(repr(value)).normalize():f}"
             lines.append(
-                f"Let {goal.name} go {'up' if above else 'down'} to {bound} (wanted: {goal.wanted}), "
-                f"and the board of trial {trial.number} meets every goal."
+                f"Let {goal.name} go {'up' if above else 'down'} to {bound} "
+                f"(wanted: {goal.wanted}), and the board of trial {trial.number} meets every goal."
             )
     return lines

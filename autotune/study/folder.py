@@ -15,7 +15,7 @@ from autotune.core.files import Document, parse_toml, read_text, write_whole
 from autotune.core.section import Section
 from autotune.core.words import listed
 from autotune.objective.goals import Objective, pushed, read_objective
-from autotune.study.journal import Journal
+from autotune.study.journal import Direction, Journal
 from autotune.study.trial import Trial
 
 FORMAT = 1
@@ -46,11 +46,10 @@ class Study:
         write_whole(self.folder / INFO, json.dumps(self.info, indent=2) + "\n")
 
 
-def directions(objective: Objective) -> list[str]:
+def directions(objective: Objective) -> list[Direction]:
     """Optuna's objectives: the metrics to push, or else the score."""
-    return ["maximize" if goal.push > 0 else "minimize" for goal in pushed(objective)] or [
-        "minimize"
-    ]
+    pushes = [goal.push for goal in pushed(objective)] or [-1]
+    return ["maximize" if push > 0 else "minimize" for push in pushes]
 
 
 def _damaged(folder: Path, why: str) -> InputError:
@@ -71,7 +70,8 @@ def _read_info(folder: Path) -> dict[str, Any]:
     except (ValueError, KeyError, TypeError):
         raise _damaged(folder, f"{INFO} can't be read.") from None
     if newer:
-        problem = f"the study has format {info['autotune_study_format']}, and this release reads {FORMAT}."
+        theirs = info["autotune_study_format"]
+        problem = f"the study has format {theirs}, and this release reads {FORMAT}."
         raise InputError(
             folder, INFO, problem, "Upgrade autotune, or use --out for another folder."
         )

@@ -4,7 +4,7 @@ import json
 import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import optuna
 from optuna.storages import JournalStorage
@@ -16,6 +16,7 @@ from autotune.study.trial import Trial, from_attrs
 STUDY_NAME = "autotune"
 _CREATE_STUDY, _CREATE_TRIAL = 0, 4  # Optuna's codes in the file
 Log = dict[str, Any]
+Direction = Literal["minimize", "maximize"]
 
 
 class _Backend(BaseJournalBackend):
@@ -83,7 +84,7 @@ class Journal:
         storage = JournalStorage(_Backend(list(self._logs())))
         return optuna.load_study(study_name=STUDY_NAME, storage=storage).get_trials(deepcopy=False)
 
-    def open_for_writing(self, directions: Sequence[str]) -> None:
+    def open_for_writing(self, directions: Sequence[Direction]) -> None:
         if self.path.exists():
             os.truncate(self.path, self._whole)
         Path(f"{self.path}.lock").unlink(missing_ok=True)  # left by a reader that was killed

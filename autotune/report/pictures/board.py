@@ -1,6 +1,7 @@
 """A board's picture, to print and play on."""
 
 from collections.abc import Iterator, Mapping
+from itertools import pairwise
 from string import ascii_uppercase
 
 import numpy as np
@@ -174,7 +175,7 @@ def _caption(board: Board, game: BoardGame) -> Iterator[str]:
         yield "A roll from a square costs the amount in its top right corner."
     if board.portals:
         turn = " A ride takes a move." if board.portal_takes_turn else ""
-        yield f"Portals lead from a filled letter to the same open one: solid up, dashed down.{turn}"
+        yield f"Portals lead from a filled letter to its open twin: solid up, dashed down.{turn}"
     own = [at for at, square in board.special.items() if square.die]
     for at in own[:4]:
         yield f"Die on {at}: {_die_words(board.special[at].die or board.die)}."
@@ -194,7 +195,7 @@ def draw_board(game: BoardGame, heat: Mapping[int, float], heat_caption: list[st
     hottest = max(heat.values(), default=0) or 1
     for at, middle in middles.items():
         _draw_square(canvas, board, at, middle, heat_colour(heat.get(at, 0) / hottest))
-    for here, there in zip(track, track[1:], strict=False):
+    for here, there in pairwise(track):
         way = (there - here) / (abs(there - here) or 1) * 5
         gap = (here + there) / 2
         canvas.outline([gap + way, gap - way * (0.8 + 1.3j), gap - way * (0.8 - 1.3j)], fill=FAINT)

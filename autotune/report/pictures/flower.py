@@ -60,9 +60,7 @@ def draw_flower(game: Flower, heat: Mapping[int, float], heat_caption: list[str]
                     [compass + out * 0.27, compass + out * 0.4, compass + out * 0.55], INK, 2
                 )
             canvas.label(compass + out * 0.75, results, 13, font_weight="bold")
-    caption = [
-        "Start on the hex with the bold ring. A step off the edge comes back at the far end of its line."
-    ]
+    caption = ["Start on the bold ring. A step off the edge comes back at the far end of its line."]
     if game.exceptions:
         caption.append(
             "A circle on a side is an exception: \u00d7 stays, and a number leads to that hex."

@@ -1,7 +1,7 @@
 """A flowchart's or a matrix's picture: nodes in rows, by their distance from the start."""
 
 from collections.abc import Mapping
-from itertools import product
+from itertools import pairwise, product
 
 from autotune.core.words import figure
 from autotune.games.graph import Arrow, GraphGame
@@ -34,7 +34,7 @@ def _rim(middle: Point, towards: Point) -> Point:
 
 def _along(points: list[Point], t: float) -> Point:
     while len(points) > 1:
-        points = [a + (b - a) * t for a, b in zip(points, points[1:], strict=False)]
+        points = [a + (b - a) * t for a, b in pairwise(points)]
     return points[0]
 
 
@@ -51,7 +51,8 @@ def _curve(start: Point, end: Point, others: list[Point]) -> list[Point]:
         )
 
     bends = [
-        (start + end) / 2 + (end - start) * 1j * bow for bow in (0.1, 0.25, -0.25, 0.4, -0.4, 0.6, -0.6, 1.0, -1.0)
+        (start + end) / 2 + (end - start) * 1j * bow
+        for bow in (0.1, 0.25, -0.25, 0.4, -0.4, 0.6, -0.6, 1.0, -1.0)
     ]
     return min(([_rim(start, bend), bend, _rim(end, bend)] for bend in bends), key=hits)
 

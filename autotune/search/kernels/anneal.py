@@ -90,7 +90,7 @@ def slow_score(
 
 @inner
 def _promises(slow: Slow, cost: float, waited: int) -> bool:
-    """Whether a step is worth sweeping for, to judge by how the purse has followed the mean cost."""
+    """Whether a step is worth sweeping for, going by how the purse has followed the mean cost."""
     trend = slow.trend
     if not trend[MOMENT, _SPENT] > 0:
         return waited > 50 or cost != trend[NOW, _SPENT]

@@ -34,7 +34,7 @@ _NONE = 1e-10  # a count below this is rounding
 class Bare(NamedTuple):
     """Row s of `tally` has the mean counts over a bare game from state s.
 
-    Its columns are the arrivals at each state, MOVES to COST, and the uses of the game's own pieces.
+    Its columns are the arrivals at each state, MOVES to COST, and the uses of the file's pieces.
     The row after the states is zero. Where a ride takes a turn, one more row and column for each
     state give what is left after the move from there, and the moves begun there.
     """
@@ -58,14 +58,14 @@ class Work(NamedTuple):
     figures: Floats
     matrix: Floats
     vectors: Floats  # 2 by pieces
-    index: Ints  # 4 by pieces
+    lines: Ints  # 4 by pieces
     arrivals: Floats
 
 
 def new_work(pieces: int, size: int) -> Work:
-    index = np.zeros((4, pieces), np.int64)
+    lines = np.zeros((4, pieces), np.int64)
     matrix, vectors = np.zeros((pieces, pieces + 4)), np.zeros((2, pieces))
-    return Work(np.zeros(UNUSED + 1), matrix, vectors, index, np.zeros(size))
+    return Work(np.zeros(UNUSED + 1), matrix, vectors, lines, np.zeros(size))
 
 
 @inner
@@ -73,7 +73,7 @@ def _mean(table: Floats, start: int, work: Work, count: int, column: int) -> flo
     total = table[start, column]
     for i in range(count):
         total += work.vectors[0, i] * (
-            table[work.index[0, i], column] - table[work.index[1, i], column]
+            table[work.lines[0, i], column] - table[work.lines[1, i], column]
         )
     return float(total)
 
@@ -84,12 +84,12 @@ def _solve_rides(bare: Bare, work: Work, count: int) -> bool:
     matrix, rides, n = work.matrix, work.vectors[0], np.uint64(count)
     one = np.uint64(1)
     for i in range(n):
-        gained, lost = bare.tally[work.index[0, i]], bare.tally[work.index[1, i]]
+        gained, lost = bare.tally[work.lines[0, i]], bare.tally[work.lines[1, i]]
         for j in range(n):
-            watch = np.uint64(work.index[2, j])
+            watch = np.uint64(work.lines[2, j])
             matrix[i, j] = lost[watch] - gained[watch]
         matrix[i, i] += work.vectors[1, i]
-        rides[i] = bare.tally[bare.start, work.index[2, i]]
+        rides[i] = bare.tally[bare.start, work.lines[2, i]]
     for k in range(n):
         if not matrix[k, k] > 1e-9:
             return False
@@ -112,7 +112,7 @@ def _spread(bare: Bare, work: Work, count: int, mean: float) -> float:
     """E[T^2] is the sum over visits of 2 t - 1, where t is the mean of the moves left."""
     matrix, change, moves = work.matrix, work.vectors[1], bare.size + MOVES
     for i in range(count):
-        total = bare.tally[work.index[0, i], moves] - bare.tally[work.index[1, i], moves]
+        total = bare.tally[work.lines[0, i], moves] - bare.tally[work.lines[1, i], moves]
         for j in range(np.uint64(i)):
             total -= matrix[i, j] * change[j]
         change[i] = total
@@ -122,7 +122,7 @@ def _spread(bare: Bare, work: Work, count: int, mean: float) -> float:
         for j in range(np.uint64(i + 1), np.uint64(count)):
             total -= matrix[i, j] * change[j]
         change[i] = total * matrix[i, i]
-        weighted += change[i] * _mean(bare.squared, bare.start, work, count, work.index[2, i])
+        weighted += change[i] * _mean(bare.squared, bare.start, work, count, work.lines[2, i])
     return math.sqrt(max(2 * weighted - mean - mean * mean, 0.0))
 
 
@@ -133,7 +133,7 @@ def _unreached(bare: Bare, work: Work, count: int) -> int:
         arrivals[state] = bare.tally[bare.start, state]
     arrivals[bare.start] += 1
     for i in range(count):
-        rides, gained, lost = work.vectors[0, i], work.index[0, i], work.index[1, i]
+        rides, gained, lost = work.vectors[0, i], work.lines[0, i], work.lines[1, i]
         for state in range(size):
             arrivals[state] += rides * (bare.tally[gained, state] - bare.tally[lost, state])
         if gained < bare.size:
@@ -153,9 +153,9 @@ def _index_rides(bare: Bare, layout: Layout, pieces: Ints, work: Work) -> int:
         if pieces[i, ON] and bare.role[kind] != OTHER:
             at, portal = pieces[i, AT] - bare.first_square, bare.role[kind] == PORTAL
             slow = portal and bare.ride_takes_turn
-            work.index[0, count] = pieces[i, TO] - bare.first_square if portal else size
-            work.index[1, count] = size + 1 + at if slow else at
-            work.index[2, count] = size + SPREAD + bare.own_pieces + at if slow else at
+            work.lines[0, count] = pieces[i, TO] - bare.first_square if portal else size
+            work.lines[1, count] = size + 1 + at if slow else at
+            work.lines[2, count] = size + SPREAD + bare.own_pieces + at if slow else at
             work.vectors[1, count] = 1 / bare.chance[kind, pieces[i, CHANCE]]
             count += 1
     return count

@@ -27,7 +27,7 @@ def eliminate(
 ) -> int:
     """Factor I - P by rows. `leak` is each state's chance of leaving the system.
 
-    Row i keeps its multipliers in bounds[2i]:bounds[2i+1], and its later columns up to bounds[2i+2].
+    Row i keeps its multipliers in bounds[2i]:bounds[2i+1], and later columns up to bounds[2i+2].
     """
     used = 0
     for i in range(len(pivot)):

@@ -22,7 +22,7 @@ def sweep(
 ) -> None:
     """One Gauss-Seidel pass over the levels from `low` up to `high`.
 
-    `table` holds four figures for each of `width` states at each level. Step i sets those of state[i]
+    `table` holds four figures a state, `width` states a level. Step i sets those of state[i]
     to a weighted sum of the cells at some offsets, and adds moves[i] to the third figure.
     """
     one, two, three = np.uint64(1), np.uint64(2), np.uint64(3)  # unsigned: no test for wrapping
