@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from autotune.core.errors import InputError
     from autotune.games.game import Game
     from autotune.games.load import load_game
+    from autotune.models.model import Model
     from autotune.objective.analysis import Analysis, analyze
     from autotune.objective.goals import GoalResult, Objective, Verdict, load_objective
     from autotune.report.pictures.draw import draw
@@ -21,6 +22,7 @@ __all__ = [
     "Game",
     "GoalResult",
     "InputError",
+    "Model",
     "Objective",
     "Result",
     "Verdict",
@@ -38,6 +40,7 @@ _HOMES = {
     "core.errors": ("InputError",),
     "games.game": ("Game",),
     "games.load": ("load_game",),
+    "models.model": ("Model",),
     "objective.analysis": ("Analysis", "analyze"),
     "objective.goals": ("GoalResult", "Objective", "Verdict", "load_objective"),
     "report.pictures.draw": ("draw",),

@@ -9,7 +9,8 @@ import numpy as np
 from autotune.api import quiet_optuna
 from autotune.core.files import to_toml
 from autotune.search import clock
-from autotune.search.run import Options, Run
+from autotune.search.board_run import BoardRun
+from autotune.search.run import Options
 from autotune.search.warm_up import warm_up
 from autotune.study.folder import GAME, GOAL, open_study
 
@@ -63,6 +64,6 @@ def search(problem, jobs=1, trials=None, cluster=None):
         open_study(Path(folder), copies, []) as study,
         clock.running(problem.seconds) as timer,
     ):
-        run = Run(problem, study, Options(trials=trials, jobs=jobs, cluster=cluster), timer)
+        run = BoardRun(problem, study, Options(trials=trials, jobs=jobs, cluster=cluster), timer)
         run.search(lambda progress: None)
     return run.progress

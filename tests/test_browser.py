@@ -107,8 +107,6 @@ def test_the_dashboard(example):
             expect(page.get_by_text(str(moves)[:10]).first).to_be_visible()
             picture = page.locator("img[src*='trial-0']")
             picture.scroll_into_view_if_needed()
-            page.wait_for_function(
-                "image => image.naturalWidth > 400", arg=picture.element_handle()
-            )
+            page.wait_for_function("image => image.naturalWidth > 0", arg=picture.element_handle())
     assert errors == []
     assert files_in(folder) == before

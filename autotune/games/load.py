@@ -29,6 +29,9 @@ def read_game(document: Document, file: str) -> Game:
     top = Section(document, file)
     kind = top.one_of(*_READERS)
     if kind is None:
+        if "model" in top and "goals" not in top:
+            fix = "It works with `analyze`, `simulate`, `sweep` and `run`."
+            top.fail("model", "this game is played, not solved.", fix)
         if "goals" in top:
             top.fail("", "this is a goal, not a game.", f"Try: autotune run {file}")
         top.only("name", *_READERS, *TABLES)

@@ -11,13 +11,13 @@ import numpy as np
 from autotune.core import limits
 from autotune.core.chain import Ending
 from autotune.core.errors import InputError, NoValue
+from autotune.core.intervals import Estimate
 from autotune.core.words import figure, listed
 from autotune.games.game import Game
 from autotune.objective.figures import Figures
 from autotune.objective.metrics import Root
 from autotune.objective.registry import DEFINITIONS, Metric, find_metric, has
 from autotune.solver import graph
-from autotune.solver.play import Estimate
 
 _USUAL_ARGUMENTS = {"moves_percentile": ("50", "90"), "money_for": ("75",)}
 _NEED_AN_ENDING = {"moves", "moves_sd", "moves_min", "moves_to_finish", "moves_percentile", "turns"}

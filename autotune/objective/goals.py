@@ -15,7 +15,7 @@ from autotune.objective.analysis import Analysis, describe
 from autotune.objective.figures import Figures
 from autotune.objective.registry import DEFINITIONS, Metric, find_metric
 
-GOAL_FILE_KEYS = ("game", "goals", "place", "vary", "repair", "run")
+GOAL_FILE_KEYS = ("game", "model", "params", "goals", "place", "vary", "repair", "run")
 _KEYS = ("target", "within", "min", "max", "minimize", "maximize")
 NO_VALUE = 1e6  # the miss of a figure that has none
 _ROUNDING = 1e-12  # a figure that lies on a bound must not miss it by its last digit

@@ -65,8 +65,8 @@ def game_of(study: Study, trial: Trial) -> Game:
 
 
 def picture_of(study: Study, trial: Trial) -> str:
-    game = game_of(study, trial)
-    return draw(game) if can_draw(game) else ""
+    game = None if study.is_played else game_of(study, trial)
+    return draw(game) if game and can_draw(game) else ""
 
 
 def study_page(study: Study) -> str:
@@ -77,7 +77,7 @@ def study_page(study: Study) -> str:
         return render("report.html", **context)
     trials, front = trials_frame(study), selection.trade_offs(study.trials, study.objective)
     shown = front or [trial for trial in study.trials if trial.kept]
-    context |= _about(game_of(study, best))
+    context |= {"played": True} if study.is_played else _about(game_of(study, best))
     return render(
         "report.html",
         **context,

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from html import escape
-from itertools import combinations
+from itertools import combinations, islice, product
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,14 +13,16 @@ from autotune.core.chain import Ending
 from autotune.core.errors import NoValue
 from autotune.objective.analysis import Analysis
 from autotune.objective.figures import Figures
-from autotune.objective.goals import pushed
+from autotune.objective.goals import goals_of, pushed
 from autotune.report import tables
 from autotune.report.pictures.canvas import BLUE, FAINT, GREEN, INK, ORANGE
+from autotune.report.study_files import column_of
 from autotune.study import selection
 from autotune.study.folder import Study
 
 Trace = dict[str, Any]
 _MOST_POINTS = 2_000
+_DOTS = {"dash": "dot", "width": 1}
 _STYLES = ((BLUE, "solid"), (ORANGE, "dash"), (GREEN, "dot"), (INK, "dashdot"), (FAINT, "longdash"))
 
 
@@ -68,6 +70,7 @@ def line(
             "arrayminus": frame[y] - frame[f"{y} low"],
         }
         trace["error_y"] = {key: _values(error) for key, error in errors.items()}
+        trace["error_y"] |= {"color": colour, "thickness": 1, "width": 2}
     return trace | {"line": {"color": colour, "dash": dash}, "marker": {"color": colour, "size": 7}}
 
 
@@ -76,7 +79,7 @@ def plot(
 ) -> Plot:
     """`marks` are labelled upright lines."""
     given = {label: at for label, at in (marks or {}).items() if at is not None}
-    named = any(isinstance(value, str) for value in traces[0]["x"])
+    named = any(isinstance(value, str) for trace in traces for value in trace["x"])
     layout = {
         "xaxis": {
             "title": {"text": escape(x)},
@@ -96,7 +99,7 @@ def plot(
                 "y0": 0,
                 "y1": 1,
                 "yref": "paper",
-                "line": {"dash": "dot", "width": 1},
+                "line": _DOTS,
             }
             for at in given.values()
         ],
@@ -169,6 +172,24 @@ def game_plots(game: Figures, analysis: Analysis) -> list[Plot]:
     return plots
 
 
+def _against_parameters(study: Study, trials: pd.DataFrame) -> Iterator[Plot]:
+    played = trials[trials["failure"] == ""]
+    for goal, name in islice(product(goals_of(study.objective), study.trials[0].params), 24):
+        x, y = f"{name} (parameter)", column_of(goal.name)
+        x = x if x in trials else name
+        traces = [
+            line(played[~played["met"]], x, y, 4, "not met", "markers"),
+            line(played[played["met"]], x, y, 2, "met", "markers"),
+        ]
+        drawn = plot(f"{goal.name} against {name}", traces, name, goal.name)
+        drawn.figure["layout"]["shapes"] = [
+            {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": at, "y1": at, "line": _DOTS}
+            for at in (goal.low, goal.high)
+            if np.isfinite(at)
+        ]
+        yield drawn
+
+
 def search_plots(study: Study, trials: pd.DataFrame) -> list[Plot]:
     progress = trials.assign(best=trials["score"].cummin(), found=trials["met"].cumsum())
     scores = [
@@ -179,10 +200,12 @@ def search_plots(study: Study, trials: pd.DataFrame) -> list[Plot]:
         plot("The score of each trial (0 or less meets the goal)", scores, "trial", "score"),
         plot("Trials that met the goal", [line(progress, "trial", "found")], "trial", "so far"),
     ]
+    if study.is_played:
+        plots += _against_parameters(study, trials)
     front = trials.loc[
         [trial.number for trial in selection.trade_offs(study.trials, study.objective)]
     ]
-    for x, y in combinations([goal.name for goal in pushed(study.objective)], 2):
+    for x, y in combinations([column_of(goal.name) for goal in pushed(study.objective)], 2):
         traces = [
             line(trials[trials["met"]], x, y, 4, "meets the bounds", "markers"),
             line(front, x, y, 1, "on the front", "markers")

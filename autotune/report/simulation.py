@@ -9,13 +9,14 @@ import numpy as np
 
 from autotune.core.chain import Chain, Ending, Ints
 from autotune.core.errors import NoValue
+from autotune.core.intervals import Estimate
 from autotune.games.game import Game
 from autotune.objective.analysis import analyze
 from autotune.objective.figures import Figures
 from autotune.objective.registry import has
 from autotune.solver import play
 from autotune.solver.kernels import play as column
-from autotune.solver.play import Estimate, mean_of, share_of, spread_of
+from autotune.solver.play import mean_of, share_of, spread_of
 
 _LONG = 10_000  # mean moves, past which games are cut short
 _CUT = 100

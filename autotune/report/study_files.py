@@ -1,25 +1,41 @@
 """The files that a study folder offers. All of them follow from its journal."""
 
+import re
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
 from autotune.core.files import to_toml, write_whole
 from autotune.core.words import figure, printable
+from autotune.played.game import PlayedGame
+from autotune.played.source import full_params, load, trace
 from autotune.report.tables import to_csv
 from autotune.study import selection
-from autotune.study.folder import Study
+from autotune.study.folder import GAME, GOAL, INFO, JOURNAL, Study
 from autotune.study.trial import Trial
 
 BEST, REPORT = "best.toml", "report.html"
 
 
+def column_of(figure: str) -> str:
+    """A model may give a figure the name of one of our own columns."""
+    taken = ("trial", "met", "score", "games", "confirmed", "failure", "boards_scored")
+    return f"{figure} (figure)" if figure in taken else figure
+
+
 def trials_frame(study: Study) -> pd.DataFrame:
     rows = []
     for trial in study.trials:
-        row = {"trial": trial.number, "met": trial.met, "score": trial.score, **trial.metrics}
-        for name, ends in trial.intervals.items():
-            row[f"{name} low"], row[f"{name} high"] = ends
+        row: dict[str, Any] = {"trial": trial.number, "met": trial.met, "score": trial.score}
+        for name, value in trial.metrics.items():
+            row[column := column_of(name)] = value
+            if name in trial.intervals:
+                row[f"{column} low"], row[f"{column} high"] = trial.intervals[name]
+        if study.is_played:
+            row |= {"games": trial.games, "confirmed": bool(trial.confirmation)}
+            row |= {"failure": trial.failure.rpartition("\n")[2]}
+            row["score"] = None if trial.failure else trial.score
         params = {f"{k} (parameter)" if k in row else k: v for k, v in trial.params.items()}
         rows.append(row | params | {"boards_scored": trial.scored})
     return pd.DataFrame(rows) if rows else pd.DataFrame(columns=["trial", "met", "score"])
@@ -54,4 +70,28 @@ def write_results(study: Study) -> None:
         _write_boards(study, folder, front)
         for beaten in {file_name(trial) for trial in study.trials} - set(map(file_name, front)):
             (folder / beaten).unlink(missing_ok=True)
+    for trial in study.trials:
+        path = study.folder / "failures" / f"trial_{trial.number:04}.txt"
+        if trial.failure and not path.exists():
+            path.parent.mkdir(exist_ok=True)
+            write_whole(path, "\n".join([*trial.words, "", trial.failure, ""]))
     write_whole(study.folder / "trials.csv", to_csv(trials_frame(study)))
+
+
+def write_model_files(study: Study, game: PlayedGame) -> None:
+    """What the model itself writes about the best candidate, such as its program as CSV."""
+    best, files = selection.best(study.trials, study.objective), load(game.source).files
+    if not (best and files):
+        return
+    try:
+        texts = dict(files(full_params(game.source, best.changes["params"])))
+    except Exception as error:
+        study.notes.append(f"The model's `files` failed:\n{trace(error)}")
+        return
+    ours = {BEST, REPORT, INFO, GOAL, GAME, JOURNAL, "trials.csv", *game.copies}
+    for name, text in texts.items():
+        if re.fullmatch(r"[\w -]+\.\w+", name) and name.lower() not in ours:
+            write_whole(study.folder / name, str(text))
+            study.notes.append(f"The model wrote {study.folder / name}.")
+        else:
+            study.notes.append(f"The model's file {name!r} needs a plain name of its own.")

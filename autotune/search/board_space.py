@@ -23,7 +23,7 @@ from autotune.search.kernels import moves
 from autotune.search.kernels.moves import Layout
 from autotune.search.layout import lay_out
 from autotune.search.place import Kind, Place
-from autotune.search.ranges import Choices, Range, wholes
+from autotune.search.ranges import Range, nudged, wholes
 from autotune.search.vary import Knob, turned
 from autotune.solver.kernels.random import new_seed
 
@@ -42,16 +42,6 @@ def as_array(pieces: Sequence[Piece]) -> Ints:
 
 def as_pieces(array: Ints) -> tuple[Piece, ...]:
     return tuple(tuple(row) if row[moves.ON] else _OFF for row in array.tolist())
-
-
-def nudged(index: int, options: Range, random: Random) -> int:
-    """Another index: a neighbour at any scale in a range of numbers, any other among choices."""
-    count = len(options)
-    if isinstance(options, Choices):
-        return (index + random.randrange(1, count)) % count
-    stride = int(count ** (random.random() ** 2)) * random.choice((-1, 1))
-    moved = min(max(index + stride, 0), count - 1)
-    return moved if moved != index else min(max(index - stride, 0), count - 1)
 
 
 class BoardSpace:

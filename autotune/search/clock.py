@@ -25,6 +25,12 @@ class Clock:
     def stop(self) -> None:
         self.flag[0] = True
 
+    def reason(self) -> str:
+        """Why a search must stop, if it must."""
+        if self.interrupted:
+            return "it was interrupted"
+        return "its time ran out" if self.stopped() and self.elapsed >= self.seconds else ""
+
 
 @contextmanager
 def running(seconds: float, catch_interrupt: bool = False) -> Iterator[Clock]:

@@ -57,9 +57,8 @@ class Cluster:
             raise self._refusal("the scheduler has no workers.", fix) from None
 
     def _check_workers(self) -> None:
-        def theirs() -> (
-            str
-        ):  # defined here, so that it travels whole to a worker without the package
+        # Defined here, so that it travels whole to a worker without the package.
+        def theirs() -> str:
             try:
                 from autotune.search.cluster import release
             except ImportError:
@@ -85,11 +84,11 @@ class Cluster:
         executor: Executor = self.client.get_executor(pure=False, retries=2)
         return executor
 
-    def appetite(self) -> int:
-        """How many tasks to keep under way. Workers that join later are checked here."""
+    def threads(self) -> int:
+        """Workers that join later are checked here."""
         if time.monotonic() - self._looked > 2:
             self._check_workers()
-        return 4 * max(sum(self._checked.values()), 1)
+        return max(sum(self._checked.values()), 1)
 
     def close(self) -> None:
         self.client.close(timeout=_WAIT)

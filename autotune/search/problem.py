@@ -6,6 +6,8 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
+import tomlkit
+
 from autotune.core.errors import Clash, InputError
 from autotune.core.files import Document, parse_toml, read_text
 from autotune.core.section import Section
@@ -14,26 +16,31 @@ from autotune.games.game import Game
 from autotune.games.load import load_game, read_game
 from autotune.objective.analysis import measure
 from autotune.objective.figures import Figures
-from autotune.objective.goals import Objective, Verdict, goals_of, judge, metrics_of, read_objective
+from autotune.objective.goals import Verdict, goals_of, judge, metrics_of, read_objective
 from autotune.objective.impossible import refuse_impossible
 from autotune.search import paths
 from autotune.search.board_space import BoardSpace, Candidate
 from autotune.search.place import read_place
-from autotune.search.ranges import Choices
+from autotune.search.ranges import ends_of
 from autotune.search.repair import RepairSpace
+from autotune.search.settings import Settings, read_settings
 from autotune.search.vary import Knob, read_vary, turned
+from autotune.study.folder import GAME, GOAL
 
 
-@dataclass(frozen=True, eq=False)
-class Problem:
-    file: str
-    document: Document
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Problem(Settings):
     game: Game
-    objective: Objective
     space: BoardSpace | RepairSpace
-    seed: int
-    seconds: float
-    boards: int
+
+    def copies(self) -> dict[str, str]:
+        """The goal and its game, comments and all. The copied goal names the copied game."""
+        goal = tomlkit.parse(read_text(Path(self.file)))
+        goal["game"] = GAME
+        return {GOAL: goal.as_string(), GAME: read_text(Path(self.game.file))}
+
+    def sources(self) -> list[Path]:
+        return [Path(self.file), Path(self.game.file)]
 
     def verdict(self, candidate: Any) -> Verdict | None:
         """The analyzer's figures for a candidate, or None if it is no legal game."""
@@ -69,12 +76,9 @@ def load_problem(goal: Path) -> Problem:
 def read_problem(document: Document, file: str, game: Game) -> Problem:
     top = Section(document, file)
     objective = read_objective(top)
-    run = top.table("run").only("seed", "seconds", "boards")
-    settings = (
-        run.whole("seed", 1, 0, 2**62),
-        float(run.positive("seconds", 60)),
-        run.whole("boards", 10, 1),
-    )
+    settings = read_settings(top)
+    if "params" in top:
+        top.fail("params", "only a model has parameters.", "Set the values in the game's file.")
     top.one_of("repair", "place")
     top.one_of("repair", "vary")
     space: BoardSpace | RepairSpace
@@ -92,7 +96,7 @@ def read_problem(document: Document, file: str, game: Game) -> Problem:
                     goal.name, "the game has no portals.", "Add some to [place]."
                 )
     refuse_impossible(goals_of(objective), file)
-    return Problem(file, document, game, objective, space, *settings)
+    return Problem(**settings, objective=objective, game=game, space=space)
 
 
 def _read_space(top: Section, game: Game) -> BoardSpace:
@@ -111,13 +115,7 @@ def _read_space(top: Section, game: Game) -> BoardSpace:
 
 
 def _ends(knob: Knob) -> list[list[Any]]:
-    """For each of a knob's parameters, the values that show whether its range is sound."""
-    return [
-        list(options.values)
-        if isinstance(options, Choices)
-        else [options[i] for i in (0, min(1, len(options) - 1), len(options) - 1)]
-        for options in knob.ranges.values()
-    ]
+    return list(map(ends_of, knob.ranges.values()))
 
 
 def _check_knobs(vary: Section, base: Document, knobs: list[Knob]) -> None:

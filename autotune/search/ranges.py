@@ -4,6 +4,7 @@ import json
 import math
 from dataclasses import dataclass
 from fractions import Fraction
+from random import Random
 from typing import Any
 
 from optuna.distributions import (
@@ -86,6 +87,23 @@ def wholes(low: int, high: int) -> Steps:
 
 def values_of(options: Range) -> list[Any]:
     return [options[index] for index in range(len(options))]
+
+
+def ends_of(options: Range) -> list[Any]:
+    """The values that show whether a range is sound."""
+    if isinstance(options, Choices):
+        return list(options.values)
+    return [options[i] for i in (0, min(1, len(options) - 1), len(options) - 1)]
+
+
+def nudged(index: int, options: Range, random: Random) -> int:
+    """Another index: a neighbour at any scale in a range of numbers, any other among choices."""
+    count = len(options)
+    if isinstance(options, Choices):
+        return (index + random.randrange(1, count)) % count
+    stride = int(count ** (random.random() ** 2)) * random.choice((-1, 1))
+    moved = min(max(index + stride, 0), count - 1)
+    return moved if moved != index else min(max(index - stride, 0), count - 1)
 
 
 def read_range(section: Section, key: str, fine: bool = False) -> Range:

@@ -20,7 +20,7 @@ THEIRS = {
 class AnnealingSampler(samplers.BaseSampler):
     """Proposes, for each trial, the best board of one burst. The bursts may be computed ahead."""
 
-    def __init__(self, space: Space[Any], proposals: Iterator[Proposal]) -> None:
+    def __init__(self, space: Space, proposals: Iterator[Proposal]) -> None:
         self._space, self._proposals = space, proposals
         self._waiting: Proposal | None = None
 

@@ -6,8 +6,6 @@ from autotune.objective.goals import Objective, pushed
 from autotune.study import selection
 from autotune.study.trial import Trial
 
-_PATIENCE = 40  # trials
-
 
 class Shelf:
     def __init__(self, earlier: Sequence[Trial], objective: Objective, wanted: int) -> None:
@@ -15,6 +13,7 @@ class Shelf:
         self.kept = [trial for trial in earlier if trial.kept]
         self.front = [selection.losses(t.metrics, objective) for t in earlier if t.met]
         self.front = selection.front(self.front, lambda losses: losses)
+        self.patience = 40  # trials
         self.far_apart = True  # False in a space too small for that
         self.added = self.trials = self._repeats = self._last_gain = 0
 
@@ -33,7 +32,7 @@ class Shelf:
             self._repeats = 0
         elif trial.met:
             self._repeats += 1
-            if self._repeats == _PATIENCE and self.far_apart and len(self.kept) < self.wanted:
+            if self._repeats == self.patience and self.far_apart and len(self.kept) < self.wanted:
                 self.far_apart, self._repeats = False, 0
         own = selection.losses(trial.metrics, self.objective)
         slack = 1e-4 if len(own) == 1 else 1e-2  # a front can always be filled in more finely
@@ -49,9 +48,9 @@ class Shelf:
             idle = self.trials - self._last_gain
             return (
                 "it stopped improving"
-                if self.front and idle >= max(_PATIENCE, self._last_gain // 2)
+                if self.front and idle >= max(self.patience, self._last_gain // 2)
                 else ""
             )
         if self.added >= self.wanted:
             return "it found enough boards"
-        return "it kept finding the same boards" if self._repeats >= _PATIENCE else ""
+        return "it kept finding the same boards" if self._repeats >= self.patience else ""

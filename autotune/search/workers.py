@@ -82,7 +82,8 @@ def run_bursts(
         )
 
     if cluster:
-        yield from _in_order(send(cluster.executor), orders, cluster.appetite, clock.stopped)
+        submit = send(cluster.executor)
+        yield from _in_order(submit, orders, lambda: 4 * cluster.threads(), clock.stopped)
     elif jobs > 1 and bursts.is_compiled():
         with ThreadPoolExecutor(jobs) as threads:
             try:

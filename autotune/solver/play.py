@@ -1,38 +1,24 @@
 """Games played with random rolls, and intervals for what they show."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import numpy as np
 
 from autotune.core.chain import Chain, Ending, Floats, Ints, Numbers
+from autotune.core.intervals import Z_95, Estimate, wilson
 from autotune.solver.kernels import play
 from autotune.solver.kernels.random import new_seed
 from autotune.solver.race import ranks
 
-_Z = 1.959963984540054  # for 95%
-
-
-class Estimate(NamedTuple):
-    """A sampled figure and its 95% interval."""
-
-    value: float
-    low: float
-    high: float
-
 
 def mean_of(samples: Numbers) -> Estimate:
     mean = float(samples.mean())
-    half = _Z * float(samples.std(ddof=1)) / len(samples) ** 0.5
+    half = Z_95 * float(samples.std(ddof=1)) / len(samples) ** 0.5
     return Estimate(mean, mean - half, mean + half)
 
 
 def share_of(hits: Numbers) -> Estimate:
-    """Wilson's interval, which stays honest near 0 and 1."""
-    count, share = len(hits), float(hits.mean())
-    middle = (share * count + _Z**2 / 2) / (count + _Z**2)
-    half = _Z * (share * (1 - share) * count + _Z**2 / 4) ** 0.5 / (count + _Z**2)
-    return Estimate(share, min(max(middle - half, 0), share), max(min(middle + half, 1), share))
+    return wilson(float(hits.mean()), len(hits))
 
 
 def spread_of(samples: Numbers) -> Estimate:

@@ -58,9 +58,9 @@ class Database:
             text = text.replace(secret, "***")
         return text
 
-    def join(self, study: Study, stem: str) -> None:
+    def join(self, study: Study, stem: str, more: list[str]) -> None:
         """Fetch the trials that the folder lacks, and start sending those the database lacks."""
-        contents = json.dumps([essence(study.goal), study.game], sort_keys=True, default=str)
+        contents = json.dumps([essence(study.goal), study.game, *more], sort_keys=True, default=str)
         name = f"{stem}-{hashlib.sha256(contents.encode()).hexdigest()[:8]}"
         try:
             shared = optuna.create_study(
@@ -107,4 +107,5 @@ class Database:
 
 def _key(trial: FrozenTrial) -> tuple[Any, ...]:
     board = trial.user_attrs["board"]
-    return board["seed"], board["burst"], json.dumps(board["params"], sort_keys=True)
+    own = [board["params"], board["changes"], board.get("games")]
+    return board["seed"], board["burst"], json.dumps(own, sort_keys=True)

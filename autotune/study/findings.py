@@ -9,6 +9,30 @@ from autotune.study.folder import Study
 
 
 def findings(study: Study) -> list[str]:
+    return _of_play(study) if study.is_played else _of_boards(study)
+
+
+def _of_play(study: Study) -> list[str]:
+    best, lines = selection.best(study.trials, study.objective), []
+    if best and best.confirmation:
+        lines.append(f"These figures come from {best.games:,} games on fresh seeds.")
+    elif best and best.games:
+        lines.append(f"These figures come from {best.games:,} games, and are not confirmed.")
+    if best and not best.met:
+        lines.append("Nothing was found that meets every goal. It may still exist.")
+        if best.games:
+            lines.append("A goal is met only if all of its interval fits. More time narrows that.")
+        if selection.near_misses(study.trials, lambda trial: trial.verdict(study.objective)):
+            lines += _loosenings(study)
+    if failed := [trial for trial in study.trials if trial.failure]:
+        lines.append(
+            f"The model failed in {counted(len(failed), 'trial')}; failures/ has the tracebacks. "
+            f"The first ends: {failed[0].failure.splitlines()[-1]}"
+        )
+    return lines if study.trials else ["The time ran out before any candidate was played."]
+
+
+def _of_boards(study: Study) -> list[str]:
     best = selection.best(study.trials, study.objective)
     tried, changes = study.info.get("searched_in_full"), study.info.get("changes_tried_in_full")
     if best is None:
@@ -48,8 +72,9 @@ def _loosenings(study: Study) -> list[str]:
             # Rounded outward, so that the bound as printed lets that board through.
             rounding = Context(prec=6, rounding=ROUND_CEILING if above else ROUND_FLOOR)
             bound = f"{rounding.create_decimal(repr(value)).normalize():f}"
+            sure = "may meet" if trial.games else "meets"  # it would have to be confirmed
             lines.append(
                 f"Let {goal.name} go {'up' if above else 'down'} to {bound} "
-                f"(wanted: {goal.wanted}), and the board of trial {trial.number} meets every goal."
+                f"(wanted: {goal.wanted}), and the board of trial {trial.number} {sure} every goal."
             )
     return lines

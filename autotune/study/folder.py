@@ -37,6 +37,10 @@ class Study:
         return self.journal.trials
 
     @property
+    def is_played(self) -> bool:
+        return "model" in self.game
+
+    @property
     def damage(self) -> str:
         lines = listed(map(str, self.journal.damaged))
         return f"The study is damaged: line {lines} of {JOURNAL} can't be read." if lines else ""

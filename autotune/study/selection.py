@@ -12,7 +12,8 @@ T = TypeVar("T")
 
 def best(trials: Iterable[Trial], objective: Objective) -> Trial | None:
     """The lowest score. Its squeezing can hide a small gain, so the gains break ties."""
-    return min(trials, key=lambda t: (t.score, losses(t.metrics, objective)), default=None)
+    played = (trial for trial in trials if not trial.failure)
+    return min(played, key=lambda t: (t.score, losses(t.metrics, objective)), default=None)
 
 
 def losses(metrics: dict[str, float | None], objective: Objective) -> tuple[float, ...]:

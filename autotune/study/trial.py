@@ -10,6 +10,7 @@ from autotune.objective.goals import Objective, Verdict, judge
 
 _METRIC = "metric: "
 _FIELDS = ("params", "changes", "words", "spots", "intervals", "kept", "scored", "seed", "burst")
+_IF_PLAYED = ("games", "confirmation", "failure")
 
 
 @dataclass(frozen=True)
@@ -27,23 +28,29 @@ class Trial:
     scored: int = 1
     seed: int = 0
     burst: int | None = None
+    games: int = 0  # behind its figures, if they are sampled
+    confirmation: int = 0  # its place among the study's confirmations on fresh seeds, if any
+    failure: str = ""  # the model's traceback
 
     def document(self, game: Document) -> Document:
         return {key: value for key, value in (game | self.changes).items() if value is not None}
 
     def verdict(self, objective: Objective) -> Verdict:
-        return judge(objective, Analysis(self.metrics, intervals=self.intervals))
+        goals = judge(objective, Analysis(self.metrics, intervals=self.intervals)).goals
+        return Verdict(self.met, self.score, goals)
 
     def attrs(self) -> dict[str, Any]:
         """Optuna's user attributes. Metrics stand alone there, so that the dashboard plots them."""
         metrics = {_METRIC + name: value for name, value in self.metrics.items()}
         board = {name: getattr(self, name) for name in _FIELDS}
+        board |= {name: getattr(self, name) for name in _IF_PLAYED if getattr(self, name)}
         return {"met": self.met, "score": self.score, **metrics, "board": board}
 
 
 def from_attrs(number: int, attrs: Mapping[str, Any]) -> Trial:
     metrics = {k.removeprefix(_METRIC): v for k, v in attrs.items() if k.startswith(_METRIC)}
     board = {name: attrs["board"][name] for name in _FIELDS}
+    board |= {name: attrs["board"][name] for name in _IF_PLAYED if name in attrs["board"]}
     board["intervals"] = {name: tuple(ends) for name, ends in board["intervals"].items()}
     return Trial(number, bool(attrs["met"]), float(attrs["score"]), metrics, **board)
 

@@ -1,0 +1,1 @@
+"""Playing a model in other processes, and summing up its games. Knows no search."""

@@ -1,0 +1,125 @@
+"""Handing tasks to players: a process for each core here, or for each thread of a cluster."""
+
+import os
+import pickle
+import subprocess
+import sys
+import tempfile
+import threading
+from collections.abc import Callable, Sequence
+from concurrent.futures import Executor, ThreadPoolExecutor, wait
+from contextlib import suppress
+from pathlib import Path
+
+from autotune.played.player import Answer, Play, Propose
+from autotune.played.source import Source
+
+Task = Play | Propose
+_ONE_THREAD = ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS")
+_START = """
+import contextlib, sys
+sys.path[:] = sys.argv[2:]
+from autotune.played.player import serve
+with contextlib.suppress(BrokenPipeError, EOFError):
+    serve(sys.argv[1])
+"""
+_own = threading.local()
+
+
+class Stopped(Exception):
+    """The time ran out before every task was done."""
+
+
+class Player:
+    def __init__(self, source: Source) -> None:
+        self.source, self.fresh = source, True
+        self._folder = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
+        self._log = Path(self._folder.name, "log")
+        self._process = subprocess.Popen(
+            [sys.executable, "-c", _START, self._log, *sys.path],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env=os.environ | dict.fromkeys(_ONE_THREAD, "1"),
+            start_new_session=True,  # Ctrl-C is for the run, which saves before it ends us
+        )
+
+    @property
+    def alive(self) -> bool:
+        return self._process.poll() is None
+
+    def ask(self, task: Task, start_up: float) -> Answer:
+        """A first task may also take `start_up` seconds, to import and compile."""
+        to, back = self._process.stdin, self._process.stdout
+        assert to and back
+        try:
+            if self.fresh:
+                pickle.dump(self.source, to)
+                task, self.fresh = task._replace(timeout=task.timeout + start_up), False
+            pickle.dump(task, to)
+            to.flush()
+            answer: Answer = pickle.load(back)
+        except (EOFError, OSError, ValueError, pickle.UnpicklingError):
+            status = self._process.wait()
+            log = self._log.read_text(errors="replace") if self._log.exists() else ""
+            self.close()
+            if log.startswith("Timeout"):
+                why = f"The model hung: one call took over {task.timeout:.3g} s ([run] timeout)."
+                return Answer(failure=f"{log.partition(chr(10))[2]}{why}", hung=True)
+            return Answer(failure=f"{log}The model ended its process, with status {status}.")
+        return answer
+
+    def close(self) -> None:
+        self._process.kill()
+        with suppress(OSError):
+            self._process.__exit__(None, None, None)
+        self._folder.cleanup()
+
+
+def _player(source: Source) -> Player:
+    """The calling thread's own."""
+    player: Player | None = getattr(_own, "player", None)
+    if not (player and player.alive and player.source == source):
+        if player:
+            player.close()
+        player = _own.player = Player(source)
+    return player
+
+
+def ask_elsewhere(source: Source, task: Task, start_up: float) -> Answer:
+    return _player(source).ask(task, start_up)
+
+
+class Players:
+    def __init__(self, source: Source, count: int, cluster: Executor | None = None) -> None:
+        self.source, self.count, self.start_up = source, count, 0.0
+        self.stopped: Callable[[], bool] = lambda: False
+        self._cluster, self._threads = cluster, ThreadPoolExecutor(count)
+        self._started: set[Player] = set()
+        self._closed, self._starting = False, threading.Lock()
+
+    def _ask_here(self, source: Source, task: Task, start_up: float) -> Answer:
+        with self._starting:
+            if self._closed:
+                raise Stopped
+            self._started.add(player := _player(source))
+        return player.ask(task, start_up)
+
+    def ask(self, tasks: Sequence[Task]) -> list[Answer]:
+        pool = self._cluster or self._threads
+        work = ask_elsewhere if self._cluster else self._ask_here
+        futures = [pool.submit(work, self.source, task, self.start_up) for task in tasks]
+        try:
+            while not self.stopped():
+                if not wait(futures, timeout=0.05).not_done:
+                    return [future.result() for future in futures]
+            raise Stopped
+        finally:
+            for future in futures:
+                future.cancel()
+
+    def close(self) -> None:
+        with self._starting:
+            self._closed = True
+        for player in self._started:
+            player.close()
+        self._threads.shutdown(cancel_futures=True)

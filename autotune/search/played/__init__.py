@@ -1,0 +1,1 @@
+"""Tuning a game that has to be played."""

@@ -1,0 +1,63 @@
+"""A goal file that names a model, read and checked. This runs the model's code."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import tomlkit
+
+from autotune.core.errors import InputError
+from autotune.core.files import Document, read_text, to_toml
+from autotune.core.section import Section
+from autotune.objective.goals import read_objective
+from autotune.played.game import PlayedGame, read_played
+from autotune.played.sampling import FIRST_GAMES, TIMEOUT
+from autotune.played.source import load
+from autotune.search.played.space import ModelSpace, read_ranges
+from autotune.search.settings import Settings, read_settings
+from autotune.study.folder import GAME, GOAL
+
+MOST_GAMES = 10**9
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class ModelProblem(Settings):
+    game: PlayedGame
+    space: ModelSpace
+    games: int  # the most for one candidate
+    timeout: float
+
+    @property
+    def has_own_space(self) -> bool:
+        model = load(self.game.source)
+        return bool(model.draw or model.move)
+
+    def copies(self) -> dict[str, str]:
+        goal, game = tomlkit.parse(read_text(Path(self.file))), self.game.document
+        goal["model"] = game["model"]
+        for key, _ in self.game.source.files:
+            goal["params"][key] = game["params"][key]  # type: ignore[index]
+        return {GOAL: goal.as_string(), GAME: to_toml(game), **self.game.copies}
+
+    def sources(self) -> list[Path]:
+        return [Path(self.file), *self.game.read_from]
+
+
+def read_model_problem(document: Document, file: str) -> ModelProblem:
+    top = Section(document, file)
+    objective, settings = read_objective(top), read_settings(top, "games", "timeout")
+    for key in ("place", "repair"):
+        if key in top:
+            raise InputError(file, key, "a model has no board to change.", "Use [vary].")
+    run, game = top.table("run"), read_played(top)
+    return ModelProblem(
+        **settings,
+        objective=objective,
+        games=run.whole("games", 1_000_000, FIRST_GAMES, MOST_GAMES),
+        timeout=read_timeout(run),
+        game=game,
+        space=ModelSpace(game, read_ranges(top.table("vary"), game)),
+    )
+
+
+def read_timeout(run: Section) -> float:
+    return float(min(run.positive("timeout", TIMEOUT), 10**6))

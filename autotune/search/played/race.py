@@ -1,0 +1,155 @@
+"""Racing candidates on common random numbers, and confirming the winners on fresh ones."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from random import Random
+from statistics import NormalDist
+
+from autotune.core.files import Document
+from autotune.core.intervals import Z_95
+from autotune.objective.analysis import Analysis
+from autotune.objective.goals import Goal, goals_of, judge, pushed, stretch
+from autotune.objective.sampled import analysis_of
+from autotune.played.players import Players
+from autotune.played.sampling import FIRST_GAMES, Sample, bring_to
+from autotune.played.source import load
+from autotune.search.played.problem import ModelProblem
+from autotune.study import selection
+
+_Z_OUT, _Z_READY = 3.0, 2.5  # stricter than 95%, since a candidate is looked at many times
+_FIRST_LEVEL = 256
+_LEADERS = 2
+_LEAST_TO_CONFIRM = 400
+_ENOUGH_TO_COMPARE = 16_384
+
+
+@dataclass(eq=False)
+class Entry:
+    changes: Document
+    sample: Sample
+    scored: int = 1
+    least: int = 0  # games before it may be confirmed
+    confirmation: int = 0  # its place among the study's; `sample` then has the fresh games
+    recorded: bool = False
+
+    @property
+    def z(self) -> float:
+        """Confirmation j errs with a chance of 5% / j(j + 1): 5% in all, however many there are."""
+        j = self.confirmation
+        return -NormalDist().inv_cdf(0.05 / (j * (j + 1))) if j > 1 else Z_95
+
+
+def is_out(goal: Goal, analysis: Analysis) -> bool:
+    """Whether all of a figure's interval lies on one side of its bounds."""
+    value = analysis.metrics.get(goal.name)
+    low, high = analysis.intervals.get(goal.name, (value, value))
+    return low is None or high is None or goal.gap(low) > 0 or goal.gap(high) < 0
+
+
+class Race:
+    def __init__(self, problem: ModelProblem, players: Players, stream: int, done: int) -> None:
+        self.problem, self.players, self.confirmations = problem, players, done
+        self.stream, self.goals = (problem.seed, 0, stream), goals_of(problem.objective)
+        self.exact = load(problem.game.source).exact
+        self.level = min(_FIRST_LEVEL, problem.games)  # the games that a leader has played
+        self.field: list[Entry] = []
+        self._front: list[tuple[float, ...]] = []
+        self._heats = 0
+
+    def entry(self, changes: Document, scored: int = 1) -> Entry:
+        game = self.problem.game
+        return Entry(changes, Sample(game.source, game.params | changes, self.stream), scored)
+
+    def analysis(self, entry: Entry, z: float, games: int = 0) -> Analysis:
+        wanted = {goal.name: f"goals.{goal.name}" for goal in self.goals}
+        return analysis_of(entry.sample, wanted, self.problem.file, z, games)
+
+    def _play(self, games: int, entries: list[Entry]) -> None:
+        bring_to(games, [entry.sample for entry in entries], self.players, self.problem.timeout)
+
+    def raise_level(self, above: int) -> None:
+        while self.level <= above and self.level < self.problem.games:
+            self.level = min(2 * self.level, self.problem.games)
+
+    def heat(self, newcomers: list[Entry], random: Random) -> Iterator[Entry]:
+        """Bring newcomers up to the leaders, doubling their games. Gives those that are settled."""
+        self.field += newcomers
+        self._heats += 1
+        if self.exact:
+            self._play(1, self.field)
+            yield from self.leave(self.field)
+            return
+        leans = [random.random() + 0.01 for _ in pushed(self.problem.objective)]
+        games = FIRST_GAMES // 2
+        while self.field and games < self.level:
+            games = min(2 * games, self.level)
+            self._play(games, self.field)
+            yield from self._judge(games, leans)
+        if self.level == self.problem.games:
+            yield from self.leave([entry for entry in self.field if not entry.recorded])
+        leader = next((entry for entry in self.field if not entry.recorded), None)
+        # A leader that is known closely and is still in doubt lies on a bound: look elsewhere.
+        if leader and (not newcomers or self._heats % 4 == 0 or self._is_blurred(leader)):
+            self.raise_level(self.level)
+
+    def _judge(self, games: int, leans: list[float]) -> Iterator[Entry]:
+        objective = self.problem.objective
+        wide = {entry: self.analysis(entry, _Z_OUT, games) for entry in self.field}
+        yield from self.leave([e for e in wide if any(is_out(g, wide[e]) for g in self.goals)])
+        seen = {entry: self.analysis(entry, _Z_READY, games) for entry in self.field}
+        misses = {entry: max(judge(objective, seen[entry]).score, 0) for entry in seen}
+        losses = {entry: selection.losses(seen[entry].metrics, objective) for entry in seen}
+
+        def rank(entry: Entry) -> tuple[float, float]:
+            return misses[entry], sum(
+                w * stretch(x) for w, x in zip(leans, losses[entry], strict=True)
+            )
+
+        self.field.sort(key=rank)
+        last = games == self.level
+        for entry in [e for e in self.field if not misses[e] and games >= e.least]:
+            if not leans:
+                yield from self._confirm(entry)
+                self.field.remove(entry)
+            elif last and not entry.recorded and self._is_sharp(seen[entry], games):
+                own = losses[entry]
+                if any(all(map(float.__le__, other, own)) for other in self._front):
+                    yield from self.leave([entry])
+                else:
+                    self._front.append(own)
+                    yield from self._confirm(entry)
+        if 8 * games > self.level:
+            slow = self.field[_LEADERS if last else max(len(self.field) // 2, _LEADERS) :]
+            yield from self.leave([e for e in slow if last or e.sample.games == games])
+
+    def _confirm(self, entry: Entry) -> Iterator[Entry]:
+        number = self.confirmations + 1
+        sample = Sample(entry.sample.source, entry.sample.params, (self.problem.seed, 1, number))
+        sample.pace = entry.sample.pace
+        fresh = replace(entry, sample=sample, confirmation=number)
+        games = max(entry.sample.games * ((fresh.z + 2) / _Z_READY) ** 2, _LEAST_TO_CONFIRM)
+        self._play(min(math.ceil(games), self.problem.games), [fresh])
+        self.confirmations, entry.recorded = number, True
+        yield fresh
+
+    def leave(self, entries: list[Entry]) -> Iterator[Entry]:
+        for entry in list(entries):
+            self.field.remove(entry)
+            if not entry.recorded and (entry.sample.games or entry.sample.failure):
+                yield entry
+
+    def _is_sharp(self, analysis: Analysis, games: int) -> bool:
+        """Whether the figures to push are known well enough to choose a winner by."""
+        ends = [analysis.intervals[goal.name] for goal in self.goals if goal.push]
+        enough = games >= min(_ENOUGH_TO_COMPARE, self.problem.games)
+        return enough or all(high - low <= 0.02 * abs(high + low) for low, high in ends)
+
+    def _is_blurred(self, entry: Entry) -> bool:
+        analysis = self.analysis(entry, Z_95)
+        for goal in self.goals:
+            low, high = analysis.intervals[goal.name]
+            room = goal.high - goal.low if math.isfinite(goal.high - goal.low) else goal.scale / 10
+            if (goal.gap(low) or goal.gap(high)) and high - low > room / 4:
+                return True
+        return not self._is_sharp(analysis, entry.sample.games)

@@ -1,0 +1,108 @@
+"""The parameters that [vary] allows a model. A candidate is a table of their values."""
+
+import json
+import math
+from collections.abc import Iterator, Mapping
+from itertools import product
+from random import Random
+from typing import Any
+
+from autotune.core.errors import InputError
+from autotune.core.files import Document
+from autotune.core.section import Section, shown
+from autotune.played.game import PlayedGame
+from autotune.search.ranges import Choices, Range, ends_of, nudged, read_range
+from autotune.search.vary import entries
+
+_LISTED = 20_000
+
+
+def key_of(changes: Document) -> str:
+    return json.dumps(changes, sort_keys=True, default=str)
+
+
+def read_ranges(vary: Section, game: PlayedGame) -> dict[str, Range]:
+    ranges = {path: read_range(table, key) for path, table, key in entries(vary)}
+    for name in ranges.keys() & dict(game.source.files):
+        vary.fail(name, "[params] reads this from a file.", "Keep one of the two.")
+    check_ranges(ranges, game)
+    return ranges
+
+
+def check_ranges(ranges: Mapping[str, Range], game: PlayedGame) -> None:
+    """Refuse a value that is wrong whether the others are low or high."""
+    corners = [{name: ends_of(r)[end] for name, r in ranges.items()} for end in (0, -1)]
+    singles = [{name: value} for name, r in ranges.items() for value in ends_of(r)]
+    for single in singles or [{}]:
+        faults = []
+        for corner in corners:
+            try:
+                game.check(corner | single)
+            except InputError as error:
+                faults.append(error)
+        if len(faults) == len(corners):
+            raise faults[0]
+
+
+class ModelSpace:
+    def __init__(self, game: PlayedGame, ranges: dict[str, Range]) -> None:
+        self.game, self.ranges = game, ranges
+        self.distributions = {name: options.distribution() for name, options in ranges.items()}
+        self.free = [name for name, options in ranges.items() if len(options) > 1]
+
+    def _index(self, name: str, changes: Document) -> int:
+        options = self.ranges[name]
+        if isinstance(options, Choices):
+            return options.values.index(changes[name])
+        return options.index_of(changes[name])
+
+    def params(self, candidate: Any) -> dict[str, Any]:
+        changes = candidate.changes
+        return {name: r.param(self._index(name, changes)) for name, r in self.ranges.items()}
+
+    def _values(self, indices: Mapping[str, int]) -> Document:
+        ranges = self.ranges.items()
+        return {
+            n: r[indices[n]] if isinstance(r, Choices) else r.param(indices[n]) for n, r in ranges
+        }
+
+    def from_params(self, params: Mapping[str, Any]) -> Document:
+        return self._values({name: r.index_of(params[name]) for name, r in self.ranges.items()})
+
+    def is_legal(self, changes: Document) -> bool:
+        try:
+            self.game.check(changes)
+        except InputError:
+            return False
+        return True
+
+    def draw(self, random: Random) -> Document:
+        return self._values({name: random.randrange(len(r)) for name, r in self.ranges.items()})
+
+    def near(self, changes: Document, other: Document, random: Random) -> Document:
+        """A nudge; or a point on the line through two good ones, where a target is apt to lie."""
+        indices = {name: self._index(name, changes) for name in self.ranges}
+        if other is not changes and random.random() < 0.4:
+            share = random.uniform(-0.5, 1)
+            for name, options in self.ranges.items():
+                own, theirs = indices[name], self._index(name, other)
+                between = min(max(round(own + share * (theirs - own)), 0), len(options) - 1)
+                chosen = isinstance(options, Choices)
+                indices[name] = random.choice((own, theirs)) if chosen else between
+        elif self.free:
+            for name in random.choices(self.free, k=random.choice((1, 1, 2))):
+                indices[name] = nudged(indices[name], self.ranges[name], random)
+        return changes | self._values(indices)
+
+    def listed(self) -> Iterator[Document]:
+        """Every candidate, or none if there are many."""
+        if math.prod(map(len, self.ranges.values())) <= _LISTED:
+            for indices in product(*(range(len(options)) for options in self.ranges.values())):
+                yield self._values(dict(zip(self.ranges, indices, strict=True)))
+
+    def words(self, changes: Document) -> list[str]:
+        def value_of(value: Any) -> str:
+            long = isinstance(value, list | dict) and shown(value).endswith("...")
+            return f"({len(value)} entries)" if long else shown(value)
+
+        return [f"{name} = {value_of(value)}" for name, value in changes.items()]
