@@ -14,13 +14,13 @@ from scipy.optimize import differential_evolution, dual_annealing
 from scipy.sparse import coo_array, eye_array
 from scipy.sparse.linalg import splu
 
+from autotune.core.random import new_seed
 from autotune.objective.goals import goals_of
 from autotune.search.board_space import Candidate, as_pieces
 from autotune.search.bursts import Bursts
 from autotune.search.fast import Emphasis
 from autotune.search.kernels import anneal, low_rank, moves
 from autotune.search.problem import load_problem, read_problem
-from autotune.solver.kernels.random import new_seed
 from benchmarks.measure import NAMES, PROBLEMS, agree, search, versus
 
 _CAP = 20  # seconds

@@ -24,7 +24,8 @@ _PACKAGE = Path(__file__).parent.parent
 def source_hash() -> str:
     """Numba misses an edit to a kernel that another file calls, so all sources key the cache."""
     digest = hashlib.sha256(f"{numba.__version__} {numba.config.BOUNDSCHECK}".encode())
-    for path in [Path(__file__), *sorted(_PACKAGE.glob("*/kernels/*.py"))]:
+    shared = [Path(__file__), Path(__file__).with_name("random.py")]
+    for path in [*shared, *sorted(_PACKAGE.glob("*/kernels/*.py"))]:
         digest.update(path.read_bytes())
     return digest.hexdigest()[:16]
 

@@ -2,6 +2,7 @@
 
 import faulthandler
 import json
+import logging
 import os
 import pickle
 import sys
@@ -110,6 +111,8 @@ def serve(log_path: str) -> None:
     tasks, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)  # what a model prints goes to standard error
+    notices = logging.getLogger("autotune")
+    notices.handlers, notices.level = [logging.StreamHandler()], logging.INFO
     source = pickle.load(tasks)
     with open(log_path, "wb") as log:
         faulthandler.enable(log)

@@ -68,7 +68,9 @@ class Sample:
 def warm_up(players: Players, task: Task) -> Answer:
     """Every player imports and compiles. One that starts later is allowed as long for that."""
     patient = task._replace(timeout=3 * task.timeout if players.source.path else _COMPILING)
-    answer = players.ask([patient] * players.count)[0]
+    [answer] = players.ask([patient])  # one alone fills the cache of compiled code
+    if not answer.failure:
+        players.ask([patient] * players.count)
     players.start_up = max(players.start_up, 3 * answer.seconds)
     return answer
 

@@ -34,13 +34,14 @@ class Tally:
 
     def estimates(self, derive: Derive, z: float) -> dict[str, Estimate | None]:
         """Derived figures get their intervals by the delta method. Names with a _ first hide."""
-        covariance = self.moments / (self.games * max(self.games - 1, 1))
+        games = self.games
+        covariance = self.moments / (games * max(games - 1, 1))
         errors = np.sqrt(covariance.diagonal()).tolist()
         means = dict(zip(self.names, self.means.tolist(), strict=True))
         found: dict[str, Estimate | None] = {}
         for (name, mean), error, share in zip(means.items(), errors, self.shares, strict=True):
             around = Estimate(mean, mean - z * error, mean + z * error)
-            found[name] = wilson(min(max(mean, 0), 1), self.games, z) if share and z else around
+            found[name] = wilson(round(mean * games) / games, games, z) if share and z else around
         derived = derive(dict(means))
         steps = [error * 1e-3 for error in errors]
         nudged = [

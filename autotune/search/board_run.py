@@ -37,7 +37,9 @@ class BoardRun(Run):
         space = self.problem.space
         candidate: Any = space.from_params(params)
         verdict = None if candidate is None else self.problem.verdict(candidate)
-        return verdict and Trial(
+        if verdict is None:
+            return None
+        return Trial(
             number=len(self.study.trials),
             met=verdict.met,
             score=verdict.score,

@@ -15,6 +15,7 @@ import numpy as np
 from autotune.core.chain import Ints
 from autotune.core.errors import InputError, NoValue
 from autotune.core.files import Document
+from autotune.core.random import new_seed
 from autotune.games.board_file import BoardGame
 from autotune.games.game import Game
 from autotune.games.load import read_game
@@ -25,7 +26,6 @@ from autotune.search.layout import lay_out
 from autotune.search.place import Kind, Place
 from autotune.search.ranges import Range, nudged, wholes
 from autotune.search.vary import Knob, turned
-from autotune.solver.kernels.random import new_seed
 
 Piece = tuple[int, ...]  # a row of moves.ON to moves.CHANCE
 _OFF = (0, 0, 0, 0, 0)

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from autotune.core.chain import Flags
 from autotune.core.errors import InputError
+from autotune.core.random import new_seed
 from autotune.games.board_file import BoardGame
 from autotune.objective.goals import Verdict, goals_of, stretch
 from autotune.search import fast
@@ -18,7 +19,6 @@ from autotune.search.fast import COLD, HOT, Emphasis, FastScorer
 from autotune.search.problem import Problem
 from autotune.search.ranges import values_of
 from autotune.search.space import Proposal
-from autotune.solver.kernels.random import new_seed
 
 _PURSE = "money.start"
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from autotune.core.chain import Chain, Ending, Flags, Floats, Ints
 from autotune.core.chances import to_fraction
+from autotune.core.random import Seed
 from autotune.games.board_file import BoardGame
 from autotune.objective.goals import Goal
 from autotune.search.kernels import low_rank, slow
@@ -19,7 +20,6 @@ from autotune.search.place import Kind
 from autotune.search.ranges import values_of
 from autotune.solver import graph
 from autotune.solver.kernels.levels import LANES
-from autotune.solver.kernels.random import Seed
 from autotune.solver.ladder import unit_of
 
 _ROLES = {"": low_rank.PORTAL, "hole": low_rank.HOLE}

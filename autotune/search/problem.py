@@ -115,7 +115,7 @@ def _read_space(top: Section, game: Game) -> BoardSpace:
 
 
 def _ends(knob: Knob) -> list[list[Any]]:
-    return list(map(ends_of, knob.ranges.values()))
+    return [[options[i] for i in ends_of(options)] for options in knob.ranges.values()]
 
 
 def _check_knobs(vary: Section, base: Document, knobs: list[Knob]) -> None:

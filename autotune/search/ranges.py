@@ -89,11 +89,10 @@ def values_of(options: Range) -> list[Any]:
     return [options[index] for index in range(len(options))]
 
 
-def ends_of(options: Range) -> list[Any]:
-    """The values that show whether a range is sound."""
-    if isinstance(options, Choices):
-        return list(options.values)
-    return [options[i] for i in (0, min(1, len(options) - 1), len(options) - 1)]
+def ends_of(options: Range) -> list[int]:
+    """The indices whose values show whether a range is sound."""
+    last = len(options) - 1
+    return list(range(last + 1)) if isinstance(options, Choices) else [0, min(1, last), last]
 
 
 def nudged(index: int, options: Range, random: Random) -> int:

@@ -6,8 +6,8 @@ import numpy as np
 
 from autotune.core.chain import Chain, Ending, Floats, Ints, Numbers
 from autotune.core.intervals import Z_95, Estimate, wilson
+from autotune.core.random import new_seed
 from autotune.solver.kernels import play
-from autotune.solver.kernels.random import new_seed
 from autotune.solver.race import ranks
 
 

@@ -18,9 +18,5 @@ def play(params, rng):
         scores[player] += turn(scores[player], params, rng)
         history.append(tuple(scores))
         if scores[player] >= params["target"]:
-            return {
-                "first_player_wins": player == 0,
-                "turns": len(history),
-                "score_history": history,
-            }
+            return {"first_player_wins": player == 0, "score_history": history}
         player = 1 - player

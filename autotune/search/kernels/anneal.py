@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from autotune.core.chain import Flags, Floats, Ints
 from autotune.core.jit import hot, inner
+from autotune.core.random import Seed, uniform
 from autotune.search.kernels.low_rank import COST, UNUSED, Bare, Work, quick_figures
 from autotune.search.kernels.moves import Layout, copy_rows, step
 from autotune.search.kernels.slow import PURSE, Money, Rows, purse_figures, rewire, timed_figures
-from autotune.solver.kernels.random import Seed, uniform
 
 LOW, HIGH, WEIGHT, PUSH = range(4)
 NOW, MOMENT, GUESS = range(3)

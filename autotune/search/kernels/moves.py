@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from autotune.core.chain import Flags, Ints
 from autotune.core.jit import hot, inner
-from autotune.solver.kernels.random import Seed, below, uniform
+from autotune.core.random import Seed, below, uniform
 
 # A piece is a row of these. AMOUNT and CHANCE index its kind's ranges; TO is AT unless a portal.
 ON, AT, TO, AMOUNT, CHANCE = range(5)

@@ -35,7 +35,7 @@ class ModelProblem(Settings):
         goal, game = tomlkit.parse(read_text(Path(self.file))), self.game.document
         goal["model"] = game["model"]
         for key, _ in self.game.source.files:
-            goal["params"][key] = game["params"][key]  # type: ignore[index]
+            goal["params"][key] = game["params"][key]
         return {GOAL: goal.as_string(), GAME: to_toml(game), **self.game.copies}
 
     def sources(self) -> list[Path]:
@@ -60,4 +60,4 @@ def read_model_problem(document: Document, file: str) -> ModelProblem:
 
 
 def read_timeout(run: Section) -> float:
-    return float(min(run.positive("timeout", TIMEOUT), 10**6))
+    return min(float(run.positive("timeout", TIMEOUT)), 1e6)

@@ -21,6 +21,11 @@ def key_of(changes: Document) -> str:
     return json.dumps(changes, sort_keys=True, default=str)
 
 
+def value_of(options: Range, index: int) -> Any:
+    """A model gets a third as a float, where a game file would have "1/3"."""
+    return options[index] if isinstance(options, Choices) else options.param(index)
+
+
 def read_ranges(vary: Section, game: PlayedGame) -> dict[str, Range]:
     ranges = {path: read_range(table, key) for path, table, key in entries(vary)}
     for name in ranges.keys() & dict(game.source.files):
@@ -31,8 +36,9 @@ def read_ranges(vary: Section, game: PlayedGame) -> dict[str, Range]:
 
 def check_ranges(ranges: Mapping[str, Range], game: PlayedGame) -> None:
     """Refuse a value that is wrong whether the others are low or high."""
-    corners = [{name: ends_of(r)[end] for name, r in ranges.items()} for end in (0, -1)]
-    singles = [{name: value} for name, r in ranges.items() for value in ends_of(r)]
+    ends = {name: [value_of(r, i) for i in ends_of(r)] for name, r in ranges.items()}
+    corners = [{name: values[end] for name, values in ends.items()} for end in (0, -1)]
+    singles = [{name: value} for name, values in ends.items() for value in values]
     for single in singles or [{}]:
         faults = []
         for corner in corners:
@@ -61,10 +67,7 @@ class ModelSpace:
         return {name: r.param(self._index(name, changes)) for name, r in self.ranges.items()}
 
     def _values(self, indices: Mapping[str, int]) -> Document:
-        ranges = self.ranges.items()
-        return {
-            n: r[indices[n]] if isinstance(r, Choices) else r.param(indices[n]) for n, r in ranges
-        }
+        return {name: value_of(options, indices[name]) for name, options in self.ranges.items()}
 
     def from_params(self, params: Mapping[str, Any]) -> Document:
         return self._values({name: r.index_of(params[name]) for name, r in self.ranges.items()})
@@ -101,8 +104,8 @@ class ModelSpace:
                 yield self._values(dict(zip(self.ranges, indices, strict=True)))
 
     def words(self, changes: Document) -> list[str]:
-        def value_of(value: Any) -> str:
+        def told(value: Any) -> str:
             long = isinstance(value, list | dict) and shown(value).endswith("...")
             return f"({len(value)} entries)" if long else shown(value)
 
-        return [f"{name} = {value_of(value)}" for name, value in changes.items()]
+        return [f"{name} = {told(value)}" for name, value in changes.items()]

@@ -2,7 +2,7 @@
 
 from autotune.core.chain import Floats, Ints
 from autotune.core.jit import hot, inner
-from autotune.solver.kernels.random import Seed, uniform
+from autotune.core.random import Seed, uniform
 
 MOVES, TURNS, COST, LAST_STATE, BROKE_AT = range(5)
 ROUNDS, TABLE_MOVES, WINNER, LEAD_CHANGES = range(4)
