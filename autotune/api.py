@@ -11,6 +11,7 @@ from typing import Any
 import optuna
 from threadpoolctl import threadpool_limits
 
+from autotune.core.cores import usable_cores
 from autotune.core.errors import InputError
 from autotune.core.files import parse_toml, read_text, write_whole
 from autotune.core.section import Section
@@ -28,7 +29,6 @@ from autotune.search.run import Options, Progress, Run
 from autotune.search.sampler import OURS, THEIRS
 from autotune.search.settings import Settings
 from autotune.search.warm_up import warm_up
-from autotune.search.workers import usable_cores
 from autotune.study import selection
 from autotune.study.database import Database
 from autotune.study.findings import findings

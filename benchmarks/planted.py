@@ -3,10 +3,10 @@
 from random import Random
 from statistics import median
 
+from autotune.core.cores import usable_cores
 from autotune.games.load import read_game
 from autotune.objective.analysis import analyze
 from autotune.search.problem import read_problem
-from autotune.search.workers import usable_cores
 from benchmarks.measure import search, seconds
 
 DICE = [

@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from autotune.cli import games, studies
+from autotune.cli import games, studies, sweep
 from autotune.cli.terminal import say, warn
 from autotune.core.errors import InputError, NoValue
 
@@ -28,6 +28,7 @@ for command in (
     games.explain,
     games.compare,
     games.simulate,
+    sweep.sweep,
     games.table,
     games.export,
     studies.report,

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Exit, Option
 
 import autotune
+from autotune.cli import played
 from autotune.cli.terminal import (
     say,
     say_frame,
@@ -32,6 +33,7 @@ Metrics = Annotated[
 GoalFile = Annotated[
     Path | None, Option("--goal", metavar="GOAL", help="Check the [goals] of this file.")
 ]
+RunCode = Annotated[bool, Option("--run-code", help="Allow a game's own Python model to run.")]
 OutFile = Annotated[
     Path | None, Option("--out", metavar="FILE", help="Write here, not to standard output.")
 ]
@@ -61,10 +63,17 @@ def analyze(
         str | None, Option(metavar="NAME", help="Print a table: length, squares, after.10, ...")
     ] = None,
     report: Annotated[Path | None, Option(metavar="FILE", help="Write an HTML report.")] = None,
+    games: Annotated[
+        int, Option(min=32, max=10**9, help="How many to play, if the game is a model.")
+    ] = played.GAMES,
+    run_code: RunCode = False,
     csv: AsCsv = False,
     json: AsJson = False,
 ) -> None:
     """Give a game's exact figures. With --goal, exit with 1 unless every goal holds."""
+    unsuited = {"start": start, "exact": exact, "table": table, "report": report, "csv": csv}
+    if model := played.played_game(game, run_code, **unsuited):
+        raise Exit(0 if played.say_sampled(model, metric or [], goal, games, 1, json) else 1)
     if table and (metric or goal or exact or report or json):
         raise InputError(
             game, "--table", "this goes only with --start and --csv.", "Leave the rest out."
@@ -96,11 +105,7 @@ def analyze(
     if json:
         result: dict[str, Any] = {k: v for k, v in asdict(analysis).items() if v or k == "notes"}
         if verdict:
-            result |= {
-                "met": verdict.met,
-                "score": verdict.score,
-                "goals": asdict(verdict)["goals"],
-            }
+            result |= asdict(verdict)
         say_json(result)
     else:
         say(loaded.name, "")
@@ -172,16 +177,30 @@ def compare(
 
 def simulate(
     game: GameFile,
-    games: Annotated[int, Option(min=100, max=20_000_000, help="How many to play.")] = 100_000,
+    games: Annotated[
+        int | None, Option(min=100, max=20_000_000, help="By default 100,000; of a model, 1,000.")
+    ] = None,
     seed: Annotated[int, Option(min=0)] = 1,
     moves: Annotated[int | None, Option(min=1, max=10**6, help="Cut each game here.")] = None,
     show: Annotated[bool, Option("--show", help="Print one game, move by move.")] = False,
+    given: Annotated[
+        str | None, Option("--input", metavar="A,B", help="What a model's game starts from.")
+    ] = None,
+    run_code: RunCode = False,
     json: AsJson = False,
 ) -> None:
     """Play games, and set what they show beside the exact figures."""
+    if model := played.played_game(game, run_code, moves=moves):
+        if show or given is not None:
+            played.say_one_game(model, seed, given)
+        else:
+            played.say_sampled(model, [], None, games or played.GAMES, seed, json)
+        return
+    if given is not None:
+        raise InputError(game, "--input", "only a model takes an input.", "Leave it out.")
     from autotune.report import simulation
 
-    loaded = autotune.load_game(game)
+    loaded, games = autotune.load_game(game), games or 100_000
     if show:
         say(*simulation.tell(loaded, seed, moves or 200))
         return

@@ -24,6 +24,7 @@ StudyFolder = Annotated[
 Storage = Annotated[
     str | None, Option(metavar="URL", envvar="AUTOTUNE_STORAGE", help="A PostgreSQL database.")
 ]
+Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="A Dask scheduler.")]
 _STARTER = ("goal.toml", "games/space_race.toml")
 
 
@@ -61,11 +62,14 @@ def run(
         str, Option(metavar="NAME", help="anneal, tpe, nsga2 or random.")
     ] = "anneal",
     jobs: Annotated[int | None, Option(help="Cores to use. By default all.")] = None,
-    scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="A Dask scheduler.")] = None,
+    scheduler: Scheduler = None,
     storage: Storage = None,
     json: AsJson = False,
 ) -> None:
-    """Search for boards that meet a goal. Exit with 1 if none is found."""
+    """Search for boards that meet a goal. Exit with 1 if none is found.
+
+    A goal that names a model of your own runs that code.
+    """
     from autotune.api import run_goal
     from autotune.cli.progress import progress_bar
 
@@ -117,12 +121,10 @@ def _say_result(goal: Path, result: "Result", study: "Study", progress: "Progres
         *(f"  {n:<12} {what}" for n, what in files.items() if (result.study / n).exists()),
     )
     if result.best:
-        say(
-            "",
-            "Next:",
-            _command("analyze", result.best, "--goal", goal),
-            _command("dashboard", result.study),
-        )
+        look = ["analyze", result.best, "--goal", goal]
+        look += ["--games", 2 * best.games] if best and best.games else []
+        look += ["--run-code"] if ":" in study.game.get("model", "") else []
+        say("", "Next:", _command(*look), _command("dashboard", result.study))
 
 
 def _read(folder: Path | None) -> "Study":

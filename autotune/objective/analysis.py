@@ -38,6 +38,13 @@ class Analysis:
     exact: dict[str, str] = field(default_factory=dict)
 
 
+def narrowed(analysis: Analysis, names: Iterable[str]) -> Analysis:
+    """Only the figures with these names; all of them if there are no names."""
+    metrics = {name: analysis.metrics[name] for name in names} or analysis.metrics
+    intervals = {name: ends for name, ends in analysis.intervals.items() if name in metrics}
+    return Analysis(metrics, analysis.notes, intervals)
+
+
 def analyze(
     game: Game,
     metrics: Iterable[str] | None = None,

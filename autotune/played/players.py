@@ -11,11 +11,11 @@ from concurrent.futures import Executor, ThreadPoolExecutor, wait
 from contextlib import suppress
 from pathlib import Path
 
+from autotune.core.cores import ONE_THREAD
 from autotune.played.player import Answer, Play, Propose
 from autotune.played.source import Source
 
 Task = Play | Propose
-_ONE_THREAD = ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS")
 _START = """
 import contextlib, sys
 sys.path[:] = sys.argv[2:]
@@ -39,7 +39,7 @@ class Player:
             [sys.executable, "-c", _START, self._log, *sys.path],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env=os.environ | dict.fromkeys(_ONE_THREAD, "1"),
+            env=os.environ | ONE_THREAD,
             start_new_session=True,  # Ctrl-C is for the run, which saves before it ends us
         )
 

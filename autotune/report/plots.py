@@ -111,6 +111,18 @@ def plot(
     return Plot(title, {"data": traces, "layout": layout})
 
 
+def spread_out(drawn: Plot) -> None:
+    """For many curves in an order: colours that run from dark to light, and room for a legend."""
+    from plotly.colors import sample_colorscale
+
+    traces = drawn.figure["data"]
+    colours = sample_colorscale("viridis", np.linspace(0, 0.9, len(traces)))
+    for trace, colour in zip(traces, colours, strict=True):
+        for part in trace.keys() & {"line", "marker", "error_y"}:
+            trace[part]["color"] = colour
+    drawn.figure["layout"] |= {"legend": {"font": {"size": 11}}, "height": 380}
+
+
 def _length(game: Figures, metrics: Mapping[str, Any]) -> Iterator[Plot]:
     moves = 50
     if game.chain.ending.any():

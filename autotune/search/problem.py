@@ -85,7 +85,7 @@ def read_problem(document: Document, file: str, game: Game) -> Problem:
     if "repair" in top:
         space, sample = RepairSpace(top.table("repair"), game), game
     else:
-        space = _read_space(top, game)
+        space = read_space(top, game)
         sample = space.figures(_legal_sample(space, top))[0]
     settled = isinstance(space, BoardSpace) and not space.slots and not space.knobs
     metrics_of(objective, sample, strict=settled)
@@ -99,7 +99,7 @@ def read_problem(document: Document, file: str, game: Game) -> Problem:
     return Problem(**settings, objective=objective, game=game, space=space)
 
 
-def _read_space(top: Section, game: Game) -> BoardSpace:
+def read_space(top: Section, game: Game) -> BoardSpace:
     base = paths.editable(game.document)
     knobs = read_vary(top.table("vary"), base)
     _check_knobs(top.table("vary"), base, knobs)

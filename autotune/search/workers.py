@@ -9,6 +9,7 @@ from functools import lru_cache
 from itertools import islice
 from typing import Any, TypeVar
 
+from autotune.core.cores import ONE_THREAD
 from autotune.games.load import read_game
 from autotune.search.board_space import BoardSpace
 from autotune.search.bursts import Bursts, Order
@@ -21,19 +22,12 @@ T = TypeVar("T")
 _ALONE = 2.0  # seconds of a search in Python, after which starting processes pays
 
 
-def usable_cores() -> int:
-    import loky
-
-    return int(loky.cpu_count())
-
-
 def process_pool(jobs: int) -> Any:
     """Unlike the standard pool, this needs no `__main__` guard in a user's script."""
     import loky
 
-    one_thread = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
     ignore_interrupt = {"initializer": signal.signal, "initargs": (signal.SIGINT, signal.SIG_IGN)}
-    return loky.ProcessPoolExecutor(jobs, timeout=30, env=one_thread, **ignore_interrupt)
+    return loky.ProcessPoolExecutor(jobs, timeout=30, env=ONE_THREAD, **ignore_interrupt)
 
 
 @lru_cache(maxsize=2)

@@ -15,8 +15,16 @@ _VALUES = (1, 3, 3, 2, 1, 4, 2, 4, 1, 8, 5, 1, 3, 1, 1, 3, 10, 1, 1, 1, 1, 4, 4,
 BAG = np.repeat(np.arange(27), _COUNTS)
 # d and t double and triple a letter, and D and T a word. The rest of the board mirrors this corner.
 PREMIUMS = ".dtDT"
-_CORNER = ("T..d...T", ".D...t..", "..D...d.", "d..D...d", "....D...", ".t...t..", "..d...d.")
-_CORNER += ("T..d...D",)
+_CORNER = """
+    T..d...T
+    .D...t..
+    ..D...d.
+    d..D...d
+    ....D...
+    .t...t..
+    ..d...d.
+    T..d...D
+"""
 
 
 class Turn(NamedTuple):
@@ -28,7 +36,7 @@ class Turn(NamedTuple):
 
 def standard_board(size: int) -> list[str]:
     """A smaller board is the standard one without its outer rings."""
-    half = [row + row[-2::-1] for row in _CORNER]
+    half = [row + row[-2::-1] for row in _CORNER.split()]
     cut = (15 - size) // 2
     return [row[cut : 15 - cut] for row in (half + half[-2::-1])[cut : 15 - cut]]
 

@@ -1,0 +1,98 @@
+"""What `analyze` and `simulate` do with a game that has to be played."""
+
+from contextlib import closing
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from autotune.cli.terminal import say, say_goals, say_json, say_notes, say_table, with_interval
+from autotune.core.errors import InputError
+from autotune.core.files import parse_toml, read_text
+from autotune.core.section import Section
+
+if TYPE_CHECKING:
+    from autotune.played.game import PlayedGame
+
+GAMES = 1_000
+
+
+def played_game(file: Path, run_code: bool, **unsuited: object) -> "PlayedGame | None":
+    """None for a game that is solved. `unsuited` are the flags that only such a game takes."""
+    text = "" if file.suffix.lower() in (".csv", ".tsv") else read_text(file)
+    if "model" not in text or "model" not in (top := Section(parse_toml(text, file), str(file))):
+        return None
+    from autotune.objective.goals import GOAL_FILE_KEYS
+    from autotune.played.game import read_played
+
+    for flag in (name for name, given in unsuited.items() if given):
+        raise InputError(file, f"--{flag}", "this game is played, not solved.", "Leave it out.")
+    if top.only(*GOAL_FILE_KEYS).table("vary"):
+        top.fail("", "this is a goal, not a game.", f"Try: autotune run {file}")
+    game = read_played(top)
+    if game.source.path and not run_code:
+        problem = f"playing this game would run the code in {game.read_from[0]}."
+        top.fail("model", problem, "Add --run-code if you trust that file.")
+    game.check({})
+    return game
+
+
+def say_sampled(
+    game: "PlayedGame", names: list[str], goal: Path | None, games: int, seed: int, json: bool
+) -> bool:
+    """Gives whether the goals hold."""
+    from autotune.core.cores import usable_cores
+    from autotune.objective.analysis import narrowed
+    from autotune.objective.goals import goals_of, judge, load_objective
+    from autotune.objective.sampled import analysis_of
+    from autotune.played.players import Players
+    from autotune.played.sampling import TIMEOUT, Sample, bring_to, warm_up
+
+    objective = load_objective(goal) if goal else None
+    sample = Sample(game.source, game.params, (seed, 3))
+    with closing(Players(game.source, usable_cores())) as players:
+        sample.failure = warm_up(players, sample.first_game(TIMEOUT)).failure
+        bring_to(games, [sample], players, TIMEOUT)
+    wanted = {each.name: f"goals.{each.name}" for each in goals_of(objective)} if objective else {}
+    analysis_of(sample, wanted, str(goal))
+    analysis = analysis_of(sample, dict.fromkeys(names, "--metric"), game.file)
+    if sample.failure:
+        raise InputError(game.file, "model", f"the model failed:\n{sample.failure}", "Mend it.")
+    verdict = judge(objective, analysis) if objective else None
+    analysis = narrowed(analysis, [*names, *wanted] if names else [])
+    if analysis.intervals:
+        analysis.notes.append(f"Sampled from {games:,} games. More --games narrow the intervals.")
+    if json:
+        result: dict[str, Any] = {k: v for k, v in asdict(analysis).items() if v or k == "notes"}
+        say_json(result | (asdict(verdict) if verdict else {}))
+    else:
+        rows = [
+            (n, with_interval(v, analysis.intervals.get(n))) for n, v in analysis.metrics.items()
+        ]
+        say_table(["figure", "value"], rows)
+        say_notes(analysis.notes)
+        if verdict:
+            say("")
+            say_goals(verdict.goals)
+    return not verdict or verdict.met
+
+
+def say_one_game(game: "PlayedGame", seed: int, given: str | None) -> None:
+    import numpy as np
+
+    from autotune.played.source import full_params, load, takes, trace
+
+    show = load(game.source).show
+    if not show:
+        raise InputError(game.file, "--show", "the model can't tell a game.", "Give it a `show`.")
+    if given is not None and not takes(show, "given"):
+        raise InputError(game.file, "--input", "the model takes no input.", "Leave it out.")
+    more = {"given": given} if takes(show, "given") else {}
+    try:
+        lines = list(
+            show(full_params(game.source, game.params), np.random.default_rng(seed), **more)
+        )
+    except InputError:
+        raise
+    except Exception as error:
+        raise InputError(game.file, "model", f"it failed:\n{trace(error)}", "Mend it.") from None
+    say(*map(str, lines))

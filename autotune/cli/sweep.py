@@ -1,0 +1,84 @@
+"""The `sweep` command."""
+
+from contextlib import ExitStack, closing
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from autotune.cli.games import AsCsv, Metrics, write_output
+from autotune.cli.played import GAMES
+from autotune.cli.studies import Scheduler
+from autotune.cli.terminal import say, say_frame, say_notes, say_table, with_interval
+from autotune.core.errors import InputError
+from autotune.core.section import Section
+
+
+def sweep(
+    file: Annotated[Path, Argument(help="A game; or a goal, with its grid in [vary].")],
+    vary: Annotated[
+        list[str] | None, Option(metavar="PATH=VALUES", help="Such as money.start=100,200,300.")
+    ] = None,
+    metric: Metrics = None,
+    trend: Annotated[
+        str | None, Option(metavar="NAME", help="Print this figure's trends, not the points.")
+    ] = None,
+    games: Annotated[int, Option(min=32, max=10**9, help="For each point of a model.")] = GAMES,
+    seed: Annotated[int, Option(min=0)] = 1,
+    jobs: Annotated[int | None, Option(min=1, max=1024, help="Cores. By default all.")] = None,
+    scheduler: Scheduler = None,
+    out: Annotated[
+        Path | None, Option(metavar="FILE", help="By default studies/<name>.sweep.html.")
+    ] = None,
+    csv: AsCsv = False,
+) -> None:
+    """Give and plot a game's figures over a grid of its values. This runs a model's code."""
+    from rich.console import Console
+    from rich.progress import track
+
+    from autotune.core.cores import usable_cores
+    from autotune.report.sweep import SweepTable
+    from autotune.report.tables import to_csv
+    from autotune.search.cluster import Cluster
+    from autotune.search.sweep import Sampling, Sweep
+
+    if out and (out.suffix != ".html" or not out.parent.is_dir()):
+        raise InputError(out, "--out", "this can't be the page.", "Name an .html in a folder.")
+    grid = Sweep(file, vary or [], metric or [])
+    if trend and grid.wanted:
+        grid.wanted.setdefault(trend, "--trend")
+    with ExitStack() as held:
+        cluster = held.enter_context(closing(Cluster(scheduler))) if scheduler else None
+        found = grid.points(Sampling(games, seed, jobs or usable_cores(), cluster))
+        points = list(track(found, "", grid.size, console=Console(stderr=True), transient=True))
+    if all(point.fault for point in points):
+        raise InputError(file, "vary", f"no point could be played:\n{points[0].fault}", "Mend it.")
+    table = SweepTable(points)
+    sampled = "model" in grid.top and any(point.analysis.intervals for point in points)
+    method = (
+        f"Each point is {games:,} games, with 95% intervals." if sampled else "Solved, not played."
+    )
+    if not out:
+        out = Path("studies", f"{file.stem}.sweep.html")
+        out.parent.mkdir(exist_ok=True)
+    write_output(out, table.page(file.stem, method))
+    write_output(out.with_suffix(".csv"), to_csv(table.frame))
+    if trend:
+        Section({"--trend": trend}, str(file)).choice("--trend", table.figures)
+        say_frame(table.trends(trend), csv)
+    elif csv:
+        say_frame(table.frame, csv)
+    else:
+        rows = [
+            [
+                *values,
+                *(with_interval(one.metrics.get(n), one.intervals.get(n)) for n in table.figures),
+            ]
+            for values, (_, one, _) in zip(
+                table.frame[table.parameters].values, points, strict=True
+            )
+        ]
+        say_table([*table.parameters, *table.figures], rows)
+    if not csv:
+        say("", method)
+        say_notes(table.notes[:20])

@@ -1,0 +1,129 @@
+"""A game's figures at every point of a grid of its parameters, solved or played."""
+
+import math
+import tomllib
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import islice, product
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from autotune.core import limits
+from autotune.core.errors import InputError
+from autotune.core.files import parse_toml, read_text
+from autotune.core.section import Section, shown
+from autotune.games.load import load_game, read_game
+from autotune.objective.analysis import Analysis, is_listing, measure, narrowed, usual_metrics
+from autotune.objective.figures import Figures
+from autotune.objective.goals import GOAL_FILE_KEYS, goals_of, read_objective
+from autotune.objective.registry import find_metric
+from autotune.objective.sampled import analysis_of
+from autotune.played.game import read_played
+from autotune.played.sampling import Sample, bring_to, warm_up
+from autotune.search.cluster import Cluster
+from autotune.search.played.problem import read_timeout
+from autotune.search.played.space import read_ranges, value_of
+from autotune.search.played.warm_up import players_for
+from autotune.search.problem import game_path, read_space
+from autotune.search.ranges import Range
+from autotune.search.vary import entries
+
+
+class Point(NamedTuple):
+    values: dict[str, Any]
+    analysis: Analysis
+    fault: str = ""
+
+
+@dataclass(frozen=True)
+class Sampling:
+    games: int
+    seed: int
+    jobs: int
+    cluster: Cluster | None = None
+
+
+def _toml_value(text: str) -> Any:
+    with suppress(ValueError, RecursionError):
+        return tomllib.loads(f"value = {text}")["value"]
+    return text.strip()
+
+
+def _flag_range(flag: str, file: Path) -> tuple[str, Any]:
+    path, _, text = (part.strip() for part in flag.partition("="))
+    if not (path and text):
+        fix = "Write money.start=100,200,300, or a range as in [vary]: money.start=[100,300]."
+        raise InputError(file, "--vary", f"{shown(flag)} gives no values.", fix)
+    if text[0] in "[{":
+        return path, _toml_value(text)
+    return path, {"choices": list(map(_toml_value, text.split(",")))}
+
+
+class Sweep:
+    def __init__(self, file: Path, vary: Sequence[str], names: Sequence[str]) -> None:
+        """`file` is a game, or a goal, whose [goals] are then the figures to show."""
+        document = parse_toml(read_text(file), file)
+        if "model" not in document and "game" not in document:
+            document = {"game": file.name}
+        top = Section(document, str(file)).only(*GOAL_FILE_KEYS)
+        for key in ("place", "repair"):
+            if top.table(key):
+                top.fail(key, "a sweep moves no pieces.", "Sweep a finished board, with --vary.")
+        given = {path: table.value(key) for path, table, key in entries(top.table("vary"))}
+        flags = dict(_flag_range(flag, file) for flag in vary)
+        self.top = top = Section(document | {"vary": flags | given | flags}, str(file))
+        self.wanted = dict.fromkeys(names, "--metric")
+        if not names and top.table("goals"):
+            self.wanted = {g.name: f"goals.{g.name}" for g in goals_of(read_objective(top))}
+        self.ranges: dict[str, Range]
+        if "model" in top:
+            self.played = read_played(top)
+            self.ranges = read_ranges(top.table("vary"), self.played)
+        else:
+            self.space = read_space(top, load_game(game_path(file, document)))
+            self.ranges = self.space.ranges
+        self.size = math.prod(map(len, self.ranges.values()))
+        if self.size > limits.SWEEP_POINTS:
+            problem = f"the grid has {self.size:,} points, and {limits.SWEEP_POINTS:,} is the most."
+            top.fail("vary", problem, "Narrow a range, or give it a larger `step`.")
+
+    def _grid(self) -> Iterator[tuple[tuple[int, ...], dict[str, Any]]]:
+        for indices in product(*(range(len(options)) for options in self.ranges.values())):
+            each = zip(self.ranges.items(), indices, strict=True)
+            yield indices, {name: value_of(options, index) for (name, options), index in each}
+
+    def points(self, sampling: Sampling) -> Iterator[Point]:
+        return self._played(sampling) if "model" in self.top else self._solved()
+
+    def _solved(self) -> Iterator[Point]:
+        for indices, values in self._grid():
+            try:
+                game = read_game(self.space.varied(indices), self.space.file)
+                figures = Figures(game.chain)
+            except InputError as error:
+                yield Point(values, Analysis(), error.problem)
+                continue
+            asked = self.wanted.items()
+            metrics = [find_metric(name, game, self.top.file, key, False) for name, key in asked]
+            usual = [] if metrics else usual_metrics(game, figures)
+            metrics += [metric for metric in usual if not is_listing(metric.name, game)]
+            yield Point(values, measure(figures, metrics))
+
+    def _played(self, sampling: Sampling) -> Iterator[Point]:
+        """Every point is played on the same random numbers, which smooths the curves."""
+        game, grid, timeout = self.played, self._grid(), read_timeout(self.top.table("run"))
+        with players_for(game.source, sampling.jobs, sampling.cluster) as players:
+            while some := [values for _, values in islice(grid, players.count)]:
+                samples = [Sample(game.source, game.params | v, (sampling.seed, 3)) for v in some]
+                for values, sample in zip(some, samples, strict=True):
+                    try:
+                        game.check(values)
+                    except InputError as error:
+                        sample.failure = error.problem
+                if not players.start_up:
+                    warm_up(players, samples[0].first_game(timeout))
+                bring_to(sampling.games, samples, players, timeout)
+                for values, sample in zip(some, samples, strict=True):
+                    analysis = analysis_of(sample, self.wanted, self.top.file)
+                    yield Point(values, narrowed(analysis, self.wanted), sample.failure)
