@@ -11,6 +11,7 @@ PARTS = {
     "searching": ("searching", "cores"),
     "planted": ("planted",),
     "commands": ("start_up", "growth"),
+    "models": ("computing", "words"),
     "surviving": ("kills", "coordinator"),
 }
 HOMES = {name: module for module, names in PARTS.items() for name in names}

@@ -147,7 +147,7 @@ def distribution(tiny):
 
     def with_icepool():
         start = icepool.Die([0])
-        over = start.map_and_time(move, icepool.d6, repeat=moves)
+        over = start.map_and_time(move, icepool.d6, time_limit=moves)
         return float(start.mean_time_to_absorb(move, icepool.d6)), float(
             over.marginals[0].probability(100)
         )

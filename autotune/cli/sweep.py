@@ -54,6 +54,8 @@ def sweep(
     if all(point.fault for point in points):
         raise InputError(file, "vary", f"no point could be played:\n{points[0].fault}", "Mend it.")
     table = SweepTable(points)
+    if trend:
+        Section({"--trend": trend}, str(file)).choice("--trend", table.figures)
     sampled = "model" in grid.top and any(point.analysis.intervals for point in points)
     method = (
         f"Each point is {games:,} games, with 95% intervals." if sampled else "Solved, not played."
@@ -64,7 +66,6 @@ def sweep(
     write_output(out, table.page(file.stem, method))
     write_output(out.with_suffix(".csv"), to_csv(table.frame))
     if trend:
-        Section({"--trend": trend}, str(file)).choice("--trend", table.figures)
         say_frame(table.trends(trend), csv)
     elif csv:
         say_frame(table.frame, csv)

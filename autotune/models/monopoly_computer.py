@@ -115,7 +115,7 @@ def search(
     return rules, tries
 
 
-def _proposal(params: Params, rules: Ints, tries: int) -> Params:
+def proposal(params: Params, rules: Ints, tries: int) -> Params:
     return {
         "program": [_rule(rules, each) for each in _used(params, rules)],
         "candidates_scored": tries,
@@ -123,12 +123,12 @@ def _proposal(params: Params, rules: Ints, tries: int) -> Params:
 
 
 def draw(params: Params, rng: np.random.Generator, goals: Goals) -> Params:
-    return _proposal(params, *search(params, rng, goals, afresh=True))
+    return proposal(params, *search(params, rng, goals, afresh=True))
 
 
 def move(params: Params, rng: np.random.Generator, goals: Goals) -> Params:
     """Without a wish for fewer rules, a program that is right has nowhere to go."""
-    return _proposal(params, *search(params, rng, goals, afresh="rules_used" not in goals))
+    return proposal(params, *search(params, rng, goals, afresh="rules_used" not in goals))
 
 
 def _houses(count: int) -> str:
