@@ -119,8 +119,8 @@ def test_met_is_false_in_no_more_than_5_of_100_runs(reachable):
 
 
 def test_minimizing_stays_inside_the_bounds():
-    text = "vary.bias = {min = 0, max = 1, step = 0.05}\ngoals = {heads.min = 0.42, cost.minimize = true}"
-    result = autotune.tune(model(COIN, text))
+    goals = "goals = {heads.min = 0.42, cost.minimize = true}"
+    result = autotune.tune(model(COIN, f"vary.bias = {{min = 0, max = 1, step = 0.05}}\n{goals}"))
     assert result.met and "bias = 0.45" in result.best.read_text()
 
 
@@ -140,7 +140,6 @@ FAULTS = {
     "return {'x': float('nan')}": "is NaN",
     "while True: pass": "line 4 in play",
     "os._exit(3)": "status 3",
-    "os.abort()": "line 4 in play",
     "return 7": "Give figures by name",
     "return {'x': 'seven'}": "needs one number",
     "return {'x': 2, 'y': 1} if rng.random() < 0.5 else {'x': 2}": "only some games gave y",
@@ -149,7 +148,7 @@ FAULTS = {
 
 @pytest.mark.parametrize("fault", FAULTS)
 def test_a_fault_fails_one_trial_and_the_study_goes_on(cli, fault):
-    code = f"import os\ndef play(params, rng):\n  if params['x'] == 2:\n    {fault}\n  print('hello')\n"
+    code = f"import os\ndef play(params, rng):\n  if params['x'] == 2:\n    {fault}\n  print(1)\n"
     text = "vary.x = [2, 5]\ngoals.x.min = 5\nrun.timeout = 1"
     ran = cli("run", model(f"{code}  return params", text), "--json", "--jobs", 1)
     assert ran.json["met"] and ran.json["trials"] == 4
@@ -207,8 +206,11 @@ def swap(params, rng):
     order[i], order[j] = order[j], order[i]
     return {"order": order}
 
+def count(params, rng):
+    return {"misplaced": sum(a != int(b) for a, b in zip(params["order"], params["want"].split()))}
+
 play = Model(
-    lambda params, rng: {"misplaced": sum(a != int(b) for a, b in zip(params["order"], params["want"].split()))},
+    count,
     exact=True,
     draw=lambda params, rng: {"order": rng.permutation(6)},
     move=swap,

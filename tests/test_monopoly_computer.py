@@ -57,7 +57,8 @@ def test_a_replay(cli):
         "Put 1 house on Mediterranean Avenue and a hotel on Boardwalk.",
         "Clear every other square, and stand on Go with $0.",
         "1. On Go, with $0 and no houses here: take $3, step back to Boardwalk.",
-        "2. On Boardwalk, with $3 and a hotel here: leave 2 houses here, pay $2, step forward to Go.",
+        "2. On Boardwalk, with $3 and a hotel here: leave 2 houses here, pay $2, "
+        "step forward to Go.",
         "3. On Go, with $1 and no houses here: leave 4 houses here, stay.",
         "4. On Go, with $1 and 4 houses here: stay, and nothing changes any more.",
         "After 36 steps Go has 4 houses: the answer is 4.",
