@@ -105,7 +105,7 @@ def test_the_dashboard(example):
             expect(page.get_by_text("metric: moves").first).to_be_visible(timeout=30_000)
             moves = autotune.analyze(autotune.load_game(folder / "best.toml")).metrics["moves"]
             expect(page.get_by_text(str(moves)[:10]).first).to_be_visible()
-            picture = page.locator("img[src*='trial-0']")
+            picture = page.locator("img[src*='/artifacts/']")
             picture.scroll_into_view_if_needed()
             page.wait_for_function("image => image.naturalWidth > 0", arg=picture.element_handle())
     assert errors == []

@@ -172,7 +172,7 @@ def test_the_best_meets_the_bounds_though_another_goes_further():
 
 
 def test_annealing_reaches_the_optimum_that_brute_force_finds(monkeypatch):
-    monkeypatch.setattr("autotune.search.run._MOST_LISTED", 1)
+    monkeypatch.setattr("autotune.search.board_run._MOST_LISTED", 1)
     board = {"board": {"squares": 30}, "die": {"faces": [1, 2, 3]}}
     ladders = [
         {"from": at, "to": at + n} for at in range(2, 30) for n in (4, 5, 6, 7) if at + n < 30

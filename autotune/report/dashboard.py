@@ -36,9 +36,10 @@ def _copy(study: Study, artifacts: Path) -> optuna.storages.BaseStorage:
         frozen.user_attrs = frozen.user_attrs | {"board": "; ".join(trial.words)}
         if picture := trial.number in pictured and picture_of(study, trial):
             # A finished trial refuses an upload, so its record of the picture is written here.
-            artifact = f"trial-{trial.number}"
+            artifact = f"{trial.number:08x}"  # the dashboard serves only hexadecimal ids
             (artifacts / artifact).write_text(picture, encoding="utf-8")
-            about = {"artifact_id": artifact, "filename": f"{artifact}.svg", "encoding": None}
+            name = f"trial-{trial.number}.svg"
+            about = {"artifact_id": artifact, "filename": name, "encoding": None}
             frozen.system_attrs[f"artifacts:{artifact}"] = json.dumps(
                 about | {"mimetype": "image/svg+xml"}
             )
