@@ -2,6 +2,7 @@
 
 import re
 import tempfile
+from functools import partial
 from pathlib import Path
 from random import Random
 
@@ -176,12 +177,15 @@ def playing(tiny):
             at = at[at != 100]
         return total / games
 
-    def compiled():
-        return play.play_alone(game.chain, games, 1, 2**62)[:, 0].mean()
+    def compiled(jobs):
+        return play.play_alone(game.chain, games, 1, 2**62, jobs)[:, 0].mean()
 
-    agree([compiled(), with_numpy()], 39.2251, 0.01)
-    ours, theirs = (best_time(work, 2 * (not tiny)) for work in (compiled, with_numpy))
-    yield versus(f"Play {games:,} games of Chutes and Ladders", "vectorized numpy", ours, theirs, 5)
+    agree([compiled(2), with_numpy()], 39.2251, 0.01)
+    theirs = best_time(with_numpy, 2 * (not tiny))
+    for jobs, cores in ((1, "1 core"), (2, "2 cores")):
+        ours = best_time(partial(compiled, jobs), 2 * (not tiny))
+        work = f"Play {games:,} games of Chutes and Ladders on {cores}"
+        yield versus(work, "vectorized numpy, on 1 core", ours, theirs, 5)
 
 
 def vectors(tiny):

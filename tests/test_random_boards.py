@@ -6,9 +6,12 @@ from random import Random
 
 import numpy as np
 import pytest
+from scipy.stats import chisquare
 
 import autotune
 from autotune.report.simulation import simulate
+from autotune.solver.kernels.play import LAST_STATE
+from autotune.solver.play import play_alone
 from tests.helpers import close, game, metrics
 from tests.plain import PlainBoard, random_board
 
@@ -136,3 +139,14 @@ def test_lead_changes_that_are_sampled_say_so():
         low, high = analysis.intervals[name]
         assert low < value < high
         assert any(name in note and "sampled" in note for note in analysis.notes)
+
+
+@pytest.mark.parametrize("squares", [9, 40_000], ids=["whole wheels", "small wheels"])
+def test_rare_rolls_come_up_as_often_as_they_should_on_any_number_of_cores(squares):
+    weights, games = np.array([1, 30, 300, 2169, 7500]), 2_000_000
+    die = {"weights": {str(face): int(weight) for face, weight in enumerate(weights, 1)}}
+    chain = game({"board": {"squares": squares}, "die": die}).chain
+    alone, shared = (play_alone(chain, games, 1, 1, jobs) for jobs in (1, 3))
+    assert (alone == shared).all()
+    seen = np.bincount(chain.place[alone[:, LAST_STATE]])[2:]
+    assert chisquare(seen, weights * games / weights.sum()).pvalue > 0.001

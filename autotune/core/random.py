@@ -6,6 +6,7 @@ from numpy.typing import NDArray
 from autotune.core.jit import inner
 
 Seed = NDArray[np.uint64]
+_STRIDE = np.uint64(0x9E3779B97F4A7C15)
 
 
 def new_seed(*numbers: int) -> Seed:
@@ -13,12 +14,25 @@ def new_seed(*numbers: int) -> Seed:
 
 
 @inner
-def uniform(seed: Seed) -> float:
-    seed[0] += np.uint64(0x9E3779B97F4A7C15)
-    bits = seed[0]
+def _mix(bits: np.uint64) -> np.uint64:
     bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return float(np.int64((bits ^ (bits >> np.uint64(31))) >> np.uint64(11))) * 2.0**-53
+    return bits ^ (bits >> np.uint64(31))
+
+
+@inner
+def uniform(seed: Seed) -> float:
+    seed[0] += _STRIDE
+    return float(np.int64(_mix(seed[0]) >> np.uint64(11))) * 2.0**-53
+
+
+@inner
+def fill_bits(seed: Seed, words: Seed, count: int) -> None:
+    state = seed[0]
+    for i in range(count):
+        state += _STRIDE
+        words[i] = _mix(state)
+    seed[0] = state
 
 
 @inner

@@ -8,6 +8,7 @@ from itertools import islice
 import numpy as np
 
 from autotune.core.chain import Chain, Ending, Ints
+from autotune.core.cores import usable_cores
 from autotune.core.errors import NoValue
 from autotune.core.intervals import Estimate
 from autotune.games.game import Game
@@ -37,7 +38,7 @@ def simulate(game: Game, games: int, seed: int, moves: int | None) -> Simulation
         notes.append(
             f"Games can be endless or very long, so each was cut at {moves} moves (--moves)."
         )
-    played = play.play_alone(chain, games, seed, moves or 2**62)
+    played = play.play_alone(chain, games, seed, moves or 2**62, usable_cores())
     last, broke_at = played[:, column.LAST_STATE], played[:, column.BROKE_AT]
     if figures.purse.win_at or figures.purse.on_bankrupt == "pay_what_you_can":
         broke_at[:] = played[:, column.MOVES] * (chain.ending[last] == Ending.BANKRUPT)

@@ -1,9 +1,15 @@
 """Playing games with random rolls."""
 
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
 from autotune.core.chain import Floats, Ints
 from autotune.core.jit import hot, inner
-from autotune.core.random import Seed, uniform
+from autotune.core.random import Seed, fill_bits, uniform
 
+Small = NDArray[np.int32]
 MOVES, TURNS, COST, LAST_STATE, BROKE_AT = range(5)
 ROUNDS, TABLE_MOVES, WINNER, LEAD_CHANGES = range(4)
 
@@ -35,33 +41,96 @@ def fill_aliases(first: Ints, keep: Floats, alias: Ints) -> None:
                 small = large
 
 
+class Wheels(NamedTuple):
+    """A wheel of 2**bits slots for each state, so that a random byte picks most moves.
+
+    A row has as many whole slots as its chance covers. The spare slots hold -1, and the alias
+    tables share them out. After the chain's rows comes one for each state, which rests there.
+    """
+
+    bits: int
+    slots: Small
+    wheel: Small  # by row: the first slot of the state that it leads to
+    first: Ints
+    keep: Floats
+    alias: Ints
+
+
+@hot
+def fill_slots(first: Ints, whole: Ints, bits: int, slots: Small) -> None:
+    for state in range(len(first) - 1):
+        slot, end = state << bits, (state + 1) << bits
+        for row in range(first[state], first[state + 1]):
+            for _ in range(whole[row]):
+                slots[slot] = row
+                slot += 1
+        for spare in range(slot, end):
+            slots[spare] = -1 if first[state] < first[state + 1] else len(whole) + state
+
+
+@inner
+def _spin(seed: Seed, wheels: Wheels, draws: NDArray[np.uint8], took: Small, count: int) -> None:
+    """One move in each game. No game waits for another's lookups, so they overlap."""
+    mask = np.uint32((1 << wheels.bits) - 1)
+    for i in range(count):
+        wheel = np.uint32(wheels.wheel[np.uint32(took[i])])  # unsigned: no test for wrapping
+        row = wheels.slots[wheel + (draws[i] & mask)]
+        if row < 0:
+            state = np.int64(wheel) >> wheels.bits
+            low, high = wheels.first[state], wheels.first[state + 1]
+            row = _roll(seed, low, high, wheels.keep, wheels.alias)
+        took[i] = row
+
+
 @hot
 def play_alone(
     seed: Seed,
-    first: Ints,
-    target: Ints,
-    keep: Floats,
-    alias: Ints,
+    wheels: Wheels,
     money: Ints,
     turns: Ints,
     start: int,
     purse: int,
     longest: int,
+    words: Seed,
+    draws: NDArray[np.uint8],
+    took: Small,
+    moves: Small,
+    own: Small,
     games: Ints,
+    low: int,
+    high: int,
 ) -> None:
-    """Play on past bankruptcy, and note the move in which it came."""
-    for game in range(len(games)):
-        state, moves, taken, spent, broke_at = start, 0, 0, 0, 0
-        while first[state] < first[state + 1] and moves < longest:
-            row = _roll(seed, first[state], first[state + 1], keep, alias)
-            state = target[row]
-            moves += 1
-            taken += turns[row]
-            spent -= money[row]
-            if spent > purse and not broke_at:
-                broke_at = moves
-        games[game, MOVES], games[game, TURNS], games[game, COST] = moves, taken, spent
-        games[game, LAST_STATE], games[game, BROKE_AT] = state, broke_at
+    """Play the games from `low` to `high`, many abreast, into their columns of `games`.
+
+    A game goes on past bankruptcy, and notes the move in which it came. `draws` is a view of
+    `words`. `money` and `turns` are empty if every move is free and takes one turn.
+    """
+    rows = len(wheels.keep)
+    for batch in range(low, high, len(took)):
+        count, done = min(len(took), high - batch), 0
+        for i in range(count):
+            took[i], moves[i], own[i] = rows + start, 0, batch + i
+        while count and done < longest:
+            for _ in range(min(8, longest - done)):
+                fill_bits(seed, words, (count + 7) // 8)
+                _spin(seed, wheels, draws, took, count)
+                done += 1
+                for i in range(count):
+                    moves[i] += took[i] < rows
+                for i in range(count if len(money) else 0):
+                    row, game = np.uint32(took[i]), np.uint32(own[i])
+                    games[TURNS, game] += turns[row]
+                    games[COST, game] -= money[row]
+                    if games[COST, game] > purse and not games[BROKE_AT, game]:
+                        games[BROKE_AT, game] = done
+            playing = np.uint64(0)
+            for i in range(count):
+                state = np.uint32(wheels.wheel[np.uint32(took[i])] >> wheels.bits)
+                games[MOVES, np.uint32(own[i])] += moves[i]
+                games[LAST_STATE, np.uint32(own[i])] = state
+                took[playing], own[playing], moves[i] = took[i], own[i], 0
+                playing += np.uint64(wheels.first[state] < wheels.first[state + np.uint32(1)])
+            count = int(np.int64(playing))
 
 
 @hot
