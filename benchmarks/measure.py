@@ -10,6 +10,7 @@ from autotune.api import quiet_optuna
 from autotune.core.files import to_toml
 from autotune.search import clock
 from autotune.search.board_run import BoardRun
+from autotune.search.problem import load_problem, read_problem
 from autotune.search.run import Options
 from autotune.search.warm_up import warm_up
 from autotune.study.folder import GAME, GOAL, open_study
@@ -52,6 +53,13 @@ def versus(work, peer, ours, theirs, target=None, capped=False):
         "ratio": times,
         "target": aim,
     }
+
+
+def out_of_reach():
+    """A goal that no board meets, so that the search goes on."""
+    problem = load_problem(PROBLEMS / "chutes.toml")
+    problem.document["goals"]["moves_sd"] = {"max": 1}
+    return read_problem(problem.document, problem.file, problem.game)
 
 
 def search(problem, jobs=1, trials=None, cluster=None):

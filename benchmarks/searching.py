@@ -20,8 +20,8 @@ from autotune.search.board_space import Candidate, as_pieces
 from autotune.search.bursts import Bursts
 from autotune.search.fast import Emphasis
 from autotune.search.kernels import anneal, low_rank, moves
-from autotune.search.problem import load_problem, read_problem
-from benchmarks.measure import NAMES, PROBLEMS, agree, search, versus
+from autotune.search.problem import load_problem
+from benchmarks.measure import NAMES, PROBLEMS, agree, out_of_reach, search, versus
 
 _CAP = 20  # seconds
 
@@ -237,9 +237,7 @@ def _check(plain):
 
 
 def cores(tiny):
-    problem = load_problem(PROBLEMS / "chutes.toml")
-    problem.document["goals"]["moves_sd"] = {"max": 1}  # out of reach, so that the search goes on
-    problem = read_problem(problem.document, problem.file, problem.game)
+    problem = out_of_reach()
     runs = [[search(problem, jobs, trials=4 if tiny else 254) for _ in range(3)] for jobs in (1, 2)]
     assert runs[0][0].boards_scored == runs[1][0].boards_scored
     alone, both = (min(run.seconds for run in some) for some in runs)

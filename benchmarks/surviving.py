@@ -5,9 +5,12 @@ import time
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
+from autotune.search.bursts import Bursts, Order
 from autotune.search.cluster import Cluster
 from autotune.search.problem import load_problem
-from benchmarks.measure import PROBLEMS, search, seconds
+from benchmarks.measure import GAMES, PROBLEMS, out_of_reach, search, seconds
 from tests.killing import kill_and_resume
 from tests.services import dask_cluster
 
@@ -19,16 +22,35 @@ def kills(tiny):
     yield {"kills": count, "finished trials, none lost or repeated": trials}
 
 
-def coordinator(tiny):
+def _burst_time(problem, count):
+    bursts, never = Bursts(problem, problem.space), np.zeros(1, np.bool_)
+    bursts.burst(Order(problem.seed, 0), never)
+    began = time.process_time()
+    for number in range(count):
+        bursts.burst(Order(problem.seed, number), never)
+    return (time.process_time() - began) / count
 
-    for name in ("chutes", "playable")[: 1 if tiny else 2]:
-        problem = replace(load_problem(PROBLEMS / f"{name}.toml"), boards=10**6)
+
+def coordinator(tiny):
+    problems = {
+        "`playable`": load_problem(PROBLEMS / "playable.toml"),
+        "`chutes`, out of reach": out_of_reach(),
+        "`new_squares`, scored by the analyzer": load_problem(GAMES.parent / "new_squares.toml"),
+    }
+    for name, problem in list(problems.items())[: 1 if tiny else None]:
+        problem = replace(problem, boards=10**6)
         # The scheduler is in a process of its own, so that its work isn't counted here.
         with tempfile.TemporaryDirectory() as folder, dask_cluster(Path(folder)) as (address, _):
             cluster = Cluster(address)
             search(problem, trials=4, cluster=cluster)
             before = time.process_time()
-            run = search(problem, trials=4 if tiny else 300, cluster=cluster)
+            run = search(problem, trials=4 if tiny else 127, cluster=cluster)
             spent = time.process_time() - before
             cluster.close()
-        yield {"goal": name, "the coordinator's time for each burst": seconds(spent / run.trials)}
+        burst, cost = _burst_time(problem, run.trials), spent / run.trials
+        yield {
+            "goal": name,
+            "a burst": seconds(burst),
+            "the coordinator's part": seconds(cost),
+            "worker threads that it feeds": f"{burst / cost:.0f}",
+        }

@@ -12,6 +12,7 @@ import autotune
 from tests.helpers import COMMAND, CONFIGS, ROOT, chromium, close, files_in, goal, write
 from tests.services import started
 
+pytestmark = pytest.mark.outside
 QUIET = ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"]
 QUIET += ["--disable-component-update", "--disable-sync"]
 

@@ -16,6 +16,9 @@ from tests.services import PASSWORD, dask_cluster, free_port, postgres, started
 JOURNAL = Path("studies/goal/optuna.journal")
 
 
+pytestmark = pytest.mark.outside
+
+
 def test_a_cluster_that_loses_a_worker_gives_the_same_study(tmp_path):
     path = long_goal(tmp_path, 80)
     with (

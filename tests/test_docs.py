@@ -1,0 +1,102 @@
+"""The manual's examples, run in order as a reader would."""
+
+import re
+import shlex
+import shutil
+import subprocess
+import tomllib
+from contextlib import ExitStack
+from pathlib import Path
+
+import pytest
+
+import autotune
+from autotune.core import limits
+from autotune.objective.registry import DEFINITIONS
+from autotune.report.tables import TABLES
+from autotune.search.place import SPECIES
+from tests.helpers import COMMAND, CONFIGS, ROOT, write
+from tests.services import dask_cluster, postgres, started
+
+PAGES = [ROOT / "README.md", ROOT / "studies" / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+BLOCK = re.compile(r"^```(\w+) ?(\S*)\n(.*?)^```", re.DOTALL | re.MULTILINE)
+ELSEWHERE = ("make", "pip", "python", "dask")  # CI, the wheel's test and `dask_cluster` run these
+
+
+class Reader:
+    def __init__(self, cli, services):
+        self.cli, self.services, self.database = cli, services, None
+
+    def address(self, word):
+        """A server of the test's own stands in for the one on the page."""
+        if word.startswith("tcp://"):
+            return self.services.enter_context(dask_cluster(Path.cwd()))[0]
+        if word.startswith("postgresql://"):
+            self.database = self.database or self.services.enter_context(postgres())[0]
+            return self.database
+        return word
+
+    def run(self, line):
+        program, *words = shlex.split(line, comments=True)
+        if program in ELSEWHERE:
+            return ""
+        assert program == "autotune"
+        words = list(map(self.address, words))
+        if words[0] == "dashboard":
+            with started([*COMMAND, *words, "--port", 0], stdout=subprocess.PIPE) as server:
+                assert b"http://127.0.0.1:" in server.stdout.readline()
+            return ""
+        ran = self.cli(*words, *["--games", 32] * ("configs/sweeps" in line))
+        assert ran.status == ("# exits with 1" in line), f"{line}\n{ran.out}{ran.err}"
+        return " ".join(ran.out.split())
+
+    def read(self, language, name, text):
+        name = name or next(iter(re.findall(r"\A# (\w+\.\w+)\n", text)), "")
+        if name:
+            write(name, text)
+            if language == "toml" and "goals" not in tomllib.loads(text):
+                for command in ("analyze", "simulate", "draw"):
+                    self.run(f"autotune {command} {name}")
+        elif language == "python":
+            exec(text, {})
+        elif language == "sh":
+            for line in text.splitlines():
+                self.run(line)
+        else:
+            assert language == "console"
+            command, *shown = text.splitlines()
+            printed = self.run(command.removeprefix("$ "))
+            for line in shown:
+                assert " ".join(line.split()) in printed
+
+
+@pytest.mark.outside
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
+def test_the_examples_run_and_the_links_lead_somewhere(cli, page):
+    if page.stem != "tutorial":
+        shutil.copytree(CONFIGS, "configs")
+        shutil.copytree(ROOT / "studies" / "example", "studies/example")
+    with ExitStack() as services:
+        reader = Reader(cli, services)
+        for block in BLOCK.findall(page.read_text()):
+            reader.read(*block)
+    for path, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text()):
+        target = page.parent / path if path else page
+        assert target.exists()
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
+            assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
+
+
+@pytest.mark.parametrize(
+    ("page", "names"),
+    [("metrics", [*DEFINITIONS, *TABLES]), ("goals", SPECIES), ("python", autotune.__all__)],
+)
+def test_every_name_is_in_the_manual(page, names):
+    assert set(names) <= set(re.findall(r"`(\w+)", (ROOT / "docs" / f"{page}.md").read_text()))
+
+
+def test_every_limit_is_in_the_manual():
+    text = (ROOT / "docs" / "limits.md").read_text().replace(" MB", ",000,000")
+    given = {f"{value:,}" for name, value in vars(limits).items() if name.isupper()}
+    assert given <= set(re.findall(r"\d+(?:,\d+)*", text))
