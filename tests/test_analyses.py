@@ -195,3 +195,19 @@ def test_a_users_text_stays_text(cli):
     ]
     assert cli("table", path, "--csv").out.splitlines()[1].startswith("'=1+1,")
     assert metrics(write("m.csv", cli("export", path, "--to", "csv").out), "ends_at.=1+1") == 0.5
+
+
+@pytest.mark.parametrize(
+    ("name", "rule"),
+    [
+        ("monopoly_jail", "On 11: if sent there, leave only on doubles or at try 3, paying 50."),
+        ("monopoly_jail", "advance to 1 (1/16), go to 11 (1/16) and nothing happens (7/8)."),
+        ("monopoly_jail", "Roll again on doubles. With 3 of those in a row: go to 11."),
+        ("goose", "On the start: 4+5 leads to 53; 3+6 leads to 26."),
+        ("mystery", "Die: d10 and d6 at Cellar."),
+        ("weather_flower", "Die: 2d6."),
+    ],
+)
+def test_a_printed_game_gives_its_rules(name, rule):
+    picture = ElementTree.fromstring(autotune.draw(autotune.load_game(GAMES / f"{name}.toml")))
+    assert rule in " ".join(picture.itertext())

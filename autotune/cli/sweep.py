@@ -70,16 +70,16 @@ def sweep(
     elif csv:
         say_frame(table.frame, csv)
     else:
-        rows = [
-            [
-                *values,
-                *(with_interval(one.metrics.get(n), one.intervals.get(n)) for n in table.figures),
+        values = table.frame[table.parameters].values
+        abreast = 2 if sampled else 5  # more figures would not fit a terminal
+        for first in range(0, len(table.figures), abreast):
+            names = table.figures[first : first + abreast]
+            rows = [
+                [*own, *(with_interval(one.metrics.get(n), one.intervals.get(n)) for n in names)]
+                for own, (_, one, _) in zip(values, points, strict=True)
             ]
-            for values, (_, one, _) in zip(
-                table.frame[table.parameters].values, points, strict=True
-            )
-        ]
-        say_table([*table.parameters, *table.figures], rows)
+            say(*[""] * bool(first))
+            say_table([*table.parameters, *names], rows)
     if not csv:
         say("", method)
         say_notes(table.notes[:20])

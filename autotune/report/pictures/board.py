@@ -6,10 +6,9 @@ from string import ascii_uppercase
 
 import numpy as np
 
-from autotune.core.words import figure, listed, runs
+from autotune.core.words import figure
 from autotune.games.board import PLAIN, Board, Square
 from autotune.games.board_file import BoardGame
-from autotune.games.dice import Die
 from autotune.report.pictures.canvas import (
     BLUE,
     FAINT,
@@ -23,6 +22,7 @@ from autotune.report.pictures.canvas import (
     Point,
     heat_colour,
 )
+from autotune.report.pictures.legend import board_legend
 
 _PITCH, _CELL = 88, 80
 _COLOURS = {"red", "orange", "yellow", "green", "blue", "purple", "pink", "brown", "black", "grey"}
@@ -49,13 +49,6 @@ def _cells(board: Board) -> Iterator[Point]:
         if at + way not in free:
             way *= 1j
         at += way
-
-
-def _die_words(die: Die) -> str:
-    if die.dice:
-        count, sides, bonus = die.dice
-        return f"{count if count > 1 else ''}d{sides}{f'{bonus:+}' if bonus else ''}"
-    return listed(f"{result.label} ({result.chance})" for result in die.results if result.chance)
 
 
 def _marks(square: Square) -> list[str]:
@@ -160,29 +153,6 @@ def _draw_portals(canvas: Canvas, board: Board, middles: Mapping[int, Point]) ->
             )
 
 
-def _caption(board: Board, game: BoardGame) -> Iterator[str]:
-    ends = {
-        "finish": "A roll past the end finishes.",
-        "stay": "A roll past the end is lost.",
-        "bounce": "A roll past the end bounces back.",
-        "wrap": f"The race is {board.laps} laps." if board.laps else "The track is a ring.",
-    }
-    money = (
-        f" Start with {game.purse.start}." if game.purse and game.purse.start is not None else ""
-    )
-    yield f"Die: {_die_words(board.die)}. {ends[board.overshoot]}{money}"
-    if any(board.square_cost):
-        yield "A roll from a square costs the amount in its top right corner."
-    if board.portals:
-        turn = " A ride takes a move." if board.portal_takes_turn else ""
-        yield f"Portals lead from a filled letter to its open twin: solid up, dashed down.{turn}"
-    own = [at for at, square in board.special.items() if square.die]
-    for at in own[:4]:
-        yield f"Die on {at}: {_die_words(board.special[at].die or board.die)}."
-    if own[4:]:
-        yield f"Squares {listed(runs(own[4:]))} have their own dice too."
-
-
 def draw_board(game: BoardGame, heat: Mapping[int, float], heat_caption: list[str]) -> str:
     board, canvas = game.board, Canvas(game.name)
     middles = {at: cell.conjugate() * _PITCH for at, cell in enumerate(_cells(board), 1)}
@@ -212,4 +182,4 @@ def draw_board(game: BoardGame, heat: Mapping[int, float], heat_caption: list[st
     xs, ys = [m.real for m in middles.values()], [m.imag for m in middles.values()]
     margin = (_PITCH / 2 + 6) * (1 + 1j)
     corners = complex(min(xs), min(ys)) - margin, complex(max(xs), max(ys)) + margin
-    return canvas.finish(*corners, [*_caption(board, game), *heat_caption])
+    return canvas.finish(*corners, [*board_legend(game), *heat_caption])

@@ -15,6 +15,7 @@ from autotune.report.pictures.canvas import (
     Point,
     heat_colour,
 )
+from autotune.report.pictures.legend import chart_legend
 
 _RADIUS = 58
 
@@ -66,4 +67,4 @@ def draw_flower(game: Flower, heat: Mapping[int, float], heat_caption: list[str]
             "A circle on a side is an exception: \u00d7 stays, and a number leads to that hex."
         )
     low, high = -corner - _RADIUS * (1 + 1j), complex(compass.real + 110, corner.imag + _RADIUS)
-    return canvas.finish(low, high, caption + heat_caption)
+    return canvas.finish(low, high, [*caption, *chart_legend(game), *heat_caption])

@@ -6,6 +6,7 @@ from itertools import pairwise, product
 from autotune.core.words import figure
 from autotune.games.graph import Arrow, GraphGame
 from autotune.report.pictures.canvas import BLUE, FAINT, INK, TINTS, Canvas, Point, heat_colour
+from autotune.report.pictures.legend import chart_legend
 from autotune.solver import graph
 
 _NODE, _PITCH = 104 + 44j, 230 + 170j
@@ -94,5 +95,6 @@ def draw_graph(game: GraphGame, heat: Mapping[int, float], heat_caption: list[st
     for spot, words in labels.items():
         canvas.label(spot, words, 12)
     xs, ys = [point.real for point in extent], [point.imag for point in extent]
-    caption = ["Start on the bold node. The round grey nodes are endings.", *heat_caption]
+    caption = ["Start on the bold node. The round grey nodes are endings."]
+    caption += [*chart_legend(game), *heat_caption]
     return canvas.finish(complex(min(xs), min(ys)), complex(max(xs), max(ys)), caption)
