@@ -28,7 +28,9 @@ def read_card(card: Section, first: int, last: int) -> Card:
         "roll again": again,
     }
     words = listed(order for order, given in orders.items() if given) or "nothing happens"
-    return Card(card.text("name", words), go_to, tuple(ahead), move, money, miss, again)
+    if "name" in card:
+        words = f"{card.text('name')}: {words}"
+    return Card(words, go_to, tuple(ahead), move, money, miss, again)
 
 
 def read_decks(decks: Section, first: int, last: int) -> dict[str, list[tuple[Fraction, Card]]]:
