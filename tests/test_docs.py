@@ -73,7 +73,7 @@ class Reader:
 @pytest.mark.outside
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 def test_the_examples_run_and_the_links_lead_somewhere(cli, page):
-    if page.stem != "tutorial":
+    if page.stem not in ("README", "tutorial"):  # these begin in an empty folder
         shutil.copytree(CONFIGS, "configs")
         shutil.copytree(ROOT / "studies" / "example", "studies/example")
     with ExitStack() as services:

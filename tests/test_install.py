@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 from hatchling.builders.wheel import WheelBuilder
 
+import autotune
 from tests.helpers import ROOT, files_in
 
 pytestmark = pytest.mark.outside
@@ -40,3 +41,8 @@ def test_the_wheel_works_in_an_empty_folder_and_compiles_once(tmp_path):
     ):
         assert "Compiling" not in python("-m", "autotune", *command.split())
     assert files_in(site) == installed  # so it may be read-only
+
+
+@pytest.mark.parametrize("name", autotune.__all__)
+def test_each_public_name_can_be_the_first_import(name):
+    assert not subprocess.run([sys.executable, "-c", f"from autotune import {name}"]).returncode

@@ -10,6 +10,7 @@ from autotune.core.chain import Chain, Ending, Ints, Numbers, gather
 from autotune.core.errors import InputError, NoValue, suggest
 from autotune.core.section import shown
 from autotune.games.game import Game
+from autotune.objective import metrics
 from autotune.objective.figures import Figures
 from autotune.objective.registry import DEFINITIONS, Definition, bind
 from autotune.solver import graph, money
@@ -182,19 +183,22 @@ def matrix(game: Figures) -> pd.DataFrame:
     return pd.DataFrame(dense[np.ix_(order, order)], pd.Index(names, name="from"), names)
 
 
-def _like(metric: str, table: Callable[..., pd.DataFrame]) -> Definition:
+def _like(metric: Callable[..., Any], table: Callable[..., pd.DataFrame]) -> Definition:
     """A table takes the same argument, and needs the same of a game, as some metric."""
-    model = DEFINITIONS[metric]
+    model = DEFINITIONS[metric.__name__]
     return Definition(table.__name__, table, model.argument, model.needs, False, False)
 
 
 TABLES = {
     definition.name: definition
     for definition in (
-        *(_like("moves", table) for table in (length, squares, edges, pieces, endings, matrix)),
-        *(_like("finish_within", table) for table in (timeline, after)),
-        *(_like("cost", table) for table in (spending, starting_money)),
-        _like("reach", passage),
+        *(
+            _like(metrics.moves, table)
+            for table in (length, squares, edges, pieces, endings, matrix)
+        ),
+        *(_like(metrics.finish_within, table) for table in (timeline, after)),
+        *(_like(metrics.cost, table) for table in (spending, starting_money)),
+        _like(metrics.reach, passage),
     )
 }
 
