@@ -74,7 +74,9 @@ def test_a_model_is_tuned_and_confirmed(cli):
 def test_a_second_run_tries_others_and_changed_code_starts_afresh():
     autotune.tune(model(COIN), jobs=1)
     assert len(autotune.tune("goal.toml", jobs=1).boards) == 4
-    assert trials().bias.is_unique
+    table = trials()
+    assert not table.duplicated(["bias", "games", "heads"]).any()
+    assert table.bias[table.met].is_unique
     assert "moved" in autotune.tune(model(COIN + "# changed"), jobs=1).notes[0]
     assert Path("studies/goal.1/model.py").read_text() == COIN
 
@@ -118,9 +120,12 @@ def test_met_is_false_in_no_more_than_5_of_100_runs(reachable):
     assert len(claims) >= 90 * reachable
 
 
-def test_minimizing_stays_inside_the_bounds():
+@pytest.mark.parametrize("seed", [1, 2, 5])
+def test_minimizing_goes_up_to_the_bounds(seed):
     goals = "goals = {heads.min = 0.42, cost.minimize = true}"
-    result = autotune.tune(model(COIN, f"vary.bias = {{min = 0, max = 1, step = 0.05}}\n{goals}"))
+    result = autotune.tune(
+        model(COIN, f"vary.bias = {{min = 0, max = 1, step = 0.05}}\n{goals}"), seed=seed
+    )
     assert result.met and "bias = 0.45" in result.best.read_text()
 
 

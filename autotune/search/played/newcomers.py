@@ -38,6 +38,7 @@ class Newcomers:
         self._seen.add(key_of(self.changes_of(trial)))
         if not trial.failure:
             objective = self.problem.objective
+            self.race.front += [selection.losses(trial.metrics, objective)] * trial.met
             self._best.append(trial)
             self._best.sort(key=lambda t: (t.score, selection.losses(t.metrics, objective)))
             del self._best[_BEST:]

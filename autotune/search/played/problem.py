@@ -35,7 +35,7 @@ class ModelProblem(Settings):
         goal, game = tomlkit.parse(read_text(Path(self.file))), self.game.document
         goal["model"] = game["model"]
         for key, _ in self.game.source.files:
-            goal["params"][key] = game["params"][key]
+            goal["params"][key]["file"] = game["params"][key]["file"]
         return {GOAL: goal.as_string(), GAME: to_toml(game), **self.game.copies}
 
     def sources(self) -> list[Path]:

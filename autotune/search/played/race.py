@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from operator import le
 from random import Random
 from statistics import NormalDist
 
@@ -29,9 +30,8 @@ class Entry:
     changes: Document
     sample: Sample
     scored: int = 1
-    least: int = 0  # games before it may be confirmed
+    least: int = 0  # games before it may be confirmed, or dropped for lagging
     confirmation: int = 0  # its place among the study's; `sample` then has the fresh games
-    recorded: bool = False
 
     @property
     def z(self) -> float:
@@ -54,7 +54,7 @@ class Race:
         self.exact = load(problem.game.source).exact
         self.level = min(_FIRST_LEVEL, problem.games)  # the games that a leader has played
         self.field: list[Entry] = []
-        self._front: list[tuple[float, ...]] = []
+        self.front: list[tuple[float, ...]] = []  # the losses of those that met every goal
         self._heats = 0
 
     def entry(self, changes: Document, scored: int = 1) -> Entry:
@@ -67,6 +67,17 @@ class Race:
 
     def _play(self, games: int, entries: list[Entry]) -> None:
         bring_to(games, [entry.sample for entry in entries], self.players, self.problem.timeout)
+
+    def is_beaten(self, metrics: dict[str, float | None]) -> bool:
+        """Whether one that met every goal is as good in all that is pushed."""
+        own = selection.losses(metrics, self.problem.objective)
+        return bool(own) and any(all(map(le, other, own)) for other in self.front)
+
+    def _is_hopeless(self, analysis: Analysis) -> bool:
+        if any(is_out(goal, analysis) for goal in self.goals):
+            return True
+        pushes = pushed(self.problem.objective)
+        return self.is_beaten({g.name: analysis.intervals[g.name][g.push > 0] for g in pushes})
 
     def raise_level(self, above: int) -> None:
         while self.level <= above and self.level < self.problem.games:
@@ -87,8 +98,8 @@ class Race:
             self._play(games, self.field)
             yield from self._judge(games, leans)
         if self.level == self.problem.games:
-            yield from self.leave([entry for entry in self.field if not entry.recorded])
-        leader = next((entry for entry in self.field if not entry.recorded), None)
+            yield from self.leave(self.field)
+        leader = next(iter(self.field), None)
         # A leader that is known closely and is still in doubt lies on a bound: look elsewhere.
         if leader and (not newcomers or self._heats % 4 == 0 or self._is_blurred(leader)):
             self.raise_level(self.level)
@@ -96,7 +107,7 @@ class Race:
     def _judge(self, games: int, leans: list[float]) -> Iterator[Entry]:
         objective = self.problem.objective
         wide = {entry: self.analysis(entry, _Z_OUT, games) for entry in self.field}
-        yield from self.leave([e for e in wide if any(is_out(g, wide[e]) for g in self.goals)])
+        yield from self.leave([entry for entry in wide if self._is_hopeless(wide[entry])])
         seen = {entry: self.analysis(entry, _Z_READY, games) for entry in self.field}
         misses = {entry: max(judge(objective, seen[entry]).score, 0) for entry in seen}
         losses = {entry: selection.losses(seen[entry].metrics, objective) for entry in seen}
@@ -108,20 +119,15 @@ class Race:
 
         self.field.sort(key=rank)
         last = games == self.level
-        for entry in [e for e in self.field if not misses[e] and games >= e.least]:
-            if not leans:
+        for entry in [e for e in self.field if games >= e.least]:
+            if last and self.is_beaten(seen[entry].metrics):
+                yield from self.leave([entry])
+            elif not misses[entry] and (not leans or (last and self._is_sharp(seen[entry], games))):
                 yield from self._confirm(entry)
-                self.field.remove(entry)
-            elif last and not entry.recorded and self._is_sharp(seen[entry], games):
-                own = losses[entry]
-                if any(all(map(float.__le__, other, own)) for other in self._front):
-                    yield from self.leave([entry])
-                else:
-                    self._front.append(own)
-                    yield from self._confirm(entry)
         if 8 * games > self.level:
             slow = self.field[_LEADERS if last else max(len(self.field) // 2, _LEADERS) :]
-            yield from self.leave([e for e in slow if last or e.sample.games == games])
+            slow = [e for e in slow if games >= e.least and (last or e.sample.games == games)]
+            yield from self.leave(slow)
 
     def _confirm(self, entry: Entry) -> Iterator[Entry]:
         number = self.confirmations + 1
@@ -130,13 +136,14 @@ class Race:
         fresh = replace(entry, sample=sample, confirmation=number)
         games = max(entry.sample.games * ((fresh.z + 2) / _Z_READY) ** 2, _LEAST_TO_CONFIRM)
         self._play(min(math.ceil(games), self.problem.games), [fresh])
-        self.confirmations, entry.recorded = number, True
+        self.confirmations = number
+        self.field.remove(entry)
         yield fresh
 
     def leave(self, entries: list[Entry]) -> Iterator[Entry]:
         for entry in list(entries):
             self.field.remove(entry)
-            if not entry.recorded and (entry.sample.games or entry.sample.failure):
+            if entry.sample.games or entry.sample.failure:
                 yield entry
 
     def _is_sharp(self, analysis: Analysis, games: int) -> bool:

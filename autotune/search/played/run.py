@@ -56,7 +56,7 @@ class ModelRun(Run):
                 size = min(2**heat, 32 if race.exact else 8)
                 entries = self.newcomers.next(size, number, random)
                 entries = entries or self._second_chances()
-                if not entries and all(entry.recorded for entry in race.field):
+                if not entries and not race.field:
                     break
                 for entry in race.heat(entries, random):
                     yield Proposal(entry, entry.scored, number)
@@ -67,12 +67,11 @@ class ModelRun(Run):
         """With nothing new to try, go back to the best of those that were left in doubt."""
         race, racing = self.race, {key_of(entry.changes) for entry in self.race.field}
         latest = {key_of(self.newcomers.changes_of(trial)): trial for trial in self.study.trials}
-        settled = all(entry.recorded for entry in race.field)
         doubtful = [
             trial
             for key, trial in latest.items()
-            if not (trial.met or race.exact or key in racing or trial.score == _UNCONFIRMED)
-            and trial.games < (self.problem.games if settled else race.level)
+            if not (trial.met or race.exact or key in racing or race.is_beaten(trial.metrics))
+            and trial.games < (race.level if race.field else self.problem.games)
             and not any(is_out(g, Analysis(trial.metrics, [], trial.intervals)) for g in race.goals)
         ]
         entries = []
@@ -86,7 +85,7 @@ class ModelRun(Run):
         """For Optuna's samplers, which want each answer before they ask again."""
         race, entries = self.race, [self.race.entry(changes)]
         with suppress(Stopped):
-            while entries or any(not entry.recorded for entry in race.field):
+            while entries or race.field:
                 yield from race.heat(entries, Random(0))
                 entries = []
         yield from race.leave(race.field)
