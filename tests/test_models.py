@@ -104,10 +104,11 @@ def exact_moves(chance):
 
 @pytest.mark.parametrize("reachable", [True, False], ids=["a narrow goal", "one just out of reach"])
 def test_met_is_false_in_no_more_than_5_of_100_runs(reachable):
-    low, high = exact_moves(0.45), exact_moves(0.6)
-    chances = "min = 0, max = 1" if reachable else "min = 0.601, max = 0.612"
+    # Out of reach, every candidate misses by far less than the noise, so luck alone can pass it.
+    low, high = exact_moves(0.3) if reachable else 0, exact_moves(0.7)
+    chances, games = ("min = 0, max = 1", 8192) if reachable else ("min = 0.701, max = 0.706", 512)
     text = f"vary.chance = {{{chances}, step = 0.001}}\ngoals.moves = {{min = {low}, max = {high}}}"
-    path = model(BOARD, f"{text}\nrun = {{boards = 1, games = 8192}}")
+    path = model(BOARD, f"{text}\nrun = {{boards = 1, games = {games}}}")
     problem = read_model_problem(parse_toml(path.read_text(), path), str(path))
     claims = []
     with closing(Players(problem.game.source, 1)) as players, quiet_optuna():

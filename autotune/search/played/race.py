@@ -108,7 +108,8 @@ class Race:
         objective = self.problem.objective
         wide = {entry: self.analysis(entry, _Z_OUT, games) for entry in self.field}
         yield from self.leave([entry for entry in wide if self._is_hopeless(wide[entry])])
-        seen = {entry: self.analysis(entry, _Z_READY, games) for entry in self.field}
+        z = _Z_READY if games < self.problem.games else Z_95  # no later look will come
+        seen = {entry: self.analysis(entry, z, games) for entry in self.field}
         misses = {entry: max(judge(objective, seen[entry]).score, 0) for entry in seen}
         losses = {entry: selection.losses(seen[entry].metrics, objective) for entry in seen}
 
