@@ -181,6 +181,7 @@ def test_a_model_that_always_fails_stops_the_run_early(cli):
         (COIN, FAIR + "\nplace.holes = 1", "no board"),
         (COIN, FAIR + "\ngame = 'x.toml'", "can't go with"),
         (COIN, FAIR + "\nparams.list = {file = 'gone.txt'}", "params.list: there is no file"),
+        ("", FAIR + "\nparams.list = {file = 'duel.py'}", "duel.py is empty"),
     ],
 )
 def test_bad_input_writes_nothing(cli, code, text, words):

@@ -17,6 +17,7 @@ from autotune.core.words import listed
 from autotune.games.graph import Arrow, GraphGame
 
 Grid = list[list[str]]
+_TOTALS = ("total", "totals", "sum")
 _FORMULA_GUARD = re.compile(r"^'(?=[-=+@])")  # what our own CSV files put before such a label
 
 
@@ -70,6 +71,21 @@ def _trim(rows: Grid) -> Grid:
     return [(row + [""] * right)[left:right] for row in rows]
 
 
+def _without_extras(rows: Grid, notes: list[str]) -> Grid:
+    """Drop a last column, and then a last row, of totals or remarks."""
+    for way in ("column", "row"):
+        name, *cells = (row[-1] for row in rows)
+        *others, last = (label.casefold() for label in rows[0])
+        down = [row[0].casefold() for row in rows]
+        remarks = all(_number(cell) is None for cell in cells if cell)
+        named_once = name and last not in down and others[1:] and set(others[1:]) <= set(down)
+        if named_once and (last in _TOTALS or (remarks and len(others) == len(down))):
+            notes.append(f"The {way} {shown(name)} is no state, and is left out.")
+            rows = [row[:-1] for row in rows]
+        rows = [list(line) for line in zip(*rows, strict=True)]
+    return rows
+
+
 def _split_labels(rows: Grid, file: str) -> tuple[list[str], Grid]:
     """The names of the states and the square of numbers."""
     height, width = len(rows), len(rows[0])
@@ -91,6 +107,8 @@ def _split_labels(rows: Grid, file: str) -> tuple[list[str], Grid]:
     if not all(labels) or len(set(labels)) < len(labels):
         problem = f"the states {listed(map(shown, labels))} are not all named, each once."
         raise InputError(file, "", problem, "Give a row, a column and a name for each state.")
+    spelling = {label.casefold(): label for label in labels} | {name: name for name in labels}
+    across = [spelling.get(name) or spelling.get(name.casefold(), name) for name in across]
     if across and across != labels:
         if sorted(across) != sorted(labels):
             odd = listed(map(shown, sorted(set(across) ^ set(labels))))
@@ -134,7 +152,8 @@ def read_matrix(text: str, file: str) -> Matrix:
     if max(len(cells), *map(len, cells)) > limits.MATRIX_STATES + 10:
         fix = f"Use up to {limits.MATRIX_STATES:,} states."
         raise InputError(file, "", "the matrix is too large.", fix)
-    labels, rows = _split_labels(_trim(cells), file)
+    left_out: list[str] = []
+    labels, rows = _split_labels(_without_extras(_trim(cells), left_out), file)
     matrix = _read_numbers(labels, rows, file)
     readings = {
         "row": [{to: c for to, c in enumerate(line) if c} for line in matrix],
@@ -166,7 +185,7 @@ def read_matrix(text: str, file: str) -> Matrix:
         name=Path(file).stem,
         file=file,
         document={},
-        notes=tuple(notes),
+        notes=(*notes, *left_out),
         places=Places("state", range(len(labels)), labels),
         start=0,
         arrows=arrows,

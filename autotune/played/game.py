@@ -69,6 +69,8 @@ def read_played(top: Section) -> PlayedGame:
         if isinstance(value, dict) and list(value) == ["file"]
     }
     files = tuple((key, read_text(path)) for key, path in paths.items())
+    for key in (key for key, text in files if not text.strip()):
+        params.fail(key, f"the file {paths[key]} is empty.", "Fill it, or leave this key out.")
     code, _, name = (f"{named}:play" if named.endswith(".py") else named).rpartition(":")
     if code:
         path = _beside(top, "model", code)
