@@ -52,5 +52,5 @@ def coordinator(tiny):
             "goal": name,
             "a burst": seconds(burst),
             "the coordinator's part": seconds(cost),
-            "worker threads that it feeds": f"{burst / cost:.0f}",
+            "worker threads that it feeds": f"{burst / cost:.2g}",
         }

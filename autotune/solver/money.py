@@ -55,7 +55,7 @@ class Bankruptcy:
 
     def _solve(self, top: int, doubt: Callable[[Floats], float]) -> Floats:
         """The start's figures for the levels up to `top`. Gains need room above that."""
-        margin, bounded, start = 16 * self.ladder.rise, False, self.chain.start
+        margin, bounded, start = 32 * self.ladder.rise, False, self.chain.start
         margin = min(margin, limits.MONEY_CELLS // (8 * self.chain.size))
         self.ladder.work = 0
         while True:
