@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -22,6 +24,8 @@ def cli(capsys):
         capsys.readouterr()
         with pytest.raises(SystemExit) as stop:
             main(list(map(str, arguments)))
-        return Ran(stop.value.code, *capsys.readouterr())
+        out, err = capsys.readouterr()
+        # Whichever test comes first on a new machine gets this notice.
+        return Ran(stop.value.code, out, re.sub(r"Compiling for this machine.*\n", "", err))
 
     return run

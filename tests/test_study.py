@@ -97,12 +97,11 @@ def test_a_stored_study_opens_whole_elsewhere(cli, stored):
     shutil.copytree(stored, "moved")
     trials = pd.read_csv("moved/trials.csv")
     best = trials.loc[trials["score"].idxmin()]
-    for name, value in (
-        autotune.load_objective("moved/goal.toml")
-        .check(autotune.load_game("moved/best.toml"))
-        .metrics.items()
-    ):
-        assert value == close(best[name])
+    check = ["--goal", "moved/goal.toml", "--run-code", "--json"]
+    checked = cli("analyze", "moved/best.toml", *check).json
+    assert checked["met"]
+    for each in (each for each in checked["goals"] if not each["interval"]):
+        assert each["value"] == close(best[each["name"]])
     assert cli("report", "moved").status == 0
     result = autotune.tune("moved/goal.toml", out="moved", trials=1)
     assert (result.met, result.trials) == (True, len(trials) + 1)

@@ -1,6 +1,8 @@
 """The commands that make and show studies."""
 
 import shlex
+import shutil
+import sys
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -29,7 +31,9 @@ _STARTER = ("goal.toml", "games/space_race.toml")
 
 
 def _command(*words: object) -> str:
-    return "  " + shlex.join(["autotune", *map(str, words)])
+    """As the user would have to type it: after `make run`, the program is not on the PATH."""
+    by_path = Path(sys.argv[0]).stem == "autotune" and not shutil.which("autotune")
+    return "  " + shlex.join([sys.argv[0] if by_path else "autotune", *map(str, words)])
 
 
 def init(folder: Annotated[Path, Argument(help="Where to put configs/.")] = Path()) -> None:
