@@ -46,7 +46,8 @@ class Reader:
             with started([*COMMAND, *words, "--port", 0], stdout=subprocess.PIPE) as server:
                 assert b"http://127.0.0.1:" in server.stdout.readline()
             return ""
-        ran = self.cli(*words, *["--games", 32] * ("configs/sweeps" in line))
+        smaller = ["--games", 32, "--vary", "dictionary=0.1,0.2"]  # the whole grids take minutes
+        ran = self.cli(*words, *smaller * ("configs/sweeps" in line))
         assert ran.status == ("# exits with 1" in line), f"{line}\n{ran.out}{ran.err}"
         return " ".join(ran.out.split())
 

@@ -29,6 +29,7 @@ from autotune.study.folder import open_study, read_study
 from tests.helpers import CONFIGS, close, files_in, metrics, write
 from tests.services import dask_cluster
 
+pytestmark = pytest.mark.outside
 COIN = """
 def play(params, rng):
     return {"heads": rng.random() < params["bias"], "cost": params["bias"] + rng.normal(0, 0.1)}

@@ -122,6 +122,7 @@ def test_a_second_run_is_refused_and_ctrl_c_saves_the_first(cli, tmp_path):
     assert (STUDY / "report.html").exists()
 
 
+@pytest.mark.outside
 def test_runs_that_are_killed_lose_nothing(tmp_path):
     assert kill_and_resume(tmp_path, kills=6, seed=1) >= 6
 

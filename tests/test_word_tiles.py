@@ -152,6 +152,7 @@ def test_complexity_and_the_learning_coefficient():
     assert MODEL.derive(params, means) == close({"complexity": 60, "learning_coefficient": 100})
 
 
+@pytest.mark.outside
 def test_its_goal_is_met(cli):
     goal = (CONFIGS / "word_tiles.toml").read_text().replace("boards = 3", "boards = 1")
     result = autotune.tune(write("goal.toml", goal))
