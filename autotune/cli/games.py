@@ -1,8 +1,7 @@
 """The commands about one game."""
 
-from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option
 
@@ -10,6 +9,7 @@ import autotune
 from autotune.cli import played
 from autotune.cli.terminal import (
     say,
+    say_analysis_json,
     say_frame,
     say_goals,
     say_json,
@@ -103,10 +103,7 @@ def analyze(
 
         write_output(report, game_page(loaded, verdict, start), game, goal)
     if json:
-        result: dict[str, Any] = {k: v for k, v in asdict(analysis).items() if v or k == "notes"}
-        if verdict:
-            result |= asdict(verdict)
-        say_json(result)
+        say_analysis_json(analysis, verdict)
     else:
         say(loaded.name, "")
         _say_metrics([m for m in asked if metric or not is_listing(m.name, loaded)], analysis)

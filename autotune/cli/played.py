@@ -1,13 +1,19 @@
 """What `analyze` and `simulate` do with a game that has to be played."""
 
 from contextlib import closing
-from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from autotune.cli.terminal import say, say_goals, say_json, say_notes, say_table, with_interval
+from autotune.cli.terminal import (
+    say,
+    say_analysis_json,
+    say_goals,
+    say_notes,
+    say_table,
+    with_interval,
+)
 from autotune.core.errors import InputError
-from autotune.core.files import parse_toml, read_text
+from autotune.core.files import is_matrix, parse_toml, read_text
 from autotune.core.section import Section
 
 if TYPE_CHECKING:
@@ -18,7 +24,7 @@ GAMES = 1_000
 
 def played_game(file: Path, run_code: bool, **unsuited: object) -> "PlayedGame | None":
     """None for a game that is solved. `unsuited` are the flags that only such a game takes."""
-    text = "" if file.suffix.lower() in (".csv", ".tsv") else read_text(file)
+    text = "" if is_matrix(file) else read_text(file)
     if "model" not in text or "model" not in (top := Section(parse_toml(text, file), str(file))):
         return None
     from autotune.objective.goals import GOAL_FILE_KEYS
@@ -62,8 +68,7 @@ def say_sampled(
     if analysis.intervals:
         analysis.notes.append(f"Sampled from {games:,} games. More --games narrow the intervals.")
     if json:
-        result: dict[str, Any] = {k: v for k, v in asdict(analysis).items() if v or k == "notes"}
-        say_json(result | (asdict(verdict) if verdict else {}))
+        say_analysis_json(analysis, verdict)
     else:
         rows = [
             (n, with_interval(v, analysis.intervals.get(n))) for n, v in analysis.metrics.items()

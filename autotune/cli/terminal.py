@@ -4,6 +4,7 @@ import json
 import math
 import sys
 from collections.abc import Iterable, Sequence
+from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
 from autotune.core.words import figure, printable
@@ -11,7 +12,8 @@ from autotune.core.words import figure, printable
 if TYPE_CHECKING:
     import pandas as pd
 
-    from autotune.objective.goals import GoalResult
+    from autotune.objective.analysis import Analysis
+    from autotune.objective.goals import GoalResult, Verdict
 
 
 def say(*lines: str) -> None:
@@ -25,6 +27,11 @@ def warn(line: str) -> None:
 
 def say_json(value: Any) -> None:
     print(json.dumps(value, indent=2, allow_nan=False, default=str))
+
+
+def say_analysis_json(analysis: "Analysis", verdict: "Verdict | None") -> None:
+    result = {key: part for key, part in asdict(analysis).items() if part or key == "notes"}
+    say_json(result | (asdict(verdict) if verdict else {}))
 
 
 def say_notes(notes: Sequence[str]) -> None:

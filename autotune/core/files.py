@@ -11,6 +11,10 @@ from autotune.core.errors import InputError, suggest
 Document = dict[str, Any]
 
 
+def is_matrix(path: Path) -> bool:
+    return path.suffix.lower() in (".csv", ".tsv")
+
+
 def read_text(path: Path) -> str:
     try:
         if path.stat().st_size > limits.FILE_BYTES:

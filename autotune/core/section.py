@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Collection, Iterator
 from fractions import Fraction
+from pathlib import Path
 from typing import Any, NoReturn
 
 from autotune.core import limits
@@ -149,6 +150,13 @@ class Section:
 
     def square(self, key: str, last: int, first: int = 1, default: int | None = None) -> int:
         return self._on_board(key, self.whole(key, default), first, last)
+
+    def file_in(self, folder: Path, key: str, name: str, fix: str) -> Path:
+        """The file that `key` names, which has to exist."""
+        path = folder / name.replace("\\", "/")
+        if "\0" in name or len(path.name) > 200 or not path.is_file():
+            self.fail(key, f"there is no file {path}.", fix)
+        return path
 
     def squares(self, key: str, last: int, first: int = 1) -> list[int]:
         """Squares written as 5, [3, 18] or "2, 30-32"."""

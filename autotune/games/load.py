@@ -3,7 +3,7 @@
 from os import PathLike
 from pathlib import Path
 
-from autotune.core.files import Document, parse_toml, read_text
+from autotune.core.files import Document, is_matrix, parse_toml, read_text
 from autotune.core.section import Section
 from autotune.games.board_file import TABLES, read_board
 from autotune.games.flowchart import read_flowchart
@@ -18,7 +18,7 @@ def load_game(path: str | PathLike[str]) -> Game:
     """Read and check a board, flowchart or hex flower (TOML), or a matrix (CSV)."""
     file = Path(path)
     text = read_text(file)
-    if file.suffix.lower() in (".csv", ".tsv"):
+    if is_matrix(file):
         return read_matrix(text, str(file))
     game = read_game(parse_toml(text, file), str(file))
     _ = game.chain  # some faults, such as a loop of portals, show only in play

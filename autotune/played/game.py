@@ -54,10 +54,7 @@ def _beside(table: Section, key: str, name: str) -> Path:
     folder = Path(table.file).parent
     if folder.name in ("boards", "front") and (folder.parent / "study.json").exists():
         folder = folder.parent
-    path = folder / name.replace("\\", "/")
-    if "\0" in name or len(path.name) > 200 or not path.is_file():
-        table.fail(key, f"there is no file {path}.", "Give its path from this file's folder.")
-    return path
+    return table.file_in(folder, key, name, "Give its path from this file's folder.")
 
 
 def read_played(top: Section) -> PlayedGame:

@@ -9,7 +9,7 @@ from typing import Any
 import tomlkit
 
 from autotune.core.errors import Clash, InputError
-from autotune.core.files import Document, parse_toml, read_text
+from autotune.core.files import Document, is_matrix, parse_toml, read_text
 from autotune.core.section import Section
 from autotune.games.board_file import BoardGame
 from autotune.games.game import Game
@@ -58,10 +58,9 @@ class Problem(Settings):
 
 def game_path(goal: Path, document: Document) -> Path:
     top = Section(document, str(goal))
-    path = goal.parent / top.text("game").replace("\\", "/")
-    if "\0" in str(path) or len(path.name) > 200 or not path.is_file():
-        top.fail("game", f"there is no file {path}.", "Give its path from the goal file's folder.")
-    if path.suffix.lower() in (".csv", ".tsv"):
+    fix = "Give its path from the goal file's folder."
+    path = top.file_in(goal.parent, "game", top.text("game"), fix)
+    if is_matrix(path):
         fix = "Write the game as a flowchart, whose die ranges can be varied."
         top.fail("game", "a matrix has no values that can change on their own.", fix)
     return path

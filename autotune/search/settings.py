@@ -1,7 +1,6 @@
 """What every goal file has, whether its game is solved or played."""
 
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 from autotune.core.files import Document
@@ -17,13 +16,6 @@ class Settings:
     seed: int
     seconds: float
     boards: int
-
-    def copies(self) -> dict[str, str]:
-        """The text of each file that decides the results, by its name in the study folder."""
-        raise NotImplementedError
-
-    def sources(self) -> list[Path]:
-        raise NotImplementedError
 
 
 def read_settings(top: Section, *more_keys: str) -> dict[str, Any]:

@@ -36,10 +36,7 @@ class Shelf:
                 self.far_apart, self._repeats = False, 0
         own = selection.losses(trial.metrics, self.objective)
         slack = 1e-4 if len(own) == 1 else 1e-2  # a front can always be filled in more finely
-        if trial.met and not any(
-            all(a <= b + slack * abs(b) for a, b in zip(other, own, strict=True))
-            for other in self.front
-        ):
+        if trial.met and not selection.is_beaten(own, self.front, slack):
             self.front.append(own)
             self._last_gain = self.trials
 

@@ -5,7 +5,7 @@ import tomllib
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import islice, product
+from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -23,7 +23,7 @@ from autotune.played.game import read_played
 from autotune.played.sampling import Sample, bring_to, warm_up
 from autotune.search.cluster import Cluster
 from autotune.search.played.problem import read_timeout
-from autotune.search.played.space import read_ranges, value_of
+from autotune.search.played.space import grid_of, read_ranges
 from autotune.search.played.warm_up import players_for
 from autotune.search.problem import game_path, read_space
 from autotune.search.ranges import Range
@@ -88,16 +88,11 @@ class Sweep:
             problem = f"the grid has {self.size:,} points, and {limits.SWEEP_POINTS:,} is the most."
             top.fail("vary", problem, "Narrow a range, or give it a larger `step`.")
 
-    def _grid(self) -> Iterator[tuple[tuple[int, ...], dict[str, Any]]]:
-        for indices in product(*(range(len(options)) for options in self.ranges.values())):
-            each = zip(self.ranges.items(), indices, strict=True)
-            yield indices, {name: value_of(options, index) for (name, options), index in each}
-
     def points(self, sampling: Sampling) -> Iterator[Point]:
         return self._played(sampling) if "model" in self.top else self._solved()
 
     def _solved(self) -> Iterator[Point]:
-        for indices, values in self._grid():
+        for indices, values in grid_of(self.ranges):
             try:
                 game = read_game(self.space.varied(indices), self.space.file)
                 figures = Figures(game.chain)
@@ -112,7 +107,7 @@ class Sweep:
 
     def _played(self, sampling: Sampling) -> Iterator[Point]:
         """Every point is played on the same random numbers, which smooths the curves."""
-        game, grid, timeout = self.played, self._grid(), read_timeout(self.top.table("run"))
+        game, grid, timeout = self.played, grid_of(self.ranges), read_timeout(self.top.table("run"))
         with players_for(game.source, sampling.jobs, sampling.cluster) as players:
             while some := [values for _, values in islice(grid, players.count)]:
                 samples = [Sample(game.source, game.params | v, (sampling.seed, 3)) for v in some]

@@ -10,10 +10,14 @@ from autotune.study.trial import Trial
 T = TypeVar("T")
 
 
+def rank(trial: Trial, objective: Objective) -> tuple[float, tuple[float, ...]]:
+    """The lowest score first. Its squeezing can hide a small gain, so the gains break ties."""
+    return trial.score, losses(trial.metrics, objective)
+
+
 def best(trials: Iterable[Trial], objective: Objective) -> Trial | None:
-    """The lowest score. Its squeezing can hide a small gain, so the gains break ties."""
     played = (trial for trial in trials if not trial.failure)
-    return min(played, key=lambda t: (t.score, losses(t.metrics, objective)), default=None)
+    return min(played, key=lambda trial: rank(trial, objective), default=None)
 
 
 def losses(metrics: dict[str, float | None], objective: Objective) -> tuple[float, ...]:
@@ -28,11 +32,17 @@ def far_apart(first: Sequence[str], second: Sequence[str]) -> bool:
     return 3 * (pieces - len(set(first) & set(second))) >= pieces
 
 
+def is_beaten(own: Sequence[float], others: Iterable[Sequence[float]], slack: float = 0) -> bool:
+    """Whether another is as good in every loss, to within a share `slack` of it."""
+    limits = [loss + slack * abs(loss) for loss in own] if slack else own
+    return any(all(a <= b for a, b in zip(other, limits, strict=True)) for other in others)
+
+
 def front(items: Iterable[T], losses_of: Callable[[T], tuple[float, ...]]) -> list[T]:
     """Those that no other beats or equals in every loss, in the order of the first loss."""
     kept: list[tuple[tuple[float, ...], T]] = []
     for own, item in sorted(((losses_of(item), item) for item in items), key=lambda pair: pair[0]):
-        if not any(all(a <= b for a, b in zip(other, own, strict=True)) for other, _ in kept):
+        if not is_beaten(own, (other for other, _ in kept)):
             kept.append((own, item))
     return [item for _, item in kept]
 

@@ -40,7 +40,7 @@ class Newcomers:
             objective = self.problem.objective
             self.race.front += [selection.losses(trial.metrics, objective)] * trial.met
             self._best.append(trial)
-            self._best.sort(key=lambda t: (t.score, selection.losses(t.metrics, objective)))
+            self._best.sort(key=lambda t: selection.rank(t, objective))
             del self._best[_BEST:]
 
     def _suggestion(self, random: Random) -> tuple[Document, str]:
@@ -61,7 +61,7 @@ class Newcomers:
 
     def next(self, count: int, heat: int, random: Random) -> list[Entry]:
         entries: list[Entry] = []
-        own = bool(self.model.draw or self.model.move)
+        own = self.problem.has_own_space
         for turn in range(-(-_MOST_REPEATS // count) if own else 30):
             hooked = []
             for changes, hook in [self._suggestion(random) for _ in range(count - len(entries))]:

@@ -32,6 +32,7 @@ class ModelProblem(Settings):
         return bool(model.draw or model.move)
 
     def copies(self) -> dict[str, str]:
+        """The text of each file that decides the results, by its name in the study folder."""
         goal, game = tomlkit.parse(read_text(Path(self.file))), self.game.document
         goal["model"] = game["model"]
         for key, _ in self.game.source.files:

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from operator import le
 from random import Random
 from statistics import NormalDist
 
@@ -71,7 +70,7 @@ class Race:
     def is_beaten(self, metrics: dict[str, float | None]) -> bool:
         """Whether one that met every goal is as good in all that is pushed."""
         own = selection.losses(metrics, self.problem.objective)
-        return bool(own) and any(all(map(le, other, own)) for other in self.front)
+        return bool(own) and selection.is_beaten(own, self.front)
 
     def _is_hopeless(self, analysis: Analysis) -> bool:
         if any(is_out(goal, analysis) for goal in self.goals):

@@ -26,6 +26,13 @@ def value_of(options: Range, index: int) -> Any:
     return options[index] if isinstance(options, Choices) else options.param(index)
 
 
+def grid_of(ranges: Mapping[str, Range]) -> Iterator[tuple[tuple[int, ...], Document]]:
+    """Every combination, as indices and as values."""
+    for indices in product(*(range(len(options)) for options in ranges.values())):
+        each = zip(ranges.items(), indices, strict=True)
+        yield indices, {name: value_of(options, index) for (name, options), index in each}
+
+
 def read_ranges(vary: Section, game: PlayedGame) -> dict[str, Range]:
     ranges = {path: read_range(table, key) for path, table, key in entries(vary)}
     for name in ranges.keys() & dict(game.source.files):
@@ -100,8 +107,7 @@ class ModelSpace:
     def listed(self) -> Iterator[Document]:
         """Every candidate, or none if there are many."""
         if math.prod(map(len, self.ranges.values())) <= _LISTED:
-            for indices in product(*(range(len(options)) for options in self.ranges.values())):
-                yield self._values(dict(zip(self.ranges, indices, strict=True)))
+            yield from (values for _, values in grid_of(self.ranges))
 
     def words(self, changes: Document) -> list[str]:
         def told(value: Any) -> str:
