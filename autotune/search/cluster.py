@@ -4,7 +4,7 @@ import hashlib
 import logging
 import time
 import warnings
-from concurrent.futures import Executor
+from concurrent.futures import Executor, InvalidStateError
 from importlib.metadata import version
 from pathlib import Path
 
@@ -21,6 +21,11 @@ def release() -> str:
     return f"{version('game-autotune')} ({digest.hexdigest()[:8]})"
 
 
+def _is_worth_logging(record: logging.LogRecord) -> bool:
+    """Dask logs a traceback if a task ends just as we cancel it. Nobody wanted that result."""
+    return not (record.exc_info and record.exc_info[0] is InvalidStateError)
+
+
 class Cluster:
     def __init__(self, address: str) -> None:
         self.address = address
@@ -31,6 +36,7 @@ class Cluster:
                 "Dask is missing.", "Run: pip install 'game-autotune[cluster]'"
             ) from None
         logging.getLogger("distributed").setLevel(logging.CRITICAL)
+        logging.getLogger("tornado.application").addFilter(_is_worth_logging)
         try:
             with warnings.catch_warnings(action="ignore"):
                 self.client = Client(address, timeout=_WAIT, set_as_default=False)
