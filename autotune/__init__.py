@@ -4,18 +4,18 @@ The names in `__all__` are the public API. Everything else may change between re
 """
 
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from autotune.api import Result, tune
     from autotune.core.errors import InputError
+    from autotune.formats.load import load_game
     from autotune.games.game import Game
-    from autotune.games.load import load_game
+    from autotune.metrics.analysis import Analysis, analyze
+    from autotune.metrics.goals import GoalResult, Objective, Verdict, load_objective
     from autotune.models.model import Model
-    from autotune.objective.analysis import Analysis, analyze
-    from autotune.objective.goals import GoalResult, Objective, Verdict, load_objective
     from autotune.report.pictures.draw import draw
     from autotune.report.tables import table
+    from autotune.tuning import Result, tune
 
 __all__ = [
     "Analysis",
@@ -36,19 +36,19 @@ __all__ = [
 
 # Each is imported when first used, so that `autotune --help` doesn't wait for numba or pandas.
 _HOMES = {
-    "api": ("Result", "tune"),
+    "tuning": ("Result", "tune"),
     "core.errors": ("InputError",),
     "games.game": ("Game",),
-    "games.load": ("load_game",),
+    "formats.load": ("load_game",),
     "models.model": ("Model",),
-    "objective.analysis": ("Analysis", "analyze"),
-    "objective.goals": ("GoalResult", "Objective", "Verdict", "load_objective"),
+    "metrics.analysis": ("Analysis", "analyze"),
+    "metrics.goals": ("GoalResult", "Objective", "Verdict", "load_objective"),
     "report.pictures.draw": ("draw",),
     "report.tables": ("table",),
 }
 
 
-def __getattr__(name: str) -> Any:
+def __getattr__(name: str) -> object:
     for home, names in _HOMES.items():
         if name in names:
             return getattr(import_module(f"autotune.{home}"), name)

@@ -5,15 +5,15 @@ import time
 from pathlib import Path
 
 import numpy as np
+from autotune.search.board_run import BoardRun
+from autotune.search.warm_up import warm_up
 
-from autotune.api import quiet_optuna
 from autotune.core.files import to_toml
 from autotune.search import clock
-from autotune.search.board_run import BoardRun
 from autotune.search.problem import load_problem, read_problem
 from autotune.search.run import Options
-from autotune.search.warm_up import warm_up
 from autotune.study.folder import GAME, GOAL, open_study
+from autotune.tuning import quiet_optuna
 
 ROOT = Path(__file__).parent.parent
 GAMES, PROBLEMS = ROOT / "configs" / "games", ROOT / "benchmarks" / "problems"

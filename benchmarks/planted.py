@@ -4,8 +4,8 @@ from random import Random
 from statistics import median
 
 from autotune.core.cores import usable_cores
-from autotune.games.load import read_game
-from autotune.objective.analysis import analyze
+from autotune.formats.load import read_game
+from autotune.metrics.analysis import analyze
 from autotune.search.problem import read_problem
 from benchmarks.measure import search, seconds
 

@@ -10,16 +10,16 @@ from statistics import geometric_mean, median
 import numba
 import numpy as np
 import optuna
+from autotune.search.board_space import Candidate, as_pieces
+from autotune.search.bursts import Bursts
+from autotune.search.fast import Emphasis
+from autotune.search.kernels import anneal, low_rank, moves
 from scipy.optimize import differential_evolution, dual_annealing
 from scipy.sparse import coo_array, eye_array
 from scipy.sparse.linalg import splu
 
 from autotune.core.random import new_seed
-from autotune.objective.goals import goals_of
-from autotune.search.board_space import Candidate, as_pieces
-from autotune.search.bursts import Bursts
-from autotune.search.fast import Emphasis
-from autotune.search.kernels import anneal, low_rank, moves
+from autotune.metrics.goals import goals_of
 from autotune.search.problem import load_problem
 from benchmarks.measure import NAMES, PROBLEMS, agree, out_of_reach, search, versus
 

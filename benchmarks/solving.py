@@ -8,17 +8,17 @@ from random import Random
 
 import numba
 import numpy as np
+from autotune.metrics.figures import Figures
+from autotune.search.board_space import as_array
+from autotune.search.bursts import Bursts
+from autotune.search.fast import Emphasis
+from autotune.search.kernels import anneal, low_rank
 from scipy.linalg.lapack import dgesv
 from scipy.sparse import coo_array, eye_array
 from scipy.sparse.linalg import splu
 
 import autotune
-from autotune.games.load import read_game
-from autotune.objective.figures import Figures
-from autotune.search.board_space import as_array
-from autotune.search.bursts import Bursts
-from autotune.search.fast import Emphasis
-from autotune.search.kernels import anneal, low_rank
+from autotune.formats.load import read_game
 from autotune.search.problem import read_problem
 from autotune.solver import play
 from autotune.solver.kernels import levels

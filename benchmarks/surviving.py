@@ -6,8 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-
 from autotune.search.bursts import Bursts, Order
+
 from autotune.search.cluster import Cluster
 from autotune.search.problem import load_problem
 from benchmarks.measure import GAMES, PROBLEMS, out_of_reach, search, seconds

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import pytest
 
 import autotune
-from autotune.games.load import read_game
+from autotune.formats.load import read_game
 
 ROOT = Path(__file__).parent.parent
 CONFIGS, GAMES = ROOT / "configs", ROOT / "configs" / "games"

@@ -12,9 +12,9 @@ import pytest
 
 import autotune
 from autotune.core import limits
-from autotune.objective.registry import DEFINITIONS
+from autotune.metrics.registry import DEFINITIONS
 from autotune.report.tables import TABLES
-from autotune.search.place import SPECIES
+from autotune.search.spaces.place import SPECIES
 from tests.helpers import COMMAND, CONFIGS, ROOT, write
 from tests.services import dask_cluster, postgres, started
 

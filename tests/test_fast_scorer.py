@@ -3,14 +3,14 @@
 from random import Random
 
 import pytest
-
-from autotune.core.errors import InputError
-from autotune.objective.goals import goals_of
-from autotune.objective.registry import DEFINITIONS
 from autotune.search.board_space import as_array
 from autotune.search.bursts import Bursts, luby
 from autotune.search.fast import Emphasis
 from autotune.search.kernels import anneal, low_rank, slow
+
+from autotune.core.errors import InputError
+from autotune.metrics.goals import goals_of
+from autotune.metrics.registry import DEFINITIONS
 from autotune.search.problem import read_problem
 from tests.helpers import close, game
 from tests.plain import random_board

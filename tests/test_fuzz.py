@@ -11,11 +11,11 @@ from hypothesis import strategies as st
 
 import autotune
 from autotune.core.section import Section
-from autotune.games.dice import read_roll
-from autotune.games.load import read_game
-from autotune.objective.registry import DEFINITIONS
+from autotune.formats.dice import read_roll
+from autotune.formats.load import read_game
+from autotune.metrics.registry import DEFINITIONS
 from autotune.search.problem import read_problem
-from autotune.search.ranges import read_range
+from autotune.search.spaces.ranges import read_range
 from tests.helpers import CONFIGS, GAMES, REFERENCE
 from tests.test_matrix import FORMS
 

@@ -12,20 +12,20 @@ import numpy as np
 import optuna
 import pandas as pd
 import pytest
+from autotune.search.played.problem import read_model_problem
+from autotune.search.played.run import ModelRun
 from optuna.storages.journal import JournalFileBackend
 
 import autotune
-from autotune.api import quiet_optuna
 from autotune.core.files import parse_toml
-from autotune.played.history import counts, refinements
-from autotune.played.players import Players
-from autotune.played.sampling import blocks
-from autotune.played.tally import tally_of
 from autotune.search import clock
-from autotune.search.played.problem import read_model_problem
-from autotune.search.played.run import ModelRun
 from autotune.search.run import Options
+from autotune.simulator.python.history import counts, refinements
+from autotune.simulator.python.sampling import blocks
+from autotune.simulator.python.sums import tally_of
+from autotune.simulator.python.workers import Players
 from autotune.study.folder import open_study, read_study
+from autotune.tuning import quiet_optuna
 from tests.helpers import CONFIGS, close, files_in, metrics, write
 from tests.services import dask_cluster
 

@@ -6,12 +6,12 @@ from random import Random
 
 import numpy as np
 import pytest
+from autotune.solver.kernels.play import LAST_STATE
+from autotune.solver.play import play_alone
 from scipy.stats import chisquare
 
 import autotune
 from autotune.report.simulation import simulate
-from autotune.solver.kernels.play import LAST_STATE
-from autotune.solver.play import play_alone
 from tests.helpers import close, game, metrics
 from tests.plain import PlainBoard, random_board
 

@@ -11,7 +11,8 @@ import typer
 
 from autotune.cli import games, studies, sweep
 from autotune.cli.terminal import say, warn
-from autotune.core.errors import InputError, NoValue
+from autotune.core.errors import InputError
+from autotune.core.estimate import NoValue
 
 app = typer.Typer(
     help="Balance a dice game: write the goals in a file, and get boards that meet them.",

@@ -22,7 +22,7 @@ from autotune.core.errors import InputError
 from autotune.core.files import write_whole
 
 if TYPE_CHECKING:
-    from autotune.objective.registry import Metric
+    from autotune.metrics.registry import Metric
 
 GameFile = Annotated[Path, Argument(metavar="GAME", help="A game: TOML, or a matrix as CSV.")]
 AsJson = Annotated[bool, Option("--json", help="Print JSON, at full precision.")]
@@ -86,17 +86,17 @@ def analyze(
         for note in loaded.notes:
             warn(note)
         return
-    from autotune.objective.analysis import describe, is_listing, usual_metrics
-    from autotune.objective.figures import Figures
-    from autotune.objective.goals import judge, metrics_of
-    from autotune.objective.registry import find_metric
+    from autotune.metrics.analysis import describe, is_listing, usual_metrics
+    from autotune.metrics.goals import judge, metrics_of
+    from autotune.metrics.registry import find_metric
+    from autotune.solver.solution import Solution
 
     objective = autotune.load_objective(goal) if goal else None
-    figures = Figures(loaded.chain_from(start))
+    solution = Solution(loaded.chain_from(start))
     asked = [find_metric(name, loaded, str(game), "--metric") for name in metric or []]
-    asked = asked or usual_metrics(loaded, figures)
+    asked = asked or usual_metrics(loaded, solution)
     wanted = {m.name: m for m in asked + (metrics_of(objective, loaded) if objective else [])}
-    analysis = describe(loaded, figures, list(wanted.values()), exact)
+    analysis = describe(loaded, solution, list(wanted.values()), exact)
     verdict = judge(objective, analysis) if objective else None
     if report:
         from autotune.report.page import game_page
@@ -177,6 +177,7 @@ def simulate(
     games: Annotated[
         int | None, Option(min=100, max=20_000_000, help="By default 100,000; of a model, 1,000.")
     ] = None,
+    metric: Metrics = None,
     seed: Annotated[int, Option(min=0)] = 1,
     moves: Annotated[int | None, Option(min=1, max=10**6, help="Cut each game here.")] = None,
     show: Annotated[bool, Option("--show", help="Print one game, move by move.")] = False,
@@ -191,7 +192,7 @@ def simulate(
         if show or given is not None:
             played.say_one_game(model, seed, given)
         else:
-            played.say_sampled(model, [], None, games or played.GAMES, seed, json)
+            played.say_sampled(model, metric or [], None, games or played.GAMES, seed, json)
         return
     if given is not None:
         raise InputError(game, "--input", "only a model takes an input.", "Leave it out.")
@@ -201,13 +202,21 @@ def simulate(
     if show:
         say(*simulation.tell(loaded, seed, moves or 200))
         return
-    result = simulation.simulate(loaded, games, seed, moves)
+    result = simulation.simulate(loaded, games, seed, moves, metric or ())
+    values = {name: float(one.value or 0) for name, one in result.sampled.items()}
+    ends = {name: one.interval or (values[name],) * 2 for name, one in result.sampled.items()}
     if json:
-        figures = {n: e._asdict() | {"exact": result.exact[n]} for n, e in result.sampled.items()}
+        figures = {
+            name: {"value": values[name], "low": low, "high": high, "exact": result.exact[name]}
+            for name, (low, high) in ends.items()
+        }
         say_json({"games": games, "metrics": figures, "notes": result.notes})
         return
     say(f"{loaded.name}: {games:,} games", "")
-    rows = [(n, with_interval(e.value, e[1:]), result.exact[n]) for n, e in result.sampled.items()]
+    rows = [
+        (n, with_interval(values[n], e.interval), result.exact[n])
+        for n, e in result.sampled.items()
+    ]
     say_table(["metric", "sampled", "exact"], rows)
     say_notes(result.notes)
 

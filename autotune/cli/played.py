@@ -17,24 +17,24 @@ from autotune.core.files import is_matrix, parse_toml, read_text
 from autotune.core.section import Section
 
 if TYPE_CHECKING:
-    from autotune.played.game import PlayedGame
+    from autotune.simulator.python.game import ModelGame
 
 GAMES = 1_000
 
 
-def played_game(file: Path, run_code: bool, **unsuited: object) -> "PlayedGame | None":
+def played_game(file: Path, run_code: bool, **unsuited: object) -> "ModelGame | None":
     """None for a game that is solved. `unsuited` are the flags that only such a game takes."""
     text = "" if is_matrix(file) else read_text(file)
     if "model" not in text or "model" not in (top := Section(parse_toml(text, file), str(file))):
         return None
-    from autotune.objective.goals import GOAL_FILE_KEYS
-    from autotune.played.game import read_played
+    from autotune.metrics.goals import GOAL_FILE_KEYS
+    from autotune.simulator.python.game import read_model_game
 
     for flag in (name for name, given in unsuited.items() if given):
         raise InputError(file, f"--{flag}", "this game is played, not solved.", "Leave it out.")
     if top.only(*GOAL_FILE_KEYS).table("vary"):
         top.fail("", "this is a goal, not a game.", f"Try: autotune run {file}")
-    game = read_played(top)
+    game = read_model_game(top)
     if game.source.path and not run_code:
         problem = f"playing this game would run the code in {game.read_from[0]}."
         top.fail("model", problem, "Add --run-code if you trust that file.")
@@ -43,24 +43,24 @@ def played_game(file: Path, run_code: bool, **unsuited: object) -> "PlayedGame |
 
 
 def say_sampled(
-    game: "PlayedGame", names: list[str], goal: Path | None, games: int, seed: int, json: bool
+    game: "ModelGame", names: list[str], goal: Path | None, games: int, seed: int, json: bool
 ) -> bool:
     """Gives whether the goals hold."""
     from autotune.core.cores import usable_cores
-    from autotune.objective.analysis import narrowed
-    from autotune.objective.goals import goals_of, judge, load_objective
-    from autotune.objective.sampled import analysis_of
-    from autotune.played.players import Players
-    from autotune.played.sampling import TIMEOUT, Sample, bring_to, warm_up
+    from autotune.metrics.analysis import narrowed
+    from autotune.metrics.goals import goals_of, judge, load_objective
+    from autotune.metrics.sampled import model_analysis
+    from autotune.simulator.python.sampling import LOOKING, TIMEOUT, Sample, bring_to, warm_up
+    from autotune.simulator.python.workers import Workers
 
     objective = load_objective(goal) if goal else None
-    sample = Sample(game.source, game.params, (seed, 3))
-    with closing(Players(game.source, usable_cores())) as players:
-        sample.failure = warm_up(players, sample.first_game(TIMEOUT)).failure
-        bring_to(games, [sample], players, TIMEOUT)
+    sample = Sample(game.source, game.params, (seed, LOOKING))
+    with closing(Workers(game.source, usable_cores())) as workers:
+        sample.failure = warm_up(workers, sample.first_game(TIMEOUT)).failure
+        bring_to(games, [sample], workers, TIMEOUT)
     wanted = {each.name: f"goals.{each.name}" for each in goals_of(objective)} if objective else {}
-    analysis_of(sample, wanted, str(goal))
-    analysis = analysis_of(sample, dict.fromkeys(names, "--metric"), game.file)
+    model_analysis(sample, wanted, str(goal))
+    analysis = model_analysis(sample, dict.fromkeys(names, "--metric"), game.file)
     if sample.failure:
         raise InputError(game.file, "model", f"the model failed:\n{sample.failure}", "Mend it.")
     verdict = judge(objective, analysis) if objective else None
@@ -81,10 +81,10 @@ def say_sampled(
     return not verdict or verdict.met
 
 
-def say_one_game(game: "PlayedGame", seed: int, given: str | None) -> None:
+def say_one_game(game: "ModelGame", seed: int, given: str | None) -> None:
     import numpy as np
 
-    from autotune.played.source import full_params, load, takes, trace
+    from autotune.simulator.python.source import full_params, load, takes, trace
 
     show = load(game.source).show
     if not show:

@@ -16,9 +16,8 @@ from autotune.core.files import read_text, write_whole
 from autotune.core.words import counted
 
 if TYPE_CHECKING:
-    from autotune.api import Result
-    from autotune.search.run import Progress
     from autotune.study.folder import Study
+    from autotune.tuning import Finished
 
 StudyFolder = Annotated[
     Path | None, Argument(metavar="[STUDY]", help="By default the latest in studies/.")
@@ -74,32 +73,30 @@ def run(
 
     A goal that names a model of your own runs that code.
     """
-    from autotune.api import run_goal
-    from autotune.cli.progress import progress_bar
+    from autotune.cli.progress import follow
+    from autotune.tuning import Options, Tuning, interruptible, load_problem
 
-    flags = {"seed": seed, "seconds": seconds, "trials": trials, "sampler": sampler, "jobs": jobs}
-    with progress_bar() as watch:
-        result, study, progress = run_goal(
-            goal, out, flags | {"scheduler": scheduler, "storage": storage}, watch
-        )
+    options = Options(out, seed, seconds, trials, sampler, jobs, scheduler, storage)
+    finished = follow(interruptible(Tuning(load_problem(goal), options)))
     if json:
         from dataclasses import asdict
 
-        for note in study.notes:
+        for note in finished.study.notes:
             warn(note)
-        say_json(asdict(result))
+        say_json(asdict(finished.result))
     else:
-        _say_result(goal, result, study, progress)
-    raise Exit(0 if result.met else 1)
+        _say_result(goal, finished)
+    raise Exit(0 if finished.result.met else 1)
 
 
-def _say_result(goal: Path, result: "Result", study: "Study", progress: "Progress") -> None:
-    from autotune.objective.goals import pushed
+def _say_result(goal: Path, finished: "Finished") -> None:
+    from autotune.metrics.goals import pushed
     from autotune.report.study_files import REPORT, file_name
     from autotune.study import selection
 
+    result, study, progress = finished.result, finished.study, finished.progress
     work = f"{counted(progress.trials, 'trial')} and {progress.boards_scored:,} candidates scored"
-    stopped = f"It stopped because {progress.stopped_because}."
+    stopped = f"It stopped because {finished.stopped_because}."
     say(f"The search took {progress.seconds:.2f} s, for {work}. {stopped}")
     if best := selection.best(study.trials, study.objective):
         say(
@@ -154,7 +151,9 @@ def report(
     opened = _read(study)
     folder = opened.folder.resolve()
     # A damaged study is left as it is, so its report goes beside it.
-    usual = folder.with_name(f"{folder.name}.{REPORT}") if opened.notes else opened.folder / REPORT
+    usual = (
+        folder.with_name(f"{folder.name}.{REPORT}") if opened.unreadable else opened.folder / REPORT
+    )
     write_output(out or usual, study_page(opened))
 
 
@@ -164,9 +163,9 @@ def dashboard(
     storage: Storage = None,
 ) -> None:
     """Look through a study in optuna-dashboard, on this machine only."""
-    from autotune.api import quiet_optuna
     from autotune.report.dashboard import serve
     from autotune.study.database import Database
+    from autotune.tuning import quiet_optuna
 
     def on_ready(address: str) -> None:
         print(f"Open {address} in a browser. Ctrl-C stops it.", flush=True)

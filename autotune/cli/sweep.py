@@ -39,7 +39,7 @@ def sweep(
     from autotune.core.cores import usable_cores
     from autotune.report.sweep import SweepTable
     from autotune.report.tables import to_csv
-    from autotune.search.cluster import Cluster
+    from autotune.search.cluster import Cluster, Cores
     from autotune.search.sweep import Sampling, Sweep
 
     if out and (out.suffix != ".html" or not out.parent.is_dir()):
@@ -49,7 +49,7 @@ def sweep(
         grid.wanted.setdefault(trend, "--trend")
     with ExitStack() as held:
         cluster = held.enter_context(closing(Cluster(scheduler))) if scheduler else None
-        found = grid.points(Sampling(games, seed, jobs or usable_cores(), cluster))
+        found = grid.points(Sampling(games, seed, Cores(jobs or usable_cores(), cluster)))
         points = list(track(found, "", grid.size, console=Console(stderr=True), transient=True))
     if all(point.fault for point in points):
         raise InputError(file, "vary", f"no point could be played:\n{points[0].fault}", "Mend it.")

@@ -5,15 +5,15 @@ import math
 import sys
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from autotune.core.words import figure, printable
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from autotune.objective.analysis import Analysis
-    from autotune.objective.goals import GoalResult, Verdict
+    from autotune.metrics.analysis import Analysis
+    from autotune.metrics.goals import GoalResult, Verdict
 
 
 def say(*lines: str) -> None:
@@ -25,7 +25,7 @@ def warn(line: str) -> None:
     print(printable(line), file=sys.stderr, flush=True)
 
 
-def say_json(value: Any) -> None:
+def say_json(value: object) -> None:
     print(json.dumps(value, indent=2, allow_nan=False, default=str))
 
 
@@ -39,13 +39,13 @@ def say_notes(notes: Sequence[str]) -> None:
         say("", *notes)
 
 
-def _cell(value: Any) -> str:
+def _cell(value: str | float | None) -> str:
     if isinstance(value, str):
         return " ".join(printable(value).splitlines())
     return figure(None if value is None or math.isnan(value) else value)
 
 
-def say_table(head: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+def say_table(head: Sequence[str], rows: Iterable[Sequence[str | float | None]]) -> None:
     """Lines are never folded or cut, so that every digit can be read and piped."""
     from rich.cells import cell_len
 

@@ -1,1 +1,1 @@
-"""What every layer shares: the Chain, errors, reading and writing files, and compiling."""
+"""What every layer shares: errors, estimates, the clock, checked files, and compiling."""

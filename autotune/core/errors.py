@@ -20,10 +20,6 @@ class Clash(InputError):
     """Values that are each in order, but can't go together. A search steps over these."""
 
 
-class NoValue(Exception):
-    """A figure is infinite, undefined or out of reach. The message completes "<metric> ..."."""
-
-
 def suggest(word: str, known: Iterable[str]) -> str:
     """A fix for an unknown name: the nearest known one, or else a list of them."""
     names = list(known)

@@ -8,7 +8,8 @@ from typing import Any
 from autotune.core import limits
 from autotune.core.errors import InputError, suggest
 
-Document = dict[str, Any]
+Value = Any  # of a TOML file, before it has been checked
+Document = dict[str, Value]
 
 
 def is_matrix(path: Path) -> bool:

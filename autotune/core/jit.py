@@ -13,19 +13,30 @@ from typing import Any, TypeVar, cast
 
 import numba
 import platformdirs
-from numba.core import caching, event
+from numba.core import caching, codegen, compiler, event
 from numba.core.runtime import nrt
+
+from autotune.core.arrays import Numbers
 
 F = TypeVar("F", bound=Callable[..., Any])
 _PACKAGE = Path(__file__).parent.parent
+# Files outside the kernels' folders whose code or constants end up in compiled code.
+_ALSO_COMPILED = (
+    "core/jit.py",
+    "core/limits.py",
+    "core/random.py",
+    "metrics/goals.py",
+    "process/names.py",
+    "process/seats.py",
+)
 
 
 @cache
 def source_hash() -> str:
     """Numba misses an edit to a kernel that another file calls, so all sources key the cache."""
     digest = hashlib.sha256(f"{numba.__version__} {numba.config.BOUNDSCHECK}".encode())
-    shared = [Path(__file__), Path(__file__).with_name("random.py")]
-    for path in [*shared, *sorted(_PACKAGE.glob("*/kernels/*.py"))]:
+    shared = [_PACKAGE / name for name in _ALSO_COMPILED]
+    for path in [*shared, *sorted(_PACKAGE.glob("**/kernels/*.py"))]:
         digest.update(path.read_bytes())
     return digest.hexdigest()[:16]
 
@@ -61,23 +72,76 @@ class _Cache(caching.FunctionCache):  # type: ignore[misc]
         finally:
             numba.config.CACHE_DIR = theirs
 
-    def load_overload(self, signature: Any, context: Any) -> Any:
+    def load_overload(self, signature: object, context: object) -> object:
         # Numba would first set up its whole compiler, which takes half a second.
         nrt.rtsys.initialize(context)
         with suppress(OSError, EOFError, pickle.UnpicklingError):
             return self._load_overload(signature, context)
         return None
 
-    def save_overload(self, signature: Any, code: Any) -> None:
+    def save_overload(self, signature: object, code: object) -> None:
         with suppress(OSError, EOFError, pickle.UnpicklingError):
             super().save_overload(signature, code)
 
 
-def _compile(function: F, **options: Any) -> F:
-    compiled = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)(
-        function
+class _Code(codegen.JITCodeLibrary):  # type: ignore[misc]
+    """Numba optimizes twice, the first time for the sake of reference counts. We have few."""
+
+    def _optimize_final_module(self) -> None:
+        passes, builder = self._codegen._module_pass_manager()
+        passes.run(self._final_module, builder)
+
+
+class _CodeToLink(codegen.JITCodeLibrary):  # type: ignore[misc]
+    """Of a function that only kernels call. Each of them optimizes it, and makes its machine code.
+
+    Numba would do both for the function alone too, and again for each caller on the way up.
+    """
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+    def get_pointer_to_function(self, name: str) -> int:
+        self._ensure_finalized()
+        return 0
+
+    @property
+    def codegen(self) -> "_CodeToLink":
+        return self
+
+    def set_env(self, name: str, environment: object) -> None:
+        """There is no machine code to hand Python objects to, and a kernel needs none."""
+
+
+def _pipeline(library: type) -> type:
+    class Pipeline(compiler.Compiler):  # type: ignore[misc]
+        def compile_extra(self, function: object) -> object:
+            self.state.library = library(self.state.targetctx.codegen(), "autotune")
+            self.state.library.enable_object_caching()
+            return super().compile_extra(function)
+
+    return Pipeline
+
+
+def _compile(function: F, called_by_python: bool = True, **options: object) -> F:
+    compiled = numba.njit(
+        nogil=True,
+        error_model="numpy",
+        no_cfunc_wrapper=True,
+        no_cpython_wrapper=not called_by_python,
+        pipeline_class=_pipeline(_Code if called_by_python else _CodeToLink),
+        **options,
+    )(function)
+    # Numba would compile a function anew for each constant that another kernel passes to it.
+    template = compiled.get_call_template
+    compiled.get_call_template = lambda types, named: template(
+        [numba.types.unliteral(kind) for kind in types],
+        {name: numba.types.unliteral(kind) for name, kind in named.items()},
     )
-    if folder := cache_folder():
+    if called_by_python and (folder := cache_folder()):
         compiled._cache = _Cache(function, folder)
     return cast(F, compiled)
 
@@ -92,14 +156,29 @@ def hot(function: F) -> F:
     return _compile(function, _nrt=False, fastmath={"contract"})
 
 
+def summing(function: F) -> F:
+    """Like `hot`, for long sums of chances, which may be added in any order, and so abreast."""
+    return _compile(function, _nrt=False, fastmath={"contract", "reassoc"})
+
+
 def inner(function: F) -> F:
-    """Like `hot`, for a function that only other kernels call: it compiles sooner."""
-    return _compile(function, _nrt=False, fastmath={"contract"}, no_cpython_wrapper=True)
+    """Like `hot`, for a function that only other kernels call: it compiles far sooner."""
+    return _compile(function, False, _nrt=False, fastmath={"contract"})
 
 
-def for_numbers(function: F, numbers: Any) -> F:
+def inline(function: F) -> F:
+    """Like `inner`, for a step of a hot loop, where passing tables to a call would cost most."""
+    return _compile(function, False, _nrt=False, fastmath={"contract"}, forceinline=True)
+
+
+def in_python(function: F) -> F:
+    """A kernel's own code, run by Python. It must call no other kernel."""
+    return cast(F, getattr(function, "py_func", function))
+
+
+def for_numbers(function: F, numbers: Numbers) -> F:
     """The kernel for floats; for an array of fractions, the same code run by Python."""
-    return cast(F, getattr(function, "py_func", function)) if numbers.dtype == object else function
+    return in_python(function) if numbers.dtype == object else function
 
 
 class _WhileCompiling(event.Listener):  # type: ignore[misc]
@@ -109,7 +188,7 @@ class _WhileCompiling(event.Listener):  # type: ignore[misc]
         self.told = False
         self.settings: list[int] = []
 
-    def on_start(self, started: Any) -> None:
+    def on_start(self, started: event.Event) -> None:
         self.settings.append(numba.config.SLP_VECTORIZE)
         if started.data["dispatcher"].py_func.__module__.startswith("autotune."):
             numba.config.SLP_VECTORIZE = 1
@@ -117,7 +196,7 @@ class _WhileCompiling(event.Listener):  # type: ignore[misc]
                 self.told = True
                 logging.getLogger("autotune").info("Compiling for this machine. This happens once.")
 
-    def on_end(self, ended: Any) -> None:
+    def on_end(self, ended: event.Event) -> None:
         numba.config.SLP_VECTORIZE = self.settings.pop()
 
 

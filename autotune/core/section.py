@@ -5,11 +5,12 @@ import re
 from collections.abc import Collection, Iterator
 from fractions import Fraction
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import NoReturn
 
 from autotune.core import limits
 from autotune.core.chances import to_fraction
 from autotune.core.errors import Clash, InputError, suggest
+from autotune.core.files import Document, Value
 
 _SPAN = re.compile(r"(-?\d{1,9})(?:\s*(?:-|\u2013|to|\.\.)\s*(-?\d{1,9}))?")
 
@@ -33,7 +34,7 @@ def span_of(part: str) -> tuple[int, int] | None:
 
 
 class Section:
-    def __init__(self, data: dict[str, Any], file: str, path: str = "") -> None:
+    def __init__(self, data: Document, file: str, path: str = "") -> None:
         self.data, self.file, self.path = data, file, path
 
     def __contains__(self, key: str) -> bool:
@@ -67,7 +68,7 @@ class Section:
             self.fail(given[1], f"it can't go with `{given[0]}`.", "Keep one of the two.")
         return given[0] if given else None
 
-    def value(self, key: str, default: Any = None) -> Any:
+    def value(self, key: str, default: Value = None) -> Value:
         """The raw value. A key with no default is required."""
         value = self.data.get(key, default)
         if value is None:

@@ -1,1 +1,1 @@
-"""Files become a checked Game, and a Game becomes a Chain. All the rules of play live here."""
+"""Each kind of game, and how it becomes a Process. The rules of play are in `kernels/`."""

@@ -14,6 +14,11 @@ class Portal(NamedTuple):
     chance: Fraction
 
 
+class RollCost(NamedTuple):
+    results: frozenset[str]
+    cost: int
+
+
 @dataclass(frozen=True)
 class Card:
     """What a card, or the penalty for rolls in a row, tells the player to do."""
@@ -22,9 +27,26 @@ class Card:
     go_to: int | None = None
     advance_to: tuple[int, ...] = ()  # forward to the nearest of these
     move: int = 0
-    money: int = 0
+    pay: int = 0
+    collect: int = 0
     miss_turns: int = 0
     roll_again: bool = False
+
+
+@dataclass(frozen=True)
+class Deck:
+    cards: Sequence[tuple[int, Card]]  # each with its count
+    size: int | None  # if it is filled up with blank cards
+
+    @property
+    def with_blanks(self) -> list[tuple[int, Card]]:
+        blanks = self.size - sum(count for count, _ in self.cards) if self.size else 0
+        return [*self.cards, (blanks, Card("nothing happens"))]
+
+    @property
+    def shares(self) -> list[tuple[Fraction, Card]]:
+        total = sum(count for count, _ in self.with_blanks)
+        return [(Fraction(count, total), card) for count, card in self.with_blanks if count]
 
 
 @dataclass(frozen=True)
@@ -62,7 +84,7 @@ PLAIN = Square()
 
 
 @dataclass(frozen=True)
-class Turn:
+class TurnRules:
     again_on: frozenset[str] = frozenset()
     penalty_after: int = 0
     penalty: Card | None = None
@@ -80,15 +102,16 @@ class Board:
     columns: int
     layout: str
     die: Die
-    turn: Turn
+    turn: TurnRules
     square_cost: Sequence[int]  # by square, from 0
-    roll_cost: Mapping[frozenset[str], int]
+    priced_groups: Sequence[str]  # whose cost is part of that
+    roll_cost: Mapping[str, RollCost]  # by its key in the file
     edge_cost: Mapping[tuple[int, int], int]
     pass_start: int
     portals: Mapping[int, Sequence[Portal]]
     special: Mapping[int, Square]
     groups: Mapping[str, Sequence[int]]
-    decks: Mapping[str, Sequence[tuple[Fraction, Card]]]
+    decks: Mapping[str, Deck]
 
     @property
     def ring(self) -> bool:
@@ -101,11 +124,11 @@ class Board:
 
     @property
     def has_amounts(self) -> bool:
-        cards = [card for deck in self.decks.values() for _, card in deck]
+        cards = [card for deck in self.decks.values() for _, card in deck.shares]
         return (
             any(self.square_cost)
             or any(self.edge_cost.values())
             or any(portal.cost for portals in self.portals.values() for portal in portals)
             or any(s.money or (s.hold and s.hold.fine) for s in self.special.values())
-            or any(card and card.money for card in [*cards, self.turn.penalty])
+            or any(card and card.pay != card.collect for card in [*cards, self.turn.penalty])
         )

@@ -1,16 +1,25 @@
-"""What every kind of game has, and the tables that they share."""
+"""What every kind of game offers."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
-from autotune.core import limits
-from autotune.core.chain import Chain, Places, Players, Purse
-from autotune.core.errors import InputError, suggest
+from autotune.core.errors import Clash, InputError, suggest
 from autotune.core.files import Document
-from autotune.core.section import Section, shown
+from autotune.core.section import shown
+from autotune.games.board import Board, Portal, Square
+from autotune.games.kernels.tables import Track
+from autotune.games.tables import SlotName, Tables
+from autotune.process.chain import Chain, chain_of
+from autotune.process.process import Narrator, Places, Process
+from autotune.process.seats import Players, Purse
 
-PURSE_KEYS = ("start", "on_bankrupt", "win_at")
+
+class Written(NamedTuple):
+    tables: Tables
+    narrator: Narrator
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -25,26 +34,48 @@ class Game(ABC):
     start: int
     purse: Purse | None = None
     players: Players | None = None
+    board: Board | None = None  # only a board takes pieces
 
     def __repr__(self) -> str:
         return f"<Game {self.name!r}>"
 
     @abstractmethod
-    def build_chain(self, start: int) -> Chain:
-        """Apply the rules, for a pawn that is put on the place `start`."""
+    def write_tables(
+        self, wanted: Collection[SlotName] = (), spares: Sequence[Portal | Square] = ()
+    ) -> Written:
+        """With the `wanted` slots that it can offer, and `spares` that lie beside the board."""
+
+    def process(self, written: Written, start: int) -> Process:
+        """Apply the rules, for a pawn that is put on the place `start`. It uses the tables up."""
+        track, purse = written.tables.table(Track), self.purse
+        track["placed_on"] = start
+        if purse and purse.start is not None:
+            purse = replace(purse, start=(money := int(track["start_money"][0])))
+            if purse.win_at and money >= purse.win_at:
+                raise Clash(self.file, "money.win_at", "the player starts with it.", "Raise it.")
+        draft, odds = written.tables.unfolded()
+        return Process(
+            file=self.file,
+            draft=draft,
+            odds=odds,
+            places=self.places,
+            narrator=written.narrator,
+            purse=purse,
+            players=self.players,
+        )
 
     @cached_property
     def chain(self) -> Chain:
-        return self.build_chain(self.start)
+        return chain_of(self.process(self.write_tables(), self.start))
 
-    def chain_from(self, start: str | None) -> Chain:
+    def chain_from(self, start: str | int | None) -> Chain:
         if start is None:
             return self.chain
-        found = find_places(self.places, start, self.file, "--start")
+        found = find_places(self.places, str(start), self.file, "--start")
         if len(found) > 1:
-            problem = f"{shown(start)} stands for {self.places.describe(found)}."
+            problem = f"{shown(str(start))} stands for {self.places.describe(found)}."
             raise InputError(self.file, "--start", problem, "Give one of them.")
-        return self.build_chain(found[0])
+        return chain_of(self.process(self.write_tables(), found[0]))
 
 
 def find_places(places: Places, name: str, file: str, key: str) -> list[int]:
@@ -56,23 +87,3 @@ def find_places(places: Places, name: str, file: str, key: str) -> list[int]:
     else:
         fix = suggest(name, names)
     raise InputError(file, key, f"the game has no {places.noun} {shown(name)}.", fix)
-
-
-def read_purse(top: Section, has_amounts: bool) -> Purse | None:
-    """None for a game in which money plays no part."""
-    if "money" not in top and not has_amounts:
-        return None
-    money = top.table("money")
-    on_bankrupt = money.choice("on_bankrupt", ("out", "restart", "pay_what_you_can"), "out")
-    if "win_at" in money:
-        start = money.whole("start", low=0)
-        return Purse(start, on_bankrupt, money.whole("win_at", low=start + 1))
-    return Purse(money.whole("start", low=0) if "start" in money else None, on_bankrupt)
-
-
-def read_players(top: Section) -> Players | None:
-    if "players" not in top:
-        return None
-    players = top.table("players").only("count", "seconds_per_move")
-    seconds = float(players.positive("seconds_per_move")) if "seconds_per_move" in players else None
-    return Players(players.whole("count", low=1, high=limits.PLAYERS), seconds)

@@ -1,20 +1,61 @@
 """Games given as nodes and arrows: flowcharts, hex flowers and matrices."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
 from fractions import Fraction
+from itertools import accumulate
 from typing import NamedTuple
 
-from autotune.core.chain import Chain, Detail, Ending
-from autotune.games.game import Game
-from autotune.games.rows import Rows
+from autotune.core.jit import in_python
+from autotune.core.records import blank_table
+from autotune.games.board import Portal, Square
+from autotune.games.dice import Die
+from autotune.games.game import Game, Written
+from autotune.games.kernels.pawn import pawn_of
+from autotune.games.kernels.tables import Outcome, Place, Track
+from autotune.games.tables import START_MONEY, Cell, SlotName, TableWriter, Write
+from autotune.process.kernels.draft import Draft
+from autotune.process.names import Ending
+from autotune.process.process import Places, Told
+
+HexCell = tuple[int, int]  # the column from the middle, and half-hexes south of the middle
+STEPS = {"N": (0, -2), "NE": (1, -1), "SE": (1, 1), "S": (0, 2), "SW": (-1, 1), "NW": (-1, -1)}
+DIRECTIONS = (*STEPS, "stay")
+
+
+class Price(NamedTuple):
+    """One amount of the file that an arrow pays or collects."""
+
+    name: SlotName
+    amount: int
+    sign: int  # 1 if it is paid
 
 
 class Arrow(NamedTuple):
     to: int
     chance: Fraction
     results: str = ""
-    money: int = 0
+    prices: Sequence[Price] = ()
+
+    @property
+    def money(self) -> int:
+        return -sum(price.sign * price.amount for price in self.prices)
+
+
+@dataclass(frozen=True)
+class _Narrator:
+    places: Places
+    results: dict[int, str] = field(default_factory=dict)  # by outcome
+
+    def counters(self, key: int) -> dict[str, int]:
+        return {}
+
+    def name(self, key: int, place: int) -> str:
+        as_start = in_python(pawn_of)(key, self.places.numbers.stop.bit_length()).spot.sent
+        return self.places.label(place) + (" (as the start)" if as_start else "")
+
+    def tell(self, draft: Draft, step: int) -> Told:
+        return Told(self.results[draft.steps["outcome"][step]], ())
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -22,24 +63,60 @@ class GraphGame(Game):
     arrows: Mapping[int, Sequence[Arrow]]
     endings: Mapping[int, Ending]
 
-    def build_chain(self, start: int) -> Chain:
-        rows = Rows(self)
-        place = list(self.places.numbers)
-        first = place[0]
-        ending = [self.endings.get(node, Ending.NONE) for node in place]
-        placed = start - first
-        if ending[placed] and self.arrows.get(start):  # only coming back ends the walk
-            placed = len(place)
-            place.append(start)
-            ending.append(Ending.NONE)
-        for state, node in enumerate(place):
-            for arrow in () if ending[state] else self.arrows[node]:
-                if arrow.chance:
-                    detail = rows.detail(Detail(arrow.chance, arrow.results))
-                    rows.add((state, arrow.to - first, arrow.money, 1, True, detail))
+    def write_tables(
+        self, wanted: Collection[SlotName] = (), spares: Sequence[Portal | Square] = ()
+    ) -> Written:
+        numbers, narrator = self.places.numbers, _Narrator(self.places)
+        track = Track(first=numbers[0], last=numbers[-1], square_bits=numbers.stop.bit_length())
+        writer = TableWriter(track, blank_table(Place, numbers.stop))
+        if self.purse:
+            writer.add_slot(START_MONEY, self.purse.start or 0, Cell(Track, 0, "start_money"))
+        track.start_money = (self.purse.start or 0) if self.purse else 0
+        for node, ending in self.endings.items():
+            writer.places["ending"][node] = ending
+        for node, arrows in self.arrows.items():
+            rows = self._write_arrows(writer, node, wanted)
+            writer.places["arrows"][node] = rows.start
+            narrator.results.update(zip(rows, (arrow.results for arrow in arrows), strict=False))
+        return Written(writer.tables(self.file, 1, wanted), narrator)
 
-        def name(state: int) -> str:
-            again = state >= len(self.places.numbers)
-            return self.places.label(place[state]) + (" (as the start)" if again else "")
+    def _write_arrows(self, writer: TableWriter, node: int, wanted: Collection[SlotName]) -> range:
+        """A cut is the chance of all the arrows before it, so it moves chance between two."""
+        arrows = self.arrows[node]
+        odds = writer.add_odds([arrow.chance for arrow in arrows])
+        pairs = list(zip(odds, arrows, strict=True))
+        rows = writer.add_draw([Outcome(odds=i, to=one.to, cost=-one.money) for i, one in pairs])
+        if wanted:
+            for cut, before in enumerate(accumulate(arrow.chance for arrow in arrows[:-1]), 1):
+                sides = (
+                    Write(odds[cut - 1], 1, is_weight=True),
+                    Write(odds[cut], -1, is_weight=True),
+                )
+                writer.add_slot(("cut", self.places.label(node), cut), before, *sides)
+            for row, arrow in zip(rows, arrows, strict=True):
+                for name, amount, sign in arrow.prices:
+                    writer.add_slot(name, amount, Cell(Outcome, row, "cost", sign))
+        return rows
 
-        return rows.chain(placed, ending, place, place, name)
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Flower(GraphGame):
+    cells: Sequence[HexCell]
+    names: Sequence[str]
+    die: Die
+    ways: Mapping[str, str]  # by results of the die, as the file groups them
+    way_of: Mapping[int, str]  # by result
+    neighbours: Mapping[int, Sequence[int]]  # by hex, in each of DIRECTIONS
+    exceptions: Mapping[tuple[int, str], int]
+
+    def _write_arrows(self, writer: TableWriter, node: int, wanted: Collection[SlotName]) -> range:
+        if not any(name[0] == "direction" for name in wanted):
+            return super()._write_arrows(writer, node, wanted)
+        results = self.die.results
+        odds = writer.add_odds([result.chance for result in results])
+        ways = [DIRECTIONS.index(self.way_of[result.value]) for result in results]
+        outcomes = [Outcome(odds=entry, steps=way) for entry, way in zip(odds, ways, strict=True)]
+        rows = writer.add_draw([writer.with_stops(one, self.neighbours[node]) for one in outcomes])
+        for row, result, way in zip(rows, results, ways, strict=True):
+            writer.add_slot(("direction", result.value), way, Cell(Outcome, row, "steps"))
+        return rows

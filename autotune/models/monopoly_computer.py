@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from autotune.core.chain import Ints
+from autotune.core.arrays import Ints
 from autotune.core.errors import InputError
 from autotune.core.section import Section, parts_of, shown
 from autotune.core.words import counted

@@ -5,13 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from autotune.core.chain import Floats, Ints, gather
+from autotune.core.arrays import Floats, Ints, gather
 from autotune.core.errors import InputError
 from autotune.core.section import Section
 from autotune.core.words import runs
-from autotune.games.dice import Result, read_roll
+from autotune.formats.dice import read_roll
+from autotune.games.dice import Result
 from autotune.games.game import Game
-from autotune.objective.figures import Figures
+from autotune.solver.solution import Solution
 
 _UNEVEN_CHOICES = 400  # results times endings
 
@@ -56,8 +57,8 @@ def _share_out(results: Sequence[Result], chances: Floats, file: str) -> Ints:
 def collapse(game: Game, die: str) -> pd.DataFrame:
     """`tries` and `rolls` are the means until that ending, when any other means "try again"."""
     results = read_roll(Section({"--die": die}, game.file), "--die").results
-    figures = Figures(game.chain)
-    chain, passage = figures.chain, figures.passage
+    solution = Solution(game.chain)
+    chain, passage = solution.chain, solution.passage
     if not passage.ends:
         fix = "Give every node a way to an ending. `autotune analyze` names those with none."
         raise InputError(game.file, "", "some games never end, so no roll can stand for them.", fix)

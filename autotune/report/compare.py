@@ -1,19 +1,18 @@
 """Two games side by side."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import pandas as pd
 
-from autotune.core.files import Document
+from autotune.core.files import Document, Value
 from autotune.core.section import shown
+from autotune.formats import paths
 from autotune.games.game import Game
-from autotune.games.matrix import Matrix
-from autotune.objective.analysis import analyze, is_listing
-from autotune.search import paths
+from autotune.games.graph import GraphGame
+from autotune.metrics.analysis import analyze, is_listing
 
 
-def _leaves(value: Any, path: str) -> Iterator[tuple[str, str]]:
+def _leaves(value: Value, path: str) -> Iterator[tuple[str, str]]:
     if isinstance(value, dict):
         for key, item in value.items():
             yield from _leaves(item, f"{path}.{key}" if path else key)
@@ -25,7 +24,7 @@ def _leaves(value: Any, path: str) -> Iterator[tuple[str, str]]:
 
 def _settings(game: Game) -> dict[str, str]:
     """Every value by its path, as [vary] writes paths."""
-    if isinstance(game, Matrix):
+    if isinstance(game, GraphGame) and not game.document:
         label = game.places.label
         arrows = ((at, arrow) for at, out in game.arrows.items() for arrow in out)
         return {f"{label(at)} to {label(arrow.to)}": str(arrow.chance) for at, arrow in arrows}

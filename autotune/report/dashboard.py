@@ -11,7 +11,7 @@ import optuna
 from optuna.artifacts import FileSystemArtifactStore
 
 from autotune.core.errors import InputError
-from autotune.objective.goals import pushed
+from autotune.metrics.goals import pushed
 from autotune.report.page import picture_of
 from autotune.study.database import Database
 from autotune.study.folder import Study, directions

@@ -4,11 +4,14 @@ from fractions import Fraction
 
 import numpy as np
 
-from autotune.core.chain import Chain, Ending, gather
-from autotune.core.errors import InputError, NoValue, suggest
+from autotune.core.arrays import gather
+from autotune.core.errors import InputError, suggest
+from autotune.core.estimate import NoValue
 from autotune.core.words import figure, printable
 from autotune.games.game import Game
-from autotune.objective.figures import Figures
+from autotune.process.chain import Chain
+from autotune.process.funded import whole_game
+from autotune.process.names import Ending
 
 
 def _arrows(chain: Chain) -> dict[int, dict[int, Fraction]]:
@@ -20,7 +23,7 @@ def _arrows(chain: Chain) -> dict[int, dict[int, Fraction]]:
 
 def _prism(game: Game) -> str:
     """Rewards can't be negative there, so money is split into paid and collected."""
-    chain = Figures(game.chain).chain.in_fractions()
+    chain = whole_game(game.chain).in_fractions()
     lines = [f"// {game.name!a}", "dtmc", "", "module game"]
     lines.append(f"  s : [0..{chain.size - 1}] init {chain.start};")
     for state, out in _arrows(chain).items():
@@ -37,7 +40,7 @@ def _prism(game: Game) -> str:
         states = " | ".join(f"s={state}" for state in np.flatnonzero(chain.ending == kind))
         lines.append(f'label "{label}" = {states or "false"};')
     rewards = {"moves": 1, "turns": chain.turns}
-    rewards |= {"paid": np.maximum(-chain.money, 0), "collected": np.maximum(chain.money, 0)}
+    rewards |= {"paid": np.maximum(chain.cost, 0), "collected": np.maximum(-chain.cost, 0)}
     for name, per_row in rewards.items():
         means = gather(chain.source, chain.chance * per_row, chain.size)
         items = [f"  s={state} : {mean};" for state, mean in enumerate(means) if mean]
@@ -50,7 +53,7 @@ def _quoted(text: str) -> str:
 
 
 def _dot(game: Game) -> str:
-    chain = Figures(game.chain).chain.in_fractions()
+    chain = whole_game(game.chain).in_fractions()
     lines = [f"digraph {_quoted(game.name)} {{", "  rankdir=LR;"]
     for state, out in _arrows(chain).items():
         shape = "doublecircle" if chain.ending[state] else "box" if state == chain.start else "oval"

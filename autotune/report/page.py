@@ -1,20 +1,23 @@
 """The HTML report: one file, which needs no network."""
 
 from importlib.resources import files
-from typing import Any
 
 import jinja2
 import pandas as pd
 
+from autotune.core.clock import Clock, watching
+from autotune.core.files import Value
 from autotune.core.words import figure, printable
+from autotune.formats.load import read_game
 from autotune.games.game import Game
-from autotune.games.load import read_game
-from autotune.objective.analysis import describe, is_listing, usual_metrics
-from autotune.objective.figures import Figures
-from autotune.objective.goals import Verdict
+from autotune.metrics.analysis import Analysis, describe, is_listing, measure, usual_metrics
+from autotune.metrics.goals import Verdict
+from autotune.metrics.registry import Metric
+from autotune.process.queries import WITH_THE_PURSE
 from autotune.report import plots
 from autotune.report.pictures.draw import can_draw, draw
 from autotune.report.study_files import file_name, trials_frame
+from autotune.solver.solution import Solution
 from autotune.study import selection
 from autotune.study.findings import findings
 from autotune.study.folder import GAME, Study
@@ -24,13 +27,13 @@ _GALLERY = 24
 _TABLE_ROWS = 500
 
 
-def _cell(value: Any) -> str:
+def _cell(value: Value) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     return str(value) if isinstance(value, str) else figure(None if pd.isna(value) else value)
 
 
-def render(template: str, **context: Any) -> str:
+def render(template: str, **context: object) -> str:
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("autotune.report"),
         autoescape=True,
@@ -43,16 +46,33 @@ def render(template: str, **context: Any) -> str:
     return environment.get_template(template).render(plotly=plotly, **context)
 
 
-def _about(game: Game, start: str | None = None) -> dict[str, Any]:
-    figures = Figures(game.chain_from(start))
-    metrics = usual_metrics(game, figures)
-    analysis = describe(game, figures, metrics)
+def _takes_money(metric: Metric) -> bool:
+    return any(isinstance(query, WITH_THE_PURSE) for query in metric.formula.queries())
+
+
+def _about(game: Game, start: str | None = None, clock: Clock | None = None) -> dict[str, object]:
+    """Figures and plots that the `clock` has no time for are left out, with a note."""
+    solution = Solution(game.chain_from(start))
+    metrics = usual_metrics(game, solution)
+    with watching(clock):
+        # Those about the starting money can take far the longest, so they come last.
+        quick = [metric for metric in metrics if not _takes_money(metric)]
+        drawn = plots.game_plots(solution, early := measure(solution, quick))
+        analysis = describe(game, solution, [metric for metric in metrics if _takes_money(metric)])
+        analysis = Analysis(
+            early.metrics | analysis.metrics,
+            analysis.notes + early.notes,
+            early.intervals | analysis.intervals,
+        )
+        drawn += plots.outcome_plots(solution, analysis)
+    if clock and clock.overdue():
+        analysis.notes.append("The run's time was up. `autotune report` works out what is missing.")
     return {
         "title": game.name,
         "picture": draw(game) if can_draw(game) else "",
         "analysis": analysis,
         "metrics": [metric for metric in metrics if not is_listing(metric.name, game)],
-        "game_plots": plots.game_plots(figures, analysis),
+        "game_plots": drawn,
     }
 
 
@@ -60,24 +80,26 @@ def game_page(game: Game, verdict: Verdict | None, start: str | None) -> str:
     return render("report.html", verdict=verdict, **_about(game, start))
 
 
-def game_of(study: Study, trial: Trial) -> Game:
-    return read_game(trial.document(study.game), str(study.folder / GAME))
+def game_of(study: Study, trial: Trial) -> Game | None:
+    """None for a model, whose code a report never runs."""
+    document = trial.document(study.game)
+    return None if study.is_played else read_game(document, str(study.folder / GAME))
 
 
 def picture_of(study: Study, trial: Trial) -> str:
-    game = None if study.is_played else game_of(study, trial)
+    game = game_of(study, trial)
     return draw(game) if game and can_draw(game) else ""
 
 
-def study_page(study: Study) -> str:
+def study_page(study: Study, clock: Clock | None = None) -> str:
     best = selection.best(study.trials, study.objective)
-    context: dict[str, Any] = {"title": study.folder.name, "findings": findings(study)}
-    context["findings"][:0] = [note for note in study.notes if "damaged" in note]
+    context: dict[str, object] = {"title": study.folder.name}
+    context["findings"] = study.unreadable + findings(study)
     if best is None:
         return render("report.html", **context)
     trials, front = trials_frame(study), selection.trade_offs(study.trials, study.objective)
     shown = front or [trial for trial in study.trials if trial.kept]
-    context |= {"played": True} if study.is_played else _about(game_of(study, best))
+    context |= _about(game, clock=clock) if (game := game_of(study, best)) else {}
     return render(
         "report.html",
         **context,

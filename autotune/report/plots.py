@@ -1,26 +1,27 @@
 """Plots of pandas frames, as the figures that Plotly draws in the browser."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from html import escape
 from itertools import combinations, islice, product
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from autotune.core.chain import Ending
-from autotune.core.errors import NoValue
-from autotune.objective.analysis import Analysis
-from autotune.objective.figures import Figures
-from autotune.objective.goals import goals_of, pushed
+from autotune.core.estimate import NoValue
+from autotune.core.files import Document, Value
+from autotune.metrics.analysis import Analysis
+from autotune.metrics.goals import goals_of, pushed
+from autotune.process.names import Ending
 from autotune.report import tables
 from autotune.report.pictures.canvas import BLUE, FAINT, GREEN, INK, ORANGE
 from autotune.report.study_files import column_of
+from autotune.solver.solution import Solution
 from autotune.study import selection
 from autotune.study.folder import Study
 
-Trace = dict[str, Any]
+Trace = Document
 _MOST_POINTS = 2_000
 _DOTS = {"dash": "dot", "width": 1}
 _STYLES = ((BLUE, "solid"), (ORANGE, "dash"), (GREEN, "dot"), (INK, "dashdot"), (FAINT, "longdash"))
@@ -28,10 +29,14 @@ _STYLES = ((BLUE, "solid"), (ORANGE, "dash"), (GREEN, "dot"), (INK, "dashdot"), 
 
 class Plot(NamedTuple):
     title: str
-    figure: dict[str, Any]
+    figure: Document
 
 
-def _values(column: Any) -> list[Any]:
+Figures = Mapping[str, float | None]
+Maker = Callable[[Solution, Figures], Iterator[Plot]]
+
+
+def _values(column: "pd.Series[Value]") -> list[str | float | None]:
     """Plotly reads markup in labels, and JSON has no infinity."""
     return [
         escape(value) if isinstance(value, str) else value if np.isfinite(value) else None
@@ -74,9 +79,7 @@ def line(
     return trace | {"line": {"color": colour, "dash": dash}, "marker": {"color": colour, "size": 7}}
 
 
-def plot(
-    title: str, traces: list[Trace], x: str, y: str, marks: Mapping[str, Any] | None = None
-) -> Plot:
+def plot(title: str, traces: list[Trace], x: str, y: str, marks: Figures | None = None) -> Plot:
     """`marks` are labelled upright lines."""
     given = {label: at for label, at in (marks or {}).items() if at is not None}
     named = any(isinstance(value, str) for trace in traces for value in trace["x"])
@@ -123,7 +126,7 @@ def spread_out(drawn: Plot) -> None:
     drawn.figure["layout"] |= {"legend": {"font": {"size": 11}}, "height": 380}
 
 
-def _length(game: Figures, metrics: Mapping[str, Any]) -> Iterator[Plot]:
+def _length(game: Solution, metrics: Figures) -> Iterator[Plot]:
     moves = 50
     if game.chain.ending.any():
         length = tables.length(game)
@@ -142,7 +145,7 @@ def _length(game: Figures, metrics: Mapping[str, Any]) -> Iterator[Plot]:
             yield plot(title, [line(timeline, "moves", name)], "moves", f"mean {name}")
 
 
-def _squares(game: Figures, metrics: Mapping[str, Any]) -> Iterator[Plot]:
+def _squares(game: Solution, metrics: Figures) -> Iterator[Plot]:
     frame = tables.squares(game)
     noun, *columns = frame.columns
     for name in columns:
@@ -150,14 +153,14 @@ def _squares(game: Figures, metrics: Mapping[str, Any]) -> Iterator[Plot]:
         yield plot(f"{words.capitalize()} by {noun}", [bars(frame, noun, name)], noun, words)
 
 
-def _money(game: Figures, metrics: Mapping[str, Any]) -> Iterator[Plot]:
+def _money(game: Solution, metrics: Figures) -> Iterator[Plot]:
     if game.chain.purse and game.ending(Ending.FINISH).any():
         curve = line(tables.starting_money(game), "money", "finish_before_bankruptcy")
         marks = {"now": game.purse.start}
         yield plot("Finishing against starting money", [curve], "starting money", "chance", marks)
 
 
-def _outcomes(game: Figures, metrics: Mapping[str, Any]) -> Iterator[Plot]:
+def _outcomes(game: Solution, metrics: Figures) -> Iterator[Plot]:
     shares = {n.partition(".")[2]: v for n, v in metrics.items() if n.startswith("ends_at.")}
     shares = shares or {n: metrics.get(n) for n in ("finish", "black_hole", "never_ends")}
     finish, broke = metrics.get("finish_before_bankruptcy"), metrics.get("bankrupt")
@@ -175,9 +178,16 @@ def _outcomes(game: Figures, metrics: Mapping[str, Any]) -> Iterator[Plot]:
             )
 
 
-def game_plots(game: Figures, analysis: Analysis) -> list[Plot]:
+def game_plots(game: Solution, analysis: Analysis) -> list[Plot]:
+    return _those_in_reach([_length, _squares], game, analysis)
+
+
+def outcome_plots(game: Solution, analysis: Analysis) -> list[Plot]:
+    return _those_in_reach([_outcomes, _money], game, analysis)
+
+
+def _those_in_reach(makers: Sequence[Maker], game: Solution, analysis: Analysis) -> list[Plot]:
     plots: list[Plot] = []
-    makers: list[Callable[..., Iterator[Plot]]] = [_length, _squares, _money, _outcomes]
     for make in makers:
         with suppress(NoValue):  # the notes say which figures are out of reach
             plots.extend(make(game, analysis.metrics))

@@ -2,17 +2,16 @@
 
 import re
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
 from autotune.core.files import to_toml, write_whole
 from autotune.core.words import figure, printable
-from autotune.played.game import PlayedGame
-from autotune.played.source import full_params, load, trace
 from autotune.report.tables import to_csv
+from autotune.search.strategies.choose import AnyProblem
+from autotune.simulator.python.source import trace
 from autotune.study import selection
-from autotune.study.folder import GAME, GOAL, INFO, JOURNAL, Study
+from autotune.study.folder import INFO, JOURNAL, Study
 from autotune.study.trial import Trial
 
 BEST, REPORT = "best.toml", "report.html"
@@ -27,7 +26,7 @@ def column_of(figure: str) -> str:
 def trials_frame(study: Study) -> pd.DataFrame:
     rows = []
     for trial in study.trials:
-        row: dict[str, Any] = {"trial": trial.number, "met": trial.met, "score": trial.score}
+        row: dict[str, object] = {"trial": trial.number, "met": trial.met, "score": trial.score}
         for name, value in trial.metrics.items():
             row[column := column_of(name)] = value
             if name in trial.intervals:
@@ -78,17 +77,15 @@ def write_results(study: Study) -> None:
     write_whole(study.folder / "trials.csv", to_csv(trials_frame(study)))
 
 
-def write_model_files(study: Study, game: PlayedGame) -> None:
-    """What the model itself writes about the best candidate, such as its program as CSV."""
-    best, files = selection.best(study.trials, study.objective), load(game.source).files
-    if not (best and files):
-        return
+def write_own_files(study: Study, problem: AnyProblem) -> None:
+    """What a model itself writes about the best candidate, such as its program as CSV."""
+    best = selection.best(study.trials, study.objective)
     try:
-        texts = dict(files(full_params(game.source, best.changes["params"])))
+        texts = problem.files(best) if best else {}
     except Exception as error:
         study.notes.append(f"The model's `files` failed:\n{trace(error)}")
         return
-    ours = {BEST, REPORT, INFO, GOAL, GAME, JOURNAL, "trials.csv", *game.copies}
+    ours = {BEST, REPORT, INFO, JOURNAL, "trials.csv", *(problem.copies() if texts else ())}
     for name, text in texts.items():
         if re.fullmatch(r"[\w -]+\.\w+", name) and name.lower() not in ours:
             write_whole(study.folder / name, str(text))

@@ -1,12 +1,13 @@
 """A sweep as a table, plots and trends. The first parameter that varies runs along each plot."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from autotune.core.intervals import Z_95
+from autotune.core.arrays import Floats
+from autotune.core.estimate import Z_95
+from autotune.core.files import Document, Value
 from autotune.core.section import shown
 from autotune.report import plots
 from autotune.report.page import render
@@ -17,7 +18,7 @@ _CLEAR = 3  # standard errors, since a curve offers many differences to choose f
 _ROUNDING = 1e-9
 
 
-def _plain(value: Any) -> Any:
+def _plain(value: Value) -> Value:
     return value if type(value) in (int, float, str) else shown(value)
 
 
@@ -38,7 +39,7 @@ class SweepTable:
         self.parameters = list(names.values())
         self.notes = list(dict.fromkeys(note for p in points for note in _notes(p)))
 
-    def _curves(self) -> Iterator[tuple[dict[str, Any], pd.DataFrame]]:
+    def _curves(self) -> Iterator[tuple[Document, pd.DataFrame]]:
         if others := self.axes[1:]:
             for values, frame in self.frame.groupby(others, sort=False):
                 yield dict(zip(others, values, strict=True)), frame
@@ -84,11 +85,11 @@ def _notes(point: Point) -> list[str]:
     return [f"{where}{point.fault.splitlines()[-1]}"] if point.fault else point.analysis.notes
 
 
-def _label(values: dict[str, Any]) -> str:
+def _label(values: Document) -> str:
     return ", ".join(f"{name} = {value}" for name, value in values.items())
 
 
-def shape(y: Any, errors: Any) -> str:
+def shape(y: Floats, errors: Floats) -> str:
     """Only differences that stand clear of the noise count."""
     clear = _CLEAR * np.hypot(errors, errors[:, None]) + _ROUNDING * np.abs(y).max()
     later = np.triu(np.ones_like(clear, bool))
@@ -102,7 +103,7 @@ def shape(y: Any, errors: Any) -> str:
     return "goes up and down" if rises.any() else "flat"
 
 
-def _straight_line(x: Any, y: Any, errors: Any) -> dict[str, float]:
+def _straight_line(x: Floats, y: Floats, errors: Floats) -> dict[str, float]:
     weights = (x - x.mean()) / ((x - x.mean()) ** 2).sum()
     slope, spread = float(weights @ y), ((y - y.mean()) ** 2).sum()
     line = {"slope": slope}

@@ -1,73 +1,87 @@
 """Tables about one game, as pandas frames."""
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from autotune.core.chain import Chain, Ending, Ints, Numbers, gather
-from autotune.core.errors import InputError, NoValue, suggest
+from autotune.core.arrays import Ints, Numbers, gather, only
+from autotune.core.errors import InputError, suggest
+from autotune.core.estimate import NoValue, Undefined, Unknown
 from autotune.core.section import shown
 from autotune.games.game import Game
-from autotune.objective import metrics
-from autotune.objective.figures import Figures
-from autotune.objective.registry import DEFINITIONS, Definition, bind
-from autotune.solver import graph, money
+from autotune.metrics.registry import Signature, arguments_of
+from autotune.process.chain import Chain
+from autotune.process.names import Ending
+from autotune.process.queries import Where
+from autotune.solver import spending as totals
 from autotune.solver.passage import Passage
-from autotune.solver.timeline import BROKE, FINISHED, LOST, NEXT_COST, PLACE, PLAYING, Timeline
+from autotune.solver.solution import Solution
+from autotune.solver.timeline import Timeline
 
 _TAIL = 1e-6  # a distribution is listed until this little is left
-_MOST_ROWS = 100_000
+_FIRST_ROWS, _MOST_ROWS = 256, 100_000
+_MOST_WORK, _A_MOVE = 10**9, 1_000  # rows times moves, and what a move costs besides
+_PURSES = 50  # sums to try, where each takes a solve of its own
+_NEARLY_ALL = 0.99  # of those who can finish: the curve of starting money goes that far
 _MATRIX_STATES = 5_000
 
 
-def _labels(chain: Chain, places: Any) -> list[Any]:
+def _labels(chain: Chain, places: Iterable[int]) -> list[str | int]:
     return [chain.places.label(p) if chain.places.labels else int(p) for p in places]
 
 
-def _log_to_the_end(passage: Passage) -> Numbers:
+def _log_to_the_end(passage: Passage) -> pd.DataFrame:
+    """By move, the chance of each Ending, in a column with its name."""
     timeline, endless = Timeline(passage.chain), passage.chance(passage.trapped)
-    most, moves = min(_MOST_ROWS, timeline.longest), 64
-    while not (done := timeline.log(min(moves, most))[:, PLAYING] <= endless + _TAIL).any():
-        if moves >= most:
-            return timeline.log(most)
-        moves *= 2
-    return timeline.log(int(done.argmax()))
+    most, moves = min(_MOST_ROWS, timeline.longest), _FIRST_ROWS
+    watched = np.array([passage.chain.ending == ending for ending in Ending])
+    while True:
+        log = timeline.log(min(moves, most), watched)
+        done = log[:, Ending.NONE] <= endless + _TAIL
+        if done.any() or moves >= most:
+            rows = int(done.argmax()) + 1 if done.any() else len(log)
+            return pd.DataFrame(log[:rows], columns=[ending.name for ending in Ending])
+        moves *= 4
 
 
-def length(game: Figures) -> pd.DataFrame:
+def length(game: Solution) -> pd.DataFrame:
     """the chance that the game ends at each move, and by then"""
     log = _log_to_the_end(game.passage)
-    over = log[:, [FINISHED, LOST, BROKE]].sum(axis=1)
+    over = log["FINISH"] + log["HOLE"] + log["BANKRUPT"]
     columns = {"moves": np.arange(len(log)), "chance": np.diff(over, prepend=0), "over": over}
-    return pd.DataFrame(columns | {"finished": log[:, FINISHED], "lost": log[:, LOST]})
+    return pd.DataFrame(columns | {"finished": log["FINISH"], "lost": log["HOLE"]})
 
 
-def timeline(game: Figures, moves: int) -> pd.DataFrame:
+def timeline(game: Solution, moves: int) -> pd.DataFrame:
     """the mean square and spending after each of the first K moves"""
-    log = game.timeline.log(moves)
-    frame = pd.DataFrame({"moves": np.arange(len(log)), "playing": log[:, PLAYING]})
-    if game.chain.places.noun == "square":
-        frame["square"] = log[:, PLACE]
-    if game.chain.purse:
-        frame["spent"] = np.append(0, np.cumsum(log[:-1, NEXT_COST]))
+    chain = game.chain
+    next_cost = gather(chain.source, chain.chance * chain.cost, chain.size)
+    playing, place, cost = game.timeline.log(
+        moves, np.array([chain.ending == 0, chain.place, next_cost])
+    ).T
+    frame = pd.DataFrame({"moves": np.arange(moves + 1), "playing": playing})
+    if chain.places.is_track:
+        frame["square"] = place
+    if chain.purse:
+        frame["spent"] = np.append(0, np.cumsum(cost[:-1]))
     return frame
 
 
-def after(game: Figures, moves: int) -> pd.DataFrame:
+def after(game: Solution, moves: int) -> pd.DataFrame:
     """where the pawn is after K moves, and the mean spending of those who are there"""
     chain = game.chain
     chance = _by_place(chain, game.timeline.mass_after(moves))
     frame = _place_frame(chain, chance=chance)
     if chain.purse:
-        if moves * (len(chain.source) + 1000) > 10**9:
-            raise NoValue("is out of reach: that is too many moves.")
-        mass, spent = graph.only(chain.size, chain.start).astype(float), np.zeros(chain.size)
+        if moves * (len(chain.source) + _A_MOVE) > _MOST_WORK:
+            raise Unknown("is out of reach: that is too many moves.")
+        mass, spent = only(chain.size, chain.start).astype(float), np.zeros(chain.size)
         over = chain.ending != 0
         for _ in range(moves):
             flow = mass[chain.source] * chain.chance
-            carried = spent[chain.source] * chain.chance - flow * chain.money
+            carried = spent[chain.source] * chain.chance + flow * chain.cost
             mass = mass * over + gather(chain.target, flow, chain.size)
             spent = spent * over + gather(chain.target, carried, chain.size)
         frame["spent"] = _by_place(chain, spent) / np.where(chance > 0, chance, np.nan)
@@ -83,7 +97,7 @@ def _place_frame(chain: Chain, **columns: Numbers) -> pd.DataFrame:
     return pd.DataFrame({chain.places.noun: _labels(chain, chain.places.numbers), **columns})
 
 
-def _usage(game: Figures) -> tuple[Numbers, str, str]:
+def _usage(game: Solution) -> tuple[Numbers, str, str]:
     """How much each row is used: in a game, or where none ever ends, in a move."""
     chain, passage = game.chain, game.passage
     if not chain.ending.any():
@@ -92,10 +106,10 @@ def _usage(game: Figures) -> tuple[Numbers, str, str]:
 
 
 def _spending(chain: Chain, flow: Numbers, index: Ints, size: int) -> Numbers:
-    return gather(index, np.where(chain.money != 0, flow, 0) * -chain.money, size)
+    return gather(index, np.where(chain.cost != 0, flow, 0) * chain.cost, size)
 
 
-def squares(game: Figures) -> pd.DataFrame:
+def squares(game: Solution) -> pd.DataFrame:
     """the moves begun on each square, and what they cost"""
     chain = game.chain
     flow, visits, spent = _usage(game)
@@ -105,7 +119,7 @@ def squares(game: Figures) -> pd.DataFrame:
     return _place_frame(chain, **columns)
 
 
-def edges(game: Figures) -> pd.DataFrame:
+def edges(game: Solution) -> pd.DataFrame:
     """the moves from each square to each other, and what they cost"""
     chain, stop = game.chain, game.chain.places.numbers.stop
     flow, visits, spent = _usage(game)
@@ -120,21 +134,21 @@ def edges(game: Figures) -> pd.DataFrame:
     return frame[frame[visits] > 0].reset_index(drop=True)
 
 
-def pieces(game: Figures) -> pd.DataFrame:
+def pieces(game: Solution) -> pd.DataFrame:
     """the mean times a game that each piece acts"""
     rows = [(kind, at, float(uses)) for (kind, at), uses in game.uses.items()]
     return pd.DataFrame(rows, columns=["piece", "square", "uses"])
 
 
-def spending(game: Figures) -> pd.DataFrame:
+def spending(game: Solution) -> pd.DataFrame:
     """the distribution of a game's net spending"""
-    amounts, within = money.spending(game.passage, 1 - _TAIL)
+    amounts, within = totals.distribution(game.passage, game.chain.cost, 1 - _TAIL)
     chance = np.maximum(np.diff(within, prepend=0), 0)
     frame = pd.DataFrame({"spending": amounts, "chance": chance, "at_most": within})
     return frame[(chance > 1e-11) & (within - chance < 1 - _TAIL)].reset_index(drop=True)
 
 
-def endings(game: Figures) -> pd.DataFrame:
+def endings(game: Solution) -> pd.DataFrame:
     """each ending's chance, by the square that it is entered from"""
     chain, flow = game.chain, game.passage.flow
     rows = (chain.ending[chain.target] != 0) & (flow > 0)
@@ -149,33 +163,33 @@ def endings(game: Figures) -> pd.DataFrame:
     return frame.groupby(["ending", "kind", "from"], as_index=False).sum()
 
 
-def passage(game: Figures, places: tuple[int, ...]) -> pd.DataFrame:
+def passage(game: Solution, places: Where) -> pd.DataFrame:
     """the chance to get to X first at each move, and by then"""
-    reached = _log_to_the_end(game.until(places))[:, FINISHED]
+    reached = _log_to_the_end(game.until(places))["FINISH"]
     chance = np.diff(reached, prepend=0)
     return pd.DataFrame({"moves": np.arange(len(reached)), "chance": chance, "reached": reached})
 
 
-def starting_money(game: Figures) -> pd.DataFrame:
+def starting_money(game: Solution) -> pd.DataFrame:
     """the chance to finish before bankruptcy, against the starting money"""
     purse, most = game.purse, game.passage.chance(game.ending(Ending.FINISH))
-    if purse.win_at or purse.on_bankrupt == "pay_what_you_can":
+    if purse.win_at or purse.forgives:
         top = purse.win_at or (purse.start or 0) + 1
-        sums = np.arange(0, top, -(-top // 50))
+        sums = np.arange(0, top, -(-top // _PURSES))
         chances = np.array([game.starting_with(int(start)).first_purse.reached for start in sums])
     elif not most:
-        raise NoValue("has no value: no player can finish.")
+        raise Undefined("has no value: no player can finish.")
     else:
-        chances = game.bankruptcy.curve(max(game.money_for(0.99 * most), purse.start or 0))
+        chances = game.bankruptcy.curve(max(game.money_for(_NEARLY_ALL * most), purse.start or 0))
         sums = np.arange(len(chances)) * game.bankruptcy.unit
     return pd.DataFrame({"money": sums, "finish_before_bankruptcy": chances})
 
 
-def matrix(game: Figures) -> pd.DataFrame:
+def matrix(game: Solution) -> pd.DataFrame:
     """the transition matrix, with the start first"""
     chain = game.chain
     if chain.size > _MATRIX_STATES:
-        raise NoValue(f"is out of reach above {_MATRIX_STATES:,} positions. Use the table `edges`.")
+        raise Unknown(f"is out of reach above {_MATRIX_STATES:,} positions. Use the table `edges`.")
     dense = np.diag((chain.ending != 0).astype(float))
     np.add.at(dense, (chain.source, chain.target), chain.chance)
     order = [chain.start, *(state for state in range(chain.size) if state != chain.start)]
@@ -183,23 +197,20 @@ def matrix(game: Figures) -> pd.DataFrame:
     return pd.DataFrame(dense[np.ix_(order, order)], pd.Index(names, name="from"), names)
 
 
-def _like(metric: Callable[..., Any], table: Callable[..., pd.DataFrame]) -> Definition:
-    """A table takes the same argument, and needs the same of a game, as some metric."""
-    model = DEFINITIONS[metric.__name__]
-    return Definition(table.__name__, table, model.argument, model.needs, False, False)
+class _Table(NamedTuple):
+    make: Callable[..., pd.DataFrame]
+    signature: Signature
 
 
 TABLES = {
-    definition.name: definition
-    for definition in (
-        *(
-            _like(metrics.moves, table)
-            for table in (length, squares, edges, pieces, endings, matrix)
-        ),
-        *(_like(metrics.finish_within, table) for table in (timeline, after)),
-        *(_like(metrics.cost, table) for table in (spending, starting_money)),
-        _like(metrics.reach, passage),
-    )
+    make.__name__: _Table(make, signature)
+    for signature, makers in {
+        Signature(): (length, squares, edges, pieces, endings, matrix),
+        Signature("moves"): (timeline, after),
+        Signature(needs="money"): (spending, starting_money),
+        Signature("place"): (passage,),
+    }.items()
+    for make in makers
 }
 
 
@@ -210,16 +221,14 @@ def table(game: Game, name: str, *, start: str | int | None = None) -> pd.DataFr
         raise InputError(
             game.file, "--table", f"there is no table {shown(stem)}.", suggest(stem, TABLES)
         )
-    _, definition, arguments = bind(TABLES[stem], name, game, game.file, "--table")
-    figures = Figures(game.chain_from(None if start is None else str(start)))
+    arguments = arguments_of(TABLES[stem].signature, name, game, game.file, "--table")
     try:
-        frame: pd.DataFrame = definition.compute(figures, *arguments)
+        return TABLES[stem].make(Solution(game.chain_from(start)), *arguments)
     except NoValue as why:
         raise InputError(game.file, "--table", f"{name} {why}", "Ask for another table.") from None
-    return frame
 
 
-def _as_text(cell: Any) -> Any:
+def _as_text(cell: object) -> object:
     """A spreadsheet would run a cell that begins like a formula."""
     risky = isinstance(cell, str) and cell.startswith(("=", "+", "-", "@", "\t", "\r"))
     return f"'{cell}" if risky else cell

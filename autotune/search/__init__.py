@@ -1,1 +1,1 @@
-"""What may change, the annealer, the Optuna sampler and the study."""
+"""Goal files, the spaces that they allow, the strategies that search them, and a run."""

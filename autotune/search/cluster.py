@@ -7,9 +7,11 @@ import warnings
 from concurrent.futures import Executor, InvalidStateError
 from importlib.metadata import version
 from pathlib import Path
+from typing import NamedTuple
 
 from autotune.core.errors import InputError
 
+_LOOK_AGAIN = 2  # seconds, for new workers
 _WAIT = 10  # seconds, for the scheduler and for its first worker
 
 
@@ -92,9 +94,16 @@ class Cluster:
 
     def threads(self) -> int:
         """Workers that join later are checked here."""
-        if time.monotonic() - self._looked > 2:
+        if time.monotonic() - self._looked > _LOOK_AGAIN:
             self._check_workers()
         return max(sum(self._checked.values()), 1)
 
     def close(self) -> None:
         self.client.close(timeout=_WAIT)
+
+
+class Cores(NamedTuple):
+    """Where work can go."""
+
+    jobs: int = 1
+    cluster: Cluster | None = None

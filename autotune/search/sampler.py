@@ -1,13 +1,12 @@
 """Our Optuna sampler, and Optuna's own by name."""
 
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Sequence
 
 from optuna import Study, samplers
 from optuna.distributions import BaseDistribution
-from optuna.trial import FrozenTrial
+from optuna.trial import FrozenTrial, TrialState
 
-from autotune.search.space import Proposal, Space
+from autotune.search.spaces.space import Params
 
 OURS = "anneal"
 THEIRS = {
@@ -17,28 +16,22 @@ THEIRS = {
 }
 
 
-class AnnealingSampler(samplers.BaseSampler):
-    """Proposes, for each trial, the best board of one burst. The bursts may be computed ahead."""
+class ProposingSampler(samplers.BaseSampler):
+    """Gives Optuna the parameters of what a strategy has proposed, such as a burst's best board."""
 
-    def __init__(self, space: Space, proposals: Iterator[Proposal]) -> None:
-        self._space, self._proposals = space, proposals
-        self._waiting: Proposal | None = None
-
-    def upcoming(self) -> Proposal | None:
-        """The next trial's proposal, or None if there are no more."""
-        self._waiting = self._waiting or next(self._proposals, None)
-        return self._waiting
+    def __init__(self, distributions: dict[str, BaseDistribution]) -> None:
+        self._distributions = distributions
+        self.upcoming: Params = {}
 
     def infer_relative_search_space(
         self, study: Study, trial: FrozenTrial
     ) -> dict[str, BaseDistribution]:
-        return dict(self._space.distributions)
+        return self._distributions
 
     def sample_relative(
         self, study: Study, trial: FrozenTrial, search_space: dict[str, BaseDistribution]
-    ) -> dict[str, Any]:
-        proposal = self.upcoming()
-        return self._space.params(proposal.candidate) if proposal else {}
+    ) -> Params:
+        return self.upcoming
 
     def sample_independent(
         self,
@@ -46,9 +39,11 @@ class AnnealingSampler(samplers.BaseSampler):
         trial: FrozenTrial,
         param_name: str,
         param_distribution: BaseDistribution,
-    ) -> Any:
+    ) -> float:
         # Optuna would otherwise replace a proposal that is out of range, and say nothing.
-        raise RuntimeError(f"The annealer proposed no valid value for {param_name}.")
+        raise RuntimeError(f"The strategy proposed no valid value for {param_name}.")
 
-    def after_trial(self, *args: Any, **kwargs: Any) -> None:
-        self._waiting = None
+    def after_trial(
+        self, study: Study, trial: FrozenTrial, state: TrialState, values: Sequence[float] | None
+    ) -> None:
+        self.upcoming = {}

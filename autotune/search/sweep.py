@@ -7,31 +7,31 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from autotune.core import limits
 from autotune.core.errors import InputError
-from autotune.core.files import parse_toml, read_text
+from autotune.core.files import Document, Value, parse_toml, read_text
 from autotune.core.section import Section, shown
-from autotune.games.load import load_game, read_game
-from autotune.objective.analysis import Analysis, is_listing, measure, narrowed, usual_metrics
-from autotune.objective.figures import Figures
-from autotune.objective.goals import GOAL_FILE_KEYS, goals_of, read_objective
-from autotune.objective.registry import find_metric
-from autotune.objective.sampled import analysis_of
-from autotune.played.game import read_played
-from autotune.played.sampling import Sample, bring_to, warm_up
-from autotune.search.cluster import Cluster
-from autotune.search.played.problem import read_timeout
-from autotune.search.played.space import grid_of, read_ranges
-from autotune.search.played.warm_up import players_for
-from autotune.search.problem import game_path, read_space
-from autotune.search.ranges import Range
-from autotune.search.vary import entries
+from autotune.formats.load import load_game, read_game
+from autotune.metrics.analysis import Analysis, is_listing, measure, narrowed, usual_metrics
+from autotune.metrics.goals import GOAL_FILE_KEYS, goals_of, read_objective
+from autotune.metrics.registry import find_metric
+from autotune.metrics.sampled import model_analysis
+from autotune.search.cluster import Cores
+from autotune.search.game_problem import game_path, read_space
+from autotune.search.model_problem import read_timeout
+from autotune.search.spaces.model_space import grid_of, read_ranges
+from autotune.search.spaces.ranges import Range
+from autotune.search.spaces.vary import entries
+from autotune.search.strategies.racing import workers_for
+from autotune.simulator.python.game import read_model_game
+from autotune.simulator.python.sampling import LOOKING, Sample, bring_to, warm_up
+from autotune.solver.solution import Solution
 
 
 class Point(NamedTuple):
-    values: dict[str, Any]
+    values: Document
     analysis: Analysis
     fault: str = ""
 
@@ -40,17 +40,16 @@ class Point(NamedTuple):
 class Sampling:
     games: int
     seed: int
-    jobs: int
-    cluster: Cluster | None = None
+    cores: Cores
 
 
-def _toml_value(text: str) -> Any:
+def _toml_value(text: str) -> Value:
     with suppress(ValueError, RecursionError):
         return tomllib.loads(f"value = {text}")["value"]
     return text.strip()
 
 
-def _flag_range(flag: str, file: Path) -> tuple[str, Any]:
+def _flag_range(flag: str, file: Path) -> tuple[str, Value]:
     path, _, text = (part.strip() for part in flag.partition("="))
     if not (path and text):
         fix = "Write money.start=100,200,300, or a range as in [vary]: money.start=[100,300]."
@@ -78,7 +77,7 @@ class Sweep:
             self.wanted = {g.name: f"goals.{g.name}" for g in goals_of(read_objective(top))}
         self.ranges: dict[str, Range]
         if "model" in top:
-            self.played = read_played(top)
+            self.played = read_model_game(top)
             self.ranges = read_ranges(top.table("vary"), self.played)
         else:
             self.space = read_space(top, load_game(game_path(file, document)))
@@ -95,30 +94,32 @@ class Sweep:
         for indices, values in grid_of(self.ranges):
             try:
                 game = read_game(self.space.varied(indices), self.space.file)
-                figures = Figures(game.chain)
+                solution = Solution(game.chain)
             except InputError as error:
                 yield Point(values, Analysis(), error.problem)
                 continue
             asked = self.wanted.items()
             metrics = [find_metric(name, game, self.top.file, key, False) for name, key in asked]
-            usual = [] if metrics else usual_metrics(game, figures)
+            usual = [] if metrics else usual_metrics(game, solution)
             metrics += [metric for metric in usual if not is_listing(metric.name, game)]
-            yield Point(values, measure(figures, metrics))
+            yield Point(values, measure(solution, metrics))
 
     def _played(self, sampling: Sampling) -> Iterator[Point]:
         """Every point is played on the same random numbers, which smooths the curves."""
         game, grid, timeout = self.played, grid_of(self.ranges), read_timeout(self.top.table("run"))
-        with players_for(game.source, sampling.jobs, sampling.cluster) as players:
-            while some := [values for _, values in islice(grid, players.count)]:
-                samples = [Sample(game.source, game.params | v, (sampling.seed, 3)) for v in some]
+        with workers_for(game.source, sampling.cores) as workers:
+            while some := [values for _, values in islice(grid, workers.count)]:
+                samples = [
+                    Sample(game.source, game.params | v, (sampling.seed, LOOKING)) for v in some
+                ]
                 for values, sample in zip(some, samples, strict=True):
                     try:
                         game.check(values)
                     except InputError as error:
                         sample.failure = error.problem
-                if not players.start_up:
-                    warm_up(players, samples[0].first_game(timeout))
-                bring_to(sampling.games, samples, players, timeout)
+                if not workers.start_up:
+                    warm_up(workers, samples[0].first_game(timeout))
+                bring_to(sampling.games, samples, workers, timeout)
                 for values, sample in zip(some, samples, strict=True):
-                    analysis = analysis_of(sample, self.wanted, self.top.file)
+                    analysis = model_analysis(sample, self.wanted, self.top.file)
                     yield Point(values, narrowed(analysis, self.wanted), sample.failure)

@@ -1,1 +1,1 @@
-"""A Chain becomes numbers. Nothing here knows a game."""
+"""A Chain becomes exact answers to queries. Nothing here knows a game or a metric."""

@@ -1,100 +1,94 @@
-"""The factors of I - P over the states where play goes on."""
+"""Solving by elimination: the factors of I - P, for floats and for fractions."""
+
+from typing import NamedTuple
 
 import numpy as np
 
-from autotune.core.chain import Flags, Ints, Numbers, gather, row_starts
-from autotune.core.errors import NoValue
+from autotune.core.arrays import Flags, Ints, Numbers, gather, row_starts
+from autotune.core.clock import checkpoint
+from autotune.core.estimate import Unknown
 from autotune.core.jit import for_numbers
 from autotune.solver.kernels import elimination
 
-_REORDER_ABOVE = 3_000
-_MOST_ENTRIES = 60_000_000
-_BUDGET = {False: 20_000_000_000, True: 400_000}  # multiplications, in floats and in fractions
+# Work is counted in multiplications. Floats do some 1e9 a second, and fractions 1e5.
+MOST_WORK, _MOST_EXACT_WORK = 20_000_000_000, 400_000
+_WORK_AT_A_GO, _EXACT_WORK_AT_A_GO = 100_000_000, 10_000  # between two looks at the clock
+_MOST_ENTRIES, _MOST_EXACT_ENTRIES = 60_000_000, 1_200_000  # 1 GB
+_USUAL_FILL = 8  # entries of the factors for each of the matrix, to try first
+_LEAST_PIVOT = 1e-290
+
+
+class TooTangled(Unknown):
+    def __init__(self) -> None:
+        super().__init__("is out of reach: the game is too large and tangled to solve.")
+
+
+class Matrix(NamedTuple):
+    """Rows among states 0, 1, 2, ..., sorted by source, and each state's chance to leave them."""
+
+    source: Ints
+    target: Ints
+    chance: Numbers
+    leak: Numbers
+
+    def among(self, states: Ints, kept: Flags | None = None) -> "Matrix":
+        """Only these states, in this order. Rows that are not `kept` count as leaving."""
+        rank = np.full(len(self.leak), -1)
+        rank[states] = np.arange(len(states))
+        source, target = rank[self.source], rank[self.target]
+        inside = (source >= 0) & (target >= 0) & (True if kept is None else kept)
+        leaving = (source >= 0) & ~inside
+        leak = self.leak[states] + gather(source[leaving], self.chance[leaving], len(states))
+        rows = np.flatnonzero(inside)
+        if (states[1:] < states[:-1]).any():
+            rows = rows[np.argsort(source[rows], kind="stable")]
+        return Matrix(source[rows], target[rows], self.chance[rows], leak)
 
 
 class Factor:
-    """Solves over the `live` states, from each of which a pawn must be able to leave them.
+    """From each state of the matrix, a pawn must be able to leave it."""
 
-    Rows that are not `kept` count as leaving.
-    """
+    def __init__(self, matrix: Matrix, most_work: int = MOST_WORK) -> None:
+        self.exact = matrix.chance.dtype == object
+        most_work = _MOST_EXACT_WORK if self.exact else most_work
+        most_entries = min(_MOST_EXACT_ENTRIES if self.exact else _MOST_ENTRIES, most_work)
+        usual = _USUAL_FILL * len(matrix.source) + len(matrix.leak)
+        if not any(self._eliminate(matrix, room, most_work) for room in (usual, most_entries)):
+            raise TooTangled
+        if not self.exact and not (self.pivot > _LEAST_PIVOT).all():
+            raise Unknown("is out of reach: some squares take over 1e290 moves to leave.")
 
-    def __init__(
-        self,
-        source: Ints,
-        target: Ints,
-        chance: Numbers,
-        live: Flags,
-        kept: Flags | None = None,
-        budget: int | None = None,
-    ) -> None:
-        self.size, self.exact = len(live), chance.dtype == object
-        mine = live[source]
-        inside = mine & live[target] if kept is None else mine & live[target] & kept
-        leaving = mine & ~inside
-        leak = gather(source[leaving], chance[leaving], self.size)
-        source, target, chance = source[inside], target[inside], chance[inside]
-        self.states = np.flatnonzero(live)
-        count = len(self.states)
-        rank = np.cumsum(live) - 1
-        source, target = rank[source], rank[target]
-        if count > _REORDER_ABOVE and not self.exact:
-            rank = _sparse_order(source, target, count)
-            self.states = self.states[np.argsort(rank)]
-            order = np.argsort(rank[source], kind="stable")
-            source, target, chance = rank[source][order], rank[target][order], chance[order]
-        first = row_starts(source, count)
-        self.bounds = np.zeros(2 * count + 1, np.int64)
-        self.pivot = np.zeros(count, chance.dtype)
-        for room in (8 * len(source) + count, _MOST_ENTRIES // (50 if self.exact else 1)):
-            # Pages that are never written cost no memory.
-            self.column, self.value = np.empty(room, np.int64), np.empty(room, chance.dtype)
-            status = for_numbers(elimination.eliminate, chance)(
-                first,
-                target,
-                chance,
-                leak[self.states],
-                self.bounds,
-                self.column,
-                self.value,
-                self.pivot,
-                np.zeros(count, chance.dtype),
-                np.full(count, -1),
-                np.empty(count + 1, np.int64),
-                budget or _BUDGET[self.exact],
-            )
-            if status != elimination.NO_ROOM:
-                break
-        if status != elimination.DONE:
-            raise NoValue("is out of reach: the game is too large and tangled to solve.")
-        if not self.exact and not (self.pivot > 1e-290).all():
-            raise NoValue("is out of reach: some squares take over 1e290 moves to leave.")
+    def _eliminate(self, matrix: Matrix, room: int, most_work: int) -> bool:
+        """False if it needs more room."""
+        count, kind = len(matrix.leak), matrix.chance.dtype
+        # Pages that are never written cost no memory.
+        self.factors = elimination.new_factors(count, room, kind)
+        self.pivot = self.factors.pivot
+        rows = (row_starts(matrix.source, count), matrix.target, matrix.chance, matrix.leak.copy())
+        at_a_go = min(_EXACT_WORK_AT_A_GO if self.exact else _WORK_AT_A_GO, most_work)
+        eliminate, done = for_numbers(elimination.eliminate, matrix.chance), 0
+        for _ in range(most_work // at_a_go):
+            checkpoint()
+            done = eliminate(*rows, self.factors, done, at_a_go)
+            if done in (count, elimination.NO_ROOM):
+                return done == count
+        raise TooTangled
 
-    def right(self, gain: Numbers) -> Numbers:
-        """From each state, the mean sum of `gain` over the live states visited."""
-        return self._solve(gain, left=False)
-
-    def left(self, entries: Numbers) -> Numbers:
-        """The mean visits to each live state, for pawns that enter as given."""
-        return self._solve(entries, left=True)
-
-    def _solve(self, given: Numbers, left: bool) -> Numbers:
-        x = given[self.states].astype(self.pivot.dtype)
-        solve = for_numbers(elimination.solve_left if left else elimination.solve_right, x)
-        solve(self.bounds, self.column, self.value, self.pivot, x)
-        if not self.exact and not np.isfinite(x).all():
-            raise NoValue("is out of reach: it takes numbers above 1e308.")
-        result = np.zeros(self.size, x.dtype)
-        result[self.states] = x
-        return result
+    def solve(self, given: Numbers, left: bool) -> Numbers:
+        """The x with x (I - P) = given if `left`, else with (I - P) x = given."""
+        x = given.astype(self.pivot.dtype)
+        for_numbers(elimination.solve_left if left else elimination.solve_right, x)(self.factors, x)
+        return x
 
 
-def _sparse_order(source: Ints, target: Ints, count: int) -> Ints:
-    """Each state's rank in a minimum-degree order, which keeps the factors sparse."""
+def sparse_order(matrix: Matrix) -> Ints:
+    """The states in a minimum-degree order, which keeps the factors sparse."""
     from scipy.sparse import coo_array, eye_array
     from scipy.sparse.linalg import spilu
 
     # Only the order is wanted, so the factorization itself drops all that it can.
-    pattern = coo_array((np.full(len(source), 1e-9), (source, target)), shape=(count, count))
+    count, ends = len(matrix.leak), (matrix.source, matrix.target)
+    pattern = coo_array((np.full(len(matrix.source), 1e-9), ends), shape=(count, count))
     sketch = spilu(
         (pattern + eye_array(count)).tocsc(),
         drop_tol=0.5,
@@ -103,4 +97,4 @@ def _sparse_order(source: Ints, target: Ints, count: int) -> Ints:
         diag_pivot_thresh=0,
         options={"SymmetricMode": True},
     )
-    return sketch.perm_c.astype(np.int64)
+    return np.argsort(sketch.perm_c)

@@ -1,49 +1,55 @@
-"""A whole game, from the start to an ending or a trap. One factorization gives all of it."""
+"""A whole game, from the start to an ending or a trap. One linear system gives all of it."""
 
-from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
-from autotune.core.chain import Chain, Ending, Flags, Number, Numbers, gather
-from autotune.core.errors import NoValue
-from autotune.solver import graph
-from autotune.solver.factor import Factor
+from autotune.core.arrays import Flags, Number, Numbers, gather, only
+from autotune.core.estimate import Infinite, Undefined, Unknown
+from autotune.process import reach
+from autotune.process.chain import Chain
+from autotune.solver.system import PRECISION, System
+
+_LARGEST_ROOT = 1e150  # whose square is still a float
+_SAFE_SHARE = 1e-4  # of the squared mean; a smaller variance loses digits by subtracting it
+
+
+def _sum(numbers: Numbers) -> Number:
+    total: Number = numbers.sum()
+    return total
 
 
 class Passage:
-    def __init__(self, chain: Chain, everywhere: bool = False) -> None:
-        """`everywhere` solves for the states that the start can't reach as well."""
+    def __init__(self, chain: Chain) -> None:
         self.chain = chain
-        self.distance = graph.moves_from_start(chain)
-        self.reachable = self.distance >= 0
-        self.scope = self.reachable | everywhere
+        self.reachable = reach.moves_from_start(chain) >= 0
+        self.long_run_error = 0.0  # besides `error`; it is known once `long_run` is
 
     @cached_property
     def classes(self) -> Numbers:
         chain = self.chain
-        if graph.leading_to(chain, chain.ending != 0)[self.scope].all():
+        if reach.leading_to(chain, chain.ending != 0)[self.reachable].all():
             return np.where(chain.ending != 0, np.arange(chain.size), -1)
-        return graph.closed_classes(chain)
+        return reach.closed_classes(chain)
 
     @cached_property
     def trapped(self) -> Flags:
         """The states that a pawn goes round for ever."""
-        return np.asarray(self.scope & (self.classes >= 0) & (self.chain.ending == 0))
+        return np.asarray(self.reachable & (self.classes >= 0) & (self.chain.ending == 0))
 
     @cached_property
     def ends(self) -> bool:
-        return not (self.trapped & self.reachable).any()
+        return not self.trapped.any()
 
     @cached_property
-    def factor(self) -> Factor:
+    def system(self) -> System:
         chain = self.chain
-        return Factor(chain.source, chain.target, chain.chance, self.scope & (self.classes < 0))
+        return System(chain.source, chain.target, chain.chance, self.reachable & (self.classes < 0))
 
     @cached_property
     def visits(self) -> Numbers:
         """Mean moves begun in each state, outside the traps."""
-        return self.factor.left(self._at_start)
+        return self.system.left(self._at_start)
 
     @cached_property
     def flow(self) -> Numbers:
@@ -58,7 +64,7 @@ class Passage:
 
     @property
     def _at_start(self) -> Numbers:
-        return graph.only(self.chain.size, self.chain.start).astype(int).astype(self._dtype)
+        return only(self.chain.size, self.chain.start).astype(int).astype(self._dtype)
 
     @property
     def _dtype(self) -> np.dtype:
@@ -68,7 +74,7 @@ class Passage:
         """The chance of stopping in one of these endings or traps."""
         if not (self.reachable & (self.classes >= 0) & ~goals).any():
             return 1
-        return min(self.outcome[goals].sum(), 1)
+        return min(_sum(self.outcome[goals]), 1)
 
     def chances(self, goals: Flags) -> Numbers:
         """The same from each state."""
@@ -77,36 +83,42 @@ class Passage:
     def totals(self, per_row: Numbers) -> Numbers:
         """From each state, the mean sum over the rows played outside the traps."""
         chain = self.chain
-        return self.factor.right(gather(chain.source, chain.chance * per_row, chain.size))
+        return self.system.right(gather(chain.source, chain.chance * per_row, chain.size))
 
     def total(self, per_row: Numbers) -> Number:
         """The mean sum over a whole game."""
-        if not self.ends and per_row[(self.trapped & self.reachable)[self.chain.source]].any():
-            raise NoValue("is infinite or has no value: some games never end.")
-        return (self.flow * per_row).sum()
+        if not self.ends and per_row[self.trapped[self.chain.source]].any():
+            endless = per_row[self.trapped[self.chain.source]]
+            if endless.min() >= 0 or endless.max() <= 0:
+                raise Infinite("is infinite: some games never end.")
+            raise Undefined("is infinite or has no value: some games never end.")
+        return _sum(self.flow * per_row)
 
     def total_given(self, per_row: Numbers, goals: Flags) -> Number:
         """The mean sum over the games that stop in `goals`."""
         chances = self.chances(goals)
         if not chances[self.chain.start]:
-            raise NoValue("has no value: no game gets there.")
-        return (self.flow * per_row * chances[self.chain.target]).sum() / chances[self.chain.start]
+            raise Undefined("has no value: no game gets there.")
+        return _sum(self.flow * per_row * chances[self.chain.target] / chances[self.chain.start])
 
-    @cached_property
-    def each_move(self) -> Numbers:
-        return np.ones(len(self.chain.source), np.int64)
-
-    @cached_property
-    def variance(self) -> Number:
-        chain, mean = self.chain, self.total(self.each_move)
-        if not chain.exact and mean > 1e150:
-            raise NoValue("is out of reach: it takes numbers above 1e308.")
-        left = self.totals(self.each_move)
-        variance = (self.visits * (2 * left - 1)).sum() - mean * mean
-        if variance * 10_000 > mean * mean:
+    def variance(self, per_row: Numbers) -> Number:
+        """From the second moment; or if it is small, as the sum of each move's surprise squared."""
+        chain, mean = self.chain, self.total(per_row)
+        if not chain.exact and abs(mean) > _LARGEST_ROOT:
+            raise Unknown("is out of reach: it takes numbers above 1e308.")
+        left = self.totals(per_row)
+        variance: Number = (self.flow * per_row * (per_row + 2 * left[chain.target])).sum()
+        variance -= mean * mean
+        if variance > _SAFE_SHARE * mean * mean:
             return variance
-        # That subtraction loses a small spread, so sum each move's surprise instead.
-        return (self.flow * (1 + left[chain.target] - left[chain.source]) ** 2).sum()
+        return _sum(self.flow * (per_row + left[chain.target] - left[chain.source]) ** 2)
+
+    def error(self, per_row: Numbers | None = None) -> float:
+        """A bound on the error of a chance, or of a total. 0 unless it was found by iteration."""
+        if not self.system.iterates:
+            return 0
+        largest = 1 if per_row is None else np.abs(per_row).max(initial=0)
+        return float(PRECISION * self.visits.sum() * largest)
 
     @cached_property
     def long_run(self) -> Numbers:
@@ -118,21 +130,10 @@ class Passage:
         # Within a trap, the shares go as the visits between two calls at its first state.
         trapped = self.trapped
         anchor = trapped & (classes == np.arange(chain.size))
-        factor = Factor(chain.source, chain.target, chain.chance, trapped, ~anchor[chain.target])
-        visits = factor.left(anchor.astype(int))[trapped]
+        system = System(chain.source, chain.target, chain.chance, trapped, ~anchor[chain.target])
+        visits = system.left(anchor.astype(int))[trapped]
+        self.long_run_error = 2 * PRECISION * visits.sum() if system.iterates else 0
         class_of = classes[trapped]
         weight = gather(class_of, self.outcome[trapped], chain.size)[class_of]
         shares[trapped] = weight * visits / gather(class_of, visits, chain.size)[class_of]
         return shares
-
-
-def stopped_at(chain: Chain, hits: Flags) -> Chain:
-    """The same game, but some rows lead to a new last state, which is its only finish."""
-    ending = np.append(np.where(chain.ending != 0, Ending.HOLE, 0), Ending.FINISH)
-    return replace(
-        chain,
-        target=np.where(hits, chain.size, chain.target),
-        ending=ending.astype(np.int64),
-        place=np.append(chain.place, chain.place[0]),
-        progress=np.append(chain.progress, 0),
-    )

@@ -1,18 +1,36 @@
-"""Several players whose pawns don't meet. Each plays the same chain, so one pawn tells all."""
+"""Several players whose pawns don't meet. Each plays the same game, so one pawn tells all.
 
+A seat gets its t-th turn if no seat before it has won in t turns, and none after it in t - 1. The
+pawns are independent, so those chances multiply.
+"""
+
+from collections.abc import Iterator
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
 
-from autotune.core.chain import Chain, Ending, Floats, Ints
-from autotune.core.errors import NoValue
-from autotune.solver import graph
-from autotune.solver.kernels.steps import play_turns
+from autotune.core import limits
+from autotune.core.arrays import Floats, Ints
+from autotune.core.clock import checkpoint
+from autotune.core.estimate import Unknown
+from autotune.process import reach
+from autotune.process.chain import Chain
+from autotune.process.funded import unit_of
+from autotune.process.names import Ending
+from autotune.process.seats import NOBODY, changes_lead
+from autotune.solver.kernels.steps import find_leaders, play_turns
+from autotune.solver.purses import Carrier
 
-_MOVES, _WINS, _OUT, _STUCK = range(4)
-_BUDGET = 8_000_000_000
+_MOVES, _WINS, _OUT, _STUCK = range(4)  # the columns of a log, which has a row for each turn
+_MOST_WORK = 8_000_000_000  # rows times turns
+_WORK_AT_A_GO = 100_000_000  # between two looks at the clock
+_TURN = 1_000  # what a turn costs besides its rows
+_FIRST_TURNS = 32
 _LEFT = 1e-15  # the chance that the table still plays, when the sums stop
-_JOINT_STATES = 100_000
+_HIDDEN = 1e-13  # the most chance that a cap on money, or dropped cells, may hide
+_NEGLIGIBLE = 1e-21  # a cell of money in one turn
+_JOINT_STATES, _JOINT_WORK = 100_000, 3e6  # states of all the pawns, and those times the rounds
 
 
 class Race(NamedTuple):
@@ -22,24 +40,77 @@ class Race(NamedTuple):
     ends: bool  # if not, rounds and moves are infinite
 
 
+class _Played(NamedTuple):
+    log: Floats
+    playing: float  # the chance that the pawn plays on after it
+
+
+def _too_long() -> Unknown:
+    return Unknown("is out of reach: the race, or a turn of it, is too long to follow.")
+
+
 def race(chain: Chain, seats: int) -> Race:
-    fate = np.where(chain.ending == Ending.FINISH, _WINS, _OUT) * (chain.ending != 0)
-    fate[~graph.leading_to(chain, chain.ending != 0)] = _STUCK
+    """For a chain that is the whole of what one seat plays."""
+    fate = _fates(chain)
+    fate[~reach.leading_to(chain, chain.ending != 0)] = _STUCK
     if fate[chain.start]:
         return Race(np.zeros(seats), 0, 0, False)
+    return _race_of(_turns(chain, fate), seats)
+
+
+def race_for_money(chain: Chain, seats: int, start: int) -> Race:
+    """For a chain that surely ends, in which a player who goes bankrupt is out."""
+    unit = unit_of(chain.cost)
+    rise, level = -chain.cost // unit, start // unit
+    room = min(level + _FIRST_TURNS * 8 * max(int(rise.max()), 0) + 1, limits.MONEY_CELLS // 100)
+    carrier = Carrier(chain, rise, chain.ending == 0, level, max(room, level + 1), by_turns=True)
+    found = _race_of(_turns_for_money(carrier, _fates(chain)), seats)
+    if carrier.purses.rich.sum() + carrier.purses.sums["dropped"][0] > _HIDDEN:
+        raise Unknown("is out of reach: money can grow too far.")
+    return found
+
+
+def _fates(chain: Chain) -> Ints:
+    return np.asarray(np.where(chain.ending == Ending.FINISH, _WINS, _OUT) * (chain.ending != 0))
+
+
+def _turns(chain: Chain, fate: Ints) -> Iterator[_Played]:
     due = np.zeros((int(chain.turns.max()) + 1, chain.size))
     due[0, chain.start] = 1
-    log = np.zeros((0, 4))
-    while True:
-        more = np.zeros((max(32, len(log) // 4), 4))
-        rows = (chain.first, chain.target, chain.chance, chain.turns)
-        too_long = len(log) * (len(chain.source) + 1000) > _BUDGET
-        if too_long or not play_turns(*rows, fate, due, len(log), more):
-            raise NoValue("is out of reach: the race, or a turn of it, is too long to follow.")
+    rows, work = (chain.first, chain.target, chain.chance, chain.turns), len(chain.source) + _TURN
+    log = np.zeros((0, _STUCK + 1))
+    while len(log) * work < _MOST_WORK:
+        checkpoint()
+        turns = min(max(_FIRST_TURNS, len(log) // 4), _WORK_AT_A_GO // work + 1)
+        more = np.zeros((turns, log.shape[1]))
+        if not play_turns(*rows, fate, due, len(log), more, _WORK_AT_A_GO):
+            break
         log = np.vstack([log, more])
-        playing, stopped = due.sum(), log[:, _OUT:].sum()
+        yield _Played(log, due.sum())
+
+
+def _turns_for_money(carrier: Carrier, fate: Ints) -> Iterator[_Played]:
+    """Each row is made of what its turn added to the sums, which are then cleared."""
+    purses, log = carrier.purses, []
+    for turn in count():
+        while (sums := carrier.carry(_NEGLIGIBLE, turn)).waiting:
+            pass
+        row = np.bincount(fate, purses.settled, _STUCK + 1)
+        row[_MOVES], row[_OUT] = sums.moves, row[_OUT] + sums.broke
+        purses.settled[:], purses.sums["moves"], purses.sums["broke"] = 0, 0, 0
+        log.append(row)
+        if len(log) % _FIRST_TURNS == 0:
+            highest = purses.windows["high"].max()
+            yield _Played(np.array(log), purses.mass[:, :, :highest].sum())
+
+
+def _race_of(turns: Iterator[_Played], seats: int) -> Race:
+    for log, playing in turns:
+        stopped = log[:, _OUT:].sum()
         if seats * playing * (playing + stopped) ** (seats - 1) < _LEFT:
             break
+    else:
+        raise _too_long()
     # The chance that a pawn has not won after 0, 1, 2, ... turns, summed from the small end.
     not_won = np.append(np.cumsum(log[::-1, _WINS])[::-1], 0) + playing + stopped
     out = np.append(0, np.cumsum(log[:, _OUT]))
@@ -53,39 +124,37 @@ def race(chain: Chain, seats: int) -> Race:
     )
 
 
-def ranks(chain: Chain) -> Ints:
-    """Who leads: the furthest on. A player who has won is ahead, and one who is out can't lead."""
-    rank = np.where(chain.ending == Ending.NONE, chain.progress, -1)
-    rank[chain.ending == Ending.FINISH] = chain.progress.max() + 1
-    return rank
+def can_follow_all(states: float, seats: int, rounds: float) -> bool:
+    return bool(states**seats <= _JOINT_STATES and states**seats * rounds <= _JOINT_WORK)
 
 
-def exact_lead_changes(chain: Chain, seats: int, rounds: float) -> float | None:
-    """Follow all the pawns at once. None where that is too large, or a turn is not one move."""
-    size = chain.size
-    if size**seats > _JOINT_STATES or size**seats * rounds > 3e6 or (chain.turns != 1).any():
-        return None
+def lead_changes(chain: Chain, seats: int) -> float:
+    """Follow all the pawns at once, and who led last. Each turn must be one move."""
     from scipy.sparse import coo_array
 
+    size = chain.size
     out = np.flatnonzero((chain.ending != 0) & (chain.ending != Ending.FINISH))
     ends = (np.append(chain.target, out), np.append(chain.source, out))
     move = coo_array((np.append(chain.chance, np.ones(len(out))), ends), (size, size)).tocsr()
-    states = np.indices((size,) * seats)
-    rank = ranks(chain)[states]
-    ahead = (rank == rank.max(axis=0)) & (rank >= 0)
-    ahead &= ahead.sum(axis=0) == 1
-    level = ~ahead.any(axis=0)
+    states = np.indices((size,) * seats).reshape(seats, -1).T
+    leader = np.empty(len(states), np.int64)
+    find_leaders(np.ascontiguousarray(reach.standings(chain)[states]), leader)
     endings = chain.ending[states]
-    playing = (endings == Ending.NONE).any(axis=0) & (endings != Ending.FINISH).all(axis=0)
-    mass = np.zeros((seats + 1, *level.shape))  # by the last leader, and then for none yet
-    mass[(seats, *[chain.start] * seats)] = 1
-    changes = 0.0
+    playing = (endings == Ending.NONE).any(axis=1) & (endings != Ending.FINISH).all(axis=1)
+    last = np.append(np.arange(seats), NOBODY)[:, None]
+    changes = np.frompyfunc(changes_lead, 2, 1)(last.T, last).astype(bool)[:, leader]
+    mass = np.zeros((seats + 1, len(states)))  # by the last leader, and then for none yet
+    mass[NOBODY, np.ravel_multi_index([chain.start] * seats, (size,) * seats)] = 1
+    total = 0.0
     while mass.sum() > _LEFT:
-        for seat in range(1, seats + 1):
-            turned = np.moveaxis(mass, seat, 0)
-            mass = np.moveaxis((move @ turned.reshape(size, -1)).reshape(turned.shape), 0, seat)
-            total = mass.sum(axis=0)
-            changes += float(((total - mass[:seats]) * ahead).sum())
-            mass *= level & playing
-            mass[:seats] += total * (ahead & playing)
-    return changes
+        checkpoint()
+        for seat in range(seats):
+            turned = np.moveaxis(mass.reshape(-1, size, size ** (seats - 1 - seat)), 1, 0)
+            moved = (move @ turned.reshape(size, -1)).reshape(turned.shape)
+            mass = np.moveaxis(moved, 0, 1).reshape(mass.shape)
+            changing = (mass * changes).sum(axis=0)
+            total += float(changing.sum())
+            mass = mass * ~changes
+            mass[leader, np.arange(len(states))] += changing
+            mass *= playing
+    return total

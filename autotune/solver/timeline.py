@@ -1,4 +1,8 @@
-"""The game move by move: where the pawn is after k moves, and when games end."""
+"""The game move by move: where the pawn is after k moves, and when games end.
+
+The pawn's distribution is carried forward a move at a time. Where that would take too long, a small
+game's matrix is squared again and again.
+"""
 
 from collections.abc import Iterator
 from fractions import Fraction
@@ -6,86 +10,68 @@ from fractions import Fraction
 import numpy as np
 
 from autotune.core import limits
-from autotune.core.chain import Chain, Ending, Floats, Numbers, gather
-from autotune.core.errors import NoValue
+from autotune.core.arrays import Floats, Number, Numbers, gather, only
+from autotune.core.clock import checkpoint
+from autotune.core.estimate import Unknown
 from autotune.core.jit import for_numbers
-from autotune.solver import graph
+from autotune.process.chain import Chain
 from autotune.solver.kernels.steps import advance
 
-FINISHED, LOST, BROKE, PLAYING, PLACE, NEXT_COST = range(6)
-_STEP_BUDGET = 6_000_000_000  # rows times moves
+_OVER, _PLAYING = range(2)
+# Work is counted in rows times moves, of which floats do some 1e9 a second.
+_MOST_WORK, _MOST_EXACT_WORK, _WORK_AT_A_GO = 6_000_000_000, 300_000, 50_000_000
 _LONGEST_LOG = 2_000_000
 _DENSE_STATES = 1_200
+_SQUARING = 1.5  # some 30 squarings take as long as this many rows for each cube of the size
+_FEWEST_TO_SQUARE = 20_000  # moves
+_MOST_SQUARINGS, _MOST_KEPT_CELLS = 1_000, 100_000_000
+_FIRST_MOVES, _FIRST_EXACT_MOVES = 64, 16
 _TIE = 1e-12  # a share that is reached exactly must not be lost to rounding
+_FLOOR, _FLOOR_OF_A_POWER = 1e-290, 1e-150  # smaller chances would make slow subnormal numbers
 
 
 class Timeline:
-    def __init__(self, chain: Chain, measure: Numbers | None = None) -> None:
-        """PLACE is the mean of `measure`, by default the number of the square."""
-        self.chain = chain
-        kind = chain.chance.dtype
-        endings = (Ending.FINISH, Ending.HOLE, Ending.BANKRUPT, Ending.NONE)
-        self._watched = np.column_stack(
-            [
-                *((chain.ending == ending).astype(int) for ending in endings),
-                chain.place if measure is None else measure,
-                gather(chain.source, chain.chance * -chain.money, chain.size),
-            ]
-        ).astype(kind)
-        self._start = graph.only(chain.size, chain.start).astype(int).astype(kind)
-        self._mass = self._start.copy()
-        self._log = self._watched[[chain.start]]
+    def __init__(self, chain: Chain) -> None:
+        self.chain, self._kind = chain, chain.chance.dtype
+        self._start = self._numbers(only(chain.size, chain.start))
         self._dense = chain.size <= _DENSE_STATES and not chain.exact
-        self.longest = min(_LONGEST_LOG, _STEP_BUDGET // (len(chain.source) + 2 * chain.size))
-        if self._dense:  # past this, squaring the matrix is quicker
-            self.longest = min(self.longest, 20_000)
+        self._work = len(chain.source) + 2 * chain.size
+        self.longest = min(_LONGEST_LOG, _MOST_WORK // self._work)
+        if self._dense:
+            squaring = int(_SQUARING * chain.size**3 / self._work)
+            self.longest = min(self.longest, max(squaring, _FEWEST_TO_SQUARE))
         if chain.exact:
-            self.longest = min(limits.EXACT_MOVES, 300_000 // (len(chain.source) + 1))
+            self.longest = min(limits.EXACT_MOVES, _MOST_EXACT_WORK // (len(chain.source) + 1))
+        self._fates = self._numbers(np.array([chain.ending != 0, chain.ending == 0]))
+        self._mass, self._fate_log = self._start.copy(), (self._fates @ self._start)[None]
 
-    def log(self, moves: int) -> Numbers:
-        """A row for each of 0 to `moves` moves, with the columns FINISHED to NEXT_COST."""
-        if moves >= len(self._log):
-            self._log = np.vstack(
-                [self._log, self._advance(self._mass, moves + 1 - len(self._log))]
-            )
-        return self._log[: moves + 1]
+    def _numbers(self, values: Numbers) -> Numbers:
+        """As floats, or as Python's own numbers."""
+        return (values.astype(int) if values.dtype == bool else values).astype(self._kind)
 
-    def _advance(self, mass: Numbers, moves: int) -> Numbers:
+    def log(self, moves: int, watched: Numbers) -> Numbers:
+        """The mean of each row of `watched`, by state, after each of 0 to `moves` moves."""
+        watched = self._numbers(watched)
+        return np.vstack([watched @ self._start, self._advance(self._start.copy(), moves, watched)])
+
+    def mean_after(self, moves: int, by_state: Numbers) -> Number:
+        mean: Number = self.mass_after(moves) @ self._numbers(by_state)
+        return mean
+
+    def total_within(self, moves: int, per_row: Numbers) -> Number:
         chain = self.chain
-        if moves > self.longest:
-            raise NoValue(f"is out of reach: this game is followed for {self.longest:,} moves.")
-        log = np.zeros((moves, self._watched.shape[1]), mass.dtype)
-        spare, floor = np.zeros_like(mass), 0 if chain.exact else 1e-290
-        rows = (chain.first, chain.target, chain.chance)
-        for_numbers(advance, mass)(*rows, self._watched, mass, spare, log, floor)
-        return log
-
-    def after(self, moves: int) -> Numbers:
-        """The log's row for that many moves, but with the total spent so far as its last."""
+        next_move = gather(chain.source, chain.chance * per_row, chain.size)
         if moves > self.longest and self._dense:
-            mass, spent = self._leap(moves)
-            return np.append(mass @ self._watched[:, :NEXT_COST], spent)
-        if moves > self.longest and not self.chain.exact:
-            for log in self._growing_log():
-                if log[-1, PLAYING] == 0:
-                    moves = len(log) - 1
-                    break
-        log = self.log(moves)
-        return np.append(log[-1, :NEXT_COST], log[:-1, NEXT_COST].sum())
+            return self._leap(moves, next_move)[1]
+        total: Number = self.log(self._that_matter(moves), next_move[None])[:-1].sum()
+        return total
 
     def mass_after(self, moves: int) -> Numbers:
         if moves > self.longest and self._dense:
-            return self._leap(moves)[0]
+            return self._leap(moves, np.zeros(self.chain.size))[0]
         mass = self._start.copy()
-        self._advance(mass, moves)
+        self._advance(mass, self._that_matter(moves), self._fates[:0])
         return mass
-
-    def _growing_log(self) -> Iterator[Numbers]:
-        moves = 16 if self.chain.exact else 128
-        while moves < self.longest:
-            yield self.log(max(moves, len(self._log) - 1))
-            moves += moves // 2
-        yield self.log(self.longest)
 
     def percentile(self, share: Fraction) -> int:
         """The least k such that this share of games is over after k moves. There must be one."""
@@ -93,45 +79,77 @@ class Timeline:
             if (over := self._is_over(log, share)).any():
                 return int(over.argmax())
         if not self._dense:
-            raise NoValue(f"is above {self.longest:,}, which is as far as this game is followed.")
-        powers = []
-        for power, _ in self._powers():
-            if self._is_over(self._start @ power @ self._watched, share):
+            raise Unknown(f"is above {self.longest:,}, which is as far as this game is followed.")
+        powers: list[Floats] = []
+        for power, _ in self._powers(np.zeros(self.chain.size)):
+            if self._is_over(self._fates @ (self._start @ power), share):
                 break
             powers.append(power)
-            if len(powers) * power.size > 100_000_000 or len(powers) > 1000:
-                raise NoValue(
+            if len(powers) * power.size > _MOST_KEPT_CELLS or len(powers) > _MOST_SQUARINGS:
+                raise Unknown(
                     f"is above 2^{len(powers)}, which is as far as this game is followed."
                 )
         mass, moves = self._start, 0
         for bit in reversed(range(len(powers))):
-            if not self._is_over(mass @ powers[bit] @ self._watched, share):
+            if not self._is_over(self._fates @ (mass @ powers[bit]), share):
                 mass, moves = mass @ powers[bit], moves + (1 << bit)
         return moves + 1
 
+    def _that_matter(self, moves: int) -> int:
+        """Fewer, if there are too many to follow and every game is over sooner."""
+        for log in self._growing_log() if moves > self.longest and not self.chain.exact else ():
+            if log[-1, _PLAYING] == 0:
+                return len(log) - 1
+        return moves
+
+    def _advance(self, mass: Numbers, moves: int, watched: Numbers) -> Numbers:
+        chain = self.chain
+        if moves > self.longest:
+            raise Unknown(f"is out of reach: this game is followed for {self.longest:,} moves.")
+        log, spare = np.zeros((moves, len(watched)), self._kind), np.zeros_like(mass)
+        rows, floor = (chain.first, chain.target, chain.chance), 0.0 if chain.exact else _FLOOR
+        at_a_go = _WORK_AT_A_GO // self._work + 1
+        for done in range(0, moves, at_a_go):
+            checkpoint()
+            for_numbers(advance, mass)(
+                *rows, watched, mass, spare, log[done : done + at_a_go], floor
+            )
+        return log
+
+    def _growing_log(self) -> Iterator[Numbers]:
+        """The chances to be over and to play on, by move."""
+        yield self._fate_log
+        while (done := len(self._fate_log) - 1) < self.longest:
+            more = max(done // 4, _FIRST_EXACT_MOVES if self.chain.exact else _FIRST_MOVES)
+            mass = self._mass.copy()  # kept only once the log has it too
+            log = self._advance(mass, min(more, self.longest - done), self._fates)
+            self._mass, self._fate_log = mass, np.vstack([self._fate_log, log])
+            yield self._fate_log
+
     def _is_over(self, log: Numbers, share: Fraction) -> Numbers:
-        over, playing = log[..., :PLAYING].sum(axis=-1), log[..., PLAYING]
+        over, playing = log[..., _OVER], log[..., _PLAYING]
         if self.chain.exact:
             return np.asarray(over >= share)
         if share < 0.5:  # compare whichever side is small, and so has all its digits
             return np.asarray(over >= float(share) * (1 - _TIE))
         return np.asarray(playing <= float(1 - share) * (1 + _TIE))
 
-    def _powers(self) -> Iterator[tuple[Floats, Floats]]:
-        """The matrix, and the spending from each state, over 1, 2, 4, ... moves."""
-        chain = self.chain
+    def _powers(self, next_move: Floats) -> Iterator[tuple[Floats, Floats]]:
+        """The matrix, and the total of `next_move` from each state, over 1, 2, 4, ... moves."""
+        chain, total = self.chain, next_move
         power = np.diag((chain.ending != 0).astype(float))
         np.add.at(power, (chain.source, chain.target), chain.chance)
-        spent = self._watched[:, NEXT_COST]
         while True:
-            yield power, spent
-            power, spent = power @ power, spent + power @ spent
-            power[power < 1e-150] = 0
+            yield power, total
+            checkpoint()
+            power, total = power @ power, total + power @ total
+            power[power < _FLOOR_OF_A_POWER] = 0
             power /= power.sum(axis=1, keepdims=True)  # or rounding would double at each step
 
-    def _leap(self, moves: int) -> tuple[Floats, float]:
+    def _leap(self, moves: int, next_move: Floats) -> tuple[Floats, float]:
         mass, total = self._start, 0.0
-        for bit, (power, spent) in zip(range(moves.bit_length()), self._powers(), strict=False):
+        powers = zip(range(moves.bit_length()), self._powers(next_move), strict=False)
+        for bit, (power, more) in powers:
             if moves >> bit & 1:
-                mass, total = mass @ power, total + float(mass @ spent)
+                mass, total = mass @ power, total + float(mass @ more)
         return mass, total

@@ -4,7 +4,6 @@ import hashlib
 import json
 import threading
 from queue import SimpleQueue
-from typing import Any
 
 import optuna
 from optuna.trial import FrozenTrial
@@ -79,6 +78,7 @@ class Database:
         for trial in theirs.values():
             study.journal.append(trial)
         study.notes.append(f"The study is shared as {name} in {self.name}.")
+        study.share = self.send
         self._sender = threading.Thread(target=self._send_all, args=[shared], daemon=True)
         self._sender.start()
 
@@ -105,7 +105,7 @@ class Database:
         ]
 
 
-def _key(trial: FrozenTrial) -> tuple[Any, ...]:
+def _key(trial: FrozenTrial) -> tuple[int, int | None, str]:
     board = trial.user_attrs["board"]
     own = [board["params"], board["changes"], board.get("games")]
     return board["seed"], board["burst"], json.dumps(own, sort_keys=True)

@@ -3,40 +3,44 @@
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context
 
 from autotune.core.words import counted, listed
-from autotune.objective.goals import goals_of, pushed
+from autotune.metrics.goals import goals_of, pushed
 from autotune.study import selection
 from autotune.study.folder import Study
+from autotune.study.trial import Trial
 
 
 def findings(study: Study) -> list[str]:
-    return _of_play(study) if study.is_played else _of_boards(study)
+    best = selection.best(study.trials, study.objective)
+    return [*(_evidence(best) if best else []), *_claims(study, best), *_doubts(study)]
 
 
-def _of_play(study: Study) -> list[str]:
-    best, lines = selection.best(study.trials, study.objective), []
-    if best and best.confirmation:
-        lines.append(f"These figures come from {best.games:,} games on fresh seeds.")
-    elif best and best.games:
-        lines.append(f"These figures come from {best.games:,} games, and are not confirmed.")
-    if best and not best.met:
-        lines.append("Nothing was found that meets every goal. It may still exist.")
-        if best.games:
-            lines.append("A goal is met only if all of its interval fits. More time narrows that.")
-        if selection.near_misses(study.trials, lambda trial: trial.verdict(study.objective)):
-            lines += _loosenings(study)
+def _evidence(best: Trial) -> list[str]:
+    if best.confirmation:
+        return [f"These figures come from {best.games:,} games on fresh seeds."]
+    if best.games:
+        return [f"These figures come from {best.games:,} games, and are not confirmed."]
+    return [f"{name} {why}" for name, why in best.unknown.items()]
+
+
+def _doubts(study: Study) -> list[str]:
+    lines = []
+    if undecided := study.info.get("undecided"):
+        lines.append(
+            f"{counted(undecided, 'board')} could not be judged, so nothing is proven. "
+            f"Of the first, {study.info['undecided_because']}"
+        )
     if failed := [trial for trial in study.trials if trial.failure]:
         lines.append(
             f"The model failed in {counted(len(failed), 'trial')}; failures/ has the tracebacks. "
             f"The first ends: {failed[0].failure.splitlines()[-1]}"
         )
-    return lines if study.trials else ["The time ran out before any candidate was played."]
+    return lines
 
 
-def _of_boards(study: Study) -> list[str]:
-    best = selection.best(study.trials, study.objective)
+def _claims(study: Study, best: Trial | None) -> list[str]:
     tried, changes = study.info.get("searched_in_full"), study.info.get("changes_tried_in_full")
     if best is None:
-        return ["No legal board was found."]
+        return [] if study.trials else ["No legal board was scored in the time."]
     if best.met and "repair" in study.goal:
         if not best.words:
             return ["The game meets the goals as it is."]
@@ -52,7 +56,9 @@ def _of_boards(study: Study) -> list[str]:
         lines = [
             f"No board exists that meets every goal: every possible one was scored ({tried:,})."
         ]
-    elif changes:
+    elif best.games:
+        lines.append("A goal is met only if all of its interval fits. More time narrows that.")
+    elif changes and changes > 0:
         lines.append(f"None exists within {counted(changes, 'change')}: all of those were tried.")
     return lines + _loosenings(study)
 

@@ -1,36 +1,39 @@
 """Opening a study folder: to read it, or alone and for writing."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
-from typing import Any
 
 from filelock import FileLock, Timeout
+from optuna.trial import FrozenTrial
 
 from autotune.core.errors import InputError
 from autotune.core.files import Document, parse_toml, read_text, write_whole
 from autotune.core.section import Section
 from autotune.core.words import listed
-from autotune.objective.goals import Objective, pushed, read_objective
+from autotune.metrics.goals import Objective, pushed, read_objective
 from autotune.study.journal import Direction, Journal
 from autotune.study.trial import Trial
 
 FORMAT = 1
+Proofs = dict[str, int | str]
 INFO, GOAL, GAME, JOURNAL, LOCK = "study.json", "goal.toml", "game.toml", "optuna.journal", ".lock"
 
 
 @dataclass
 class Study:
     folder: Path
-    info: dict[str, Any]
+    info: Document
     goal: Document
     game: Document
     objective: Objective
     journal: Journal
     notes: list[str] = field(default_factory=list)
+    share: Callable[[FrozenTrial], None] = lambda frozen: None  # with a database
+    unreadable: list[str] = field(default_factory=list)  # notes on its damage
 
     @property
     def trials(self) -> list[Trial]:
@@ -43,10 +46,16 @@ class Study:
     @property
     def damage(self) -> str:
         lines = listed(map(str, self.journal.damaged))
-        return f"The study is damaged: line {lines} of {JOURNAL} can't be read." if lines else ""
+        return f"line {lines} of {JOURNAL} can't be read." if lines else ""
 
-    def record(self, **facts: Any) -> None:
-        self.info |= facts
+    def add(self, frozen: FrozenTrial) -> Trial:
+        trial = self.journal.append(frozen)
+        self.share(frozen)
+        return trial
+
+    def record(self, proofs: Proofs) -> None:
+        self.info = {key: value for key, value in self.info.items() if "undecided" not in key}
+        self.info |= proofs
         write_whole(self.folder / INFO, json.dumps(self.info, indent=2) + "\n")
 
 
@@ -56,15 +65,19 @@ def directions(objective: Objective) -> list[Direction]:
     return ["maximize" if push > 0 else "minimize" for push in pushes]
 
 
+class _Damaged(InputError):
+    pass
+
+
 def _damaged(folder: Path, why: str) -> InputError:
     fix = (
         f"It is left as it is. `autotune report {folder}` shows what can still be read; "
         "to start afresh, move it away or use --out."
     )
-    return InputError(folder, "", f"the study is damaged: {why}", fix)
+    return _Damaged(folder, "", f"the study is damaged: {why}", fix)
 
 
-def _read_info(folder: Path) -> dict[str, Any]:
+def _read_info(folder: Path) -> Document:
     if not (folder / INFO).is_file():
         fix = "Give a folder that `autotune run` wrote, or for --out a new or empty one."
         raise InputError(folder, "", "this is not a study.", fix)
@@ -86,8 +99,8 @@ def read_study(folder: Path) -> Study:
     notes = []
     try:
         info = _read_info(folder)
-    except InputError as error:
-        if "damaged" not in error.problem or not (folder / JOURNAL).exists():
+    except _Damaged:
+        if not (folder / JOURNAL).exists():
             raise
         info, notes = {}, [f"The study is damaged: {INFO} can't be read."]
     try:
@@ -95,8 +108,9 @@ def read_study(folder: Path) -> Study:
         objective = read_objective(Section(goal, str(folder / GOAL)))
     except InputError as error:
         raise _damaged(folder, f"{Path(error.file).name}: {error.problem}") from None
-    study = Study(folder, info, goal, game, objective, Journal(folder / JOURNAL), notes)
-    study.notes += filter(None, [study.damage])
+    study = Study(folder, info, goal, game, objective, Journal(folder / JOURNAL))
+    study.unreadable = notes + [f"The study is damaged: {study.damage}"] * bool(study.damage)
+    study.notes += study.unreadable
     return study
 
 
@@ -147,7 +161,7 @@ def open_study(folder: Path, copies: Mapping[str, str], sources: list[Path]) -> 
         held.enter_context(_locked(folder))
         study = read_study(folder) if (folder / JOURNAL).exists() else None
         if study and study.damage:
-            raise _damaged(folder, study.damage.partition(": ")[2])
+            raise _damaged(folder, study.damage)
         if not study and (folder / "best.toml").exists():
             raise _damaged(folder, f"{JOURNAL} is missing.")
         if study and not _same(study, copies):

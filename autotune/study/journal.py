@@ -4,18 +4,19 @@ import json
 import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 import optuna
 from optuna.storages import JournalStorage
 from optuna.storages.journal import BaseJournalBackend
 from optuna.trial import FrozenTrial
 
+from autotune.core.files import Document
 from autotune.study.trial import Trial, from_attrs
 
 STUDY_NAME = "autotune"
 _CREATE_STUDY, _CREATE_TRIAL = 0, 4  # Optuna's codes in the file
-Log = dict[str, Any]
+Log = Document
 Direction = Literal["minimize", "maximize"]
 
 

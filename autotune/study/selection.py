@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
-from autotune.objective.goals import Objective, Verdict, pushed
+from autotune.metrics.goals import Objective, Verdict, pushed
 from autotune.study.trial import Trial
 
 T = TypeVar("T")

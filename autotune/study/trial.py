@@ -2,15 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
 
-from autotune.core.files import Document
-from autotune.objective.analysis import Analysis
-from autotune.objective.goals import Objective, Verdict, judge
+from autotune.core.files import Document, Value
+from autotune.metrics.analysis import Analysis
+from autotune.metrics.goals import Objective, Verdict, judge
 
 _METRIC = "metric: "
 _FIELDS = ("params", "changes", "words", "spots", "intervals", "kept", "scored", "seed", "burst")
-_IF_PLAYED = ("games", "confirmation", "failure")
+_IF_ANY = ("games", "confirmation", "failure", "unknown")
 
 
 @dataclass(frozen=True)
@@ -19,7 +18,7 @@ class Trial:
     met: bool
     score: float
     metrics: dict[str, float | None]
-    params: dict[str, Any]  # of the board itself, after any repair
+    params: Mapping[str, str | int | float]  # of the board itself, after any repair
     changes: Document  # the tables that differ from the game's; None for one that is gone
     words: list[str]
     spots: list[str]
@@ -31,6 +30,7 @@ class Trial:
     games: int = 0  # behind its figures, if they are sampled
     confirmation: int = 0  # its place among the study's confirmations on fresh seeds, if any
     failure: str = ""  # the model's traceback
+    unknown: dict[str, str] = field(default_factory=dict)  # why, for each figure not found out
 
     def document(self, game: Document) -> Document:
         return {key: value for key, value in (game | self.changes).items() if value is not None}
@@ -39,18 +39,18 @@ class Trial:
         goals = judge(objective, Analysis(self.metrics, intervals=self.intervals)).goals
         return Verdict(self.met, self.score, goals)
 
-    def attrs(self) -> dict[str, Any]:
+    def attrs(self) -> Document:
         """Optuna's user attributes. Metrics stand alone there, so that the dashboard plots them."""
         metrics = {_METRIC + name: value for name, value in self.metrics.items()}
         board = {name: getattr(self, name) for name in _FIELDS}
-        board |= {name: getattr(self, name) for name in _IF_PLAYED if getattr(self, name)}
+        board |= {name: getattr(self, name) for name in _IF_ANY if getattr(self, name)}
         return {"met": self.met, "score": self.score, **metrics, "board": board}
 
 
-def from_attrs(number: int, attrs: Mapping[str, Any]) -> Trial:
+def from_attrs(number: int, attrs: Mapping[str, Value]) -> Trial:
     metrics = {k.removeprefix(_METRIC): v for k, v in attrs.items() if k.startswith(_METRIC)}
     board = {name: attrs["board"][name] for name in _FIELDS}
-    board |= {name: attrs["board"][name] for name in _IF_PLAYED if name in attrs["board"]}
+    board |= {name: attrs["board"][name] for name in _IF_ANY if name in attrs["board"]}
     board["intervals"] = {name: tuple(ends) for name, ends in board["intervals"].items()}
     return Trial(number, bool(attrs["met"]), float(attrs["score"]), metrics, **board)
 

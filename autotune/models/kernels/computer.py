@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from autotune.core.chain import Ints
+from autotune.core.arrays import Ints
 from autotune.core.jit import hot, inner
 from autotune.core.random import Seed, below, uniform
 

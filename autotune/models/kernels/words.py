@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from autotune.core.chain import Floats, Ints
+from autotune.core.arrays import Floats, Ints
 from autotune.core.jit import hot, inner
 
 RACK, BINGO, BLANK, EMPTY, BLANK_TILE = 7, 50, 32, -1, 26

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from autotune.core.chain import Ints
+from autotune.core.arrays import Ints
 from autotune.models.kernels import words
 from autotune.models.kernels.words import BLANK, BLANK_TILE, EMPTY, RACK, Table, Trie, Work
 

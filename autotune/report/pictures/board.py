@@ -8,7 +8,7 @@ import numpy as np
 
 from autotune.core.words import figure
 from autotune.games.board import PLAIN, Board, Square
-from autotune.games.board_file import BoardGame
+from autotune.games.board_game import BoardGame
 from autotune.report.pictures.canvas import (
     BLUE,
     FAINT,

@@ -2,16 +2,15 @@
 
 import numpy as np
 
-from autotune.core.chain import gather
+from autotune.core.arrays import gather
 from autotune.core.errors import InputError
-from autotune.games.board_file import BoardGame
-from autotune.games.flower import Flower
+from autotune.games.board_game import BoardGame
 from autotune.games.game import Game
-from autotune.games.graph import GraphGame
-from autotune.objective.figures import Figures
+from autotune.games.graph import Flower, GraphGame
 from autotune.report.pictures.board import draw_board
 from autotune.report.pictures.flower import draw_flower
 from autotune.report.pictures.graph import draw_graph
+from autotune.solver.solution import Solution
 
 _MOST = {"square": 2_500, "hex": 2_500, "node": 60, "state": 40}
 
@@ -28,7 +27,7 @@ def draw(game: Game, *, heat: bool = False) -> str:
     shades: dict[int, float] = {}
     caption = []
     if heat:
-        passage, numbers = Figures(game.chain).passage, game.places.numbers
+        passage, numbers = Solution(game.chain).passage, game.places.numbers
         visits = passage.visits if passage.ends else passage.long_run
         by_place = gather(passage.chain.place, np.asarray(visits, float), numbers.stop)
         shades = {place: float(by_place[place]) for place in numbers}

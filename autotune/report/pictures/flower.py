@@ -4,7 +4,7 @@ import cmath
 import math
 from collections.abc import Mapping
 
-from autotune.games.flower import STEPS, Cell, Flower
+from autotune.games.graph import STEPS, Flower, HexCell
 from autotune.report.pictures.canvas import (
     FAINT,
     INK,
@@ -20,7 +20,7 @@ from autotune.report.pictures.legend import chart_legend
 _RADIUS = 58
 
 
-def _middle(cell: Cell) -> Point:
+def _middle(cell: HexCell) -> Point:
     return complex(1.5 * cell[0], math.sqrt(3) / 2 * cell[1]) * _RADIUS
 
 

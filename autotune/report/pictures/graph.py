@@ -5,15 +5,15 @@ from itertools import pairwise, product
 
 from autotune.core.words import figure
 from autotune.games.graph import Arrow, GraphGame
+from autotune.process import reach
 from autotune.report.pictures.canvas import BLUE, FAINT, INK, TINTS, Canvas, Point, heat_colour
 from autotune.report.pictures.legend import chart_legend
-from autotune.solver import graph
 
 _NODE, _PITCH = 104 + 44j, 230 + 170j
 
 
 def _middles(game: GraphGame) -> dict[int, Point]:
-    distance = graph.moves_from_start(game.chain).tolist()
+    distance = reach.moves_from_start(game.chain).tolist()
     last = max(distance) + 1
     rows: dict[int, list[int]] = {}
     for node in game.places.numbers:

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 from autotune.core.section import Section
 from autotune.core.words import counted, listed, runs
+from autotune.formats.dice import read_die
 from autotune.games.board import Board, Square
-from autotune.games.board_file import BoardGame
-from autotune.games.dice import Die, read_die
+from autotune.games.board_game import BoardGame
+from autotune.games.dice import Die
 from autotune.games.game import Game
 
 _MOST = 30  # of each kind of line
@@ -18,8 +19,8 @@ _BROKE = {
 
 
 def _die(die: Die) -> str:
-    if die.dice:
-        count, sides, bonus = die.dice
+    if die.notation:
+        count, sides, bonus = die.notation
         return f"{count if count > 1 else ''}d{sides}{f'{bonus:+}' if bonus else ''}"
     return listed(f"{result.label} ({result.chance})" for result in die.results if result.chance)
 
@@ -37,7 +38,7 @@ def _money(game: Game) -> Iterator[str]:
 def _costs(board: Board) -> Iterator[str]:
     if any(board.square_cost):
         yield "A roll from a square costs the amount in its top right corner."
-    for results, cost in list(board.roll_cost.items())[:_MOST]:
+    for results, cost in list(board.roll_cost.values())[:_MOST]:
         yield f"Rolling {_any_of(results)} costs {cost} more."
     if edges := [f"{a} to {b} costs {cost}" for (a, b), cost in board.edge_cost.items()]:
         yield f"Instead, the roll from {listed(edges, _MOST)}."
@@ -80,7 +81,7 @@ def _squares(board: Board) -> Iterator[str]:
     if len(alike) > _MOST:
         yield "More squares have rules of their own, in the game's file."
     for name, deck in board.decks.items():
-        cards = (f"{card.words} ({share})" for share, card in deck)
+        cards = (f"{card.words} ({share})" for share, card in deck.shares)
         yield f"Cards of {name}: {listed(cards, _MOST)}."
 
 

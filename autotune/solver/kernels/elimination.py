@@ -4,10 +4,39 @@ Each pivot is the sum of the chances of leaving its state, so tiny chances keep 
 Python runs the same code on fractions.
 """
 
-from autotune.core.chain import Ints, Numbers
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import DTypeLike
+
+from autotune.core.arrays import Floats, Ints, Numbers
 from autotune.core.jit import hot
 
-NO_ROOM, TOO_LONG, DONE = -1, -2, 0
+NO_ROOM = -1
+
+
+class Factors(NamedTuple):
+    """Row i has its multipliers in bounds[2i]:bounds[2i+1], then later columns to bounds[2i+2]."""
+
+    bounds: Ints
+    column: Ints
+    value: Numbers
+    pivot: Numbers
+    work: Numbers  # this and the next two are only room to work in
+    seen: Ints
+    heap: Ints
+
+
+def new_factors(states: int, entries: int, kind: DTypeLike = np.float64) -> Factors:
+    return Factors(
+        bounds=np.zeros(2 * states + 1, np.int64),
+        column=np.empty(entries, np.int64),
+        value=np.empty(entries, kind),
+        pivot=np.zeros(states, kind),
+        work=np.zeros(states, kind),
+        seen=np.zeros(states, np.int64),
+        heap=np.zeros(states + 1, np.int64),
+    )
 
 
 @hot
@@ -16,21 +45,21 @@ def eliminate(
     target: Ints,
     chance: Numbers,
     leak: Numbers,
-    bounds: Ints,
-    column: Ints,
-    value: Numbers,
-    pivot: Numbers,
-    work: Numbers,
-    seen: Ints,
-    heap: Ints,
+    factors: Factors,
+    begin: int,
     budget: int,
 ) -> int:
-    """Factor I - P by rows. `leak` is each state's chance of leaving the system.
+    """Factor I - P by rows, from `begin` on. `leak` is each state's chance of leaving the system.
 
-    Row i keeps its multipliers in bounds[2i]:bounds[2i+1], and later columns up to bounds[2i+2].
+    Gives the next row, once there is none or `budget` multiplications are spent; or NO_ROOM.
     """
-    used = 0
-    for i in range(len(pivot)):
+    bounds, column, value, pivot, work, seen, heap = factors
+    for i in range(0 if begin else len(leak)):
+        seen[i] = -1
+    used = bounds[2 * begin]
+    for i in range(begin, len(leak)):
+        if budget < 0:
+            return i
         queued = 0
         columns, values, scale = target, chance, 1 + 0 * leak[i]
         low, high = first[i], first[i + 1]
@@ -51,8 +80,6 @@ def eliminate(
                         heap[hole] = heap[(hole - 1) >> 1]
                         hole = (hole - 1) >> 1
                     heap[hole] = j
-            if budget < 0:
-                return TOO_LONG
             if used + queued > len(column):
                 return NO_ROOM
             if not queued or heap[0] > i:
@@ -82,12 +109,13 @@ def eliminate(
             pivot[i] += value[used]
             used += 1
         bounds[2 * i + 2] = used
-    return DONE
+    return len(leak)
 
 
 @hot
-def solve_right(bounds: Ints, column: Ints, value: Numbers, pivot: Numbers, x: Numbers) -> None:
+def solve_right(factors: Factors, x: Numbers) -> None:
     """Replace x by the y with (I - P) y = x."""
+    bounds, column, value, pivot = factors.bounds, factors.column, factors.value, factors.pivot
     for i in range(len(x)):
         total = x[i]
         for at in range(bounds[2 * i], bounds[2 * i + 1]):
@@ -101,8 +129,24 @@ def solve_right(bounds: Ints, column: Ints, value: Numbers, pivot: Numbers, x: N
 
 
 @hot
-def solve_left(bounds: Ints, column: Ints, value: Numbers, pivot: Numbers, x: Numbers) -> None:
+def solve_right_abreast(factors: Factors, x: Floats) -> None:
+    """The same for each column of x."""
+    bounds, column, value, pivot = factors.bounds, factors.column, factors.value, factors.pivot
+    size, width = x.shape
+    for half in range(2 * size):
+        i, upper = (half, 0) if half < size else (2 * size - 1 - half, 1)
+        for at in range(bounds[2 * i + upper], bounds[2 * i + upper + 1]):
+            own, other, share = x[i], x[column[at]], value[at]
+            for j in range(np.uint64(width)):
+                own[j] += share * other[j]
+        for j in range(np.uint64(width * upper)):
+            x[i, j] /= pivot[i]
+
+
+@hot
+def solve_left(factors: Factors, x: Numbers) -> None:
     """Replace x by the y with y (I - P) = x."""
+    bounds, column, value, pivot = factors.bounds, factors.column, factors.value, factors.pivot
     for i in range(len(x)):
         x[i] /= pivot[i]
         for at in range(bounds[2 * i + 1], bounds[2 * i + 2]):

@@ -1,30 +1,34 @@
 """Working up through the levels of money."""
 
+from typing import NamedTuple
+
 import numpy as np
 
-from autotune.core.chain import Flags, Floats, Ints
+from autotune.core.arrays import Flags, Floats, Ints
 from autotune.core.jit import hot
 
 LANES = 4
+_BLOWN_UP = 1e100
+_OVERSHOOT = 1 + 1e-5  # so that raising a barrier comes to a stop
+
+
+class Program(NamedTuple):
+    """Step i sets a state's cell to a weighted sum of the cells at some offsets."""
+
+    state: Ints
+    first: Ints  # by step: where its offsets and weights begin
+    offset: Ints
+    weight: Floats
+    moves: Floats  # by step: added to the third figure
 
 
 @hot
-def sweep(
-    table: Floats,
-    width: int,
-    low: int,
-    high: int,
-    state: Ints,
-    first: Ints,
-    offset: Ints,
-    weight: Floats,
-    moves: Floats,
-) -> None:
-    """One Gauss-Seidel pass over the levels from `low` up to `high`.
+def sweep(table: Floats, width: int, low: int, high: int, program: Program) -> None:
+    """One pass over the levels from `low` up to `high`. A level has `width` cells of LANES figures.
 
-    `table` holds four figures a state, `width` states a level. Step i sets those of state[i]
-    to a weighted sum of the cells at some offsets, and adds moves[i] to the third figure.
+    The four sums fill one vector register.
     """
+    state, first, offset, weight, moves = program
     one, two, three = np.uint64(1), np.uint64(2), np.uint64(3)  # unsigned: no test for wrapping
     for level in range(low, high):
         base = level * width
@@ -53,9 +57,9 @@ def find_barrier(
                 for row in range(first[state], first[state + 1]):
                     total += weight[row] * barrier[target[row]]
                 if total > barrier[state]:
-                    if total > 1e100:
+                    if total > _BLOWN_UP:
                         return False
-                    barrier[state] = total * (1 + 1e-5)  # overshoot a little, so as to stop
+                    barrier[state] = total * _OVERSHOOT
                     settled = False
         if settled:
             return True

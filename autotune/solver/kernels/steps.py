@@ -1,10 +1,16 @@
 """Carrying the pawn's distribution forward, move by move and turn by turn."""
 
-from autotune.core.chain import Floats, Ints, Numbers
-from autotune.core.jit import hot
+import numpy as np
+
+from autotune.core.arrays import Floats, Ints, Numbers
+from autotune.core.jit import hot, summing
+from autotune.process.kernels.seats import sole_leader
+from autotune.process.seats import OUT_OF_THE_RACE
+
+_NEGLIGIBLE = 1e-40  # so that a turn with rolls again comes to an end
 
 
-@hot
+@summing
 def advance(
     first: Ints,
     target: Ints,
@@ -15,21 +21,31 @@ def advance(
     log: Numbers,
     floor: float,
 ) -> None:
-    """Make a move for each row of `log`, and write there the mean of each column of `watched`."""
+    """Make a move for each row of `log`, and write there the mean of each row of `watched`.
+
+    `spare` is all zeros, before and after. Masses up to `floor` are dropped.
+    """
     for move in range(len(log)):
         for state in range(len(mass)):
-            here = mass[state]
+            here, low, high = mass[state], np.uint64(first[state]), np.uint64(first[state + 1])
             if here > floor:  # subnormal numbers are slow, and too small to matter
-                if first[state] == first[state + 1]:
+                if low == high:
                     spare[state] += here
-                for row in range(first[state], first[state + 1]):
-                    spare[target[row]] += here * chance[row]
+                for row in range(low, high):
+                    spare[np.uint64(target[row])] += here * chance[row]
         for state in range(len(mass)):
-            here = mass[state] = spare[state]
-            if here > 0:
-                spare[state] = 0
-                for what in range(log.shape[1]):
-                    log[move, what] += here * watched[state, what]
+            mass[state], spare[state] = spare[state], 0
+        for what in range(len(watched)):
+            mean = 0 * mass[0]
+            for state in range(len(mass)):
+                mean += mass[state] * watched[what, state]
+            log[move, what] = mean
+
+
+@hot
+def find_leaders(standings: Ints, leaders: Ints) -> None:
+    for row in range(len(leaders)):
+        leaders[row] = sole_leader(standings[row], OUT_OF_THE_RACE)
 
 
 @hot
@@ -42,15 +58,16 @@ def play_turns(
     due: Floats,
     begin: int,
     log: Floats,
+    most_work: int,
 ) -> bool:
     """Play turns from `begin` on. due[t % len(due)] is the mass that moves next in turn t.
 
     A state's fate is the column of `log` that counts arrivals there, or 0 if play goes on. Column 0
-    counts the moves. False if a turn goes on and on.
+    counts the moves. False if one turn takes over `most_work` rows.
     """
     for turn in range(len(log)):
         slot = (begin + turn) % len(due)
-        for _ in range(100_000):
+        for _ in range(most_work // (len(target) + len(fate)) + 2):
             again = 0.0
             for state in range(len(fate)):
                 here = due[slot, state]
@@ -58,7 +75,9 @@ def play_turns(
                     continue
                 due[slot, state] = 0.0
                 log[turn, 0] += here
-                for row in range(first[state], first[state + 1]) if here > 1e-40 else range(0):
+                for row in (
+                    range(first[state], first[state + 1]) if here > _NEGLIGIBLE else range(0)
+                ):
                     flow = here * chance[row]
                     if fate[target[row]]:
                         log[turn, fate[target[row]]] += flow

@@ -1,0 +1,263 @@
+"""Read and check the tables of a board file."""
+
+from collections.abc import Collection, Mapping, Sequence
+from math import isqrt
+from typing import Any
+
+from autotune.core import limits
+from autotune.core.chances import FLOAT_NOISE, rounding_explains, scale_to_one
+from autotune.core.errors import suggest
+from autotune.core.files import Document
+from autotune.core.section import Section, shown
+from autotune.formats.cards import CARD_KEYS, read_card, read_decks
+from autotune.formats.dice import read_die, read_tags
+from autotune.formats.seats import PURSE_KEYS, read_players, read_purse
+from autotune.games.board import Board, Hold, Portal, RollCost, Square, TurnRules
+from autotune.games.board_game import BoardGame
+from autotune.games.dice import D6, Die
+from autotune.games.game import Game
+from autotune.games.kernels.tables import OVERSHOOTS
+from autotune.process.process import Places
+
+TABLES = ("board", "die", "money", "edge", "portal", "square", "players", "turn", "groups", "decks")
+_BOARD_KEYS = ("squares", "start", "overshoot", "portal_takes_turn", "columns", "layout", "laps")
+_SQUARE_KEYS = tuple(Square.__dataclass_fields__)
+
+
+def read_board(top: Section, name: str) -> BoardGame:
+    top.only("name", *TABLES)
+    reader = _Reader(top)
+    board = reader.board()
+    names = {name: list(squares) for name, squares in board.groups.items()}
+    for at, square in board.special.items():
+        if square.name:
+            names.setdefault(square.name, []).append(at)
+    return BoardGame(
+        name=name,
+        file=top.file,
+        document=top.data,
+        notes=tuple(reader.notes),
+        places=Places(
+            "square", range(reader.first, board.squares + 1), groups=names, is_track=True
+        ),
+        start=board.start,
+        purse=read_purse(top, board.has_amounts),
+        players=read_players(top),
+        board=board,
+    )
+
+
+class _Reader:
+    def __init__(self, top: Section) -> None:
+        self.top = top
+        self.notes: list[str] = []
+        self.track = track = top.table("board").only(*_BOARD_KEYS)
+        self.money = top.table("money").only(*PURSE_KEYS, "square_cost", "roll_cost", "pass_start")
+        self.last = track.whole("squares", low=1, high=limits.SQUARES)
+        self.overshoot = track.choice("overshoot", OVERSHOOTS, "finish")
+        self.finish = None if self.overshoot == "wrap" else self.last
+        self.start = track.square("start", self.last, first=0, default=1)
+        if self.start == self.finish:
+            track.fail("start", "the start is the finish.", "Start earlier, or add squares.")
+        self.first = min(self.start, 1)
+        groups = top.table("groups")
+        self.group_tables = {name: groups.table(name).only("squares", "cost") for name in groups}
+        self.groups = {
+            name: group.squares("squares", self.last) for name, group in self.group_tables.items()
+        }
+        self.die = read_die(top, self.notes, self.groups) if "die" in top else D6
+        self.decks = read_decks(top.table("decks"), self.first, self.last)
+
+    def board(self) -> Board:
+        track, last = self.track, self.last
+        for section, key in ((track, "laps"), (self.money, "pass_start")):
+            if key in section and self.finish:
+                section.fail(key, "this needs a ring.", 'Set overshoot = "wrap" in [board].')
+        special = self.squares()
+        dice = [self.die, *(square.die for square in special.values() if square.die)]
+        layouts = ("serpentine", "spiral", "ring")
+        return Board(
+            squares=last,
+            start=self.start,
+            overshoot=self.overshoot,
+            laps=track.whole("laps", low=1, high=limits.WAIT) if "laps" in track else 0,
+            portal_takes_turn=track.flag("portal_takes_turn"),
+            columns=track.whole("columns", isqrt(last - 1) + 1, 1, limits.SQUARES),
+            layout=track.choice("layout", layouts, "serpentine"),
+            die=self.die,
+            turn=self.turn(dice),
+            square_cost=self.square_costs(),
+            priced_groups=[name for name, group in self.group_tables.items() if "cost" in group],
+            roll_cost=self.roll_costs(dice),
+            edge_cost=self.edges(),
+            pass_start=self.money.whole("pass_start", 0),
+            portals=self.portals(),
+            special=special,
+            groups=self.groups,
+            decks=self.decks,
+        )
+
+    def square_costs(self) -> list[int]:
+        given = self.money.value("square_cost", 0)
+        if not isinstance(given, list):
+            costs = [0] + [self.money.whole("square_cost", 0)] * self.last
+        elif len(given) == self.last:
+            costs = [0, *self.money.wholes("square_cost")]
+        else:
+            problem = f"the list has {len(given)} amounts, but the board has {self.last} squares."
+            self.money.fail("square_cost", problem, "Give one a square, or one number for all.")
+        priced: dict[int, str] = {}
+        for name, group in self.group_tables.items():
+            for at in self.groups[name] if "cost" in group else ():
+                if priced.setdefault(at, name) != name:
+                    problem = f"square {at} already has the cost of the group {priced[at]}."
+                    group.fail("cost", problem, "Take it out of one of them.")
+                costs[at] = group.whole("cost")
+        return costs
+
+    def roll_costs(self, dice: Sequence[Die]) -> dict[str, RollCost]:
+        costs = self.money.table("roll_cost")
+        # Of two keys that name the very same results, the later one counts.
+        keys = {read_tags(costs, key, key, dice): key for key in costs}
+        amounts = {key: costs.whole(key) for key in costs}
+        return {key: RollCost(results, amounts[key]) for results, key in keys.items()}
+
+    def edges(self) -> dict[tuple[int, int], int]:
+        costs: dict[tuple[int, int], int] = {}
+        for edge in self.top.tables("edge"):
+            edge.only("from", "to", "cost")
+            ends = (
+                edge.square("from", self.last, self.first),
+                edge.square("to", self.last, self.first),
+            )
+            if ends in costs:
+                edge.clash("", f"the edge from {ends[0]} to {ends[1]} is given twice.", "Keep one.")
+            costs[ends] = edge.whole("cost")
+        return costs
+
+    def portals(self) -> Mapping[int, Sequence[Portal]]:
+        portals: dict[int, list[Portal]] = {}
+        tables = {}
+        for portal in self.top.tables("portal"):
+            portal.only("from", "to", "cost", "chance")
+            mouth, to = portal.square("from", self.last), portal.square("to", self.last, self.first)
+            if mouth == self.finish:
+                portal.clash("from", f"square {mouth} is the finish.", "Use an earlier square.")
+            if mouth == to:
+                problem = f"the portal on {mouth} leads to its own square, which makes a loop."
+                portal.clash("to", problem, "Set `to` to another square.")
+            chance = portal.chance("chance", 1)
+            portals.setdefault(mouth, []).append(Portal(to, portal.whole("cost", 0), chance))
+            tables[mouth] = portal
+        for mouth, shared in portals.items():
+            chances = [portal.chance for portal in shared]
+            if len(shared) > 1 and (total := sum(chances)) > 1 - FLOAT_NOISE:
+                if not rounding_explains(chances):
+                    problem = f"the chances of the portals from {mouth} sum to {float(total):.6g}."
+                    tables[mouth].clash("chance", problem, "Make them sum to 1 at most.")
+                chances = scale_to_one(chances, f"the portals from {mouth}", self.notes)
+                shared[:] = [p._replace(chance=c) for p, c in zip(shared, chances, strict=True)]
+        return portals
+
+    def squares(self) -> dict[int, Square]:
+        # A square may be named in several tables, so long as they set different keys.
+        owners: dict[int, dict[str, Section]] = {}
+        for table in self.top.tables("square"):
+            table.only("at", *_SQUARE_KEYS)
+            for at in table.squares("at", self.last, self.first):
+                keys = owners.setdefault(at, {})
+                for key in table:
+                    if key != "at" and keys.setdefault(key, table) is not table:
+                        table.clash(key, f"square {at} is given `{key}` twice.", "Keep one.")
+        return {at: self.square(at, keys) for at, keys in sorted(owners.items())}
+
+    def square(self, at: int, keys: Mapping[str, Section]) -> Square:
+        die = read_die(keys["die"], self.notes, self.groups) if "die" in keys else None
+        values = {
+            key: _square_value(table, key, die or self.die, self.last, self.decks)
+            for key, table in keys.items()
+            if key != "die"
+        }
+        square = Square(die=die, **values)
+        pieces = square.pieces
+        for key in pieces:
+            if at == 0 or (at == self.finish and key != "money"):
+                where = "the finish" if at else "off the board"
+                keys[key].clash(key, f"square {at} is {where}.", "Set `at` to another square.")
+        rivals = [key for key in pieces if key in ("hole", "move_again", "move", "deck")]
+        if len(rivals) > 1:
+            problem = f"square {at} can't have both `{rivals[0]}` and `{rivals[1]}`."
+            keys[rivals[1]].clash(rivals[1], problem, "Keep one of the two.")
+        return square
+
+    def turn(self, dice: Sequence[Die]) -> TurnRules:
+        turn = self.top.table("turn").only("again_on", "penalty", "enter_on", "enter_at")
+        again_on, enter_on = (
+            read_tags(turn, key, turn.value(key), dice) if key in turn else frozenset[str]()
+            for key in ("again_on", "enter_on")
+        )
+        for key, needed in (("penalty", "again_on"), ("enter_at", "enter_on")):
+            if key in turn and needed not in turn:
+                turn.fail(key, f"this needs `{needed}`.", f"Add, say, {needed} = 6.")
+        if enter_on and self.start:
+            turn.fail("enter_on", "the pawn starts on the board.", "Set start = 0 in [board].")
+        penalty = turn.table("penalty").only("after", *CARD_KEYS)
+        return TurnRules(
+            again_on,
+            penalty.whole("after", 3, 1, limits.WAIT),
+            read_card(penalty, self.first, self.last) if "penalty" in turn else None,
+            enter_on,
+            turn.square("enter_at", self.last) if "enter_at" in turn else None,
+        )
+
+
+def _square_value(table: Section, key: str, die: Die, last: int, decks: Collection[str]) -> Any:
+    """The field of Square that has this name."""
+    match key:
+        case "name":
+            return table.text(key)
+        case "money":
+            return table.wholes(key)
+        case "miss_turns":
+            return table.whole(key, low=0, high=limits.WAIT)
+        case "move":
+            return table.whole(key, low=-last, high=last)
+        case "deck":
+            deck = table.text(key)
+            if deck not in decks:
+                fix = suggest(deck, decks) if decks else f"Add [decks.{deck}]."
+                table.fail(key, f"there is no deck {shown(deck)}.", fix)
+            return deck
+        case "hold":
+            return _read_hold(table.table(key), die)
+        case "jumps":
+            jumps = table.table(key)
+            return {read_tags(jumps, on, on, [die]): jumps.square(on, last) for on in jumps}
+    return table.flag(key)
+
+
+def _read_hold(hold: Section, die: Die) -> Hold:
+    hold.only("leave_on", "tries", "fine", "only_if_sent")
+    if "tries" not in hold and ("fine" in hold or "leave_on" not in hold):
+        fix = "Add `tries`. A hold needs it or `leave_on`, and a fine is paid on the last try."
+        hold.fail("tries", "this key is missing.", fix)
+    leave_on: frozenset[str] = frozenset()
+    if "leave_on" in hold:
+        leave_on = read_tags(hold, "leave_on", hold.value("leave_on"), [die])
+    tries = hold.whole("tries", low=1, high=limits.WAIT) if "tries" in hold else None
+    return Hold(leave_on, tries, hold.whole("fine", 0), hold.flag("only_if_sent"))
+
+
+def read_piece(game: Game, key: str, entry: Document) -> Portal | Square:
+    """A [[portal]] or a [[square]] that could be added to the game, without its squares."""
+    table = Section(entry, game.file, key)
+    if key == "portal":
+        return Portal(0, table.whole("cost", 0), table.chance("chance", 1))
+    board = game.board
+    assert board
+    return Square(
+        **{
+            name: _square_value(table, name, board.die, board.squares, board.decks)
+            for name in table
+        }
+    )

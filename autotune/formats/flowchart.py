@@ -1,0 +1,115 @@
+"""Read a flowchart: nodes that share out the results of a die among their arrows."""
+
+from collections.abc import Iterable
+from fractions import Fraction
+
+from autotune.core.errors import suggest
+from autotune.core.section import Section, parts_of, shown, span_of
+from autotune.core.words import listed, runs
+from autotune.formats.dice import read_die
+from autotune.formats.seats import PURSE_KEYS, read_players, read_purse
+from autotune.games.dice import Die
+from autotune.games.graph import Arrow, GraphGame, Price
+from autotune.process.names import Ending
+from autotune.process.process import Places
+
+NODE_KEYS = ("die", "cost", "reward")
+
+
+def results_by_key(table: Section, keys: Iterable[str], die: Die) -> dict[str, list[int]]:
+    """The results that keys such as "1-3" and "8-0" name. Together they cover the die once."""
+    values = {result.value for result in die.results}
+    # A d10 shows its ten as 0, and percentile dice show 100 as 00.
+    zero = max(values) if die.notation in ((1, 10, 0), (1, 100, 0)) else 0
+    owner: dict[int, str] = {}
+    named: dict[str, list[int]] = {}
+    for key in keys:
+        named[key] = []
+        for part in parts_of(key) or [key]:
+            span = span_of(part)
+            if not span or (span[0] or zero) > (span[1] or zero):
+                fix = 'Write results as "4", "1-3" or "1,2". On a d10, 0 is 10.'
+                table.fail(key, f"{shown(part)} names no results of the die.", fix)
+            low, high = span[0] or zero, span[1] or zero
+            for end in {low, high} - values:
+                fix = f"Its results are {listed(runs(values))}."
+                table.fail(key, f"the die has no result {end}.", fix)
+            for value in sorted(value for value in values if low <= value <= high):
+                if value in owner:
+                    problem = f"result {value} is listed twice, in {shown(owner[value])} too."
+                    table.fail(key, problem, "Give each result to one arrow.")
+                owner[value] = key
+                named[key].append(value)
+    if missing := values - owner.keys():
+        problem = f"result {listed(runs(missing))} of the die is not listed."
+        table.fail("", problem, "Give each result to one arrow.")
+    return named
+
+
+def chances_by_key(table: Section, keys: Iterable[str], die: Die) -> dict[str, Fraction]:
+    chance = {result.value: result.chance for result in die.results}
+    return {
+        key: sum((chance[value] for value in values), Fraction())
+        for key, values in results_by_key(table, keys, die).items()
+    }
+
+
+def _prices(table: Section, *keys: str) -> list[Price]:
+    """The cost and the reward of the node or arrow that has these keys under `nodes`."""
+    return [
+        Price(("flowchart", "nodes", *keys, key), table.whole(key), sign)
+        for key, sign in (("cost", 1), ("reward", -1))
+        if key in table
+    ]
+
+
+def read_flowchart(top: Section, name: str) -> GraphGame:
+    top.only("name", "flowchart", "money", "players").table("money").only(*PURSE_KEYS)
+    chart = top.table("flowchart").only("die", "start", "endings", "holes", "nodes")
+    nodes = chart.table("nodes")
+    if not nodes:
+        chart.fail(
+            "nodes", "there are no nodes.", 'Add [flowchart.nodes] with A = { "1-3" = ... }.'
+        )
+    kinds = dict.fromkeys(chart.texts("endings"), Ending.FINISH)
+    kinds |= dict.fromkeys(chart.texts("holes"), Ending.HOLE)
+    labels = list(dict.fromkeys([*nodes, *kinds]))
+    index = {label: i for i, label in enumerate(labels)}
+    start = chart.choice("start", index, labels[0])
+    notes: list[str] = []
+    shared = read_die(chart, notes) if "die" in chart else None
+    arrows: dict[int, list[Arrow]] = {}
+    for label in nodes:
+        node = nodes.table(label)
+        keys = [key for key in node if key not in NODE_KEYS]
+        if label in kinds and not keys:
+            continue
+        if label in kinds and label != start:
+            problem = f"{shown(label)} is an ending, so its arrows would never be used."
+            node.fail("", problem, "Remove its arrows, or take it out of `endings`.")
+        die = read_die(node, notes) if "die" in node else shared or read_die(chart, notes)
+        arrows[index[label]] = []
+        for key, chance in chances_by_key(node, keys, die).items():
+            if isinstance(node.value(key), dict):
+                arrow = node.table(key).only("to", "cost", "reward")
+                to, prices = arrow.text("to"), _prices(arrow, label, key)
+            else:
+                to, prices = node.text(key), []
+            if to not in index:
+                fix = f"{suggest(to, index)} A new one needs a line of its own, or `endings`."
+                node.fail(key, f"there is no node {shown(to)}.", fix)
+            # A visit is paid for on leaving, and an ending, which is never left, on arriving.
+            prices += _prices(node, label) + (_prices(nodes.table(to), to) if to in kinds else [])
+            arrows[index[label]].append(Arrow(index[to], chance, key, prices))
+    return GraphGame(
+        name=name,
+        file=top.file,
+        document=top.data,
+        notes=tuple(notes),
+        places=Places("node", range(len(labels)), labels),
+        start=index[start],
+        purse=read_purse(top, any(arrow.money for out in arrows.values() for arrow in out)),
+        players=read_players(top),
+        arrows=arrows,
+        endings={index[label]: kind for label, kind in kinds.items()},
+    )

@@ -1,0 +1,140 @@
+"""Finding a value of a game file by its path, and changing it in a copy."""
+
+from collections.abc import Callable
+from copy import deepcopy
+from typing import NoReturn
+
+from autotune.core import limits
+from autotune.core.errors import suggest
+from autotune.core.files import Document, Value
+from autotune.core.section import Section
+
+_DEFAULTS: dict[tuple[str, ...], Value] = {
+    ("board", "start"): 1,
+    ("board", "overshoot"): "finish",
+    ("board", "portal_takes_turn"): False,
+    ("money", "square_cost"): 0,
+    ("money", "pass_start"): 0,
+    ("money", "on_bankrupt"): "out",
+    ("portal", "cost"): 0,
+    ("portal", "chance"): 1,
+}
+_NOTHING_BY_DEFAULT = ("money", "miss_turns", "move", "pay", "collect", "fine", "cost", "reward")
+_NOTHING_INSIDE = (("roll_cost",), ("weights",), ("chances",))
+Steps = tuple[str | int, ...]
+Refuse = Callable[[str, str], NoReturn]
+
+
+def value_at(document: Value, steps: Steps) -> Value:
+    for key in steps:
+        document = document[key]
+    return document
+
+
+def with_value(document: Value, steps: Steps, value: Value) -> Value:
+    """A copy that shares all but the tables on the way."""
+    key, copy = steps[0], document.copy()
+    copy[key] = with_value(document[key], steps[1:], value) if steps[1:] else value
+    return copy
+
+
+def editable(document: Document) -> Document:
+    """A copy in which the portals, edges and squares are lists, even of one."""
+    document = deepcopy(document)
+    for key in ("portal", "edge", "square"):
+        if isinstance(document.get(key), dict):
+            document[key] = [document[key]]
+    return document
+
+
+def one_table_a_square(document: Document, only: int | None = None) -> None:
+    """Merge and split the [[square]] tables, for all squares or `only` one."""
+    own: dict[int, Document] = {}
+    rest = []
+    for table in document.get("square", []):
+        squares = Section(table, "").squares("at", limits.SQUARES, 0)
+        for at in squares:
+            if only in (None, at):
+                own[at] = own.get(at, {}) | deepcopy(table) | {"at": at}
+        if only is not None and squares != [only]:
+            rest.append(
+                table | {"at": [at for at in squares if at != only]} if only in squares else table
+            )
+    if only is not None:
+        own.setdefault(only, {"at": only})
+    document["square"] = rest + list(own.values())
+
+
+def prepare(document: Document, path: str) -> None:
+    """Spell out what the file leaves to a default or shares, so that the path has its own value."""
+    head, *rest = path.split(".")
+    if head == "square" and rest and rest[0].isdecimal():
+        one_table_a_square(document, int(rest[0]))
+    if head == "die" and isinstance(document.get("die"), str) and rest:
+        document["die"] = {"roll": document["die"]}
+    if path.startswith("money.square_cost.") and "board" in document:
+        money = document.setdefault("money", {})
+        if not isinstance(money.get("square_cost"), list):
+            money["square_cost"] = [money.get("square_cost", 0)] * int(document["board"]["squares"])
+
+
+def find(document: Document, path: str, refuse: Refuse) -> Steps:
+    """The keys and indices that a path stands for. Missing tables on the way are added."""
+    parts = path.split(".")
+    steps: list[str | int] = []
+    if parts[0] in ("portal", "square", "edge") and len(parts) > 1:
+        index, rest = _find_entry(document.get(parts[0], []), parts, refuse)
+        steps, parts = [parts[0], index], rest
+    while parts:
+        here = value_at(document, tuple(steps))
+        if isinstance(here, list):
+            if not parts[0].isdecimal() or not 1 <= int(parts[0]) <= len(here):
+                refuse(f"the list has no entry {parts[0]}.", f"Count from 1 to {len(here)}.")
+            steps.append(int(parts.pop(0)) - 1)
+        elif isinstance(here, dict):
+            # A node's name may have dots of its own.
+            taken = next((n for n in range(len(parts), 1, -1) if ".".join(parts[:n]) in here), 1)
+            steps.append(key := ".".join(parts[:taken]))
+            parts = parts[taken:]
+            if parts:
+                here.setdefault(key, {})
+        else:
+            refuse(f"`{steps[-1]}` is one value, with no `{parts[0]}` in it.", "Shorten the path.")
+    return tuple(steps)
+
+
+def _find_entry(tables: list[Document], parts: list[str], refuse: Refuse) -> tuple[int, list[str]]:
+    keys = {"portal": ("from",), "square": ("at",), "edge": ("from", "to")}[parts[0]]
+    names = [".".join(str(table[key]) for key in keys) for table in tables]
+    name, rest = ".".join(parts[1 : 1 + len(keys)]), parts[1 + len(keys) :]
+    found = [index for index, other in enumerate(names) if other == name]
+    if not found:
+        refuse(f"the game has no {parts[0]} {name}.", suggest(name, names))
+    if rest and rest[0].isdecimal() and 1 <= int(rest[0]) <= len(found):
+        found, rest = [found[int(rest[0]) - 1]], rest[1:]
+    if len(found) > 1:
+        refuse(
+            f"{len(found)} portals start on {name}.",
+            f"Say which: portal.{name}.1.to is the first's.",
+        )
+    if not rest:
+        refuse("the path names no value.", f"Add the key, as in {'.'.join(parts)}.cost.")
+    return found[0], rest
+
+
+def default_of(steps: Steps) -> Value:
+    """What a game plays by if its file doesn't have this value; None if nothing can stand for it."""
+    keys = tuple(key for key in steps if isinstance(key, str))
+    is_nothing = keys[-1] in _NOTHING_BY_DEFAULT and keys[0] != "groups"
+    return _DEFAULTS.get(keys, 0 if is_nothing or keys[-2:-1] in _NOTHING_INSIDE else None)
+
+
+def slot_name(document: Document, steps: Steps) -> Steps:
+    """A game names its portals and squares by where they lie, and not by their order in the file."""
+    match steps:
+        case ("portal", int(index), *rest):
+            mouths = [portal["from"] for portal in document["portal"][: index + 1]]
+            return ("portal", mouths[-1], mouths.count(mouths[-1]) - 1, *rest)
+        case ("square", int(index), *rest) if type(document["square"][index]["at"]) is int:
+            return ("square", document["square"][index]["at"], *rest)
+    return steps

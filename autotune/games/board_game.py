@@ -1,0 +1,292 @@
+"""A board becomes the tables that the rules read, with a slot for each number in them."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from autotune.core.jit import in_python
+from autotune.core.records import blank_table
+from autotune.core.words import counted
+from autotune.games.board import Board, Card, Deck, Portal, Square
+from autotune.games.dice import Die, Result
+from autotune.games.game import Game, Written
+from autotune.games.kernels.pawn import RESTS, pawn_of
+from autotune.games.kernels.tables import (
+    NONE,
+    NOWHERE,
+    OVERSHOOTS,
+    Edge,
+    Mouth,
+    Outcome,
+    Place,
+    Special,
+    Track,
+)
+from autotune.games.tables import START_MONEY, Cell, SlotName, TableWriter, Write
+from autotune.process import names
+from autotune.process.kernels.draft import Draft
+from autotune.process.process import Told
+
+_SQUARE_NUMBERS = ("hole", "miss_turns", "roll_again", "move_again", "move")
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class BoardGame(Game):
+    board: Board
+
+    def write_tables(
+        self, wanted: Collection[SlotName] = (), spares: Sequence[Portal | Square] = ()
+    ) -> Written:
+        writer = _BoardWriter(self, set(wanted), spares)
+        return Written(writer.tables(self.file, writer.rolls, wanted), writer.narrator)
+
+
+class _Narrator:
+    def __init__(self, board: Board) -> None:
+        self.board, self.square_bits = board, board.squares.bit_length()
+        self.results: dict[int, str] = {}  # this and the next are by outcome
+        self.words: dict[int, str] = {}
+
+    def counters(self, key: int) -> dict[str, int]:
+        pawn = in_python(pawn_of)(key, self.square_bits)
+        return {"lap": pawn.spot.lap, "in a row": pawn.turn.streak, "try": pawn.turn.tries}
+
+    def name(self, key: int, place: int) -> str:
+        lap, streak, tries = self.counters(key).values()
+        rests = in_python(pawn_of)(key, self.square_bits).phase == RESTS
+        spared = rests and place in self.board.special and self.board.special[place].hole
+        extras = {f"lap {lap + 1}": lap, f"{streak} in a row": streak, f"held, try {tries}": tries}
+        extras["as the start"] = spared
+        given = ", ".join(words for words, value in extras.items() if value)
+        return f"{place} ({given})" if given else str(place)
+
+    def tell(self, draft: Draft, step: int) -> Told:
+        at, events, outcome, target = (
+            int(draft.steps[name][step]) for name in ("place", "events", "outcome", "target")
+        )
+        to, penalty = draft.nodes["place"][target], self.board.turn.penalty
+        missed = self.board.special[at].miss_turns if events & names.MISS_TURNS else 0
+        words = {
+            names.PENALTY: penalty.words if penalty else "",
+            names.PORTAL: f"portal from {at} to {to}",
+            names.DECK: self.words.get(outcome, ""),
+            names.MONEY: f"{self.words.get(outcome, '')} on {at}",
+            names.MOVE | names.MOVE_AGAIN: f"moves on from {at} to {to}",
+            names.HOLE: "falls into the hole",
+            names.MISS_TURNS: f"misses {counted(missed, 'turn')}",
+            names.ROLL_AGAIN: "rolls again",
+            names.HOLD: "is held",
+        }
+        told = [] if events & names.LOOPED else [w for bits, w in words.items() if events & bits]
+        return Told(self.results.get(outcome, ""), told)
+
+
+class _BoardWriter(TableWriter):
+    def __init__(
+        self, game: BoardGame, wanted: set[SlotName], spares: Sequence[Portal | Square]
+    ) -> None:
+        self.board = board = game.board
+        self.wanted, self.narrator = wanted, _Narrator(board)
+        self.squares = [*board.special.values(), *(s for s in spares if isinstance(s, Square))]
+        track = Track(
+            is_board=1,
+            first=game.places.numbers.start,
+            last=board.squares,
+            start=board.start,
+            overshoot=OVERSHOOTS.index(board.overshoot),
+            laps=board.laps,
+            portal_takes_turn=board.portal_takes_turn,
+            pass_start=board.pass_start,
+            start_money=(game.purse.start or 0) if game.purse else 0,
+            needs_entry=bool(board.turn.enter_on),
+            enter_at=board.turn.enter_at or 0,
+            has_geese=any(square.move_again for square in self.squares)
+            or any(name[-1] == "move_again" for name in wanted),
+            square_bits=self.narrator.square_bits,
+        )
+        super().__init__(track, blank_table(Place, board.squares + 1))
+        self._named = [
+            board.turn.again_on,
+            board.turn.enter_on,
+            *(r for r, _ in board.roll_cost.values()),
+        ]
+        for square in self.squares:
+            self._named += [*square.jumps, *([square.hold.leave_on] if square.hold else [])]
+        self._results: dict[Die, list[tuple[Result, int]]] = {}
+        self._dice: dict[object, int] = {}
+        self._decks = {name: self._deck(name, deck) for name, deck in board.decks.items()}
+        track.die, self.rolls = self._die(Square()), len(self._results_of(board.die))
+        if penalty := board.turn.penalty:
+            track.penalty_after = board.turn.penalty_after
+            [track.penalty] = self.add_draw([self._card(penalty, 0)])
+            self._card_slots(("turn", "penalty"), penalty, track.penalty)
+        if game.purse:
+            self.add_slot(START_MONEY, track.start_money, Cell(Track, 0, "start_money"))
+        self._costs()
+        for at, portals in board.portals.items():
+            for index, portal in enumerate(portals):
+                self._portal(("portal", at, index), portal, at)
+        for at, square in board.special.items():
+            if square != Square(name=square.name) or any(n[:2] == ("square", at) for n in wanted):
+                self._special(("square", at), square, at)
+        for index, spare in enumerate(spares):
+            if isinstance(spare, Portal):
+                self._portal(("spare", index), spare, NOWHERE)
+            else:
+                self._special(("spare", index), spare, NOWHERE)
+
+    def _costs(self) -> None:
+        board = self.board
+        self.places["cost"] = board.square_cost
+        self.add_slot(("money", "pass_start"), board.pass_start, Cell(Track, 0, "pass_start"))
+        priced = {at for group in board.priced_groups for at in board.groups[group]}
+        for name in self.wanted:
+            match name:
+                case ("money", "square_cost"):
+                    squares = [at for at in range(1, board.squares + 1) if at not in priced]
+                case ("money", "square_cost", int(index)):
+                    squares = [] if index + 1 in priced else [index + 1]
+                case ("groups", str(group), "cost"):
+                    squares = list(board.groups[group])
+                case _:
+                    continue
+            value = board.square_cost[squares[0]] if squares else 0
+            self.add_slot(name, value, *(Cell(Place, at, "cost") for at in squares))
+        for index, ((at, to), cost) in enumerate(board.edge_cost.items()):
+            self.add_slot(("edge", index, "cost"), cost, Cell(Edge, len(self.edges), "cost"))
+            self.edges.append(Edge(int(self.places["edges"][at]), to, cost))
+            self.places["edges"][at] = len(self.edges) - 1
+
+    def _results_of(self, die: Die) -> list[tuple[Result, int]]:
+        """Each with its odds, which all the squares that roll this die share."""
+        if die in self._results:
+            return self._results[die]
+        slots = [("die", die.form, key) for key in die.written]
+        varied = [die is self.board.die and name in self.wanted for name in slots]
+        if any(varied):
+            results: Sequence[Result] = list(die.written.values())
+            fixed = varied if die.form == "chances" and not all(varied) else ()
+            odds = self.add_odds([result.chance for result in results], fixed)
+            for name, result, entry in zip(slots, results, odds, strict=True):
+                if die.form != "faces":
+                    self.add_slot(name, result.chance, Write(entry, is_weight=True))
+        else:
+            apart = any("+" in tag or tag == "doubles" for tags in self._named for tag in tags)
+            results = die.by_combination() if apart else die.results
+            odds = self.add_odds([result.chance for result in results])
+        self._results[die] = list(zip(results, odds, strict=True))
+        return self._results[die]
+
+    def _die(self, square: Square) -> int:
+        """The draw of a roll from such a square."""
+        board, die = self.board, square.die or self.board.die
+        frees = square.hold.leave_on if square.hold else frozenset()
+        if (key := (die, frees, *square.jumps.items())) in self._dice:
+            return self._dice[key]
+        results, outcomes = self._results_of(die), []
+        for result, odds in results:
+            jumps = (to for tags, to in square.jumps.items() if tags & result.tags)
+            outcome = Outcome(
+                odds=odds,
+                steps=result.value,
+                to=next(jumps, NOWHERE),
+                again=bool(board.turn.again_on & result.tags),
+                frees=bool(frees & result.tags),
+                enters=bool(board.turn.enter_on & result.tags),
+            )
+            if result.colour:
+                self.with_stops(outcome, board.groups[result.colour])
+            outcomes.append(outcome)
+        rows = self.add_draw(outcomes)
+        for face, (row, (result, _)) in enumerate(zip(rows, results, strict=True)):
+            self.narrator.results[row] = result.label
+            for written, (tags, cost) in board.roll_cost.items():
+                if tags & result.tags:
+                    self.outcomes[row].cost += cost
+                    self.add_slot(("money", "roll_cost", written), cost, Cell(Outcome, row, "cost"))
+            # What a face answers to would change with its number, and that takes new tables.
+            if die is board.die and die.form == "faces" and not (result.colour or any(self._named)):
+                self.add_slot(("die", "faces", face), result.value, Cell(Outcome, row, "steps"))
+        self._dice[key] = rows.start
+        return rows.start
+
+    def _card(self, card: Card, odds: int) -> Outcome:
+        outcome = Outcome(
+            odds=odds,
+            steps=1 if card.advance_to else card.move,
+            to=NOWHERE if card.go_to is None else card.go_to,
+            cost=card.pay - card.collect,
+            miss_turns=card.miss_turns,
+            again=card.roll_again,
+        )
+        return self.with_stops(outcome, card.advance_to) if card.advance_to else outcome
+
+    def _card_slots(self, name: SlotName, card: Card, row: int) -> None:
+        for key, value, column, sign in (
+            ("pay", card.pay, "cost", 1),
+            ("collect", card.collect, "cost", -1),
+            ("move", card.move, "steps", 1),
+            ("back", -card.move, "steps", -1),
+            ("go_to", card.go_to or 0, "to", 1),
+            ("miss_turns", card.miss_turns, "miss_turns", 1),
+        ):
+            self.add_slot((*name, key), value, Cell(Outcome, row, column, sign))
+
+    def _deck(self, name: str, deck: Deck) -> int:
+        odds = self.add_odds([count for count, _ in deck.with_blanks])
+        cards = [card for _, card in deck.with_blanks]
+        rows = self.add_draw(list(map(self._card, cards, odds)))
+        for row, card in zip(rows, cards, strict=True):
+            self.narrator.words[row] = f"{name}: {card.words}"
+        for index, (count, card) in enumerate(deck.cards):
+            self._card_slots(("decks", name, "cards", index), card, rows[index])
+            fewer_blanks = [Write(odds[-1], -1, is_weight=True)] if deck.size else []
+            own = Write(odds[index], is_weight=True)
+            self.add_slot(("decks", name, "cards", index, "count"), count, own, *fewer_blanks)
+        return rows.start
+
+    def _portal(self, name: SlotName, portal: Portal, at: int) -> None:
+        # Whole numbers are far quicker than fractions.
+        chance = 1 if portal.chance == 1 else portal.chance
+        odds = self.add_odds([chance, 1], [True, False])
+        ride, stay = self.add_draw(
+            [Outcome(odds=odds[0], to=portal.to, cost=portal.cost), Outcome(odds=odds[1])]
+        )
+        spare, row = at == NOWHERE, len(self.mouths)
+        self.mouths.append(Mouth(on=not spare, at=max(at, 0), placed=spare, ride=ride, stay=stay))
+        self.add_slot((*name, "on"), not spare, Cell(Mouth, row, "on"))
+        self.add_slot((*name, "from"), max(at, 0), Cell(Mouth, row, "at"))
+        self.add_slot((*name, "to"), portal.to, Cell(Outcome, ride, "to"))
+        self.add_slot((*name, "cost"), portal.cost, Cell(Outcome, ride, "cost"))
+        self.add_slot((*name, "chance"), chance, Write(odds[0], is_weight=True))
+
+    def _special(self, name: SlotName, square: Square, at: int) -> None:
+        spare, row = at == NOWHERE, len(self.specials)
+        numbers = {"on": int(not spare), "at": max(at, 0)}
+        numbers |= {key: int(getattr(square, key)) for key in _SQUARE_NUMBERS}
+        special = Special(
+            **numbers,
+            placed=spare,
+            die=self._die(square),
+            deck=self._decks[square.deck] if square.deck else NONE,
+        )
+        self.specials.append(special)
+        for key, value in numbers.items():
+            self.add_slot((*name, key), value, Cell(Special, row, key))
+        if hold := square.hold:
+            special.hold, special.only_if_sent = 1, hold.only_if_sent
+            special.tries, special.fine = hold.tries or 0, hold.fine
+            self.add_slot((*name, "hold", "tries"), special.tries, Cell(Special, row, "tries"))
+            self.add_slot((*name, "hold", "fine"), special.fine, Cell(Special, row, "fine"))
+        if square.money:
+            apart = any(other[: len(name) + 1] == (*name, "money") for other in self.wanted)
+            amounts = list(square.money if apart else dict.fromkeys(square.money))
+            odds = self.add_odds([1 if apart else square.money.count(one) for one in amounts])
+            pairs = zip(odds, amounts, strict=True)
+            rows = self.add_draw([Outcome(odds=entry, cost=-amount) for entry, amount in pairs])
+            special.money = rows.start
+            for index, amount in enumerate(amounts):
+                self.narrator.words[rows[index]] = f"{amount:+}"
+                cell = Cell(Outcome, rows[index], "cost", -1)
+                self.add_slot((*name, "money", index), amount, cell)
+                if len(square.money) == 1:
+                    self.add_slot((*name, "money"), amount, cell)

@@ -1,0 +1,239 @@
+"""The rules of play on a board. This is the only place that has them.
+
+Each phase of a move draws one outcome, and has a function that says what the outcome does.
+"""
+
+from typing import NamedTuple
+
+from autotune.core.jit import inline
+from autotune.games.kernels.pawn import (
+    ACTS,
+    FALLEN,
+    LANDS,
+    MOVED,
+    RESTS,
+    ROLLS,
+    STOPS,
+    Pawn,
+    Spot,
+    Turn,
+)
+from autotune.games.kernels.tables import (
+    CERTAIN,
+    NONE,
+    NOWHERE,
+    WRAP,
+    Outcome,
+    Rules,
+    Special,
+)
+from autotune.games.kernels.track import has_finished, steps_of, walk
+from autotune.process import names
+
+_ACTING = names.DECK | names.MOVE | names.MOVE_AGAIN
+_STOPPING = names.ANY_PIECE & ~_ACTING
+
+
+class Effect(NamedTuple):
+    pawn: Pawn
+    cost: int
+    events: int
+    moves: int
+    rolled: int
+
+
+@inline
+def kinds_of(special: Special) -> int:
+    """The pieces that a special square has, as bits of `names`."""
+    return (
+        names.HOLE * (special.hole != 0)
+        | names.MONEY * (special.money != NONE)
+        | names.MISS_TURNS * (special.miss_turns != 0)
+        | names.ROLL_AGAIN * (special.roll_again != 0)
+        | names.MOVE_AGAIN * (special.move_again != 0)
+        | names.MOVE * (special.move != 0)
+        | names.DECK * (special.deck != NONE)
+        | names.HOLD * (special.hold != 0)
+    )
+
+
+@inline
+def may_ride(rules: Rules, pawn: Pawn) -> bool:
+    """Whether this phase is the one in which a portal on the pawn's square would be drawn."""
+    track = rules.track[0]
+    if pawn.phase != (RESTS if track.portal_takes_turn else LANDS):
+        return False
+    return track.open != 0 or rules.places[pawn.spot.square].portals != NONE
+
+
+@inline
+def draw_of(rules: Rules, pawn: Pawn) -> int:
+    """The first outcome of what the pawn's phase draws."""
+    place = rules.places[pawn.spot.square]
+    special, first = rules.specials[place.special], NONE
+    if may_ride(rules, pawn):
+        first = place.portals
+    elif pawn.phase <= ROLLS:
+        first = special.die if special.die != NONE else rules.track[0].die
+    elif pawn.phase == ACTS:
+        first = special.deck
+    elif pawn.phase == STOPS:
+        first = special.money
+    return first if first != NONE else CERTAIN
+
+
+@inline
+def _ride(pawn: Pawn, portal: Outcome) -> Effect:
+    spot, own_move = pawn.spot, pawn.phase == RESTS
+    if portal.to == NOWHERE:
+        return Effect(Pawn(pawn.phase + 1, spot, pawn.turn), 0, 0, 0, 0)
+    turn = Turn(0, 0, 0, 0) if own_move else pawn.turn
+    after = Pawn(LANDS, Spot(portal.to, spot.lap, spot.steps, 1), turn)
+    return Effect(after, portal.cost, names.PORTAL, 1 if own_move else 0, 0)
+
+
+@inline
+def _obey(rules: Rules, card: Outcome, spot: Spot, turn: Turn) -> Effect:
+    """Carry out a card. If it leaves the pawn where it is, the next phase is STOPS."""
+    track, to, cost = rules.track[0], spot, card.cost
+    steps = steps_of(track, rules.stops, card, spot.square)
+    if card.to != NOWHERE:
+        to = Spot(card.to, spot.lap, spot.steps, 1)
+    elif steps:
+        walked = walk(track, spot.square, spot.lap, steps)
+        to, cost = Spot(walked.square, walked.lap, spot.steps, 0), cost - walked.salary
+    phase = STOPS if to.square == spot.square and to.lap == spot.lap else LANDS
+    turn = Turn(turn.streak, turn.again | card.again, turn.missed + card.miss_turns, 0)
+    return Effect(Pawn(phase, to, turn), cost, names.DECK, 0, 0)
+
+
+@inline
+def _price(rules: Rules, at: int, to: int, result: Outcome) -> int:
+    edge = rules.places[at].edges
+    while edge != NONE:
+        if rules.edges[edge].to == to:
+            return rules.edges[edge].cost
+        edge = rules.edges[edge].next
+    return rules.places[at].cost + result.cost
+
+
+@inline
+def _roll(rules: Rules, pawn: Pawn, result: Outcome) -> Effect:
+    track, at, held = rules.track[0], pawn.spot.square, pawn.turn.tries
+    hold = rules.specials[rules.places[at].special]
+    steps, fine, tries = steps_of(track, rules.stops, result, at), 0, 0
+    if held and not result.frees and held != hold.tries:
+        steps, tries = 0, held + 1 if hold.tries else 1
+    else:
+        fine = hold.fine if held and not result.frees else 0
+        if at == 0 and track.needs_entry and not result.enters:
+            steps = 0
+        elif result.to != NOWHERE:  # a jump
+            steps = (
+                (result.to - at) % track.last if track.overshoot == WRAP and at else result.to - at
+            )
+        elif at == 0 and track.enter_at:
+            steps = track.enter_at
+    again = 0 if held else result.again
+    streak = pawn.turn.streak + 1 if again and track.penalty != NONE else 0
+    punished = streak != 0 and streak == track.penalty_after
+    walked = walk(track, at, pawn.spot.lap, 0 if punished else steps)
+    cost = fine + _price(rules, at, walked.square, result) - walked.salary
+    spot = Spot(walked.square, walked.lap, walked.steps, 0)
+    turn, moved, events = Turn(streak, again, 0, tries), walked.square != at, 0
+    if punished:
+        card = rules.outcomes[track.penalty]
+        penalty = _obey(rules, card, spot, Turn(0, 0, 0, 0))
+        spot, turn, cost = penalty.pawn.spot, penalty.pawn.turn, cost + penalty.cost
+        # A visitor can be sent to the very jail that they stand on.
+        moved, events = penalty.pawn.phase == LANDS or card.to != NOWHERE, names.PENALTY
+    after, rolled = (
+        Pawn(LANDS if moved else MOVED, spot, turn),
+        result.steps * (1 - result.has_stops),
+    )
+    return Effect(after, cost, events if moved else events | names.STAYS, 1, rolled)
+
+
+@inline
+def _act(rules: Rules, pawn: Pawn, card: Outcome) -> Effect:
+    spot = pawn.spot
+    square = rules.specials[rules.places[spot.square].special]
+    if square.deck != NONE:
+        return _obey(rules, card, spot, pawn.turn)
+    walked = walk(rules.track[0], spot.square, spot.lap, square.move if square.move else spot.steps)
+    to = Spot(walked.square, walked.lap, spot.steps if square.move else walked.steps, 0)
+    stuck = to.square == spot.square and to.lap == spot.lap and to.steps == spot.steps
+    after = Pawn(STOPS if stuck else LANDS, to, pawn.turn)
+    return Effect(after, -walked.salary, kinds_of(square) & _ACTING, 0, 0)
+
+
+@inline
+def _stop(rules: Rules, pawn: Pawn, amount: Outcome) -> Effect:
+    square, turn = rules.specials[rules.places[pawn.spot.square].special], pawn.turn
+    held = 1 if square.hold and (pawn.spot.sent or not square.only_if_sent) else 0
+    again = 0 if held else turn.again | square.roll_again
+    turn = Turn(turn.streak, again, turn.missed + square.miss_turns, held)
+    events = kinds_of(square) & _STOPPING & ~(0 if held else names.HOLD)
+    return Effect(
+        Pawn(FALLEN if square.hole else MOVED, pawn.spot, turn), amount.cost, events, 0, 0
+    )
+
+
+@inline
+def effect_of(rules: Rules, pawn: Pawn, outcome: Outcome) -> Effect:
+    if may_ride(rules, pawn):
+        return _ride(pawn, outcome)
+    if pawn.phase <= ROLLS:
+        return _roll(rules, pawn, outcome)
+    if pawn.phase == ACTS:
+        return _act(rules, pawn, outcome)
+    if pawn.phase == STOPS:
+        return _stop(rules, pawn, outcome)
+    return Effect(Pawn(ACTS, pawn.spot, pawn.turn), 0, 0, 0, 0)  # a landing that is only open
+
+
+@inline
+def next_node(rules: Rules, pawn: Pawn) -> tuple[Pawn, int]:
+    """Skip the phases in which nothing can happen, and forget what no longer matters.
+
+    Gives the pawn as its node has it, and the turns that have passed if the move is over.
+    """
+    track, phase, spot, turn = rules.track[0], pawn.phase, pawn.spot, pawn.turn
+    square = rules.specials[rules.places[spot.square].special]
+    finished = has_finished(track, spot.square, spot.lap)
+    if phase == LANDS and finished and track.laps:
+        phase = MOVED
+    elif phase == LANDS and not (track.open or may_ride(rules, pawn)):
+        phase = ACTS
+    if phase == ACTS and not kinds_of(square) & _ACTING:
+        phase = STOPS
+    if phase == STOPS and not kinds_of(square) & _STOPPING:
+        phase = MOVED
+    if phase < FALLEN:
+        steps = spot.steps if track.has_geese and phase != STOPS else 0
+        return Pawn(
+            phase, Spot(spot.square, spot.lap, steps, spot.sent & square.only_if_sent), turn
+        ), 0
+    if phase == FALLEN:
+        return Pawn(FALLEN, Spot(spot.square, 0, 0, 0), Turn(0, 0, 0, 0)), 1
+    rest = Spot(spot.square, spot.lap, 0, 0)
+    if finished:
+        return Pawn(RESTS, rest, Turn(0, 0, 0, 0)), 1
+    if turn.again and not turn.missed:
+        return Pawn(RESTS, rest, Turn(turn.streak, 0, 0, turn.tries)), 0
+    return Pawn(RESTS, rest, Turn(0, 0, 0, turn.tries)), 1 + turn.missed
+
+
+@inline
+def ending_of(rules: Rules, pawn: Pawn) -> int:
+    if pawn.phase == FALLEN:
+        return names.Ending.HOLE.value
+    finished = pawn.phase == RESTS and has_finished(rules.track[0], pawn.spot.square, pawn.spot.lap)
+    return names.Ending.FINISH.value if finished else names.Ending.NONE.value
+
+
+@inline
+def lying_on(rules: Rules, square: int) -> Pawn:
+    """The position that stands for a square. Being put on the start triggers nothing."""
+    in_hole = rules.specials[rules.places[square].special].hole
+    return Pawn(FALLEN if in_hole else RESTS, Spot(square, 0, 0, 0), Turn(0, 0, 0, 0))

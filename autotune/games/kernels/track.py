@@ -1,0 +1,71 @@
+"""How a pawn travels along the track: its ends, rings and laps."""
+
+from typing import NamedTuple
+
+from autotune.core.arrays import Ints
+from autotune.core.jit import inline
+from autotune.games.kernels.tables import BOUNCE, FINISH, STAY, WRAP, Outcome, Track
+
+
+class Walk(NamedTuple):
+    square: int
+    lap: int
+    salary: int  # for passing the start
+    steps: int  # as last headed: a bounce turns them round
+
+
+@inline
+def walk(track: Track, square: int, lap: int, steps: int) -> Walk:
+    last, to = track.last, square + steps
+    if square == 0 and steps <= 0:
+        return Walk(0, lap, 0, steps)
+    if track.overshoot == WRAP:
+        line = max(track.start, 1)
+        passed, beyond = divmod(((square - line) % last if square else -1) + steps, last)
+        if track.laps:
+            lap += passed
+            if lap < 0:  # a race can't be run backwards from its start
+                return Walk(line, 0, 0, steps)
+            if lap >= track.laps:
+                passed, beyond, lap = passed - (lap - track.laps), 0, track.laps
+        return Walk((line - 1 + beyond) % last + 1, lap, max(passed, 0) * track.pass_start, steps)
+    if to > last:
+        if track.overshoot == BOUNCE:
+            to, steps = 2 * last - to, -steps
+        else:
+            to = square if track.overshoot == STAY else last
+    return Walk(max(to, 1), lap, 0, steps)
+
+
+@inline
+def steps_of(track: Track, stops: Ints, outcome: Outcome, square: int) -> int:
+    """How far a result or a card moves a pawn. A colour leads to the next of its squares.
+
+    When the track ends before that, the pawn finishes if overshooting may, and otherwise stays.
+    """
+    if not outcome.has_stops:
+        return outcome.steps
+    if outcome.stop_count:
+        behind, ahead = 0, outcome.stop_count
+        while behind < ahead:
+            middle = (behind + ahead) // 2
+            if stops[outcome.stops + middle] <= square:
+                behind = middle + 1
+            else:
+                ahead = middle
+        rounds, index = divmod(behind + outcome.steps - 1, outcome.stop_count)
+        if track.overshoot == WRAP or not rounds:
+            return int(stops[outcome.stops + index] + rounds * track.last - square)
+    return track.last - square if track.overshoot == FINISH else 0
+
+
+@inline
+def has_finished(track: Track, square: int, lap: int) -> bool:
+    return 0 < track.laps == lap if track.overshoot == WRAP else square == track.last
+
+
+@inline
+def progress_of(track: Track, square: int, lap: int) -> int:
+    if track.overshoot != WRAP or not square:
+        return square
+    return lap * track.last + (square - max(track.start, 1)) % track.last + 1

@@ -1,0 +1,209 @@
+"""Analyze a game: the value of each metric, and notes on what is odd."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from decimal import Decimal
+from fractions import Fraction
+
+import numpy as np
+
+from autotune.core import limits
+from autotune.core.errors import InputError
+from autotune.core.estimate import Basis, Estimate, NoValue
+from autotune.core.words import figure, listed
+from autotune.games.game import Game
+from autotune.metrics.evaluator import Estimates, solved
+from autotune.metrics.formulas import Root
+from autotune.metrics.registry import DEFINITIONS, Metric, find_metric, has
+from autotune.process import reach
+from autotune.process.names import Ending
+from autotune.solver.solution import Solution
+
+_USUAL_ARGUMENTS = {"moves_percentile": ("50", "90"), "money_for": ("75",)}
+_NEED_AN_ENDING = {"moves", "moves_sd", "moves_min", "moves_to_finish", "moves_percentile", "turns"}
+_NEED_AN_ENDING |= {"cost", "money_for", "finish", "black_hole", "finish_before_bankruptcy"}
+_LISTED_PLACES, _SUMMARIZED_PLACES = 1_000, 12
+_TEN_DIGITS = 10**10
+_PROMISED = 1e-9  # the relative error of an exact figure
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """`metrics` holds None where a figure is infinite or has no value, and `notes` says why.
+
+    `intervals` has the 95% interval of each figure that was sampled, and `exact` the fractions.
+    """
+
+    metrics: dict[str, float | None] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+    intervals: dict[str, tuple[float, float]] = field(default_factory=dict)
+    exact: dict[str, str] = field(default_factory=dict)
+
+
+def narrowed(analysis: Analysis, names: Iterable[str]) -> Analysis:
+    """Only the figures with these names; all of them if there are no names."""
+    metrics = {name: analysis.metrics[name] for name in names} or analysis.metrics
+    intervals = {name: ends for name, ends in analysis.intervals.items() if name in metrics}
+    return Analysis(metrics, analysis.notes, intervals)
+
+
+def analyze(
+    game: Game,
+    metrics: Iterable[str] | None = None,
+    *,
+    start: str | int | None = None,
+    exact: bool = False,
+) -> Analysis:
+    """Compute some metrics by name, or by default all that suit the game."""
+    solution = Solution(game.chain_from(start))
+    if metrics is None:
+        wanted = usual_metrics(game, solution)
+    else:
+        names = [metrics] if isinstance(metrics, str) else metrics
+        wanted = [find_metric(name, game, game.file, "--metric") for name in names]
+    return describe(game, solution, wanted, exact)
+
+
+def describe(game: Game, solution: Solution, wanted: list[Metric], exact: bool = False) -> Analysis:
+    analysis = measure(solution, wanted)
+    analysis.notes[:0] = [*game.notes, *_warnings(solution)]
+    if exact:
+        _add_fractions(analysis, game, solution, wanted)
+    return analysis
+
+
+def usual_metrics(game: Game, solution: Solution) -> list[Metric]:
+    chain, places = solution.rules, game.places
+    endless = not chain.ending.any() and not solution.purse.win_at
+    each = (
+        [places.label(n) for n in places.numbers] if len(places.numbers) <= _LISTED_PLACES else []
+    )
+    endings = sorted(set(chain.place[chain.ending != 0].tolist()))
+    arguments = _USUAL_ARGUMENTS | {
+        "ends_at": [] if has(game, "board") else list(map(places.label, endings)),
+        "visits": [] if endless else each,
+        "long_run": [*places.groups, *each] if endless else [],
+        "portal_use": [str(at) for at in game.board.portals] if game.board else [],
+        "seat_wins": list(map(str, range(2, solution.seats + 1))),
+    }
+    names = []
+    for stem, definition in DEFINITIONS.items():
+        counts_uses = definition.needs in ("portals", "pieces")
+        if has(game, definition.needs) and not (
+            endless and (stem in _NEED_AN_ENDING or counts_uses)
+        ):
+            given = [f"{stem}.{argument}" for argument in arguments.get(stem, ())]
+            names += given if definition.argument else [stem]
+    return [find_metric(name, game, game.file, "") for name in names]
+
+
+def measure(solution: Solution, wanted: Iterable[Metric]) -> Analysis:
+    return analysis_of(solved(solution, wanted))
+
+
+def analysis_of(estimates: Estimates) -> Analysis:
+    """With a note on each figure that has no value, or is not right to its last digits."""
+    analysis = Analysis()
+    missing: dict[str, list[str]] = {}
+    for name, estimate in estimates.items():
+        value = estimate.value
+        assert not isinstance(value, Fraction)
+        analysis.metrics[name] = value
+        if value is None:
+            missing.setdefault(estimate.why, []).append(name)
+        elif interval := estimate.sampled_interval:
+            analysis.intervals[name] = (interval.low, interval.high)
+            span = f"{figure(interval.low)} to {figure(interval.high)}"
+            analysis.notes.append(f"{name} is sampled, not exact. Its 95% interval is {span}.")
+        elif error := _error_to_mention(estimate):
+            missing.setdefault(f"is right to within {error:.0e}.", []).append(name)
+        elif name.startswith("moves_percentile") and value > _TEN_DIGITS:
+            analysis.notes.append(f"{name} is right in its first ten digits.")
+    for reason, names in missing.items():
+        analysis.notes.append(
+            f"{'Each of ' if names[1:] else ''}{listed(names, len(names))} {reason}"
+        )
+    return analysis
+
+
+def _error_to_mention(estimate: Estimate) -> float:
+    """A power of ten above a bounded figure's error, if that is more than the manual promises."""
+    if estimate.basis is not Basis.BOUNDED or not estimate.interval or not estimate.value:
+        return 0
+    error = (estimate.interval.high - estimate.interval.low) / 2
+    return 10.0 ** math.ceil(math.log10(error)) if error > _PROMISED * abs(estimate.value) else 0
+
+
+def _warnings(solution: Solution) -> list[str]:
+    try:
+        chain, passage = solution.chain, solution.passage
+    except NoValue:
+        return []
+    notes = []
+    if solution.purse.win_at:
+        notes.append(
+            "This game is won by money, so every figure is played with the starting money."
+        )
+    if not chain.ending.any():
+        return [*notes, "This game has no ending: it goes on for ever."]
+    if not (passage.reachable & solution.ending(Ending.FINISH)).any():
+        notes.append("No player can finish this game.")
+    if not passage.ends:
+        stuck = passage.reachable & ~reach.leading_to(chain, chain.ending != 0)
+        inside = np.unique(chain.place[passage.trapped])
+        where = chain.places.describe(inside.tolist())
+        verb = "are" if len(inside) > 1 else "is"
+        notes.append(f"{where[0].upper()}{where[1:]} {verb} a trap: a pawn there never gets out.")
+        if len(doomed := np.setdiff1d(chain.place[stuck], inside)):
+            notes.append(
+                f"From {chain.places.describe(doomed.tolist())} every way leads to a trap."
+            )
+    return notes
+
+
+def _add_fractions(
+    analysis: Analysis, game: Game, solution: Solution, wanted: list[Metric]
+) -> None:
+    try:
+        size = solution.chain.size
+    except NoValue:
+        return
+    if size > limits.EXACT_STATES:
+        problem = f"the game has {size:,} positions, and fractions stop at {limits.EXACT_STATES:,}."
+        raise InputError(game.file, "--exact", problem, "Leave --exact out.")
+    asked = [metric for metric in wanted if analysis.metrics[metric.name] is not None]
+    whole = {
+        m.name: v for m in asked if type(v := analysis.metrics[m.name]) is int and v < _TEN_DIGITS
+    }
+    exact = solved(
+        Solution(solution.rules.in_fractions()), (m for m in asked if m.name not in whole)
+    )
+    without = []
+    for metric in asked:
+        value = whole[metric.name] if metric.name in whole else exact[metric.name].value
+        if value is None:
+            without.append(metric.name)
+        else:
+            analysis.exact[metric.name] = _written(Fraction(value), isinstance(value, Root))
+    if without:
+        analysis.notes.append(f"No fraction is within reach for {listed(without)}.")
+
+
+def _written(number: Fraction, is_root: bool = False) -> str:
+    top, bottom = int(number.numerator), int(number.denominator)
+    if is_root:
+        roots = Fraction(math.isqrt(top), math.isqrt(bottom))
+        return _written(roots) if roots**2 == number else f"sqrt({_written(number)})"
+    # Decimal prints a whole number of any length, which str refuses.
+    return f"{Decimal(top)}/{Decimal(bottom)}".removesuffix("/1")
+
+
+def is_listing(name: str, game: Game) -> bool:
+    """Whether a metric is one of a long row, which a summary leaves to the tables."""
+    stem, _, given = name.partition(".")
+    return (
+        stem in ("visits", "long_run")
+        and len(game.places.numbers) > _SUMMARIZED_PLACES
+        and given not in game.places.groups
+    )

@@ -1,0 +1,256 @@
+"""Every metric. A new one is a function here, and a row in docs/metrics.md."""
+
+from fractions import Fraction
+
+from autotune.games.game import Game
+from autotune.metrics.registry import metric
+from autotune.process import queries as ask
+from autotune.process.names import Ending
+from autotune.process.queries import COST, MOVES, ROLLED, TURNS, Formula, Tally, Where, sqrt
+from autotune.process.seats import game_refinement
+
+# Played as if money never ran out
+
+
+@metric()
+def moves(game: Game) -> Formula:
+    """mean moves until the game is over"""
+    return ask.Total(MOVES)
+
+
+@metric()
+def moves_sd(game: Game) -> Formula:
+    """standard deviation of those moves"""
+    return sqrt(ask.Variance(MOVES))
+
+
+@metric()
+def moves_min(game: Game) -> Formula:
+    """fewest moves that reach the finish"""
+    return ask.FewestMoves()
+
+
+@metric()
+def moves_to_finish(game: Game) -> Formula:
+    """mean moves of the players who finish"""
+    return ask.TotalToFinish(MOVES)
+
+
+@metric("percent")
+def moves_percentile(game: Game, share: Fraction) -> Formula:
+    """moves within which {}% of games are over"""
+    return ask.Percentile(MOVES, share)
+
+
+@metric()
+def turns(game: Game) -> Formula:
+    """mean turns, missed ones too"""
+    return ask.Total(TURNS)
+
+
+@metric(chance=True)
+def finish(game: Game) -> Formula:
+    """chance to finish"""
+    return ask.Ends(Ending.FINISH)
+
+
+@metric(chance=True)
+def black_hole(game: Game) -> Formula:
+    """chance to fall into a hole"""
+    return ask.Ends(Ending.HOLE)
+
+
+@metric(chance=True)
+def never_ends(game: Game) -> Formula:
+    """chance to go on for ever"""
+    return ask.Ends(Ending.NONE)
+
+
+@metric("moves", chance=True)
+def finish_within(game: Game, count: int) -> Formula:
+    """chance to have finished after {} moves"""
+    return ask.EndsWithin(Ending.FINISH, count)
+
+
+@metric("moves", chance=True)
+def lost_within(game: Game, count: int) -> Formula:
+    """chance to be in a hole after {} moves"""
+    return ask.EndsWithin(Ending.HOLE, count)
+
+
+@metric("moves", "board")
+def square_after(game: Game, count: int) -> Formula:
+    """mean square after {} moves"""
+    return ask.PlaceAfter(count)
+
+
+@metric(needs="money")
+def cost(game: Game) -> Formula:
+    """mean net spending in a game"""
+    return ask.Total(COST)
+
+
+@metric("moves", "money")
+def cost_after(game: Game, count: int) -> Formula:
+    """mean net spending in the first {} moves"""
+    return ask.TotalWithin(COST, count)
+
+
+@metric("percent", "money")
+def cost_percentile(game: Game, share: Fraction) -> Formula:
+    """net spending that {}% of games stay within"""
+    return ask.Percentile(COST, share)
+
+
+@metric("place")
+def visits(game: Game, where: Where) -> Formula:
+    """mean moves begun on {}"""
+    return ask.Total(Tally("moves", where))
+
+
+@metric("mouth", "portals")
+def portal_use(game: Game, where: Where) -> Formula:
+    """mean rides a game from {}"""
+    return ask.Total(Tally("portal", where))
+
+
+@metric(needs="portals")
+def portal_use_min(game: Game) -> Formula:
+    """mean rides a game on the least used portal"""
+    return ask.PieceUse(most=False, kind="portal")
+
+
+@metric(needs="portals")
+def portal_use_max(game: Game) -> Formula:
+    """mean rides a game on the most used portal"""
+    return ask.PieceUse(most=True, kind="portal")
+
+
+@metric(needs="pieces")
+def piece_use_min(game: Game) -> Formula:
+    """mean times a game that the least used piece acts"""
+    return ask.PieceUse(most=False)
+
+
+@metric()
+def unreachable_squares(game: Game) -> Formula:
+    """squares that no pawn can get to"""
+    return ask.Unreached()
+
+
+@metric(needs="board")
+def squares_per_turn(game: Game) -> Formula:
+    """mean squares rolled in a turn"""
+    return ask.Rate(ROLLED, per=TURNS)
+
+
+# Getting somewhere
+
+
+@metric("place", chance=True)
+def ends_at(game: Game, where: Where) -> Formula:
+    """chance that the game ends at {}"""
+    return ask.EndsAt(where)
+
+
+@metric("place", chance=True)
+def reach(game: Game, where: Where) -> Formula:
+    """chance ever to get to {}"""
+    return ask.Reaches(where)
+
+
+@metric("place")
+def moves_to(game: Game, where: Where) -> Formula:
+    """mean moves until first getting to {}"""
+    return ask.TotalUntil(MOVES, where)
+
+
+@metric("place", "money")
+def cost_to(game: Game, where: Where) -> Formula:
+    """mean net spending until first getting to {}"""
+    return ask.TotalUntil(COST, where)
+
+
+@metric("place", chance=True)
+def long_run(game: Game, where: Where) -> Formula:
+    """share of moves that end on {} in the long run"""
+    return ask.LongRun(where)
+
+
+# With the starting money
+
+
+@metric(needs="purse", chance=True)
+def finish_before_bankruptcy(game: Game) -> Formula:
+    """share who finish on their first purse"""
+    return ask.PurseEnds(Ending.FINISH)
+
+
+@metric(needs="purse", chance=True)
+def bankrupt(game: Game) -> Formula:
+    """share whose first purse runs out"""
+    return ask.PurseEnds(Ending.BANKRUPT)
+
+
+@metric(needs="purse")
+def moves_played(game: Game) -> Formula:
+    """mean moves really played"""
+    return ask.PurseMoves()
+
+
+@metric("percent", "money")
+def money_for(game: Game, share: Fraction) -> Formula:
+    """least starting money with which {}% finish"""
+    return ask.MoneyFor(share)
+
+
+@metric("moves", "purse", chance=True)
+def bankrupt_within(game: Game, count: int) -> Formula:
+    """chance that the first purse runs out within {} moves"""
+    return ask.BankruptWithin(count)
+
+
+@metric("moves", "purse")
+def money_after(game: Game, count: int) -> Formula:
+    """mean balance after {} moves"""
+    return ask.BalanceAfter(count)
+
+
+# With several players
+
+
+@metric(needs="players")
+def rounds(game: Game) -> Formula:
+    """mean rounds begun"""
+    return ask.TableTotal("rounds")
+
+
+@metric(needs="seconds")
+def minutes(game: Game) -> Formula:
+    """mean time at the table"""
+    assert game.players and game.players.seconds_per_move
+    return ask.TableTotal("moves") * game.players.seconds_per_move / 60
+
+
+@metric(needs="players", chance=True)
+def first_player_wins(game: Game) -> Formula:
+    """chance that the first seat wins"""
+    return ask.SeatWins(1)
+
+
+@metric("seat", "players", chance=True)
+def seat_wins(game: Game, seat: int) -> Formula:
+    """chance that seat {} wins"""
+    return ask.SeatWins(seat)
+
+
+@metric(needs="players")
+def lead_changes(game: Game) -> Formula:
+    """mean changes of leader"""
+    return ask.TableTotal("lead_changes")
+
+
+@metric(needs="players")
+def refinement(game: Game) -> Formula:
+    """game refinement: the root of the lead changes, over all moves"""
+    return game_refinement(ask.TableTotal("lead_changes"), ask.TableTotal("moves"))

@@ -1,0 +1,107 @@
+"""Evaluators: a candidate in, an estimate of each metric out.
+
+| Evaluator | Its estimates |
+|---|---|
+| `Solving`, here | exact or bounded; sampled where all the pawns together are too many to solve |
+| `Sampling`, here | sampled, from games played by the same rules |
+| `search/steering/` | rough, but a thousand times sooner |
+| `search/strategies/racing.py` | sampled, from a model in Python |
+
+Each gives an estimate for every metric, the same again for the same candidate, and UNKNOWN, never
+INFINITE or UNDEFINED, for what it could not find out. It raises InputError for an illegal candidate.
+`tests/metrics/test_evaluators.py` holds them all to that.
+"""
+
+import math
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Generic, NamedTuple, Protocol, TypeVar
+
+from autotune.core.estimate import Basis, Estimate, Infinite, NoValue
+from autotune.metrics.formulas import from_sampled, from_solved
+from autotune.metrics.registry import Metric
+from autotune.simulator.simulation import Simulation
+from autotune.solver.solution import BetterPlayed, Solution
+
+Estimates = Mapping[str, Estimate]
+Candidate = TypeVar("Candidate")
+Candidate_contra = TypeVar("Candidate_contra", contravariant=True)
+# What is too large to solve is played for this many moves, in about a tenth of a second.
+_SAMPLED_MOVES, _FEWEST_GAMES, _MOST_GAMES = 10_000_000, 1_000, 100_000
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    estimates: Estimates
+    games: int = 0  # behind them, if a model was played
+    confirmation: int = 0  # its place among a study's confirmations on fresh seeds, if any
+    provisional: bool = False  # it was picked on these very games, so they can't show it to be met
+    failure: str = ""  # a model's traceback
+
+
+class Evaluator(Protocol[Candidate_contra]):
+    def evaluate(self, candidate: Candidate_contra) -> Evaluation: ...
+
+
+class Posed(NamedTuple):
+    """A candidate's game, and the metrics as they apply to it."""
+
+    solution: Solution
+    metrics: Sequence[Metric]
+
+
+@dataclass(frozen=True)
+class Solving(Generic[Candidate]):
+    pose: Callable[[Candidate], Posed]
+
+    def evaluate(self, candidate: Candidate) -> Evaluation:
+        return Evaluation(solved(*self.pose(candidate)))
+
+
+@dataclass(frozen=True)
+class Sampling(Generic[Candidate]):
+    pose: Callable[[Candidate], Posed]
+    games: int
+    seed: int
+
+    def evaluate(self, candidate: Candidate) -> Evaluation:
+        solution, metrics = self.pose(candidate)
+        return Evaluation(simulated(Simulation(solution.rules, self.games, self.seed), metrics))
+
+
+def solved(solution: Solution, metrics: Iterable[Metric]) -> dict[str, Estimate]:
+    simulation, estimates = None, {}
+    for metric in metrics:
+        try:
+            answers = {query: solution.answer(query) for query in metric.formula.queries()}
+            estimate = from_solved(metric.formula, answers, solution.rules.exact)
+            estimates[metric.name] = estimate if solution.rules.exact else _tidy(metric, estimate)
+        except BetterPlayed as large:
+            games = int(min(max(_SAMPLED_MOVES / large.moves, _FEWEST_GAMES), _MOST_GAMES))
+            simulation = simulation or Simulation(solution.rules, games, seed=1)
+            estimates |= simulated(simulation, [metric])
+        except NoValue as why:
+            estimates[metric.name] = why.estimate
+    return estimates
+
+
+def simulated(simulation: Simulation, metrics: Iterable[Metric]) -> dict[str, Estimate]:
+    estimates = {}
+    for metric in metrics:
+        try:
+            answers = {query: simulation.answer(query) for query in metric.formula.queries()}
+            estimates[metric.name] = _tidy(metric, from_sampled(metric.formula, answers))
+        except NoValue as why:
+            estimates[metric.name] = why.estimate
+    return estimates
+
+
+def _tidy(metric: Metric, estimate: Estimate) -> Estimate:
+    """As Python's own number, which is never -0.0, nor a chance above 1 by rounding."""
+    value = estimate.value
+    assert value is not None and estimate.basis is not Basis.ROUGH
+    if not math.isfinite(value):
+        raise Infinite("is infinite: some games never end.")
+    if metric.is_chance:
+        value = min(float(value), 1.0)
+    return estimate._replace(value=value if type(value) is int else float(value) + 0)

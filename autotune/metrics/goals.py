@@ -1,0 +1,192 @@
+"""Goals on metrics, and the one score that they add up to."""
+
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+
+from autotune.core.files import parse_toml, read_text
+from autotune.core.section import Section
+from autotune.core.words import figure
+from autotune.games.game import Game
+from autotune.metrics.analysis import Analysis, analysis_of, measure
+from autotune.metrics.evaluator import Estimates
+from autotune.metrics.registry import DEFINITIONS, Metric, find_metric
+from autotune.solver.solution import Solution
+
+GOAL_FILE_KEYS = ("game", "model", "params", "goals", "place", "vary", "repair", "run")
+_KEYS = ("target", "within", "min", "max", "minimize", "maximize")
+NO_VALUE = 1e6  # the miss of a figure that has none
+STRETCH = 1e3  # so that 1% counts the same in any figure above 0.001
+_SQUEEZE = 20  # about the most that one stretched figure comes to
+_ROUNDING = 1e-12  # a figure that lies on a bound must not miss it by its last digit
+
+
+@dataclass(frozen=True)
+class Goal:
+    name: str
+    low: float
+    high: float
+    push: int  # 1 to maximize, -1 to minimize
+    wanted: str
+
+    @property
+    def scale(self) -> float:
+        """What a miss is relative to: the size of the bounds."""
+        sizes = [abs(bound) for bound in (self.low, self.high) if math.isfinite(bound)]
+        return sum(sizes) / len(sizes) if any(sizes) else 1.0
+
+    def gap(self, value: float) -> float:
+        bound = min(max(value, self.low), self.high)
+        return value - bound if abs(value - bound) > _ROUNDING * abs(bound) else 0.0
+
+    def result(self, value: float | None, interval: tuple[float, float] | None) -> "GoalResult":
+        """A sampled figure holds only if all of its interval does."""
+        gap = 0.0 if value is None else max(map(self.gap, interval or [value]), key=abs)
+        miss = NO_VALUE if value is None else min(abs(gap) / self.scale, NO_VALUE)
+        return GoalResult(self.name, self.wanted, value, not miss, gap, miss, interval)
+
+
+@dataclass(frozen=True)
+class GoalResult:
+    """`gap` is the distance above the bounds (below, if negative); `miss` is relative."""
+
+    name: str
+    wanted: str
+    value: float | None
+    holds: bool
+    gap: float
+    miss: float
+    interval: tuple[float, float] | None = None
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """Lower scores are better. Above 0 is the sum of the relative misses; met is 0 or below."""
+
+    met: bool
+    score: float
+    goals: tuple[GoalResult, ...]
+
+    @property
+    def metrics(self) -> dict[str, float | None]:
+        return {goal.name: goal.value for goal in self.goals}
+
+
+class Objective:
+    """Goals, given as the [goals] table of a goal file: {"moves": {"target": 50, "within": 1}}."""
+
+    def __init__(self, goals: Mapping[str, object], *, _file: str = "") -> None:
+        self._table = table = Section({"goals": dict(goals)}, _file).table("goals")
+        if not goals:
+            table.fail("", "there are no goals.", "Add one, such as moves = { target = 50 }.")
+        self._goals = tuple(_read_goal(name, spec) for name, spec in _specs(table, ""))
+        names = [goal.name for goal in self._goals]
+        for name in names:
+            if names.count(name) > 1:
+                table.fail(name, "this goal is given twice.", "Keep one.")
+
+    def check(self, game: Game) -> Verdict:
+        """Analyze a game, and say which goals hold."""
+        return judge(self, measure(Solution(game.chain), metrics_of(self, game)))
+
+
+def load_objective(path: str | PathLike[str]) -> Objective:
+    """Read the [goals] of a goal file."""
+    return read_objective(Section(parse_toml(read_text(Path(path)), path), str(path)))
+
+
+def read_objective(top: Section) -> Objective:
+    if any(kind in top for kind in ("board", "flowchart", "flower")):
+        top.fail("", "this is a game, not a goal.", "`autotune init` writes a goal to start from.")
+    return Objective(top.only(*GOAL_FILE_KEYS).table("goals").data, _file=top.file)
+
+
+def goals_of(objective: Objective) -> tuple[Goal, ...]:
+    return objective._goals
+
+
+def pushed(objective: Objective) -> list[Goal]:
+    """The goals to minimize or maximize, in an order that doesn't depend on the file's."""
+    return sorted((goal for goal in objective._goals if goal.push), key=lambda goal: goal.name)
+
+
+def metrics_of(objective: Objective, game: Game, strict: bool = True) -> list[Metric]:
+    table = objective._table
+    return [
+        find_metric(goal.name, game, table.file, table.path_of(goal.name), strict)
+        for goal in objective._goals
+    ]
+
+
+def judge(objective: Objective, analysis: Analysis) -> Verdict:
+    results = [
+        goal.result(analysis.metrics[goal.name], analysis.intervals.get(goal.name))
+        for goal in objective._goals
+    ]
+    score = sum(result.miss for result in results)
+    met = not score
+    if met and (pushes := pushed(objective)):
+        # Squeezed below 0, so that no gain can make up for a miss.
+        gain = sum(goal.push * stretch(analysis.metrics[goal.name] or 0) for goal in pushes)
+        score = -0.5 - math.atan(gain / _SQUEEZE) / math.pi
+    return Verdict(met, score, tuple(results))
+
+
+def judge_estimates(objective: Objective, estimates: Estimates) -> Verdict:
+    return judge(objective, analysis_of(estimates))
+
+
+def stretch(value: float) -> float:
+    """A logarithm that passes through 0, so that 1% counts the same in any metric."""
+    return math.asinh(value * STRETCH)
+
+
+def _specs(table: Section, prefix: str) -> Iterator[tuple[str, Section]]:
+    """Unquoted, `moves_percentile.90` is a table inside a table."""
+    for key, value in table.data.items():
+        if not isinstance(value, dict):
+            yield prefix + key, Section({"target": value}, table.file, table.path_of(key))
+        elif value and all(
+            inner not in _KEYS and (isinstance(item, dict) or inner.isdecimal())
+            for inner, item in value.items()
+        ):
+            yield from _specs(table.table(key), f"{prefix}{key}.")
+        else:
+            yield prefix + key, table.table(key)
+
+
+def _read_goal(name: str, spec: Section) -> Goal:
+    spec.only(*_KEYS)
+    push = spec.flag("maximize") - spec.flag("minimize")
+    if spec.flag("maximize") and spec.flag("minimize"):
+        spec.fail("maximize", "it can't go with `minimize`.", "Keep one of the two.")
+    spec.one_of("target", "min")
+    spec.one_of("target", "max")
+    definition = DEFINITIONS.get(name.partition(".")[0])
+    read = spec.chance if definition and definition.is_chance else spec.number
+    words = []
+    if "target" in spec or "within" in spec:
+        target = read("target")
+        within = read("within") if "within" in spec else abs(target) / 100
+        if within < 0:
+            spec.fail("within", "this is below 0.", "Give the distance that is close enough.")
+        low, high = float(target - within), float(target + within)
+        words.append(f"{figure(float(target))} ± {figure(float(within))}")
+    else:
+        low = float(read("min")) if "min" in spec else -math.inf
+        high = float(read("max")) if "max" in spec else math.inf
+        if low > high:
+            problem = f"the minimum {figure(low)} is above the maximum {figure(high)}."
+            spec.fail("min", problem, "Swap them, or widen one.")
+        if "min" in spec and "max" in spec:
+            words.append(f"{figure(low)} to {figure(high)}")
+        elif "min" in spec or "max" in spec:
+            words.append(f"at least {figure(low)}" if "min" in spec else f"at most {figure(high)}")
+    if push:
+        words.append(f"as {'high' if push > 0 else 'low'} as it goes")
+    if not words:
+        fix = "Give it `target`, `min`, `max`, `minimize` or `maximize`."
+        spec.fail("", "this goal asks for nothing.", fix)
+    return Goal(name, low, high, push, ", ".join(words))

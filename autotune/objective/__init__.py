@@ -1,1 +1,0 @@
-"""Metrics by name, goals on them, and one score."""

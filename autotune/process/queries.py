@@ -1,0 +1,248 @@
+"""What can be asked of a game. A metric is a formula of these, and knows no method.
+
+The solver, the simulator and the search's steering each answer queries, and know no metric by name.
+Unless a query speaks of the purse or the table, it is about one pawn whose money never runs out.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Literal
+
+from autotune.process.names import Ending
+
+Where = tuple[int, ...]  # places
+Operator = Literal["+", "-", "*", "/", "sqrt"]
+
+
+@dataclass(frozen=True)
+class Tally:
+    """Something that adds up over a game: one of `names.TALLIES`, or the acts of a kind of piece.
+
+    With `where`, only the moves begun there count, or the pieces that lie there.
+    """
+
+    name: str
+    where: Where | None = None
+
+
+MOVES, TURNS, COST, ROLLED = map(Tally, ("moves", "turns", "cost", "rolled"))
+
+
+def _with(
+    operator: Operator, swapped: bool = False
+) -> Callable[["Formula", "Formula | float | Fraction"], "Formula"]:
+    return lambda own, other: Combined(operator, (other, own) if swapped else (own, other))
+
+
+class Formula:
+    """Queries and numbers, combined by + - * / and `sqrt`."""
+
+    def queries(self) -> Iterator["Query"]:
+        raise NotImplementedError
+
+    def __pow__(self, power: float) -> "Formula":
+        assert power == 0.5, "a formula takes no power but the square root"
+        return sqrt(self)
+
+    __add__, __radd__ = _with("+"), _with("+", swapped=True)
+    __sub__, __rsub__ = _with("-"), _with("-", swapped=True)
+    __mul__, __rmul__ = _with("*"), _with("*", swapped=True)
+    __truediv__, __rtruediv__ = _with("/"), _with("/", swapped=True)
+
+
+@dataclass(frozen=True)
+class Combined(Formula):
+    operator: Operator
+    operands: tuple[Formula | float | Fraction, ...]
+
+    def queries(self) -> Iterator["Query"]:
+        for operand in self.operands:
+            if isinstance(operand, Formula):
+                yield from operand.queries()
+
+
+def sqrt(formula: Formula) -> Formula:
+    return Combined("sqrt", (formula,))
+
+
+@dataclass(frozen=True)
+class Query(Formula):
+    def queries(self) -> Iterator["Query"]:
+        yield self
+
+
+# Chances
+
+
+@dataclass(frozen=True)
+class Ends(Query):
+    """The chance of an ending. NONE is the chance never to end."""
+
+    ending: Ending
+
+
+@dataclass(frozen=True)
+class EndsAt(Query):
+    where: Where
+
+
+@dataclass(frozen=True)
+class EndsWithin(Query):
+    ending: Ending
+    moves: int
+
+
+@dataclass(frozen=True)
+class Reaches(Query):
+    """The chance ever to land on, or be carried to, one of some places."""
+
+    where: Where
+
+
+# Totals
+
+
+@dataclass(frozen=True)
+class Total(Query):
+    """A tally's mean over a whole game."""
+
+    tally: Tally
+
+
+@dataclass(frozen=True)
+class TotalToFinish(Query):
+    """The same among those who finish."""
+
+    tally: Tally
+
+
+@dataclass(frozen=True)
+class TotalWithin(Query):
+    tally: Tally
+    moves: int
+
+
+@dataclass(frozen=True)
+class TotalUntil(Query):
+    """Until a place is first reached, among those who do reach it."""
+
+    tally: Tally
+    where: Where
+
+
+@dataclass(frozen=True)
+class PieceUse(Query):
+    """The least or the most, over all pieces or those of one kind, of the times that it acts."""
+
+    most: bool
+    kind: str | None = None
+
+
+# Distributions
+
+
+@dataclass(frozen=True)
+class Variance(Query):
+    tally: Tally
+
+
+@dataclass(frozen=True)
+class Percentile(Query):
+    """The least total that this share of games stays within."""
+
+    tally: Tally
+    share: Fraction
+
+
+@dataclass(frozen=True)
+class PlaceAfter(Query):
+    """The mean number of the pawn's place."""
+
+    moves: int
+
+
+@dataclass(frozen=True)
+class FewestMoves(Query):
+    """That can reach the finish."""
+
+
+@dataclass(frozen=True)
+class Unreached(Query):
+    """How many places no pawn can get to."""
+
+
+# The long run
+
+
+@dataclass(frozen=True)
+class LongRun(Query):
+    """The share of moves that end on some places. A game that is over stays on its ending."""
+
+    where: Where
+
+
+@dataclass(frozen=True)
+class Rate(Query):
+    """One tally for each unit of another: over a game, or if it may not end, in the long run."""
+
+    tally: Tally
+    per: Tally
+
+
+# With the starting money
+
+
+@dataclass(frozen=True)
+class PurseEnds(Query):
+    """The chance that the first purse ends at the FINISH, or BANKRUPT."""
+
+    ending: Ending
+
+
+@dataclass(frozen=True)
+class PurseMoves(Query):
+    """The mean moves really played, over all restarts."""
+
+
+@dataclass(frozen=True)
+class BankruptWithin(Query):
+    moves: int
+
+
+@dataclass(frozen=True)
+class BalanceAfter(Query):
+    moves: int
+
+
+@dataclass(frozen=True)
+class MoneyFor(Query):
+    """The least starting money with which this share finishes on the first purse."""
+
+    share: Fraction
+
+
+# At the table, under all the rules
+
+
+@dataclass(frozen=True)
+class SeatWins(Query):
+    seat: int  # from 1
+
+
+@dataclass(frozen=True)
+class TableTotal(Query):
+    """A mean until one player finishes or all are out. The moves are all the players'."""
+
+    what: Literal["rounds", "moves", "lead_changes"]
+
+
+WITH_THE_PURSE = (
+    PurseEnds,
+    PurseMoves,
+    BankruptWithin,
+    BalanceAfter,
+    MoneyFor,
+    SeatWins,
+    TableTotal,
+)

@@ -1,1 +1,0 @@
-"""Tuning a game that has to be played."""

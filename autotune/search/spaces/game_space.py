@@ -1,0 +1,370 @@
+"""The games that [place] and [vary] allow."""
+
+import json
+import math
+import zlib
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import lru_cache
+from itertools import combinations, islice, product
+from random import Random
+
+from autotune.core.clock import checkpoint
+from autotune.core.errors import InputError
+from autotune.core.files import Document, Value
+from autotune.core.random import new_seed
+from autotune.core.records import table_over
+from autotune.formats.board import read_piece
+from autotune.formats.load import read_game
+from autotune.formats.paths import value_at
+from autotune.games.game import Game
+from autotune.process.chain import Chain
+from autotune.process.reach import moves_from_start
+from autotune.process.seats import Purse
+from autotune.process.tallies import touched
+from autotune.search.spaces.kernels import layout, neighbours
+from autotune.search.spaces.kernels.layout import EXIT, MOUTH, Part
+from autotune.search.spaces.layout import Varied, lay_out
+from autotune.search.spaces.place import Kind, Place
+from autotune.search.spaces.ranges import Range, wholes
+from autotune.search.spaces.shape import Candidate, Placed, Shape, parameter_feed, piece_feeds
+from autotune.search.spaces.space import Params
+from autotune.search.spaces.vary import Knob, turned
+
+_SHAPES_KEPT = 256
+_MENDS = 200  # steps away from an illegal candidate of one of Optuna's samplers
+_AMOUNT_SHARE = 0.3  # of those steps
+_NAMES_A_SQUARE = ("from", "to", "at", "go_to", "move", "back")
+
+
+class GameSpace:
+    def __init__(
+        self, base: Document, file: str, knobs: Sequence[Knob], place: Place, last: int
+    ) -> None:
+        """`last` is the most squares that the board can have."""
+        self.base, self.file, self.knobs, self.place = base, file, knobs, place
+        self.parameters = [parameter for knob in knobs for parameter in knob.parameters]
+        self.ranges = {parameter.name: parameter.options for parameter in self.parameters}
+        self.kinds = [kind for kind in place.kinds for _ in range(kind.counts[-1])]
+        self._columns = list(self._piece_columns(last))
+        ranges = self.ranges | {n: r for piece in self._columns for n, r in piece.values()}
+        self.distributions = {name: options.distribution() for name, options in ranges.items()}
+        self.start = tuple(parameter.start for parameter in self.parameters)
+        self._shapes = lru_cache(maxsize=_SHAPES_KEPT)(self._new_shape)
+        self._reshaping = self._find_reshaping()
+        self.reshaping = [
+            r for k, r in zip(knobs, self._reshaping, strict=True) for _ in k.parameters
+        ]
+
+    # From a candidate to its game
+
+    def shape(self, indices: Sequence[int]) -> Shape:
+        """Raises InputError if these values make no game, or leave no room for the pieces."""
+        each = zip(indices, self.start, self.reshaping, strict=True)
+        return self._shapes(tuple(index if reshapes else usual for index, usual, reshapes in each))
+
+    def chain(self, candidate: Candidate) -> Chain:
+        """Raises InputError unless the game is legal and all its placed pieces can be reached."""
+        shape = self.shape(candidate.indices)
+        if not layout.all_fit(shape.layout, table_over(Part, shape.cells(candidate))):
+            fix = "Widen a range, so that it has a square that no other piece uses."
+            self.place.section.clash("", "two pieces would lie on one square.", fix)
+        chain = shape.chain(candidate)
+        if placed := [piece.at for piece in candidate.pieces if piece.on]:
+            reached = touched(chain, moves_from_start(chain) >= 0)
+            for at in (at for at in placed if not reached[at]):
+                self.place.section.clash("", f"no pawn can reach {at}.", "Widen `where`.")
+        return chain
+
+    def game(self, candidate: Candidate) -> Game:
+        """Whose places and players the metrics are about."""
+        return self.shape(candidate.indices).game
+
+    def _template(self, indices: Sequence[int], reshaping: Sequence[bool]) -> Document:
+        """A value that has a slot stays as the file has it."""
+        each = zip(self.knobs, self._by_knob(indices), reshaping, strict=True)
+        chosen = [(knob, values) for knob, values, reshapes in each if reshapes or not knob.in_file]
+        return turned(self.base, [knob for knob, _ in chosen], [values for _, values in chosen])
+
+    def _find_reshaping(self) -> list[bool]:
+        """By knob: whether the game has no slot for it."""
+        try:
+            game = read_game(self._template(self.start, [False] * len(self.knobs)), self.file)
+            slots = game.write_tables([p.slot for p in self.parameters]).tables.slots
+        except InputError:
+            return [True] * len(self.knobs)
+        reshaping = [
+            not all(
+                p.slot in slots
+                and all(p.number(p.options[i]) is not None for i in p.options.telling())
+                for p in knob.parameters
+            )
+            for knob in self.knobs
+        ]
+        # The shape decides which squares there are, what a face answers to, and when money wins.
+        shapes = {
+            knob.steps for knob, reshapes in zip(self.knobs, reshaping, strict=True) if reshapes
+        }
+        dependent = {
+            ("board", "squares"): lambda steps: (
+                steps[-1] in _NAMES_A_SQUARE or "square_cost" in steps
+            ),
+            ("money", "win_at"): lambda steps: steps == ("money", "start"),
+            ("flowchart", "die"): lambda steps: steps[1] == "nodes",
+        }
+        for index, knob in enumerate(self.knobs):
+            on_any = bool(shapes) and knob.steps[0] == "die"
+            on_one = any(s[:2] in dependent and dependent[s[:2]](knob.steps) for s in shapes)  # type: ignore[index]
+            # What reshapes one part of a table may add or take away the slots of the rest.
+            beside = any(s[:2] == knob.steps[:2] for s in shapes)
+            reshaping[index] |= (on_any and "faces" in knob.steps) or on_one or beside
+        return reshaping
+
+    def _new_shape(self, indices: tuple[int, ...]) -> Shape:
+        document = self._template(indices, self._reshaping)
+        game = read_game(document, self.file)
+        where = lay_out(
+            self.place, self.parameters, self.reshaping, game.board, self._varied(document)
+        )
+        feeds = list(piece_feeds(self.kinds))
+        for row, (parameter, reshapes) in enumerate(
+            zip(self.parameters, self.reshaping, strict=True)
+        ):
+            feeds += [] if reshapes else [parameter_feed(len(self.kinds) + row, parameter)]
+        spares = {
+            id(kind): read_piece(game, kind.table, kind.settings(0, 0)) for kind in self.place.kinds
+        }
+        written = game.write_tables(
+            [feed.slot for feed in feeds], [spares[id(k)] for k in self.kinds]
+        )
+        # A candidate can have money where the file has none.
+        return Shape(replace(game, purse=game.purse or Purse()), written, where, feeds)
+
+    def _varied(self, document: Document) -> Varied:
+        def squares(takes: int) -> list[int]:
+            moved = (knob for knob in self.knobs if knob.parameters[0].takes == takes)
+            return [value_at(document, knob.steps) for knob in moved]
+
+        tables = (
+            value_at(document, k.steps[:2])
+            for k in self.knobs
+            if k.steps[0] == "square" and k.steps[2:]
+        )
+        ats = [table["at"] for table in tables if type(table["at"]) is int]
+        return Varied(squares(MOUTH), squares(EXIT), ats)
+
+    # Drawing and mending candidates
+
+    def fitted(
+        self, indices: tuple[int, ...], pieces: Sequence[Placed] | None, random: Random
+    ) -> Candidate:
+        """Fit the pieces to the game that these values give; or, given none, draw them."""
+        if not self.kinds:
+            return Candidate(indices, ())
+        shape = self.shape(indices)
+        cells = shape.cells(Candidate(indices, tuple(pieces or [Placed()] * len(self.kinds))))
+        seed = new_seed(random.getrandbits(62))
+        if not layout.make_room(seed, shape.layout, table_over(Part, cells), pieces is None):
+            fix = "Place fewer, lower `min_gap`, or widen `where` and `length`."
+            self.place.section.clash("", "no way was found to fit all the pieces in.", fix)
+        return shape.candidate(cells)
+
+    def draw(self, random: Random, from_own: bool = False) -> Candidate:
+        """Raises InputError if the values drawn leave no room for the pieces."""
+        drawn = [random.randrange(len(parameter.options)) for parameter in self.parameters]
+        indices = self.start if from_own else self._in_order(drawn)
+        if any(parameter.takes for parameter in self.parameters):
+            indices = self._kept_apart(indices, random)
+        return self.fitted(indices, None, random)
+
+    def _in_order(self, indices: Sequence[int]) -> tuple[int, ...]:
+        runs: list[list[int]] = []
+        for parameter, index in zip(self.parameters, indices, strict=True):
+            runs += [] if parameter.follows else [[]]
+            runs[-1].append(index)
+        return tuple(index for run in runs for index in sorted(run))
+
+    def _kept_apart(self, indices: tuple[int, ...], random: Random) -> tuple[int, ...]:
+        """Draw again each end that lies on another piece."""
+        no_pieces, first = (Placed(),) * len(self.kinds), len(self.kinds)
+        for _ in range(_MENDS):
+            shape = self.shape(indices)
+            parts = table_over(Part, shape.cells(Candidate(indices, no_pieces)))
+            fit = [layout.fits(shape.layout, parts, first + row) for row in range(len(indices))]
+            if all(fit):
+                break
+            each = zip(indices, fit, self.parameters, strict=True)
+            indices = tuple(i if fits else random.randrange(len(p.options)) for i, fits, p in each)
+        return indices
+
+    def neighbour(self, candidate: Candidate, random: Random) -> Candidate:
+        """One or two small changes away. It may be illegal, which scoring finds out."""
+        with suppress(InputError):
+            shape = self.shape(candidate.indices)
+            before, after = shape.cells(candidate), shape.cells(candidate)
+            seed, parts = new_seed(random.getrandbits(62)), table_over(Part, after)
+            if len(parts) and neighbours.step(
+                seed, shape.layout, before, after, parts, _AMOUNT_SHARE, True
+            ):
+                return shape.candidate(after)
+        with suppress(InputError):
+            return self.draw(random)
+        return candidate
+
+    def own(self) -> Candidate | None:
+        if any(kind.counts[0] for kind in self.kinds) or any(
+            p.own is None for p in self.parameters
+        ):
+            return None
+        return Candidate(self.start, (Placed(),) * len(self.kinds))
+
+    # As a file, and in words
+
+    def _by_knob(self, indices: Sequence[int]) -> list[list[Value]]:
+        values = (p.options[index] for p, index in zip(self.parameters, indices, strict=True))
+        return [list(islice(values, len(knob.parameters))) for knob in self.knobs]
+
+    def varied(self, indices: Sequence[int]) -> Document:
+        return turned(self.base, self.knobs, self._by_knob(indices))
+
+    def _placed(self, candidate: Candidate) -> list[tuple[Kind, Placed]]:
+        pairs = zip(self.kinds, candidate.pieces, strict=True)
+        return sorted((pair for pair in pairs if pair[1].on), key=lambda pair: pair[1])
+
+    def document(self, candidate: Candidate) -> Document:
+        document = dict(self.varied(candidate.indices))
+        for kind, piece in self._placed(candidate):
+            ends = (
+                {"from": piece.at, "to": piece.to} if kind.species.direction else {"at": piece.at}
+            )
+            entry = ends | kind.settings(piece.amount, piece.chance)
+            document[kind.table] = [*document.get(kind.table, []), entry]
+        return document
+
+    def words(self, candidate: Candidate) -> list[str]:
+        document = self.varied(candidate.indices)
+        pieces = [kind.words(p.at, p.to, p.amount, p.chance) for kind, p in self._placed(candidate)]
+        return pieces + [knob.words(document) for knob in self.knobs]
+
+    def spots(self, candidate: Candidate) -> list[str]:
+        return [f"{kind.name} {piece.at}" for kind, piece in self._placed(candidate)]
+
+    # As Optuna's parameters
+
+    def _piece_columns(self, last: int) -> Iterator[dict[str, tuple[str, Range]]]:
+        """For each piece, the parameter that sets each of its fields. `to` is set by a length."""
+        numbers: Counter[str] = Counter()
+        for kind in self.place.kinds:
+            where, lengths = kind.where or (1, last), kind.lengths or (1, last)
+            for count in range(kind.counts[-1]):
+                numbers[kind.name] += 1
+                portal = kind.species.direction
+                columns: dict[str, tuple[str, Range]] = {
+                    "on": ("placed", wholes(count < kind.counts[0], 1)),
+                    "at": ("from" if portal else "at", wholes(where[0], where[-1])),
+                    "to": ("length", wholes(lengths[0], lengths[-1]) if portal else wholes(0, 0)),
+                    "amount": (kind.species.amount, kind.amounts),
+                    "chance": ("chance", kind.chances),
+                }
+                yield {
+                    column: (f"{kind.name}.{numbers[kind.name]}.{name}", options)
+                    for column, (name, options) in columns.items()
+                    if len(options) > 1 or column == "at" or (portal and column == "to")
+                }
+
+    def params(self, candidate: Candidate) -> Params:
+        pairs = zip(self.parameters, candidate.indices, strict=True)
+        params = {parameter.name: parameter.options.param(index) for parameter, index in pairs}
+        for columns, piece in zip(self._columns, candidate.pieces, strict=True):
+            row = piece._replace(to=abs(piece.to - piece.at))._asdict()
+            for column, (name, options) in columns.items():
+                is_index = column in ("amount", "chance")
+                params[name] = options.param(
+                    row[column] if is_index else options.index_of(row[column])
+                )
+        return params
+
+    def unmended(self, params: Params) -> Candidate:
+        pieces = []
+        for kind, columns in zip(self.kinds, self._columns, strict=True):
+            row = {
+                column: options.index_of(params[name])
+                if column in ("amount", "chance")
+                else int(params[name])
+                for column, (name, options) in columns.items()
+            }
+            row["to"] = row["at"] + kind.species.direction * row.get("to", 0)
+            pieces.append(Placed(**{"on": 1} | row))
+        indices = [p.options.index_of(params[p.name]) for p in self.parameters]
+        return Candidate(self._in_order(indices), tuple(pieces))
+
+    def from_params(self, params: Params) -> Candidate | None:
+        random = Random(zlib.crc32(json.dumps(params, sort_keys=True).encode()))
+        candidate = self.unmended(params)
+        for _ in range(_MENDS):
+            try:
+                candidate = self.fitted(candidate.indices, candidate.pieces, random)
+                self.chain(candidate)
+                return candidate
+            except InputError:
+                candidate = self.neighbour(candidate, random)
+        return None
+
+    # In full
+
+    def listed(self, most: int) -> list[Candidate] | None:
+        """Every different layout with every value, or None if there could be more than `most`."""
+        sizes = [len(parameter.options) for parameter in self.parameters]
+        if math.prod(sizes) > most:
+            return None
+        found: dict[object, Candidate] = {}
+        for indices in product(*map(range, sizes)):
+            checkpoint()
+            with suppress(InputError):
+                layouts = self._layouts(indices, most // math.prod(sizes))
+                if layouts is None:
+                    return None
+                for pieces in layouts if indices == self._in_order(indices) else ():
+                    candidate = Candidate(indices, pieces)
+                    found.setdefault((indices, *self._piece_words(candidate)), candidate)
+        return list(found.values())
+
+    def _piece_words(self, candidate: Candidate) -> list[str]:
+        return [
+            kind.words(*piece[1:]) + repr(kind.fixed) for kind, piece in self._placed(candidate)
+        ]
+
+    def _layouts(self, indices: tuple[int, ...], most: int) -> list[tuple[Placed, ...]] | None:
+        if not self.kinds:
+            return [()]
+        shape, by_kind, size = self.shape(indices), [], 1
+        where = shape.layout
+        for row, kind in enumerate(self.place.kinds):
+            first = where.leeway["kind"].tolist().index(row)
+            spots, spans = (int(where.leeway[name][first]) for name in ("spots", "spans"))
+            settings = (
+                list(product(range(len(kind.amounts)), range(len(kind.chances))))
+                if len(kind.amounts) * len(kind.chances) <= most
+                else None
+            )
+            if settings is None:
+                return None
+            size *= sum(math.comb(spots * spans * len(settings), count) for count in kind.counts)
+            if size > most:
+                return None
+            ways = [
+                Placed(1, at, at + kind.species.direction * span, *setting)
+                for at in where.spots[row, :spots].tolist()
+                for span in where.spans[row, :spans].tolist()
+                for setting in settings
+            ]
+            groups = (group for count in kind.counts for group in combinations(ways, count))
+            by_kind.append([g + (Placed(),) * (kind.counts[-1] - len(g)) for g in groups])
+        every = (sum(groups, ()) for groups in product(*by_kind))
+        return [
+            pieces
+            for pieces in every
+            if layout.all_fit(where, table_over(Part, shape.cells(Candidate(indices, pieces))))
+        ]

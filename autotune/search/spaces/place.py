@@ -1,0 +1,169 @@
+"""Read [place]: the pieces that the search adds to a board."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from autotune.core import limits
+from autotune.core.files import Document, Value
+from autotune.core.section import Section
+from autotune.core.words import counted
+from autotune.search.spaces.ranges import Choices, Range, read_range, values_of
+
+_MOST_VALUES = 100_000
+
+
+class Species(NamedTuple):
+    noun: str
+    key: str  # its key in the game file's [[square]], or "" for a portal
+    direction: int = 0
+    amount: str = ""  # the key of its range, if it has one
+    default: int | None = None
+    lean: int = 0  # what an amount of 1 does to the balance
+    fixed: tuple[str, ...] = ()  # keys that go into the game file as they are
+
+    @property
+    def slot(self) -> tuple[str, ...]:
+        """The keys of its amount in its table."""
+        return (
+            ("cost",)
+            if self.direction
+            else ("hold", "tries")
+            if self.key == "hold"
+            else (self.key,)
+        )
+
+
+SPECIES = {
+    "up_portals": Species("up portal", "", 1, "cost", 0, -1),
+    "down_portals": Species("down portal", "", -1, "cost", 0, -1),
+    "holes": Species("hole", "hole"),
+    "bonuses": Species("bonus", "money", amount="amount", lean=1),
+    "charges": Species("charge", "money", amount="amount", lean=-1),
+    "miss_turns": Species("miss-turns square", "miss_turns", amount="turns", default=1),
+    "roll_again": Species("roll-again square", "roll_again"),
+    "move_again": Species("move-again square", "move_again"),
+    "move_by": Species("move-by square", "move", amount="squares"),
+    "holds": Species("hold", "hold", amount="tries", default=3, fixed=("leave_on", "fine")),
+    "cards": Species("card square", "deck", fixed=("deck",)),
+}
+
+
+@dataclass(frozen=True)
+class Kind:
+    """One entry of [place]."""
+
+    section: Section
+    name: str
+    species: Species
+    counts: Sequence[int]
+    amounts: Range
+    chances: Range
+    lengths: Sequence[int] | None
+    where: Sequence[int] | None
+    to: Sequence[int] | None
+    fixed: Mapping[str, Value]
+
+    @property
+    def table(self) -> str:
+        """Of the game file."""
+        return "portal" if self.species.direction else "square"
+
+    def setting(self, amount: int) -> int:
+        """As the game file has it: a charge is negative money."""
+        return amount * self.species.lean if self.species.key == "money" else amount
+
+    def settings(self, amount: int, chance: int) -> Document:
+        """The piece's table in a game file, but for its squares."""
+        species, value = self.species, self.amounts[amount]
+        if species.direction:
+            extras = {"cost": (value, 0), "chance": (self.chances[chance], 1)}
+            return {key: given for key, (given, usual) in extras.items() if given != usual}
+        if species.key == "hold":
+            return {"hold": {"tries": value, **self.fixed}}
+        setting = self.setting(value) if species.amount else True
+        return {species.key: self.fixed.get(species.key, setting)}
+
+    def words(self, at: int, to: int, amount: int, chance: int) -> str:
+        species, value = self.species, self.amounts[amount]
+        if species.direction:
+            words = f"{species.noun} from {at} to {to}" + (f", cost {value}" if value else "")
+            return words + (f", chance {self.chances[chance]}" if self.chances[chance] != 1 else "")
+        if species.lean:
+            return f"{species.noun} of {value} on {at}"
+        return f"{species.noun} on {at}" + (f", {species.amount} {value}" if species.amount else "")
+
+
+@dataclass(frozen=True)
+class Place:
+    section: Section
+    kinds: Sequence[Kind]
+    keep_clear: Sequence[int]
+    min_gap: int
+
+
+def read_place(place: Section, last: int) -> Place:
+    place.only(*SPECIES, "keep_clear", "min_gap")
+    kinds = []
+    for name in SPECIES:
+        given = place.data.get(name, [])
+        tables = isinstance(given, list) and all(isinstance(item, dict) for item in given)
+        if tables or isinstance(given, dict):
+            sections = place.tables(name)
+        else:
+            sections = [Section({"count": given}, place.file, place.path_of(name))]
+        kinds += [_read_kind(section, name, last) for section in sections]
+    kinds = [kind for kind in kinds if kind.counts[-1]]
+    if (total := sum(kind.counts[-1] for kind in kinds)) > limits.PLACED_PIECES:
+        fix = f"Place up to {limits.PLACED_PIECES}, and no more than there are free squares."
+        place.fail("", f"{counted(total, 'piece')} are too many.", fix)
+    clear = place.squares("keep_clear", last, 0) if "keep_clear" in place else []
+    return Place(place, kinds, clear, max(place.whole("min_gap", 1, 0, limits.SQUARES), 1))
+
+
+def _read_wholes(section: Section, key: str, low: int, high: int = limits.AMOUNT) -> Range:
+    options = read_range(section, key)
+    if len(options) > _MOST_VALUES:
+        fix = f"Give it a `step`, or narrow it, to leave {_MOST_VALUES:,} at most."
+        section.fail(key, f"the range has {len(options):,} values.", fix)
+    values = [section.as_whole(key, value, low, high) for value in values_of(options)]
+    return Choices(tuple(sorted(values))) if isinstance(options, Choices) else options
+
+
+def _read_kind(section: Section, name: str, last: int) -> Kind:
+    species = SPECIES[name]
+    portal_keys = ("length", "to", "chance") if species.direction else ()
+    section.only("count", "where", *filter(None, [species.amount]), *portal_keys, *species.fixed)
+    amounts: Range = Choices((species.default or 0,))
+    if species.amount in section or (species.amount and species.default is None):
+        signed = species.direction or species.key == "move"
+        amounts = _read_wholes(section, species.amount, -limits.AMOUNT if signed else 0)
+    if species.key in ("move", "miss_turns", "hold") and 0 in values_of(amounts):
+        amounts = Choices(tuple(value for value in values_of(amounts) if value) or (0,))
+    chances = read_range(section, "chance", fine=True) if "chance" in section else Choices((1,))
+    if len(chances) > _MOST_VALUES:
+        section.fail("chance", "the range has too many values.", "Give it a larger `step`.")
+    cells = [
+        Section({"chance": chance}, section.file, section.path) for chance in values_of(chances)
+    ]
+    if not min(cell.chance("chance") for cell in cells):
+        chances = Choices(tuple(c.value("chance") for c in cells if c.chance("chance")))
+        if not chances:
+            section.fail("chance", "a portal with no chance is never ridden.", "Raise it.")
+    if species.key == "deck":
+        section.text("deck")
+    counts = values_of(_read_wholes(section, "count", 0)) if "count" in section else [1]
+    if counts != list(range(counts[0], counts[-1] + 1)):
+        section.fail("count", "a range of counts can't skip any.", "Write it as [low, high].")
+    return Kind(
+        section=section,
+        name=name,
+        species=species,
+        counts=counts,
+        amounts=amounts,
+        chances=chances,
+        lengths=values_of(_read_wholes(section, "length", 1)) if "length" in section else None,
+        where=section.squares("where", last, 0) if "where" in section else None,
+        to=section.squares("to", last, 0) if "to" in section else None,
+        fixed={key: section.data[key] for key in species.fixed if key in section},
+    )

@@ -1,0 +1,227 @@
+"""[repair]: the small edits that a finished board allows, and the games that they make."""
+
+import math
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from fractions import Fraction
+from functools import cache
+from itertools import combinations, islice, permutations
+from typing import NamedTuple
+
+import numpy as np
+
+from autotune.core.errors import suggest
+from autotune.core.files import Document
+from autotune.core.section import Section, shown
+from autotune.formats import paths
+from autotune.games.board import Portal, Square
+from autotune.games.game import Game
+from autotune.games.tables import START_MONEY, SlotName
+from autotune.process.chain import Chain, chain_of
+from autotune.process.reach import moves_from_start
+from autotune.process.tallies import touched
+from autotune.search.spaces.layout import free_squares
+from autotune.search.spaces.ranges import wholes
+from autotune.search.spaces.space import Params
+
+_KINDS = ("move", "amount", "add", "remove")
+_MOST_EDITS, _MOST_CHANGES = 200_000, 10
+_FEWEST_AMOUNTS = 5  # to try, in a game that has none or only small ones
+_SPARES = (Portal(0, 0, Fraction(1)), Square(hole=True), Square(money=(0,)))  # one of each an edit
+Edits = tuple[int, ...]
+
+
+class Edit(NamedTuple):
+    words: str
+    table: str  # "portal", "square" or "money"
+    entry: int | None  # None adds one
+    values: Mapping[str, int] | None  # None removes it
+
+    @property
+    def claims(self) -> set[object]:
+        """What no other edit may touch: the squares that it takes, and the values that it sets."""
+        keys = ("from", "to", "at", "cost", "money") if self.values is None else self.values
+        own = set() if self.entry is None else {(self.table, self.entry, key) for key in keys}
+        return own | {v for k, v in (self.values or {}).items() if k in ("from", "to", "at")}
+
+
+class RepairSpace:
+    def __init__(self, section: Section, game: Game, nudges: bool = False) -> None:
+        """With `nudges`, a piece moves or changes only to the next value on either side."""
+        self.nudges = nudges
+        section.only("max_changes", "allow", "lock", "keep_clear", "step")
+        if not game.board:
+            section.fail("", "only a board can be repaired.", "Use [vary] for this game.")
+        self.section, self._game, self.board = section, game, game.board
+        self.max_changes = section.whole("max_changes", 3, 1, _MOST_CHANGES)
+        self.base = paths.editable(game.document)
+        paths.one_table_a_square(self.base)
+        self.base.setdefault("portal", [])
+        self.locked = section.texts("lock")
+        pieces = [f"portal.{portal['from']}" for portal in self.base["portal"]]
+        pieces += [f"square.{square['at']}" for square in self.base["square"]] + ["money.start"]
+        allowed = section.texts("allow") or _KINDS
+        for key, names, known in (("lock", self.locked, pieces), ("allow", allowed, _KINDS)):
+            for name in names:
+                if name not in known:
+                    section.fail(key, f"{shown(name)} is unknown.", suggest(name, known))
+        self.edits = list(islice(self._edits(allowed), _MOST_EDITS + 1))
+        if len(self.edits) > _MOST_EDITS:
+            fix = "Lock some pieces, allow fewer kinds of change, or raise `step`."
+            section.fail("", f"there are over {_MOST_EDITS:,} single changes to try.", fix)
+        self._claims = cache(lambda number: self.edits[number].claims)
+        options = wholes(0, len(self.edits)).distribution()
+        self.distributions = {f"change_{i + 1}": options for i in range(self.max_changes)}
+        spares = _SPARES * (self.max_changes if "add" in allowed else 0)
+        self._written = game.write_tables(list(self._slot_names(len(spares))), spares)
+
+    def _edits(self, allowed: Sequence[str]) -> Iterator[Edit]:
+        """A kind that isn't allowed is never listed, since it could have a billion edits."""
+        for kind, edits in self._runs():
+            yield from edits if kind in allowed else ()
+
+    def _runs(self) -> Iterator[tuple[str, Iterable[Edit]]]:
+        section, board, purse = self.section, self.board, self._game.purse
+        clear = section.squares("keep_clear", board.squares, 0) if "keep_clear" in section else []
+        free = np.flatnonzero(free_squares(board, clear)).tolist()
+        amounts = [amount for square in board.special.values() for amount in square.money]
+        amounts += [portal.cost for portals in board.portals.values() for portal in portals]
+        step = section.whole("step", math.gcd(*amounts) or math.gcd(*board.square_cost) or 1, 1)
+        top = (
+            max(2 * max(map(abs, amounts), default=0), _FEWEST_AMOUNTS * step) // step * step
+            if purse
+            else 0
+        )
+        sums = range(step, top + 1, step)
+        for index, portal in enumerate(self.base["portal"]):
+            mouth, to, cost = portal["from"], portal["to"], portal.get("cost", 0)
+            if f"portal.{mouth}" in self.locked:
+                continue
+            of = f"of the portal from {mouth}"
+            removal = Edit(f"remove the portal from {mouth} to {to}", "portal", index, None)
+            yield "remove", [removal]
+            for kind, words, key, old, options in (
+                ("move", f"move the exit of {mouth}", "to", to, free),
+                ("move", f"move the mouth of the portal to {to}", "from", mouth, free),
+                ("amount", f"change the cost {of}", "cost", cost, range(0, top + 1, step)),
+            ):
+                yield kind, self._changes(words, "portal", index, key, old, options)
+        for index, square in enumerate(self.base["square"]):
+            if f"square.{square['at']}" not in self.locked and board.special[square["at"]].pieces:
+                yield from self._square_runs(index, square, free, sums)
+        if purse and purse.start is not None and "money.start" not in self.locked:
+            highest = min(2 * purse.start, purse.win_at - 1) if purse.win_at else 2 * purse.start
+            starts = range(purse.start % step, highest + 1, step)
+            words = "change the starting money"
+            yield "amount", self._changes(words, "money", 0, "start", purse.start, starts)
+        yield "add", _additions(free, sums)
+
+    def _square_runs(
+        self, index: int, square: Document, free: Sequence[int], sums: range
+    ) -> Iterator[tuple[str, Iterable[Edit]]]:
+        at, money = square["at"], square.get("money")
+        noun = "hole" if square.get("hole") else "piece"
+        if isinstance(money, int) and money:
+            noun, sign = ("bonus", 1) if money > 0 else ("charge", -1)
+            words = f"change the {noun} on {at}"
+            yield "amount", self._changes(words, "square", index, "money", abs(money), sums, sign)
+        yield "remove", [Edit(f"remove the {noun} on {at}", "square", index, None)]
+        yield "move", self._changes(f"move the {noun}", "square", index, "at", at, free)
+
+    def _changes(
+        self,
+        words: str,
+        table: str,
+        entry: int,
+        key: str,
+        old: int,
+        options: Sequence[int],
+        sign: int = 1,
+    ) -> Iterator[Edit]:
+        for new in self._others(options, old):
+            yield Edit(f"{words} from {old} to {new}", table, entry, {key: sign * new})
+
+    def _others(self, options: Sequence[int], old: int) -> Iterator[int]:
+        if self.nudges:
+            options = options[
+                max(bisect_left(options, old) - 1, 0) : bisect_right(options, old) + 1
+            ]
+        return (new for new in options if new != old)
+
+    def compatible(self, edits: Edits) -> bool:
+        return not any(self._claims(a) & self._claims(b) for a, b in combinations(edits, 2))
+
+    def document(self, candidate: Edits) -> Document:
+        tables = {key: list(self.base[key]) for key in ("portal", "square")}
+        tables["money"] = [self.base.get("money")]
+        for _, table, entry, values in (self.edits[i] for i in candidate):
+            if entry is None:
+                tables[table].append(values)
+            else:
+                tables[table][entry] = values and tables[table][entry] | dict(values)
+        document = self.base | {key: list(filter(None, tables[key])) for key in tables}
+        document["money"] = tables["money"][0]
+        return {key: value for key, value in document.items() if value not in (None, [])}
+
+    def _slot_names(self, spares: int) -> Iterator[SlotName]:
+        yield START_MONEY
+        owners: list[SlotName] = [("spare", number) for number in range(spares)]
+        for table in ("portal", "square"):
+            owners += [paths.slot_name(self.base, (table, i)) for i in range(len(self.base[table]))]
+        keys = ("on", "from", "to", "cost", "at", "money")
+        yield from ((*owner, key) for owner in owners for key in keys)
+
+    def _slot_values(self, edit: Edit, number: int) -> Iterator[tuple[SlotName, int]]:
+        """For the `number`th edit of a candidate, which has spares of its own."""
+        values = dict(edit.values or {"on": 0})
+        if edit.entry is None:
+            spare = 0 if edit.table == "portal" else 1 if values.pop("hole", False) else 2
+            owner: SlotName = ("spare", len(_SPARES) * number + spare)
+            values["on"] = 1
+        else:
+            entry = () if edit.table == "money" else (edit.entry,)
+            owner = paths.slot_name(self.base, (edit.table, *entry))
+        return (((*owner, key), value) for key, value in values.items())
+
+    def chain(self, candidate: Edits) -> Chain:
+        """Raises InputError unless the game is legal, and the pieces that moved can be reached."""
+        edits, game = [self.edits[number] for number in candidate], self._game
+        values = (one for i, edit in enumerate(edits) for one in self._slot_values(edit, i))
+        written = self._written._replace(tables=self._written.tables.with_values(values))
+        played = chain_of(game.process(written, game.start))
+        moved = [at for e in edits for key, at in (e.values or {}).items() if key in ("from", "at")]
+        reached = touched(played, moves_from_start(played) >= 0) if moved else []
+        for at in (at for at in moved if not reached[at]):
+            self.section.clash("", f"no pawn can reach {at}.", "Move the piece.")
+        return played
+
+    def game(self, candidate: Edits) -> Game:
+        return self._game
+
+    def own(self) -> Edits:
+        return ()
+
+    def params(self, candidate: Edits) -> Params:
+        """Each change by its number from 1, and 0 for none."""
+        numbers = [index + 1 for index in candidate] + [0] * self.max_changes
+        return dict(zip(self.distributions, numbers, strict=False))
+
+    def from_params(self, params: Params) -> Edits | None:
+        edits = tuple(sorted({int(params[name]) - 1 for name in self.distributions} - {-1}))
+        return edits if self.compatible(edits) else None
+
+    def words(self, candidate: Edits) -> list[str]:
+        return [self.edits[index].words for index in candidate]
+
+    def spots(self, candidate: Edits) -> list[str]:
+        return []
+
+
+def _additions(free: Sequence[int], sums: range) -> Iterator[Edit]:
+    for mouth, to in permutations(free, 2):
+        yield Edit(f"add a portal from {mouth} to {to}", "portal", None, {"from": mouth, "to": to})
+    for at in free:
+        yield Edit(f"add a hole on {at}", "square", None, {"at": at, "hole": True})
+        for new in (sign * amount for amount in sums for sign in (1, -1)):
+            words = f"add a {'bonus' if new > 0 else 'charge'} of {abs(new)} on {at}"
+            yield Edit(words, "square", None, {"at": at, "money": new})

@@ -1,0 +1,1 @@
+"""Rough figures of a candidate, in microseconds. They only steer: the solver has the last word."""

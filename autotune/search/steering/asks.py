@@ -1,0 +1,194 @@
+"""From the goals' formulas to what the compiled steering is to work out, and in which stage."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from autotune.core.arrays import Number
+from autotune.core.records import Table, table_of
+from autotune.games.game import Game
+from autotune.metrics.goals import Goal
+from autotune.process import names
+from autotune.process import queries as ask
+from autotune.process.names import Ending
+from autotune.process.seats import Purse
+from autotune.search.steering.kernels import answers as by
+from autotune.search.steering.kernels import score
+from autotune.search.steering.kernels.answers import Ask, House
+from autotune.search.steering.kernels.score import EXACT, FULL, QUICK, Aim, Operation
+
+_CODES = {"+": score.ADD, "-": score.SUBTRACT, "*": score.MULTIPLY, "/": score.DIVIDE}
+_CODES |= {"sqrt": score.ROOT}
+_MOST_STEPPED = 100_000  # rows times moves: a tenth of a millisecond. Past it, a guess does
+_MOST_STEPPED_UNGUESSED = 10_000_000  # where there is no guess: about as dear as the solver
+_PAST_THE_BOUNDS = 2  # times their size; a percentile is followed no further
+_ROUNDING = 1e-9  # of a goal's size: what a figure that is not guessed may be off by
+_MARGIN = 0.3  # of the width between two bounds, on each side, for a guess to be off by
+_ONE_SIDED_MARGIN = 1e-3  # of the bound's size
+
+
+class Asked(NamedTuple):
+    house: House
+    asks: Table[Ask]
+    operations: Table[Operation]
+    aims: Table[Aim]
+    guessed: Sequence[bool]  # by goal
+
+
+class _NoAnswer(Exception):
+    """Only the solver can answer."""
+
+
+class Asker:
+    def __init__(
+        self, game: Game, rows: int, has_ending: bool, low_rank: bool, blind: bool
+    ) -> None:
+        """`blind` leaves every query to the solver."""
+        self.purse, self.rows, self.has_ending = game.purse or Purse(), rows, has_ending
+        self.low_rank, self.blind = low_rank, blind or bool(self.purse.win_at)
+        self.seats = game.players.count if game.players else 1
+        self._wheres = [np.ones(game.places.numbers.stop, np.bool_)]
+        self._asks: list[Ask] = []
+
+    def asked(self, goals: Sequence[Goal], formulas: Sequence[ask.Formula]) -> Asked:
+        operations: list[Operation] = []
+        aims, guessed = [], []
+        for goal, formula in zip(goals, formulas, strict=True):
+            known = len(self._asks)
+            try:
+                own = self._operations(formula, goal)
+            except _NoAnswer:
+                own, self._asks[known:] = [], []
+            asks = self._asks[known:]
+            stage = max((one.stage for one in asks), default=QUICK) if own else EXACT
+            guessed.append(any(by.PERCENTILE <= one.how <= by.SEAT_WINS for one in asks))
+            whole = bool(own) and isinstance(formula, ask.Percentile | ask.MoneyFor)
+            low, high = _bounds(goal, guessed[-1], whole)
+            aims.append(Aim(len(operations), len(operations) + len(own), stage, low, high))
+            operations += own
+        order = sorted(range(len(self._asks)), key=lambda number: self._asks[number].how)
+        for operation in operations:
+            operation.ask = order.index(operation.ask) if operation.code == score.ANSWER else 0
+        house = House(self.seats, self.purse.can_run_out, np.array(self._wheres), np.zeros((64, 1)))
+        asks_in_order = table_of(Ask, [self._asks[number] for number in order])
+        return Asked(
+            house, asks_in_order, table_of(Operation, operations), table_of(Aim, aims), guessed
+        )
+
+    def _operations(self, formula: ask.Formula | Number, goal: Goal) -> list[Operation]:
+        if self.blind:
+            raise _NoAnswer
+        match formula:
+            case ask.Combined(operator, operands):
+                before = [step for operand in operands for step in self._operations(operand, goal)]
+                return [*before, Operation(_CODES[operator])]
+            case ask.Rate(tally, per):
+                return self._operations(ask.Total(tally) / ask.Total(per), goal)
+            case ask.Query():
+                one = self._ask(formula, goal)
+                from_means = one.how <= by.ALL_USE
+                is_quick = from_means or (one.how <= by.LONG_RUN and not self.low_rank)
+                one.stage = QUICK if is_quick else FULL
+                self._asks.append(one)
+                return [Operation(score.ANSWER, len(self._asks) - 1)]
+        assert not isinstance(formula, ask.Formula)
+        return [Operation(score.NUMBER, number=float(formula))]
+
+    def _where(self, where: ask.Where | None) -> int:
+        if where is None:
+            return 0
+        self._wheres.append(np.isin(np.arange(len(self._wheres[0])), where))
+        return len(self._wheres) - 1
+
+    def _of(self, how: int, tally: ask.Tally, count: int = 0, share: Number = 0) -> Ask:
+        if tally.name not in names.TALLIES:
+            raise _NoAnswer
+        return Ask(
+            how, names.TALLIES.index(tally.name), self._where(tally.where), count, float(share)
+        )
+
+    def _ask(self, query: ask.Query, goal: Goal) -> Ask:
+        match query:
+            case ask.Ends(ending):
+                return Ask(by.ENDS, ending)
+            case ask.EndsAt(where):
+                return Ask(by.ENDS_AT, where=self._where(where))
+            case ask.LongRun(where):
+                return Ask(by.LONG_RUN, where=self._where(where))
+            case ask.Reaches(where):
+                return Ask(by.REACHES, where=self._where(where))
+            case ask.Total(tally) if tally.name in names.PIECES:
+                return Ask(by.ALL_USE, names.events_of(tally.name), self._where(tally.where))
+            case ask.Total(tally):
+                return self._of(by.TOTAL_ON if tally.where else by.TOTAL, tally)
+            case ask.TotalToFinish(tally):
+                return self._of(by.TOTAL_TO_FINISH, tally)
+            case ask.TotalUntil(tally, where) if not tally.where:
+                return Ask(by.TOTAL_UNTIL, self._of(0, tally).tally, self._where(where))
+            case ask.PieceUse(most, kind):
+                kinds = names.events_of(kind) if kind else names.ANY_PIECE
+                return Ask(by.MOST_USE if most else by.LEAST_USE, kinds)
+            case ask.Variance(tally):
+                return (
+                    Ask(by.MOVES_VARIANCE) if tally == ask.MOVES else self._of(by.VARIANCE, tally)
+                )
+            case ask.FewestMoves():
+                return Ask(by.FEWEST_MOVES)
+            case ask.Unreached():
+                return Ask(by.UNREACHED)
+            case ask.EndsWithin(Ending.FINISH, moves) if moves * self.rows > _MOST_STEPPED:
+                return Ask(by.FINISH_WITHIN, names.MOVES, count=moves)
+            case ask.EndsWithin(ending, moves) if self._can_step(moves):
+                return Ask(by.ENDS_WITHIN, ending, count=moves)
+            case ask.PlaceAfter(moves) if self._can_step(moves):
+                return Ask(by.PLACE_AFTER, count=moves)
+            case ask.TotalWithin(tally, moves) if self._can_step(moves):
+                return self._of(by.TOTAL_WITHIN, tally, moves)
+            case ask.Percentile(tally, share) if share < 1:
+                bounded = math.isfinite(goal.high) and not goal.push
+                if tally == ask.MOVES and bounded and goal.scale * self.rows <= _MOST_STEPPED:
+                    farthest = int(_PAST_THE_BOUNDS * goal.scale) + 10
+                    return Ask(by.STEPPED_PERCENTILE, count=farthest, share=float(share))
+                return self._of(by.PERCENTILE, tally, share=share)
+        return self._ask_with_money(query)
+
+    def _can_step(self, moves: int) -> bool:
+        return moves * self.rows <= _MOST_STEPPED_UNGUESSED
+
+    def _ask_with_money(self, query: ask.Query) -> Ask:
+        purse = self.purse
+        match query:
+            case ask.PurseEnds(ending) if purse.forgives:
+                return Ask(by.ENDS, ending)
+            case _ if not self.has_ending:
+                raise _NoAnswer
+            case ask.PurseEnds(ending):
+                return Ask(by.SOLVENT_FINISH if ending == Ending.FINISH else by.BANKRUPT)
+            case ask.MoneyFor(share) if not purse.forgives:
+                return Ask(by.MONEY_FOR, share=float(share))
+            case _ if purse.restarts:
+                raise _NoAnswer
+            case ask.PurseMoves():
+                return Ask(by.PURSE_MOVES, count=1)
+            case ask.SeatWins(seat):
+                return Ask(by.SEAT_WINS, count=seat)
+            case ask.TableTotal("rounds"):
+                return Ask(by.ROUNDS, count=1)
+            case ask.TableTotal("moves"):
+                return Ask(by.TABLE_MOVES, count=1)
+        raise _NoAnswer
+
+
+def _bounds(goal: Goal, guessed: bool, whole: bool) -> tuple[float, float]:
+    """The bounds to steer for, which leave room for the error of the figure that steers."""
+    low, high = goal.low, goal.high
+    if whole:  # its rough figure has a fraction, and rounds to the true one
+        low, high = float(np.ceil(low)) - 0.5, float(np.floor(high)) + 0.5
+    if not guessed:
+        return low - _ROUNDING * goal.scale, high + _ROUNDING * goal.scale
+    margin = _MARGIN * (high - low) if math.isfinite(high - low) else _ONE_SIDED_MARGIN * goal.scale
+    margin = min(margin, 10 * _ONE_SIDED_MARGIN * goal.scale)
+    # No chance can cross a bound of 0 or 1.
+    return low + margin if low else -math.inf, high - margin if high != 1 else math.inf

@@ -1,0 +1,97 @@
+"""The tables of the bare board that the low-rank update reads, and room for it to work in."""
+
+import numpy as np
+
+from autotune.core.arrays import Floats, gather
+from autotune.core.records import blank_table, table_of
+from autotune.process.kernels.draft import Draft, new_draft
+from autotune.process.names import MOVES, PIECES, TALLIES, Ending
+from autotune.search.steering.kernels.low_rank import Act, Bare, OwnPiece, Share, Swap, Update
+from autotune.solver.factor import Factor, Matrix
+from autotune.solver.kernels.elimination import solve_right_abreast
+
+_MOST_CELLS = 20_000_000  # of each table: 160 MB
+_LONGEST = 1e6  # mean moves of the bare game; the update subtracts such figures
+# The matrix of k nodes takes about k^3 / 3 multiplications, four at a go; a full solve takes some
+# 50 for each step of the Process.
+_WORK_A_STEP = 3 * 4 * 50 / 4
+_LEGS_A_SWAP = 4
+_GAINS = len(TALLIES) + len(Ending)
+
+
+def no_bare() -> Bare:
+    floats, ints = np.zeros((0, 0)), np.zeros(0, np.int64)
+    return Bare(floats, floats, ints, ints, ints, blank_table(OwnPiece, 0), 0)
+
+
+def most_swaps(draft: Draft) -> int:
+    """Past which the full solve is quicker."""
+    return int((_WORK_A_STEP * draft.filled["steps"][0]) ** (1 / 3))
+
+
+def bare_of(draft: Draft, places: int, pieces: int, squared: bool) -> Bare | None:
+    """`draft` has the open board without the pieces. None where the update wouldn't pay."""
+    nodes, steps = draft.nodes[: draft.filled["nodes"][0]], draft.steps[: draft.filled["steps"][0]]
+    size, swappable = len(nodes), np.flatnonzero(nodes["swappable"])
+    swappable = swappable[np.argsort(nodes["place"][swappable], kind="stable")]
+    columns = len(swappable)
+    if size * columns > _MOST_CELLS or pieces * columns / places > 2 * most_swaps(draft):
+        return None
+    source, target = np.repeat(np.arange(size), nodes["count"]), steps["target"].astype(np.int64)
+    chance, ending = steps["chance"].copy(), nodes["ending"]
+    # The least leak keeps a trap solvable, and shows it as a very long game.
+    factors = Factor(Matrix(source, target, chance, np.where(ending, 1, 1e-100))).factors
+    own = [
+        OwnPiece(place, kind)
+        for place, events, _ in np.asarray(draft.pieces[: draft.filled["pieces"][0]]).tolist()
+        for kind in range(len(PIECES))
+        if events >> kind & 1
+    ]
+    counts = np.zeros((size, columns + _GAINS + len(own)))
+    counts[swappable, np.arange(columns)] = 1
+    for tally in range(len(TALLIES)):
+        counts[:, columns + tally] = gather(
+            source, chance * draft.amounts[: len(steps), tally], size
+        )
+    counts[np.arange(size), columns + len(TALLIES) + ending] = ending != 0
+    for column, piece in enumerate(own, columns + _GAINS):
+        acts = (steps["place"] == piece.place) & (steps["events"] >> piece.kind & 1 != 0)
+        counts[:, column] = gather(source, chance * acts, size)
+    solve_right_abreast(factors, counts)
+    if not counts[:, columns + MOVES].max() < _LONGEST:
+        return None
+    again: Floats = np.zeros((0, 0))
+    if squared:
+        again = counts[:, : columns + MOVES + 1] * ((nodes["rests"] != 0) & (ending == 0))[:, None]
+        solve_right_abreast(factors, again)
+    return Bare(
+        counts=counts,
+        squared=again,
+        swappable=swappable,
+        onward=target[nodes["first"][swappable]],
+        first_on=np.searchsorted(nodes["place"][swappable], np.arange(places + 1)),
+        own_pieces=table_of(OwnPiece, own),
+        start=int(draft.filled["start"][0]),
+    )
+
+
+def new_update(bare: Bare, draft: Draft, pieces: int) -> Update:
+    """The nodes that pieces add are kept, so the draft has room for a few more on each square."""
+    rows = min(most_swaps(draft), len(bare.swappable))
+    swaps = pieces * int(np.diff(bare.first_on).max(initial=0))
+    legs = _LEGS_A_SWAP * swaps + len(draft.pieces)
+    own = Draft(*(np.asarray(table).copy() for table in draft)) if rows else new_draft(1, 1, 1)  # type: ignore[arg-type]
+    return Update(
+        draft=own,
+        swaps=blank_table(Swap, swaps),
+        gains=np.zeros((swaps, _GAINS)),
+        legs=blank_table(Share, legs),
+        waiting=blank_table(Share, legs),
+        acts=blank_table(Act, legs),
+        shares=blank_table(Share, 1 + swaps + legs),
+        moved=np.zeros(rows, np.int64),
+        watched=np.zeros(rows, np.int64),
+        matrix=np.zeros((rows, rows)),
+        vector=np.zeros(rows),
+        visits=np.zeros(len(bare.swappable)),
+    )

@@ -1,0 +1,291 @@
+"""Rough answers to queries. `steering/asks.py` says which of these answers each query."""
+
+import math
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from autotune.core.arrays import Flags, Floats
+from autotune.core.jit import inline, inner
+from autotune.games.kernels.tables import Rules
+from autotune.process.kernels.draft import Draft
+from autotune.process.kernels.moves import NO_LEG
+from autotune.process.names import ANY_PIECE, COST, MOVES, PIECES, TURNS, Ending
+from autotune.search.steering.kernels import guesses
+from autotune.search.steering.kernels.full import (
+    WALKS_AWAY,
+    Full,
+    Moments,
+    factor,
+    moments,
+    start_of,
+)
+from autotune.search.steering.kernels.means import Means
+from autotune.solver.kernels.elimination import solve_right
+from autotune.solver.kernels.steps import advance
+
+(
+    # From the means alone
+    TOTAL,
+    ENDS,
+    MOVES_VARIANCE,
+    UNREACHED,
+    LEAST_USE,
+    MOST_USE,
+    ALL_USE,
+    # From the full solve
+    TOTAL_ON,
+    ENDS_AT,
+    LONG_RUN,
+    FEWEST_MOVES,
+    # Move by move
+    ENDS_WITHIN,
+    PLACE_AFTER,
+    TOTAL_WITHIN,
+    STEPPED_PERCENTILE,
+    # From moments. The first two are right, and the others guesses
+    VARIANCE,
+    TOTAL_TO_FINISH,
+    PERCENTILE,
+    FINISH_WITHIN,
+    MONEY_FOR,
+    SOLVENT_FINISH,
+    BANKRUPT,
+    PURSE_MOVES,
+    ROUNDS,
+    TABLE_MOVES,
+    SEAT_WINS,
+    # From the game that stops at some places. This uses the factors up, so these come last
+    REACHES,
+    TOTAL_UNTIL,
+) = range(28)
+_FLOOR = 1e-13  # a smaller mass is not carried on
+_STAGGER = 8  # moves at a go, in search of a percentile
+_BISECTIONS = 30
+
+
+@dataclass
+class Ask:
+    how: int
+    tally: int = 0  # or the kinds of piece as bits, or an Ending
+    where: int = 0  # a row of the places
+    count: int = 0  # moves, or a seat
+    share: float = 0.0
+    stage: int = 0
+    answer: float = 0.0
+
+
+class House(NamedTuple):
+    seats: int
+    has_purse: bool  # that can run out
+    wheres: Flags  # by row and place
+    log: Floats  # by move; it has one column
+
+
+@inner
+def quick_answer(ask: Ask, house: House, means: Means, draft: Draft) -> float:
+    if ask.how == TOTAL:
+        return float(means.totals[ask.tally])
+    if ask.how == ENDS:
+        return float(means.endings[ask.tally])
+    if ask.how == MOVES_VARIANCE:
+        return means.extras[0].variance
+    if ask.how == UNREACHED:
+        return means.extras[0].unreached
+    least, most, total = math.inf, 0.0, 0.0
+    for number in range(draft.filled[0].pieces):
+        piece = draft.pieces[number]
+        for kind in range(len(PIECES) if house.wheres[ask.where, piece.place] else 0):
+            if (piece.events & ask.tally) >> kind & 1:
+                uses = means.uses[piece.place, kind]
+                least, most, total = min(least, uses), max(most, uses), total + uses
+    return (
+        total if ask.how == ALL_USE else most if ask.how == MOST_USE and least < math.inf else least
+    )
+
+
+@inner
+def _take_amounts(full: Full, tally: int, where: Flags) -> None:
+    """Into `by_row`: those of the moves begun on some places."""
+    rows = full.rows
+    for state in range(rows.counted[0].states):
+        counts = where[full.draft.nodes[rows.node[state]].place]
+        for row in range(rows.first[state], rows.first[state + 1]):
+            full.by_row[row] = rows.amounts[tally, row] * counts
+
+
+@inline
+def _mean_step(full: Full, state: int) -> float:
+    total = 0.0
+    for row in range(full.rows.first[state], full.rows.first[state + 1]):
+        total += full.rows.chance[row] * full.by_row[row]
+    return total
+
+
+@inner
+def _from_visits(ask: Ask, house: House, full: Full) -> float:
+    where, total = house.wheres[ask.where], 0.0
+    if ask.how == TOTAL_ON:
+        _take_amounts(full, ask.tally, where)
+    for state in range(full.rows.counted[0].states):
+        node, visits = full.draft.nodes[full.rows.node[state]], full.visits[state]
+        if ask.how == TOTAL_ON:
+            total += visits * _mean_step(full, state)
+        elif where[node.place]:
+            total += visits if node.ending else visits * WALKS_AWAY * (ask.how == LONG_RUN)
+    return total
+
+
+@inner
+def _fewest_moves(full: Full) -> float:
+    rows, moves, changed, fewest = full.rows, full.work[0], True, math.inf
+    for state in range(rows.counted[0].states):
+        moves[state] = 0 if state == start_of(full) else math.inf
+    while changed:
+        changed = False
+        for state in range(rows.counted[0].states):
+            if full.draft.nodes[rows.node[state]].ending == Ending.FINISH.value:
+                fewest = min(fewest, moves[state])
+            for row in range(rows.first[state], rows.first[state + 1]):
+                if moves[state] + 1 < moves[rows.target[row]]:
+                    moves[rows.target[row]], changed = moves[state] + 1, True
+    return fewest
+
+
+@inner
+def _stepped(ask: Ask, house: House, full: Full) -> float:
+    """A percentile comes with a fraction of a move, so that the search feels small changes."""
+    rows, states, log = full.rows, full.rows.counted[0].states, house.log
+    watched, mass, spare = full.work[:1], full.work[1, :states], full.work[2, :states]
+    if ask.how == TOTAL_WITHIN:
+        _take_amounts(full, ask.tally, house.wheres[ask.where])
+    for state in range(states):
+        node = full.draft.nodes[rows.node[state]]
+        mass[state], spare[state] = state == start_of(full), 0.0
+        if ask.how == TOTAL_WITHIN:
+            watched[0, state] = _mean_step(full, state)
+        elif ask.how == PLACE_AFTER:
+            watched[0, state] = node.place
+        else:
+            watched[0, state] = (
+                node.ending == ask.tally if ask.how == ENDS_WITHIN else node.ending != 0
+            )
+    now, total = watched[0, start_of(full)], 0.0
+    for done in range(0, ask.count, _STAGGER):
+        more = min(_STAGGER, ask.count - done)
+        advance(rows.first, rows.target, rows.chance, watched, mass, spare, log[:more], _FLOOR)
+        for move in range(more):
+            before, now, total = now, log[move, 0], total + now
+            if ask.how == STEPPED_PERCENTILE and now >= ask.share:
+                return float(done + move + 0.5 + (ask.share - before) / (now - before))
+    if ask.how == STEPPED_PERCENTILE:
+        return float(ask.count * (1 + ask.share - now))
+    return float(total if ask.how == TOTAL_WITHIN else now)
+
+
+@inner
+def _deepest_cost(house: House, full: Full, finishing: bool, purse: float) -> Moments:
+    _take_amounts(full, COST, house.wheres[0])
+    cost, rows, squared_gains = full.by_row, full.rows, 0.0
+    for state in range(rows.counted[0].states):
+        for row in range(rows.first[state], rows.first[state + 1]):
+            squared_gains += full.visits[state] * rows.chance[row] * min(cost[row], 0.0) ** 2
+    return guesses.deepest(moments(full, finishing), squared_gains, purse)
+
+
+@inner
+def _reaching(total: Moments, share: float) -> float:
+    """The value that this share of all games stays within, to the nearest whole number."""
+    low, high = -8.0, 8.0  # standard scores
+    for _ in range(_BISECTIONS):
+        middle = (low + high) / 2
+        enough = total.share * math.erfc(-middle / math.sqrt(2)) / 2 >= share
+        low, high = (low, middle) if enough else (middle, high)
+    return guesses.value_at(total, high) + total.spread * max(share - total.share, 0.0) / share * 8
+
+
+@inner
+def _from_moments(ask: Ask, house: House, full: Full, means: Means, purse: float) -> float:
+    how, everywhere = ask.how, house.wheres[0]
+    if how <= FINISH_WITHIN:
+        finishing = how == TOTAL_TO_FINISH or how == FINISH_WITHIN
+        _take_amounts(full, ask.tally, house.wheres[ask.where])
+        total = moments(full, finishing)
+        if how == FINISH_WITHIN:
+            return guesses.share_within(total, ask.count + 0.5)
+        if how == PERCENTILE:
+            return _reaching(total, ask.share)
+        return total.spread**2 if how == VARIANCE else total.mean
+    if how <= BANKRUPT:
+        cost = _deepest_cost(house, full, how != BANKRUPT, purse)
+        solvent = guesses.share_within(cost, purse + 0.5)
+        return (
+            _reaching(cost, ask.share)
+            if how == MONEY_FOR
+            else 1 - solvent
+            if how == BANKRUPT
+            else solvent
+        )
+    _take_amounts(full, MOVES if how == PURSE_MOVES else TURNS, everywhere)
+    finish = ending = moments(full, True)
+    if finish.share < 1 - 1e-9:
+        ending = moments(full, False)
+    cut = math.inf
+    if house.has_purse:  # the longest games are taken to be the dearest
+        score = guesses.score_of(_deepest_cost(house, full, True, purse), purse + 0.5)
+        cut = guesses.value_at(finish, min(score, 8.0))
+    race = guesses.race(finish, ending, cut, 1 if how == PURSE_MOVES else house.seats, ask.count)
+    if how == TABLE_MOVES:
+        return float(race.turns * means.totals[MOVES] / means.totals[TURNS])
+    return race.wins if how == SEAT_WINS else race.rounds
+
+
+@inner
+def _until(ask: Ask, house: House, full: Full) -> float:
+    rows, draft, where, states = (
+        full.rows,
+        full.draft,
+        house.wheres[ask.where],
+        full.rows.counted[0].states,
+    )
+    start, ends_there, chance = start_of(full), False, full.by_row
+    for state in range(states):
+        node = draft.nodes[rows.node[state]]
+        ends_there |= where[node.place] and node.ending != 0
+        for row in range(rows.first[state], rows.first[state + 1]):
+            hits, leg = where[draft.nodes[rows.node[rows.target[row]]].place], rows.last_leg[row]
+            while True:
+                step = draft.steps[leg.step]
+                hits |= where[step.place] and step.events & ANY_PIECE != 0
+                if leg.after == NO_LEG:
+                    break
+                leg = rows.legs[leg.after]
+            chance[row] = 0.0 if hits else rows.chance[row]
+    if where[draft.nodes[rows.node[start]].place] and not ends_there:
+        return 1.0 if ask.how == REACHES else 0.0
+    if not factor(full, chance):
+        return math.inf
+    reaches = full.work[0]
+    for state in range(states):
+        reaches[state] = 0.0
+        for row in range(rows.first[state], rows.first[state + 1]):
+            reaches[state] += rows.chance[row] - chance[row]
+    solve_right(full.factors, reaches[:states])
+    total = 0.0
+    for state in range(states if ask.how == TOTAL_UNTIL else 0):
+        for row in range(rows.first[state], rows.first[state + 1]):
+            flow = full.visits[state] * rows.chance[row] * rows.amounts[ask.tally, row]
+            total += flow * (reaches[rows.target[row]] if chance[row] else 1.0)
+    return float(reaches[start] if ask.how == REACHES else total / reaches[start])
+
+
+@inner
+def full_answer(ask: Ask, house: House, rules: Rules, full: Full, means: Means) -> float:
+    if ask.how <= LONG_RUN:
+        return _from_visits(ask, house, full)
+    if ask.how == FEWEST_MOVES:
+        return _fewest_moves(full)
+    if ask.how <= STEPPED_PERCENTILE:
+        return _stepped(ask, house, full)
+    if ask.how <= SEAT_WINS:
+        return _from_moments(ask, house, full, means, float(rules.track[0].start_money))
+    return _until(ask, house, full)

@@ -1,0 +1,299 @@
+"""A board's means from those of the bare board, by Woodbury's (1950) identity.
+
+A piece swaps the steps of the landing nodes on its square. The rules say what the new steps are,
+and this follows them until they are back among the bare board's nodes. A swapped node then trades
+the rest of a bare game from itself for that from where its steps lead. With N[a, b] the bare
+game's visits to b from a, the visits x to the k nodes that lead somewhere new solve
+
+    sum over i of x[i] * (N[i, j] - sum over i's legs of chance * N[target, j]) = N[start, j]
+
+whatever the size of the board.
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from autotune.core.arrays import Floats, Ints
+from autotune.core.jit import inline, inner
+from autotune.core.records import Table
+from autotune.games.kernels.tables import Rules
+from autotune.games.kernels.unfold import expand, list_pieces
+from autotune.process.kernels.draft import DONE, Draft
+from autotune.process.names import ANY_PIECE, MOVES, TALLIES
+from autotune.search.steering.kernels.means import NEVER, Means, clear, count_acts
+
+_LEAST_PIVOT = 1e-9  # below it, the board has a trap or nearly so
+
+
+@dataclass
+class OwnPiece:
+    place: int
+    kind: int
+
+
+class Bare(NamedTuple):
+    """Row n of `counts` has the means over a bare game from node n.
+
+    Its columns are the visits to each swappable node, in the order of their places; the tallies;
+    the endings; and the acts of the game's own pieces.
+    """
+
+    counts: Floats
+    squared: Floats  # the same up to the moves, summed over the bare game's visits to positions
+    swappable: Ints  # the nodes, by column
+    onward: Ints  # by column: where that node's one step leads in the bare game
+    first_on: Ints  # by place: the first column of its nodes
+    own_pieces: Table[OwnPiece]
+    start: int
+
+
+@dataclass
+class Swap:
+    column: int
+    first: int  # of its legs
+    end: int
+    row: int  # in the matrix; -1 if it leads where it did
+    visits: float
+
+
+@dataclass
+class Share:
+    """So much of a game from a node."""
+
+    node: int
+    weight: float
+
+
+@dataclass
+class Act:
+    swap: int
+    place: int
+    events: int
+    chance: float
+
+
+class Update(NamedTuple):
+    """Room to work in."""
+
+    draft: Draft  # begins with the bare game's nodes
+    swaps: Table[Swap]
+    gains: Floats  # by swap, and tally or ending: the means on the way to its legs' ends
+    legs: Table[Share]
+    waiting: Table[Share]
+    acts: Table[Act]
+    shares: Table[Share]  # that the whole game is made of
+    moved: Ints  # by row of the matrix: the swap
+    watched: Ints  # and its column
+    matrix: Floats
+    vector: Floats
+    visits: Floats  # by column
+
+
+@inner
+def _swap_nodes(rules: Rules, bare: Bare, update: Update) -> tuple[int, int, int]:
+    """Gives the counts of swaps, of rows of the matrix and of acts; or -1 if they are too many."""
+    draft, known = update.draft, len(bare.counts)
+    swaps = rows = legs = acts = 0
+    for number in range(draft.filled[0].pieces):
+        place, placed = draft.pieces[number].place, draft.pieces[number].placed
+        for column in range(bare.first_on[place], bare.first_on[place + 1] if placed else 0):
+            swap, gains = update.swaps[swaps], update.gains[swaps]
+            swap.column, swap.first, swap.row = column, legs, -1
+            for what in range(len(gains)):
+                gains[what] = 0.0
+            node, chance, done, queued = bare.swappable[column], 1.0, 0, 0
+            while True:
+                draft.filled[0].steps = 0
+                if expand(rules, draft, node, node + 1) != DONE:
+                    return -1, 0, 0
+                if max(legs, queued, acts) + draft.filled[0].steps > len(update.legs):
+                    return -1, 0, 0
+                for index in range(draft.filled[0].steps):
+                    step = draft.steps[index]
+                    flow, target = chance * step.chance, draft.nodes[step.target]
+                    for tally in range(len(TALLIES)):
+                        gains[tally] += flow * draft.amounts[index, tally]
+                    if step.events & ANY_PIECE:
+                        act = update.acts[acts]
+                        act.swap, act.place, act.events, act.chance = (
+                            swaps,
+                            step.place,
+                            step.events,
+                            flow,
+                        )
+                        acts += 1
+                    if step.target < known:
+                        update.legs[legs].node, update.legs[legs].weight = step.target, flow
+                        legs += 1
+                    elif target.ending:
+                        gains[len(TALLIES) + target.ending] += flow
+                    elif target.rests:  # a position that the bare game doesn't have
+                        return -1, 0, 0
+                    else:
+                        update.waiting[queued].node, update.waiting[queued].weight = (
+                            step.target,
+                            flow,
+                        )
+                        queued += 1
+                if done == queued:
+                    break
+                node, chance, done = (
+                    update.waiting[done].node,
+                    update.waiting[done].weight,
+                    done + 1,
+                )
+            swap.end, leg = legs, update.legs[swap.first]
+            if legs != swap.first + 1 or leg.weight != 1 or leg.node != bare.onward[column]:
+                if rows == len(update.matrix):
+                    return -1, 0, 0
+                update.moved[rows], update.watched[rows], swap.row = swaps, column, rows
+                rows += 1
+            swaps += 1
+    return swaps, rows, acts
+
+
+@inner
+def _solve_visits(bare: Bare, update: Update, count: int) -> bool:
+    """Factor the matrix, and leave the visits to its nodes in `vector`."""
+    matrix, x, n, one = update.matrix, update.vector, np.uint64(count), np.uint64(1)
+    for i in range(n):
+        swap = update.swaps[update.moved[i]]
+        lost = bare.counts[bare.swappable[swap.column]]
+        for j in range(n):
+            matrix[i, j] = lost[np.uint64(update.watched[j])]
+        for leg in range(swap.first, swap.end):
+            gained, chance = bare.counts[update.legs[leg].node], update.legs[leg].weight
+            for j in range(n):
+                matrix[i, j] -= chance * gained[np.uint64(update.watched[j])]
+        x[i] = bare.counts[bare.start, swap.column]
+    for k in range(n):
+        if not matrix[k, k] > _LEAST_PIVOT:
+            return False
+        inverse = matrix[k, k] = 1 / matrix[k, k]
+        x[k] *= inverse
+        for j in range(np.uint64(k) + one, n):
+            x[j] -= x[k] * matrix[k, j]
+        for i in range(np.uint64(k) + one, n):
+            factor = matrix[i, k] = matrix[i, k] * inverse
+            for j in range(np.uint64(k) + one, n):
+                matrix[i, j] -= factor * matrix[k, j]
+    for k in range(count - 1, 0, -1):
+        for j in range(np.uint64(k)):
+            x[j] -= x[k] * matrix[k, j]
+    return True
+
+
+@inline
+def _mean(table: Floats, update: Update, shares: int, column: int) -> float:
+    total = 0.0
+    for i in range(shares):
+        total += (
+            update.shares[i].weight * table[np.uint64(update.shares[i].node), np.uint64(column)]
+        )
+    return total
+
+
+@inline
+def _trade(bare: Bare, update: Update, swap: Swap, shares: int) -> int:
+    """Take away the bare games from a swapped node, and add those from where it now leads."""
+    share = update.shares[shares]
+    share.node, share.weight = bare.swappable[swap.column], -swap.visits
+    for leg in range(swap.first, swap.end):
+        share = update.shares[shares + 1 + leg - swap.first]
+        share.node, share.weight = update.legs[leg].node, swap.visits * update.legs[leg].weight
+    return shares + 1 + swap.end - swap.first
+
+
+@inner
+def _variance(bare: Bare, update: Update, swaps: int, rows: int, shares: int, mean: float) -> float:
+    """E[T^2] is the sum over visits to positions of 2 t - 1, with t the mean moves left."""
+    matrix, change, moves = update.matrix, update.vector, len(bare.swappable) + MOVES
+    for i in range(rows):
+        swap = update.swaps[update.moved[i]]
+        total = (
+            update.gains[update.moved[i], MOVES] - bare.counts[bare.swappable[swap.column], moves]
+        )
+        for leg in range(swap.first, swap.end):
+            total += update.legs[leg].weight * bare.counts[update.legs[leg].node, moves]
+        for j in range(np.uint64(i)):
+            total -= matrix[i, j] * change[j]
+        change[i] = total
+    weighted = _mean(bare.squared, update, shares, moves)
+    for i in range(rows - 1, -1, -1):
+        total = change[i]
+        for j in range(np.uint64(i + 1), np.uint64(rows)):
+            total -= matrix[i, j] * change[j]
+        change[i] = total * matrix[i, i]
+        weighted += change[i] * _mean(bare.squared, update, shares, update.watched[i])
+    for number in range(swaps):  # a trade takes away the visit to the swapped node itself
+        node = bare.swappable[update.swaps[number].column]
+        if update.draft.nodes[node].rests:
+            left = bare.counts[node, moves]
+            for i in range(rows):
+                left += change[i] * bare.counts[node, update.watched[i]]
+            weighted += update.swaps[number].visits * left
+    return max(2 * weighted - mean - mean * mean, 0.0)
+
+
+@inner
+def _unreached(bare: Bare, update: Update, swaps: int, shares: int, first: int) -> int:
+    visits, columns = update.visits, np.uint64(len(bare.swappable))
+    for column in range(columns):
+        visits[column] = 0.0
+    for i in range(shares):
+        counts, weight = bare.counts[update.shares[i].node], update.shares[i].weight
+        for column in range(columns):
+            visits[column] += weight * counts[column]
+    for number in range(swaps):
+        visits[update.swaps[number].column] = update.swaps[number].visits
+    unreached = 0
+    for place in range(first, len(bare.first_on) - 1):
+        reached = place == update.draft.nodes[bare.start].place
+        for column in range(bare.first_on[place], bare.first_on[place + 1]):
+            reached |= visits[column] > NEVER
+        unreached += not reached
+    return unreached
+
+
+@inner
+def update_means(rules: Rules, bare: Bare, update: Update, means: Means) -> bool:
+    """False if this board is better solved in full."""
+    rules.track[0].open = 1
+    list_pieces(rules, update.draft)
+    swaps, rows, acts = _swap_nodes(rules, bare, update)
+    if swaps < 0 or not _solve_visits(bare, update, rows):
+        return False
+    update.shares[0].node, update.shares[0].weight, shares = bare.start, 1.0, 1
+    for row in range(rows):
+        swap = update.swaps[update.moved[row]]
+        swap.visits = update.vector[row]
+        shares = _trade(bare, update, swap, shares)
+    moving, columns = shares, len(bare.swappable)
+    clear(means, update.draft)
+    for number in range(swaps):
+        swap = update.swaps[number]
+        if swap.row < 0:
+            swap.visits = _mean(bare.counts, update, moving, swap.column)
+            shares = _trade(bare, update, swap, shares)
+    for what in range(len(TALLIES) + len(means.endings)):
+        total = _mean(bare.counts, update, shares, columns + what)
+        for number in range(swaps):
+            total += update.swaps[number].visits * update.gains[number, what]
+        if what < len(TALLIES):
+            means.totals[what] = total
+        else:
+            means.endings[what - len(TALLIES)] = total
+    for number in range(len(bare.own_pieces)):
+        own, column = bare.own_pieces[number], columns + len(TALLIES) + len(means.endings) + number
+        means.uses[own.place, own.kind] = _mean(bare.counts, update, shares, column)
+    for number in range(acts):
+        act = update.acts[number]
+        count_acts(means, act.place, act.events, update.swaps[act.swap].visits * act.chance)
+    extras = means.extras[0]
+    if extras.wants_unreached:
+        extras.unreached = _unreached(bare, update, swaps, shares, rules.track[0].first)
+    if extras.wants_variance:
+        extras.variance = _variance(bare, update, swaps, rows, shares, means.totals[MOVES])
+    return True

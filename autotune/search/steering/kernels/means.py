@@ -1,0 +1,47 @@
+"""The figures that both the low-rank update and the full solve give."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from autotune.core.arrays import Floats
+from autotune.core.jit import inline
+from autotune.core.records import Table
+from autotune.process.kernels.draft import Draft
+from autotune.process.names import PIECES
+
+NEVER = 1e-10  # a mean count below this is rounding
+
+
+@dataclass
+class Extras:
+    """Figures that cost extra, and so are worked out only if wanted."""
+
+    wants_variance: int
+    wants_unreached: int
+    variance: float  # of the moves
+    unreached: float
+
+
+class Means(NamedTuple):
+    totals: Floats  # by tally
+    endings: Floats  # by Ending
+    uses: Floats  # by place and kind of piece; only the places with a piece are kept up
+    extras: Table[Extras]  # one row
+
+
+@inline
+def clear(means: Means, draft: Draft) -> None:
+    for tally in range(len(means.totals)):
+        means.totals[tally] = 0.0
+    for ending in range(len(means.endings)):
+        means.endings[ending] = 0.0
+    for number in range(draft.filled[0].pieces):
+        for kind in range(len(PIECES)):
+            means.uses[draft.pieces[number].place, kind] = 0.0
+
+
+@inline
+def count_acts(means: Means, place: int, events: int, times: float) -> None:
+    for kind in range(len(PIECES)):
+        if events >> kind & 1:
+            means.uses[place, kind] += times

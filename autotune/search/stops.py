@@ -1,0 +1,17 @@
+"""Why a search stops."""
+
+from enum import StrEnum
+
+
+class Stop(StrEnum):
+    """Each completes "It stopped because ..."."""
+
+    ENOUGH = "it found enough boards"
+    REPEATS = "it kept finding the same boards"
+    NO_GAIN = "it stopped improving"
+    EXHAUSTED = "there was nothing more to try"
+    TRIALS = "it reached the most trials that were asked for"
+    ILLEGAL = "it kept finding illegal boards"
+    FAILURES = "the model always failed"
+    TIME = "its time ran out"
+    CANCELLED = "it was interrupted"

@@ -1,0 +1,205 @@
+"""A burst of annealing: a pure function of the problem and an order, so it can run anywhere.
+
+It walks first on the quick figures, and then on all the rough ones. The solver checks where it
+ends. Each guess is then corrected by its error there, and the walk goes on, for some rounds. Last,
+it walks on the solver's own figures, if some goal or some value of [vary] needs that.
+"""
+
+import math
+import threading
+from contextlib import suppress
+from functools import lru_cache
+from random import Random
+from typing import NamedTuple
+
+import numpy as np
+
+from autotune.core.clock import Clock, watching
+from autotune.core.errors import InputError
+from autotune.core.random import new_seed
+from autotune.metrics.evaluator import Evaluation
+from autotune.metrics.goals import goals_of, stretch
+from autotune.process import queries
+from autotune.search.game_problem import GameProblem
+from autotune.search.spaces.game_space import GameSpace
+from autotune.search.spaces.shape import Candidate, Shape
+from autotune.search.steering.guide import Guide
+from autotune.search.steering.kernels.score import EXACT, FULL, QUICK
+from autotune.search.strategies.kernels.anneal import Plan
+from autotune.search.strategies.strategy import Proposal
+from autotune.search.strategies.walker import Walker
+
+# A heat is the rise in the relative miss that a step is usually allowed. The first takes a piece
+# almost anywhere, and the last is below the narrowest bounds that designers ask for.
+HOT, WARM, MILD, COLD = 0.05, 0.003, 0.001, 0.0003
+# The steps of the shortest burst. Each stage then takes a few milliseconds on a small board.
+_QUICK_STEPS, _FULL_STEPS, _EXACT_STEPS = 4_000, 1_000, 100
+_CORRECTIONS = 6
+_CHECKS = 10  # exact steps, where they only check on guesses or try another shape
+_PUSHING = 4  # times as long, since it can't stop at the bounds
+_PUSH_WEIGHT = 0.1  # of a pushed figure's logarithm, against the misses
+_GIVES_WAY = 0.02  # the weight of a goal that is relaxed
+_AMOUNT_SHARE = 0.3  # of the steps, where a goal is about money
+_DRAWS = 1_000
+_ABOUT_MONEY = (queries.PurseEnds, queries.PurseMoves, queries.MoneyFor, queries.BankruptWithin)
+
+
+class Order(NamedTuple):
+    seed: int
+    number: int
+    relaxed: int | None = None  # a goal that may give way, to learn what the others cost it
+
+
+def luby(number: int) -> int:
+    """1, 1, 2, 1, 1, 2, 4, ...: within a logarithm of the best restarts (Luby and others, 1993)."""
+    number += 1
+    while number & (number + 1):
+        number -= (1 << (number.bit_length() - 1)) - 1
+    return (number + 1) // 2
+
+
+class Bursts:
+    def __init__(self, problem: GameProblem[Candidate], space: GameSpace) -> None:
+        self.problem, self.space, self.goals = problem, space, goals_of(problem.objective)
+        self._guides, self._building = lru_cache(maxsize=4)(self._new_guide), threading.Lock()
+
+    def _new_guide(self, shape: Shape) -> Guide:
+        return Guide(shape, self.goals, [m.formula for m in self.problem.metrics_on(shape.game)])
+
+    def guide(self, candidate: Candidate) -> Guide:
+        with self._building:
+            return self._guides(self.space.shape(candidate.indices))
+
+    def burst(self, order: Order, clock: Clock) -> Proposal[Candidate] | None:
+        random = Random(f"{order.seed} {order.number}")
+        for attempt in range(_DRAWS):
+            with watching(clock), suppress(InputError):
+                start = self.space.draw(random, from_own=not order.number and not attempt)
+                return _Burst(self, self.guide(start), order, random, clock).run(start)
+            if clock.stopped():
+                break
+        return None
+
+
+class _Burst:
+    def __init__(
+        self, bursts: Bursts, guide: Guide, order: Order, random: Random, clock: Clock
+    ) -> None:
+        self.problem, self.space, self.goals = bursts.problem, bursts.space, bursts.goals
+        self.guide, self.order, self.clock = guide, order, clock
+        names = [goal.name for goal in self.goals]
+        self.walker = Walker(guide, names, new_seed(order.seed, order.number))
+        self.aims = aims = self.walker.steering.aims
+        # Each burst leans its own way among the goals to push, and so finds its own trade-off.
+        leans = np.array([random.random() ** 3 + 1e-3 if goal.push else 0 for goal in self.goals])
+        self.pushes = _PUSH_WEIGHT * leans / (leans.sum() or 1) * [goal.push for goal in self.goals]
+        self.weights = [_GIVES_WAY if i == order.relaxed else 1 for i in range(len(self.goals))]
+        aims["push"], aims["weight"] = (
+            self.pushes,
+            np.divide(self.weights, [g.scale for g in self.goals]),
+        )
+        self.length = luby(order.number) * (
+            _PUSHING if leans.any() or order.relaxed is not None else 1
+        )
+        self.solved: dict[Candidate, Evaluation | None] = {}
+        formulas = [metric.formula for metric in self.problem.metrics_on(guide.shape.game)]
+        self._about_money = [
+            any(
+                isinstance(q, _ABOUT_MONEY) or getattr(q, "tally", None) == queries.COST
+                for q in f.queries()
+            )
+            for f in formulas
+        ]
+
+    def run(self, candidate: Candidate) -> Proposal[Candidate] | None:
+        stages, guessed = self.aims["stage"], np.array(self.guide.asked.guessed)
+        leeway = self.guide.shape.layout.leeway
+        movable = (leeway["amounts"] > 1) | (np.arange(len(leeway)) < self.guide.pieces)
+        steered = bool((stages < EXACT).any() and (movable & (leeway["reshapes"] == 0)).any())
+        heat, steps = HOT, _EXACT_STEPS * bool((stages == EXACT).any() or not steered)
+        if steered:
+            candidate, heat = self._steer(candidate, guessed), WARM
+            if (guessed & (self.pushes != 0)).any():
+                steps = max(steps, _CHECKS)
+        may_reshape = bool((movable & (leeway["reshapes"] != 0)).any())
+        steps = max(steps, _CHECKS * may_reshape)
+        if steps and not self._is_done(candidate):
+            first = QUICK if steered and not may_reshape else EXACT
+            plan = self._plan(EXACT, heat, steps)
+            plan.first_stage, plan.may_reshape = first, may_reshape
+            self.walker.walk(candidate, plan, self.clock.flag, self._exact)
+        self._exact(candidate)
+        best = min(self.solved, key=self._rank)
+        evaluation = self.solved[best]
+        return evaluation and Proposal(best, evaluation, self.walker.scored, self.order.number)
+
+    def _steer(self, candidate: Candidate, guessed: np.ndarray) -> Candidate:
+        walker, aims, stop = self.walker, self.aims, self.clock.flag
+        candidate, miss = walker.walk(candidate, self._plan(QUICK, HOT), stop)
+        if not (aims["stage"] == FULL).any():
+            return candidate
+        # A candidate that misses the quick goals is worth little of the other stages' time.
+        heat = WARM if (aims["stage"] == QUICK).any() else HOT
+        candidate, miss = walker.walk(
+            candidate, self._plan(FULL, heat, _FULL_STEPS // (4 if miss else 1)), stop
+        )
+        for number in range(_CORRECTIONS * self.length if guessed.any() else 0):
+            if (miss and number) or self._is_done(candidate):
+                break
+            exact, rough = self._exact(candidate), walker.rough(candidate)
+            if exact is None or rough is None or self.clock.stopped():
+                break
+            aims["correction"] += np.where(
+                guessed, np.nan_to_num(exact - rough, posinf=0, neginf=0), 0
+            )
+            before, (candidate, miss) = (
+                candidate,
+                walker.walk(candidate, self._plan(FULL, MILD, _FULL_STEPS), stop),
+            )
+            if candidate == before:
+                break
+        self._exact(candidate)
+        return min(self.solved, key=self._rank)
+
+    def _plan(self, stage: int, heat: float, steps: int = 0) -> Plan:
+        counting = self.aims["stage"] <= stage
+        return Plan(
+            first_stage=QUICK,
+            last_stage=stage,
+            steps=_QUICK_STEPS * self.length,
+            last_stage_steps=steps * self.length,
+            hot=heat,
+            cold=COLD,
+            amount_share=_AMOUNT_SHARE * bool((counting & self._about_money).any()),
+            pushing=bool(self.pushes[counting].any()),
+            may_reshape=0,
+        )
+
+    def _exact(self, candidate: Candidate) -> list[float] | None:
+        if candidate not in self.solved:
+            self.solved[candidate] = self.problem.evaluation(candidate)
+        if not (evaluation := self.solved[candidate]):
+            return None
+        # A sampled figure has to fit with all of its interval, so it counts by its worse end.
+        return [
+            max(
+                map(float, e.sampled_interval or [math.nan if e.value is None else e.value]),
+                key=lambda v: abs(goal.gap(v)),
+            )
+            for goal, e in ((goal, evaluation.estimates[goal.name]) for goal in self.goals)
+        ]
+
+    def _rank(self, candidate: Candidate) -> tuple[float, float]:
+        if not (evaluation := self.solved[candidate]):
+            return math.inf, 0
+        results = self.problem.verdict(evaluation).goals
+        miss = sum(
+            weight * result.miss for weight, result in zip(self.weights, results, strict=True)
+        )
+        return miss, -sum(
+            push * stretch(r.value or 0) for push, r in zip(self.pushes, results, strict=True)
+        )
+
+    def _is_done(self, candidate: Candidate) -> bool:
+        self._exact(candidate)
+        return self.clock.stopped() or (not self._rank(candidate)[0] and not self.pushes.any())

@@ -1,0 +1,51 @@
+"""Which strategy suits a problem. This is the one place where solved and played games part ways."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+
+from autotune.core.clock import Clock, OutOfTime
+from autotune.search.cluster import Cores
+from autotune.search.collection import Collection
+from autotune.search.game_problem import GameProblem
+from autotune.search.model_problem import ModelProblem
+from autotune.search.problem import Problem
+from autotune.search.spaces.game_space import GameSpace
+from autotune.search.spaces.repair import RepairSpace
+from autotune.search.strategies.annealing import Annealing
+from autotune.search.strategies.in_full import Listing, Repairing
+from autotune.search.strategies.racing import Racing, rehearse, workers_for
+from autotune.search.strategies.strategy import Strategy
+from autotune.search.strategies.warm_up import warm_up
+
+AnyProblem = Problem[Any]  # whatever its candidates are; its strategy has the same
+Begin = Callable[[Collection, Clock], Strategy[Any]]
+# A space is listed in full if that takes a few seconds: boards times squares is within the first.
+_LISTED_SQUARES, _FEWEST_LISTED, _MOST_LISTED = 200_000, 20, 5_000
+
+
+@contextmanager
+def prepared(problem: AnyProblem, cores: Cores) -> Iterator[Begin]:
+    """Whatever has to start or compile does so here, before the clock runs."""
+    if isinstance(problem, ModelProblem):
+        with workers_for(problem.game.source, cores) as workers:
+            rehearse(problem, workers)
+            yield lambda collection, clock: Racing(problem, collection, clock, workers)
+    else:
+        assert isinstance(problem, GameProblem)
+        warm_up()
+        yield lambda collection, clock: _for_a_game(problem, collection, clock, cores)
+
+
+def _for_a_game(
+    problem: GameProblem[Any], collection: Collection, clock: Clock, cores: Cores
+) -> Strategy[Any]:
+    space = problem.space
+    if isinstance(space, RepairSpace):
+        return Repairing(problem, space, collection, clock)
+    assert isinstance(space, GameSpace)
+    most = _LISTED_SQUARES // len(problem.game.places.numbers)
+    with suppress(OutOfTime):
+        if (every := space.listed(min(max(most, _FEWEST_LISTED), _MOST_LISTED))) is not None:
+            return Listing(problem, every, collection, clock)
+    return Annealing(problem, space, collection, clock, cores)

@@ -1,0 +1,87 @@
+"""Driving the compiled annealer: giving it room, and exact figures when it asks for them."""
+
+import math
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from autotune.core.arrays import Flags
+from autotune.core.errors import Clash
+from autotune.core.estimate import Basis, Estimate
+from autotune.core.random import Seed, new_seed
+from autotune.core.records import table_of, table_over
+from autotune.metrics.evaluator import Evaluation
+from autotune.search.spaces.kernels.layout import Part
+from autotune.search.spaces.shape import Candidate
+from autotune.search.steering.guide import Guide
+from autotune.search.steering.kernels.score import EXACT, FULL, QUICK
+from autotune.search.strategies.kernels import anneal
+from autotune.search.strategies.kernels.anneal import Plan, Progress, Walk
+
+_ENDLESS = 1e9  # a rough figure above it comes from the players who walk away from a trap
+_NEVER = np.zeros(1, np.bool_)
+# A candidate's figures by goal, with NaN for no value; or None if it is illegal.
+Exact = Callable[[Candidate], Sequence[float] | None]
+
+
+class Walked(NamedTuple):
+    best: Candidate
+    miss: float
+
+
+class Walker:
+    """One thread's walks. It is also the Evaluator of rough figures."""
+
+    def __init__(self, guide: Guide, names: Sequence[str], seed: Seed | None = None) -> None:
+        self.guide, self.names, self.steering = guide, names, guide.steering()
+        self.seed, self.scored = new_seed(0) if seed is None else seed, 0
+
+    def walk(
+        self, start: Candidate, plan: Plan, stop: Flags = _NEVER, exact: Exact | None = None
+    ) -> Walked:
+        shape = self.guide.shape
+        now, new, best = (shape.cells(start) for _ in range(3))
+        plans, progress = table_of(Plan, [plan]), table_of(Progress, [Progress()])
+        walk = Walk(self.seed, shape.layout, now, new, table_over(Part, new), best, plans, progress)
+        while (state := anneal.anneal(walk, self.steering, stop)) != anneal.OVER:
+            if state == anneal.WANTS_ROOM:
+                roomier = self.guide.with_more_room(self.steering)
+                self.steering = roomier or self.steering
+                progress["state"] = state if roomier else anneal.REFUSED
+            elif exact and (values := exact(shape.candidate(new))) is not None:
+                self.steering.aims["value"], progress["state"] = values, anneal.GOT_EXACT
+            else:
+                progress["state"] = anneal.REFUSED
+        self.scored += int(progress["scored"][0])
+        return Walked(shape.candidate(best), float(progress["least_miss"][0]))
+
+    def rough(self, candidate: Candidate) -> np.ndarray | None:
+        """By goal, with their corrections; NaN where only the solver can tell. None if illegal."""
+        aims = self.steering.aims
+        if (aims["stage"] == EXACT).all():
+            return np.full(len(aims), np.nan)
+        last = FULL if (aims["stage"] == FULL).any() else QUICK
+        walked, self.scored = (
+            self.walk(candidate, Plan(QUICK, last, 0, 0, 1, 1, 0, 1, 0)),
+            self.scored,
+        )
+        return (
+            np.where(aims["stage"] == EXACT, np.nan, aims["value"])
+            if walked.miss < math.inf
+            else None
+        )
+
+    def evaluate(self, candidate: Candidate) -> Evaluation:
+        values = self.rough(candidate)
+        if values is None or self.steering.status["unused"][0]:
+            raise Clash(
+                self.guide.shape.game.file, "", "this candidate is illegal.", "Try another."
+            )
+        unknown = Estimate(Basis.UNKNOWN, why="takes the solver.")
+        return Evaluation(
+            {
+                name: Estimate(Basis.ROUGH, value) if abs(value) < _ENDLESS else unknown
+                for name, value in zip(self.names, values.tolist(), strict=True)
+            }
+        )

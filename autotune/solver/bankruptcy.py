@@ -1,0 +1,176 @@
+"""The first purse: who gets home on it, who goes bankrupt, and after how many moves.
+
+Three methods each bound their own error, and the game decides which is used:
+
+| The game | Method |
+|---|---|
+| has few levels of money, or few gains | `levels.py` |
+| is long, and its payments outweigh its gains | `long_game.py` |
+| gains and loses again and again, as on a ring | `purses.py` |
+"""
+
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cached_property, partial
+from typing import NamedTuple
+
+import numpy as np
+
+from autotune.core import limits
+from autotune.core.arrays import Flags, Floats, Ints, Number
+from autotune.core.clock import checkpoint
+from autotune.core.estimate import Infinite, Undefined, Unknown
+from autotune.process import reach
+from autotune.process.funded import unit_of
+from autotune.process.seats import is_bankrupt
+from autotune.solver.fall import FallBound, may_lose
+from autotune.solver.kernels.levels import LANES
+from autotune.solver.levels import BROKE, DOUBT, MOST_WORK, MOVES, REACHED, Levels
+from autotune.solver.long_game import LongGame
+from autotune.solver.passage import Passage
+from autotune.solver.purses import Carrier, not_bounded
+
+TIE = 1e-11  # a share that is reached exactly must not be lost to rounding
+_RELATIVE = 1e-11  # the most doubt that a figure may keep, as a share of itself
+_SMALLEST = 1e-20  # smaller chances are bounded as if they were this large
+_QUICK_WORK = 60_000_000  # for plain sweeps, before the other methods have their turn
+_GAINS_IN_A_ROW = 32  # the room above the starting money, to begin with
+_FAR = 5_000  # levels, above which it pays to ask first whether the money can run out at all
+_OUTWEIGHED = 0.6  # the gains' largest share of the payments, for `long_game.py`
+_NEGLIGIBLE = 1e-19  # a cell of `purses.py`; it drops some millions of them at most
+_FEWEST_LEVELS = 16
+
+
+class FirstPurse(NamedTuple):
+    reached: Number
+    broke: Number
+    moves: Number  # outside the traps that cost nothing
+    doubt: float = 0  # a bound on the error of the two chances
+
+
+Doubt = Callable[[Floats], float]  # of the start's cells by level; up to 1 is good enough
+
+
+class Bankruptcy:
+    """The first purse of a player who is to reach some `goals` before it runs out."""
+
+    def __init__(self, passage: Passage, goals: Flags) -> None:
+        self.passage, self.goals = passage, goals
+        self.chain = chain = passage.chain
+        self.unit = unit_of(chain.cost)
+        self.rise = -chain.cost // self.unit
+        self.live = may_lose(chain, self.rise) & passage.reachable
+        self.gain = max(int(self.rise[self.live[chain.source]].max(initial=0)), 0)
+        self._unlimited = np.zeros((chain.size, LANES))  # the figures if money never ran out
+        self._unlimited[:, REACHED] = passage.chances(goals)
+        self._unlimited[:, MOVES] = passage.totals(np.ones_like(self.rise))
+        self._unlimited[:, DOUBT] = self.live
+
+    def with_money(self, money: int) -> FirstPurse:
+        level, start = money // self.unit, self.chain.start
+        cell = self._unlimited[start] * (np.arange(LANES) != DOUBT)
+        far = level > _FAR and level > self._bound.safe_level(_SMALLEST * _RELATIVE)
+        if self.live[start] and not far:
+            cell = self._solve(level, lambda cells: _doubt_of(cells[-1]), every_level=False)[-1]
+        # What is still in doubt was guessed to get there, so take it off: none may.
+        reached = cell[REACHED] if cell[REACHED] > cell[DOUBT] else 0.0
+        chances = (min(float(chance), 1) for chance in (reached, cell[BROKE]))
+        return FirstPurse(next(chances), next(chances), float(cell[MOVES]), float(cell[DOUBT]))
+
+    def curve(self, money: int) -> Floats:
+        """The chance to get there with each multiple of `unit` up to `money`."""
+        top = money // self.unit
+        cells = self._solve(top, lambda cells: cells[:, DOUBT].max() / (TIE / 10), every_level=True)
+        return np.minimum(cells[:, REACHED], 1)
+
+    def money_for(self, share: Number) -> int:
+        chain, passage = self.chain, self.passage
+        most = passage.chance(self.goals)
+        if share > most + TIE:
+            raise Undefined(
+                f"has no value: only {float(most):.6%} finish, however rich they start."
+            )
+        if share > most - TIE:  # everyone who can finish must be able to pay
+            leads_there = reach.leading_to(chain, self.goals)[chain.target]
+            rows = passage.reachable[chain.source] & leads_there
+            if (need := reach.greatest_need(chain, rows, chain.cost)) is None:
+                raise Infinite("is infinite: whatever the purse, an unlucky player can use it up.")
+            return need
+        # Half again the mean spending is enough for three players in four, in most games.
+        usual = 1.5 * max(float(passage.flow @ -self.rise), 0)
+        money = self.unit * int(min(max(usual, _FEWEST_LEVELS), limits.MONEY_CELLS / 100))
+        while not (enough := self.curve(money) >= float(share) - TIE).any():
+            money *= 2
+        return int(enough.argmax()) * self.unit
+
+    @cached_property
+    def _bound(self) -> FallBound:
+        return FallBound(self.chain, self.rise, self.passage.reachable)
+
+    def _guess(self, levels: Ints, bounded: bool = False) -> Floats:
+        table = np.tile(self._unlimited, (len(levels), 1, 1))
+        if bounded:
+            table[:, :, DOUBT] = self._bound.at(levels)
+        table[is_bankrupt(levels)] = np.eye(LANES)[BROKE]
+        return table
+
+    def _solve(self, top: int, doubt: Doubt, every_level: bool) -> Floats:
+        """The start's cells up to the level `top`; or unless `every_level`, perhaps only its."""
+        methods = [partial(self._by_sweeps, top, doubt, _QUICK_WORK), partial(self._if_long, top)]
+        if not every_level:
+            methods.append(partial(self._by_carrying, top))
+        for method in methods:
+            with suppress(Unknown):
+                return method()
+            checkpoint()
+        return self._by_sweeps(top, doubt, MOST_WORK)
+
+    def _by_sweeps(self, top: int, doubt: Doubt, most_work: int) -> Floats:
+        levels, start = Levels(self.chain, self.rise, self.live, most_work), self.chain.start
+        margin = min(_GAINS_IN_A_ROW * self.gain, limits.MONEY_CELLS // (8 * self.chain.size))
+        guess = self._guess
+        while True:
+            table, settled = levels.solve(
+                top + margin + 1, guess, lambda cells: doubt(cells[: top + 1, start])
+            )
+            if settled:
+                return table[: top + 1, start]
+            margin, guess = 2 * margin + 1, partial(self._guess, bounded=True)
+
+    def _if_long(self, top: int) -> Floats:
+        passage, rise = self.passage, self.rise
+        gained, paid = (float(passage.flow @ np.maximum(sign * rise, 0)) for sign in (1, -1))
+        if not passage.ends or gained > _OUTWEIGHED * paid:
+            raise not_bounded()
+        gains = float(passage.total((rise > 0).astype(np.int64)))
+        for margin in (_GAINS_IN_A_ROW * self.gain, 8 * _GAINS_IN_A_ROW * self.gain):
+            game = LongGame(self.chain, rise, self.live, top + margin + 1)
+            cells = game.solve(self._guess, gains)[: top + 1]
+            if cells[:, DOUBT].max() <= TIE:
+                return cells
+        raise not_bounded()
+
+    def _by_carrying(self, level: int) -> Floats:
+        safe = self._bound.safe_level(_SMALLEST)
+        levels = int(min(max(safe, level + 1), limits.MONEY_CELLS // self.chain.size))
+        carrier = Carrier(self.chain, self.rise, self.live, level, levels)
+        risk, purses = self._bound.at(np.array([levels]))[0], carrier.purses
+        while True:
+            sums = carrier.carry(_NEGLIGIBLE)
+            cell = (purses.settled + purses.rich) @ self._unlimited
+            cell[BROKE], cell[MOVES] = sums.broke, cell[MOVES] + sums.moves
+            cell[DOUBT] = sums.waiting + (lost := sums.dropped + purses.rich @ risk)
+            # Past a point, what was dropped is all the doubt there is.
+            if sums.waiting <= max(lost, _RELATIVE / 10 * _smaller_chance(cell)):
+                break
+        if cell[DOUBT] > TIE:
+            raise not_bounded()
+        return np.asarray(cell[None])
+
+
+def _smaller_chance(cell: Floats) -> float:
+    return float(max(min(cell[REACHED] or 1, cell[BROKE]), _SMALLEST))
+
+
+def _doubt_of(cell: Floats) -> float:
+    return float(cell[DOUBT] / (_smaller_chance(cell) * _RELATIVE))

@@ -1,0 +1,354 @@
+"""Exact answers to queries. What several of them share is worked out when it is first needed."""
+
+from bisect import bisect_left
+from contextlib import suppress
+from dataclasses import replace
+from fractions import Fraction
+from functools import cached_property
+
+import numpy as np
+
+from autotune.core.arrays import Flags, Number, Numbers, gather
+from autotune.core.clock import checkpoint
+from autotune.core.estimate import Basis, Estimate, Infinite, Interval, Undefined, Unknown
+from autotune.process import funded, names, reach, tallies
+from autotune.process import queries as ask
+from autotune.process.chain import Chain
+from autotune.process.names import Ending
+from autotune.process.process import PieceAt
+from autotune.process.seats import Purse
+from autotune.process.tallies import per_row
+from autotune.solver import capped, spending
+from autotune.solver.bankruptcy import TIE, Bankruptcy, FirstPurse
+from autotune.solver.passage import Passage
+from autotune.solver.race import Race, can_follow_all, lead_changes, race, race_for_money
+from autotune.solver.timeline import Timeline
+
+_MOST_EXACT_PURSES = 10_000  # positions with their balances
+_SAME_SHARE = 1e-12
+
+
+class BetterPlayed(Unknown):
+    """Too large to solve, but sure to end, so that games can be sampled."""
+
+    def __init__(self, moves: float) -> None:
+        super().__init__("is out of reach: all the pawns together have too many positions.")
+        self.moves = moves  # in a game, on average
+
+
+def _within(value: Number, error: float = 0) -> Estimate:
+    if not error:
+        return Estimate(Basis.EXACT, value)
+    return Estimate(Basis.BOUNDED, value, Interval(float(value) - error, float(value) + error))
+
+
+class Solution:
+    def __init__(self, chain: Chain) -> None:
+        """With a chain of fractions the answers are fractions, or Unknown."""
+        self.rules = chain
+        self.purse = chain.purse or Purse()
+        self.seats = chain.players.count if chain.players else 1
+        self._passages: dict[ask.Where, Passage] = {}
+        self._funded: dict[tuple[int, bool], tuple[Timeline, Numbers]] = {}
+
+    def answer(self, query: ask.Query) -> Estimate:
+        """Raises NoValue where there is no number to give."""
+        checkpoint()
+        if self.rules.exact:
+            self._check_fractions(query)
+        match query:
+            case ask.Ends(Ending.NONE):
+                return self._chance(self.passage, self.passage.trapped)
+            case ask.Ends(ending):
+                return self._chance(self.passage, self.ending(ending))
+            case ask.EndsAt(where):
+                return self._chance(self.passage, self.chain.at(where) & (self.chain.ending != 0))
+            case ask.Reaches(where):
+                passage = self.until(where)
+                return self._chance(passage, passage.chain.ending == Ending.FINISH)
+            case ask.Total(tally):
+                amounts = per_row(self.chain, tally)
+                return _within(self.passage.total(amounts), self.passage.error(amounts))
+            case ask.TotalToFinish(tally):
+                return self._total_to_finish(self.passage, tally)
+            case ask.TotalUntil(tally, where):
+                return self._total_to_finish(self.until(where), tally)
+            case ask.Variance(tally):
+                return self._variance(tallies.whole_per_row(self.chain, tally))
+            case ask.PieceUse(most, kind):
+                uses = [times for piece, times in self.uses.items() if kind in (None, piece.kind)]
+                if not uses:
+                    raise Undefined(f"has no value: the game has no {kind or 'piece'}s.")
+                if (times := max(uses) if most else min(uses)) == np.inf:
+                    raise Infinite("is infinite: some games never end.")
+                return _within(times, self.passage.error())
+            case ask.LongRun(where):
+                return _within(self.passage.long_run[self.chain.at(where)].sum(), self._long_error)
+            case ask.Rate(tally, per):
+                return self._rate(tally, per)
+            case ask.PurseEnds(ending):
+                first = self.first_purse
+                return _within(
+                    first.reached if ending == Ending.FINISH else first.broke, first.doubt
+                )
+        return _within(self._value(query))
+
+    def _value(self, query: ask.Query) -> Number:
+        match query:
+            case ask.EndsWithin(ending, moves):
+                return self.timeline.mean_after(moves, self.ending(ending))
+            case ask.PlaceAfter(moves):
+                return self.timeline.mean_after(moves, self.chain.place)
+            case ask.TotalWithin(tally, moves):
+                return self.timeline.total_within(moves, per_row(self.chain, tally))
+            case ask.Percentile(tally, share):
+                return self._percentile(tally, share)
+            case ask.FewestMoves():
+                return reach.fewest_moves(self.chain)
+            case ask.Unreached():
+                return len(self.chain.places.numbers) - int(self.touched.sum())
+            case ask.PurseMoves():
+                return self._purse_moves()
+            case ask.MoneyFor(share):
+                return self.money_for(share)
+            case ask.BankruptWithin(moves):
+                timeline, _ = self._with_money(moves, restarts=False)
+                return timeline.mean_after(moves, timeline.chain.ending == Ending.BANKRUPT)
+            case ask.BalanceAfter(moves):
+                timeline, balance = self._with_money(moves, self.purse.restarts)
+                return timeline.mean_after(moves, balance)
+            case ask.SeatWins(seat):
+                return float(self.race.wins[seat - 1])
+            case ask.TableTotal("lead_changes"):
+                return self._lead_changes
+            case ask.TableTotal(what):
+                return self.finite_race.rounds if what == "rounds" else self.finite_race.moves
+        raise NotImplementedError(query)
+
+    def _check_fractions(self, query: ask.Query) -> None:
+        of_purse = isinstance(
+            query, ask.PurseEnds | ask.PurseMoves | ask.BankruptWithin | ask.BalanceAfter
+        )
+        of_money = of_purse or self.purse.win_at or getattr(query, "tally", None) == ask.COST
+        cut = (self.rules.routes.happenings.events & names.CUT).any()
+        if (cut and of_money) or isinstance(query, ask.MoneyFor | ask.SeatWins | ask.TableTotal):
+            raise Unknown("has no fraction within reach.")
+
+    # One pawn, whose money never runs out
+
+    @cached_property
+    def chain(self) -> Chain:
+        return funded.whole_game(self.rules)
+
+    @cached_property
+    def passage(self) -> Passage:
+        return Passage(self.chain)
+
+    @cached_property
+    def timeline(self) -> Timeline:
+        return Timeline(self.chain)
+
+    @cached_property
+    def touched(self) -> Flags:
+        return tallies.touched(self.chain, self.passage.reachable)
+
+    def ending(self, kind: Ending) -> Flags:
+        return np.asarray(self.chain.ending == kind)
+
+    def until(self, where: ask.Where) -> Passage:
+        if where not in self._passages:
+            self._passages[where] = Passage(tallies.until(self.chain, where))
+        return self._passages[where]
+
+    @cached_property
+    def uses(self) -> dict[PieceAt, Number]:
+        """How often each piece acts in a game; infinite inside a trap."""
+        chain, passage, places = self.chain, self.passage, self.chain.places.numbers.stop
+        route, place, events, times = chain.routes.happenings
+        flow = gather(chain.route, passage.flow, len(chain.routes))
+        flow[chain.route[passage.trapped[chain.source]]] = np.inf
+        acts = (flow[route] * times).astype(flow.dtype)
+        by_kind = {}
+        for kind in {piece.kind for piece in chain.process.pieces}:
+            own = events & names.events_of(kind) != 0
+            by_kind[kind] = gather(place[own], acts[own], places)
+        return {piece: by_kind[piece.kind][piece.place] for piece in chain.process.pieces}
+
+    @property
+    def _long_error(self) -> float:
+        return self.passage.error() + self.passage.long_run_error
+
+    def _chance(self, passage: Passage, goals: Flags) -> Estimate:
+        chance = passage.chance(goals)
+        return _within(chance, 0 if type(chance) is int else passage.error())
+
+    def _total_to_finish(self, passage: Passage, tally: ask.Tally) -> Estimate:
+        amounts, goals = per_row(passage.chain, tally), passage.chain.ending == Ending.FINISH
+        total = passage.total_given(amounts, goals)
+        # The visits, and the chances above and below the line, each have that error.
+        error = 2 * passage.error(amounts) + passage.error() * abs(float(total))
+        return _within(total, error and error / float(passage.chance(goals)))
+
+    def _variance(self, amounts: Numbers) -> Estimate:
+        passage = self.passage
+        variance = passage.variance(amounts)
+        if error := passage.error(amounts):  # in two products with the totals to come, and a square
+            error *= 6 * np.abs(passage.totals(amounts)).max() + np.abs(amounts).max()
+        return _within(variance, error)
+
+    def _rate(self, tally: ask.Tally, per: ask.Tally) -> Estimate:
+        chain, passage = self.chain, self.passage
+        flow = passage.flow if passage.ends else passage.long_run[chain.source] * chain.chance
+        above, below = per_row(chain, tally), per_row(chain, per)
+        if not (units := (flow * below).sum()):
+            raise Undefined(f"has no value: a game has no {per.name}.")
+        rate, error = (flow * above).sum() / units, self._long_error
+        if error:
+            error *= (np.abs(above).max() + abs(rate) * np.abs(below).max()) / abs(units)
+        return _within(rate, error)
+
+    def _percentile(self, tally: ask.Tally, share: Fraction) -> int:
+        chain, passage = self.chain, self.passage
+        amounts, rows = tallies.whole_per_row(chain, tally), passage.reachable[chain.source]
+        if tally == ask.MOVES:
+            over = 1 if passage.ends else passage.chance(chain.ending != 0)
+            if share > over + _SAME_SHARE:
+                raise Infinite(f"is infinite: only {float(over):.6%} of games ever end.")
+            if share < over - _SAME_SHARE:
+                return self.timeline.percentile(share)
+            rows &= reach.leading_to(chain, chain.ending != 0)[chain.target]
+        elif chain.exact:
+            raise Unknown("has no fraction within reach.")
+        elif share < 1:
+            totals, within = spending.distribution(passage, amounts, float(share))
+            return int(totals[(within >= float(share) - TIE).argmax()])
+        most = reach.greatest_need(chain, rows, amounts, whole_way=tally != ask.MOVES)
+        if most is None:
+            raise Infinite("is infinite: there is no limit to what an unlucky game comes to.")
+        return most
+
+    # With the starting money
+
+    @cached_property
+    def bankruptcy(self) -> Bankruptcy:
+        return Bankruptcy(self.passage, self.ending(Ending.FINISH))
+
+    def starting_with(self, start: int) -> "Solution":
+        return Solution(replace(self.rules, purse=replace(self.purse, start=start)))
+
+    def money_for(self, share: Number) -> int:
+        if self.purse.win_at:
+
+            def enough(start: int) -> bool:
+                return bool(self.starting_with(start).first_purse.reached >= share - TIE)
+
+            return bisect_left(range(self.purse.win_at), True, key=enough)
+        if not self.purse.forgives:
+            return self.bankruptcy.money_for(share)
+        if self.passage.chance(self.ending(Ending.FINISH)) < share - TIE:
+            raise Undefined("has no value: too few finish, however rich they start.")
+        return 0
+
+    @cached_property
+    def _purse_passage(self) -> Passage | None:
+        """Where the first purse is a plain game of its own, that game."""
+        if not self.purse.can_run_out:
+            return self.passage
+        if not self.chain.exact:
+            return None
+        purses = funded.with_purse(self.chain, self.purse, int(-self.chain.cost.min(initial=0)))
+        if purses.rich.any() or purses.chain.size > _MOST_EXACT_PURSES:
+            raise Unknown("is out of reach: money can grow, or has too many levels.")
+        return Passage(purses.chain)
+
+    @cached_property
+    def _first_purse(self) -> FirstPurse | Unknown:
+        """Several queries ask, and finding out that it is out of reach takes longest of all."""
+        try:
+            if not (passage := self._purse_passage):
+                return self.bankruptcy.with_money(self.purse.start or 0)
+        except Unknown as why:
+            return why
+        ending = passage.chain.ending
+        finish, broke = (passage.chance(ending == e) for e in (Ending.FINISH, Ending.BANKRUPT))
+        return FirstPurse(finish, broke, passage.visits.sum(), passage.error())
+
+    @property
+    def first_purse(self) -> FirstPurse:
+        if isinstance(self._first_purse, Unknown):
+            raise self._first_purse
+        return self._first_purse
+
+    def _purse_moves(self) -> Number:
+        first, passage = self.first_purse, self._purse_passage or self.passage
+        ends = passage.ends
+        if not ends and not self._purse_passage:
+            # With no ending at all, whoever doesn't go bankrupt plays for ever.
+            ends = first.broke >= 1 - 2 * TIE
+            if self.chain.ending.any():
+                trapped = Bankruptcy(passage, passage.trapped)
+                ends = not trapped.with_money(self.purse.start or 0).reached
+        if not ends or (self.purse.restarts and not first.reached):
+            raise Infinite("is infinite: some players never stop.")
+        # Tries are alike, and it takes 1 / reached of them on average.
+        return first.moves / first.reached if self.purse.restarts else first.moves
+
+    def _with_money(self, moves: int, restarts: bool) -> tuple[Timeline, Numbers]:
+        """The first moves with the starting money, and the balance in each state."""
+
+        def played(purses: funded.Funded) -> Chain:
+            return funded.restarting(purses.chain) if restarts else purses.chain
+
+        def risk(purses: funded.Funded) -> float:
+            chain = played(purses)
+            rising = tallies.stopped_at(chain, purses.rich[chain.target])
+            return float(Timeline(rising).mean_after(moves, rising.ending == Ending.FINISH))
+
+        if (moves, restarts) not in self._funded:
+            purses = capped.with_room(self.rules, self.purse, risk)
+            if self.chain.exact and purses.rich.any() and risk(purses):
+                raise Unknown("is out of reach: money can grow too far.")
+            self._funded[moves, restarts] = Timeline(played(purses)), purses.balance
+        return self._funded[moves, restarts]
+
+    # At the table
+
+    @cached_property
+    def _seat(self) -> Chain:
+        """What one seat plays: money runs out, and the lost may restart."""
+        chain = self.chain
+        if self.purse.can_run_out:
+            chain = capped.as_played(chain, self.purse, self.passage)
+        return funded.restarting(chain) if self.purse.restarts else chain
+
+    @cached_property
+    def race(self) -> Race:
+        if self.chain.ending[self.chain.start]:
+            raise Undefined("has no value: the game is over before it starts.")
+        if self.purse.can_run_out and not self.purse.restarts and self.passage.ends:
+            with suppress(Unknown):
+                return race_for_money(self.chain, self.seats, self.purse.start or 0)
+        return race(self._seat, self.seats)
+
+    @property
+    def finite_race(self) -> Race:
+        if not self.race.ends:
+            raise Infinite("is infinite: some games never end.")
+        return self.race
+
+    @cached_property
+    def _lead_changes(self) -> float:
+        _, rounds, moves, _ = self.finite_race
+        if self.purse.can_run_out and not can_follow_all(self._fewest_purses(), self.seats, 1):
+            raise BetterPlayed(moves)
+        seat = self._seat
+        if (seat.turns != 1).any() or not can_follow_all(seat.size, self.seats, rounds):
+            raise BetterPlayed(moves)
+        return lead_changes(seat, self.seats)
+
+    def _fewest_purses(self) -> float:
+        """The positions with no room above the starting money: a quick lower bound."""
+        try:
+            return funded.with_purse(self.chain, self.purse).chain.size
+        except Unknown:
+            return np.inf

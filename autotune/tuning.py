@@ -1,0 +1,242 @@
+"""One tuning, from end to end: a problem in, events and a study out.
+
+The command line and `tune` are its clients. They read a goal into a Problem, show the events as
+they come, and cancel it on Ctrl-C.
+"""
+
+from collections.abc import Generator, Iterator
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+
+import optuna
+from threadpoolctl import threadpool_limits
+
+from autotune.core.clock import Clock, on_interrupt, running, watching
+from autotune.core.cores import usable_cores
+from autotune.core.errors import InputError
+from autotune.core.files import parse_toml, read_text, write_whole
+from autotune.core.section import Section
+from autotune.metrics.goals import GoalResult, pushed
+from autotune.report.page import study_page
+from autotune.report.study_files import BEST, REPORT, file_name, write_own_files, write_results
+from autotune.search.cluster import Cluster, Cores
+from autotune.search.collection import Collection
+from autotune.search.game_problem import load_game_problem
+from autotune.search.model_problem import read_model_problem
+from autotune.search.problem import LARGEST_SEED, Settings
+from autotune.search.run import Progress, Run
+from autotune.search.sampler import OURS, THEIRS
+from autotune.search.stops import Stop
+from autotune.search.strategies.choose import AnyProblem, prepared
+from autotune.search.strategies.strategy import GRACE
+from autotune.study import selection
+from autotune.study.database import Database
+from autotune.study.findings import findings
+from autotune.study.folder import GAME, GOAL, Study, open_study
+from autotune.study.trial import Trial
+
+_MOST_JOBS = 1024
+_LEAST_FOR_THE_REPORT = 0.6  # seconds for its figures, once the run's own time is up
+
+
+@dataclass(frozen=True)
+class Options:
+    """The arguments of `tune`, which are the flags of `autotune run`. None leaves the default."""
+
+    out: Path | None = None
+    seed: int | None = None
+    seconds: float | None = None
+    trials: int | None = None
+    sampler: str | None = None
+    jobs: int | None = None
+    scheduler: str | None = None
+    storage: str | None = None
+
+
+@dataclass(frozen=True)
+class Result:
+    """A study after a run. The seconds are this run's; the counts are the whole study's."""
+
+    met: bool
+    best: Path | None
+    metrics: dict[str, float | None]
+    goals: tuple[GoalResult, ...]
+    boards: tuple[Path, ...]
+    study: Path
+    trials: int
+    boards_scored: int
+    seconds: float
+    seconds_to_first_met: float | None
+    notes: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Started:
+    """Everything is ready, and the clock runs."""
+
+    settings: Settings
+    counts_boards: bool  # or else it goes on while it improves
+
+
+@dataclass(frozen=True)
+class Tried:
+    """A trial is in the study."""
+
+    trial: Trial
+    progress: Progress
+
+
+@dataclass(frozen=True)
+class Finished:
+    """The study's files are written. This is always the last event."""
+
+    result: Result
+    study: Study
+    progress: Progress
+    stopped_because: Stop
+
+
+Event = Started | Tried | Finished
+
+
+class Tuning:
+    def __init__(self, problem: AnyProblem, options: Options | None = None) -> None:
+        """Checks the options, and starts nothing."""
+        self.options = options = options or Options()
+        given = {f"--{name}": value for name, value in vars(options).items() if value is not None}
+        self._given = flags = Section(given, problem.file)
+        self.problem = problem = problem.with_settings(
+            seed=flags.whole("--seed", problem.settings.seed, 0, LARGEST_SEED),
+            seconds=float(flags.positive("--seconds", problem.settings.seconds)),
+        )
+        self._sampler = flags.choice("--sampler", [OURS, *THEIRS], OURS)
+        if self._sampler != OURS and (what := problem.needs_our_sampler("--scheduler" in flags)):
+            flags.fail("--sampler", f"{what} needs the default sampler.", "Leave --sampler out.")
+        self._trials = flags.whole("--trials", low=1) if "--trials" in flags else None
+        self._jobs = flags.whole("--jobs", low=1, high=_MOST_JOBS) if "--jobs" in flags else None
+        self._name = Path(problem.file).stem or "goal"
+        self.cancelled = False
+        self._clock: Clock | None = None
+
+    def cancel(self) -> None:
+        """From any thread. What has been found is still saved, and Finished still comes."""
+        self.cancelled = True
+        if self._clock:
+            self._clock.stop()
+
+    def events(self) -> Generator[Event, None, None]:
+        problem, flags = self.problem, self._given
+        with ExitStack() as held:
+            held.enter_context(quiet_optuna())
+            held.enter_context(threadpool_limits(1))  # BLAS threads would fight ours
+            database = Database(flags.text("--storage")) if "--storage" in flags else None
+            cluster = None
+            if "--scheduler" in flags:
+                cluster = held.enter_context(closing(Cluster(flags.text("--scheduler"))))
+            begin = held.enter_context(
+                prepared(problem, Cores(self._jobs or usable_cores(), cluster))
+            )
+            copies, folder = problem.copies(), self.options.out or Path("studies", self._name)
+            study = held.enter_context(open_study(folder, copies, problem.sources()))
+            if database:
+                database.join(
+                    study, self._name, [t for n, t in copies.items() if n not in (GOAL, GAME)]
+                )
+            yield Started(problem.settings, counts_boards=not pushed(problem.objective))
+            with self._running(problem.settings.seconds, GRACE) as clock:
+                collection = Collection(study.trials, problem.objective, problem.settings.boards)
+                with watching(clock):
+                    strategy = begin(collection, clock)
+                run = Run(problem, strategy, study, clock, self._sampler)
+                for trial in held.enter_context(closing(run.trials(self._trials))):
+                    yield Tried(trial, run.progress)
+            reason = Stop.CANCELLED if self.cancelled else run.stopped_because
+            study.record(strategy.proofs)
+            self._save(study, problem.settings.seconds - run.progress.seconds)
+            study.notes += database.close() if database else []
+        if study.trials and all(trial.failure for trial in study.trials) and not self.cancelled:
+            failure = f"the model failed in every trial. The first time:\n{study.trials[0].failure}"
+            fix = f"Mend it. {folder / 'failures'} has the rest."
+            raise InputError(problem.file, "model", failure, fix)
+        yield Finished(_result(study, run.progress), study, run.progress, reason)
+
+    @contextmanager
+    def _running(self, seconds: float, grace: float) -> Iterator[Clock]:
+        with running(seconds, grace) as self._clock:
+            if self.cancelled:
+                self._clock.stop()
+            yield self._clock
+
+    def _save(self, study: Study, seconds_left: float) -> None:
+        write_own_files(study, self.problem)
+        write_results(study)
+        with self._running(max(seconds_left, 0), _LEAST_FOR_THE_REPORT) as clock:
+            write_whole(study.folder / REPORT, study_page(study, clock))
+
+
+def load_problem(goal: Path) -> AnyProblem:
+    """This runs the code of a model that the goal names."""
+    document = parse_toml(read_text(goal), goal)
+    if "model" in document:
+        return read_model_problem(document, str(goal))
+    return load_game_problem(goal, document)
+
+
+def interruptible(tuning: Tuning) -> Iterator[Event]:
+    """Once the search has started, Ctrl-C cancels it. Before that, there is nothing to save."""
+    with ExitStack() as held:
+        for event in held.enter_context(closing(tuning.events())):
+            if isinstance(event, Started):
+                held.enter_context(on_interrupt(tuning.cancel))
+            yield event
+
+
+def tune(
+    goal: str | PathLike[str],
+    *,
+    out: str | PathLike[str] | None = None,
+    seed: int | None = None,
+    seconds: float | None = None,
+    trials: int | None = None,
+    sampler: str = OURS,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    storage: str | None = None,
+) -> Result:
+    """Do what `autotune run` does. On Ctrl-C the study is saved, and KeyboardInterrupt raised."""
+    folder = None if out is None else Path(out)
+    options = Options(folder, seed, seconds, trials, sampler, jobs, scheduler, storage)
+    tuning = Tuning(load_problem(Path(goal)), options)
+    [finished] = (event for event in interruptible(tuning) if isinstance(event, Finished))
+    if tuning.cancelled:
+        raise KeyboardInterrupt
+    return finished.result
+
+
+@contextmanager
+def quiet_optuna() -> Iterator[None]:
+    usual = optuna.logging.get_verbosity()
+    optuna.logging.set_verbosity(optuna.logging.ERROR)
+    try:
+        yield
+    finally:
+        optuna.logging.set_verbosity(usual)
+
+
+def _result(study: Study, progress: Progress) -> Result:
+    best = selection.best(study.trials, study.objective)
+    return Result(
+        met=bool(best and best.met),
+        best=study.folder / BEST if best else None,
+        metrics=best.metrics if best else {},
+        goals=best.verdict(study.objective).goals if best else (),
+        boards=tuple(study.folder / "boards" / file_name(t) for t in study.trials if t.kept),
+        study=study.folder,
+        trials=len(study.trials),
+        boards_scored=sum(trial.scored for trial in study.trials),
+        seconds=progress.seconds,
+        seconds_to_first_met=progress.seconds_to_first_met,
+        notes=(*study.notes, *findings(study)),
+    )
