@@ -5,15 +5,16 @@ import time
 from pathlib import Path
 
 import numpy as np
-from autotune.search.board_run import BoardRun
-from autotune.search.warm_up import warm_up
 
-from autotune.core.files import to_toml
-from autotune.search import clock
-from autotune.search.problem import load_problem, read_problem
-from autotune.search.run import Options
-from autotune.study.folder import GAME, GOAL, open_study
-from autotune.tuning import quiet_optuna
+from autotune.core.clock import running
+from autotune.search.cluster import Cores
+from autotune.search.collection import Collection
+from autotune.search.game_problem import read_problem
+from autotune.search.run import Run
+from autotune.search.strategies.choose import prepared
+from autotune.search.strategies.strategy import GRACE
+from autotune.study.folder import open_study
+from autotune.tuning import load_problem, quiet_optuna
 
 ROOT = Path(__file__).parent.parent
 GAMES, PROBLEMS = ROOT / "configs" / "games", ROOT / "benchmarks" / "problems"
@@ -59,19 +60,21 @@ def out_of_reach():
     """A goal that no board meets, so that the search goes on."""
     problem = load_problem(PROBLEMS / "chutes.toml")
     problem.document["goals"]["moves_sd"] = {"max": 1}
-    return read_problem(problem.document, problem.file, problem.game)
+    return read_problem(problem.document, "", problem.game)
 
 
 def search(problem, jobs=1, trials=None, cluster=None):
     """A real run into a scratch study, without the report. Gives its Progress."""
-    warm_up()
-    copies = {GOAL: to_toml(problem.document), GAME: to_toml(problem.game.document)}
+    settings = problem.settings
     with (
         quiet_optuna(),
+        prepared(problem, Cores(jobs, cluster)) as begin,
         tempfile.TemporaryDirectory() as folder,
-        open_study(Path(folder), copies, []) as study,
-        clock.running(problem.seconds) as timer,
+        open_study(Path(folder), problem.copies(), []) as study,
+        running(settings.seconds, GRACE) as clock,
     ):
-        run = BoardRun(problem, study, Options(trials=trials, jobs=jobs, cluster=cluster), timer)
-        run.search(lambda progress: None)
+        strategy = begin(Collection([], problem.objective, settings.boards), clock)
+        run = Run(problem, strategy, study, clock)
+        for _ in run.trials(trials):
+            pass
     return run.progress

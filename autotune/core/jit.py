@@ -13,15 +13,19 @@ from typing import Any, TypeVar, cast
 
 import numba
 import platformdirs
+from llvmlite import ir
+from llvmlite.binding import ModuleRef, create_new_function_pass_manager
 from numba.core import caching, codegen, compiler, event
 from numba.core.runtime import nrt
 
 from autotune.core.arrays import Numbers
 
 F = TypeVar("F", bound=Callable[..., Any])
+_LARGE = 1_000  # instructions, before any optimizing: some 15 lines
 _PACKAGE = Path(__file__).parent.parent
 # Files outside the kernels' folders whose code or constants end up in compiled code.
 _ALSO_COMPILED = (
+    "core/bundles.py",
     "core/jit.py",
     "core/limits.py",
     "core/random.py",
@@ -85,14 +89,29 @@ class _Cache(caching.FunctionCache):  # type: ignore[misc]
 
 
 class _Code(codegen.JITCodeLibrary):  # type: ignore[misc]
-    """Numba optimizes twice, the first time for the sake of reference counts. We have few."""
+    """Numba optimizes three times over, for the sake of reference counts. We have hardly any."""
+
+    def add_ir_module(self, module: ir.Module) -> None:
+        # Optimizing takes time with the square of a function's size, so large ones stay apart.
+        for function in module.functions:
+            is_large = sum(len(block.instructions) for block in function.blocks) > _LARGE
+            if is_large and "alwaysinline" not in function.attributes:
+                function.attributes.add("noinline")
+        super().add_ir_module(module)
+
+    def _optimize_functions(self, module: ModuleRef) -> None:
+        module.data_layout = self._codegen._data_layout
+        for function in module.functions:
+            passes = create_new_function_pass_manager()
+            passes.add_sroa_pass()
+            passes.run(function, self._codegen._pass_builder())
 
     def _optimize_final_module(self) -> None:
         passes, builder = self._codegen._module_pass_manager()
         passes.run(self._final_module, builder)
 
 
-class _CodeToLink(codegen.JITCodeLibrary):  # type: ignore[misc]
+class _CodeToLink(_Code):
     """Of a function that only kernels call. Each of them optimizes it, and makes its machine code.
 
     Numba would do both for the function alone too, and again for each caller on the way up.
@@ -159,6 +178,11 @@ def hot(function: F) -> F:
 def summing(function: F) -> F:
     """Like `hot`, for long sums of chances, which may be added in any order, and so abreast."""
     return _compile(function, _nrt=False, fastmath={"contract", "reassoc"})
+
+
+def inline_summing(function: F) -> F:
+    """Both `inline` and `summing`."""
+    return _compile(function, False, _nrt=False, fastmath={"contract", "reassoc"}, forceinline=True)
 
 
 def inner(function: F) -> F:

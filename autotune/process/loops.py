@@ -152,7 +152,7 @@ def _rewritten(process: Process, ways: dict[int, list[_Way]]) -> Process:
     if parts.total() > limits.ROWS // 10:
         raise too_tangled(process.file, int(old.nodes["place"][parts.most_common(1)[0][0]]))
     draft = new_draft(node_count + parts.total(), step_count + parts.total(), 0)
-    draft = draft._replace(pieces=old.pieces)
+    draft = replace(draft, pieces=old.pieces)
     nodes, steps = np.asarray(draft.nodes), np.asarray(draft.steps)
     nodes[:node_count], steps[:step_count] = old.nodes[:node_count], old.steps[:step_count]
     draft.amounts[:step_count] = old.amounts[:step_count]

@@ -4,9 +4,9 @@ Three methods each bound their own error, and the game decides which is used:
 
 | The game | Method |
 |---|---|
-| has few levels of money, or few gains | `levels.py` |
+| is short, or gains and loses again and again, as on a ring | `purses.py` |
+| has few gains; or every starting sum is wanted | `levels.py` |
 | is long, and its payments outweigh its gains | `long_game.py` |
-| gains and loses again and again, as on a ring | `purses.py` |
 """
 
 from collections.abc import Callable
@@ -23,9 +23,10 @@ from autotune.core.estimate import Infinite, Undefined, Unknown
 from autotune.process import reach
 from autotune.process.funded import unit_of
 from autotune.process.seats import is_bankrupt
+from autotune.solver import purses
 from autotune.solver.fall import FallBound, may_lose
-from autotune.solver.kernels.levels import LANES
-from autotune.solver.levels import BROKE, DOUBT, MOST_WORK, MOVES, REACHED, Levels
+from autotune.solver.kernels.levels import BROKE, DOUBT, LANES, MOVES, REACHED
+from autotune.solver.levels import MOST_WORK, Levels
 from autotune.solver.long_game import LongGame
 from autotune.solver.passage import Passage
 from autotune.solver.purses import Carrier, not_bounded
@@ -33,7 +34,7 @@ from autotune.solver.purses import Carrier, not_bounded
 TIE = 1e-11  # a share that is reached exactly must not be lost to rounding
 _RELATIVE = 1e-11  # the most doubt that a figure may keep, as a share of itself
 _SMALLEST = 1e-20  # smaller chances are bounded as if they were this large
-_QUICK_WORK = 60_000_000  # for plain sweeps, before the other methods have their turn
+_QUICK_WORK = 60_000_000  # for a method that suits small games, before the next has its turn
 _GAINS_IN_A_ROW = 32  # the room above the starting money, to begin with
 _FAR = 5_000  # levels, above which it pays to ask first whether the money can run out at all
 _OUTWEIGHED = 0.6  # the gains' largest share of the payments, for `long_game.py`
@@ -118,7 +119,7 @@ class Bankruptcy:
         """The start's cells up to the level `top`; or unless `every_level`, perhaps only its."""
         methods = [partial(self._by_sweeps, top, doubt, _QUICK_WORK), partial(self._if_long, top)]
         if not every_level:
-            methods.append(partial(self._by_carrying, top))
+            methods = [partial(self._if_short, top), *methods, partial(self._by_carrying, top)]
         for method in methods:
             with suppress(Unknown):
                 return method()
@@ -150,22 +151,34 @@ class Bankruptcy:
                 return cells
         raise not_bounded()
 
+    def _if_short(self, level: int) -> Floats:
+        levels = range(level, level + 2 * _GAINS_IN_A_ROW * self.gain + 1)
+        cell = self._carried(levels, np.ones(self.chain.size), _QUICK_WORK)
+        if _doubt_of(cell[0]) > 1:
+            raise not_bounded()
+        return cell
+
     def _by_carrying(self, level: int) -> Floats:
         safe = self._bound.safe_level(_SMALLEST)
-        levels = int(min(max(safe, level + 1), limits.MONEY_CELLS // self.chain.size))
-        carrier = Carrier(self.chain, self.rise, self.live, level, levels)
-        risk, purses = self._bound.at(np.array([levels]))[0], carrier.purses
-        while True:
-            sums = carrier.carry(_NEGLIGIBLE)
-            cell = (purses.settled + purses.rich) @ self._unlimited
-            cell[BROKE], cell[MOVES] = sums.broke, cell[MOVES] + sums.moves
-            cell[DOUBT] = sums.waiting + (lost := sums.dropped + purses.rich @ risk)
-            # Past a point, what was dropped is all the doubt there is.
-            if sums.waiting <= max(lost, _RELATIVE / 10 * _smaller_chance(cell)):
-                break
-        if cell[DOUBT] > TIE:
+        top = int(min(max(safe, level + 1), limits.MONEY_CELLS // self.chain.size))
+        cell = self._carried(
+            range(level, top), self._bound.at(np.array([top]))[0], purses.MOST_WORK
+        )
+        if cell[0, DOUBT] > TIE:
             raise not_bounded()
-        return np.asarray(cell[None])
+        return cell
+
+    def _carried(self, levels: range, risk: Floats, most_work: int) -> Floats:
+        worth, cell = self._unlimited * (np.arange(LANES) != DOUBT), np.zeros((1, LANES))
+        carrier = Carrier(
+            self.chain, self.rise, self.live, worth, risk, levels, most_work=most_work
+        )
+        waiting = carrier.carry(cell, _NEGLIGIBLE, _RELATIVE**0.5)
+        # Now the size of the figures is known. But past a point, what was dropped is all the doubt.
+        while waiting > (enough := max(cell[0, DOUBT], _RELATIVE / 2 * _smaller_chance(cell[0]))):
+            waiting = carrier.carry(cell, _NEGLIGIBLE, max(enough, waiting * _RELATIVE**0.5))
+        cell[0, DOUBT] += waiting
+        return cell
 
 
 def _smaller_chance(cell: Floats) -> float:

@@ -18,10 +18,9 @@ from autotune.core.clock import checkpoint
 from autotune.process import graph
 from autotune.process.chain import Chain
 from autotune.solver.factor import Factor, Matrix, TooTangled
-from autotune.solver.kernels.levels import LANES, Program, sweep
+from autotune.solver.kernels.levels import DOUBT, LANES, MOVES, Program, sweep
 from autotune.solver.purses import not_bounded, too_many_levels
 
-REACHED, BROKE, MOVES, DOUBT = range(LANES)
 # Work is counted in rows times levels, of which some 1e9 go in a second.
 MOST_WORK = 6_000_000_000
 _WORK_AT_A_GO = 100_000_000  # between two looks at the clock

@@ -14,8 +14,8 @@ import numpy as np
 from autotune.core import limits
 from autotune.core.arrays import Flags, Floats, Ints
 from autotune.process.chain import Chain
-from autotune.solver.kernels.levels import LANES
-from autotune.solver.levels import DOUBT, MOVES, Inputs, program_of, sweep_levels
+from autotune.solver.kernels.levels import DOUBT, LANES, MOVES
+from autotune.solver.levels import Inputs, program_of, sweep_levels
 from autotune.solver.purses import not_bounded, too_many_levels
 
 _WINDOW_CELLS = 30_000  # 1 MB, so that a window stays in the processor's cache

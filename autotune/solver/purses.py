@@ -1,60 +1,73 @@
 """Figures on (state, money), found by carrying the first purse forward from the start.
 
-Nothing is subtracted, so what has not yet been accounted for bounds the error. It suits a game whose
-money rises and falls many times, such as a ring: one pass over the states plays a whole lap.
+Nothing is subtracted, so what has not yet been accounted for bounds the error. One pass over the
+states plays a game on until it steps back, or on a ring for a whole lap, whatever it gains.
 """
 
 import numpy as np
 
 from autotune.core import limits
-from autotune.core.arrays import Flags, Ints
+from autotune.core.arrays import Flags, Floats, Ints
 from autotune.core.clock import checkpoint
 from autotune.core.estimate import Unknown
 from autotune.core.records import blank_table
 from autotune.process.chain import Chain
-from autotune.solver.kernels.purses import Purses, Sums, Window, carry
+from autotune.solver.kernels.purses import Moves, Purses, Window, carry
 
-_MOST_WORK = 12_000_000_000  # rows times levels; some 5e9 go in a second
-_PASS = 50_000  # the same work as calling the kernel takes
+# Work is counted in rows times levels, of which some 5e9 go in a second.
+MOST_WORK, _WORK_AT_A_GO = 12_000_000_000, 200_000_000
 
 
 class Carrier:
     def __init__(
-        self, chain: Chain, rise: Ints, live: Flags, level: int, levels: int, by_turns: bool = False
+        self,
+        chain: Chain,
+        rise: Ints,
+        live: Flags,
+        worth: Floats,
+        risk: Floats,
+        levels: range,
+        by_turns: bool = False,
+        most_work: int = MOST_WORK,
     ) -> None:
-        """The pawn starts on `level`, of `levels`. `by_turns` keeps apart who moves in which turn."""
-        self.delay = chain.turns if by_turns else np.zeros_like(rise)
-        self.slots = int(self.delay.max(initial=0)) + 1
-        if not level < levels <= limits.MONEY_CELLS // (self.slots * chain.size):
-            raise too_many_levels(levels, chain.size)
-        self.chain, self.rise, self._passes = chain, rise, 0
+        """The pawn starts on the first of `levels`, and is followed from 0 up to their end."""
+        delay = np.ascontiguousarray(chain.turns) if by_turns else np.zeros_like(rise)
+        slots, self._work_left = int(delay.max(initial=0)) + 1, most_work
+        if not levels.start < levels.stop <= limits.MONEY_CELLS // (slots * chain.size):
+            raise too_many_levels(levels.stop, chain.size)
         states = np.flatnonzero(live)
-        self._order = states[np.argsort(chain.progress[states], kind="stable")]
-        self._follows = np.full(chain.size, -1)
-        self._follows[self._order] = np.arange(len(states))
-        self.purses = Purses(
-            mass=np.zeros((self.slots, chain.size, levels)),
-            windows=blank_table(Window, self.slots * chain.size),
-            settled=np.zeros(chain.size),
-            rich=np.zeros(chain.size),
-            taken=np.zeros(levels),
-            sums=blank_table(Sums, 1),
+        order, rank = (
+            states[np.argsort(chain.progress[states], kind="stable")],
+            np.full(chain.size, -1),
         )
-        self.purses.windows["low"] = levels
-        self.purses.mass[0, chain.start, level] = 1
-        self.purses.windows["low"][chain.start] = level
-        self.purses.windows["high"][chain.start] = level + 1
+        rank[order] = np.arange(len(order))
+        rows = (chain.first, chain.target, chain.chance, rise, delay)
+        self._moves = Moves(*rows, order, rank, worth, risk * live)
+        mass, windows = (
+            np.zeros((slots, chain.size, levels.stop)),
+            blank_table(Window, slots * chain.size),
+        )
+        self._purses = Purses(mass, windows, np.zeros(levels.stop))
+        windows["low"], mass[0, chain.start, levels.start] = levels.stop, 1
+        windows["low"][chain.start], windows["high"][chain.start] = levels.start, levels.start + 1
 
-    def carry(self, negligible: float, turn: int = 0) -> Sums:
-        """One pass. Gives the sums so far."""
-        checkpoint()
-        chain, self._passes = self.chain, self._passes + 1
-        rows = (chain.first, chain.target, chain.chance, self.rise, self.delay)
-        carry(*rows, self._order, self._follows, self.purses, turn % self.slots, negligible)
-        sums = Sums(*np.asarray(self.purses.sums)[0].item())
-        if sums.work + _PASS * self._passes > _MOST_WORK:
-            raise not_bounded()
-        return sums
+    @property
+    def playing(self) -> float:
+        return float(self._purses.mass[:, :, : self._purses.windows["high"].max()].sum())
+
+    def carry(self, log: Floats, negligible: float, enough: float, turn: int = 0) -> float:
+        """Add a turn's figures to each row of `log`. Gives the mass that is left waiting."""
+        done, waiting = 0, 0.0
+        while done < len(log):
+            checkpoint()
+            if self._work_left <= 0:
+                raise not_bounded()
+            budget = min(_WORK_AT_A_GO, self._work_left)
+            played, waiting, work = carry(
+                self._moves, self._purses, turn + done, log[done:], negligible, enough, budget
+            )
+            done, self._work_left = done + played, self._work_left - work
+        return waiting
 
 
 def too_many_levels(levels: int, positions: int) -> Unknown:

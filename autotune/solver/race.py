@@ -5,7 +5,6 @@ pawns are independent, so those chances multiply.
 """
 
 from collections.abc import Iterator
-from itertools import count
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +18,7 @@ from autotune.process.chain import Chain
 from autotune.process.funded import unit_of
 from autotune.process.names import Ending
 from autotune.process.seats import NOBODY, changes_lead
+from autotune.solver.kernels.levels import BROKE, DOUBT, LANES, MOVES, REACHED
 from autotune.solver.kernels.steps import find_leaders, play_turns
 from autotune.solver.purses import Carrier
 
@@ -29,7 +29,8 @@ _TURN = 1_000  # what a turn costs besides its rows
 _FIRST_TURNS = 32
 _LEFT = 1e-15  # the chance that the table still plays, when the sums stop
 _HIDDEN = 1e-13  # the most chance that a cap on money, or dropped cells, may hide
-_NEGLIGIBLE = 1e-21  # a cell of money in one turn
+_GAINS_IN_A_ROW = 256  # the room above the starting money; unused levels cost nothing
+_NEGLIGIBLE = 1e-19  # a cell of money in one turn
 _JOINT_STATES, _JOINT_WORK = 100_000, 3e6  # states of all the pawns, and those times the rounds
 
 
@@ -62,12 +63,12 @@ def race_for_money(chain: Chain, seats: int, start: int) -> Race:
     """For a chain that surely ends, in which a player who goes bankrupt is out."""
     unit = unit_of(chain.cost)
     rise, level = -chain.cost // unit, start // unit
-    room = min(level + _FIRST_TURNS * 8 * max(int(rise.max()), 0) + 1, limits.MONEY_CELLS // 100)
-    carrier = Carrier(chain, rise, chain.ending == 0, level, max(room, level + 1), by_turns=True)
-    found = _race_of(_turns_for_money(carrier, _fates(chain)), seats)
-    if carrier.purses.rich.sum() + carrier.purses.sums["dropped"][0] > _HIDDEN:
-        raise Unknown("is out of reach: money can grow too far.")
-    return found
+    room = min(_GAINS_IN_A_ROW * max(int(rise.max()), 0), limits.MONEY_CELLS // 100)
+    worth = np.zeros((chain.size, LANES))
+    worth[:, REACHED], worth[:, BROKE] = chain.ending == Ending.FINISH, chain.ending == Ending.HOLE
+    levels, risk = range(level, level + room + 1), np.ones(chain.size)
+    carrier = Carrier(chain, rise, chain.ending == 0, worth, risk, levels, by_turns=True)
+    return _race_of(_turns_for_money(carrier), seats)
 
 
 def _fates(chain: Chain) -> Ints:
@@ -89,19 +90,18 @@ def _turns(chain: Chain, fate: Ints) -> Iterator[_Played]:
         yield _Played(log, due.sum())
 
 
-def _turns_for_money(carrier: Carrier, fate: Ints) -> Iterator[_Played]:
-    """Each row is made of what its turn added to the sums, which are then cleared."""
-    purses, log = carrier.purses, []
-    for turn in count():
-        while (sums := carrier.carry(_NEGLIGIBLE, turn)).waiting:
-            pass
-        row = np.bincount(fate, purses.settled, _STUCK + 1)
-        row[_MOVES], row[_OUT] = sums.moves, row[_OUT] + sums.broke
-        purses.settled[:], purses.sums["moves"], purses.sums["broke"] = 0, 0, 0
-        log.append(row)
-        if len(log) % _FIRST_TURNS == 0:
-            highest = purses.windows["high"].max()
-            yield _Played(np.array(log), purses.mass[:, :, :highest].sum())
+def _turns_for_money(carrier: Carrier) -> Iterator[_Played]:
+    log = np.zeros((0, LANES))
+    while True:
+        more = np.zeros((max(_FIRST_TURNS, len(log) // 4), LANES))
+        carrier.carry(more, _NEGLIGIBLE, 0.0, len(log))
+        log = np.vstack([log, more])
+        if log[:, DOUBT].sum() > _HIDDEN:
+            raise Unknown("is out of reach: money can grow too far.")
+        never_stuck = np.zeros(len(log))
+        yield _Played(
+            np.column_stack([log[:, [MOVES, REACHED, BROKE]], never_stuck]), carrier.playing
+        )
 
 
 def _race_of(turns: Iterator[_Played], seats: int) -> Race:

@@ -7,8 +7,8 @@ from autotune.core.estimate import Undefined
 from autotune.process.funded import unit_of
 from autotune.solver.bankruptcy import TIE
 from autotune.solver.fall import FallBound, may_lose
-from autotune.solver.kernels.levels import LANES
-from autotune.solver.levels import DOUBT, REACHED, Levels
+from autotune.solver.kernels.levels import DOUBT, LANES, REACHED
+from autotune.solver.levels import Levels
 from autotune.solver.passage import Passage
 
 _FIRST_SPAN = 64  # levels above 0; it doubles until the share is reached

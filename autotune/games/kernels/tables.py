@@ -1,9 +1,9 @@
 """A game as tables of numbers, which the rules read. A search changes their cells in place."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from autotune.core.arrays import Flags, Floats, Ints, Number, Numbers
+from autotune.core.bundles import Bundle
 from autotune.core.jit import hot
 from autotune.core.records import Table
 
@@ -107,7 +107,8 @@ class Edge:
     cost: int = 0
 
 
-class Rules(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Rules(Bundle):
     track: Table[Track]  # one row
     places: Table[Place]
     outcomes: Table[Outcome]
@@ -118,7 +119,8 @@ class Rules(NamedTuple):
     chances: Floats  # by the outcomes' `odds`
 
 
-class Odds(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Odds(Bundle):
     """What the chances follow from, by the outcomes' `odds`."""
 
     weights: Numbers

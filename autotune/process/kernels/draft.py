@@ -1,11 +1,11 @@
 """Room in which a game's rules write the nodes and steps of a Process."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
 from autotune.core.arrays import Ints, SmallInts
+from autotune.core.bundles import Bundle
 from autotune.core.jit import inline
 from autotune.core.records import Small, Table, blank_table
 from autotune.process.names import TALLIES
@@ -57,7 +57,8 @@ class Filled:
     start: int  # the node
 
 
-class Draft(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Draft(Bundle):
     nodes: Table[Node]
     steps: Table[Step]
     amounts: Ints  # by step and tally

@@ -1,12 +1,12 @@
 """Following the steps of a Process from each position to the next: the rows of a Chain."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
 from autotune.core import limits
 from autotune.core.arrays import Floats, Ints
+from autotune.core.bundles import Bundle
 from autotune.core.jit import hot
 from autotune.core.records import Small, Table, blank_table
 from autotune.process.kernels.draft import DONE, NO_ROOM, TANGLED, Draft
@@ -40,7 +40,8 @@ class Counted:
     node: int  # where the trouble is, if there is any
 
 
-class Rows(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Rows(Bundle):
     """A state is a position, and a row is one way that a move from it can go."""
 
     node: Ints  # by state

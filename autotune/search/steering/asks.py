@@ -21,7 +21,7 @@ from autotune.search.steering.kernels.score import EXACT, FULL, QUICK, Aim, Oper
 
 _CODES = {"+": score.ADD, "-": score.SUBTRACT, "*": score.MULTIPLY, "/": score.DIVIDE}
 _CODES |= {"sqrt": score.ROOT}
-_MOST_STEPPED = 100_000  # rows times moves: a tenth of a millisecond. Past it, a guess does
+_MOST_STEPPED = 10_000  # rows times moves: as dear as a full solve. Past it, a guess does
 _MOST_STEPPED_UNGUESSED = 10_000_000  # where there is no guess: about as dear as the solver
 _PAST_THE_BOUNDS = 2  # times their size; a percentile is followed no further
 _ROUNDING = 1e-9  # of a goal's size: what a figure that is not guessed may be off by

@@ -1,5 +1,8 @@
 """The tables of the bare board that the low-rank update reads, and room for it to work in."""
 
+from copy import deepcopy
+from dataclasses import replace
+
 import numpy as np
 
 from autotune.core.arrays import Floats, gather
@@ -35,7 +38,7 @@ def bare_of(draft: Draft, places: int, pieces: int, squared: bool) -> Bare | Non
     size, swappable = len(nodes), np.flatnonzero(nodes["swappable"])
     swappable = swappable[np.argsort(nodes["place"][swappable], kind="stable")]
     columns = len(swappable)
-    if size * columns > _MOST_CELLS or pieces * columns / places > 2 * most_swaps(draft):
+    if size * columns > _MOST_CELLS or pieces * columns / places > 1.5 * most_swaps(draft):
         return None
     source, target = np.repeat(np.arange(size), nodes["count"]), steps["target"].astype(np.int64)
     chance, ending = steps["chance"].copy(), nodes["ending"]
@@ -80,7 +83,7 @@ def new_update(bare: Bare, draft: Draft, pieces: int) -> Update:
     rows = min(most_swaps(draft), len(bare.swappable))
     swaps = pieces * int(np.diff(bare.first_on).max(initial=0))
     legs = _LEGS_A_SWAP * swaps + len(draft.pieces)
-    own = Draft(*(np.asarray(table).copy() for table in draft)) if rows else new_draft(1, 1, 1)  # type: ignore[arg-type]
+    own = deepcopy(replace(draft)) if rows else new_draft(1, 1, 1)
     return Update(
         draft=own,
         swaps=blank_table(Swap, swaps),

@@ -1,6 +1,7 @@
 """The tables that steer a search of one shape. Threads share them, and each has its own room."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from autotune.metrics.goals import Goal
 from autotune.process import names
 from autotune.process.kernels.draft import DONE, NO_ROOM, Draft, new_draft
 from autotune.process.kernels.moves import new_rows
-from autotune.process.queries import Formula
+from autotune.process.queries import Ends, Formula
 from autotune.search.spaces.ranges import Steps
 from autotune.search.spaces.shape import Shape
 from autotune.search.spaces.vary import as_number
@@ -47,7 +48,10 @@ class Guide:
         self._feeds, self._writes, self._numbers = _slot_tables(shape)
         self.places, self.pieces = shape.game.places.numbers.stop, shape.layout.pieces
         only_pieces = all(f.slot[0] == "spare" or f.slot == START_MONEY for f in shape.feeds)
-        low_rank = low_rank and only_pieces and self.pieces > 0
+        # The update takes a trap for a fault, so it won't do for a goal that asks for one.
+        traps = (g for g, f in zip(goals, formulas, strict=True) if f == Ends(names.Ending.NONE))
+        wants_traps = any(goal.low > 0 or goal.push > 0 for goal in traps)
+        low_rank = low_rank and only_pieces and self.pieces > 0 and not wants_traps
         draft = self._unfolded(is_open=low_rank)
         self._draft = draft or new_draft(1, 1, 1)
         nodes = self._draft.nodes[: self._draft.filled["nodes"][0]]
@@ -113,7 +117,7 @@ class Guide:
                 self._nodes + 4 * self.pieces + 2, self._steps + 8 * self.pieces + 2, _FILL
             ),
             means=Means(totals, endings, uses, table_of(Extras, [self._extras])),
-            house=asked.house._replace(log=asked.house.log.copy()),
+            house=replace(asked.house, log=asked.house.log.copy()),
             asks=_copy(asked.asks),
             operations=asked.operations,
             stack=np.zeros(len(asked.operations) + 1),
@@ -127,8 +131,8 @@ class Guide:
         nodes, steps = len(full.draft.nodes), len(full.draft.steps)
         if steps > MOST_STEPS or len(full.factors.value) > _MOST_ENTRIES:
             return None
-        return steering._replace(
-            full=self._full(2 * nodes, 2 * steps, 2 * len(full.factors.value) // steps)
+        return replace(
+            steering, full=self._full(2 * nodes, 2 * steps, 2 * len(full.factors.value) // steps)
         )
 
     def _full(self, nodes: int, steps: int, fill: int) -> Full:

@@ -35,6 +35,8 @@ HOT, WARM, MILD, COLD = 0.05, 0.003, 0.001, 0.0003
 # The steps of the shortest burst. Each stage then takes a few milliseconds on a small board.
 _QUICK_STEPS, _FULL_STEPS, _EXACT_STEPS = 4_000, 1_000, 100
 _CORRECTIONS = 6
+FLOOR, POWER, DIRECT = 1.0, 0.0, False
+WIDE, PARTNERS, PROMISE = 0.02, 2, 1.0
 _CHECKS = 10  # exact steps, where they only check on guesses or try another shape
 _PUSHING = 4  # times as long, since it can't stop at the bounds
 _PUSH_WEIGHT = 0.1  # of a pushed figure's logarithm, against the misses
@@ -96,7 +98,13 @@ class _Burst:
         self.weights = [_GIVES_WAY if i == order.relaxed else 1 for i in range(len(self.goals))]
         aims["push"], aims["weight"] = (
             self.pushes,
-            np.divide(self.weights, [g.scale for g in self.goals]),
+            np.divide(
+                self.weights,
+                [
+                    g.scale * (min(max((g.high - g.low) / g.scale, 1e-3), WIDE) / 0.002) ** POWER
+                    for g in self.goals
+                ],
+            ),
         )
         self.length = luby(order.number) * (
             _PUSHING if leans.any() or order.relaxed is not None else 1
@@ -135,7 +143,10 @@ class _Burst:
 
     def _steer(self, candidate: Candidate, guessed: np.ndarray) -> Candidate:
         walker, aims, stop = self.walker, self.aims, self.clock.flag
-        candidate, miss = walker.walk(candidate, self._plan(QUICK, HOT), stop)
+        direct = DIRECT and not self.guide.is_low_rank and (aims["stage"] == FULL).any()
+        candidate, miss = walker.walk(
+            candidate, self._plan(FULL if direct else QUICK, HOT, _QUICK_STEPS), stop
+        )
         if not (aims["stage"] == FULL).any():
             return candidate
         # A candidate that misses the quick goals is worth little of the other stages' time.
@@ -173,6 +184,9 @@ class _Burst:
             amount_share=_AMOUNT_SHARE * bool((counting & self._about_money).any()),
             pushing=bool(self.pushes[counting].any()),
             may_reshape=0,
+            floor=FLOOR,
+            partners=PARTNERS,
+            promise=PROMISE,
         )
 
     def _exact(self, candidate: Candidate) -> list[float] | None:

@@ -18,8 +18,10 @@ from autotune.search.steering.guide import Guide
 from autotune.search.steering.kernels.score import EXACT, FULL, QUICK
 from autotune.search.strategies.kernels import anneal
 from autotune.search.strategies.kernels.anneal import Plan, Progress, Walk
+from autotune.search.strategies.kernels.partners import new_notes
 
 _ENDLESS = 1e9  # a rough figure above it comes from the players who walk away from a trap
+_NOTES = 256
 _NEVER = np.zeros(1, np.bool_)
 # A candidate's figures by goal, with NaN for no value; or None if it is illegal.
 Exact = Callable[[Candidate], Sequence[float] | None]
@@ -36,6 +38,7 @@ class Walker:
     def __init__(self, guide: Guide, names: Sequence[str], seed: Seed | None = None) -> None:
         self.guide, self.names, self.steering = guide, names, guide.steering()
         self.seed, self.scored = new_seed(0) if seed is None else seed, 0
+        self._notes = new_notes(_NOTES, len(self.steering.aims))
 
     def walk(
         self, start: Candidate, plan: Plan, stop: Flags = _NEVER, exact: Exact | None = None
@@ -43,7 +46,21 @@ class Walker:
         shape = self.guide.shape
         now, new, best = (shape.cells(start) for _ in range(3))
         plans, progress = table_of(Plan, [plan]), table_of(Progress, [Progress()])
-        walk = Walk(self.seed, shape.layout, now, new, table_over(Part, new), best, plans, progress)
+        values_now, values_before = np.zeros((2, len(self.steering.aims)))
+        parts, notes = table_over(Part, new), self._notes
+        walk = Walk(
+            self.seed,
+            shape.layout,
+            now,
+            new,
+            parts,
+            best,
+            values_now,
+            values_before,
+            notes,
+            plans,
+            progress,
+        )
         while (state := anneal.anneal(walk, self.steering, stop)) != anneal.OVER:
             if state == anneal.WANTS_ROOM:
                 roomier = self.guide.with_more_room(self.steering)
@@ -63,7 +80,7 @@ class Walker:
             return np.full(len(aims), np.nan)
         last = FULL if (aims["stage"] == FULL).any() else QUICK
         walked, self.scored = (
-            self.walk(candidate, Plan(QUICK, last, 0, 0, 1, 1, 0, 1, 0)),
+            self.walk(candidate, Plan(last_stage=last)),
             self.scored,
         )
         return (

@@ -4,18 +4,20 @@ Each pivot is the sum of the chances of leaving its state, so tiny chances keep 
 Python runs the same code on fractions.
 """
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import DTypeLike
 
 from autotune.core.arrays import Floats, Ints, Numbers
+from autotune.core.bundles import Bundle
 from autotune.core.jit import hot
 
 NO_ROOM = -1
 
 
-class Factors(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Factors(Bundle):
     """Row i has its multipliers in bounds[2i]:bounds[2i+1], then later columns to bounds[2i+2]."""
 
     bounds: Ints
@@ -53,7 +55,8 @@ def eliminate(
 
     Gives the next row, once there is none or `budget` multiplications are spent; or NO_ROOM.
     """
-    bounds, column, value, pivot, work, seen, heap = factors
+    bounds, column, value, pivot = factors.bounds, factors.column, factors.value, factors.pivot
+    work, seen, heap = factors.work, factors.seen, factors.heap
     for i in range(0 if begin else len(leak)):
         seen[i] = -1
     used = bounds[2 * begin]

@@ -8,6 +8,7 @@ from autotune.core.arrays import Flags, Floats, Ints
 from autotune.core.jit import hot
 
 LANES = 4
+REACHED, BROKE, MOVES, DOUBT = range(LANES)
 _BLOWN_UP = 1e100
 _OVERSHOOT = 1 + 1e-5  # so that raising a barrier comes to a stop
 
@@ -19,7 +20,7 @@ class Program(NamedTuple):
     first: Ints  # by step: where its offsets and weights begin
     offset: Ints
     weight: Floats
-    moves: Floats  # by step: added to the third figure
+    moves: Floats  # by step: added to MOVES
 
 
 @hot

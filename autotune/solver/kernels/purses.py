@@ -1,13 +1,16 @@
 """Carrying the chances of each balance forward along the moves, a whole row of levels at a time."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
 from autotune.core.arrays import Floats, Ints
-from autotune.core.jit import inline, summing
+from autotune.core.bundles import Bundle
+from autotune.core.jit import hot, inline_summing
 from autotune.core.records import Table
+from autotune.solver.kernels.levels import BROKE, DOUBT, LANES, MOVES
+
+_A_ROW = 50  # the work of a row besides its levels
 
 
 @dataclass
@@ -18,25 +21,27 @@ class Window:
     high: int
 
 
-@dataclass
-class Sums:
-    moves: float
-    broke: float
-    dropped: float  # as negligible
-    waiting: float  # carried to a state that this pass had left behind
-    work: float
+@dataclass(frozen=True, eq=False)
+class Moves(Bundle):
+    first: Ints
+    target: Ints
+    chance: Floats
+    rise: Ints  # in levels
+    delay: Ints  # in slots
+    order: Ints  # the states in which the money matters
+    rank: Ints  # by state: its place in that order, or -1
+    worth: Floats  # by state and lane: what coming there adds, where the money no longer matters
+    risk: Floats  # by state: the doubt of coming there with more than the top level
 
 
-class Purses(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Purses(Bundle):
     mass: Floats  # by slot, state and level. Only a race by turns needs more than one slot
     windows: Table[Window]  # by slot and state, flat
-    settled: Floats  # by state: has come to one where the money no longer matters
-    rich: Floats  # by state: has come there with more than the top level
     taken: Floats  # by level: only room to work in
-    sums: Table[Sums]  # one row
 
 
-@inline
+@inline_summing
 def _sum(values: Floats, low: int, high: int) -> float:
     total = 0.0
     for level in range(np.uint64(low), np.uint64(max(low, high))):
@@ -44,59 +49,71 @@ def _sum(values: Floats, low: int, high: int) -> float:
     return total
 
 
-@summing
-def carry(
-    first: Ints,
-    target: Ints,
-    chance: Floats,
-    rise: Ints,
-    delay: Ints,
-    order: Ints,
-    follows: Ints,
-    purses: Purses,
-    slot: int,
-    negligible: float,
-) -> None:
-    """Let each state in `order` make its move, with all the mass that it has in `slot`.
-
-    A row adds `rise` levels, and lands `delay` slots later. `follows` has each state's rank in the
-    order, or -1 where the money no longer matters. Levels below 0 are bankrupt.
-    """
+@inline_summing
+def _pass(
+    moves: Moves, purses: Purses, slot: int, negligible: float, sums: Floats
+) -> tuple[float, int]:
+    """Let each state make its move. Gives the mass left behind for the next pass, and the work."""
     slots, states, levels = purses.mass.shape
-    sums, taken = purses.sums[0], purses.taken
-    sums.waiting = 0.0
-    for state in order:
+    taken, waiting, work = purses.taken, 0.0, len(moves.order)
+    for state in moves.order:
         window, own = purses.windows[slot * states + state], purses.mass[slot, state]
-        low, high = window.low, window.high
+        low, high, whole = window.low, window.high, 0.0
         window.low, window.high = levels, 0
-        for level in range(np.uint64(min(low, high)), np.uint64(high)):
-            taken[level], own[level] = own[level], 0.0
-        while low < high and taken[low] < negligible:
-            sums.dropped, low = sums.dropped + taken[low], low + 1
-        while low < high and taken[high - 1] < negligible:
-            sums.dropped, high = sums.dropped + taken[high - 1], high - 1
+        while low < high and own[low] < negligible:
+            sums[DOUBT], own[low], low = sums[DOUBT] + own[low], 0.0, low + 1
+        while low < high and own[high - 1] < negligible:
+            sums[DOUBT], own[high - 1], high = sums[DOUBT] + own[high - 1], 0.0, high - 1
         if low >= high:
             continue
-        whole = _sum(taken, low, high)
-        sums.moves += whole
-        sums.work += (high - low) * (first[state + 1] - first[state])
-        for row in range(first[state], first[state + 1]):
-            to, share, shift = target[row], chance[row], rise[row]
+        for level in range(np.uint64(low), np.uint64(high)):
+            whole += own[level]
+            taken[level], own[level] = own[level], 0.0
+        sums[MOVES] += whole
+        for row in range(moves.first[state], moves.first[state + 1]):
+            to, share, shift = moves.target[row], moves.chance[row], moves.rise[row]
             solvent = min(max(low, -shift), high)
-            sums.broke += share * _sum(taken, low, solvent)
-            if follows[to] < 0:
-                purses.settled[to] += share * _sum(taken, solvent, high)
-                continue
-            end = max(min(high, levels - shift), solvent)
-            purses.rich[to] += share * _sum(taken, end, high)
+            end = max(min(high, levels - shift), solvent) if moves.rank[to] >= 0 else solvent
+            sums[BROKE] += share * _sum(taken, low, solvent)
+            work += _A_ROW + high - low
+            if end < high:
+                settled = share * _sum(taken, end, high)
+                sums[DOUBT] += settled * moves.risk[to]
+                for lane in range(LANES):
+                    sums[lane] += settled * moves.worth[to, lane]
             if solvent == end:
                 continue
-            later = (slot + delay[row]) % slots if delay[row] else slot
+            later = slot + moves.delay[row] - slots * (slot + moves.delay[row] >= slots)
             there, to_window = purses.mass[later, to], purses.windows[later * states + to]
             to_window.low = min(to_window.low, solvent + shift)
             to_window.high = max(to_window.high, end + shift)
             begin, offset = np.uint64(solvent), np.uint64(solvent + shift)
             for level in range(np.uint64(end - solvent)):
                 there[offset + level] += share * taken[begin + level]
-            if later == slot and follows[to] <= follows[state]:
-                sums.waiting += share * whole
+            if later == slot and moves.rank[to] <= moves.rank[state]:
+                waiting += share * whole
+    return waiting, work
+
+
+@hot
+def carry(
+    moves: Moves,
+    purses: Purses,
+    turn: int,
+    log: Floats,
+    negligible: float,
+    enough: float,
+    budget: int,
+) -> tuple[int, float, int]:
+    """Play a turn for each row of `log`, from `turn` on, and add there what it came to.
+
+    A turn is over once no more than `enough` is left waiting in it. With one slot, that is the whole
+    game. Gives how many were played within the budget, the mass left waiting, and the work.
+    """
+    played, waiting, work = 0, 1.0, 0
+    while played < len(log) and work < budget:
+        waiting, more = _pass(
+            moves, purses, (turn + played) % len(purses.mass), negligible, log[played]
+        )
+        played, work = played + (waiting <= enough), work + more
+    return played, waiting, work

@@ -4,9 +4,9 @@ A candidate is a table of parts: first the pieces to place, then the values of [
 """
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from autotune.core.arrays import Flags, Ints
+from autotune.core.bundles import Bundle
 from autotune.core.jit import hot, inline, inner
 from autotune.core.random import Seed, below, uniform
 from autotune.core.records import Table
@@ -49,7 +49,8 @@ class Leeway:
     reshapes: int = 0  # a change needs new tables
 
 
-class Layout(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Layout(Bundle):
     leeway: Table[Leeway]
     pieces: int  # how many of the parts are
     spots: Ints  # by kind: the squares to sit on. For a value of [vary], by its amount, or BLOCKED

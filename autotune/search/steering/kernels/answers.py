@@ -2,9 +2,9 @@
 
 import math
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from autotune.core.arrays import Flags, Floats
+from autotune.core.bundles import Bundle
 from autotune.core.jit import inline, inner
 from autotune.games.kernels.tables import Rules
 from autotune.process.kernels.draft import Draft
@@ -74,7 +74,8 @@ class Ask:
     answer: float = 0.0
 
 
-class House(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class House(Bundle):
     seats: int
     has_purse: bool  # that can run out
     wheres: Flags  # by row and place

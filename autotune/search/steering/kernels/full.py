@@ -4,11 +4,13 @@ Each move is given a tiny chance that the player walks away. So a trap needs no 
 games are just very long, and the share who walk away is the share who would never end.
 """
 
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from autotune.core.arrays import Flags, Floats
+from autotune.core.bundles import Bundle
 from autotune.core.jit import inline, inner
 from autotune.games.kernels.tables import Rules
 from autotune.games.kernels.unfold import unfold
@@ -24,7 +26,8 @@ _NEGLIGIBLE = 1e-11  # the chance of a way through a loop of portals
 _ANY_WORK = 2**62
 
 
-class Full(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Full(Bundle):
     """Room to work in. The arrays after `factors` are by state, but for the last two."""
 
     draft: Draft

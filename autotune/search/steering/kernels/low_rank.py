@@ -11,16 +11,16 @@ whatever the size of the board.
 """
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
 from autotune.core.arrays import Floats, Ints
+from autotune.core.bundles import Bundle
 from autotune.core.jit import inline, inner
 from autotune.core.records import Table
 from autotune.games.kernels.tables import Rules
 from autotune.games.kernels.unfold import expand, list_pieces
-from autotune.process.kernels.draft import DONE, Draft
+from autotune.process.kernels.draft import DONE, NO_ROOM, TANGLED, Draft
 from autotune.process.names import ANY_PIECE, MOVES, TALLIES
 from autotune.search.steering.kernels.means import NEVER, Means, clear, count_acts
 
@@ -33,7 +33,8 @@ class OwnPiece:
     kind: int
 
 
-class Bare(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Bare(Bundle):
     """Row n of `counts` has the means over a bare game from node n.
 
     Its columns are the visits to each swappable node, in the order of their places; the tallies;
@@ -74,7 +75,8 @@ class Act:
     chance: float
 
 
-class Update(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Update(Bundle):
     """Room to work in."""
 
     draft: Draft  # begins with the bare game's nodes
@@ -258,13 +260,15 @@ def _unreached(bare: Bare, update: Update, swaps: int, shares: int, first: int) 
 
 
 @inner
-def update_means(rules: Rules, bare: Bare, update: Update, means: Means) -> bool:
-    """False if this board is better solved in full."""
+def update_means(rules: Rules, bare: Bare, update: Update, means: Means) -> int:
+    """Gives DONE; or TANGLED for a trap, or NO_ROOM if this board is better solved in full."""
     rules.track[0].open = 1
     list_pieces(rules, update.draft)
     swaps, rows, acts = _swap_nodes(rules, bare, update)
-    if swaps < 0 or not _solve_visits(bare, update, rows):
-        return False
+    if swaps < 0:
+        return NO_ROOM
+    if not _solve_visits(bare, update, rows):
+        return TANGLED
     update.shares[0].node, update.shares[0].weight, shares = bare.start, 1.0, 1
     for row in range(rows):
         swap = update.swaps[update.moved[row]]
@@ -296,4 +300,4 @@ def update_means(rules: Rules, bare: Bare, update: Update, means: Means) -> bool
         extras.unreached = _unreached(bare, update, swaps, shares, rules.track[0].first)
     if extras.wants_variance:
         extras.variance = _variance(bare, update, swaps, rows, shares, means.totals[MOVES])
-    return True
+    return DONE

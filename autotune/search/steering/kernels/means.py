@@ -1,9 +1,9 @@
 """The figures that both the low-rank update and the full solve give."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from autotune.core.arrays import Floats
+from autotune.core.bundles import Bundle
 from autotune.core.jit import inline
 from autotune.core.records import Table
 from autotune.process.kernels.draft import Draft
@@ -22,7 +22,8 @@ class Extras:
     unreached: float
 
 
-class Means(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Means(Bundle):
     totals: Floats  # by tally
     endings: Floats  # by Ending
     uses: Floats  # by place and kind of piece; only the places with a piece are kept up

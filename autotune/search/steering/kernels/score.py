@@ -2,14 +2,14 @@
 
 import math
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from autotune.core.arrays import Floats, Ints
-from autotune.core.jit import inline
+from autotune.core.bundles import Bundle
+from autotune.core.jit import inline, inner
 from autotune.core.records import Table
 from autotune.games.kernels.tables import Rules
 from autotune.metrics.goals import NO_VALUE, STRETCH
-from autotune.process.kernels.draft import DONE, Draft
+from autotune.process.kernels.draft import DONE, TANGLED, Draft
 from autotune.process.names import PIECES
 from autotune.search.steering.kernels.answers import ALL_USE, Ask, House, full_answer, quick_answer
 from autotune.search.steering.kernels.full import Full, solve_means
@@ -53,10 +53,10 @@ class Status:
     low_rank_credit: int  # the update is tried while this is above 0
     solved_in_full: int = 0
     unused: int = 0  # placed pieces that never act
-    work: float = 0.0  # so far, in rows or the like
 
 
-class Steering(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Steering(Bundle):
     slots: Slots
     rules: Rules
     bare: Bare
@@ -108,7 +108,7 @@ def _unused(means: Means, draft: Draft) -> int:
     return unused
 
 
-@inline
+@inner
 def find_figures(steering: Steering, candidate: Ints, stage: int) -> int:
     """Set the values of one stage's aims. QUICK comes first. Gives DONE, or why not."""
     status, rules, means = steering.status[0], steering.rules, steering.means
@@ -118,7 +118,10 @@ def find_figures(steering: Steering, candidate: Ints, stage: int) -> int:
             return ILLEGAL
         status.solved_in_full = 0
         if status.low_rank_credit > 0:
-            updated = update_means(rules, steering.bare, steering.update, means)
+            outcome = update_means(rules, steering.bare, steering.update, means)
+            if outcome == TANGLED:
+                return ILLEGAL
+            updated = outcome == DONE
             status.low_rank_credit = min(status.low_rank_credit + (1 if updated else -1), _PATIENCE)
     if not updated and not status.solved_in_full:
         outcome = solve_means(rules, steering.full, means)
@@ -140,7 +143,7 @@ def find_figures(steering: Steering, candidate: Ints, stage: int) -> int:
     return DONE
 
 
-@inline
+@inner
 def miss_and_push(aims: Table[Aim], stage: int) -> tuple[float, float]:
     """Of the aims up to a stage: the weighted miss, and what is to be pushed down."""
     miss = push = 0.0

@@ -1,9 +1,9 @@
 """Putting a candidate's values into the slots of a game's tables."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from autotune.core.arrays import Floats, Ints
+from autotune.core.bundles import Bundle
 from autotune.core.jit import inner
 from autotune.core.records import Table
 from autotune.games.kernels.tables import Odds, Rules, arrange, share_out
@@ -33,7 +33,8 @@ class Write:
     is_weight: int
 
 
-class Slots(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Slots(Bundle):
     feeds: Table[Feed]
     writes: Table[Write]
     numbers: Floats
@@ -45,7 +46,7 @@ class Slots(NamedTuple):
 @inner
 def fill(slots: Slots, rules: Rules, candidate: Ints) -> bool:
     """False if the values make no legal game."""
-    weights, reweighed = slots.odds.weights, slots.shares_mouths
+    weights, reweighed = slots.odds.weights, slots.shares_mouths != 0
     for row in range(len(slots.feeds)):
         feed = slots.feeds[row]
         if candidate[feed.cell] == feed.held:

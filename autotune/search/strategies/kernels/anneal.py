@@ -7,9 +7,9 @@ give a figure, the walk stops to ask for it, and then goes on.
 
 import math
 from dataclasses import dataclass
-from typing import NamedTuple
 
-from autotune.core.arrays import Flags, Ints
+from autotune.core.arrays import Flags, Floats, Ints
+from autotune.core.bundles import Bundle
 from autotune.core.jit import hot
 from autotune.core.random import Seed, uniform
 from autotune.core.records import Table
@@ -23,6 +23,7 @@ from autotune.search.steering.kernels.score import (
     find_figures,
     miss_and_push,
 )
+from autotune.search.strategies.kernels.partners import NO_NOTE, Notes, add_partner, note_step
 
 # Where a walk stands when it returns, or is to go on.
 STEPPING, OVER, WANTS_ROOM, WANTS_EXACT, GOT_EXACT, REFUSED = range(6)
@@ -30,15 +31,18 @@ STEPPING, OVER, WANTS_ROOM, WANTS_EXACT, GOT_EXACT, REFUSED = range(6)
 
 @dataclass
 class Plan:
-    first_stage: int  # EXACT leaves compiled scoring out
-    last_stage: int
-    steps: int
-    last_stage_steps: int  # it ends after either
-    hot: float
-    cold: float
-    amount_share: float
-    pushing: int
-    may_reshape: int
+    first_stage: int = QUICK  # EXACT leaves compiled scoring out
+    last_stage: int = QUICK
+    steps: int = 0
+    last_stage_steps: int = 0  # it ends after either
+    hot: float = 1.0
+    cold: float = 1.0
+    floor: float = 1.0  # the energy is the logarithm of this and the miss
+    amount_share: float = 0.0
+    pushing: int = 1  # so that it goes on once nothing is missed
+    may_reshape: int = 0
+    partners: int = 0  # that one step may take on, one after another
+    promise: float = 1.0
 
 
 @dataclass
@@ -47,20 +51,26 @@ class Progress:
     steps: int = 0
     last_stage_steps: int = 0
     scored: int = 0
-    allowance: float = math.inf  # for the step that is being scored
-    miss: float = math.inf  # this and the next are of where it stands
+    note: int = NO_NOTE  # of the step that is being scored
+    partners: int = 0  # that it has taken on
+    allowance: float = math.inf  # for it
+    miss: float = math.inf  # this and the next are of where the walk stands
     energy: float = math.inf
     least_miss: float = math.inf
     least_push: float = math.inf
 
 
-class Walk(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Walk(Bundle):
     seed: Seed
     layout: Layout
     now: Ints
     new: Ints
     new_parts: Table[Part]  # a view of `new`
     best: Ints
+    values_now: Floats  # by aim
+    values_before: Floats  # before the step, or the partner, that is being scored
+    notes: Notes
     plan: Table[Plan]  # this and the next have one row
     progress: Table[Progress]
 
@@ -68,37 +78,32 @@ class Walk(NamedTuple):
 @hot
 def anneal(walk: Walk, steering: Steering, stop: Flags) -> int:
     """Walk on from `walk.new`, and keep the best in `walk.best`. Gives the state that it is in."""
-    plan, at = walk.plan[0], walk.progress[0]
+    plan, at, aims, notes = walk.plan[0], walk.progress[0], steering.aims, walk.notes
     while True:
         if at.state == STEPPING and at.scored:
-            done = max(
-                at.steps / (plan.steps + 1), at.last_stage_steps / (plan.last_stage_steps + 1)
-            )
             if stop[0] or at.steps >= plan.steps or at.last_stage_steps > plan.last_stage_steps:
                 return OVER
             at.steps += 1
-            may_reshape = plan.may_reshape != 0
+        if at.state == STEPPING and at.scored and not at.partners:
+            new, parts, may_reshape = walk.new, walk.new_parts, plan.may_reshape != 0
             if not step(
-                walk.seed,
-                walk.layout,
-                walk.now,
-                walk.new,
-                walk.new_parts,
-                plan.amount_share,
-                may_reshape,
+                walk.seed, walk.layout, walk.now, new, parts, plan.amount_share, may_reshape
             ):
                 continue
+            at.note = at.steps % len(notes.counts)
+            note_step(notes, at.note, walk.now, new)
+            for number in range(len(aims)):
+                aims[number].value = walk.values_before[number] = walk.values_now[number]
+            done = max(at.steps / plan.steps, at.last_stage_steps / (plan.last_stage_steps + 1))
             heat = plan.hot * math.exp(done * math.log(plan.cold / plan.hot))
             at.allowance = -heat * math.log(1 - uniform(walk.seed))
-        miss, push = math.inf, 0.0
+        miss, push, scored = math.inf, 0.0, at.state == GOT_EXACT
         if at.state == GOT_EXACT:
-            miss, push = miss_and_push(steering.aims, EXACT)
+            miss, push = miss_and_push(aims, EXACT)
         elif at.state != REFUSED:
+            gate = (plan.floor + at.miss) * math.exp(at.allowance) - plan.floor
             for stage in range(plan.first_stage, plan.last_stage + 1):
-                if (
-                    stage > plan.first_stage
-                    and math.log1p(miss) > math.log1p(at.miss) + at.allowance
-                ):
+                if stage > plan.first_stage and miss > gate:
                     miss = math.inf
                     break
                 if stage == EXACT:
@@ -108,24 +113,38 @@ def anneal(walk: Walk, steering: Steering, stop: Flags) -> int:
                 if outcome == NO_ROOM:
                     at.state = WANTS_ROOM
                     return WANTS_ROOM
-                if outcome != DONE:
+                scored = outcome == DONE
+                if not scored:
                     miss = math.inf
                     break
                 at.last_stage_steps += stage == plan.last_stage and stage != QUICK
-                miss, push = miss_and_push(steering.aims, stage)
+                miss, push = miss_and_push(aims, stage)
                 miss += steering.status[0].unused
         at.state, at.scored = STEPPING, at.scored + 1
-        if (
-            miss < at.least_miss
-            or (miss == at.least_miss and push < at.least_push)
-            or at.scored == 1
-        ):
+        if at.scored == 1 or (miss, push) < (at.least_miss, at.least_push):
             at.least_miss, at.least_push = miss, push
             copy(walk.new, walk.best)
             if not miss and not plan.pushing:
                 return OVER
-        # The logarithm lets a far-off candidate move as freely as a near one.
-        energy = math.log1p(miss) + push
+        if at.note != NO_NOTE:
+            for number in range(len(aims)):
+                effect = aims[number].value - walk.values_before[number]
+                scored = scored and abs(effect) < math.inf
+                notes.effects[number, at.note], walk.values_before[number] = (
+                    effect,
+                    aims[number].value,
+                )
+            notes.counts[at.note] *= scored
+        energy, partners = math.log(plan.floor + miss) + push, at.partners
+        at.partners = 0
         if energy <= at.energy + at.allowance:
             at.miss, at.energy = miss, energy
             copy(walk.new, walk.now)
+            for number in range(len(aims)):
+                walk.values_now[number] = aims[number].value
+        elif scored and partners < plan.partners:
+            below, layout = at.miss * plan.promise, walk.layout
+            at.note = add_partner(
+                notes, aims, plan.last_stage, below, layout, walk.new, walk.new_parts
+            )
+            at.partners = partners + 1 if at.note != NO_NOTE else 0

@@ -3,7 +3,6 @@
 import math
 import shutil
 from contextlib import closing
-from dataclasses import replace
 from fractions import Fraction
 from functools import cache
 from pathlib import Path
@@ -12,18 +11,19 @@ import numpy as np
 import optuna
 import pandas as pd
 import pytest
-from autotune.search.played.problem import read_model_problem
-from autotune.search.played.run import ModelRun
 from optuna.storages.journal import JournalFileBackend
 
 import autotune
+from autotune.core import clock
 from autotune.core.files import parse_toml
-from autotune.search import clock
-from autotune.search.run import Options
+from autotune.search.collection import Collection
+from autotune.search.model_problem import read_model_problem
+from autotune.search.run import Run
+from autotune.search.strategies.racing import Racing
 from autotune.simulator.python.history import counts, refinements
 from autotune.simulator.python.sampling import blocks
-from autotune.simulator.python.sums import tally_of
-from autotune.simulator.python.workers import Players
+from autotune.simulator.python.sums import sums_of
+from autotune.simulator.python.workers import Workers
 from autotune.study.folder import open_study, read_study
 from autotune.tuning import quiet_optuna
 from tests.helpers import CONFIGS, close, files_in, metrics, write
@@ -112,11 +112,12 @@ def test_met_is_false_in_no_more_than_5_of_100_runs(reachable):
     path = model(BOARD, f"{text}\nrun = {{boards = 1, games = {games}}}")
     problem = read_model_problem(parse_toml(path.read_text(), path), str(path))
     claims = []
-    with closing(Players(problem.game.source, 1)) as players, quiet_optuna():
+    with closing(Workers(problem.game.source, 1)) as workers, quiet_optuna():
         for seed in range(100):
             with open_study(Path(str(seed)), problem.copies(), []) as study, clock.running(60) as t:
-                run = ModelRun(replace(problem, seed=seed), study, Options(60), t, players)
-                run.search(lambda progress: None)
+                seeded = problem.with_settings(seed=seed)
+                racing = Racing(seeded, Collection([], problem.objective, 1), t, workers)
+                list(Run(seeded, racing, study, t).trials(60))
             claims += [exact_moves(trial.params["chance"]) for trial in study.trials if trial.met]
     assert sum(not low <= moves <= high for moves in claims) <= 5
     assert len(claims) >= 90 * reachable
@@ -267,20 +268,20 @@ def test_refinement_of_a_score_history():
     assert refinements(counts([0, 0, 1, 1])) == {"scoring_refinement": 0.25}
 
 
-def test_tallies_merge_to_the_figures_of_all_the_games():
+def test_sums_merge_to_the_figures_of_all_the_games():
     values = np.random.default_rng(1).integers(0, 9, 5000) + 10**9
-    parts = [tally_of({"x": values[b.start : b.stop]}, len(b)) for b in blocks(0, 5000)]
+    parts = [sums_of({"x": values[b.start : b.stop]}, len(b)) for b in blocks(0, 5000)]
     found = sum(parts[1:], parts[0]).estimates(lambda means: {}, 2)["x"]
     mean = Fraction(int(values.sum()), 5000)
     error = math.sqrt(sum((int(value) - mean) ** 2 for value in values) / 4999 / 5000)
-    assert (found.value, found.high - found.value) == close((float(mean), 2 * error), 1e-5)
+    assert (found.value, found.interval.high - found.value) == close((float(mean), 2 * error), 1e-5)
 
 
 def test_the_interval_of_a_derived_figure_covers_the_truth():
     rng, hits = np.random.default_rng(1), 0
     for _ in range(400):
         length = rng.poisson(30, 200)
-        tally = tally_of({"attempts": length, "lead_changes": rng.binomial(length, 0.2)}, 200)
-        found = tally.estimates(refinements, 1.96)["refinement"]
-        hits += found.low <= 6**0.5 / 30 <= found.high
+        sums = sums_of({"attempts": length, "lead_changes": rng.binomial(length, 0.2)}, 200)
+        found = sums.estimates(refinements, 1.96)["refinement"]
+        hits += found.interval.low <= 6**0.5 / 30 <= found.interval.high
     assert 366 <= hits <= 392  # 380, give or take three standard errors

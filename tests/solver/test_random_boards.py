@@ -6,12 +6,11 @@ from random import Random
 
 import numpy as np
 import pytest
-from autotune.solver.kernels.play import LAST_STATE
-from autotune.solver.play import play_alone
 from scipy.stats import chisquare
 
 import autotune
 from autotune.report.simulation import simulate
+from autotune.simulator.play import play_alone
 from tests.helpers import close, game, metrics
 from tests.plain import PlainBoard, random_board
 
@@ -107,7 +106,8 @@ def test_the_intervals_of_simulate_cover_about_95_percent():
         document, _ = board_without_a_trap(seed)
         document["money"]["on_bankrupt"] = ["out", "restart", "pay_what_you_can"][seed % 3]
         result = simulate(game(document), 4000, seed, moves=None if seed % 4 else 9)
-        for name, (_, low, high) in result.sampled.items():
+        for name, estimate in result.sampled.items():
+            low, high = estimate.interval
             if low < high and 1e-3 < abs(result.exact[name]) != 1:
                 covered.append(low <= result.exact[name] <= high)
     assert len(covered) > 150
@@ -148,5 +148,5 @@ def test_rare_rolls_come_up_as_often_as_they_should_on_any_number_of_cores(squar
     chain = game({"board": {"squares": squares}, "die": die}).chain
     alone, shared = (play_alone(chain, games, 1, 1, jobs) for jobs in (1, 3))
     assert (alone == shared).all()
-    seen = np.bincount(chain.place[alone[:, LAST_STATE]])[2:]
+    seen = np.bincount(chain.place[alone["last"]])[2:]
     assert chisquare(seen, weights * games / weights.sum()).pvalue > 0.001

@@ -14,10 +14,10 @@ from autotune.core.section import Section
 from autotune.formats.dice import read_roll
 from autotune.formats.load import read_game
 from autotune.metrics.registry import DEFINITIONS
-from autotune.search.problem import read_problem
+from autotune.search.game_problem import read_problem
 from autotune.search.spaces.ranges import read_range
+from tests.formats.test_matrix import FORMS
 from tests.helpers import CONFIGS, GAMES, REFERENCE
-from tests.test_matrix import FORMS
 
 
 def read(path):
@@ -141,7 +141,12 @@ def test_games(case):
 @given(mutated(GOALS))
 def test_goals(case):
     with suppress(autotune.InputError):
-        assert read_problem(case[0], "goal.toml", autotune.load_game(CONFIGS / case[1])).seconds > 0
+        assert (
+            read_problem(
+                case[0], "goal.toml", autotune.load_game(CONFIGS / case[1])
+            ).settings.seconds
+            > 0
+        )
 
 
 @given(

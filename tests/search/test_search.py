@@ -11,6 +11,8 @@ import autotune
 from tests.helpers import CONFIGS, GAMES, ROOT, close, files_in, goal, metrics
 from tests.plain import PlainBoard
 
+PROBLEMS = ROOT / "benchmarks" / "problems"
+
 
 def stored(folder):
     storage = optuna.storages.JournalStorage(JournalFileBackend(f"{folder}/optuna.journal"))
@@ -54,11 +56,12 @@ def test_the_default_goal_is_met_by_ten_different_boards(cli):
 
 
 @pytest.mark.parametrize(
-    ("name", "seed"), list(product(["thesis", "tight", "playable", "chutes"], range(1, 6)))
+    ("name", "seed"),
+    list(product(sorted(path.stem for path in PROBLEMS.glob("*.toml")), range(1, 11))),
 )
 def test_each_benchmark_problem_is_met(name, seed):
-    source = ROOT / "benchmarks" / "problems" / f"{name}.toml"
-    text = source.read_text().partition("\n")[2] + "[run]\nboards = 1"
+    source = PROBLEMS / f"{name}.toml"
+    text = source.read_text().replace("game =", "# game =") + "[run]\nboards = 1"
     assert autotune.tune(goal(text, source.parent / read(source)["game"]), seed=seed).met
 
 
@@ -69,8 +72,7 @@ def test_a_seed_gives_the_same_boards_on_any_number_of_cores():
     assert Path("a/trials.csv").read_text() == Path("b/trials.csv").read_text()
 
 
-def test_processes_give_the_same_boards_as_one_core(monkeypatch):
-    monkeypatch.setattr("autotune.search.workers._ALONE", 0)
+def test_varied_values_give_the_same_boards_on_two_cores_as_on_one():
     for out, jobs in (("a", 1), ("b", 2)):
         autotune.tune(CONFIGS / "weather.toml", out=out, jobs=jobs)
     assert Path("a/trials.csv").read_text() == Path("b/trials.csv").read_text()
@@ -172,7 +174,7 @@ def test_the_best_meets_the_bounds_though_another_goes_further():
 
 
 def test_annealing_reaches_the_optimum_that_brute_force_finds(monkeypatch):
-    monkeypatch.setattr("autotune.search.board_run._MOST_LISTED", 1)
+    monkeypatch.setattr("autotune.search.strategies.choose._MOST_LISTED", 1)
     board = {"board": {"squares": 30}, "die": {"faces": [1, 2, 3]}}
     ladders = [
         {"from": at, "to": at + n} for at in range(2, 30) for n in (4, 5, 6, 7) if at + n < 30

@@ -1,0 +1,135 @@
+"""Bundles of arrays and whole numbers, which compiled code is handed as one pointer.
+
+Numba passes a tuple word by word, and the search's tables come to some 600 words. That would double
+the time to compile it, and cost more in each call than the call's own work.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from functools import cache, cached_property
+from typing import Any, cast
+
+import numba
+import numpy as np
+from llvmlite import ir
+from numba.core import extending, types
+from numba.core.typing.templates import AttributeTemplate
+from numba.np.arrayobj import populate_array
+
+from autotune.core.arrays import Ints
+
+Compiler = Any  # one of numba's own objects, which have no types to check against
+_WORD = ir.IntType(64)
+_Kind = tuple[np.dtype[np.generic], int] | types.Type  # an array's is its dtype and dimensions
+
+
+@dataclass(frozen=True, eq=False)
+class Bundle:
+    """A frozen dataclass of contiguous arrays, whole numbers and other bundles."""
+
+    @cached_property
+    def _words(self) -> Ints:
+        """A number, or a bundle's address; or an array's address and then its shape."""
+        words: list[int] = []
+        for name in _names(type(self)):
+            value = getattr(self, name)
+            if isinstance(value, np.ndarray):
+                assert value.flags.c_contiguous, name
+                words += (value.ctypes.data, *value.shape)
+            else:
+                words.append(value._address if isinstance(value, Bundle) else value)
+        return np.array(words, np.int64)
+
+    @cached_property
+    def _address(self) -> int:
+        return self._words.ctypes.data
+
+    @cached_property
+    def _numba_type_(self) -> "_BundleType":
+        values = (getattr(self, name) for name in _names(type(self)))
+        kinds = (
+            (v.dtype, v.ndim)
+            if isinstance(v, np.ndarray)
+            else getattr(v, "_numba_type_", types.int64)
+            for v in values
+        )
+        return _type_of(type(self), *kinds)
+
+
+class _BundleType(types.Type):  # type: ignore[misc]
+    def __init__(self, name: str, members: Sequence[tuple[str, types.Type]]) -> None:
+        self.members = tuple(members)
+        super().__init__(name)
+
+    @property
+    def key(self) -> object:
+        return self.name, self.members
+
+
+@cache
+def _names(kind: type[Bundle]) -> list[str]:
+    return [field.name for field in fields(kind)]
+
+
+@cache
+def _type_of(kind: type[Bundle], *kinds: _Kind) -> _BundleType:
+    members = [
+        types.Array(numba.from_dtype(one[0]), one[1], "C") if isinstance(one, tuple) else one
+        for one in kinds
+    ]
+    return _BundleType(
+        f"{kind.__module__}.{kind.__name__}", list(zip(_names(kind), members, strict=True))
+    )
+
+
+@extending.register_model(_BundleType)
+class _Model(extending.models.PrimitiveModel):  # type: ignore[misc]
+    def __init__(self, manager: Compiler, kind: _BundleType) -> None:
+        super().__init__(manager, kind, _WORD.as_pointer())
+
+
+@extending.infer_getattr
+class _Members(AttributeTemplate):  # type: ignore[misc]
+    key = _BundleType
+
+    def generic_resolve(self, kind: _BundleType, name: str) -> types.Type:
+        return dict(kind.members).get(name)
+
+
+def _unbox(kind: _BundleType, bundle: Compiler, c: Compiler) -> Compiler:
+    address = c.pyapi.object_getattr_string(bundle, "_address")
+    pointer = c.builder.bitcast(c.pyapi.long_as_voidptr(address), _WORD.as_pointer())
+    c.pyapi.decref(address)
+    return extending.NativeValue(pointer)
+
+
+def _member(
+    context: Compiler, builder: Compiler, kind: _BundleType, words: Compiler, name: str
+) -> Compiler:
+    before = kind.members[: list(dict(kind.members)).index(name)]
+    first, member = (
+        sum(1 + getattr(other, "ndim", 0) for _, other in before),
+        dict(kind.members)[name],
+    )
+
+    def word(index: int) -> Compiler:
+        value = builder.load(builder.gep(words, [_WORD(first + index)]))
+        # It never changes, so a loop needn't read it again after each store.
+        value.set_metadata("invariant.load", builder.module.add_metadata([]))
+        return value
+
+    if isinstance(member, _BundleType):
+        return builder.inttoptr(word(0), _WORD.as_pointer())
+    if not isinstance(member, types.Array):
+        return word(0)
+    array, item = context.make_array(member)(context, builder), context.get_data_type(member.dtype)
+    shape, size = [word(1 + axis) for axis in range(member.ndim)], context.get_abi_sizeof(item)
+    strides = [_WORD(size)]
+    for length in shape[:0:-1]:
+        strides.insert(0, builder.mul(strides[0], length))
+    populate_array(array, builder.inttoptr(word(0), item.as_pointer()), shape, strides, size, None)
+    return cast(Compiler, array._getvalue())
+
+
+extending.unbox(_BundleType)(_unbox)
+extending.lower_getattr_generic(_BundleType)(_member)
