@@ -29,20 +29,34 @@ from autotune.search.strategies.kernels.anneal import Plan
 from autotune.search.strategies.strategy import Proposal
 from autotune.search.strategies.walker import Walker
 
-# A heat is the rise in the relative miss that a step is usually allowed. The first takes a piece
-# almost anywhere, and the last is below the narrowest bounds that designers ask for.
-HOT, WARM, MILD, COLD = 0.05, 0.003, 0.001, 0.0003
+
+class Cooling(NamedTuple):
+    """A heat is the rise in the energy, log(floor + miss) + push, that a step is usually allowed."""
+
+    floor: float
+    hot: float  # to start from a random candidate
+    warm: float  # to go on, with more goals counted
+    mild: float  # to go on, after a correction
+    cold: float  # to end with
+
+
+# With a low floor the heat is a share of the miss, so a walk cools by itself as it closes in. These
+# were the fastest over the planted goals.
+_TO_MEET = Cooling(floor=0.002, hot=0.18, warm=0.14, mild=0.14, cold=0.12)
+# A push is traded against the miss itself. The first heat takes a piece almost anywhere, and the
+# last is below the narrowest bounds that designers ask for.
+_TO_PUSH = Cooling(floor=1.0, hot=0.05, warm=0.003, mild=0.001, cold=0.0003)
 # The steps of the shortest burst. Each stage then takes a few milliseconds on a small board.
 _QUICK_STEPS, _FULL_STEPS, _EXACT_STEPS = 4_000, 1_000, 100
-_CORRECTIONS = 6
-FLOOR, POWER, DIRECT = 1.0, 0.0, False
-WIDE, PARTNERS, PROMISE = 0.02, 2, 1.0
+_HOPELESS = 4  # times fewer full steps, for a candidate that misses the quick goals
+_CORRECTIONS = 6  # rounds; a guess that is still off by then is a poor one
 _CHECKS = 10  # exact steps, where they only check on guesses or try another shape
 _PUSHING = 4  # times as long, since it can't stop at the bounds
 _PUSH_WEIGHT = 0.1  # of a pushed figure's logarithm, against the misses
 _GIVES_WAY = 0.02  # the weight of a goal that is relaxed
-_AMOUNT_SHARE = 0.3  # of the steps, where a goal is about money
-_DRAWS = 1_000
+_AMOUNT_SHARE = 0.15  # of the steps, where a goal is about money: places matter more
+_LEAST_LEAN = 1e-3  # so that no goal to push is ever ignored
+_DRAWS = 1_000  # random starts, before a burst takes it that all are illegal
 _ABOUT_MONEY = (queries.PurseEnds, queries.PurseMoves, queries.MoneyFor, queries.BankruptWithin)
 
 
@@ -93,22 +107,16 @@ class _Burst:
         self.walker = Walker(guide, names, new_seed(order.seed, order.number))
         self.aims = aims = self.walker.steering.aims
         # Each burst leans its own way among the goals to push, and so finds its own trade-off.
-        leans = np.array([random.random() ** 3 + 1e-3 if goal.push else 0 for goal in self.goals])
+        leans = np.array(
+            [random.random() ** 3 + _LEAST_LEAN if goal.push else 0 for goal in self.goals]
+        )
         self.pushes = _PUSH_WEIGHT * leans / (leans.sum() or 1) * [goal.push for goal in self.goals]
         self.weights = [_GIVES_WAY if i == order.relaxed else 1 for i in range(len(self.goals))]
-        aims["push"], aims["weight"] = (
-            self.pushes,
-            np.divide(
-                self.weights,
-                [
-                    g.scale * (min(max((g.high - g.low) / g.scale, 1e-3), WIDE) / 0.002) ** POWER
-                    for g in self.goals
-                ],
-            ),
-        )
-        self.length = luby(order.number) * (
-            _PUSHING if leans.any() or order.relaxed is not None else 1
-        )
+        aims["push"] = self.pushes
+        aims["weight"] = np.divide(self.weights, [goal.scale for goal in self.goals])
+        trades = leans.any() or order.relaxed is not None
+        self.cooling = _TO_PUSH if trades else _TO_MEET
+        self.length = luby(order.number) * (_PUSHING if trades else 1)
         self.solved: dict[Candidate, Evaluation | None] = {}
         formulas = [metric.formula for metric in self.problem.metrics_on(guide.shape.game)]
         self._about_money = [
@@ -124,9 +132,9 @@ class _Burst:
         leeway = self.guide.shape.layout.leeway
         movable = (leeway["amounts"] > 1) | (np.arange(len(leeway)) < self.guide.pieces)
         steered = bool((stages < EXACT).any() and (movable & (leeway["reshapes"] == 0)).any())
-        heat, steps = HOT, _EXACT_STEPS * bool((stages == EXACT).any() or not steered)
+        heat, steps = self.cooling.hot, _EXACT_STEPS * bool((stages == EXACT).any() or not steered)
         if steered:
-            candidate, heat = self._steer(candidate, guessed), WARM
+            candidate, heat = self._steer(candidate, guessed), self.cooling.warm
             if (guessed & (self.pushes != 0)).any():
                 steps = max(steps, _CHECKS)
         may_reshape = bool((movable & (leeway["reshapes"] != 0)).any())
@@ -143,17 +151,13 @@ class _Burst:
 
     def _steer(self, candidate: Candidate, guessed: np.ndarray) -> Candidate:
         walker, aims, stop = self.walker, self.aims, self.clock.flag
-        direct = DIRECT and not self.guide.is_low_rank and (aims["stage"] == FULL).any()
-        candidate, miss = walker.walk(
-            candidate, self._plan(FULL if direct else QUICK, HOT, _QUICK_STEPS), stop
-        )
+        cooling = self.cooling
+        candidate, miss = walker.walk(candidate, self._plan(QUICK, cooling.hot), stop)
         if not (aims["stage"] == FULL).any():
             return candidate
-        # A candidate that misses the quick goals is worth little of the other stages' time.
-        heat = WARM if (aims["stage"] == QUICK).any() else HOT
-        candidate, miss = walker.walk(
-            candidate, self._plan(FULL, heat, _FULL_STEPS // (4 if miss else 1)), stop
-        )
+        heat = cooling.warm if (aims["stage"] == QUICK).any() else cooling.hot
+        steps = _FULL_STEPS // (_HOPELESS if miss else 1)
+        candidate, miss = walker.walk(candidate, self._plan(FULL, heat, steps), stop)
         for number in range(_CORRECTIONS * self.length if guessed.any() else 0):
             if (miss and number) or self._is_done(candidate):
                 break
@@ -163,10 +167,8 @@ class _Burst:
             aims["correction"] += np.where(
                 guessed, np.nan_to_num(exact - rough, posinf=0, neginf=0), 0
             )
-            before, (candidate, miss) = (
-                candidate,
-                walker.walk(candidate, self._plan(FULL, MILD, _FULL_STEPS), stop),
-            )
+            before, plan = candidate, self._plan(FULL, cooling.mild, _FULL_STEPS)
+            candidate, miss = walker.walk(candidate, plan, stop)
             if candidate == before:
                 break
         self._exact(candidate)
@@ -180,13 +182,11 @@ class _Burst:
             steps=_QUICK_STEPS * self.length,
             last_stage_steps=steps * self.length,
             hot=heat,
-            cold=COLD,
+            cold=self.cooling.cold,
             amount_share=_AMOUNT_SHARE * bool((counting & self._about_money).any()),
             pushing=bool(self.pushes[counting].any()),
             may_reshape=0,
-            floor=FLOOR,
-            partners=PARTNERS,
-            promise=PROMISE,
+            floor=self.cooling.floor,
         )
 
     def _exact(self, candidate: Candidate) -> list[float] | None:

@@ -1,11 +1,12 @@
 """Where bursts run: threads or a cluster. Results come in order, whichever it is."""
 
 import pickle
+import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from functools import lru_cache
-from itertools import islice
+from itertools import chain, islice
 from typing import cast
 
 from autotune.core.clock import Clock, running
@@ -22,6 +23,7 @@ _LOOK_UP = 0.05  # seconds between two looks at the clock, while a result is awa
 # Bursts in line for each thread: they differ in length, and a long one must not idle the others.
 _AHEAD, _AHEAD_ON_A_CLUSTER = 16, 4
 _AT_FIRST = 0.05  # seconds in which none wait in line, as the first board may be all that is wanted
+_HEAD_START = 0.005  # seconds of the first burst, which are mostly Python, and slowed by company
 
 
 @lru_cache(maxsize=2)
@@ -77,11 +79,18 @@ def run_bursts(
     elif cores.jobs == 1:
         yield from (bursts.burst(order, clock) for order in orders)
     else:
+        first = next(orders)
+
+        def burst(order: Order) -> Found:
+            if order != first and (early := _HEAD_START - clock.elapsed) > 0:
+                time.sleep(early)
+            return bursts.burst(order, clock)
+
         with ThreadPoolExecutor(cores.jobs) as threads:
             try:
                 yield from _in_order(
-                    lambda order: threads.submit(bursts.burst, order, clock),
-                    orders,
+                    lambda order: threads.submit(burst, order),
+                    chain([first], orders),
                     lambda: cores.jobs * (1 if clock.elapsed < _AT_FIRST else _AHEAD),
                     lambda: False,
                 )

@@ -21,7 +21,7 @@ from autotune.search.strategies.kernels.anneal import Plan, Progress, Walk
 from autotune.search.strategies.kernels.partners import new_notes
 
 _ENDLESS = 1e9  # a rough figure above it comes from the players who walk away from a trap
-_NOTES = 256
+_NOTES = 256  # steps remembered; more take longer to look through, and go stale
 _NEVER = np.zeros(1, np.bool_)
 # A candidate's figures by goal, with NaN for no value; or None if it is illegal.
 Exact = Callable[[Candidate], Sequence[float] | None]

@@ -27,6 +27,8 @@ from autotune.search.strategies.kernels.partners import NO_NOTE, Notes, add_part
 
 # Where a walk stands when it returns, or is to go on.
 STEPPING, OVER, WANTS_ROOM, WANTS_EXACT, GOT_EXACT, REFUSED = range(6)
+_MOST_PARTNERS = 3  # that one step may take on, one after another; a fourth gains nothing
+_PROMISE = 1.5  # times the present miss, which a partner must be foreseen to stay below
 
 
 @dataclass
@@ -41,8 +43,6 @@ class Plan:
     amount_share: float = 0.0
     pushing: int = 1  # so that it goes on once nothing is missed
     may_reshape: int = 0
-    partners: int = 0  # that one step may take on, one after another
-    promise: float = 1.0
 
 
 @dataclass
@@ -142,8 +142,8 @@ def anneal(walk: Walk, steering: Steering, stop: Flags) -> int:
             copy(walk.new, walk.now)
             for number in range(len(aims)):
                 walk.values_now[number] = aims[number].value
-        elif scored and partners < plan.partners:
-            below, layout = at.miss * plan.promise, walk.layout
+        elif scored and partners < _MOST_PARTNERS:
+            below, layout = at.miss * _PROMISE, walk.layout
             at.note = add_partner(
                 notes, aims, plan.last_stage, below, layout, walk.new, walk.new_parts
             )
