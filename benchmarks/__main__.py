@@ -7,10 +7,13 @@ from importlib import import_module
 os.environ["OPENBLAS_NUM_THREADS"] = "1"  # one core each, for us and for the peers
 
 PARTS = {
-    "solving": ("scoring", "bankruptcy", "distribution", "playing", "vectors"),
-    "searching": ("searching", "cores"),
+    "solving": ("scoring", "bankruptcy", "fractions", "playing", "vectors"),
+    "searching": ("searching", "samplers", "cores"),
+    "release": ("release",),
+    "synthesis": ("synthesis",),
     "planted": ("planted",),
     "commands": ("start_up", "growth"),
+    "stopping": ("stopping",),
     "models": ("computing", "words"),
     "surviving": ("kills", "coordinator"),
 }

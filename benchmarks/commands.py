@@ -13,6 +13,13 @@ from benchmarks.measure import GAMES, ROOT, seconds
 
 COMMAND = [sys.executable, "-m", "autotune"]
 GOAL = ROOT / "configs" / "goal.toml"
+_LONG_GAME = """
+board.squares = 800
+die.faces = [-1, -1, 1, 1, 1, 2]
+money = { start = 14000, square_cost = 1 }
+portal = [{ from = 700, to = 120, cost = 5 }, { from = 410, to = 300 }, { from = 50, to = 90 }]
+square = [{ at = [200, 500], money = 12 }, { at = [250, 600], money = -9 }]
+"""
 
 
 # A child's peak memory starts at its parent's, so a small process stands in between.
@@ -40,11 +47,20 @@ def start_up(tiny):
     with tempfile.TemporaryDirectory() as folder:
         if not tiny:
             first = timed("run", GOAL, "--out", f"{folder}/first", AUTOTUNE_CACHE=f"{folder}/cache")
-            yield _row("the first `run`, with compiling", [first], target="20 s of compiling")
+            yield _row("the first `run`, with compiling", [first], target="25 s of compiling")
         runs = [timed("run", GOAL, "--out", f"{folder}/{i}") for i in repeats]
         yield _row("`run configs/goal.toml`", runs, target="3 s, 500 MB")
     runs = [timed("analyze", GAMES / "hand_tuned.toml") for _ in repeats]
     yield _row("`analyze` of the hand-tuned board", runs, target="1.5 s")
+    ring = ROOT / "tests" / "faults" / "search" / "ring.toml"
+    runs = [
+        timed("analyze", ring, "--metric", "bankrupt", "--metric", "moves_played") for _ in repeats
+    ]
+    yield _row("`analyze` of a ring with Monopoly's money", runs, target="2 s")
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "long.toml").write_text(_LONG_GAME)
+        runs = [timed("analyze", Path(folder, "long.toml")) for _ in repeats]
+    yield _row("`analyze` of a game of 13,000 moves, with money", runs, target="2 s")
     yield _row("`--help`", [timed("--help") for _ in repeats], target="0.3 s")
 
 

@@ -18,7 +18,8 @@ from autotune.tuning import load_problem, quiet_optuna
 
 ROOT = Path(__file__).parent.parent
 GAMES, PROBLEMS = ROOT / "configs" / "games", ROOT / "benchmarks" / "problems"
-NAMES = ("thesis", "tight", "playable", "chutes")
+ON_THE_TRACK = ("thesis", "tight", "playable", "chutes")
+NAMES = (*ON_THE_TRACK, "bag", "family", "geese", "laps", "manor", "table")
 
 
 def best_time(work, budget):
@@ -63,7 +64,7 @@ def out_of_reach():
     return read_problem(problem.document, "", problem.game)
 
 
-def search(problem, jobs=1, trials=None, cluster=None):
+def search(problem, jobs=1, trials=None, cluster=None, each=lambda trial, progress: None):
     """A real run into a scratch study, without the report. Gives its Progress."""
     settings = problem.settings
     with (
@@ -75,6 +76,6 @@ def search(problem, jobs=1, trials=None, cluster=None):
     ):
         strategy = begin(Collection([], problem.objective, settings.boards), clock)
         run = Run(problem, strategy, study, clock)
-        for _ in run.trials(trials):
-            pass
+        for trial in run.trials(trials):
+            each(trial, run.progress)
     return run.progress

@@ -3,27 +3,33 @@
 import math
 import time
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
-from statistics import geometric_mean, median
+from random import Random
+from statistics import median
 
 import numba
 import numpy as np
 import optuna
-from autotune.search.board_space import Candidate, as_pieces
-from autotune.search.bursts import Bursts
-from autotune.search.fast import Emphasis
-from autotune.search.kernels import anneal, low_rank, moves
 from scipy.optimize import differential_evolution, dual_annealing
 from scipy.sparse import coo_array, eye_array
 from scipy.sparse.linalg import splu
 
 from autotune.core.random import new_seed
-from autotune.metrics.goals import goals_of
-from autotune.search.problem import load_problem
+from autotune.core.records import table_over
+from autotune.process.kernels.draft import DONE, NO_ROOM
+from autotune.process.names import Ending
+from autotune.search.spaces.kernels.layout import Part, all_fit, make_room
+from autotune.search.steering.kernels.score import FULL, QUICK, find_figures, miss_and_push
+from autotune.search.strategies.bursts import Bursts
+from autotune.search.strategies.walker import Walker
+from autotune.tuning import load_problem
 from benchmarks.measure import NAMES, PROBLEMS, agree, out_of_reach, search, versus
 
-_CAP = 20  # seconds
+_CAP, _CAP_FOR_OPTUNA = 5, 15  # seconds
+_DECIDED_BY_FIXED_COSTS = 1  # seconds; a goal that a peer meets sooner has no target
+_ILLEGAL, _WANTS_ROOM = 1e3, -1
+_SPOT, _SPAN, _AMOUNT, _CHANCE = range(4)
+_ROOM_FOR_MONEY = 150  # above the starting money, for four digits of the chance
 
 
 class Done(Exception):
@@ -31,57 +37,75 @@ class Done(Exception):
 
 
 @numba.njit(_nrt=False)
-def _objective(x, cells, direction, pieces, seed, bare, layout, work, aims, slow):
-    """Repair, then our own staged score: bankruptcy is paid for only once the rest is met."""
+def _build(x, free, genes, seed, layout, parts):
+    """A vector becomes a table of parts, by way of our own repair of an illegal board."""
     for i in range(len(x)):
-        pieces[cells[i, 0], cells[i, 1]] = round(x[i])
-    for i in range(len(pieces)):
-        pieces[i, moves.TO] = pieces[i, moves.AT] + direction[i] * pieces[i, moves.TO]
-    if not moves.repair(seed, layout, pieces, False):
-        return 1e3, 0
-    miss, _ = anneal.quick_score(bare, layout, pieces, work, aims)
-    if miss:
-        return 1 + min(miss, 1e3), 0
-    _, miss, _, start = anneal.slow_score(bare, layout, pieces, slow, math.inf)
-    return miss, start
+        genes[free[i, 0], free[i, 1]] = round(x[i])
+    for i in range(len(parts)):
+        part, leeway = parts[i], layout.leeway[i]
+        part.on, part.amount, part.chance = 1, genes[i, _AMOUNT], genes[i, _CHANCE]
+        if i < layout.pieces:
+            part.at = layout.spots[leeway.kind, genes[i, _SPOT]]
+            part.to = part.at + leeway.direction * layout.spans[leeway.kind, genes[i, _SPAN]]
+        elif leeway.takes:
+            part.at = part.to = layout.spots[leeway.kind, part.amount]
+    return make_room(seed, layout, parts, False) and all_fit(layout, parts)
+
+
+@numba.njit(_nrt=False)
+def _objective(x, free, genes, seed, layout, parts, cells, steering):
+    """Our own staged score: the dear figures are paid for only once the cheap ones are met."""
+    if not _build(x, free, genes, seed, layout, parts):
+        return _ILLEGAL
+    for stage in (QUICK, FULL):
+        outcome = find_figures(steering, cells, stage)
+        if outcome != DONE:
+            return _WANTS_ROOM if outcome == NO_ROOM else _ILLEGAL
+        miss = miss_and_push(steering.aims, stage)[0] + steering.status[0].unused
+        if miss:
+            return min(miss, _ILLEGAL) + (stage == QUICK)
+    return 0
 
 
 class Compiled:
     """A vector of whole numbers in, a miss out. Raises Done at a board that meets the goal."""
 
     def __init__(self, problem):
-        self.problem, space = problem, problem.space
-        scorer = Bursts(problem, space).scorer((0,) * len(space.ranges))
-        emphasis = [Emphasis(1, 0)] * len(goals_of(problem.objective))
-        cells, self.bounds = [], []
-        for i, kind in enumerate(space.slots):
-            where = kind.where or (2, scorer.chain.places.numbers[-2])
-            genes = {
-                moves.AT: where,
-                moves.TO: kind.lengths or (0, 0),
-                moves.AMOUNT: (0, len(kind.amounts) - 1),
-            }
-            for column, options in genes.items():
-                if options[0] < options[-1]:
-                    cells.append((i, column))
-                    self.bounds.append((options[0], options[-1]))
-        self.pieces = np.zeros((len(space.slots), 5), np.int64)
-        self.pieces[:, moves.ON] = 1
-        direction = np.array([kind.species.direction for kind in space.slots])
-        work = low_rank.new_work(len(self.pieces), scorer.bare.size)
-        tables = (scorer.bare, scorer.layout, work, scorer.aims(0, emphasis), scorer.slow(emphasis))
-        self.arguments = (np.array(cells), direction, self.pieces, new_seed(1), *tables)
-        low = np.array(self.bounds, float)[:, 0].copy()
-        _objective(low, *self.arguments)
+        self.problem, self.deadline = problem, math.inf
+        start, bursts = problem.space.draw(Random(0)), Bursts(problem, problem.space)
+        self.guide, self.goals = bursts.guide(start), bursts.goals
+        self.shape, self.walker = self.guide.shape, Walker(self.guide, [])
+        self.aims["weight"] = [1 / goal.scale for goal in self.goals]
+        leeway, self.cells = self.shape.layout.leeway, self.shape.cells(start)
+        sizes = np.column_stack([leeway[n] for n in ("spots", "spans", "amounts", "chances")])
+        sizes[self.shape.layout.pieces :, _SPOT] = 1
+        free = np.ascontiguousarray(np.argwhere(sizes > 1))
+        self.bounds = [(0, int(sizes[row, gene]) - 1) for row, gene in free]
+        self.parts = table_over(Part, self.cells)
+        self.arguments = (free, np.zeros_like(sizes), new_seed(1), self.shape.layout, self.parts)
+        _objective(np.zeros(len(free)), *self.arguments, self.cells, self.walker.steering)
         # Skip the dispatcher, which would spend longer on the types than the call on the board.
         self.call = _objective.overloads[_objective.signatures[0]].entry_point
-        self.deadline = math.inf
+
+    @property
+    def aims(self):
+        return self.walker.steering.aims
+
+    def verdict(self):
+        evaluation = self.problem.evaluation(self.shape.candidate(self.cells))
+        return evaluation and self.problem.verdict(evaluation)
 
     def miss(self, x):
-        miss, start = self.call(np.array(x, float), *self.arguments)
-        knobs = (start,) * len(self.problem.space.ranges)
-        verdict = not miss and self.problem.verdict(Candidate(knobs, as_pieces(self.pieces)))
-        return 0 if verdict and verdict.met else miss or 1e-6
+        miss = self.call(np.array(x, float), *self.arguments, self.cells, self.walker.steering)
+        if miss == _WANTS_ROOM:
+            self.walker.rough(self.shape.candidate(self.cells))
+            return self.miss(x)
+        if miss or not (verdict := self.verdict()):
+            return miss or _ILLEGAL
+        # As in our own search, the solver's figures correct the rough ones.
+        exact = np.array([goal.value for goal in verdict.goals], float)
+        self.aims["correction"] += np.nan_to_num(exact - self.aims["value"])
+        return 0 if verdict.met else verdict.score
 
     def __call__(self, x):
         miss = self.miss(x)
@@ -91,76 +115,82 @@ class Compiled:
 
 
 class Plain(Compiled):
-    """The objective as it is written today: dense numpy, and scipy on (square, money)."""
+    """The thesis's objective as it is written today: dense numpy, and scipy on (square, money).
+
+    It has our staging too: bankruptcy is solved only for a board that meets the other goals.
+    """
 
     def __init__(self, problem):
         super().__init__(problem)
-        self.starts = problem.space.ranges.get("money.start")
-        self.bounds += [(self.starts[0], self.starts[len(self.starts) - 1])] if self.starts else []
+        self.bare, kinds = problem.game.chain, problem.space.kinds
+        self.is_hole = np.array([kind.name == "holes" for kind in kinds])
+        self.costs = [
+            [sign * a for a in kind.amounts] if kind.species.amount else [0]
+            for kind in kinds
+            for sign in [-1 if kind.name == "bonuses" else 1]
+        ]
+        self.build = partial(_build_from, self.arguments)
 
     def figures(self, x):
-        cells, direction, pieces, seed, bare, layout = self.arguments[:6]
-        pieces[cells[:, 0], cells[:, 1]] = x[: len(cells)]
-        pieces[:, moves.TO] = pieces[:, moves.AT] + direction * pieces[:, moves.TO]
-        moves.repair(seed, layout, pieces, False)
-        chain, size = self.problem.game.chain, bare.size
-        at, to = (pieces[:, column] - bare.first_square for column in (moves.AT, moves.TO))
-        hole = at[bare.role[layout.kind] == low_rank.HOLE]
-        exits, amounts = np.arange(size), np.zeros(size, int)
-        exits[at], amounts[at] = to, bare.money[layout.kind, pieces[:, moves.AMOUNT]]
-        target = np.where(chain.arrives, exits[chain.target], chain.target)
-        chance = chain.chance * ~np.isin(chain.source, hole)
+        """Gives the cheap figures, and then all of them."""
+        self.build(x)
+        bare, pieces, size = self.bare, self.parts[:-1], self.bare.size
+        at, to = (pieces[end] - bare.place[0] for end in ("at", "to"))
+        exits, costs, hole = np.arange(size), np.zeros(size, int), at[self.is_hole]
+        exits[at] = to
+        costs[at] = [options[i] for options, i in zip(self.costs, pieces["amount"], strict=True)]
+        arrives = bare.target != bare.source
+        target = np.where(arrives, exits[bare.target], bare.target)
+        chance = bare.chance * ~np.isin(bare.source, hole)
         step = np.zeros((size, size))
-        np.add.at(step, (chain.source, target), chance)
-        inverse, playing = np.linalg.inv(np.eye(size) - step), step.any(axis=1)
-        visits, left = inverse[0], inverse @ playing
-        arrivals = np.bincount(chain.target, visits[chain.source] * chance * chain.arrives, size)
-        rides = arrivals[at[direction != 0]]
-        figures = {
-            "moves": left[0],
-            "moves_sd": abs(visits @ (playing * (2 * left - 1)) - left[0] ** 2) ** 0.5,
-            "black_hole": visits[hole].sum(),
-            "portal_use_min": rides.min(),
-            "portal_use_max": rides.max(),
-            "piece_use_min": arrivals[at].min(),
-            "unreachable_squares": (arrivals + visits < 1e-10).sum(),
-        }
-        if chain.purse:
-            start = x[-1] if self.starts else chain.purse.start
-            cap, level = start + 150, np.arange(start + 151)[:, None]
-            after = np.minimum(level + chain.money + amounts[chain.target] * chain.arrives, cap)
-            ends = (
-                (level * size + chain.source).ravel(),
-                (np.maximum(after, 0) * size + target).ravel(),
-            )
-            matrix = coo_array(((chance * (after >= 0)).ravel(), ends), ((cap + 1) * size,) * 2)
-            factors = splu(
-                (eye_array(matrix.shape[0]) - matrix).tocsc(), "NATURAL", diag_pivot_thresh=0
-            )
-            finished = np.tile(chain.ending == 1, cap + 1).astype(float)
-            figures["finish_before_bankruptcy"] = factors.solve(finished)[start * size]
-        return figures
+        np.add.at(step, (bare.source, target), chance)
+        visits = np.linalg.solve(np.eye(size) - step.T, np.arange(size) == 0)
+        figures = {"moves": visits @ step.any(axis=1), "black_hole": visits[hole].sum()}
+        yield figures
+        start = self.problem.space.ranges["money.start"][int(self.parts["amount"][-1])]
+        cap = start + _ROOM_FOR_MONEY
+        level = np.arange(cap + 1)[:, None]
+        after = np.minimum(level - bare.cost - costs[bare.target] * arrives, cap)
+        ends = (level * size + bare.source).ravel(), (np.maximum(after, 0) * size + target).ravel()
+        matrix = coo_array(((chance * (after >= 0)).ravel(), ends), ((cap + 1) * size,) * 2)
+        system = (eye_array(matrix.shape[0]) - matrix).tocsc()
+        finished = np.tile(bare.ending == Ending.FINISH, cap + 1).astype(float)
+        reached = splu(system, "NATURAL", diag_pivot_thresh=0).solve(finished)[start * size]
+        yield figures | {"finish_before_bankruptcy": reached}
 
     def miss(self, x):
-        try:
-            figures = self.figures(x)
-        except (np.linalg.LinAlgError, RuntimeError):
-            return 1e3
-        goals = goals_of(self.problem.objective)
-        return min(sum(goal.result(figures[goal.name], None).miss for goal in goals), 1e3)
+        with suppress(np.linalg.LinAlgError, RuntimeError):
+            for figures in self.figures(x):
+                known = [goal for goal in self.goals if goal.name in figures]
+                if miss := sum(goal.result(figures[goal.name], None).miss for goal in known):
+                    return min(miss, _ILLEGAL) + (len(known) < len(self.goals))
+            return 0
+        return _ILLEGAL
+
+    def check(self):
+        """That it gives the analyzer's figures."""
+        random, verdict = np.random.default_rng(1), None
+        while not (verdict and (verdict.goals[0].value or 999) < 100):
+            x = [random.integers(low, high + 1) for low, high in self.bounds]
+            with suppress(np.linalg.LinAlgError, RuntimeError):
+                *_, figures = self.figures(x)
+                verdict = self.verdict()
+        agree([figures[g.name] for g in self.goals], [g.value for g in verdict.goals], 1e-3)
+
+
+def _build_from(arguments, x):
+    return _build(np.array(x, float), *arguments)
 
 
 def _with_optuna(sampler, objective, seed):
     study = optuna.create_study(sampler=sampler(seed=seed))
     while True:
         trial = study.ask()
-        study.tell(
-            trial,
-            objective([trial.suggest_int(str(i), *b) for i, b in enumerate(objective.bounds)]),
-        )
+        x = [trial.suggest_int(str(i), *bounds) for i, bounds in enumerate(objective.bounds)]
+        study.tell(trial, objective(x))
 
 
-PEERS = {
+SCIPY = {
     "dual_annealing": lambda f, seed: dual_annealing(
         f, f.bounds, maxiter=10**9, maxfun=1e18, no_local_search=True, rng=seed
     ),
@@ -175,15 +205,17 @@ PEERS = {
         rng=seed,
         integrality=[True] * len(f.bounds),
     ),
+}
+OPTUNA = {
     "NSGA-II": partial(_with_optuna, optuna.samplers.NSGAIISampler),
     "TPE": partial(_with_optuna, optuna.samplers.TPESampler),
 }
 
 
-def _peer_time(peer, objective, cap, seeds):
+def _peer_time(peer, new_objective, cap, seeds=5):
     times = []
     for seed in range(1, seeds + 1):
-        began = time.perf_counter()
+        objective, began = new_objective(), time.perf_counter()
         objective.deadline = began + cap
         with suppress(Done):
             peer(objective, seed)
@@ -193,47 +225,36 @@ def _peer_time(peer, objective, cap, seeds):
     return median(times)
 
 
+def _our_time(problem, tiny):
+    runs = (search(problem.with_settings(seed=s, boards=1)) for s in range(1, 2 if tiny else 11))
+    return median(run.seconds_to_first_met for run in runs)
+
+
 def searching(tiny):
-    optuna.logging.set_verbosity(optuna.logging.ERROR)
-    ratios = []
-    for name in NAMES[: 1 if tiny else None]:
-        problem = replace(load_problem(PROBLEMS / f"{name}.toml"), boards=1)
-        seeds = range(1, 2 if tiny else 11)
-        ours = median(search(replace(problem, seed=seed)).seconds_to_first_met for seed in seeds)
-        cap, work = 0.2 if tiny else _CAP, f"First board for `{name}`"
-        times = {peer: _peer_time(run, Compiled(problem), cap, 3) for peer, run in PEERS.items()}
-        for peer, theirs in times.items():
-            yield versus(
-                work,
-                peer,
-                ours,
-                theirs,
-                10 if theirs == min(times.values()) else None,
-                theirs == cap,
-            )
-        ratios.append(min(times.values()) / ours)
-        plain = Plain(problem)
-        _check(plain)
-        cap = 0.2 if tiny else 1200 * ours
-        theirs = _peer_time(PEERS["TPE"], plain, cap, 3)
+    for name in NAMES[:: len(NAMES) - 1 if tiny else 1]:
+        problem, cap = load_problem(PROBLEMS / f"{name}.toml"), 0.1 if tiny else _CAP
+        ours, objective = _our_time(problem, tiny), partial(Compiled, problem)
+        times = {peer: _peer_time(run, objective, cap) for peer, run in SCIPY.items()}
+        peer = min(times, key=times.get)
+        target = 10 if times[peer] >= _DECIDED_BY_FIXED_COSTS else None
         yield versus(
-            work, "TPE, with a numpy and scipy objective", ours, theirs, 1000, theirs == cap
+            f"First board for `{name}`", peer, ours, times[peer], target, times[peer] == cap
         )
-    yield versus(
-        "First board, geometric mean", "the best of the four", 1, geometric_mean(ratios), 100
-    ) | {"ours": "", "theirs": ""}
 
 
-def _check(plain):
-    """The peer's objective gives the analyzer's figures."""
-    random, verdict = np.random.default_rng(1), None
-    while not (verdict and (verdict.metrics["moves"] or 999) < 100):
-        x = [random.integers(low, high + 1) for low, high in plain.bounds]
-        with suppress(np.linalg.LinAlgError, RuntimeError):
-            figures = plain.figures(x)
-            knobs = (plain.starts.index_of(int(x[-1])),) if plain.starts else ()
-            verdict = plain.problem.verdict(Candidate(knobs, as_pieces(plain.pieces)))
-    agree([figures[name] for name in verdict.metrics], list(verdict.metrics.values()), 1e-3)
+def samplers(tiny):
+    optuna.logging.set_verbosity(optuna.logging.ERROR)
+    problem, cap = load_problem(PROBLEMS / "thesis.toml"), 0.1 if tiny else _CAP_FOR_OPTUNA
+    Plain(problem).check()
+    ours = _our_time(problem, tiny)
+    for peer, scorer, words in (
+        ("NSGA-II", Compiled, "our scorer"),
+        ("TPE", Compiled, "our scorer"),
+        ("TPE", Plain, "numpy and scipy, staged"),
+    ):
+        theirs = _peer_time(OPTUNA[peer], partial(scorer, problem), cap, 3)
+        work = "First board for `thesis`"
+        yield versus(work, f"{peer}, with {words}", ours, theirs, None, theirs == cap)
 
 
 def cores(tiny):

@@ -2,80 +2,76 @@
 
 import re
 import tempfile
+from fractions import Fraction
 from functools import partial
 from pathlib import Path
 from random import Random
 
 import numba
 import numpy as np
-from autotune.metrics.figures import Figures
-from autotune.search.board_space import as_array
-from autotune.search.bursts import Bursts
-from autotune.search.fast import Emphasis
-from autotune.search.kernels import anneal, low_rank
 from scipy.linalg.lapack import dgesv
 from scipy.sparse import coo_array, eye_array
 from scipy.sparse.linalg import splu
 
 import autotune
 from autotune.formats.load import read_game
-from autotune.search.problem import read_problem
-from autotune.solver import play
+from autotune.process.names import Ending
+from autotune.search.game_problem import read_problem
+from autotune.search.steering.kernels.score import QUICK, find_figures
+from autotune.search.strategies.bursts import Bursts
+from autotune.simulator.play import play_alone
 from autotune.solver.kernels import levels
-from benchmarks.measure import GAMES, agree, best_time, versus
+from benchmarks.measure import GAMES, agree, best_time, seconds, versus
 
 _CAP = 330  # the least round cap on money with which the peers agree to 1e-9
 
 
 @numba.njit(_nrt=False)
-def _score_all(bare, layout, boards, work, aims, lengths):
+def _score_all(steering, boards, lengths):
     for i in range(len(boards)):
-        anneal.quick_score(bare, layout, boards[i], work, aims)
-        lengths[i] = work.figures[low_rank.MOVES]
+        find_figures(steering, boards[i], QUICK)
+        lengths[i] = steering.aims[0].value
+
+
+def _scoring(squares, portals, budget):
+    place = {"up_portals": portals // 2, "down_portals": portals - portals // 2}
+    game = read_game({"board": {"squares": squares}}, "")
+    problem = read_problem({"goals": {"moves": 50}, "place": place}, "", game)
+    space, random = problem.space, Random(1)
+    candidates = [space.draw(random)]
+    while len(candidates) < 1000:
+        candidates.append(space.neighbour(candidates[-1], random))
+
+    def set_up():
+        return Bursts(problem, space).guide(candidates[0]).steering()
+
+    boards = np.array([space.shape(()).cells(candidate) for candidate in candidates])
+    lengths, chain = np.zeros(len(boards)), space.chain(candidates[0])
+    ours = best_time(partial(_score_all, set_up(), boards, lengths), budget) / len(boards)
+    step = coo_array((chain.chance, (chain.source, chain.target)), (chain.size,) * 2)
+    sparse, ones = (eye_array(chain.size) - step).tocsc(), (chain.ending == 0).astype(float)
+    dense = sparse.toarray("F")
+    peers = {
+        "LAPACK's dense solve": lambda: dgesv(dense, ones)[2][chain.start],
+        "scipy's splu": lambda: splu(sparse).solve(ones)[chain.start],
+        "scipy's splu, in board order": lambda: splu(sparse, "NATURAL", 0).solve(ones)[chain.start],
+    }
+    agree([solve() for solve in peers.values()], lengths[0])
+    theirs, peer = min((best_time(solve, budget / 2), peer) for peer, solve in peers.items())
+    work = f"Score a changed board: {squares:,} squares, {portals} portals"
+    row = versus(work, peer, ours, theirs)
+    return row | {"target": f"none; our tables take {seconds(best_time(set_up, budget))} to set up"}
 
 
 def scoring(tiny):
-    for squares, portals, target in ((36, 8, 10), (100, 19, 40), (1000, 40, 1500))[
-        : 1 if tiny else 3
-    ]:
-        place = {"up_portals": portals // 2, "down_portals": portals - portals // 2}
-        game = read_game({"board": {"squares": squares}}, "")
-        problem = read_problem({"goals": {"moves": 50}, "place": place}, "", game)
-        space, random = problem.space, Random(1)
-        candidates = [space.draw(random)]
-        while len(candidates) < 1000:
-            candidates.append(space.neighbour(candidates[-1], random))
-        scorer, boards = (
-            Bursts(problem, space).scorer(()),
-            np.array([as_array(c.pieces) for c in candidates]),
-        )
-        work, lengths = low_rank.new_work(portals, squares), np.zeros(len(boards))
-        arguments = (
-            scorer.bare,
-            scorer.layout,
-            boards,
-            work,
-            scorer.aims(0, [Emphasis(1, 0)]),
-            lengths,
-        )
-        chain = read_game(space.document(candidates[0]), "").chain
-        matrix, ones = np.eye(squares, order="F"), (chain.ending == 0).astype(float)
-        np.subtract.at(matrix, (chain.source, chain.target), chain.chance)
-        ours = best_time(lambda: _score_all(*arguments), 1 - tiny) / len(boards)  # noqa: B023
-        theirs = best_time(lambda: dgesv(matrix, ones), 1 - tiny)  # noqa: B023
-        agree(lengths[0], dgesv(matrix, ones)[2][0])
-        yield versus(
-            f"Score a changed board: {squares:,} squares, {portals} portals",
-            "LAPACK's solve alone",
-            ours,
-            theirs,
-            target,
-        )
+    """The peer is the fastest of three, and is handed its matrix ready made."""
+    for squares, portals in ((36, 8), (100, 19), (1000, 40))[: 1 if tiny else 3]:
+        yield _scoring(squares, portals, 1 - tiny)
 
 
 def _scipy_bankruptcy(chain):
     size, level = chain.size, np.arange(_CAP + 1)[:, None]
-    after = np.minimum(level + chain.money, _CAP)
+    after = np.minimum(level - chain.cost, _CAP)
     source, alive = np.broadcast_to(level * size + chain.source, after.shape), after >= 0
     chance = np.broadcast_to(chain.chance, after.shape)
     cells = (_CAP + 1) * size
@@ -84,7 +80,7 @@ def _scipy_bankruptcy(chain):
     )
     # By levels the matrix is nearly triangular, and this order beats each that SuperLU finds.
     factors = splu((eye_array(cells) - step).tocsc(), permc_spec="NATURAL", diag_pivot_thresh=0)
-    finished = np.tile(chain.ending == 1, _CAP + 1).astype(float)
+    finished = np.tile(chain.ending == Ending.FINISH, _CAP + 1).astype(float)
     return factors.solve(finished)[chain.purse.start * size + chain.start]
 
 
@@ -93,10 +89,11 @@ def _storm_bankruptcy(chain):
 
     lines = ["dtmc", "module game", f"s : [0..{chain.size - 1}] init {chain.start};"]
     lines.append(f"m : [-1..{_CAP}] init {chain.purse.start};")
+    chances = chain.in_fractions().chance
     for state in np.flatnonzero(chain.ending == 0):
         moves = " + ".join(
-            f"{chain.details[chain.detail[row]].chance}:(s'={chain.target[row]})"
-            f"&(m'=max(-1,min({_CAP},m+({chain.money[row]}))))"
+            f"{chances[row]}:(s'={chain.target[row]})"
+            f"&(m'=max(-1,min({_CAP},m-({chain.cost[row]}))))"
             for row in np.flatnonzero(chain.source == state)
         )
         lines.append(f"[] s={state} & m>=0 -> {moves};")
@@ -120,7 +117,7 @@ def bankruptcy(tiny):
 
     ours = best_time(solve, 2 * (not tiny))
     for peer, work, tolerance, target in (
-        ("scipy's sparse solve", lambda: _scipy_bankruptcy(game.chain), 1e-9, 100),
+        ("scipy's sparse solve", lambda: _scipy_bankruptcy(game.chain), 1e-9, 10),
         ("Storm, build and check", _storm_bankruptcy(game.chain), 1e-5, 30),  # its usual precision
     ):
         agree(solve(), work(), tolerance)
@@ -133,31 +130,29 @@ def bankruptcy(tiny):
         )
 
 
-def distribution(tiny):
+def fractions(tiny):
     import icepool
 
     game, moves = autotune.load_game(GAMES / "chutes_and_ladders.toml"), 20 if tiny else 300
     exits = {portal["from"]: portal["to"] for portal in game.document["portal"]}
 
-    def solve():
-        figures = Figures(game.chain)
-        return figures.passage.visits.sum(), figures.timeline.log(moves)[-1, 0]
-
     def move(at, roll):
         return at if at + roll > 100 else exits.get(at + roll, at + roll)
 
-    def with_icepool():
-        start = icepool.Die([0])
-        over = start.map_and_time(move, icepool.d6, time_limit=moves)
-        return float(start.mean_time_to_absorb(move, icepool.d6)), float(
-            over.marginals[0].probability(100)
-        )
+    def mean():
+        return icepool.Die([0]).mean_time_to_absorb(move, icepool.d6)
 
-    agree(solve(), with_icepool())
-    ours, theirs = (best_time(work, 2 * (not tiny)) for work in (solve, with_icepool))
-    yield versus(
-        f"Chutes and Ladders: the mean, and the first {moves} moves", "icepool", ours, theirs, 100
-    )
+    def within():
+        return icepool.Die([0]).map(move, icepool.d6, repeat=moves).probability(100)
+
+    for name, peer in (("moves", mean), (f"finish_within.{moves}", within)):
+
+        def solve(name=name):
+            return autotune.analyze(game, [name], exact=True).exact[name]
+
+        assert Fraction(solve()) == peer()
+        ours, theirs = (best_time(work, 2 * (not tiny)) for work in (solve, peer))
+        yield versus(f"Chutes and Ladders in fractions: `{name}`", "icepool", ours, theirs)
 
 
 def playing(tiny):
@@ -178,7 +173,7 @@ def playing(tiny):
         return total / games
 
     def compiled(jobs):
-        return play.play_alone(game.chain, games, 1, 2**62, jobs)[:, 0].mean()
+        return play_alone(game.chain, games, 1, 2**62, jobs)["moves"].mean()
 
     agree([compiled(2), with_numpy()], 39.2251, 0.01)
     theirs = best_time(with_numpy, 2 * (not tiny))
@@ -192,7 +187,7 @@ def vectors(tiny):
     """Cached code can't be inspected, so this compiles the kernel once more."""
     sweep = numba.njit(_nrt=False, fastmath={"contract"})(levels.sweep.py_func)
     ints, floats = np.zeros(1, np.int64), np.zeros(4)
-    sweep(floats, 1, 0, 0, ints, ints, ints, floats, floats)
+    sweep(floats, 1, 0, 0, levels.Program(ints, ints, ints, floats, floats))
     code = sweep.inspect_llvm(sweep.signatures[0])
     found = sorted(set(re.findall(r"fmul[a-z ]* (<\d+ x double>)", code)))
     assert found, "the sweep over money no longer uses vector instructions"

@@ -2,14 +2,12 @@
 
 import tempfile
 import time
-from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
-from autotune.search.bursts import Bursts, Order
-
+from autotune.core.clock import running
 from autotune.search.cluster import Cluster
-from autotune.search.problem import load_problem
+from autotune.search.strategies.bursts import Bursts, Order
+from autotune.tuning import load_problem
 from benchmarks.measure import GAMES, PROBLEMS, out_of_reach, search, seconds
 from tests.killing import kill_and_resume
 from tests.services import dask_cluster
@@ -23,22 +21,23 @@ def kills(tiny):
 
 
 def _burst_time(problem, count):
-    bursts, never = Bursts(problem, problem.space), np.zeros(1, np.bool_)
-    bursts.burst(Order(problem.seed, 0), never)
-    began = time.process_time()
-    for number in range(count):
-        bursts.burst(Order(problem.seed, number), never)
-    return (time.process_time() - began) / count
+    bursts, seed = Bursts(problem, problem.space), problem.settings.seed
+    with running(problem.settings.seconds, 0) as clock:
+        bursts.burst(Order(seed, 0), clock)
+        began = time.process_time()
+        for number in range(count):
+            bursts.burst(Order(seed, number), clock)
+        return (time.process_time() - began) / count
 
 
 def coordinator(tiny):
     problems = {
         "`playable`": load_problem(PROBLEMS / "playable.toml"),
         "`chutes`, out of reach": out_of_reach(),
-        "`new_squares`, scored by the analyzer": load_problem(GAMES.parent / "new_squares.toml"),
+        "`new_squares`": load_problem(GAMES.parent / "new_squares.toml"),
     }
     for name, problem in list(problems.items())[: 1 if tiny else None]:
-        problem = replace(problem, boards=10**6)
+        problem = problem.with_settings(boards=10**6)
         # The scheduler is in a process of its own, so that its work isn't counted here.
         with tempfile.TemporaryDirectory() as folder, dask_cluster(Path(folder)) as (address, _):
             cluster = Cluster(address)

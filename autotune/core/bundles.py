@@ -31,7 +31,7 @@ class Bundle:
     def _words(self) -> Ints:
         """A number, or a bundle's address; or an array's address and then its shape."""
         words: list[int] = []
-        for name in _names(type(self)):
+        for name in self.__dataclass_fields__:
             value = getattr(self, name)
             if isinstance(value, np.ndarray):
                 assert value.flags.c_contiguous, name
@@ -46,17 +46,17 @@ class Bundle:
 
     @cached_property
     def _numba_type_(self) -> "_BundleType":
-        values = (getattr(self, name) for name in _names(type(self)))
+        values = (getattr(self, name) for name in self.__dataclass_fields__)
         kinds = (
             (v.dtype, v.ndim)
             if isinstance(v, np.ndarray)
             else getattr(v, "_numba_type_", types.int64)
             for v in values
         )
-        return _type_of(type(self), *kinds)
+        return _type_of(cast(type, type(self)), *kinds)
 
 
-class _BundleType(types.Type):  # type: ignore[misc]
+class _BundleType(types.Type):
     def __init__(self, name: str, members: Sequence[tuple[str, types.Type]]) -> None:
         self.members = tuple(members)
         super().__init__(name)
@@ -67,18 +67,14 @@ class _BundleType(types.Type):  # type: ignore[misc]
 
 
 @cache
-def _names(kind: type[Bundle]) -> list[str]:
-    return [field.name for field in fields(kind)]
-
-
-@cache
-def _type_of(kind: type[Bundle], *kinds: _Kind) -> _BundleType:
+def _type_of(kind: type, *kinds: _Kind) -> _BundleType:
     members = [
         types.Array(numba.from_dtype(one[0]), one[1], "C") if isinstance(one, tuple) else one
         for one in kinds
     ]
     return _BundleType(
-        f"{kind.__module__}.{kind.__name__}", list(zip(_names(kind), members, strict=True))
+        f"{kind.__module__}.{kind.__name__}",
+        list(zip((f.name for f in fields(kind)), members, strict=True)),
     )
 
 
@@ -92,7 +88,7 @@ class _Model(extending.models.PrimitiveModel):  # type: ignore[misc]
 class _Members(AttributeTemplate):  # type: ignore[misc]
     key = _BundleType
 
-    def generic_resolve(self, kind: _BundleType, name: str) -> types.Type:
+    def generic_resolve(self, kind: _BundleType, name: str) -> types.Type | None:
         return dict(kind.members).get(name)
 
 

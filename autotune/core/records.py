@@ -4,7 +4,7 @@ A row is declared as a dataclass of `int`, `Small` and `float` fields. Its table
 of records, of which Python takes whole columns: `places["cost"]`.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from operator import attrgetter
 from typing import Annotated, Protocol, TypeVar, cast, overload
@@ -31,10 +31,12 @@ class Table(Protocol[Row_co]):
     def __len__(self) -> int: ...
 
 
-@cache
-def _layout(kind: type) -> np.dtype[np.void]:
+def _new_layout(kind: type) -> np.dtype[np.void]:
     columns = [(name, _FORMATS[hint]) for name, hint in kind.__annotations__.items()]
     return np.dtype(columns, align=True)
+
+
+_layout: Callable[[type], np.dtype[np.void]] = cache(_new_layout)
 
 
 def blank_table(kind: type[Row], count: int) -> Table[Row]:

@@ -123,14 +123,14 @@ def _find_entry(tables: list[Document], parts: list[str], refuse: Refuse) -> tup
 
 
 def default_of(steps: Steps) -> Value:
-    """What a game plays by if its file doesn't have this value; None if nothing can stand for it."""
+    """What a game plays by if its file doesn't have this value; None if there is no default."""
     keys = tuple(key for key in steps if isinstance(key, str))
     is_nothing = keys[-1] in _NOTHING_BY_DEFAULT and keys[0] != "groups"
     return _DEFAULTS.get(keys, 0 if is_nothing or keys[-2:-1] in _NOTHING_INSIDE else None)
 
 
 def slot_name(document: Document, steps: Steps) -> Steps:
-    """A game names its portals and squares by where they lie, and not by their order in the file."""
+    """A game names its portals and squares by where they lie, not by their order in the file."""
     match steps:
         case ("portal", int(index), *rest):
             mouths = [portal["from"] for portal in document["portal"][: index + 1]]
@@ -138,3 +138,21 @@ def slot_name(document: Document, steps: Steps) -> Steps:
         case ("square", int(index), *rest) if type(document["square"][index]["at"]) is int:
             return ("square", document["square"][index]["at"], *rest)
     return steps
+
+
+def depends_on(steps: Steps, other: Steps) -> bool:
+    """Whether a change to the shape at `other` can add, take away or reinterpret this slot."""
+    if steps[:2] == other[:2] or (steps[0] == "die" and "faces" in steps):
+        return True
+    if other[-1] in ("from", "at") and steps[0] == other[0]:  # slots are named by these
+        return True
+    match other[:2]:
+        case ("board", "squares"):
+            return (
+                steps[-1] in ("from", "to", "at", "go_to", "move", "back") or "square_cost" in steps
+            )
+        case ("money", "win_at"):
+            return steps == ("money", "start")
+        case ("flowchart", "die"):
+            return steps[1] == "nodes"
+    return False

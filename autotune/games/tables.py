@@ -41,7 +41,7 @@ _MOST_NODES, _MOST_STEPS = 3 * limits.STATES, 2 * limits.ROWS
 class Write(NamedTuple):
     """Where a slot's value goes: `sign` times it is part of a cell, or of a weight."""
 
-    index: int
+    cell: int
     sign: int = 1
     is_weight: bool = False
 
@@ -82,8 +82,8 @@ class Tables:
         )
 
     def odds(self, kind: type) -> Odds:
-        left, shared = np.zeros((2, len(self.weights)), kind)
-        return Odds(self.weights.astype(kind), self.fixed, self.draw, left, shared)
+        left: Numbers = np.zeros(len(self.weights), kind)
+        return Odds(self.weights.astype(kind), self.fixed, self.draw, left, left.copy())
 
     def copy(self) -> "Tables":
         return replace(

@@ -132,7 +132,11 @@ def _error_to_mention(estimate: Estimate) -> float:
     if estimate.basis is not Basis.BOUNDED or not estimate.interval or not estimate.value:
         return 0
     error = (estimate.interval.high - estimate.interval.low) / 2
-    return 10.0 ** math.ceil(math.log10(error)) if error > _PROMISED * abs(estimate.value) else 0
+    return (
+        10.0 ** math.ceil(math.log10(error))
+        if error > _PROMISED * abs(float(estimate.value))
+        else 0
+    )
 
 
 def _warnings(solution: Solution) -> list[str]:

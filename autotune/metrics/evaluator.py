@@ -8,7 +8,7 @@
 | `search/strategies/racing.py` | sampled, from a model in Python |
 
 Each gives an estimate for every metric, the same again for the same candidate, and UNKNOWN, never
-INFINITE or UNDEFINED, for what it could not find out. It raises InputError for an illegal candidate.
+INFINITE or UNDEFINED, for what it could not find out. An illegal candidate raises InputError.
 `tests/metrics/test_evaluators.py` holds them all to that.
 """
 

@@ -35,7 +35,9 @@ def value_of(
         return Root(values[0]) if exact else math.sqrt(max(values[0], 0))
     if formula.operator == "/" and not values[1]:
         raise Undefined("has no value: it would divide by 0.")
-    result: Number = _OPERATORS[formula.operator](*map(Fraction if exact else float, values))
+    result: Number = _OPERATORS[formula.operator](
+        *(Fraction(v) if exact else float(v) for v in values)
+    )
     return result
 
 

@@ -74,7 +74,7 @@ class _Unwinder:
         self._open.append(node)
         if len(self._open) > limits.HOPS_IN_A_MOVE:
             raise self._too_tangled(node)
-        ways = []
+        ways: list[_Way] = []
         for way in self._steps(node):
             goes_on = way.target in self.looping and way.target not in self._open
             ways += map(way.then, self.ways_from(way.target)) if goes_on else [way]

@@ -54,7 +54,7 @@ def explain(game: Game, objective: Objective | None) -> tuple[pd.DataFrame, list
     notes = [
         f"The {kind.replace('money', 'bonus or charge').replace('_', ' ')} on {at} "
         + (
-            f"seldom comes into play: {figure(uses)} times a game."
+            f"seldom comes into play: {figure(float(uses))} times a game."
             if uses
             else "never comes into play."
         )

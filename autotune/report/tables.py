@@ -202,14 +202,15 @@ class _Table(NamedTuple):
     signature: Signature
 
 
+_BY_SIGNATURE: dict[Signature, list[Callable[..., pd.DataFrame]]] = {
+    Signature(): [length, squares, edges, pieces, endings, matrix],
+    Signature("moves"): [timeline, after],
+    Signature(needs="money"): [spending, starting_money],
+    Signature("place"): [passage],
+}
 TABLES = {
     make.__name__: _Table(make, signature)
-    for signature, makers in {
-        Signature(): (length, squares, edges, pieces, endings, matrix),
-        Signature("moves"): (timeline, after),
-        Signature(needs="money"): (spending, starting_money),
-        Signature("place"): (passage,),
-    }.items()
+    for signature, makers in _BY_SIGNATURE.items()
     for make in makers
 }
 

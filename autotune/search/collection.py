@@ -8,7 +8,7 @@ from autotune.study import selection
 from autotune.study.trial import Trial
 
 _PATIENCE = 40  # trials with nothing new
-# A gain is a pushed figure that is better by this share. A front can always be filled in more finely.
+# A gain is a pushed figure that is better by this share. A front can always be made finer.
 _GAIN, _GAIN_ON_A_FRONT = 1e-4, 1e-2
 
 

@@ -1,8 +1,8 @@
 """Figures on (state, money) for a long game, in which the payments far outweigh the gains.
 
 Sweeps alone would need one more for each gain in the longest game, and a table of every level. So
-this sweeps the game *without* its gains, which takes one pass and a window of a few levels, and adds
-to each row that gains a correction: what the gain is worth at that level. The corrections follow
+this sweeps the game *without* its gains, which takes one pass and a window of a few levels. Each
+row that gains is given a correction: what the gain is worth at that level. The corrections follow
 from the figures, and GMRES (Saad and Schultz, 1986) finds those that give themselves back. An error
 in them is made once for each gain, which bounds the error of the figures.
 """
@@ -66,7 +66,7 @@ class LongGame:
             _, effect = self._sweep(guess, given.reshape(shape) * scale)
             return np.asarray(given - (effect / scale).ravel() + first)
 
-        operator = LinearOperator((first.size,) * 2, less_their_effect, dtype=np.float64)  # type: ignore[call-overload]
+        operator = LinearOperator((first.size,) * 2, less_their_effect, dtype=np.float64)
         found, _ = gmres(operator, first, rtol=_SETTLED, restart=self._sweeps, maxiter=1)
         cells, again = self._sweep(guess, found.reshape(shape) * scale)
         error = gains * np.abs(again / scale - found.reshape(shape)).max()

@@ -104,7 +104,7 @@ class Passage:
     def variance(self, per_row: Numbers) -> Number:
         """From the second moment; or if it is small, as the sum of each move's surprise squared."""
         chain, mean = self.chain, self.total(per_row)
-        if not chain.exact and abs(mean) > _LARGEST_ROOT:
+        if not chain.exact and abs(float(mean)) > _LARGEST_ROOT:
             raise Unknown("is out of reach: it takes numbers above 1e308.")
         left = self.totals(per_row)
         variance: Number = (self.flow * per_row * (per_row + 2 * left[chain.target])).sum()

@@ -150,7 +150,7 @@ def lead_changes(chain: Chain, seats: int) -> float:
         checkpoint()
         for seat in range(seats):
             turned = np.moveaxis(mass.reshape(-1, size, size ** (seats - 1 - seat)), 1, 0)
-            moved = (move @ turned.reshape(size, -1)).reshape(turned.shape)
+            moved = np.asarray(move @ turned.reshape(size, -1)).reshape(turned.shape)
             mass = np.moveaxis(moved, 0, 1).reshape(mass.shape)
             changing = (mass * changes).sum(axis=0)
             total += float(changing.sum())

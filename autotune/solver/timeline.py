@@ -55,7 +55,7 @@ class Timeline:
         return np.vstack([watched @ self._start, self._advance(self._start.copy(), moves, watched)])
 
     def mean_after(self, moves: int, by_state: Numbers) -> Number:
-        mean: Number = self.mass_after(moves) @ self._numbers(by_state)
+        mean: Number = np.dot(self.mass_after(moves), self._numbers(by_state))
         return mean
 
     def total_within(self, moves: int, per_row: Numbers) -> Number:

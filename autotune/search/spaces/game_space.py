@@ -18,7 +18,7 @@ from autotune.core.random import new_seed
 from autotune.core.records import table_over
 from autotune.formats.board import read_piece
 from autotune.formats.load import read_game
-from autotune.formats.paths import value_at
+from autotune.formats.paths import depends_on, value_at
 from autotune.games.game import Game
 from autotune.process.chain import Chain
 from autotune.process.reach import moves_from_start
@@ -36,7 +36,6 @@ from autotune.search.spaces.vary import Knob, turned
 _SHAPES_KEPT = 256
 _MENDS = 200  # steps away from an illegal candidate of one of Optuna's samplers
 _AMOUNT_SHARE = 0.3  # of those steps
-_NAMES_A_SQUARE = ("from", "to", "at", "go_to", "move", "back")
 
 
 class GameSpace:
@@ -103,24 +102,12 @@ class GameSpace:
             )
             for knob in self.knobs
         ]
-        # The shape decides which squares there are, what a face answers to, and when money wins.
-        shapes = {
-            knob.steps for knob, reshapes in zip(self.knobs, reshaping, strict=True) if reshapes
-        }
-        dependent = {
-            ("board", "squares"): lambda steps: (
-                steps[-1] in _NAMES_A_SQUARE or "square_cost" in steps
-            ),
-            ("money", "win_at"): lambda steps: steps == ("money", "start"),
-            ("flowchart", "die"): lambda steps: steps[1] == "nodes",
-        }
-        for index, knob in enumerate(self.knobs):
-            on_any = bool(shapes) and knob.steps[0] == "die"
-            on_one = any(s[:2] in dependent and dependent[s[:2]](knob.steps) for s in shapes)  # type: ignore[index]
-            # What reshapes one part of a table may add or take away the slots of the rest.
-            beside = any(s[:2] == knob.steps[:2] for s in shapes)
-            reshaping[index] |= (on_any and "faces" in knob.steps) or on_one or beside
-        return reshaping
+        while True:
+            shaping = [k.steps for k, r in zip(self.knobs, reshaping, strict=True) if r]
+            wider = [any(depends_on(k.steps, other) for other in shaping) for k in self.knobs]
+            if wider == reshaping:
+                return reshaping
+            reshaping = wider
 
     def _new_shape(self, indices: tuple[int, ...]) -> Shape:
         document = self._template(indices, self._reshaping)

@@ -190,8 +190,7 @@ class RepairSpace:
         written = self._written._replace(tables=self._written.tables.with_values(values))
         played = chain_of(game.process(written, game.start))
         moved = [at for e in edits for key, at in (e.values or {}).items() if key in ("from", "at")]
-        reached = touched(played, moves_from_start(played) >= 0) if moved else []
-        for at in (at for at in moved if not reached[at]):
+        for at in (at for at in moved if not touched(played, moves_from_start(played) >= 0)[at]):
             self.section.clash("", f"no pawn can reach {at}.", "Move the piece.")
         return played
 

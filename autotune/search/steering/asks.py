@@ -26,7 +26,7 @@ _MOST_STEPPED_UNGUESSED = 10_000_000  # where there is no guess: about as dear a
 _PAST_THE_BOUNDS = 2  # times their size; a percentile is followed no further
 _ROUNDING = 1e-9  # of a goal's size: what a figure that is not guessed may be off by
 _MARGIN = 0.3  # of the width between two bounds, on each side, for a guess to be off by
-_ONE_SIDED_MARGIN = 1e-3  # of the bound's size
+_ONE_SIDED_MARGIN, _WIDEST_MARGIN = 1e-3, 1e-2  # of the bound's size; guesses are seldom worse
 
 
 class Asked(NamedTuple):
@@ -71,7 +71,9 @@ class Asker:
         order = sorted(range(len(self._asks)), key=lambda number: self._asks[number].how)
         for operation in operations:
             operation.ask = order.index(operation.ask) if operation.code == score.ANSWER else 0
-        house = House(self.seats, self.purse.can_run_out, np.array(self._wheres), np.zeros((64, 1)))
+        house = House(
+            self.seats, self.purse.can_run_out, np.array(self._wheres), np.zeros((by.STAGGER, 1))
+        )
         asks_in_order = table_of(Ask, [self._asks[number] for number in order])
         return Asked(
             house, asks_in_order, table_of(Operation, operations), table_of(Aim, aims), guessed
@@ -149,7 +151,7 @@ class Asker:
             case ask.Percentile(tally, share) if share < 1:
                 bounded = math.isfinite(goal.high) and not goal.push
                 if tally == ask.MOVES and bounded and goal.scale * self.rows <= _MOST_STEPPED:
-                    farthest = int(_PAST_THE_BOUNDS * goal.scale) + 10
+                    farthest = int(_PAST_THE_BOUNDS * goal.scale) + by.STAGGER
                     return Ask(by.STEPPED_PERCENTILE, count=farthest, share=float(share))
                 return self._of(by.PERCENTILE, tally, share=share)
         return self._ask_with_money(query)
@@ -189,6 +191,6 @@ def _bounds(goal: Goal, guessed: bool, whole: bool) -> tuple[float, float]:
     if not guessed:
         return low - _ROUNDING * goal.scale, high + _ROUNDING * goal.scale
     margin = _MARGIN * (high - low) if math.isfinite(high - low) else _ONE_SIDED_MARGIN * goal.scale
-    margin = min(margin, 10 * _ONE_SIDED_MARGIN * goal.scale)
+    margin = min(margin, _WIDEST_MARGIN * goal.scale)
     # No chance can cross a bound of 0 or 1.
     return low + margin if low else -math.inf, high - margin if high != 1 else math.inf

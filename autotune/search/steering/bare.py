@@ -18,7 +18,9 @@ _LONGEST = 1e6  # mean moves of the bare game; the update subtracts such figures
 # The matrix of k nodes takes about k^3 / 3 multiplications, four at a go; a full solve takes some
 # 50 for each step of the Process.
 _WORK_A_STEP = 3 * 4 * 50 / 4
-_LEGS_A_SWAP = 4
+_PIECES_A_SWAP = 1.5  # as only those that move the pawn count, and the others are often a third
+_LEGS_A_SWAP = 4  # room for a portal with a chance that leads onto another
+_LEAST_LEAK = 1e-100  # keeps a trap solvable, and shows it as a very long game
 _GAINS = len(TALLIES) + len(Ending)
 
 
@@ -38,12 +40,13 @@ def bare_of(draft: Draft, places: int, pieces: int, squared: bool) -> Bare | Non
     size, swappable = len(nodes), np.flatnonzero(nodes["swappable"])
     swappable = swappable[np.argsort(nodes["place"][swappable], kind="stable")]
     columns = len(swappable)
-    if size * columns > _MOST_CELLS or pieces * columns / places > 1.5 * most_swaps(draft):
+    if size * columns > _MOST_CELLS or pieces * columns / places > _PIECES_A_SWAP * most_swaps(
+        draft
+    ):
         return None
     source, target = np.repeat(np.arange(size), nodes["count"]), steps["target"].astype(np.int64)
     chance, ending = steps["chance"].copy(), nodes["ending"]
-    # The least leak keeps a trap solvable, and shows it as a very long game.
-    factors = Factor(Matrix(source, target, chance, np.where(ending, 1, 1e-100))).factors
+    factors = Factor(Matrix(source, target, chance, np.where(ending, 1, _LEAST_LEAK))).factors
     own = [
         OwnPiece(place, kind)
         for place, events, _ in np.asarray(draft.pieces[: draft.filled["pieces"][0]]).tolist()

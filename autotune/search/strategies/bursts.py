@@ -31,7 +31,7 @@ from autotune.search.strategies.walker import Walker
 
 
 class Cooling(NamedTuple):
-    """A heat is the rise in the energy, log(floor + miss) + push, that a step is usually allowed."""
+    """A heat is the rise in the energy, log(floor + miss) + push, that a step may usually make."""
 
     floor: float
     hot: float  # to start from a random candidate
@@ -147,7 +147,11 @@ class _Burst:
         self._exact(candidate)
         best = min(self.solved, key=self._rank)
         evaluation = self.solved[best]
-        return evaluation and Proposal(best, evaluation, self.walker.scored, self.order.number)
+        return (
+            Proposal(best, evaluation, self.walker.scored, self.order.number)
+            if evaluation
+            else None
+        )
 
     def _steer(self, candidate: Candidate, guessed: np.ndarray) -> Candidate:
         walker, aims, stop = self.walker, self.aims, self.clock.flag

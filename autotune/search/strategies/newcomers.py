@@ -32,7 +32,7 @@ class Newcomers:
         given = self.problem.game.document["params"]
         return {
             name: value
-            for name, value in trial.changes.get("params", given).items()
+            for name, value in (trial.changes.get("params", given) or {}).items()
             if name in self.space.ranges or given.get(name) != value
         }
 

@@ -107,8 +107,8 @@ def carry(
 ) -> tuple[int, float, int]:
     """Play a turn for each row of `log`, from `turn` on, and add there what it came to.
 
-    A turn is over once no more than `enough` is left waiting in it. With one slot, that is the whole
-    game. Gives how many were played within the budget, the mass left waiting, and the work.
+    A turn is over once no more than `enough` is left waiting in it. With one slot, that is the
+    whole game. Gives how many were played within the budget, the mass waiting, and the work.
     """
     played, waiting, work = 0, 1.0, 0
     while played < len(log) and work < budget:

@@ -59,8 +59,10 @@ from autotune.solver.kernels.steps import advance
     TOTAL_UNTIL,
 ) = range(28)
 _FLOOR = 1e-13  # a smaller mass is not carried on
-_STAGGER = 8  # moves at a go, in search of a percentile
-_BISECTIONS = 30
+STAGGER = 8  # moves at a go, in search of a percentile
+_BISECTIONS = 30  # to nine digits of a standard score
+_FAR = 8.0  # standard scores; less than one game in 1e15 lies beyond
+_ALL = 1 - 1e-9  # a share that is all games, but for those who walk away
 
 
 @dataclass
@@ -171,8 +173,8 @@ def _stepped(ask: Ask, house: House, full: Full) -> float:
                 node.ending == ask.tally if ask.how == ENDS_WITHIN else node.ending != 0
             )
     now, total = watched[0, start_of(full)], 0.0
-    for done in range(0, ask.count, _STAGGER):
-        more = min(_STAGGER, ask.count - done)
+    for done in range(0, ask.count, STAGGER):
+        more = min(STAGGER, ask.count - done)
         advance(rows.first, rows.target, rows.chance, watched, mass, spare, log[:more], _FLOOR)
         for move in range(more):
             before, now, total = now, log[move, 0], total + now
@@ -196,19 +198,21 @@ def _deepest_cost(house: House, full: Full, finishing: bool, purse: float) -> Mo
 @inner
 def _reaching(total: Moments, share: float) -> float:
     """The value that this share of all games stays within, to the nearest whole number."""
-    low, high = -8.0, 8.0  # standard scores
+    low, high = -_FAR, _FAR  # standard scores
     for _ in range(_BISECTIONS):
         middle = (low + high) / 2
         enough = total.share * math.erfc(-middle / math.sqrt(2)) / 2 >= share
         low, high = (low, middle) if enough else (middle, high)
-    return guesses.value_at(total, high) + total.spread * max(share - total.share, 0.0) / share * 8
+    return (
+        guesses.value_at(total, high) + total.spread * max(share - total.share, 0.0) / share * _FAR
+    )
 
 
 @inner
 def _from_moments(ask: Ask, house: House, full: Full, means: Means, purse: float) -> float:
     how, everywhere = ask.how, house.wheres[0]
     if how <= FINISH_WITHIN:
-        finishing = how == TOTAL_TO_FINISH or how == FINISH_WITHIN
+        finishing = (how == TOTAL_TO_FINISH) | (how == FINISH_WITHIN)
         _take_amounts(full, ask.tally, house.wheres[ask.where])
         total = moments(full, finishing)
         if how == FINISH_WITHIN:
@@ -228,12 +232,12 @@ def _from_moments(ask: Ask, house: House, full: Full, means: Means, purse: float
         )
     _take_amounts(full, MOVES if how == PURSE_MOVES else TURNS, everywhere)
     finish = ending = moments(full, True)
-    if finish.share < 1 - 1e-9:
+    if finish.share < _ALL:
         ending = moments(full, False)
     cut = math.inf
     if house.has_purse:  # the longest games are taken to be the dearest
         score = guesses.score_of(_deepest_cost(house, full, True, purse), purse + 0.5)
-        cut = guesses.value_at(finish, min(score, 8.0))
+        cut = guesses.value_at(finish, min(score, _FAR))
     race = guesses.race(finish, ending, cut, 1 if how == PURSE_MOVES else house.seats, ask.count)
     if how == TABLE_MOVES:
         return float(race.turns * means.totals[MOVES] / means.totals[TURNS])

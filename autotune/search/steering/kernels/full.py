@@ -121,7 +121,7 @@ class Moments(NamedTuple):
 
 @inner
 def moments(full: Full, finishing: bool) -> Moments:
-    """Of the amounts in `by_row`. Each moment of the total from a state follows from the lower ones."""
+    """Of the amounts in `by_row`. Each moment of a state's total follows from the lower ones."""
     rows, states = full.rows, full.rows.counted[0].states
     share, first, second = full.work[0], full.work[1], full.work[2]
     for state in range(states):

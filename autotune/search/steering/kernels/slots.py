@@ -28,7 +28,7 @@ class Feed:
 
 @dataclass
 class Write:
-    index: int
+    cell: int
     sign: int
     is_weight: int
 
@@ -59,10 +59,10 @@ def fill(slots: Slots, rules: Rules, candidate: Ints) -> bool:
         for number in range(feed.first, feed.first + feed.count):
             write = slots.writes[number]
             if write.is_weight:
-                weight = weights[write.index] + write.sign * (feed.number - old)
-                weights[write.index], reweighed = weight if abs(weight) > _DUST else 0.0, True
+                weight = weights[write.cell] + write.sign * (feed.number - old)
+                weights[write.cell], reweighed = weight if abs(weight) > _DUST else 0.0, True
             else:
-                slots.cells[write.index] += write.sign * int(feed.number - old)
+                slots.cells[write.cell] += write.sign * int(feed.number - old)
     legal = arrange(rules, slots.odds.draw)
     # After a failure the chances are half done, and the first of them says so.
     if reweighed or not rules.chances[0]:

@@ -1,0 +1,38 @@
+from random import Random
+
+import pytest
+
+from autotune.core.clock import Clock
+from autotune.search.strategies.bursts import Bursts, Order, luby
+from autotune.tuning import load_problem
+from tests.helpers import ROOT
+
+PROBLEMS = ROOT / "benchmarks" / "problems"
+
+
+def test_the_lengths_of_bursts_follow_lubys_sequence():
+    assert list(map(luby, range(15))) == [1, 1, 2, 1, 1, 2, 4, 1, 1, 2, 1, 1, 2, 4, 8]
+
+
+@pytest.mark.parametrize("name", ["thesis", "geese", "manor"])
+def test_a_burst_depends_on_its_order_alone(name):
+    problem = load_problem(PROBLEMS / f"{name}.toml")
+    orders = [Order(1, number) for number in range(4)]
+    used, fresh = Bursts(problem, problem.space), {}
+    for order in orders:
+        fresh[order] = Bursts(problem, problem.space).burst(order, Clock(60))
+    Random(0).shuffle(orders)
+    assert {order: used.burst(order, Clock(60)) for order in orders} == fresh
+    assert len({proposal.candidate for proposal in fresh.values()}) == 4
+
+
+@pytest.mark.parametrize("name", ["table", "manor", "laps", "bag", "family", "geese"])
+def test_no_candidate_is_scored_by_way_of_a_file(name, monkeypatch):
+    problem = load_problem(PROBLEMS / f"{name}.toml")
+    bursts, solved = Bursts(problem, problem.space), []
+    monkeypatch.delattr("autotune.search.spaces.game_space.read_game")
+    monkeypatch.delattr("autotune.search.game_problem.read_game")
+    chain = problem.space.chain
+    monkeypatch.setattr(problem.space, "chain", lambda one: solved.append(one) or chain(one))
+    scored = sum(bursts.burst(Order(1, number), Clock(60)).scored for number in range(3))
+    assert scored > 10 * len(solved)
