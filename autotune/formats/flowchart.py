@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from fractions import Fraction
+from math import lcm
 
 from autotune.core.errors import suggest
 from autotune.core.section import Section, parts_of, shown, span_of
@@ -47,9 +48,11 @@ def results_by_key(table: Section, keys: Iterable[str], die: Die) -> dict[str, l
 
 
 def chances_by_key(table: Section, keys: Iterable[str], die: Die) -> dict[str, Fraction]:
-    chance = {result.value: result.chance for result in die.results}
+    # In whole numbers, since adding a hundred fractions for each node would be most of the reading.
+    whole = lcm(*(result.chance.denominator for result in die.results))
+    ways = {r.value: r.chance.numerator * (whole // r.chance.denominator) for r in die.results}
     return {
-        key: sum((chance[value] for value in values), Fraction())
+        key: Fraction(sum(ways[value] for value in values), whole)
         for key, values in results_by_key(table, keys, die).items()
     }
 

@@ -37,6 +37,7 @@ _SMALLEST = 1e-20  # smaller chances are bounded as if they were this large
 _QUICK_WORK = 60_000_000  # for a method that suits small games, before the next has its turn
 _GAINS_IN_A_ROW = 32  # the room above the starting money, to begin with
 _FAR = 5_000  # levels, above which it pays to ask first whether the money can run out at all
+_RICH = 2  # times the mean spending, likewise
 _OUTWEIGHED = 0.6  # the gains' largest share of the payments, for `long_game.py`
 _NEGLIGIBLE = 1e-19  # a cell of `purses.py`; it drops some millions of them at most
 _FEWEST_LEVELS = 16
@@ -70,13 +71,20 @@ class Bankruptcy:
     def with_money(self, money: int) -> FirstPurse:
         level, start = money // self.unit, self.chain.start
         cell = self._unlimited[start] * (np.arange(LANES) != DOUBT)
-        far = level > _FAR and level > self._bound.safe_level(_SMALLEST * _RELATIVE)
-        if self.live[start] and not far:
-            cell = self._solve(level, lambda cells: _doubt_of(cells[-1]), every_level=False)[-1]
+        rich = level > max(_FAR, _RICH * float(self.passage.flow @ -self.rise))
+        if self.live[start] and not (rich and self._is_safe(level)):
+            try:
+                cell = self._solve(level, lambda cells: _doubt_of(cells[-1]), every_level=False)[-1]
+            except Unknown:
+                if not self._is_safe(level):
+                    raise
         # What is still in doubt was guessed to get there, so take it off: none may.
         reached = cell[REACHED] if cell[REACHED] > cell[DOUBT] else 0.0
         chances = (min(float(chance), 1) for chance in (reached, cell[BROKE]))
         return FirstPurse(next(chances), next(chances), float(cell[MOVES]), float(cell[DOUBT]))
+
+    def _is_safe(self, level: int) -> bool:
+        return level > self._bound.safe_level(_SMALLEST * _RELATIVE)
 
     def curve(self, money: int) -> Floats:
         """The chance to get there with each multiple of `unit` up to `money`."""

@@ -5,6 +5,9 @@ this sweeps the game *without* its gains, which takes one pass and a window of a
 row that gains is given a correction: what the gain is worth at that level. The corrections follow
 from the figures, and GMRES (Saad and Schultz, 1986) finds those that give themselves back. An error
 in them is made once for each gain, which bounds the error of the figures.
+
+A correction has the same effect on the levels above it, whichever level it is made on. So where
+there are few kinds of gain, GMRES needs no sweeps, but only a convolution with that effect.
 """
 
 from collections.abc import Callable
@@ -13,16 +16,20 @@ import numpy as np
 
 from autotune.core import limits
 from autotune.core.arrays import Flags, Floats, Ints
+from autotune.core.clock import checkpoint
 from autotune.process.chain import Chain
-from autotune.solver.kernels.levels import DOUBT, LANES, MOVES
+from autotune.solver.kernels.levels import DOUBT, LANES, MOVES, Program
 from autotune.solver.levels import Inputs, program_of, sweep_levels
 from autotune.solver.purses import not_bounded, too_many_levels
 
 _WINDOW_CELLS = 30_000  # 1 MB, so that a window stays in the processor's cache
 _MOST_WORK = 12_000_000_000  # rows times levels, over all sweeps
 _MOST_SWEEPS = 60
+_MOST_KINDS = 24  # of gain, for convolutions: it takes a sweep for each LANES of them to begin
 _KEPT_SWEEPS = 10  # GMRES keeps a table of corrections for each; this share of the cells' limit
 _SETTLED = 1e-14  # the corrections' error, as a share of their size; about what floats allow
+Operator = Callable[[Floats], Floats]  # on corrections by level, kind and lane
+Guess = Callable[[Ints], Floats]  # the cells of some levels
 
 
 class LongGame:
@@ -50,7 +57,7 @@ class LongGame:
         if self._sweeps < (_KEPT_SWEEPS if len(kinds) else 1):
             raise not_bounded()
 
-    def solve(self, guess: Callable[[Ints], Floats], gains: float) -> Floats:
+    def solve(self, guess: Guess, gains: float) -> Floats:
         """The start's cells, by level. `gains` bounds the mean number of them in a game."""
         shape = (self.levels, len(self._targets), LANES)
         cells, corrections = self._sweep(guess, np.zeros(shape))
@@ -62,33 +69,81 @@ class LongGame:
         scale[MOVES] = max(cells[:, MOVES].max(), 1)
         first = (corrections / scale).ravel()
 
-        def less_their_effect(given: Floats) -> Floats:
-            _, effect = self._sweep(guess, given.reshape(shape) * scale)
-            return np.asarray(given - (effect / scale).ravel() + first)
+        def by_a_sweep(given: Floats) -> Floats:
+            return np.asarray((self._sweep(guess, given * scale)[1] - corrections) / scale)
 
-        operator = LinearOperator((first.size,) * 2, less_their_effect, dtype=np.float64)
-        found, _ = gmres(operator, first, rtol=_SETTLED, restart=self._sweeps, maxiter=1)
+        def operator(function: Operator) -> "LinearOperator[np.float64]":
+            def flat(given: Floats) -> Floats:
+                checkpoint()
+                return function(given.reshape(shape)).ravel()
+
+            return LinearOperator((first.size,) * 2, flat, dtype=np.float64)
+
+        kinds = len(self._targets)
+        convolves = kinds <= _MOST_KINDS and self.levels * kinds**2 <= limits.MONEY_CELLS // 4
+        effect, nearly_solve = self._convolutions() if convolves else (by_a_sweep, np.copy)
+        system, helper = operator(lambda given: given - effect(given)), operator(nearly_solve)
+        found, _ = gmres(system, first, rtol=_SETTLED, restart=self._sweeps, maxiter=1, M=helper)
         cells, again = self._sweep(guess, found.reshape(shape) * scale)
         error = gains * np.abs(again / scale - found.reshape(shape)).max()
         cells[:, DOUBT] = np.abs(cells[:, DOUBT]) + 2 * error  # DOUBT itself has that error too
         return np.maximum(cells, 0)
 
-    def _sweep(self, guess: Callable[[Ints], Floats], corrections: Floats) -> tuple[Floats, Floats]:
+    def _convolutions(self) -> tuple[Operator, Operator]:
+        """The effect of corrections on the next ones; and a preconditioner for GMRES.
+
+        That solves the system as if the levels lay on a circle (Strang, 1986).
+        """
+        from scipy import fft
+
+        levels, kinds = self.levels, len(self._targets)
+        length = fft.next_fast_len(2 * levels, real=True)
+        bare = self._program._replace(moves=np.zeros_like(self._program.moves))
+        effects = []  # by level, target and the kind corrected
+        for first in range(0, kinds, LANES):
+            pulse = np.zeros((levels, kinds, LANES))
+            pulse[0] = np.eye(kinds, LANES, -first)
+            found = self._found(lambda at: np.zeros((len(at), self.chain.size, LANES)), pulse, bare)
+            effects.append(found[1 : 1 + levels, :kinds])
+        spectrum = fft.rfft(np.concatenate(effects, axis=2)[:, :, :kinds], length, axis=0)
+        padding = (1, int(self._gains.max())), (0, 0), (0, 0)
+
+        def convolved(corrections: Floats) -> Floats:
+            product = spectrum @ fft.rfft(corrections, length, axis=0)
+            return self._worth(np.pad(fft.irfft(product, length, axis=0)[:levels], padding))
+
+        angles = 2j * np.pi * fft.rfftfreq(length)[:, None]
+        shifts = np.exp(angles * self._gains) - np.exp(angles * self._stand_in)
+        inverse = np.linalg.inv(np.eye(kinds) - shifts[:, :, None] * spectrum)
+
+        def on_a_circle(given: Floats) -> Floats:
+            return fft.irfft(inverse @ fft.rfft(given, length, axis=0), length, axis=0)[:levels]
+
+        return convolved, on_a_circle
+
+    def _sweep(self, guess: Guess, corrections: Floats) -> tuple[Floats, Floats]:
         """The start's cells with these corrections, and the corrections that follow from them."""
+        found = self._found(guess, corrections, self._program)
+        return found[1 : 1 + self.levels, -1], self._worth(found)
+
+    def _worth(self, found: Floats) -> Floats:
+        level, kind = np.arange(1, 1 + self.levels)[:, None], np.arange(len(self._targets))
+        return np.asarray(found[level + self._gains, kind] - found[level + self._stand_in, kind])
+
+    def _found(self, guess: Guess, corrections: Floats, program: Program) -> Floats:
+        """The cells of the gains' targets and of the start, from level -1 up."""
         size, fall, levels = self.chain.size, self._fall, self.levels
         height = max(_WINDOW_CELLS // self._width, fall)
         window = np.zeros((fall + height, self._width, LANES))
         window[:, :size] = guess(np.arange(-fall, height))
         watched, above = np.append(self._targets, self.chain.start), self._gains.max(initial=0)
-        found = np.empty((1 + levels + above, len(watched), LANES))  # from level -1 up
+        found = np.empty((1 + levels + above, len(watched), LANES))
         found[0] = window[fall - 1, watched]
         found[1 + levels :] = guess(np.array([levels]))[:, watched]
         for low in range(0, levels, height):
             count = min(height, levels - low)
             window[fall : fall + count, size:] = corrections[low : low + count]
-            sweep_levels(window, fall, fall + count, self._program)
+            sweep_levels(window, fall, fall + count, program)
             found[1 + low : 1 + low + count] = window[fall : fall + count, watched]
             window[:fall] = window[height:]
-        level, kind = np.arange(1, 1 + levels)[:, None], np.arange(len(self._targets))
-        worth = found[level + self._gains, kind] - found[level + self._stand_in, kind]
-        return found[1 : 1 + levels, -1], worth
+        return found

@@ -84,7 +84,7 @@ def run_bursts(
         def burst(order: Order) -> Found:
             if order != first and (early := _HEAD_START - clock.elapsed) > 0:
                 time.sleep(early)
-            return bursts.burst(order, clock)
+            return None if order != first and clock.stopped() else bursts.burst(order, clock)
 
         with ThreadPoolExecutor(cores.jobs) as threads:
             try:
