@@ -4,8 +4,9 @@ The command line and `tune` are its clients. They read a goal into a Problem, sh
 they come, and cancel it on Ctrl-C.
 """
 
+from asyncio import CancelledError
 from collections.abc import Generator, Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
@@ -15,12 +16,19 @@ from threadpoolctl import threadpool_limits
 
 from autotune.core.clock import Clock, on_interrupt, running, watching
 from autotune.core.cores import usable_cores
-from autotune.core.errors import InputError
+from autotune.core.errors import InputError, MachineFault
 from autotune.core.files import parse_toml, read_text, write_whole
 from autotune.core.section import Section
 from autotune.metrics.goals import GoalResult, pushed
 from autotune.report.page import study_page
-from autotune.report.study_files import BEST, REPORT, file_name, write_own_files, write_results
+from autotune.report.study_files import (
+    BEST,
+    REPORT,
+    file_name,
+    unless_held_open,
+    write_own_files,
+    write_results,
+)
 from autotune.search.cluster import Cluster, Cores
 from autotune.search.collection import Collection
 from autotune.search.game_problem import load_game_problem
@@ -150,8 +158,17 @@ class Tuning:
                 with watching(clock):
                     strategy = begin(collection, clock)
                 run = Run(problem, strategy, study, clock, self._sampler)
-                for trial in held.enter_context(closing(run.trials(self._trials))):
-                    yield Tried(trial, run.progress)
+                try:
+                    for trial in held.enter_context(closing(run.trials(self._trials))):
+                        yield Tried(trial, run.progress)
+                except (Exception, CancelledError) as error:
+                    self._save_what_there_is(study)
+                    if cluster and cluster.is_gone(error):
+                        raise MachineFault(
+                            f"The scheduler at {cluster.address} went away. {folder} has the "
+                            f"results so far, and the same command goes on from there."
+                        ) from error
+                    raise
             reason = Stop.CANCELLED if self.cancelled else run.stopped_because
             study.record(strategy.proofs)
             self._save(study, problem.settings.seconds - run.progress.seconds)
@@ -173,7 +190,14 @@ class Tuning:
         write_own_files(study, self.problem)
         write_results(study)
         with self._running(max(seconds_left, 0), _LEAST_FOR_THE_REPORT) as clock:
-            write_whole(study.folder / REPORT, study_page(study, clock))
+            page = study_page(study, clock)
+        with unless_held_open(study, study.folder / REPORT):
+            write_whole(study.folder / REPORT, page)
+
+    def _save_what_there_is(self, study: Study) -> None:
+        """The first fault is the one to tell of."""
+        with suppress(Exception):
+            self._save(study, 0)
 
 
 def load_problem(goal: Path) -> AnyProblem:

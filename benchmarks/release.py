@@ -12,7 +12,7 @@ from statistics import geometric_mean, median
 from benchmarks.measure import NAMES, ON_THE_TRACK, PROBLEMS, ROOT, versus
 
 RELEASE = "a964dc7"
-_CAP = 5  # seconds for the release; it counts as that if it takes longer
+_CAP = 10  # seconds for the release; it counts as that if it takes longer
 _TARGET, _MEAN_TARGET, _NEAR_THE_FLOOR = 20, 50, 3
 _TUNER = """
 import autotune, sys, tempfile

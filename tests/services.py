@@ -36,12 +36,12 @@ def started(command, **options):
 
 @contextmanager
 def dask_cluster(folder, workers=2, environment=None):
-    """Gives the scheduler's address and the workers' processes."""
+    """Gives the scheduler's address, and the processes: the workers, and last the scheduler."""
     needs(find_spec("distributed"), "Dask")
     dask, info = [sys.executable, "-m", "dask"], folder / "scheduler.json"
     local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
     with ExitStack() as stack:
-        stack.enter_context(
+        scheduler = stack.enter_context(
             started([*dask, "scheduler", *local, "--port", 0, "--scheduler-file", info])
         )
         wait_until(lambda: info.exists() and info.read_text().endswith("}"))
@@ -58,7 +58,8 @@ def dask_cluster(folder, workers=2, environment=None):
             folder,
         ]
         options = {"env": os.environ | (environment or {}), "cwd": folder}
-        yield address, [stack.enter_context(started(worker, **options)) for _ in range(workers)]
+        each = [stack.enter_context(started(worker, **options)) for _ in range(workers)]
+        yield address, [*each, scheduler]
 
 
 @contextmanager

@@ -5,7 +5,7 @@ import shlex
 import shutil
 import subprocess
 import tomllib
-from contextlib import ExitStack
+from contextlib import ExitStack, chdir
 from pathlib import Path
 
 import pytest
@@ -60,6 +60,11 @@ class Reader:
                     self.run(f"autotune {command} {name}")
         elif language == "python":
             exec(text, {})
+        elif language == "bat":
+            shutil.copytree(CONFIGS, "clone/configs")
+            with chdir("clone"):
+                for line in text.splitlines():
+                    self.run(line.removeprefix("py -m "))
         elif language == "sh":
             for line in text.splitlines():
                 self.run(line)
@@ -97,7 +102,30 @@ def test_every_name_is_in_the_manual(page, names):
     assert set(names) <= set(re.findall(r"`(\w+)", (ROOT / "docs" / f"{page}.md").read_text()))
 
 
-def test_every_limit_is_in_the_manual():
+LIMITS_BY_ROW = {
+    "Squares": ["SQUARES"],
+    "Positions: squares": ["STATES"],
+    "Different moves": ["ROWS"],
+    "Dice in a roll": ["DICE", "DIE_RESULTS"],
+    "Missed turns": ["WAIT", "PLAYERS"],
+    "Portals and cards in one move": ["HOPS_IN_A_MOVE", "WAYS_OF_A_LANDING"],
+    "An amount of money": ["AMOUNT"],
+    "Positions times levels": ["MONEY_CELLS"],
+    "States of a matrix": ["MATRIX_STATES"],
+    "Positions, and moves K": ["EXACT_STATES", "EXACT_MOVES"],
+    "Pieces to place": ["PLACED_PIECES"],
+    "Points of a sweep": ["SWEEP_POINTS"],
+    "A picture": ["DRAWN_SQUARES", "DRAWN_NODES", "DRAWN_STATES"],
+    "A file": ["FILE_BYTES"],
+}
+
+
+def test_each_limit_is_in_its_own_row_of_the_manual():
     text = (ROOT / "docs" / "limits.md").read_text().replace(" MB", ",000,000")
-    given = {f"{value:,}" for name, value in vars(limits).items() if name.isupper()}
-    assert given <= set(re.findall(r"\d+(?:,\d+)*", text))
+    rows = re.findall(r"^\| (.*) \| (\d.*) \|$", text, re.MULTILINE)
+    for (what, most), (words, names) in zip(rows, LIMITS_BY_ROW.items(), strict=True):
+        assert what.startswith(words)
+        assert most.split("; ") == [f"{getattr(limits, name):,}" for name in names]
+    assert {n for names in LIMITS_BY_ROW.values() for n in names} == set(
+        filter(str.isupper, vars(limits))
+    )

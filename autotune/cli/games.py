@@ -19,12 +19,12 @@ from autotune.cli.terminal import (
     with_interval,
 )
 from autotune.core.errors import InputError
-from autotune.core.files import write_whole
+from autotune.core.files import free_name, write_whole
 
 if TYPE_CHECKING:
     from autotune.metrics.registry import Metric
 
-GameFile = Annotated[Path, Argument(metavar="GAME", help="A game: TOML, or a matrix as CSV.")]
+GameFile = Annotated[Path, Argument(metavar="GAME", help="A game: TOML, or a table of chances.")]
 AsJson = Annotated[bool, Option("--json", help="Print JSON, at full precision.")]
 AsCsv = Annotated[bool, Option("--csv", help="Print the table as CSV.")]
 Metrics = Annotated[
@@ -131,8 +131,13 @@ def draw(
     """Draw a game as SVG: into --out, else into a pipe, else beside the game."""
     import sys
 
+    if out and out.suffix.lower() in (".png", ".jpg", ".jpeg", ".pdf", ".gif", ".webp", ".bmp"):
+        fix = f"Write {out.with_suffix('.svg')}. A browser can open and print that."
+        raise InputError(out, "--out", "the picture is an SVG.", fix)
     picture = autotune.draw(autotune.load_game(game), heat=heat)
-    write_output(out or (game.with_suffix(".svg") if sys.stdout.isatty() else None), picture, game)
+    if not out and sys.stdout.isatty():
+        out = free_name(game.with_suffix(".svg"))
+    write_output(out, picture, game)
 
 
 def explain(game: GameFile, goal: GoalFile = None, csv: AsCsv = False) -> None:

@@ -2,6 +2,7 @@
 
 import shlex
 import shutil
+import subprocess
 import sys
 from contextlib import suppress
 from pathlib import Path
@@ -32,7 +33,8 @@ _STARTER = ("goal.toml", "games/space_race.toml")
 def _command(*words: object) -> str:
     """As the user would have to type it: after `make run`, the program is not on the PATH."""
     by_path = Path(sys.argv[0]).stem == "autotune" and not shutil.which("autotune")
-    return "  " + shlex.join([sys.argv[0] if by_path else "autotune", *map(str, words)])
+    join = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
+    return "  " + join([sys.argv[0] if by_path else "autotune", *map(str, words)])
 
 
 def init(folder: Annotated[Path, Argument(help="Where to put configs/.")] = Path()) -> None:

@@ -1,5 +1,6 @@
 """The `sweep` command."""
 
+import hashlib
 from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Annotated
@@ -11,7 +12,23 @@ from autotune.cli.played import GAMES
 from autotune.cli.studies import Scheduler
 from autotune.cli.terminal import say, say_frame, say_notes, say_table, with_interval
 from autotune.core.errors import InputError
+from autotune.core.files import names_like
 from autotune.core.section import Section
+
+
+def _write(out: Path, page: str, table: str) -> None:
+    """The page records its table, so that the only CSV to be replaced is that one, unedited."""
+
+    def record(csv: bytes) -> str:
+        return f"<!-- table {hashlib.sha256(csv).hexdigest()} -->\n"
+
+    before = out.read_text("utf-8", errors="replace") if out.is_file() else ""
+    names = names_like(out.with_suffix(".csv"))
+    beside = next(
+        n for n in names if not n.exists() or (n.is_file() and record(n.read_bytes()) in before)
+    )
+    write_output(out, page + record(table.encode()))
+    write_output(beside, table)
 
 
 def sweep(
@@ -63,8 +80,7 @@ def sweep(
     if not out:
         out = Path("studies", f"{file.stem}.sweep.html")
         out.parent.mkdir(exist_ok=True)
-    write_output(out, table.page(file.stem, method))
-    write_output(out.with_suffix(".csv"), to_csv(table.frame))
+    _write(out, table.page(file.stem, method), to_csv(table.frame))
     if trend:
         say_frame(table.trends(trend), csv)
     elif csv:

@@ -1,5 +1,6 @@
 """Chances as exact fractions."""
 
+import math
 import re
 from collections.abc import Sequence
 from fractions import Fraction
@@ -8,7 +9,8 @@ from fractions import Fraction
 _DECIMAL = r"[-+]?(?:\d{1,40}\.?\d{0,40}|\.\d{1,40})(?:[eE][-+]?\d{1,3})?"
 _LEAST = Fraction(1, 10**300)
 _NUMBER = re.compile(rf"({_DECIMAL})\s*(?:(%)|/\s*(\d{{1,40}}))?")
-FLOAT_NOISE = Fraction(1, 10**12)
+FLOAT_NOISE, _MOST_DIGITS = Fraction(1, 10**12), 12
+_MOST_ROUNDING = Fraction(1, 20)  # of a sum; more is a mistake, however many chances there are
 
 
 def to_fraction(value: object) -> Fraction | None:
@@ -25,14 +27,19 @@ def to_fraction(value: object) -> Fraction | None:
 
 
 def rounding_explains(chances: Sequence[Fraction]) -> bool:
-    """Whether these could be chances that sum to 1, rounded to two decimals or more."""
+    """Whether these could sum to 1, but for rounding to a fixed count of decimals or of digits."""
     error = abs(sum(chances, Fraction()) - 1)
-    if error <= FLOAT_NOISE:
-        return True
-    given = [chance for chance in chances if chance]
-    for decimals in range(2, 13):
-        if all(10**decimals % chance.denominator == 0 for chance in given):
-            return error < min(Fraction(len(given), 2 * 10**decimals), Fraction(1, 20))
+    if error <= FLOAT_NOISE or error >= _MOST_ROUNDING:
+        return error <= FLOAT_NOISE
+    given = [chance for chance in chances if chance > FLOAT_NOISE]  # the rest is a program's dust
+    zeros = [max(math.ceil(-math.log10(chance)) - 1, 0) for chance in given]  # after the point
+    for fewest, skipped in ((2, [0] * len(given)), (3, zeros)):
+        for digits in range(fewest, _MOST_DIGITS + 1):
+            units = [10 ** (digits + more) for more in skipped]
+            if all(unit % c.denominator == 0 for unit, c in zip(units, given, strict=True)):
+                if error < sum(Fraction(1, 2 * unit) for unit in units):
+                    return True
+                break
     return False
 
 

@@ -28,6 +28,16 @@ class Clock:
         self.seconds, self._grace, self._overdue_at = seconds, grace, np.inf
         self.flag = np.zeros(1, np.bool_)  # set once it has stopped; compiled code reads this
         self._began = time.perf_counter()
+        self._parts: list[Clock] = []
+
+    def part(self) -> "Clock":
+        """A clock that stops with this one, and can be stopped sooner by itself."""
+        part = Clock(self.seconds, self._grace)
+        part._began = self._began
+        self._parts.append(part)
+        if self.stopped():
+            part._overdue_at, part.flag[0] = self._overdue_at, True
+        return part
 
     @property
     def elapsed(self) -> float:
@@ -42,6 +52,8 @@ class Clock:
     def stop(self, at_once: bool = False) -> None:
         self._overdue_at = min(self._overdue_at, self.elapsed + (0 if at_once else self._grace))
         self.flag[0] = True
+        for part in self._parts:
+            part.stop(at_once)
 
 
 _watched: ContextVar[Clock | None] = ContextVar("clock", default=None)

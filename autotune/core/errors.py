@@ -16,6 +16,10 @@ class InputError(ValueError):
         return f"{where}{self.problem}\n{self.fix}"
 
 
+class MachineFault(OSError):
+    """The network or another machine failed. The message says what, and what was kept."""
+
+
 class Clash(InputError):
     """Values that are each in order, but can't go together. A search steps over these."""
 

@@ -1,7 +1,11 @@
 """Reading users' files, and writing ours whole or not at all."""
 
 import os
+import re
 import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import chain, count
 from pathlib import Path
 from typing import Any
 
@@ -10,18 +14,28 @@ from autotune.core.errors import InputError, suggest
 
 Value = Any  # of a TOML file, before it has been checked
 Document = dict[str, Value]
+BACKSLASHES = "A backslash means something else between double quotes. In a path, write / instead."
 
 
 def is_matrix(path: Path) -> bool:
-    return path.suffix.lower() in (".csv", ".tsv")
+    """Notepad adds .txt to a TOML file's name, so there the contents decide."""
+    suffix = path.suffix.lower()
+    return suffix in (".csv", ".tsv", ".xlsx") or (suffix == ".txt" and "=" not in read_text(path))
 
 
 def read_text(path: Path) -> str:
+    with reading(path):
+        return path.read_text(encoding="utf-8-sig")
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[None]:
+    """Says what is wrong with a file that the body can't read."""
     try:
         if path.stat().st_size > limits.FILE_BYTES:
             fix = f"Keep it under {limits.FILE_BYTES // 10**6} MB."
             raise InputError(path, "", "the file is too large.", fix)
-        return path.read_text(encoding="utf-8-sig")
+        yield
     except FileNotFoundError:
         beside = [str(other) for other in sorted(path.parent.glob(f"*{path.suffix}"))]
         fix = suggest(str(path), beside) if beside else "Check the path."
@@ -39,6 +53,8 @@ def parse_toml(text: str, file: object) -> Document:
         return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         fix = "Mend that line. Text and fractions need straight quotes, and a key is given once."
+        if line := re.search(r"line (\d+)", str(error)):
+            fix = BACKSLASHES if "\\" in text.split("\n")[int(line[1]) - 1] else fix
         raise InputError(file, "", f"this is not valid TOML: {error}.", fix) from None
 
 
@@ -62,3 +78,12 @@ def write_whole(path: Path, text: str) -> None:
     finally:
         if draft.exists():
             draft.unlink()
+
+
+def names_like(path: Path) -> Iterator[Path]:
+    """a.csv, a.1.csv, a.2.csv and so on."""
+    return chain([path], (path.with_name(f"{path.stem}.{n}{path.suffix}") for n in count(1)))
+
+
+def free_name(path: Path) -> Path:
+    return next(name for name in names_like(path) if not name.exists())

@@ -10,7 +10,7 @@ from typing import NoReturn
 from autotune.core import limits
 from autotune.core.chances import to_fraction
 from autotune.core.errors import Clash, InputError, suggest
-from autotune.core.files import Document, Value
+from autotune.core.files import BACKSLASHES, Document, Value
 
 _SPAN = re.compile(r"(-?\d{1,9})(?:\s*(?:-|\u2013|to|\.\.)\s*(-?\d{1,9}))?")
 
@@ -154,6 +154,8 @@ class Section:
 
     def file_in(self, folder: Path, key: str, name: str, fix: str) -> Path:
         """The file that `key` names, which has to exist."""
+        if re.search("[\b\t\n\f\r]", name):
+            self.fail(key, f"{shown(name)} has a control character.", BACKSLASHES)
         path = folder / name.replace("\\", "/")
         if "\0" in name or len(path.name) > 200 or not path.is_file():
             self.fail(key, f"there is no file {path}.", fix)

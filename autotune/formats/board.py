@@ -17,6 +17,7 @@ from autotune.games.board_game import BoardGame
 from autotune.games.dice import D6, Die
 from autotune.games.game import Game
 from autotune.games.kernels.tables import OVERSHOOTS
+from autotune.games.rolls import Horizon
 from autotune.process.process import Places
 
 TABLES = ("board", "die", "money", "edge", "portal", "square", "players", "turn", "groups", "decks")
@@ -65,8 +66,20 @@ class _Reader:
         self.groups = {
             name: group.squares("squares", self.last) for name, group in self.group_tables.items()
         }
-        self.die = read_die(top, self.notes, self.groups) if "die" in top else D6
+        self.die = self.read_die(top) if "die" in top else D6
         self.decks = read_decks(top.table("decks"), self.first, self.last)
+
+    def read_die(self, parent: Section) -> Die:
+        """Any roll of the horizon or more ends as far away as the track allows."""
+        laps = self.track.whole("laps", low=1, high=limits.WAIT) if "laps" in self.track else 0
+        lengths = laps + 1 if laps else 2 if self.overshoot == "bounce" else 1
+        endless = not (self.finish or laps)
+        horizon = Horizon(0, self.last) if endless else Horizon(lengths * self.last + 1)
+        die = read_die(parent, self.notes, self.groups, horizon)
+        if die.open_from and endless and self.money.whole("pass_start", 0):
+            problem = "one roll of an exploding die could earn this any number of times."
+            self.money.fail("pass_start", problem, "Give the ring `laps`, or leave out the !.")
+        return die
 
     def board(self) -> Board:
         track, last = self.track, self.last
@@ -172,7 +185,7 @@ class _Reader:
         return {at: self.square(at, keys) for at, keys in sorted(owners.items())}
 
     def square(self, at: int, keys: Mapping[str, Section]) -> Square:
-        die = read_die(keys["die"], self.notes, self.groups) if "die" in keys else None
+        die = self.read_die(keys["die"]) if "die" in keys else None
         values = {
             key: _square_value(table, key, die or self.die, self.last, self.decks)
             for key, table in keys.items()

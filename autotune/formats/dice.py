@@ -8,36 +8,26 @@ from autotune.core import limits
 from autotune.core.chances import rounding_explains, scale_to_one
 from autotune.core.errors import suggest
 from autotune.core.section import Section, parts_of, shown, span_of
-from autotune.games.dice import Die, Result, dice
+from autotune.formats.rolls import read_roll
+from autotune.games.dice import Die, Result
+from autotune.games.rolls import Horizon
 
-_ROLL = re.compile(r"(\d{0,12})d(\d{1,12}|%)(?:([-+])(\d{1,6}))?")
 _COMBINATION = re.compile(r"\d{1,4}(\s*\+\s*\d{1,4})+")
 _COLOUR = re.compile(r"(.*?)(?:\s+x([1-9]))?", re.DOTALL)
 
 
-def read_roll(section: Section, key: str) -> Die:
-    text = section.text(key)
-    found = _ROLL.fullmatch(text.lower().replace(" ", ""))
-    count = int(found[1] or 1) if found else 0
-    sides = int(found[2].replace("%", "100")) if found else 0
-    if not found or not count or not sides:
-        section.fail(key, f"{shown(text)} is not a roll.", 'Write it as "d8", "2d6" or "d4+1".')
-    if count > limits.DICE or count * (sides - 1) >= limits.DIE_RESULTS:
-        fix = f"Use up to {limits.DICE} dice, with up to {limits.DIE_RESULTS:,} different totals."
-        section.fail(key, f"{shown(text)} is too large a roll.", fix)
-    return dice(count, sides, int(found[3] + found[4]) if found[3] else 0)
-
-
-def read_die(parent: Section, notes: list[str], colours: Collection[str] = ()) -> Die:
+def read_die(
+    parent: Section, notes: list[str], colours: Collection[str] = (), horizon: Horizon | None = None
+) -> Die:
     """The `die` of a table: "2d6", or a table with one of roll, faces, chances and weights."""
     if isinstance(parent.value("die"), str):
-        return read_roll(parent, "die")
+        return read_roll(parent, "die", horizon)
     section = parent.table("die").only("faces", "roll", "chances", "weights")
     key = section.one_of("faces", "roll", "chances", "weights")
     if key is None:
         section.fail("", "the die is empty.", "Give it `faces`, `roll`, `chances` or `weights`.")
     if key == "roll":
-        return read_roll(section, key)
+        return read_roll(section, key, horizon)
     written: dict[int | str, Result] = {}
     shares: dict[str, Fraction] = {}
     for index, (face, share) in enumerate(_shares(section, key, notes)):

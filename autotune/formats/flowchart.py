@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from fractions import Fraction
 from math import lcm
 
+from autotune.core.chances import rounding_explains, scale_to_one, to_fraction
 from autotune.core.errors import suggest
 from autotune.core.section import Section, parts_of, shown, span_of
 from autotune.core.words import listed, runs
@@ -11,10 +12,39 @@ from autotune.formats.dice import read_die
 from autotune.formats.seats import PURSE_KEYS, read_players, read_purse
 from autotune.games.dice import Die
 from autotune.games.graph import Arrow, GraphGame, Price
+from autotune.games.rolls import Horizon
 from autotune.process.names import Ending
 from autotune.process.process import Places
 
 NODE_KEYS = ("die", "cost", "reward")
+ELSE = "else"  # as a key: all that the others leave
+
+
+def horizon_of(keys: Iterable[str]) -> Horizon:
+    """An exploding die's results are all alike above the highest that these keys name."""
+    spans = (span_of(part.removesuffix("+")) for key in keys for part in parts_of(key))
+    return Horizon(max((span[1] for span in spans if span), default=0) + 1)
+
+
+def is_chance(key: str) -> bool:
+    """Such as "35%", "1/3" or "0.35". A whole number is a result of the die."""
+    return to_fraction(key) is not None and not span_of(key.strip().removeprefix("+"))
+
+
+def _written_chances(node: Section, keys: list[str], notes: list[str]) -> dict[str, Fraction]:
+    written = Section({key: key for key in keys if key != ELSE}, node.file, node.path)
+    for key in (key for key in written if not is_chance(key)):
+        node.fail(
+            key, "this is no chance, and the node's other arrows have one.", 'Write, say, "35%".'
+        )
+    chances = {key: written.chance(key) for key in written}
+    total = sum(chances.values(), Fraction())
+    if ELSE in keys and total <= 1:
+        return {key: chances.get(key, 1 - total) for key in keys}
+    if ELSE in keys or not rounding_explains(list(chances.values())):
+        fix = "Make them sum to 1, or less with an arrow for `else`."
+        node.fail("", f"the chances sum to {float(total):.6g}.", fix)
+    return dict(zip(chances, scale_to_one(list(chances.values()), node.path, notes), strict=True))
 
 
 def results_by_key(table: Section, keys: Iterable[str], die: Die) -> dict[str, list[int]]:
@@ -26,13 +56,15 @@ def results_by_key(table: Section, keys: Iterable[str], die: Die) -> dict[str, l
     named: dict[str, list[int]] = {}
     for key in keys:
         named[key] = []
-        for part in parts_of(key) or [key]:
-            span = span_of(part)
+        for part in () if key == ELSE else parts_of(key) or [key]:
+            span = span_of(part.removesuffix("+"))
+            if span and part.endswith("+"):
+                span = span[0], max(span[0], *values)
             if not span or (span[0] or zero) > (span[1] or zero):
-                fix = 'Write results as "4", "1-3" or "1,2". On a d10, 0 is 10.'
+                fix = 'Write results as "4", "1-3", "1,2", "5+" or else. On a d10, 0 is 10.'
                 table.fail(key, f"{shown(part)} names no results of the die.", fix)
             low, high = span[0] or zero, span[1] or zero
-            for end in {low, high} - values:
+            for end in () if die.open_from else {low, high} - values:
                 fix = f"Its results are {listed(runs(values))}."
                 table.fail(key, f"the die has no result {end}.", fix)
             for value in sorted(value for value in values if low <= value <= high):
@@ -41,7 +73,13 @@ def results_by_key(table: Section, keys: Iterable[str], die: Die) -> dict[str, l
                     table.fail(key, problem, "Give each result to one arrow.")
                 owner[value] = key
                 named[key].append(value)
-    if missing := values - owner.keys():
+    if ELSE in named:
+        named[ELSE] = sorted(values - owner.keys())
+    elif die.open_from and max(values) not in owner:
+        table.fail(
+            "", "an exploding die has no highest result.", 'End with a key such as "7+", or else.'
+        )
+    elif missing := values - owner.keys():
         problem = f"result {listed(runs(missing))} of the die is not listed."
         table.fail("", problem, "Give each result to one arrow.")
     return named
@@ -80,7 +118,8 @@ def read_flowchart(top: Section, name: str) -> GraphGame:
     index = {label: i for i, label in enumerate(labels)}
     start = chart.choice("start", index, labels[0])
     notes: list[str] = []
-    shared = read_die(chart, notes) if "die" in chart else None
+    horizon = horizon_of({key for label in nodes for key in nodes.table(label)})
+    shared = read_die(chart, notes, horizon=horizon) if "die" in chart else None
     arrows: dict[int, list[Arrow]] = {}
     for label in nodes:
         node = nodes.table(label)
@@ -90,9 +129,14 @@ def read_flowchart(top: Section, name: str) -> GraphGame:
         if label in kinds and label != start:
             problem = f"{shown(label)} is an ending, so its arrows would never be used."
             node.fail("", problem, "Remove its arrows, or take it out of `endings`.")
-        die = read_die(node, notes) if "die" in node else shared or read_die(chart, notes)
+        if keys == [ELSE] or any(map(is_chance, keys)):
+            chances = _written_chances(node, keys, notes)
+        elif "die" in node:
+            chances = chances_by_key(node, keys, read_die(node, notes, horizon=horizon_of(keys)))
+        else:
+            chances = chances_by_key(node, keys, shared or read_die(chart, notes))
         arrows[index[label]] = []
-        for key, chance in chances_by_key(node, keys, die).items():
+        for key, chance in chances.items():
             if isinstance(node.value(key), dict):
                 arrow = node.table(key).only("to", "cost", "reward")
                 to, prices = arrow.text("to"), _prices(arrow, label, key)

@@ -2,7 +2,7 @@
 
 from autotune.core.section import Section, parts_of
 from autotune.formats.dice import read_die
-from autotune.formats.flowchart import chances_by_key, results_by_key
+from autotune.formats.flowchart import chances_by_key, horizon_of, results_by_key
 from autotune.games.game import find_places
 from autotune.games.graph import DIRECTIONS, STEPS, Arrow, Flower, HexCell
 from autotune.process.names import Ending
@@ -68,7 +68,7 @@ def read_flower(top: Section, name: str) -> Flower:
                 exceptions[at, way] = at if rule.value("to") == "stay" else one_hex(rule, "to")
     notes: list[str] = []
     directions = flower.table("directions")
-    die = read_die(flower, notes)
+    die = read_die(flower, notes, horizon=horizon_of(directions))
     chances = chances_by_key(directions, directions, die)
     ways = {key: directions.choice(key, DIRECTIONS) for key in directions}
     neighbours = {

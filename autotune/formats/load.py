@@ -11,18 +11,22 @@ from autotune.formats.flower import read_flower
 from autotune.formats.matrix import read_matrix
 from autotune.games.game import Game
 
+GameOrPath = Game | str | PathLike[str]
 _READERS = {"board": read_board, "flowchart": read_flowchart, "flower": read_flower}
 
 
 def load_game(path: str | PathLike[str]) -> Game:
-    """Read and check a board, flowchart or hex flower (TOML), or a matrix (CSV)."""
+    """Read and check a board, flowchart or hex flower (TOML), or a table of chances."""
     file = Path(path)
-    text = read_text(file)
     if is_matrix(file):
-        return read_matrix(text, str(file))
-    game = read_game(parse_toml(text, file), str(file))
+        return read_matrix(file)
+    game = read_game(parse_toml(read_text(file), file), str(file))
     _ = game.chain  # some faults, such as a loop of portals, show only in play
     return game
+
+
+def as_game(game: GameOrPath) -> Game:
+    return game if isinstance(game, Game) else load_game(game)
 
 
 def read_game(document: Document, file: str) -> Game:

@@ -1,187 +1,92 @@
-"""Read a matrix of transition chances from a CSV file, as spreadsheets save one."""
+"""Read a table of transition chances, percentages or counts as a game."""
 
-import csv
-import io
-import re
 from fractions import Fraction
-from functools import lru_cache
 from pathlib import Path
 
-from autotune.core import limits
-from autotune.core.chances import rounding_explains, scale_to_one, to_fraction
+from autotune.core.chances import FLOAT_NOISE, rounding_explains
 from autotune.core.errors import InputError
 from autotune.core.section import shown
 from autotune.core.words import listed
+from autotune.formats.cells import read_cells
+from autotune.formats.grid import Square, square_of
 from autotune.games.graph import Arrow, GraphGame
 from autotune.process.names import Ending
 from autotune.process.process import Places
 
-Grid = list[list[str]]
-_TOTALS = ("total", "totals", "sum")
-_FORMULA_GUARD = re.compile(r"^'(?=[-=+@])")  # what our own CSV files put before such a label
+Lines = list[dict[int, Fraction]]  # by state: the weight of each way out
 
 
-@lru_cache(maxsize=4096)
-def _number(cell: str) -> Fraction | None:
-    return to_fraction(cell.replace(",", ".")) if cell else Fraction()
+def _faults(lines: Lines, whole: int) -> list[int]:
+    """The states whose chances don't sum to `whole`. One with none at all is an ending."""
+    shares = ([weight / whole for weight in line.values()] for line in lines)
+    return [state for state, line in enumerate(shares) if line and not rounding_explains(line)]
 
 
-def _cells(text: str, file: str) -> Grid:
-    """Split by the separator that gives the most numbers."""
-    text = re.sub(r"\Asep=.\s*\n", "", text)
-    grids = []
-    for separator in ";\t|,":
-        try:
-            lines = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-            rows = [[cell.strip() for cell in line] for line in lines]
-        except csv.Error:
-            continue
-        rows = [row for row in rows if any(row)]
-        # Decimal commas split into more numbers than there are, so another separator comes first.
-        if 2 * sum(len(row) > 1 for row in rows) > len(rows):
-            return rows
-        grids.append(rows)
-    if not grids or not grids[-1]:
-        raise InputError(file, "", "there is no table in the file.", "Save the matrix as CSV.")
-    return grids[-1]
-
-
-def _trim(rows: Grid) -> Grid:
-    """Drop titles above, notes below and empty columns on either side, and square the rest off."""
-
-    def is_prose(row: list[str]) -> bool:
-        return all(_number(cell) is None for cell in row if cell)
-
-    def is_title(row: list[str]) -> bool:
-        return is_prose(row) and sum(map(bool, row)) == 1
-
-    while len(rows) > 2 and (is_title(rows[0]) or (is_prose(rows[0]) and is_prose(rows[1]))):
-        rows = rows[1:]
-    while len(rows) > 2 and is_title(rows[-1]) and "".join(rows[-1]) not in rows[0]:
-        rows = rows[:-1]
-    used = [i for row in rows for i, cell in enumerate(row) if cell]
-    # An empty column can be a state that nothing leads to, so keep the matrix square.
-    right = max(max(used) + 1, min(len(rows), max(map(len, rows))))
-    left = min(min(used), max(right - len(rows), 0))
-    return [(row + [""] * right)[left:right] for row in rows]
-
-
-def _without_extras(rows: Grid, notes: list[str]) -> Grid:
-    """Drop a last column, and then a last row, of totals or remarks."""
-    for way in ("column", "row"):
-        name, *cells = (row[-1] for row in rows)
-        *others, last = (label.casefold() for label in rows[0])
-        down = [row[0].casefold() for row in rows]
-        remarks = all(_number(cell) is None for cell in cells if cell)
-        named_once = name and last not in down and others[1:] and set(others[1:]) <= set(down)
-        if named_once and (last in _TOTALS or (remarks and len(others) == len(down))):
-            notes.append(f"The {way} {shown(name)} is no state, and is left out.")
-            rows = [row[:-1] for row in rows]
-        rows = [list(line) for line in zip(*rows, strict=True)]
-    return rows
-
-
-def _split_labels(rows: Grid, file: str) -> tuple[list[str], Grid]:
-    """The names of the states and the square of numbers."""
-    height, width = len(rows), len(rows[0])
-    head, side = rows[0], [row[0] for row in rows]
-    across: list[str] = []
-    down: list[str] = []
-    if height == width + 1:
-        across, rows = head, rows[1:]
-    elif width == height + 1:
-        down, rows = side, [row[1:] for row in rows]
-    elif height != width:
-        fix = "Give a row and a column for each state, and remove any totals."
-        raise InputError(file, "", f"the table has {height} rows and {width} columns.", fix)
-    elif height > 1 and _labelled(head, side):
-        across, down, rows = head[1:], side[1:], [row[1:] for row in rows[1:]]
-        if not across[-1] and head[:-1] == down:  # a header with no corner cell
-            across = head[:-1]
-    labels = down or across or [str(i) for i in range(1, len(rows) + 1)]
-    if not all(labels) or len(set(labels)) < len(labels):
-        problem = f"the states {listed(map(shown, labels))} are not all named, each once."
-        raise InputError(file, "", problem, "Give a row, a column and a name for each state.")
-    spelling = {label.casefold(): label for label in labels} | {name: name for name in labels}
-    across = [spelling.get(name) or spelling.get(name.casefold(), name) for name in across]
-    if across and across != labels:
-        if sorted(across) != sorted(labels):
-            odd = listed(map(shown, sorted(set(across) ^ set(labels))))
-            problem = f"the first row and the first column name different states: {odd}."
-            raise InputError(file, "", problem, "Use the same names in both.")
-        order = [across.index(label) for label in labels]
-        rows = [[row[i] for i in order] for row in rows]
-    return [_FORMULA_GUARD.sub("", label) for label in labels], rows
-
-
-def _labelled(head: list[str], side: list[str]) -> bool:
-    numbers = [_number(cell) for cell in head + side]
-    if any(number is None for number in numbers):
-        return (
-            all(head[1:-1])
-            and all(side[1:])
-            and (numbers[0] is None or None in numbers[1:2] or not head[0])
-        )
-    # States named 1, 2, 3 are told from chances by standing in the same order on both sides.
-    names = numbers[1 : len(head)]
-    whole = all(name is not None and name.denominator == 1 for name in names)
-    distinct = len(set(names)) == len(names) > 1
-    return not head[0] and head == side and whole and distinct and sum(filter(None, names)) != 100
-
-
-def _read_numbers(labels: list[str], rows: Grid, file: str) -> list[list[Fraction]]:
-    matrix: list[list[Fraction]] = []
-    for label, row in zip(labels, rows, strict=True):
-        matrix.append([])
-        for other, cell in zip(labels, row, strict=True):
-            number = _number(cell)
-            if number is None or number < 0:
-                key, fix = f"row {label}, column {other}", "Write it as 0.25, 1/4 or 25%."
-                raise InputError(file, key, f"{shown(cell)} is not a chance.", fix)
-            matrix[-1].append(number)
-    return matrix
-
-
-def read_matrix(text: str, file: str) -> GraphGame:
-    cells = _cells(text, file)
-    if max(len(cells), *map(len, cells)) > limits.MATRIX_STATES + 10:
-        fix = f"Use up to {limits.MATRIX_STATES:,} states."
-        raise InputError(file, "", "the matrix is too large.", fix)
-    left_out: list[str] = []
-    labels, rows = _split_labels(_without_extras(_trim(cells), left_out), file)
-    matrix = _read_numbers(labels, rows, file)
-    readings = {
-        "row": [{to: c for to, c in enumerate(line) if c} for line in matrix],
-        "column": [{to: c for to, c in enumerate(line) if c} for line in zip(*matrix, strict=True)],
-    }
-    faults = {
-        way: [i for i, line in enumerate(lines) if not rounding_explains(list(line.values()))]
-        for way, lines in readings.items()
-    }
-    way = min(faults, key=lambda name: len(faults[name]))
-    if faults[way]:
-        total = float(sum(readings[way][faults[way][0]].values()))
-        fix = "Make every row sum to 1, or every column. An ending has a 1 to itself."
-        if 95 < total < 105:
-            fix = "Write percentages with a % sign."
-        key = f"{way} {labels[faults[way][0]]}"
-        raise InputError(file, key, f"the chances sum to {total:.6g}, not to 1.", fix)
+def _read(square: Square, file: str) -> tuple[Lines, list[str]]:
+    """Rows or columns, as chances or as percentages; or else rows of counts."""
+    columns: Lines = [{} for _ in square.labels]
+    for row, line in enumerate(square.numbers):
+        for column, weight in line.items():
+            columns[column][row] = weight
+    ways = {"row": square.numbers} | ({} if square.is_list else {"column": columns})
+    faults = {(way, whole): _faults(ways[way], whole) for whole in (1, 100) for way in ways}
+    # Of two readings that fit, the one that needs no empty line is meant.
+    way, whole = min(faults, key=lambda key: (len(faults[key]), not all(ways[key[0]])))
+    weights = [weight for line in square.numbers for weight in line.values()]
+    if not weights:
+        raise InputError(file, "", "the table has only zeros.", "Fill in the chances.")
+    if faults[way, whole] and all(weight.denominator == 1 for weight in weights):
+        return square.numbers, [
+            "Read as counts: each row says how often its state led to each other."
+        ]
+    if faults[way, whole]:
+        state = faults[way, whole][0]
+        problem = f"the chances sum to {float(sum(ways[way][state].values())):.6g}, not to {whole}."
+        fix = f"Make every row sum to {whole}, or every column; or give whole counts."
+        raise InputError(file, f"{way} {square.labels[state]}", problem, fix)
     notes = [f"Read by {way}s: each {way} holds the chances of leaving its state."]
-    if not any(faults.values()):
-        notes = ["Both the rows and the columns sum to 1. Read by rows."]
+    if square.is_list:
+        notes = ["Read as a list of moves, each with its chance."]
+    elif way == "row" and not faults["column", whole]:
+        notes = [f"Both the rows and the columns sum to {whole}. Read by rows."]
+    notes += ["The numbers are read as percentages."] * (whole > 1)
+    totals = {
+        name: sum(line.values()) / Fraction(whole)
+        for name, line in zip(square.labels, ways[way], strict=True)
+        if line
+    }
+    if off := [name for name, total in totals.items() if abs(total - 1) > FLOAT_NOISE]:
+        others = f" So were those of {listed(off[1:])}." if off[1:] else ""
+        notes.append(
+            f"The chances of {way} {off[0]} sum to {float(totals[off[0]]):.12g}, "
+            f"and were scaled to 1.{others}"
+        )
+    return ways[way], notes
+
+
+def read_matrix(path: Path) -> GraphGame:
+    file, remarks = str(path), list[str]()
+    square = square_of(read_cells(path, remarks), file, remarks)
+    lines, notes = _read(square, file)
     arrows, endings = {}, {}
-    for state, line in enumerate(readings[way]):
-        chances = scale_to_one(list(line.values()), f"{way} {labels[state]}", notes)
-        if list(line) == [state]:
+    for state, line in enumerate(lines):
+        if set(line) <= {state}:
             endings[state] = Ending.FINISH
         else:
-            arrows[state] = [Arrow(to, chance) for to, chance in zip(line, chances, strict=True)]
+            total = sum(line.values())
+            arrows[state] = [Arrow(to, weight / total) for to, weight in line.items()]
+    if 0 in endings and arrows:
+        first, other = square.labels[0], square.labels[next(iter(arrows))]
+        remarks.append(
+            f"The first state, {shown(first)}, is an ending. "
+            f"To begin elsewhere, use --start, as in --start {other}."
+        )
     return GraphGame(
-        name=Path(file).stem,
+        name=path.stem,
         file=file,
         document={},
-        notes=(*notes, *left_out),
-        places=Places("state", range(len(labels)), labels),
+        notes=(*notes, *remarks),
+        places=Places("state", range(len(lines)), square.labels),
         start=0,
         arrows=arrows,
         endings=endings,

@@ -4,7 +4,7 @@ from autotune.core import limits
 from autotune.core.section import Section
 from autotune.process.seats import Players, Purse
 
-PURSE_KEYS = ("start", "on_bankrupt", "win_at")
+PURSE_KEYS = ("start", "on_bankrupt", "win_at", "broke_at_zero")
 
 
 def read_purse(top: Section, has_amounts: bool) -> Purse | None:
@@ -13,10 +13,15 @@ def read_purse(top: Section, has_amounts: bool) -> Purse | None:
         return None
     money = top.table("money")
     on_bankrupt = money.choice("on_bankrupt", ("out", "restart", "pay_what_you_can"), "out")
+    reserve = int(money.flag("broke_at_zero"))
+    if reserve and on_bankrupt == "pay_what_you_can":
+        money.fail("broke_at_zero", "nobody goes broke in this game.", "Change `on_bankrupt`.")
     if "win_at" in money:
         start = money.whole("start", low=0)
-        return Purse(start, on_bankrupt, money.whole("win_at", low=start + 1))
-    return Purse(money.whole("start", low=0) if "start" in money else None, on_bankrupt)
+        return Purse(start, on_bankrupt, money.whole("win_at", low=start + 1), reserve)
+    return Purse(
+        money.whole("start", low=0) if "start" in money else None, on_bankrupt, None, reserve
+    )
 
 
 def read_players(top: Section) -> Players | None:

@@ -35,6 +35,8 @@ class Die:
     form: str = "roll"  # or the key that gives it: "faces", "chances" or "weights"
     # Each entry of that key, with its weight in place of its chance.
     written: Mapping[int | str, Result] = field(default_factory=dict)
+    roll: str = ""  # as written, if it is more than a Notation can say
+    open_from: int | None = None  # if it explodes: each result from here up stands for many
 
     def by_combination(self) -> tuple[Result, ...]:
         """Results that tell 4+5 from 3+6, where there are few enough of those."""

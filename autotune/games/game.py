@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
@@ -50,9 +50,12 @@ class Game(ABC):
         track, purse = written.tables.table(Track), self.purse
         track["placed_on"] = start
         if purse and purse.start is not None:
-            purse = replace(purse, start=(money := int(track["start_money"][0])))
+            money = int(track["start_money"][0])
             if purse.win_at and money >= purse.win_at:
                 raise Clash(self.file, "money.win_at", "the player starts with it.", "Raise it.")
+            if money < purse.reserve:
+                raise Clash(self.file, "money.start", "the player starts broke.", "Raise it.")
+            purse = purse.spendable(money)
         draft, odds = written.tables.unfolded()
         return Process(
             file=self.file,

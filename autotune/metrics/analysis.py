@@ -12,6 +12,7 @@ from autotune.core import limits
 from autotune.core.errors import InputError
 from autotune.core.estimate import Basis, Estimate, NoValue
 from autotune.core.words import figure, listed
+from autotune.formats.load import GameOrPath, as_game
 from autotune.games.game import Game
 from autotune.metrics.evaluator import Estimates, solved
 from autotune.metrics.formulas import Root
@@ -49,13 +50,14 @@ def narrowed(analysis: Analysis, names: Iterable[str]) -> Analysis:
 
 
 def analyze(
-    game: Game,
+    game: GameOrPath,
     metrics: Iterable[str] | None = None,
     *,
     start: str | int | None = None,
     exact: bool = False,
 ) -> Analysis:
     """Compute some metrics by name, or by default all that suit the game."""
+    game = as_game(game)
     solution = Solution(game.chain_from(start))
     if metrics is None:
         wanted = usual_metrics(game, solution)

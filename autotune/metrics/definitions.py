@@ -201,7 +201,8 @@ def moves_played(game: Game) -> Formula:
 @metric("percent", "money")
 def money_for(game: Game, share: Fraction) -> Formula:
     """least starting money with which {}% finish"""
-    return ask.MoneyFor(share)
+    reserve = game.purse.reserve if game.purse else 0
+    return ask.MoneyFor(share) + reserve if reserve else ask.MoneyFor(share)
 
 
 @metric("moves", "purse", chance=True)
@@ -213,7 +214,11 @@ def bankrupt_within(game: Game, count: int) -> Formula:
 @metric("moves", "purse")
 def money_after(game: Game, count: int) -> Formula:
     """mean balance after {} moves"""
-    return ask.BalanceAfter(count)
+    assert game.purse
+    if not (reserve := game.purse.reserve):
+        return ask.BalanceAfter(count)
+    balance = ask.BalanceAfter(count) + reserve
+    return balance if game.purse.restarts else balance - ask.BankruptWithin(count) * reserve
 
 
 # With several players

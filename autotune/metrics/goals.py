@@ -9,6 +9,7 @@ from pathlib import Path
 from autotune.core.files import parse_toml, read_text
 from autotune.core.section import Section
 from autotune.core.words import figure
+from autotune.formats.load import GameOrPath, as_game
 from autotune.games.game import Game
 from autotune.metrics.analysis import Analysis, analysis_of, measure
 from autotune.metrics.evaluator import Estimates
@@ -87,8 +88,9 @@ class Objective:
             if names.count(name) > 1:
                 table.fail(name, "this goal is given twice.", "Keep one.")
 
-    def check(self, game: Game) -> Verdict:
+    def check(self, game: GameOrPath) -> Verdict:
         """Analyze a game, and say which goals hold."""
+        game = as_game(game)
         return judge(self, measure(Solution(game.chain), metrics_of(self, game)))
 
 
@@ -146,10 +148,12 @@ def stretch(value: float) -> float:
 def _specs(table: Section, prefix: str) -> Iterator[tuple[str, Section]]:
     """Unquoted, `moves_percentile.90` is a table inside a table."""
     for key, value in table.data.items():
+        definition = DEFINITIONS.get(prefix + key)
+        takes_a_name = definition and definition.argument in ("place", "mouth")
         if not isinstance(value, dict):
             yield prefix + key, Section({"target": value}, table.file, table.path_of(key))
         elif value and all(
-            inner not in _KEYS and (isinstance(item, dict) or inner.isdecimal())
+            inner not in _KEYS and (isinstance(item, dict) or inner.isdecimal() or takes_a_name)
             for inner, item in value.items()
         ):
             yield from _specs(table.table(key), f"{prefix}{key}.")

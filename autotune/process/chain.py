@@ -19,9 +19,10 @@ from autotune.core.records import Table
 from autotune.process.kernels.draft import DONE, NO_ROOM
 from autotune.process.kernels.moves import NO_LEG, Leg, Rows, follow_moves, new_rows
 from autotune.process.loops import without_loops
-from autotune.process.names import COST, TURNS
+from autotune.process.names import COST, TURNS, Ending
 from autotune.process.process import Places, Process, too_large, too_tangled
 from autotune.process.seats import Players, Purse
+from autotune.process.standings import by_play_left
 
 
 class Happenings(NamedTuple):
@@ -183,7 +184,7 @@ def chain_of(process: Process) -> Chain:
     def state_name(state: int) -> str:
         return process.narrator.name(int(positions["key"][state]), int(positions["place"][state]))
 
-    return Chain(
+    chain = Chain(
         source=np.repeat(np.arange(size), np.diff(rows.first[: size + 1])),
         target=rows.target[:count],
         chance=rows.chance[:count],
@@ -197,3 +198,9 @@ def chain_of(process: Process) -> Chain:
         state_name=state_name,
         purse=process.purse,
     )
+    if process.players and not process.places.is_track:
+        finish = chain.ending == Ending.FINISH
+        return replace(
+            chain, progress=by_play_left(chain.source, chain.target, chain.chance, finish)
+        )
+    return chain

@@ -64,7 +64,7 @@ def with_purse(chain: Chain, purse: Purse, headroom: int = 0) -> Funded:
     checkpoint()
 
     def name(index: int) -> str:
-        held = f"with {balance[index]}" if layer[index] else "bankrupt"
+        held = f"with {balance[index] + purse.reserve}" if layer[index] else "bankrupt"
         return f"{chain.state_name(int(state[index]))} {held}"
 
     funded = replace(

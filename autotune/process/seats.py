@@ -5,7 +5,7 @@ the same functions.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from autotune.core.arrays import Ints
@@ -22,6 +22,13 @@ class Purse:
     start: int | None = None
     on_bankrupt: str = "out"
     win_at: int | None = None
+    # Money that can't be spent: 1 if a player with nothing is broke. In a Process, the other sums
+    # and all balances leave it out, so that there "below 0" is always the rule.
+    reserve: int = 0
+
+    def spendable(self, start: int) -> "Purse":
+        win_at = self.win_at and self.win_at - self.reserve
+        return replace(self, start=start - self.reserve, win_at=win_at)
 
     @property
     def forgives(self) -> bool:

@@ -9,7 +9,7 @@ from autotune.core.arrays import Floats, Ints, gather
 from autotune.core.errors import InputError
 from autotune.core.section import Section
 from autotune.core.words import runs
-from autotune.formats.dice import read_roll
+from autotune.formats.rolls import read_roll
 from autotune.games.dice import Result
 from autotune.games.game import Game
 from autotune.solver.solution import Solution
@@ -56,7 +56,12 @@ def _share_out(results: Sequence[Result], chances: Floats, file: str) -> Ints:
 
 def collapse(game: Game, die: str) -> pd.DataFrame:
     """`tries` and `rolls` are the means until that ending, when any other means "try again"."""
-    results = read_roll(Section({"--die": die}, game.file), "--die").results
+    roll = read_roll(flags := Section({"--die": die}, game.file), "--die")
+    if roll.open_from:
+        flags.fail(
+            "--die", "a table can't list every result of an exploding die.", "Leave out the !."
+        )
+    results = roll.results
     solution = Solution(game.chain)
     chain, passage = solution.chain, solution.passage
     if not passage.ends:

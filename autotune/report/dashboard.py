@@ -3,25 +3,78 @@
 import json
 import socket
 import tempfile
+import threading
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 import optuna
 from optuna.artifacts import FileSystemArtifactStore
+from optuna.study._frozen import FrozenStudy
+from optuna.trial import FrozenTrial
 
 from autotune.core.errors import InputError
+from autotune.core.files import Document, Value, read_text, write_whole
 from autotune.metrics.goals import pushed
 from autotune.report.page import picture_of
 from autotune.study.database import Database
 from autotune.study.folder import Study, directions
+from autotune.study.for_optuna import best_of, with_listed_constraints
 
-HOST = "127.0.0.1"
+HOST, NOTES = "127.0.0.1", "notes.json"
 _PICTURES = 200
 
 
+class _Copy(optuna.storages.InMemoryStorage):
+    """Of one study. The dashboard's notes are its system attributes, and go to a file too."""
+
+    def __init__(self, notes: Path) -> None:
+        super().__init__()
+        self._file, self._saving = notes, threading.Lock()
+
+    def _notes(self) -> Document:
+        try:
+            return dict(json.loads(read_text(self._file))) if self._file.exists() else {}
+        except (ValueError, TypeError):
+            raise InputError(
+                self._file, "", "the notes can't be read.", "Move the file away."
+            ) from None
+
+    def get_study_system_attrs(self, study_id: int) -> Document:
+        return super().get_study_system_attrs(study_id) | self._notes()
+
+    def set_study_system_attr(self, study_id: int, key: str, value: Value) -> None:
+        if "note" not in key:
+            return super().set_study_system_attr(study_id, key, value)
+        with self._saving:
+            write_whole(self._file, json.dumps(self._notes() | {key: value}, indent=2) + "\n")
+
+    def get_all_studies(self) -> list[FrozenStudy]:
+        studies = super().get_all_studies()
+        for study in studies:
+            study.system_attrs = study.system_attrs | self._notes()
+        return studies
+
+    def get_best_trial(self, study_id: int) -> FrozenTrial:
+        return best_of(self, study_id)
+
+
+def _for_looking(app: WSGIApplication) -> WSGIApplication:
+    """Only notes can be written. The other buttons would delete a study, or seem to change it."""
+
+    def guarded(request: WSGIEnvironment, respond: StartResponse) -> Iterable[bytes]:
+        method, path = request["REQUEST_METHOD"], request["PATH_INFO"]
+        if method in ("GET", "HEAD") or (method == "PUT" and path.endswith("/note")):
+            return app(request, respond)
+        respond("403 Forbidden", [("Content-Type", "application/json")])
+        return [json.dumps({"reason": "Only notes can be changed here."}).encode()]
+
+    return guarded
+
+
 def _copy(study: Study, artifacts: Path) -> optuna.storages.BaseStorage:
-    storage = optuna.storages.InMemoryStorage()
+    storage = _Copy(study.folder / NOTES)
     name = study.folder.resolve().name
     copy = optuna.create_study(
         storage=storage, study_name=name, directions=directions(study.objective)
@@ -43,7 +96,7 @@ def _copy(study: Study, artifacts: Path) -> optuna.storages.BaseStorage:
             frozen.system_attrs[f"artifacts:{artifact}"] = json.dumps(
                 about | {"mimetype": "image/svg+xml"}
             )
-        copy.add_trial(frozen)
+        copy.add_trial(with_listed_constraints(frozen))
     return storage
 
 
@@ -66,7 +119,7 @@ def serve(source: Study | Database, port: int, on_ready: Callable[[str], None]) 
         storage = source.storage if isinstance(source, Database) else _copy(source, Path(artifacts))
         app = optuna_dashboard.wsgi(storage, artifact_store=FileSystemArtifactStore(artifacts))
         try:
-            server = make_server(HOST, port, app, Server, Quiet)
+            server = make_server(HOST, port, _for_looking(app), Server, Quiet)
         except OSError as error:
             problem = f"port {port} can't be used: {error.strerror}."
             raise InputError(

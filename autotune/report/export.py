@@ -21,6 +21,12 @@ def _arrows(chain: Chain) -> dict[int, dict[int, Fraction]]:
     return arrows
 
 
+def _number(value: Fraction) -> str:
+    """PRISM's whole numbers end at 2^31 - 1. Storm reads these decimals exactly too."""
+    above, below = Fraction(value).as_integer_ratio()
+    return str(value) if max(above, below) < 2**31 else f"{above}.0/{below}.0"
+
+
 def _prism(game: Game) -> str:
     """Rewards can't be negative there, so money is split into paid and collected."""
     chain = whole_game(game.chain).in_fractions()
@@ -28,7 +34,7 @@ def _prism(game: Game) -> str:
     lines.append(f"  s : [0..{chain.size - 1}] init {chain.start};")
     for state, out in _arrows(chain).items():
         moves = " + ".join(
-            f"{chance}:(s'={to})" for to, chance in (out or {state: Fraction(1)}).items()
+            f"{_number(chance)}:(s'={to})" for to, chance in (out or {state: Fraction(1)}).items()
         )
         lines.append(f"  [] s={state} -> {moves}; // {chain.state_name(state)!a}")
     lines += ["endmodule", ""]
@@ -43,7 +49,7 @@ def _prism(game: Game) -> str:
     rewards |= {"paid": np.maximum(chain.cost, 0), "collected": np.maximum(-chain.cost, 0)}
     for name, per_row in rewards.items():
         means = gather(chain.source, chain.chance * per_row, chain.size)
-        items = [f"  s={state} : {mean};" for state, mean in enumerate(means) if mean]
+        items = [f"  s={state} : {_number(mean)};" for state, mean in enumerate(means) if mean]
         lines += ["", f'rewards "{name}"', *(items or ["  true : 0;"]), "endrewards"]
     return "\n".join(lines) + "\n"
 

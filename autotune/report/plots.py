@@ -1,8 +1,8 @@
 """Plots of pandas frames, as the figures that Plotly draws in the browser."""
 
+import html
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from html import escape
 from itertools import combinations, islice, product
 from typing import NamedTuple
 
@@ -34,6 +34,11 @@ class Plot(NamedTuple):
 
 Figures = Mapping[str, float | None]
 Maker = Callable[[Solution, Figures], Iterator[Plot]]
+
+
+def escape(text: str) -> str:
+    """Plotly reads tags and a few entities in a label, but not those of quotation marks."""
+    return html.escape(text, quote=False)
 
 
 def _values(column: "pd.Series[Value]") -> list[str | float | None]:

@@ -106,7 +106,9 @@ def tell(game: Game, seed: int, most: int) -> Iterator[str]:
         groups = [name for name, own in chain.places.groups.items() if place in own]
         return chain.places.label(place) + (f" ({', '.join(groups)})" if groups else "")
 
-    yield f"Start on {where(chain.start)}" + ("." if balance is None else f" with {balance}.")
+    yield f"Start on {where(chain.start)}" + (
+        "." if balance is None else f" with {balance + purse.reserve}."
+    )
     state, again = chain.start, ", and starts again" if purse.restarts else ""
     for move, row in enumerate(islice(walk(chain, seed), most), 1):
         state, cost, steps = (
@@ -123,7 +125,7 @@ def tell(game: Game, seed: int, most: int) -> Iterator[str]:
             events.append(f"{'pays' if cost > 0 else 'collects'} {abs(cost)}")
         if balance is not None and cost:
             balance = settle(balance, cost, purse.forgives)
-            events[-1] += f", and has {balance}"
+            events[-1] += f", and has {balance + purse.reserve}"
         yield f"{move}. " + "; ".join(events + ["the turn goes on"] * int(not chain.turns[row]))
         if balance is not None and is_bankrupt(balance):
             yield f"The player is bankrupt{again}."

@@ -1,11 +1,15 @@
 """The files that a study folder offers. All of them follow from its journal."""
 
+import csv
+import io
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import pandas as pd
 
-from autotune.core.files import to_toml, write_whole
+from autotune.core.files import free_name, to_toml, write_whole
 from autotune.core.words import figure, printable
 from autotune.report.tables import to_csv
 from autotune.search.strategies.choose import AnyProblem
@@ -14,7 +18,7 @@ from autotune.study import selection
 from autotune.study.folder import INFO, JOURNAL, Study
 from autotune.study.trial import Trial
 
-BEST, REPORT = "best.toml", "report.html"
+BEST, REPORT, TRIALS = "best.toml", "report.html", "trials.csv"
 
 
 def column_of(figure: str) -> str:
@@ -23,9 +27,9 @@ def column_of(figure: str) -> str:
     return f"{figure} (figure)" if figure in taken else figure
 
 
-def trials_frame(study: Study) -> pd.DataFrame:
+def trials_frame(study: Study, first: int | None = None) -> pd.DataFrame:
     rows = []
-    for trial in study.trials:
+    for trial in study.trials[:first]:
         row: dict[str, object] = {"trial": trial.number, "met": trial.met, "score": trial.score}
         for name, value in trial.metrics.items():
             row[column := column_of(name)] = value
@@ -53,6 +57,43 @@ def _text(study: Study, trial: Trial) -> str:
     return f"{header}\n{to_toml(trial.document(study.game))}"
 
 
+def _held(path: Path) -> str:
+    return path.read_text(encoding="utf-8-sig", errors="replace")
+
+
+def _trial_of(study: Study, path: Path) -> Trial | None:
+    """The one that a board's file was written for."""
+    found = (
+        re.search(r"^# Trial (\d{1,9})\. ", _held(path), re.MULTILINE) if path.exists() else None
+    )
+    return study.trials[int(found[1])] if found and int(found[1]) < len(study.trials) else None
+
+
+def _keep_if_edited(study: Study, path: Path, *ours: str | None) -> None:
+    """`ours` are the texts that we may have written there."""
+    if path.exists() and _held(path).splitlines() not in [
+        text.lstrip("\ufeff").splitlines() for text in ours if text
+    ]:
+        kept = path.rename(free_name(path.with_stem(f"{path.stem}.edited")))
+        study.notes.append(f"{path} had been edited. That version is now {kept.name}.")
+
+
+def _replace(study: Study, path: Path, text: str, before: str | None) -> None:
+    _keep_if_edited(study, path, text, before)
+    write_whole(path, text)
+
+
+@contextmanager
+def unless_held_open(study: Study, path: Path) -> Iterator[None]:
+    """Windows won't let a file be replaced while Excel has it. The run's result doesn't need it."""
+    try:
+        yield
+    except PermissionError:
+        study.notes.append(
+            f"{path} is out of date: another program has it open. Close it before the next run."
+        )
+
+
 def _write_boards(study: Study, folder: Path, trials: list[Trial]) -> None:
     folder.mkdir(exist_ok=True)
     for trial in trials:
@@ -62,19 +103,26 @@ def _write_boards(study: Study, folder: Path, trials: list[Trial]) -> None:
 
 def write_results(study: Study) -> None:
     if best := selection.best(study.trials, study.objective):
-        write_whole(study.folder / BEST, _text(study, best))
+        earlier = _trial_of(study, study.folder / BEST)
+        _replace(study, study.folder / BEST, _text(study, best), _text(study, earlier or best))
     _write_boards(study, study.folder / "boards", [trial for trial in study.trials if trial.kept])
     if front := selection.trade_offs(study.trials, study.objective):
         folder = study.folder / "front"
         _write_boards(study, folder, front)
-        for beaten in {file_name(trial) for trial in study.trials} - set(map(file_name, front)):
-            (folder / beaten).unlink(missing_ok=True)
+        there = {path.name for path in folder.iterdir()} - set(map(file_name, front))
+        for beaten in (trial for trial in study.trials if file_name(trial) in there):
+            _keep_if_edited(study, folder / file_name(beaten), _text(study, beaten))
+            (folder / file_name(beaten)).unlink(missing_ok=True)
     for trial in study.trials:
         path = study.folder / "failures" / f"trial_{trial.number:04}.txt"
         if trial.failure and not path.exists():
             path.parent.mkdir(exist_ok=True)
             write_whole(path, "\n".join([*trial.words, "", trial.failure, ""]))
-    write_whole(study.folder / "trials.csv", to_csv(trials_frame(study)))
+    path, rows = study.folder / TRIALS, len(study.trials)
+    if path.exists():
+        rows = sum(1 for _ in csv.reader(io.StringIO(_held(path)))) - 1
+    with unless_held_open(study, path):
+        _replace(study, path, to_csv(trials_frame(study)), to_csv(trials_frame(study, rows)))
 
 
 def write_own_files(study: Study, problem: AnyProblem) -> None:
@@ -82,13 +130,15 @@ def write_own_files(study: Study, problem: AnyProblem) -> None:
     best = selection.best(study.trials, study.objective)
     try:
         texts = problem.files(best) if best else {}
+        earlier = _trial_of(study, study.folder / BEST) if texts else None
+        before = problem.files(earlier) if earlier else {}
     except Exception as error:
         study.notes.append(f"The model's `files` failed:\n{trace(error)}")
         return
-    ours = {BEST, REPORT, INFO, JOURNAL, "trials.csv", *(problem.copies() if texts else ())}
+    ours = {BEST, REPORT, INFO, JOURNAL, TRIALS, "notes.json", *(problem.copies() if texts else ())}
     for name, text in texts.items():
         if re.fullmatch(r"[\w -]+\.\w+", name) and name.lower() not in ours:
-            write_whole(study.folder / name, str(text))
+            _replace(study, study.folder / name, str(text), str(before.get(name, "")))
             study.notes.append(f"The model wrote {study.folder / name}.")
         else:
             study.notes.append(f"The model's file {name!r} needs a plain name of its own.")

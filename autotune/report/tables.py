@@ -10,7 +10,8 @@ from autotune.core.arrays import Ints, Numbers, gather, only
 from autotune.core.errors import InputError, suggest
 from autotune.core.estimate import NoValue, Undefined, Unknown
 from autotune.core.section import shown
-from autotune.games.game import Game
+from autotune.core.words import printable
+from autotune.formats.load import GameOrPath, as_game
 from autotune.metrics.registry import Signature, arguments_of
 from autotune.process.chain import Chain
 from autotune.process.names import Ending
@@ -182,7 +183,7 @@ def starting_money(game: Solution) -> pd.DataFrame:
     else:
         chances = game.bankruptcy.curve(max(game.money_for(_NEARLY_ALL * most), purse.start or 0))
         sums = np.arange(len(chances)) * game.bankruptcy.unit
-    return pd.DataFrame({"money": sums, "finish_before_bankruptcy": chances})
+    return pd.DataFrame({"money": sums + purse.reserve, "finish_before_bankruptcy": chances})
 
 
 def matrix(game: Solution) -> pd.DataFrame:
@@ -215,9 +216,9 @@ TABLES = {
 }
 
 
-def table(game: Game, name: str, *, start: str | int | None = None) -> pd.DataFrame:
+def table(game: GameOrPath, name: str, *, start: str | int | None = None) -> pd.DataFrame:
     """A table about a game by its name, such as "length", "squares" or "after.10"."""
-    stem = name.partition(".")[0]
+    game, stem = as_game(game), name.partition(".")[0]
     if stem not in TABLES:
         raise InputError(
             game.file, "--table", f"there is no table {shown(stem)}.", suggest(stem, TABLES)
@@ -231,8 +232,9 @@ def table(game: Game, name: str, *, start: str | int | None = None) -> pd.DataFr
 
 def _as_text(cell: object) -> object:
     """A spreadsheet would run a cell that begins like a formula."""
-    risky = isinstance(cell, str) and cell.startswith(("=", "+", "-", "@", "\t", "\r"))
-    return f"'{cell}" if risky else cell
+    if not isinstance(cell, str):
+        return cell
+    return "'" * cell.startswith(("=", "+", "-", "@", "\t", "\r")) + printable(cell)
 
 
 def to_csv(frame: pd.DataFrame) -> str:
@@ -240,4 +242,5 @@ def to_csv(frame: pd.DataFrame) -> str:
     for position, kind in enumerate(safe.dtypes):
         if not pd.api.types.is_numeric_dtype(kind):
             safe.isetitem(position, safe.iloc[:, position].map(_as_text).to_numpy())
-    return safe.rename(columns=_as_text).to_csv(index=False, lineterminator="\n")
+    text = safe.rename(columns=_as_text).to_csv(index=False, lineterminator="\n")
+    return text if text.isascii() else f"\ufeff{text}"  # without the mark, Excel garbles accents

@@ -98,6 +98,13 @@ class Cluster:
             self._check_workers()
         return max(sum(self._checked.values()), 1)
 
+    def is_gone(self, error: BaseException) -> bool:
+        """Whether this error came of losing the scheduler."""
+        cancelled = "Cancelled" in type(error).__name__ or type(error).__module__.startswith(
+            "distributed.comm"
+        )
+        return cancelled or self.client.status != "running"
+
     def close(self) -> None:
         self.client.close(timeout=_WAIT)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
 from random import Random
@@ -27,7 +27,7 @@ from autotune.search.spaces import shape
 from autotune.search.spaces.game_space import GameSpace
 from autotune.search.spaces.place import read_place
 from autotune.search.spaces.repair import Edits, RepairSpace
-from autotune.search.spaces.space import Space
+from autotune.search.spaces.space import Coverage, Space
 from autotune.search.spaces.vary import Knob, read_vary, turned
 from autotune.solver.solution import Solution
 from autotune.study.folder import GAME, GOAL
@@ -38,6 +38,12 @@ _DRAWS, _DRAWS_WITH_VALUES, _STEPS = 30, 300, 10
 
 
 class SolvedSpace(Space[Candidate], Protocol):
+    @property
+    def coverage(self) -> Coverage: ...
+
+    def finer(self, times: int) -> "SolvedSpace[Candidate]":
+        """With more steps in each range that was given none."""
+
     def chain(self, candidate: Candidate) -> Chain:
         """From the values in its slots. Raises InputError if it is illegal."""
 
@@ -49,6 +55,10 @@ class SolvedSpace(Space[Candidate], Protocol):
 class GameProblem(Problem[Candidate]):
     game: Game
     space: SolvedSpace[Candidate]
+    fineness: int = 1
+
+    def finer(self, times: int) -> "GameProblem[Candidate]":
+        return replace(self, space=self.space.finer(times), fineness=times) if times > 1 else self
 
     def copies(self) -> dict[str, str]:
         """With their comments, if they came from files. The copied goal names the copied game."""

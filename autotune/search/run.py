@@ -93,7 +93,9 @@ class Run(Generic[Candidate]):
         first_burst = max(used, default=-1) + 1  # a seed never repeats its work
         with closing(self.strategy.proposals(first_burst)) as proposals:
             for proposal in proposals:
-                self._ours.upcoming = self.problem.space.params(proposal.candidate)
+                self._ours.upcoming = (proposal.space or self.problem.space).params(
+                    proposal.candidate
+                )
                 yield self._memory.ask(self._distributions), proposal
 
     def _asked_of_theirs(self) -> Generator[Try[Candidate], None, None]:
@@ -146,7 +148,8 @@ class Run(Generic[Candidate]):
         cut_short = (
             unknown and self.clock.stopped() and not evaluation.failure and not evaluation.games
         )
-        document = problem.space.document(candidate)
+        space = proposal.space or problem.space
+        document = space.document(candidate)
         if (cut_short and (self.study.trials or evaluation.provisional)) or not problem.can_save(
             document
         ):
@@ -160,10 +163,10 @@ class Run(Generic[Candidate]):
             if met
             else max(verdict.score, _UNCONFIRMED * evaluation.provisional),
             metrics=analysis.metrics,
-            params=problem.space.params(candidate),
+            params=space.params(candidate),
             changes=changes_of(document, self.study.game),
-            words=problem.space.words(candidate),
-            spots=problem.space.spots(candidate),
+            words=space.words(candidate),
+            spots=space.spots(candidate),
             intervals=analysis.intervals,
             scored=proposal.scored,
             seed=problem.settings.seed,

@@ -4,12 +4,22 @@ import hashlib
 import json
 import threading
 from queue import SimpleQueue
+from urllib.parse import quote
 
 import optuna
 from optuna.trial import FrozenTrial
 
 from autotune.core.errors import InputError
 from autotune.study.folder import Study, directions, essence
+from autotune.study.for_optuna import best_of, with_listed_constraints
+
+# No wait is endless: for the server, for the network, or for a table that someone has locked.
+_WAITS = {"connect_timeout": 5, "tcp_user_timeout": 10_000, "options": "-c lock_timeout=3000"}
+
+
+class _Storage(optuna.storages.RDBStorage):
+    def get_best_trial(self, study_id: int) -> FrozenTrial:
+        return best_of(self, study_id)
 
 
 def _first_line(error: BaseException) -> str:
@@ -31,10 +41,13 @@ class Database:
                 "", "--storage", "the URL has a second @.", "Write an @ in a password as %40."
             )
         self.name = self._url.set(query={}).render_as_string(hide_password=True)
-        waits = {"connect_timeout": 5, "tcp_user_timeout": 10_000}
-        options = {"connect_args": waits} if self._url.get_backend_name() == "postgresql" else {}
+        if self._url.drivername in ("postgres", "postgresql"):
+            self._url = self._url.set(drivername="postgresql+psycopg")
+        options = {"connect_args": _WAITS} if self._url.get_backend_name() == "postgresql" else {}
         try:
-            self.storage = optuna.storages.RDBStorage(url, engine_kwargs=options)
+            # Written out again, since Optuna takes braces for a template and prints what they hold.
+            escaped = self._url.render_as_string(hide_password=False)
+            self.storage = _Storage(escaped, engine_kwargs=options)
         except ImportError:
             fix = "Install it with: pip install 'game-autotune[postgres]'"
             raise InputError(
@@ -54,7 +67,7 @@ class Database:
         for secret in filter(
             None, [self._url.password, *self._url.normalized_query.get("password", ())]
         ):
-            text = text.replace(secret, "***")
+            text = text.replace(secret, "***").replace(quote(secret, safe=""), "***")
         return text
 
     def join(self, study: Study, stem: str, more: list[str]) -> None:
@@ -71,7 +84,12 @@ class Database:
             theirs = {_key(trial): trial for trial in shared.trials if "board" in trial.user_attrs}
         except Exception as error:
             problem = f"the study can't be opened there: {self._without_password(error)}"
-            raise InputError(self.name, "--storage", problem, "Check the user's rights.") from None
+            raise InputError(
+                self.name,
+                "--storage",
+                problem,
+                "Check the user's rights, and that no table is locked.",
+            ) from None
         for trial in study.journal.optuna_trials():
             if not theirs.pop(_key(trial), None):
                 self.send(trial)
@@ -88,7 +106,7 @@ class Database:
     def _send_all(self, shared: optuna.Study) -> None:
         try:
             while trial := self._queue.get():
-                shared.add_trial(trial)
+                shared.add_trial(with_listed_constraints(trial))
         except Exception as error:
             self._failure = self._without_password(error)
 
@@ -100,8 +118,8 @@ class Database:
         if not self._failure:
             return []
         return [
-            f"The database went away ({self._failure}). Every trial is in the study folder, "
-            "and the next run with --storage sends the rest."
+            f"The database went away, or is locked ({self._failure}). Every trial is in the "
+            "study folder, and the next run with --storage sends the rest."
         ]
 
 

@@ -8,6 +8,8 @@ from autotune.study import selection
 from autotune.study.folder import Study
 from autotune.study.trial import Trial
 
+_SAME_SCORE = 1e-12
+
 
 def findings(study: Study) -> list[str]:
     best = selection.best(study.trials, study.objective)
@@ -38,28 +40,48 @@ def _doubts(study: Study) -> list[str]:
 
 
 def _claims(study: Study, best: Trial | None) -> list[str]:
-    tried, changes = study.info.get("searched_in_full"), study.info.get("changes_tried_in_full")
+    """The only place that says "none exists", "the fewest" or "none is better"."""
     if best is None:
         return [] if study.trials else ["No legal board was scored in the time."]
+    # A proof that doesn't say what it covers is from a release that also counted unknown figures.
+    proof = study.info if "covers" in study.info else {}
+    tried, changes = proof.get("searched_in_full"), proof.get("changes_tried_in_full", -1)
+    covers, gaps = f"That covers: {proof.get('covers')}.", proof.get("has_gaps")
     if best.met and "repair" in study.goal:
         if not best.words:
             return ["The game meets the goals as it is."]
         size = counted(len(best.words), "change")
-        if changes is not None and changes >= len(best.words) - 1:
-            return [f"{size}: the fewest. Every smaller edit was tried."]
+        if changes >= len(best.words) - 1:
+            return [f"{size}: the fewest. Every smaller edit was tried.", covers]
         return [f"{size}. Fewer might do: not every smaller edit was tried."]
     if best.met:
-        proven = ", so none is better" if pushed(study.objective) else ""
-        return [f"Every possible board was scored ({tried:,}){proven}."] if tried else []
+        if not tried or abs(best.score - proof["best_score"]) > _SAME_SCORE:
+            return []
+        boards, none = (
+            ("board in these steps", "none of them") if gaps else ("possible board", "none")
+        )
+        proven = f", so {none} is better" if pushed(study.objective) else ""
+        return [f"Every {boards} was scored ({tried:,}){proven}.", covers]
     lines = ["No board was found that meets every goal. One may still exist."]
-    if tried:
-        lines = [
-            f"No board exists that meets every goal: every possible one was scored ({tried:,})."
+    none_met = proof.get("best_score", 0) > 0
+    if tried and none_met and gaps:
+        lines += [
+            f"It would lie between the steps: every board in them was scored ({tried:,}).",
+            covers,
         ]
-    elif best.games:
-        lines.append("A goal is met only if all of its interval fits. More time narrows that.")
-    elif changes and changes > 0:
-        lines.append(f"None exists within {counted(changes, 'change')}: all of those were tried.")
+    elif tried and none_met:
+        lines = [
+            f"No board exists that meets every goal: every possible one was scored ({tried:,}).",
+            covers,
+        ]
+    elif best.games or best.intervals:
+        lines.append("A goal is met only if all of its interval fits. That was not shown.")
+        lines += ["More time narrows the intervals."] * bool(best.games)
+    elif changes > 0 and none_met:
+        lines += [
+            f"None exists within {counted(changes, 'change')}: all of those were tried.",
+            covers,
+        ]
     return lines + _loosenings(study)
 
 

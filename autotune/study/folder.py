@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
@@ -15,12 +15,15 @@ from autotune.core.files import Document, parse_toml, read_text, write_whole
 from autotune.core.section import Section
 from autotune.core.words import listed
 from autotune.metrics.goals import Objective, pushed, read_objective
+from autotune.study.evidence import agree
 from autotune.study.journal import Direction, Journal
 from autotune.study.trial import Trial
 
 FORMAT = 1
-Proofs = dict[str, int | str]
+Proofs = dict[str, float | str]
 INFO, GOAL, GAME, JOURNAL, LOCK = "study.json", "goal.toml", "game.toml", "optuna.journal", ".lock"
+_RAN = "ran"  # in study.json: the copies as they were run, which no edit of the files changes
+_LEFT_BY_FILE_MANAGERS = (".DS_Store", "Thumbs.db", "desktop.ini")
 
 
 @dataclass
@@ -69,6 +72,10 @@ class _Damaged(InputError):
     pass
 
 
+class _Edited(InputError):
+    pass
+
+
 def _damaged(folder: Path, why: str) -> InputError:
     fix = (
         f"It is left as it is. `autotune report {folder}` shows what can still be read; "
@@ -103,15 +110,41 @@ def read_study(folder: Path) -> Study:
         if not (folder / JOURNAL).exists():
             raise
         info, notes = {}, [f"The study is damaged: {INFO} can't be read."]
+    ran = info.get(_RAN, {})
     try:
-        goal, game = (parse_toml(read_text(folder / name), folder / name) for name in (GOAL, GAME))
+        texts = {name: ran.get(name) or read_text(folder / name) for name in (GOAL, GAME)}
+        goal, game = (parse_toml(text, folder / name) for name, text in texts.items())
         objective = read_objective(Section(goal, str(folder / GOAL)))
     except InputError as error:
         raise _damaged(folder, f"{Path(error.file).name}: {error.problem}") from None
     study = Study(folder, info, goal, game, objective, Journal(folder / JOURNAL))
     study.unreadable = notes + [f"The study is damaged: {study.damage}"] * bool(study.damage)
     study.notes += study.unreadable
+    if edited := [name for name, text in ran.items() if not _says(folder / name, text)]:
+        study.notes.append(
+            f"The study's {listed(edited)} changed after it began. Its trials are of what was run."
+        )
+    elif not ran and not agree(study.trials, objective, game):
+        problem = f"its {GOAL} or {GAME} has been edited, and its trials are of the earlier one."
+        raise _Edited(
+            folder, "", problem, "Undo the edit, or run that goal with --out for a new folder."
+        )
     return study
+
+
+def _contents(name: str, text: str) -> object:
+    """What makes two copies the same one."""
+    if name not in (GOAL, GAME):
+        return text
+    return essence(parse_toml(text, name)) if name == GOAL else parse_toml(text, name)
+
+
+def _says(path: Path, text: str) -> bool:
+    try:
+        own = read_text(path)
+        return own == text or _contents(path.name, own) == _contents(path.name, text)
+    except InputError:
+        return False
 
 
 def latest_study(parent: Path) -> Path:
@@ -142,7 +175,7 @@ def _locked(folder: Path) -> Iterator[None]:
 
 
 def _is_vacant(folder: Path) -> bool:
-    ours = (LOCK, f".{INFO}.part")
+    ours = (LOCK, f".{INFO}.part", *_LEFT_BY_FILE_MANAGERS)
     return not folder.exists() or (
         folder.is_dir() and all(p.name in ours for p in folder.iterdir())
     )
@@ -159,35 +192,38 @@ def open_study(folder: Path, copies: Mapping[str, str], sources: list[Path]) -> 
     notes = []
     with ExitStack() as held:
         held.enter_context(_locked(folder))
-        study = read_study(folder) if (folder / JOURNAL).exists() else None
+        study, begun = None, (folder / JOURNAL).exists()
+        with suppress(_Edited):
+            study = read_study(folder) if begun else None
         if study and study.damage:
             raise _damaged(folder, study.damage)
-        if not study and (folder / "best.toml").exists():
+        if not begun and (folder / "best.toml").exists():
             raise _damaged(folder, f"{JOURNAL} is missing.")
-        if study and not _same(study, copies):
+        if begun and not (study and _same(study, copies)):
             held.close()
             notes.append(_move_aside(folder, sources))
             held.enter_context(_locked(folder))
             study = None
         if not study:
-            write_whole(folder / INFO, json.dumps({"autotune_study_format": FORMAT}) + "\n")
+            write_whole(
+                folder / INFO, json.dumps({"autotune_study_format": FORMAT, _RAN: copies}) + "\n"
+            )
             for name, text in copies.items():
                 write_whole(folder / name, text)
             study = read_study(folder)
+        study.info.setdefault(_RAN, dict(copies))
         study.notes += notes
         study.journal.open_for_writing(directions(study.objective))
         yield study
 
 
 def _same(study: Study, copies: Mapping[str, str]) -> bool:
-    others = {
-        study.folder / name: text for name, text in copies.items() if name not in (GOAL, GAME)
-    }
-    return (
-        essence(study.goal) == essence(parse_toml(copies[GOAL], GOAL))
-        and study.game == parse_toml(copies[GAME], GAME)
-        and all(path.exists() and read_text(path) == text for path, text in others.items())
-    )
+    if ran := study.info.get(_RAN):
+        return all(
+            name in ran and _contents(name, ran[name]) == _contents(name, text)
+            for name, text in copies.items()
+        )
+    return all(_says(study.folder / name, text) for name, text in copies.items())
 
 
 def _move_aside(folder: Path, sources: list[Path]) -> str:

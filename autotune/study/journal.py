@@ -74,7 +74,8 @@ class Journal:
     def _take(self, log: Log) -> None:
         if log["op_code"] == _CREATE_STUDY:
             self._opening.append(log)
-        elif log["op_code"] == _CREATE_TRIAL:
+        elif log["op_code"] == _CREATE_TRIAL and "board" in log.get("user_attrs", ()):
+            # Any other was made by a user's own call to Optuna. It stays in the file, unread.
             self.trials.append(from_attrs(len(self.trials), log["user_attrs"]))
             if not self._opening:
                 raise ValueError("a trial with no study")
@@ -83,7 +84,8 @@ class Journal:
         if not self.trials:
             return []
         storage = JournalStorage(_Backend(list(self._logs())))
-        return optuna.load_study(study_name=STUDY_NAME, storage=storage).get_trials(deepcopy=False)
+        every = optuna.load_study(study_name=STUDY_NAME, storage=storage).get_trials(deepcopy=False)
+        return [trial for trial in every if "board" in trial.user_attrs]
 
     def open_for_writing(self, directions: Sequence[Direction]) -> None:
         if self.path.exists():

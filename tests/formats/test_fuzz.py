@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 
 import autotune
 from autotune.core.section import Section
-from autotune.formats.dice import read_roll
 from autotune.formats.load import read_game
+from autotune.formats.rolls import read_roll
 from autotune.metrics.registry import DEFINITIONS
 from autotune.search.game_problem import read_problem
 from autotune.search.spaces.ranges import read_range
@@ -118,6 +118,28 @@ def mutated(draw, documents):
     return document, original
 
 
+def fuzz(*strategies, accepts):
+    """A refusal passes, but a reader that accepts less than this share of the cases fails."""
+
+    def decorate(check):
+        def test():
+            accepted = []
+
+            @given(st.tuples(*strategies))
+            def each(case):
+                accepted.append(False)
+                with suppress(autotune.InputError):
+                    check(*case)
+                    accepted[-1] = True
+
+            each()
+            assert accepts * len(accepted) <= sum(accepted) < len(accepted)
+
+        return test
+
+    return decorate
+
+
 def sound(
     game, names=("moves", "finish", "black_hole", "never_ends", "moves_sd", "unreachable_squares")
 ):
@@ -130,71 +152,71 @@ def sound(
             assert 0 <= value <= 1 or not DEFINITIONS[name.partition(".")[0]].is_chance
 
 
-@given(mutated(SOURCES))
+@fuzz(mutated(SOURCES), accepts=0.05)
 def test_games(case):
-    with suppress(autotune.InputError):
-        game = read_game(case[0], "game.toml")
-        sound(game)
-        autotune.draw(game)
+    game = read_game(case[0], "game.toml")
+    sound(game)
+    autotune.draw(game)
 
 
-@given(mutated(GOALS))
+@fuzz(mutated(GOALS), accepts=0.05)
 def test_goals(case):
-    with suppress(autotune.InputError):
-        assert (
-            read_problem(
-                case[0], "goal.toml", autotune.load_game(CONFIGS / case[1])
-            ).settings.seconds
-            > 0
-        )
+    assert (
+        read_problem(case[0], "goal.toml", autotune.load_game(CONFIGS / case[1])).settings.seconds
+        > 0
+    )
 
 
-@given(
+@fuzz(
     st.sampled_from(list(FORMS.values())),
     st.integers(0, 60),
     st.integers(0, 9),
     st.text(',;"\n\t01./%-eA ', max_size=8),
+    accepts=0.05,
 )
 def test_matrices(text, at, cut, new):
     Path("m.csv").write_text(text[:at] + new + text[at + cut :])
-    with suppress(autotune.InputError):
-        sound(autotune.load_game("m.csv"))
+    sound(autotune.load_game("m.csv"))
 
 
-@given(st.binary(max_size=40), st.sampled_from(["g.toml", "g.csv"]))
+@fuzz(
+    st.binary(max_size=40) | st.sampled_from([b"1", b"board.squares = 3"]),
+    st.sampled_from(["g.toml", "g.csv", "g.xlsx"]),
+    accepts=0.005,
+)
 def test_bytes(data, name):
     Path(name).write_bytes(data)
-    with suppress(autotune.InputError):
-        sound(autotune.load_game(name))
+    sound(autotune.load_game(name))
 
 
-@given(
-    st.from_regex(r"\d{0,3} ?[dD][\d%]{0,3}([-+]\d{0,8})?", fullmatch=True) | st.text(max_size=6)
+@fuzz(
+    st.from_regex(
+        r"[1-4]? ?[dD]([1-9][0-9]{0,2}|[%F0])(!|[kd][hl][0-9]?)?([-+][0-9]{0,8}(d4)?)?",
+        fullmatch=True,
+    )
+    | st.text(max_size=6),
+    accepts=0.05,
 )
 def test_dice(text):
-    with suppress(autotune.InputError):
-        assert (
-            sum(result.chance for result in read_roll(Section({"roll": text}, ""), "roll").results)
-            == 1
-        )
+    assert (
+        sum(result.chance for result in read_roll(Section({"roll": text}, ""), "roll").results) == 1
+    )
 
 
-@given(VALUES, st.booleans())
+@fuzz(VALUES, st.booleans(), accepts=0.05)
 def test_ranges(value, fine):
-    with suppress(autotune.InputError):
-        options = read_range(Section({"range": value}, ""), "range", fine)
-        last = len(options) - 1
-        assert options.index_of(options.param(last)) == last
-        options.distribution()
+    options = read_range(Section({"range": value}, ""), "range", fine)
+    last = len(options) - 1
+    assert options.index_of(options.param(last)) == last
+    options.distribution()
 
 
 CHANCY = read_game(read(REFERENCE / "games" / "small_chancy.toml") | {"players": {"count": 1}}, "")
 
 
-@given(st.sampled_from(list(DEFINITIONS)), st.sampled_from(["", "."]), LEAVES)
+@fuzz(st.sampled_from(list(DEFINITIONS)), st.sampled_from(["", "."]), LEAVES, accepts=0.05)
 def test_metric_names(stem, dot, argument):
-    with suppress(autotune.InputError):
-        sound(CHANCY, [f"{stem}{dot}{argument}" if dot else stem])
+    sound(CHANCY, [f"{stem}{dot}{argument}" if dot else stem])
 
 
 def test_loading_runs_no_code():

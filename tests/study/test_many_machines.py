@@ -56,7 +56,7 @@ def database():
 
 
 def shared_trials(url):
-    return optuna.load_study(study_name=None, storage=url).trials
+    return optuna.load_study(study_name=None, storage=url.replace(":", "+psycopg:", 1)).trials
 
 
 def test_a_team_shares_a_study_and_no_password_shows(cli, database):
@@ -84,3 +84,30 @@ def test_the_boards_are_saved_when_the_database_goes_away(database, tmp_path):
     switch(True)
     trials = autotune.tune("goal.toml", storage=url, trials=1).trials
     assert len(shared_trials(url)) == trials
+
+
+def test_the_results_are_saved_when_the_scheduler_goes_away(tmp_path):
+    with dask_cluster(tmp_path, 1) as (address, processes):
+        command = [*COMMAND, "run", long_goal(tmp_path, 5000), "--scheduler", address]
+        with started([*command, "--seconds", 300], stderr=subprocess.PIPE, text=True) as run:
+            wait_until(lambda: finished_lines(JOURNAL).count(b"\n") > 5)
+            processes[-1].kill()
+            _, err = run.communicate(timeout=200)
+    assert (run.returncode, "went away" in err, "Traceback" in err) == (2, True, False)
+    assert all(JOURNAL.with_name(n).exists() for n in ("best.toml", "trials.csv", "report.html"))
+
+
+def test_odd_passwords_short_urls_and_locked_tables(cli, database):
+    import psycopg
+
+    url, _ = database
+    with psycopg.connect(url, autocommit=True) as admin:
+        admin.execute("ALTER USER designer PASSWORD 'Xk{secret}9'")
+        odd = url.replace(PASSWORD, "Xk{secret}9").replace("postgresql:", "postgres:")
+        run = ["run", CONFIGS / "goal.toml", "--trials", 1, "--storage"]
+        runs = [cli(*run, odd), cli(*run, odd.replace("}9", "}8"))]
+        with admin.transaction():
+            admin.execute("LOCK TABLE trials")
+            runs.append(cli(*run, odd))
+    assert [ran.status for ran in runs] == [0, 2, 2] and "locked" in runs[2].err
+    assert "secret" not in str(runs)

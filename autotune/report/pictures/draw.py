@@ -2,8 +2,10 @@
 
 import numpy as np
 
+from autotune.core import limits
 from autotune.core.arrays import gather
 from autotune.core.errors import InputError
+from autotune.formats.load import GameOrPath, as_game
 from autotune.games.board_game import BoardGame
 from autotune.games.game import Game
 from autotune.games.graph import Flower, GraphGame
@@ -12,16 +14,17 @@ from autotune.report.pictures.flower import draw_flower
 from autotune.report.pictures.graph import draw_graph
 from autotune.solver.solution import Solution
 
-_MOST = {"square": 2_500, "hex": 2_500, "node": 60, "state": 40}
+_MOST = dict.fromkeys(("square", "hex"), limits.DRAWN_SQUARES)
+_MOST |= {"node": limits.DRAWN_NODES, "state": limits.DRAWN_STATES}
 
 
 def can_draw(game: Game) -> bool:
     return len(game.places.numbers) <= _MOST[game.places.noun]
 
 
-def draw(game: Game, *, heat: bool = False) -> str:
+def draw(game: GameOrPath, *, heat: bool = False) -> str:
     """A game's picture as SVG. With `heat`, the busier squares are darker."""
-    if not can_draw(game):
+    if not can_draw(game := as_game(game)):
         problem = f"a picture holds {_MOST[game.places.noun]:,} places, and this game has more."
         raise InputError(game.file, "", problem, "Try `autotune export --to dot`.")
     shades: dict[int, float] = {}

@@ -12,13 +12,15 @@ from autotune.games.game import Game
 
 _MOST = 30  # of each kind of line
 _BROKE = {
-    "out": "Below 0, you are out.",
-    "restart": "Below 0, start again.",
+    "out": "{}, you are out.",
+    "restart": "{}, start again.",
     "pay_what_you_can": "Pay only what you can.",
 }
 
 
 def _die(die: Die) -> str:
+    if die.roll:
+        return die.roll
     if die.notation:
         count, sides, bonus = die.notation
         return f"{count if count > 1 else ''}d{sides}{f'{bonus:+}' if bonus else ''}"
@@ -32,7 +34,8 @@ def _any_of(results: frozenset[str]) -> str:
 def _money(game: Game) -> Iterator[str]:
     if (purse := game.purse) and purse.start is not None:
         win = f" Win with {purse.win_at}." if purse.win_at else ""
-        yield f"Start with {purse.start}. {_BROKE[purse.on_bankrupt]}{win}"
+        broke = _BROKE[purse.on_bankrupt].format("At 0 or below" if purse.reserve else "Below 0")
+        yield f"Start with {purse.start}. {broke}{win}"
 
 
 def _costs(board: Board) -> Iterator[str]:

@@ -28,9 +28,9 @@ from autotune.search.spaces.kernels import layout, neighbours
 from autotune.search.spaces.kernels.layout import EXIT, MOUTH, Part
 from autotune.search.spaces.layout import Varied, lay_out
 from autotune.search.spaces.place import Kind, Place
-from autotune.search.spaces.ranges import Range, wholes
+from autotune.search.spaces.ranges import Range, has_gaps, wholes
 from autotune.search.spaces.shape import Candidate, Placed, Shape, parameter_feed, piece_feeds
-from autotune.search.spaces.space import Params
+from autotune.search.spaces.space import Coverage, Params
 from autotune.search.spaces.vary import Knob, turned
 
 _SHAPES_KEPT = 256
@@ -47,6 +47,7 @@ class GameSpace:
         self.parameters = [parameter for knob in knobs for parameter in knob.parameters]
         self.ranges = {parameter.name: parameter.options for parameter in self.parameters}
         self.kinds = [kind for kind in place.kinds for _ in range(kind.counts[-1])]
+        self._last = last
         self._columns = list(self._piece_columns(last))
         ranges = self.ranges | {n: r for piece in self._columns for n, r in piece.values()}
         self.distributions = {name: options.distribution() for name, options in ranges.items()}
@@ -56,6 +57,21 @@ class GameSpace:
         self.reshaping = [
             r for k, r in zip(knobs, self._reshaping, strict=True) for _ in k.parameters
         ]
+
+    def finer(self, times: int) -> "GameSpace":
+        """With more steps in each range that was given none."""
+        knobs = [replace(k, parameters=[p.finer(times) for p in k.parameters]) for k in self.knobs]
+        kinds = [replace(kind, chances=kind.chances.finer(times)) for kind in self.place.kinds]
+        return GameSpace(self.base, self.file, knobs, replace(self.place, kinds=kinds), self._last)
+
+    @property
+    def coverage(self) -> Coverage:
+        words = [knob.covers for knob in self.knobs]
+        for kind in self.place.kinds:
+            chances = f", with a chance {kind.chances.words}" if len(kind.chances) > 1 else ""
+            words.append(f"every way to place the {kind.name}{chances}")
+        ranges = [*self.ranges.values(), *(kind.chances for kind in self.kinds)]
+        return Coverage(words or ["the game as it is"], any(map(has_gaps, ranges)))
 
     # From a candidate to its game
 

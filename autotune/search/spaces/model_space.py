@@ -9,8 +9,8 @@ from random import Random
 from autotune.core.errors import InputError
 from autotune.core.files import Document, Value
 from autotune.core.section import Section, shown
-from autotune.search.spaces.ranges import Choices, Range, nudged, read_range
-from autotune.search.spaces.space import Params
+from autotune.search.spaces.ranges import Choices, Range, has_gaps, nudged, read_range
+from autotune.search.spaces.space import Coverage, Params
 from autotune.search.spaces.vary import entries
 from autotune.simulator.python.game import ModelGame
 from autotune.simulator.python.source import full_params
@@ -121,6 +121,11 @@ class ModelSpace:
             for name in random.choices(self.free, k=random.choice((1, 1, 2))):
                 indices[name] = nudged(indices[name], self.ranges[name], random)
         return changes | self._values(indices)
+
+    @property
+    def coverage(self) -> Coverage:
+        words = [f"{name} {options.words}" for name, options in self.ranges.items()]
+        return Coverage(words or ["the model as it is"], any(map(has_gaps, self.ranges.values())))
 
     def listed(self) -> Iterator[Document]:
         """Every candidate, or none if there are many."""

@@ -17,6 +17,7 @@ from optuna.distributions import (
 from autotune.core.chances import to_fraction
 from autotune.core.files import Value
 from autotune.core.section import Section, shown
+from autotune.core.words import listed
 
 RANGE_KEYS = ("min", "max", "step", "choices")
 _FORMS = "Write [low, high], { min = 1, max = 9, step = 2 } or { choices = [...] }."
@@ -85,6 +86,18 @@ class Steps:
             return self
         return replace(self, own=(min(max(self.nearest(value), 1), self.count - 2), number))
 
+    def finer(self, times: int) -> "Steps":
+        """Only steps that nobody chose are divided, and whole numbers stay whole."""
+        if self.step_given:
+            return self
+        times = math.gcd(times, self.step.numerator) if self.whole else times
+        return Steps(self.low, self.step / times, (self.count - 1) * times + 1, step_given=False)
+
+    @property
+    def words(self) -> str:
+        steps = f" in steps of {float(self.step):g}" if self.step != 1 else ""
+        return f"from {self[0]} to {self[self.count - 1]}{steps}"
+
     def telling(self) -> list[int]:
         """The indices whose values show whether a range is sound."""
         return [0, min(1, self.count - 1), self.count - 1]
@@ -92,10 +105,12 @@ class Steps:
     def distribution(self) -> BaseDistribution:
         low, high = float(self.param(0)), float(self.param(self.count - 1))
         if self.whole:
-            return IntDistribution(int(low), int(high), step=int(self.step))
+            return IntDistribution(
+                int(low), int(high), step=int(self.step) if self.step_given else 1
+            )
         decimal = all(to_fraction(float(number)) == number for number in (self.low, self.step))
         return FloatDistribution(
-            low, high, step=float(self.step) if decimal and self.is_even else None
+            low, high, step=float(self.step) if decimal and self.step_given else None
         )
 
 
@@ -126,6 +141,13 @@ class Choices:
     def nearest(self, value: Value) -> int:
         return self.find(value) or 0
 
+    def finer(self, times: int) -> "Choices":
+        return self
+
+    @property
+    def words(self) -> str:
+        return f"among {listed(map(shown, self.values))}"
+
     def with_own(self, value: Value) -> "Choices":
         return self
 
@@ -137,6 +159,11 @@ class Choices:
 
 
 Range = Steps | Choices
+
+
+def has_gaps(options: Range) -> bool:
+    """Whether the goal allows values that lie between these."""
+    return len(options.finer(10)) > len(options)
 
 
 def wholes(low: int, high: int) -> Steps:

@@ -10,9 +10,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from autotune.core import limits
 from autotune.core.errors import suggest
 from autotune.core.files import Document
 from autotune.core.section import Section, shown
+from autotune.core.words import listed
 from autotune.formats import paths
 from autotune.games.board import Portal, Square
 from autotune.games.game import Game
@@ -22,12 +24,14 @@ from autotune.process.reach import moves_from_start
 from autotune.process.tallies import touched
 from autotune.search.spaces.layout import free_squares
 from autotune.search.spaces.ranges import wholes
-from autotune.search.spaces.space import Params
+from autotune.search.spaces.space import Coverage, Params
 
 _KINDS = ("move", "amount", "add", "remove")
+_REVERSE = "reverse"  # lets a move turn a portal round. It is the one kind not allowed by default
 _MOST_EDITS, _MOST_CHANGES = 200_000, 10
 _FEWEST_AMOUNTS = 5  # to try, in a game that has none or only small ones
 _SPARES = (Portal(0, 0, Fraction(1)), Square(hole=True), Square(money=(0,)))  # one of each an edit
+_AMOUNTS = ("cost", "money", "miss_turns", "move", "hold.tries", "hold.fine")
 Edits = tuple[int, ...]
 
 
@@ -40,7 +44,7 @@ class Edit(NamedTuple):
     @property
     def claims(self) -> set[object]:
         """What no other edit may touch: the squares that it takes, and the values that it sets."""
-        keys = ("from", "to", "at", "cost", "money") if self.values is None else self.values
+        keys = ("from", "to", "at", *_AMOUNTS) if self.values is None else self.values
         own = set() if self.entry is None else {(self.table, self.entry, key) for key in keys}
         return own | {v for k, v in (self.values or {}).items() if k in ("from", "to", "at")}
 
@@ -61,10 +65,15 @@ class RepairSpace:
         pieces = [f"portal.{portal['from']}" for portal in self.base["portal"]]
         pieces += [f"square.{square['at']}" for square in self.base["square"]] + ["money.start"]
         allowed = section.texts("allow") or _KINDS
-        for key, names, known in (("lock", self.locked, pieces), ("allow", allowed, _KINDS)):
+        for key, names, known in (
+            ("lock", self.locked, pieces),
+            ("allow", allowed, (*_KINDS, _REVERSE)),
+        ):
             for name in names:
                 if name not in known:
                     section.fail(key, f"{shown(name)} is unknown.", suggest(name, known))
+        self._may_reverse = nudges or _REVERSE in allowed
+        self._allowed = allowed
         self.edits = list(islice(self._edits(allowed), _MOST_EDITS + 1))
         if len(self.edits) > _MOST_EDITS:
             fix = "Lock some pieces, allow fewer kinds of change, or raise `step`."
@@ -86,13 +95,14 @@ class RepairSpace:
         free = np.flatnonzero(free_squares(board, clear)).tolist()
         amounts = [amount for square in board.special.values() for amount in square.money]
         amounts += [portal.cost for portals in board.portals.values() for portal in portals]
+        amounts += [square.hold.fine for square in board.special.values() if square.hold]
         step = section.whole("step", math.gcd(*amounts) or math.gcd(*board.square_cost) or 1, 1)
         top = (
             max(2 * max(map(abs, amounts), default=0), _FEWEST_AMOUNTS * step) // step * step
             if purse
             else 0
         )
-        sums = range(step, top + 1, step)
+        self._sums = sums = range(step, top + 1, step)
         for index, portal in enumerate(self.base["portal"]):
             mouth, to, cost = portal["from"], portal["to"], portal.get("cost", 0)
             if f"portal.{mouth}" in self.locked:
@@ -125,6 +135,31 @@ class RepairSpace:
             noun, sign = ("bonus", 1) if money > 0 else ("charge", -1)
             words = f"change the {noun} on {at}"
             yield "amount", self._changes(words, "square", index, "money", abs(money), sums, sign)
+        hold, squares = square.get("hold", {}), self.board.squares
+        for key, what, old, lowest, most in (
+            ("miss_turns", "turns missed", square.get("miss_turns"), 1, limits.WAIT),
+            ("move", "move", square.get("move"), -squares, squares),
+            ("hold.tries", "tries", hold.get("tries"), 1, limits.WAIT),
+        ):
+            if old:
+                widest = min(max(2 * abs(old), _FEWEST_AMOUNTS), most)
+                options = [n for n in range(max(lowest, -widest), widest + 1) if n]
+                yield (
+                    "amount",
+                    self._changes(f"change the {what} on {at}", "square", index, key, old, options),
+                )
+        if "fine" in hold and sums:
+            yield (
+                "amount",
+                self._changes(
+                    f"change the fine on {at}",
+                    "square",
+                    index,
+                    "hold.fine",
+                    hold["fine"],
+                    range(0, sums.stop, sums.step),
+                ),
+            )
         yield "remove", [Edit(f"remove the {noun} on {at}", "square", index, None)]
         yield "move", self._changes(f"move the {noun}", "square", index, "at", at, free)
 
@@ -157,8 +192,12 @@ class RepairSpace:
         for _, table, entry, values in (self.edits[i] for i in candidate):
             if entry is None:
                 tables[table].append(values)
+            elif values is None:
+                tables[table][entry] = None
             else:
-                tables[table][entry] = values and tables[table][entry] | dict(values)
+                for key, value in values.items():
+                    steps = tuple(key.split("."))
+                    tables[table][entry] = paths.with_value(tables[table][entry], steps, value)
         document = self.base | {key: list(filter(None, tables[key])) for key in tables}
         document["money"] = tables["money"][0]
         return {key: value for key, value in document.items() if value not in (None, [])}
@@ -168,8 +207,8 @@ class RepairSpace:
         owners: list[SlotName] = [("spare", number) for number in range(spares)]
         for table in ("portal", "square"):
             owners += [paths.slot_name(self.base, (table, i)) for i in range(len(self.base[table]))]
-        keys = ("on", "from", "to", "cost", "at", "money")
-        yield from ((*owner, key) for owner in owners for key in keys)
+        keys = ("on", "from", "to", "at", *_AMOUNTS)
+        yield from ((*owner, *key.split(".")) for owner in owners for key in keys)
 
     def _slot_values(self, edit: Edit, number: int) -> Iterator[tuple[SlotName, int]]:
         """For the `number`th edit of a candidate, which has spares of its own."""
@@ -181,11 +220,13 @@ class RepairSpace:
         else:
             entry = () if edit.table == "money" else (edit.entry,)
             owner = paths.slot_name(self.base, (edit.table, *entry))
-        return (((*owner, key), value) for key, value in values.items())
+        return (((*owner, *key.split(".")), value) for key, value in values.items())
 
     def chain(self, candidate: Edits) -> Chain:
         """Raises InputError unless the game is legal, and the pieces that moved can be reached."""
         edits, game = [self.edits[number] for number in candidate], self._game
+        if self._reversed(edits) and not self._may_reverse:
+            self.section.clash("allow", "a portal would turn round.", f'Add "{_REVERSE}".')
         values = (one for i, edit in enumerate(edits) for one in self._slot_values(edit, i))
         written = self._written._replace(tables=self._written.tables.with_values(values))
         played = chain_of(game.process(written, game.start))
@@ -210,7 +251,42 @@ class RepairSpace:
         return edits if self.compatible(edits) else None
 
     def words(self, candidate: Edits) -> list[str]:
-        return [self.edits[index].words for index in candidate]
+        edits = [self.edits[index] for index in candidate]
+        turned = self._reversed(edits)
+        return [e.words + ", which turns it round" * (e in turned) for e in edits]
+
+    def _reversed(self, edits: Sequence[Edit]) -> list[Edit]:
+        """The moves after which an up portal leads down, or a down portal up."""
+        moves = [e for e in edits if e.table == "portal" and {"from", "to"} & set(e.values or ())]
+        found = []
+        for edit, entry in ((e, e.entry) for e in moves if e.entry is not None):
+            before = self.base["portal"][entry]
+            after = before | {
+                k: v for e in moves if e.entry == entry for k, v in (e.values or {}).items()
+            }
+            if (before["to"] > before["from"]) != (after["to"] > after["from"]):
+                found.append(edit)
+        return found
+
+    def finer(self, times: int) -> "RepairSpace":
+        return self
+
+    @property
+    def coverage(self) -> Coverage:
+        sums = self._sums
+        money = f"costs, bonuses, charges and fines in steps of {sums.step} up to {sums.stop - 1}"
+        start = ", and the starting money" * ("money.start" not in self.locked)
+        counts = "missed turns, tries and moves"
+        kinds = {
+            "move": "moving a piece or a portal's end to a free square"
+            + ", without turning the portal round" * (not self._may_reverse),
+            "amount": f"changing {money}{start}, or {counts}" if sums else f"changing {counts}",
+            "add": "adding a free portal or a hole" + ", a bonus or a charge" * bool(sums),
+            "remove": "removing a piece",
+        }
+        words = [text for kind, text in kinds.items() if kind in self._allowed]
+        words += ["counts go up to twice what they are"] * ("amount" in self._allowed)
+        return Coverage(words + [f"{listed(self.locked)} locked"] * bool(self.locked))
 
     def spots(self, candidate: Edits) -> list[str]:
         return []

@@ -1,7 +1,7 @@
 """What a run needs to know of the things that it tries."""
 
 from collections.abc import Mapping
-from typing import Protocol, TypeVar
+from typing import NamedTuple, Protocol, TypeVar
 
 from optuna.distributions import BaseDistribution
 
@@ -10,6 +10,13 @@ from autotune.search.spaces.ranges import Param
 
 Candidate = TypeVar("Candidate")
 Params = dict[str, Param]
+
+
+class Coverage(NamedTuple):
+    """What a search of a whole space has covered."""
+
+    words: list[str]
+    has_gaps: bool = False  # the goal allows values between its steps
 
 
 class Space(Protocol[Candidate]):

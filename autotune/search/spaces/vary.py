@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
 from itertools import accumulate, pairwise
@@ -15,13 +15,13 @@ from autotune.core.section import Section, shown
 from autotune.core.words import listed, runs
 from autotune.formats import paths
 from autotune.formats.dice import read_die
-from autotune.formats.flowchart import NODE_KEYS, results_by_key
+from autotune.formats.flowchart import NODE_KEYS, is_chance, results_by_key
 from autotune.formats.paths import Steps, value_at, with_value
 from autotune.games.dice import Die
 from autotune.games.graph import DIRECTIONS
 from autotune.games.tables import Exact, SlotName
 from autotune.search.spaces.kernels.layout import EXIT, MOUTH, NO_SQUARE
-from autotune.search.spaces.ranges import RANGE_KEYS, Choices, Range, read_range, wholes
+from autotune.search.spaces.ranges import RANGE_KEYS, Choices, Range, has_gaps, read_range, wholes
 
 _TAKES = {("portal", "from"): MOUTH, ("portal", "to"): EXIT, ("square", "at"): MOUTH}
 
@@ -44,6 +44,14 @@ class Parameter:
     follows: bool = False  # its index is never below that of the parameter before
     takes: int = NO_SQUARE
 
+    def finer(self, times: int) -> "Parameter":
+        if not has_gaps(self.options):
+            return self
+        options = self.options.finer(times)
+        return replace(
+            self, options=options, own=None, start=options.nearest(self.options[self.start])
+        )
+
 
 @dataclass(frozen=True)
 class Knob:
@@ -54,6 +62,11 @@ class Knob:
     parameters: Sequence[Parameter]
     in_file: bool = True
     can_be_wrong: ClassVar[bool] = True  # since the goal file gives its values
+
+    @property
+    def covers(self) -> str:
+        options = self.parameters[0].options
+        return f"{self.path} {options.words}" if self.can_be_wrong else f"the ranges of {self.path}"
 
     def value(self, document: Document, values: Sequence[Value]) -> Value:
         return values[0]
@@ -145,8 +158,17 @@ def _knob(document: Document, path: str, steps: Steps, options: Range) -> Knob:
     return Knob(path, steps, [parameter], in_file)
 
 
+def _finite_die(table: Section) -> Die:
+    die = read_die(table, [])
+    if die.open_from:
+        table.fail(
+            "die", "the results of an exploding die can't be shared out.", "Leave out the !."
+        )
+    return die
+
+
 def _directions(flower: Section, path: str, ways: Range) -> Knob:
-    die, directions = read_die(flower, []), flower.table("directions")
+    die, directions = _finite_die(flower), flower.table("directions")
     by_key = results_by_key(directions, directions, die)
     own = {result: directions.value(key) for key in directions for result in by_key[key]}
 
@@ -164,8 +186,18 @@ def _die_ranges(chart: Section, name: str) -> Knob | None:
     node, path = chart.table("nodes").table(name), f"flowchart.nodes.{name}"
     if len(keys := [key for key in node if key not in NODE_KEYS]) < 2:
         return None
-    die = read_die(node if "die" in node else chart, [])
+    if any(map(is_chance, keys)):
+        node.fail(
+            "",
+            "`ranges` shares out a die, and this node has chances.",
+            'Give it die = "d100" and results, or vary the other nodes by name.',
+        )
+    die = _finite_die(node if "die" in node else chart)
     own = list(results_by_key(node, keys, die).values())
+    if not all(own):
+        node.fail(
+            "", "an arrow has no results, and `ranges` gives each at least one.", "Remove it."
+        )
     results = _in_order(die, own)
     chances = {result.value: result.chance for result in die.results}
     before = list(accumulate(chances[result] for result in results))

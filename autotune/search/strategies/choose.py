@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from typing import Any
 
 from autotune.core.clock import Clock, OutOfTime
@@ -15,6 +16,7 @@ from autotune.search.spaces.repair import RepairSpace
 from autotune.search.strategies.annealing import Annealing
 from autotune.search.strategies.in_full import Listing, Repairing
 from autotune.search.strategies.racing import Racing, rehearse, workers_for
+from autotune.search.strategies.refining import Refining
 from autotune.search.strategies.strategy import Strategy
 from autotune.search.strategies.warm_up import warm_up
 
@@ -34,7 +36,18 @@ def prepared(problem: AnyProblem, cores: Cores) -> Iterator[Begin]:
     else:
         assert isinstance(problem, GameProblem)
         warm_up()
-        yield lambda collection, clock: _for_a_game(problem, collection, clock, cores)
+        yield partial(_refined, problem, cores)
+
+
+def _refined(
+    problem: GameProblem[Any], cores: Cores, collection: Collection, clock: Clock
+) -> Strategy[Any]:
+    plain = partial(_for_a_game, collection=collection, clock=clock, cores=cores)
+    return (
+        Refining(problem, plain, collection, clock)
+        if problem.space.coverage.has_gaps
+        else plain(problem)
+    )
 
 
 def _for_a_game(

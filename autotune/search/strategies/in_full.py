@@ -16,8 +16,9 @@ from autotune.search.collection import Collection
 from autotune.search.game_problem import GameProblem
 from autotune.search.spaces.repair import Edits, RepairSpace
 from autotune.search.stops import Stop
-from autotune.search.strategies.strategy import Proposal, Strategy
+from autotune.search.strategies.strategy import Proposal, Strategy, proof_of
 from autotune.study import selection
+from autotune.study.folder import Proofs
 from autotune.study.trial import changes_of
 
 Candidate = TypeVar("Candidate")
@@ -71,6 +72,10 @@ class _InFull(Strategy[Candidate]):
                     doubts.append(f"{goal.name} {estimate.why or 'is only sampled.'}")
             reasons += doubts[: not ruled_out]
         return reasons
+
+    def covered(self) -> Proofs:
+        scores = (scored.verdict.score for scored in self.scored.values())
+        return proof_of(self.problem.space.coverage, min(scores, default=math.inf))
 
     def note_undecided(self) -> bool:
         if reasons := self.undecided(self.scored):
@@ -140,8 +145,17 @@ class Listing(_InFull[Candidate]):
     def proposals(self, first_burst: int) -> Generator[Proposal[Candidate], None, None]:
         complete = self.score(self._every)
         if not self.note_undecided() and complete:
-            self.proofs["searched_in_full"] = len(self.scored)
+            self.proofs |= {"searched_in_full": len(self.scored)} | self.covered()
         yield from self.hand_over()
+
+    def may_lie_between(self) -> bool:
+        """Only if no goal is missed on the same side by every board."""
+        gaps = [[goal.gap for goal in scored.verdict.goals] for scored in self.scored.values()]
+        sides = [
+            {np.sign(gap) for gap in column if gap is not None}
+            for column in zip(*gaps, strict=True)
+        ]
+        return all(0 in seen or len(seen) > 1 for seen in sides)
 
 
 class Repairing(_InFull[Edits]):
@@ -166,7 +180,7 @@ class Repairing(_InFull[Edits]):
             if self.clock.stopped() or any(scored.verdict.met for scored in self.scored.values()):
                 break
         self.note_undecided()
-        self.proofs["changes_tried_in_full"] = tried_in_full
+        self.proofs |= {"changes_tried_in_full": tried_in_full} | self.covered()
         yield from self.hand_over()
 
     def _promising(self, size: int) -> Sequence[Edits]:

@@ -17,7 +17,7 @@ from autotune.search.spaces.model_space import key_of
 from autotune.search.stops import Stop
 from autotune.search.strategies.heats import Entry, Heats, is_out
 from autotune.search.strategies.newcomers import SCORED, Newcomers
-from autotune.search.strategies.strategy import Proposal, Strategy
+from autotune.search.strategies.strategy import Proposal, Strategy, proof_of
 from autotune.simulator.python.sampling import bring_to, warm_up
 from autotune.simulator.python.source import Source
 from autotune.simulator.python.workers import Stopped, Workers
@@ -81,6 +81,7 @@ class Racing(Strategy[Document]):
                 size = min(2**heat, _MOST_EXACT_NEWCOMERS if heats.exact else _MOST_NEWCOMERS)
                 entries = self.newcomers.next(size, number, random) or self._second_chances()
                 if not entries and not heats.field:
+                    self._note_if_complete()
                     break
                 for entry in heats.heat(entries, random):
                     yield Proposal(entry.changes, self._settle(entry), entry.scored, number)
@@ -100,6 +101,18 @@ class Racing(Strategy[Document]):
             return self._settle(settled[0])
         unknown = Estimate(Basis.UNKNOWN, why="was not played: the time ran out.")
         return Evaluation({goal.name: unknown for goal in heats.goals}, provisional=True)
+
+    def _note_if_complete(self) -> None:
+        """Only an exact model can prove anything, and only if each candidate has its figures."""
+        space, trials = self.problem.space, self._trials
+        if self.heats.exact and not self.problem.has_own_space:
+            known = {
+                key_of(self.newcomers.changes_of(t)) for t in trials if not (t.failure or t.unknown)
+            }
+            every = {key_of(changes) for changes in space.listed() if space.is_legal(changes)}
+            if every and every <= known:
+                self.proofs = proof_of(space.coverage, min(trial.score for trial in trials))
+                self.proofs["searched_in_full"] = len(every)
 
     def _settle(self, entry: Entry) -> Evaluation:
         evaluation = self.heats.evaluation(entry)

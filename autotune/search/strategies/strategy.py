@@ -1,11 +1,13 @@
 """What a run needs of a way to search."""
 
+import sys
 from abc import ABC, abstractmethod
 from collections.abc import Generator
 from typing import Generic, NamedTuple, TypeVar
 
 from autotune.metrics.evaluator import Evaluation
 from autotune.search.collection import Collection
+from autotune.search.spaces.space import Coverage, Space
 from autotune.search.stops import Stop
 from autotune.study.folder import Proofs
 from autotune.study.trial import Trial
@@ -19,6 +21,7 @@ class Proposal(NamedTuple, Generic[Candidate]):
     evaluation: Evaluation
     scored: int  # candidates, to come up with this one
     burst: int | None = None
+    space: Space[Candidate] | None = None  # if it is not the problem's own
 
 
 class Strategy(ABC, Generic[Candidate]):
@@ -36,8 +39,18 @@ class Strategy(ABC, Generic[Candidate]):
     def evaluate(self, candidate: Candidate) -> Evaluation:
         """Raises InputError for an illegal candidate."""
 
+    def may_lie_between(self) -> bool:
+        """Whether finer steps could help, for all that it has seen."""
+        return True
+
     def learn(self, trial: Trial) -> None:
         """Each trial is shown to it once it is in the study."""
 
     def reason_to_stop(self) -> Stop | None:
         return self.collection.reason_to_stop()
+
+
+def proof_of(coverage: Coverage, best_score: float) -> Proofs:
+    """What `study/findings.py` needs of a search in full, before it will make a claim."""
+    proof: Proofs = {"covers": "; ".join(coverage.words), "has_gaps": coverage.has_gaps}
+    return proof | {"best_score": min(best_score, sys.float_info.max)}

@@ -28,8 +28,9 @@ _HEAD_START = 0.005  # seconds of the first burst, which are mostly Python, and 
 
 @lru_cache(maxsize=2)
 def _bursts_of(files: bytes) -> Bursts:
-    goal, game = pickle.loads(files)
+    goal, game, fineness = pickle.loads(files)
     problem = cast(GameProblem[Candidate], read_problem(goal, "", read_game(game, "")))
+    problem = problem.finer(fineness)
     return Bursts(problem, cast(GameSpace, problem.space))
 
 
@@ -67,7 +68,9 @@ def run_bursts(
 ) -> Generator[Found, None, None]:
     if cluster := cores.cluster:
         files, pool = (
-            pickle.dumps((bursts.problem.document, bursts.problem.game.document)),
+            pickle.dumps(
+                (bursts.problem.document, bursts.problem.game.document, bursts.problem.fineness)
+            ),
             cluster.executor,
         )
         yield from _in_order(
@@ -79,7 +82,7 @@ def run_bursts(
     elif cores.jobs == 1:
         yield from (bursts.burst(order, clock) for order in orders)
     else:
-        first = next(orders)
+        first, clock = next(orders), clock.part()
 
         def burst(order: Order) -> Found:
             if order != first and (early := _HEAD_START - clock.elapsed) > 0:

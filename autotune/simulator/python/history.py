@@ -20,7 +20,7 @@ def counts(history: ArrayLike) -> dict[str, int]:
     scoring = changes = 0
     leader = NOBODY
     for before, after in pairwise([[0] * len(row) for row in table[:1]] + table):
-        scoring += any(map(float.__gt__, after, before))
+        scoring += after != before
         if changes_lead(ahead := sole_leader(after, -np.inf), leader):
             changes, leader = changes + 1, ahead
     found = {"attempts": len(table), "scoring_attempts": scoring}

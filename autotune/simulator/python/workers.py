@@ -17,7 +17,8 @@ from autotune.simulator.python.worker import Answer, Play, Propose
 
 Task = Play | Propose
 _START = """
-import contextlib, sys
+import contextlib, signal, sys
+signal.signal(signal.SIGINT, signal.SIG_IGN)  # it is for the run, which saves before it ends us
 sys.path[:] = sys.argv[2:]
 from autotune.simulator.python.worker import serve
 with contextlib.suppress(BrokenPipeError, EOFError):
@@ -40,7 +41,7 @@ class Worker:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=os.environ | ONE_THREAD,
-            start_new_session=True,  # Ctrl-C is for the run, which saves before it ends us
+            start_new_session=True,  # which Windows lacks, and so the worker ignores Ctrl-C too
         )
 
     @property

@@ -100,7 +100,8 @@ def test_the_low_rank_update_scores_most_boards_and_forgets_the_one_before():
             evaluation = problem.evaluation(nearby)
             if evaluation and (evaluation.estimates["moves"].value or 999) < 100:
                 expected = {name: e.value for name, e in evaluation.estimates.items()}
-                assert rough(walker, candidate := nearby) == close(expected, 1e-9, 1e-9)
+                candidate = nearby
+                assert rough(walker, candidate) == close(expected, 1e-9, 1e-9)
                 updated += not walker.steering.status["solved_in_full"][0]
     assert updated > 100
 
