@@ -158,17 +158,9 @@ class Tuning:
                 with watching(clock):
                     strategy = begin(collection, clock)
                 run = Run(problem, strategy, study, clock, self._sampler)
-                try:
+                with self._saved_on_a_fault(study, cluster, clock):
                     for trial in held.enter_context(closing(run.trials(self._trials))):
                         yield Tried(trial, run.progress)
-                except (Exception, CancelledError) as error:
-                    self._save_what_there_is(study)
-                    if cluster and cluster.is_gone(error):
-                        raise MachineFault(
-                            f"The scheduler at {cluster.address} went away. {folder} has the "
-                            f"results so far, and the same command goes on from there."
-                        ) from error
-                    raise
             reason = Stop.CANCELLED if self.cancelled else run.stopped_because
             study.record(strategy.proofs)
             self._save(study, problem.settings.seconds - run.progress.seconds)
@@ -194,10 +186,25 @@ class Tuning:
         with unless_held_open(study, study.folder / REPORT):
             write_whole(study.folder / REPORT, page)
 
-    def _save_what_there_is(self, study: Study) -> None:
-        """The first fault is the one to tell of."""
-        with suppress(Exception):
-            self._save(study, 0)
+    @contextmanager
+    def _saved_on_a_fault(
+        self, study: Study, cluster: Cluster | None, clock: Clock
+    ) -> Iterator[None]:
+        try:
+            if cluster:
+                cluster.when_gone(clock.stop)
+            yield
+            if cluster and cluster.is_gone():
+                raise ConnectionError
+        except (Exception, CancelledError) as error:
+            with suppress(Exception):  # the first fault is the one to tell of
+                self._save(study, 0)
+            if cluster and cluster.is_gone(error):
+                raise MachineFault(
+                    f"The scheduler at {cluster.address} went away. {study.folder} has the "
+                    "results so far, and the next run goes on from there."
+                ) from error
+            raise
 
 
 def load_problem(goal: Path) -> AnyProblem:

@@ -2,9 +2,12 @@
 
 import hashlib
 import logging
+import threading
 import time
+import traceback
 import warnings
-from concurrent.futures import Executor, InvalidStateError
+from collections.abc import Callable
+from concurrent.futures import Executor
 from importlib.metadata import version
 from pathlib import Path
 from typing import NamedTuple
@@ -12,6 +15,7 @@ from typing import NamedTuple
 from autotune.core.errors import InputError
 
 _LOOK_AGAIN = 2  # seconds, for new workers
+_WATCH = 0.1  # seconds between two looks at the connection
 _WAIT = 10  # seconds, for the scheduler and for its first worker
 
 
@@ -24,8 +28,9 @@ def release() -> str:
 
 
 def _is_worth_logging(record: logging.LogRecord) -> bool:
-    """Dask logs a traceback if a task ends just as we cancel it. Nobody wanted that result."""
-    return not (record.exc_info and record.exc_info[0] is InvalidStateError)
+    """Dask logs a traceback if a task ends as we cancel it. Nobody wanted that result."""
+    frames = traceback.walk_tb(record.exc_info[2]) if record.exc_info else ()
+    return not any(frame.f_code.co_name == "_cascade_future" for frame, _ in frames)
 
 
 class Cluster:
@@ -37,8 +42,10 @@ class Cluster:
             raise self._refusal(
                 "Dask is missing.", "Run: pip install 'game-autotune[cluster]'"
             ) from None
-        logging.getLogger("distributed").setLevel(logging.CRITICAL)
+        for name in ("distributed", "distributed.client"):  # we say what went wrong ourselves
+            logging.getLogger(name).setLevel(logging.CRITICAL)
         logging.getLogger("tornado.application").addFilter(_is_worth_logging)
+        logging.getLogger("concurrent.futures").setLevel(logging.CRITICAL + 1)  # of the same tasks
         try:
             with warnings.catch_warnings(action="ignore"):
                 self.client = Client(address, timeout=_WAIT, set_as_default=False)
@@ -98,12 +105,21 @@ class Cluster:
             self._check_workers()
         return max(sum(self._checked.values()), 1)
 
-    def is_gone(self, error: BaseException) -> bool:
-        """Whether this error came of losing the scheduler."""
-        cancelled = "Cancelled" in type(error).__name__ or type(error).__module__.startswith(
-            "distributed.comm"
-        )
-        return cancelled or self.client.status != "running"
+    def is_gone(self, error: BaseException | None = None) -> bool:
+        """Its tasks are cancelled, and its connection closed, a moment before the client knows."""
+        kind = type(error)
+        told = "Cancelled" in kind.__name__ or kind.__module__.startswith("distributed.comm")
+        return told or self.client.status != "running"
+
+    def when_gone(self, act: Callable[[], None]) -> None:
+        """Or closed. A task that was sent as the scheduler died would be awaited for ever."""
+
+        def watch() -> None:
+            while not self.is_gone():
+                time.sleep(_WATCH)
+            act()
+
+        threading.Thread(target=watch, daemon=True).start()
 
     def close(self) -> None:
         self.client.close(timeout=_WAIT)

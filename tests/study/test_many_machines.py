@@ -93,7 +93,7 @@ def test_the_results_are_saved_when_the_scheduler_goes_away(tmp_path):
             wait_until(lambda: finished_lines(JOURNAL).count(b"\n") > 5)
             processes[-1].kill()
             _, err = run.communicate(timeout=200)
-    assert (run.returncode, "went away" in err, "Traceback" in err) == (2, True, False)
+    assert (run.returncode, "went away" in err, "Traceback" in err) == (2, True, False), err
     assert all(JOURNAL.with_name(n).exists() for n in ("best.toml", "trials.csv", "report.html"))
 
 
