@@ -38,6 +38,8 @@ _QUICK_WORK = 60_000_000  # for a method that suits small games, before the next
 _GAINS_IN_A_ROW = 32  # the room above the starting money, to begin with
 _FAR = 5_000  # levels, above which it pays to ask first whether the money can run out at all
 _RICH = 2  # times the mean spending, likewise
+_LONG = 1_000  # mean moves, above which the other methods would only waste their turns
+_PROMISED = 1e-9  # the relative error of a figure that has no note
 _OUTWEIGHED = 0.6  # the gains' largest share of the payments, for `long_game.py`
 _NEGLIGIBLE = 1e-19  # a cell of `purses.py`; it drops some millions of them at most
 _FEWEST_LEVELS = 16
@@ -128,6 +130,8 @@ class Bankruptcy:
         methods = [partial(self._by_sweeps, top, doubt, _QUICK_WORK), partial(self._if_long, top)]
         if not every_level:
             methods = [partial(self._if_short, top), *methods, partial(self._by_carrying, top)]
+        if self._unlimited[self.chain.start, MOVES] > _LONG:
+            methods.insert(0, partial(self._if_long, top, to_nine_digits=not every_level))
         for method in methods:
             with suppress(Unknown):
                 return method()
@@ -146,7 +150,8 @@ class Bankruptcy:
                 return table[: top + 1, start]
             margin, guess = 2 * margin + 1, partial(self._guess, bounded=True)
 
-    def _if_long(self, top: int) -> Floats:
+    def _if_long(self, top: int, to_nine_digits: bool = False) -> Floats:
+        """Its error is absolute, so a small chance is better found another way."""
         passage, rise = self.passage, self.rise
         gained, paid = (float(passage.flow @ np.maximum(sign * rise, 0)) for sign in (1, -1))
         if not passage.ends or gained > _OUTWEIGHED * paid:
@@ -156,6 +161,8 @@ class Bankruptcy:
             game = LongGame(self.chain, rise, self.live, top + margin + 1)
             cells = game.solve(self._guess, gains)[: top + 1]
             if cells[:, DOUBT].max() <= TIE:
+                if to_nine_digits and _doubt_of(cells[-1]) * _RELATIVE > _PROMISED:
+                    break
                 return cells
         raise not_bounded()
 
