@@ -46,42 +46,38 @@ def _claims(study: Study, best: Trial | None) -> list[str]:
     # A proof that doesn't say what it covers is from a release that also counted unknown figures.
     proof = study.info if "covers" in study.info else {}
     tried, changes = proof.get("searched_in_full"), proof.get("changes_tried_in_full", -1)
-    covers, gaps = f"That covers: {proof.get('covers')}.", proof.get("has_gaps")
+    covers, gaps = f"\nThat covers: {proof.get('covers')}.", proof.get("has_gaps")
     if best.met and "repair" in study.goal:
         if not best.words:
             return ["The game meets the goals as it is."]
         size = counted(len(best.words), "change")
         if changes >= len(best.words) - 1:
-            return [f"{size}: the fewest. Every smaller edit was tried.", covers]
+            return [
+                f"{size}: the fewest. Every smaller edit was tried." + covers * bool(best.words[1:])
+            ]
         return [f"{size}. Fewer might do: not every smaller edit was tried."]
     if best.met:
         if not tried or abs(best.score - proof["best_score"]) > _SAME_SCORE:
             return []
-        boards, none = (
-            ("board in these steps", "none of them") if gaps else ("possible board", "none")
+        boards = "board in these steps" if gaps else "possible board"
+        proven = (
+            f", so none{' of them' if gaps else ''} is better" if pushed(study.objective) else ""
         )
-        proven = f", so {none} is better" if pushed(study.objective) else ""
-        return [f"Every {boards} was scored ({tried:,}){proven}.", covers]
+        return [f"Every {boards} was scored ({tried:,}){proven}.{covers}"]
     lines = ["No board was found that meets every goal. One may still exist."]
     none_met = proof.get("best_score", 0) > 0
     if tried and none_met and gaps:
-        lines += [
-            f"It would lie between the steps: every board in them was scored ({tried:,}).",
-            covers,
-        ]
+        lines.append(f"It would lie between the steps: all {tried:,} in them were scored.{covers}")
     elif tried and none_met:
-        lines = [
-            f"No board exists that meets every goal: every possible one was scored ({tried:,}).",
-            covers,
-        ]
-    elif best.games or best.intervals:
+        scored = f"every possible one was scored ({tried:,})"
+        lines = [f"No board exists that meets every goal: {scored}.{covers}"]
+    elif best.games:
+        lines.append("A goal is met only if all of its interval fits. More time narrows that.")
+    elif best.intervals:
         lines.append("A goal is met only if all of its interval fits. That was not shown.")
-        lines += ["More time narrows the intervals."] * bool(best.games)
     elif changes > 0 and none_met:
-        lines += [
-            f"None exists within {counted(changes, 'change')}: all of those were tried.",
-            covers,
-        ]
+        within = counted(changes, "change")
+        lines.append(f"None exists within {within}: all of those were tried.{covers}")
     return lines + _loosenings(study)
 
 

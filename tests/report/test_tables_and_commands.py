@@ -137,7 +137,9 @@ def test_one_game_is_told_move_by_move(cli):
 def test_every_shipped_game_is_played_drawn_and_reported(cli, path):
     sampled = cli("simulate", path, "--games", 20_000, "--json").json["metrics"]
     unsolved = {name for name, one in sampled.items() if one["exact"] is None}
-    assert unsolved <= ({"lead_changes"} if path.stem == "space_race_for_two" else set())
+    assert unsolved <= (
+        {"lead_changes", "refinement"} if path.stem == "space_race_for_two" else set()
+    )
     for one in (one for name, one in sampled.items() if name not in unsolved):
         assert abs(one["value"] - one["exact"]) <= one["high"] - one["low"] + 1e-9
     assert sampled

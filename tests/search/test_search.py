@@ -237,7 +237,9 @@ def test_a_square_that_shares_its_table_is_varied_alone():
 
 
 def test_repair_finds_the_fewest_changes_and_respects_locks(cli):
-    ran = cli("run", CONFIGS / "repair.toml")
+    text = (CONFIGS / "repair.toml").read_text().replace('game = "games/hand_tuned.toml"', "")
+    text += 'allow = ["move", "amount", "add", "remove", "reverse"]'
+    ran = cli("run", goal(text, GAMES / "hand_tuned.toml"), "--out", "studies/repair")
     assert ran.status == 0
     assert "2 changes: the fewest" in ran.out
     best, before = read("studies/repair/best.toml"), read(GAMES / "hand_tuned.toml")
@@ -267,7 +269,7 @@ def test_repair_says_fewest_only_when_it_is_proven():
 WORKED = sorted(
     path.name
     for path in CONFIGS.glob("*.toml")
-    if "game" in read(path) and path.stem not in ("goal", "repair", "trade_off")
+    if "game" in read(path) and path.stem not in ("goal", "trade_off")
 )
 
 

@@ -61,9 +61,15 @@ def test_a_proof_names_its_steps(step, words):
     assert words in notes and "portal.28.chance from 0.1 to 0.9 in steps of 0.01" in notes
 
 
+def test_a_repairs_proof_names_its_edits():
+    path = goal("goals.turns = 500\nrepair.max_changes = 1", CLAIMS / "repair_game.toml")
+    _, notes = notes_of(path)
+    assert "None exists within 1 change" in notes and "missed turns" in notes
+
+
 def test_a_repair_can_change_every_amount():
     result, notes = notes_of(CLAIMS / "repair.toml")
-    assert result.met and "the fewest" in notes and "missed turns" in notes
+    assert result.met and "the fewest" in notes
     assert autotune.load_game(result.best).document["square"] == [{"at": 10, "miss_turns": 2}]
 
 
