@@ -17,7 +17,7 @@ _LONG_GAME = """
 board.squares = 800
 die.faces = [-1, -1, 1, 1, 1, 2]
 money = { start = 14000, square_cost = 1 }
-portal = [{ from = 700, to = 120, cost = 5 }, { from = 410, to = 300 }, { from = 50, to = 90 }]
+portal = [{ from = 700, to = 120, chance = 0.7 }, { from = 410, to = 300 }, { from = 50, to = 90 }]
 square = [{ at = [200, 500], money = 12 }, { at = [250, 600], money = -9 }]
 """
 

@@ -49,6 +49,9 @@ def _build(x, free, genes, seed, layout, parts):
             part.to = part.at + leeway.direction * layout.spans[leeway.kind, genes[i, _SPAN]]
         elif leeway.takes:
             part.at = part.to = layout.spots[leeway.kind, part.amount]
+        while i and layout.leeway[i].follows and parts[i].amount < parts[i - 1].amount:
+            parts[i].amount, parts[i - 1].amount = parts[i - 1].amount, parts[i].amount
+            i -= 1
     return make_room(seed, layout, parts, False) and all_fit(layout, parts)
 
 

@@ -68,7 +68,9 @@ def _problem(choices, goal):
 def synthesis(tiny):
     """Our time is until a run that minimizes first holds PAYNT's answer. We prove nothing."""
     choices = 3 if tiny else 8
-    least, theirs = min((_with_paynt(choices) for _ in range(3)), key=lambda run: run[1])
+    least, theirs = min(
+        (_with_paynt(choices) for _ in range(1 if tiny else 2)), key=lambda run: run[1]
+    )
     times = []
     for seed in range(1, 2 if tiny else 11):
         seen = []
@@ -76,7 +78,11 @@ def synthesis(tiny):
         def note(trial, progress, seen=seen):
             seen.append((trial.metrics["moves"] or math.inf, progress.seconds))
 
-        search(_problem(choices, {"minimize": True}).with_settings(seed=seed), each=note)
+        search(
+            _problem(choices, {"minimize": True}).with_settings(seed=seed),
+            trials=None if tiny else 3,
+            each=note,
+        )
         best, when = min(seen)
         agree(best, least, 1e-4)  # PAYNT's usual precision
         times.append(when)
