@@ -14,6 +14,8 @@ from autotune.formats.cells import Grid, number
 
 _TOTALS = ("total", "totals", "sum", "all")
 _TARGETS = ("to", "target", "next", "destination", "dest", "dst")  # as the head of a list's column
+_SOURCES = ("from", "source", "src", "state")
+_WEIGHTS = ("p", "prob", "probability", "chance", "weight", "count", "n")
 _FORMULA_GUARD = re.compile(r"^'(?=[-=+@])")  # what our own CSV files put before such a label
 _PREFIX = re.compile(r".*[\W_]|X$|")  # of all the labels, as in "To_", or the X that R adds
 _ALIKE = 0.75  # of two names, one of which is taken for a slip
@@ -72,6 +74,10 @@ def _square(names: list[str], values: dict[tuple[str, str], Fraction]) -> Square
 def _edges(cells: Grid) -> Grid:
     """Rows of from, to and a chance or count; or none, if the table is not such a list."""
     rows = [row for row in cells if sum(map(bool, row)) > 1]
+    if by_name := rows and _named_columns(rows):
+        return by_name
+    width = max((i + 1 for row in rows for i, cell in enumerate(row) if cell), default=0)
+    rows = [row[:width] for row in rows]
     if not rows or any(len(row) != len(rows[0]) or not all(row) for row in rows[1:]):
         return []
     head, *body = rows
@@ -89,6 +95,18 @@ def _edges(cells: Grid) -> Grid:
     if not named and not numbered:
         return []
     return body if len(head) == 3 and number(head[2]) is None else rows
+
+
+def _named_columns(rows: Grid) -> Grid:
+    """In any order, and among others, if the head names all three."""
+    head = [cell.casefold() for cell in rows[0]]
+    found = [
+        [i for i, n in enumerate(head) if n in names] for names in (_SOURCES, _TARGETS, _WEIGHTS)
+    ]
+    if any(len(columns) != 1 for columns in found):
+        return []
+    picked = [["".join(row[i : i + 1]) for [i] in found] for row in rows[1:]]
+    return [row for row in picked if row[0] and row[1]]  # a row of totals leads nowhere
 
 
 def _from_edges(rows: Grid, file: str) -> Square:
@@ -201,7 +219,9 @@ def _starts(
         while more:
             reached |= more
             more = {b for a, b in values if a in more} - reached
-        if not reached >= {*down, *endings} or get_close_matches(starts[0], endings, cutoff=_ALIKE):
+        in_one_place = len(down) == len(across) and across[down.index(starts[0])] in endings
+        alike = get_close_matches(starts[0], endings, cutoff=_ALIKE)
+        if in_one_place or alike or not reached >= {*down, *endings}:
             odd = listed(map(shown, sorted(starts + endings)))
             problem = (
                 f"the first row and the first column name different states: {odd}. "

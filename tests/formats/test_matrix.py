@@ -44,6 +44,7 @@ FORMS = {
     "Markdown": "| |A|B|C|\n|---|---|---|---|\n| A |.5|.5| |\n| B |.25| |.75|\n| C | | |1|",
     "edges": "A,A,0.5\nA,B,0.5\nB,A,0.25\nB,C,0.75",
     "edges with counts": "Source;Target;Weight\n1;1;3\n1;2;3\n2;1;1\n2;3;2\n2;3;1",
+    "edges among other columns": "p,id,to,from,\n.5,1,A,A,\n.5,2,B,A,\n.25,3,A,B,\n.75,4,C,B,",
     "moves that were seen": "from,to\nA,A\nA,B\nB,A\nB,C\nB,C\nB,C",
     "columns": "0.5,0.25,0\n0.5,0,0\n0,0.75,1",
 }
@@ -81,6 +82,7 @@ def test_rounded_rows_are_scaled_with_a_note():
         ("50.5,40\n0,100", "sum to 90.5, not to 100"),
         ("from,cave,cmap\ncamp,.5,.5\ncave,.5,.5", "Either a name is misspelt"),
         (",A,B\nA,0.5,x\nB,0,1", "row A, column B"),
+        (",Low,Mid\nBottom,6,3\nMid,2,4", "Either a name is misspelt"),
         ("0.5,0.5\n-1,2", "row 2, column 1"),
         (",A,X\nA,0.5,0.5\nB,0,1", '"B" and "X"'),
         ("1,0,0,0\n0,1,0,0", "2 rows and 4 columns"),
@@ -118,7 +120,7 @@ def test_tables_as_people_save_them_and_as_workbooks(name):
 
 
 def test_a_cross_table_whose_start_has_no_column():
-    game = load("from,cave,win\ncave,1,1\nporch,3,1")
+    game = load("from,cave,win\nbeach,3,1\ncave,1,1")
     assert autotune.analyze(game, ["moves"]).metrics == {"moves": close(2.5)}
 
 
