@@ -3,7 +3,7 @@
 import re
 from difflib import get_close_matches
 from fractions import Fraction
-from os.path import commonprefix
+from itertools import takewhile
 from typing import NamedTuple
 
 from autotune.core import limits
@@ -193,7 +193,9 @@ def _crossed(head: list[str], side: list[str]) -> bool:
 
 def _in_one_spelling(down: list[str], across: list[str]) -> tuple[list[str], list[str]]:
     def bare(names: list[str]) -> list[str]:
-        prefix = _PREFIX.match(commonprefix([name[:-1] for name in names]))  # noqa: RUF071
+        letters = zip(*(name[:-1] for name in names), strict=False)
+        shared = takewhile(lambda column: len(set(column)) == 1, letters)
+        prefix = _PREFIX.match("".join(column[0] for column in shared))
         return [name[prefix.end() if prefix else 0 :] for name in names]
 
     def alike(down: list[str], across: list[str]) -> tuple[list[str], list[str]]:
