@@ -132,11 +132,10 @@ class Plain(Compiled):
             for kind in kinds
             for sign in [-1 if kind.name == "bonuses" else 1]
         ]
-        self.build = partial(_build_from, self.arguments)
 
     def figures(self, x):
         """Gives the cheap figures, and then all of them."""
-        self.build(x)
+        _build(np.array(x, float), *self.arguments)
         bare, pieces, size = self.bare, self.parts[:-1], self.bare.size
         at, to = (pieces[end] - bare.place[0] for end in ("at", "to"))
         exits, costs, hole = np.arange(size), np.zeros(size, int), at[self.is_hole]
@@ -179,10 +178,6 @@ class Plain(Compiled):
                 *_, figures = self.figures(x)
                 verdict = self.verdict()
         agree([figures[g.name] for g in self.goals], [g.value for g in verdict.goals], 1e-3)
-
-
-def _build_from(arguments, x):
-    return _build(np.array(x, float), *arguments)
 
 
 def _with_optuna(sampler, objective, seed):

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from autotune.core.arrays import Number
 
 Z_95 = 1.959963984540054
+PROMISED = 1e-9  # the relative error of a figure that has no note
 
 
 class Basis(Enum):

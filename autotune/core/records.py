@@ -48,10 +48,6 @@ def table_of(kind: type[Row], rows: Sequence[Row]) -> Table[Row]:
     return cast(Table[Row], np.array([values(row) for row in rows], _layout(kind)))
 
 
-def joined(first: Table[Row], second: Table[Row]) -> Table[Row]:
-    return cast(Table[Row], np.concatenate([np.asarray(first), np.asarray(second)]))
-
-
 def cells_of(table: Table[Row]) -> Ints:
     """A table of whole numbers as one flat array, which shares its memory."""
     return np.asarray(table).view(np.int64)

@@ -10,7 +10,7 @@ import numpy as np
 
 from autotune.core import limits
 from autotune.core.errors import InputError
-from autotune.core.estimate import Basis, Estimate, NoValue
+from autotune.core.estimate import PROMISED, Basis, Estimate, NoValue
 from autotune.core.words import figure, listed
 from autotune.formats.load import GameOrPath, as_game
 from autotune.games.game import Game
@@ -26,7 +26,6 @@ _NEED_AN_ENDING = {"moves", "moves_sd", "moves_min", "moves_to_finish", "moves_p
 _NEED_AN_ENDING |= {"cost", "money_for", "finish", "black_hole", "finish_before_bankruptcy"}
 _LISTED_PLACES, _SUMMARIZED_PLACES = 1_000, 12
 _TEN_DIGITS = 10**10
-_PROMISED = 1e-9  # the relative error of an exact figure
 
 
 @dataclass(frozen=True)
@@ -135,9 +134,7 @@ def _error_to_mention(estimate: Estimate) -> float:
         return 0
     error = (estimate.interval.high - estimate.interval.low) / 2
     return (
-        10.0 ** math.ceil(math.log10(error))
-        if error > _PROMISED * abs(float(estimate.value))
-        else 0
+        10.0 ** math.ceil(math.log10(error)) if error > PROMISED * abs(float(estimate.value)) else 0
     )
 
 

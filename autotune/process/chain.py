@@ -146,11 +146,6 @@ class Chain:
         """The states that lie on any of these places."""
         return self.among(places)[self.place]
 
-    def with_amounts(self, tally: int, per_row: Numbers) -> "Chain":
-        amounts = self.amounts.copy()
-        amounts[tally] = per_row
-        return replace(self, amounts=amounts)
-
 
 def _rows_of(process: Process) -> tuple[Rows, int]:
     filled = process.draft.filled

@@ -1,5 +1,6 @@
 """What each row of a Chain adds to a tally, and which places it touches on its way."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -78,3 +79,11 @@ def until(chain: Chain, where: Where) -> Chain:
     if there[chain.start] and (chain.ending[chain.start] or not chain.ending[there].any()):
         return replace(stopped, start=chain.size)
     return stopped
+
+
+def first_unreached(chain: Chain, places: Sequence[int]) -> int | None:
+    """The first of these places that no pawn can get to."""
+    if not places:
+        return None
+    reached = touched(chain, moves_from_start(chain) >= 0)
+    return next((place for place in places if not reached[place]), None)

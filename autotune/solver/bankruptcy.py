@@ -19,7 +19,7 @@ import numpy as np
 from autotune.core import limits
 from autotune.core.arrays import Flags, Floats, Ints, Number
 from autotune.core.clock import checkpoint
-from autotune.core.estimate import Infinite, Undefined, Unknown
+from autotune.core.estimate import PROMISED, Infinite, Undefined, Unknown
 from autotune.process import reach
 from autotune.process.funded import unit_of
 from autotune.process.seats import is_bankrupt
@@ -39,7 +39,6 @@ _GAINS_IN_A_ROW = 32  # the room above the starting money, to begin with
 _FAR = 5_000  # levels, above which it pays to ask first whether the money can run out at all
 _RICH = 2  # times the mean spending, likewise
 _LONG = 1_000  # mean moves, above which the other methods would only waste their turns
-_PROMISED = 1e-9  # the relative error of a figure that has no note
 _OUTWEIGHED = 0.6  # the gains' largest share of the payments, for `long_game.py`
 _NEGLIGIBLE = 1e-19  # a cell of `purses.py`; it drops some millions of them at most
 _FEWEST_LEVELS = 16
@@ -161,7 +160,7 @@ class Bankruptcy:
             game = LongGame(self.chain, rise, self.live, top + margin + 1)
             cells = game.solve(self._guess, gains)[: top + 1]
             if cells[:, DOUBT].max() <= TIE:
-                if to_nine_digits and _doubt_of(cells[-1]) * _RELATIVE > _PROMISED:
+                if to_nine_digits and _doubt_of(cells[-1]) * _RELATIVE > PROMISED:
                     break
                 return cells
         raise not_bounded()

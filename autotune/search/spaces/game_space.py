@@ -21,9 +21,8 @@ from autotune.formats.load import read_game
 from autotune.formats.paths import depends_on, value_at
 from autotune.games.game import Game
 from autotune.process.chain import Chain
-from autotune.process.reach import moves_from_start
 from autotune.process.seats import Purse
-from autotune.process.tallies import touched
+from autotune.process.tallies import first_unreached
 from autotune.search.spaces.kernels import layout, neighbours
 from autotune.search.spaces.kernels.layout import EXIT, MOUTH, Part
 from autotune.search.spaces.layout import Varied, lay_out
@@ -87,10 +86,9 @@ class GameSpace:
             fix = "Widen a range, so that it has a square that no other piece uses."
             self.place.section.clash("", "two pieces would lie on one square.", fix)
         chain = shape.chain(candidate)
-        if placed := [piece.at for piece in candidate.pieces if piece.on]:
-            reached = touched(chain, moves_from_start(chain) >= 0)
-            for at in (at for at in placed if not reached[at]):
-                self.place.section.clash("", f"no pawn can reach {at}.", "Widen `where`.")
+        placed = [piece.at for piece in candidate.pieces if piece.on]
+        if (at := first_unreached(chain, placed)) is not None:
+            self.place.section.clash("", f"no pawn can reach {at}.", "Widen `where`.")
         return chain
 
     def game(self, candidate: Candidate) -> Game:

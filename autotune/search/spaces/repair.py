@@ -20,8 +20,7 @@ from autotune.games.board import Portal, Square
 from autotune.games.game import Game
 from autotune.games.tables import START_MONEY, SlotName
 from autotune.process.chain import Chain, chain_of
-from autotune.process.reach import moves_from_start
-from autotune.process.tallies import touched
+from autotune.process.tallies import first_unreached
 from autotune.search.spaces.layout import free_squares
 from autotune.search.spaces.ranges import wholes
 from autotune.search.spaces.space import Coverage, Params
@@ -231,7 +230,7 @@ class RepairSpace:
         written = self._written._replace(tables=self._written.tables.with_values(values))
         played = chain_of(game.process(written, game.start))
         moved = [at for e in edits for key, at in (e.values or {}).items() if key in ("from", "at")]
-        for at in (at for at in moved if not touched(played, moves_from_start(played) >= 0)[at]):
+        if (at := first_unreached(played, moved)) is not None:
             self.section.clash("", f"no pawn can reach {at}.", "Move the piece.")
         return played
 
