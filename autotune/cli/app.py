@@ -11,7 +11,7 @@ from typing import Annotated
 
 import typer
 
-from autotune.cli import games, studies, sweep
+from autotune.cli import examples, games, studies, sweep
 from autotune.cli.terminal import say, warn
 from autotune.core.errors import InputError, MachineFault
 from autotune.core.estimate import NoValue
@@ -29,7 +29,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 for command in (
-    studies.init,
+    examples.init,
     studies.run,
     games.analyze,
     games.draw,

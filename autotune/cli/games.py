@@ -57,15 +57,17 @@ def analyze(
     game: GameFile,
     metric: Metrics = None,
     goal: GoalFile = None,
-    start: Annotated[str | None, Option(metavar="X", help="Start on this square or node.")] = None,
+    start: Annotated[
+        str | None, Option(metavar="X", help="Start on this square or node; or with level=3.")
+    ] = None,
     exact: Annotated[bool, Option("--exact", help="Give fractions too.")] = False,
     table: Annotated[
         str | None, Option(metavar="NAME", help="Print a table: length, squares, after.10, ...")
     ] = None,
     report: Annotated[Path | None, Option(metavar="FILE", help="Write an HTML report.")] = None,
     games: Annotated[
-        int, Option(min=32, max=10**9, help="How many to play, if the game is a model.")
-    ] = played.GAMES,
+        int | None, Option(min=32, max=10**9, help="How many to play, if it can't be solved.")
+    ] = None,
     run_code: RunCode = False,
     csv: AsCsv = False,
     json: AsJson = False,
@@ -73,7 +75,11 @@ def analyze(
     """Give a game's exact figures. With --goal, exit with 1 unless every goal holds."""
     unsuited = {"start": start, "exact": exact, "table": table, "report": report, "csv": csv}
     if model := played.played_game(game, run_code, **unsuited):
-        raise Exit(0 if played.say_sampled(model, metric or [], goal, games, 1, json) else 1)
+        raise Exit(
+            0
+            if played.say_sampled(model, metric or [], goal, games or played.GAMES, 1, json)
+            else 1
+        )
     if table and (metric or goal or exact or report or json):
         raise InputError(
             game, "--table", "this goes only with --start and --csv.", "Leave the rest out."
@@ -82,17 +88,18 @@ def analyze(
         raise InputError(game, "--csv", "this needs --table.", "Add, say, --table squares.")
     loaded = autotune.load_game(game)
     if table:
-        say_frame(autotune.table(loaded, table, start=start), csv)
-        for note in loaded.notes:
+        say_frame(frame := autotune.table(loaded, table, start=start), csv)
+        for note in (*loaded.notes, *frame.attrs.values()):
             warn(note)
         return
-    from autotune.metrics.analysis import describe, is_listing, usual_metrics
+    from autotune.metrics.analysis import describe
+    from autotune.metrics.evaluator import answers_of
     from autotune.metrics.goals import judge, metrics_of
     from autotune.metrics.registry import find_metric
-    from autotune.solver.solution import Solution
+    from autotune.metrics.usual import is_listing, usual_metrics
 
     objective = autotune.load_objective(goal) if goal else None
-    solution = Solution(loaded.chain_from(start))
+    solution = answers_of(loaded, start, games)
     asked = [find_metric(name, loaded, str(game), "--metric") for name in metric or []]
     asked = asked or usual_metrics(loaded, solution)
     wanted = {m.name: m for m in asked + (metrics_of(objective, loaded) if objective else [])}
@@ -141,7 +148,7 @@ def draw(
 
 
 def explain(game: GameFile, goal: GoalFile = None, csv: AsCsv = False) -> None:
-    """Rank what removing or nudging each piece does to the metrics."""
+    """Rank what removing or nudging each piece, or each number, does to the metrics."""
     from autotune.report.explain import explain
 
     frame, notes = explain(
@@ -201,11 +208,11 @@ def simulate(
         return
     if given is not None:
         raise InputError(game, "--input", "only a model takes an input.", "Leave it out.")
-    from autotune.report import simulation
+    from autotune.report import simulation, telling
 
     loaded, games = autotune.load_game(game), games or 100_000
     if show:
-        say(*simulation.tell(loaded, seed, moves or 200))
+        say(*telling.tell(loaded, seed, moves or 200))
         return
     result = simulation.simulate(loaded, games, seed, moves, metric or ())
     values = {name: float(one.value or 0) for name, one in result.sampled.items()}

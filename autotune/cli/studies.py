@@ -1,9 +1,5 @@
 """The commands that make and show studies."""
 
-import shlex
-import shutil
-import subprocess
-import sys
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -11,9 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Exit, Option
 
 from autotune.cli.games import AsJson
-from autotune.cli.terminal import say, say_goals, say_json, say_notes, say_table, warn
-from autotune.core.errors import InputError
-from autotune.core.files import read_text, write_whole
+from autotune.cli.terminal import command, say, say_goals, say_json, say_notes, say_table, warn
 from autotune.core.words import counted
 
 if TYPE_CHECKING:
@@ -27,32 +21,6 @@ Storage = Annotated[
     str | None, Option(metavar="URL", envvar="AUTOTUNE_STORAGE", help="A PostgreSQL database.")
 ]
 Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="A Dask scheduler.")]
-_STARTER = ("goal.toml", "games/space_race.toml")
-
-
-def _command(*words: object) -> str:
-    """As the user would have to type it: after `make run`, the program is not on the PATH."""
-    by_path = Path(sys.argv[0]).stem == "autotune" and not shutil.which("autotune")
-    join = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
-    return "  " + join([sys.argv[0] if by_path else "autotune", *map(str, words)])
-
-
-def init(folder: Annotated[Path, Argument(help="Where to put configs/.")] = Path()) -> None:
-    """Write a goal and a game to start from."""
-    package = Path(__file__).parent.parent
-    # A wheel carries the starter inside the package, and a checkout has it in configs/.
-    source = package / "starter" if (package / "starter").exists() else package.parent / "configs"
-    targets = {folder / "configs" / name: read_text(source / name) for name in _STARTER}
-    for target in targets:
-        if target.exists():
-            raise InputError(
-                target, "", "this file exists already.", "Move it, or give another folder."
-            )
-    for target, text in targets.items():
-        target.parent.mkdir(parents=True, exist_ok=True)
-        write_whole(target, text)
-        say(f"Wrote {target}")
-    say("", "Next:", _command("run", next(iter(targets))))
 
 
 def run(
@@ -127,7 +95,7 @@ def _say_result(goal: Path, finished: "Finished") -> None:
         look = ["analyze", result.best, "--goal", goal]
         look += ["--games", 2 * best.games] if best and best.games else []
         look += ["--run-code"] if ":" in study.game.get("model", "") else []
-        say("", "Next:", _command(*look), _command("dashboard", result.study))
+        say("", "Next:", command(*look), command("dashboard", result.study))
 
 
 def _read(folder: Path | None) -> "Study":

@@ -73,10 +73,9 @@ def sweep(
     table = SweepTable(points)
     if trend:
         Section({"--trend": trend}, str(file)).choice("--trend", table.figures)
-    sampled = "model" in grid.top and any(point.analysis.intervals for point in points)
-    method = (
-        f"Each point is {games:,} games, with 95% intervals." if sampled else "Solved, not played."
-    )
+    sampled = any(point.analysis.intervals for point in points)
+    each = f"Each point is {games:,} games" if "model" in grid.top else "Some figures are sampled"
+    method = f"{each}, with 95% intervals." if sampled else "Solved, not played."
     if not out:
         out = Path("studies", f"{file.stem}.sweep.html")
         out.parent.mkdir(exist_ok=True)

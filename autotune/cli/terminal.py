@@ -2,9 +2,13 @@
 
 import json
 import math
+import shlex
+import shutil
+import subprocess
 import sys
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from autotune.core.words import figure, printable
@@ -84,3 +88,10 @@ def say_goals(goals: Sequence["GoalResult"]) -> None:
 
     rows = [(g.name, g.wanted, with_interval(g.value, g.interval), met(g)) for g in goals]
     say_table(["goal", "wanted", "got", "met"], rows)
+
+
+def command(*words: object) -> str:
+    """As the user would have to type it: after `make run`, the program is not on the PATH."""
+    by_path = Path(sys.argv[0]).stem == "autotune" and not shutil.which("autotune")
+    join = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
+    return "  " + join([sys.argv[0] if by_path else "autotune", *map(str, words)])

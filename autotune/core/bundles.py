@@ -4,7 +4,7 @@ Numba passes a tuple word by word, and the search's tables come to some 600 word
 the time to compile it, and cost more in each call than the call's own work.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, fields
 from functools import cache, cached_property
 from typing import Any, cast
@@ -129,3 +129,17 @@ def _member(
 
 extending.unbox(_BundleType)(_unbox)
 extending.lower_getattr_generic(_BundleType)(_member)
+
+
+def by_bundle(kernels: Mapping[type, Callable[..., int]]) -> Callable[[object, Ints, int], int]:
+    """A call that compiles to the kernel for the kind of its first argument, and to no other."""
+
+    def call(bundle: object, cells: Ints, number: int) -> int:
+        raise NotImplementedError("only compiled code calls this")
+
+    def choose(bundle, cells, number):  # type: ignore[no-untyped-def]  # numba compares signatures
+        [chosen] = (k for kind, k in kernels.items() if bundle.name.endswith(f".{kind.__name__}"))
+        return lambda bundle, cells, number: chosen(bundle, cells, number)
+
+    extending.overload(call, inline="always")(choose)
+    return call

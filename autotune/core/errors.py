@@ -2,6 +2,9 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+from itertools import islice
+
+MISSPELT = 0.65  # the likeness of two names that differ by one slip in three letters
 
 
 class InputError(ValueError):
@@ -24,12 +27,17 @@ class Clash(InputError):
     """Values that are each in order, but can't go together. A search steps over these."""
 
 
+def nearest(word: str, known: Iterable[str], likeness: float = 0.6) -> str | None:
+    by_case = {name.casefold(): name for name in islice(known, 5000)}
+    found = get_close_matches(word.casefold()[:100], by_case, 1, likeness)
+    return by_case[found[0]] if found else None
+
+
 def suggest(word: str, known: Iterable[str]) -> str:
     """A fix for an unknown name: the nearest known one, or else a list of them."""
     names = list(known)
-    by_case = {name.casefold(): name for name in names[:5000]}
-    if nearest := get_close_matches(word.casefold()[:100], by_case, n=1):
-        return f"Did you mean `{by_case[nearest[0]]}`?"
+    if (name := nearest(word, names)) is not None:
+        return f"Did you mean `{name}`?"
     if not names:
         return "Remove it."
     return f"Use one of: {', '.join(names[:45])}{', ...' if len(names) > 45 else '.'}"

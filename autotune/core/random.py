@@ -27,6 +27,12 @@ def uniform(seed: Seed) -> float:
 
 
 @inner
+def branch(seed: Seed, number: int) -> np.uint64:
+    """The state for one of many streams."""
+    return _mix(_mix(seed[0] + _STRIDE * np.uint64(number)))
+
+
+@inner
 def fill_bits(seed: Seed, words: Seed, count: int) -> None:
     state = seed[0]
     for i in range(count):

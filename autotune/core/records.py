@@ -1,6 +1,6 @@
 """Tables with named columns, which compiled code reads as `places[at].cost`.
 
-A row is declared as a dataclass of `int`, `Small` and `float` fields. Its table is a numpy array
+A row is declared as a dataclass of numbers. Its table is a numpy array
 of records, of which Python takes whole columns: `places["cost"]`.
 """
 
@@ -17,7 +17,8 @@ from autotune.core.arrays import Ints, Numbers
 Row = TypeVar("Row")
 Row_co = TypeVar("Row_co", covariant=True)
 Small = Annotated[int, "32 bits, in tables that can have millions of rows"]
-_FORMATS: dict[object, type] = {int: np.int64, Small: np.int32, float: np.float64}
+Index = Annotated[int, "32 bits and no sign, so that indexing with it needs no test for one"]
+_FORMATS: dict[object, type] = {int: np.int64, Small: np.int32, Index: np.uint32, float: np.float64}
 
 
 class Table(Protocol[Row_co]):
@@ -41,6 +42,11 @@ _layout: Callable[[type], np.dtype[np.void]] = cache(_new_layout)
 
 def blank_table(kind: type[Row], count: int) -> Table[Row]:
     return cast(Table[Row], np.zeros(count, _layout(kind)))
+
+
+def unfilled_table(kind: type[Row], count: int) -> Table[Row]:
+    """Room that costs nothing until it is written."""
+    return cast(Table[Row], np.empty(count, _layout(kind)))
 
 
 def table_of(kind: type[Row], rows: Sequence[Row]) -> Table[Row]:

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from fractions import Fraction
 from pathlib import Path
 from typing import NoReturn
@@ -33,9 +33,46 @@ def span_of(part: str) -> tuple[int, int] | None:
     return (int(found[1]), int(found[2] or found[1])) if found else None
 
 
+class WorkedOut:
+    """The formulas that stand for numbers in one file, and what they have come to."""
+
+    def __init__(
+        self, evaluate: Callable[[str, str], Value] | None = None, names: Collection[str] = ()
+    ) -> None:
+        """`evaluate` takes a formula and its key. The `names` are those of [numbers]."""
+        self.names = names
+        self.evaluate, self.found = evaluate, dict[tuple[int, str], Value]()
+
+    def plain(self, part: Value, keys: Collection[str] | None = None) -> Value:
+        """A copy of the file, with numbers for its formulas: for all, or those of some keys."""
+        if isinstance(part, list):
+            return [self.plain(item, keys) for item in part]
+        if not isinstance(part, dict):
+            return part
+        own = {
+            key: self.found.get((id(part), key), value)
+            for key, value in part.items()
+            if not keys or key in keys
+        }
+        return {key: self.plain(value, keys) for key, value in (part | own).items()}
+
+
+def _is_formula(value: object) -> bool:
+    return isinstance(value, str) and to_fraction(value) is None
+
+
+def names_squares_by_formula(value: object) -> bool:
+    """For there "2-5" is a span."""
+    return isinstance(value, str) and bool(
+        re.search(r"[^\W\d]|[*/+(]", re.sub(r"(?<=[\d ])to(?=[\d ])", "", value))
+    )
+
+
 class Section:
-    def __init__(self, data: Document, file: str, path: str = "") -> None:
-        self.data, self.file, self.path = data, file, path
+    def __init__(
+        self, data: Document, file: str, path: str = "", formulas: WorkedOut | None = None
+    ) -> None:
+        self.data, self.file, self.path, self.formulas = data, file, path, formulas
 
     def __contains__(self, key: str) -> bool:
         return key in self.data
@@ -75,6 +112,20 @@ class Section:
             self.fail(key, "this key is missing.", f"Add `{key} = ...`.")
         return value
 
+    def worked_out(
+        self, key: str, default: Value = None, is_formula: Callable[[object], bool] = _is_formula
+    ) -> Value:
+        """The value, with numbers for its formulas, if the file may have any."""
+        value, formulas = self.value(key, default), self.formulas
+        items = value if isinstance(value, list) else [value]
+        if not formulas or not formulas.evaluate or not any(map(is_formula, items)):
+            return value
+        items = [
+            formulas.evaluate(one, self.path_of(key)) if is_formula(one) else one for one in items
+        ]
+        formulas.found[id(self.data), key] = value = items if isinstance(value, list) else items[0]
+        return value
+
     def whole(
         self,
         key: str,
@@ -82,7 +133,7 @@ class Section:
         low: int = -limits.AMOUNT,
         high: int = limits.AMOUNT,
     ) -> int:
-        return self.as_whole(key, self.value(key, default), low, high)
+        return self.as_whole(key, self.worked_out(key, default), low, high)
 
     def as_whole(
         self, key: str, value: object, low: int = -limits.AMOUNT, high: int = limits.AMOUNT
@@ -90,6 +141,11 @@ class Section:
         if isinstance(value, float) and value.is_integer():
             value = int(value)
         if type(value) is not int:
+            if self.formulas and (id(self.data), key) in self.formulas.found:
+                problem = (
+                    f"{shown(self.data[key])} gives {shown(value)}, which is not a whole number."
+                )
+                self.clash(key, problem, "Round it, with floor() or //.")
             self.fail(key, f"{shown(value)} is not a whole number.", "Write one, without quotes.")
         if not low <= value <= high:
             fix = f"Set `{key}` between {low:,} and {high:,}."
@@ -98,14 +154,14 @@ class Section:
 
     def wholes(self, key: str) -> tuple[int, ...]:
         """One amount, or a list of them."""
-        value = self.value(key)
+        value = self.worked_out(key)
         if value == []:
             self.fail(key, "the list is empty.", "Give at least one amount.")
         items = value if isinstance(value, list) else [value]
         return tuple(self.as_whole(key, item) for item in items)
 
     def number(self, key: str, default: float | None = None) -> Fraction:
-        value = self.value(key, default)
+        value = self.worked_out(key, default)
         number = to_fraction(value)
         if number is None:
             self.fail(key, f"{shown(value)} is not a number.", 'Write it as 0.25, "1/4" or "25%".')
@@ -121,7 +177,7 @@ class Section:
         chance = self.number(key, default)
         if not 0 <= chance <= 1:
             fix = 'Give one from 0 to 1, written as 0.25, "1/4" or "25%".'
-            self.fail(key, f"{shown(self.data[key])} is not a chance.", fix)
+            self.fail(key, f"{shown(self.worked_out(key))} is not a chance.", fix)
         return chance
 
     def flag(self, key: str) -> bool:
@@ -164,9 +220,10 @@ class Section:
     def squares(self, key: str, last: int, first: int = 1) -> list[int]:
         """Squares written as 5, [3, 18] or "2, 30-32"."""
         found: set[int] = set()
-        if type(self.value(key)) is int:
-            return [self.square(key, last, first)]
-        for part in parts_of(self.value(key)):
+        value = self.worked_out(key, None, names_squares_by_formula)
+        if type(value) is int:
+            return [self._on_board(key, value, first, last)]
+        for part in parts_of(value):
             span = span_of(part)
             if not span or span[0] > span[1]:
                 self.fail(key, f"{shown(part)} names no squares.", 'Write them as "2, 30-32".')
@@ -186,7 +243,7 @@ class Section:
         if not isinstance(value, dict):
             fix = f"Write it as [{self.path_of(key)}], or as {key} = {{ ... }}."
             self.fail(key, f"{shown(value)} is not a table.", fix)
-        return Section(value, self.file, self.path_of(key))
+        return Section(value, self.file, self.path_of(key), self.formulas)
 
     def tables(self, key: str) -> list["Section"]:
         """A list of tables, numbered from 1 in messages. One table counts as a list of one."""
@@ -197,4 +254,7 @@ class Section:
             fix = f"Write each as [[{self.path_of(key)}]], or as {{ ... }}."
             self.fail(key, f"{shown(value)} is not a list of tables.", fix)
         path = self.path_of(key)
-        return [Section(item, self.file, f"{path}[{i}]") for i, item in enumerate(value, 1)]
+        return [
+            Section(item, self.file, f"{path}[{i}]", self.formulas)
+            for i, item in enumerate(value, 1)
+        ]

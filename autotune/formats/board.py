@@ -9,6 +9,7 @@ from autotune.core.chances import FLOAT_NOISE, rounding_explains, scale_to_one
 from autotune.core.errors import suggest
 from autotune.core.files import Document
 from autotune.core.section import Section, shown
+from autotune.formats import numbers
 from autotune.formats.cards import CARD_KEYS, read_card, read_decks
 from autotune.formats.dice import read_die, read_tags
 from autotune.formats.seats import PURSE_KEYS, read_players, read_purse
@@ -20,8 +21,29 @@ from autotune.games.kernels.tables import OVERSHOOTS
 from autotune.games.rolls import Horizon
 from autotune.process.process import Places
 
-TABLES = ("board", "die", "money", "edge", "portal", "square", "players", "turn", "groups", "decks")
-_BOARD_KEYS = ("squares", "start", "overshoot", "portal_takes_turn", "columns", "layout", "laps")
+TABLES = (
+    "board",
+    "die",
+    "money",
+    "edge",
+    "portal",
+    "square",
+    "players",
+    "turn",
+    "groups",
+    "decks",
+    *numbers.TABLES,
+)
+_BOARD_KEYS = (
+    "squares",
+    "start",
+    "overshoot",
+    "portal_takes_turn",
+    "columns",
+    "layout",
+    "laps",
+    "rolls",
+)
 _SQUARE_KEYS = tuple(Square.__dataclass_fields__)
 
 
@@ -83,9 +105,14 @@ class _Reader:
 
     def board(self) -> Board:
         track, last = self.track, self.last
-        for section, key in ((track, "laps"), (self.money, "pass_start")):
+        for section, key in ((track, "laps"), (track, "rolls"), (self.money, "pass_start")):
             if key in section and self.finish:
                 section.fail(key, "this needs a ring.", 'Set overshoot = "wrap" in [board].')
+        if track.one_of("laps", "rolls") == "rolls" and (
+            "players" in self.top or "win_at" in self.money
+        ):
+            problem = "a budget of rolls is for one player, and a game with no other end."
+            track.fail("rolls", problem, "Leave out [players] and `win_at`, or write [rules].")
         special = self.squares()
         dice = [self.die, *(square.die for square in special.values() if square.die)]
         layouts = ("serpentine", "spiral", "ring")
@@ -94,6 +121,7 @@ class _Reader:
             start=self.start,
             overshoot=self.overshoot,
             laps=track.whole("laps", low=1, high=limits.WAIT) if "laps" in track else 0,
+            rolls=track.whole("rolls", low=1, high=limits.STATES) if "rolls" in track else None,
             portal_takes_turn=track.flag("portal_takes_turn"),
             columns=track.whole("columns", isqrt(last - 1) + 1, 1, limits.SQUARES),
             layout=track.choice("layout", layouts, "serpentine"),
@@ -111,7 +139,7 @@ class _Reader:
         )
 
     def square_costs(self) -> list[int]:
-        given = self.money.value("square_cost", 0)
+        given = self.money.worked_out("square_cost", 0)
         if not isinstance(given, list):
             costs = [0] + [self.money.whole("square_cost", 0)] * self.last
         elif len(given) == self.last:

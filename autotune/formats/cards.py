@@ -29,7 +29,7 @@ def read_card(card: Section, first: int, last: int) -> Card:
     words = listed(order for order, given in orders.items() if given) or "nothing happens"
     if "name" in card:
         words = f"{card.text('name')}: {words}"
-    return Card(words, go_to, tuple(ahead), move, pay, collect, miss, again)
+    return Card(words, go_to, tuple(ahead), move, pay, collect, miss, again, card.text("name", ""))
 
 
 def read_decks(decks: Section, first: int, last: int) -> dict[str, Deck]:

@@ -3,16 +3,18 @@
 import re
 from collections.abc import Collection, Iterable
 from fractions import Fraction
+from functools import partial
 
 from autotune.core import limits
 from autotune.core.chances import rounding_explains, scale_to_one
-from autotune.core.errors import suggest
+from autotune.core.errors import MISSPELT, nearest, suggest
 from autotune.core.section import Section, parts_of, shown, span_of
 from autotune.formats.rolls import read_roll
 from autotune.games.dice import Die, Result
 from autotune.games.rolls import Horizon
 
 _COMBINATION = re.compile(r"\d{1,4}(\s*\+\s*\d{1,4})+")
+_NUMBER = re.compile(r"\s*[-+]?\d{1,12}\s*")
 _COLOUR = re.compile(r"(.*?)(?:\s+x([1-9]))?", re.DOTALL)
 
 
@@ -30,7 +32,7 @@ def read_die(
         return read_roll(section, key, horizon)
     written: dict[int | str, Result] = {}
     shares: dict[str, Fraction] = {}
-    for index, (face, share) in enumerate(_shares(section, key, notes)):
+    for index, (face, share) in enumerate(_shares(section, key, notes, colours)):
         value, colour = _read_face(section, key, face, colours)
         label = f"{colour} x{value}".removesuffix(" x1") if colour else str(value)
         entry = index if key == "faces" else str(face)
@@ -44,9 +46,17 @@ def read_die(
     return Die(tuple(results.values()), form=key, written=written)
 
 
-def _shares(section: Section, key: str, notes: list[str]) -> Iterable[tuple[object, Fraction]]:
+def _is_formula(colours: Collection[str], face: object) -> bool:
+    """A face that is nearly a colour is taken for a misspelt one."""
+    is_text = isinstance(face, str) and not _NUMBER.fullmatch(face)
+    return is_text and not nearest(re.sub(r"\s+x\d+$", "", str(face)), colours, MISSPELT)
+
+
+def _shares(
+    section: Section, key: str, notes: list[str], colours: Collection[str]
+) -> Iterable[tuple[object, Fraction]]:
     if key == "faces":
-        faces = section.value(key)
+        faces = section.worked_out(key, None, partial(_is_formula, colours))
         if not isinstance(faces, list):
             section.fail(key, f"{shown(faces)} is not a list.", "Write it as [1, 2, 2, 3].")
         return [(face, Fraction(1)) for face in faces]
@@ -64,7 +74,7 @@ def _read_face(
     section: Section, key: str, face: object, colours: Collection[str]
 ) -> tuple[int, str]:
     if isinstance(face, str):
-        if not re.fullmatch(r"\s*[-+]?\d{1,12}\s*", face):
+        if not _NUMBER.fullmatch(face):
             found = _COLOUR.fullmatch(face)
             if not found or found[1] not in colours:
                 fix = suggest(face, colours) if colours else "Use a number, or a name of [groups]."

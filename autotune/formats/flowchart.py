@@ -1,5 +1,6 @@
 """Read a flowchart: nodes that share out the results of a die among their arrows."""
 
+import re
 from collections.abc import Iterable
 from fractions import Fraction
 from math import lcm
@@ -9,6 +10,7 @@ from autotune.core.errors import suggest
 from autotune.core.section import Section, parts_of, shown, span_of
 from autotune.core.words import listed, runs
 from autotune.formats.dice import read_die
+from autotune.formats.numbers import TABLES
 from autotune.formats.seats import PURSE_KEYS, read_players, read_purse
 from autotune.games.dice import Die
 from autotune.games.graph import Arrow, GraphGame, Price
@@ -26,14 +28,18 @@ def horizon_of(keys: Iterable[str]) -> Horizon:
     return Horizon(max((span[1] for span in spans if span), default=0) + 1)
 
 
-def is_chance(key: str) -> bool:
-    """Such as "35%", "1/3" or "0.35". A whole number is a result of the die."""
+def is_chance(node: Section, key: str) -> bool:
+    """Such as "35%", "1/3" or "0.35". Or a formula of [numbers]. A whole number is a result."""
+    if node.formulas and any(name in node.formulas.names for name in re.findall(r"\w+", key)):
+        return True
     return to_fraction(key) is not None and not span_of(key.strip().removeprefix("+"))
 
 
 def _written_chances(node: Section, keys: list[str], notes: list[str]) -> dict[str, Fraction]:
-    written = Section({key: key for key in keys if key != ELSE}, node.file, node.path)
-    for key in (key for key in written if not is_chance(key)):
+    written = Section(
+        {key: key for key in keys if key != ELSE}, node.file, node.path, node.formulas
+    )
+    for key in (key for key in written if not is_chance(node, key)):
         node.fail(
             key, "this is no chance, and the node's other arrows have one.", 'Write, say, "35%".'
         )
@@ -105,7 +111,7 @@ def _prices(table: Section, *keys: str) -> list[Price]:
 
 
 def read_flowchart(top: Section, name: str) -> GraphGame:
-    top.only("name", "flowchart", "money", "players").table("money").only(*PURSE_KEYS)
+    top.only("name", "flowchart", "money", "players", *TABLES).table("money").only(*PURSE_KEYS)
     chart = top.table("flowchart").only("die", "start", "endings", "holes", "nodes")
     nodes = chart.table("nodes")
     if not nodes:
@@ -129,7 +135,7 @@ def read_flowchart(top: Section, name: str) -> GraphGame:
         if label in kinds and label != start:
             problem = f"{shown(label)} is an ending, so its arrows would never be used."
             node.fail("", problem, "Remove its arrows, or take it out of `endings`.")
-        if keys == [ELSE] or any(map(is_chance, keys)):
+        if keys == [ELSE] or any(is_chance(node, key) for key in keys):
             chances = _written_chances(node, keys, notes)
         elif "die" in node:
             chances = chances_by_key(node, keys, read_die(node, notes, horizon=horizon_of(keys)))

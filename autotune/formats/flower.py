@@ -3,6 +3,7 @@
 from autotune.core.section import Section, parts_of
 from autotune.formats.dice import read_die
 from autotune.formats.flowchart import chances_by_key, horizon_of, results_by_key
+from autotune.formats.numbers import TABLES
 from autotune.games.game import find_places
 from autotune.games.graph import DIRECTIONS, STEPS, Arrow, Flower, HexCell
 from autotune.process.names import Ending
@@ -36,7 +37,7 @@ def _neighbour(numbers: dict[HexCell, int], cell: HexCell, direction: str) -> in
 
 
 def read_flower(top: Section, name: str) -> Flower:
-    top.only("name", "flower")
+    top.only("name", "flower", *TABLES)
     flower = top.table("flower").only("die", "start", "hexes", "directions", "exception", "endings")
     cells, names = _read_hexes(flower)
     numbers = {cell: number for number, cell in enumerate(cells, 1)}

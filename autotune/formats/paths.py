@@ -7,7 +7,7 @@ from typing import NoReturn
 from autotune.core import limits
 from autotune.core.errors import suggest
 from autotune.core.files import Document, Value
-from autotune.core.section import Section
+from autotune.core.section import Section, names_squares_by_formula
 
 _DEFAULTS: dict[tuple[str, ...], Value] = {
     ("board", "start"): 1,
@@ -52,6 +52,10 @@ def one_table_a_square(document: Document, only: int | None = None) -> None:
     own: dict[int, Document] = {}
     rest = []
     for table in document.get("square", []):
+        given = table["at"] if isinstance(table["at"], list) else [table["at"]]
+        if any(map(names_squares_by_formula, given)):
+            rest.append(table)
+            continue
         squares = Section(table, "").squares("at", limits.SQUARES, 0)
         for at in squares:
             if only in (None, at):
@@ -72,7 +76,10 @@ def prepare(document: Document, path: str) -> None:
         one_table_a_square(document, int(rest[0]))
     if head == "die" and isinstance(document.get("die"), str) and rest:
         document["die"] = {"roll": document["die"]}
-    if path.startswith("money.square_cost.") and "board" in document:
+    if path.startswith("money.square_cost.") and type(document.get("board", {}).get("squares")) in (
+        int,
+        float,
+    ):
         money = document.setdefault("money", {})
         if not isinstance(money.get("square_cost"), list):
             money["square_cost"] = [money.get("square_cost", 0)] * int(document["board"]["squares"])

@@ -1,5 +1,6 @@
 """Read a roll as players write it: 2d6+1, d66, d6+d8, 2d20kh1, 4d6dl1, 4dF or d6!."""
 
+import math
 import re
 from fractions import Fraction
 from typing import NoReturn
@@ -17,7 +18,8 @@ _LEAST_FAR = 50  # an exploding die's results below this can always be named, as
 _MOST_WORK, _MOST_FRACTIONS = 5_000_000, 300_000  # sums; each takes about a second
 
 
-def read_roll(section: Section, key: str, horizon: Horizon | None = None) -> Die:
+def read_roll(section: Section, key: str, horizon: Horizon | None = None, rolls: int = 1) -> Die:
+    """The work that is allowed is shared among so many `rolls`."""
     text = section.text(key)
 
     def refuse(problem: str, fix: str) -> NoReturn:
@@ -59,12 +61,12 @@ def read_roll(section: Section, key: str, horizon: Horizon | None = None) -> Die
         return dice(count, len(usual), bonus)
     far, period = horizon or Horizon(0)
     horizon = Horizon(max(far, _LEAST_FAR), period)
-    if _is_too_much_work(terms, spread, horizon, bonus):
+    if rolls * _share_of_work(terms, spread, horizon, bonus) > 1:
         too_large()
     return _die_of(text.strip(), terms, bonus, horizon)
 
 
-def _is_too_much_work(terms: list[Term], spread: int, horizon: Horizon, bonus: int) -> bool:
+def _share_of_work(terms: list[Term], spread: int, horizon: Horizon, bonus: int) -> float:
     work = sum(len(t.faces) * spread * t.dice ** (1 if t.kept == t.dice else 2) for t in terms)
     fractions = (len(terms) - 1) * spread**2 // 4
     if exploding := sum(term.dice for term in terms if term.explodes):
@@ -72,8 +74,8 @@ def _is_too_much_work(terms: list[Term], spread: int, horizon: Horizon, bonus: i
         longest = horizon.period * max(len(term.faces) for term in terms)
         fractions += (exploding - 1) * results**2 + results * spread + longest
         if results > limits.DIE_RESULTS:
-            return True
-    return work > _MOST_WORK or fractions > _MOST_FRACTIONS
+            return math.inf
+    return max(work / _MOST_WORK, fractions / _MOST_FRACTIONS)
 
 
 def _die_of(roll: str, terms: list[Term], bonus: int, horizon: Horizon) -> Die:

@@ -24,9 +24,9 @@ def read_purse(top: Section, has_amounts: bool) -> Purse | None:
     )
 
 
-def read_players(top: Section) -> Players | None:
+def read_players(top: Section, *more_keys: str) -> Players | None:
     if "players" not in top:
         return None
-    players = top.table("players").only("count", "seconds_per_move")
-    seconds = float(players.positive("seconds_per_move")) if "seconds_per_move" in players else None
+    players = top.table("players").only("count", "seconds_per_move", *more_keys)
+    seconds = players.positive("seconds_per_move") if "seconds_per_move" in players else None
     return Players(players.whole("count", low=1, high=limits.PLAYERS), seconds)

@@ -31,6 +31,7 @@ class Card:
     collect: int = 0
     miss_turns: int = 0
     roll_again: bool = False
+    name: str = ""
 
 
 @dataclass(frozen=True)
@@ -98,6 +99,7 @@ class Board:
     start: int
     overshoot: str
     laps: int
+    rolls: int | None  # after which the game is over
     portal_takes_turn: bool
     columns: int
     layout: str

@@ -8,7 +8,6 @@ from autotune.core.records import blank_table
 from autotune.core.words import counted
 from autotune.games.board import Board, Card, Deck, Portal, Square
 from autotune.games.dice import Die, Result
-from autotune.games.game import Game, Written
 from autotune.games.kernels.pawn import RESTS, pawn_of
 from autotune.games.kernels.tables import (
     NONE,
@@ -21,6 +20,7 @@ from autotune.games.kernels.tables import (
     Special,
     Track,
 )
+from autotune.games.pawn_game import PawnGame, PawnTemplate
 from autotune.games.tables import START_MONEY, Cell, SlotName, TableWriter, Write
 from autotune.process import names
 from autotune.process.kernels.draft import Draft
@@ -30,21 +30,31 @@ _SQUARE_NUMBERS = ("hole", "miss_turns", "roll_again", "move_again", "move")
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class BoardGame(Game):
+class BoardGame(PawnGame):
     board: Board
 
-    def write_tables(
+    @property
+    def tallies(self) -> Sequence[str]:
+        names = [card.name for deck in self.board.decks.values() for _, card in deck.cards]
+        names += (square.name for square in self.board.special.values())
+        return list(filter(None, dict.fromkeys(names)))
+
+    def template(
         self, wanted: Collection[SlotName] = (), spares: Sequence[Portal | Square] = ()
-    ) -> Written:
+    ) -> PawnTemplate:
         writer = _BoardWriter(self, set(wanted), spares)
-        return Written(writer.tables(self.file, writer.rolls, wanted), writer.narrator)
+        return PawnTemplate(self, writer.tables(self.file, writer.rolls, wanted), writer.narrator)
 
 
 class _Narrator:
     def __init__(self, board: Board) -> None:
         self.board, self.square_bits = board, board.squares.bit_length()
-        self.results: dict[int, str] = {}  # this and the next are by outcome
+        self.results: dict[int, str] = {}  # this and the next two are by outcome
         self.words: dict[int, str] = {}
+        self.names: dict[int, str] = {}
+
+    def cards(self, name: str) -> Sequence[int]:
+        return [outcome for outcome, own in self.names.items() if own == name]
 
     def counters(self, key: int) -> dict[str, int]:
         pawn = in_python(pawn_of)(key, self.square_bits)
@@ -237,6 +247,7 @@ class _BoardWriter(TableWriter):
         rows = self.add_draw(list(map(self._card, cards, odds)))
         for row, card in zip(rows, cards, strict=True):
             self.narrator.words[row] = f"{name}: {card.words}"
+            self.narrator.names[row] = card.name
         for index, (count, card) in enumerate(deck.cards):
             self._card_slots(("decks", name, "cards", index), card, rows[index])
             fewer_blanks = [Write(odds[-1], -1, is_weight=True)] if deck.size else []

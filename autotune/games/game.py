@@ -1,25 +1,34 @@
 """What every kind of game offers."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+from typing import Protocol
 
-from autotune.core.errors import Clash, InputError, suggest
+from autotune.core import limits
+from autotune.core.errors import InputError, suggest
 from autotune.core.files import Document
-from autotune.core.section import shown
+from autotune.core.section import WorkedOut, shown
 from autotune.games.board import Board, Portal, Square
-from autotune.games.kernels.tables import Track
-from autotune.games.tables import SlotName, Tables
-from autotune.process.chain import Chain, chain_of
-from autotune.process.process import Narrator, Places, Process
+from autotune.games.tables import Exact, SlotName
+from autotune.process.chain import Chain
+from autotune.process.process import Places
 from autotune.process.seats import Players, Purse
+from autotune.rules.book import Given
+from autotune.rules.positions import TooLarge
+from autotune.rules.program import Program
+from autotune.rules.source import Source
 
 
-class Written(NamedTuple):
-    tables: Tables
-    narrator: Narrator
+class Template(Protocol):
+    """A game with slots, for values that can change without reading it again."""
+
+    @property
+    def slots(self) -> Collection[SlotName]: ...
+
+    def chain(self, values: Iterable[tuple[SlotName, Exact]]) -> Chain:
+        """Raises InputError if they make no legal game, and TooLarge if it can only be played."""
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -31,60 +40,51 @@ class Game(ABC):
     document: Document
     notes: tuple[str, ...]
     places: Places
-    start: int
     purse: Purse | None = None
     players: Players | None = None
     board: Board | None = None  # only a board takes pieces
+    program: Program | None = None  # if it is written as rules
+    numbers: Mapping[str, Given] = field(default_factory=dict)
+    figures: Mapping[str, Source] = field(default_factory=dict)
+    worked_out: WorkedOut = field(default_factory=WorkedOut)  # the document's formulas
+    most_positions: int = limits.STATES  # of a game of rules, past which it is played
 
     def __repr__(self) -> str:
         return f"<Game {self.name!r}>"
 
     @abstractmethod
-    def write_tables(
+    def template(
         self, wanted: Collection[SlotName] = (), spares: Sequence[Portal | Square] = ()
-    ) -> Written:
+    ) -> Template:
         """With the `wanted` slots that it can offer, and `spares` that lie beside the board."""
 
-    def process(self, written: Written, start: int) -> Process:
-        """Apply the rules, for a pawn that is put on the place `start`. It uses the tables up."""
-        track, purse = written.tables.table(Track), self.purse
-        track["placed_on"] = start
-        if purse and purse.start is not None:
-            money = int(track["start_money"][0])
-            if purse.win_at and money >= purse.win_at:
-                raise Clash(self.file, "money.win_at", "the player starts with it.", "Raise it.")
-            if money < purse.reserve:
-                raise Clash(self.file, "money.start", "the player starts broke.", "Raise it.")
-            purse = purse.spendable(money)
-        draft, odds = written.tables.unfolded()
-        return Process(
-            file=self.file,
-            draft=draft,
-            odds=odds,
-            places=self.places,
-            narrator=written.narrator,
-            purse=purse,
-            players=self.players,
-        )
+    @abstractmethod
+    def chain_from(self, start: str | int | None) -> Chain:
+        """The same game from another start, if one is given."""
+
+    @property
+    def tallies(self) -> Sequence[str]:
+        """Those that the designer has named."""
+        return ()
 
     @cached_property
-    def chain(self) -> Chain:
-        return chain_of(self.process(self.write_tables(), self.start))
+    def solvable(self) -> Chain | TooLarge:
+        try:
+            return self.template().chain(())
+        except TooLarge as large:
+            return large.with_traceback(None)
 
-    def chain_from(self, start: str | int | None) -> Chain:
-        if start is None:
-            return self.chain
-        found = find_places(self.places, str(start), self.file, "--start")
-        if len(found) > 1:
-            problem = f"{shown(str(start))} stands for {self.places.describe(found)}."
-            raise InputError(self.file, "--start", problem, "Give one of them.")
-        return chain_of(self.process(self.write_tables(), found[0]))
+    @property
+    def chain(self) -> Chain:
+        if isinstance(self.solvable, TooLarge):
+            raise self.solvable
+        return self.solvable
 
 
 def find_places(places: Places, name: str, file: str, key: str) -> list[int]:
     if found := places.find(name):
         return list(found)
-    names = [*places.labels, *places.groups]
+    names = [*places.labels[places.numbers.start :], *places.groups]
     if not places.labels and (name.isdecimal() or not names):
         fix = f"Use a number from {places.numbers[0]} to {places.numbers[-1]}."
     else:

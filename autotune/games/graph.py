@@ -10,9 +10,9 @@ from autotune.core.jit import in_python
 from autotune.core.records import blank_table
 from autotune.games.board import Portal, Square
 from autotune.games.dice import Die
-from autotune.games.game import Game, Written
 from autotune.games.kernels.pawn import pawn_of
 from autotune.games.kernels.tables import Outcome, Place, Track
+from autotune.games.pawn_game import PawnGame, PawnTemplate
 from autotune.games.tables import START_MONEY, Cell, SlotName, TableWriter, Write
 from autotune.process.kernels.draft import Draft
 from autotune.process.names import Ending
@@ -50,6 +50,9 @@ class _Narrator:
     def counters(self, key: int) -> dict[str, int]:
         return {}
 
+    def cards(self, name: str) -> Sequence[int]:
+        return ()
+
     def name(self, key: int, place: int) -> str:
         as_start = in_python(pawn_of)(key, self.places.numbers.stop.bit_length()).spot.sent
         return self.places.label(place) + (" (as the start)" if as_start else "")
@@ -59,13 +62,13 @@ class _Narrator:
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class GraphGame(Game):
+class GraphGame(PawnGame):
     arrows: Mapping[int, Sequence[Arrow]]
     endings: Mapping[int, Ending]
 
-    def write_tables(
+    def template(
         self, wanted: Collection[SlotName] = (), spares: Sequence[Portal | Square] = ()
-    ) -> Written:
+    ) -> PawnTemplate:
         numbers, narrator = self.places.numbers, _Narrator(self.places)
         track = Track(first=numbers[0], last=numbers[-1], square_bits=numbers.stop.bit_length())
         writer = TableWriter(track, blank_table(Place, numbers.stop))
@@ -78,7 +81,7 @@ class GraphGame(Game):
             rows = self._write_arrows(writer, node, wanted)
             writer.places["arrows"][node] = rows.start
             narrator.results.update(zip(rows, (arrow.results for arrow in arrows), strict=False))
-        return Written(writer.tables(self.file, 1, wanted), narrator)
+        return PawnTemplate(self, writer.tables(self.file, 1, wanted), narrator)
 
     def _write_arrows(self, writer: TableWriter, node: int, wanted: Collection[SlotName]) -> range:
         """A cut is the chance of all the arrows before it, so it moves chance between two."""

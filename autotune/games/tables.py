@@ -29,8 +29,8 @@ from autotune.games.kernels.tables import (
 from autotune.games.kernels.unfold import unfold
 from autotune.process.kernels.draft import DONE, NO_ROOM, Draft, new_draft
 from autotune.process.process import too_large, too_tangled
+from autotune.rules.program import SlotName as SlotName
 
-SlotName = tuple[str | int, ...]  # such as ("portal", 4, 0, "to"): the first portal from 4
 START_MONEY: SlotName = ("money", "start")
 Exact = int | Fraction
 _KINDS = (Track, Place, Outcome, Special, Mouth, Edge)  # in the order of `Rules`

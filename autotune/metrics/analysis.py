@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from decimal import Decimal
 from fractions import Fraction
@@ -9,23 +10,23 @@ from fractions import Fraction
 import numpy as np
 
 from autotune.core import limits
+from autotune.core.clock import running, watching
 from autotune.core.errors import InputError
-from autotune.core.estimate import PROMISED, Basis, Estimate, NoValue
+from autotune.core.estimate import PROMISED, Basis, Estimate, NoValue, Unknown
 from autotune.core.words import figure, listed
 from autotune.formats.load import GameOrPath, as_game
 from autotune.games.game import Game
-from autotune.metrics.evaluator import Estimates, solved
+from autotune.metrics.evaluator import Answers, Estimates, answers_of, solved
 from autotune.metrics.formulas import Root
-from autotune.metrics.registry import DEFINITIONS, Metric, find_metric, has
+from autotune.metrics.registry import Metric, find_metric
+from autotune.metrics.usual import usual_metrics
 from autotune.process import reach
 from autotune.process.names import Ending
+from autotune.simulator.playing import Playing
 from autotune.solver.solution import Solution
 
-_USUAL_ARGUMENTS = {"moves_percentile": ("50", "90"), "money_for": ("75",)}
-_NEED_AN_ENDING = {"moves", "moves_sd", "moves_min", "moves_to_finish", "moves_percentile", "turns"}
-_NEED_AN_ENDING |= {"cost", "money_for", "finish", "black_hole", "finish_before_bankruptcy"}
-_LISTED_PLACES, _SUMMARIZED_PLACES = 1_000, 12
 _TEN_DIGITS = 10**10
+_EXACT_SECONDS = 30  # for all the fractions; a long game's can have millions of digits
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,7 @@ def analyze(
 ) -> Analysis:
     """Compute some metrics by name, or by default all that suit the game."""
     game = as_game(game)
-    solution = Solution(game.chain_from(start))
+    solution = answers_of(game, start)
     if metrics is None:
         wanted = usual_metrics(game, solution)
     else:
@@ -66,44 +67,36 @@ def analyze(
     return describe(game, solution, wanted, exact)
 
 
-def describe(game: Game, solution: Solution, wanted: list[Metric], exact: bool = False) -> Analysis:
-    analysis = measure(solution, wanted)
-    analysis.notes[:0] = [*game.notes, *_warnings(solution)]
-    if exact:
-        _add_fractions(analysis, game, solution, wanted)
+def describe(game: Game, answers: Answers, wanted: list[Metric], exact: bool = False) -> Analysis:
+    if exact and isinstance(answers, Playing):
+        problem = f"the game is too large to solve: {answers.why}"
+        raise InputError(game.file, "--exact", problem, "Leave --exact out.")
+    analysis = measure(answers, wanted)
+    analysis.notes[:0] = game.notes
+    if isinstance(answers, Solution):
+        analysis.notes[len(game.notes) : len(game.notes)] = _warnings(answers)
+        if exact:
+            _add_fractions(analysis, game, answers, wanted)
     return analysis
 
 
-def usual_metrics(game: Game, solution: Solution) -> list[Metric]:
-    chain, places = solution.rules, game.places
-    endless = not chain.ending.any() and not solution.purse.win_at
-    each = (
-        [places.label(n) for n in places.numbers] if len(places.numbers) <= _LISTED_PLACES else []
+def measure(answers: Answers, wanted: Iterable[Metric]) -> Analysis:
+    estimates = solved(answers, wanted)
+    if not isinstance(answers, Playing):
+        return analysis_of(estimates)
+    analysis = analysis_of(estimates, notes_each_interval=False)
+    analysis.notes.insert(0, played_note(answers))
+    return analysis
+
+
+def played_note(playing: Playing) -> str:
+    return (
+        f"This game is too large to solve: {playing.why} So its figures are sampled, not exact: "
+        f"they come from {playing.games:,} games, with 95% intervals."
     )
-    endings = sorted(set(chain.place[chain.ending != 0].tolist()))
-    arguments = _USUAL_ARGUMENTS | {
-        "ends_at": [] if has(game, "board") else list(map(places.label, endings)),
-        "visits": [] if endless else each,
-        "long_run": [*places.groups, *each] if endless else [],
-        "portal_use": [str(at) for at in game.board.portals] if game.board else [],
-        "seat_wins": list(map(str, range(2, solution.seats + 1))),
-    }
-    names = []
-    for stem, definition in DEFINITIONS.items():
-        counts_uses = definition.needs in ("portals", "pieces")
-        if has(game, definition.needs) and not (
-            endless and (stem in _NEED_AN_ENDING or counts_uses)
-        ):
-            given = [f"{stem}.{argument}" for argument in arguments.get(stem, ())]
-            names += given if definition.argument else [stem]
-    return [find_metric(name, game, game.file, "") for name in names]
 
 
-def measure(solution: Solution, wanted: Iterable[Metric]) -> Analysis:
-    return analysis_of(solved(solution, wanted))
-
-
-def analysis_of(estimates: Estimates) -> Analysis:
+def analysis_of(estimates: Estimates, notes_each_interval: bool = True) -> Analysis:
     """With a note on each figure that has no value, or is not right to its last digits."""
     analysis = Analysis()
     missing: dict[str, list[str]] = {}
@@ -116,10 +109,11 @@ def analysis_of(estimates: Estimates) -> Analysis:
         elif interval := estimate.sampled_interval:
             analysis.intervals[name] = (interval.low, interval.high)
             span = f"{figure(interval.low)} to {figure(interval.high)}"
-            analysis.notes.append(f"{name} is sampled, not exact. Its 95% interval is {span}.")
+            if notes_each_interval:
+                analysis.notes.append(f"{name} is sampled, not exact. Its 95% interval is {span}.")
         elif error := _error_to_mention(estimate):
             missing.setdefault(f"is right to within {error:.0e}.", []).append(name)
-        elif name.startswith("moves_percentile") and value > _TEN_DIGITS:
+        elif name.startswith(("moves_percentile", "turns_percentile")) and value > _TEN_DIGITS:
             analysis.notes.append(f"{name} is right in its first ten digits.")
     for reason, names in missing.items():
         analysis.notes.append(
@@ -150,6 +144,9 @@ def _warnings(solution: Solution) -> list[str]:
         )
     if not chain.ending.any():
         return [*notes, "This game has no ending: it goes on for ever."]
+    if chain.routes.playable:
+        trap = [] if passage.ends else [chain.state_name(int(passage.trapped.argmax()))]
+        return [f"Some games never end: from {state} no ending can be reached." for state in trap]
     if not (passage.reachable & solution.ending(Ending.FINISH)).any():
         notes.append("No player can finish this game.")
     if not passage.ends:
@@ -172,19 +169,25 @@ def _add_fractions(
         size = solution.chain.size
     except NoValue:
         return
-    if size > limits.EXACT_STATES:
-        problem = f"the game has {size:,} positions, and fractions stop at {limits.EXACT_STATES:,}."
+    if size > (most := limits.EXACT_RULES_STATES if game.program else limits.EXACT_STATES):
+        problem = f"the game has {size:,} positions, and fractions stop at {most:,}."
         raise InputError(game.file, "--exact", problem, "Leave --exact out.")
     asked = [metric for metric in wanted if analysis.metrics[metric.name] is not None]
     whole = {
         m.name: v for m in asked if type(v := analysis.metrics[m.name]) is int and v < _TEN_DIGITS
     }
-    exact = solved(
-        Solution(solution.rules.in_fractions()), (m for m in asked if m.name not in whole)
-    )
+    exact: Estimates = {}
+    with suppress(Unknown), running(_EXACT_SECONDS) as clock, watching(clock):
+        exact = solved(
+            Solution(solution.rules.in_fractions()), (m for m in asked if m.name not in whole)
+        )
     without = []
     for metric in asked:
-        value = whole[metric.name] if metric.name in whole else exact[metric.name].value
+        value = (
+            whole[metric.name]
+            if metric.name in whole
+            else exact.get(metric.name, Estimate(Basis.UNKNOWN)).value
+        )
         if value is None:
             without.append(metric.name)
         else:
@@ -200,13 +203,3 @@ def _written(number: Fraction, is_root: bool = False) -> str:
         return _written(roots) if roots**2 == number else f"sqrt({_written(number)})"
     # Decimal prints a whole number of any length, which str refuses.
     return f"{Decimal(top)}/{Decimal(bottom)}".removesuffix("/1")
-
-
-def is_listing(name: str, game: Game) -> bool:
-    """Whether a metric is one of a long row, which a summary leaves to the tables."""
-    stem, _, given = name.partition(".")
-    return (
-        stem in ("visits", "long_run")
-        and len(game.places.numbers) > _SUMMARIZED_PLACES
-        and given not in game.places.groups
-    )

@@ -6,7 +6,7 @@ from autotune.games.game import Game
 from autotune.metrics.registry import metric
 from autotune.process import queries as ask
 from autotune.process.names import Ending
-from autotune.process.queries import COST, MOVES, ROLLED, TURNS, Formula, Tally, Where, sqrt
+from autotune.process.queries import COST, MOVES, ROLLED, TURNS, Formula, Tally, Target, Where, sqrt
 from autotune.process.seats import game_refinement
 
 # Played as if money never ran out
@@ -46,6 +46,27 @@ def moves_percentile(game: Game, share: Fraction) -> Formula:
 def turns(game: Game) -> Formula:
     """mean turns, missed ones too"""
     return ask.Total(TURNS)
+
+
+@metric()
+def turns_sd(game: Game) -> Formula:
+    """standard deviation of those turns"""
+    return sqrt(ask.Variance(TURNS))
+
+
+@metric("percent")
+def turns_percentile(game: Game, share: Fraction) -> Formula:
+    """turns within which {}% of games are over"""
+    return ask.Percentile(TURNS, share)
+
+
+@metric(needs="solo", chance=True)
+def wins(game: Game) -> Formula:
+    """chance that the player wins"""
+    if game.program:
+        return ask.SeatWins(1)
+    has_purse = game.purse and game.purse.start is not None
+    return ask.PurseEnds(Ending.FINISH) if has_purse else ask.Ends(Ending.FINISH)
 
 
 @metric(chance=True)
@@ -102,7 +123,7 @@ def cost_percentile(game: Game, share: Fraction) -> Formula:
     return ask.Percentile(COST, share)
 
 
-@metric("place")
+@metric("place", "pawn")
 def visits(game: Game, where: Where) -> Formula:
     """mean moves begun on {}"""
     return ask.Total(Tally("moves", where))
@@ -132,7 +153,7 @@ def piece_use_min(game: Game) -> Formula:
     return ask.PieceUse(most=False)
 
 
-@metric()
+@metric(needs="pawn")
 def unreachable_squares(game: Game) -> Formula:
     """squares that no pawn can get to"""
     return ask.Unreached()
@@ -153,28 +174,67 @@ def ends_at(game: Game, where: Where) -> Formula:
     return ask.EndsAt(where)
 
 
-@metric("place", chance=True)
-def reach(game: Game, where: Where) -> Formula:
+@metric("target", chance=True)
+def reach(game: Game, where: Target) -> Formula:
     """chance ever to get to {}"""
     return ask.Reaches(where)
 
 
-@metric("place")
-def moves_to(game: Game, where: Where) -> Formula:
+@metric("target")
+def moves_to(game: Game, where: Target) -> Formula:
     """mean moves until first getting to {}"""
     return ask.TotalUntil(MOVES, where)
 
 
-@metric("place", "money")
-def cost_to(game: Game, where: Where) -> Formula:
+@metric("target")
+def turns_to(game: Game, where: Target) -> Formula:
+    """mean turns until first getting to {}"""
+    return ask.TotalUntil(TURNS, where)
+
+
+@metric("target", "money")
+def cost_to(game: Game, where: Target) -> Formula:
     """mean net spending until first getting to {}"""
     return ask.TotalUntil(COST, where)
 
 
-@metric("place", chance=True)
+@metric("place", "pawn", chance=True)
 def long_run(game: Game, where: Where) -> Formula:
     """share of moves that end on {} in the long run"""
     return ask.LongRun(where)
+
+
+# Tallies and counters
+
+
+@metric("tally")
+def total(game: Game, tally: Tally) -> Formula:
+    """mean {} in a game"""
+    return ask.Total(tally)
+
+
+@metric("tally")
+def total_sd(game: Game, tally: Tally) -> Formula:
+    """standard deviation of a game's {}"""
+    return sqrt(ask.Variance(tally))
+
+
+@metric("tally and percent")
+def total_percentile(game: Game, tally: Tally, share: Fraction) -> Formula:
+    """{} that {}% of games stay within"""
+    return ask.Percentile(tally, share)
+
+
+@metric("tally")
+def per_turn(game: Game, tally: Tally) -> Formula:
+    """mean {} in a turn"""
+    return ask.Rate(tally, per=TURNS)
+
+
+@metric("counter", "counters")
+def final(game: Game, counter: ask.Counter) -> Formula:
+    """mean {} when the game is over"""
+    return ask.Final(counter)
 
 
 # With the starting money
@@ -230,6 +290,19 @@ def rounds(game: Game) -> Formula:
     return ask.TableTotal("rounds")
 
 
+@metric("percent", "players")
+def rounds_percentile(game: Game, share: Fraction) -> Formula:
+    """rounds within which {}% of games are over"""
+    return ask.TablePercentile("rounds", share)
+
+
+@metric("percent", "seconds")
+def minutes_percentile(game: Game, share: Fraction) -> Formula:
+    """time within which {}% of games are over"""
+    assert game.players and game.players.seconds_per_move
+    return ask.TablePercentile("moves", share) * game.players.seconds_per_move / 60
+
+
 @metric(needs="seconds")
 def minutes(game: Game) -> Formula:
     """mean time at the table"""
@@ -249,13 +322,19 @@ def seat_wins(game: Game, seat: int) -> Formula:
     return ask.SeatWins(seat)
 
 
-@metric(needs="players")
+@metric(chance=True)
+def nobody_wins(game: Game) -> Formula:
+    """chance that the game has no winner"""
+    return ask.NobodyWins() if game.players or game.program else 1 - wins(game)
+
+
+@metric(needs="race")
 def lead_changes(game: Game) -> Formula:
     """mean changes of leader"""
     return ask.TableTotal("lead_changes")
 
 
-@metric(needs="players")
+@metric(needs="race")
 def refinement(game: Game) -> Formula:
     """game refinement: the root of the lead changes, over all moves"""
     return game_refinement(ask.TableTotal("lead_changes"), ask.TableTotal("moves"))

@@ -17,17 +17,21 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Generic, NamedTuple, Protocol, TypeVar
 
+from autotune.core.cores import usable_cores
 from autotune.core.estimate import Basis, Estimate, Infinite, NoValue
+from autotune.games.game import Game
 from autotune.metrics.formulas import from_sampled, from_solved
 from autotune.metrics.registry import Metric
+from autotune.process.chain import Chain
+from autotune.rules.positions import TooLarge
+from autotune.simulator.playing import Playing
 from autotune.simulator.simulation import Simulation
 from autotune.solver.solution import BetterPlayed, Solution
 
 Estimates = Mapping[str, Estimate]
+Answers = Solution | Playing  # a game of rules that is too large to solve is played
 Candidate = TypeVar("Candidate")
 Candidate_contra = TypeVar("Candidate_contra", contravariant=True)
-# What is too large to solve is played for this many moves, in about a tenth of a second.
-_SAMPLED_MOVES, _FEWEST_GAMES, _MOST_GAMES = 10_000_000, 1_000, 100_000
 
 
 @dataclass(frozen=True)
@@ -46,7 +50,7 @@ class Evaluator(Protocol[Candidate_contra]):
 class Posed(NamedTuple):
     """A candidate's game, and the metrics as they apply to it."""
 
-    solution: Solution
+    answers: Answers
     metrics: Sequence[Metric]
 
 
@@ -65,11 +69,33 @@ class Sampling(Generic[Candidate]):
     seed: int
 
     def evaluate(self, candidate: Candidate) -> Evaluation:
-        solution, metrics = self.pose(candidate)
-        return Evaluation(simulated(Simulation(solution.rules, self.games, self.seed), metrics))
+        answers, metrics = self.pose(candidate)
+        return Evaluation(simulated(simulation_of(answers, self.games, self.seed), metrics))
 
 
-def solved(solution: Solution, metrics: Iterable[Metric]) -> dict[str, Estimate]:
+def answers_for(chain: Callable[[], Chain], games: int | None = None) -> Answers:
+    try:
+        return Solution(chain())
+    except TooLarge as large:
+        return Playing(large.playable, games, jobs=usable_cores(), why=large.why)
+
+
+def answers_of(game: Game, start: str | int | None = None, games: int | None = None) -> Answers:
+    return answers_for(lambda: game.chain_from(start), games)
+
+
+def simulation_of(answers: Answers, games: int, seed: int, jobs: int = 1) -> Simulation | Playing:
+    if isinstance(answers, Playing):
+        return answers.again(games, seed)
+    rules = answers.rules.routes.playable
+    return (
+        Playing(rules, games, seed, jobs) if rules else Simulation(answers.rules, games, seed, jobs)
+    )
+
+
+def solved(solution: Answers, metrics: Iterable[Metric]) -> dict[str, Estimate]:
+    if isinstance(solution, Playing):
+        return simulated(solution, metrics)
     simulation, estimates = None, {}
     for metric in metrics:
         try:
@@ -77,16 +103,16 @@ def solved(solution: Solution, metrics: Iterable[Metric]) -> dict[str, Estimate]
             estimate = from_solved(metric.formula, answers, solution.rules.exact)
             estimates[metric.name] = estimate if solution.rules.exact else _tidy(metric, estimate)
         except BetterPlayed as large:
-            games = int(min(max(_SAMPLED_MOVES / large.moves, _FEWEST_GAMES), _MOST_GAMES))
-            simulation = simulation or Simulation(solution.rules, games, seed=1)
+            simulation = simulation or simulation_of(solution, large.games, seed=1)
             estimates |= simulated(simulation, [metric])
         except NoValue as why:
             estimates[metric.name] = why.estimate
     return estimates
 
 
-def simulated(simulation: Simulation, metrics: Iterable[Metric]) -> dict[str, Estimate]:
-    estimates = {}
+def simulated(simulation: Simulation | Playing, metrics: Iterable[Metric]) -> dict[str, Estimate]:
+    estimates, metrics = {}, list(metrics)
+    simulation.expect([query for metric in metrics for query in metric.formula.queries()])
     for metric in metrics:
         try:
             answers = {query: simulation.answer(query) for query in metric.formula.queries()}
@@ -101,7 +127,7 @@ def _tidy(metric: Metric, estimate: Estimate) -> Estimate:
     value = estimate.value
     assert value is not None and estimate.basis is not Basis.ROUGH
     if not math.isfinite(value):
-        raise Infinite("is infinite: some games never end.")
+        raise Infinite("is infinite, or too large for a number.")
     if metric.is_chance:
         value = min(float(value), 1.0)
     return estimate._replace(value=value if type(value) is int else float(value) + 0)

@@ -9,12 +9,11 @@ from pathlib import Path
 from autotune.core.files import parse_toml, read_text
 from autotune.core.section import Section
 from autotune.core.words import figure
-from autotune.formats.load import GameOrPath, as_game
+from autotune.formats.load import KINDS, GameOrPath, as_game
 from autotune.games.game import Game
 from autotune.metrics.analysis import Analysis, analysis_of, measure
-from autotune.metrics.evaluator import Estimates
+from autotune.metrics.evaluator import Estimates, answers_of
 from autotune.metrics.registry import DEFINITIONS, Metric, find_metric
-from autotune.solver.solution import Solution
 
 GOAL_FILE_KEYS = ("game", "model", "params", "goals", "place", "vary", "repair", "run")
 _KEYS = ("target", "within", "min", "max", "minimize", "maximize")
@@ -91,7 +90,7 @@ class Objective:
     def check(self, game: GameOrPath) -> Verdict:
         """Analyze a game, and say which goals hold."""
         game = as_game(game)
-        return judge(self, measure(Solution(game.chain), metrics_of(self, game)))
+        return judge(self, measure(answers_of(game), metrics_of(self, game)))
 
 
 def load_objective(path: str | PathLike[str]) -> Objective:
@@ -100,7 +99,7 @@ def load_objective(path: str | PathLike[str]) -> Objective:
 
 
 def read_objective(top: Section) -> Objective:
-    if any(kind in top for kind in ("board", "flowchart", "flower")):
+    if any(kind in top for kind in KINDS):
         top.fail("", "this is a game, not a goal.", "`autotune init` writes a goal to start from.")
     return Objective(top.only(*GOAL_FILE_KEYS).table("goals").data, _file=top.file)
 
@@ -149,7 +148,7 @@ def _specs(table: Section, prefix: str) -> Iterator[tuple[str, Section]]:
     """Unquoted, `moves_percentile.90` is a table inside a table."""
     for key, value in table.data.items():
         definition = DEFINITIONS.get(prefix + key)
-        takes_a_name = definition and definition.argument in ("place", "mouth")
+        takes_a_name = definition and definition.takes_a_name
         if not isinstance(value, dict):
             yield prefix + key, Section({"target": value}, table.file, table.path_of(key))
         elif value and all(

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from autotune.core import limits
-from autotune.core.arrays import Flags, Ints, only
+from autotune.core.arrays import Flags, Ints, only, row_starts
 from autotune.core.clock import checkpoint
 from autotune.core.estimate import Unknown
 from autotune.process import graph
@@ -69,7 +69,7 @@ def with_purse(chain: Chain, purse: Purse, headroom: int = 0) -> Funded:
 
     funded = replace(
         chain,
-        source=number[source[rows]],
+        first=row_starts(number[source[rows]], len(state)),
         target=number[target[rows]],
         chance=chain.chance[own],
         amounts=amounts,

@@ -76,6 +76,9 @@ class Narrator(Protocol):
 
     def tell(self, draft: Draft, step: int) -> Told: ...
 
+    def cards(self, name: str) -> Sequence[int]:
+        """The outcomes that are cards with this name."""
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Process:
@@ -86,6 +89,7 @@ class Process:
     narrator: Narrator
     purse: Purse | None
     players: Players | None
+    rolls: int | None = None  # after which the game is over
     times: Mapping[int, Fraction] = field(default_factory=dict)  # the mean, by LOOPED step
 
     @cached_property

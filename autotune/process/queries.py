@@ -2,6 +2,7 @@
 
 The solver, the simulator and the search's steering each answer queries, and know no metric by name.
 Unless a query speaks of the purse or the table, it is about one pawn whose money never runs out.
+In a game of rules, each is about the whole table.
 """
 
 from collections.abc import Callable, Iterator
@@ -12,7 +13,6 @@ from typing import Literal
 from autotune.process.names import Ending
 
 Where = tuple[int, ...]  # places
-Operator = Literal["+", "-", "*", "/", "sqrt"]
 
 
 @dataclass(frozen=True)
@@ -26,11 +26,34 @@ class Tally:
     where: Where | None = None
 
 
+@dataclass(frozen=True)
+class Named(Tally):
+    """One that the designer has named: in the rules, or on a card or a square."""
+
+
+@dataclass(frozen=True)
+class Option(Tally):
+    """The choices that offer the option with this name, or those in which it is taken."""
+
+    taken: bool = False
+
+
+@dataclass(frozen=True)
+class Counter:
+    """As one number. A list counts by its sum, and the players' own by their mean."""
+
+    name: str
+    seat: int | None = None  # this and the next count from 1
+    entry: int | None = None
+
+
 MOVES, TURNS, COST, ROLLED = map(Tally, ("moves", "turns", "cost", "rolled"))
+PAYOUT, ROUNDS, DECISIONS = map(Tally, ("payout", "rounds", "decisions"))
+Target = Where | Tally  # some places to get to, or a tally to add to
 
 
 def _with(
-    operator: Operator, swapped: bool = False
+    operator: str, swapped: bool = False
 ) -> Callable[["Formula", "Formula | float | Fraction"], "Formula"]:
     return lambda own, other: Combined(operator, (other, own) if swapped else (own, other))
 
@@ -53,7 +76,7 @@ class Formula:
 
 @dataclass(frozen=True)
 class Combined(Formula):
-    operator: Operator
+    operator: str  # one of `metrics.formulas.OPERATORS`, or "sqrt"
     operands: tuple[Formula | float | Fraction, ...]
 
     def queries(self) -> Iterator["Query"]:
@@ -95,9 +118,9 @@ class EndsWithin(Query):
 
 @dataclass(frozen=True)
 class Reaches(Query):
-    """The chance ever to land on, or be carried to, one of some places."""
+    """The chance ever to land on, or be carried to, one of some places; or to add to a tally."""
 
-    where: Where
+    where: Target
 
 
 # Totals
@@ -125,10 +148,17 @@ class TotalWithin(Query):
 
 @dataclass(frozen=True)
 class TotalUntil(Query):
-    """Until a place is first reached, among those who do reach it."""
+    """Until a target is first reached, among those who do reach it."""
 
     tally: Tally
-    where: Where
+    where: Target
+
+
+@dataclass(frozen=True)
+class Final(Query):
+    """A counter's mean at the end, among the games that end."""
+
+    counter: Counter
 
 
 @dataclass(frozen=True)
@@ -231,6 +261,17 @@ class SeatWins(Query):
 
 
 @dataclass(frozen=True)
+class NobodyWins(Query):
+    """A game that never ends is won by nobody."""
+
+
+@dataclass(frozen=True)
+class TablePercentile(Query):
+    what: Literal["rounds", "moves"]
+    share: Fraction
+
+
+@dataclass(frozen=True)
 class TableTotal(Query):
     """A mean until one player finishes or all are out. The moves are all the players'."""
 
@@ -244,5 +285,17 @@ WITH_THE_PURSE = (
     BalanceAfter,
     MoneyFor,
     SeatWins,
+    NobodyWins,
     TableTotal,
+    TablePercentile,
 )
+
+
+def on_one_chain(query: Query) -> Query:
+    """The same question, where one Chain is the whole table's game."""
+    match query:
+        case TableTotal(what):
+            return Total(Tally(what))
+        case TablePercentile(what, share):
+            return Percentile(Tally(what), share)
+    return query

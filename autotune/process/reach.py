@@ -6,7 +6,8 @@ from autotune.core.arrays import Flags, Ints, only
 from autotune.core.clock import checkpoint
 from autotune.core.estimate import Undefined, Unknown
 from autotune.process.chain import Chain
-from autotune.process.graph import components, distances
+from autotune.process.graph import Components, components, components_from, distances
+from autotune.process.kernels.graph import cheapest
 from autotune.process.names import Ending
 from autotune.process.seats import OUT_OF_THE_RACE
 
@@ -21,9 +22,11 @@ def moves_from_start(chain: Chain) -> Ints:
 
 
 def fewest_moves(chain: Chain) -> int:
-    moves = moves_from_start(chain)[chain.ending == Ending.FINISH]
-    if not (moves >= 0).any():
+    finish = chain.ending == Ending.FINISH
+    if not (moves := moves_from_start(chain)[finish]).max(initial=-1) >= 0:
         raise Undefined("has no value: the finish can't be reached.")
+    if chain.free.any():
+        return int(cheapest(chain.first, chain.target, chain.free, chain.start)[finish].min())
     return int(moves[moves >= 0].min())
 
 
@@ -31,18 +34,23 @@ def leading_to(chain: Chain, goals: Flags) -> Flags:
     return distances(chain.target, chain.source, goals) >= 0
 
 
-def closed_classes(chain: Chain) -> Ints:
-    """For each state that a pawn keeps coming back to, the first state of its class; else -1."""
-    if leading_to(chain, chain.ending != 0).all():
-        return np.where(chain.ending != 0, np.arange(chain.size), -1)
-    component = components(chain.source, chain.target, chain.size)
-    _, firsts = np.unique(component, return_index=True)
-    firsts[component[chain.source][component[chain.source] != component[chain.target]]] = -1
-    return firsts[component].astype(np.int64)
+def closed_classes(parts: Components) -> Ints:
+    """For each state that a pawn keeps coming back to, one state of its class; else -1."""
+    stands_for = np.where(parts.closed, parts.order[parts.cuts[:-1]], -1)
+    return np.append(stands_for, np.int32(-1))[parts.component]
+
+
+def from_start(chain: Chain) -> Components:
+    return components_from(np.array([chain.start]), chain.first, chain.target)
 
 
 def greatest_need(chain: Chain, rows: Flags, price: Ints, whole_way: bool = False) -> int | None:
-    """The most that a stretch from the start, or a whole game, can add up to. None if unbounded.
+    needs = greatest_needs(chain, rows, price, whole_way)
+    return None if needs is None else int(needs[chain.start])
+
+
+def greatest_needs(chain: Chain, rows: Flags, price: Ints, whole_way: bool) -> Ints | None:
+    """From each state, the most that a stretch or a whole game can add up to. None if unbounded.
 
     This is Bellman and Ford's method: with no loop that gains, as many rounds as states settle it.
     """
@@ -51,7 +59,7 @@ def greatest_need(chain: Chain, rows: Flags, price: Ints, whole_way: bool = Fals
     in_loop = component[source] == component[target]
     if (price[in_loop] >= 0).all() and price[in_loop].any():
         return None
-    need = np.where(whole_way & (closed_classes(chain) < 0), _NEVER, 0)
+    need = np.where(whole_way & (closed_classes(from_start(chain)) < 0), _NEVER, 0)
     for done in range(chain.size + 1):
         checkpoint()
         if done * (len(source) + _ROUND) > _MOST_WORK:
@@ -59,7 +67,7 @@ def greatest_need(chain: Chain, rows: Flags, price: Ints, whole_way: bool = Fals
         before = need.copy()
         np.maximum.at(need, source, price + before[target])
         if (need == before).all():
-            return int(need[chain.start])
+            return need
     return None
 
 

@@ -6,6 +6,7 @@ the same functions.
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from typing import TypeVar
 
 from autotune.core.arrays import Ints
@@ -47,7 +48,7 @@ class Purse:
 @dataclass(frozen=True)
 class Players:
     count: int
-    seconds_per_move: float | None
+    seconds_per_move: Fraction | None
 
 
 def settle(balance: Balance, cost: Balance, forgives: bool) -> Balance:

@@ -84,6 +84,6 @@ def collapse(game: Game, die: str) -> pd.DataFrame:
             "on_the_die": on_die,
             "error": on_die - chances,
             "tries": 1 / chances,
-            "rolls": passage.visits.sum() / chances,
+            "rolls": passage.visits[~chain.free].sum() / chances,
         }
     )

@@ -1,5 +1,6 @@
 """Two games side by side."""
 
+import zlib
 from collections.abc import Iterator
 
 import pandas as pd
@@ -9,7 +10,8 @@ from autotune.core.section import shown
 from autotune.formats import paths
 from autotune.games.game import Game
 from autotune.games.graph import GraphGame
-from autotune.metrics.analysis import analyze, is_listing
+from autotune.metrics.analysis import analyze
+from autotune.metrics.usual import is_listing
 
 
 def _leaves(value: Value, path: str) -> Iterator[tuple[str, str]]:
@@ -18,6 +20,11 @@ def _leaves(value: Value, path: str) -> Iterator[tuple[str, str]]:
             yield from _leaves(item, f"{path}.{key}" if path else key)
     elif isinstance(value, list) and shown(value).endswith("..."):
         yield from _leaves(dict(enumerate(value, 1)), path)
+    elif path == "rules.turn":  # by its lines, wherever they stand
+        yield from (
+            (f"{path}: {line.strip()}", "has it") for line in value.splitlines() if line.strip()
+        )
+        yield f"{path}, all of it", f"{zlib.crc32(value.strip().encode()):08x}"
     else:
         yield path, value if isinstance(value, str) else shown(value)
 
@@ -49,6 +56,8 @@ def compare(
     rows = [
         (path, a.get(path, ""), b.get(path, "")) for path in a | b if a.get(path) != b.get(path)
     ]
+    if sum(row[0].startswith("rules.turn") for row in rows) > 1:  # the lines tell the difference
+        rows = [row for row in rows if not row[0].endswith("all of it")]
     analyses = {"A": analyze(first, metrics), "B": analyze(second, metrics)}
     figures = pd.DataFrame(
         {key: pd.Series(one.metrics, dtype=float) for key, one in analyses.items()}

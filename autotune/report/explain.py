@@ -1,21 +1,107 @@
-"""What removing or nudging each piece does to a game."""
+"""What removing or nudging each piece, or nudging each number, does to a game."""
 
+import math
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from fractions import Fraction
+from functools import partial
+from itertools import islice
 
 import pandas as pd
 
+from autotune.core.chances import to_fraction
 from autotune.core.errors import InputError
+from autotune.core.files import Value
 from autotune.core.section import Section
 from autotune.core.words import figure
+from autotune.formats.load import read_game
+from autotune.formats.paths import Steps, with_value
 from autotune.games.game import Game
-from autotune.metrics.analysis import Analysis, measure
+from autotune.metrics.analysis import Analysis, measure, played_note
+from autotune.metrics.evaluator import Answers, Posed, answers_of
 from autotune.metrics.goals import Objective, judge, metrics_of
-from autotune.metrics.registry import DEFINITIONS, find_metric, has
+from autotune.metrics.registry import DEFINITIONS, Metric, find_metric
+from autotune.metrics.signatures import has
+from autotune.metrics.usual import usual_metrics
 from autotune.search.spaces.repair import RepairSpace
+from autotune.simulator.playing import Playing
 from autotune.solver.solution import Solution
 
 _USUAL = ("moves", "moves_sd", "black_hole", "cost", "finish_before_bankruptcy", "minutes")
+_OF_RULES = ("wins", "first_player_wins", "turns", "minutes", "total", "per_turn")
+_COLUMNS = 6
 _RARE = 0.05  # times a game
+_MOST_NUDGES = 200
+Change = tuple[str, Callable[[], Posed]]
+
+
+def _names(game: Game, answers: Answers) -> list[str]:
+    if game.program:
+        usual = [metric.name for metric in usual_metrics(game, answers)]
+        stems = _OF_RULES[:-1] if "turns" in usual else _OF_RULES
+        return [
+            *game.figures,
+            *(name for stem in stems for name in usual if name.partition(".")[0] == stem),
+        ][:_COLUMNS] or usual
+    assert isinstance(answers, Solution)
+    if answers.chain.ending.any():
+        return [*(name for name in _USUAL if has(game, DEFINITIONS[name].needs)), *game.figures]
+    places = dict.fromkeys(at for _, at in answers.chain.routes.pieces) or game.places.numbers
+    return [
+        *game.figures,
+        *(f"long_run.{game.places.label(at)}" for at in islice(places, _COLUMNS)),
+    ]
+
+
+def _nudges(
+    value: Value, steps: Steps, is_whole: bool = True
+) -> Iterator[tuple[Steps, Fraction, Fraction]]:
+    """Each number, as it is and a round step of up to a tenth away. A whole number stays whole."""
+    if isinstance(value, list | dict):
+        parts = dict(enumerate(value)) if isinstance(value, list) else value
+        is_whole = isinstance(value, dict) or not any(isinstance(part, float) for part in value)
+        for key, part in parts.items():
+            yield from _nudges(part, (*steps, key), is_whole)
+    elif (number := to_fraction(value)) is not None:
+        step = Fraction(10) ** math.floor(math.log10(abs(number) or 1) - 1 + 1e-9)
+        step = max(step, Fraction(1)) if is_whole and type(value) is int else step
+        yield from ((steps, number, number + sign * step) for sign in (-1, 1))
+
+
+def _of_numbers(
+    game: Game, metrics_on: Callable[[Game], list[Metric]], games: int | None
+) -> Iterator[Change]:
+    def posed(steps: Steps, new: Fraction) -> Posed:
+        value = int(new) if new.denominator == 1 else str(new)
+        changed = read_game(with_value(game.document, steps, value), game.file)
+        return Posed(answers_of(changed, games=games), metrics_on(changed))
+
+    document = game.document
+    tables = {
+        ("numbers",): document.get("numbers", {}),
+        ("counters",): document.get("counters", {}),
+    }
+    tables |= {("players", "counters"): document.get("players", {}).get("counters", {})}  # type: ignore[dict-item]
+    for table, values in tables.items():
+        for steps, old, new in _nudges(values, table):
+            name = ".".join(
+                str(key + 1) if isinstance(key, int) else key for key in steps[len(table) :]
+            )
+            what = name if table == ("numbers",) else f"the start of {name}"
+            yield (
+                f"change {what} from {figure(float(old))} to {figure(float(new))}",
+                partial(posed, steps, new),
+            )
+
+
+def _of_pieces(game: Game, metrics: list[Metric]) -> Iterator[Change]:
+    allowed = Section({"allow": ["move", "amount", "remove"]}, game.file)
+    space = RepairSpace(allowed, game, nudges=True)
+
+    def posed(edit: int) -> Posed:
+        return Posed(Solution(space.chain((edit,))), metrics)
+
+    return ((edit.words, partial(posed, index)) for index, edit in enumerate(space.edits))
 
 
 def explain(game: Game, objective: Objective | None) -> tuple[pd.DataFrame, list[str]]:
@@ -23,42 +109,55 @@ def explain(game: Game, objective: Objective | None) -> tuple[pd.DataFrame, list
 
     With goals, the changes that bring the game nearest to them come first.
     """
-    if not has(game, "pieces"):
-        fix = "`autotune analyze --table squares` shows where its moves are made."
-        raise InputError(game.file, "", "the game has no pieces to move or remove.", fix)
-    solution = Solution(game.chain)
-    if objective:
-        metrics = metrics_of(objective, game)
-    else:
-        names = [name for name in _USUAL if has(game, DEFINITIONS[name].needs)]
-        if not solution.chain.ending.any():
-            names = [
-                f"long_run.{at}" for at in dict.fromkeys(at for _, at in game.chain.process.pieces)
-            ][:6]
-        metrics = [find_metric(name, game, game.file, "") for name in names]
+    answers = answers_of(game)
+    names = [] if objective else _names(game, answers)
+
+    def metrics_on(one: Game) -> list[Metric]:
+        own = [find_metric(name, one, game.file, "") for name in names]
+        return metrics_of(objective, one) if objective else own
 
     def row(analysis: Analysis) -> dict[str, float | None]:
         return analysis.metrics | ({"score": judge(objective, analysis).score} if objective else {})
 
-    allowed = Section({"allow": ["move", "amount", "remove"]}, game.file)
-    space, rows = RepairSpace(allowed, game, nudges=True), {}
-    for index, edit in enumerate(space.edits):
+    games = answers.games if isinstance(answers, Playing) else None
+    changes = list(islice(_of_numbers(game, metrics_on, games), _MOST_NUDGES + 1))
+    notes = [f"Only the first {_MOST_NUDGES // 2} numbers are nudged."] * bool(
+        changes[_MOST_NUDGES:]
+    )
+    changes[_MOST_NUDGES:] = _of_pieces(game, metrics_on(game)) if has(game, "pieces") else ()
+    if not changes:
+        fix = "Name its values in [numbers]. `autotune analyze` gives its figures."
+        raise InputError(
+            game.file, "", "the game has no pieces to move or remove, and no numbers.", fix
+        )
+    now, rows = pd.Series(row(measure(answers, metrics_on(game))), dtype=float), {}
+    for words, posed in changes:
         with suppress(InputError):
-            rows[edit.words] = row(measure(Solution(space.chain((index,))), metrics))
-    now = pd.Series(row(measure(solution, metrics)), dtype=float)
+            rows[words] = row(measure(*posed()))
     effects = pd.DataFrame(rows.values(), list(rows), now.index, dtype=float) - now
     effects = effects.mask(effects.abs() < 1e-11 * now.abs(), 0.0)  # rounding, not an effect
     sizes = now.abs().where(now != 0, 1)
     rank = effects["score"] if objective else -(effects / sizes).abs().sum(axis=1)
-    frame = pd.concat([now.to_frame("the game as it is").T, effects.loc[rank.sort_values().index]])
-    notes = [
+    frame = pd.concat(
+        [now.to_frame("the game as it is").T, effects.loc[rank.sort_values(kind="stable").index]]
+    )
+    return frame.rename_axis("change").reset_index(), notes + _notes(answers)
+
+
+def _notes(answers: Answers) -> list[str]:
+    if isinstance(answers, Playing):
+        return [
+            played_note(answers).replace(
+                ", with 95% intervals", " each, so a small effect may be chance"
+            )
+        ]
+    return [
         f"The {kind.replace('money', 'bonus or charge').replace('_', ' ')} on {at} "
         + (
             f"seldom comes into play: {figure(float(uses))} times a game."
             if uses
             else "never comes into play."
         )
-        for (kind, at), uses in solution.uses.items()
+        for (kind, at), uses in (answers.uses.items() if answers.chain.routes.pieces else ())
         if uses < _RARE
     ]
-    return frame.rename_axis("change").reset_index(), notes

@@ -10,14 +10,17 @@ from autotune.core.files import Value
 from autotune.core.words import figure, printable
 from autotune.formats.load import read_game
 from autotune.games.game import Game
-from autotune.metrics.analysis import Analysis, describe, is_listing, measure, usual_metrics
+from autotune.metrics.analysis import Analysis, describe, measure
+from autotune.metrics.evaluator import answers_of
 from autotune.metrics.goals import Verdict
 from autotune.metrics.registry import Metric
+from autotune.metrics.signatures import has
+from autotune.metrics.usual import is_listing, usual_metrics
 from autotune.process.queries import WITH_THE_PURSE
 from autotune.report import plots
+from autotune.report.game_plots import game_plots, outcome_plots
 from autotune.report.pictures.draw import can_draw, draw
 from autotune.report.study_files import file_name, trials_frame
-from autotune.solver.solution import Solution
 from autotune.study import selection
 from autotune.study.findings import findings
 from autotune.study.folder import GAME, Study
@@ -52,23 +55,24 @@ def _takes_money(metric: Metric) -> bool:
 
 def _about(game: Game, start: str | None = None, clock: Clock | None = None) -> dict[str, object]:
     """Figures and plots that the `clock` has no time for are left out, with a note."""
-    solution = Solution(game.chain_from(start))
+    solution = answers_of(game, start)
     metrics = usual_metrics(game, solution)
     with watching(clock):
         # Those about the starting money can take far the longest, so they come last.
-        quick = [metric for metric in metrics if not _takes_money(metric)]
-        drawn = plots.game_plots(solution, early := measure(solution, quick))
-        analysis = describe(game, solution, [metric for metric in metrics if _takes_money(metric)])
+        quick = [metric for metric in metrics if game.program or not _takes_money(metric)]
+        drawn = game_plots(game, solution, early := measure(solution, quick))
+        analysis = describe(game, solution, [metric for metric in metrics if metric not in quick])
         analysis = Analysis(
             early.metrics | analysis.metrics,
-            analysis.notes + early.notes,
+            list(dict.fromkeys(analysis.notes + early.notes)),
             early.intervals | analysis.intervals,
         )
-        drawn += plots.outcome_plots(solution, analysis)
+        drawn += outcome_plots(game, solution, analysis)
     if clock and clock.overdue():
         analysis.notes.append("The run's time was up. `autotune report` works out what is missing.")
     return {
         "title": game.name,
+        "has_money": has(game, "purse"),
         "picture": draw(game) if can_draw(game) else "",
         "analysis": analysis,
         "metrics": [metric for metric in metrics if not is_listing(metric.name, game)],

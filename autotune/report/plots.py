@@ -1,28 +1,22 @@
 """Plots of pandas frames, as the figures that Plotly draws in the browser."""
 
 import html
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
 from itertools import combinations, islice, product
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from autotune.core.estimate import NoValue
 from autotune.core.files import Document, Value
-from autotune.metrics.analysis import Analysis
 from autotune.metrics.goals import goals_of, pushed
-from autotune.process.names import Ending
-from autotune.report import tables
 from autotune.report.pictures.canvas import BLUE, FAINT, GREEN, INK, ORANGE
 from autotune.report.study_files import column_of
-from autotune.solver.solution import Solution
 from autotune.study import selection
 from autotune.study.folder import Study
 
 Trace = Document
-_MOST_POINTS = 2_000
+_MOST_POINTS, _MOST_BARS = 2_000, 200
 _DOTS = {"dash": "dot", "width": 1}
 _STYLES = ((BLUE, "solid"), (ORANGE, "dash"), (GREEN, "dot"), (INK, "dashdot"), (FAINT, "longdash"))
 
@@ -33,7 +27,6 @@ class Plot(NamedTuple):
 
 
 Figures = Mapping[str, float | None]
-Maker = Callable[[Solution, Figures], Iterator[Plot]]
 
 
 def escape(text: str) -> str:
@@ -62,6 +55,16 @@ def bars(frame: pd.DataFrame, x: str, y: str) -> Trace:
         "marker": {"color": BLUE},
         "name": "",
     }
+
+
+def spread(frame: pd.DataFrame, x: str) -> Trace:
+    """The chances of a distribution. Too many bars are summed into equal bins, so none is lost."""
+    values, chances = frame[x].to_numpy(float), frame["chance"].to_numpy(float)
+    unit = float(np.diff(values).min()) if len(values) > 1 else 1.0
+    if len(values) and (width := unit * np.ceil(np.ptp(values) / unit / _MOST_BARS)) > unit:
+        sums = np.bincount(((values - values[0] + unit / 2) // width).astype(int), chances)
+        values, chances = values[0] + (np.arange(len(sums)) + 0.5) * width - unit / 2, sums
+    return bars(pd.DataFrame({"x": values, "y": chances}), "x", "y")
 
 
 def line(
@@ -129,74 +132,6 @@ def spread_out(drawn: Plot) -> None:
         for part in trace.keys() & {"line", "marker", "error_y"}:
             trace[part]["color"] = colour
     drawn.figure["layout"] |= {"legend": {"font": {"size": 11}}, "height": 380}
-
-
-def _length(game: Solution, metrics: Figures) -> Iterator[Plot]:
-    moves = 50
-    if game.chain.ending.any():
-        length = tables.length(game)
-        length = length[length["over"].shift(fill_value=0) <= 0.999 * length["over"].max()]
-        marks = {f"{p}%": metrics.get(f"moves_percentile.{p}") for p in (50, 90)}
-        yield plot(
-            "The length of a game", [bars(length, "moves", "chance")], "moves", "chance", marks
-        )
-        shown = [name for name in ("finished", "lost") if name == "finished" or length[name].any()]
-        curves = [line(length, "moves", name, style) for style, name in enumerate(shown)]
-        yield plot("Finished by each move", curves, "moves", "chance")
-        moves = max(len(length) - 1, 1)
-    timeline = tables.timeline(game, moves)
-    for name, title in (("square", "Position over time"), ("spent", "Spending over time")):
-        if name in timeline:
-            yield plot(title, [line(timeline, "moves", name)], "moves", f"mean {name}")
-
-
-def _squares(game: Solution, metrics: Figures) -> Iterator[Plot]:
-    frame = tables.squares(game)
-    noun, *columns = frame.columns
-    for name in columns:
-        words = name.replace("_", " ")
-        yield plot(f"{words.capitalize()} by {noun}", [bars(frame, noun, name)], noun, words)
-
-
-def _money(game: Solution, metrics: Figures) -> Iterator[Plot]:
-    if game.chain.purse and game.ending(Ending.FINISH).any():
-        curve = line(tables.starting_money(game), "money", "finish_before_bankruptcy")
-        marks = {"now": game.purse.start}
-        yield plot("Finishing against starting money", [curve], "starting money", "chance", marks)
-
-
-def _outcomes(game: Solution, metrics: Figures) -> Iterator[Plot]:
-    shares = {n.partition(".")[2]: v for n, v in metrics.items() if n.startswith("ends_at.")}
-    shares = shares or {n: metrics.get(n) for n in ("finish", "black_hole", "never_ends")}
-    finish, broke = metrics.get("finish_before_bankruptcy"), metrics.get("bankrupt")
-    if finish is not None and broke is not None and game.passage.ends:
-        shares = {"finish": finish, "bankrupt": broke, "black_hole": max(1 - finish - broke, 0)}
-    if game.chain.ending.any():
-        frame = pd.DataFrame(shares.items(), columns=["ending", "chance"])
-        title = "How games end" + (", on the first purse" if "bankrupt" in shares else "")
-        yield plot(title, [bars(frame, "ending", "chance")], "", "chance")
-        portals = tables.pieces(game).query("piece == 'portal'").sort_values("square")
-        if len(portals):
-            portals = portals.astype({"square": str})
-            yield plot(
-                "Use of each portal", [bars(portals, "square", "uses")], "mouth", "rides a game"
-            )
-
-
-def game_plots(game: Solution, analysis: Analysis) -> list[Plot]:
-    return _those_in_reach([_length, _squares], game, analysis)
-
-
-def outcome_plots(game: Solution, analysis: Analysis) -> list[Plot]:
-    return _those_in_reach([_outcomes, _money], game, analysis)
-
-
-def _those_in_reach(makers: Sequence[Maker], game: Solution, analysis: Analysis) -> list[Plot]:
-    plots: list[Plot] = []
-    for make in makers:
-        with suppress(NoValue):  # the notes say which figures are out of reach
-            plots.extend(make(game, analysis.metrics))
-    return plots
 
 
 def _against_parameters(study: Study, trials: pd.DataFrame) -> Iterator[Plot]:

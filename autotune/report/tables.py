@@ -12,21 +12,27 @@ from autotune.core.estimate import NoValue, Undefined, Unknown
 from autotune.core.section import shown
 from autotune.core.words import printable
 from autotune.formats.load import GameOrPath, as_game
-from autotune.metrics.registry import Signature, arguments_of
+from autotune.metrics.analysis import played_note
+from autotune.metrics.evaluator import Answers, answers_of
+from autotune.metrics.signatures import Signature, arguments_of
 from autotune.process.chain import Chain
 from autotune.process.names import Ending
-from autotune.process.queries import Where
+from autotune.process.queries import MOVES, TURNS, Counter, Tally, Target
+from autotune.report import distributions
+from autotune.report.distributions import TAIL
+from autotune.rules.program import Program
+from autotune.simulator.playing import Playing
 from autotune.solver import spending as totals
 from autotune.solver.passage import Passage
 from autotune.solver.solution import Solution
 from autotune.solver.timeline import Timeline
 
-_TAIL = 1e-6  # a distribution is listed until this little is left
 _FIRST_ROWS, _MOST_ROWS = 256, 100_000
 _MOST_WORK, _A_MOVE = 10**9, 1_000  # rows times moves, and what a move costs besides
 _PURSES = 50  # sums to try, where each takes a solve of its own
 _NEARLY_ALL = 0.99  # of those who can finish: the curve of starting money goes that far
 _MATRIX_STATES = 5_000
+_MOST_COUNTERS = 24
 
 
 def _labels(chain: Chain, places: Iterable[int]) -> list[str | int]:
@@ -40,24 +46,65 @@ def _log_to_the_end(passage: Passage) -> pd.DataFrame:
     watched = np.array([passage.chain.ending == ending for ending in Ending])
     while True:
         log = timeline.log(min(moves, most), watched)
-        done = log[:, Ending.NONE] <= endless + _TAIL
+        done = log[:, Ending.NONE] <= endless + TAIL
         if done.any() or moves >= most:
             rows = int(done.argmax()) + 1 if done.any() else len(log)
             return pd.DataFrame(log[:rows], columns=[ending.name for ending in Ending])
         moves *= 4
 
 
-def length(game: Solution) -> pd.DataFrame:
+def length(game: Answers) -> pd.DataFrame:
     """the chance that the game ends at each move, and by then"""
+    if isinstance(game, Playing):
+        return distributions.of_a_tally(game, MOVES).rename(columns={"at_most": "over"})
     log = _log_to_the_end(game.passage)
     over = log["FINISH"] + log["HOLE"] + log["BANKRUPT"]
     columns = {"moves": np.arange(len(log)), "chance": np.diff(over, prepend=0), "over": over}
     return pd.DataFrame(columns | {"finished": log["FINISH"], "lost": log["HOLE"]})
 
 
-def timeline(game: Solution, moves: int) -> pd.DataFrame:
-    """the mean square and spending after each of the first K moves"""
+def turns(game: Answers) -> pd.DataFrame:
+    """the chance that the game ends in each turn, and by then"""
+    return distributions.of_a_tally(game, TURNS).rename(columns={"at_most": "over"})
+
+
+def total(game: Answers, tally: Tally) -> pd.DataFrame:
+    """the distribution of a tally's total in a game"""
+    return distributions.of_a_tally(game, tally)
+
+
+def final(game: Answers, counter: Counter) -> pd.DataFrame:
+    """the distribution of a counter when the game is over"""
+    return distributions.of_a_counter(game, counter)
+
+
+def _counters_over_time(game: Answers, program: Program, moves: int) -> pd.DataFrame:
+    counters = {
+        f"{name}.{seat}" if seat else name: Counter(name, seat)
+        for name, (_, is_own) in program.counters.items()
+        for seat in (range(1, program.players + 1) if is_own and program.players > 1 else [None])
+    }
+    counters = dict(list(counters.items())[:_MOST_COUNTERS])
+    if moves > _MOST_ROWS:
+        raise Unknown("is out of reach: that is too many moves.")
+    if isinstance(game, Playing):
+        playing, means = game.over_time(list(counters.values()), moves)
+    else:
+        chain = game.chain
+        values = chain.routes.counters(list(counters.values()), np.arange(chain.size))
+        log = game.timeline.log(moves, np.vstack([chain.ending == 0, values]))
+        playing, means = log[:, 0], log[:, 1:]
+    frame = pd.DataFrame({"moves": np.arange(moves + 1), "playing": playing})
+    return frame.join(pd.DataFrame(means, columns=list(counters)), rsuffix=" (counter)")
+
+
+def timeline(game: Answers, moves: int) -> pd.DataFrame:
+    """the mean square and spending, or each counter's mean, after each of the first K moves"""
+    if isinstance(game, Playing):
+        return _counters_over_time(game, game.program, moves)
     chain = game.chain
+    if rules := chain.routes.playable:
+        return _counters_over_time(game, rules.program, moves)
     next_cost = gather(chain.source, chain.chance * chain.cost, chain.size)
     playing, place, cost = game.timeline.log(
         moves, np.array([chain.ending == 0, chain.place, next_cost])
@@ -143,14 +190,23 @@ def pieces(game: Solution) -> pd.DataFrame:
 
 def spending(game: Solution) -> pd.DataFrame:
     """the distribution of a game's net spending"""
-    amounts, within = totals.distribution(game.passage, game.chain.cost, 1 - _TAIL)
+    amounts, within = totals.distribution(game.passage, game.chain.cost, 1 - TAIL)
     chance = np.maximum(np.diff(within, prepend=0), 0)
     frame = pd.DataFrame({"spending": amounts, "chance": chance, "at_most": within})
-    return frame[(chance > 1e-11) & (within - chance < 1 - _TAIL)].reset_index(drop=True)
+    return frame[(chance > 1e-11) & (within - chance < 1 - TAIL)].reset_index(drop=True)
 
 
-def endings(game: Solution) -> pd.DataFrame:
+def endings(game: Answers) -> pd.DataFrame:
     """each ending's chance, by the square that it is entered from"""
+    if isinstance(game, Playing):
+        shares = (
+            np.bincount(game.places(), minlength=len(game.program.endings) + 1)[1:] / game.games
+        )
+        return distributions.with_intervals(
+            pd.DataFrame({"ending": game.program.endings, "chance": shares}), game.games
+        )
+    if game.chain.routes.playable:
+        return _place_frame(game.chain, chance=_by_place(game.chain, game.passage.outcome))
     chain, flow = game.chain, game.passage.flow
     rows = (chain.ending[chain.target] != 0) & (flow > 0)
     frame = pd.DataFrame(
@@ -164,7 +220,7 @@ def endings(game: Solution) -> pd.DataFrame:
     return frame.groupby(["ending", "kind", "from"], as_index=False).sum()
 
 
-def passage(game: Solution, places: Where) -> pd.DataFrame:
+def passage(game: Solution, places: Target) -> pd.DataFrame:
     """the chance to get to X first at each move, and by then"""
     reached = _log_to_the_end(game.until(places))["FINISH"]
     chance = np.diff(reached, prepend=0)
@@ -193,8 +249,13 @@ def matrix(game: Solution) -> pd.DataFrame:
         raise Unknown(f"is out of reach above {_MATRIX_STATES:,} positions. Use the table `edges`.")
     dense = np.diag((chain.ending != 0).astype(float))
     np.add.at(dense, (chain.source, chain.target), chain.chance)
-    order = [chain.start, *(state for state in range(chain.size) if state != chain.start)]
-    names = list(map(chain.state_name, order))
+    start = chain.start
+    if chain.free[start] and chain.first[start + 1] == chain.first[start] + 1:
+        start = int(chain.target[chain.first[start]])  # a game of rules begins at its first draw
+    order = [start, *(state for state in range(chain.size) if state not in (start, chain.start))]
+    given = pd.Series(map(chain.state_name, order))
+    repeats = given.groupby(given).cumcount()
+    names = [f"{name} #{n + 1}" if n else name for name, n in zip(given, repeats, strict=True)]
     return pd.DataFrame(dense[np.ix_(order, order)], pd.Index(names, name="from"), names)
 
 
@@ -204,10 +265,14 @@ class _Table(NamedTuple):
 
 
 _BY_SIGNATURE: dict[Signature, list[Callable[..., pd.DataFrame]]] = {
-    Signature(): [length, squares, edges, pieces, endings, matrix],
-    Signature("moves"): [timeline, after],
+    Signature(): [length, turns, endings, matrix],
+    Signature(needs="pawn"): [squares, edges, pieces],
+    Signature("moves"): [timeline],
+    Signature("moves", "pawn"): [after],
+    Signature("tally"): [total],
+    Signature("counter", "counters"): [final],
     Signature(needs="money"): [spending, starting_money],
-    Signature("place"): [passage],
+    Signature("target"): [passage],
 }
 TABLES = {
     make.__name__: _Table(make, signature)
@@ -224,8 +289,17 @@ def table(game: GameOrPath, name: str, *, start: str | int | None = None) -> pd.
             game.file, "--table", f"there is no table {shown(stem)}.", suggest(stem, TABLES)
         )
     arguments = arguments_of(TABLES[stem].signature, name, game, game.file, "--table")
+    make = TABLES[stem].make
+    answers = (
+        Solution(game.chain_from(start)) if make in (matrix, passage) else answers_of(game, start)
+    )
     try:
-        return TABLES[stem].make(Solution(game.chain_from(start)), *arguments)
+        frame = make(answers, *arguments)
+        if isinstance(answers, Playing):
+            frame.attrs["note"] = played_note(answers)
+        elif "chance low" in frame:
+            frame.attrs["note"] = "This table is sampled, not exact. It has 95% intervals."
+        return frame
     except NoValue as why:
         raise InputError(game.file, "--table", f"{name} {why}", "Ask for another table.") from None
 

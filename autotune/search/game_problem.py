@@ -1,5 +1,6 @@
 """A goal file whose game is solved, read and checked."""
 
+import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -17,24 +18,27 @@ from autotune.core.section import Section
 from autotune.formats import paths
 from autotune.formats.load import load_game, read_game
 from autotune.games.game import Game
-from autotune.metrics.evaluator import Evaluation, Posed, Solving
+from autotune.metrics.evaluator import Evaluation, Posed, answers_for, solved
 from autotune.metrics.goals import goals_of, metrics_of, read_objective
 from autotune.metrics.impossible import refuse_impossible
 from autotune.metrics.registry import Metric
 from autotune.process.chain import Chain
-from autotune.search.problem import Problem, read_settings
+from autotune.rules.positions import TooLarge
+from autotune.search.confirming import confirmed
+from autotune.search.problem import LARGEST_SEED, Problem, read_settings
 from autotune.search.spaces import shape
 from autotune.search.spaces.game_space import GameSpace
 from autotune.search.spaces.place import read_place
 from autotune.search.spaces.repair import Edits, RepairSpace
 from autotune.search.spaces.space import Coverage, Space
 from autotune.search.spaces.vary import Knob, read_vary, turned
-from autotune.solver.solution import Solution
+from autotune.simulator.playing import Playing
 from autotune.study.folder import GAME, GOAL
 
 Candidate = TypeVar("Candidate")
 # Draws and then steps, in search of one legal game. Values to vary make more draws worth a try.
 _DRAWS, _DRAWS_WITH_VALUES, _STEPS = 30, 300, 10
+_DEAR_ROWS = 20_000  # a few milliseconds even for the compiled scorer
 
 
 class SolvedSpace(Space[Candidate], Protocol):
@@ -86,13 +90,28 @@ class GameProblem(Problem[Candidate]):
 
     def pose(self, candidate: Candidate) -> Posed:
         return Posed(
-            Solution(self.space.chain(candidate)), self.metrics_on(self.space.game(candidate))
+            answers_for(lambda: self.space.chain(candidate)),
+            self.metrics_on(self.space.game(candidate)),
+        )
+
+    def evaluate(self, candidate: Candidate) -> Evaluation:
+        """Raises InputError if it is no legal game."""
+        answers, metrics = self.pose(candidate)
+        if not isinstance(answers, Playing):
+            return Evaluation(solved(answers, metrics))
+        fresh = zlib.crc32(repr(self.space.params(candidate)).encode()) + LARGEST_SEED
+        return confirmed(
+            self.objective,
+            lambda games, seed: solved(answers.again(games, seed), metrics),
+            answers.games,
+            self.settings.seed,
+            self.settings.seed + fresh,
         )
 
     def evaluation(self, candidate: Candidate) -> Evaluation | None:
         """The solver's. None if it is no legal game, or there was no time to find that out."""
         try:
-            return Solving(self.pose).evaluate(candidate)
+            return self.evaluate(candidate)
         except (InputError, OutOfTime):
             return None
 
@@ -140,7 +159,9 @@ def read_problem(document: Document, file: str, game: Game) -> AnyGameProblem:
         metrics_of(objective, game, strict=False)
         return problem(repairs)
     space = read_space(top, game)
-    metrics_of(objective, _legal_sample(space, top), strict=not space.kinds and not space.knobs)
+    # The designer's own rules have been explored already, and that may have taken seconds.
+    sample = game if game.program and space.own() else _legal_sample(space, top)
+    metrics_of(objective, sample, strict=not space.kinds and not space.knobs)
     if not any(kind.species.direction for kind in space.kinds) and not game.document.get("portal"):
         for goal in (goal for goal in goals_of(objective) if goal.name.startswith("portal_use")):
             top.table("goals").fail(goal.name, "the game has no portals.", "Add some to [place].")
@@ -149,7 +170,7 @@ def read_problem(document: Document, file: str, game: Game) -> AnyGameProblem:
 
 def read_space(top: Section, game: Game) -> GameSpace:
     base = paths.editable(game.document)
-    knobs = read_vary(top.table("vary"), base)
+    knobs = read_vary(top.table("vary"), base, game.worked_out)
     _check_knobs(top.table("vary"), base, knobs)
     last = game.board.squares if game.board else 0
     for knob in knobs:
@@ -157,11 +178,26 @@ def read_space(top: Section, game: Game) -> GameSpace:
             last = max(_ends(knob)[0])
     if not game.board and top.table("place"):
         top.fail("place", "pieces can be placed only on a board.", "Use [vary] for this game.")
-    return GameSpace(base, game.file, knobs, read_place(top.table("place"), last), last)
+    return GameSpace(
+        base,
+        game.file,
+        knobs,
+        read_place(top.table("place"), last),
+        last,
+        isinstance(game.solvable, TooLarge),
+    )
 
 
 def _ends(knob: Knob) -> list[list[Value]]:
     return [[p.options[i] for i in p.options.telling()] for p in knob.parameters]
+
+
+def is_dear(problem: GameProblem[Candidate]) -> bool:
+    """Whether scoring a candidate takes far longer than fitting the figures so far."""
+    chain = problem.game.solvable
+    return isinstance(chain, TooLarge) or bool(
+        problem.game.program and len(chain.target) > _DEAR_ROWS
+    )
 
 
 def _check_knobs(vary: Section, base: Document, knobs: list[Knob]) -> None:
@@ -199,7 +235,8 @@ def _legal_sample(space: GameSpace, top: Section) -> Game:
             break
         for _ in range(_STEPS):
             try:
-                space.chain(candidate)
+                with suppress(TooLarge):
+                    space.chain(candidate)
                 return read_game(space.document(candidate), space.file)
             except InputError as error:
                 fault, candidate = error, space.neighbour(candidate, random)

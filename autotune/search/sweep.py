@@ -14,10 +14,12 @@ from autotune.core.errors import InputError
 from autotune.core.files import Document, Value, parse_toml, read_text
 from autotune.core.section import Section, shown
 from autotune.formats.load import load_game, read_game
-from autotune.metrics.analysis import Analysis, is_listing, measure, narrowed, usual_metrics
+from autotune.metrics.analysis import Analysis, measure, narrowed
+from autotune.metrics.evaluator import answers_of
 from autotune.metrics.goals import GOAL_FILE_KEYS, goals_of, read_objective
 from autotune.metrics.registry import find_metric
 from autotune.metrics.sampled import model_analysis
+from autotune.metrics.usual import is_listing, usual_metrics
 from autotune.search.cluster import Cores
 from autotune.search.game_problem import game_path, read_space
 from autotune.search.model_problem import read_timeout
@@ -27,7 +29,6 @@ from autotune.search.spaces.vary import entries
 from autotune.search.strategies.racing import workers_for
 from autotune.simulator.python.game import read_model_game
 from autotune.simulator.python.sampling import LOOKING, Sample, bring_to, warm_up
-from autotune.solver.solution import Solution
 
 
 class Point(NamedTuple):
@@ -94,7 +95,7 @@ class Sweep:
         for indices, values in grid_of(self.ranges):
             try:
                 game = read_game(self.space.varied(indices), self.space.file)
-                solution = Solution(game.chain)
+                solution = answers_of(game)
             except InputError as error:
                 yield Point(values, Analysis(), error.problem)
                 continue

@@ -7,6 +7,8 @@ import numpy as np
 from autotune.core.arrays import Floats, Number, Numbers
 from autotune.core.estimate import Z_95, Estimate, Unknown, sampled, wilson
 
+LONG_RUN = 1_000  # moves that stand for it, after as many in which the start is forgotten
+
 
 class Sampled(NamedTuple):
     """`influence` is what each game adds to the error, which gives a formula's interval too."""

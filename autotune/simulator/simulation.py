@@ -1,5 +1,6 @@
 """Sampled answers to queries. All those about one pawn come from the same games."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache, cached_property
 
@@ -12,10 +13,11 @@ from autotune.process import funded, reach, tallies
 from autotune.process import queries as ask
 from autotune.process.chain import Chain
 from autotune.process.names import Ending
-from autotune.process.seats import Purse
+from autotune.process.seats import NOBODY, Purse
 from autotune.simulator.kernels.play import Sitting, Solo
 from autotune.simulator.play import play_alone, play_table
 from autotune.simulator.samples import (
+    LONG_RUN,
     Sampled,
     mean_of,
     percentile_of,
@@ -25,7 +27,6 @@ from autotune.simulator.samples import (
 )
 
 _LONGEST = 10_000_000  # moves, after which a game is given up
-_LONG_RUN = 1_000  # moves that stand for it, after as many in which the start is forgotten
 _PARTS = 2**24  # of 1, in which the mean acts inside a loop of portals are added up
 
 
@@ -34,6 +35,9 @@ class Simulation:
         self.chain, self.games, self.seed, self.jobs = funded.whole_game(chain), games, seed, jobs
         self.purse = chain.purse or Purse()
         self._solos, self._sittings = cache(self._play_alone), cache(self._play_table)
+
+    def expect(self, queries: Sequence[ask.Query]) -> None:
+        """It plays the same games again for each tally, and so needn't know them beforehand."""
 
     def answer(self, query: ask.Query) -> Sampled:
         """Raises NoValue where there is no number to give."""
@@ -48,23 +52,23 @@ class Simulation:
             case ask.Reaches(where):
                 return share_of(self._reached(where))
             case ask.Total(tally):
-                return mean_of(self._totals(tally))
+                return mean_of(self.totals(tally))
             case ask.TotalToFinish(tally):
                 finished = self._endings() == Ending.FINISH
-                return ratio_of(self._totals(tally) * finished, finished)
+                return ratio_of(self.totals(tally) * finished, finished)
             case ask.TotalWithin(tally, moves):
-                return mean_of(self._totals(tally, moves))
+                return mean_of(self.totals(tally, moves))
             case ask.TotalUntil(tally, where):
                 reached = self._reached(where)
-                return ratio_of(self._totals(tally, until=where) * reached, reached)
+                return ratio_of(self.totals(tally, until=where) * reached, reached)
             case ask.PieceUse(most, kind):
                 return self._piece_use(most, kind)
             case ask.Variance(tally):
-                tallies.whole_per_row(chain, tally)
-                return variance_of(self._totals(tally))
+                tallies.true_per_row(chain, tally)
+                return variance_of(self.totals(tally))
             case ask.Percentile(tally, share):
-                tallies.whole_per_row(chain, tally)
-                return percentile_of(self._totals(tally), share)
+                tallies.true_per_row(chain, tally)
+                return percentile_of(self.totals(tally), share)
             case ask.PlaceAfter(moves):
                 return mean_of(chain.place[self.states_after(moves)])
             case ask.FewestMoves():
@@ -73,13 +77,13 @@ class Simulation:
                 touched = tallies.touched(chain, self._reachable)
                 return self._certain(len(chain.places.numbers) - int(touched.sum()))
             case ask.LongRun(where) if not chain.ending[self._reachable].any():
-                return mean_of(self._in_the_long_run(ask.Tally("moves", where)) / _LONG_RUN)
+                return mean_of(self._in_the_long_run(ask.Tally("moves", where)) / LONG_RUN)
             case ask.LongRun(where):
                 return self.answer(ask.EndsAt(where))
             case ask.Rate(tally, per) if not chain.ending[self._reachable].any():
                 return ratio_of(self._in_the_long_run(tally), self._in_the_long_run(per))
             case ask.Rate(tally, per):
-                return ratio_of(self._totals(tally), self._totals(per))
+                return ratio_of(self.totals(tally), self.totals(per))
         return self._at_the_table(query)
 
     def states_after(self, moves: int) -> Numbers:
@@ -106,6 +110,10 @@ class Simulation:
                 )
             case ask.SeatWins(seat):
                 return share_of(self._sittings(self.purse, seats)["winner"] == seat - 1)
+            case ask.NobodyWins():
+                return share_of(self._sittings(self.purse, seats)["winner"] == NOBODY)
+            case ask.TablePercentile(what, share):
+                return percentile_of(self._sittings(self.purse, seats)[what], share)
             case ask.TableTotal(what):
                 return mean_of(self._sittings(self.purse, seats)[what])
         raise NotImplementedError(query)
@@ -119,27 +127,27 @@ class Simulation:
         return Sampled(Estimate(Basis.EXACT, value), np.zeros(self.games))
 
     def _piece_use(self, most: bool, kind: str | None) -> Sampled:
-        pieces = [piece for piece in self.chain.process.pieces if kind in (None, piece.kind)]
+        pieces = [piece for piece in self.chain.routes.pieces if kind in (None, piece.kind)]
         if not pieces:
             raise Undefined(f"has no value: the game has no {kind or 'piece'}s.")
-        uses = (self._totals(ask.Tally(piece.kind, (piece.place,))) for piece in pieces)
+        uses = (self.totals(ask.Tally(piece.kind, (piece.place,))) for piece in pieces)
         return mean_of((max if most else min)(uses, key=lambda times: times.mean()))
 
     def _endings(self, moves: int | None = None) -> Numbers:
         return np.asarray(self.chain.ending[self._solos(None, moves)["last"]])
 
-    def _reached(self, where: ask.Where) -> Flags:
+    def _reached(self, where: ask.Target) -> Flags:
         return np.asarray(self._solos(None, None, where)["last"] == self.chain.size)
 
-    def _totals(
-        self, tally: ask.Tally, moves: int | None = None, until: ask.Where | None = None
+    def totals(
+        self, tally: ask.Tally, moves: int | None = None, until: ask.Target | None = None
     ) -> Numbers:
         if tally == ask.MOVES:
             return self._solos(None, moves, until)["moves"]
         return self._solos(tally, moves, until)["total"] / self._parts(tally)
 
     def _in_the_long_run(self, tally: ask.Tally) -> Floats:
-        return self._solos(tally, 2 * _LONG_RUN, None, _LONG_RUN)["total"] / self._parts(tally)
+        return self._solos(tally, 2 * LONG_RUN, None, LONG_RUN)["total"] / self._parts(tally)
 
     def _parts(self, tally: ask.Tally) -> int:
         return 1 if tallies.per_row(self.chain, tally).dtype == np.int64 else _PARTS
@@ -148,7 +156,7 @@ class Simulation:
         self,
         tally: ask.Tally | None = None,
         moves: int | None = None,
-        until: ask.Where | None = None,
+        until: ask.Target | None = None,
         counted_from: int = 0,
     ) -> Table[Solo]:
         chain = tallies.until(self.chain, until) if until else self.chain

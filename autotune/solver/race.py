@@ -39,6 +39,8 @@ class Race(NamedTuple):
     rounds: float
     moves: float  # of all the players
     ends: bool  # if not, rounds and moves are infinite
+    nobody: float  # wins
+    playing: Floats  # the chance that the table plays on after 0, 1, 2, ... rounds
 
 
 class _Played(NamedTuple):
@@ -55,7 +57,7 @@ def race(chain: Chain, seats: int) -> Race:
     fate = _fates(chain)
     fate[~reach.leading_to(chain, chain.ending != 0)] = _STUCK
     if fate[chain.start]:
-        return Race(np.zeros(seats), 0, 0, False)
+        return Race(np.zeros(seats), 0, 0, False, 1, np.ones(1))
     return _race_of(_turns(chain, fate), seats)
 
 
@@ -121,6 +123,8 @@ def _race_of(turns: Iterator[_Played], seats: int) -> Race:
         rounds=float((not_won[:-1] ** seats - out[:-1] ** seats).sum()),
         moves=float((gets_turn @ log[:, _MOVES]).sum()),
         ends=not log[:, _STUCK].any(),
+        nobody=float(stopped**seats),
+        playing=not_won**seats - out**seats,
     )
 
 

@@ -9,31 +9,36 @@ from functools import cached_property
 import numpy as np
 
 from autotune.core.arrays import Flags, Number, Numbers, gather
-from autotune.core.clock import checkpoint
+from autotune.core.clock import OutOfTime, checkpoint
 from autotune.core.estimate import Basis, Estimate, Infinite, Interval, Undefined, Unknown
 from autotune.process import funded, names, reach, tallies
 from autotune.process import queries as ask
 from autotune.process.chain import Chain
 from autotune.process.names import Ending
 from autotune.process.process import PieceAt
-from autotune.process.seats import Purse
+from autotune.process.seats import NOBODY, Purse
 from autotune.process.tallies import per_row
-from autotune.solver import capped, spending
+from autotune.solver import capped, spending, totals
 from autotune.solver.bankruptcy import TIE, Bankruptcy, FirstPurse
 from autotune.solver.passage import Passage
 from autotune.solver.race import Race, can_follow_all, lead_changes, race, race_for_money
 from autotune.solver.timeline import Timeline
+from autotune.solver.totals import Distribution
 
 _MOST_EXACT_PURSES = 10_000  # positions with their balances
 _SAME_SHARE = 1e-12
+# What is too large to solve is played for this many moves, in about a tenth of a second.
+_SAMPLED_MOVES, _FEWEST_GAMES, _MOST_GAMES = 10_000_000, 1_000, 100_000
+_MOST_EXACT_COUNTER = 1e11  # a float then tells its mean over the players from any other
 
 
 class BetterPlayed(Unknown):
     """Too large to solve, but sure to end, so that games can be sampled."""
 
     def __init__(self, moves: float) -> None:
-        super().__init__("is out of reach: all the pawns together have too many positions.")
-        self.moves = moves  # in a game, on average
+        """`moves` is their mean in a game."""
+        super().__init__("is out of reach: it takes too many positions to solve.")
+        self.games = int(min(max(_SAMPLED_MOVES / (moves + 1), _FEWEST_GAMES), _MOST_GAMES))
 
 
 def _within(value: Number, error: float = 0) -> Estimate:
@@ -42,13 +47,18 @@ def _within(value: Number, error: float = 0) -> Estimate:
     return Estimate(Basis.BOUNDED, value, Interval(float(value) - error, float(value) + error))
 
 
+def _plain(number: Fraction) -> Number:
+    number = Fraction(int(number.numerator), int(number.denominator))
+    return int(number) if number.denominator == 1 else number
+
+
 class Solution:
     def __init__(self, chain: Chain) -> None:
         """With a chain of fractions the answers are fractions, or Unknown."""
         self.rules = chain
         self.purse = chain.purse or Purse()
         self.seats = chain.players.count if chain.players else 1
-        self._passages: dict[ask.Where, Passage] = {}
+        self._passages: dict[ask.Target, Passage] = {}
         self._funded: dict[tuple[int, bool], tuple[Timeline, Numbers]] = {}
 
     def answer(self, query: ask.Query) -> Estimate:
@@ -56,7 +66,16 @@ class Solution:
         checkpoint()
         if self.rules.exact:
             self._check_fractions(query)
-        match query:
+        seating = self.rules.seating
+        match query := ask.on_one_chain(query) if seating else query:
+            case ask.SeatWins(seat) if seating:
+                return self._chance(self.passage, seating.winner == seat - 1)
+            case ask.NobodyWins() if seating:
+                return self._chance(self.passage, seating.winner == NOBODY)
+            case ask.Final(counter):
+                values, chances = self.final(counter)
+                mean = (values * chances).sum() / chances.sum()
+                return _within(mean, 2 * self.passage.error(values) / float(chances.sum()))
             case ask.Ends(Ending.NONE):
                 return self._chance(self.passage, self.passage.trapped)
             case ask.Ends(ending):
@@ -74,7 +93,7 @@ class Solution:
             case ask.TotalUntil(tally, where):
                 return self._total_to_finish(self.until(where), tally)
             case ask.Variance(tally):
-                return self._variance(tallies.whole_per_row(self.chain, tally))
+                return self._variance(tallies.true_per_row(self.chain, tally))
             case ask.PieceUse(most, kind):
                 uses = [times for piece, times in self.uses.items() if kind in (None, piece.kind)]
                 if not uses:
@@ -119,6 +138,10 @@ class Solution:
                 return timeline.mean_after(moves, balance)
             case ask.SeatWins(seat):
                 return float(self.race.wins[seat - 1])
+            case ask.NobodyWins():
+                return self.race.nobody
+            case ask.TablePercentile(what, share):
+                return self._table_percentile(what, share)
             case ask.TableTotal("lead_changes"):
                 return self._lead_changes
             case ask.TableTotal(what):
@@ -129,9 +152,14 @@ class Solution:
         of_purse = isinstance(
             query, ask.PurseEnds | ask.PurseMoves | ask.BankruptWithin | ask.BalanceAfter
         )
-        of_money = of_purse or self.purse.win_at or getattr(query, "tally", None) == ask.COST
+        of_money = (
+            of_purse or self.purse.win_at or getattr(query, "tally", None) in (ask.COST, ask.PAYOUT)
+        )
         cut = (self.rules.routes.happenings.events & names.CUT).any()
-        if (cut and of_money) or isinstance(query, ask.MoneyFor | ask.SeatWins | ask.TableTotal):
+        of_a_race = (
+            isinstance(query, ask.WITH_THE_PURSE) and not of_purse and not self.rules.seating
+        )
+        if (cut and of_money) or of_a_race:
             raise Unknown("has no fraction within reach.")
 
     # One pawn, whose money never runs out
@@ -155,7 +183,7 @@ class Solution:
     def ending(self, kind: Ending) -> Flags:
         return np.asarray(self.chain.ending == kind)
 
-    def until(self, where: ask.Where) -> Passage:
+    def until(self, where: ask.Target) -> Passage:
         if where not in self._passages:
             self._passages[where] = Passage(tallies.until(self.chain, where))
         return self._passages[where]
@@ -169,10 +197,10 @@ class Solution:
         flow[chain.route[passage.trapped[chain.source]]] = np.inf
         acts = (flow[route] * times).astype(flow.dtype)
         by_kind = {}
-        for kind in {piece.kind for piece in chain.process.pieces}:
+        for kind in {piece.kind for piece in chain.routes.pieces}:
             own = events & names.events_of(kind) != 0
             by_kind[kind] = gather(place[own], acts[own], places)
-        return {piece: by_kind[piece.kind][piece.place] for piece in chain.process.pieces}
+        return {piece: by_kind[piece.kind][piece.place] for piece in chain.routes.pieces}
 
     @property
     def _long_error(self) -> float:
@@ -207,25 +235,56 @@ class Solution:
             error *= (np.abs(above).max() + abs(rate) * np.abs(below).max()) / abs(units)
         return _within(rate, error)
 
-    def _percentile(self, tally: ask.Tally, share: Fraction) -> int:
+    def _percentile(self, tally: ask.Tally, share: Fraction) -> Number:
         chain, passage = self.chain, self.passage
-        amounts, rows = tallies.whole_per_row(chain, tally), passage.reachable[chain.source]
-        if tally == ask.MOVES:
-            over = 1 if passage.ends else passage.chance(chain.ending != 0)
+        (amounts, unit), rows = tallies.in_units(chain, tally), passage.reachable[chain.source]
+        is_time = bool((amounts == chain.amounts[names.MOVES]).all()) and passage.ends
+        if not (amounts[passage.trapped[chain.source]] < 0).any() and tally != ask.COST:
+            done = chain.ending != 0 if tally == ask.MOVES else totals.settled(passage, amounts)
+            over = 1 if passage.ends else passage.chance(done)
             if share > over + _SAME_SHARE:
                 raise Infinite(f"is infinite: only {float(over):.6%} of games ever end.")
-            if share < over - _SAME_SHARE:
-                return self.timeline.percentile(share)
-            rows &= reach.leading_to(chain, chain.ending != 0)[chain.target]
-        elif chain.exact:
-            raise Unknown("has no fraction within reach.")
-        elif share < 1:
-            totals, within = spending.distribution(passage, amounts, float(share))
-            return int(totals[(within >= float(share) - TIE).argmax()])
+            if share < over - _SAME_SHARE and (is_time or tally == ask.MOVES):
+                return _plain(self.timeline.percentile(share) * unit)
+            rows &= reach.leading_to(chain, done)[chain.target]
+        else:
+            over = 1
+        if share < over - _SAME_SHARE:
+            if chain.exact:
+                raise Unknown("has no fraction within reach.")
+            found = self.distribution(tally, float(share))
+            return _plain(found.values[found.percentile(float(share))] * unit)
         most = reach.greatest_need(chain, rows, amounts, whole_way=tally != ask.MOVES)
         if most is None:
             raise Infinite("is infinite: there is no limit to what an unlucky game comes to.")
-        return most
+        return _plain(most * unit)
+
+    def distribution(self, tally: ask.Tally, share: float) -> Distribution:
+        """In the units of `tallies.in_units`, up to where it passes `share`."""
+        amounts, _ = tallies.in_units(self.chain, tally)
+        try:
+            if tally != ask.COST:
+                return totals.distribution(self.passage, amounts, share)
+        except Unknown as why:
+            if isinstance(why, OutOfTime) or not self.passage.ends:
+                raise
+            raise BetterPlayed(self.passage.visits.sum()) from None
+        values, within = spending.distribution(self.passage, amounts, share)
+        return Distribution(values, np.maximum(np.diff(within, prepend=0), 0))
+
+    def final(self, counter: ask.Counter) -> Distribution:
+        """Of the games that end."""
+        states = np.flatnonzero((self.chain.ending != 0) & self.passage.reachable)
+        [values] = self.chain.routes.counters([counter], states)
+        if not len(states) or np.isnan(values).any():
+            why = "its list can be too short" if len(states) else "no game ends"
+            raise Undefined(f"has no value: {why}.")
+        values, index = np.unique(values, return_inverse=True)
+        if self.chain.exact:
+            if np.abs(values).max() > _MOST_EXACT_COUNTER:
+                raise Unknown("has no fraction within reach.")
+            values = np.array([Fraction(v).limit_denominator(self.seats) for v in values.tolist()])
+        return Distribution(values, gather(index, self.passage.outcome[states], len(values)))
 
     # With the starting money
 
@@ -336,9 +395,15 @@ class Solution:
             raise Infinite("is infinite: some games never end.")
         return self.race
 
+    def _table_percentile(self, what: str, share: Fraction) -> int:
+        playing = self.race.playing
+        if what == "moves" or playing[-1] > 1 - share + _SAME_SHARE or share == 1:
+            raise BetterPlayed(self.finite_race.moves) if share < 1 else Unknown("is out of reach.")
+        return int((playing <= 1 - share + _SAME_SHARE).argmax())
+
     @cached_property
     def _lead_changes(self) -> float:
-        _, rounds, moves, _ = self.finite_race
+        rounds, moves = self.finite_race.rounds, self.finite_race.moves
         if self.purse.can_run_out and not can_follow_all(self._fewest_purses(), self.seats, 1):
             raise BetterPlayed(moves)
         seat = self._seat

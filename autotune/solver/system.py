@@ -1,9 +1,8 @@
 """The linear system of a game, (I - P) x = b, solved by the method that suits it.
 
-1. Elimination in the game's own order, which is all that a track needs.
-2. If that fills in, strongly connected components (Tarjan, 1972), one after another. Runs of small
-   ones are eliminated together. A large one is eliminated in a minimum-degree order, or if that
-   fills in too, solved by iteration.
+1. A small game is eliminated whole, with its strongly connected components (Tarjan, 1972) in order.
+2. Otherwise they are solved one after another. A large one is eliminated in the game's own order,
+   or in a minimum-degree order, or if that fills in too, solved by iteration.
 3. An answer that iteration had a part in is kept only if its error is proven to be small: the
    inverse of I - P has no negative entry, so the error is at most the residual times the longest
    mean game. Otherwise the large components are eliminated after all, whatever it costs.
@@ -11,28 +10,29 @@
 
 from contextlib import suppress
 from functools import cached_property
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from autotune.core.arrays import Flags, Floats, Ints, Numbers, gather
+from autotune.core.arrays import Flags, Floats, Ints, Numbers, gather, rows_from
+from autotune.core.clock import checkpoint
 from autotune.core.estimate import Unknown
-from autotune.process.graph import components
-from autotune.solver.factor import MOST_WORK, Factor, Matrix, TooTangled, sparse_order
+from autotune.process.graph import ALL_ROWS, Components, components_from
+from autotune.solver.factor import Factor, Matrix, TooTangled, sparse_order
 from autotune.solver.iteration import Iteration
+from autotune.solver.kernels import sweep
 
 PRECISION = 1e-11  # of an iterated solution: its largest entry if solved right, its sum if left
-_LARGE = 200  # states of a component; the densest smaller one is eliminated in 3 ms
+_FEW_ROWS = 20_000
 # Elimination is tried for about as long as iteration would take: a start, and so much for each row.
 _QUICK_WORK, _QUICK_WORK_A_ROW = 20_000_000, 100
 _ROUNDING = 4 * float(np.finfo(float).eps)  # in a residual, for each unit of its terms
+_STATES_AT_A_GO = 20_000  # between two looks at the clock
 
 
 class _Block(NamedTuple):
     states: Ints
     solver: Factor | Iteration
-    rows_out: Ints  # to later blocks
 
 
 class System:
@@ -40,28 +40,32 @@ class System:
 
     def __init__(
         self,
-        source: Ints,
+        first: Ints,
         target: Ints,
         chance: Numbers,
         live: Flags,
-        kept: Flags | None = None,
-        most_work: int = MOST_WORK,
+        kept: Flags = ALL_ROWS,
+        parts: Components | None = None,
     ) -> None:
-        """Rows that are not `kept` count as leaving."""
-        self.size, self.states, self._most_work = len(live), np.flatnonzero(live), most_work
-        whole = Matrix(source, target, chance, np.zeros(self.size, chance.dtype))
-        self._matrix = whole.among(self.states, kept)
-        try:
-            factor = Factor(self._matrix, _quick_work(self._matrix))
-            self._blocks = [_Block(np.arange(len(self.states)), factor, np.zeros(0, np.int64))]
-        except TooTangled:
-            if chance.dtype == object:
-                raise
-            self._blocks = self._by_components(may_iterate=True)
+        """Rows that are not `kept` count as leaving. A component is live as a whole, or not at all."""
+        self._rows, self._live, self._kept = (first, target, chance), live, kept
+        self._parts = parts or components_from(np.flatnonzero(live), first, target, kept)
+        self._whole: _Block | None = None
+        self._blocks: dict[int, _Block] = {}  # the large components
+        self._may_iterate = True
+        if len(target) <= _FEW_ROWS or chance.dtype == object:
+            states = np.flatnonzero(live)
+            states = states[np.argsort(-self._parts.component[states], kind="stable")]
+            try:
+                self._whole = _Block(states, _quickly(self._matrix(states)))
+            except TooTangled:
+                if chance.dtype == object:
+                    raise
 
     @property
     def iterates(self) -> bool:
-        return any(isinstance(block.solver, Iteration) for block in self._blocks)
+        """Whether it has done so."""
+        return any(isinstance(block.solver, Iteration) for block in self._blocks.values())
 
     def right(self, gain: Numbers) -> Numbers:
         """From each state, the mean sum of `gain` over the live states visited."""
@@ -71,72 +75,87 @@ class System:
         """The mean visits to each live state, for pawns that enter as given."""
         return self._solve(entries, left=True)
 
-    def _by_components(self, may_iterate: bool) -> list[_Block]:
-        matrix, count = self._matrix, len(self.states)
-        component = components(matrix.source, matrix.target, count)
-        # scipy numbers them last first, but doesn't promise to.
-        if (component[matrix.source] < component[matrix.target]).any():
-            component[:] = 0
-        order = np.argsort(-component, kind="stable")
-        large = np.where(np.bincount(component)[component] > _LARGE, component, -1)[order]
-        cuts = [0, *(np.flatnonzero(np.diff(large)) + 1), count]
-        block_of = np.empty(count, np.int64)
-        block_of[order] = np.repeat(np.arange(len(cuts) - 1), np.diff(cuts))
-        by_block = np.argsort(block_of[matrix.source], kind="stable")
-        row_cuts = np.searchsorted(block_of[matrix.source][by_block], np.arange(len(cuts)))
-        blocks = []
-        for number, (low, high) in enumerate(pairwise(cuts)):
-            states, rows = order[low:high], by_block[row_cuts[number] : row_cuts[number + 1]]
-            own = Matrix(matrix.source[rows], matrix.target[rows], matrix.chance[rows], matrix.leak)
-            rows_out = rows[block_of[own.target] != number]
-            if large[low] >= 0:
-                states = states[sparse_order(own.among(states))]
-            inner = own.among(states)
-            blocks.append(_Block(states, self._solver(inner, may_iterate), rows_out))
-        return blocks
+    def warm_up(self) -> None:
+        """Compile what a large game would need."""
+        sweep.pass_out(self._room[0], 0, self._swept(np.zeros(len(self._live)), left=True))
 
-    def _solver(self, matrix: Matrix, may_iterate: bool) -> Factor | Iteration:
-        if not may_iterate:
-            return Factor(matrix, self._most_work)
+    def _matrix(self, states: Ints) -> Matrix:
+        """Of only these states, in this order."""
+        first, target, chance = self._rows
+        source, rows = rows_from(first, states)
+        rank = np.full(len(self._live), -1)
+        rank[states] = np.arange(len(states))
+        to, chance = rank[target[rows]], chance[rows]
+        inside = (to >= 0) & self._kept[rows] if len(self._kept) else to >= 0
+        leak = gather(source[~inside], chance[~inside], len(states))
+        return Matrix(source[inside], to[inside], chance[inside], leak)
+
+    def _large(self, number: int) -> _Block:
+        states = np.sort(self._parts.order[self._parts.cuts[number] : self._parts.cuts[number + 1]])
+        matrix = self._matrix(states)
         with suppress(TooTangled):
-            return Factor(matrix, _quick_work(matrix))
-        return Iteration(matrix)
+            return _Block(states, _quickly(matrix))
+        states = states[sparse_order(matrix)]
+        matrix = self._matrix(states)
+        if not self._may_iterate:
+            return _Block(states, Factor(matrix))
+        with suppress(TooTangled):
+            return _Block(states, _quickly(matrix))
+        return _Block(states, Iteration(matrix))
 
     def _solve(self, given: Numbers, left: bool) -> Numbers:
-        b = given[self.states].astype(self._matrix.chance.dtype)
-        x = self._through_blocks(b, left)
+        b = np.where(self._live, given, 0).astype(self._rows[2].dtype, copy=False)
+        if self._whole:
+            x, (states, solver) = np.zeros_like(b), self._whole
+            x[states] = solver.solve(b[states], left)
+        else:
+            x = self._swept(b, left)
         if self.iterates and not self._is_proven(b, x, left):
-            self._blocks = self._by_components(may_iterate=False)
-            x = self._through_blocks(b, left)
+            self._may_iterate, self._blocks = False, {}
+            x = self._swept(b, left)
         if x.dtype != object and not np.isfinite(x).all():
             raise Unknown("is out of reach: it takes numbers above 1e308.")
-        result = np.zeros(self.size, x.dtype)
-        result[self.states] = np.maximum(x, 0) if self.iterates and (b >= 0).all() else x
-        return result
+        return np.maximum(x, 0) if self.iterates and (b >= 0).all() else x
 
-    def _through_blocks(self, b: Numbers, left: bool) -> Numbers:
-        """Visits flow forward through the blocks, and totals are passed back."""
-        source, target, chance, _ = self._matrix
-        x = b.copy()
-        for states, solver, rows in self._blocks if left else reversed(self._blocks):
-            if len(rows) and not left:
-                np.add.at(x, source[rows], chance[rows] * x[target[rows]])
-            x[states] = solver.solve(x[states], left)
-            if len(rows) and left:
-                np.add.at(x, target[rows], chance[rows] * x[source[rows]])
+    @cached_property
+    def _room(self) -> tuple[sweep.Graph, sweep.Small, Flags]:
+        (first, target, chance), parts = self._rows, self._parts
+        rows = (first, target.astype(np.int32, copy=False), np.ascontiguousarray(chance))
+        graph = sweep.Graph(*rows, self._kept, parts.component, parts.order, parts.cuts)
+        return graph, sweep.new_small(len(self._live)), np.zeros(len(parts.closed), np.bool_)
+
+    def _swept(self, b: Floats, left: bool) -> Floats:
+        (graph, small, large), x, done = self._room, b.copy(), 0
+        at_a_go = 1 + _STATES_AT_A_GO * len(large) // (len(graph.order) + 1)
+        while done < len(large):
+            checkpoint()
+            end = min(done + at_a_go, len(large))
+            if (done := sweep.sweep(graph, small, large, self._live, x, left, done, end)) < end:
+                number, done = len(large) - 1 - done if left else done, done + 1
+                if number not in self._blocks:
+                    self._blocks[number] = self._large(number)
+                states, solver = self._blocks[number]
+                x[states] = solver.solve(x[states], left)
+                if left:
+                    sweep.pass_out(graph, number, x)
+        x[~self._live] = 0
         return x
+
+    @cached_property
+    def _all_live(self) -> Matrix:
+        return self._matrix(np.flatnonzero(self._live))
 
     def _residual(self, b: Floats, x: Floats, left: bool) -> Floats:
         """An upper bound on the size of each entry."""
-        source, target, chance, _ = self._matrix
+        (source, target, chance, _), b, x = self._all_live, b[self._live], x[self._live]
         to, of = (target, source) if left else (source, target)
         return np.asarray(abs(b + gather(to, chance * x[of], len(x)) - x) + _ROUNDING * abs(x))
 
     @cached_property
     def _longest_game(self) -> float:
         """An upper bound on the mean moves from any state."""
-        ones = np.ones(len(self.states))
-        moves = self._through_blocks(ones, left=False)
+        ones = self._live.astype(float)
+        moves = self._swept(ones, left=False)
         doubt = self._residual(ones, moves, left=False).max()
         return float(moves.max() / (1 - doubt)) if doubt < 1 else np.inf
 
@@ -147,5 +166,5 @@ class System:
             return bool(error <= PRECISION * norm(abs(x)))
 
 
-def _quick_work(matrix: Matrix) -> int:
-    return _QUICK_WORK + _QUICK_WORK_A_ROW * len(matrix.source)
+def _quickly(matrix: Matrix) -> Factor:
+    return Factor(matrix, _QUICK_WORK + _QUICK_WORK_A_ROW * len(matrix.source))

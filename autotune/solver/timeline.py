@@ -10,12 +10,14 @@ from fractions import Fraction
 import numpy as np
 
 from autotune.core import limits
-from autotune.core.arrays import Floats, Number, Numbers, gather, only
+from autotune.core.arrays import Floats, Ints, Number, Numbers, gather, only
 from autotune.core.clock import checkpoint
 from autotune.core.estimate import Unknown
 from autotune.core.jit import for_numbers
+from autotune.process import reach
 from autotune.process.chain import Chain
-from autotune.solver.kernels.steps import advance
+from autotune.process.graph import components_from
+from autotune.solver.kernels.steps import advance, settle
 
 _OVER, _PLAYING = range(2)
 # Work is counted in rows times moves, of which floats do some 1e9 a second.
@@ -28,22 +30,51 @@ _MOST_SQUARINGS, _MOST_KEPT_CELLS = 1_000, 100_000_000
 _FIRST_MOVES, _FIRST_EXACT_MOVES = 64, 16
 _TIE = 1e-12  # a share that is reached exactly must not be lost to rounding
 _FLOOR, _FLOOR_OF_A_POWER = 1e-290, 1e-150  # smaller chances would make slow subnormal numbers
+_LEFT_FREE, _FREE_ROUNDS = 1e-20, 10_000  # of a loop of choices that has no draw
+_SETTLING = 10_000  # what a move costs besides its rows, if choices follow it
+
+
+def _free_states(chain: Chain) -> Ints:
+    """Each before those that it leads to. Those from which no move is ever made keep their mass."""
+    if (free := chain.free).sum() > 1:
+        free = free & reach.leading_to(chain, ~free)
+        order = components_from(
+            np.flatnonzero(free), chain.first, chain.target, free[chain.source]
+        ).order
+        return order[free[order]][::-1].astype(np.int64)
+    return np.flatnonzero(free)
 
 
 class Timeline:
     def __init__(self, chain: Chain) -> None:
         self.chain, self._kind = chain, chain.chance.dtype
         self._start = self._numbers(only(chain.size, chain.start))
+        self._free = _free_states(chain)
+        self._settle(self._start)
         self._dense = chain.size <= _DENSE_STATES and not chain.exact
-        self._work = len(chain.source) + 2 * chain.size
+        self._work = len(chain.target) + 2 * chain.size + _SETTLING * (len(self._free) > 1)
         self.longest = min(_LONGEST_LOG, _MOST_WORK // self._work)
         if self._dense:
             squaring = int(_SQUARING * chain.size**3 / self._work)
             self.longest = min(self.longest, max(squaring, _FEWEST_TO_SQUARE))
         if chain.exact:
-            self.longest = min(limits.EXACT_MOVES, _MOST_EXACT_WORK // (len(chain.source) + 1))
+            self.longest = min(limits.EXACT_MOVES, _MOST_EXACT_WORK // (len(chain.target) + 1))
         self._fates = self._numbers(np.array([chain.ending != 0, chain.ending == 0]))
         self._mass, self._fate_log = self._start.copy(), (self._fates @ self._start)[None]
+
+    def _settle(self, mass: Numbers) -> None:
+        """Follow the rows that are no move."""
+        chain = self.chain
+        if len(self._free) and not for_numbers(settle, mass)(
+            chain.first,
+            chain.target,
+            chain.chance,
+            self._free,
+            mass,
+            0 if chain.exact else _LEFT_FREE,
+            1 if chain.exact else _FREE_ROUNDS,
+        ):
+            raise Unknown("is out of reach: choices go round and round with no draw.")
 
     def _numbers(self, values: Numbers) -> Numbers:
         """As floats, or as Python's own numbers."""
@@ -109,6 +140,14 @@ class Timeline:
         log, spare = np.zeros((moves, len(watched)), self._kind), np.zeros_like(mass)
         rows, floor = (chain.first, chain.target, chain.chance), 0.0 if chain.exact else _FLOOR
         at_a_go = _WORK_AT_A_GO // self._work + 1
+        # The start is free in any game of rules, but is never come back to.
+        if len(self._free) > 1:
+            for move in range(moves):
+                checkpoint()
+                for_numbers(advance, mass)(*rows, watched[:0], mass, spare, log[:1], floor)
+                self._settle(mass)
+                log[move] = watched @ mass
+            return log
         for done in range(0, moves, at_a_go):
             checkpoint()
             for_numbers(advance, mass)(
@@ -139,6 +178,8 @@ class Timeline:
         chain, total = self.chain, next_move
         power = np.diag((chain.ending != 0).astype(float))
         np.add.at(power, (chain.source, chain.target), chain.chance)
+        for row in power:
+            self._settle(row)
         while True:
             yield power, total
             checkpoint()

@@ -5,6 +5,7 @@ import pytest
 from scipy.sparse import coo_array, eye_array
 from scipy.sparse.linalg import splu
 
+from autotune.core.arrays import row_starts
 from autotune.process.names import Ending
 from autotune.solver.solution import Solution
 from autotune.solver.system import System
@@ -28,7 +29,7 @@ def tangle(size, blocks, leak, seed=1):
 )
 def test_the_linear_system(size, blocks, leak, iterates):
     source, target, chance, live = tangle(size, blocks, leak)
-    system = System(source, target, chance, live)
+    system = System(row_starts(source, size + 1), target, chance, live)
     # Each move leaves its block with the same chance, which gives the length in closed form.
     assert system.right(live * 1.0)[0] == close(blocks / leak, 1e-10)
     assert system.iterates == iterates

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from autotune.core.arrays import Flags, Ints
+from autotune.core.arrays import Flags, Ints, SmallInts
 from autotune.core.jit import kernel
 
 
@@ -34,4 +34,70 @@ def distances(source: Ints, target: Ints, seeds: Flags) -> Ints:
                 queue[queued] = target[row]
                 queued += 1
             row = link[row]
+    return distance
+
+
+@kernel
+def strong_components(
+    first: Ints, target: Ints, kept: Flags, roots: Ints
+) -> tuple[SmallInts, SmallInts, SmallInts, Flags]:
+    """Tarjan's (1972) method, without recursion, over the rows that are `kept`: all, if it is empty.
+
+    Gives the fields of `graph.Components`.
+    """
+    size = len(first) - 1
+    component, low = np.full(size, -1, np.int32), np.zeros(size, np.int32)
+    order, cuts = np.empty(size, np.int32), np.zeros(size + 1, np.int32)
+    leaves, closed = np.zeros(size, np.bool_), np.empty(size, np.bool_)
+    path = np.empty((size, 4), np.int32)  # a state, its next row, its number, and `finished` then
+    waiting, finished, seen, count = np.empty(size, np.int32), 0, 0, 0
+    for root in range(len(roots)):
+        depth, new = -1, -1 if low[roots[root]] else roots[root]
+        while new >= 0 or depth >= 0:
+            if new >= 0:
+                depth, seen = depth + 1, seen + 1
+                path[depth, 0], path[depth, 1] = new, first[new]
+                path[depth, 2], path[depth, 3], low[new], new = seen, finished, seen, -1
+            state = np.uint32(path[depth, 0])
+            for row in range(np.uint64(path[depth, 1]), np.uint64(first[state + np.uint32(1)])):
+                if not len(kept) or kept[row]:
+                    other = np.uint32(target[row])
+                    if not low[other]:
+                        path[depth, 1], new = row, np.int64(other)
+                        break
+                    if component[other] < 0:
+                        low[state] = min(low[state], low[other])
+                    else:
+                        leaves[state] = True
+            if new >= 0:
+                continue
+            waiting[finished], finished = state, finished + 1
+            if low[state] == path[depth, 2]:
+                closed[count], cuts[count + 1] = True, cuts[count] + finished - path[depth, 3]
+                for member in range(finished - path[depth, 3]):
+                    other = np.uint32(waiting[path[depth, 3] + member])
+                    order[cuts[count] + member], component[other] = other, count
+                    closed[count] &= not leaves[other]
+                finished, count = path[depth, 3], count + 1
+            depth -= 1
+    return component, order[: cuts[count]], cuts[: count + 1], closed[:count]
+
+
+@kernel
+def cheapest(first: Ints, target: Ints, free: Flags, start: int) -> Ints:
+    """The fewest rows to each state, where those from a `free` state don't count."""
+    size = len(free)
+    distance, now, later = np.full(size, size), np.full(size, start), np.empty(size, np.int64)
+    distance[start], waiting, moves = 0, 1, 0
+    while waiting:
+        done = queued = 0
+        while done < waiting:
+            state, done = now[done], done + 1
+            for row in range(first[state], first[state + 1] * (distance[state] == moves)):
+                to = target[row]
+                if free[state] and distance[to] > moves:
+                    distance[to], now[waiting], waiting = moves, to, waiting + 1
+                elif distance[to] > moves + 1:
+                    distance[to], later[queued], queued = moves + 1, to, queued + 1
+        now, later, waiting, moves = later, now, queued, moves + 1
     return distance

@@ -12,6 +12,7 @@ from autotune.games.graph import Flower, GraphGame
 from autotune.report.pictures.board import draw_board
 from autotune.report.pictures.flower import draw_flower
 from autotune.report.pictures.graph import draw_graph
+from autotune.report.pictures.rules import draw_rules
 from autotune.solver.solution import Solution
 
 _MOST = dict.fromkeys(("square", "hex"), limits.DRAWN_SQUARES)
@@ -19,7 +20,7 @@ _MOST |= {"node": limits.DRAWN_NODES, "state": limits.DRAWN_STATES}
 
 
 def can_draw(game: Game) -> bool:
-    return len(game.places.numbers) <= _MOST[game.places.noun]
+    return bool(game.program) or len(game.places.numbers) <= _MOST[game.places.noun]
 
 
 def draw(game: GameOrPath, *, heat: bool = False) -> str:
@@ -27,6 +28,12 @@ def draw(game: GameOrPath, *, heat: bool = False) -> str:
     if not can_draw(game := as_game(game)):
         problem = f"a picture holds {_MOST[game.places.noun]:,} places, and this game has more."
         raise InputError(game.file, "", problem, "Try `autotune export --to dot`.")
+    if game.program:
+        if heat:
+            raise InputError(
+                game.file, "--heat", "a game of rules has no squares.", "Leave it out."
+            )
+        return draw_rules(game)
     shades: dict[int, float] = {}
     caption = []
     if heat:

@@ -23,6 +23,7 @@ from autotune.games.game import Game
 from autotune.process.chain import Chain
 from autotune.process.seats import Purse
 from autotune.process.tallies import first_unreached
+from autotune.rules.positions import TooLarge
 from autotune.search.spaces.kernels import layout, neighbours
 from autotune.search.spaces.kernels.layout import EXIT, MOUTH, Part
 from autotune.search.spaces.layout import Varied, lay_out
@@ -33,20 +34,29 @@ from autotune.search.spaces.space import Coverage, Params
 from autotune.search.spaces.vary import Knob, turned
 
 _SHAPES_KEPT = 256
+# Positions of a candidate, where the designer's own game is too large to solve. Finding that out
+# again for each would take longer than playing it.
+_WORTH_A_TRY = 40_000
 _MENDS = 200  # steps away from an illegal candidate of one of Optuna's samplers
 _AMOUNT_SHARE = 0.3  # of those steps
 
 
 class GameSpace:
     def __init__(
-        self, base: Document, file: str, knobs: Sequence[Knob], place: Place, last: int
+        self,
+        base: Document,
+        file: str,
+        knobs: Sequence[Knob],
+        place: Place,
+        last: int,
+        is_played: bool = False,
     ) -> None:
         """`last` is the most squares that the board can have."""
         self.base, self.file, self.knobs, self.place = base, file, knobs, place
         self.parameters = [parameter for knob in knobs for parameter in knob.parameters]
         self.ranges = {parameter.name: parameter.options for parameter in self.parameters}
         self.kinds = [kind for kind in place.kinds for _ in range(kind.counts[-1])]
-        self._last = last
+        self._last, self.is_played = last, is_played
         self._columns = list(self._piece_columns(last))
         ranges = self.ranges | {n: r for piece in self._columns for n, r in piece.values()}
         self.distributions = {name: options.distribution() for name, options in ranges.items()}
@@ -61,7 +71,14 @@ class GameSpace:
         """With more steps in each range that was given none."""
         knobs = [replace(k, parameters=[p.finer(times) for p in k.parameters]) for k in self.knobs]
         kinds = [replace(kind, chances=kind.chances.finer(times)) for kind in self.place.kinds]
-        return GameSpace(self.base, self.file, knobs, replace(self.place, kinds=kinds), self._last)
+        return GameSpace(
+            self.base,
+            self.file,
+            knobs,
+            replace(self.place, kinds=kinds),
+            self._last,
+            self.is_played,
+        )
 
     @property
     def coverage(self) -> Coverage:
@@ -95,7 +112,7 @@ class GameSpace:
         """Whose places and players the metrics are about."""
         return self.shape(candidate.indices).game
 
-    def _template(self, indices: Sequence[int], reshaping: Sequence[bool]) -> Document:
+    def _document(self, indices: Sequence[int], reshaping: Sequence[bool]) -> Document:
         """A value that has a slot stays as the file has it."""
         each = zip(self.knobs, self._by_knob(indices), reshaping, strict=True)
         chosen = [(knob, values) for knob, values, reshapes in each if reshapes or not knob.in_file]
@@ -104,8 +121,8 @@ class GameSpace:
     def _find_reshaping(self) -> list[bool]:
         """By knob: whether the game has no slot for it."""
         try:
-            game = read_game(self._template(self.start, [False] * len(self.knobs)), self.file)
-            slots = game.write_tables([p.slot for p in self.parameters]).tables.slots
+            game = read_game(self._document(self.start, [False] * len(self.knobs)), self.file)
+            slots = game.template([p.slot for p in self.parameters]).slots
         except InputError:
             return [True] * len(self.knobs)
         reshaping = [
@@ -124,7 +141,7 @@ class GameSpace:
             reshaping = wider
 
     def _new_shape(self, indices: tuple[int, ...]) -> Shape:
-        document = self._template(indices, self._reshaping)
+        document = self._document(indices, self._reshaping)
         game = read_game(document, self.file)
         where = lay_out(
             self.place, self.parameters, self.reshaping, game.board, self._varied(document)
@@ -137,11 +154,11 @@ class GameSpace:
         spares = {
             id(kind): read_piece(game, kind.table, kind.settings(0, 0)) for kind in self.place.kinds
         }
-        written = game.write_tables(
-            [feed.slot for feed in feeds], [spares[id(k)] for k in self.kinds]
-        )
         # A candidate can have money where the file has none.
-        return Shape(replace(game, purse=game.purse or Purse()), written, where, feeds)
+        game = game if game.program else replace(game, purse=game.purse or Purse())
+        game = replace(game, most_positions=_WORTH_A_TRY) if self.is_played else game
+        template = game.template([feed.slot for feed in feeds], [spares[id(k)] for k in self.kinds])
+        return Shape(game, template, where, feeds)
 
     def _varied(self, document: Document) -> Varied:
         def squares(takes: int) -> list[int]:
@@ -175,12 +192,12 @@ class GameSpace:
     def draw(self, random: Random, from_own: bool = False) -> Candidate:
         """Raises InputError if the values drawn leave no room for the pieces."""
         drawn = [random.randrange(len(parameter.options)) for parameter in self.parameters]
-        indices = self.start if from_own else self._in_order(drawn)
+        indices = self.start if from_own else self.in_order(drawn)
         if any(parameter.takes for parameter in self.parameters):
             indices = self._kept_apart(indices, random)
         return self.fitted(indices, None, random)
 
-    def _in_order(self, indices: Sequence[int]) -> tuple[int, ...]:
+    def in_order(self, indices: Sequence[int]) -> tuple[int, ...]:
         runs: list[list[int]] = []
         for parameter, index in zip(self.parameters, indices, strict=True):
             runs += [] if parameter.follows else [[]]
@@ -299,7 +316,7 @@ class GameSpace:
             row["to"] = row["at"] + kind.species.direction * row.get("to", 0)
             pieces.append(Placed(**{"on": 1} | row))
         indices = [p.options.index_of(params[p.name]) for p in self.parameters]
-        return Candidate(self._in_order(indices), tuple(pieces))
+        return Candidate(self.in_order(indices), tuple(pieces))
 
     def from_params(self, params: Params) -> Candidate | None:
         random = Random(zlib.crc32(json.dumps(params, sort_keys=True).encode()))
@@ -307,7 +324,8 @@ class GameSpace:
         for _ in range(_MENDS):
             try:
                 candidate = self.fitted(candidate.indices, candidate.pieces, random)
-                self.chain(candidate)
+                with suppress(TooLarge):
+                    self.chain(candidate)
                 return candidate
             except InputError:
                 candidate = self.neighbour(candidate, random)
@@ -327,7 +345,7 @@ class GameSpace:
                 layouts = self._layouts(indices, most // math.prod(sizes))
                 if layouts is None:
                     return None
-                for pieces in layouts if indices == self._in_order(indices) else ():
+                for pieces in layouts if indices == self.in_order(indices) else ():
                     candidate = Candidate(indices, pieces)
                     found.setdefault((indices, *self._piece_words(candidate)), candidate)
         return list(found.values())

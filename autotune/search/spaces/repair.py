@@ -19,7 +19,7 @@ from autotune.formats import paths
 from autotune.games.board import Portal, Square
 from autotune.games.game import Game
 from autotune.games.tables import START_MONEY, SlotName
-from autotune.process.chain import Chain, chain_of
+from autotune.process.chain import Chain
 from autotune.process.tallies import first_unreached
 from autotune.search.spaces.layout import free_squares
 from autotune.search.spaces.ranges import wholes
@@ -57,9 +57,13 @@ class RepairSpace:
             section.fail("", "only a board can be repaired.", "Use [vary] for this game.")
         self.section, self._game, self.board = section, game, game.board
         self.max_changes = section.whole("max_changes", 3, 1, _MOST_CHANGES)
-        self.base = paths.editable(game.document)
-        paths.one_table_a_square(self.base)
-        self.base.setdefault("portal", [])
+        # The edits are made from the numbers, and leave the formulas that they don't touch.
+        self.base, self._written = (
+            paths.editable(game.worked_out.plain(game.document, keys)) for keys in (None, ["at"])
+        )
+        for document in (self.base, self._written):
+            paths.one_table_a_square(document)
+            document.setdefault("portal", [])
         self.locked = section.texts("lock")
         pieces = [f"portal.{portal['from']}" for portal in self.base["portal"]]
         pieces += [f"square.{square['at']}" for square in self.base["square"]] + ["money.start"]
@@ -81,7 +85,7 @@ class RepairSpace:
         options = wholes(0, len(self.edits)).distribution()
         self.distributions = {f"change_{i + 1}": options for i in range(self.max_changes)}
         spares = _SPARES * (self.max_changes if "add" in allowed else 0)
-        self._written = game.write_tables(list(self._slot_names(len(spares))), spares)
+        self._template = game.template(list(self._slot_names(len(spares))), spares)
 
     def _edits(self, allowed: Sequence[str]) -> Iterator[Edit]:
         """A kind that isn't allowed is never listed, since it could have a billion edits."""
@@ -186,8 +190,8 @@ class RepairSpace:
         return not any(self._claims(a) & self._claims(b) for a, b in combinations(edits, 2))
 
     def document(self, candidate: Edits) -> Document:
-        tables = {key: list(self.base[key]) for key in ("portal", "square")}
-        tables["money"] = [self.base.get("money")]
+        tables = {key: list(self._written[key]) for key in ("portal", "square")}
+        tables["money"] = [self._written.get("money")]
         for _, table, entry, values in (self.edits[i] for i in candidate):
             if entry is None:
                 tables[table].append(values)
@@ -197,7 +201,7 @@ class RepairSpace:
                 for key, value in values.items():
                     steps = tuple(key.split("."))
                     tables[table][entry] = paths.with_value(tables[table][entry], steps, value)
-        document = self.base | {key: list(filter(None, tables[key])) for key in tables}
+        document = self._written | {key: list(filter(None, tables[key])) for key in tables}
         document["money"] = tables["money"][0]
         return {key: value for key, value in document.items() if value not in (None, [])}
 
@@ -223,12 +227,11 @@ class RepairSpace:
 
     def chain(self, candidate: Edits) -> Chain:
         """Raises InputError unless the game is legal, and the pieces that moved can be reached."""
-        edits, game = [self.edits[number] for number in candidate], self._game
+        edits = [self.edits[number] for number in candidate]
         if self._reversed(edits) and not self._may_reverse:
             self.section.clash("allow", "a portal would turn round.", f'Add "{_REVERSE}".')
         values = (one for i, edit in enumerate(edits) for one in self._slot_values(edit, i))
-        written = self._written._replace(tables=self._written.tables.with_values(values))
-        played = chain_of(game.process(written, game.start))
+        played = self._template.chain(values)
         moved = [at for e in edits for key, at in (e.values or {}).items() if key in ("from", "at")]
         if (at := first_unreached(played, moved)) is not None:
             self.section.clash("", f"no pawn can reach {at}.", "Move the piece.")

@@ -13,9 +13,9 @@ import numpy as np
 from autotune.core.arrays import Ints
 from autotune.core.files import Value
 from autotune.core.records import column_of, width_of
-from autotune.games.game import Game, Written
+from autotune.games.game import Game, Template
 from autotune.games.tables import Exact, SlotName
-from autotune.process.chain import Chain, chain_of
+from autotune.process.chain import Chain
 from autotune.search.spaces.kernels.layout import Layout, Part
 from autotune.search.spaces.place import Kind
 from autotune.search.spaces.ranges import Range
@@ -77,7 +77,7 @@ def parameter_feed(row: int, parameter: Parameter) -> Feed:
 @dataclass(frozen=True, eq=False)
 class Shape:
     game: Game  # with none of the pieces, and values in its slots that may be no candidate's
-    written: Written
+    template: Template
     layout: Layout
     feeds: Sequence[Feed]
 
@@ -99,5 +99,4 @@ class Shape:
     def chain(self, candidate: Candidate) -> Chain:
         held = self.cells(candidate).tolist()
         values = ((feed.slot, feed.value(held[feed.cell])) for feed in self.feeds)
-        written = self.written._replace(tables=self.written.tables.with_values(values))
-        return chain_of(self.game.process(written, self.game.start))
+        return self.template.chain(values)

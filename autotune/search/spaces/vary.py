@@ -1,5 +1,6 @@
 """Read [vary]: values of the game file that the search may change."""
 
+import json
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -8,10 +9,11 @@ from functools import partial
 from itertools import accumulate, pairwise
 from typing import ClassVar
 
+from autotune.core import limits
 from autotune.core.chances import to_fraction
-from autotune.core.errors import Clash
+from autotune.core.errors import Clash, suggest
 from autotune.core.files import Document, Value
-from autotune.core.section import Section, shown
+from autotune.core.section import Section, WorkedOut, shown
 from autotune.core.words import listed, runs
 from autotune.formats import paths
 from autotune.formats.dice import read_die
@@ -107,16 +109,37 @@ class _Directions(Knob):
         return {",".join(runs(results, "-")): way for way, results in ways.items()}
 
 
+@dataclass(frozen=True, kw_only=True)
+class _Entries(Knob):
+    """A parameter for each entry of a list."""
+
+    entries: Sequence[Steps]
+    order: str
+
+    @property
+    def covers(self) -> str:
+        return f"each entry of {super().covers}" + f", {self.order}" * bool(self.order)
+
+    def value(self, document: Document, values: Sequence[Value]) -> Value:
+        whole = value_at(document, self.steps)
+        for entry, value in zip(self.entries, values, strict=True):
+            whole = with_value(whole, entry, value)
+        return whole
+
+    def words(self, document: Document) -> str:
+        return f"{self.path} = {json.dumps(value_at(document, self.steps), ensure_ascii=False)}"
+
+
 def entries(vary: Section, prefix: str = "") -> Iterator[tuple[str, Section, str]]:
     """Each path, with the table and key of its range. Unquoted, a path is tables within tables."""
     for key, value in vary.data.items():
-        if isinstance(value, dict) and value and not value.keys() & set(RANGE_KEYS):
+        if isinstance(value, dict) and value and not value.keys() & {*RANGE_KEYS, "order"}:
             yield from entries(vary.table(key), f"{prefix}{key}.")
         else:
             yield prefix + key, vary, key
 
 
-def read_vary(vary: Section, document: Document) -> list[Knob]:
+def read_vary(vary: Section, document: Document, formulas: WorkedOut | None = None) -> list[Knob]:
     """`document` is the editable game, and gains any tables that the paths need."""
     for path, _, _ in entries(vary):
         paths.prepare(document, path)
@@ -125,7 +148,7 @@ def read_vary(vary: Section, document: Document) -> list[Knob]:
         steps = paths.find(document, path, partial(table.fail, key))
         if steps[:2] == ("flowchart", "nodes") and len(steps) <= len(("flowchart", "nodes", "A")):
             table.choice(key, ["ranges"])
-            chart = Section(document, vary.file).table("flowchart")
+            chart = Section(document, vary.file, "", formulas).table("flowchart")
             names = [name for name in chart.table("nodes") if steps[2:] in ((), (name,))]
             if not names:
                 fix = f"It has {listed(chart.table('nodes'))}."
@@ -133,7 +156,11 @@ def read_vary(vary: Section, document: Document) -> list[Knob]:
             knobs += filter(None, (_die_ranges(chart, name) for name in names))
         elif steps == ("flower", "directions"):
             ways = Choices(DIRECTIONS) if table.value(key) == "any" else read_range(table, key)
-            knobs.append(_directions(Section(document, vary.file).table("flower"), path, ways))
+            knobs.append(
+                _directions(Section(document, vary.file, "", formulas).table("flower"), path, ways)
+            )
+        elif (lists := _lists_in(document, steps, table, key)) is not None:
+            knobs.append(_entries(document, path, steps, lists, table, key))
         else:
             fine = steps[-1] == "chance" or steps[-2:-1] == ("chances",)
             knobs.append(_knob(document, path, steps, read_range(table, key, fine)))
@@ -156,6 +183,56 @@ def _knob(document: Document, path: str, steps: Steps, options: Range) -> Knob:
     slot = paths.slot_name(document, steps)
     parameter = Parameter(path, options, slot, options.find(own), options.nearest(own), takes=takes)
     return Knob(path, steps, [parameter], in_file)
+
+
+def _lists_in(document: Document, steps: Steps, table: Section, key: str) -> list[Steps] | None:
+    """The entries of a list or a table in [numbers], unless the range gives whole lists to try."""
+    if steps[0] not in ("numbers", "counters") and steps[:2] != ("players", "counters"):
+        return None
+    known = value_at(document, steps[:-1])
+    if isinstance(known, dict) and steps[-1] not in known:
+        table.fail(key, f"the game has no `{steps[-1]}` there.", suggest(str(steps[-1]), known))
+    own, given = known[steps[-1]], table.value(key)
+    choices = given.get("choices") if isinstance(given, dict) else None
+    if not isinstance(own, list | dict) or (
+        isinstance(choices, list) and any(isinstance(c, list | dict) for c in choices)
+    ):
+        return None
+
+    def within(value: Value, at: Steps) -> list[Steps]:
+        if not isinstance(value, list | dict):
+            return [at]
+        parts = value.items() if isinstance(value, dict) else enumerate(value)
+        return [found for index, part in parts for found in within(part, (*at, index))]
+
+    if not 0 < len(found := within(own, ())) <= limits.PLACED_PIECES:
+        table.fail(
+            key, f"the list has {len(found):,} entries.", f"Vary from 1 to {limits.PLACED_PIECES}."
+        )
+    return found
+
+
+def _entries(
+    document: Document, path: str, steps: Steps, entries: list[Steps], table: Section, key: str
+) -> Knob:
+    given, order = table.value(key), ""
+    if isinstance(given, dict) and "order" in given:
+        order = table.table(key).choice("order", ("rising", "falling"))
+        table = Section(
+            {key: {k: v for k, v in given.items() if k != "order"}}, table.file, table.path
+        )
+    options, entries = read_range(table, key), entries[:: -1 if order == "falling" else 1]
+    if order and isinstance(options, Choices):
+        options = Choices(tuple(sorted(options.values, key=lambda value: to_fraction(value) or 0)))
+    parameters: list[Parameter] = []
+    for entry in entries:
+        own = value_at(document, (*steps, *entry))
+        name = ".".join([path, *(str(i + 1) if isinstance(i, int) else i for i in entry)])
+        mine, follows = options if order else options.with_own(own), bool(order and parameters)
+        start = max(mine.nearest(own), parameters[-1].start if follows else 0)
+        index = start if mine.find(own) == start else None
+        parameters.append(Parameter(name, mine, (*steps, *entry), index, start, follows=follows))
+    return _Entries(path, steps, parameters, entries=entries, order=order)
 
 
 def _finite_die(table: Section) -> Die:
@@ -186,7 +263,7 @@ def _die_ranges(chart: Section, name: str) -> Knob | None:
     node, path = chart.table("nodes").table(name), f"flowchart.nodes.{name}"
     if len(keys := [key for key in node if key not in NODE_KEYS]) < 2:
         return None
-    if any(map(is_chance, keys)):
+    if any(is_chance(node, key) for key in keys):
         node.fail(
             "",
             "`ranges` shares out a die, and this node has chances.",

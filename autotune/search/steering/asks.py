@@ -1,7 +1,8 @@
 """From the goals' formulas to what the compiled steering is to work out, and in which stage."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -37,8 +38,38 @@ class Asked(NamedTuple):
     guessed: Sequence[bool]  # by goal
 
 
-class _NoAnswer(Exception):
+class NoAnswer(Exception):
     """Only the solver can answer."""
+
+
+def operations_of(
+    formula: ask.Formula | Number, answer: Callable[[ask.Query], int | ask.Formula]
+) -> list[Operation]:
+    """`answer` gives the number of a query's ask, or another formula that comes to the same."""
+    match formula:
+        case ask.Combined(operator, operands):
+            if operator not in _CODES:
+                raise NoAnswer
+            before = [step for operand in operands for step in operations_of(operand, answer)]
+            return [*before, Operation(_CODES[operator])]
+        case ask.Rate(tally, per):
+            return operations_of(ask.Total(tally) / ask.Total(per), answer)
+        case ask.Query():
+            found = answer(formula)
+            return (
+                [Operation(score.ANSWER, found)]
+                if isinstance(found, int)
+                else operations_of(found, answer)
+            )
+    assert not isinstance(formula, ask.Formula)
+    return [Operation(score.NUMBER, number=float(formula))]
+
+
+def aim_of(
+    goal: Goal, first: int, count: int, stage: int, guessed: bool = False, whole: bool = False
+) -> Aim:
+    """Its formula is `count` operations, from `first` on."""
+    return Aim(first, first + count, stage, *_bounds(goal, guessed, whole))
 
 
 class Asker:
@@ -47,7 +78,10 @@ class Asker:
     ) -> None:
         """`blind` leaves every query to the solver."""
         self.purse, self.rows, self.has_ending = game.purse or Purse(), rows, has_ending
-        self.low_rank, self.blind = low_rank, blind or bool(self.purse.win_at)
+        self.low_rank, self.blind = (
+            low_rank,
+            blind or bool(self.purse.win_at or (game.board and game.board.rolls)),
+        )
         self.seats = game.players.count if game.players else 1
         self._wheres = [np.ones(game.places.numbers.stop, np.bool_)]
         self._asks: list[Ask] = []
@@ -58,15 +92,14 @@ class Asker:
         for goal, formula in zip(goals, formulas, strict=True):
             known = len(self._asks)
             try:
-                own = self._operations(formula, goal)
-            except _NoAnswer:
+                own = operations_of(formula, partial(self._answer, goal))
+            except NoAnswer:
                 own, self._asks[known:] = [], []
             asks = self._asks[known:]
             stage = max((one.stage for one in asks), default=QUICK) if own else EXACT
             guessed.append(any(by.PERCENTILE <= one.how <= by.SEAT_WINS for one in asks))
             whole = bool(own) and isinstance(formula, ask.Percentile | ask.MoneyFor)
-            low, high = _bounds(goal, guessed[-1], whole)
-            aims.append(Aim(len(operations), len(operations) + len(own), stage, low, high))
+            aims.append(aim_of(goal, len(operations), len(own), stage, guessed[-1], whole))
             operations += own
         order = sorted(range(len(self._asks)), key=lambda number: self._asks[number].how)
         for operation in operations:
@@ -79,24 +112,18 @@ class Asker:
             house, asks_in_order, table_of(Operation, operations), table_of(Aim, aims), guessed
         )
 
-    def _operations(self, formula: ask.Formula | Number, goal: Goal) -> list[Operation]:
+    def _answer(self, goal: Goal, query: ask.Query) -> int | ask.Formula:
         if self.blind:
-            raise _NoAnswer
-        match formula:
-            case ask.Combined(operator, operands):
-                before = [step for operand in operands for step in self._operations(operand, goal)]
-                return [*before, Operation(_CODES[operator])]
-            case ask.Rate(tally, per):
-                return self._operations(ask.Total(tally) / ask.Total(per), goal)
-            case ask.Query():
-                one = self._ask(formula, goal)
-                from_means = one.how <= by.ALL_USE
-                is_quick = from_means or (one.how <= by.LONG_RUN and not self.low_rank)
-                one.stage = QUICK if is_quick else FULL
-                self._asks.append(one)
-                return [Operation(score.ANSWER, len(self._asks) - 1)]
-        assert not isinstance(formula, ask.Formula)
-        return [Operation(score.NUMBER, number=float(formula))]
+            raise NoAnswer
+        if query in (ask.Total(ask.PAYOUT), ask.Variance(ask.PAYOUT)):
+            return (
+                0 - ask.Total(ask.COST) if isinstance(query, ask.Total) else ask.Variance(ask.COST)
+            )
+        one = self._ask(query, goal)
+        is_quick = one.how <= by.ALL_USE or (one.how <= by.LONG_RUN and not self.low_rank)
+        one.stage = QUICK if is_quick else FULL
+        self._asks.append(one)
+        return len(self._asks) - 1
 
     def _where(self, where: ask.Where | None) -> int:
         if where is None:
@@ -105,8 +132,8 @@ class Asker:
         return len(self._wheres) - 1
 
     def _of(self, how: int, tally: ask.Tally, count: int = 0, share: Number = 0) -> Ask:
-        if tally.name not in names.TALLIES:
-            raise _NoAnswer
+        if type(tally) is not ask.Tally or tally.name not in names.TALLIES:
+            raise NoAnswer
         return Ask(
             how, names.TALLIES.index(tally.name), self._where(tally.where), count, float(share)
         )
@@ -119,15 +146,15 @@ class Asker:
                 return Ask(by.ENDS_AT, where=self._where(where))
             case ask.LongRun(where):
                 return Ask(by.LONG_RUN, where=self._where(where))
-            case ask.Reaches(where):
+            case ask.Reaches(tuple(where)):
                 return Ask(by.REACHES, where=self._where(where))
-            case ask.Total(tally) if tally.name in names.PIECES:
+            case ask.Total(tally) if type(tally) is ask.Tally and tally.name in names.PIECES:
                 return Ask(by.ALL_USE, names.events_of(tally.name), self._where(tally.where))
             case ask.Total(tally):
                 return self._of(by.TOTAL_ON if tally.where else by.TOTAL, tally)
             case ask.TotalToFinish(tally):
                 return self._of(by.TOTAL_TO_FINISH, tally)
-            case ask.TotalUntil(tally, where) if not tally.where:
+            case ask.TotalUntil(tally, tuple(where)) if tally in (ask.MOVES, ask.COST):
                 return Ask(by.TOTAL_UNTIL, self._of(0, tally).tally, self._where(where))
             case ask.PieceUse(most, kind):
                 kinds = names.events_of(kind) if kind else names.ANY_PIECE
@@ -165,13 +192,13 @@ class Asker:
             case ask.PurseEnds(ending) if purse.forgives:
                 return Ask(by.ENDS, ending)
             case _ if not self.has_ending:
-                raise _NoAnswer
+                raise NoAnswer
             case ask.PurseEnds(ending):
                 return Ask(by.SOLVENT_FINISH if ending == Ending.FINISH else by.BANKRUPT)
             case ask.MoneyFor(share) if not purse.forgives:
                 return Ask(by.MONEY_FOR, share=float(share))
             case _ if purse.restarts:
-                raise _NoAnswer
+                raise NoAnswer
             case ask.PurseMoves():
                 return Ask(by.PURSE_MOVES, count=1)
             case ask.SeatWins(seat):
@@ -180,7 +207,7 @@ class Asker:
                 return Ask(by.ROUNDS, count=1)
             case ask.TableTotal("moves"):
                 return Ask(by.TABLE_MOVES, count=1)
-        raise _NoAnswer
+        raise NoAnswer
 
 
 def _bounds(goal: Goal, guessed: bool, whole: bool) -> tuple[float, float]:

@@ -8,6 +8,7 @@ import numpy as np
 from autotune.core.records import Row, Table, table_of
 from autotune.games.kernels.tables import Rules, arrange, share_out
 from autotune.games.kernels.unfold import unfold
+from autotune.games.pawn_game import PawnTemplate
 from autotune.games.tables import START_MONEY, Tables
 from autotune.metrics.goals import Goal
 from autotune.process import names
@@ -44,8 +45,13 @@ class Guide:
         formulas: Sequence[Formula],
         low_rank: bool = True,
     ) -> None:
-        self.shape, self.tables = shape, shape.written.tables
-        self._feeds, self._writes, self._numbers = _slot_tables(shape)
+        assert isinstance(shape.template, PawnTemplate)
+        self.shape, self.tables, self._start = (
+            shape,
+            shape.template.tables,
+            shape.template.game.start,
+        )
+        self._feeds, self._writes, self._numbers = _slot_tables(shape, self.tables)
         self.places, self.pieces = shape.game.places.numbers.stop, shape.layout.pieces
         only_pieces = all(f.slot[0] == "spare" or f.slot == START_MONEY for f in shape.feeds)
         # The update takes a trap for a fault, so it won't do for a goal that asks for one.
@@ -61,6 +67,7 @@ class Guide:
         self.asked = Asker(shape.game, self.rows, has_ending, low_rank, not draft).asked(
             goals, formulas
         )
+        self.guessed = self.asked.guessed
         hows = self.asked.asks["how"]
         self._extras = Extras(answers.MOVES_VARIANCE in hows, answers.UNREACHED in hows, 0, 0)
         bare = None
@@ -71,7 +78,7 @@ class Guide:
     def _rules(self) -> tuple[Tables, Rules]:
         tables = self.tables.copy()
         rules = tables.rules(np.zeros(len(tables.weights)))
-        rules.track["placed_on"] = self.shape.game.start
+        rules.track["placed_on"] = self._start
         return tables, rules
 
     def _unfolded(self, is_open: bool) -> Draft | None:
@@ -149,13 +156,15 @@ class Guide:
         )
 
 
-def _slot_tables(shape: Shape) -> tuple[Table[slots.Feed], Table[slots.Write], np.ndarray]:
+def _slot_tables(
+    shape: Shape, tables: Tables
+) -> tuple[Table[slots.Feed], Table[slots.Write], np.ndarray]:
     feeds: list[slots.Feed] = []
     writes: list[slots.Write] = []
     numbers: list[float] = []
     listed: dict[tuple[int, object], int] = {}
     for feed in shape.feeds:
-        slot, options = shape.written.tables.slots[feed.slot], feed.options
+        slot, options = tables.slots[feed.slot], feed.options
         row = slots.Feed(
             feed.cell,
             _NOT_HELD,

@@ -5,7 +5,7 @@ from contextlib import closing
 from itertools import count
 
 from autotune.core.clock import Clock
-from autotune.metrics.evaluator import Evaluation, Solving
+from autotune.metrics.evaluator import Evaluation
 from autotune.metrics.goals import goals_of
 from autotune.search.cluster import Cores
 from autotune.search.collection import Collection
@@ -32,7 +32,7 @@ class Annealing(Strategy[Candidate]):
         self.problem, self.space, self.clock, self.cores = problem, space, clock, cores
 
     def evaluate(self, candidate: Candidate) -> Evaluation:
-        return Solving(self.problem.pose).evaluate(candidate)
+        return self.problem.evaluate(candidate)
 
     def proposals(self, first_burst: int) -> Generator[Proposal[Candidate], None, None]:
         own = self.space.own()

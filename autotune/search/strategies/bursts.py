@@ -25,9 +25,10 @@ from autotune.search.spaces.game_space import GameSpace
 from autotune.search.spaces.shape import Candidate, Shape
 from autotune.search.steering.guide import Guide
 from autotune.search.steering.kernels.score import EXACT, FULL, QUICK
+from autotune.search.steering.rules_guide import RulesGuide
 from autotune.search.strategies.kernels.anneal import Plan
 from autotune.search.strategies.strategy import Proposal
-from autotune.search.strategies.walker import Walker
+from autotune.search.strategies.walker import AnyGuide, Walker
 
 
 class Cooling(NamedTuple):
@@ -79,10 +80,11 @@ class Bursts:
         self.problem, self.space, self.goals = problem, space, goals_of(problem.objective)
         self._guides, self._building = lru_cache(maxsize=4)(self._new_guide), threading.Lock()
 
-    def _new_guide(self, shape: Shape) -> Guide:
-        return Guide(shape, self.goals, [m.formula for m in self.problem.metrics_on(shape.game)])
+    def _new_guide(self, shape: Shape) -> AnyGuide:
+        kind = RulesGuide if shape.game.program else Guide
+        return kind(shape, self.goals, [m.formula for m in self.problem.metrics_on(shape.game)])
 
-    def guide(self, candidate: Candidate) -> Guide:
+    def guide(self, candidate: Candidate) -> AnyGuide:
         with self._building:
             return self._guides(self.space.shape(candidate.indices))
 
@@ -99,7 +101,7 @@ class Bursts:
 
 class _Burst:
     def __init__(
-        self, bursts: Bursts, guide: Guide, order: Order, random: Random, clock: Clock
+        self, bursts: Bursts, guide: AnyGuide, order: Order, random: Random, clock: Clock
     ) -> None:
         self.problem, self.space, self.goals = bursts.problem, bursts.space, bursts.goals
         self.guide, self.order, self.clock = guide, order, clock
@@ -128,7 +130,7 @@ class _Burst:
         ]
 
     def run(self, candidate: Candidate) -> Proposal[Candidate] | None:
-        stages, guessed = self.aims["stage"], np.array(self.guide.asked.guessed)
+        stages, guessed = self.aims["stage"], np.array(self.guide.guessed)
         leeway = self.guide.shape.layout.leeway
         movable = (leeway["amounts"] > 1) | (np.arange(len(leeway)) < self.guide.pieces)
         steered = bool((stages < EXACT).any() and (movable & (leeway["reshapes"] == 0)).any())

@@ -8,12 +8,13 @@ from typing import Any
 from autotune.core.clock import Clock, OutOfTime
 from autotune.search.cluster import Cores
 from autotune.search.collection import Collection
-from autotune.search.game_problem import GameProblem
+from autotune.search.game_problem import GameProblem, is_dear
 from autotune.search.model_problem import ModelProblem
 from autotune.search.problem import Problem
 from autotune.search.spaces.game_space import GameSpace
 from autotune.search.spaces.repair import RepairSpace
 from autotune.search.strategies.annealing import Annealing
+from autotune.search.strategies.fitting import Fitting
 from autotune.search.strategies.in_full import Listing, Repairing
 from autotune.search.strategies.racing import Racing, rehearse, workers_for
 from autotune.search.strategies.refining import Refining
@@ -24,6 +25,7 @@ AnyProblem = Problem[Any]  # whatever its candidates are; its strategy has the s
 Begin = Callable[[Collection, Clock], Strategy[Any]]
 # A space is listed in full if that takes a few seconds: boards times squares is within the first.
 _LISTED_SQUARES, _FEWEST_LISTED, _MOST_LISTED = 200_000, 20, 5_000
+_RULES_COST = 100  # squares, that a game of rules costs besides its positions
 
 
 @contextmanager
@@ -35,7 +37,7 @@ def prepared(problem: AnyProblem, cores: Cores) -> Iterator[Begin]:
             yield lambda collection, clock: Racing(problem, collection, clock, workers)
     else:
         assert isinstance(problem, GameProblem)
-        warm_up()
+        warm_up(bool(problem.game.program))
         yield partial(_refined, problem, cores)
 
 
@@ -57,7 +59,12 @@ def _for_a_game(
     if isinstance(space, RepairSpace):
         return Repairing(problem, space, collection, clock)
     assert isinstance(space, GameSpace)
-    most = _LISTED_SQUARES // len(problem.game.places.numbers)
+    if is_dear(problem) and not space.kinds:
+        return Fitting(problem, space, collection, clock)
+    game = problem.game
+    most = _LISTED_SQUARES // (
+        _RULES_COST + game.chain.size if game.program else len(game.places.numbers)
+    )
     with suppress(OutOfTime):
         if (every := space.listed(min(max(most, _FEWEST_LISTED), _MOST_LISTED))) is not None:
             return Listing(problem, every, collection, clock)

@@ -10,7 +10,7 @@ import numpy as np
 from autotune.core.arrays import Floats
 from autotune.core.clock import Clock
 from autotune.core.estimate import Basis
-from autotune.metrics.evaluator import Evaluation, Solving
+from autotune.metrics.evaluator import Evaluation
 from autotune.metrics.goals import Verdict, goals_of, pushed
 from autotune.search.collection import Collection
 from autotune.search.game_problem import GameProblem
@@ -33,7 +33,7 @@ class _Scored(NamedTuple):
     verdict: Verdict
 
 
-class _InFull(Strategy[Candidate]):
+class InFull(Strategy[Candidate]):
     """Scores each candidate once, and then hands over the ones that are worth a trial."""
 
     def __init__(
@@ -44,7 +44,7 @@ class _InFull(Strategy[Candidate]):
         self.scored: dict[Candidate, _Scored] = {}
 
     def evaluate(self, candidate: Candidate) -> Evaluation:
-        return Solving(self.problem.pose).evaluate(candidate)
+        return self.problem.evaluate(candidate)
 
     def reason_to_stop(self) -> Stop | None:
         return None if pushed(self.problem.objective) else super().reason_to_stop()
@@ -130,7 +130,7 @@ class _InFull(Strategy[Candidate]):
                 handed += 1
 
 
-class Listing(_InFull[Candidate]):
+class Listing(InFull[Candidate]):
     def __init__(
         self,
         problem: GameProblem[Candidate],
@@ -158,7 +158,7 @@ class Listing(_InFull[Candidate]):
         return all(0 in seen or len(seen) > 1 for seen in sides)
 
 
-class Repairing(_InFull[Edits]):
+class Repairing(InFull[Edits]):
     def __init__(
         self, problem: GameProblem[Edits], space: RepairSpace, collection: Collection, clock: Clock
     ) -> None:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
@@ -13,9 +13,8 @@ from autotune.core.random import Seed, new_seed
 from autotune.core.records import table_of, table_over
 from autotune.metrics.evaluator import Evaluation
 from autotune.search.spaces.kernels.layout import Part
-from autotune.search.spaces.shape import Candidate
-from autotune.search.steering.guide import Guide
-from autotune.search.steering.kernels.score import EXACT, FULL, QUICK
+from autotune.search.spaces.shape import Candidate, Shape
+from autotune.search.steering.kernels.score import EXACT, FULL, QUICK, Scoring
 from autotune.search.strategies.kernels import anneal
 from autotune.search.strategies.kernels.anneal import Plan, Progress, Walk
 from autotune.search.strategies.kernels.partners import new_notes
@@ -27,6 +26,21 @@ _NEVER = np.zeros(1, np.bool_)
 Exact = Callable[[Candidate], Sequence[float] | None]
 
 
+class AnyGuide(Protocol):
+    """A board's, or that of a game of rules."""
+
+    @property
+    def shape(self) -> Shape: ...
+    @property
+    def pieces(self) -> int: ...
+    @property
+    def guessed(self) -> Sequence[bool]:
+        """By goal."""
+
+    def steering(self) -> Scoring: ...
+    def with_more_room(self, steering: Any) -> Scoring | None: ...
+
+
 class Walked(NamedTuple):
     best: Candidate
     miss: float
@@ -35,7 +49,7 @@ class Walked(NamedTuple):
 class Walker:
     """One thread's walks. It is also the Evaluator of rough figures."""
 
-    def __init__(self, guide: Guide, names: Sequence[str], seed: Seed | None = None) -> None:
+    def __init__(self, guide: AnyGuide, names: Sequence[str], seed: Seed | None = None) -> None:
         self.guide, self.names, self.steering = guide, names, guide.steering()
         self.seed, self.scored = new_seed(0) if seed is None else seed, 0
         self._notes = new_notes(_NOTES, len(self.steering.aims))

@@ -14,12 +14,15 @@ from autotune.core.cores import usable_cores
 from autotune.core.jit import cache_folder
 from autotune.formats.load import read_game
 from autotune.metrics.analysis import analyze
+from autotune.process.queries import MOVES, Total
 from autotune.process.seats import Purse
 from autotune.search.game_problem import GameProblem, read_problem
 from autotune.search.spaces.game_space import GameSpace
 from autotune.search.spaces.shape import Candidate
 from autotune.search.strategies.bursts import Bursts, Order
 from autotune.simulator.play import play_alone, play_table
+from autotune.simulator.playing import Playing
+from autotune.solver.passage import Passage
 
 _COMPLETE = "complete"  # a file in the cache, once every kernel is there
 _GAME = {
@@ -29,40 +32,62 @@ _GAME = {
     "players": {"count": 2},
 }
 _GOALS = {"moves_percentile.50": {"min": 1}, "bankrupt": {"max": 1}, "rounds": {"min": 1}}
+_RULES = {
+    "numbers": {"sides": 2},
+    "counters": {"n": 0},
+    "rules": {"turn": "n += roll(sides)\ntally('t', n)\nif n > 2: win()"},
+}
+_RULES_GOAL = {"goals": {"turns": {"min": 1}}, "vary": {"numbers.sides": [2, 3]}}
 
 
 @cache
-def warm_up() -> None:
-    folder = cache_folder()
-    first_time = folder and not (folder / _COMPLETE).exists()
-    with _helper() if first_time and usable_cores() > 1 else nullcontext():
-        goal = {"goals": _GOALS, "place": {"holes": 1}}
-        problem = cast(GameProblem[Candidate], read_problem(goal, "", read_game(_GAME, "")))
+def warm_up(for_rules: bool = False) -> None:
+    """The kernels for games of rules are apart, so that a board never waits for them."""
+    folder, mark = cache_folder(), _COMPLETE + " for rules" * for_rules
+    first_time = folder and not (folder / mark).exists()
+    with _helper(for_rules) if first_time and usable_cores() > 1 else nullcontext():
+        game, goal = (
+            (_RULES, _RULES_GOAL)
+            if for_rules
+            else (_GAME, {"goals": _GOALS, "place": {"holes": 1}})
+        )
+        problem = cast(GameProblem[Candidate], read_problem(goal, "", read_game(game, "")))
         space = cast(GameSpace, problem.space)
         Bursts(problem, space).burst(Order(0, 0), Clock(0))
-        analyze(read_game(_GAME | {"money": {}}, ""), ["rounds"])
+        if not for_rules:
+            analyze(read_game(_GAME | {"money": {}}, ""), ["rounds"])
         if folder and first_time:  # so that no later command compiles
             space.neighbour(space.draw(Random(0)), Random(0))
-            _solve_and_play()
-            (folder / _COMPLETE).touch()
+            _solve_and_play_rules() if for_rules else _solve_and_play()
+            (folder / mark).touch()
+
+
+def _solve_and_play_rules() -> None:
+    game = read_game(_RULES, "")
+    analyze(game, ["final.n", "moves_min", "turns_percentile.50", "total_percentile.t.50"])
+    rules = game.chain.routes.playable
+    assert rules
+    Playing(rules, 2).answer(Total(MOVES))
+    Passage(game.chain).system.warm_up()
 
 
 def _solve_and_play() -> None:
     game = read_game(_GAME, "")
     analyze(game, [*_GOALS, "lead_changes", "cost_percentile.50"])
+    Passage(game.chain).system.warm_up()
     play_alone(game.chain, 1, 0, 1)
     play_table(game.chain, Purse(), 2, 1, 0, 1)
 
 
 @contextmanager
-def _helper() -> Iterator[None]:
+def _helper(for_rules: bool) -> Iterator[None]:
     """Another process fills the cache with the solver's kernels, while this compiles the search's.
 
     Whatever it fails to do, or has not done in time, is done here.
     """
     path = {"PYTHONPATH": os.pathsep.join(sys.path)}
     with subprocess.Popen(
-        [sys.executable, "-P", "-m", __name__],
+        [sys.executable, "-P", "-m", __name__, *["rules"] * for_rules],
         env=os.environ | path,
         stdin=subprocess.DEVNULL,
         stdout=subprocess.DEVNULL,
@@ -75,4 +100,4 @@ def _helper() -> Iterator[None]:
 
 
 if __name__ == "__main__":
-    _solve_and_play()
+    _solve_and_play_rules() if sys.argv[1:] else _solve_and_play()

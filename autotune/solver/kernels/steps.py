@@ -43,6 +43,25 @@ def advance(
 
 
 @hot
+def settle(
+    first: Ints, target: Ints, chance: Numbers, free: Ints, mass: Numbers, left: float, rounds: int
+) -> bool:
+    """Move the mass off the `free` states, until only so much is `left`. False if it never is."""
+    for _ in range(rounds):
+        for index in range(len(free)):
+            state = free[index]
+            here, mass[state] = mass[state], 0
+            for row in range(first[state], first[state + 1] if here else 0):
+                mass[target[row]] += here * chance[row]
+        remaining = 0 * mass[0]
+        for index in range(len(free)):
+            remaining += mass[free[index]]
+        if remaining <= left:
+            return True
+    return False
+
+
+@hot
 def find_leaders(standings: Ints, leaders: Ints) -> None:
     for row in range(len(leaders)):
         leaders[row] = sole_leader(standings[row], OUT_OF_THE_RACE)

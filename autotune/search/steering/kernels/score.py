@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from typing import Protocol
 
 from autotune.core.arrays import Floats, Ints
 from autotune.core.bundles import Bundle
@@ -55,6 +56,25 @@ class Status:
     unused: int = 0  # placed pieces that never act
 
 
+class Answered(Protocol):
+    answer: float
+
+
+class Scoring(Protocol):
+    """What the steering of every kind of game has."""
+
+    @property
+    def asks(self) -> Table[Answered]: ...
+    @property
+    def operations(self) -> Table[Operation]: ...
+    @property
+    def stack(self) -> Floats: ...
+    @property
+    def aims(self) -> Table[Aim]: ...
+    @property
+    def status(self) -> Table[Status]: ...
+
+
 @dataclass(frozen=True, eq=False)
 class Steering(Bundle):
     slots: Slots
@@ -72,7 +92,7 @@ class Steering(Bundle):
 
 
 @inline
-def _value(steering: Steering, aim: Aim) -> float:
+def _value(steering: Scoring, aim: Aim) -> float:
     stack, top = steering.stack, -1
     for number in range(aim.first, aim.end):
         operation = steering.operations[number]
@@ -95,6 +115,15 @@ def _value(steering: Steering, aim: Aim) -> float:
                 else a / b
             )
     return float(stack[0])
+
+
+@inline
+def set_values(steering: Scoring, stage: int) -> None:
+    """Of one stage's aims, from the answers to the asks."""
+    for number in range(len(steering.aims)):
+        aim = steering.aims[number]
+        if aim.stage == stage:
+            aim.value = _value(steering, aim) + aim.correction
 
 
 @inline
@@ -136,10 +165,7 @@ def find_figures(steering: Steering, candidate: Ints, stage: int) -> int:
             ask.answer = quick_answer(ask, steering.house, means, draft)
         elif ask.stage == stage:
             ask.answer = full_answer(ask, steering.house, rules, steering.full, means)
-    for number in range(len(steering.aims)):
-        aim = steering.aims[number]
-        if aim.stage == stage:
-            aim.value = _value(steering, aim) + aim.correction
+    set_values(steering, stage)
     return DONE
 
 

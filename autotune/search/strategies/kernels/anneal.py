@@ -9,18 +9,18 @@ import math
 from dataclasses import dataclass
 
 from autotune.core.arrays import Flags, Floats, Ints
-from autotune.core.bundles import Bundle
+from autotune.core.bundles import Bundle, by_bundle
 from autotune.core.jit import hot
 from autotune.core.random import Seed, uniform
 from autotune.core.records import Table
 from autotune.process.kernels.draft import DONE, NO_ROOM
 from autotune.search.spaces.kernels.layout import Layout, Part
 from autotune.search.spaces.kernels.neighbours import copy, step
+from autotune.search.steering.kernels import rules, score
 from autotune.search.steering.kernels.score import (
     EXACT,
     QUICK,
-    Steering,
-    find_figures,
+    Scoring,
     miss_and_push,
 )
 from autotune.search.strategies.kernels.partners import NO_NOTE, Notes, add_partner, note_step
@@ -29,6 +29,9 @@ from autotune.search.strategies.kernels.partners import NO_NOTE, Notes, add_part
 STEPPING, OVER, WANTS_ROOM, WANTS_EXACT, GOT_EXACT, REFUSED = range(6)
 _MOST_PARTNERS = 3  # that one step may take on, one after another; a fourth gains nothing
 _PROMISE = 1.5  # times the present miss, which a partner must be foreseen to stay below
+find_figures = by_bundle(
+    {score.Steering: score.find_figures, rules.RulesSteering: rules.find_figures}
+)
 
 
 @dataclass
@@ -76,7 +79,7 @@ class Walk(Bundle):
 
 
 @hot
-def anneal(walk: Walk, steering: Steering, stop: Flags) -> int:
+def anneal(walk: Walk, steering: Scoring, stop: Flags) -> int:
     """Walk on from `walk.new`, and keep the best in `walk.best`. Gives the state that it is in."""
     plan, at, aims, notes = walk.plan[0], walk.progress[0], steering.aims, walk.notes
     while True:

@@ -1,0 +1,72 @@
+"""A game in which a pawn goes from place to place: a board, a flowchart, a flower or a matrix."""
+
+from abc import abstractmethod
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+
+from autotune.core.errors import Clash, InputError
+from autotune.core.section import shown
+from autotune.games.board import Portal, Square
+from autotune.games.game import Game, find_places
+from autotune.games.kernels.tables import Track
+from autotune.games.tables import Exact, SlotName, Tables
+from autotune.process.chain import Chain
+from autotune.process.pawn_chain import chain_of
+from autotune.process.process import Narrator, Process
+
+
+@dataclass(frozen=True, eq=False)
+class PawnTemplate:
+    game: "PawnGame"
+    tables: Tables
+    narrator: Narrator
+
+    @property
+    def slots(self) -> Collection[SlotName]:
+        return self.tables.slots
+
+    def chain(self, values: Iterable[tuple[SlotName, Exact]], start: int | None = None) -> Chain:
+        tables = self.tables.with_values(values)
+        return chain_of(self._process(tables, self.game.start if start is None else start))
+
+    def _process(self, tables: Tables, start: int) -> Process:
+        """Apply the rules, for a pawn that is put on the place `start`. It uses the tables up."""
+        game, track, purse = self.game, tables.table(Track), self.game.purse
+        track["placed_on"] = start
+        if purse and purse.start is not None:
+            money = int(track["start_money"][0])
+            if purse.win_at and money >= purse.win_at:
+                raise Clash(game.file, "money.win_at", "the player starts with it.", "Raise it.")
+            if money < purse.reserve:
+                raise Clash(game.file, "money.start", "the player starts broke.", "Raise it.")
+            purse = purse.spendable(money)
+        draft, odds = tables.unfolded()
+        return Process(
+            file=game.file,
+            draft=draft,
+            odds=odds,
+            places=game.places,
+            narrator=self.narrator,
+            purse=purse,
+            players=game.players,
+            rolls=game.board.rolls if game.board else None,
+        )
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class PawnGame(Game):
+    start: int
+
+    @abstractmethod
+    def template(
+        self, wanted: Collection[SlotName] = (), spares: Sequence[Portal | Square] = ()
+    ) -> PawnTemplate: ...
+
+    def chain_from(self, start: str | int | None) -> Chain:
+        if start is None:
+            return self.chain
+        found = find_places(self.places, str(start), self.file, "--start")
+        if len(found) > 1:
+            problem = f"{shown(str(start))} stands for {self.places.describe(found)}."
+            raise InputError(self.file, "--start", problem, "Give one of them.")
+        return self.template().chain((), found[0])

@@ -1,0 +1,211 @@
+"""What a metric or a table needs of a game, and what follows the dot in its name."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Literal, NamedTuple, NoReturn
+
+from autotune.core import limits
+from autotune.core.chances import to_fraction
+from autotune.core.errors import InputError, nearest, suggest
+from autotune.core.section import shown
+from autotune.games.game import Game, find_places
+from autotune.process.queries import PAYOUT, Counter, Named, Tally, Target
+
+Argument = Literal[
+    "",
+    "percent",
+    "moves",
+    "seat",
+    "place",
+    "mouth",
+    "tally",
+    "tally and percent",
+    "target",
+    "counter",
+]
+Need = Literal[
+    "",
+    "money",
+    "purse",
+    "players",
+    "seconds",
+    "race",
+    "board",
+    "portals",
+    "pieces",
+    "pawn",
+    "solo",
+    "counters",
+]
+Given = Target | Counter | Fraction | int
+
+_MOST_MOVES = 10**18
+_EXAMPLES = {"percent": "90", "moves": "50", "place": "1", "mouth": "4", "seat": "2", "target": "1"}
+_EXAMPLES |= {"tally": "gems", "tally and percent": "gems.90", "counter": "score"}
+_LACKS = {
+    "money": ("the game has no money.", "Add [money] to the game"),
+    "purse": ("the game has no starting money.", "Add `start` to the game's [money]"),
+    "players": ("the game has no players.", "Add [players] with `count` to the game"),
+    "seconds": ("the game has no pace.", "Add `count` and `seconds_per_move` under [players]"),
+    "race": ("the game has no pawns that race.", "Use it on a board with [players]"),
+    "board": ("the game has no squares.", "Use it on a board"),
+    "portals": ("the game has no portals.", "Add one"),
+    "pieces": ("the game has no pieces.", "Add one"),
+    "pawn": ("a game of rules has no squares or nodes.", "Count it with a tally"),
+    "solo": ("the game has several players.", "Use `seat_wins.1`"),
+    "counters": ("the game has no counters.", "Use it on a game of [rules] with [counters]"),
+}
+
+
+@dataclass(frozen=True)
+class Signature:
+    """What a metric or a table takes as its argument, and needs of a game."""
+
+    argument: Argument = ""
+    needs: Need = ""
+
+    @property
+    def takes_a_name(self) -> bool:
+        return self.argument not in ("", "percent", "moves", "seat")
+
+
+def has(game: Game, need: Need) -> bool:
+    match need:
+        case "money":
+            return game.purse is not None
+        case "purse":
+            return game.purse is not None and game.purse.start is not None
+        case "players":
+            return game.players is not None
+        case "seconds":
+            return game.players is not None and game.players.seconds_per_move is not None
+        case "race":
+            return game.players is not None and not game.program
+        case "board":
+            return game.board is not None
+        case "portals":
+            return bool(game.board and game.board.portals)
+        case "pieces":
+            return bool(game.board and game.board.pieces)
+        case "pawn":
+            return not game.program
+        case "solo":
+            return not game.program or game.program.players == 1
+        case "counters":
+            return bool(game.program and game.program.counters)
+    return True
+
+
+def tallies_of(game: Game) -> dict[str, Tally]:
+    own: dict[str, Tally] = {name: Named(name) for name in game.tallies}
+    return ({PAYOUT.name: PAYOUT} if game.purse else {}) | own
+
+
+def arguments_of(
+    signature: Signature, name: str, game: Game, file: str, key: str, strict: bool = True
+) -> list[Given]:
+    stem, dot, given = name.partition(".")
+    need, kind = signature.needs, signature.argument
+    reader = _Reader(game, file, key, f"Write, say, `{stem}.{_EXAMPLES.get(kind)}`.")
+    if (strict or need not in ("portals", "pieces")) and not has(game, need):
+        problem, fix = _LACKS[need]
+        if game.program and need in ("money", "purse"):
+            fix = "Keep the money as a tally or a counter"
+        reader.refuse(problem, f"{fix}, or remove `{name}`.")
+    if dot and not kind:
+        reader.refuse(f"`{stem}` takes no argument.", f"Write `{stem}`.")
+    if kind and not given:
+        reader.refuse(f"`{stem}` needs an argument.")
+    match kind:
+        case "":
+            return []
+        case "place" | "mouth":
+            return [reader.places(given, kind == "mouth" and strict)]
+        case "target":
+            return [reader.target(given)]
+        case "tally":
+            return [reader.tally(given)]
+        case "tally and percent":
+            known = [one for one in tallies_of(game) if given.startswith(f"{one}.")]
+            tally = reader.tally(max(known, key=len, default=given.partition(".")[0]))
+            return [tally, reader.share(given[len(tally.name) + 1 :])]
+        case "counter":
+            return [reader.counter(given)]
+        case "percent":
+            return [reader.share(given)]
+    seats = game.players.count if game.players else 1
+    return [reader.whole(given, *((1, seats) if kind == "seat" else (0, _MOST_MOVES)))]
+
+
+class _Reader(NamedTuple):
+    game: Game
+    file: str
+    key: str
+    example: str
+
+    def refuse(self, problem: str, fix: str = "") -> NoReturn:
+        raise InputError(self.file, self.key, problem, fix or self.example)
+
+    def share(self, given: str) -> Fraction:
+        number = to_fraction(given.removesuffix("%"))
+        if number is None or not 0 < number <= 100:
+            self.refuse(f"{shown(given)} is not a percentage above 0 and up to 100.")
+        return number / 100
+
+    def whole(self, given: str, low: int, high: int) -> int:
+        number = to_fraction(given)
+        if number is None or number.denominator != 1 or not low <= number <= high:
+            self.refuse(f"{shown(given)} is not a whole number from {low} to {high:,}.")
+        return int(number)
+
+    def places(self, given: str, of_a_mouth: bool = False) -> tuple[int, ...]:
+        places = tuple(find_places(self.game.places, given, self.file, self.key))
+        mouths = list(self.game.board.portals) if self.game.board else []
+        if of_a_mouth and not set(places) & set(mouths):
+            self.refuse(f"no portal starts on {given}.", suggest(given, map(str, mouths)))
+        return places
+
+    def tally(self, given: str) -> Tally:
+        if given not in (known := tallies_of(self.game)):
+            how = (
+                f'Add tally("{given}") to the turn.'
+                if self.game.program
+                else "Give a card or a square that `name`."
+            )
+            if self.game.program and given in self.game.program.counters:
+                known, how = {}, f"That is a counter: write `final.{given}`."
+            self.refuse(
+                f"the game has no tally {shown(given)}.", suggest(given, known) if known else how
+            )
+        return known[given]
+
+    def target(self, given: str) -> Target:
+        """A square that has a name is got to, whether it acts or not."""
+        game, known = self.game, tallies_of(self.game)
+        if given in known and (game.program or not game.places.find(given)):
+            return known[given]
+        if not game.places.find(given) and (game.program or nearest(given, known)):
+            names = [*known, *game.places.labels[game.places.numbers.start :], *game.places.groups]
+            self.refuse(
+                f"the game has no tally or {game.places.noun} {shown(given)}.",
+                suggest(given, names),
+            )
+        return self.places(given)
+
+    def counter(self, given: str) -> Counter:
+        """After its name may come a seat, if each player has one, and then an entry."""
+        program, (name, *parts) = self.game.program, given.split(".")
+        assert program
+        if name not in program.counters:
+            fix = (
+                f"That is a tally: write `total.{name}`."
+                if name in program.tallies
+                else suggest(name, program.counters)
+            )
+            self.refuse(f"the game has no counter {shown(name)}.", fix)
+        seat = (
+            self.whole(parts.pop(0), 1, program.players)
+            if parts and program.counters[name].is_own
+            else None
+        )
+        return Counter(name, seat, self.whole(".".join(parts), 1, limits.LIST) if parts else None)

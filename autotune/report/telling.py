@@ -1,0 +1,145 @@
+"""One game, told move by move."""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import cast
+
+import numpy as np
+
+from autotune.core.random import new_seed
+from autotune.games.game import Game
+from autotune.metrics.evaluator import answers_of
+from autotune.process import names
+from autotune.process.names import Ending
+from autotune.process.pawn_chain import PawnRoutes
+from autotune.process.seats import is_bankrupt, settle
+from autotune.rules.faults import counters_in, instruction_at, written
+from autotune.rules.kernels import codes
+from autotune.rules.kernels.codes import Machine
+from autotune.rules.positions import Playable
+from autotune.rules.program import Program
+from autotune.simulator.dealer import Dealer
+from autotune.simulator.play import walk
+from autotune.solver.solution import Solution
+
+_LINES_A_MOVE = 20  # so that turns and choices with no draw come to an end too
+
+
+def tell(game: Game, seed: int, most: int) -> Iterator[str]:
+    answers = answers_of(game)
+    if not isinstance(answers, Solution):
+        return _of_rules(answers.rules, seed, most)
+    rules = answers.rules.routes.playable
+    return _of_rules(rules, seed, most) if rules else _of_a_pawn(answers, seed, most)
+
+
+def _tallied(program: Program, machine: Machine) -> list[str]:
+    sums: dict[str, float] = {}
+    for what, top, bottom in np.asarray(machine.log)[: machine.state["logged"][0]].tolist():
+        if what >= 0:
+            amount = cast(float, program.value(machine, top, bottom))
+            sums[program.labels[what]] = sums.get(program.labels[what], 0) + amount
+    return [f"{name} {'+' * (amount >= 0)}{written(amount)}" for name, amount in sums.items()]
+
+
+def _ending(program: Program, machine: Machine) -> str:
+    over, seat = instruction_at(program, machine), int(machine.cells["top"][codes.SEAT])
+    name, (who, kind) = (
+        program.value_in(machine, over.a),
+        np.asarray(machine.cells)[over.b].tolist(),
+    )
+    outcome = "the player loses" if who else "nobody wins"
+    if kind == codes.IS_PLAYER:
+        winner = (seat - 1 + who) % program.players + 1
+        outcome = f"seat {winner} wins" if program.players > 1 else "the player wins"
+    return f"The game is over{f' ({name})' * (name not in ('win', 'lose', 'end'))}: {outcome}."
+
+
+def _of_rules(rules: Playable, seed: int, most: int) -> Iterator[str]:
+    dealer, program, turn, moves, begins = Dealer(rules, seed), rules.program, 0, 0, True
+    machine = dealer.machine
+    before, seat = counters_in(program, machine), 1
+    if before:
+        yield (
+            "Start with "
+            + ", ".join(f"{name} = {written(value)}" for name, value in before.items())
+            + "."
+        )
+    for stretch in islice(dealer.stretches(new_seed(seed)), _LINES_A_MOVE * most):
+        if begins:
+            turn += 1
+            yield f"Turn {turn}" + f", seat {seat}" * (program.players > 1)
+        now, moves = counters_in(program, machine), moves + stretch.is_move
+        events = [
+            f"{name} {written(before[name])} -> {written(value)}"
+            for name, value in now.items()
+            if value != before[name]
+        ]
+        events = [
+            *filter(None, [stretch.draw]),
+            *_choices(program, machine, bool(stretch.draw) and not stretch.is_move),
+            *events,
+            *_tallied(program, machine),
+        ]
+        if events:
+            yield f"  {f'{moves}. ' * stretch.is_move}{'; '.join(events)}"
+        before, begins, seat = (
+            now,
+            stretch.stop == codes.NEXT_SEAT,
+            int(machine.cells["top"][codes.SEAT]),
+        )
+        if stretch.stop == codes.OVER:
+            yield _ending(program, machine)
+            return
+        if moves == most:
+            break
+    yield f"The game goes on after {moves} moves (--moves)."
+
+
+def _choices(program: Program, machine: Machine, first_is_told: bool) -> list[str]:
+    """Those that a style has made on the way."""
+    log = np.asarray(machine.log)[: machine.state["logged"][0]].tolist()
+    made = [
+        program.value(machine, top, bottom) for what, top, bottom in log if what == codes.DECIDED
+    ]
+    return [f"chooses {written(option)}" for option in made[first_is_told:]]
+
+
+def _of_a_pawn(solution: Solution, seed: int, most: int) -> Iterator[str]:
+    """One player's game, on their first purse."""
+    chain, purse, balance = solution.chain, solution.purse, solution.purse.start
+    routes = chain.routes
+    assert isinstance(routes, PawnRoutes)
+    process = routes.process
+
+    def where(state: int) -> str:
+        place = int(chain.place[state])
+        groups = [name for name, own in chain.places.groups.items() if place in own]
+        return chain.places.label(place) + (f" ({', '.join(groups)})" if groups else "")
+
+    yield f"Start on {where(chain.start)}" + (
+        "." if balance is None else f" with {balance + purse.reserve}."
+    )
+    state, again = chain.start, ", and starts again" if purse.restarts else ""
+    for move, row in enumerate(islice(walk(chain, seed), most), 1):
+        state, cost, steps = (
+            chain.target[row],
+            int(chain.cost[row]),
+            routes.steps(chain.route[row]),
+        )
+        events = []
+        for result, words in (process.narrator.tell(process.draft, step) for step in steps):
+            events += [f"rolls {result}"] * bool(result) + list(words)
+        stays = (process.draft.steps["events"][steps] & names.STAYS).any()
+        events.append(f"{'stays' if stays else 'ends'} on {where(state)}")
+        if cost:
+            events.append(f"{'pays' if cost > 0 else 'collects'} {abs(cost)}")
+        if balance is not None and cost:
+            balance = settle(balance, cost, purse.forgives)
+            events[-1] += f", and has {balance + purse.reserve}"
+        yield f"{move}. " + "; ".join(events + ["the turn goes on"] * int(not chain.turns[row]))
+        if balance is not None and is_bankrupt(balance):
+            yield f"The player is bankrupt{again}."
+            return
+    outcomes = {Ending.FINISH: "The game is over.", Ending.HOLE: f"The player is out{again}."}
+    yield outcomes.get(chain.ending[state], f"The game goes on after {most} moves (--moves).")

@@ -1,0 +1,140 @@
+"""Collects instructions and cells, and works out which cells still matter at each stop."""
+
+import ast
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import NoReturn
+
+from autotune.core import limits
+from autotune.rules.kernels import codes
+from autotune.rules.kernels.codes import EMPTY_LIST, UNSET, ZERO, Instruction
+from autotune.rules.program import Site, cell_of
+from autotune.rules.source import Source
+
+Contents = tuple[int, int]  # of a cell
+
+
+@dataclass(eq=False)
+class Mark:
+    """A place in the code to jump to."""
+
+    at: int | None = None
+
+
+class Assembler:
+    def __init__(self, source: Source) -> None:
+        self.code: list[Instruction] = []
+        self.sites: list[Site] = []
+        self.cells: list[Contents] = [(0, 1), (1, 1), (0, UNSET), (0, EMPTY_LIST), (1, 1)]
+        self.names: dict[int, str] = {}
+        self.site = Site(source, ast.Pass(lineno=1, col_offset=0, end_lineno=0), 0)
+        self._constants = {self.cells[cell]: cell for cell in (ZERO, codes.ONE, codes.NO_ENTRIES)}
+        self._variables: dict[int, int] = {}  # the bit of each, by cell
+        self._jumps: dict[int, Mark] = {}
+
+    @contextmanager
+    def at(self, node: ast.expr | ast.stmt, source: Source | None = None) -> Iterator[None]:
+        outer = self.site
+        loop = node.lineno if isinstance(node, ast.While) else 0 if source else outer.loop
+        self.site = Site(source or outer.source, node, loop)
+        yield
+        self.site = outer
+
+    def fail(self, problem: str, fix: str) -> NoReturn:
+        self.site.source.fail(self.site.node.lineno, problem, fix)
+
+    # Cells
+
+    def cell(self, contents: Contents = (0, UNSET), name: str = "") -> int:
+        """One that is no part of a position, unless it is a counter's."""
+        self.names |= {len(self.cells): name} if name else {}
+        self.cells.append(contents)
+        return len(self.cells) - 1
+
+    def variable(self, name: str = "") -> int:
+        """A cell that lasts until the turn ends."""
+        self._variables[len(self.cells)] = 1 << len(self._variables)
+        return self.cell(name=name)
+
+    def constant(self, contents: Contents) -> int:
+        if contents not in self._constants:
+            self._constants[contents] = self.cell(contents)
+        return self._constants[contents]
+
+    def number(self, number: int | Fraction) -> int:
+        return self.constant(cell_of(number))
+
+    def is_constant(self, cell: int) -> bool:
+        return self._constants.get(self.cells[cell]) == cell
+
+    def entries(self, contents: Sequence[Contents]) -> Contents:
+        """A list of these."""
+        self.cells += contents
+        return len(self.cells) - len(contents), EMPTY_LIST - len(contents)
+
+    # Instructions
+
+    def emit(self, op: int, a: int = ZERO, b: int = ZERO, c: int = 0, to: int = ZERO) -> None:
+        if len(self.code) == limits.INSTRUCTIONS:
+            problem = f"the rules come to over {limits.INSTRUCTIONS:,} instructions."
+            self.fail(problem, "Use fewer or shorter formulas.")
+        self.code.append(Instruction(op, to, a, b, c))
+        self.sites.append(self.site)
+
+    def compute(self, op: int, a: int, b: int = ZERO, c: int = 0, to: int | None = None) -> int:
+        to = self.variable() if to is None else to
+        self.emit(op, a, b, c, to)
+        return to
+
+    def move(self, cell: int, to: int | None = None) -> int:
+        return self.compute(codes.MOVE, cell, to=to)
+
+    def jump(self, mark: Mark, op: int = codes.JUMP, a: int = ZERO, b: int = ZERO) -> None:
+        self._jumps[len(self.code)] = mark
+        self.emit(op, a, b)
+
+    def place(self, mark: Mark | None = None) -> Mark:
+        mark = mark or Mark()
+        mark.at = len(self.code)
+        return mark
+
+    def linked(self) -> list[Instruction]:
+        for at, mark in self._jumps.items():
+            assert mark.at is not None
+            self.code[at].to = mark.at
+        return self.code
+
+    def liveness(self) -> list[int]:
+        """Before each instruction, as bits: the variables that may be read before they are set.
+
+        Nothing is read after the end of the code, or at a mark that has no place yet.
+        """
+        bit, end = self._variables.get, len(self.code)
+        live, changed = [0] * (end + 1), True
+        while changed:
+            changed = False
+            for at in reversed(range(end)):
+                one = self.code[at]
+                after = 0 if one.op in (codes.JUMP, codes.OVER, codes.FAIL) else live[at + 1]
+                if mark := self._jumps.get(at):
+                    after |= live[end if mark.at is None else mark.at]
+                else:
+                    after &= ~bit(one.to, 0)
+                after |= bit(one.a, 0) | bit(one.b, 0)
+                after |= bit(one.c, 0) if one.op in (codes.WITH_ITEM, codes.RANGE) else 0
+                changed, live[at] = changed or after != live[at], after
+        return live
+
+    def cells_in(self, bits: int) -> list[int]:
+        return [cell for cell, bit in self._variables.items() if bits & bit]
+
+    def list_live(self) -> list[int]:
+        """The machine's `live`. Each stop is pointed at its part."""
+        listed: list[int] = []
+        for one, bits in zip(self.code, self.liveness(), strict=False):
+            if one.op >= codes.CHOOSE:
+                one.c, cells = len(listed), self.cells_in(bits)
+                listed += [len(cells), *cells]
+        return listed

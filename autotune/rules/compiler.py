@@ -1,0 +1,128 @@
+"""From a Book to a Program, and from one formula to its value."""
+
+import ast
+from collections.abc import Mapping
+from math import lcm
+
+import numpy as np
+
+from autotune.core import limits
+from autotune.core.records import table_of
+from autotune.rules.assembler import Assembler, Mark
+from autotune.rules.book import Book, Chances, Given, formulas_in
+from autotune.rules.faults import fault_in
+from autotune.rules.formulas import Formulas
+from autotune.rules.kernels import codes
+from autotune.rules.kernels.codes import ONE, SEAT, Cell, Draw, Instruction, Machine
+from autotune.rules.kernels.draws import EXACT_TOTAL
+from autotune.rules.kernels.run import run
+from autotune.rules.labels import Labels
+from autotune.rules.program import Counter, Program, SlotName, Value
+from autotune.rules.source import Source, names_in
+from autotune.rules.turn import Turn
+
+
+def compile_game(book: Book) -> Program:
+    """The code works out the numbers and the starts, and pauses. Then it plays turn after turn."""
+    starts = [*book.counters.values(), *book.own_counters.values()]
+    others = [*filter(None, book.styles), *formulas_in(starts)]
+    labels = Labels(book.numbers, [*book.turn.statements, *(one.formula for one in others)])
+    turn = Turn(out := Assembler(book.turn), book, labels)
+    counters = {name: Counter(out.cell(name=name), False) for name in book.counters}
+    counters |= {name: Counter(out.cell(name=name), True) for name in book.own_counters}
+    for name in list(book.own_counters) * (book.players - 1):
+        out.cell(name=name)
+    turn.scope["players"] = out.number(book.players)
+    turn.define_numbers(list(book.numbers))
+    out.emit(codes.KEEP)
+    turn.scope |= {"seat": SEAT, "opponent": turn.someone(1)}
+    turn.scope |= {name: counter.cell for name, counter in counters.items()}
+    _start(turn, ("counters",), book.counters)
+    seats = out.place()
+    _start(turn, ("players", "counters"), book.own_counters)
+    out.emit(codes.NEXT_SEAT)
+    out.jump(seats, codes.IF_UNEQUAL, SEAT, ONE)
+    out.emit(codes.PAUSE, ONE)
+    out.jump(begin := Mark())
+    first = out.place()
+    turn.compile()
+    maybe_unset = out.cells_in(out.liveness()[first.at or 0])
+    out.place(turn.next_turn)
+    out.emit(codes.NEXT_SEAT, c=True)
+    out.place(begin)
+    for cell in maybe_unset:
+        out.emit(codes.CLEAR, to=cell)
+    out.jump(first)
+    return _program(turn, book, counters)
+
+
+def _start(turn: Turn, table: SlotName, counters: Mapping[str, Given]) -> None:
+    for name, given in counters.items():
+        source = next(iter(formulas_in(given)), None)
+        cell = turn.define((*table, name), given)
+        with turn.out.at(source.formula if source else turn.out.site.node, source):
+            turn.out.move(cell, turn.scope[name])
+
+
+def _die(out: Assembler, chances: Chances, weights: list[float]) -> Draw:
+    total = lcm(*(chance.denominator for chance in chances.values()))
+    faces, _ = out.entries([(face, codes.WHOLE) for face in chances])
+    if total == len(chances):
+        return Draw(len(chances), faces, total=total)
+    is_exact, first = total <= EXACT_TOTAL, limits.LIST + len(weights)
+    total = total if is_exact else 1
+    weights += (float(chance * total) for chance in chances.values())
+    return Draw(len(chances), faces, first, total, is_exact)
+
+
+def _program(compiled: Formulas, book: Book, counters: Mapping[str, Counter]) -> Program:
+    out, weights = compiled.out, list[float]()
+    turn = compiled if isinstance(compiled, Turn) else Turn(out, book, compiled.labels)
+    dice = [
+        _die(out, turn.dice[label], weights) if label in turn.dice else Draw()
+        for label in compiled.labels.all
+    ]
+    live = np.array(out.list_live(), np.int64)
+    return Program(
+        code=table_of(Instruction, out.linked()),
+        cells=table_of(Cell, [Cell(*contents) for contents in out.cells]),
+        live=live,
+        dice=table_of(Draw, dice),
+        weights=np.array(weights),
+        sites=out.sites,
+        names=out.names,
+        labels=compiled.labels.all,
+        slots=compiled.slots,
+        counters=counters,
+        players=book.players,
+        follows_styles=book.follows_styles,
+        reads_seat=turn.reads_seat,
+        tallies=list(dict.fromkeys(turn.tallies)),
+        endings=list(dict.fromkeys(turn.endings)),
+        options=list(dict.fromkeys(turn.options)),
+        chooses=turn.chooses,
+    )
+
+
+def _run(compiled: Formulas) -> tuple[Program, Machine]:
+    compiled.out.emit(codes.PAUSE, ONE)
+    program = _program(compiled, Book(numbers=compiled.numbers, turn=compiled.out.site.source), {})
+    if run(machine := program.machine()) == codes.FAULT:
+        raise fault_in(program, machine)
+    return program, machine
+
+
+def check_numbers(first: Source, numbers: Mapping[str, Given]) -> None:
+    """Work all of them out, so that a fault shows even in one that nothing uses."""
+    compiled = Formulas(Assembler(first), numbers, Labels(numbers, []))
+    compiled.define_numbers(list(numbers))
+    _run(compiled)
+
+
+def evaluate(formula: Source, numbers: Mapping[str, Given], part: ast.expr | None = None) -> Value:
+    """A formula over the named numbers, or a part of it."""
+    compiled = Formulas(Assembler(formula), numbers, Labels(numbers, [formula.formula]))
+    compiled.define_numbers(names_in(part or formula.formula))
+    result = compiled.value(part or formula.formula, compiled.out.cell())
+    program, machine = _run(compiled)
+    return program.value_in(machine, result)

@@ -1,0 +1,169 @@
+"""The instructions, the kinds of value, and the machine that holds a running Program."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from autotune.core.arrays import Floats, Ints
+from autotune.core.bundles import Bundle
+from autotune.core.records import Index, Table
+
+# An instruction reads the cells a and b, and sets the cell `to` or jumps there.
+(
+    MOVE,
+    ADD,
+    SUBTRACT,
+    MULTIPLY,
+    FLOOR_DIVIDE,
+    MODULO,
+    LEAST,
+    MOST,
+    DIVIDE,
+    POWER,
+    EXPECT,  # a move, of a value of the kind c
+    CLEAR,
+    LENGTH,
+    ITEM,
+    WITH_ITEM,  # the list a, with the cell c at the index b
+    APPEND,
+    RANGE,  # from a up to b, in steps of the cell c
+    SORTED,  # from the highest down, if b
+    DISTINCT,
+    CONTAINS,
+    FOLD,  # the entries of a, combined by the instruction c
+    PLAYER,
+    THEIRS,  # the counter c of the player a
+    # These set no cell
+    SET_THEIRS,
+    TALLY,
+    NEXT_SEAT,  # after a turn, if c
+    KEEP,  # the lists so far last for the whole game
+    FAIL,  # with the fault c
+    JUMP,
+    IF_LESS,
+    IF_NOT_LESS,
+    IF_EQUAL,
+    IF_UNEQUAL,
+    IF_TRUE,
+    IF_FALSE,
+    # The machine stops at these, and c is where their live cells are listed
+    CHOOSE,  # among a; a style has picked b, unless that is NOTHING
+    ROLL,
+    ROLL_EACH,  # b dice
+    CHANCE,
+    PICK,  # among a, with the weights b
+    PAUSE,  # it has one outcome, and is no move
+    OVER,  # at the ending a; b is the player who wins, or NOBODY, or LOST
+    FAULT,  # never in a Program: it is what the machine gives when it can't go on
+) = range(43)
+
+# A value is a fraction, top / bottom, whose bottom is 1 if it is whole. Other kinds have these.
+WHOLE = 1
+ROUGH = 0  # too many digits for a fraction; the top is the bits of a float
+IS_LABEL, IS_PLAYER, UNSET, FAULTY = -1, -2, -3, -4  # a fault's top says which it is
+EMPTY_LIST = -8  # less its length. The top is its first cell. A list never changes
+
+# The cells that every Program has. The counters follow the seat.
+ZERO, ONE, NOTHING, NO_ENTRIES, SEAT = range(5)
+NOBODY, LOST = ZERO, ONE
+
+(
+    NO_NUMBER,
+    NO_WHOLE,
+    NO_LIST,
+    NO_LABEL,
+    NO_PLAYER,
+    NO_DIE,
+    NO_CHANCE,
+    NO_WEIGHT,
+    NO_OPTION,
+    NOT_OFFERED,
+    NO_ROOT,
+    NO_STEP,
+    WHO_WINS,
+    BY_ZERO,
+    OVERFLOW,
+    TOO_CLOSE,
+    OUTSIDE,
+    IS_EMPTY,
+    LONG_LIST,
+    MANY_LISTS,
+    LARGE_POSITION,
+    ENDLESS,
+    NO_COUNT,
+) = range(23)
+
+# What the log can hold, besides an amount for a tally, which goes by its label.
+NO_EVENT, TURNED, MOVED, OFFERED, CHOSE, DECIDED = range(-6, 0)
+EVEN = -1  # in place of a draw's weights
+NUMBERED = -1  # in place of its faces: they are 1, 2, 3 and so on
+
+
+@dataclass
+class Instruction:
+    op: Index
+    to: Index = ZERO
+    a: Index = ZERO
+    b: Index = ZERO
+    c: Index = 0
+
+
+@dataclass
+class Cell:
+    top: int
+    bottom: int
+
+
+@dataclass
+class Event:
+    what: int
+    top: int  # this and the next are the amount, or the option
+    bottom: int
+
+
+@dataclass
+class Draw:
+    """Some dice that are alike. A chance, a pick and a choice are each one such die."""
+
+    sides: int = 0
+    faces: int = NUMBERED  # the first cell
+    weights: int = EVEN  # where they begin
+    total: float = 1.0  # of the weights
+    is_exact: int = 1  # the weights are whole numbers
+    dice: int = 1
+
+
+@dataclass
+class State:
+    at: int = 0  # the instruction
+    kept: int = 0  # cells, below which nothing is ever cleared away
+    used: int = 0  # cells
+    logged: int = 0
+    work: int = 0  # steps, in all
+    fault: int = 0
+    top: int = 0  # this and the next are the value at fault, where it is in no cell
+    bottom: int = UNSET
+    stops_at_turns: int = 0  # to tell the game
+
+
+@dataclass(frozen=True, eq=False)
+class Machine(Bundle):
+    code: Table[Instruction]
+    cells: Table[Cell]  # names and constants, and then room for lists
+    live: Ints  # for each stop: how many cells besides the counters still matter, and then those
+    dice: Table[Draw]  # by label
+    weights: Floats  # room for one draw's, and then the dice's
+    remembered: int  # the first cell of a position: SEAT, unless that doesn't matter
+    own: int  # the first of the players' counters: the mover's, then the next seat's, and so on
+    each: int  # counters of a player
+    players: int
+    follows_styles: int  # so that it needn't stop where a style has chosen
+    keeps_finals: int  # or else an ending forgets the counters
+    state: Table[State]  # this and the next have one row
+    draw: Table[Draw]
+    picks: Ints  # the side that each die shows
+    log: Table[Event]
+    queue: Ints  # room to walk through lists within lists
+    key: NDArray[np.uint8]  # the position, as last packed
+    key_words: NDArray[np.uint64]  # a view of that

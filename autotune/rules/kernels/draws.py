@@ -1,0 +1,215 @@
+"""The outcomes of a draw or a choice. They can be listed, or one picked at random."""
+
+import math
+
+from autotune.core import limits
+from autotune.core.arrays import signed, unsigned
+from autotune.core.jit import hot, inline, inner
+from autotune.core.random import Seed, uniform
+from autotune.rules.kernels import codes, lists
+from autotune.rules.kernels.codes import (
+    EMPTY_LIST,
+    EVEN,
+    FAULTY,
+    IS_LABEL,
+    NUMBERED,
+    ROUGH,
+    UNSET,
+    WHOLE,
+    Draw,
+    Machine,
+)
+from autotune.rules.kernels.lists import length_of, put, value_in
+from autotune.rules.kernels.numbers import Value, as_float
+from autotune.rules.kernels.run import log_choice, store
+
+EXACT_TOTAL = 2.0**50  # whole weights up to this sum can be read back from the chances
+NO_FAULT = -1
+_ROUNDING = 1e-12  # by which a rough chance may pass 0 or 1
+
+
+@inline
+def _weigh_chance(machine: Machine, draw: Draw, chance: Value) -> int:
+    draw.sides, draw.faces, draw.weights = 2, codes.ZERO, 0
+    share = as_float(*chance) if chance[1] >= ROUGH else -1.0
+    if chance[1] > ROUGH and 0 <= chance[0] <= chance[1]:
+        machine.weights[0], machine.weights[1] = chance[1] - chance[0], chance[0]
+        draw.total = chance[1]
+    elif chance[1] == ROUGH and -_ROUNDING <= share <= 1 + _ROUNDING:
+        machine.weights[0], machine.weights[1] = max(1 - share, 0.0), max(share, 0.0)
+        draw.total, draw.is_exact = 1.0, 0
+    else:
+        return codes.NO_CHANCE
+    return NO_FAULT
+
+
+@inner
+def _weigh_pick(machine: Machine, draw: Draw, weights: Value) -> int:
+    """In whole numbers, as far as that can be done."""
+    unit, draw.weights, draw.total = 1, 0, 0.0
+    for side in range(draw.sides):
+        top, bottom = value_in(machine, weights[0] + side)
+        if bottom < ROUGH or as_float(top, bottom) < 0:
+            return codes.NO_WEIGHT
+        if bottom == ROUGH or float(unit) * bottom > EXACT_TOTAL:
+            draw.is_exact = 0
+        elif bottom != WHOLE:
+            unit *= bottom // math.gcd(unit, bottom)
+    for side in range(draw.sides):
+        top, bottom = value_in(machine, weights[0] + side)
+        weight = float(top) * (unit // bottom) if draw.is_exact else as_float(top, bottom)
+        machine.weights[side], draw.total = weight, draw.total + weight
+    return NO_FAULT if draw.total else codes.NO_WEIGHT
+
+
+@inline
+def open_draw(machine: Machine) -> int:
+    """Set `draw` to that of the stop where the machine is. Gives the fault, if there is one."""
+    instruction, draw = machine.code[unsigned(machine.state[0].at)], machine.draw[0]
+    op, a = instruction.op, value_in(machine, instruction.a)
+    draw.faces, draw.weights, draw.is_exact, draw.dice = NUMBERED, EVEN, 1, 1
+    if op == codes.CHANCE:
+        return _weigh_chance(machine, draw, a)
+    if op == codes.ROLL_EACH:
+        draw.dice, kind = value_in(machine, instruction.b)
+        if kind != WHOLE or not 0 <= draw.dice <= limits.DICE:
+            return codes.NO_WHOLE
+    if a[1] == IS_LABEL:
+        die = machine.dice[unsigned(a[0])]
+        draw.sides, draw.faces, draw.weights = die.sides, die.faces, die.weights
+        draw.total, draw.is_exact = die.total, die.is_exact
+    else:
+        draw.sides, draw.faces = (a[0], NUMBERED) if a[1] == WHOLE else (length_of(a), a[0])
+        draw.total = draw.sides
+    if op == codes.PICK:
+        return _weigh_pick(machine, draw, value_in(machine, instruction.b))
+    return NO_FAULT if draw.sides > 0 else codes.NO_DIE
+
+
+@inline
+def _face(machine: Machine, side: int) -> Value:
+    faces = machine.draw[0].faces
+    return (side + 1, WHOLE) if faces == NUMBERED else value_in(machine, faces + side)
+
+
+@inner
+def _all_faces(machine: Machine) -> Value:
+    shown = lists.new_list(machine, machine.draw[0].dice, (0, EMPTY_LIST))
+    for die in range(length_of(shown)):
+        put(machine, shown[0] + die, _face(machine, machine.picks[length_of(shown) - 1 - die]))
+    return shown if shown[1] == FAULTY else lists.sort(machine, shown, True)
+
+
+@inline
+def take(machine: Machine, stop: int) -> bool:
+    """Go on from the stop, with the outcome in `picks`. False on a fault."""
+    instruction = machine.code[unsigned(stop)]
+    machine.state[0].at = stop
+    if instruction.op != codes.PAUSE:
+        each = instruction.op == codes.ROLL_EACH
+        result = _all_faces(machine) if each else _face(machine, machine.picks[0])
+        if instruction.op == codes.CHOOSE:
+            log_choice(machine, value_in(machine, instruction.a), result)
+        if not store(machine, signed(instruction.to), result):
+            return False
+    machine.state[0].at = stop + 1
+    return True
+
+
+# Listing them. The order of several dice doesn't matter, so their sides never fall.
+
+
+@inline
+def outcomes(draw: Draw) -> float:
+    count = float(draw.sides) if draw.dice else 1.0
+    for die in range(1, draw.dice):
+        count *= (draw.sides + die) / (die + 1)
+    return count
+
+
+@inline
+def first_outcome(machine: Machine) -> None:
+    for die in range(max(machine.draw[0].dice, 1)):
+        machine.picks[die] = 0
+
+
+@inline
+def next_outcome(machine: Machine) -> bool:
+    draw, picks = machine.draw[0], machine.picks
+    die = draw.dice - 1
+    while die >= 0 and picks[die] == draw.sides - 1:
+        die -= 1
+    if die < 0:
+        return False
+    picks[die] += 1
+    for later in range(die + 1, draw.dice):
+        picks[later] = picks[die]
+    return True
+
+
+@inline
+def total_of(draw: Draw) -> float:
+    """Of the outcomes' weights, if those are whole numbers; or else 0, and they are chances."""
+    total = draw.total if draw.dice == 1 else draw.total**draw.dice
+    return total if draw.is_exact and total <= EXACT_TOTAL else 0.0
+
+
+@inline
+def weight_of(machine: Machine, total: float) -> float:
+    draw, picks, weight, alike = machine.draw[0], machine.picks, 1.0, 0
+    for die in range(draw.dice):
+        if die:
+            alike = alike + 1 if picks[die] == picks[die - 1] else 0
+            weight = weight * (die + 1) / (alike + 1)
+        if draw.weights != EVEN:
+            weight *= machine.weights[draw.weights + picks[die]]
+        if not total:
+            weight /= draw.total
+    return weight
+
+
+@inline
+def is_styled(machine: Machine, stop: int) -> bool:
+    return machine.cells[machine.code[stop].b].bottom != UNSET
+
+
+@inline
+def styled_side(machine: Machine, stop: int) -> int:
+    """The option that a style has picked at this choice."""
+    picked = value_in(machine, machine.code[stop].b)
+    for side in range(machine.draw[0].sides):
+        if not lists.differ(machine, _face(machine, side), picked):
+            return side
+    return 0
+
+
+# Picking one
+
+
+@inline
+def throw(seed: Seed, machine: Machine) -> None:
+    draw = machine.draw[0]
+    for die in range(draw.dice):
+        left = uniform(seed) * draw.total
+        side = min(int(left), draw.sides - 1)
+        if draw.weights != EVEN:
+            side = 0
+            for other in range(draw.sides - 1):
+                left -= machine.weights[unsigned(draw.weights + other)]
+                side += left >= 0
+        machine.picks[die] = side
+
+
+@hot
+def look(machine: Machine) -> int:
+    """`open_draw`, for Python."""
+    return open_draw(machine)
+
+
+@hot
+def take_listed(machine: Machine, stop: int, number: int) -> bool:
+    """`take`, for Python, of the open draw's outcome with this number."""
+    first_outcome(machine)
+    for _ in range(number):
+        next_outcome(machine)
+    return take(machine, stop)

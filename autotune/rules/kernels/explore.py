@@ -1,0 +1,300 @@
+"""Finding every position that a game can reach, breadth first, and the steps between them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from autotune.core import limits
+from autotune.core.arrays import Floats, Ints, SmallInts, signed, unsigned, unsigned32
+from autotune.core.bundles import Bundle
+from autotune.core.jit import hot, inline
+from autotune.core.records import Small, Table
+from autotune.rules.kernels import codes, draws
+from autotune.rules.kernels.codes import FAULT, IS_PLAYER, SEAT, Cell, Machine
+from autotune.rules.kernels.draws import NO_FAULT
+from autotune.rules.kernels.lists import put, value_in
+from autotune.rules.kernels.positions import (
+    TOO_LARGE,
+    Bytes,
+    Reading,
+    counters_end,
+    pack,
+    packed,
+    read_counter,
+    unpack,
+)
+from autotune.rules.kernels.run import log_offer, run
+
+DONE, NO_ROOM, FAULTED, UNFINISHED, MANY_OUTCOMES = range(5)  # how exploring can turn out
+DRAW, CHOICE, STYLED_CHOICE, PAUSE, OVER = range(5)  # the kinds of node
+NO_WINNER, ONE_LOSER = -1, -2  # in place of a winner
+NO_MOVE, A_MOVE = range(2)  # the effects that all others begin with
+MISSING = -1
+_MOST_OUTCOMES = 1_000_000  # of one draw
+_LOOK_BACK = 12  # steps of a node, for one that a new step can join
+_GOLDEN = unsigned(0x9E3779B97F4A7C15)  # Fibonacci hashing (Knuth, section 6.4)
+_HALF = unsigned(32)
+
+
+@dataclass
+class Node:
+    total: float  # what its chances are fractions of; 0 if that is not known
+    key: Small  # the first word
+    kind: Small
+    seat: Small  # from 0
+    ending: Small  # a label
+    winner: Small  # counted from the seat whose turn it is
+
+
+@dataclass
+class Effect:
+    """All that is logged on a step: an earlier effect, and then one more event."""
+
+    before: int
+    what: int
+    top: int
+    bottom: int
+
+
+@dataclass
+class Filled:
+    nodes: int = 0
+    done: int = 0  # nodes whose steps are written
+    steps: int = 0
+    words: int = 0
+    effects: int = 0
+    work: int = 0
+    outcome: int = 0  # of the next node, that led to a fault
+
+
+@dataclass(frozen=True, eq=False)
+class Web(Bundle):
+    """Node 0 is the start. A draw's steps are its outcomes, and a choice's its options in order."""
+
+    nodes: Table[Node]
+    first: Ints  # by node: where its steps begin
+    target: SmallInts
+    effect: SmallInts
+    chance: Floats
+    effects: Table[Effect]
+    words: NDArray[np.uint64]  # the keys
+    keys: Bytes  # a view of those
+    node_index: NDArray[np.uint64]  # hash tables, of a power of 2. An entry has half of a key's
+    effect_index: SmallInts  # hash, and its node from 1
+    saved: Table[Cell]  # room for the node at hand
+    filled: Table[Filled]  # one row
+
+
+@inline
+def find(machine: Machine, web: Web, length: int, adding: bool) -> int:
+    """The node of the key that was last packed."""
+    filled, key, mixed = web.filled[0], machine.key_words, unsigned(length)
+    for word in range(unsigned(length)):
+        mixed = (mixed ^ key[word]) * _GOLDEN
+        mixed ^= mixed >> _HALF
+    mark, last = (mixed * _GOLDEN) >> _HALF, unsigned(len(web.node_index) - 1)
+    slot = mark & last
+    while web.node_index[slot]:
+        entry = web.node_index[slot]
+        if entry >> _HALF == mark:
+            number = unsigned32(entry) - unsigned32(1)
+            known, word = unsigned(web.nodes[number].key), unsigned(0)
+            # No key is the beginning of another, so the lengths needn't be compared.
+            while word < length and web.words[known + word] == key[word]:
+                word += unsigned(1)
+            if word == length:
+                return signed(number)
+        slot = (slot + unsigned(1)) & last
+    if not adding or filled.nodes == len(web.nodes) or filled.words + length > len(web.words):
+        return MISSING
+    for word in range(length):
+        web.words[filled.words + word] = key[word]
+    web.nodes[filled.nodes].key = filled.words
+    filled.nodes, filled.words = filled.nodes + 1, filled.words + length
+    web.node_index[slot] = mark << _HALF | unsigned(filled.nodes)
+    return filled.nodes - 1
+
+
+@inline
+def _with_log(machine: Machine, web: Web, before: int) -> int:
+    """The effect that the log adds up to, after another. The log is then empty."""
+    filled, last = web.filled[0], unsigned(len(web.effect_index) - 1)
+    for number in range(unsigned(machine.state[0].logged)):
+        event = machine.log[number]
+        mixed = (unsigned((before << 20) + event.what) * _GOLDEN) ^ unsigned(event.top)
+        slot = ((mixed * _GOLDEN + unsigned(event.bottom)) * _GOLDEN >> _HALF) & last
+        while web.effect_index[slot]:
+            known = web.effects[unsigned32(web.effect_index[slot])]
+            if (
+                (known.before == before)
+                & (known.what == event.what)
+                & (known.top == event.top)
+                & (known.bottom == event.bottom)
+            ):
+                break
+            slot = (slot + unsigned(1)) & last
+        if not web.effect_index[slot]:
+            if filled.effects == len(web.effects):
+                return MISSING
+            new = web.effects[filled.effects]
+            new.before, new.what, new.top, new.bottom = before, event.what, event.top, event.bottom
+            web.effect_index[slot] = filled.effects
+            filled.effects += 1
+        before = signed(web.effect_index[slot])
+    machine.state[0].logged = 0
+    return before
+
+
+@inline
+def _save(machine: Machine, web: Web, stop: int, back: bool) -> None:
+    """Keep the cells of the position, or put them back."""
+    listed, counters = signed(machine.code[stop].c), counters_end(machine) - SEAT
+    for entry in range(counters + machine.live[listed]):
+        cell = SEAT + entry if entry < counters else machine.live[listed + 1 + entry - counters]
+        kept = web.saved[unsigned(entry)]
+        if back:
+            put(machine, unsigned(cell), (kept.top, kept.bottom))
+        else:
+            kept.top, kept.bottom = value_in(machine, unsigned(cell))
+
+
+@inline
+def winner_of(machine: Machine) -> int:
+    who = machine.cells[machine.code[machine.state[0].at].b]
+    return who.top if who.bottom == IS_PLAYER else ONE_LOSER if who.top else NO_WINNER
+
+
+@inline
+def _add_step(web: Web, first: int, target: int, effect: int, weight: float, joins: bool) -> bool:
+    filled = web.filled[0]
+    for step in range(max(first, filled.steps - _LOOK_BACK * joins), filled.steps):
+        if (web.target[unsigned(step)] == target) & (web.effect[unsigned(step)] == effect):
+            web.chance[unsigned(step)] += weight
+            return True
+    if filled.steps == len(web.target):
+        return False
+    step = unsigned(filled.steps)
+    web.target[step], web.effect[step], web.chance[step] = target, effect, weight
+    filled.steps += 1
+    return True
+
+
+@inline
+def _expand(machine: Machine, web: Web, node: Node) -> int:
+    state, filled, draw = machine.state[0], web.filled[0], machine.draw[0]
+    stop, used, first = state.at, state.used, filled.steps
+    filled.outcome, state.logged, state.fault = MISSING, 0, draws.open_draw(machine)
+    if state.fault != NO_FAULT:
+        return FAULTED
+    if draws.outcomes(draw) > _MOST_OUTCOMES:
+        return MANY_OUTCOMES
+    styled, before, node.total = (
+        MISSING,
+        A_MOVE if node.kind == DRAW else NO_MOVE,
+        draws.total_of(draw),
+    )
+    if node.kind == CHOICE:
+        if draws.is_styled(machine, stop):
+            styled, node.kind, node.total = draws.styled_side(machine, stop), STYLED_CHOICE, 1.0
+        log_offer(machine, value_in(machine, machine.code[stop].a))
+        before = _with_log(machine, web, before)
+        if before == MISSING:
+            return NO_ROOM
+    _save(machine, web, stop, False)
+    draws.first_outcome(machine)
+    while True:
+        filled.outcome += 1
+        weight = draws.weight_of(machine, node.total)
+        if weight:
+            if not draws.take(machine, stop) or run(machine) == FAULT:
+                return FAULTED
+            length = pack(machine)
+            if length == TOO_LARGE:
+                state.fault = codes.LARGE_POSITION
+                return FAULTED
+            filled.work += state.work + 4 * length + draw.dice
+            target, effect = find(machine, web, length, True), _with_log(machine, web, before)
+            weight *= styled in (MISSING, filled.outcome)
+            if min(target, effect) == MISSING or not _add_step(
+                web, first, target, effect, weight, node.kind == DRAW
+            ):
+                return NO_ROOM
+            if filled.work > limits.EXPLORING:
+                return NO_ROOM
+            state.used = used
+            _save(machine, web, stop, True)
+        if not draws.next_outcome(machine):
+            break
+    for step in range(unsigned(first), unsigned(filled.steps if node.total else first)):
+        web.chance[step] /= node.total
+    return DONE
+
+
+@hot
+def explore(machine: Machine, web: Web, work: int) -> int:
+    """Go on until so much `work` is done in all. An empty web begins where the machine stands."""
+    filled, state = web.filled[0], machine.state[0]
+    if not filled.nodes:
+        filled.effects, web.first[0] = A_MOVE + 1, 0
+        for root in range(filled.effects):
+            effect = web.effects[root]
+            effect.before, effect.top, effect.bottom = NO_MOVE, 0, 1
+            effect.what = codes.MOVED if root == A_MOVE else codes.NO_EVENT
+        length = packed(machine)
+        if length == TOO_LARGE:
+            state.fault, filled.outcome = codes.LARGE_POSITION, MISSING
+            return FAULTED
+        if find(machine, web, length, True) == MISSING:
+            return NO_ROOM
+    while filled.done < filled.nodes:
+        if filled.work > work:
+            return UNFINISHED
+        node = web.nodes[filled.done]
+        unpack(machine, web.keys, 8 * signed(node.key))
+        instruction = machine.code[state.at]
+        op, node.seat, node.winner = instruction.op, machine.cells[SEAT].top - 1, NO_WINNER
+        node.kind = CHOICE if op == codes.CHOOSE else PAUSE if op == codes.PAUSE else DRAW
+        if op == codes.OVER:
+            node.kind, node.total = OVER, 1.0
+            node.ending, node.winner = machine.cells[instruction.a].top, winner_of(machine)
+        status = DONE if op == codes.OVER else _expand(machine, web, node)
+        if status != DONE:
+            return status
+        filled.done += 1
+        web.first[filled.done] = filled.steps
+    return DONE
+
+
+@hot
+def read_counters(
+    machine: Machine, web: Web, readings: Table[Reading], nodes: Ints, seats: Ints, values: Floats
+) -> None:
+    """Into `values`, by reading and by each of `nodes`, in which it is the turn of `seats`."""
+    for number in range(len(nodes)):
+        unpack(machine, web.keys, 8 * signed(web.nodes[nodes[number]].key))
+        machine.cells[SEAT].top = seats[number] + 1
+        for reading in range(len(readings)):
+            values[reading, number] = read_counter(machine, readings[reading])
+
+
+@hot
+def outcome_to(machine: Machine, web: Web, node: int, target: int) -> int:
+    """The first outcome of a node's draw that leads to this other node."""
+    unpack(machine, web.keys, 8 * signed(web.nodes[node].key))
+    draws.open_draw(machine)
+    draws.first_outcome(machine)
+    number, stop = 0, machine.state[0].at
+    while True:
+        machine.state[0].logged = 0
+        if (
+            draws.weight_of(machine, 0.0)
+            and draws.take(machine, stop)
+            and run(machine) != FAULT
+            and find(machine, web, packed(machine), False) == target
+        ):
+            return number
+        unpack(machine, web.keys, 8 * signed(web.nodes[node].key))
+        number += 1
+        if not draws.next_outcome(machine):
+            return 0

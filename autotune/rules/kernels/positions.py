@@ -1,0 +1,164 @@
+"""A position as a key: the stop, the counters, and the other names that still matter there.
+
+Numbers take seven bits a byte, so that most keys fit one word. A list's entries follow at the end.
+Unpacking a key also clears away every list that nothing holds any more.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from autotune.core import limits
+from autotune.core.arrays import signed, unsigned
+from autotune.core.jit import hot, inline, inner
+from autotune.rules.kernels.codes import EMPTY_LIST, OVER, SEAT, WHOLE, Machine
+from autotune.rules.kernels.lists import length_of, put, value_in
+from autotune.rules.kernels.numbers import Value, reduced
+
+Bytes = NDArray[np.uint8]
+TOO_LARGE = 0  # in place of a key's length
+ALL = -1  # seats, or entries
+
+
+@inline
+def _write(key: Bytes, at: int, number: int) -> int:
+    bits = unsigned(number)
+    while bits > unsigned(127):
+        key[unsigned(at)] = bits | unsigned(128)
+        at, bits = at + 1, bits >> unsigned(7)
+    key[unsigned(at)] = bits
+    return at + 1
+
+
+@inline
+def _read(key: Bytes, at: int) -> tuple[int, int]:
+    number = shift = 0
+    while True:
+        byte = signed(key[unsigned(at)])
+        number, shift, at = number | (byte & 127) << shift, shift + 7, at + 1
+        if byte < 128:
+            return number, at
+
+
+@inline
+def _folded(number: int) -> int:
+    """0, -1, 1, -2 ... as 0, 1, 2, 3 ..."""
+    return number << 1 ^ number >> 63
+
+
+@inline
+def _unfolded(code: int) -> int:
+    return code >> 1 ^ -(code & 1)
+
+
+@inner
+def _write_other(machine: Machine, at: int, value: Value, queued: int) -> tuple[int, int]:
+    top, bottom = reduced(*value)
+    at = _write(machine.key, at, _folded(bottom) << 1 | 1)
+    if length_of(value) < 0:
+        return _write(machine.key, at, top), queued
+    for entry in range(length_of(value) if queued <= limits.VALUES else 0):
+        machine.queue[queued + entry] = top + entry
+    return at, queued + length_of(value)
+
+
+@inline
+def _write_cell(machine: Machine, at: int, cell: int, queued: int) -> tuple[int, int]:
+    value = value_in(machine, unsigned(cell))
+    if value[1] == WHOLE:
+        return _write(machine.key, at, _folded(value[0]) << 1), queued
+    return _write_other(machine, at, value, queued)
+
+
+@inline
+def counters_end(machine: Machine) -> int:
+    return machine.own + machine.each * machine.players
+
+
+@inline
+def _counters_at(machine: Machine, stop: int) -> range:
+    forgets = not machine.keeps_finals and machine.code[unsigned(stop)].op == OVER
+    return range(machine.remembered, SEAT + 1 if forgets else counters_end(machine))
+
+
+@inline
+def pack(machine: Machine) -> int:
+    """Write the position into `key`. Gives its length in words."""
+    stop = machine.state[0].at
+    at, queued, listed = _write(machine.key, 0, stop), 0, signed(machine.code[stop].c)
+    for cell in _counters_at(machine, stop):
+        at, queued = _write_cell(machine, at, cell, queued)
+    for entry in range(listed + 1, listed + 1 + machine.live[listed]):
+        at, queued = _write_cell(machine, at, machine.live[unsigned(entry)], queued)
+    done = 0
+    while done < queued:
+        if queued > limits.VALUES:
+            return TOO_LARGE
+        at, queued = _write_cell(machine, at, machine.queue[done], queued)
+        done += 1
+    if at & 7:
+        machine.key_words[unsigned(at >> 3)] &= (unsigned(1) << unsigned(8 * (at & 7))) - unsigned(
+            1
+        )
+    return (at + 7) >> 3
+
+
+@inline
+def _read_cell(machine: Machine, key: Bytes, at: int, cell: int) -> int:
+    code, at = _read(key, at)
+    top, bottom = _unfolded(code >> 1), WHOLE
+    if code & 1:
+        top, bottom = machine.state[0].used, top
+        if bottom > EMPTY_LIST:
+            top, at = _read(key, at)
+        else:
+            machine.state[0].used += EMPTY_LIST - bottom
+    put(machine, unsigned(cell), (top, bottom))
+    return at
+
+
+@hot
+def unpack(machine: Machine, key: Bytes, at: int) -> None:
+    """Put the machine into the position whose key begins at this byte."""
+    state = machine.state[0]
+    state.at, at = _read(key, at)
+    state.used, listed = state.kept, signed(machine.code[state.at].c)
+    for cell in _counters_at(machine, state.at):
+        at = _read_cell(machine, key, at, cell)
+    for entry in range(listed + 1, listed + 1 + machine.live[listed]):
+        at = _read_cell(machine, key, at, machine.live[entry])
+    cell = state.kept
+    while cell < state.used:
+        at, cell = _read_cell(machine, key, at, cell), cell + 1
+
+
+@hot
+def packed(machine: Machine) -> int:
+    """`pack`, for Python, and for loops that seldom need it."""
+    return pack(machine)
+
+
+@dataclass
+class Reading:
+    """A counter as one number: a list by its sum, and the players' by their mean."""
+
+    cell: int
+    seat: int = ALL  # from 0
+    entry: int = ALL
+
+
+@inner
+def read_counter(machine: Machine, reading: Reading) -> float:
+    """NaN if its list has no such entry."""
+    total, seats = 0.0, machine.players if reading.cell >= machine.own else 1
+    for ahead in range(seats):
+        if reading.seat != ALL and (machine.cells[SEAT].top - 1 + ahead) % seats != reading.seat:
+            continue
+        value = value_in(machine, reading.cell + ahead * machine.each)
+        if reading.entry >= max(length_of(value), 0):
+            return np.nan
+        total += value[0] if value[1] == WHOLE else 0
+        for entry in range(length_of(value)):
+            total += machine.cells[value[0] + entry].top * (reading.entry in (ALL, entry))
+    return total / seats if reading.seat == ALL else total

@@ -1,0 +1,123 @@
+"""Compiled rules. A search changes the cells that hold their numbers, and nothing else."""
+
+import ast
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+
+from autotune.core import limits
+from autotune.core.arrays import Floats, Ints
+from autotune.core.records import Table, table_of, unfilled_table
+from autotune.rules.kernels import codes
+from autotune.rules.kernels.codes import Cell, Draw, Event, Instruction, Machine, State
+from autotune.rules.source import Source
+
+SlotName = tuple[str | int, ...]  # ("numbers", "toll"); ("portal", 4, 0, "to") for the first from 4
+Value: TypeAlias = "int | Fraction | float | str | list[Value] | None"
+LIST_CELLS = 2_000_000  # for the lists that are made between two draws
+_LONGEST_VALUE = 24  # bytes of a key
+
+
+class Site(NamedTuple):
+    """What an instruction was compiled from."""
+
+    source: Source
+    node: ast.expr | ast.stmt
+    loop: int  # the line of the `while` that it is in, or 0
+
+    @property
+    def words(self) -> str:
+        return self.source.words(self.node)
+
+
+class Counter(NamedTuple):
+    cell: int  # the mover's, if each player has one
+    is_own: bool
+
+
+def cell_of(number: int | Fraction) -> tuple[int, int]:
+    top, bottom = number.as_integer_ratio()
+    if max(abs(top), bottom) <= limits.NUMBER:
+        return top, bottom
+    return int(np.float64(number).view(np.int64)), codes.ROUGH
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Program:
+    code: Table[Instruction]
+    cells: Table[Cell]
+    live: Ints
+    dice: Table[Draw]
+    weights: Floats
+    sites: Sequence[Site]  # by instruction
+    names: Mapping[int, str]  # by cell
+    labels: Sequence[str]
+    slots: Mapping[SlotName, int]  # the cell of each
+    counters: Mapping[str, Counter]
+    players: int
+    follows_styles: bool
+    reads_seat: bool
+    tallies: Sequence[str]
+    endings: Sequence[str]
+    options: Sequence[str]  # those that are labels
+    chooses: bool
+
+    def with_values(self, values: Iterable[tuple[SlotName, int | Fraction]]) -> "Program":
+        cells = np.array(self.cells)
+        for name, value in values:
+            cells[self.slots[name]] = cell_of(value)
+        return replace(self, cells=cells)  # type: ignore[arg-type]
+
+    def machine(self, minds_seat: bool = True) -> Machine:
+        """At its first instruction. Most of its room is never touched, and so costs nothing."""
+        known, each = len(self.cells), sum(counter.is_own for counter in self.counters.values())
+        cells = unfilled_table(Cell, known + LIST_CELLS)
+        np.asarray(cells)[:known] = self.cells
+        weights = np.empty(limits.LIST + len(self.weights))
+        weights[limits.LIST :] = self.weights
+        values = 2 * limits.VALUES + known
+        words = np.empty(values * _LONGEST_VALUE // 8, np.uint64)
+        return Machine(
+            code=self.code,
+            cells=cells,
+            live=self.live,
+            dice=self.dice,
+            weights=weights,
+            remembered=codes.SEAT + (not minds_seat or self.players == 1),
+            own=codes.SEAT + 1 + len(self.counters) - each,
+            each=each,
+            players=self.players,
+            follows_styles=int(self.follows_styles),
+            keeps_finals=1,
+            state=table_of(State, [State(kept=known, used=known)]),
+            draw=table_of(Draw, [Draw()]),
+            picks=np.zeros(limits.DICE, np.int64),
+            log=unfilled_table(Event, limits.STEPS + 3 * limits.LIST),
+            queue=np.empty(values, np.int64),
+            key=words.view(np.uint8),
+            key_words=words,
+        )
+
+    def value(self, machine: Machine, top: int, bottom: int, depth: int = 0) -> Value:
+        """None for a name with no value, and for lists that lie very deep."""
+        if bottom > 0:
+            return top if bottom == codes.WHOLE else Fraction(top, bottom)
+        if bottom == codes.ROUGH:
+            return float(np.int64(top).view(np.float64))
+        if bottom == codes.IS_LABEL:
+            return self.labels[top]
+        if bottom == codes.IS_PLAYER:
+            return f"player({top})"
+        if bottom > codes.EMPTY_LIST or depth > 1:
+            return None
+        entries = np.asarray(machine.cells)[top : top + codes.EMPTY_LIST - bottom]
+        return [
+            self.value(machine, entry[0], entry[1], depth + 1)
+            for entry in entries[: 100 if depth else None].tolist()
+        ]
+
+    def value_in(self, machine: Machine, cell: int) -> Value:
+        return self.value(machine, *np.asarray(machine.cells)[cell].tolist())

@@ -1,0 +1,340 @@
+"""Compiling a turn: its statements, and the calls that draw, choose, tally and end."""
+
+import ast
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import NamedTuple
+
+from autotune.core.errors import MISSPELT, InputError, nearest, suggest
+from autotune.rules.assembler import Assembler, Mark
+from autotune.rules.book import Book, Chances
+from autotune.rules.formulas import ANY_COUNT, Formulas, Function, Loop
+from autotune.rules.kernels import codes
+from autotune.rules.kernels.codes import LOST, NOBODY, NOTHING, ONE, SEAT, ZERO
+from autotune.rules.labels import Labels, label_in
+from autotune.rules.refusals import refusal
+from autotune.rules.source import Source, names_in
+
+GIVEN_NAMES = ("seat", "players", "opponent")
+OPTIONS = "options"  # in a style: the list to choose from
+
+
+class _Target(NamedTuple):
+    """What can stand before an =."""
+
+    get: Callable[[], int]
+    set: Callable[[int], object]
+    cell: int | None = None  # if it is a plain name
+
+
+class Turn(Formulas):
+    def __init__(self, assembler: Assembler, book: Book, labels: Labels) -> None:
+        super().__init__(assembler, book.numbers, labels)
+        self.book, self.next_turn = book, Mark()
+        # What the turn has, in the order of its text.
+        self.dice: dict[str, Chances] = {}
+        self.tallies: list[str] = []
+        self.endings: list[str] = []
+        self.options: list[str] = []
+        self.reads_seat = self.chooses = False
+        self._loops: list[Loop] = []
+        self._plain = self.functions = self.functions | {
+            "player": Function(self._player, "player(1)")
+        }
+        self._draws = {
+            "roll": Function(self._roll, 'roll("d6")'),
+            "roll_each": Function(self._roll_each, 'roll_each(3, "d6")', 2, 2),
+            "chance": Function(
+                lambda p: self.out.compute(codes.CHANCE, self.value(p)), "chance(0.25)"
+            ),
+            "pick": Function(self._pick, 'pick({"key": 1, "gem": 3})'),
+            "choose": Function(self._choose, 'choose("roll", "hold")', 1, ANY_COUNT),
+        }
+        self._acts = {
+            "tally": Function(self._tally, 'tally("gems", 5)', 1, 2),
+            "end_turn": Function(self._end_turn, "end_turn()", 0, 0),
+            "win": Function(self._win, 'win(opponent, "Knocked out")', 0, 2),
+            "lose": Function(self._lose, 'lose("Dead")', 0, 1),
+            "end": Function(partial(self._end, "end", NOBODY), 'end("Time is up")', 0, 1),
+        }
+
+    def compile(self) -> None:
+        turn, self.functions = self.book.turn, self._plain | self._draws
+        self._declare(turn)
+        self._ending, self._winner, self._over = self.out.variable(), self.out.variable(), Mark()
+        self.reads_seat = False  # it may have been read for a counter's start
+        self._block(turn.statements, turn)
+        self.out.jump(self.next_turn)
+        self.out.place(self._over)
+        self.out.emit(codes.OVER, self._ending, self._winner)
+
+    def _declare(self, turn: Source) -> None:
+        """Any name that the turn sets, and that is no counter, lasts until it ends."""
+        nodes = [node for statement in turn.statements for node in ast.walk(statement)]
+        inner = {id(node.target) for node in nodes if isinstance(node, ast.comprehension)}
+        styles = [style.formula for style in self.book.styles if style]
+        read = {name for tree in (*turn.statements, *styles) for name in names_in(tree)}
+        counters = [*self.book.counters, *self.book.own_counters]
+        for node in nodes:
+            if (
+                isinstance(node, ast.Name)
+                and isinstance(node.ctx, ast.Store)
+                and id(node) not in inner
+                and node.id not in self.scope
+            ):
+                if node.id not in read and nearest(node.id, counters, MISSPELT):
+                    problem = f"`{node.id}` is no counter, and is never read."
+                    turn.fail(node.lineno, problem, suggest(node.id, counters))
+                self.scope[node.id] = self.out.variable(node.id)
+
+    def named(self, name: str) -> int:
+        self.reads_seat |= name == "seat"
+        if name == "opponent" and self.book.players == 1:
+            self.out.fail("there is no opponent.", "Add [players] with count = 2.")
+        return super().named(name)
+
+    def no_function(self, name: str) -> tuple[str, str]:
+        if name in self._acts:
+            return f"`{name}` gives no value.", "Put it on a line of its own in the turn."
+        if name in self._draws:
+            return f"`{name}` can be used only in the turn.", "Write a number here."
+        if nearest(name, self._acts, MISSPELT):
+            return f"there is no function `{name}`.", suggest(name, self._acts)
+        return super().no_function(name)
+
+    # Statements
+
+    def _block(self, statements: Iterable[ast.stmt], source: Source | None = None) -> None:
+        for statement in statements:
+            with self.out.at(statement, source):
+                self._statement(statement)
+
+    def _statement(self, node: ast.stmt) -> None:
+        out = self.out
+        match node:
+            case ast.Pass():
+                pass
+            case ast.Assign([ast.Name() as name], value):
+                self.value(value, self._target(name).cell)
+            case ast.Assign(targets, value):
+                cell = out.move(self.value(value))
+                for one in targets:
+                    self._target(one).set(cell)
+            case ast.AugAssign(one, op, value):
+                target = self._target(one)
+                result = out.compute(
+                    self.arithmetic(op), target.get(), self.value(value), to=target.cell
+                )
+                if target.cell is None:
+                    target.set(result)
+            case ast.If():
+                self._if(node)
+            case ast.While(test, body, []):
+                loop = Loop(ZERO, out.place(), Mark())
+                self.branch(test, False, loop.leave)
+                self._loop(loop, body)
+                out.jump(loop.go_on)
+                out.place(loop.leave)
+            case ast.For(one, over, body, []):
+                with self.each(over) as loop:
+                    self._target(one).set(loop.entry)
+                    self._loop(loop, body)
+            case ast.Break() | ast.Continue():
+                if not self._loops:
+                    out.fail("this is in no loop.", "To end the turn, write end_turn().")
+                loop = self._loops[-1]
+                out.jump(loop.leave if isinstance(node, ast.Break) else loop.go_on)
+            case ast.Expr(ast.Call() as call):
+                self.call(call, self.functions | self._acts)
+            case ast.Expr(ast.Name(name)) if name in self._acts:
+                out.fail(f"`{name}` needs its brackets.", f"Write {name}().")
+            case _:
+                out.fail(*refusal(node))
+
+    def _if(self, node: ast.If) -> None:
+        rest: list[ast.stmt] = [node]
+        done = Mark()
+        while len(rest) == 1 and isinstance(case := rest[0], ast.If):
+            self.branch(case.test, False, otherwise := Mark())
+            self._block(case.body)
+            if rest := case.orelse:
+                self.out.jump(done)
+            self.out.place(otherwise)
+        self._block(rest)
+        self.out.place(done)
+
+    def _loop(self, loop: Loop, body: Iterable[ast.stmt]) -> None:
+        self._loops.append(loop)
+        self._block(body)
+        self._loops.pop()
+
+    def _target(self, node: ast.expr) -> _Target:
+        out = self.out
+        match node:
+            case ast.Name(name):
+                if name in self.numbers or name in GIVEN_NAMES:
+                    fix = "Move it from [numbers] to [counters], or use another name."
+                    out.fail(
+                        f"`{name}` can't change.",
+                        fix if name in self.numbers else "Use another name.",
+                    )
+                cell = self.named(name)
+                return _Target(lambda: cell, lambda new: out.move(new, cell), cell)
+            case ast.Subscript(inner, index):
+                outer = self._target(inner)
+                at = self.index(entries := outer.get(), index)
+
+                def set_entry(new: int) -> None:
+                    changed = out.compute(codes.WITH_ITEM, entries, at, new, outer.cell)
+                    if outer.cell is None:
+                        outer.set(changed)
+
+                return _Target(lambda: out.compute(codes.ITEM, entries, at), set_entry)
+            case ast.Attribute(owner, name):
+                counter, player = self._own_counter(name), self.value(owner)
+                return _Target(
+                    lambda: out.compute(codes.THEIRS, player, c=counter),
+                    lambda new: out.emit(codes.SET_THEIRS, player, new, counter),
+                )
+            case ast.Tuple() | ast.List():
+                out.fail("only one name can be set at a time.", "Give each a line of its own.")
+        out.fail(*refusal(node))
+
+    # Players
+
+    def _own_counter(self, name: str) -> int:
+        own = list(self.book.own_counters)
+        if name not in own:
+            fix = suggest(name, own) if own else "Add it to [players.counters]."
+            self.out.fail(f"the players have no counter `{name}`.", fix)
+        return own.index(name)
+
+    def theirs(self, owner: ast.expr, name: str) -> int:
+        counter = self._own_counter(name)
+        return self.out.compute(codes.THEIRS, self.value(owner), c=counter)
+
+    def _player(self, seats: ast.expr) -> int:
+        return self.out.compute(codes.PLAYER, self.value(seats))
+
+    def someone(self, ahead: int) -> int:
+        return self.out.constant((ahead % self.book.players, codes.IS_PLAYER))
+
+    # Draws and choices
+
+    def _die(self, node: ast.expr) -> int:
+        for notation in self.labels.of(node):
+            try:
+                self.dice[notation] = self.book.chances_of(notation)
+            except InputError as error:
+                if label_in(node) is not None:  # any other may be a face
+                    self.out.fail(error.problem, error.fix)
+        return self.value(node)
+
+    def _roll(self, die: ast.expr) -> int:
+        return self.out.compute(codes.ROLL, self._die(die))
+
+    def _roll_each(self, count: ast.expr, die: ast.expr) -> int:
+        dice = self.value(count)
+        return self.out.compute(codes.ROLL_EACH, self._die(die), dice)
+
+    def _pick(self, table: ast.expr) -> int:
+        out = self.out
+        match table:
+            case ast.Name(name) if isinstance(given := self.numbers.get(name), dict):
+                faces = out.constant(out.entries(list(map(self.label, given))))
+                return out.compute(codes.PICK, faces, self.scope.maps[-1][name])
+            case ast.Dict(keys, weights) if keys and all(keys):
+                written = [label for key in keys if key and (label := label_in(key))]
+                if len(set(written)) < len(written):
+                    out.fail("a label is given twice.", "Keep one, with the sum of their weights.")
+                pairs = [
+                    (self.value(k), self.value(w)) for k, w in zip(keys, weights, strict=True) if k
+                ]
+                return out.compute(codes.PICK, *map(self.list_of, zip(*pairs, strict=True)))
+        out.fail("`pick` takes labels with weights.", 'Write pick({"key": 1, "gem": 3}).')
+
+    def _choose(self, *given: ast.expr) -> int:
+        out, self.chooses = self.out, True
+        self.options += (label for option in given for label in self.labels.of(option))
+        cells = list(dict.fromkeys(map(self.value, given)))
+        options = (
+            self.list_of(cells) if given[1:] or isinstance(given[0], ast.Constant) else cells[0]
+        )
+        if not (given[1:] and out.is_constant(options)):
+            options = out.compute(codes.DISTINCT, options)
+            self._insist(options, codes.NO_OPTION)
+        return out.compute(codes.CHOOSE, options, self._styled(options))
+
+    def _insist(self, cell: int, fault: int, a: int = ZERO, b: int = ZERO) -> None:
+        self.out.jump(fine := Mark(), codes.IF_TRUE, cell)
+        self.out.emit(codes.FAIL, a, b, fault)
+        self.out.place(fine)
+
+    def _styled(self, options: int) -> int:
+        """The option that the mover's style gives. A style isn't asked where there is only one."""
+        out, styles, done = self.out, self.book.styles, Mark()
+        if not any(styles):
+            return NOTHING
+        picked, outer = out.compute(codes.CLEAR, ZERO), (self.scope, self.functions)
+        out.jump(done, codes.IF_EQUAL, out.compute(codes.LENGTH, options), ONE)
+        self.scope, self.functions = (
+            self.scope.new_child({} if OPTIONS in self.scope else {OPTIONS: options}),
+            self._plain,
+        )
+        for style in filter(None, dict.fromkeys(styles)):
+            other = Mark()
+            for seat in (seat for seat, own in enumerate(styles, 1) if own is not style):
+                out.jump(other, codes.IF_EQUAL, SEAT, out.number(seat))
+                self.reads_seat = True
+            with out.at(style.formula, style):
+                self.value(style.formula, picked)
+                offered = out.compute(codes.CONTAINS, options, picked)
+                self._insist(offered, codes.NOT_OFFERED, options, picked)
+            out.place(other)
+        self.scope, self.functions = outer
+        out.place(done)
+        return picked
+
+    # Calls that give no value
+
+    def _name(self, node: ast.expr, names: list[str], example: str) -> int:
+        cell = self.value(node)
+        if not (labels := self.labels.of(node)) or not all(map(str.strip, labels)):
+            self.out.fail("a name in quotes is needed here.", f"Write it as in {example}.")
+        names += labels
+        return cell
+
+    def _tally(self, name: ast.expr, amount: ast.expr | None = None) -> int:
+        label = self._name(name, self.tallies, 'tally("gems", 5)')
+        self.out.emit(codes.TALLY, label, self.value(amount) if amount else ONE)
+        return NOTHING
+
+    def _end_turn(self) -> int:
+        self.out.jump(self.next_turn)
+        return NOTHING
+
+    def _end(self, usual: str, winner: int, name: ast.expr | None = None) -> int:
+        name = name or ast.copy_location(ast.Constant(usual), self.out.site.node)
+        label = self._name(name, self.endings, f'{usual}("A name")')
+        self.out.compute(codes.EXPECT, label, c=codes.NO_LABEL, to=self._ending)
+        self.out.move(winner, self._winner)
+        self.out.jump(self._over)
+        return NOTHING
+
+    def _win(self, *arguments: ast.expr) -> int:
+        names = [node for node in arguments if self.labels.of(node)]
+        others = [self.value(node) for node in arguments if node not in names]
+        if names[1:] or others[1:]:
+            fix = 'Write it as in win(opponent, "Knocked out").'
+            self.out.fail("`win` takes one player, and one name.", fix)
+        winner = (
+            self.out.compute(codes.EXPECT, others[0], c=codes.NO_PLAYER)
+            if others
+            else self.someone(0)
+        )
+        return self._end("win", winner, *names)
+
+    def _lose(self, name: ast.expr | None = None) -> int:
+        if self.book.players > 2:
+            self.out.emit(codes.FAIL, c=codes.WHO_WINS)
+        return self._end("lose", LOST if self.book.players == 1 else self.someone(1), name)

@@ -1,0 +1,49 @@
+"""Scoring a candidate that has to be played: with few games if it misses, and fresh ones if it fits."""
+
+from collections.abc import Callable
+
+from autotune.core.estimate import Z_95, Estimate, Interval
+from autotune.metrics.evaluator import Estimates, Evaluation
+from autotune.metrics.goals import Objective, goals_of, judge_estimates
+
+_FIRST_SHARE, _FEWEST_GAMES = 64, 200  # the first look takes this many times fewer than usual
+_MOST_TIMES, _MOST_GAMES = 4, 4_000_000  # the usual games, before it is given up as too close
+_GROWTH = 4
+# A search confirms many candidates. One that lies just outside passes this once in 2,000.
+_STRICT = 3.3 / Z_95
+
+
+def _widened(estimate: Estimate) -> Estimate:
+    if not (interval := estimate.sampled_interval):
+        return estimate
+    value = float(estimate.value or 0)
+    return estimate._replace(
+        interval=Interval(*(value + _STRICT * (end - value) for end in interval))
+    )
+
+
+def _is_ruled_out(objective: Objective, estimates: Estimates) -> bool:
+    for goal in goals_of(objective):
+        estimate = estimates[goal.name]
+        if estimate.value is None:
+            return True
+        low, high = estimate.sampled_interval or (float(estimate.value),) * 2
+        if goal.gap(low) > 0 or goal.gap(high) < 0:
+            return True
+    return False
+
+
+def confirmed(
+    objective: Objective, play: Callable[[int, int], Estimates], usual: int, seed: int, fresh: int
+) -> Evaluation:
+    """`play` takes a number of games and a seed. All candidates share `seed`, but not `fresh`."""
+    games = max(usual // _FIRST_SHARE, _FEWEST_GAMES)
+    while not judge_estimates(objective, estimates := play(games, seed)).met:
+        if _is_ruled_out(objective, estimates) or games * _GROWTH > min(
+            _MOST_TIMES * usual, _MOST_GAMES
+        ):
+            return Evaluation(estimates, games)
+        games *= _GROWTH
+    estimates = play(games * _GROWTH, fresh)
+    holds = judge_estimates(objective, {name: _widened(e) for name, e in estimates.items()}).met
+    return Evaluation(estimates, games * _GROWTH, confirmation=1, provisional=not holds)

@@ -1,0 +1,150 @@
+"""Dealing out games of rules: many on all the cores, or one, draw by draw."""
+
+import threading
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from autotune.core.clock import checkpoint
+from autotune.core.errors import InputError
+from autotune.core.estimate import Unknown
+from autotune.core.random import Seed, new_seed
+from autotune.core.records import blank_table, table_of
+from autotune.rules.faults import fault_in, way_there
+from autotune.rules.kernels import codes
+from autotune.rules.kernels.codes import Machine
+from autotune.rules.kernels.draws import NO_FAULT
+from autotune.rules.kernels.positions import Reading, packed, unpack
+from autotune.rules.kernels.run import run
+from autotune.rules.positions import Playable, at_the_start, new_web, told
+from autotune.simulator.kernels.rules import Played, Record, Sum, Watch, draw_once, play_games
+
+ENDLESS = 2**62  # moves
+_MOST_WORK = 100_000_000  # steps of one game, after which it is given up: under a second
+_WORK_AT_A_GO = 30_000_000  # on each core, between two looks at the clock
+_FIRST_GAMES = 16
+_TOLD = 12  # draws, on the way to a fault
+
+
+class Plan(NamedTuple):
+    watches: Sequence[Watch] = ()
+    readings: Sequence[Reading] = ()
+    longest: int = ENDLESS
+    counted_from: int = -1
+    over_time: bool = False
+
+
+class Stretch(NamedTuple):
+    """Part of a game that is being told. The machine is as it stands at the end of it."""
+
+    draw: str  # that it begins with, if any
+    is_move: bool
+    stop: int  # the kind of instruction that it ends at
+
+
+class Dealer:
+    def __init__(self, rules: Playable, seed: int, jobs: int = 1) -> None:
+        self.rules, self.seed, self.jobs, self._own = rules, seed, jobs, threading.local()
+        self._policy = rules.policy.web if rules.policy else new_web(rules.program, 0, 0)
+        machine = self.machine
+        self._start = machine.key[: 8 * packed(machine)].copy()
+
+    @property
+    def machine(self) -> Machine:
+        """This thread's."""
+        if not hasattr(self._own, "machine"):
+            policy = self.rules.policy
+            minds_seat = not policy or policy.machine.remembered == codes.SEAT
+            self._own.machine = at_the_start(self.rules.program, minds_seat)
+        machine: Machine = self._own.machine
+        return machine
+
+    def record(self, plan: Plan, games: int) -> Record:
+        return Record(
+            watches=table_of(Watch, plan.watches),
+            readings=table_of(Reading, plan.readings),
+            games=blank_table(Played, games),
+            sums=blank_table(Sum, games * len(plan.watches)),
+            finals=np.zeros((games, len(plan.readings))),
+            over_time=np.zeros(((plan.longest + 1) * plan.over_time, len(plan.readings))),
+            first_game=0,
+            counted_from=plan.counted_from,
+            longest=plan.longest,
+            most_work=_MOST_WORK,
+        )
+
+    def play(self, plan: Plan, games: int) -> Record:
+        """A seed gives the same games, whatever the plan and the cores."""
+        record, done, each = self.record(plan, games), 0, _FIRST_GAMES // 4
+        with ThreadPoolExecutor(self.jobs) as threads:
+            while done < games:
+                checkpoint()
+                end = min(done + each * self.jobs, games)
+                cuts = np.unique(np.linspace(done, end, self.jobs + 1).astype(int)).tolist()
+                parts = [self._part(record, *ends) for ends in zip(cuts, cuts[1:], strict=False)]
+                for part in threads.map(self._play, parts) if parts[1:] else [self._play(parts[0])]:
+                    record.over_time[:] += part.over_time
+                work = 1 + record.games["work"][done:end].mean()
+                done, each = end, int(min(64 * each, 1 + _WORK_AT_A_GO / work))
+        return record
+
+    def _part(self, record: Record, low: int, high: int) -> Record:
+        width = len(record.watches)
+        return replace(
+            record,
+            games=record.games[low:high],
+            sums=record.sums[low * width : high * width],
+            finals=record.finals[low:high],
+            over_time=np.zeros_like(record.over_time),
+            first_game=low,
+        )
+
+    def _run(self, record: Record) -> tuple[int, Seed]:
+        seeds = np.repeat(new_seed(self.seed), 2)
+        rules = (self.machine, self._start, self._policy, self.rules.mistakes)
+        return play_games(seeds, *rules, record), seeds[1:]
+
+    def _play(self, record: Record) -> Record:
+        done, _ = self._run(record)
+        if done == len(record.games):
+            return record
+        if self.machine.state["fault"][0] != NO_FAULT:
+            raise self._fault(record.first_game + done, int(record.games["moves"][done]))
+        raise Unknown(
+            f"can't be sampled: a game went on for {record.games['moves'][done]:,} moves."
+        )
+
+    def _fault(self, game: int, moves: int) -> InputError:
+        """The game is played again, and its last draws are told."""
+        program, machine, skipped = self.rules.program, self.machine, max(moves - _TOLD, 0)
+        error = fault_in(program, machine)
+        done, seed = self._run(replace(self.record(Plan(longest=skipped), 1), first_game=game))
+        draws: list[str] = []
+        try:
+            for stretch in islice(self.stretches(seed) if done else (), 100 * _TOLD):
+                draws += [stretch.draw] * bool(stretch.draw)
+        except InputError:
+            title = "The game is too large to find the shortest way there. One way is"
+            return fault_in(program, machine, way_there(title, draws, skipped + len(draws)))
+        return error
+
+    def stretches(self, seed: Seed) -> Iterator[Stretch]:
+        """From the stop where the machine stands, to the end. Each draw and turn ends a stretch."""
+        program, machine, state = self.rules.program, self.machine, self.machine.state
+        op, state["stops_at_turns"] = int(program.code["op"][state["at"][0]]), 1
+        while op != codes.OVER:
+            stop, state["logged"], draw = int(state["at"][0]), 0, ""
+            if op != codes.NEXT_SEAT:
+                if not draw_once(seed, machine, self._policy, self.rules.mistakes):
+                    raise fault_in(program, machine)
+                draw = told(program, machine, stop) if op != codes.PAUSE else ""
+            is_move, op = codes.CHOOSE < op < codes.PAUSE, run(machine)
+            yield Stretch(draw, is_move, op)
+            if op == codes.FAULT:
+                raise fault_in(program, machine)
+            if op != codes.NEXT_SEAT and packed(machine):
+                unpack(machine, machine.key, 0)

@@ -1,0 +1,173 @@
+"""Playing games of rules with random draws."""
+
+from dataclasses import dataclass
+
+from autotune.core.arrays import Floats, unsigned
+from autotune.core.bundles import Bundle
+from autotune.core.jit import hot, inline, inner
+from autotune.core.random import Seed, branch, uniform
+from autotune.core.records import Table
+from autotune.rules.kernels import codes, draws
+from autotune.rules.kernels.codes import FAULT, OVER, SEAT, Machine
+from autotune.rules.kernels.draws import NO_FAULT
+from autotune.rules.kernels.explore import MISSING, Web, find, winner_of
+from autotune.rules.kernels.lists import value_in
+from autotune.rules.kernels.numbers import as_float, reduced
+from autotune.rules.kernels.positions import TOO_LARGE, Bytes, Reading, packed, read_counter, unpack
+from autotune.rules.kernels.run import log_offer, run
+
+CUT = -1  # in place of an ending
+_LITTER = 20_000  # cells of lists, before those that nothing holds are cleared away
+
+
+@dataclass
+class Played:
+    moves: int
+    turns: int
+    ending: int  # a label
+    winner: int  # a seat from 0, or as in the web
+    work: int
+
+
+@dataclass
+class Watch:
+    """The events that add to a tally."""
+
+    lowest: int  # this and the next are kinds of event
+    highest: int
+    is_option: int  # so that only events with this value count
+    top: int
+    bottom: int
+
+
+@dataclass
+class Sum:
+    """Of one tally in one game."""
+
+    total: float
+    moves: int  # this and the next are until it was first added to
+    turns: int  # 0 if it never was
+
+
+@dataclass(frozen=True, eq=False)
+class Record(Bundle):
+    """What to note of some games, and the room for it."""
+
+    watches: Table[Watch]
+    readings: Table[Reading]
+    games: Table[Played]
+    sums: Table[Sum]  # by game, and within that by watch
+    finals: Floats  # by game and reading
+    over_time: Floats  # by move and reading, summed over the games. It may have no rows
+    first_game: int  # its number
+    counted_from: int  # moves
+    longest: int  # moves
+    most_work: int  # of one game
+
+
+@inner
+def _choose(seed: Seed, machine: Machine, policy: Web) -> None:
+    """By the chances of the policy's steps."""
+    node = find(machine, policy, packed(machine), False)
+    assert node != MISSING
+    left, first = uniform(seed), policy.first[node]
+    for step in range(first, policy.first[node + 1]):
+        if policy.chance[step]:
+            machine.picks[0], left = step - first, left - policy.chance[step]
+            if left < 0:
+                break
+
+
+@inline
+def _draw(seed: Seed, machine: Machine, policy: Web, mistakes: float) -> bool:
+    """Pick an outcome at the stop, and take it. False on a fault."""
+    state = machine.state[0]
+    stop, state.fault = state.at, draws.open_draw(machine)
+    if state.fault != NO_FAULT:
+        return False
+    draws.throw(seed, machine)
+    if machine.code[unsigned(stop)].op == codes.CHOOSE:
+        if len(policy.first) > 1:
+            _choose(seed, machine, policy)
+        elif draws.is_styled(machine, stop) and uniform(seed) >= mistakes:
+            machine.picks[0] = draws.styled_side(machine, stop)
+        log_offer(machine, value_in(machine, machine.code[stop].a))
+    return draws.take(machine, stop)
+
+
+@hot
+def draw_once(seed: Seed, machine: Machine, policy: Web, mistakes: float) -> bool:
+    return _draw(seed, machine, policy, mistakes)
+
+
+@inline
+def _note_log(machine: Machine, record: Record, number: int) -> None:
+    game, watches = record.games[number], len(record.watches)
+    for entry in range(unsigned(machine.state[0].logged)):
+        event = machine.log[entry]
+        for index in range(watches if game.moves > record.counted_from else 0):
+            watch = record.watches[unsigned(index)]
+            if not watch.lowest <= event.what <= watch.highest:
+                continue
+            if watch.is_option and reduced(event.top, event.bottom) != (watch.top, watch.bottom):
+                continue
+            own = record.sums[unsigned(number * watches + index)]
+            own.total += as_float(event.top, event.bottom) if event.what >= 0 else 1.0
+            if not own.turns:
+                own.moves, own.turns = game.moves, game.turns + 1
+        game.turns += event.what == codes.TURNED
+    machine.state[0].logged = 0
+
+
+@inner
+def _note_counters(machine: Machine, record: Record, first_move: int, end: int) -> None:
+    for index in range(len(record.readings)):
+        value = read_counter(machine, record.readings[index])
+        for move in range(first_move, min(end, len(record.over_time))):
+            record.over_time[move, index] += value
+
+
+@hot
+def play_games(
+    seeds: Seed, machine: Machine, start: Bytes, policy: Web, mistakes: float, record: Record
+) -> int:
+    """Gives how many are played: fewer if the next has a fault, or is cut for its work.
+
+    Each game has a seed of its own, made from the first of `seeds` in the second.
+    """
+    state, seed = machine.state[0], seeds[1:]
+    for number in range(len(record.games)):
+        game, op, state.logged = record.games[number], codes.PAUSE, 0
+        seed[0] = branch(seeds, record.first_game + number)
+        unpack(machine, start, 0)
+        while op != OVER:
+            is_move = codes.CHOOSE < op < codes.PAUSE
+            if is_move and game.moves < len(record.over_time):
+                _note_counters(machine, record, game.moves, game.moves + 1)
+            if is_move and game.moves == record.longest:
+                break
+            if state.used - state.kept > _LITTER:
+                if packed(machine) == TOO_LARGE:
+                    state.fault = codes.LARGE_POSITION
+                    return number
+                unpack(machine, machine.key, 0)
+            game.moves += is_move
+            op = run(machine) if _draw(seed, machine, policy, mistakes) else FAULT
+            game.work += state.work + machine.draw[0].dice
+            if op == FAULT or game.work > record.most_work:
+                state.fault = state.fault if op == FAULT else NO_FAULT
+                return number
+            _note_log(machine, record, number)
+        game.ending, game.winner = CUT, CUT
+        if op == OVER:
+            game.ending, game.winner = (
+                machine.cells[machine.code[state.at].a].top,
+                winner_of(machine),
+            )
+            if game.winner >= 0:
+                game.winner = (game.winner + machine.cells[SEAT].top - 1) % machine.players
+            if game.moves < len(record.over_time):
+                _note_counters(machine, record, game.moves, len(record.over_time))
+        for index in range(len(record.readings)):
+            record.finals[number, index] = read_counter(machine, record.readings[index])
+    return len(record.games)

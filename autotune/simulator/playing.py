@@ -1,0 +1,200 @@
+"""Sampled answers to queries about a game of rules. All of them come from the same games."""
+
+from collections.abc import Sequence
+from functools import cache, cached_property
+
+import numpy as np
+
+from autotune.core.arrays import Flags, Floats, Numbers
+from autotune.core.clock import OutOfTime
+from autotune.core.estimate import Basis, Estimate, Infinite, Undefined, Unknown
+from autotune.process import queries as ask
+from autotune.process.names import Ending
+from autotune.process.rules_chain import events_of, place_by_label, reading_of
+from autotune.rules.kernels.explore import ONE_LOSER
+from autotune.rules.positions import Playable
+from autotune.simulator.dealer import ENDLESS, Dealer, Plan
+from autotune.simulator.kernels.rules import CUT, Record, Watch
+from autotune.simulator.samples import (
+    LONG_RUN,
+    Sampled,
+    mean_of,
+    percentile_of,
+    ratio_of,
+    share_of,
+    variance_of,
+)
+
+_PILOT = 32  # games, which show how long one takes
+_USUAL_WORK = 200_000_000  # steps: about half a second on two cores
+_FEWEST_GAMES, MOST_USUAL_GAMES = 200, 1_000_000
+_MOST_WORK = 4_000_000_000  # even for the fewest games
+_MOST_CELLS = 60_000_000  # figures of games that are kept at once: 1 GB
+_OWN = (ask.MOVES, ask.TURNS, ask.ROUNDS)  # the tallies that each game's record has anyway
+
+
+class Playing:
+    def __init__(
+        self, rules: Playable, games: int | None = None, seed: int = 1, jobs: int = 1, why: str = ""
+    ) -> None:
+        """Unless it is told how many `games`, it plays for about half a second."""
+        self.rules, self.program, self.why, self.jobs = rules, rules.program, why, jobs
+        self._games, self._dealer = games, Dealer(rules, seed, jobs)
+        self._tallies: list[ask.Tally] = []
+        self._counters: list[ask.Counter] = []
+        self._records = cache(self._record)
+        self.has_end = bool(self.program.endings)
+
+    def again(self, games: int, seed: int) -> "Playing":
+        return Playing(self.rules, games, seed, self.jobs, self.why)
+
+    @cached_property
+    def work(self) -> float:
+        """The mean steps of a game, or of as much as stands for the long run."""
+        plan = Plan(longest=ENDLESS if self.has_end else 2 * LONG_RUN)
+        try:
+            return float(self._dealer.play(plan, _PILOT).games["work"].mean()) + 1
+        except OutOfTime:
+            raise
+        except Unknown:
+            return np.inf
+
+    @property
+    def games(self) -> int:
+        if self._games:
+            return self._games
+        games = int(min(max(_USUAL_WORK / self.work, _FEWEST_GAMES), MOST_USUAL_GAMES))
+        return round(games, 1 - len(str(games)))
+
+    def expect(self, queries: Sequence[ask.Query]) -> None:
+        """So that the games are played once for all of these."""
+        for query in map(ask.on_one_chain, queries):
+            for part in vars(query).values():
+                if isinstance(part, ask.Counter) and part not in self._counters:
+                    self._counters.append(part)
+                    self._records.cache_clear()
+                elif isinstance(part, ask.Tally) and part not in (*_OWN, *self._tallies):
+                    self._tallies.append(part)
+                    self._records.cache_clear()
+
+    def answer(self, query: ask.Query) -> Sampled:
+        """Raises NoValue where there is no number to give."""
+        self.expect([query])
+        match query := ask.on_one_chain(query):
+            case ask.Ends(ending) if not self.has_end:
+                return self._certain(int(ending == Ending.NONE))
+            case ask.Ends(ending):
+                return share_of(self._endings() == ending)
+            case ask.EndsWithin(ending, moves):
+                return share_of(self._endings(moves) == ending)
+            case ask.EndsAt(where) | ask.Reaches(tuple(where)):
+                return share_of(np.isin(self.places(), where))
+            case ask.SeatWins(seat):
+                return share_of(self._whole().games["winner"] == seat - 1)
+            case ask.NobodyWins():
+                return share_of(self._whole().games["winner"] < 0)
+            case ask.Reaches(ask.Tally() as tally):
+                return share_of(self._first(tally, "turns") > 0)
+            case ask.Total(tally):
+                return mean_of(self.totals(tally))
+            case ask.Variance(tally):
+                return variance_of(self.totals(tally))
+            case ask.Percentile(tally, share):
+                return percentile_of(self.totals(tally), share)
+            case ask.TotalToFinish(tally):
+                return self._among(self._endings() == Ending.FINISH, self.totals(tally))
+            case ask.TotalUntil(tally, ask.Tally() as target):
+                return self._among(
+                    self._first(target, "turns") > 0, self._first(target, tally.name)
+                )
+            case ask.TotalUntil(tally, tuple(where)):
+                return self._among(np.isin(self.places(), where), self.totals(tally))
+            case ask.Rate(tally, per) if self.has_end:
+                return ratio_of(self.totals(tally), self.totals(per))
+            case ask.Rate(tally, per):
+                late, early = self._cut(2 * LONG_RUN, LONG_RUN), self._cut(LONG_RUN, LONG_RUN)
+                return ratio_of(
+                    *(self._totals(late, t) - self._totals(early, t) for t in (tally, per))
+                )
+            case ask.Final(counter):
+                return mean_of(self.finals(counter))
+        raise Unknown("can't be found by playing.")
+
+    def totals(self, tally: ask.Tally) -> Numbers:
+        """By game."""
+        self.expect([ask.Total(tally)])
+        if not self.has_end and tally == ask.TURNS:
+            raise Infinite("is infinite: the game has no ending.")
+        return self._totals(self._whole(), tally)
+
+    def finals(self, counter: ask.Counter) -> Floats:
+        self.expect([ask.Final(counter)])
+        values = self._whole().finals[:, self._counters.index(counter)]
+        if np.isnan(values).any():
+            raise Undefined("has no value: its list can be too short.")
+        return values
+
+    def places(self) -> Numbers:
+        """Where each game ends."""
+        return np.asarray(place_by_label(self.program)[self._whole().games["ending"]])
+
+    def over_time(self, counters: Sequence[ask.Counter], moves: int) -> tuple[Floats, Floats]:
+        """After each of 0 to `moves` moves: the share that plays on, and each counter's mean."""
+        readings = [reading_of(self.program, counter) for counter in counters]
+        record = self._dealer.play(Plan((), readings, moves, over_time=True), self.games)
+        over = np.bincount(record.games["moves"], record.games["ending"] != CUT, moves + 1)
+        return 1 - np.cumsum(over) / self.games, record.over_time / self.games
+
+    def _certain(self, value: int) -> Sampled:
+        return Sampled(Estimate(Basis.EXACT, value), np.zeros(self.games))
+
+    def _among(self, games: Flags, values: Numbers) -> Sampled:
+        return ratio_of(values * games, games)
+
+    def _endings(self, moves: int | None = None) -> Numbers:
+        games = (self._whole() if moves is None else self._cut(moves)).games
+        over = np.where(games["winner"] == ONE_LOSER, Ending.HOLE, Ending.FINISH)
+        return np.asarray(over * (games["ending"] != CUT))
+
+    def _sums(self, record: Record, tally: ask.Tally, column: str) -> Numbers:
+        return record.sums[column][self._tallies.index(tally) :: len(self._tallies)]
+
+    def _totals(self, record: Record, tally: ask.Tally) -> Numbers:
+        if tally == ask.ROUNDS:
+            return np.asarray(-(-record.games["turns"] // self.program.players))
+        return record.games[tally.name] if tally in _OWN else self._sums(record, tally, "total")
+
+    def _first(self, tally: ask.Tally, column: str) -> Numbers:
+        """A game with no end will do, if each one that is played gets there."""
+        record = self._whole() if self.has_end else self._cut(2 * LONG_RUN)
+        if not self.has_end and not self._sums(record, tally, "turns").all():
+            raise Unknown(
+                f"can't be sampled: some games don't get there in {2 * LONG_RUN:,} moves."
+            )
+        return self._sums(record, tally, column)
+
+    def _whole(self) -> Record:
+        if not self.has_end:
+            raise Unknown("can't be sampled: the game has no ending.")
+        if self.work * (0 if self._games else _FEWEST_GAMES) > _MOST_WORK or self.work == np.inf:
+            raise Unknown("can't be sampled: the games are too long, and may never end.")
+        return self._cut(ENDLESS)
+
+    def _cut(self, moves: int, counted_from: int = -1) -> Record:
+        if isinstance(record := self._records(moves, counted_from), Unknown):
+            raise record
+        return record
+
+    def _record(self, moves: int, counted_from: int) -> Record | Unknown:
+        watches = []
+        for kinds, option in (events_of(self.program, tally) for tally in self._tallies):
+            watches.append(Watch(min(kinds), max(kinds), bool(option), *(option or (0, 0))))
+        readings = [reading_of(self.program, counter) for counter in self._counters]
+        if self.games * (2 * len(watches) + len(readings) // 2 + 3) > _MOST_CELLS:
+            return Unknown("can't be sampled: that is too many games, for so many figures.")
+        try:
+            return self._dealer.play(Plan(watches, readings, moves, counted_from), self.games)
+        except OutOfTime:
+            raise
+        except Unknown as why:
+            return why
