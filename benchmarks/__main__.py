@@ -9,6 +9,7 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"  # one core each, for us and for the pe
 PARTS = {
     "solving": ("scoring", "bankruptcy", "fractions", "playing", "vectors"),
     "searching": ("searching", "samplers", "cores"),
+    "rules": ("building", "pity", "sampling"),
     "release": ("release",),
     "synthesis": ("synthesis",),
     "planted": ("planted",),

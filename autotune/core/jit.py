@@ -15,7 +15,7 @@ import numba
 import platformdirs
 from llvmlite import ir
 from llvmlite.binding import ModuleRef, create_new_function_pass_manager
-from numba.core import caching, codegen, compiler, event
+from numba.core import caching, cgutils, codegen, compiler, event, extending
 from numba.core.runtime import nrt
 
 from autotune.core.arrays import Numbers
@@ -193,6 +193,22 @@ def inner(function: F) -> F:
 def inline(function: F) -> F:
     """Like `inner`, for a step of a hot loop, where passing tables to a call would cost most."""
     return _compile(function, False, _nrt=False, fastmath={"contract"}, forceinline=True)
+
+
+@extending.intrinsic  # type: ignore[untyped-decorator]
+def _prefetch(typing: object, array: object, index: object) -> object:
+    def write(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        data = context.make_array(signature.args[0])(context, builder, arguments[0]).data
+        address = builder.bitcast(builder.gep(data, [arguments[1]]), ir.IntType(8).as_pointer())
+        flags = [ir.IntType(32)(flag) for flag in (0, 3, 1)]  # to read; keep it near; it is data
+        kind = ir.FunctionType(ir.VoidType(), [address.type, *(flag.type for flag in flags)])
+        hint = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(hint, [address, *flags])
+
+    return numba.types.void(array, index), write
+
+
+prefetch = cast(Callable[[Numbers, int], None], _prefetch)  # an entry that will soon be read
 
 
 def in_python(function: F) -> F:

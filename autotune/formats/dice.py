@@ -7,7 +7,7 @@ from functools import partial
 
 from autotune.core import limits
 from autotune.core.chances import rounding_explains, scale_to_one
-from autotune.core.errors import MISSPELT, nearest, suggest
+from autotune.core.errors import suggest
 from autotune.core.section import Section, parts_of, shown, span_of
 from autotune.formats.rolls import read_roll
 from autotune.games.dice import Die, Result
@@ -46,17 +46,20 @@ def read_die(
     return Die(tuple(results.values()), form=key, written=written)
 
 
-def _is_formula(colours: Collection[str], face: object) -> bool:
-    """A face that is nearly a colour is taken for a misspelt one."""
-    is_text = isinstance(face, str) and not _NUMBER.fullmatch(face)
-    return is_text and not nearest(re.sub(r"\s+x\d+$", "", str(face)), colours, MISSPELT)
+def _is_formula(section: Section, colours: Collection[str], face: object) -> bool:
+    """A word is a colour, unless it is one of the [numbers]."""
+    if not isinstance(face, str) or _NUMBER.fullmatch(face):
+        return False
+    numbers = section.formulas.names if section.formulas else ()
+    words, colour = re.findall(r"[^\W\d]\w*", face), re.sub(r"\s+x\d+$", "", face)
+    return colour not in colours and (not words or any(word in numbers for word in words))
 
 
 def _shares(
     section: Section, key: str, notes: list[str], colours: Collection[str]
 ) -> Iterable[tuple[object, Fraction]]:
     if key == "faces":
-        faces = section.worked_out(key, None, partial(_is_formula, colours))
+        faces = section.worked_out(key, None, partial(_is_formula, section, colours))
         if not isinstance(faces, list):
             section.fail(key, f"{shown(faces)} is not a list.", "Write it as [1, 2, 2, 3].")
         return [(face, Fraction(1)) for face in faces]

@@ -106,7 +106,9 @@ class Formulas:
         else:
             out.cells[cell] = out.entries([(0, codes.UNSET)] * len(given))
             parts: dict[str | int, Given] = (
-                {**given} if isinstance(given, dict) else dict(enumerate(given))
+                {key: given[key] for key in given}
+                if isinstance(given, dict)
+                else dict(enumerate(given))
             )
             for entry, (key, part) in enumerate(parts.items(), out.cells[cell][0]):
                 self.define((*slot, key), part, entry)

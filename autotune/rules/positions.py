@@ -15,7 +15,7 @@ from autotune.rules.faults import counters_in, fault_in, instruction_at, way_the
 from autotune.rules.kernels import codes, explore
 from autotune.rules.kernels.codes import Cell, Machine
 from autotune.rules.kernels.draws import look, take_listed
-from autotune.rules.kernels.explore import Effect, Filled, Node, Web
+from autotune.rules.kernels.explore import Effect, Filled, Node, Waiting, Web
 from autotune.rules.kernels.positions import Reading, unpack
 from autotune.rules.kernels.run import run
 from autotune.rules.program import Program, Value
@@ -25,6 +25,7 @@ from autotune.rules.program import Program, Value
 _ROOMS = (600, 40_000, limits.STATES)
 _STEPS_A_NODE, _WORDS_A_NODE = 20, 16  # but see limits.ROWS
 _WORK_AT_A_GO = 20_000_000  # between two looks at the clock
+_WAITING = 48  # outcomes: a few times as many as a core can wait for at once
 _SAMPLE = 1_500  # positions that are looked at, for the name that has the most values
 _TOLD = 12  # draws, on the way to a fault
 
@@ -61,6 +62,7 @@ def new_web(program: Program, nodes: int, steps: int) -> Web:
         keys=words.view(np.uint8),
         node_index=np.zeros(buckets, np.uint64),
         effect_index=np.zeros(buckets, np.int32),
+        waiting=unfilled_table(Waiting, _WAITING),
         saved=unfilled_table(Cell, len(program.cells)),
         filled=table_of(Filled, [Filled()]),
     )

@@ -79,7 +79,7 @@ class Program:
         weights = np.empty(limits.LIST + len(self.weights))
         weights[limits.LIST :] = self.weights
         values = 2 * limits.VALUES + known
-        words = np.empty(values * _LONGEST_VALUE // 8, np.uint64)
+        words = np.empty(codes.WAITING_WORDS + values * _LONGEST_VALUE // 8, np.uint64)
         return Machine(
             code=self.code,
             cells=cells,

@@ -113,7 +113,8 @@ class Source:
 
     def error(self, line: int, problem: str, fix: str) -> InputError:
         quoted = textwrap.shorten(self.lines[line - 1][:1000], _QUOTED, placeholder=" ...")
-        return InputError(self.file, self.key, f"{self.where(line)}: {problem}\n    {quoted}", fix)
+        below = f"\n    {quoted}" * (len(self.lines) > 1)
+        return InputError(self.file, self.key, f"{self.where(line)}: {problem}{below}", fix)
 
     def fail(self, line: int, problem: str, fix: str) -> NoReturn:
         raise self.error(line, problem, fix) from None

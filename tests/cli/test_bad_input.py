@@ -25,7 +25,7 @@ GAME_FAULTS = [
     (BOARD + "die.faces = []", "die.faces", "no results"),
     (BOARD + "die.faces = ['red']", "die.faces", "[groups]"),
     (BOARD + "die.chances = {1 = 0.5, 2 = 0.4}", "die.chances", "sum to 0.9"),
-    (BOARD + "die.chances = {1 = '1/0'}", "die.chances.1", "not a number"),
+    (BOARD + "die.chances = {1 = '1/0'}", "die.chances.1", "divides by 0"),
     (
         BOARD + "portal = [{from = 2, to = 5}, {from = 3, to = 41}]",
         "portal[2].to",

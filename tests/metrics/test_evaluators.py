@@ -18,6 +18,7 @@ from autotune.core.estimate import Basis
 from autotune.metrics.evaluator import Sampling, Solving, simulated, solved
 from autotune.metrics.goals import goals_of
 from autotune.metrics.registry import DEFINITIONS, find_metric, metric
+from autotune.metrics.signatures import has
 from autotune.process import queries
 from autotune.search.cluster import Cores
 from autotune.search.collection import Collection
@@ -158,12 +159,15 @@ board.squares = 14
 money = { start = 14, square_cost = 3 }
 players = { count = 2, seconds_per_move = 5 }
 portal = [{ from = 3, to = 9, chance = 0.5 }, { from = 12, to = 4, cost = 2 }]
-square = [{ at = 6, money = 5 }, { at = 8, miss_turns = 1 }, { at = 11, hole = true }]
+square = [{ at = 6, money = 5, name = "Gift" }, { at = 8, miss_turns = 1 }, { at = 11, hole = true }]
 """
 ARGUMENTS = {"": "", "percent": ".60", "moves": ".4", "place": ".11", "mouth": ".3", "seat": ".2"}
+ARGUMENTS |= {"target": ".11", "tally": ".Gift", "tally and percent": ".payout.60"}
 
 
-@pytest.mark.parametrize("stem", DEFINITIONS)
+@pytest.mark.parametrize(
+    "stem", [s for s, one in DEFINITIONS.items() if has(game(RICH), one.needs)]
+)
 def test_every_metric_is_solved_played_and_tunable(stem):
     board, name = game(RICH), stem + ARGUMENTS[DEFINITIONS[stem].argument]
     wanted = [find_metric(name, board, "", "")]

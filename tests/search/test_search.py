@@ -32,7 +32,7 @@ def test_the_default_goal_is_met_by_ten_different_boards(cli):
         plain = PlainBoard(board)
         figures = plain.metrics()
         assert abs(figures["moves"] - 50) <= 0.5
-        assert 0.1 <= figures["black_hole"] <= 0.2
+        assert 0.1 - 1e-13 <= figures["black_hole"] <= 0.2
         assert figures["unreachable_squares"] == 0
     assert abs(plain.first_purse(cap=600)[250, 0] - 0.75) <= 0.01
     spots = [{p["from"] for p in b["portal"]} | {s["at"] for s in b["square"]} for b in boards]

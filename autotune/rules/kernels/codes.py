@@ -96,6 +96,7 @@ NOBODY, LOST = ZERO, ONE
 
 # What the log can hold, besides an amount for a tally, which goes by its label.
 NO_EVENT, TURNED, MOVED, OFFERED, CHOSE, DECIDED = range(-6, 0)
+WAITING_WORDS = 256  # of keys, that may lie in the machine before the one that is packed
 EVEN = -1  # in place of a draw's weights
 NUMBERED = -1  # in place of its faces: they are 1, 2, 3 and so on
 

@@ -8,10 +8,10 @@ from numpy.typing import NDArray
 from autotune.core import limits
 from autotune.core.arrays import Floats, Ints, SmallInts, signed, unsigned, unsigned32
 from autotune.core.bundles import Bundle
-from autotune.core.jit import hot, inline
+from autotune.core.jit import hot, inline, inner, prefetch
 from autotune.core.records import Small, Table
 from autotune.rules.kernels import codes, draws
-from autotune.rules.kernels.codes import FAULT, IS_PLAYER, SEAT, Cell, Machine
+from autotune.rules.kernels.codes import FAULT, IS_PLAYER, SEAT, WAITING_WORDS, Cell, Machine
 from autotune.rules.kernels.draws import NO_FAULT
 from autotune.rules.kernels.lists import put, value_in
 from autotune.rules.kernels.positions import (
@@ -58,9 +58,23 @@ class Effect:
 
 
 @dataclass
+class Waiting:
+    """An outcome whose key is in the machine. One with no key marks the end of a node's."""
+
+    at: int
+    length: int
+    mark: int
+    effect: int
+    weight: float
+
+
+@dataclass
 class Filled:
     nodes: int = 0
     done: int = 0  # nodes whose steps are written
+    expanded: int = 0  # and those whose outcomes wait, too
+    waiting: int = 0
+    waiting_words: int = 0
     steps: int = 0
     words: int = 0
     effects: int = 0
@@ -82,18 +96,25 @@ class Web(Bundle):
     keys: Bytes  # a view of those
     node_index: NDArray[np.uint64]  # hash tables, of a power of 2. An entry has half of a key's
     effect_index: SmallInts  # hash, and its node from 1
+    waiting: Table[Waiting]
     saved: Table[Cell]  # room for the node at hand
     filled: Table[Filled]  # one row
 
 
 @inline
-def find(machine: Machine, web: Web, length: int, adding: bool) -> int:
-    """The node of the key that was last packed."""
-    filled, key, mixed = web.filled[0], machine.key_words, unsigned(length)
-    for word in range(unsigned(length)):
-        mixed = (mixed ^ key[word]) * _GOLDEN
+def _mark(machine: Machine, at: int, length: int) -> int:
+    """The hash of the key that was packed at this word."""
+    mixed = unsigned(length)
+    for word in range(unsigned(at), unsigned(at + length)):
+        mixed = (mixed ^ machine.key_words[word]) * _GOLDEN
         mixed ^= mixed >> _HALF
-    mark, last = (mixed * _GOLDEN) >> _HALF, unsigned(len(web.node_index) - 1)
+    return signed((mixed * _GOLDEN) >> _HALF)
+
+
+@inline
+def _look_up(machine: Machine, web: Web, at: int, length: int, marked: int, adding: bool) -> int:
+    filled, key = web.filled[0], machine.key_words[at:]
+    mark, last = unsigned(marked), unsigned(len(web.node_index) - 1)
     slot = mark & last
     while web.node_index[slot]:
         entry = web.node_index[slot]
@@ -114,6 +135,13 @@ def find(machine: Machine, web: Web, length: int, adding: bool) -> int:
     filled.nodes, filled.words = filled.nodes + 1, filled.words + length
     web.node_index[slot] = mark << _HALF | unsigned(filled.nodes)
     return filled.nodes - 1
+
+
+@inner
+def find(machine: Machine, web: Web, adding: bool) -> int:
+    """The node of the position that the machine is in."""
+    length = packed(machine)
+    return _look_up(machine, web, 0, length, _mark(machine, 0, length), adding)
 
 
 @inline
@@ -180,10 +208,44 @@ def _add_step(web: Web, first: int, target: int, effect: int, weight: float, joi
     return True
 
 
+@inner
+def _write_waiting(machine: Machine, web: Web) -> bool:
+    """Turn the waiting outcomes into steps. False if there is no room."""
+    filled = web.filled[0]
+    for number in range(unsigned(filled.waiting)):
+        one, node, first = web.waiting[number], web.nodes[filled.done], web.first[filled.done]
+        if one.length:
+            target = _look_up(machine, web, one.at, one.length, one.mark, True)
+            if target == MISSING or not _add_step(
+                web, first, target, one.effect, one.weight, node.kind == DRAW
+            ):
+                return False
+        else:
+            for step in range(unsigned(first), unsigned(filled.steps if node.total else first)):
+                web.chance[step] /= node.total
+            filled.done += 1
+            web.first[filled.done] = filled.steps
+    filled.waiting = filled.waiting_words = 0
+    return True
+
+
+@inline
+def _wait(machine: Machine, web: Web, length: int, effect: int, weight: float) -> bool:
+    """An outcome waits a while, so that its entry of the index can come from memory meanwhile."""
+    filled = web.filled[0]
+    one = web.waiting[unsigned(filled.waiting)]
+    one.at, one.length, one.effect, one.weight = filled.waiting_words, length, effect, weight
+    one.mark = _mark(machine, one.at, length)
+    prefetch(web.node_index, one.mark & len(web.node_index) - 1)
+    filled.waiting, filled.waiting_words = filled.waiting + 1, one.at + length
+    has_room = filled.waiting < len(web.waiting) and filled.waiting_words < WAITING_WORDS
+    return has_room or _write_waiting(machine, web)
+
+
 @inline
 def _expand(machine: Machine, web: Web, node: Node) -> int:
     state, filled, draw = machine.state[0], web.filled[0], machine.draw[0]
-    stop, used, first = state.at, state.used, filled.steps
+    stop, used = state.at, state.used
     filled.outcome, state.logged, state.fault = MISSING, 0, draws.open_draw(machine)
     if state.fault != NO_FAULT:
         return FAULTED
@@ -209,25 +271,20 @@ def _expand(machine: Machine, web: Web, node: Node) -> int:
         if weight:
             if not draws.take(machine, stop) or run(machine) == FAULT:
                 return FAULTED
-            length = pack(machine)
+            length = pack(machine, filled.waiting_words)
             if length == TOO_LARGE:
                 state.fault = codes.LARGE_POSITION
                 return FAULTED
             filled.work += state.work + 4 * length + draw.dice
-            target, effect = find(machine, web, length, True), _with_log(machine, web, before)
-            weight *= styled in (MISSING, filled.outcome)
-            if min(target, effect) == MISSING or not _add_step(
-                web, first, target, effect, weight, node.kind == DRAW
-            ):
+            effect, is_taken = _with_log(machine, web, before), styled in (MISSING, filled.outcome)
+            if effect == MISSING or filled.work > limits.EXPLORING:
                 return NO_ROOM
-            if filled.work > limits.EXPLORING:
+            if not _wait(machine, web, length, effect, weight * is_taken):
                 return NO_ROOM
             state.used = used
             _save(machine, web, stop, True)
         if not draws.next_outcome(machine):
             break
-    for step in range(unsigned(first), unsigned(filled.steps if node.total else first)):
-        web.chance[step] /= node.total
     return DONE
 
 
@@ -241,16 +298,19 @@ def explore(machine: Machine, web: Web, work: int) -> int:
             effect = web.effects[root]
             effect.before, effect.top, effect.bottom = NO_MOVE, 0, 1
             effect.what = codes.MOVED if root == A_MOVE else codes.NO_EVENT
-        length = packed(machine)
-        if length == TOO_LARGE:
+        if packed(machine) == TOO_LARGE:
             state.fault, filled.outcome = codes.LARGE_POSITION, MISSING
             return FAULTED
-        if find(machine, web, length, True) == MISSING:
+        if find(machine, web, True) == MISSING:
             return NO_ROOM
     while filled.done < filled.nodes:
         if filled.work > work:
             return UNFINISHED
-        node = web.nodes[filled.done]
+        if filled.expanded == filled.nodes:
+            if not _write_waiting(machine, web):
+                return NO_ROOM
+            continue
+        node = web.nodes[filled.expanded]
         unpack(machine, web.keys, 8 * signed(node.key))
         instruction = machine.code[state.at]
         op, node.seat, node.winner = instruction.op, machine.cells[SEAT].top - 1, NO_WINNER
@@ -260,9 +320,10 @@ def explore(machine: Machine, web: Web, work: int) -> int:
             node.ending, node.winner = machine.cells[instruction.a].top, winner_of(machine)
         status = DONE if op == codes.OVER else _expand(machine, web, node)
         if status != DONE:
-            return status
-        filled.done += 1
-        web.first[filled.done] = filled.steps
+            return status if _write_waiting(machine, web) else NO_ROOM
+        filled.expanded += 1
+        if not _wait(machine, web, 0, NO_MOVE, 0.0):
+            return NO_ROOM
     return DONE
 
 
@@ -291,7 +352,7 @@ def outcome_to(machine: Machine, web: Web, node: int, target: int) -> int:
             draws.weight_of(machine, 0.0)
             and draws.take(machine, stop)
             and run(machine) != FAULT
-            and find(machine, web, packed(machine), False) == target
+            and find(machine, web, False) == target
         ):
             return number
         unpack(machine, web.keys, 8 * signed(web.nodes[node].key))

@@ -83,10 +83,10 @@ def _counters_at(machine: Machine, stop: int) -> range:
 
 
 @inline
-def pack(machine: Machine) -> int:
-    """Write the position into `key`. Gives its length in words."""
+def pack(machine: Machine, word: int) -> int:
+    """Write the position into `key`, from this word on. Gives its length in words."""
     stop = machine.state[0].at
-    at, queued, listed = _write(machine.key, 0, stop), 0, signed(machine.code[stop].c)
+    at, queued, listed = _write(machine.key, 8 * word, stop), 0, signed(machine.code[stop].c)
     for cell in _counters_at(machine, stop):
         at, queued = _write_cell(machine, at, cell, queued)
     for entry in range(listed + 1, listed + 1 + machine.live[listed]):
@@ -98,10 +98,9 @@ def pack(machine: Machine) -> int:
         at, queued = _write_cell(machine, at, machine.queue[done], queued)
         done += 1
     if at & 7:
-        machine.key_words[unsigned(at >> 3)] &= (unsigned(1) << unsigned(8 * (at & 7))) - unsigned(
-            1
-        )
-    return (at + 7) >> 3
+        written = (unsigned(1) << unsigned(8 * (at & 7))) - unsigned(1)
+        machine.key_words[unsigned(at >> 3)] &= written
+    return ((at + 7) >> 3) - word
 
 
 @inline
@@ -136,7 +135,7 @@ def unpack(machine: Machine, key: Bytes, at: int) -> None:
 @hot
 def packed(machine: Machine) -> int:
     """`pack`, for Python, and for loops that seldom need it."""
-    return pack(machine)
+    return pack(machine, 0)
 
 
 @dataclass

@@ -100,7 +100,8 @@ class Fitting(InFull[Candidate]):
             if math.isfinite(goal.high - goal.low):
                 loss += _OFF_CENTRE * np.abs(column - (goal.low + goal.high) / 2) / goal.scale
             loss -= _PUSH * goal.push * np.arcsinh(column * STRETCH)
-        return np.where(np.isnan(loss), np.inf, loss)
+        loss[np.isnan(loss)] = np.inf
+        return loss
 
     def _loss_of(self, candidate: Candidate | None) -> float:
         return (

@@ -68,7 +68,7 @@ class Record(Bundle):
 @inner
 def _choose(seed: Seed, machine: Machine, policy: Web) -> None:
     """By the chances of the policy's steps."""
-    node = find(machine, policy, packed(machine), False)
+    node = find(machine, policy, False)
     assert node != MISSING
     left, first = uniform(seed), policy.first[node]
     for step in range(first, policy.first[node + 1]):

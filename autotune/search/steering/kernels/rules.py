@@ -103,6 +103,7 @@ def _explore(steering: RulesSteering, candidate: Ints) -> int:
     for slot in range(len(web.node_index)):
         web.node_index[slot], web.effect_index[slot] = 0, 0
     filled.nodes = filled.done = filled.steps = filled.words = filled.work = 0
+    filled.expanded = filled.waiting = filled.waiting_words = 0
     return explore.explore(machine, web, _ANY_WORK)
 
 
