@@ -112,11 +112,18 @@ LIMITS_BY_ROW = {
     "An amount of money": ["AMOUNT"],
     "Positions times levels": ["MONEY_CELLS"],
     "States of a matrix": ["MATRIX_STATES"],
-    "Positions, and moves K": ["EXACT_STATES", "EXACT_MOVES"],
+    "Positions, and moves K": ["EXACT_STATES", "EXACT_MOVES", "EXACT_RULES_STATES"],
     "Pieces to place": ["PLACED_PIECES"],
     "Points of a sweep": ["SWEEP_POINTS"],
     "A picture": ["DRAWN_SQUARES", "DRAWN_NODES", "DRAWN_STATES"],
     "A file": ["FILE_BYTES"],
+    "Rules: characters": ["RULES_TEXT", "RULES_DEPTH", "INSTRUCTIONS"],
+    "A number in a formula": ["NUMBER"],
+    "Entries of a list": ["LIST", "VALUES"],
+    "Steps between": ["STEPS"],
+    "Steps to find": ["EXPLORING"],
+    "Different formulas": ["FORMULAS"],
+    "Different moves of a game of rules": ["EXPORTED_ROWS"],
 }
 
 

@@ -40,6 +40,9 @@ def test_the_wheel_works_in_an_empty_folder_and_compiles_once(tmp_path):
         "report",
     ):
         assert "Compiling" not in python("-m", "autotune", *command.split())
+    assert "death_saves" in python("-m", "autotune", "init", "--list")
+    python("-m", "autotune", "init", "death_saves")
+    assert (empty / "configs" / "games" / "death_saves.toml").exists()
     assert files_in(site) == installed  # so it may be read-only
 
 

@@ -22,6 +22,7 @@ from autotune.core.arrays import Numbers
 
 F = TypeVar("F", bound=Callable[..., Any])
 _LARGE = 1_000  # instructions, before any optimizing: some 15 lines
+_APART: set[str] = set()  # functions that are never inlined
 _PACKAGE = Path(__file__).parent.parent
 # Files outside the kernels' folders whose code or constants end up in compiled code.
 _ALSO_COMPILED = (
@@ -95,6 +96,7 @@ class _Code(codegen.JITCodeLibrary):  # type: ignore[misc]
         # Optimizing takes time with the square of a function's size, so large ones stay apart.
         for function in module.functions:
             is_large = sum(len(block.instructions) for block in function.blocks) > _LARGE
+            is_large |= any(f"{len(name)}{name}B" in function.name for name in _APART)
             if is_large and "alwaysinline" not in function.attributes:
                 function.attributes.add("noinline")
         super().add_ir_module(module)
@@ -190,6 +192,12 @@ def inner(function: F) -> F:
     return _compile(function, False, _nrt=False, fastmath={"contract"})
 
 
+def apart(function: F) -> F:
+    """Like `inner`, for a rare step of a hot loop, which would crowd the loop's registers."""
+    _APART.add(function.__name__)
+    return _compile(function, False, _nrt=False, fastmath={"contract"})
+
+
 def inline(function: F) -> F:
     """Like `inner`, for a step of a hot loop, where passing tables to a call would cost most."""
     return _compile(function, False, _nrt=False, fastmath={"contract"}, forceinline=True)
@@ -222,22 +230,26 @@ def for_numbers(function: F, numbers: Numbers) -> F:
 
 
 class _WhileCompiling(event.Listener):  # type: ignore[misc]
-    """Says why there is a wait, and has our kernels' neighbouring sums share vector registers."""
+    """Says why there is a wait, and has our kernels' neighbouring sums share vector registers.
+
+    The loops of the rules' machine are so short that preparing vectors would only slow them.
+    """
 
     def __init__(self) -> None:
         self.told = False
-        self.settings: list[int] = []
+        self.settings: list[tuple[int, int]] = []
 
     def on_start(self, started: event.Event) -> None:
-        self.settings.append(numba.config.SLP_VECTORIZE)
-        if started.data["dispatcher"].py_func.__module__.startswith("autotune."):
-            numba.config.SLP_VECTORIZE = 1
+        config, module = numba.config, started.data["dispatcher"].py_func.__module__.split(".")
+        self.settings.append((config.SLP_VECTORIZE, config.LOOP_VECTORIZE))
+        if module[0] == "autotune":
+            config.SLP_VECTORIZE = config.LOOP_VECTORIZE = int("rules" not in module)
             if not self.told:
                 self.told = True
                 logging.getLogger("autotune").info("Compiling for this machine. This happens once.")
 
     def on_end(self, ended: event.Event) -> None:
-        numba.config.SLP_VECTORIZE = self.settings.pop()
+        numba.config.SLP_VECTORIZE, numba.config.LOOP_VECTORIZE = self.settings.pop()
 
 
 event.register("numba:compile", _WhileCompiling())

@@ -84,6 +84,8 @@ def _of_numbers(
     tables |= {("players", "counters"): document.get("players", {}).get("counters", {})}  # type: ignore[dict-item]
     for table, values in tables.items():
         for steps, old, new in _nudges(values, table):
+            if not old and table != ("numbers",):  # such a start is seldom a choice of the design
+                continue
             name = ".".join(
                 str(key + 1) if isinstance(key, int) else key for key in steps[len(table) :]
             )

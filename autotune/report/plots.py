@@ -115,7 +115,14 @@ def plot(title: str, traces: list[Trace], x: str, y: str, marks: Figures | None 
             for at in given.values()
         ],
         "annotations": [
-            {"x": at, "y": 1, "yref": "paper", "text": label, "showarrow": False, "xanchor": "left"}
+            {
+                "x": at,
+                "y": 1,
+                "yref": "paper",
+                "text": label,
+                "showarrow": False,
+                "yanchor": "bottom",
+            }
             for label, at in given.items()
         ],
     }

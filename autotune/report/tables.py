@@ -95,7 +95,8 @@ def _counters_over_time(game: Answers, program: Program, moves: int) -> pd.DataF
         log = game.timeline.log(moves, np.vstack([chain.ending == 0, values]))
         playing, means = log[:, 0], log[:, 1:]
     frame = pd.DataFrame({"moves": np.arange(moves + 1), "playing": playing})
-    return frame.join(pd.DataFrame(means, columns=list(counters)), rsuffix=" (counter)")
+    names = [f"{name} (counter)" if name in frame else name for name in counters]
+    return frame.join(pd.DataFrame(means, columns=names))
 
 
 def timeline(game: Answers, moves: int) -> pd.DataFrame:

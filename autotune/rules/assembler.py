@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import NoReturn
 
@@ -33,6 +33,7 @@ class Assembler:
         self._constants = {self.cells[cell]: cell for cell in (ZERO, codes.ONE, codes.NO_ENTRIES)}
         self._variables: dict[int, int] = {}  # the bit of each, by cell
         self._jumps: dict[int, Mark] = {}
+        self._fresh: int | None = None  # a cell that only the last instruction sets
 
     @contextmanager
     def at(self, node: ast.expr | ast.stmt, source: Source | None = None) -> Iterator[None]:
@@ -81,29 +82,45 @@ class Assembler:
             problem = f"the rules come to over {limits.INSTRUCTIONS:,} instructions."
             self.fail(problem, "Use fewer or shorter formulas.")
         self.code.append(Instruction(op, to, a, b, c))
+        self._fresh = None
         self.sites.append(self.site)
 
     def compute(self, op: int, a: int, b: int = ZERO, c: int = 0, to: int | None = None) -> int:
-        to = self.variable() if to is None else to
-        self.emit(op, a, b, c, to)
+        self.emit(op, a, b, c, result := self.variable() if to is None else to)
+        self._fresh = result if to is None else None
+        return result
+
+    def into(self, cell: int, to: int) -> int:
+        """Like `move`, from a cell that is not read again. What has just set it sets `to` instead."""
+        if cell != self._fresh or cell in self.names:
+            return self.move(cell, to)
+        self.code[-1].to, self._fresh = to, None
         return to
 
     def move(self, cell: int, to: int | None = None) -> int:
         return self.compute(codes.MOVE, cell, to=to)
 
-    def jump(self, mark: Mark, op: int = codes.JUMP, a: int = ZERO, b: int = ZERO) -> None:
+    def jump(
+        self, mark: Mark, op: int = codes.JUMP, a: int = ZERO, b: int = ZERO, c: int = 0
+    ) -> None:
         self._jumps[len(self.code)] = mark
-        self.emit(op, a, b)
+        self.emit(op, a, b, c)
 
     def place(self, mark: Mark | None = None) -> Mark:
         mark = mark or Mark()
-        mark.at = len(self.code)
+        mark.at, self._fresh = len(self.code), None
         return mark
 
     def linked(self) -> list[Instruction]:
         for at, mark in self._jumps.items():
             assert mark.at is not None
             self.code[at].to = mark.at
+        for at in [*self._jumps] * 2:  # a jump to a jump goes straight on
+            one, there = self.code[at], self.code[self.code[at].to]
+            if there.op == codes.JUMP:
+                one.to = there.to
+            elif one.op == codes.JUMP and there.op == codes.NEXT_SEAT:
+                self.code[at] = replace(there)
         return self.code
 
     def liveness(self) -> list[int]:
@@ -117,7 +134,11 @@ class Assembler:
             changed = False
             for at in reversed(range(end)):
                 one = self.code[at]
-                after = 0 if one.op in (codes.JUMP, codes.OVER, codes.FAIL) else live[at + 1]
+                after = (
+                    0
+                    if one.op in (codes.JUMP, codes.NEXT_SEAT, codes.OVER, codes.FAIL)
+                    else live[at + 1]
+                )
                 if mark := self._jumps.get(at):
                     after |= live[end if mark.at is None else mark.at]
                 else:

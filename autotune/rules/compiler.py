@@ -30,6 +30,7 @@ def compile_game(book: Book) -> Program:
     turn = Turn(out := Assembler(book.turn), book, labels)
     counters = {name: Counter(out.cell(name=name), False) for name in book.counters}
     counters |= {name: Counter(out.cell(name=name), True) for name in book.own_counters}
+    turn.counters = counters
     for name in list(book.own_counters) * (book.players - 1):
         out.cell(name=name)
     turn.scope["players"] = out.number(book.players)
@@ -40,7 +41,8 @@ def compile_game(book: Book) -> Program:
     _start(turn, ("counters",), book.counters)
     seats = out.place()
     _start(turn, ("players", "counters"), book.own_counters)
-    out.emit(codes.NEXT_SEAT)
+    out.jump(seated := Mark(), codes.NEXT_SEAT)
+    out.place(seated)
     out.jump(seats, codes.IF_UNEQUAL, SEAT, ONE)
     out.emit(codes.PAUSE, ONE)
     out.jump(begin := Mark())
@@ -48,7 +50,7 @@ def compile_game(book: Book) -> Program:
     turn.compile()
     maybe_unset = out.cells_in(out.liveness()[first.at or 0])
     out.place(turn.next_turn)
-    out.emit(codes.NEXT_SEAT, c=True)
+    out.jump(begin, codes.NEXT_SEAT, c=True)
     out.place(begin)
     for cell in maybe_unset:
         out.emit(codes.CLEAR, to=cell)

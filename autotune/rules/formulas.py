@@ -122,11 +122,8 @@ class Formulas:
     def value(self, node: ast.expr, to: int | None = None) -> int:
         """The cell that holds it. `to` is set only at the very end, so the formula may read it."""
         with self.out.at(node):
-            if isinstance(node, ast.BinOp):
-                op = self.arithmetic(node.op)
-                return self.out.compute(op, self.value(node.left), self.value(node.right), to=to)
             cell = self._value(node)
-            return cell if to is None else self.out.move(cell, to)
+            return cell if to is None else self.out.into(cell, to)
 
     def arithmetic(self, operator: ast.operator) -> int:
         if type(operator) not in ARITHMETIC:
@@ -142,6 +139,8 @@ class Formulas:
                 return out.constant(self.label(text))
             case ast.Name(name):
                 return self.named(name)
+            case ast.BinOp(left, operator, right):
+                return out.compute(self.arithmetic(operator), self.value(left), self.value(right))
             case ast.Attribute(owner, name):
                 return self.theirs(owner, name)
             case ast.UnaryOp(ast.USub() | ast.UAdd() as sign, operand):

@@ -12,6 +12,7 @@ from autotune.rules.formulas import ANY_COUNT, Formulas, Function, Loop
 from autotune.rules.kernels import codes
 from autotune.rules.kernels.codes import LOST, NOBODY, NOTHING, ONE, SEAT, ZERO
 from autotune.rules.labels import Labels, label_in
+from autotune.rules.program import Counter
 from autotune.rules.refusals import refusal
 from autotune.rules.source import Source, names_in
 
@@ -30,6 +31,7 @@ class _Target(NamedTuple):
 class Turn(Formulas):
     def __init__(self, assembler: Assembler, book: Book, labels: Labels) -> None:
         super().__init__(assembler, book.numbers, labels)
+        self.counters: dict[str, Counter] = {}
         self.book, self.next_turn = book, Mark()
         # What the turn has, in the order of its text.
         self.dice: dict[str, Chances] = {}
@@ -114,8 +116,8 @@ class Turn(Formulas):
         match node:
             case ast.Pass():
                 pass
-            case ast.Assign([ast.Name() as name], value):
-                self.value(value, self._target(name).cell)
+            case ast.Assign([one], value) if isinstance(one, ast.Name) or self._fixed_cell(one):
+                self.value(value, self._target(one).cell)
             case ast.Assign(targets, value):
                 cell = out.move(self.value(value))
                 for one in targets:
@@ -190,6 +192,8 @@ class Turn(Formulas):
                         outer.set(changed)
 
                 return _Target(lambda: out.compute(codes.ITEM, entries, at), set_entry)
+            case ast.Attribute() if fixed := self._fixed_cell(node):
+                return _Target(lambda: fixed, lambda new: out.move(new, fixed), fixed)
             case ast.Attribute(owner, name):
                 counter, player = self._own_counter(name), self.value(owner)
                 return _Target(
@@ -210,8 +214,23 @@ class Turn(Formulas):
         return own.index(name)
 
     def theirs(self, owner: ast.expr, name: str) -> int:
-        counter = self._own_counter(name)
-        return self.out.compute(codes.THEIRS, self.value(owner), c=counter)
+        counter, fixed = self._own_counter(name), self._fixed_cell(ast.Attribute(owner, name))
+        return fixed or self.out.compute(codes.THEIRS, self.value(owner), c=counter)
+
+    def _fixed_cell(self, node: ast.expr) -> int | None:
+        """Of a counter such as `opponent.hp` or `player(2).hp`, whose owner the text tells."""
+        match node:
+            case ast.Attribute(ast.Name("opponent"), name) if self.named(
+                "opponent"
+            ) == self.someone(1):
+                ahead: object = 1
+            case ast.Attribute(ast.Call(ast.Name("player"), [seats], []), name):
+                ahead = self.literal(seats)
+            case _:
+                return None
+        if not isinstance(ahead, int) or name not in self.book.own_counters:
+            return None
+        return self.counters[name].cell + ahead % self.book.players * len(self.book.own_counters)
 
     def _player(self, seats: ast.expr) -> int:
         return self.out.compute(codes.PLAYER, self.value(seats))

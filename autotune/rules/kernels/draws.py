@@ -4,7 +4,7 @@ import math
 
 from autotune.core import limits
 from autotune.core.arrays import signed, unsigned
-from autotune.core.jit import hot, inline, inner
+from autotune.core.jit import apart, hot, inline
 from autotune.core.random import Seed, uniform
 from autotune.rules.kernels import codes, lists
 from autotune.rules.kernels.codes import (
@@ -43,7 +43,7 @@ def _weigh_chance(machine: Machine, draw: Draw, chance: Value) -> int:
     return NO_FAULT
 
 
-@inner
+@apart
 def _weigh_pick(machine: Machine, draw: Draw, weights: Value) -> int:
     """In whole numbers, as far as that can be done."""
     unit, draw.weights, draw.total = 1, 0, 0.0
@@ -92,7 +92,7 @@ def _face(machine: Machine, side: int) -> Value:
     return (side + 1, WHOLE) if faces == NUMBERED else value_in(machine, faces + side)
 
 
-@inner
+@apart
 def _all_faces(machine: Machine) -> Value:
     shown = lists.new_list(machine, machine.draw[0].dice, (0, EMPTY_LIST))
     for die in range(length_of(shown)):

@@ -24,7 +24,7 @@ from autotune.rules.kernels.positions import (
     read_counter,
     unpack,
 )
-from autotune.rules.kernels.run import log_offer, run
+from autotune.rules.kernels.run import go_on, log_offer, run
 
 DONE, NO_ROOM, FAULTED, UNFINISHED, MANY_OUTCOMES = range(5)  # how exploring can turn out
 DRAW, CHOICE, STYLED_CHOICE, PAUSE, OVER = range(5)  # the kinds of node
@@ -269,7 +269,7 @@ def _expand(machine: Machine, web: Web, node: Node) -> int:
         filled.outcome += 1
         weight = draws.weight_of(machine, node.total)
         if weight:
-            if not draws.take(machine, stop) or run(machine) == FAULT:
+            if not draws.take(machine, stop) or go_on(machine) == FAULT:
                 return FAULTED
             length = pack(machine, filled.waiting_words)
             if length == TOO_LARGE:

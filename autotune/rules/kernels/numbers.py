@@ -27,14 +27,14 @@ def as_float(top: int, bottom: int) -> float:
 
 @inline
 def _rough(number: float) -> Value:
-    if not abs(number) <= limits.NUMBER:
+    if not abs(number) < limits.NUMBER:
         return codes.OVERFLOW, FAULTY
     return int(np.float64(number).view(np.int64)), ROUGH
 
 
 @inline
 def fraction(top: int, bottom: int) -> Value:
-    if abs(top) >= bottom and top % bottom == 0:
+    if bottom != WHOLE and abs(top) >= bottom and top % bottom == 0:
         return top // bottom, WHOLE
     return top, bottom if top else WHOLE
 
@@ -153,7 +153,7 @@ def _power(a: Value, b: Value) -> Value:
     return a if a[1] == FAULTY else result
 
 
-@inner
+@inline
 def calculate(op: int, a: Value, b: Value) -> Value:
     if min(a[1], b[1]) < ROUGH:
         return codes.NO_NUMBER, FAULTY

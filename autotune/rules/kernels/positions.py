@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from autotune.core import limits
 from autotune.core.arrays import signed, unsigned
-from autotune.core.jit import hot, inline, inner
+from autotune.core.jit import apart, hot, inline
 from autotune.rules.kernels.codes import EMPTY_LIST, OVER, SEAT, WHOLE, Machine
 from autotune.rules.kernels.lists import length_of, put, value_in
 from autotune.rules.kernels.numbers import Value, reduced
@@ -52,7 +52,7 @@ def _unfolded(code: int) -> int:
     return code >> 1 ^ -(code & 1)
 
 
-@inner
+@apart
 def _write_other(machine: Machine, at: int, value: Value, queued: int) -> tuple[int, int]:
     top, bottom = reduced(*value)
     at = _write(machine.key, at, _folded(bottom) << 1 | 1)
@@ -147,7 +147,7 @@ class Reading:
     entry: int = ALL
 
 
-@inner
+@apart
 def read_counter(machine: Machine, reading: Reading) -> float:
     """NaN if its list has no such entry."""
     total, seats = 0.0, machine.players if reading.cell >= machine.own else 1

@@ -1,8 +1,8 @@
 """The interpreter. Solving, playing, telling and searching all run a game through this one loop."""
 
 from autotune.core import limits
-from autotune.core.arrays import signed, unsigned, unsigned32
-from autotune.core.jit import hot, inline, inner
+from autotune.core.arrays import signed, unsigned
+from autotune.core.jit import apart, hot, inline
 from autotune.rules.kernels import codes, lists
 from autotune.rules.kernels.codes import (
     FAULT,
@@ -19,6 +19,7 @@ from autotune.rules.kernels.codes import (
 from autotune.rules.kernels.lists import length_of, put, value_in
 from autotune.rules.kernels.numbers import SAFE, UNDECIDED, Value, calculate, reduced
 
+_SETS, _FAILED = -1, -2  # in place of the next instruction
 _DONE = (0, WHOLE)  # what an instruction gives that sets no cell
 
 
@@ -42,7 +43,7 @@ def log_choice(machine: Machine, options: Value, option: Value) -> None:
     log(machine, codes.DECIDED if length_of(options) > 1 else codes.CHOSE, option)
 
 
-@inner
+@apart
 def _can_hold(machine: Machine, cell: int, value: Value) -> bool:
     """A counter holds a whole number, or a list of them."""
     if value[1] == WHOLE or not SEAT < cell < machine.own + machine.each * machine.players:
@@ -97,7 +98,7 @@ def _holds(machine: Machine, op: int, a: Value, b: Value) -> Value:
     return (codes.TOO_CLOSE, FAULTY) if found == UNDECIDED else (int(holds), WHOLE)
 
 
-@inner
+@inline
 def _obey(machine: Machine, instruction: Instruction, a: Value, b: Value) -> Value:
     """Any instruction but a stop, on values of any kind."""
     op, c = signed(instruction.op), signed(instruction.c)
@@ -146,94 +147,108 @@ def _obey(machine: Machine, instruction: Instruction, a: Value, b: Value) -> Val
     return c, FAULTY
 
 
-@inline
-def _on_wholes(op: int, a: int, b: int) -> tuple[int, bool]:
-    """The usual case of arithmetic, and whether this is one."""
-    if op == codes.MOVE:
-        return a, True
-    if op == codes.ADD:
-        return a + b, abs(a + b) <= limits.NUMBER
-    if op == codes.SUBTRACT:
-        return a - b, abs(a - b) <= limits.NUMBER
-    if op == codes.MULTIPLY:
-        return a * b, max(abs(a), abs(b)) < SAFE
-    if op == codes.LEAST:
-        return min(a, b), True
-    if op == codes.MOST:
-        return max(a, b), True
-    if op == codes.FLOOR_DIVIDE and b > 0:
-        return a // b, True
-    if op == codes.MODULO and b > 0:
-        return a % b, True
-    return 0, False
+@apart
+def _with_care(machine: Machine, at: int) -> int:
+    """One instruction that is not the usual case. Gives the next one, or _FAILED."""
+    instruction = machine.code[at]
+    op, to = signed(instruction.op), signed(instruction.to)
+    a, b = value_in(machine, instruction.a), value_in(machine, instruction.b)
+    if op == codes.CHOOSE:  # there is one option, or a style has picked one
+        value = value_in(machine, a[0]) if length_of(a) == 1 else b
+        log_offer(machine, a)
+        log_choice(machine, a, value)
+    else:
+        value = _obey(machine, instruction, a, b)
+    if op <= codes.THEIRS or op == codes.CHOOSE:
+        return at + 1 if store(machine, to, value) else _FAILED
+    if value[1] == FAULTY:
+        machine.state[0].fault = value[0]
+        return _FAILED
+    return to if op >= codes.JUMP and value[0] else at + 1
 
 
 @inline
-def _jumps(op: int, a: int, b: int) -> bool:
-    if op <= codes.IF_NOT_LESS:
-        return op == codes.JUMP or (a < b) == (op == codes.IF_LESS)
-    return (a == b) == ((op == codes.IF_EQUAL) | (op == codes.IF_FALSE))
+def go_on(machine: Machine) -> int:
+    """To the next stop, and give its instruction; or FAULT. The log grows on the way.
 
-
-@hot
-def run(machine: Machine) -> int:
-    """Go on to the next stop, and give its instruction; or FAULT. The log grows on the way."""
-    state, at, steps = machine.state[0], unsigned32(machine.state[0].at), 0
+    Whole numbers take the short way through this loop, and all else goes to `_with_care`.
+    """
+    state, at, steps = machine.state[0], machine.state[0].at, 0
     state.work = 0
     while True:
-        instruction = machine.code[at]
-        op, to = signed(instruction.op), instruction.to
-        a, b = value_in(machine, instruction.a), value_in(machine, instruction.b)
-        following, steps = unsigned32(at + unsigned32(1)), steps + 1
-        if op <= codes.MOST and (a[1] == WHOLE) & (b[1] == WHOLE):
-            number, is_usual = _on_wholes(op, a[0], b[0])
-            if is_usual:
-                put(machine, to, (number, WHOLE))
-                at = following
-                continue
-        if steps + state.work > limits.STEPS:
-            state.fault, op = codes.ENDLESS, FAULT
-            break
-        if op >= codes.CHOOSE:
-            is_made = length_of(a) == 1 or (b[1] != UNSET and machine.follows_styles != 0)
-            if op != codes.CHOOSE or not is_made:
-                break
-            option = value_in(machine, a[0]) if length_of(a) == 1 else b
-            log_offer(machine, a)
-            log_choice(machine, a, option)
-            put(machine, to, option)
-        elif op >= codes.JUMP and (a[1] == b[1]) & (
-            (a[1] == WHOLE) | (op >= codes.IF_EQUAL) & (a[1] == IS_LABEL)
-        ):
-            following = to if _jumps(op, a[0], b[0]) else following
+        instruction = machine.code[unsigned(at)]
+        op, to, steps = signed(instruction.op), signed(instruction.to), steps + 1
+        (a, kind), (b, other) = value_in(machine, instruction.a), value_in(machine, instruction.b)
+        is_usual, number, following = (kind == WHOLE) & (other == WHOLE), a, _SETS
+        if op == codes.MOVE:
+            pass
+        elif op == codes.ADD:
+            number, is_usual = a + b, is_usual & (abs(a + b) <= limits.NUMBER)
+        elif op == codes.SUBTRACT:
+            number, is_usual = a - b, is_usual & (abs(a - b) <= limits.NUMBER)
+        elif op == codes.MULTIPLY:
+            number, is_usual = a * b, is_usual & (max(abs(a), abs(b)) < SAFE)
+        elif op == codes.FLOOR_DIVIDE:
+            number, is_usual = a // max(b, 1), is_usual & (b > 0)
+        elif op == codes.MODULO:
+            number, is_usual = a % max(b, 1), is_usual & (b > 0)
+        elif op == codes.LEAST:
+            number = min(a, b)
+        elif op == codes.MOST:
+            number = max(a, b)
+        elif op == codes.ITEM:
+            is_usual = other == WHOLE and 0 <= b < length_of((a, kind))
+            number, kind = value_in(machine, unsigned(a + b if is_usual else 0))
+            is_usual &= kind == WHOLE
+        elif op == codes.JUMP:
+            following = to
+        elif op == codes.IF_LESS:
+            following = to if a < b else at + 1
+        elif op == codes.IF_NOT_LESS:
+            following = at + 1 if a < b else to
+        elif op == codes.IF_EQUAL or op == codes.IF_FALSE:
+            following = to if a == b else at + 1
+            is_usual |= (kind == IS_LABEL) & (other == IS_LABEL)
+        elif op == codes.IF_UNEQUAL or op == codes.IF_TRUE:
+            following = at + 1 if a == b else to
+            is_usual |= (kind == IS_LABEL) & (other == IS_LABEL)
+        elif op == codes.TALLY:
+            following, is_usual = at + 1, (kind == IS_LABEL) & (other == WHOLE)
+            if is_usual and b:
+                log(machine, a, (b, WHOLE))
         elif op == codes.NEXT_SEAT:
-            _next_seat(machine)
+            following = to
+            if machine.players > 1:
+                _next_seat(machine)
             if instruction.c:
                 log(machine, codes.TURNED, _DONE)
                 if state.stops_at_turns:
-                    at = following
+                    at = to
                     break
-        elif (
-            op == codes.ITEM
-            and b[1] == WHOLE
-            and 0 <= b[0] < length_of(a)
-            and machine.cells[a[0] + b[0]].bottom == WHOLE
-        ):
-            put(machine, to, value_in(machine, a[0] + b[0]))
-        elif op == codes.TALLY and a[1] == IS_LABEL and b[1] == WHOLE:
-            if b[0]:
-                log(machine, a[0], b)
+        elif op == codes.CHOOSE:
+            is_usual = False
+            if length_of((a, kind)) != 1 and (other == UNSET or not machine.follows_styles):
+                break
+        elif op > codes.CHOOSE:
+            break
         else:
-            value = _obey(machine, instruction, a, b)
-            if value[1] == FAULTY and op > codes.THEIRS:
-                state.fault, op = value[0], FAULT
-                break
-            if op <= codes.THEIRS and not store(machine, signed(to), value):
-                op = FAULT
-                break
-            following = to if op >= codes.JUMP and value[0] else following
+            is_usual = False
+        if is_usual and following == _SETS:
+            put(machine, unsigned(to), (number, WHOLE))
+            at += 1
+            continue
+        following = following if is_usual else _with_care(machine, at)
+        if following == _FAILED or steps + state.work > limits.STEPS:
+            state.fault, op = state.fault if following == _FAILED else codes.ENDLESS, FAULT
+            break
         at = following
     if op == codes.OVER:
         log(machine, codes.TURNED, _DONE)
     state.at, state.work = at, state.work + steps
-    return int(op)
+    return op
+
+
+@hot
+def run(machine: Machine) -> int:
+    """`go_on`, for Python, and for loops that seldom need it."""
+    return go_on(machine)

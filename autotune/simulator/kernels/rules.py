@@ -14,7 +14,7 @@ from autotune.rules.kernels.explore import MISSING, Web, find, winner_of
 from autotune.rules.kernels.lists import value_in
 from autotune.rules.kernels.numbers import as_float, reduced
 from autotune.rules.kernels.positions import TOO_LARGE, Bytes, Reading, packed, read_counter, unpack
-from autotune.rules.kernels.run import log_offer, run
+from autotune.rules.kernels.run import go_on, log_offer
 
 CUT = -1  # in place of an ending
 _LITTER = 20_000  # cells of lists, before those that nothing holds are cleared away
@@ -152,7 +152,7 @@ def play_games(
                     return number
                 unpack(machine, machine.key, 0)
             game.moves += is_move
-            op = run(machine) if _draw(seed, machine, policy, mistakes) else FAULT
+            op = go_on(machine) if _draw(seed, machine, policy, mistakes) else FAULT
             game.work += state.work + machine.draw[0].dice
             if op == FAULT or game.work > record.most_work:
                 state.fault = state.fault if op == FAULT else NO_FAULT
