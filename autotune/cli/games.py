@@ -37,6 +37,7 @@ RunCode = Annotated[bool, Option("--run-code", help="Allow a game's own Python m
 OutFile = Annotated[
     Path | None, Option("--out", metavar="FILE", help="Write here, not to standard output.")
 ]
+_SHOWN_CHOICES = 15
 
 
 def write_output(out: Path | None, text: str, *sources: Path | None) -> None:
@@ -151,16 +152,29 @@ def explain(game: GameFile, goal: GoalFile = None, csv: AsCsv = False) -> None:
     """Rank what removing or nudging each piece, or each number, does to the metrics."""
     from autotune.report.explain import explain
 
-    frame, notes = explain(
-        autotune.load_game(game), autotune.load_objective(goal) if goal else None
-    )
+    loaded = autotune.load_game(game)
+    frame, notes = explain(loaded, autotune.load_objective(goal) if goal else None)
     if not csv:
         for name in frame.columns[1:]:
             first, *effects = frame[name]
             frame[name] = [first, *(f"{e:+.4g}" if abs(e) > 0 else e for e in effects)]
     say_frame(frame, csv)
     if not csv:
+        _say_choices(loaded)
         say_notes(notes)
+
+
+def _say_choices(game: "autotune.Game") -> None:
+    from autotune.metrics.evaluator import answers_of
+    from autotune.report import choices
+    from autotune.solver.solution import Solution
+
+    if isinstance(answers := answers_of(game), Solution) and answers.rules.chooser:
+        if (styles := choices.styles(game, answers)) is not None:
+            say("", "If everybody plays alike:", "")
+            say_frame(styles)
+        say("", "What is taken most often. `analyze --table play` has more:", "")
+        say_frame(choices.play(answers, _SHOWN_CHOICES))
 
 
 def compare(

@@ -25,4 +25,5 @@ LIST, VALUES = 10_000, 50_000  # entries of one list; of [numbers], or of a posi
 STEPS = 1_000_000  # between two draws
 EXPLORING = 400_000_000  # steps, to find all the positions
 FORMULAS = 200  # different ones, on a board or a flowchart
+TABLE_STATES, TABLE_ROWS = 6_000_000, 70_000_000  # of pawns that meet, if all play alike
 EXPORTED_ROWS = 500_000  # of a game of rules

@@ -1,7 +1,8 @@
 """Read and check the tables of a board file."""
 
 from collections.abc import Collection, Mapping, Sequence
-from math import isqrt
+from dataclasses import replace
+from math import comb, isqrt
 from typing import Any
 
 from autotune.core import limits
@@ -12,13 +13,19 @@ from autotune.core.section import Section, shown
 from autotune.formats import numbers
 from autotune.formats.cards import CARD_KEYS, read_card, read_decks
 from autotune.formats.dice import read_die, read_tags
+from autotune.formats.play import check_best, read_aim, read_play
 from autotune.formats.seats import PURSE_KEYS, read_players, read_purse
 from autotune.games.board import Board, Hold, Portal, RollCost, Square, TurnRules
 from autotune.games.board_game import BoardGame
 from autotune.games.dice import D6, Die
 from autotune.games.game import Game
+from autotune.games.kernels.choosing import MOST_OPTIONS
 from autotune.games.kernels.tables import OVERSHOOTS
 from autotune.games.rolls import Horizon
+from autotune.process import queries as ask
+from autotune.process.kernels.table import MEETS
+from autotune.process.names import Ending
+from autotune.process.play import ALONE, BEST, Play
 from autotune.process.process import Places
 
 TABLES = (
@@ -32,6 +39,7 @@ TABLES = (
     "turn",
     "groups",
     "decks",
+    "play",
     *numbers.TABLES,
 )
 _BOARD_KEYS = (
@@ -50,7 +58,7 @@ _SQUARE_KEYS = tuple(Square.__dataclass_fields__)
 def read_board(top: Section, name: str) -> BoardGame:
     top.only("name", *TABLES)
     reader = _Reader(top)
-    board = reader.board()
+    players, board = read_players(top, "meet", "safe"), reader.board()
     names = {name: list(squares) for name, squares in board.groups.items()}
     for at, square in board.special.items():
         if square.name:
@@ -65,9 +73,29 @@ def read_board(top: Section, name: str) -> BoardGame:
         ),
         start=board.start,
         purse=read_purse(top, board.has_amounts),
-        players=read_players(top),
+        players=players,
+        play=_read_play(top, board, players.count if players else 1),
         board=board,
     )
+
+
+def _read_play(top: Section, board: Board, seats: int) -> Play:
+    if "styles" in top.table("play"):
+        fix = 'Use "best", "alone" or "random", or write the game as [rules].'
+        top.table("play").fail("styles", "a board takes no styles of your own.", fix)
+    play = read_play(top, seats, ALONE if seats > 1 else BEST, [ALONE])
+    if board.chooses:
+        check_best(top, play)
+    aims: dict[str, ask.Query] = {
+        name: ask.Total(ask.Tally(name)) for name in ("moves", "turns", "cost")
+    }
+    aims |= dict.fromkeys(("wins", "finish"), ask.Ends(Ending.FINISH)) | {
+        "total.payout": ask.Total(ask.PAYOUT)
+    }
+    cards = [card.name for deck in board.decks.values() for _, card in deck.cards]
+    named = [*cards, *(square.name for square in board.special.values())]
+    aims |= {f"total.{name}": ask.Total(ask.Named(name)) for name in named if name}
+    return replace(play, aim=read_aim(top, seats, aims))
 
 
 class _Reader:
@@ -115,6 +143,9 @@ class _Reader:
             track.fail("rolls", problem, "Leave out [players] and `win_at`, or write [rules].")
         special = self.squares()
         dice = [self.die, *(square.die for square in special.values() if square.die)]
+        players = self.top.table("players")
+        if "safe" in players and "meet" not in players:
+            players.fail("safe", "this needs `meet`.", 'Add, say, meet = "send_back".')
         layouts = ("serpentine", "spiral", "ring")
         return Board(
             squares=last,
@@ -136,6 +167,8 @@ class _Reader:
             special=special,
             groups=self.groups,
             decks=self.decks,
+            meet=players.choice("meet", MEETS[1:]) if "meet" in players else "",
+            safe=players.squares("safe", last, self.first) if "safe" in players else [self.start],
         )
 
     def square_costs(self) -> list[int]:
@@ -180,7 +213,7 @@ class _Reader:
         portals: dict[int, list[Portal]] = {}
         tables = {}
         for portal in self.top.tables("portal"):
-            portal.only("from", "to", "cost", "chance")
+            portal.only("from", "to", "cost", "chance", "optional")
             mouth, to = portal.square("from", self.last), portal.square("to", self.last, self.first)
             if mouth == self.finish:
                 portal.clash("from", f"square {mouth} is the finish.", "Use an earlier square.")
@@ -188,7 +221,9 @@ class _Reader:
                 problem = f"the portal on {mouth} leads to its own square, which makes a loop."
                 portal.clash("to", problem, "Set `to` to another square.")
             chance = portal.chance("chance", 1)
-            portals.setdefault(mouth, []).append(Portal(to, portal.whole("cost", 0), chance))
+            portals.setdefault(mouth, []).append(
+                Portal(to, portal.whole("cost", 0), chance, portal.flag("optional"))
+            )
             tables[mouth] = portal
         for mouth, shared in portals.items():
             chances = [portal.chance for portal in shared]
@@ -225,6 +260,13 @@ class _Reader:
             if at == 0 or (at == self.finish and key != "money"):
                 where = "the finish" if at else "off the board"
                 keys[key].clash(key, f"square {at} is {where}.", "Set `at` to another square.")
+        if square.next and (at == self.finish or at in square.next):
+            problem = (
+                f"square {at} is the finish."
+                if at == self.finish
+                else f"square {at} leads to itself."
+            )
+            keys["next"].clash("next", problem, "Set `at` or `next` to another square.")
         rivals = [key for key in pieces if key in ("hole", "move_again", "move", "deck")]
         if len(rivals) > 1:
             problem = f"square {at} can't have both `{rivals[0]}` and `{rivals[1]}`."
@@ -232,7 +274,9 @@ class _Reader:
         return square
 
     def turn(self, dice: Sequence[Die]) -> TurnRules:
-        turn = self.top.table("turn").only("again_on", "penalty", "enter_on", "enter_at")
+        turn = self.top.table("turn").only(
+            "again_on", "penalty", "enter_on", "enter_at", "pick_one_of"
+        )
         again_on, enter_on = (
             read_tags(turn, key, turn.value(key), dice) if key in turn else frozenset[str]()
             for key in ("again_on", "enter_on")
@@ -242,6 +286,11 @@ class _Reader:
                 turn.fail(key, f"this needs `{needed}`.", f"Add, say, {needed} = 6.")
         if enter_on and self.start:
             turn.fail("enter_on", "the pawn starts on the board.", "Set start = 0 in [board].")
+        rolls = turn.whole("pick_one_of", 1, 1, MOST_OPTIONS)
+        for die in dice if rolls > 1 else ():
+            if sum(comb(len(die.results), n + 1) for n in range(rolls)) > limits.DIE_RESULTS:
+                problem = f"the rolls can come out in over {limits.DIE_RESULTS:,} ways."
+                turn.fail("pick_one_of", problem, "Pick among fewer, or use a smaller die.")
         penalty = turn.table("penalty").only("after", *CARD_KEYS)
         return TurnRules(
             again_on,
@@ -249,6 +298,7 @@ class _Reader:
             read_card(penalty, self.first, self.last) if "penalty" in turn else None,
             enter_on,
             turn.square("enter_at", self.last) if "enter_at" in turn else None,
+            rolls,
         )
 
 
@@ -269,6 +319,12 @@ def _square_value(table: Section, key: str, die: Die, last: int, decks: Collecti
                 fix = suggest(deck, decks) if decks else f"Add [decks.{deck}]."
                 table.fail(key, f"there is no deck {shown(deck)}.", fix)
             return deck
+        case "next":
+            if not 0 < len(ways := table.squares(key, last)) <= MOST_OPTIONS:
+                table.fail(
+                    key, f"this names {len(ways)} squares.", f"Give from 1 to {MOST_OPTIONS}."
+                )
+            return tuple(ways)
         case "hold":
             return _read_hold(table.table(key), die)
         case "jumps":
@@ -278,7 +334,11 @@ def _square_value(table: Section, key: str, die: Die, last: int, decks: Collecti
 
 
 def _read_hold(hold: Section, die: Die) -> Hold:
-    hold.only("leave_on", "tries", "fine", "only_if_sent")
+    hold.only("leave_on", "tries", "fine", "only_if_sent", "until_replaced")
+    if hold.flag("until_replaced"):
+        for key in ("leave_on", "tries", "fine"):
+            hold.one_of("until_replaced", key)
+        return Hold(frozenset(), None, 0, hold.flag("only_if_sent"), until_replaced=True)
     if "tries" not in hold and ("fine" in hold or "leave_on" not in hold):
         fix = "Add `tries`. A hold needs it or `leave_on`, and a fine is paid on the last try."
         hold.fail("tries", "this key is missing.", fix)
@@ -293,7 +353,7 @@ def read_piece(game: Game, key: str, entry: Document) -> Portal | Square:
     """A [[portal]] or a [[square]] that could be added to the game, without its squares."""
     table = Section(entry, game.file, key)
     if key == "portal":
-        return Portal(0, table.whole("cost", 0), table.chance("chance", 1))
+        return Portal(0, table.whole("cost", 0), table.chance("chance", 1), table.flag("optional"))
     board = game.board
     assert board
     return Square(

@@ -3,19 +3,24 @@
 import math
 import re
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from functools import cache
 
 from autotune.core import limits
 from autotune.core.section import Section
 from autotune.core.words import listed
 from autotune.formats.numbers import TABLES, read_named
+from autotune.formats.play import check_best, read_aim, read_play, read_styles
 from autotune.formats.rolls import read_roll
 from autotune.formats.seats import read_players
 from autotune.games.rolls import Horizon
-from autotune.games.rules_game import RulesGame
+from autotune.games.rules_game import RulesGame, for_play
+from autotune.process import queries as ask
+from autotune.process.play import BEST
 from autotune.process.rules_chain import places_of
 from autotune.rules.book import Book, Chances, Given, formulas_in, leaves
 from autotune.rules.compiler import compile_game
+from autotune.rules.program import Program
 from autotune.rules.source import Source
 from autotune.rules.turn import GIVEN_NAMES
 
@@ -88,10 +93,15 @@ def read_rules(top: Section, name: str, numbers: Mapping[str, Given]) -> RulesGa
         counters=counters,
         own_counters=own,
         players=seats,
-        styles=[None] * seats,
         chances_of=dice.chances_of,
     )
-    program = compile_game(book)
+    styles = read_styles(top)
+    play = read_play(top, seats, BEST, styles)
+    program = compile_game(for_play(book, play, styles))
+    for unused in styles.keys() - set(play.styles):  # so that a slip shows now
+        compile_game(for_play(book, play.by(unused), styles))
+    if program.chooses:
+        check_best(top, play)
     notes = [
         f"{listed(dice.exploding)} can explode for ever. The results that have less than "
         f"1e-{_UNSEEN} of the chance are played as their mean."
@@ -104,10 +114,25 @@ def read_rules(top: Section, name: str, numbers: Mapping[str, Given]) -> RulesGa
         notes=tuple(notes if dice.exploding else ()),
         places=places_of(program),
         players=players,
+        play=replace(play, aim=read_aim(top, seats, _aims(program))),
+        styles=styles,
         book=book,
         program=program,
         used_outside=_used_by([text for text in outside if isinstance(text, str)], numbers),
     )
+
+
+def _aims(program: Program) -> dict[str, ask.Query]:
+    aims: dict[str, ask.Query] = {
+        "wins": ask.SeatWins(1),
+        "turns": ask.Total(ask.TURNS),
+        "moves": ask.Total(ask.MOVES),
+    }
+    aims |= {f"total.{name}": ask.Total(ask.Named(name)) for name in program.tallies}
+    aims |= {f"final.{name}": ask.Final(ask.Counter(name)) for name in program.counters}
+    return aims | {
+        f"ends_at.{name}": ask.EndsAt((at,)) for at, name in enumerate(program.endings, 1)
+    }
 
 
 def _used_by(texts: list[str], numbers: Mapping[str, Given]) -> set[str]:

@@ -12,6 +12,7 @@ class Portal(NamedTuple):
     to: int
     cost: int
     chance: Fraction
+    optional: bool = False
 
 
 class RollCost(NamedTuple):
@@ -58,6 +59,7 @@ class Hold:
     tries: int | None
     fine: int
     only_if_sent: bool
+    until_replaced: bool = False
 
 
 @dataclass(frozen=True)
@@ -73,6 +75,7 @@ class Square:
     deck: str = ""
     hold: Hold | None = None
     jumps: Mapping[frozenset[str], int] = field(default_factory=dict)
+    next: tuple[int, ...] = ()  # where a step forward leads, if not to the square after
 
     @property
     def pieces(self) -> list[str]:
@@ -91,6 +94,7 @@ class TurnRules:
     penalty: Card | None = None
     enter_on: frozenset[str] = frozenset()
     enter_at: int | None = None
+    pick_one_of: int = 1
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -114,6 +118,29 @@ class Board:
     special: Mapping[int, Square]
     groups: Mapping[str, Sequence[int]]
     decks: Mapping[str, Deck]
+    meet: str  # what happens when a move ends on another pawn; "" for nothing
+    safe: Sequence[int]  # from that
+
+    @property
+    def meets(self) -> bool:
+        """Whether one pawn can change another's game."""
+        return bool(self.meet) or any(
+            s.hold and s.hold.until_replaced for s in self.special.values()
+        )
+
+    @property
+    def options(self) -> list[str]:
+        """The names of the optional portals, of declining them, and of the ways at the forks."""
+        mouths = [
+            at for at, portals in self.portals.items() if any(one.optional for one in portals)
+        ]
+        ways = [to for square in self.special.values() if square.next[1:] for to in square.next]
+        names = [name for at in mouths for name in (str(at), f"stay on {at}")]
+        return names + [f"way {to}" if to in mouths else str(to) for to in ways]
+
+    @property
+    def chooses(self) -> bool:
+        return bool(self.options) or self.turn.pick_one_of > 1
 
     @property
     def ring(self) -> bool:

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 from autotune.core.jit import in_python
 from autotune.core.records import blank_table
-from autotune.core.words import counted
+from autotune.core.words import counted, listed
 from autotune.games.board import Board, Card, Deck, Portal, Square
-from autotune.games.dice import Die, Result
+from autotune.games.dice import Die, Result, different_results
+from autotune.games.kernels.choosing import DECLINE, RESULT, RIDE, option_of
 from autotune.games.kernels.pawn import RESTS, pawn_of
 from autotune.games.kernels.tables import (
     NONE,
@@ -53,6 +54,18 @@ class _Narrator:
         self.words: dict[int, str] = {}
         self.names: dict[int, str] = {}
 
+    def option(self, code: int) -> tuple[str, str]:
+        what, kind = option_of(code)
+        if kind == RESULT:
+            return f"roll {self.results[what]}", ""
+        if kind == DECLINE:
+            return f"stay on {what}", f"staying on {what}"
+        if kind == RIDE:
+            return str(what), f"the portal on {what}"
+        return f"way {what}" if f"way {what}" in self.board.options else str(
+            what
+        ), f"the way by {what}"
+
     def cards(self, name: str) -> Sequence[int]:
         return [outcome for outcome, own in self.names.items() if own == name]
 
@@ -87,6 +100,9 @@ class _Narrator:
             names.HOLD: "is held",
         }
         told = [] if events & names.LOOPED else [w for bits, w in words.items() if events & bits]
+        if events & names.CHOSEN:
+            name, words_for_it = self.option(int(draft.steps["option"][step]))
+            return Told("", [f"chooses {words_for_it or name}", *told])
         return Told(self.results.get(outcome, ""), told)
 
 
@@ -112,6 +128,8 @@ class _BoardWriter(TableWriter):
             has_geese=any(square.move_again for square in self.squares)
             or any(name[-1] == "move_again" for name in wanted),
             square_bits=self.narrator.square_bits,
+            has_ways=any(square.next for square in board.special.values()),
+            meets=board.meets,
         )
         super().__init__(track, blank_table(Place, board.squares + 1))
         self._named = [
@@ -132,6 +150,7 @@ class _BoardWriter(TableWriter):
         if game.purse:
             self.add_slot(START_MONEY, track.start_money, Cell(Track, 0, "start_money"))
         self._costs()
+        self._ways()
         for at, portals in board.portals.items():
             for index, portal in enumerate(portals):
                 self._portal(("portal", at, index), portal, at)
@@ -166,12 +185,35 @@ class _BoardWriter(TableWriter):
             self.edges.append(Edge(int(self.places["edges"][at]), to, cost))
             self.places["edges"][at] = len(self.edges) - 1
 
+    def _ways(self) -> None:
+        board, places = self.board, self.places
+        links = {at: square.next for at, square in board.special.items() if square.next}
+        for at, ways in sorted(links.items(), reverse=True):
+            places["ways"][at], places["way_count"][at] = len(self.stops), len(ways)
+            self.stops += ways
+            for to in ways if at else ():
+                before = to - 1 or board.squares * board.ring
+                places["back"][to] = min(at, before) if before and before not in links else at
+
+    def _picks(self, rows: range, results: Sequence[Result]) -> range:
+        """The draw of several rolls, whose outcome is the different results to pick from."""
+        sets = different_results([result.chance for result in results], self.board.turn.pick_one_of)
+        outcomes = []
+        for odds, shown in zip(self.add_odds(list(sets.values())), sets, strict=True):
+            outcomes.append(Outcome(odds=odds, picks=len(self.stops), pick_count=len(shown)))
+            self.stops += (rows[index] for index in shown)
+        picks = self.add_draw(outcomes)
+        for row, shown in zip(picks, sets, strict=True):
+            self.narrator.results[row] = listed(results[index].label for index in shown)
+        return picks
+
     def _results_of(self, die: Die) -> list[tuple[Result, int]]:
         """Each with its odds, which all the squares that roll this die share."""
         if die in self._results:
             return self._results[die]
         slots = [("die", die.form, key) for key in die.written]
-        varied = [die is self.board.die and name in self.wanted for name in slots]
+        has_slots = die is self.board.die and self.board.turn.pick_one_of == 1
+        varied = [has_slots and name in self.wanted for name in slots]
         if any(varied):
             results: Sequence[Result] = list(die.written.values())
             fixed = varied if die.form == "chances" and not all(varied) else ()
@@ -214,8 +256,14 @@ class _BoardWriter(TableWriter):
                     self.outcomes[row].cost += cost
                     self.add_slot(("money", "roll_cost", written), cost, Cell(Outcome, row, "cost"))
             # What a face answers to would change with its number, and that takes new tables.
-            if die is board.die and die.form == "faces" and not (result.colour or any(self._named)):
+            if (
+                die is board.die
+                and die.form == "faces"
+                and not (result.colour or any(self._named) or board.turn.pick_one_of > 1)
+            ):
                 self.add_slot(("die", "faces", face), result.value, Cell(Outcome, row, "steps"))
+        if board.turn.pick_one_of > 1:
+            rows = self._picks(rows, [result for result, _ in results])
         self._dice[key] = rows.start
         return rows.start
 
@@ -260,7 +308,10 @@ class _BoardWriter(TableWriter):
         chance = 1 if portal.chance == 1 else portal.chance
         odds = self.add_odds([chance, 1], [True, False])
         ride, stay = self.add_draw(
-            [Outcome(odds=odds[0], to=portal.to, cost=portal.cost), Outcome(odds=odds[1])]
+            [
+                Outcome(odds=odds[0], to=portal.to, cost=portal.cost, optional=portal.optional),
+                Outcome(odds=odds[1]),
+            ]
         )
         spare, row = at == NOWHERE, len(self.mouths)
         self.mouths.append(Mouth(on=not spare, at=max(at, 0), placed=spare, ride=ride, stay=stay))
@@ -282,9 +333,12 @@ class _BoardWriter(TableWriter):
         )
         self.specials.append(special)
         for key, value in numbers.items():
+            if square.next and key in ("on", "at"):  # its ways would have to move with it
+                continue
             self.add_slot((*name, key), value, Cell(Special, row, key))
         if hold := square.hold:
             special.hold, special.only_if_sent = 1, hold.only_if_sent
+            special.until_replaced = hold.until_replaced
             special.tries, special.fine = hold.tries or 0, hold.fine
             self.add_slot((*name, "hold", "tries"), special.tries, Cell(Special, row, "tries"))
             self.add_slot((*name, "hold", "fine"), special.fine, Cell(Special, row, "fine"))

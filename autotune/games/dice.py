@@ -1,11 +1,11 @@
 """Dice, and the names that their results answer to."""
 
-from collections import Counter
-from collections.abc import Mapping
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import lru_cache
-from itertools import accumulate, combinations_with_replacement
+from itertools import accumulate, combinations_with_replacement, product
 from math import comb, factorial, prod
 from typing import NamedTuple
 
@@ -71,6 +71,17 @@ def dice(count: int, sides: int, bonus: int) -> Die:
     totals = enumerate(ways, count + bonus)
     results = tuple(_numbered(total, Fraction(n, sides**count)) for total, n in totals)
     return Die(results, Notation(count, sides, bonus))
+
+
+def different_results(chances: Sequence[Fraction], rolls: int) -> dict[tuple[int, ...], Fraction]:
+    """The chance of each set of results, by their indices, that so many rolls can show."""
+    sets: dict[tuple[int, ...], Fraction] = {(): Fraction(1)}
+    for _ in range(rolls):
+        before, sets = sets, defaultdict(Fraction)
+        for (shown, chance), (index, own) in product(before.items(), enumerate(chances)):
+            if own:
+                sets[tuple(sorted({*shown, index}))] += chance * own
+    return dict(sets)
 
 
 D6 = dice(1, 6, 0)

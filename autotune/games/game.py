@@ -13,6 +13,7 @@ from autotune.core.section import WorkedOut, shown
 from autotune.games.board import Board, Portal, Square
 from autotune.games.tables import Exact, SlotName
 from autotune.process.chain import Chain
+from autotune.process.play import Play
 from autotune.process.process import Places
 from autotune.process.seats import Players, Purse
 from autotune.rules.book import Given
@@ -44,10 +45,12 @@ class Game(ABC):
     players: Players | None = None
     board: Board | None = None  # only a board takes pieces
     program: Program | None = None  # if it is written as rules
+    play: Play = field(default_factory=Play)
+    styles: Mapping[str, Source] = field(default_factory=dict)  # the designer's own
     numbers: Mapping[str, Given] = field(default_factory=dict)
     figures: Mapping[str, Source] = field(default_factory=dict)
     worked_out: WorkedOut = field(default_factory=WorkedOut)  # the document's formulas
-    most_positions: int = limits.STATES  # of a game of rules, past which it is played
+    most_positions: int = limits.STATES  # of a game of rules or a table, before it is played
 
     def __repr__(self) -> str:
         return f"<Game {self.name!r}>"

@@ -50,6 +50,9 @@ class _Narrator:
     def counters(self, key: int) -> dict[str, int]:
         return {}
 
+    def option(self, code: int) -> tuple[str, str]:
+        raise AssertionError("only a board has options")
+
     def cards(self, name: str) -> Sequence[int]:
         return ()
 

@@ -9,6 +9,7 @@ from autotune.core.section import shown
 from autotune.games.board import Portal, Square
 from autotune.games.game import Game, find_places
 from autotune.games.kernels.tables import Track
+from autotune.games.sitting import as_played
 from autotune.games.tables import Exact, SlotName, Tables
 from autotune.process.chain import Chain
 from autotune.process.pawn_chain import chain_of
@@ -27,7 +28,8 @@ class PawnTemplate:
 
     def chain(self, values: Iterable[tuple[SlotName, Exact]], start: int | None = None) -> Chain:
         tables = self.tables.with_values(values)
-        return chain_of(self._process(tables, self.game.start if start is None else start))
+        chain = chain_of(self._process(tables, self.game.start if start is None else start))
+        return as_played(self.game, chain, self.game.play) if self.game.board else chain
 
     def _process(self, tables: Tables, start: int) -> Process:
         """Apply the rules, for a pawn that is put on the place `start`. It uses the tables up."""

@@ -1,23 +1,38 @@
 """A game that is written as rules. Its slots are the cells of its numbers and starts."""
 
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import partial
 
-from autotune.core.errors import InputError, suggest
+from autotune.core import limits
+from autotune.core.errors import Clash, InputError, suggest
 from autotune.core.section import shown
 from autotune.games.board import Portal, Square
 from autotune.games.game import Game
 from autotune.games.tables import Exact, SlotName
 from autotune.process.chain import Chain
+from autotune.process.play import BEST, Play
 from autotune.process.rules_chain import chain_without_choices
 from autotune.rules.book import Book, Given
 from autotune.rules.compiler import compile_game
-from autotune.rules.positions import positions_of
+from autotune.rules.positions import TooLarge, positions_of
 from autotune.rules.program import Program
+from autotune.rules.source import Source
+from autotune.solver.best_play import no_best_play
+from autotune.solver.policy import Unbounded, Unsettled
+from autotune.solver.rules_play import chain_with_choices
 
 _START = re.compile(r"\s*(\w+)\s*=\s*(-?\d{1,18})\s*")
+
+
+def for_play(book: Book, play: Play, styles: Mapping[str, Source]) -> Book:
+    """A style's formula is compiled into the turn. With no mistakes, only its option is followed."""
+    return replace(
+        book, styles=list(map(styles.get, play.styles)), follows_styles=not play.mistakes
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +41,7 @@ class RulesTemplate:
     slots: Collection[SlotName]
 
     def chain(self, values: Iterable[tuple[SlotName, Exact]]) -> Chain:
-        return self.game.chain_of(self.game.program.with_values(values))
+        return self.game.chain_of(self.game.book, self.game.play, list(values))
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -47,8 +62,35 @@ class RulesGame(Game):
             self, [n for n in slots if n[0] != "numbers" or n[1] not in self.used_outside]
         )
 
-    def chain_of(self, program: Program) -> Chain:
-        return chain_without_choices(positions_of(program, most=self.most_positions), self.players)
+    def chain_of(
+        self, book: Book, play: Play, values: Sequence[tuple[SlotName, Exact]] = ()
+    ) -> Chain:
+        own = book is self.book and play == self.play
+        program = (
+            self.program if own else compile_game(for_play(book, play, self.styles))
+        ).with_values(values)
+        if not program.chooses:
+            return chain_without_choices(
+                positions_of(program, most=self.most_positions), self.players
+            )
+        replay = partial(self.chain_of, book, values=values)
+        mirrored = play.styles == (BEST, BEST) and not program.reads_seat
+        try:
+            with suppress(Unsettled):  # both seats' values are then found apart, which is surer
+                if mirrored:
+                    return chain_with_choices(
+                        positions_of(program, False), self.players, play, replay
+                    )
+            most = limits.STATES if BEST in play.styles else self.most_positions
+            return chain_with_choices(positions_of(program, most=most), self.players, play, replay)
+        except (Unbounded, Unsettled) as why:
+            raise no_best_play(why, self.file, play) from None
+        except TooLarge as large:
+            if BEST not in play.styles:
+                raise TooLarge(program, large.why, float(play.mistakes)) from None
+            problem = f"the game is too large for best play: {large.why}"
+            fix = "Cap that or make it a tally; or give each seat a `style`, so that it can be played."
+            raise Clash(self.file, "play", problem, fix) from None
 
     def chain_from(self, start: str | int | None) -> Chain:
         if start is None:
@@ -68,4 +110,4 @@ class RulesGame(Game):
             {name: given.get(name, usual) for name, usual in counters.items()}
             for counters in (self.book.counters, self.book.own_counters)
         )
-        return self.chain_of(compile_game(replace(self.book, counters=shared, own_counters=own)))
+        return self.chain_of(replace(self.book, counters=shared, own_counters=own), self.play)

@@ -116,7 +116,7 @@ class Tables:
         positions *= max(int(track["penalty_after"][0]), 1)
         if positions > limits.STATES + 1 or positions * self.rolls > limits.ROWS:
             raise too_large(self.file)
-        nodes = positions + 4 * pieces
+        nodes = positions + 4 * pieces + 1
         steps = nodes * self.rolls + len(rules.outcomes)
         while True:
             checkpoint()

@@ -142,11 +142,18 @@ def _warnings(solution: Solution) -> list[str]:
         notes.append(
             "This game is won by money, so every figure is played with the starting money."
         )
+    elif chain.balance is not None:
+        notes.append("This board has choices, so every figure is played with the starting money.")
+    if chain.chooser and chain.chooser.error:
+        bound = 10.0 ** math.ceil(math.log10(chain.chooser.error))
+        notes.append(f"Best play is right to within {bound:.0e}, in what it aims for.")
     if not chain.ending.any():
         return [*notes, "This game has no ending: it goes on for ever."]
     if chain.routes.playable:
         trap = [] if passage.ends else [chain.state_name(int(passage.trapped.argmax()))]
-        return [f"Some games never end: from {state} no ending can be reached." for state in trap]
+        return notes + [
+            f"Some games never end: from {state} play goes on for ever." for state in trap
+        ]
     if not (passage.reachable & solution.ending(Ending.FINISH)).any():
         notes.append("No player can finish this game.")
     if not passage.ends:
@@ -166,7 +173,9 @@ def _add_fractions(
     analysis: Analysis, game: Game, solution: Solution, wanted: list[Metric]
 ) -> None:
     try:
-        size = solution.chain.size
+        size = (
+            int(solution.passage.reachable.sum()) if solution.rules.chooser else solution.chain.size
+        )
     except NoValue:
         return
     if size > (most := limits.EXACT_RULES_STATES if game.program else limits.EXACT_STATES):

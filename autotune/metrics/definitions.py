@@ -237,6 +237,33 @@ def final(game: Game, counter: ask.Counter) -> Formula:
     return ask.Final(counter)
 
 
+# Choices
+
+
+@metric(needs="choices")
+def decisions(game: Game) -> Formula:
+    """mean choices in a game that have two options or more"""
+    return ask.Total(ask.DECISIONS)
+
+
+@metric("option", "choices", chance=True)
+def chosen(game: Game, option: ask.Option) -> Formula:
+    """share in which {} is taken, where it is offered"""
+    return ask.chosen(option.name)
+
+
+@metric(needs="choices", chance=True)
+def option_use_min(game: Game) -> Formula:
+    """that share, for the option that is taken least"""
+    return ask.LeastChosen()
+
+
+@metric(needs="choices")
+def skill(game: Game) -> Formula:
+    """what best play gains over random play"""
+    return ask.Skill()
+
+
 # With the starting money
 
 
@@ -326,6 +353,12 @@ def seat_wins(game: Game, seat: int) -> Formula:
 def nobody_wins(game: Game) -> Formula:
     """chance that the game has no winner"""
     return ask.NobodyWins() if game.players or game.program else 1 - wins(game)
+
+
+@metric(needs="meets")
+def meetings(game: Game) -> Formula:
+    """mean times a game that a move ends on another pawn"""
+    return ask.TableTotal("meetings")
 
 
 @metric(needs="race")

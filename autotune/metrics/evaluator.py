@@ -93,17 +93,24 @@ def simulation_of(answers: Answers, games: int, seed: int, jobs: int = 1) -> Sim
     )
 
 
-def solved(solution: Answers, metrics: Iterable[Metric]) -> dict[str, Estimate]:
+def solved(
+    solution: Answers, metrics: Iterable[Metric], games: int | None = None, seed: int = 1
+) -> dict[str, Estimate]:
+    """`games` and `seed` are for whatever has to be played."""
+    metrics = list(metrics)
     if isinstance(solution, Playing):
-        return simulated(solution, metrics)
-    simulation, estimates = None, {}
+        return simulated(solution.again(games, seed) if games else solution, metrics)
+    simulation: Simulation | Playing | None = None
+    estimates = {}
     for metric in metrics:
         try:
             answers = {query: solution.answer(query) for query in metric.formula.queries()}
             estimate = from_solved(metric.formula, answers, solution.rules.exact)
             estimates[metric.name] = estimate if solution.rules.exact else _tidy(metric, estimate)
         except BetterPlayed as large:
-            simulation = simulation or simulation_of(solution, large.games, seed=1)
+            if not simulation:
+                simulation = simulation_of(solution, games or large.games, seed)
+                simulation.expect([query for one in metrics for query in one.formula.queries()])
             estimates |= simulated(simulation, [metric])
         except NoValue as why:
             estimates[metric.name] = why.estimate

@@ -9,7 +9,7 @@ from autotune.core.chances import to_fraction
 from autotune.core.errors import InputError, nearest, suggest
 from autotune.core.section import shown
 from autotune.games.game import Game, find_places
-from autotune.process.queries import PAYOUT, Counter, Named, Tally, Target
+from autotune.process.queries import PAYOUT, Counter, Named, Option, Tally, Target
 
 Argument = Literal[
     "",
@@ -22,6 +22,7 @@ Argument = Literal[
     "tally and percent",
     "target",
     "counter",
+    "option",
 ]
 Need = Literal[
     "",
@@ -36,12 +37,15 @@ Need = Literal[
     "pawn",
     "solo",
     "counters",
+    "choices",
+    "meets",
 ]
 Given = Target | Counter | Fraction | int
 
+_MAY_BE_PLACED = ("portals", "pieces", "choices")
 _MOST_MOVES = 10**18
 _EXAMPLES = {"percent": "90", "moves": "50", "place": "1", "mouth": "4", "seat": "2", "target": "1"}
-_EXAMPLES |= {"tally": "gems", "tally and percent": "gems.90", "counter": "score"}
+_EXAMPLES |= {"tally": "gems", "tally and percent": "gems.90", "counter": "score", "option": "hold"}
 _LACKS = {
     "money": ("the game has no money.", "Add [money] to the game"),
     "purse": ("the game has no starting money.", "Add `start` to the game's [money]"),
@@ -52,6 +56,8 @@ _LACKS = {
     "portals": ("the game has no portals.", "Add one"),
     "pieces": ("the game has no pieces.", "Add one"),
     "pawn": ("a game of rules has no squares or nodes.", "Count it with a tally"),
+    "choices": ("the game has no choices.", "Add an optional portal, a fork or `choose`"),
+    "meets": ("the game's pawns don't meet.", "Add `meet` under [players]"),
     "solo": ("the game has several players.", "Use `seat_wins.1`"),
     "counters": ("the game has no counters.", "Use it on a game of [rules] with [counters]"),
 }
@@ -89,6 +95,10 @@ def has(game: Game, need: Need) -> bool:
             return bool(game.board and game.board.pieces)
         case "pawn":
             return not game.program
+        case "choices":
+            return bool(game.program.chooses if game.program else game.board and game.board.chooses)
+        case "meets":
+            return bool(game.board and game.board.meet)
         case "solo":
             return not game.program or game.program.players == 1
         case "counters":
@@ -107,7 +117,7 @@ def arguments_of(
     stem, dot, given = name.partition(".")
     need, kind = signature.needs, signature.argument
     reader = _Reader(game, file, key, f"Write, say, `{stem}.{_EXAMPLES.get(kind)}`.")
-    if (strict or need not in ("portals", "pieces")) and not has(game, need):
+    if (strict or need not in _MAY_BE_PLACED or game.program) and not has(game, need):
         problem, fix = _LACKS[need]
         if game.program and need in ("money", "purse"):
             fix = "Keep the money as a tally or a counter"
@@ -129,6 +139,8 @@ def arguments_of(
             known = [one for one in tallies_of(game) if given.startswith(f"{one}.")]
             tally = reader.tally(max(known, key=len, default=given.partition(".")[0]))
             return [tally, reader.share(given[len(tally.name) + 1 :])]
+        case "option":
+            return [reader.option(given, strict)]
         case "counter":
             return [reader.counter(given)]
         case "percent":
@@ -191,6 +203,19 @@ class _Reader(NamedTuple):
                 suggest(given, names),
             )
         return self.places(given)
+
+    def option(self, given: str, strict: bool) -> Option:
+        game, number = self.game, to_fraction(given)
+        known = game.program.options if game.program else game.board.options if game.board else []
+        may_be = (
+            number is not None and (game.program or not strict) and abs(number) <= limits.NUMBER
+        )
+        if given not in known and not may_be:
+            self.refuse(
+                f"the game has no option {shown(given)}.",
+                suggest(given, known) if known else "Give a number.",
+            )
+        return Option(given if given in known else str(number))
 
     def counter(self, given: str) -> Counter:
         """After its name may come a seat, if each player has one, and then an entry."""

@@ -1,21 +1,26 @@
 """The metrics that suit a game, for when none are asked for."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from autotune.games.game import Game
 from autotune.metrics.evaluator import Answers
 from autotune.metrics.registry import DEFINITIONS, Metric, find_metric
 from autotune.metrics.signatures import has
+from autotune.process.play import BEST
 from autotune.rules.program import Program
 from autotune.solver.solution import Solution
 
-_USUAL_ARGUMENTS = {"moves_percentile": ("50", "90"), "money_for": ("75",)}
+_USUAL_ARGUMENTS: dict[str, Sequence[str]] = {
+    "moves_percentile": ("50", "90"),
+    "money_for": ("75",),
+}
 _NEED_AN_ENDING = {"moves", "moves_sd", "moves_min", "moves_to_finish", "moves_percentile", "turns"}
 _NEED_AN_ENDING |= {"cost", "money_for", "finish", "black_hole", "finish_before_bankruptcy"}
-_NEED_AN_ENDING |= {"total", "total_sd"}
+_NEED_AN_ENDING |= {"total", "total_sd", "decisions", "skill"}
 _ONLY_IF_ASKED = {"wins", "nobody_wins", "turns_sd"}  # of a pawn, others say as much
 _LISTED_PLACES, _SUMMARIZED_PLACES = 1_000, 12
-_LISTED_NAMES = 30  # tallies, or counters
+_LISTED_NAMES = 30  # tallies, counters or options
+_MOST_FOR_SKILL = 100_000  # positions; it takes several more solves, of many more
 
 
 def usual_metrics(game: Game, answers: Answers) -> list[Metric]:
@@ -47,10 +52,21 @@ def _of_a_pawn(game: Game, solution: Solution) -> Iterator[str]:
         "total_sd": payout,
         "per_turn": cards if endless else [],
         "reach": cards if has_budget else [],
+        "chosen": [name for name in game.board.options if not name.startswith("stay")][
+            :_LISTED_NAMES
+        ]
+        if game.board
+        else [],
     }
+    skipped = set(_ONLY_IF_ASKED)
+    skipped -= {"nobody_wins"} if chain.sitting else set()
+    skipped |= {"skill"} if solution.seats > 1 else set()  # it follows all the pawns, several times
+    skipped |= {"money_for"} if chain.chooser else set()  # each sum has its own best play
+    skipped |= {"option_use_min"} if not arguments["chosen"] else set()
+    skipped |= {"lead_changes", "refinement"} if chain.sitting and chain.sitting.chooses else set()
     for stem, definition in DEFINITIONS.items():
         counts_uses = definition.needs in ("portals", "pieces")
-        if stem in _ONLY_IF_ASKED or (endless and (stem in _NEED_AN_ENDING or counts_uses)):
+        if stem in skipped or (endless and (stem in _NEED_AN_ENDING or counts_uses)):
             continue
         if has(game, definition.needs):
             given = [f"{stem}.{argument}" for argument in arguments.get(stem, ())]
@@ -74,6 +90,16 @@ def _of_rules(game: Game, program: Program, answers: Answers) -> Iterator[str]:
     yield from ["never_ends"] * (isinstance(answers, Solution) and not answers.passage.ends)
     yield from ("turns", "turns_sd", "turns_percentile.50", "turns_percentile.90", "moves")
     yield from ["minutes"] * has(game, "seconds")
+    if program.chooses:
+        yield "decisions"
+        yield from (f"chosen.{name}" for name in program.options[:_LISTED_NAMES])
+        yield from ["option_use_min"] * bool(program.options)
+        is_small = isinstance(answers, Solution) and answers.rules.size <= _MOST_FOR_SKILL
+        yield from ["skill"] * (
+            is_small
+            and BEST in game.play.styles
+            and (bool(game.play.aim) or program.endings != ["end"])
+        )
     for name in tallies:
         yield from (f"{stem}.{name}" for stem in ("total", "total_sd", "per_turn", "reach"))
     yield from (f"final.{name}" for name in list(program.counters)[:_LISTED_NAMES])

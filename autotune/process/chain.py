@@ -8,16 +8,20 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
-from typing import NamedTuple, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 import numpy as np
 
 from autotune.core.arrays import Flags, Floats, Ints, Numbers
 from autotune.process.names import COST, MOVES, TURNS
+from autotune.process.play import Chooser
 from autotune.process.process import PieceAt, Places
 from autotune.process.queries import Counter, Tally
 from autotune.process.seats import Players, Purse
 from autotune.rules.positions import Playable
+
+if TYPE_CHECKING:
+    from autotune.process.table import Sitting
 
 _ROWS_AT_A_GO = 250_000  # so that sums over a large game need little memory
 
@@ -90,7 +94,11 @@ class Chain:
 
     state_name: Callable[[int], str]
     purse: Purse | None
+    balance: Ints | None = None  # by state, if the starting money is part of the position
     seating: Seating | None = None  # or else it is the game of one pawn
+    sitting: "Sitting | None" = None  # the table's game, if it doesn't follow from that pawn's
+    chooser: Chooser | None = None  # if the game has choices
+    mixes: bool = False  # any position soon leads to most others
 
     @property
     def size(self) -> int:
@@ -139,7 +147,7 @@ class Chain:
             yield slice(self.first[low], self.first[high]), np.repeat(np.arange(low, high), counts)
 
     def in_fractions(self) -> "Chain":
-        return replace(self, chance=self.routes.fractions(self))
+        return replace(self, chance=(self.chooser or self.routes).fractions(self))
 
     def among(self, places: Sequence[int]) -> Flags:
         """By place."""

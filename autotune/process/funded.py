@@ -27,13 +27,19 @@ def unit_of(amounts: Ints) -> int:
     return int(np.gcd.reduce(amounts)) or 1
 
 
-def with_purse(chain: Chain, purse: Purse, headroom: int = 0) -> Funded:
+def unit_for(chain: Chain, purse: Purse) -> int:
+    """The money in one level."""
+    return gcd(unit_of(chain.cost), purse.start or 0 if purse.forgives else 0)
+
+
+def with_purse(chain: Chain, purse: Purse, headroom: int = 0, keeps_all: bool = False) -> Funded:
     """Follow the balance up to the winning sum, or else `headroom` above the start.
 
     A player who can't pay is out, or pays what they can. For restarts, see `restarting`.
+    Unless it `keeps_all`, the states that a lone pawn can't reach are left out.
     """
     assert purse.start is not None
-    unit = gcd(unit_of(chain.cost), purse.start if purse.forgives else 0)
+    unit = unit_for(chain, purse)
     start, odd = divmod(purse.start, unit)
     top = -((odd - purse.win_at) // unit) if purse.win_at else start + headroom // unit + 1
     size = chain.size
@@ -52,7 +58,7 @@ def with_purse(chain: Chain, purse: Purse, headroom: int = 0) -> Funded:
     source = ((level + 1) * size + chain.source).ravel()
     target = ((after + 1) * size + chain.target).ravel()
     placed = (start + 1) * size + chain.start
-    kept = graph.distances(source, target, only(ending.size, placed)) >= 0
+    kept = (graph.distances(source, target, only(ending.size, placed)) >= 0) | keeps_all
     checkpoint()
     rows, number = np.flatnonzero(kept[source]), np.cumsum(kept) - 1
     own = rows % max(len(chain.source), 1)
@@ -85,7 +91,9 @@ def with_purse(chain: Chain, purse: Purse, headroom: int = 0) -> Funded:
 
 def whole_game(chain: Chain) -> Chain:
     """In a game that is won by money, the balance is part of the position."""
-    return with_purse(chain, chain.purse).chain if chain.purse and chain.purse.win_at else chain
+    if chain.purse and chain.purse.win_at and chain.balance is None:
+        return with_purse(chain, chain.purse).chain
+    return chain
 
 
 def restarting(chain: Chain) -> Chain:

@@ -54,6 +54,11 @@ def without_loops(process: Process) -> Process:
     inside = nodes["rests"][target] == 0
     component = components(source[inside], target[inside], len(nodes))
     looping = np.unique(source[inside & (component[source] == component[target])]).tolist()
+    if len(choices := [node for node in looping if nodes["chooses"][node]]):
+        problem = (
+            f"a move that lands on {nodes['place'][choices[0]]} can come back to the same choice."
+        )
+        raise Clash(process.file, "portal", problem, "Point one of the portals elsewhere.")
     unwinder = _Unwinder(process, set(looping))
     return _rewritten(process, {node: unwinder.ways_from(node) for node in looping})
 

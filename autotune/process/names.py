@@ -8,6 +8,7 @@ class Ending(IntEnum):
     FINISH = 1
     HOLE = 2
     BANKRUPT = 3  # only where the balance is part of the position
+    HELD = 4  # until another pawn takes its place, which for a lone pawn is for ever
 
 
 # The tallies that every game has, in the order of a step's amounts. The cost is the net spending.
@@ -36,6 +37,7 @@ PENALTY = ANY_PIECE + 1  # for too many rolls in a row
 STAYS = PENALTY << 1  # the pawn stays put, so its square doesn't act
 LOOPED = STAYS << 1  # the step stands for going round a loop of portals any number of times
 CUT = LOOPED << 1  # and that loop costs money, so that its rarest sums were cut off
+CHOSEN = CUT << 1  # the step is an option of a choice
 
 
 def events_of(kind: str) -> int:

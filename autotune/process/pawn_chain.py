@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, reduce
+from functools import cache, cached_property, reduce
 
 import numpy as np
 
@@ -18,7 +18,7 @@ from autotune.process.kernels.moves import NO_LEG, Leg, Rows, follow_moves, new_
 from autotune.process.loops import without_loops
 from autotune.process.names import DECK, STAYS, Ending, events_of
 from autotune.process.process import PieceAt, Places, Process, too_large, too_tangled
-from autotune.process.queries import Counter, Named, Tally
+from autotune.process.queries import DECISIONS, Counter, Named, Option, Tally
 from autotune.process.seats import Players
 from autotune.process.standings import by_play_left
 
@@ -30,6 +30,9 @@ class PawnRoutes:
     process: Process
     last_leg: Table[Leg]
     legs: Table[Leg]
+    first: Ints  # by state: where its routes begin
+    first_leg: Ints
+    node: Ints  # by state
     playable = None
 
     @property
@@ -92,15 +95,17 @@ class PawnRoutes:
         """The acts of a kind of piece, or of the squares and cards that have a name."""
         if isinstance(tally, Named):
             amounts = self._acts_of(tally.name)
+        elif isinstance(tally, Option) or tally == DECISIONS:
+            amounts = self._choices(tally)
         else:
-            amounts = self._acts(events_of(tally.name), tally.where)
+            amounts = self.acts(events_of(tally.name), tally.where)
         is_whole = amounts.dtype != object
         turn = (amounts != 0).astype(np.int64)
         return Added(
             amounts.astype(np.int64) if is_whole else amounts, 1 if is_whole else None, turn
         )
 
-    def _acts(self, kind: int, where: Sequence[int] | None) -> Numbers:
+    def acts(self, kind: int, where: Sequence[int] | None = None) -> Numbers:
         route, place, events, times = self.happenings
         acts = (events & kind != 0) & (np.isin(place, where) if where else True)
         return gather(route[acts], times[acts], len(self))
@@ -114,10 +119,52 @@ class PawnRoutes:
         acts = gather(routes[cards], times[cards], len(self))
         for square in {piece.place for piece in self.pieces}.intersection(squares):
             kinds = (events_of(piece.kind) for piece in self.pieces if piece.place == square)
-            acts = acts + reduce(np.maximum, (self._acts(kind, [square]) for kind in kinds))
+            acts = acts + reduce(np.maximum, (self.acts(kind, [square]) for kind in kinds))
         plain = list(set(squares) - {piece.place for piece in self.pieces})
         ends = draft.nodes["place"][draft.steps["target"][self.last_leg["step"]]]
-        return np.asarray(acts + (np.isin(ends, plain) & (self._acts(STAYS, None) == 0)))
+        return np.asarray(acts + (np.isin(ends, plain) & (self.acts(STAYS, None) == 0)))
+
+    @cached_property
+    def state(self) -> Ints:
+        """By route, where it begins."""
+        return np.repeat(np.arange(len(self.node)), np.diff(self.first))
+
+    @cached_property
+    def _option_steps(self) -> tuple[Ints, Ints]:
+        """Each with its choice."""
+        nodes = self.process.draft.nodes[: self.process.draft.filled["nodes"][0]]
+        choices = np.flatnonzero(nodes["chooses"])
+        counts = nodes["count"][choices]
+        choice = np.repeat(np.arange(len(choices)), counts)
+        return np.arange(len(choice)) + (nodes["first"][choices] - np.cumsum(counts) + counts)[
+            choice
+        ], choice
+
+    @property
+    def chooses(self) -> bool:
+        return bool(len(self._option_steps[0]))
+
+    def option_names(self, steps: Ints) -> list[str]:
+        option = cache(self.process.narrator.option)
+        return [option(code)[0] for code in self.process.draft.steps["option"][steps].tolist()]
+
+    @cached_property
+    def option_words(self) -> dict[str, str]:
+        """By the name of each named option."""
+        codes = np.unique(self.process.draft.steps["option"][self._option_steps[0]])
+        return {
+            name: words
+            for name, words in map(self.process.narrator.option, codes.tolist())
+            if words
+        }
+
+    def _choices(self, tally: Tally) -> Numbers:
+        (counted, choice), (routes, steps, _) = self._option_steps, self._eventful
+        if isinstance(tally, Option):
+            named = np.array([name == tally.name for name in self.option_names(counted)], np.bool_)
+            counted = counted[named if tally.taken else np.isin(choice, choice[named])]
+        on_the_way = np.isin(steps, counted)
+        return gather(routes[on_the_way], np.ones(on_the_way.sum()), len(self))
 
     def counters(self, counters: Sequence[Counter], states: Ints) -> Floats:
         return np.zeros((0, len(states)))
@@ -161,7 +208,14 @@ def chain_of(process: Process) -> Chain:
         chance=rows.chance[:count],
         amounts=rows.amounts[:, :count],
         route=np.arange(count),
-        routes=PawnRoutes(process, rows.last_leg[:count], rows.legs),
+        routes=PawnRoutes(
+            process,
+            rows.last_leg[:count],
+            rows.legs,
+            rows.first[: size + 1],
+            rows.first_leg[: size + 1],
+            rows.node[:size],
+        ),
         start=int(rows.state[process.draft.filled["start"][0]]),
         ending=positions["ending"].astype(np.int64),
         place=positions["place"].astype(np.int64),

@@ -76,6 +76,9 @@ class Narrator(Protocol):
 
     def tell(self, draft: Draft, step: int) -> Told: ...
 
+    def option(self, code: int) -> tuple[str, str]:
+        """Its name; and words for it, if it is one of the named options."""
+
     def cards(self, name: str) -> Sequence[int]:
         """The outcomes that are cards with this name."""
 

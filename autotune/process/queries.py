@@ -162,6 +162,16 @@ class Final(Query):
 
 
 @dataclass(frozen=True)
+class LeastChosen(Query):
+    """The least `chosen` of the named options that are ever offered."""
+
+
+@dataclass(frozen=True)
+class Skill(Query):
+    """What best play gains over random play."""
+
+
+@dataclass(frozen=True)
 class PieceUse(Query):
     """The least or the most, over all pieces or those of one kind, of the times that it acts."""
 
@@ -220,6 +230,11 @@ class Rate(Query):
     per: Tally
 
 
+def chosen(option: str) -> Rate:
+    """Of the choices that offer it, the share in which it is taken."""
+    return Rate(Option(option, taken=True), per=Option(option))
+
+
 # With the starting money
 
 
@@ -275,19 +290,17 @@ class TablePercentile(Query):
 class TableTotal(Query):
     """A mean until one player finishes or all are out. The moves are all the players'."""
 
-    what: Literal["rounds", "moves", "lead_changes"]
+    what: Literal["rounds", "moves", "meetings", "lead_changes"]
 
 
+AT_THE_TABLE = (SeatWins, NobodyWins, TableTotal, TablePercentile)
 WITH_THE_PURSE = (
     PurseEnds,
     PurseMoves,
     BankruptWithin,
     BalanceAfter,
     MoneyFor,
-    SeatWins,
-    NobodyWins,
-    TableTotal,
-    TablePercentile,
+    *AT_THE_TABLE,
 )
 
 

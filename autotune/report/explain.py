@@ -23,6 +23,7 @@ from autotune.metrics.goals import Objective, judge, metrics_of
 from autotune.metrics.registry import DEFINITIONS, Metric, find_metric
 from autotune.metrics.signatures import has
 from autotune.metrics.usual import usual_metrics
+from autotune.report.choices import notes_on_options
 from autotune.search.spaces.repair import RepairSpace
 from autotune.simulator.playing import Playing
 from autotune.solver.solution import Solution
@@ -127,7 +128,7 @@ def explain(game: Game, objective: Objective | None) -> tuple[pd.DataFrame, list
         changes[_MOST_NUDGES:]
     )
     changes[_MOST_NUDGES:] = _of_pieces(game, metrics_on(game)) if has(game, "pieces") else ()
-    if not changes:
+    if not changes and not has(game, "choices"):
         fix = "Name its values in [numbers]. `autotune analyze` gives its figures."
         raise InputError(
             game.file, "", "the game has no pieces to move or remove, and no numbers.", fix
@@ -143,7 +144,9 @@ def explain(game: Game, objective: Objective | None) -> tuple[pd.DataFrame, list
     frame = pd.concat(
         [now.to_frame("the game as it is").T, effects.loc[rank.sort_values(kind="stable").index]]
     )
-    return frame.rename_axis("change").reset_index(), notes + _notes(answers)
+    return frame.rename_axis("change").reset_index(), notes + _notes(answers) + notes_on_options(
+        answers
+    )
 
 
 def _notes(answers: Answers) -> list[str]:

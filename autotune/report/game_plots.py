@@ -14,9 +14,11 @@ from autotune.metrics.signatures import tallies_of
 from autotune.process.names import Ending
 from autotune.process.queries import TURNS, Tally
 from autotune.report import distributions, tables
+from autotune.report.choices import maps
 from autotune.report.plots import Figures, Plot, bars, line, plot, spread
 from autotune.solver.solution import Solution
 
+_FEW_STATES = 5_000  # so that best play can be found again for each sum of money
 _SHOWN = 8  # tallies, and counters
 _TAIL = 1e-3  # of a distribution, that a plot leaves out
 _USUAL_MOVES, _MOST_MOVES = 50, 2_000  # over time
@@ -48,7 +50,11 @@ def _squares(game: Solution, metrics: Figures) -> Iterator[Plot]:
 
 
 def _money(game: Solution, metrics: Figures) -> Iterator[Plot]:
-    if game.chain.purse and game.ending(Ending.FINISH).any():
+    if (
+        game.chain.purse
+        and game.ending(Ending.FINISH).any()
+        and (not game.rules.chooser or game.rules.size < _FEW_STATES)
+    ):
         curve = line(tables.starting_money(game), "money", "finish_before_bankruptcy")
         marks = {"now": game.purse.start}
         yield plot("Finishing against starting money", [curve], "starting money", "chance", marks)
@@ -138,7 +144,14 @@ def game_plots(game: Game, answers: Answers, analysis: Analysis) -> list[Plot]:
 def outcome_plots(game: Game, answers: Answers, analysis: Analysis) -> list[Plot]:
     if game.program or not isinstance(answers, Solution):
         return []
-    return _in_reach(partial(make, answers, analysis.metrics) for make in (_outcomes, _money))
+    makers = [partial(make, answers, analysis.metrics) for make in (_outcomes, _money)]
+    return _in_reach(
+        [*[partial(_winners, analysis.metrics)] * bool(answers.rules.sitting), *makers]
+    )
+
+
+def choice_plots(answers: Solution) -> list[Plot]:
+    return _in_reach([partial(maps, answers)])
 
 
 def _in_reach(makers: Iterable[Callable[[], Iterator[Plot]]]) -> list[Plot]:

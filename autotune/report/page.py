@@ -1,33 +1,36 @@
 """The HTML report: one file, which needs no network."""
 
+from contextlib import suppress
 from importlib.resources import files
 
 import jinja2
 import pandas as pd
 
 from autotune.core.clock import Clock, watching
+from autotune.core.estimate import NoValue
 from autotune.core.files import Value
 from autotune.core.words import figure, printable
 from autotune.formats.load import read_game
 from autotune.games.game import Game
 from autotune.metrics.analysis import Analysis, describe, measure
-from autotune.metrics.evaluator import answers_of
+from autotune.metrics.evaluator import Answers, answers_of
 from autotune.metrics.goals import Verdict
 from autotune.metrics.registry import Metric
 from autotune.metrics.signatures import has
 from autotune.metrics.usual import is_listing, usual_metrics
 from autotune.process.queries import WITH_THE_PURSE
-from autotune.report import plots
-from autotune.report.game_plots import game_plots, outcome_plots
+from autotune.report import choices, plots
+from autotune.report.game_plots import choice_plots, game_plots, outcome_plots
 from autotune.report.pictures.draw import can_draw, draw
 from autotune.report.study_files import file_name, trials_frame
+from autotune.solver.solution import Solution
 from autotune.study import selection
 from autotune.study.findings import findings
 from autotune.study.folder import GAME, Study
 from autotune.study.trial import Trial
 
 _GALLERY = 24
-_TABLE_ROWS = 500
+_TABLE_ROWS, _SHOWN_CHOICES = 500, 30
 
 
 def _cell(value: Value) -> str:
@@ -68,6 +71,7 @@ def _about(game: Game, start: str | None = None, clock: Clock | None = None) -> 
             early.intervals | analysis.intervals,
         )
         drawn += outcome_plots(game, solution, analysis)
+        about_choices = _choices(game, solution)
     if clock and clock.overdue():
         analysis.notes.append("The run's time was up. `autotune report` works out what is missing.")
     return {
@@ -77,7 +81,20 @@ def _about(game: Game, start: str | None = None, clock: Clock | None = None) -> 
         "analysis": analysis,
         "metrics": [metric for metric in metrics if not is_listing(metric.name, game)],
         "game_plots": drawn,
+        **about_choices,
     }
+
+
+def _choices(game: Game, answers: Answers) -> dict[str, object]:
+    if isinstance(answers, Solution) and answers.rules.chooser:
+        with suppress(NoValue):
+            return {
+                "option_notes": choices.notes_on_options(answers),
+                "choice_plots": choice_plots(answers),
+                "play": choices.play(answers, _SHOWN_CHOICES),
+                "styles": choices.styles(game, answers),
+            }
+    return {}
 
 
 def game_page(game: Game, verdict: Verdict | None, start: str | None) -> str:

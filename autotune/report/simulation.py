@@ -109,8 +109,13 @@ def _of_whole_games(game: Game, solution: Solution) -> Iterator[str]:
         # Restarts can make a short game very long.
         if stem != "moves_played" or not solution.purse.restarts or _is_short(solution):
             yield stem
+    yield from _that_apply(game, ["decisions"])
     with suppress(NoValue):
-        if game.players and solution.finite_race.rounds <= _LONG:
+        if chain.sitting:
+            yield from _that_apply(
+                game, () if chain.sitting.chooses else (*_OF_THE_TABLE, "meetings")
+            )
+        elif game.players and solution.finite_race.rounds <= _LONG:
             yield from _that_apply(game, _OF_THE_TABLE)
 
 

@@ -19,6 +19,7 @@ from autotune.process.chain import Chain
 from autotune.process.names import Ending
 from autotune.process.queries import MOVES, TURNS, Counter, Tally, Target
 from autotune.report import distributions
+from autotune.report.choices import choices, options, play
 from autotune.report.distributions import TAIL
 from autotune.rules.program import Program
 from autotune.simulator.playing import Playing
@@ -58,7 +59,7 @@ def length(game: Answers) -> pd.DataFrame:
     if isinstance(game, Playing):
         return distributions.of_a_tally(game, MOVES).rename(columns={"at_most": "over"})
     log = _log_to_the_end(game.passage)
-    over = log["FINISH"] + log["HOLE"] + log["BANKRUPT"]
+    over = log["FINISH"] + log["HOLE"] + log["BANKRUPT"] + log["HELD"]
     columns = {"moves": np.arange(len(log)), "chance": np.diff(over, prepend=0), "over": over}
     return pd.DataFrame(columns | {"finished": log["FINISH"], "lost": log["HOLE"]})
 
@@ -231,8 +232,8 @@ def passage(game: Solution, places: Target) -> pd.DataFrame:
 def starting_money(game: Solution) -> pd.DataFrame:
     """the chance to finish before bankruptcy, against the starting money"""
     purse, most = game.purse, game.passage.chance(game.ending(Ending.FINISH))
-    if purse.win_at or purse.forgives:
-        top = purse.win_at or (purse.start or 0) + 1
+    if purse.win_at or purse.forgives or game.rules.chooser:
+        top = purse.win_at or (purse.start or 0) * (1 if purse.forgives else 2) + 1
         sums = np.arange(0, top, -(-top // _PURSES))
         chances = np.array([game.starting_with(int(start)).first_purse.reached for start in sums])
     elif not most:
@@ -270,6 +271,7 @@ _BY_SIGNATURE: dict[Signature, list[Callable[..., pd.DataFrame]]] = {
     Signature(needs="pawn"): [squares, edges, pieces],
     Signature("moves"): [timeline],
     Signature("moves", "pawn"): [after],
+    Signature(needs="choices"): [choices, play, options],
     Signature("tally"): [total],
     Signature("counter", "counters"): [final],
     Signature(needs="money"): [spending, starting_money],
@@ -292,7 +294,9 @@ def table(game: GameOrPath, name: str, *, start: str | int | None = None) -> pd.
     arguments = arguments_of(TABLES[stem].signature, name, game, game.file, "--table")
     make = TABLES[stem].make
     answers = (
-        Solution(game.chain_from(start)) if make in (matrix, passage) else answers_of(game, start)
+        Solution(game.chain_from(start))
+        if make in (matrix, passage, choices, play, options)
+        else answers_of(game, start)
     )
     try:
         frame = make(answers, *arguments)

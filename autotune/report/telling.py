@@ -1,11 +1,12 @@
 """One game, told move by move."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import cast
 
 import numpy as np
 
+from autotune.core.arrays import Floats
 from autotune.core.random import new_seed
 from autotune.games.game import Game
 from autotune.metrics.evaluator import answers_of
@@ -16,12 +17,16 @@ from autotune.process.seats import is_bankrupt, settle
 from autotune.rules.faults import counters_in, instruction_at, written
 from autotune.rules.kernels import codes
 from autotune.rules.kernels.codes import Machine
+from autotune.rules.kernels.explore import node_of
 from autotune.rules.positions import Playable
-from autotune.rules.program import Program
+from autotune.rules.program import Program, Value
 from autotune.simulator.dealer import Dealer
 from autotune.simulator.play import walk
+from autotune.solver.pawn_play import PawnChooser
+from autotune.solver.rules_play import RulesChooser
 from autotune.solver.solution import Solution
 
+_WORTHS = 6
 _LINES_A_MOVE = 20  # so that turns and choices with no draw come to an end too
 
 
@@ -30,7 +35,8 @@ def tell(game: Game, seed: int, most: int) -> Iterator[str]:
     if not isinstance(answers, Solution):
         return _of_rules(answers.rules, seed, most)
     rules = answers.rules.routes.playable
-    return _of_rules(rules, seed, most) if rules else _of_a_pawn(answers, seed, most)
+    chooser = answers.rules.chooser if isinstance(answers.rules.chooser, RulesChooser) else None
+    return _of_rules(rules, seed, most, chooser) if rules else _of_a_pawn(answers, seed, most)
 
 
 def _tallied(program: Program, machine: Machine) -> list[str]:
@@ -55,9 +61,30 @@ def _ending(program: Program, machine: Machine) -> str:
     return f"The game is over{f' ({name})' * (name not in ('win', 'lose', 'end'))}: {outcome}."
 
 
-def _of_rules(rules: Playable, seed: int, most: int) -> Iterator[str]:
+def _worth(options: Sequence[str], worths: Floats | None) -> str:
+    """The best few."""
+    if worths is None:
+        return ""
+    best = np.sort(np.argsort(-worths, kind="stable")[:_WORTHS])
+    return f" (worth: {', '.join(f'{options[at]} {worths[at]:.4g}' for at in best)}{', ...' * bool(options[_WORTHS:])})"
+
+
+def _worth_here(chooser: RulesChooser | None, machine: Machine) -> str:
+    """Of the options at the stop where the machine is."""
+    if not chooser or not chooser.policy:
+        return ""
+    program, _, web = chooser.routes.positions
+    if (stop := instruction_at(program, machine)).op != codes.CHOOSE:
+        return ""
+    options = list(map(written, cast(list[Value], program.value_in(machine, stop.a))))
+    return _worth(options, chooser.worths(node_of(machine, web)))
+
+
+def _of_rules(
+    rules: Playable, seed: int, most: int, chooser: RulesChooser | None = None
+) -> Iterator[str]:
     dealer, program, turn, moves, begins = Dealer(rules, seed), rules.program, 0, 0, True
-    machine = dealer.machine
+    machine, worth = dealer.machine, ""
     before, seat = counters_in(program, machine), 1
     if before:
         yield (
@@ -76,7 +103,7 @@ def _of_rules(rules: Playable, seed: int, most: int) -> Iterator[str]:
             if value != before[name]
         ]
         events = [
-            *filter(None, [stretch.draw]),
+            *filter(None, [stretch.draw + worth]),
             *_choices(program, machine, bool(stretch.draw) and not stretch.is_move),
             *events,
             *_tallied(program, machine),
@@ -88,6 +115,7 @@ def _of_rules(rules: Playable, seed: int, most: int) -> Iterator[str]:
             stretch.stop == codes.NEXT_SEAT,
             int(machine.cells["top"][codes.SEAT]),
         )
+        worth = _worth_here(chooser, machine) if stretch.stop == codes.CHOOSE else ""
         if stretch.stop == codes.OVER:
             yield _ending(program, machine)
             return
@@ -130,6 +158,10 @@ def _of_a_pawn(solution: Solution, seed: int, most: int) -> Iterator[str]:
         events = []
         for result, words in (process.narrator.tell(process.draft, step) for step in steps):
             events += [f"rolls {result}"] * bool(result) + list(words)
+        offers = iter(chain.chooser.offers(row) if isinstance(chain.chooser, PawnChooser) else ())
+        events = [
+            one + _worth(*next(offers)) if one.startswith("chooses ") else one for one in events
+        ]
         stays = (process.draft.steps["events"][steps] & names.STAYS).any()
         events.append(f"{'stays' if stays else 'ends'} on {where(state)}")
         if cost:
@@ -142,4 +174,5 @@ def _of_a_pawn(solution: Solution, seed: int, most: int) -> Iterator[str]:
             yield f"The player is bankrupt{again}."
             return
     outcomes = {Ending.FINISH: "The game is over.", Ending.HOLE: f"The player is out{again}."}
+    outcomes[Ending.HELD] = "The pawn is held, and a lone one has nobody to take its place."
     yield outcomes.get(chain.ending[state], f"The game goes on after {most} moves (--moves).")

@@ -1,7 +1,7 @@
 """All the positions of a Program, or the reason why they can't be listed."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -41,11 +41,11 @@ class Playable(NamedTuple):
 class TooLarge(InputError):
     """The game can't be solved, but it can be played."""
 
-    def __init__(self, program: Program, why: str) -> None:
+    def __init__(self, program: Program, why: str, mistakes: float = 0) -> None:
         fix = "Cap what grows, or keep it as a tally, which costs no positions."
         source = program.sites[-1].source
         super().__init__(source.file, source.key, f"the game is too large to solve: {why}", fix)
-        self.playable, self.why = Playable(program), why
+        self.playable, self.why = Playable(program, None, mistakes), why
 
 
 def new_web(program: Program, nodes: int, steps: int) -> Web:
@@ -74,8 +74,7 @@ def at_the_start(program: Program, minds_seat: bool = True) -> Machine:
     return machine
 
 
-@dataclass(frozen=True, eq=False)
-class Positions:
+class Positions(NamedTuple):
     """A full Web, with the machine that can read its keys."""
 
     program: Program
@@ -112,7 +111,7 @@ class Positions:
         small = replace(
             web, node_index=web.node_index[:0].copy(), effect_index=web.effect_index[:0].copy()
         )
-        return replace(self, web=small)
+        return self._replace(web=small)
 
 
 def positions_of(program: Program, minds_seat: bool = True, most: int = limits.STATES) -> Positions:
@@ -140,7 +139,7 @@ def positions_of(program: Program, minds_seat: bool = True, most: int = limits.S
                 effects=effects,
                 **by_step,
             )
-            return replace(found, web=web)
+            return found._replace(web=web)
         if filled["work"][0] > limits.EXPLORING:
             break
     raise TooLarge(program, _what_grows(found))
@@ -179,7 +178,7 @@ def _fault(found: Positions) -> InputError:
     while before[way[-1]]:
         way.append(before[way[-1]])
     way.reverse()
-    again = replace(found, machine=at_the_start(program, machine.remembered == codes.SEAT))
+    again = found._replace(machine=at_the_start(program, machine.remembered == codes.SEAT))
     draws = [
         _between(again, *pair)
         for pair in zip(way[-_TOLD - 1 : -1], way[-_TOLD - 1 :][1:], strict=True)

@@ -42,8 +42,13 @@ def confirmed(
         if _is_ruled_out(objective, estimates) or games * _GROWTH > min(
             _MOST_TIMES * usual, _MOST_GAMES
         ):
-            return Evaluation(estimates, games)
+            return Evaluation(
+                estimates,
+                games * any(one.sampled_interval is not None for one in estimates.values()),
+            )
         games *= _GROWTH
+    if not any(estimate.sampled_interval for estimate in estimates.values()):
+        return Evaluation(estimates)
     estimates = play(games * _GROWTH, fresh)
     holds = judge_estimates(objective, {name: _widened(e) for name, e in estimates.items()}).met
     return Evaluation(estimates, games * _GROWTH, confirmation=1, provisional=not holds)

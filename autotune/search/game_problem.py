@@ -4,7 +4,7 @@ import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from random import Random
 from typing import Protocol, TypeVar
@@ -23,6 +23,7 @@ from autotune.metrics.goals import goals_of, metrics_of, read_objective
 from autotune.metrics.impossible import refuse_impossible
 from autotune.metrics.registry import Metric
 from autotune.process.chain import Chain
+from autotune.process.table import Sitting
 from autotune.rules.positions import TooLarge
 from autotune.search.confirming import confirmed
 from autotune.search.problem import LARGEST_SEED, Problem, read_settings
@@ -33,11 +34,13 @@ from autotune.search.spaces.repair import Edits, RepairSpace
 from autotune.search.spaces.space import Coverage, Space
 from autotune.search.spaces.vary import Knob, read_vary, turned
 from autotune.simulator.playing import Playing
+from autotune.solver.solution import BetterPlayed, Solution
 from autotune.study.folder import GAME, GOAL
 
 Candidate = TypeVar("Candidate")
 # Draws and then steps, in search of one legal game. Values to vary make more draws worth a try.
 _DRAWS, _DRAWS_WITH_VALUES, _STEPS = 30, 300, 10
+_DEAR_TABLE = 100_000  # positions of all the pawns, which take as long as playing does
 _DEAR_ROWS = 20_000  # a few milliseconds even for the compiled scorer
 
 
@@ -97,15 +100,20 @@ class GameProblem(Problem[Candidate]):
     def evaluate(self, candidate: Candidate) -> Evaluation:
         """Raises InputError if it is no legal game."""
         answers, metrics = self.pose(candidate)
-        if not isinstance(answers, Playing):
+        sitting = None if isinstance(answers, Playing) else answers.rules.sitting
+        if isinstance(answers, Solution) and not (
+            sitting and _is_large(sitting) and not sitting.chooses
+        ):
             return Evaluation(solved(answers, metrics))
+        usual = (
+            answers.games
+            if isinstance(answers, Playing)
+            else BetterPlayed(sitting.moves if sitting else 0).games
+        )
         fresh = zlib.crc32(repr(self.space.params(candidate)).encode()) + LARGEST_SEED
+        seed = self.settings.seed
         return confirmed(
-            self.objective,
-            lambda games, seed: solved(answers.again(games, seed), metrics),
-            answers.games,
-            self.settings.seed,
-            self.settings.seed + fresh,
+            self.objective, partial(solved, answers, metrics), usual, seed, seed + fresh
         )
 
     def evaluation(self, candidate: Candidate) -> Evaluation | None:
@@ -192,12 +200,25 @@ def _ends(knob: Knob) -> list[list[Value]]:
     return [[p.options[i] for i in p.options.telling()] for p in knob.parameters]
 
 
+def _is_large(sitting: Sitting) -> bool:
+    return sitting.positions(rotates=False) > sitting.most_positions
+
+
+def _is_played(game: Game) -> bool:
+    """Whether its candidates are better played than solved."""
+    chain = game.solvable
+    if isinstance(chain, TooLarge):
+        return True
+    sitting = chain.sitting
+    return bool(sitting and not sitting.chooses and sitting.positions(rotates=False) > _DEAR_TABLE)
+
+
 def is_dear(problem: GameProblem[Candidate]) -> bool:
     """Whether scoring a candidate takes far longer than fitting the figures so far."""
     chain = problem.game.solvable
-    return isinstance(chain, TooLarge) or bool(
-        problem.game.program and len(chain.target) > _DEAR_ROWS
-    )
+    if isinstance(chain, TooLarge) or chain.chooser or chain.sitting:
+        return True
+    return bool(problem.game.program and len(chain.target) > _DEAR_ROWS)
 
 
 def _check_knobs(vary: Section, base: Document, knobs: list[Knob]) -> None:

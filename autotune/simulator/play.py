@@ -1,7 +1,8 @@
 """Playing a Chain with random rolls."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import numpy as np
 
@@ -10,10 +11,13 @@ from autotune.core.clock import checkpoint
 from autotune.core.random import new_seed
 from autotune.core.records import Table, blank_table
 from autotune.process.chain import Chain
+from autotune.process.kernels.table import Runner
 from autotune.process.reach import standings
 from autotune.process.seats import Purse
+from autotune.process.table import Sitting
 from autotune.simulator.kernels import play
-from autotune.simulator.kernels.play import Sitting, Solo
+from autotune.simulator.kernels.meeting import play_meeting
+from autotune.simulator.kernels.play import Solo, TableGame
 
 _ABREAST = 1024  # games; their state fits the processor's first cache
 _BLOCK = 25 * _ABREAST  # games with a seed of their own, so that the cores change nothing
@@ -66,19 +70,36 @@ def play_alone(
 
 def play_table(
     chain: Chain, purse: Purse, seats: int, games: int, seed: int, longest: int
-) -> Table[Sitting]:
+) -> Table[TableGame]:
     """It stops early, and gives fewer games, if a batch of them takes very long without an end."""
-    results, random = blank_table(Sitting, games), new_seed(seed)
     rows = (chain.first, chain.target, *_aliases(chain, chain.chance))
     by_row = (np.ascontiguousarray(chain.turns), np.ascontiguousarray(chain.cost))
     moves = play.Moves(*rows, *by_row, chain.ending, standings(chain))
     start = _ENDLESS_PURSE if purse.start is None else purse.start
     house = play.House(chain.start, start, purse.forgives, purse.restarts, longest)
-    room, done, batch = (blank_table(play.Seat, seats), np.zeros(seats, np.int64)), 0, 1
+    room = (blank_table(play.Seat, seats), np.zeros(seats, np.int64))
+    return _in_batches(
+        partial(play.play_table, new_seed(seed), moves, house, *room), games, longest
+    )
+
+
+def play_sitting(
+    sitting: Sitting, games: int, seed: int, longest: int, leads: bool
+) -> Table[TableGame]:
+    """The same for pawns that meet. Counting the changes of who `leads` takes a third longer."""
+    room = blank_table(Runner, sitting.seats), np.zeros(sitting.seats * leads, np.int64)
+    return _in_batches(
+        partial(play_meeting, new_seed(seed), sitting.rules, *room, longest), games, longest
+    )
+
+
+def _in_batches(
+    play_some: Callable[[Table[TableGame]], None], games: int, longest: int
+) -> Table[TableGame]:
+    results, done, batch = blank_table(TableGame, games), 0, 1
     while done < games:
         checkpoint()
-        played = results[done : done + batch]
-        play.play_table(random, moves, house, *room, played)
+        play_some(played := results[done : done + batch])
         done += len(played)
         if longest > _MOVES_AT_A_GO and not played["is_over"].all():
             break

@@ -18,6 +18,7 @@ from autotune.simulator.kernels.rules import CUT, Record, Watch
 from autotune.simulator.samples import (
     LONG_RUN,
     Sampled,
+    least_of,
     mean_of,
     percentile_of,
     ratio_of,
@@ -116,6 +117,9 @@ class Playing:
                 return ratio_of(
                     *(self._totals(late, t) - self._totals(early, t) for t in (tally, per))
                 )
+            case ask.LeastChosen():
+                self.expect(shares := list(map(ask.chosen, self.program.options)))
+                return least_of(shares, self.answer)
             case ask.Final(counter):
                 return mean_of(self.finals(counter))
         raise Unknown("can't be found by playing.")

@@ -1,11 +1,14 @@
 """From the values of many games to a figure and its 95% interval."""
 
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
 
 from autotune.core.arrays import Floats, Number, Numbers
 from autotune.core.estimate import Z_95, Estimate, Unknown, sampled, wilson
+from autotune.process.queries import Query
 
 LONG_RUN = 1_000  # moves that stand for it, after as many in which the start is forgotten
 
@@ -40,6 +43,17 @@ def ratio_of(above: Numbers, below: Numbers) -> Sampled:
     if not (units := float(below.mean())):
         raise Unknown("could not be sampled: no game that was played has it.")
     return around(ratio := float(above.mean()) / units, (above - ratio * below) / units)
+
+
+def least_of(queries: Iterable[Query], answer: Callable[[Query], Sampled]) -> Sampled:
+    """Of those that the games have a figure for."""
+    found = []
+    for query in queries:
+        with suppress(Unknown):
+            found.append(answer(query))
+    if not found:
+        raise Unknown("could not be sampled: no game that was played has it.")
+    return min(found, key=lambda one: one.estimate.value or 0)
 
 
 def percentile_of(values: Numbers, share: Number) -> Sampled:

@@ -14,11 +14,12 @@ from autotune.process import queries as ask
 from autotune.process.chain import Chain
 from autotune.process.names import Ending
 from autotune.process.seats import NOBODY, Purse
-from autotune.simulator.kernels.play import Sitting, Solo
-from autotune.simulator.play import play_alone, play_table
+from autotune.simulator.kernels.play import Solo, TableGame
+from autotune.simulator.play import play_alone, play_sitting, play_table
 from autotune.simulator.samples import (
     LONG_RUN,
     Sampled,
+    least_of,
     mean_of,
     percentile_of,
     ratio_of,
@@ -34,15 +35,26 @@ class Simulation:
     def __init__(self, chain: Chain, games: int, seed: int, jobs: int = 1) -> None:
         self.chain, self.games, self.seed, self.jobs = funded.whole_game(chain), games, seed, jobs
         self.purse = chain.purse or Purse()
-        self._solos, self._sittings = cache(self._play_alone), cache(self._play_table)
+        self._counts_leads = False
+        self._solos, self._table_games = cache(self._play_alone), cache(self._play_table)
 
     def expect(self, queries: Sequence[ask.Query]) -> None:
-        """It plays the same games again for each tally, and so needn't know them beforehand."""
+        """So that the table's games are played once for all of these."""
+        if ask.TableTotal("lead_changes") in queries and not self._counts_leads:
+            self._counts_leads = True
+            self._table_games.cache_clear()
 
     def answer(self, query: ask.Query) -> Sampled:
         """Raises NoValue where there is no number to give."""
         chain = self.chain
+        self.expect([query])
         match query:
+            case ask.Skill():
+                raise Unknown("can't be found by playing.")
+            case ask.LeastChosen():
+                return least_of(
+                    map(ask.chosen, chain.chooser.options if chain.chooser else ()), self.answer
+                )
             case ask.Ends(ending):
                 return share_of(self._endings() == ending)
             case ask.EndsAt(where):
@@ -94,28 +106,30 @@ class Simulation:
         seats = self.chain.players.count if self.chain.players else 1
         match query:
             case ask.PurseEnds(ending):
-                return share_of(self._sittings(first_purse, 1)["ending"] == ending)
+                return share_of(self._table_games(first_purse, 1)["ending"] == ending)
             case ask.PurseMoves():
-                return mean_of(self._sittings(self.purse, 1)["moves"])
+                return mean_of(self._table_games(self.purse, 1)["moves"])
             case ask.BankruptWithin(moves):
-                return share_of(self._sittings(first_purse, 1, moves)["ending"] == Ending.BANKRUPT)
+                return share_of(
+                    self._table_games(first_purse, 1, moves)["ending"] == Ending.BANKRUPT
+                )
             case ask.BalanceAfter(moves):
-                return mean_of(self._sittings(self.purse, 1, moves)["balance"])
+                return mean_of(self._table_games(self.purse, 1, moves)["balance"])
             case ask.MoneyFor(share):
-                if self.purse.win_at:
-                    raise Unknown("can't be sampled in a game that is won by money.")
+                if self.purse.win_at or self.chain.chooser:
+                    raise Unknown("can't be sampled where the money changes the play.")
                 needs = self._solos(ask.COST)["peak"] * (not self.purse.forgives)
                 return percentile_of(
                     np.where(self._endings() == Ending.FINISH, needs, np.inf), share
                 )
             case ask.SeatWins(seat):
-                return share_of(self._sittings(self.purse, seats)["winner"] == seat - 1)
+                return share_of(self._table_games(self.purse, seats)["winner"] == seat - 1)
             case ask.NobodyWins():
-                return share_of(self._sittings(self.purse, seats)["winner"] == NOBODY)
+                return share_of(self._table_games(self.purse, seats)["winner"] == NOBODY)
             case ask.TablePercentile(what, share):
-                return percentile_of(self._sittings(self.purse, seats)[what], share)
+                return percentile_of(self._table_games(self.purse, seats)[what], share)
             case ask.TableTotal(what):
-                return mean_of(self._sittings(self.purse, seats)[what])
+                return mean_of(self._table_games(self.purse, seats)[what])
         raise NotImplementedError(query)
 
     @cached_property
@@ -173,11 +187,16 @@ class Simulation:
             raise _too_long()
         return games
 
-    def _play_table(self, purse: Purse, seats: int, moves: int | None = None) -> Table[Sitting]:
+    def _play_table(self, purse: Purse, seats: int, moves: int | None = None) -> Table[TableGame]:
         if self.chain.ending[self.chain.start]:
             raise Undefined("has no value: the game is over before it starts.")
         longest = _LONGEST if moves is None else moves
-        games = play_table(self.chain, purse, seats, self.games, self.seed, longest)
+        if not (sitting := self.chain.sitting if seats > 1 else None):
+            games = play_table(self.chain, purse, seats, self.games, self.seed, longest)
+        elif sitting.chooses:
+            raise Unknown("can't be sampled, where best play minds the other pawns.")
+        else:
+            games = play_sitting(sitting, self.games, self.seed, longest, self._counts_leads)
         if len(games) < self.games or (moves is None and not games["is_over"].all()):
             raise _too_long()
         return games

@@ -1,44 +1,56 @@
 """Solving by iteration, for a large tangle in which play mixes fast: pawns that meet, say.
 
-The method is BiCGSTAB (van der Vorst, 1992). Nothing is known of its error until `system.py` has
-bounded it from the residual.
+The method is BiCGSTAB (van der Vorst, 1992), on what a Gauss-Seidel sweep leaves undone. Nothing
+is known of its error until the caller has bounded it from the residual.
 """
+
+from collections.abc import Callable
 
 import numpy as np
 
-from autotune.core.arrays import Floats
+from autotune.core.arrays import Floats, row_starts
 from autotune.core.clock import checkpoint
 from autotune.solver.factor import Matrix
+from autotune.solver.kernels.sweep import relax
 
 _MOST_STEPS = 150  # a game that needs more is long and thin, and elimination suits it better
 _REFINEMENTS = 3
-_EACH_GAINS = 1e-6  # so that three of them reach the last digit
+_EACH_GAINS = 1e-7  # so that two of them nearly reach the last digit
+_LAST_DIGIT = 2e-14
+
+
+def converged(apply: Callable[[Floats], Floats], given: Floats) -> Floats:
+    """The x with apply(x) = given, for a linear function that changes little."""
+    from scipy.sparse.linalg import LinearOperator, bicgstab
+
+    operator = LinearOperator((len(given),) * 2, apply, dtype=float)
+    # The method breaks down on a residual with few entries, as one start would give.
+    x = 2 * given - apply(given)
+    for _ in range(_REFINEMENTS):
+        residual = given - apply(x)
+        if (size := np.abs(residual).sum()) <= _LAST_DIGIT * np.abs(x).sum():
+            break
+        with np.errstate(all="ignore"):
+            residual /= size
+            step, _ = bicgstab(operator, residual, rtol=_EACH_GAINS, maxiter=_MOST_STEPS)
+            x += size * np.nan_to_num(step, copy=False, nan=0, posinf=0, neginf=0)
+    return x
 
 
 class Iteration:
     def __init__(self, matrix: Matrix) -> None:
-        from scipy.sparse import coo_array, eye_array
-
-        count = len(matrix.leak)
-        moves = coo_array((matrix.chance, (matrix.source, matrix.target)), shape=(count, count))
-        self._leaving = (eye_array(count) - moves).tocsr()
+        """Its states should be in the order of play."""
+        self._rows = row_starts(matrix.source, len(matrix.leak)), matrix.target, matrix.chance
 
     def solve(self, given: Floats, left: bool) -> Floats:
-        from scipy.sparse.linalg import bicgstab
+        def swept(values: Floats, gains: Floats) -> Floats:
+            checkpoint()
+            relax(*self._rows, values := values.copy(), gains, left)
+            return values
 
-        leaving = self._leaving.T if left else self._leaving
-        # The method breaks down on a residual with few entries, as one start would give.
-        x = np.full(len(given), np.abs(given).mean())
-        for _ in range(_REFINEMENTS):
-            residual = given - leaving @ x
-            if size := np.abs(residual).max():
-                with np.errstate(all="ignore"):
-                    step, _ = bicgstab(
-                        leaving,
-                        residual / size,
-                        rtol=_EACH_GAINS,
-                        maxiter=_MOST_STEPS,
-                        callback=lambda _: checkpoint(),
-                    )
-                    x += size * np.nan_to_num(step, nan=0, posinf=0, neginf=0)
-        return x
+        nothing = np.zeros(len(given))
+        if not left:
+            return converged(lambda x: x - swept(x, nothing), swept(nothing, given))
+        carried, visits = converged(lambda x: x - swept(x, nothing), given), np.zeros(len(given))
+        swept(carried, visits)
+        return visits

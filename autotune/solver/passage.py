@@ -41,7 +41,9 @@ class Passage:
     @cached_property
     def system(self) -> System:
         chain, live = self.chain, self.reachable & (self.classes < 0)
-        return System(chain.first, chain.target, chain.chance, live, parts=self._parts)
+        return System(
+            chain.first, chain.target, chain.chance, live, parts=self._parts, mixes=chain.mixes
+        )
 
     @cached_property
     def visits(self) -> Numbers:

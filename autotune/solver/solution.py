@@ -8,6 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
+from autotune.core import limits
 from autotune.core.arrays import Flags, Number, Numbers, gather
 from autotune.core.clock import OutOfTime, checkpoint
 from autotune.core.estimate import Basis, Estimate, Infinite, Interval, Undefined, Unknown
@@ -20,6 +21,8 @@ from autotune.process.seats import NOBODY, Purse
 from autotune.process.tallies import per_row
 from autotune.solver import capped, spending, totals
 from autotune.solver.bankruptcy import TIE, Bankruptcy, FirstPurse
+from autotune.solver.choices import skill
+from autotune.solver.meeting import Rotated, joint_chain
 from autotune.solver.passage import Passage
 from autotune.solver.race import Race, can_follow_all, lead_changes, race, race_for_money
 from autotune.solver.timeline import Timeline
@@ -57,6 +60,7 @@ class Solution:
         """With a chain of fractions the answers are fractions, or Unknown."""
         self.rules = chain
         self.purse = chain.purse or Purse()
+        self._can_run_out = self.purse.can_run_out and chain.balance is None
         self.seats = chain.players.count if chain.players else 1
         self._passages: dict[ask.Target, Passage] = {}
         self._funded: dict[tuple[int, bool], tuple[Timeline, Numbers]] = {}
@@ -66,12 +70,23 @@ class Solution:
         checkpoint()
         if self.rules.exact:
             self._check_fractions(query)
+        if self.rules.sitting and isinstance(query, ask.AT_THE_TABLE):
+            return self._together(query)
         seating = self.rules.seating
         match query := ask.on_one_chain(query) if seating else query:
             case ask.SeatWins(seat) if seating:
                 return self._chance(self.passage, seating.winner == seat - 1)
             case ask.NobodyWins() if seating:
                 return self._chance(self.passage, seating.winner == NOBODY)
+            case ask.TableTotal("meetings"):
+                return _within(0)
+            case ask.Skill():
+                return skill(
+                    self.rules,
+                    lambda one, asked: (self if one is self.rules else Solution(one)).answer(asked),
+                )
+            case ask.LeastChosen():
+                return self._least_chosen()
             case ask.Final(counter):
                 values, chances = self.final(counter)
                 mean = (values * chances).sum() / chances.sum()
@@ -159,7 +174,7 @@ class Solution:
         of_a_race = (
             isinstance(query, ask.WITH_THE_PURSE) and not of_purse and not self.rules.seating
         )
-        if (cut and of_money) or of_a_race:
+        if (cut and of_money) or of_a_race or query == ask.Skill():
             raise Unknown("has no fraction within reach.")
 
     # One pawn, whose money never runs out
@@ -228,12 +243,27 @@ class Solution:
         chain, passage = self.chain, self.passage
         flow = passage.flow if passage.ends else passage.long_run[chain.source] * chain.chance
         above, below = per_row(chain, tally), per_row(chain, per)
+        flow = flow if passage.ends or (flow * below).any() else passage.flow
         if not (units := (flow * below).sum()):
-            raise Undefined(f"has no value: a game has no {per.name}.")
+            why = (
+                "it is never offered"
+                if isinstance(per, ask.Option)
+                else f"a game has no {per.name}"
+            )
+            raise Undefined(f"has no value: {why}.")
         rate, error = (flow * above).sum() / units, self._long_error
         if error:
             error *= (np.abs(above).max() + abs(rate) * np.abs(below).max()) / abs(units)
         return _within(rate, error)
+
+    def _least_chosen(self) -> Estimate:
+        shares = []
+        for option in self.rules.chooser.options if self.rules.chooser else ():
+            with suppress(Undefined):
+                shares.append(self.answer(ask.chosen(option)))
+        if not shares:
+            raise Undefined("has no value: no named option is ever offered.")
+        return min(shares, key=lambda share: share.value or 0)
 
     def _percentile(self, tally: ask.Tally, share: Fraction) -> Number:
         chain, passage = self.chain, self.passage
@@ -293,15 +323,23 @@ class Solution:
         return Bankruptcy(self.passage, self.ending(Ending.FINISH))
 
     def starting_with(self, start: int) -> "Solution":
+        if chooser := self.rules.chooser:
+            return Solution(chooser.replayed(chooser.play, start))
         return Solution(replace(self.rules, purse=replace(self.purse, start=start)))
 
     def money_for(self, share: Number) -> int:
-        if self.purse.win_at:
+        if self.purse.win_at or self.rules.chooser:
 
             def enough(start: int) -> bool:
                 return bool(self.starting_with(start).first_purse.reached >= share - TIE)
 
-            return bisect_left(range(self.purse.win_at), True, key=enough)
+            top, before = self.purse.win_at or (self.purse.start or 0) + 1, -1.0
+            while not self.purse.win_at and not enough(top):
+                now = float(self.starting_with(top).first_purse.reached)
+                if 0 < now <= before + TIE or top > limits.MONEY_CELLS:
+                    raise Unknown("was not found: more money has stopped helping.")
+                top, before = 2 * top, now
+            return bisect_left(range(top), True, key=enough)
         if not self.purse.forgives:
             return self.bankruptcy.money_for(share)
         if self.passage.chance(self.ending(Ending.FINISH)) < share - TIE:
@@ -311,7 +349,7 @@ class Solution:
     @cached_property
     def _purse_passage(self) -> Passage | None:
         """Where the first purse is a plain game of its own, that game."""
-        if not self.purse.can_run_out:
+        if not self._can_run_out:
             return self.passage
         if not self.chain.exact:
             return None
@@ -364,7 +402,14 @@ class Solution:
             return float(Timeline(rising).mean_after(moves, rising.ending == Ending.FINISH))
 
         if (moves, restarts) not in self._funded:
-            purses = capped.with_room(self.rules, self.purse, risk)
+            if (balance := self.rules.balance) is None:
+                purses = capped.with_room(self.rules, self.purse, risk)
+            else:
+                purses = funded.Funded(
+                    self.rules, balance, (balance == balance.max()) & (not self.purse.win_at)
+                )
+                if risk(purses) > _SAME_SHARE:
+                    raise Unknown("is out of reach: money can grow too far.")
             if self.chain.exact and purses.rich.any() and risk(purses):
                 raise Unknown("is out of reach: money can grow too far.")
             self._funded[moves, restarts] = Timeline(played(purses)), purses.balance
@@ -373,10 +418,24 @@ class Solution:
     # At the table
 
     @cached_property
+    def all_pawns(self) -> "Solution | Rotated | None":
+        """The game of a `sitting`. None if it has too many positions."""
+        assert self.rules.sitting
+        chain = joint_chain(self.rules.sitting)
+        return Solution(chain) if chain else Rotated.of(self.rules.sitting)
+
+    def _together(self, query: ask.Query) -> Estimate:
+        assert self.rules.sitting
+        is_sampled = query == ask.TableTotal("lead_changes") or not self.all_pawns
+        if not is_sampled and self.all_pawns and (estimate := self.all_pawns.answer(query)):
+            return estimate
+        raise BetterPlayed(self.rules.sitting.moves)
+
+    @cached_property
     def _seat(self) -> Chain:
         """What one seat plays: money runs out, and the lost may restart."""
         chain = self.chain
-        if self.purse.can_run_out:
+        if self._can_run_out:
             chain = capped.as_played(chain, self.purse, self.passage)
         return funded.restarting(chain) if self.purse.restarts else chain
 
@@ -384,7 +443,7 @@ class Solution:
     def race(self) -> Race:
         if self.chain.ending[self.chain.start]:
             raise Undefined("has no value: the game is over before it starts.")
-        if self.purse.can_run_out and not self.purse.restarts and self.passage.ends:
+        if self._can_run_out and not self.purse.restarts and self.passage.ends:
             with suppress(Unknown):
                 return race_for_money(self.chain, self.seats, self.purse.start or 0)
         return race(self._seat, self.seats)
@@ -404,7 +463,7 @@ class Solution:
     @cached_property
     def _lead_changes(self) -> float:
         rounds, moves = self.finite_race.rounds, self.finite_race.moves
-        if self.purse.can_run_out and not can_follow_all(self._fewest_purses(), self.seats, 1):
+        if self._can_run_out and not can_follow_all(self._fewest_purses(), self.seats, 1):
             raise BetterPlayed(moves)
         seat = self._seat
         if (seat.turns != 1).any() or not can_follow_all(seat.size, self.seats, rounds):

@@ -6,6 +6,8 @@
 3. An answer that iteration had a part in is kept only if its error is proven to be small: the
    inverse of I - P has no negative entry, so the error is at most the residual times the longest
    mean game. Otherwise the large components are eliminated after all, whatever it costs.
+
+To solve right, a chance may be below 0: the value beyond that row then counts for the other side.
 """
 
 from contextlib import suppress
@@ -23,10 +25,11 @@ from autotune.solver.iteration import Iteration
 from autotune.solver.kernels import sweep
 
 PRECISION = 1e-11  # of an iterated solution: its largest entry if solved right, its sum if left
-_FEW_ROWS = 20_000
+_FEW_ROWS, _MIXING = 20_000, 10  # and so many times fewer, in a game that mixes
 # Elimination is tried for about as long as iteration would take: a start, and so much for each row.
 _QUICK_WORK, _QUICK_WORK_A_ROW = 20_000_000, 100
 _ROUNDING = 4 * float(np.finfo(float).eps)  # in a residual, for each unit of its terms
+_MIXED = 500  # states of a component
 _STATES_AT_A_GO = 20_000  # between two looks at the clock
 
 
@@ -46,14 +49,18 @@ class System:
         live: Flags,
         kept: Flags = ALL_ROWS,
         parts: Components | None = None,
+        mixes: bool = False,
     ) -> None:
-        """Rows that are not `kept` count as leaving. A component is live as a whole, or not at all."""
+        """Rows that are not `kept` count as leaving. A component is live as a whole, or not at all.
+
+        A game that `mixes` is known to be too tangled to eliminate.
+        """
         self._rows, self._live, self._kept = (first, target, chance), live, kept
         self._parts = parts or components_from(np.flatnonzero(live), first, target, kept)
         self._whole: _Block | None = None
         self._blocks: dict[int, _Block] = {}  # the large components
-        self._may_iterate = True
-        if len(target) <= _FEW_ROWS or chance.dtype == object:
+        self._may_iterate, self._mixes = True, mixes
+        if len(target) <= _FEW_ROWS // (1 + _MIXING * mixes) or chance.dtype == object:
             states = np.flatnonzero(live)
             states = states[np.argsort(-self._parts.component[states], kind="stable")]
             try:
@@ -87,20 +94,23 @@ class System:
         rank[states] = np.arange(len(states))
         to, chance = rank[target[rows]], chance[rows]
         inside = (to >= 0) & self._kept[rows] if len(self._kept) else to >= 0
-        leak = gather(source[~inside], chance[~inside], len(states))
+        leak = gather(source[~inside], np.abs(chance[~inside]), len(states))
+        if (negative := inside & (chance < 0)).any():
+            leak -= 2 * gather(source[negative], chance[negative], len(states))
         return Matrix(source[inside], to[inside], chance[inside], leak)
 
     def _large(self, number: int) -> _Block:
         states = np.sort(self._parts.order[self._parts.cuts[number] : self._parts.cuts[number + 1]])
         matrix = self._matrix(states)
+        if self._may_iterate and self._mixes:
+            return _Block(states, Iteration(matrix))
         with suppress(TooTangled):
             return _Block(states, _quickly(matrix))
-        states = states[sparse_order(matrix)]
-        matrix = self._matrix(states)
+        sparse = states[sparse_order(matrix)]
         if not self._may_iterate:
-            return _Block(states, Factor(matrix))
+            return _Block(sparse, Factor(self._matrix(sparse)))
         with suppress(TooTangled):
-            return _Block(states, _quickly(matrix))
+            return _Block(sparse, _quickly(self._matrix(sparse)))
         return _Block(states, Iteration(matrix))
 
     def _solve(self, given: Numbers, left: bool) -> Numbers:
@@ -122,7 +132,8 @@ class System:
         (first, target, chance), parts = self._rows, self._parts
         rows = (first, target.astype(np.int32, copy=False), np.ascontiguousarray(chance))
         graph = sweep.Graph(*rows, self._kept, parts.component, parts.order, parts.cuts)
-        return graph, sweep.new_small(len(self._live)), np.zeros(len(parts.closed), np.bool_)
+        large = (np.diff(parts.cuts) > _MIXED) & self._mixes
+        return graph, sweep.new_small(len(self._live)), large
 
     def _swept(self, b: Floats, left: bool) -> Floats:
         (graph, small, large), x, done = self._room, b.copy(), 0

@@ -6,6 +6,7 @@ Each phase of a move draws one outcome, and has a function that says what the ou
 from typing import NamedTuple
 
 from autotune.core.jit import inline
+from autotune.games.kernels.choosing import DECLINE, RESULT, RIDE, decide, name_option
 from autotune.games.kernels.pawn import (
     ACTS,
     FALLEN,
@@ -27,7 +28,7 @@ from autotune.games.kernels.tables import (
     Rules,
     Special,
 )
-from autotune.games.kernels.track import has_finished, steps_of, walk
+from autotune.games.kernels.track import has_finished, steps_of, travel
 from autotune.process import names
 
 _ACTING = names.DECK | names.MOVE | names.MOVE_AGAIN
@@ -83,9 +84,12 @@ def draw_of(rules: Rules, pawn: Pawn) -> int:
 
 
 @inline
-def _ride(pawn: Pawn, portal: Outcome) -> Effect:
-    spot, own_move = pawn.spot, pawn.phase == RESTS
-    if portal.to == NOWHERE:
+def _ride(rules: Rules, pawn: Pawn, portal: Outcome) -> Effect:
+    spot, own_move, declines = pawn.spot, pawn.phase == RESTS, 0
+    if portal.optional:
+        declines = decide(rules.track[0], 2)
+        name_option(rules.track[0], DECLINE if declines else RIDE, spot.square)
+    if portal.to == NOWHERE or declines:
         return Effect(Pawn(pawn.phase + 1, spot, pawn.turn), 0, 0, 0, 0)
     turn = Turn(0, 0, 0, 0) if own_move else pawn.turn
     after = Pawn(LANDS, Spot(portal.to, spot.lap, spot.steps, 1), turn)
@@ -100,7 +104,7 @@ def _obey(rules: Rules, card: Outcome, spot: Spot, turn: Turn) -> Effect:
     if card.to != NOWHERE:
         to = Spot(card.to, spot.lap, spot.steps, 1)
     elif steps:
-        walked = walk(track, spot.square, spot.lap, steps)
+        walked = travel(rules, spot.square, spot.lap, steps, not card.has_stops)
         to, cost = Spot(walked.square, walked.lap, spot.steps, 0), cost - walked.salary
     phase = STOPS if to.square == spot.square and to.lap == spot.lap else LANDS
     turn = Turn(turn.streak, turn.again | card.again, turn.missed + card.miss_turns, 0)
@@ -137,7 +141,8 @@ def _roll(rules: Rules, pawn: Pawn, result: Outcome) -> Effect:
     again = 0 if held else result.again
     streak = pawn.turn.streak + 1 if again and track.penalty != NONE else 0
     punished = streak != 0 and streak == track.penalty_after
-    walked = walk(track, at, pawn.spot.lap, 0 if punished else steps)
+    counts = result.to == NOWHERE and not result.has_stops and not (at == 0 and track.enter_at)
+    walked = travel(rules, at, pawn.spot.lap, 0 if punished else steps, counts)
     cost = fine + _price(rules, at, walked.square, result) - walked.salary
     spot = Spot(walked.square, walked.lap, walked.steps, 0)
     turn, moved, events = Turn(streak, again, 0, tries), walked.square != at, 0
@@ -160,7 +165,7 @@ def _act(rules: Rules, pawn: Pawn, card: Outcome) -> Effect:
     square = rules.specials[rules.places[spot.square].special]
     if square.deck != NONE:
         return _obey(rules, card, spot, pawn.turn)
-    walked = walk(rules.track[0], spot.square, spot.lap, square.move if square.move else spot.steps)
+    walked = travel(rules, spot.square, spot.lap, square.move if square.move else spot.steps, True)
     to = Spot(walked.square, walked.lap, spot.steps if square.move else walked.steps, 0)
     stuck = to.square == spot.square and to.lap == spot.lap and to.steps == spot.steps
     after = Pawn(STOPS if stuck else LANDS, to, pawn.turn)
@@ -175,16 +180,29 @@ def _stop(rules: Rules, pawn: Pawn, amount: Outcome) -> Effect:
     turn = Turn(turn.streak, again, turn.missed + square.miss_turns, held)
     events = kinds_of(square) & _STOPPING & ~(0 if held else names.HOLD)
     return Effect(
-        Pawn(FALLEN if square.hole else MOVED, pawn.spot, turn), amount.cost, events, 0, 0
+        Pawn(FALLEN if square.hole or (held and square.until_replaced) else MOVED, pawn.spot, turn),
+        amount.cost,
+        events,
+        0,
+        0,
     )
+
+
+@inline
+def _picked(rules: Rules, results: Outcome) -> Outcome:
+    taken = decide(rules.track[0], results.pick_count) if results.pick_count > 1 else 0
+    if results.pick_count > 1:
+        name_option(rules.track[0], RESULT, rules.stops[results.picks + taken])
+    picked: Outcome = rules.outcomes[rules.stops[results.picks + taken]]
+    return picked
 
 
 @inline
 def effect_of(rules: Rules, pawn: Pawn, outcome: Outcome) -> Effect:
     if may_ride(rules, pawn):
-        return _ride(pawn, outcome)
+        return _ride(rules, pawn, outcome)
     if pawn.phase <= ROLLS:
-        return _roll(rules, pawn, outcome)
+        return _roll(rules, pawn, _picked(rules, outcome) if outcome.pick_count else outcome)
     if pawn.phase == ACTS:
         return _act(rules, pawn, outcome)
     if pawn.phase == STOPS:
@@ -215,7 +233,9 @@ def next_node(rules: Rules, pawn: Pawn) -> tuple[Pawn, int]:
             phase, Spot(spot.square, spot.lap, steps, spot.sent & square.only_if_sent), turn
         ), 0
     if phase == FALLEN:
-        return Pawn(FALLEN, Spot(spot.square, 0, 0, 0), Turn(0, 0, 0, 0)), 1
+        return Pawn(
+            FALLEN, Spot(spot.square, 0 if square.hole else spot.lap, 0, 0), Turn(0, 0, 0, 0)
+        ), 1
     rest = Spot(spot.square, spot.lap, 0, 0)
     if finished:
         return Pawn(RESTS, rest, Turn(0, 0, 0, 0)), 1
@@ -227,7 +247,8 @@ def next_node(rules: Rules, pawn: Pawn) -> tuple[Pawn, int]:
 @inline
 def ending_of(rules: Rules, pawn: Pawn) -> int:
     if pawn.phase == FALLEN:
-        return names.Ending.HOLE.value
+        in_hole = rules.specials[rules.places[pawn.spot.square].special].hole
+        return names.Ending.HOLE.value if in_hole else names.Ending.HELD.value
     finished = pawn.phase == RESTS and has_finished(rules.track[0], pawn.spot.square, pawn.spot.lap)
     return names.Ending.FINISH.value if finished else names.Ending.NONE.value
 

@@ -36,6 +36,11 @@ class Track:
     has_geese: int = 0  # so that a landing has to remember the roll
     square_bits: int = 0  # that hold any square's number
     open: int = 0  # every square has a landing node, for a piece to swap
+    has_ways: int = 0  # some square leads elsewhere than to the next
+    meets: int = 0  # so that a pawn can be put anywhere, on any lap
+    way: int = 0  # this and the next two are only room for `choosing.py`
+    asks: int = 0
+    option: int = 0
 
 
 @dataclass
@@ -46,6 +51,9 @@ class Place:
     edges: int = NONE
     arrows: int = NONE  # an outcome; this and the next are for a graph's nodes
     ending: int = 0
+    ways: int = 0  # where the squares that it leads to begin, among the stops
+    way_count: int = 0
+    back: int = 0  # where a step back leads, if not to the square before
 
 
 @dataclass
@@ -64,6 +72,9 @@ class Outcome:
     again: int = 0
     frees: int = 0  # from the hold that it is rolled in
     enters: int = 0  # the board
+    optional: int = 0  # a portal
+    picks: int = 0  # where the outcomes to pick from begin, among the stops
+    pick_count: int = 0
 
 
 @dataclass
@@ -86,6 +97,7 @@ class Special:
     tries: int = 0
     fine: int = 0
     only_if_sent: int = 0
+    until_replaced: int = 0
 
 
 @dataclass

@@ -3,8 +3,9 @@
 from typing import NamedTuple
 
 from autotune.core.arrays import Ints
-from autotune.core.jit import inline
-from autotune.games.kernels.tables import BOUNCE, FINISH, STAY, WRAP, Outcome, Track
+from autotune.core.jit import apart, inline
+from autotune.games.kernels.choosing import WAY, decide, name_option
+from autotune.games.kernels.tables import BOUNCE, FINISH, STAY, WRAP, Outcome, Rules, Track
 
 
 class Walk(NamedTuple):
@@ -35,6 +36,43 @@ def walk(track: Track, square: int, lap: int, steps: int) -> Walk:
         else:
             to = square if track.overshoot == STAY else last
     return Walk(max(to, 1), lap, 0, steps)
+
+
+@apart
+def _along_ways(rules: Rules, start: int, lap: int, steps: int) -> Walk:
+    """A step at a time, since a square may lead anywhere, or fork."""
+    track, square, salary, heading = rules.track[0], start, 0, 1 if steps > 0 else -1
+    for _ in range(abs(steps)):
+        if has_finished(track, square, lap) and heading > 0:
+            if track.overshoot == STAY:
+                return Walk(start, lap, 0, steps)
+            if track.overshoot != BOUNCE:
+                break
+            heading = -1
+        place = rules.places[square]
+        if heading > 0 and place.way_count:
+            to = rules.stops[
+                place.ways + (decide(track, place.way_count) if place.way_count > 1 else 0)
+            ]
+            if place.way_count > 1:
+                name_option(track, WAY, to)
+            # On a ring, that counts as the step from the square before.
+            one = walk(
+                track, to - 1 if to > 1 else track.last, lap, 1 if track.overshoot == WRAP else 0
+            )
+        else:
+            one = walk(track, square, lap, heading)
+            to = place.back if heading < 0 and place.back and one.square != square else one.square
+        square, lap, salary = to, one.lap, salary + one.salary
+    return Walk(square, lap, salary, abs(steps) * heading)
+
+
+@inline
+def travel(rules: Rules, square: int, lap: int, steps: int, counts: bool) -> Walk:
+    """A pawn that `counts` its steps follows the ways. Any other is bound for a certain square."""
+    if rules.track[0].has_ways and counts:
+        return _along_ways(rules, square, lap, steps)
+    return walk(rules.track[0], square, lap, steps)
 
 
 @inline

@@ -1,7 +1,9 @@
 """Applying the rules: from a game's tables to the nodes and steps of its Process."""
 
+from autotune.core.arrays import signed
 from autotune.core.jit import hot, inline, inner
 from autotune.games.kernels import board, graph
+from autotune.games.kernels.choosing import DIGIT
 from autotune.games.kernels.pawn import (
     FALLEN,
     LANDS,
@@ -17,7 +19,9 @@ from autotune.games.kernels.pawn import (
 from autotune.games.kernels.tables import NONE, Rules
 from autotune.games.kernels.track import progress_of
 from autotune.process import names
-from autotune.process.kernels.draft import DONE, NO_ROOM, TANGLED, Draft, node_for
+from autotune.process.kernels.draft import DONE, NO_ROOM, TANGLED, Draft, Node, node_for
+
+_MOST_DIGITS = 10 * DIGIT  # of the choices in one step
 
 
 @inline
@@ -35,42 +39,77 @@ def _node_of(rules: Rules, draft: Draft, pawn: Pawn) -> int:
     return number
 
 
+@inline
+def _choice_in(draft: Draft, node: Node, drawn: int, way: int, options: int) -> int:
+    """A new node, which no key leads to. Its `progress` is the way there."""
+    filled = draft.filled[0]
+    new = draft.nodes[filled.nodes]
+    new.key, new.place, new.chooses, new.progress, new.count = (
+        node.key,
+        node.place,
+        drawn,
+        way,
+        options,
+    )
+    new.bucket, new.rests, new.ending, new.swappable = -1, 0, 0, 0
+    filled.nodes += 1
+    return filled.nodes - 1
+
+
 @inner
 def expand(rules: Rules, draft: Draft, number: int, end: int) -> int:
     """Write the steps of the nodes from `number` on, up to `end` or until none is left."""
     track, filled = rules.track[0], draft.filled[0]
     while number < min(end, filled.nodes):
         node = draft.nodes[number]
-        pawn, drawn = pawn_of(node.key, track.square_bits), NONE
-        if not node.ending:
+        pawn, drawn, option, digits = (
+            pawn_of(node.key, track.square_bits),
+            signed(node.chooses),
+            0,
+            0,
+        )
+        if not node.ending and not node.chooses:
             drawn = (
                 board.draw_of(rules, pawn) if track.is_board else rules.places[node.place].arrows
             )
+        while node.chooses and node.progress >> digits:
+            digits += DIGIT
         node.first = filled.steps
         while drawn != NONE:
-            outcome = rules.outcomes[drawn]
-            if rules.chances[outcome.odds] > 0:
+            outcome, option = rules.outcomes[drawn], option + 1
+            odds, way = (0, node.progress | option << digits) if node.chooses else (outcome.odds, 0)
+            if rules.chances[odds] > 0:
                 if filled.steps == len(draft.steps) or filled.nodes == len(draft.nodes):
                     return NO_ROOM
+                track.way, track.asks = way, 0
                 if track.is_board:
                     effect = board.effect_of(rules, pawn, outcome)
                     after, turns = board.next_node(rules, effect.pawn)
                 else:
                     effect = graph.effect_of(rules, outcome)
                     after, turns = effect.pawn, 1
-                if after.turn.missed > MOST_WAIT or abs(after.spot.steps) > MOST_STEPS:
+                if (
+                    after.turn.missed > MOST_WAIT
+                    or abs(after.spot.steps) > MOST_STEPS
+                    or digits > _MOST_DIGITS
+                ):
                     filled.start = number
                     return TANGLED
                 step = draft.steps[filled.steps]
-                step.target, step.place = _node_of(rules, draft, after), node.place
-                step.chance, step.odds = rules.chances[outcome.odds], outcome.odds
-                step.events, step.outcome = effect.events, drawn
+                if track.asks:
+                    step.target, turns = _choice_in(draft, node, drawn, way, track.asks), 0
+                    effect = board.Effect(pawn, 0, 0, 0, 0)
+                else:
+                    step.target = _node_of(rules, draft, after)
+                step.chance, step.odds, step.place = rules.chances[odds], odds, node.place
+                step.events = effect.events | names.CHOSEN * (node.chooses != 0)
+                step.outcome, step.option = drawn, track.option
                 draft.amounts[filled.steps, names.MOVES] = effect.moves
                 draft.amounts[filled.steps, names.TURNS] = turns
                 draft.amounts[filled.steps, names.COST] = effect.cost
                 draft.amounts[filled.steps, names.ROLLED] = effect.rolled
                 filled.steps += 1
-            drawn = outcome.next
+            drawn = (drawn if option < node.count else NONE) if node.chooses else outcome.next
         node.count = filled.steps - node.first
         number += 1
     return DONE
@@ -113,5 +152,12 @@ def unfold(rules: Rules, draft: Draft) -> int:
         else:
             pawn = board.lying_on(rules, at)
         filled.start = _node_of(rules, draft, pawn)
+    for extra in range(max(track.laps, 1) * max(track.penalty_after, 1) * track.meets):
+        lap, streak = divmod(extra, max(track.penalty_after, 1))
+        for place in range(track.first, track.last + 1):
+            if filled.nodes == len(draft.nodes):
+                return NO_ROOM
+            if board.lying_on(rules, place).phase == RESTS:
+                _node_of(rules, draft, Pawn(RESTS, Spot(place, lap, 0, 0), Turn(streak, 0, 0, 0)))
     list_pieces(rules, draft)
     return expand(rules, draft, 0, len(draft.nodes))

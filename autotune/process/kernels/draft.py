@@ -28,6 +28,7 @@ class Node:
     first: Small  # of its steps
     count: Small
     bucket: Small  # its entry in the index
+    chooses: Small  # not 0 at a choice. Each of its steps is an option, with a chance of 1
 
 
 @dataclass
@@ -38,6 +39,7 @@ class Step:
     events: Small
     odds: Small  # which of the game's fractions its chance is
     outcome: Small  # which result, portal or card it is, for the game to put into words
+    option: Small  # and which option, at a choice
 
 
 @dataclass
@@ -95,6 +97,6 @@ def node_for(draft: Draft, key: int) -> int:
         bucket = (bucket + 1) & last
     node = draft.nodes[filled.nodes]
     draft.buckets[bucket] = filled.nodes
-    node.key, node.bucket, node.count = key, bucket, 0
+    node.key, node.bucket, node.count, node.chooses = key, bucket, 0, 0
     filled.nodes += 1
     return filled.nodes - 1

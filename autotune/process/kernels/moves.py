@@ -47,6 +47,7 @@ class Rows(Bundle):
     node: Ints  # by state
     state: Ints  # by node
     first: Ints  # by state: where its rows begin
+    first_leg: Ints  # and its legs
     target: Ints
     chance: Floats
     amounts: Ints  # by tally and row
@@ -62,6 +63,7 @@ def new_rows(nodes: int, rows: int, legs: int) -> Rows:
         node=np.zeros(nodes, np.int64),
         state=np.zeros(nodes, np.int64),
         first=np.zeros(nodes + 1, np.int64),
+        first_leg=np.zeros(nodes + 1, np.int64),
         target=np.zeros(rows, np.int64),
         chance=np.zeros(rows),
         amounts=np.zeros((len(TALLIES), rows), np.int64),
@@ -86,7 +88,7 @@ def follow_moves(draft: Draft, rows: Rows, negligible: float) -> int:
             states += 1
     row = legs = 0
     for state in range(states):
-        rows.first[state] = row
+        rows.first[state], rows.first_leg[state] = row, legs
         node, leg, waiting, chance, hops = draft.nodes[rows.node[state]], NO_LEG, legs, 1.0, 0
         most = row + legs + limits.WAYS_OF_A_LANDING * node.count
         while True:
@@ -121,6 +123,6 @@ def follow_moves(draft: Draft, rows: Rows, negligible: float) -> int:
             chance, hops = rows.midway[leg].chance, rows.midway[leg].hops
             if hops > limits.HOPS_IN_A_MOVE or row + legs > most:
                 return TANGLED
-    rows.first[states] = row
+    rows.first[states], rows.first_leg[states] = row, legs
     counted.states, counted.rows, counted.legs = states, row, legs
     return DONE

@@ -1,7 +1,6 @@
 """A board's picture, to print and play on."""
 
 from collections.abc import Iterator, Mapping
-from itertools import pairwise
 from string import ascii_uppercase
 
 import numpy as np
@@ -59,6 +58,7 @@ def _marks(square: Square) -> list[str]:
         f"{'forward' if square.move > 0 else 'back'} {abs(square.move)}": square.move,
         f"draw {square.deck}": square.deck and square.deck.casefold() not in square.name.casefold(),
         "held": square.hold,
+        f"to {' or '.join(map(str, square.next))}": square.next,
         "own die": square.die,
     }
     return [words for words, given in marks.items() if given]
@@ -66,11 +66,17 @@ def _marks(square: Square) -> list[str]:
 
 def _role(board: Board, at: int) -> str:
     finish = at == board.squares and not board.ring
-    return "START" if at == board.start else "FINISH" if finish else ""
+    return (
+        "START"
+        if at == board.start
+        else "FINISH"
+        if finish
+        else "safe" * (bool(board.meet) and at in board.safe)
+    )
 
 
 def _draw_square(canvas: Canvas, board: Board, at: int, middle: Point, fill: str) -> None:
-    stroke, width = (INK, 3) if _role(board, at) else (FAINT, 1)
+    stroke, width = (INK, 3) if _role(board, at).isupper() else (FAINT, 1)
     canvas.box(middle, _CELL * (1 + 1j), fill, stroke=stroke, stroke_width=width)
     for index, (name, squares) in enumerate(board.groups.items()):
         if at in squares:
@@ -116,16 +122,20 @@ def _bend(start: Point, end: Point, busy: list[Point], far: Point) -> Point:
     return complex(bends[(crowding + 20 * abs(curves - x - 1j * y).sum(axis=0)).argmin()])
 
 
+def _far_corner(middles: Mapping[int, Point]) -> Point:
+    corner = complex(max(m.real for m in middles.values()), min(m.imag for m in middles.values()))
+    return corner + _PITCH * (0.4 - 0.4j)
+
+
 def _draw_portals(canvas: Canvas, board: Board, middles: Mapping[int, Point]) -> None:
     portals = [
         (mouth, portal) for mouth in sorted(board.portals) for portal in board.portals[mouth]
     ]
     busy = [middles[at] for _, at in board.pieces] + [middles[portal.to] for _, portal in portals]
-    far = complex(max(m.real for m in middles.values()), min(m.imag for m in middles.values()))
     for mouth, portal in portals:
         start, end = middles[mouth], middles[portal.to]
 
-        bend = _bend(start, end, busy, far + _PITCH * (0.4 - 0.4j))
+        bend = _bend(start, end, busy, _far_corner(middles))
         tip = end + (bend - end) / abs(bend - end) * 13
         up = portal.to > mouth
         canvas.arrow([start, bend, tip], BLUE if up else ORANGE, 3, "none" if up else "8 5")
@@ -139,7 +149,8 @@ def _draw_portals(canvas: Canvas, board: Board, middles: Mapping[int, Point]) ->
             canvas.text(spot, _letter(index), 12, ink, font_weight="bold")
     for mouth, shared in board.portals.items():
         lines = [
-            f"→{portal.to}"
+            "may " * portal.optional
+            + f"→{portal.to}"
             + (f" {'pay' if portal.cost > 0 else 'get'} {abs(portal.cost)}" if portal.cost else "")
             + (f" ({portal.chance})" if portal.chance != 1 else "")
             for portal in shared
@@ -161,14 +172,28 @@ def draw_board(game: BoardGame, heat: Mapping[int, float], heat_caption: list[st
     if not board.start:
         middles[0] = complex(-_PITCH)
         track.insert(0, middles[0])
-    canvas.outline(track, "polyline", fill="none", stroke=TRACK, stroke_width=44)
+    after = dict(zip(sorted(middles), [*track[1:], None], strict=False))
+    links = {at: square.next for at, square in board.special.items() if square.next}
+    steps = [
+        (middles[at], there)
+        for at, there in after.items()
+        if there is not None and (at not in links or at % board.squares + 1 in links[at])
+    ]
+    for step in steps:
+        canvas.outline(step, "polyline", fill="none", stroke=TRACK, stroke_width=44)
     hottest = max(heat.values(), default=0) or 1
     for at, middle in middles.items():
         _draw_square(canvas, board, at, middle, heat_colour(heat.get(at, 0) / hottest))
-    for here, there in pairwise(track):
+    for here, there in steps:
         way = (there - here) / (abs(there - here) or 1) * 5
         gap = (here + there) / 2
         canvas.outline([gap + way, gap - way * (0.8 + 1.3j), gap - way * (0.8 - 1.3j)], fill=FAINT)
+    for at, to in (
+        (at, to) for at, ways in links.items() for to in ways if to != at % board.squares + 1
+    ):
+        bend = _bend(middles[at], middles[to], [middles[at]], _far_corner(middles))
+        ends_of = [end + (bend - end) / abs(bend - end) * 26 for end in (middles[at], middles[to])]
+        canvas.arrow([ends_of[0], bend, ends_of[1]], FAINT, 5)
     _draw_portals(canvas, board, middles)
     ends = {*board.portals, *(portal.to for own in board.portals.values() for portal in own)}
     for at, middle in middles.items():

@@ -16,6 +16,11 @@ _BROKE = {
     "restart": "{}, start again.",
     "pay_what_you_can": "Pay only what you can.",
 }
+_MEETS = {
+    "send_back": "that one goes back to the start",
+    "swap": "that one goes to where your move began",
+    "block": "go back to where your move began",
+}
 
 
 def _die(die: Die) -> str:
@@ -51,6 +56,8 @@ def _costs(board: Board) -> Iterator[str]:
 
 def _turn(board: Board) -> Iterator[str]:
     turn = board.turn
+    if turn.pick_one_of > 1:
+        yield f"Roll {turn.pick_one_of} times, and move by the result that you prefer."
     if turn.enter_on:
         where = f", at square {turn.enter_at}" if turn.enter_at else ""
         yield f"Enter the board on {_any_of(turn.enter_on)}{where}."
@@ -67,7 +74,11 @@ def _square(square: Square) -> Iterator[str]:
         yield f"draw one of {listed((f'{amount:+}' for amount in square.money), _MOST)}"
     for results, to in square.jumps.items():
         yield f"{_any_of(results)} leads to {to}"
-    if hold := square.hold:
+    if square.next:
+        yield f"a step forward leads to {' or, as you choose, '.join(map(str, square.next))}"
+    if square.hold and square.hold.until_replaced:
+        yield f"{'if sent there, ' * square.hold.only_if_sent}stay until another pawn takes your place"
+    elif hold := square.hold:
         ways = [f"on {_any_of(hold.leave_on)}"] if hold.leave_on else []
         ways += [f"at try {hold.tries}"] if hold.tries else []
         fine = f", paying {hold.fine}" if hold.fine else ""
@@ -94,13 +105,25 @@ def board_legend(game: BoardGame) -> Iterator[str]:
         "finish": "A roll past the end finishes.",
         "stay": "A roll past the end is lost.",
         "bounce": "A roll past the end bounces back.",
-        "wrap": f"The race is {counted(board.laps, 'lap')}." if board.laps else "It is a ring.",
+        "wrap": f"You have {counted(board.rolls, 'roll')}."
+        if board.rolls
+        else f"The race is {counted(board.laps, 'lap')}."
+        if board.laps
+        else "It is a ring.",
     }
     yield f"Die: {_die(board.die)}. {ends[board.overshoot]}"
     yield from (*_turn(board), *_money(game), *_costs(board))
     if board.portals:
         turn = " A ride takes a move." if board.portal_takes_turn else ""
         yield f"Portals lead from a filled letter to its open twin: solid up, dashed down.{turn}"
+    if any(portal.optional for portals in board.portals.values() for portal in portals):
+        yield 'Where a portal says "may", you can stay on its square, and pay nothing.'
+    if board.meet:
+        safe = "the start" if list(board.safe) == [board.start] else listed(runs(board.safe), _MOST)
+        yield (
+            f"If your move ends on another pawn, {_MEETS[board.meet]}."
+            + f" Not on {safe}." * bool(safe)
+        )
     yield from _squares(board)
 
 

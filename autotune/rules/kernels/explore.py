@@ -359,3 +359,9 @@ def outcome_to(machine: Machine, web: Web, node: int, target: int) -> int:
         number += 1
         if not draws.next_outcome(machine):
             return 0
+
+
+@hot
+def node_of(machine: Machine, web: Web) -> int:
+    """`find`, for Python."""
+    return find(machine, web, False)

@@ -35,8 +35,8 @@ class Species(NamedTuple):
 
 
 SPECIES = {
-    "up_portals": Species("up portal", "", 1, "cost", 0, -1),
-    "down_portals": Species("down portal", "", -1, "cost", 0, -1),
+    "up_portals": Species("up portal", "", 1, "cost", 0, -1, ("optional",)),
+    "down_portals": Species("down portal", "", -1, "cost", 0, -1, ("optional",)),
     "holes": Species("hole", "hole"),
     "bonuses": Species("bonus", "money", amount="amount", lean=1),
     "charges": Species("charge", "money", amount="amount", lean=-1),
@@ -78,7 +78,9 @@ class Kind:
         species, value = self.species, self.amounts[amount]
         if species.direction:
             extras = {"cost": (value, 0), "chance": (self.chances[chance], 1)}
-            return {key: given for key, (given, usual) in extras.items() if given != usual}
+            return {key: given for key, (given, usual) in extras.items() if given != usual} | dict(
+                self.fixed
+            )
         if species.key == "hold":
             return {"hold": {"tries": value, **self.fixed}}
         setting = self.setting(value) if species.amount else True
@@ -87,7 +89,11 @@ class Kind:
     def words(self, at: int, to: int, amount: int, chance: int) -> str:
         species, value = self.species, self.amounts[amount]
         if species.direction:
-            words = f"{species.noun} from {at} to {to}" + (f", cost {value}" if value else "")
+            words = (
+                "optional " * bool(self.fixed.get("optional"))
+                + f"{species.noun} from {at} to {to}"
+                + (f", cost {value}" if value else "")
+            )
             return words + (f", chance {self.chances[chance]}" if self.chances[chance] != 1 else "")
         if species.lean:
             return f"{species.noun} of {value} on {at}"
@@ -150,6 +156,7 @@ def _read_kind(section: Section, name: str, last: int) -> Kind:
         chances = Choices(tuple(c.value("chance") for c in cells if c.chance("chance")))
         if not chances:
             section.fail("chance", "a portal with no chance is never ridden.", "Raise it.")
+    section.flag("optional")
     if species.key == "deck":
         section.text("deck")
     counts = values_of(_read_wholes(section, "count", 0)) if "count" in section else [1]

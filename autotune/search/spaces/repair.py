@@ -120,7 +120,11 @@ class RepairSpace:
             ):
                 yield kind, self._changes(words, "portal", index, key, old, options)
         for index, square in enumerate(self.base["square"]):
-            if f"square.{square['at']}" not in self.locked and board.special[square["at"]].pieces:
+            if (
+                f"square.{square['at']}" not in self.locked
+                and (own := board.special[square["at"]]).pieces
+                and not own.next
+            ):
                 yield from self._square_runs(index, square, free, sums)
         if purse and purse.start is not None and "money.start" not in self.locked:
             highest = min(2 * purse.start, purse.win_at - 1) if purse.win_at else 2 * purse.start

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from autotune.core.records import Row, Table, table_of
-from autotune.games.kernels.tables import Rules, arrange, share_out
+from autotune.games.kernels.tables import Outcome, Place, Rules, arrange, share_out
 from autotune.games.kernels.unfold import unfold
 from autotune.games.pawn_game import PawnTemplate
 from autotune.games.tables import START_MONEY, Tables
@@ -58,7 +58,11 @@ class Guide:
         traps = (g for g, f in zip(goals, formulas, strict=True) if f == Ends(names.Ending.NONE))
         wants_traps = any(goal.low > 0 or goal.push > 0 for goal in traps)
         low_rank = low_rank and only_pieces and self.pieces > 0 and not wants_traps
-        draft = self._unfolded(is_open=low_rank)
+        outcomes = self.tables.table(Outcome)
+        chooses = (outcomes["optional"] | outcomes["pick_count"]).any() or self.tables.table(Place)[
+            "way_count"
+        ].max() > 1
+        draft = None if chooses else self._unfolded(is_open=low_rank)
         self._draft = draft or new_draft(1, 1, 1)
         nodes = self._draft.nodes[: self._draft.filled["nodes"][0]]
         self.rows = int(nodes["count"][nodes["rests"] != 0].sum()) + 1

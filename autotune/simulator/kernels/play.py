@@ -28,13 +28,14 @@ class Solo:
 
 
 @dataclass
-class Sitting:
+class TableGame:
     """One game at the table."""
 
     rounds: int
     moves: int
     winner: int
     lead_changes: int
+    meetings: int
     is_over: int
     ending: int  # this and the next are the first seat's
     balance: int
@@ -211,7 +212,7 @@ def play_table(
     house: House,
     seats: Table[Seat],
     standings: Ints,
-    games: Table[Sitting],
+    games: Table[TableGame],
 ) -> None:
     """Seats take turns until one wins or all are out."""
     for number in range(len(games)):

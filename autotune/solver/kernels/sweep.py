@@ -89,8 +89,9 @@ def factor_small(graph: Graph, small: Small, number: int) -> bool:
         for row in rows_of(graph, state):
             to = unsigned32(graph.target[row])
             if graph.component[to] != number or not _is_kept(graph, row):
-                leak += graph.chance[row]
+                leak += abs(graph.chance[row])
             elif graph.chance[row]:
+                leak += abs(graph.chance[row]) - graph.chance[row]
                 small.target[rows], small.chance[rows] = small.rank[to], graph.chance[row]
                 rows += 1
         small.leak[rank] = leak
@@ -126,7 +127,7 @@ def pass_on(graph: Graph, number: int, x: Floats, left: bool) -> float:
         total = x[state]
         for row in rows_of(graph, state):
             to, is_kept = unsigned32(graph.target[row]), _is_kept(graph, row)
-            moving += graph.chance[row] if to != state or not is_kept else 0.0
+            moving += abs(graph.chance[row]) - graph.chance[row] * (to == state and is_kept)
             if graph.component[to] != number and is_kept:
                 if left:
                     x[to] += total * graph.chance[row]
@@ -179,3 +180,23 @@ def sweep(
 @hot
 def pass_out(graph: Graph, number: int, x: Floats) -> None:
     pass_on(graph, number, x, True)
+
+
+@hot
+def relax(first: Ints, target: Ints, chance: Floats, x: Floats, gains: Floats, left: bool) -> None:
+    """A Gauss-Seidel sweep. Totals are passed back, last state first, each with its gain.
+
+    If `left`, the mass in x moves on, first state first, and `gains` is set to what each had.
+    """
+    for at in range(len(x)):
+        state = unsigned(at if left else len(x) - 1 - at)
+        here = x[state] if left else gains[state]
+        if left:
+            x[state], gains[state] = 0.0, here
+        for row in range(unsigned(first[state]), unsigned(first[state + unsigned(1)])):
+            if left:
+                x[unsigned(target[row])] += here * chance[row]
+            else:
+                here += chance[row] * x[unsigned(target[row])]
+        if not left:
+            x[state] = here

@@ -1,0 +1,62 @@
+"""Read [play]: what the players aim for, and how they choose."""
+
+from collections.abc import Collection, Mapping
+
+from autotune.core.errors import suggest
+from autotune.core.section import Section, shown
+from autotune.process import queries as ask
+from autotune.process.play import ALONE, BEST, RANDOM, Aim, Play
+from autotune.rules.source import Source
+
+_MOST_STYLES = 20  # each is compiled, and solved for the report
+
+
+def read_styles(top: Section) -> dict[str, Source]:
+    styles = top.table("play").table("styles")
+    for name in {BEST, RANDOM, ALONE} & styles.data.keys():
+        styles.fail(name, "this style is built in.", "Give yours another name.")
+    if len(styles) > _MOST_STYLES:
+        styles.fail("", f"there are over {_MOST_STYLES} styles.", "Use fewer.")
+    return {name: Source(styles.text(name), top.file, styles.path_of(name)) for name in styles}
+
+
+def read_play(top: Section, seats: int, usual: str, styles: Collection[str]) -> Play:
+    """Without its aim. `styles` are those that the game offers besides best and random."""
+    play = top.table("play").only("aim", "style", "mistakes", "styles")
+    names = play.texts("style") if "style" in play else [usual]
+    names = names if isinstance(play.data.get("style"), list) else names * seats
+    if len(names) != seats:
+        play.fail(
+            "style",
+            f"the list has {len(names)}, for {seats} seats.",
+            "Give one a seat, or one for all.",
+        )
+    for name in names:
+        if name not in (known := [BEST, RANDOM, *styles]):
+            play.fail("style", f"there is no style {shown(name)}.", suggest(name, known))
+    return Play(tuple(names), play.chance("mistakes", 0))
+
+
+def check_best(top: Section, play: Play) -> None:
+    """For a game that has choices."""
+    if len(play.styles) > 2 and play.styles.count(BEST) > 1:
+        problem = "with three players or more, best play has no single meaning: two can gang up on a third."
+        fix = f'Let one seat at most be "best", as in style = {shown([BEST] + [RANDOM] * min(len(play.styles) - 1, 4))}.'
+        top.table("play").fail("style", problem, fix)
+
+
+def read_aim(top: Section, seats: int, aims: Mapping[str, ask.Query]) -> Aim | None:
+    """`aims` are the metrics that the game lets a player aim for."""
+    play = top.table("play")
+    if play.value("aim", "win") == "win":
+        return None
+    fix = 'Write "win", { maximize = "total.gems" } or { minimize = "turns" }.'
+    if not isinstance(play.value("aim"), dict) or not (
+        key := play.table("aim").only("maximize", "minimize").one_of("maximize", "minimize")
+    ):
+        play.fail("aim", f"{shown(play.value('aim'))} is no aim.", fix)
+    if seats > 1:
+        play.fail("aim", "with several players, the aim is to win.", "Remove it.")
+    if (name := play.table("aim").text(key)) not in aims:
+        play.table("aim").fail(key, f"a player can't aim for {shown(name)}.", suggest(name, aims))
+    return Aim(name, aims[name], 1 if key == "maximize" else -1)

@@ -1,0 +1,155 @@
+"""From a board's open Chain to what is played: the choices are fixed, and the table is laid."""
+
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from autotune.core.arrays import Floats, Ints
+from autotune.core.clock import OutOfTime
+from autotune.core.errors import Clash
+from autotune.core.estimate import Unknown
+from autotune.core.jit import in_python
+from autotune.core.records import Table, blank_table
+from autotune.games.board import Board
+from autotune.games.game import Game
+from autotune.games.kernels.pawn import RESTS, STOPS, pawn_of
+from autotune.process import funded, names
+from autotune.process.chain import Chain
+from autotune.process.kernels.moves import NO_LEG
+from autotune.process.kernels.table import MEETS, Standing, TableRules, Way
+from autotune.process.pawn_chain import PawnRoutes
+from autotune.process.play import ALONE, BEST, RANDOM, Play
+from autotune.process.reach import moves_from_start
+from autotune.process.seats import Purse
+from autotune.process.table import Sitting
+from autotune.solver.best_play import no_best_play
+from autotune.solver.pawn_play import PawnChooser, Trees, lone_play, without_dead_rows
+from autotune.solver.policy import Unbounded, Unsettled
+
+_MOVES_A_SPOT = 0.5  # for each seat, in a guess at a game's length
+
+
+class _Pawns(NamedTuple):
+    """What some nodes' keys say."""
+
+    phase: Ints
+    lap: Ints
+    streak: Ints
+    again: Ints
+    tries: Ints
+
+
+def as_played(game: Game, chain: Chain, play: Play, money: int | None = None) -> Chain:
+    """`chain` has every option at chance 1. `money` takes the place of the purse's start."""
+    routes, board = chain.routes, game.board
+    assert isinstance(routes, PawnRoutes) and board
+    if money is not None and chain.purse:
+        chain = replace(chain, purse=replace(chain.purse, start=money))
+    lone: dict[str, Trees] = {}
+    played, styles = chain, [RANDOM if style == RANDOM else ALONE for style in play.styles]
+    if routes.chooses:
+        try:
+            lone = {style: lone_play(routes, chain, play, style) for style in dict.fromkeys(styles)}
+        except (Unbounded, Unsettled) as why:
+            raise no_best_play(why, game.file, play) from None
+        except OutOfTime:
+            raise
+        except Unknown as why:
+            problem = f"best play {why}".replace("play has", "play is out of reach: it has").rstrip(
+                "."
+            )
+            raise Clash(
+                game.file, "play", f"{problem}.", "Use fewer squares, or larger steps of money."
+            ) from None
+        trees = lone[styles[0]]
+        chooser = PawnChooser(trees, play, partial(as_played, game, chain))
+        played = replace(without_dead_rows(trees.chain, trees.chances), chooser=chooser)
+    differ = bool(lone) and (len(lone) > 1 or BEST in play.styles)
+    if len(styles) < 2 or not (board.meets or differ):
+        return played
+    return replace(
+        played, sitting=_sitting(game, board, chain, played, play, [lone.get(s) for s in styles])
+    )
+
+
+def _pawns(board: Board, keys: Ints) -> _Pawns:
+    distinct, index = np.unique(keys, return_inverse=True)
+    pawns = (in_python(pawn_of)(key, board.squares.bit_length()) for key in distinct.tolist())
+    rows = [(p.phase, p.spot.lap, p.turn.streak, p.turn.again, p.turn.tries) for p in pawns]
+    return _Pawns(*np.array(rows, np.int64).reshape(-1, len(_Pawns._fields))[index].T)
+
+
+def _ways(board: Board, chain: Chain, routes: PawnRoutes, streaks: Ints) -> Table[Way]:
+    draft, last, ways = routes.process.draft, routes.last_leg, blank_table(Way, len(routes))
+    ways["target"], ways["turns"], ways["cost"] = chain.target, chain.turns, chain.cost
+    ways["arrives"] = routes.acts(names.STAYS) == 0
+    # The last step is the square's own, if it begins at a node where a pawn stops.
+    before = draft.steps["target"][routes.legs["step"][np.maximum(last["after"], 0)]]
+    pawn = _pawns(board, draft.nodes["key"][before])
+    acts = (last["after"] != NO_LEG) & (pawn.phase == STOPS)
+    again = np.where(acts, pawn.again, chain.turns == 0)
+    ways["blocked_cost"] = chain.cost - acts * draft.amounts[last["step"], names.COST]
+    ways["blocked_turns"] = 1 - again
+    ways["blocked_streak"] = again * np.where(acts, pawn.streak, streaks[chain.target])
+    return ways
+
+
+def _chances(chain: Chain, trees: Trees | None, levels: int) -> Floats:
+    """By level of money and way. A balance above the highest level plays as that does."""
+    if not trees:
+        return np.tile(chain.chance, (levels, 1))
+    by_level = trees.chances.reshape(-1, len(chain.target))
+    return by_level[np.arange(levels).clip(max=len(by_level) - 1)]
+
+
+def _sitting(
+    game: Game, board: Board, chain: Chain, played: Chain, play: Play, lone: list[Trees | None]
+) -> Sitting:
+    routes, purse, players = chain.routes, chain.purse or Purse(), game.players
+    assert isinstance(routes, PawnRoutes) and players
+    pawn = _pawns(board, routes.process.draft.nodes["key"][routes.node])
+    states = blank_table(Standing, chain.size)
+    states["place"], states["progress"], states["ending"] = (
+        chain.place,
+        chain.progress,
+        chain.ending,
+    )
+    states["lap"], states["streak"] = pawn.lap, pawn.streak
+    resting = np.full(
+        (max(board.laps, 1), int(pawn.streak.max()) + 1, board.squares + 1), chain.start
+    )
+    free = np.flatnonzero((pawn.phase == RESTS) & (pawn.tries == 0) & (chain.ending == 0))
+    resting[pawn.lap[free], pawn.streak[free], chain.place[free]] = free
+    seats = [
+        None if style == BEST else trees for style, trees in zip(play.styles, lone, strict=True)
+    ]
+    kinds = list(dict.fromkeys(seats))
+    levels = max(len(trees.chain.target) // len(chain.target) if trees else 1 for trees in kinds)
+    wells = [
+        at for at, square in board.special.items() if square.hold and square.hold.until_replaced
+    ]
+    rules = TableRules(
+        first=chain.first,
+        ways=_ways(board, chain, routes, pawn.streak),
+        chance=np.array([_chances(chain, trees, levels) for trees in kinds]),
+        style=np.array(list(map(kinds.index, seats))),
+        is_open=np.array([routes.chooses and trees is None for trees in kinds]),
+        unit=funded.unit_for(chain, purse),
+        states=states,
+        resting=resting,
+        safe=chain.among([*board.safe, *wells]),
+        meet=MEETS.index(board.meet),
+        start=chain.start,
+        has_purse=int(purse.start is not None),
+        purse=purse.start or 0,
+        win_at=purse.win_at or 0,
+        forgives=int(purse.forgives),
+        restarts=int(purse.restarts),
+    )
+    spots = int(((moves_from_start(chain) >= 0) & (chain.ending == 0)).sum()) + len(wells)
+    moves = _MOVES_A_SPOT * spots * players.count
+    if purse.start is not None and chain.cost.any():
+        spots *= 1 + purse.start // rules.unit // 4  # a square is reached with only some balances
+    return Sitting(rules, routes, spots, moves, game.most_positions, play.mistakes)

@@ -1,0 +1,282 @@
+"""The rules of a table at which pawns meet. Listing its positions and playing it both use these."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from autotune.core.arrays import Flags, Floats, Ints, SmallInts, signed, unsigned, unsigned32
+from autotune.core.bundles import Bundle
+from autotune.core.jit import hot, inline
+from autotune.core.records import Table
+from autotune.process.kernels.seats import is_bankrupt, settle
+from autotune.process.names import Ending
+from autotune.process.seats import NOBODY
+
+MEETS = ("", "send_back", "swap", "block")
+APART, SEND_BACK, SWAP, BLOCK = range(len(MEETS))
+FREE, HELD, OUT = range(3)  # a pawn's status. Above these, it misses that many turns less 2
+PLAYS_ON = -2  # in place of a winner
+DONE, NO_ROOM, UNFINISHED = range(3)
+_GOLDEN = np.uint64(0x9E3779B97F4A7C15)  # Fibonacci hashing (Knuth, section 6.4)
+
+
+@dataclass
+class Standing:
+    """One of a lone pawn's states."""
+
+    place: int
+    lap: int
+    streak: int
+    progress: int
+    ending: int
+
+
+@dataclass
+class Way:
+    """One of a lone pawn's rows."""
+
+    target: int
+    turns: int
+    cost: int
+    arrives: int  # or else the pawn stays put, and sets nothing off
+    blocked_cost: int  # this and the next two are if its last square doesn't act
+    blocked_turns: int
+    blocked_streak: int
+
+
+@dataclass
+class Runner:
+    state: int
+    status: int
+    balance: int
+
+
+@dataclass(frozen=True, eq=False)
+class TableRules(Bundle):
+    first: Ints  # by state: where its ways begin
+    ways: Table[Way]
+    chance: Floats  # by style, level of money and way
+    style: Ints  # by seat
+    is_open: Flags  # by style: its options are all there, for best play to choose among
+    unit: int  # of money, in a level
+    states: Table[Standing]
+    resting: Ints  # by lap, streak and place: the state of a pawn that is put there
+    safe: Flags  # by place
+    meet: int
+    start: int  # state
+    has_purse: int
+    purse: int
+    win_at: int  # or 0
+    forgives: int
+    restarts: int
+
+
+@inline
+def chances_for(table: TableRules, seat: int, pawn: Runner) -> Floats:
+    """By way."""
+    level = (
+        min(pawn.balance // table.unit, table.chance.shape[1] - 1)
+        if table.chance.shape[1] > 1
+        else 0
+    )
+    chances: Floats = table.chance[table.style[seat], level]
+    return chances
+
+
+@inline
+def set_out(table: TableRules, pawn: Runner) -> None:
+    pawn.state, pawn.status, pawn.balance = table.start, FREE, table.purse
+
+
+@inline
+def _displace(table: TableRules, other: Runner, began: Standing, ended: Standing) -> None:
+    """In a swap, it goes back as far as the mover came."""
+    other.status = FREE
+    if table.meet == SEND_BACK:
+        other.state = table.start
+    else:
+        lap = min(
+            max(table.states[other.state].lap + began.lap - ended.lap, 0), len(table.resting) - 1
+        )
+        other.state = table.resting[lap, 0, began.place]
+
+
+@inline
+def move(table: TableRules, pawns: Table[Runner], seat: int, way: Way) -> tuple[int, int, int]:
+    """Gives the winner or PLAYS_ON, whether pawns met, and how many seats on the next move is."""
+    pawn = pawns[seat]
+    began, ended, met = table.states[unsigned(pawn.state)], table.states[unsigned(way.target)], 0
+    if table.meet != APART and way.arrives and not ended.ending and not table.safe[ended.place]:
+        for other in range(len(pawns)):
+            there = table.states[unsigned(pawns[other].state)].place == ended.place
+            met |= there and other != seat and pawns[other].status != OUT
+    state, cost, turns, ending = way.target, way.cost, way.turns, ended.ending
+    if met and table.meet == BLOCK:
+        state, cost, turns = (
+            table.resting[began.lap, way.blocked_streak, began.place],
+            way.blocked_cost,
+            way.blocked_turns,
+        )
+    if table.has_purse:
+        pawn.balance = settle(pawn.balance, cost, table.forgives != 0)
+        if is_bankrupt(pawn.balance):
+            ending, met = Ending.BANKRUPT.value, met * (table.meet == BLOCK)
+        elif 0 < table.win_at <= pawn.balance and ending != Ending.HOLE.value:
+            ending = Ending.FINISH.value
+    pawn.state, pawn.status = state, OUT + turns - 1 if turns > 1 else FREE
+    if ending == Ending.FINISH.value:
+        return seat, met, 1
+    if ending == Ending.HELD.value:
+        pawn.state = table.resting[ended.lap, 0, ended.place]
+        for other in range(len(pawns)):
+            if (
+                pawns[other].status == HELD
+                and table.states[pawns[other].state].place == ended.place
+            ):
+                pawns[other].status = FREE
+        pawn.status = HELD
+    elif ending:
+        set_out(table, pawn)
+        pawn.status = FREE if table.restarts else OUT
+    elif met and table.meet != BLOCK:
+        for other in range(len(pawns)):
+            if (
+                other != seat
+                and pawns[other].status != OUT
+                and table.states[pawns[other].state].place == ended.place
+            ):
+                _displace(table, pawns[other], began, ended)
+    if not turns and not ending:
+        return PLAYS_ON, met, 0
+    passed = idle = 0
+    while idle < len(pawns):
+        seat, passed = seat + 1 if seat + 1 < len(pawns) else 0, passed + 1
+        status = pawns[seat].status
+        if status == FREE:
+            return PLAYS_ON, met, passed
+        if status > OUT:
+            pawns[seat].status = status - 1 if status > OUT + 1 else FREE
+        idle = 0 if status > OUT else idle + 1
+    return NOBODY, met, 1
+
+
+@dataclass
+class Listed:
+    positions: int = 0
+    done: int = 0
+    rows: int = 0
+
+
+@dataclass(frozen=True, eq=False)
+class Joint(Bundle):
+    """The positions of all the pawns. The first are the endings: each seat's win, and nobody's."""
+
+    rotates: int  # the mover's pawn comes first, and which seat it is is left out
+    statuses: int  # this and the next are how many values a pawn's field can have
+    balances: int
+    keys: Ints
+    buckets: SmallInts  # a hash table, of a power of 2
+    first: Ints
+    target: SmallInts
+    chance: Floats
+    route: SmallInts  # twice the way, and 1 more if pawns met
+    passed: NDArray[np.int16]
+    before: Table[Runner]  # this and the next two are room to work in
+    after: Table[Runner]
+    spare: Floats
+    listed: Table[Listed]  # one row
+
+
+@inline
+def _bits(count: int) -> int:
+    bits = 0
+    while 1 << bits < count:
+        bits += 1
+    return bits
+
+
+@inline
+def _position(joint: Joint, seat: int, widths: tuple[int, int, int]) -> int:
+    """Of the pawns in `after`. It is added if it is new; -1 if there is no room for that."""
+    key, seats, listed = 0 if joint.rotates else seat, len(joint.after), joint.listed[0]
+    for ahead in range(seats):
+        at = ahead + seat * joint.rotates
+        pawn = joint.after[unsigned(at - seats if at >= seats else at)]
+        if pawn.balance >= joint.balances:
+            return -1
+        key = ((key << widths[0] | pawn.state) << widths[1] | pawn.status) << widths[
+            2
+        ] | pawn.balance
+    last = unsigned(len(joint.buckets) - 1)
+    slot = (unsigned(key) * _GOLDEN >> unsigned(33)) & last
+    while joint.buckets[slot]:
+        if joint.keys[unsigned32(joint.buckets[slot])] == key:
+            return signed(joint.buckets[slot])
+        slot = (slot + unsigned(1)) & last
+    if listed.positions == len(joint.keys):
+        return -1
+    joint.buckets[slot], joint.keys[listed.positions] = listed.positions, key
+    listed.positions += 1
+    return listed.positions - 1
+
+
+@inline
+def _add_row(joint: Joint, first: int, target: int, route: int, passed: int, chance: float) -> None:
+    """It joins a row from `first` on that comes to the same."""
+    listed = joint.listed[0]
+    for row in range(unsigned(first), unsigned(listed.rows)):
+        if (
+            joint.target[row] == target
+            and joint.passed[row] == passed
+            and not (joint.route[row] ^ route) & 1
+        ):
+            joint.chance[row] += chance
+            return
+    row, listed.rows = unsigned(listed.rows), listed.rows + 1
+    joint.target[row], joint.chance[row], joint.route[row], joint.passed[row] = (
+        target,
+        chance,
+        route,
+        passed,
+    )
+
+
+@hot
+def list_positions(table: TableRules, joint: Joint, until: int) -> int:
+    """Breadth first, until so many are done."""
+    listed, seats = joint.listed[0], len(joint.before)
+    widths = _bits(len(table.states)), _bits(joint.statuses), _bits(joint.balances)
+    if not listed.positions:
+        listed.positions = listed.done = seats + 1
+        for seat in range(seats):
+            set_out(table, joint.after[seat])
+        if _position(joint, 0, widths) < 0:
+            return NO_ROOM
+    while listed.done < min(listed.positions, until):
+        seat, first = joint.keys[listed.done], listed.rows
+        for ahead in range(seats - 1, -1, -1):
+            pawn = joint.before[ahead]
+            pawn.balance, seat = seat & (1 << widths[2]) - 1, seat >> widths[2]
+            pawn.status, seat = seat & (1 << widths[1]) - 1, seat >> widths[1]
+            pawn.state, seat = seat & (1 << widths[0]) - 1, seat >> widths[0]
+        state, chances = joint.before[seat].state, chances_for(table, seat, joint.before[seat])
+        if first + table.first[state + 1] - table.first[state] > len(joint.target):
+            return NO_ROOM
+        for way in range(table.first[state], table.first[state + 1]):
+            if not chances[way]:
+                continue
+            for other in range(unsigned(seats)):
+                new, old = joint.after[other], joint.before[other]
+                new.state, new.status, new.balance = old.state, old.status, old.balance
+            winner, met, passed = move(table, joint.after, seat, table.ways[way])
+            target = winner if winner >= 0 else seats
+            if winner == PLAYS_ON:
+                target = _position(joint, (seat + passed) % seats, widths)
+            if target < 0:
+                return NO_ROOM
+            joins = listed.rows if table.is_open[table.style[seat]] else first
+            _add_row(joint, joins, target, 2 * way + met, passed, chances[way])
+        listed.done += 1
+        joint.first[listed.done] = listed.rows
+    return DONE if listed.done == listed.positions else UNFINISHED

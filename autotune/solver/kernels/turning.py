@@ -1,0 +1,63 @@
+"""Sweeps over the positions of a table that keep the mover first."""
+
+import numpy as np
+
+from autotune.core.arrays import Flags, Floats, unsigned, unsigned32
+from autotune.core.jit import hot, prefetch
+from autotune.process.kernels.table import Joint
+
+TOTALS = ("moves", "rounds", "meetings")
+MOVES, ROUNDS, MEETINGS, NO_WINNER, WINS = range(5)  # the sums; each seat has its WINS
+NO_SUMS = np.zeros(0)
+_AHEAD = 24  # rows, whose positions are fetched from memory meanwhile
+
+
+@hot
+def carry(joint: Joint, live: Flags, mass: Floats, sums: Floats) -> None:
+    """Move on the mass of each position in turn, by the seat whose move it is.
+
+    What goes to a later position moves again. `sums`, unless it is empty, gains what happens.
+    """
+    seats, flat, last = unsigned(mass.shape[1]), mass.reshape(-1), unsigned(len(joint.target) - 1)
+    here = joint.spare
+    for position in range(unsigned(len(live))):
+        if not live[position]:
+            continue
+        for seat in range(seats):
+            here[seat] = here[seat + seats] = flat[position * seats + seat]
+            flat[position * seats + seat] = 0.0
+        for row in range(
+            unsigned(joint.first[position]), unsigned(joint.first[position + unsigned(1)])
+        ):
+            prefetch(flat, unsigned32(joint.target[min(row + unsigned(_AHEAD), last)]) * seats)
+            to, chance, passed = (
+                unsigned32(joint.target[row]),
+                joint.chance[row],
+                unsigned(joint.passed[row]),
+            )
+            back = seats - (passed if passed <= seats else passed % seats)
+            for seat in range(seats):
+                flat[to * seats + seat] += chance * here[seat + back]
+            for seat in range(unsigned(seats * (len(sums) > 0))):
+                flow = chance * here[seat]
+                sums[MOVES] += flow
+                sums[ROUNDS] += flow * ((passed + (seat + seats - unsigned(1)) % seats) // seats)
+                sums[MEETINGS] += flow * (joint.route[row] & 1)
+                if not live[to]:
+                    sums[WINS + np.int64(seat) if to < seats else NO_WINNER] += flow
+    for position in range(unsigned(len(live))):
+        for seat in range(unsigned(seats * (not live[position]))):
+            flat[position * seats + seat] = 0.0
+
+
+@hot
+def lengthen(joint: Joint, live: Flags, moves: Floats) -> float:
+    """One sweep towards the mean moves left, from below. Gives the largest rise."""
+    rise = 0.0
+    for position in range(len(live) - 1, -1, -1):
+        total = 1.0
+        for row in range(unsigned(joint.first[position]), unsigned(joint.first[position + 1])):
+            total += joint.chance[row] * moves[unsigned32(joint.target[row])]
+        if live[position]:
+            rise, moves[position] = max(rise, total - moves[position]), total
+    return rise

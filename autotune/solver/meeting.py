@@ -1,0 +1,122 @@
+"""Solving the game of all the pawns at once."""
+
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from autotune.core import limits
+from autotune.core.arrays import Floats
+from autotune.core.clock import checkpoint
+from autotune.core.estimate import Basis, Estimate, Infinite, Interval, Unknown
+from autotune.process import queries as ask
+from autotune.process.chain import Chain
+from autotune.process.graph import components_from
+from autotune.process.kernels.table import Joint
+from autotune.process.reach import closed_classes
+from autotune.process.seats import NOBODY
+from autotune.process.table import Sitting
+from autotune.solver.iteration import converged
+from autotune.solver.kernels import turning
+from autotune.solver.pawn_play import Trees, without_dead_rows
+from autotune.solver.policy import Unsettled
+
+_MOST_SWEEPS = 2_000
+_SURE = 0.2  # the most that a rough length may be off in one move, for it to bound the true one
+
+
+def joint_chain(sitting: Sitting) -> Chain | None:
+    """With best play, where a seat has it. None if there are too many positions."""
+    chain = sitting.chain()
+    if not sitting.chooses:
+        return chain
+    if not chain or not chain.seating:
+        fix = 'Use fewer squares or players, or the style "alone".'
+        raise Unknown(
+            f"is out of reach: best play would take some {sitting.positions(False):.0e} positions. {fix}"
+        )
+    best = sitting.rules.is_open[sitting.rules.style]
+    hero, winner = int(best.argmax()), chain.seating.winner
+    sides = best * np.where(np.arange(sitting.seats) == hero, 1, -1)
+    try:
+        trees = Trees(sitting.routes, chain, chain.route // 2, sides[chain.seating.seat])
+        trees.solve(np.where(winner == hero, 1, (winner != NOBODY) * -(sitting.seats == 2)))
+    except Unsettled:
+        raise Unknown("is out of reach: best play could not be told from rounding.") from None
+    trees.blur(sitting.mistakes)
+    return without_dead_rows(chain, trees.chances)
+
+
+class Rotated:
+    """For a table too large for a Chain, whose seats play alike.
+
+    A position keeps the mover's pawn first, so there are as many times fewer as there are seats.
+    Its visits are then carried for each seat abreast. What is left uncarried bounds the error.
+    """
+
+    def __init__(self, joint: Joint, seats: int) -> None:
+        self.seats, start = seats, np.array([seats + 1])
+        live = closed_classes(components_from(start, joint.first, joint.target)) < 0
+        live[: seats + 1] = False
+        self.ends = bool(live[seats + 1 :].all())
+        self.joint, self._live = replace(joint, keys=joint.keys[:0]), live
+
+    @classmethod
+    def of(cls, sitting: Sitting) -> "Rotated | None":
+        if (
+            len(sitting.rules.chance) > 1
+            or sitting.chooses
+            or sitting.most_positions < limits.STATES
+        ):
+            return None
+        joint = sitting.listed(True, limits.TABLE_STATES, limits.TABLE_ROWS)
+        return cls(joint, sitting.seats) if joint else None
+
+    @cached_property
+    def _sums(self) -> tuple[Floats, float]:
+        """As `turning.sum_up` gives them, and the chance that they leave out or count twice."""
+        shape = (len(self._live), self.seats)
+
+        def left_over(given: Floats, sums: Floats = turning.NO_SUMS) -> Floats:
+            checkpoint()
+            mass = given.reshape(shape).copy()
+            turning.carry(self.joint, self._live, mass, sums)
+            return mass.ravel()
+
+        start = np.zeros(shape).ravel()
+        start[(self.seats + 1) * self.seats] = 1
+        carried = converged(lambda given: given - left_over(given), start)
+        sums = np.zeros(turning.WINS + self.seats)
+        return sums, float(np.abs(left_over(carried, sums) + start - carried).sum())
+
+    @cached_property
+    def _longest(self) -> float:
+        """A bound on the mean moves from any position."""
+        moves = np.zeros(len(self._live))
+        for _ in range(_MOST_SWEEPS):
+            checkpoint()
+            if (rise := turning.lengthen(self.joint, self._live, moves)) < _SURE:
+                return float(moves.max() / (1 - rise))
+        raise Unknown("is out of reach: the game is too long.")
+
+    def answer(self, query: ask.Query) -> Estimate | None:
+        """None for what has to be played."""
+        sums, error = (
+            self._sums
+            if isinstance(query, ask.SeatWins | ask.NobodyWins | ask.TableTotal)
+            else (None, 0)
+        )
+        if sums is None or query == ask.TableTotal("lead_changes"):
+            return None
+        if isinstance(query, ask.TableTotal):
+            if not self.ends:
+                raise Infinite("is infinite: some games never end.")
+            value = sums[turning.TOTALS.index(query.what)]
+            error *= self._longest * int(self.joint.passed.max() // self.seats + 1)
+        else:
+            value = (
+                sums[turning.WINS + query.seat - 1]
+                if isinstance(query, ask.SeatWins)
+                else sums[turning.NO_WINNER]
+            )
+        return Estimate(Basis.BOUNDED, float(value), Interval(value - error, value + error))

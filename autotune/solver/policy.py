@@ -1,0 +1,231 @@
+"""The values of a game with choices, and one option in each that achieves them.
+
+Where every way of playing ends the game, policy iteration in compiled code settles it. Where play
+can go on for ever, a small change in a sweep proves nothing, and a loop looks as good as the way out
+of it. There the whole policy is solved as a chain, and changed until no option improves on it: one
+side at a time (Hoffman and Karp, 1966). Stalling never looks like an improvement, so among equals
+the loser also puts the end off, and the winner brings it on (Veinott, 1969).
+"""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from autotune.core.arrays import Flags, Floats, Ints, SmallInts, gather, rows_from
+from autotune.core.clock import checkpoint
+from autotune.process.graph import ALL_ROWS, Components, components_from, distances
+from autotune.process.reach import closed_classes
+from autotune.solver.kernels.best_play import NOISE, Signs, Stakes, improve, keep_staying
+from autotune.solver.kernels.sweep import Graph, new_small
+from autotune.solver.system import PRECISION, System
+
+NO_SIGNS, NO_GAIN = np.zeros(0, np.int8), np.zeros(0)
+_NODES_AT_A_GO = 50_000  # between two looks at the clock
+_ROUNDS, _MOST_ROUNDS = 25, 400  # after each of the first, leads must be four times as clear
+_SAME_DELAY = 1e-9
+
+
+class Unsettled(Exception):
+    """Policy iteration went round in a circle, as it can where both sides switch at once."""
+
+
+class Unbounded(Exception):
+    """Play can go on for ever and keep adding to the aim."""
+
+
+class Options(NamedTuple):
+    """The steps of the nodes that have an owner."""
+
+    nodes: Ints
+    choice: Ints  # by option: its node among those
+    steps: Ints
+    begins: Ints  # by choice: its first option
+
+    def most(self, by_option: Floats) -> Floats:
+        """By option, the highest of its choice."""
+        return (
+            np.maximum.reduceat(by_option, self.begins)[self.choice]
+            if len(by_option)
+            else by_option
+        )
+
+    def firsts(self, among: Flags) -> Ints:
+        """For each choice with any of these options, the first."""
+        found = np.flatnonzero(among)
+        return found[np.diff(self.choice[found], prepend=-1) != 0]
+
+
+@dataclass(frozen=True, eq=False)
+class Arena:
+    """Nodes and steps. `chance` is the draws'; that of the options is where the policy is put."""
+
+    first: Ints
+    target: SmallInts
+    chance: Floats
+    owner: Signs  # as in `Stakes`
+    final: Floats  # by node: what an ending is worth
+    gain: Floats
+    sign: Signs
+
+    @cached_property
+    def options(self) -> Options:
+        choice, steps = rows_from(self.first, nodes := np.flatnonzero(self.owner))
+        return Options(nodes, choice, steps, np.flatnonzero(np.diff(choice, prepend=-1)))
+
+    @cached_property
+    def parts(self) -> Components:
+        return components_from(np.arange(len(self.owner)), self.first, self.target)
+
+    @cached_property
+    def source(self) -> Ints:
+        return np.repeat(np.arange(len(self.owner)), np.diff(self.first))
+
+    @property
+    def graph(self) -> Graph:
+        return Graph(self.first, self.target, self.chance, ALL_ROWS, *self.parts[:3])
+
+    def staying(self, allowed: Flags = ALL_ROWS) -> Flags:
+        """The nodes from which the players can keep the game going for ever, by allowed steps."""
+        keep_staying(self.graph, self.owner, allowed, stays := self.first[1:] > self.first[:-1])
+        return stays
+
+    def worth(self, values: Floats, steps: Ints, gains: bool = True) -> Floats:
+        beyond = values[self.target[steps]] * (self.sign[steps] if len(self.sign) else 1)
+        return beyond + self.gain[steps] if gains and len(self.gain) else beyond
+
+    def system(self, live: Flags | None = None, start: int | None = None) -> tuple[System, Flags]:
+        """Under the chances as they stand; and the nodes that are never left."""
+        kept = self.chance != 0
+        roots = np.arange(len(self.owner)) if start is None else np.array([start])
+        parts = components_from(roots, self.first, self.target, kept)
+        closed = closed_classes(parts) >= 0
+        live = (parts.component >= 0) & ~closed & (True if live is None else live)
+        return System(self.first, self.target, self.chance, live, kept, parts), closed
+
+    def with_aim(self, gain: Floats) -> "Arena":
+        """One in which all the players make the most of the same gain."""
+        other = replace(
+            self,
+            owner=np.abs(self.owner),
+            final=np.zeros_like(self.final),
+            gain=gain,
+            sign=NO_SIGNS,
+        )
+        vars(other).update(options=self.options, parts=self.parts)
+        return other
+
+
+class Values(NamedTuple):
+    by_node: Floats
+    finite: Flags  # by node. From the others, any play loses without end
+    error: float  # of the arithmetic
+
+
+def optimize(arena: Arena, allowed: Flags = ALL_ROWS, may_stall: bool = True) -> Values:
+    """A game that never ends is worth nothing more, if it `may_stall`; else it is the worst of all."""
+    stays, finite = arena.staying(allowed), np.ones(len(arena.owner), np.bool_)
+    endless, safe = bool(stays.any()), None
+    if endless and len(arena.gain):
+        allowed = allowed if len(allowed) else np.ones(len(arena.target), np.bool_)
+        stays = arena.staying(allowed & (arena.gain == 0)) & may_stall
+        finite, allowed, safe = _safe_play(arena, allowed, stays)
+    arena.chance[arena.options.steps] = 0
+    if len(arena.sign):
+        np.copysign(arena.chance, arena.sign, out=arena.chance)
+    stakes = Stakes(arena.owner, arena.sign, arena.gain, allowed, arena.final.copy())
+    graph, small, is_solved = arena.graph, new_small(len(finite)), True
+    cuts = np.searchsorted(graph.cuts, np.arange(0, len(finite), _NODES_AT_A_GO)).tolist()
+    for begin, end in zip(cuts, [*cuts[1:], len(graph.cuts) - 1], strict=True):
+        checkpoint()
+        is_solved &= improve(graph, small, stakes, not endless, begin, end)
+    if is_solved and np.isfinite(stakes.values).all():
+        found = Values(stakes.values, finite, 0)
+    else:
+        found = _iterate(arena, allowed, finite, stays, safe)
+    np.abs(arena.chance, out=arena.chance)
+    return found
+
+
+def _safe_play(arena: Arena, allowed: Flags, resting: Flags) -> tuple[Flags, Flags, Ints]:
+    """Where play can be sure to end, or to come to rest; the steps that keep it so; and a policy."""
+    source, target, options = arena.source, arena.target, arena.options
+    drawn = (arena.owner[source] == 0) & (arena.chance != 0)
+    goals, sure = resting | (np.diff(arena.first) == 0), np.ones(len(resting), np.bool_)
+    while True:
+        checkpoint()
+        open_steps = (drawn | allowed & (arena.owner[source] != 0)) & sure[source] & sure[target]
+        away = distances(target[open_steps], source[open_steps], goals)
+        still = distances(target[drawn], source[drawn], away < 0) < 0
+        if (still == sure).all():
+            break
+        sure = still
+    if (arena.gain[~sure[source] & (drawn | allowed)] > 0).any():
+        raise Unbounded
+    steps, here = options.steps, options.nodes[options.choice]
+    rests = resting[target[steps]] & (arena.gain[steps] == 0)
+    nearer = np.where(resting[here], rests, away[target[steps]] < away[here])
+    return sure, allowed & sure[source] & sure[target], options.firsts(nearer & open_steps[steps])
+
+
+def _switch(arena: Arena, picks: Ints) -> None:
+    options = arena.options
+    changed = np.zeros(len(options.nodes), np.bool_)
+    changed[options.choice[picks]] = True
+    arena.chance[options.steps[changed[options.choice]]] = 0
+    arena.chance[options.steps[picks]] = arena.sign[options.steps[picks]] if len(arena.sign) else 1
+
+
+def _iterate(
+    arena: Arena, allowed: Flags, finite: Flags, stays: Flags, safe: Ints | None
+) -> Values:
+    options, source, size = arena.options, arena.source, len(finite)
+    steps, nodes = options.steps, options.nodes[options.choice]
+    owner, barred = arena.owner[nodes], np.where(allowed[steps], 0, np.inf) if len(allowed) else 0
+    for done in range(_MOST_ROUNDS):
+        checkpoint()
+        system, closed = arena.system(finite)
+        used = arena.chance != 0
+        if safe is not None and (lost := closed & finite & (np.diff(arena.first) > 0)).any():
+            adding = lost[source] & used & ((arena.gain != 0) | ~stays[source])
+            if adding.any():
+                if done and (arena.gain[adding] > 0).any():
+                    raise Unbounded
+                doomed = distances(
+                    arena.target[used],
+                    source[used],
+                    np.bincount(source[adding], minlength=size) > 0,
+                )
+                _switch(arena, safe[doomed[nodes[safe]] >= 0])
+                continue
+        next_step = arena.chance * arena.final[arena.target]
+        next_step += np.abs(arena.chance) * arena.gain if len(arena.gain) else 0
+        values = system.right(gather(source, next_step, size)) + arena.final
+        error = PRECISION * np.abs(values).max() * system.iterates
+        if error and len(arena.sign):  # the proof of that error takes no signs
+            break
+        worth, own = owner * arena.worth(values, steps) - barred, used[steps]
+        now = gather(options.choice[own], worth[own], len(options.nodes))[options.choice]
+        doubt = (2 * error + NOISE * np.abs(values[nodes])) * 4 ** (done // _ROUNDS)
+        better = (worth > now + doubt) & (worth == options.most(worth))
+        later = np.zeros_like(better)
+        if (may := stays[nodes] & (np.abs(values[nodes]) > doubt)).any():
+            delay = np.where(
+                worth >= now - doubt,
+                -owner * arena.worth(system.right(values), steps, False),
+                -np.inf,
+            )
+            now = gather(options.choice[own], delay[own], len(options.nodes))[options.choice]
+            later = (
+                may & (delay == options.most(delay)) & (delay > now + _SAME_DELAY * (1 + abs(now)))
+            )
+        for picks in (better & (owner < 0), later & (owner < 0), better, later):
+            if picks.any():
+                _switch(arena, options.firsts(picks))
+                break
+        else:
+            return Values(values, finite, error)
+        if len(arena.sign) and done == _ROUNDS:
+            break
+    raise Unsettled
