@@ -3,6 +3,8 @@ import os
 import shutil
 import sys
 import tomllib
+from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
@@ -58,6 +60,11 @@ def needs(found, what):
     if not found:
         (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{what} is not installed")
     return found
+
+
+def peer(name):
+    needs(find_spec(name), name)
+    return import_module(name)
 
 
 def chromium():

@@ -203,7 +203,7 @@ def inline(function: F) -> F:
     return _compile(function, False, _nrt=False, fastmath={"contract"}, forceinline=True)
 
 
-@extending.intrinsic  # type: ignore[untyped-decorator]
+@extending.intrinsic
 def _prefetch(typing: object, array: object, index: object) -> object:
     def write(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         data = context.make_array(signature.args[0])(context, builder, arguments[0]).data

@@ -101,7 +101,7 @@ def _chances(chain: Chain, trees: Trees | None, levels: int) -> Floats:
     if not trees:
         return np.tile(chain.chance, (levels, 1))
     by_level = trees.chances.reshape(-1, len(chain.target))
-    return by_level[np.arange(levels).clip(max=len(by_level) - 1)]
+    return by_level.take(np.arange(levels).clip(max=len(by_level) - 1), axis=0)
 
 
 def _sitting(

@@ -14,7 +14,7 @@ from autotune.metrics.signatures import tallies_of
 from autotune.process.names import Ending
 from autotune.process.queries import TURNS, Tally
 from autotune.report import distributions, tables
-from autotune.report.choices import maps
+from autotune.report.choice_maps import maps
 from autotune.report.plots import Figures, Plot, bars, line, plot, spread
 from autotune.solver.solution import Solution
 

@@ -192,7 +192,7 @@ def read_space(top: Section, game: Game) -> GameSpace:
         knobs,
         read_place(top.table("place"), last),
         last,
-        isinstance(game.solvable, TooLarge),
+        _is_played(game),
     )
 
 

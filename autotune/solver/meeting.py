@@ -37,7 +37,7 @@ def joint_chain(sitting: Sitting) -> Chain | None:
         )
     best = sitting.rules.is_open[sitting.rules.style]
     hero, winner = int(best.argmax()), chain.seating.winner
-    sides = best * np.where(np.arange(sitting.seats) == hero, 1, -1)
+    sides = best.astype(int) * np.where(np.arange(sitting.seats) == hero, 1, -1)
     try:
         trees = Trees(sitting.routes, chain, chain.route // 2, sides[chain.seating.seat])
         trees.solve(np.where(winner == hero, 1, (winner != NOBODY) * -(sitting.seats == 2)))

@@ -227,7 +227,7 @@ def lone_play(routes: PawnRoutes, chain: Chain, play: Play, style: str) -> Trees
     """With starting money, each balance is part of the position, up to where more is no help."""
     if not (purse := chain.purse) or purse.start is None:
         return _fixed(routes, chain, play, style)
-    room, before = _GAINS_IN_A_ROW * int(-chain.cost.min(initial=0)), np.inf
+    room, before = _GAINS_IN_A_ROW * int(-chain.cost.min(initial=0)), np.full(3, np.inf)
     while True:
         purses = funded.with_purse(chain, purse, room, keeps_all=True)
         trees = _fixed(routes, replace(purses.chain, balance=purses.balance), play, style)

@@ -54,7 +54,7 @@ class Options(NamedTuple):
     def firsts(self, among: Flags) -> Ints:
         """For each choice with any of these options, the first."""
         found = np.flatnonzero(among)
-        return found[np.diff(self.choice[found], prepend=-1) != 0]
+        return found[np.flatnonzero(np.diff(self.choice[found], prepend=-1))]
 
 
 @dataclass(frozen=True, eq=False)

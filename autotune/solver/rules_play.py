@@ -128,7 +128,7 @@ class Sides:
 
     def passed(self, effects: Ints, targets: Ints) -> Ints:
         """By step, how many seats on the turn is. The last turn of a game passes to nobody."""
-        return self.turns[effects] - self.over[targets]
+        return np.asarray(self.turns[effects] - self.over[targets])
 
     def sign(self, effects: Ints, targets: Ints) -> Ints:
         return 1 - 2 * (self.passed(effects, targets) & self.mirrored).astype(np.int8)
@@ -215,7 +215,7 @@ def chain_with_choices(
         chance, effect, seat = (
             np.tile(chance, 2),
             np.tile(effect, 2),
-            np.repeat(np.int8([0, 1]), len(node)),
+            np.repeat(np.arange(2, dtype=np.int8), len(node)),
         )
         node = np.tile(node, 2)
     del source, steps

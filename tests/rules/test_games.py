@@ -3,8 +3,6 @@
 import json
 import tomllib
 from fractions import Fraction
-from importlib import import_module
-from importlib.util import find_spec
 from math import comb
 from pathlib import Path
 from random import Random
@@ -20,7 +18,7 @@ from autotune.process.queries import MOVES
 from autotune.search.game_problem import read_problem
 from autotune.search.strategies.bursts import Bursts
 from autotune.search.strategies.walker import Walker
-from tests.helpers import CONFIGS, GAMES, REFERENCE, close, game, goal, metrics, needs, write
+from tests.helpers import CONFIGS, GAMES, REFERENCE, close, game, goal, metrics, peer, write
 from tests.plain_rules import Fault, Plain, random_rules
 
 EXPECTED = json.loads((REFERENCE / "expected_rules.json").read_text())
@@ -250,7 +248,7 @@ def test_the_exports(cli):
     write("sword.csv", cli("export", GAMES / "sword.toml", "--to", "csv").out)
     assert metrics(Path("sword.csv"), "moves") == close(10303 / 63)
     write("risk.pm", cli("export", GAMES / "risk.toml", "--to", "prism").out)
-    stormpy = import_module("stormpy") if needs(find_spec("stormpy"), "stormpy") else None
+    stormpy = peer("stormpy")
     program = stormpy.parse_prism_program("risk.pm")
     asked = stormpy.parse_properties('P=? [F "win"]; R{"losses"}=? [F "win" | "lose"]', program)
     model = stormpy.build_model(program, asked)

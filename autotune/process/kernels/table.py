@@ -73,15 +73,10 @@ class TableRules(Bundle):
 
 
 @inline
-def chances_for(table: TableRules, seat: int, pawn: Runner) -> Floats:
-    """By way."""
-    level = (
-        min(pawn.balance // table.unit, table.chance.shape[1] - 1)
-        if table.chance.shape[1] > 1
-        else 0
-    )
-    chances: Floats = table.chance[table.style[seat], level]
-    return chances
+def chance_of(table: TableRules, seat: int, pawn: Runner, way: int) -> float:
+    levels = table.chance.shape[1]
+    level = min(pawn.balance // table.unit, levels - 1) if levels > 1 else 0
+    return float(table.chance[unsigned(table.style[seat]), unsigned(level), unsigned(way)])
 
 
 @inline
@@ -260,11 +255,12 @@ def list_positions(table: TableRules, joint: Joint, until: int) -> int:
             pawn.balance, seat = seat & (1 << widths[2]) - 1, seat >> widths[2]
             pawn.status, seat = seat & (1 << widths[1]) - 1, seat >> widths[1]
             pawn.state, seat = seat & (1 << widths[0]) - 1, seat >> widths[0]
-        state, chances = joint.before[seat].state, chances_for(table, seat, joint.before[seat])
+        state = joint.before[seat].state
         if first + table.first[state + 1] - table.first[state] > len(joint.target):
             return NO_ROOM
         for way in range(table.first[state], table.first[state + 1]):
-            if not chances[way]:
+            chance = chance_of(table, seat, joint.before[seat], way)
+            if not chance:
                 continue
             for other in range(unsigned(seats)):
                 new, old = joint.after[other], joint.before[other]
@@ -276,7 +272,7 @@ def list_positions(table: TableRules, joint: Joint, until: int) -> int:
             if target < 0:
                 return NO_ROOM
             joins = listed.rows if table.is_open[table.style[seat]] else first
-            _add_row(joint, joins, target, 2 * way + met, passed, chances[way])
+            _add_row(joint, joins, target, 2 * way + met, passed, chance)
         listed.done += 1
         joint.first[listed.done] = listed.rows
     return DONE if listed.done == listed.positions else UNFINISHED

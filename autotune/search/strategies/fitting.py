@@ -113,7 +113,7 @@ class Fitting(InFull[Candidate]):
     def _apart(self, points: Floats, centre: Candidate) -> Floats:
         """As shares of each range. Any two choices are one apart."""
         gaps = points - np.array(centre.indices)
-        return np.where(self.unordered, gaps != 0, gaps / np.maximum(self.sizes - 1, 1))
+        return np.asarray(np.where(self.unordered, gaps != 0, gaps / np.maximum(self.sizes - 1, 1)))
 
     def _anywhere(self, random: np.random.Generator) -> tuple[int, ...]:
         return self.space.draw(Random(int(random.integers(2**62)))).indices

@@ -1,6 +1,6 @@
 """Playing the games of a table at which pawns meet."""
 
-from autotune.core.arrays import Ints, unsigned
+from autotune.core.arrays import Ints
 from autotune.core.jit import hot
 from autotune.core.random import Seed, uniform
 from autotune.core.records import Table
@@ -10,7 +10,7 @@ from autotune.process.kernels.table import (
     PLAYS_ON,
     Runner,
     TableRules,
-    chances_for,
+    chance_of,
     move,
     set_out,
 )
@@ -37,13 +37,10 @@ def play_meeting(
         game.rounds = 1
         while winner == PLAYS_ON and game.moves < longest:
             pawn, left = pawns[seat], uniform(seed)
-            chances, way, taken = chances_for(table, seat, pawn), table.first[pawn.state], 0
-            while left >= 0 and way < table.first[pawn.state + 1]:
-                left, taken, way = (
-                    left - chances[unsigned(way)],
-                    way if chances[unsigned(way)] else taken,
-                    way + 1,
-                )
+            taken = 0
+            for way in range(table.first[pawn.state], table.first[pawn.state + 1]):
+                chance = chance_of(table, seat, pawn, way)
+                left, taken = left - chance, way if (left >= 0) & (chance > 0) else taken
             winner, met, passed = move(table, pawns, seat, table.ways[taken])
             game.moves, game.meetings = game.moves + 1, game.meetings + met
             seat += passed * (winner == PLAYS_ON)
