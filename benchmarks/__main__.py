@@ -10,6 +10,7 @@ PARTS = {
     "solving": ("scoring", "bankruptcy", "fractions", "playing", "vectors"),
     "searching": ("searching", "samplers", "cores"),
     "rules": ("building", "pity", "sampling"),
+    "choices": ("pig", "goose", "tuning_choices", "dear_samplers"),
     "release": ("release",),
     "synthesis": ("synthesis",),
     "planted": ("planted",),

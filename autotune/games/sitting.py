@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from autotune.core.arrays import Floats, Ints
+from autotune.core.arrays import Floats, Ints, gather
 from autotune.core.clock import OutOfTime
 from autotune.core.errors import Clash
 from autotune.core.estimate import Unknown
 from autotune.core.jit import in_python
-from autotune.core.records import Table, blank_table
+from autotune.core.records import Table, blank_table, cells_of
 from autotune.games.board import Board
 from autotune.games.game import Game
 from autotune.games.kernels.pawn import RESTS, STOPS, pawn_of
@@ -96,11 +96,15 @@ def _ways(board: Board, chain: Chain, routes: PawnRoutes, streaks: Ints) -> Tabl
     return ways
 
 
-def _chances(chain: Chain, trees: Trees | None, levels: int) -> Floats:
+def _chances(
+    chain: Chain, ways: Table[Way], trees: Trees | None, levels: int, is_open: bool
+) -> Floats:
     """By level of money and way. A balance above the highest level plays as that does."""
-    if not trees:
-        return np.tile(chain.chance, (levels, 1))
-    by_level = trees.chances.reshape(-1, len(chain.target))
+    by_level = (trees.chances if trees else chain.chance).reshape(-1, len(chain.target))
+    if not is_open:  # ways that come to the same, such as 4+5 and 3+6, are played as the first
+        alike = np.column_stack([chain.source, cells_of(ways).reshape(len(ways), -1)])
+        _, firsts, kind = np.unique(alike, axis=0, return_index=True, return_inverse=True)
+        by_level = np.array([gather(firsts[kind.ravel()], level, len(ways)) for level in by_level])
     return by_level.take(np.arange(levels).clip(max=len(by_level) - 1), axis=0)
 
 
@@ -130,12 +134,21 @@ def _sitting(
     wells = [
         at for at, square in board.special.items() if square.hold and square.hold.until_replaced
     ]
+    ways, is_open = (
+        _ways(board, chain, routes, pawn.streak),
+        [routes.chooses and trees is None for trees in kinds],
+    )
     rules = TableRules(
         first=chain.first,
-        ways=_ways(board, chain, routes, pawn.streak),
-        chance=np.array([_chances(chain, trees, levels) for trees in kinds]),
+        ways=ways,
+        chance=np.array(
+            [
+                _chances(chain, ways, trees, levels, one)
+                for trees, one in zip(kinds, is_open, strict=True)
+            ]
+        ),
         style=np.array(list(map(kinds.index, seats))),
-        is_open=np.array([routes.chooses and trees is None for trees in kinds]),
+        is_open=np.array(is_open),
         unit=funded.unit_for(chain, purse),
         states=states,
         resting=resting,

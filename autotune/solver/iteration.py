@@ -34,6 +34,7 @@ def converged(apply: Callable[[Floats], Floats], given: Floats) -> Floats:
             residual /= size
             step, _ = bicgstab(operator, residual, rtol=_EACH_GAINS, maxiter=_MOST_STEPS)
             x += size * np.nan_to_num(step, copy=False, nan=0, posinf=0, neginf=0)
+            del step  # each of these may take 100 MB
     return x
 
 

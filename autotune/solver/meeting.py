@@ -59,6 +59,7 @@ class Rotated:
         live = closed_classes(components_from(start, joint.first, joint.target)) < 0
         live[: seats + 1] = False
         self.ends = bool(live[seats + 1 :].all())
+        self._known: dict[int, tuple[Floats, float]] = {}  # by the seats that are told apart
         self.joint, self._live = replace(joint, keys=joint.keys[:0]), live
 
     @classmethod
@@ -72,22 +73,24 @@ class Rotated:
         joint = sitting.listed(True, limits.TABLE_STATES, limits.TABLE_ROWS)
         return cls(joint, sitting.seats) if joint else None
 
-    @cached_property
-    def _sums(self) -> tuple[Floats, float]:
-        """As `turning.sum_up` gives them, and the chance that they leave out or count twice."""
-        shape = (len(self._live), self.seats)
+    def _sums(self, by_seat: bool) -> tuple[Floats, float]:
+        """As `turning.carry` gives them, and the chance that they leave out or count twice."""
+        lanes = self.seats if by_seat or self.seats in self._known else 1
 
         def left_over(given: Floats, sums: Floats = turning.NO_SUMS) -> Floats:
             checkpoint()
-            mass = given.reshape(shape).copy()
-            turning.carry(self.joint, self._live, mass, sums)
-            return mass.ravel()
+            turning.carry(self.joint, self._live, (mass := given.copy()).reshape(-1, lanes), sums)
+            return mass
 
-        start = np.zeros(shape).ravel()
-        start[(self.seats + 1) * self.seats] = 1
-        carried = converged(lambda given: given - left_over(given), start)
-        sums = np.zeros(turning.WINS + self.seats)
-        return sums, float(np.abs(left_over(carried, sums) + start - carried).sum())
+        def not_left_over(given: Floats) -> Floats:
+            return np.subtract(given, mass := left_over(given), out=mass)
+
+        if lanes not in self._known:
+            start, sums = np.zeros(len(self._live) * lanes), np.zeros(turning.WINS + lanes)
+            start[(self.seats + 1) * lanes] = 1
+            carried = converged(not_left_over, start)
+            self._known[lanes] = sums, np.abs(left_over(carried, sums) + start - carried).sum()
+        return self._known[lanes]
 
     @cached_property
     def _longest(self) -> float:
@@ -101,13 +104,11 @@ class Rotated:
 
     def answer(self, query: ask.Query) -> Estimate | None:
         """None for what has to be played."""
-        sums, error = (
-            self._sums
-            if isinstance(query, ask.SeatWins | ask.NobodyWins | ask.TableTotal)
-            else (None, 0)
-        )
-        if sums is None or query == ask.TableTotal("lead_changes"):
+        if isinstance(query, ask.TablePercentile):
             return None
+        sums, error = self._sums(
+            isinstance(query, ask.SeatWins) or query == ask.TableTotal("rounds")
+        )
         if isinstance(query, ask.TableTotal):
             if not self.ends:
                 raise Infinite("is infinite: some games never end.")

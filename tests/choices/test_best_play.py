@@ -156,26 +156,31 @@ def test_random_games_beside_a_search_of_all_policies(seats, batch):
         assert np.dot(list(wins.values()), [1, -1][:seats]) == close(value, abs=1e-10), seed
 
 
+STORMS = 1e-4  # its iteration stops at a change of 1e-6
+
+
 def by_storm(document, formula):
     stormpy = peer("stormpy")
     program = stormpy.parse_prism_program(str(write("game.pm", export(game(document), "prism"))))
     [asked] = stormpy.parse_properties(formula, program)
-    model = stormpy.build_sparse_exact_model(program, [asked])
-    return float(stormpy.model_checking(model, asked).get_value(model.initial_states[0]))
+    model = stormpy.build_model(program, [asked])
+    return stormpy.model_checking(model, asked).get_value(model.initial_states[0])
 
 
 @pytest.mark.parametrize("seed", range(12))
 def test_random_games_beside_storm(seed):
     _, document = random_game(seed, 1)
-    assert metrics(document, "wins") == close(by_storm(document, 'Pmax=? [F "seat_1_wins"]'))
+    assert metrics(document, "wins") == close(
+        by_storm(document, 'Pmax=? [F "seat_1_wins"]'), STORMS
+    )
 
 
 def test_boards_and_replies_beside_storm():
     tolls, fork = (with_tables(GAMES / f"{name}.toml") for name in ("tolls", "fork"))
-    assert metrics(tolls, "wins") == close(by_storm(tolls, 'Pmax=? [F "finish"]'))
-    assert metrics(fork, "turns") == close(by_storm(fork, 'R{"turns"}min=? [F "finish"]'))
+    assert metrics(tolls, "wins") == close(by_storm(tolls, 'Pmax=? [F "finish"]'), STORMS)
+    assert metrics(fork, "turns") == close(by_storm(fork, 'R{"turns"}min=? [F "finish"]'), STORMS)
     pig = with_tables(GAMES / "pig.toml", numbers={"goal": 8}, play={"style": ["random", "best"]})
-    assert metrics(pig, "seat_wins.2") == close(by_storm(pig, 'Pmax=? [F "seat_2_wins"]'))
+    assert metrics(pig, "seat_wins.2") == close(by_storm(pig, 'Pmax=? [F "seat_2_wins"]'), STORMS)
     both = export(game(with_tables(GAMES / "pig.toml", numbers={"goal": 4})), "prism")
     assert peer("stormpy").parse_prism_program(str(write("both.pm", both))).model_type.name == "SMG"
 

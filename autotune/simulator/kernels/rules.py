@@ -140,6 +140,7 @@ def play_games(
         game, op, state.logged = record.games[number], codes.PAUSE, 0
         seed[0] = branch(seeds, record.first_game + number)
         unpack(machine, start, 0)
+        machine.cells[SEAT].top = 1  # which the key may leave out
         while op != OVER:
             is_move = codes.CHOOSE < op < codes.PAUSE
             if is_move and game.moves < len(record.over_time):
