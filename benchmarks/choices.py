@@ -64,9 +64,8 @@ def _prism_pig(goal):
             cleared = "&".join(f"({name}'={wins}?0:{name})" for name in ("s0", "s1", "t"))
             return f"1/6:(won'={wins}?{seat + 1}:0)&(pot'={wins}?0:pot+{face})&{cleared}"
 
-        lines.append(
-            f"[roll{seat}] won=0 & t={seat} -> 1/6:{passes} + {' + '.join(map(rolled, range(2, 7)))};"
-        )
+        scores = " + ".join(map(rolled, range(2, 7)))
+        lines.append(f"[roll{seat}] won=0 & t={seat} -> 1/6:{passes} + {scores};")
         lines.append(f"[hold{seat}] won=0 & t={seat} & pot>0 -> ({own}'={own}+pot)&{passes};")
     return "\n".join([*lines, "endmodule", 'label "first" = won=1;'])
 
@@ -79,13 +78,9 @@ def _storms_pig(goal):
     [asked] = stormpy.parse_properties('<<p0>> Pmax=? [F "first"]', program)
     model = stormpy.build_model(program, [asked])
     result = payntbind.synthesis.model_check_smg(
-        model, asked.raw_formula, True, False, stormpy.Environment()
+        model, asked.get_raw_formula(), True, False, stormpy.Environment()
     )
-    return (
-        result.get_value(model.initial_states[0])
-        if hasattr(result, "get_value")
-        else result.at(model.initial_states[0])
-    )
+    return result.get_value(model.initial_states[0])
 
 
 def _open_spiels_pig(goal):

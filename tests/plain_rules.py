@@ -168,7 +168,7 @@ class Plain:
         return repr(((seat + 1) % self.seats, shared, owns)), ending, tallies
 
     def turn(self, state):
-        """Each way that it can go: the chance, the next state, the ending if any, and the tallies."""
+        """Each way it can go: the chance, the next state, any ending, and the tallies."""
         waiting = [((), Fraction(1))]
         while waiting:
             script, chance = waiting.pop()
@@ -294,7 +294,8 @@ def random_rules(random):
     def condition(depth=1):
         a, b = number(depth), number(depth)
         if depth and random.random() < 0.3:
-            return f"({condition(depth - 1)} {random.choice(['and', 'or', 'and not'])} {condition(depth - 1)})"
+            left, joint = condition(depth - 1), random.choice(["and", "or", "and not"])
+            return f"({left} {joint} {condition(depth - 1)})"
         return random.choice(
             [
                 f"{a} {random.choice(['<', '<=', '==', '!=', '>', '>='])} {b}",
@@ -342,7 +343,8 @@ def random_rules(random):
                 lines.append(
                     random.choice(
                         [
-                            f"{random.choice(['a', 'b', 'own', 'bag[0]', 'bag[a % 2]'])} = floor({number()}) % 3",
+                            f"{random.choice(['a', 'b', 'own', 'bag[0]', 'bag[a % 2]'])}"
+                            f" = floor({number()}) % 3",
                             f"x = {number()}",
                             f"x {random.choice('+-')}= {number(1)}",
                             f'tally("gold", {number()})',

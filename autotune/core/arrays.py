@@ -14,7 +14,7 @@ Flags = NDArray[np.bool_]
 Numbers = NDArray[Any]  # floats, or for exact figures an array of Python's fractions
 Number = float | Fraction
 
-# For kernels. An index with no sign needs no test for one; but adding it to a signed one gives a float.
+# For kernels. An index with no sign needs no test for one; added to a signed one, it is a float.
 unsigned, unsigned32, signed = (
     cast(Callable[[int], int], kind) for kind in (np.uint64, np.uint32, np.int64)
 )

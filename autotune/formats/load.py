@@ -20,7 +20,7 @@ KINDS = (*_READERS, "rules")
 
 
 def load_game(path: str | PathLike[str]) -> Game:
-    """Read and check a board, flowchart, hex flower or game of rules (TOML), or a table of chances."""
+    """Read and check a board, flowchart, hex flower or rules (TOML), or a table of chances."""
     file = Path(path)
     if is_matrix(file):
         return read_matrix(file)

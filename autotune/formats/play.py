@@ -40,8 +40,12 @@ def read_play(top: Section, seats: int, usual: str, styles: Collection[str]) -> 
 def check_best(top: Section, play: Play) -> None:
     """For a game that has choices."""
     if len(play.styles) > 2 and play.styles.count(BEST) > 1:
-        problem = "with three players or more, best play has no single meaning: two can gang up on a third."
-        fix = f'Let one seat at most be "best", as in style = {shown([BEST] + [RANDOM] * min(len(play.styles) - 1, 4))}.'
+        problem = (
+            "with three players or more, best play has no single meaning: "
+            "two can gang up on a third."
+        )
+        example = shown([BEST] + [RANDOM] * min(len(play.styles) - 1, 4))
+        fix = f'Let one seat at most be "best", as in style = {example}.'
         top.table("play").fail("style", problem, fix)
 
 

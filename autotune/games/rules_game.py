@@ -29,7 +29,7 @@ _START = re.compile(r"\s*(\w+)\s*=\s*(-?\d{1,18})\s*")
 
 
 def for_play(book: Book, play: Play, styles: Mapping[str, Source]) -> Book:
-    """A style's formula is compiled into the turn. With no mistakes, only its option is followed."""
+    """A style's formula is compiled into the turn. With no mistakes, only it is followed."""
     return replace(
         book, styles=list(map(styles.get, play.styles)), follows_styles=not play.mistakes
     )
@@ -89,7 +89,7 @@ class RulesGame(Game):
             if BEST not in play.styles:
                 raise TooLarge(program, large.why, float(play.mistakes)) from None
             problem = f"the game is too large for best play: {large.why}"
-            fix = "Cap that or make it a tally; or give each seat a `style`, so that it can be played."
+            fix = "Cap that or make it a tally; or give each seat a `style`, to have it played."
             raise Clash(self.file, "play", problem, fix) from None
 
     def chain_from(self, start: str | int | None) -> Chain:

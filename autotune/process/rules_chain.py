@@ -1,4 +1,4 @@
-"""The Chain of a game of rules. It is the whole table's, and a route is one of the web's effects."""
+"""The Chain of a game of rules. It is the whole table's, and a route is an effect of the web."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field

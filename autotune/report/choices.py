@@ -96,7 +96,7 @@ def notes_on_options(game: Answers) -> list[str]:
 
 
 def styles(game: Game, answers: Answers) -> pd.DataFrame | None:
-    """The game under best, careless and random play, by all the players. None if it is too large."""
+    """The game under best, careless and random play, by all the players; None if too large."""
     chooser = answers.rules.chooser if isinstance(answers, Solution) else None
     if not chooser or not isinstance(answers, Solution) or answers.rules.size > _MOST_COMPARED:
         return None

@@ -66,7 +66,8 @@ def _worth(options: Sequence[str], worths: Floats | None) -> str:
     if worths is None:
         return ""
     best = np.sort(np.argsort(-worths, kind="stable")[:_WORTHS])
-    return f" (worth: {', '.join(f'{options[at]} {worths[at]:.4g}' for at in best)}{', ...' * bool(options[_WORTHS:])})"
+    listed = ", ".join(f"{options[at]} {worths[at]:.4g}" for at in best)
+    return f" (worth: {listed}{', ...' * bool(options[_WORTHS:])})"
 
 
 def _worth_here(chooser: RulesChooser | None, machine: Machine) -> str:

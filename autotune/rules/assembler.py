@@ -91,7 +91,7 @@ class Assembler:
         return result
 
     def into(self, cell: int, to: int) -> int:
-        """Like `move`, from a cell that is not read again. What has just set it sets `to` instead."""
+        """Like `move`, from a cell that is not read again: what just set it sets `to` instead."""
         if cell != self._fresh or cell in self.names:
             return self.move(cell, to)
         self.code[-1].to, self._fresh = to, None

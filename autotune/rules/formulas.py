@@ -368,7 +368,7 @@ class Formulas:
         return total
 
     def _is_any(self, node: ast.expr, sought: bool) -> int:
-        """As in Python, `any(x for ...)` stops at the first, and `any([x for ...])` draws them all."""
+        """As in Python, `any(x for ...)` stops at the first; `any([x for ...])` draws all."""
         out, done = self.out, Mark()
         result = out.move(ONE if sought else ZERO)
         with (

@@ -155,18 +155,22 @@ def _what_grows(found: Positions) -> str:
             seen.setdefault(name.partition(" of seat")[0], set()).add(str(value))
     if not seen or len(values := seen[name := max(seen, key=lambda name: len(seen[name]))]) < 2:
         return f"its turn has too many steps or outcomes, after {count:,} positions."
-    return f"after {count:,} positions there were still more. `{name}` has the most values, at least {len(values):,}."
+    return (
+        f"after {count:,} positions there were still more. "
+        f"`{name}` has the most values, at least {len(values):,}."
+    )
 
 
 def told(program: Program, machine: Machine, stop: int) -> str:
     """A draw that has just been taken, in the rules' own words."""
     one = np.asarray(program.code)[stop]
     result = program.value_in(machine, one["to"])
-    return f"{program.sites[stop].words} gives {bool(result) if one['op'] == codes.CHANCE else written(result)}"
+    drawn = bool(result) if one["op"] == codes.CHANCE else written(result)
+    return f"{program.sites[stop].words} gives {drawn}"
 
 
 def _fault(found: Positions) -> InputError:
-    """The positions were found breadth first, so the first step into each lies on a shortest way."""
+    """Positions are found breadth first, so the first step into each lies on a shortest way."""
     program, machine, web = found.program, found.machine, found.web
     last, outcome = int(web.filled["done"][0]), int(web.filled["outcome"][0])
     if not last:

@@ -1,4 +1,4 @@
-"""Scoring a candidate that has to be played: with few games if it misses, and fresh ones if it fits."""
+"""Scoring a played candidate: with few games if it misses, and fresh ones if it fits."""
 
 from collections.abc import Callable
 

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -85,7 +85,7 @@ class Dealer:
                 checkpoint()
                 end = min(done + each * self.jobs, games)
                 cuts = np.unique(np.linspace(done, end, self.jobs + 1).astype(int)).tolist()
-                parts = [self._part(record, *ends) for ends in zip(cuts, cuts[1:], strict=False)]
+                parts = [self._part(record, *ends) for ends in pairwise(cuts)]
                 for part in threads.map(self._play, parts) if parts[1:] else [self._play(parts[0])]:
                     record.over_time[:] += part.over_time
                 work = 1 + record.games["work"][done:end].mean()

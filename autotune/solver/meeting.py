@@ -33,7 +33,8 @@ def joint_chain(sitting: Sitting) -> Chain | None:
     if not chain or not chain.seating:
         fix = 'Use fewer squares or players, or the style "alone".'
         raise Unknown(
-            f"is out of reach: best play would take some {sitting.positions(False):.0e} positions. {fix}"
+            "is out of reach: best play would take some "
+            f"{sitting.positions(False):.0e} positions. {fix}"
         )
     best = sitting.rules.is_open[sitting.rules.style]
     hero, winner = int(best.argmax()), chain.seating.winner

@@ -1,8 +1,8 @@
 """Fixing the choices on a board.
 
 An *open* Chain has a row for each way that a move can go, with every option at chance 1. The legs
-that its routes share make a tree, which has the choices. Best play is found on those trees, and each
-row's chance is then multiplied by the shares of the options on its way.
+that its routes share make a tree, which has the choices. Best play is found on those trees, and
+each row's chance is then multiplied by the shares of the options on its way.
 """
 
 from collections.abc import Callable, Sequence
@@ -162,7 +162,7 @@ class PawnChooser:
         return np.argsort(self.trees.order)
 
     def offers(self, row: int) -> list[tuple[list[str], Floats | None]]:
-        """For each choice on the way of one of the final Chain's rows: its options, and their worth."""
+        """For each choice on the way of a row of the final Chain: its options, and their worth."""
         trees, found = self.trees, []
         entry = int(self._rows[row])
         while (node := int(trees.parent[entry])) >= trees.chain.size:

@@ -1,10 +1,10 @@
 """The values of a game with choices, and one option in each that achieves them.
 
 Where every way of playing ends the game, policy iteration in compiled code settles it. Where play
-can go on for ever, a small change in a sweep proves nothing, and a loop looks as good as the way out
-of it. There the whole policy is solved as a chain, and changed until no option improves on it: one
-side at a time (Hoffman and Karp, 1966). Stalling never looks like an improvement, so among equals
-the loser also puts the end off, and the winner brings it on (Veinott, 1969).
+can go on for ever, a small change in a sweep proves nothing, and a loop looks as good as the way
+out of it. There the whole policy is solved as a chain, and changed until no option improves on it:
+one side at a time (Hoffman and Karp, 1966). Stalling never looks like an improvement, so among
+equals the loser also puts the end off, and the winner brings it on (Veinott, 1969).
 """
 
 from dataclasses import dataclass, replace
@@ -124,7 +124,7 @@ class Values(NamedTuple):
 
 
 def optimize(arena: Arena, allowed: Flags = ALL_ROWS, may_stall: bool = True) -> Values:
-    """A game that never ends is worth nothing more, if it `may_stall`; else it is the worst of all."""
+    """An endless game is worth nothing more, if it `may_stall`; else it is the worst of all."""
     stays, finite = arena.staying(allowed), np.ones(len(arena.owner), np.bool_)
     endless, safe = bool(stays.any()), None
     if endless and len(arena.gain):
@@ -149,7 +149,7 @@ def optimize(arena: Arena, allowed: Flags = ALL_ROWS, may_stall: bool = True) ->
 
 
 def _safe_play(arena: Arena, allowed: Flags, resting: Flags) -> tuple[Flags, Flags, Ints]:
-    """Where play can be sure to end, or to come to rest; the steps that keep it so; and a policy."""
+    """Where play can be sure to end or come to rest; the steps that keep it so; and a policy."""
     source, target, options = arena.source, arena.target, arena.options
     drawn = (arena.owner[source] == 0) & (arena.chance != 0)
     goals, sure = resting | (np.diff(arena.first) == 0), np.ones(len(resting), np.bool_)

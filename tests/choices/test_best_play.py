@@ -1,4 +1,4 @@
-"""Best play: known values, the ways in which such solvers go wrong, and a search of all policies."""
+"""Best play: known values, the ways that such solvers go wrong, and a search of all policies."""
 
 import json
 import tomllib
@@ -72,13 +72,25 @@ def test_a_free_loop_is_left():
 
 
 def test_the_cheapest_way_is_no_loop_that_costs():
-    turn = 'tally("cost", 1)\nif choose("pay", "dawdle") == "pay":\n    tally("cost", 9)\n    if chance(0.25):\n        end()'
+    turn = (
+        'tally("cost", 1)\n'
+        'if choose("pay", "dawdle") == "pay":\n'
+        '    tally("cost", 9)\n'
+        "    if chance(0.25):\n"
+        "        end()"
+    )
     document = rules(turn, play={"aim": {"minimize": "total.cost"}})
     assert metrics(document, "total.cost", "chosen.pay", "skill") == close([40, 1, 4])
 
 
 def test_negative_payouts():
-    turn = 'face = roll(6)\nif choose("keep", "again") == "keep":\n    tally("gems", face - 10)\n    end()\ntally("gems", -1)'
+    turn = (
+        "face = roll(6)\n"
+        'if choose("keep", "again") == "keep":\n'
+        '    tally("gems", face - 10)\n'
+        "    end()\n"
+        'tally("gems", -1)'
+    )
     document = rules(turn, play={"aim": {"maximize": "total.gems"}})
     assert metrics(document, "total.gems", "turns") == close([-6, 1.5])  # 3 is a tie, and is kept
 
@@ -103,7 +115,13 @@ def test_a_stake_of_0_is_never_made():
 
 @pytest.mark.parametrize(("odds", "expected"), [(0.4, [0, 1]), (0.5, [0.5, 0]), (0.6, [0.6, 0])])
 def test_stalling_pays_if_whoever_attacks_is_likelier_to_lose(odds, expected):
-    turn = f'if choose("pass", "attack") == "attack":\n    if chance({odds}):\n        win()\n    lose()\nroll(2)'
+    turn = (
+        'if choose("pass", "attack") == "attack":\n'
+        f"    if chance({odds}):\n"
+        "        win()\n"
+        "    lose()\n"
+        "roll(2)"
+    )
     assert metrics(rules(turn, players={"count": 2}), "first_player_wins", "nobody_wins") == close(
         expected
     )
@@ -182,10 +200,17 @@ def test_boards_and_replies_beside_storm():
     pig = with_tables(GAMES / "pig.toml", numbers={"goal": 8}, play={"style": ["random", "best"]})
     assert metrics(pig, "seat_wins.2") == close(by_storm(pig, 'Pmax=? [F "seat_2_wins"]'), STORMS)
     both = export(game(with_tables(GAMES / "pig.toml", numbers={"goal": 4})), "prism")
-    assert peer("stormpy").parse_prism_program(str(write("both.pm", both))).model_type.name == "SMG"
+    storm = peer("stormpy")
+    model = storm.build_model(storm.parse_prism_program(str(write("both.pm", both))))
+    assert "Smg" in type(model).__name__
 
 
-GUESS = 'face = choose("low", "high", "edge")\nif chance(0.5 if face == "low" else 0.8 if face == "high" else 0.2):\n    win()\nlose()'
+GUESS = (
+    'face = choose("low", "high", "edge")\n'
+    'if chance(0.5 if face == "low" else 0.8 if face == "high" else 0.2):\n'
+    "    win()\n"
+    "lose()"
+)
 
 
 @pytest.mark.parametrize(
@@ -236,7 +261,10 @@ def test_best_play_is_played_as_it_was_solved(cli):
         ("rules.turn = 'n += choose(1, 2) + roll(2)'\ncounters.n = 0", "too large for best play"),
         ("board.squares = 9\nsquare = [{ at = 3, next = [3, 5] }]", "leads to itself"),
         (
-            "board.squares = 9\nportal = [{ from = 3, to = 5, optional = true }, { from = 5, to = 3 }]",
+            (
+                "board.squares = 9\n"
+                "portal = [{ from = 3, to = 5, optional = true }, { from = 5, to = 3 }]"
+            ),
             "same choice",
         ),
         ("board.squares = 9\nplayers = { count = 2, meet = 'bump' }", "players.meet"),

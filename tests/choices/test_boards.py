@@ -75,7 +75,12 @@ def test_forks_and_optional_portals_with_money(seed):
 
 
 def test_a_ring_with_a_short_cut_and_steps_back():
-    ring = "board = { squares = 6, overshoot = 'wrap', laps = 2 }\ndie.faces = [1]\nmoney.pass_start = 5\nsquare = [{ at = 3, next = [4, 1] }]"
+    ring = (
+        "board = { squares = 6, overshoot = 'wrap', laps = 2 }\n"
+        "die.faces = [1]\n"
+        "money.pass_start = 5\n"
+        "square = [{ at = 3, next = [4, 1] }]"
+    )
     assert metrics(ring, "moves", "cost", "chosen.1") == close([6, -10, 1])
     back = "board = { squares = 9, start = 7 }\ndie.faces = [-1]\nsquare = [{ at = 3, next = 7 }]"
     assert metrics(back, "square_after.1", "square_after.2") == [3, 2]
@@ -179,7 +184,11 @@ def test_pawns_that_meet(seats, meet, purse):
 
 def test_a_table_too_large_to_solve_is_sampled():
     """With every square safe, the race of pawns that don't meet is the truth."""
-    apart = "board.squares = 90\nportal = [{ from = 70, to = 12 }]\nplayers = { count = 6, seconds_per_move = 6 }"
+    apart = (
+        "board.squares = 90\n"
+        "portal = [{ from = 70, to = 12 }]\n"
+        "players = { count = 6, seconds_per_move = 6 }"
+    )
     names = ["minutes", "rounds", "seat_wins.6", "rounds_percentile.50"]
     found = autotune.analyze(
         game(apart.replace("count", "meet = 'swap', safe = '1-90', count")), names
@@ -204,7 +213,11 @@ players.count = 2
 
 
 def test_a_repair_where_pawns_meet():
-    board = "board.squares = 16\nportal = [{ from = 12, to = 3 }]\nplayers = { count = 2, meet = 'send_back' }"
+    board = (
+        "board.squares = 16\n"
+        "portal = [{ from = 12, to = 3 }]\n"
+        "players = { count = 2, meet = 'send_back' }"
+    )
     wanted = metrics(board.replace("to = 3", "to = 7"), "meetings")
     result = autotune.tune(
         goal(

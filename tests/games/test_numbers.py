@@ -35,7 +35,12 @@ def test_a_formula_stands_for_its_number():
 
 
 def test_formulas_in_a_flowchart():
-    chart = 'numbers.luck = 0.25\n[flowchart]\nendings = ["Out"]\nnodes.A = { luck = "Out", else = "A", cost = "8 * luck" }'
+    chart = (
+        "numbers.luck = 0.25\n"
+        "[flowchart]\n"
+        'endings = ["Out"]\n'
+        'nodes.A = { luck = "Out", else = "A", cost = "8 * luck" }'
+    )
     assert metrics(chart, "moves", "cost") == close([4, 8])
 
 

@@ -159,7 +159,9 @@ board.squares = 14
 money = { start = 14, square_cost = 3 }
 players = { count = 2, seconds_per_move = 5 }
 portal = [{ from = 3, to = 9, chance = 0.5 }, { from = 12, to = 4, cost = 2 }]
-square = [{ at = 6, money = 5, name = "Gift" }, { at = 8, miss_turns = 1 }, { at = 11, hole = true }]
+square = [
+  { at = 6, money = 5, name = "Gift" }, { at = 8, miss_turns = 1 }, { at = 11, hole = true },
+]
 """
 ARGUMENTS = {"": "", "percent": ".60", "moves": ".4", "place": ".11", "mouth": ".3", "seat": ".2"}
 ARGUMENTS |= {"target": ".11", "tally": ".Gift", "tally and percent": ".payout.60"}

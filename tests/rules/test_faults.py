@@ -187,9 +187,11 @@ def test_a_faulty_file(cli, text, words):
     assert words in refused(cli, text)
 
 
+WORDS = """a b x bag table size seat opponent own 0 1 -1 0.5 1e18 'gem' 'd6' True [] [[1]] ( ) [
+] , : . = += ** // < in not for if else while break roll roll_each chance pick tally
+win lose min sum sorted range player"""
 TOKENS = [
-    *"a b x bag table size seat opponent own 0 1 -1 0.5 1e18 'gem' 'd6' True [] [[1]] ( ) [ ] , : . = += ** // < in".split(),
-    *"not for if else while break roll roll_each chance pick tally win lose min sum sorted range player".split(),
+    *WORDS.split(),
     *("\n", "\n    ", "\0", "\\", "lambda", "{", "}"),
 ]
 

@@ -138,7 +138,11 @@ def test_the_cores_dont_change_the_games():
 
 def test_a_played_game_is_tuned_and_confirmed():
     path = goal(
-        "goals.turns = { target = 20, within = 0.5 }\nvary.'numbers.rate' = { min = 0.01, max = 0.3, step = 0.01 }\nrun.boards = 1",
+        (
+            "goals.turns = { target = 20, within = 0.5 }\n"
+            "vary.'numbers.rate' = { min = 0.01, max = 0.3, step = 0.01 }\n"
+            "run.boards = 1"
+        ),
         ENDLESS_COUNTER,
     )
     result = autotune.tune(path)
@@ -159,8 +163,18 @@ def test_the_shipped_goals_are_met(cli, name):
 
 
 def test_a_list_is_tuned_in_order():
-    goals = "[goals]\nturns = { target = 60, within = 0.3 }\nturns_sd.max = 48\ntotal.gold = { target = 200, within = 2 }\n"
-    vary = "[vary]\n'numbers.success' = { min = 0.2, max = 1, step = 0.05, order = 'falling' }\n[run]\nboards = 1"
+    goals = (
+        "[goals]\n"
+        "turns = { target = 60, within = 0.3 }\n"
+        "turns_sd.max = 48\n"
+        "total.gold = { target = 200, within = 2 }\n"
+    )
+    vary = (
+        "[vary]\n"
+        "'numbers.success' = { min = 0.2, max = 1, step = 0.05, order = 'falling' }\n"
+        "[run]\n"
+        "boards = 1"
+    )
     result = autotune.tune(goal(goals + vary, GAMES / "sword.toml"))
     success = tomllib.loads(result.best.read_text())["numbers"]["success"]
     assert result.met and success == sorted(success, reverse=True)
@@ -216,7 +230,10 @@ def test_explain_nudges_each_number(cli):
 def test_a_game_is_told_in_its_own_words(cli):
     write(
         "game.toml",
-        "counters.n = 0\nrules.turn = \"n += roll([2])\\ntally('gems', n)\\nif n == 4: lose('Bust')\"",
+        (
+            "counters.n = 0\n"
+            "rules.turn = \"n += roll([2])\\ntally('gems', n)\\nif n == 4: lose('Bust')\""
+        ),
     )
     assert cli("simulate", "game.toml", "--show").out.splitlines() == [
         "Start with n = 0.",

@@ -103,7 +103,13 @@ def test_a_draw(draw, mean):
 
 
 def test_three_players_pass_chips():
-    turn = "if chance(0.5):\n    chips -= 1\n    player(-1).chips += 1\nif chips == 0:\n    win(player(2))"
+    turn = (
+        "if chance(0.5):\n"
+        "    chips -= 1\n"
+        "    player(-1).chips += 1\n"
+        "if chips == 0:\n"
+        "    win(player(2))"
+    )
     document = rules(turn, players={"count": 3, "counters": {"chips": "1 if seat == 1 else 50"}})
     document["counters"] = {"turn": 0}
     document["rules"]["turn"] += "\nturn += 1\nif turn == 2:\n    end()"

@@ -41,7 +41,7 @@ def distances(source: Ints, target: Ints, seeds: Flags) -> Ints:
 def strong_components(
     first: Ints, target: Ints, kept: Flags, roots: Ints
 ) -> tuple[SmallInts, SmallInts, SmallInts, Flags]:
-    """Tarjan's (1972) method, without recursion, over the rows that are `kept`: all, if it is empty.
+    """Tarjan's (1972) method, without recursion, over the rows that are `kept`: all, if empty.
 
     Gives the fields of `graph.Components`.
     """

@@ -77,7 +77,8 @@ def _square(square: Square) -> Iterator[str]:
     if square.next:
         yield f"a step forward leads to {' or, as you choose, '.join(map(str, square.next))}"
     if square.hold and square.hold.until_replaced:
-        yield f"{'if sent there, ' * square.hold.only_if_sent}stay until another pawn takes your place"
+        when = "if sent there, " * square.hold.only_if_sent
+        yield f"{when}stay until another pawn takes your place"
     elif hold := square.hold:
         ways = [f"on {_any_of(hold.leave_on)}"] if hold.leave_on else []
         ways += [f"at try {hold.tries}"] if hold.tries else []

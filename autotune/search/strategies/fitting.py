@@ -2,7 +2,8 @@
 
 Each goal's figure is fitted by a plane through the nearest candidate, with more weight on those
 close to it. The next candidate is the one whose fitted figures miss least, within a radius that
-grows after a success and shrinks after a failure: a trust region (Conn, Scheinberg and Vicente, 2009).
+grows after a success and shrinks after a failure: a trust region (Conn, Scheinberg and
+Vicente, 2009).
 """
 
 import math
