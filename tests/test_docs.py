@@ -124,6 +124,7 @@ LIMITS_BY_ROW = {
     "Steps to find": ["EXPLORING"],
     "Different formulas": ["FORMULAS"],
     "Different moves of a game of rules": ["EXPORTED_ROWS"],
+    "Pawns that meet": ["TABLE_STATES", "TABLE_ROWS"],
 }
 
 
