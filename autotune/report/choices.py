@@ -59,7 +59,9 @@ def play(game: Solution, most: int = _LISTED) -> pd.DataFrame:
     """what is taken in each situation, with the most frequent first"""
     found = decisions_of(game, most)
     best = found.share >= pd.Series(found.share).groupby(found.choice).transform("max") - 1e-12
-    taken = pd.Series(found.option, dtype=object)[best].groupby(found.choice[best]).agg(list)
+    spoken = map(_chooser(game).words, found.option)
+    bare = [words.removeprefix('"').removesuffix('"') for words in spoken]  # a cell needs no quotes
+    taken = pd.Series(bare, dtype=object)[best].groupby(found.choice[best]).agg(list)
     first = np.flatnonzero(np.diff(found.choice, prepend=-1))
     frame = (
         pd.DataFrame(found.situation, range(len(found.choice))).iloc[first].reset_index(drop=True)

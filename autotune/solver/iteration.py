@@ -16,10 +16,12 @@ from autotune.solver.kernels.sweep import relax
 _MOST_STEPS = 150  # a game that needs more is long and thin, and elimination suits it better
 _REFINEMENTS = 3
 _EACH_GAINS = 1e-7  # so that two of them nearly reach the last digit
-_LAST_DIGIT = 2e-14
+_ENOUGH = 2  # times what two should leave
 
 
-def converged(apply: Callable[[Floats], Floats], given: Floats) -> Floats:
+def converged(
+    apply: Callable[[Floats], Floats], given: Floats, gain: float = _EACH_GAINS
+) -> Floats:
     """The x with apply(x) = given, for a linear function that changes little."""
     from scipy.sparse.linalg import LinearOperator, bicgstab
 
@@ -28,11 +30,11 @@ def converged(apply: Callable[[Floats], Floats], given: Floats) -> Floats:
     x = 2 * given - apply(given)
     for _ in range(_REFINEMENTS):
         residual = given - apply(x)
-        if (size := np.abs(residual).sum()) <= _LAST_DIGIT * np.abs(x).sum():
+        if (size := np.abs(residual).sum()) <= _ENOUGH * gain**2 * np.abs(x).sum():
             break
         with np.errstate(all="ignore"):
             residual /= size
-            step, _ = bicgstab(operator, residual, rtol=_EACH_GAINS, maxiter=_MOST_STEPS)
+            step, _ = bicgstab(operator, residual, rtol=gain, maxiter=_MOST_STEPS)
             x += size * np.nan_to_num(step, copy=False, nan=0, posinf=0, neginf=0)
             del step  # each of these may take 100 MB
     return x

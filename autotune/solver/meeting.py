@@ -22,6 +22,7 @@ from autotune.solver.pawn_play import Trees, without_dead_rows
 from autotune.solver.policy import Unsettled
 
 _MOST_SWEEPS = 2_000
+_EACH_GAINS = 5e-7  # two refinements leave the promised digits, and more would cost seconds
 _SURE = 0.2  # the most that a rough length may be off in one move, for it to bound the true one
 
 
@@ -61,7 +62,9 @@ class Rotated:
         live[: seats + 1] = False
         self.ends = bool(live[seats + 1 :].all())
         self._known: dict[int, tuple[Floats, float]] = {}  # by the seats that are told apart
-        self.joint, self._live = replace(joint, keys=joint.keys[:0]), live
+        self._live, self._meets = live, np.zeros(len(live))
+        turning.add_chances_to_meet(joint, self._meets)
+        self.joint = replace(joint, keys=joint.keys[:0].copy(), route=joint.route[:0].copy())
 
     @classmethod
     def of(cls, sitting: Sitting) -> "Rotated | None":
@@ -80,7 +83,8 @@ class Rotated:
 
         def left_over(given: Floats, sums: Floats = turning.NO_SUMS) -> Floats:
             checkpoint()
-            turning.carry(self.joint, self._live, (mass := given.copy()).reshape(-1, lanes), sums)
+            mass = given.copy()
+            turning.carry(self.joint, self._live, self._meets, mass.reshape(-1, lanes), sums)
             return mass
 
         def not_left_over(given: Floats) -> Floats:
@@ -89,7 +93,7 @@ class Rotated:
         if lanes not in self._known:
             start, sums = np.zeros(len(self._live) * lanes), np.zeros(turning.WINS + lanes)
             start[(self.seats + 1) * lanes] = 1
-            carried = converged(not_left_over, start)
+            carried = converged(not_left_over, start, _EACH_GAINS)
             self._known[lanes] = sums, np.abs(left_over(carried, sums) + start - carried).sum()
         return self._known[lanes]
 

@@ -13,7 +13,14 @@ _AHEAD = 24  # rows, whose positions are fetched from memory meanwhile
 
 
 @hot
-def carry(joint: Joint, live: Flags, mass: Floats, sums: Floats) -> None:
+def add_chances_to_meet(joint: Joint, meets: Floats) -> None:
+    for position in range(len(meets)):
+        for row in range(joint.first[position], joint.first[position + 1]):
+            meets[position] += joint.chance[row] * (joint.route[row] & 1)
+
+
+@hot
+def carry(joint: Joint, live: Flags, meets: Floats, mass: Floats, sums: Floats) -> None:
     """Move on the mass of each position in turn, by the seat whose move it is.
 
     What goes to a later position moves again. `sums`, unless it is empty, gains what happens.
@@ -26,23 +33,24 @@ def carry(joint: Joint, live: Flags, mass: Floats, sums: Floats) -> None:
         for seat in range(seats):
             here[seat] = here[seat + seats] = flat[position * seats + seat]
             flat[position * seats + seat] = 0.0
-        for row in range(
-            unsigned(joint.first[position]), unsigned(joint.first[position + unsigned(1)])
-        ):
+        first, end = unsigned(joint.first[position]), unsigned(joint.first[position + unsigned(1)])
+        for row in range(first, end):
             prefetch(flat, unsigned32(joint.target[min(row + unsigned(_AHEAD), last)]) * seats)
-            to, chance, passed = (
-                unsigned32(joint.target[row]),
-                joint.chance[row],
-                unsigned(joint.passed[row]),
-            )
+            to, chance = unsigned32(joint.target[row]), joint.chance[row]
+            if seats == 1:
+                flat[to] += chance * here[0]
+                continue
+            passed = unsigned(joint.passed[row])
             back = seats - (passed if passed <= seats else passed % seats)
             for seat in range(seats):
                 flat[to * seats + seat] += chance * here[seat + back]
-            for seat in range(unsigned(seats * (len(sums) > 0))):
-                flow = chance * here[seat]
+        for seat in range(unsigned(seats * (len(sums) > 0))):
+            sums[MEETINGS] += here[seat] * meets[position]
+            behind = (seat + seats - unsigned(1)) % seats
+            for row in range(first, end):
+                to, flow = unsigned32(joint.target[row]), joint.chance[row] * here[seat]
                 sums[MOVES] += flow
-                sums[ROUNDS] += flow * ((passed + (seat + seats - unsigned(1)) % seats) // seats)
-                sums[MEETINGS] += flow * (joint.route[row] & 1)
+                sums[ROUNDS] += flow * ((unsigned(joint.passed[row]) + behind) // seats)
                 if not live[to]:
                     sums[WINS + np.int64(seat) if to < seats else NO_WINNER] += flow
     for position in range(unsigned(len(live))):
