@@ -26,6 +26,10 @@ def maps(game: Solution) -> Iterator[Plot]:
     is_second = (np.bincount(found.choice)[found.choice] == 2) & (
         np.diff(found.choice, prepend=-1) == 0
     )
+    whose = ""
+    if "seat" in frame:  # the same counters mean something else to another seat
+        is_second &= (frame["seat"] == frame["seat"].min()).to_numpy()
+        whose = f" by seat {frame['seat'].min()}"
     for row in np.flatnonzero(is_second).tolist():
         pairs[found.option[row - 1], found.option[row]].append(row)
     varied = ((pair, rows) for pair, rows in pairs.items() if np.ptp(found.share[rows]) > 1e-9)
@@ -34,10 +38,22 @@ def maps(game: Solution) -> Iterator[Plot]:
         names = [str(name) for name in known if 1 < known[name].nunique() <= _CELLS][:_NAMES]
         if names:
             times = np.minimum(found.times[rows], _FOR_EVER)
-            yield _map(known[names], times, found.share[rows], list(map(chooser.words, pair)))
+            words = list(map(chooser.words, pair))
+            yield _map(known[names], times, found.share[rows], words, whose)
 
 
-def _map(known: pd.DataFrame, times: Floats, share: Floats, words: Sequence[str]) -> Plot:
+def _without_gaps(grid: pd.DataFrame) -> pd.DataFrame:
+    """A row would be stretched over the values beside it, which never come up."""
+    if grid.index.dtype.kind != "i" or len(grid) < 2:
+        return grid
+    step = np.gcd.reduce(np.diff(grid.index))
+    every = range(grid.index[0], grid.index[-1] + 1, step)
+    return grid.reindex(every) if len(every) <= 2 * _CELLS else grid
+
+
+def _map(
+    known: pd.DataFrame, times: Floats, share: Floats, words: Sequence[str], whose: str
+) -> Plot:
     """Each cell has the share of the second option, over all that the axes leave out."""
     weights = pd.DataFrame({"all": times, "taken": times * share}, known.index)
 
@@ -51,6 +67,7 @@ def _map(known: pd.DataFrame, times: Floats, share: Floats, words: Sequence[str]
     axes = min(combinations(known.columns, min(len(known.columns), 2)), key=mixing)
     shares = (sums(axes)["taken"] / sums(axes)["all"]).round(3)
     grid = shares.unstack(0) if axes[1:] else shares.to_frame("").T
+    grid = _without_gaps(_without_gaps(grid).T).T
     ticks = {"tickvals": [0, 0.5, 1], "ticktext": [escape(words[0]), "mixed", escape(words[1])]}
     trace = {
         "type": "heatmap",
@@ -66,5 +83,8 @@ def _map(known: pd.DataFrame, times: Floats, share: Floats, words: Sequence[str]
         "colorbar": ticks | {"thickness": 12},
     }
     return plot(
-        f"Which is taken: {' or '.join(words)}", [trace], axes[0], axes[1] if axes[1:] else ""
+        f"Which is taken{whose}: {' or '.join(words)}",
+        [trace],
+        axes[0],
+        axes[1] if axes[1:] else "",
     )

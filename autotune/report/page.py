@@ -76,7 +76,9 @@ def _about(game: Game, start: str | None = None, clock: Clock | None = None) -> 
         analysis.notes.append("The run's time was up. `autotune report` works out what is missing.")
     return {
         "title": game.name,
-        "has_money": has(game, "purse"),
+        "ignores_money": has(game, "purse")
+        and isinstance(answers, Solution)
+        and answers.chain.balance is None,
         "picture": draw(game) if can_draw(game) else "",
         "analysis": analysis,
         "metrics": [metric for metric in metrics if not is_listing(metric.name, game)],

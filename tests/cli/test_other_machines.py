@@ -33,7 +33,7 @@ def test_redirected_output_is_utf_8_in_a_cp1252_locale(words):
 
 
 def test_the_next_commands_suit_cmd_exe(cli, monkeypatch):
-    monkeypatch.setattr("autotune.cli.studies.sys.platform", "win32")
+    monkeypatch.setattr("autotune.cli.terminal.sys.platform", "win32")
     assert 'run "my games/configs/goal.toml"' in cli("init", "my games").out
 
 

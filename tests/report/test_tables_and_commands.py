@@ -131,19 +131,24 @@ def test_one_game_is_told_move_by_move(cli):
     ]
 
 
+LEADS = {"lead_changes", "refinement"}
+UNSOLVED = dict.fromkeys(["space_race_for_two", "bumping", "real_goose"], LEADS) | {
+    "bumping_for_four": LEADS | {"rounds", "minutes", "first_player_wins", "meetings"}
+}
+
+
 @pytest.mark.parametrize(
     "path", [*sorted(GAMES.iterdir()), REFERENCE / "weather.csv"], ids=lambda p: p.stem
 )
 def test_every_shipped_game_is_played_drawn_and_reported(cli, path):
     sampled = cli("simulate", path, "--games", 20_000, "--json").json["metrics"]
     unsolved = {name for name, one in sampled.items() if one["exact"] is None}
-    assert unsolved <= (
-        {"lead_changes", "refinement"} if path.stem == "space_race_for_two" else set()
-    )
+    assert unsolved == UNSOLVED.get(path.stem, set())
     for one in (one for name, one in sampled.items() if name not in unsolved):
         assert abs(one["value"] - one["exact"]) <= one["high"] - one["low"] + 1e-9
     assert sampled
-    assert ElementTree.fromstring(cli("draw", path, "--heat").out).tag.endswith("svg")
+    heat = ["--heat"] * ("[rules]" not in path.read_text())
+    assert ElementTree.fromstring(cli("draw", path, *heat).out).tag.endswith("svg")
     assert cli("analyze", path, "--report", "r.html").status == 0
 
 

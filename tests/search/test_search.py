@@ -61,7 +61,8 @@ def test_the_default_goal_is_met_by_ten_different_boards(cli):
 )
 def test_each_benchmark_problem_is_met(name, seed):
     source = PROBLEMS / f"{name}.toml"
-    text = source.read_text().replace("game =", "# game =") + "[run]\nboards = 1"
+    text = source.read_text().replace("game =", "# game =")
+    text = text.partition("[run]")[0] + "[run]\nboards = 1"
     assert autotune.tune(goal(text, source.parent / read(source)["game"]), seed=seed).met
 
 
@@ -275,7 +276,8 @@ WORKED = sorted(
 
 @pytest.mark.parametrize("name", WORKED)
 def test_each_worked_goal_is_met(name, cli):
-    text = (CONFIGS / name).read_text().replace("game =", "# game =") + "[run]\nboards = 1"
+    text = (CONFIGS / name).read_text().replace("game =", "# game =")
+    text = text.partition("[run]")[0] + "[run]\nboards = 1"
     path = goal(text, CONFIGS / read(CONFIGS / name)["game"])
     assert cli("run", path).status == 0
     assert cli("analyze", "studies/goal/best.toml", "--goal", path).status == 0
