@@ -77,8 +77,8 @@ def _about(game: Game, start: str | None = None, clock: Clock | None = None) -> 
     return {
         "title": game.name,
         "ignores_money": has(game, "purse")
-        and isinstance(answers, Solution)
-        and answers.chain.balance is None,
+        and isinstance(solution, Solution)
+        and solution.chain.balance is None,
         "picture": draw(game) if can_draw(game) else "",
         "analysis": analysis,
         "metrics": [metric for metric in metrics if not is_listing(metric.name, game)],

@@ -61,10 +61,14 @@ def same_games(problem, random, count):
             continue
         if evaluation := problem.evaluation(candidate):
             saved = game(space.document(candidate))
-            expected = analysis_of(evaluation.estimates).metrics
-            names = [name for name, value in expected.items() if value is not None]
-            got = autotune.analyze(saved, names).metrics if names else {}
-            assert got == close({name: expected[name] for name in names}, abs=1e-11)
+            found = analysis_of(evaluation.estimates)
+            names = [name for name, value in found.metrics.items() if value is not None]
+            again = autotune.analyze(saved, names) if names else found
+            for name in names:
+                # Played figures come from different games, and agree within their intervals.
+                sampled = [one.intervals[name] for one in (found, again) if name in one.intervals]
+                slack = 1e-11 + sum(high - low for low, high in sampled)
+                assert again.metrics[name] == close(found.metrics[name], abs=slack)
             legal += 1
     return legal
 
