@@ -195,7 +195,7 @@ def inner(function: F) -> F:
 def apart(function: F) -> F:
     """Like `inner`, for a rare step of a hot loop, which would crowd the loop's registers."""
     _APART.add(function.__name__)
-    return _compile(function, False, _nrt=False, fastmath={"contract"})
+    return inner(function)
 
 
 def inline(function: F) -> F:

@@ -7,12 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from autotune.core import limits
-from autotune.core.arrays import Flags, Ints, only, row_starts
+from autotune.core.arrays import Flags, Ints, only
 from autotune.core.clock import checkpoint
 from autotune.core.estimate import Unknown
 from autotune.process import graph
 from autotune.process.chain import Chain
-from autotune.process.names import COST, TURNS, Ending
+from autotune.process.layers import in_layers
+from autotune.process.names import COST, Ending
 from autotune.process.seats import Purse, is_bankrupt, settle
 
 
@@ -60,32 +61,16 @@ def with_purse(chain: Chain, purse: Purse, headroom: int = 0, keeps_all: bool = 
     placed = (start + 1) * size + chain.start
     kept = (graph.distances(source, target, only(ending.size, placed)) >= 0) | keeps_all
     checkpoint()
-    rows, number = np.flatnonzero(kept[source]), np.cumsum(kept) - 1
-    own = rows % max(len(chain.source), 1)
-    layer, state = np.divmod(np.flatnonzero(kept), size)
+    copies, rows, layer, state = in_layers(chain, source, target, placed, ending, kept)
     balance = np.where(layer > 0, (layer - 1) * unit + odd, 0)
-    amounts = chain.amounts.take(own, axis=1)
-    amounts[COST] = paid.ravel()[rows]
-    amounts[TURNS, ending.ravel()[target[rows]] != 0] = 1
+    copies.amounts[COST] = paid.ravel()[rows]
     checkpoint()
 
     def name(index: int) -> str:
         held = f"with {balance[index] + purse.reserve}" if layer[index] else "bankrupt"
         return f"{chain.state_name(int(state[index]))} {held}"
 
-    funded = replace(
-        chain,
-        first=row_starts(number[source[rows]], len(state)),
-        target=number[target[rows]],
-        chance=chain.chance[own],
-        amounts=amounts,
-        route=chain.route[own],
-        start=int(number[placed]),
-        ending=ending.ravel()[kept],
-        place=chain.place[state],
-        progress=balance if purse.win_at else chain.progress[state],
-        state_name=name,
-    )
+    funded = replace(copies, progress=balance if purse.win_at else copies.progress, state_name=name)
     return Funded(funded, balance, (layer == top + 1) & (purse.win_at is None))
 
 
