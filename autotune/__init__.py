@@ -11,10 +11,11 @@ if TYPE_CHECKING:
     from autotune.formats.load import load_game
     from autotune.games.game import Game
     from autotune.metrics.analysis import Analysis, analyze
-    from autotune.metrics.goals import GoalResult, Objective, Verdict, load_objective
+    from autotune.metrics.goals import GoalResult, Objective, Verdict
     from autotune.models.model import Model
     from autotune.report.pictures.draw import draw
     from autotune.report.tables import table
+    from autotune.search.checking import load_objective
     from autotune.tuning import Result, tune
 
 __all__ = [
@@ -42,7 +43,8 @@ _HOMES = {
     "formats.load": ("load_game",),
     "models.model": ("Model",),
     "metrics.analysis": ("Analysis", "analyze"),
-    "metrics.goals": ("GoalResult", "Objective", "Verdict", "load_objective"),
+    "metrics.goals": ("GoalResult", "Objective", "Verdict"),
+    "search.checking": ("load_objective",),
     "report.pictures.draw": ("draw",),
     "report.tables": ("table",),
 }

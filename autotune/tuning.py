@@ -31,9 +31,9 @@ from autotune.report.study_files import (
 )
 from autotune.search.cluster import Cluster, Cores
 from autotune.search.collection import Collection
-from autotune.search.game_problem import load_game_problem
 from autotune.search.model_problem import read_model_problem
 from autotune.search.problem import LARGEST_SEED, Settings
+from autotune.search.reading import load_game_problem
 from autotune.search.run import Progress, Run
 from autotune.search.sampler import OURS, THEIRS
 from autotune.search.stops import Stop

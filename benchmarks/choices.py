@@ -10,7 +10,7 @@ from statistics import median
 import autotune
 from autotune.core.files import to_toml
 from autotune.formats.load import read_game
-from autotune.search.game_problem import read_problem
+from autotune.search.reading import read_problem
 from autotune.tuning import load_problem
 from benchmarks.commands import timed
 from benchmarks.measure import GAMES, ROOT, agree, best_time, search, seconds, versus

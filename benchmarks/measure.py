@@ -9,7 +9,7 @@ import numpy as np
 from autotune.core.clock import running
 from autotune.search.cluster import Cores
 from autotune.search.collection import Collection
-from autotune.search.game_problem import read_problem
+from autotune.search.reading import read_problem
 from autotune.search.run import Run
 from autotune.search.strategies.choose import prepared
 from autotune.search.strategies.strategy import GRACE

@@ -12,7 +12,7 @@ from autotune.core.errors import InputError
 from autotune.formats.load import read_game
 from autotune.metrics.analysis import analyze
 from autotune.metrics.registry import DEFINITIONS
-from autotune.search.game_problem import read_problem
+from autotune.search.reading import read_problem
 from benchmarks.measure import search, seconds
 
 DICE = [

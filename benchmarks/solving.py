@@ -16,7 +16,7 @@ from scipy.sparse.linalg import splu
 import autotune
 from autotune.formats.load import read_game
 from autotune.process.names import Ending
-from autotune.search.game_problem import read_problem
+from autotune.search.reading import read_problem
 from autotune.search.steering.kernels.score import QUICK, find_figures
 from autotune.search.strategies.bursts import Bursts
 from autotune.simulator.play import play_alone

@@ -8,7 +8,7 @@ from pathlib import Path
 from statistics import median
 
 from autotune.formats.load import read_game
-from autotune.search.game_problem import read_problem
+from autotune.search.reading import read_problem
 from benchmarks.measure import agree, search, versus
 
 _SQUARES = 60

@@ -10,7 +10,7 @@ import pytest
 
 import autotune
 from autotune.formats.load import read_game
-from autotune.search.game_problem import read_problem
+from autotune.search.reading import read_problem
 from autotune.search.stops import Stop
 from autotune.tuning import Finished, Options, Started, Tried, Tuning, load_problem
 from tests.helpers import COMMAND, close, goal, metrics

@@ -48,7 +48,8 @@ def say_sampled(
     """Gives whether the goals hold."""
     from autotune.core.cores import usable_cores
     from autotune.metrics.analysis import narrowed
-    from autotune.metrics.goals import goals_of, judge, load_objective
+    from autotune.metrics.goals import goals_of, judge
+    from autotune.search.checking import load_objective
     from autotune.metrics.sampled import model_analysis
     from autotune.simulator.python.sampling import LOOKING, TIMEOUT, Sample, bring_to, warm_up
     from autotune.simulator.python.workers import Workers

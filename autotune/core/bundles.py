@@ -143,3 +143,20 @@ def by_bundle(kernels: Mapping[type, Callable[..., int]]) -> Callable[[object, I
 
     extending.overload(call, inline="always")(choose)
     return call
+
+
+def _like(context: Compiler, bundle: _BundleType, address: Compiler) -> Compiler:
+    def build(context: Compiler, builder: Compiler, _: Compiler, given: Compiler) -> Compiler:
+        return builder.inttoptr(given[1], _WORD.as_pointer())
+
+    return bundle(bundle, address), build
+
+
+# In compiled code: the bundle at an address, which is of the same kind as the one given.
+like: Callable[[Any, int], Any] = cast(Any, extending.intrinsic(_like))
+
+
+def addresses(bundles: Sequence[object]) -> Ints:
+    """For `like`. The caller keeps the bundles alive."""
+    assert len({cast(Bundle, bundle)._numba_type_ for bundle in bundles}) == 1
+    return np.array([cast(Bundle, bundle)._address for bundle in bundles], np.int64)

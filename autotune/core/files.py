@@ -4,7 +4,7 @@ import os
 import re
 import tomllib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import chain, count
 from pathlib import Path
 from typing import Any
@@ -62,6 +62,14 @@ def to_toml(document: Document) -> str:
     import tomlkit
 
     return tomlkit.dumps(document)
+
+
+def text_of(file: str, document: Document) -> str:
+    """As TOML: the file's own text, with its comments, if that is what the document came from."""
+    with suppress(InputError):
+        if file and parse_toml(text := read_text(Path(file)), file) == document:
+            return text
+    return to_toml(document)
 
 
 def write_whole(path: Path, text: str) -> None:

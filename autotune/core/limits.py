@@ -16,6 +16,7 @@ MONEY_CELLS = 12_000_000  # states times levels of money
 EXACT_STATES, EXACT_RULES_STATES = 1_000, 20_000
 EXACT_MOVES = 1_000
 PLACED_PIECES = 500
+SETTINGS = 32  # of `across`
 SWEEP_POINTS = 10_000
 DRAWN_SQUARES, DRAWN_NODES, DRAWN_STATES = 2_500, 60, 40
 RULES_TEXT, RULES_DEPTH = 20_000, 50  # characters; brackets and blocks within each other

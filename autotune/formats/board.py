@@ -17,6 +17,7 @@ from autotune.formats.play import check_best, read_aim, read_play
 from autotune.formats.seats import PURSE_KEYS, read_players, read_purse
 from autotune.games.board import Board, Hold, Portal, RollCost, Square, TurnRules
 from autotune.games.board_game import BoardGame
+from autotune.games.cells import LAYOUTS
 from autotune.games.dice import D6, Die
 from autotune.games.game import Game
 from autotune.games.kernels.choosing import MOST_OPTIONS
@@ -146,7 +147,6 @@ class _Reader:
         players = self.top.table("players")
         if "safe" in players and "meet" not in players:
             players.fail("safe", "this needs `meet`.", 'Add, say, meet = "send_back".')
-        layouts = ("serpentine", "spiral", "ring")
         return Board(
             squares=last,
             start=self.start,
@@ -155,7 +155,7 @@ class _Reader:
             rolls=track.whole("rolls", low=1, high=limits.STATES) if "rolls" in track else None,
             portal_takes_turn=track.flag("portal_takes_turn"),
             columns=track.whole("columns", isqrt(last - 1) + 1, 1, limits.SQUARES),
-            layout=track.choice("layout", layouts, "serpentine"),
+            layout=track.choice("layout", LAYOUTS, "serpentine"),
             die=self.die,
             turn=self.turn(dice),
             square_cost=self.square_costs(),

@@ -35,7 +35,7 @@ def is_chance(node: Section, key: str) -> bool:
     return to_fraction(key) is not None and not span_of(key.strip().removeprefix("+"))
 
 
-def _written_chances(node: Section, keys: list[str], notes: list[str]) -> dict[str, Fraction]:
+def written_chances(node: Section, keys: list[str], notes: list[str]) -> dict[str, Fraction]:
     written = Section(
         {key: key for key in keys if key != ELSE}, node.file, node.path, node.formulas
     )
@@ -136,7 +136,7 @@ def read_flowchart(top: Section, name: str) -> GraphGame:
             problem = f"{shown(label)} is an ending, so its arrows would never be used."
             node.fail("", problem, "Remove its arrows, or take it out of `endings`.")
         if keys == [ELSE] or any(is_chance(node, key) for key in keys):
-            chances = _written_chances(node, keys, notes)
+            chances = written_chances(node, keys, notes)
         elif "die" in node:
             chances = chances_by_key(node, keys, read_die(node, notes, horizon=horizon_of(keys)))
         else:

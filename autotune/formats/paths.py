@@ -69,9 +69,21 @@ def one_table_a_square(document: Document, only: int | None = None) -> None:
     document["square"] = rest + list(own.values())
 
 
+def by_number(document: Document, path: str) -> str:
+    """square.Jail.hold.tries as square.11.hold.tries, if just one square has that name."""
+    tables = document.get("square", []) if path.startswith("square.") else []
+    if path.split(".")[1:2] and path.split(".")[1].isdecimal():
+        return path
+    names = {str(t["name"]) for t in tables if path.startswith(f"square.{t.get('name')}.")}
+    name = max(names, key=len, default=None)
+    found = [str(table["at"]) for table in tables if name and table.get("name") == name]
+    is_one = len(found) == 1 and found[0].isdecimal()
+    return path.replace(f"square.{name}.", f"square.{found[0]}.", 1) if is_one else path
+
+
 def prepare(document: Document, path: str) -> None:
     """Spell out what the file leaves to a default or shares, so that the path has its own value."""
-    head, *rest = path.split(".")
+    head, *rest = by_number(document, path).split(".")
     if head == "square" and rest and rest[0].isdecimal():
         one_table_a_square(document, int(rest[0]))
     if head == "die" and isinstance(document.get("die"), str) and rest:
@@ -87,7 +99,7 @@ def prepare(document: Document, path: str) -> None:
 
 def find(document: Document, path: str, refuse: Refuse) -> Steps:
     """The keys and indices that a path stands for. Missing tables on the way are added."""
-    parts = path.split(".")
+    parts = by_number(document, path).split(".")
     steps: list[str | int] = []
     if parts[0] in ("portal", "square", "edge") and len(parts) > 1:
         index, rest = _find_entry(document.get(parts[0], []), parts, refuse)
@@ -115,8 +127,11 @@ def _find_entry(tables: list[Document], parts: list[str], refuse: Refuse) -> tup
     names = [".".join(str(table[key]) for key in keys) for table in tables]
     name, rest = ".".join(parts[1 : 1 + len(keys)]), parts[1 + len(keys) :]
     found = [index for index, other in enumerate(names) if other == name]
+    labels = [str(table["name"]) for table in tables if "name" in table]
+    if not found and name in labels:
+        refuse(f"{name} stands for several squares, or a formula.", "Give the square's number.")
     if not found:
-        refuse(f"the game has no {parts[0]} {name}.", suggest(name, names))
+        refuse(f"the game has no {parts[0]} {name}.", suggest(name, names + labels))
     if rest and rest[0].isdecimal() and 1 <= int(rest[0]) <= len(found):
         found, rest = [found[int(rest[0]) - 1]], rest[1:]
     if len(found) > 1:

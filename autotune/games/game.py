@@ -31,6 +31,9 @@ class Template(Protocol):
     def chain(self, values: Iterable[tuple[SlotName, Exact]]) -> Chain:
         """Raises InputError if they make no legal game, and TooLarge if it can only be played."""
 
+    def looks(self, values: Iterable[tuple[SlotName, Exact]]) -> Sequence[int]:
+        """The measures of its layout, by `names.CROSSINGS` and so on. Only a board has any."""
+
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Game(ABC):
@@ -69,6 +72,10 @@ class Game(ABC):
     def tallies(self) -> Sequence[str]:
         """Those that the designer has named."""
         return ()
+
+    @cached_property
+    def looks(self) -> Sequence[int]:
+        return self.template().looks(())
 
     @cached_property
     def solvable(self) -> Chain | TooLarge:

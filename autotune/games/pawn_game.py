@@ -4,14 +4,19 @@ from abc import abstractmethod
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from autotune.core.errors import Clash, InputError
 from autotune.core.section import shown
 from autotune.games.board import Portal, Square
+from autotune.games.cells import cells_of
 from autotune.games.game import Game, find_places
+from autotune.games.kernels.looks import look
 from autotune.games.kernels.tables import Track
 from autotune.games.sitting import as_played
 from autotune.games.tables import Exact, SlotName, Tables
 from autotune.process.chain import Chain
+from autotune.process.names import CHANGE
 from autotune.process.pawn_chain import chain_of
 from autotune.process.process import Narrator, Process
 
@@ -30,6 +35,13 @@ class PawnTemplate:
         tables = self.tables.with_values(values)
         chain = chain_of(self._process(tables, self.game.start if start is None else start))
         return as_played(self.game, chain, self.game.play) if self.game.board else chain
+
+    def looks(self, values: Iterable[tuple[SlotName, Exact]]) -> Sequence[int]:
+        if not (board := self.game.board):
+            return ()
+        tables, used = self.tables.with_values(values), np.zeros(board.squares + 1, np.bool_)
+        rules = tables.rules(np.zeros(len(tables.weights)))
+        return [look(what, rules, cells_of(board), used) for what in range(CHANGE)]
 
     def _process(self, tables: Tables, start: int) -> Process:
         """Apply the rules, for a pawn that is put on the place `start`. It uses the tables up."""

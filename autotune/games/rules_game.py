@@ -40,6 +40,9 @@ class RulesTemplate:
     game: "RulesGame"
     slots: Collection[SlotName]
 
+    def looks(self, values: Iterable[tuple[SlotName, Exact]]) -> Sequence[int]:
+        return ()
+
     def chain(self, values: Iterable[tuple[SlotName, Exact]]) -> Chain:
         return self.game.chain_of(self.game.book, self.game.play, list(values))
 

@@ -4,6 +4,7 @@ from fractions import Fraction
 
 from autotune.games.game import Game
 from autotune.metrics.registry import metric
+from autotune.process import names
 from autotune.process import queries as ask
 from autotune.process.names import Ending
 from autotune.process.queries import COST, MOVES, ROLLED, TURNS, Formula, Tally, Target, Where, sqrt
@@ -371,3 +372,36 @@ def lead_changes(game: Game) -> Formula:
 def refinement(game: Game) -> Formula:
     """game refinement: the root of the lead changes, over all moves"""
     return game_refinement(ask.TableTotal("lead_changes"), ask.TableTotal("moves"))
+
+
+# The shape of a design
+
+
+@metric(needs="board")
+def crossings(game: Game) -> Formula:
+    """pairs of portals that cross in the picture"""
+    return ask.Seen(names.CROSSINGS, game.looks[names.CROSSINGS])
+
+
+@metric(needs="board")
+def flat_portals(game: Game) -> Formula:
+    """portals that begin and end in one row"""
+    return ask.Seen(names.FLAT_PORTALS, game.looks[names.FLAT_PORTALS])
+
+
+@metric(needs="board")
+def touching_pieces(game: Game) -> Formula:
+    """pairs of consecutive squares that are both in use"""
+    return ask.Seen(names.TOUCHING_PIECES, game.looks[names.TOUCHING_PIECES])
+
+
+@metric(needs="board")
+def longest_gap(game: Game) -> Formula:
+    """most consecutive squares with nothing on them"""
+    return ask.Seen(names.LONGEST_GAP, game.looks[names.LONGEST_GAP])
+
+
+@metric()
+def change(game: Game) -> Formula:
+    """how far the varied values lie from the game's own"""
+    return ask.Seen(names.CHANGE)

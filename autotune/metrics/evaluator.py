@@ -17,14 +17,18 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Generic, NamedTuple, Protocol, TypeVar
 
+import numpy as np
+
 from autotune.core.cores import usable_cores
-from autotune.core.estimate import Basis, Estimate, Infinite, NoValue
+from autotune.core.estimate import Basis, Estimate, Infinite, NoValue, Undefined
 from autotune.games.game import Game
 from autotune.metrics.formulas import from_sampled, from_solved
 from autotune.metrics.registry import Metric
 from autotune.process.chain import Chain
+from autotune.process.queries import Query, Seen, substituted
 from autotune.rules.positions import TooLarge
 from autotune.simulator.playing import Playing
+from autotune.simulator.samples import Sampled
 from autotune.simulator.simulation import Simulation
 from autotune.solver.solution import BetterPlayed, Solution
 
@@ -41,6 +45,7 @@ class Evaluation:
     confirmation: int = 0  # its place among a study's confirmations on fresh seeds, if any
     provisional: bool = False  # it was picked on these very games, so they can't show it to be met
     failure: str = ""  # a model's traceback
+    blemishes: tuple[float, ...] = ()  # as in a Trial
 
 
 class Evaluator(Protocol[Candidate_contra]):
@@ -104,7 +109,10 @@ def solved(
     estimates = {}
     for metric in metrics:
         try:
-            answers = {query: solution.answer(query) for query in metric.formula.queries()}
+            answers = {
+                query: _seen(query) if isinstance(query, Seen) else solution.answer(query)
+                for query in metric.formula.queries()
+            }
             estimate = from_solved(metric.formula, answers, solution.rules.exact)
             estimates[metric.name] = estimate if solution.rules.exact else _tidy(metric, estimate)
         except BetterPlayed as large:
@@ -122,11 +130,31 @@ def simulated(simulation: Simulation | Playing, metrics: Iterable[Metric]) -> di
     simulation.expect([query for metric in metrics for query in metric.formula.queries()])
     for metric in metrics:
         try:
-            answers = {query: simulation.answer(query) for query in metric.formula.queries()}
+            answers = {
+                query: Sampled(_seen(query), np.zeros(1))
+                if isinstance(query, Seen)
+                else simulation.answer(query)
+                for query in metric.formula.queries()
+            }
             estimates[metric.name] = _tidy(metric, from_sampled(metric.formula, answers))
         except NoValue as why:
             estimates[metric.name] = why.estimate
     return estimates
+
+
+def seeing(metrics: Sequence[Metric], value: Callable[[Seen], float | None]) -> list[Metric]:
+    """The same metrics, with new answers to what is seen without playing."""
+
+    def answered(query: Query) -> Query:
+        return Seen(query.what, value(query)) if isinstance(query, Seen) else query
+
+    return [metric._replace(formula=substituted(metric.formula, answered)) for metric in metrics]
+
+
+def _seen(query: Seen) -> Estimate:
+    if query.value is None:
+        raise Undefined("has no value without the [vary] of a goal file.")
+    return Estimate(Basis.EXACT, query.value)
 
 
 def _tidy(metric: Metric, estimate: Estimate) -> Estimate:

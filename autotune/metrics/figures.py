@@ -33,6 +33,36 @@ _MOST_PARTS, _MOST_DEPTH = 2_000, 100  # once the figures that it uses are writt
 Term = Formula | Number
 
 
+def operation(node: ast.expr, term: Callable[[ast.expr], Term]) -> Combined | None:
+    """If the node is an operator or a function of numbers. `term` takes its parts."""
+
+    def combined(operator: str, *parts: ast.expr) -> Combined:
+        return Combined(operator, tuple(map(term, parts)))
+
+    match node:
+        case ast.Call(ast.Name("abs" | "floor" | "ceil" as function), [one], []):
+            return combined(function, one)
+        case ast.Call(ast.Name("min" | "max" | "sum" as function), [*parts], []) if parts:
+            parts = getattr(parts[0], "elts", parts) if len(parts) == 1 else parts
+            return combined(function, *parts)
+        case ast.BinOp(left, op, right) | ast.Compare(left, [op], [right]) if type(op) in _SIGNS:
+            return combined(_SIGNS[type(op)], left, right)
+        case ast.Compare(left, [op, *ops], [right, *others]) if ops:
+            rest = ast.copy_location(ast.Compare(right, ops, others), node)
+            return combined("*", ast.copy_location(ast.Compare(left, [op], [right]), node), rest)
+        case ast.UnaryOp(ast.USub() | ast.UAdd() | ast.Not() as op, one):
+            sign = {ast.USub: "-", ast.UAdd: "+", ast.Not: "=="}[type(op)]
+            return Combined(sign, (0, term(one)))
+        case ast.IfExp(test, one, other):
+            return combined("if", test, one, other)
+        case ast.BoolOp(op, [one, *others]):
+            rest_of = ast.copy_location(ast.BoolOp(op, others), node) if others[1:] else others[0]
+            return combined(
+                "if", *((one, one, rest_of) if isinstance(op, ast.Or) else (one, rest_of, one))
+            )
+    return None
+
+
 class Figures:
     def __init__(
         self, game: Game, metric: Callable[[str], Formula], metrics: Collection[str]
@@ -95,40 +125,13 @@ class Figures:
         return value
 
     def _of_metrics(self, node: ast.expr) -> Term:
-        def combined(operator: str, *parts: ast.expr) -> Combined:
-            return Combined(operator, tuple(map(self._term, parts)))
-
         match node:
             case ast.Name() | ast.Attribute():
                 return self._named("".join(ast.unparse(node).split()))
             case ast.Call(ast.Name("figure"), [name], []) if label_in(name):
                 return self._named(label_in(name) or "")
-            case ast.Call(ast.Name("abs" | "floor" | "ceil" as function), [one], []):
-                return combined(function, one)
-            case ast.Call(ast.Name("min" | "max" | "sum" as function), [*parts], []) if parts:
-                parts = getattr(parts[0], "elts", parts) if len(parts) == 1 else parts
-                return combined(function, *parts)
-            case ast.BinOp(left, op, right) | ast.Compare(left, [op], [right]) if (
-                type(op) in _SIGNS
-            ):
-                return combined(_SIGNS[type(op)], left, right)
-            case ast.Compare(left, [op, *ops], [right, *others]) if ops:
-                rest = ast.copy_location(ast.Compare(right, ops, others), node)
-                return combined(
-                    "*", ast.copy_location(ast.Compare(left, [op], [right]), node), rest
-                )
-            case ast.UnaryOp(ast.USub() | ast.UAdd() | ast.Not() as op, one):
-                sign = {ast.USub: "-", ast.UAdd: "+", ast.Not: "=="}[type(op)]
-                return Combined(sign, (0, self._term(one)))
-            case ast.IfExp(test, one, other):
-                return combined("if", test, one, other)
-            case ast.BoolOp(op, [one, *others]):
-                rest_of = (
-                    ast.copy_location(ast.BoolOp(op, others), node) if others[1:] else others[0]
-                )
-                return combined(
-                    "if", *((one, one, rest_of) if isinstance(op, ast.Or) else (one, rest_of, one))
-                )
+            case _ if found := operation(node, self._term):
+                return found
             case ast.Call():
                 self._fail(
                     "a figure can't call this.",

@@ -8,7 +8,7 @@ from typing import Any
 
 from autotune.core.arrays import Number
 from autotune.core.estimate import Basis, Estimate, Infinite, Interval, Undefined, Unknown, sampled
-from autotune.process.queries import Combined, Formula, Query
+from autotune.process.queries import Combined, Formula, Query, Seen
 from autotune.simulator.samples import Sampled, around
 
 _SMOOTH: dict[str, Callable[..., Any]] = {
@@ -119,7 +119,8 @@ def from_sampled(formula: Formula, answers: Mapping[Query, Sampled]) -> Estimate
         if step := _NUDGE * float(answer.influence.std()):
             nudged = float(value_of(formula, values | {query: values[query] + step}))
             influences.append((nudged - value) / step * answer.influence)
-    if len(influences) < len(answers) or set(_signs(formula)) - {*_SMOOTH, "sqrt"}:
+    played = [query for query in answers if not isinstance(query, Seen)]
+    if len(influences) < len(played) or set(_signs(formula)) - {*_SMOOTH, "sqrt"}:
         return sampled(
             value, *_span(formula, value, {q: one.estimate for q, one in answers.items()})
         )

@@ -1,21 +1,30 @@
 """Goals on metrics, and the one score that they add up to."""
 
 import math
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
-from os import PathLike
-from pathlib import Path
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 
-from autotune.core.files import parse_toml, read_text
 from autotune.core.section import Section
 from autotune.core.words import figure
+from autotune.formats.across import Setting, in_words, read_across
 from autotune.formats.load import KINDS, GameOrPath, as_game
 from autotune.games.game import Game
 from autotune.metrics.analysis import Analysis, analysis_of, measure
 from autotune.metrics.evaluator import Estimates, answers_of
 from autotune.metrics.registry import DEFINITIONS, Metric, find_metric
 
-GOAL_FILE_KEYS = ("game", "model", "params", "goals", "place", "vary", "repair", "run")
+DESIGN_KEYS = ("require", "across", "start_from", "lock")  # which a model's goal can't have
+GOAL_FILE_KEYS = (
+    "game",
+    "model",
+    "params",
+    "goals",
+    "place",
+    "vary",
+    "repair",
+    "run",
+    *DESIGN_KEYS,
+)
 _KEYS = ("target", "within", "min", "max", "minimize", "maximize")
 NO_VALUE = 1e6  # the miss of a figure that has none
 STRETCH = 1e3  # so that 1% counts the same in any figure above 0.001
@@ -30,6 +39,12 @@ class Goal:
     high: float
     push: int  # 1 to maximize, -1 to minimize
     wanted: str
+    setting: int = 0  # which of those that `across` gives
+    where: str = ""  # that setting in words, which end its name
+
+    @property
+    def metric(self) -> str:
+        return self.name.removesuffix(self.where)
 
     @property
     def scale(self) -> float:
@@ -77,7 +92,10 @@ class Verdict:
 class Objective:
     """Goals, given as the [goals] table of a goal file: {"moves": {"target": 50, "within": 1}}."""
 
-    def __init__(self, goals: Mapping[str, object], *, _file: str = "") -> None:
+    def __init__(
+        self, goals: Mapping[str, object], *, _file: str = "", _settings: Sequence[Setting] = ({},)
+    ) -> None:
+        self._settings = _settings
         self._table = table = Section({"goals": dict(goals)}, _file).table("goals")
         if not goals:
             table.fail("", "there are no goals.", "Add one, such as moves = { target = 50 }.")
@@ -86,22 +104,37 @@ class Objective:
         for name in names:
             if names.count(name) > 1:
                 table.fail(name, "this goal is given twice.", "Keep one.")
+        self._goals = tuple(
+            replace(goal, name=goal.name + where, setting=number, where=where)
+            for number, where in enumerate(map(in_words, _settings))
+            for goal in self._goals
+        )
 
     def check(self, game: GameOrPath) -> Verdict:
-        """Analyze a game, and say which goals hold."""
+        """Analyze a game, and say which goals hold.
+
+        >>> Objective({"moves": {"max": 30}}).check({"board": {"squares": 30}}).met
+        True
+        """
         game = as_game(game)
         return judge(self, measure(answers_of(game), metrics_of(self, game)))
-
-
-def load_objective(path: str | PathLike[str]) -> Objective:
-    """Read the [goals] of a goal file."""
-    return read_objective(Section(parse_toml(read_text(Path(path)), path), str(path)))
 
 
 def read_objective(top: Section) -> Objective:
     if any(kind in top for kind in KINDS):
         top.fail("", "this is a game, not a goal.", "`autotune init` writes a goal to start from.")
-    return Objective(top.only(*GOAL_FILE_KEYS).table("goals").data, _file=top.file)
+    goals = top.only(*GOAL_FILE_KEYS).table("goals").data
+    return Objective(goals, _file=top.file, _settings=read_across(top.table("across")))
+
+
+def of_one_game(objective: Objective) -> Objective | None:
+    """Its goals on the game as it is: with no `across`, and no `change` from another."""
+    goals = {name: spec for name, spec in objective._table.data.items() if name != "change"}
+    return Objective(goals, _file=objective._table.file) if goals else None
+
+
+def settings_of(objective: Objective) -> Sequence[Setting]:
+    return objective._settings
 
 
 def goals_of(objective: Objective) -> tuple[Goal, ...]:
@@ -113,11 +146,17 @@ def pushed(objective: Objective) -> list[Goal]:
     return sorted((goal for goal in objective._goals if goal.push), key=lambda goal: goal.name)
 
 
-def metrics_of(objective: Objective, game: Game, strict: bool = True) -> list[Metric]:
+def metrics_of(
+    objective: Objective, game: Game, strict: bool = True, setting: int = 0
+) -> list[Metric]:
+    """Of the goals in one setting, which the game has been given already."""
     table = objective._table
     return [
-        find_metric(goal.name, game, table.file, table.path_of(goal.name), strict)
+        find_metric(goal.metric, game, table.file, table.path_of(goal.metric), strict)._replace(
+            name=goal.name
+        )
         for goal in objective._goals
+        if goal.setting == setting
     ]
 
 

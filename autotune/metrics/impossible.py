@@ -34,19 +34,23 @@ _SLACK = 1e-9
 
 
 def _stem(goal: Goal) -> str:
-    return goal.name.partition(".")[0]
+    return goal.metric.partition(".")[0]
 
 
 def _never_above(small: Goal, large: Goal) -> bool:
     if _stem(small) == _stem(large) and _stem(small) in _RISING + _RISING_TOO:
-        first, second = (to_fraction(g.name.partition(".")[2].rstrip("%")) for g in (small, large))
+        first, second = (
+            to_fraction(g.metric.partition(".")[2].rstrip("%")) for g in (small, large)
+        )
         return first is not None and second is not None and first <= second
     return (_stem(small), _stem(large)) in _NEVER_ABOVE
 
 
 def refuse_impossible(goals: Sequence[Goal], file: str) -> None:
+    goals = [goal for goal in goals if not goal.setting]  # the others have the same bounds
+
     def refuse(culprits: Sequence[Goal], reason: str) -> InputError:
-        wishes = listed(f"`{goal.name}` {goal.wanted}" for goal in culprits)
+        wishes = listed(f"`{goal.metric}` {goal.wanted}" for goal in culprits)
         return InputError(file, "goals", f"no game has {wishes}: {reason}.", "Loosen one of them.")
 
     for small, large in permutations(goals, 2):

@@ -25,6 +25,8 @@ class Definition(Signature):
 
 
 DEFINITIONS: dict[str, Definition] = {}
+# Stored games may use these names for their own numbers and figures, which then come first.
+_GIVE_WAY = {"crossings", "flat_portals", "touching_pieces", "longest_gap", "change"}
 
 
 def metric(argument: Argument = "", needs: Need = "", chance: bool = False) -> Callable[[F], F]:
@@ -48,7 +50,9 @@ def find_metric(name: str, game: Game, file: str, key: str, strict: bool = True)
     """Check a name against a game. Unless `strict`, the pieces that it asks about may be absent."""
     if name in game.figures:
         figures = Figures(
-            game, lambda other: find_metric(other, game, file, key, strict).formula, DEFINITIONS
+            game,
+            lambda other: find_metric(other, game, file, key, strict).formula,
+            DEFINITIONS.keys() - _GIVE_WAY,
         )
         return Metric(name, figures.formula(name), game.figures[name].text.strip(), False)
     stem, _, given = name.partition(".")

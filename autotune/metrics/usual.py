@@ -18,6 +18,7 @@ _NEED_AN_ENDING = {"moves", "moves_sd", "moves_min", "moves_to_finish", "moves_p
 _NEED_AN_ENDING |= {"cost", "money_for", "finish", "black_hole", "finish_before_bankruptcy"}
 _NEED_AN_ENDING |= {"total", "total_sd", "decisions", "skill"}
 _ONLY_IF_ASKED = {"wins", "nobody_wins", "turns_sd"}  # of a pawn, others say as much
+_ONLY_IF_ASKED |= {"crossings", "flat_portals", "touching_pieces", "longest_gap", "change"}
 _LISTED_PLACES, _SUMMARIZED_PLACES = 1_000, 12
 _LISTED_NAMES = 30  # tallies, counters or options
 _MOST_FOR_SKILL = 100_000  # positions; it takes several more solves, of many more

@@ -42,3 +42,7 @@ CHOSEN = CUT << 1  # the step is an option of a choice
 
 def events_of(kind: str) -> int:
     return 1 << PIECES.index(kind)
+
+
+# What can be seen of a design without playing it: the measures of a layout, and then `change`.
+CROSSINGS, FLAT_PORTALS, TOUCHING_PIECES, LONGEST_GAP, CHANGE = range(5)

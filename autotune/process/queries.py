@@ -95,6 +95,32 @@ class Query(Formula):
         yield self
 
 
+def substituted(formula: Formula, other: Callable[[Query], Formula]) -> Formula:
+    if isinstance(formula, Query):
+        return other(formula)
+    assert isinstance(formula, Combined)
+    parts = (substituted(f, other) if isinstance(f, Formula) else f for f in formula.operands)
+    return Combined(formula.operator, tuple(parts))
+
+
+# Seen without playing
+
+
+@dataclass(frozen=True)
+class Seen(Query):
+    """One of `names.CROSSINGS` to `names.CHANGE`. It brings its own answer, if it has one."""
+
+    what: int
+    value: float | None = None
+
+
+@dataclass(frozen=True)
+class Held(Query):
+    """The whole number in one cell of a search's candidate."""
+
+    cell: int
+
+
 # Chances
 
 

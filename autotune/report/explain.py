@@ -18,8 +18,8 @@ from autotune.formats.load import read_game
 from autotune.formats.paths import Steps, with_value
 from autotune.games.game import Game
 from autotune.metrics.analysis import Analysis, measure, played_note
-from autotune.metrics.evaluator import Answers, Posed, answers_of
-from autotune.metrics.goals import Objective, judge, metrics_of
+from autotune.metrics.evaluator import Answers, Posed, answers_of, seeing
+from autotune.metrics.goals import Objective, judge, metrics_of, of_one_game
 from autotune.metrics.registry import DEFINITIONS, Metric, find_metric
 from autotune.metrics.signatures import has
 from autotune.metrics.usual import usual_metrics
@@ -102,7 +102,8 @@ def _of_pieces(game: Game, metrics: list[Metric]) -> Iterator[Change]:
     space = RepairSpace(allowed, game, nudges=True)
 
     def posed(edit: int) -> Posed:
-        return Posed(Solution(space.chain((edit,))), metrics)
+        own = seeing(metrics, lambda query: space.seen((edit,), query.what))
+        return Posed(Solution(space.chain((edit,))), own)
 
     return ((edit.words, partial(posed, index)) for index, edit in enumerate(space.edits))
 
@@ -112,7 +113,7 @@ def explain(game: Game, objective: Objective | None) -> tuple[pd.DataFrame, list
 
     With goals, the changes that bring the game nearest to them come first.
     """
-    answers = answers_of(game)
+    answers, objective = answers_of(game), objective and of_one_game(objective)
     names = [] if objective else _names(game, answers)
 
     def metrics_on(one: Game) -> list[Metric]:

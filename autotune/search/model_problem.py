@@ -9,7 +9,7 @@ import tomlkit
 from autotune.core.errors import InputError
 from autotune.core.files import Document, read_text, to_toml
 from autotune.core.section import Section
-from autotune.metrics.goals import read_objective
+from autotune.metrics.goals import DESIGN_KEYS, read_objective
 from autotune.search.problem import Problem, read_settings
 from autotune.search.spaces.model_space import ModelSpace, read_ranges
 from autotune.simulator.python.game import ModelGame, read_model_game
@@ -63,6 +63,8 @@ def read_model_problem(document: Document, file: str) -> ModelProblem:
     for key in ("place", "repair"):
         if key in top:
             raise InputError(file, key, "a model has no board to change.", "Use [vary].")
+    for key in (key for key in DESIGN_KEYS if key in top):
+        top.fail(key, "this is for a game in TOML, and not for a model.", "Remove it.")
     run, game = top.table("run"), read_model_game(top)
     return ModelProblem(
         file=file,

@@ -174,6 +174,7 @@ class Run(Generic[Candidate]):
             games=evaluation.games,
             confirmation=evaluation.confirmation,
             failure=evaluation.failure,
+            blemishes=evaluation.blemishes,
             unknown={} if evaluation.failure else unknown,
         )
         return replace(trial, kept=self.strategy.collection.takes(trial))

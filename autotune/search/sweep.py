@@ -5,6 +5,7 @@ import tomllib
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -15,16 +16,19 @@ from autotune.core.files import Document, Value, parse_toml, read_text
 from autotune.core.section import Section, shown
 from autotune.formats.load import load_game, read_game
 from autotune.metrics.analysis import Analysis, measure, narrowed
-from autotune.metrics.evaluator import answers_of
+from autotune.metrics.evaluator import answers_of, seeing
 from autotune.metrics.goals import GOAL_FILE_KEYS, goals_of, read_objective
 from autotune.metrics.registry import find_metric
 from autotune.metrics.sampled import model_analysis
 from autotune.metrics.usual import is_listing, usual_metrics
+from autotune.process.names import CHANGE
+from autotune.process.queries import Seen
 from autotune.search.cluster import Cores
-from autotune.search.game_problem import game_path, read_space
 from autotune.search.model_problem import read_timeout
+from autotune.search.reading import game_path, read_space
 from autotune.search.spaces.model_space import grid_of, read_ranges
 from autotune.search.spaces.ranges import Range
+from autotune.search.spaces.shape import Candidate
 from autotune.search.spaces.vary import entries
 from autotune.search.strategies.racing import workers_for
 from autotune.simulator.python.game import read_model_game
@@ -70,6 +74,8 @@ class Sweep:
         for key in ("place", "repair"):
             if top.table(key):
                 top.fail(key, "a sweep moves no pieces.", "Sweep a finished board, with --vary.")
+        for key in (key for key in ("across", "start_from", "lock") if key in top):
+            top.fail(key, "a sweep doesn't take this.", "Remove it, and give the values to --vary.")
         given = {path: table.value(key) for path, table, key in entries(top.table("vary"))}
         flags = dict(_flag_range(flag, file) for flag in vary)
         self.top = top = Section(document | {"vary": flags | given | flags}, str(file))
@@ -93,6 +99,9 @@ class Sweep:
 
     def _solved(self) -> Iterator[Point]:
         for indices, values in grid_of(self.ranges):
+            if broken := self.space.conditions.broken(tuple(indices)):
+                yield Point(values, Analysis(), f"it doesn't obey {shown(broken.words)}.")
+                continue
             try:
                 game = read_game(self.space.varied(indices), self.space.file)
                 solution = answers_of(game)
@@ -103,7 +112,11 @@ class Sweep:
             metrics = [find_metric(name, game, self.top.file, key, False) for name, key in asked]
             usual = [] if metrics else usual_metrics(game, solution)
             metrics += [metric for metric in usual if not is_listing(metric.name, game)]
+            metrics = seeing(metrics, partial(self._seen, Candidate(tuple(indices), ())))
             yield Point(values, measure(solution, metrics))
+
+    def _seen(self, candidate: Candidate, query: Seen) -> float | None:
+        return self.space.seen(candidate, CHANGE) if query.what == CHANGE else query.value
 
     def _played(self, sampling: Sampling) -> Iterator[Point]:
         """Every point is played on the same random numbers, which smooths the curves."""

@@ -3,7 +3,7 @@
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context
 
 from autotune.core.words import counted, listed
-from autotune.metrics.goals import goals_of, pushed
+from autotune.metrics.goals import Goal, goals_of, pushed
 from autotune.study import selection
 from autotune.study.folder import Study
 from autotune.study.trial import Trial
@@ -81,24 +81,49 @@ def _claims(study: Study, best: Trial | None) -> list[str]:
     return lines + _loosenings(study)
 
 
+def advised(study: Study) -> list[Trial]:
+    """Where no trial is met, the ones that the advice names.
+
+    For each goal, that is the nearest that misses no other; or else the one that misses the fewest.
+    """
+    trials = [trial for trial in study.trials if not trial.failure]
+    if any(trial.met for trial in trials):
+        return []
+    near = selection.near_misses(trials, lambda trial: trial.verdict(study.objective))
+    if near:
+        return [near[goal.name] for goal in goals_of(study.objective) if goal.name in near]
+    missing = [trial for trial in trials if _missed(study, trial)]
+    return sorted(missing, key=lambda trial: (len(_missed(study, trial)), trial.score))[:1]
+
+
+def _missed(study: Study, trial: Trial) -> list[Goal]:
+    results = trial.verdict(study.objective).goals
+    return [g for g, r in zip(goals_of(study.objective), results, strict=True) if not r.holds]
+
+
+def _loosening(goal: Goal, trial: Trial) -> str:
+    if (value := trial.metrics[goal.name]) is None:
+        return f"drop {goal.name}, which has no value there"
+    value = max(trial.intervals.get(goal.name) or [value], key=lambda end: abs(goal.gap(end)))
+    above = goal.gap(value) > 0
+    # Rounded outward, so that the bound as printed lets that board through.
+    rounding = Context(prec=6, rounding=ROUND_CEILING if above else ROUND_FLOOR)
+    bound = f"{rounding.create_decimal(repr(value)).normalize():f}"
+    return f"let {goal.name} go {'up' if above else 'down'} to {bound} (wanted: {goal.wanted})"
+
+
+def advice(study: Study, trial: Trial) -> str:
+    steps = listed([_loosening(goal, trial) for goal in _missed(study, trial)], most=100)
+    sure = "may meet" if trial.games else "meets"  # it would have to be confirmed
+    return (
+        f"{steps[0].upper()}{steps[1:]}, and the board of trial {trial.number} {sure} every goal."
+    )
+
+
 def _loosenings(study: Study) -> list[str]:
-    near = selection.near_misses(study.trials, lambda trial: trial.verdict(study.objective))
-    if not near:
-        return ["Every board that was found misses two goals or more, or has no value for one."]
-    lines = []
-    if len(near) > 1:
-        lines.append(f"{listed(near)} conflict. Loosening any one of them is enough:")
-    for goal in goals_of(study.objective):
-        if trial := near.get(goal.name):
-            ends = trial.intervals.get(goal.name) or [trial.metrics[goal.name] or 0]
-            value = max(ends, key=lambda end: abs(goal.gap(end)))
-            above = goal.gap(value) > 0
-            # Rounded outward, so that the bound as printed lets that board through.
-            rounding = Context(prec=6, rounding=ROUND_CEILING if above else ROUND_FLOOR)
-            bound = f"{rounding.create_decimal(repr(value)).normalize():f}"
-            sure = "may meet" if trial.games else "meets"  # it would have to be confirmed
-            lines.append(
-                f"Let {goal.name} go {'up' if above else 'down'} to {bound} "
-                f"(wanted: {goal.wanted}), and the board of trial {trial.number} {sure} every goal."
-            )
+    trials = advised(study)
+    lines = [advice(study, trial) for trial in trials]
+    if trials[1:]:
+        names = listed(_missed(study, trial)[0].name for trial in trials)
+        return [f"{names} conflict. Loosening any one of them is enough:", *lines]
     return lines

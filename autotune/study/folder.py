@@ -22,6 +22,7 @@ from autotune.study.trial import Trial
 FORMAT = 1
 Proofs = dict[str, float | str]
 INFO, GOAL, GAME, JOURNAL, LOCK = "study.json", "goal.toml", "game.toml", "optuna.journal", ".lock"
+START = "start.toml"  # the copy of what `start_from` names
 _RAN = "ran"  # in study.json: the copies as they were run, which no edit of the files changes
 _LEFT_BY_FILE_MANAGERS = (".DS_Store", "Thumbs.db", "desktop.ini")
 

@@ -10,9 +10,9 @@ from autotune.study.trial import Trial
 T = TypeVar("T")
 
 
-def rank(trial: Trial, objective: Objective) -> tuple[float, tuple[float, ...]]:
+def rank(trial: Trial, objective: Objective) -> tuple[float, tuple[float, ...], tuple[float, ...]]:
     """The lowest score first. Its squeezing can hide a small gain, so the gains break ties."""
-    return trial.score, losses(trial.metrics, objective)
+    return trial.score, losses(trial.metrics, objective), tuple(trial.blemishes or [math.inf])
 
 
 def best(trials: Iterable[Trial], objective: Objective) -> Trial | None:

@@ -1,6 +1,6 @@
 """A finished trial, as a study keeps it. It holds its whole board, so it opens in any release."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from autotune.core.files import Document, Value
@@ -9,7 +9,7 @@ from autotune.metrics.goals import Objective, Verdict, judge
 
 _METRIC = "metric: "
 _FIELDS = ("params", "changes", "words", "spots", "intervals", "kept", "scored", "seed", "burst")
-_IF_ANY = ("games", "confirmation", "failure", "unknown")
+_IF_ANY = ("games", "confirmation", "failure", "unknown", "blemishes")
 
 
 @dataclass(frozen=True)
@@ -31,6 +31,7 @@ class Trial:
     confirmation: int = 0  # its place among the study's confirmations on fresh seeds, if any
     failure: str = ""  # the model's traceback
     unknown: dict[str, str] = field(default_factory=dict)  # why, for each figure not found out
+    blemishes: Sequence[float] = ()  # if it is met: how untidy it is, or how far from the start
 
     def document(self, game: Document) -> Document:
         return {key: value for key, value in (game | self.changes).items() if value is not None}
@@ -52,6 +53,7 @@ def from_attrs(number: int, attrs: Mapping[str, Value]) -> Trial:
     board = {name: attrs["board"][name] for name in _FIELDS}
     board |= {name: attrs["board"][name] for name in _IF_ANY if name in attrs["board"]}
     board["intervals"] = {name: tuple(ends) for name, ends in board["intervals"].items()}
+    board["blemishes"] = tuple(board.get("blemishes", ()))
     return Trial(number, bool(attrs["met"]), float(attrs["score"]), metrics, **board)
 
 

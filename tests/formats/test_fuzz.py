@@ -14,7 +14,7 @@ from autotune.core.section import Section
 from autotune.formats.load import read_game
 from autotune.formats.rolls import read_roll
 from autotune.metrics.registry import DEFINITIONS
-from autotune.search.game_problem import read_problem
+from autotune.search.reading import read_problem
 from autotune.search.spaces.ranges import read_range
 from tests.formats.test_matrix import FORMS
 from tests.helpers import CONFIGS, GAMES, REFERENCE

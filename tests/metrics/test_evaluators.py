@@ -22,7 +22,7 @@ from autotune.metrics.signatures import has
 from autotune.process import queries
 from autotune.search.cluster import Cores
 from autotune.search.collection import Collection
-from autotune.search.game_problem import read_problem
+from autotune.search.reading import read_problem
 from autotune.search.spaces.shape import Candidate
 from autotune.search.strategies.bursts import Bursts
 from autotune.search.strategies.choose import prepared

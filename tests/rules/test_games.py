@@ -15,7 +15,7 @@ from autotune.core.estimate import Basis
 from autotune.metrics.evaluator import answers_of
 from autotune.metrics.goals import goals_of
 from autotune.process.queries import MOVES
-from autotune.search.game_problem import read_problem
+from autotune.search.reading import read_problem
 from autotune.search.strategies.bursts import Bursts
 from autotune.search.strategies.walker import Walker
 from tests.helpers import CONFIGS, GAMES, REFERENCE, close, game, goal, metrics, peer, write

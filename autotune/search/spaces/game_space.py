@@ -7,31 +7,42 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import combinations, islice, product
 from random import Random
 
+from autotune.core.arrays import Number
 from autotune.core.clock import checkpoint
-from autotune.core.errors import InputError
+from autotune.core.errors import Clash, InputError
 from autotune.core.files import Document, Value
 from autotune.core.random import new_seed
 from autotune.core.records import table_over
+from autotune.core.section import shown
+from autotune.formats.across import Setting, with_setting
 from autotune.formats.board import read_piece
 from autotune.formats.load import read_game
 from autotune.formats.paths import depends_on, value_at
 from autotune.games.game import Game
+from autotune.metrics.formulas import value_of
 from autotune.process.chain import Chain
+from autotune.process.names import CHANGE
+from autotune.process.queries import Formula, Held, Query, Seen
 from autotune.process.seats import Purse
 from autotune.process.tallies import first_unreached
 from autotune.rules.positions import TooLarge
+from autotune.rules.source import Source
+from autotune.search.spaces.blemishes import CHANGE_WEIGHT, OF_A_LAYOUT, Blemish, cell_of, of_moving
+from autotune.search.spaces.conditions import Conditions
+from autotune.search.spaces.distance import change
 from autotune.search.spaces.kernels import layout, neighbours
 from autotune.search.spaces.kernels.layout import EXIT, MOUTH, Part
+from autotune.search.spaces.knobs import Knob, in_order, turned
 from autotune.search.spaces.layout import Varied, lay_out
 from autotune.search.spaces.place import Kind, Place
 from autotune.search.spaces.ranges import Range, has_gaps, wholes
 from autotune.search.spaces.shape import Candidate, Placed, Shape, parameter_feed, piece_feeds
 from autotune.search.spaces.space import Coverage, Params
-from autotune.search.spaces.vary import Knob, turned
+from autotune.search.spaces.start import Start
 
 _SHAPES_KEPT = 256
 # Positions of a candidate, where the designer's own game is too large to solve. Finding that out
@@ -39,6 +50,7 @@ _SHAPES_KEPT = 256
 _WORTH_A_TRY = 40_000
 _MENDS = 200  # steps away from an illegal candidate of one of Optuna's samplers
 _AMOUNT_SHARE = 0.3  # of those steps
+_DIGITS = 12  # so that two distances that are equal don't differ by rounding
 
 
 class GameSpace:
@@ -50,6 +62,8 @@ class GameSpace:
         place: Place,
         last: int,
         is_played: bool = False,
+        required: Sequence[Source] = (),
+        start: Start | None = None,
     ) -> None:
         """`last` is the most squares that the board can have."""
         self.base, self.file, self.knobs, self.place = base, file, knobs, place
@@ -60,6 +74,9 @@ class GameSpace:
         self._columns = list(self._piece_columns(last))
         ranges = self.ranges | {n: r for piece in self._columns for n, r in piece.values()}
         self.distributions = {name: options.distribution() for name, options in ranges.items()}
+        self._required, self.started = required, start
+        self.cells = [cell_of(len(self.kinds) + i, "amount") for i in range(len(self.parameters))]
+        self.conditions = Conditions(required, knobs, self.cells, self.varied)
         self.start = tuple(parameter.start for parameter in self.parameters)
         self._shapes = lru_cache(maxsize=_SHAPES_KEPT)(self._new_shape)
         self._reshaping = self._find_reshaping()
@@ -71,13 +88,18 @@ class GameSpace:
         """With more steps in each range that was given none."""
         knobs = [replace(k, parameters=[p.finer(times) for p in k.parameters]) for k in self.knobs]
         kinds = [replace(kind, chances=kind.chances.finer(times)) for kind in self.place.kinds]
+        return self._with(self.base, knobs, replace(self.place, kinds=kinds), self.is_played)
+
+    def under(self, setting: Setting, is_played: bool) -> "GameSpace":
+        """The same candidates, in one setting of `across`."""
+        base = with_setting(self.base, setting, self.place.section.file)
+        return self._with(base, self.knobs, self.place, is_played)
+
+    def _with(
+        self, base: Document, knobs: Sequence[Knob], place: Place, is_played: bool
+    ) -> "GameSpace":
         return GameSpace(
-            self.base,
-            self.file,
-            knobs,
-            replace(self.place, kinds=kinds),
-            self._last,
-            self.is_played,
+            base, self.file, knobs, place, self._last, is_played, self._required, self.started
         )
 
     @property
@@ -86,6 +108,8 @@ class GameSpace:
         for kind in self.place.kinds:
             chances = f", with a chance {kind.chances.words}" if len(kind.chances) > 1 else ""
             words.append(f"every way to place the {kind.name}{chances}")
+        words += dict.fromkeys(f"as far as {one.words} allows" for one in self.conditions.all)
+        words += ["what is locked stays"] * bool(self.started and self.started.locks)
         ranges = [*self.ranges.values(), *(kind.chances for kind in self.kinds)]
         return Coverage(words or ["the game as it is"], any(map(has_gaps, ranges)))
 
@@ -98,6 +122,9 @@ class GameSpace:
 
     def chain(self, candidate: Candidate) -> Chain:
         """Raises InputError unless the game is legal and all its placed pieces can be reached."""
+        if broken := self.conditions.broken(candidate.indices):
+            problem = f"the values don't obey {shown(broken.words)}."
+            raise Clash(self.place.section.file, "require", problem, "Loosen it, or widen [vary].")
         shape = self.shape(candidate.indices)
         if not layout.all_fit(shape.layout, table_over(Part, shape.cells(candidate))):
             fix = "Widen a range, so that it has a square that no other piece uses."
@@ -111,6 +138,59 @@ class GameSpace:
     def game(self, candidate: Candidate) -> Game:
         """Whose places and players the metrics are about."""
         return self.shape(candidate.indices).game
+
+    # What is seen without playing
+
+    @cached_property
+    def change(self) -> Formula:
+        return change(self.cells, self.parameters, [p.given for p in self.parameters])
+
+    @cached_property
+    def blemishes(self) -> list[Blemish]:
+        moves_pieces = self.kinds or any(parameter.takes for parameter in self.parameters)
+        if not (start := self.started):
+            looks, values = list(OF_A_LAYOUT) * bool(self.kinds), self.change
+            return looks + [Blemish(values, CHANGE_WEIGHT)] * bool(self.parameters)
+        given = [start.values.get(parameter.name) for parameter in self.parameters]
+        moved = of_moving(self.kinds, start.pieces, self._last) if self.kinds else []
+        values = change(self.cells, self.parameters, given)
+        moved[1:1] = [Blemish(values, CHANGE_WEIGHT)] * bool(self.parameters)
+        return moved[:1] + list(OF_A_LAYOUT[:1]) * bool(moves_pieces) + moved[1:]
+
+    def _answers(self, candidate: Candidate) -> dict[Query, Number]:
+        shape = self.shape(candidate.indices)
+        cells = shape.cells(candidate).tolist()
+        looks = shape.template.looks(shape.values(candidate)) if shape.game.board else ()
+        seen: dict[Query, Number] = {Seen(what): value for what, value in enumerate(looks)}
+        return seen | {Held(cell): held for cell, held in enumerate(cells)}
+
+    def seen(self, candidate: Candidate, what: int) -> float | None:
+        formula = self.change if what == CHANGE else Seen(what)
+        return round(float(value_of(formula, self._answers(candidate))), _DIGITS)
+
+    def blemishes_of(self, candidate: Candidate) -> tuple[float, ...]:
+        answers = self._answers(candidate) if self.blemishes else {}
+        return tuple(round(float(value_of(b.formula, answers)), _DIGITS) for b in self.blemishes)
+
+    @cached_property
+    def home(self) -> Candidate:
+        """The start's values and pieces, or the game's own values. It may well be illegal."""
+        if not (start := self.started):
+            return Candidate(self.start, (Placed(),) * len(self.kinds))
+        indices = [p.options.nearest(start.values.get(p.name)) for p in self.parameters]
+        pieces, needed = (
+            [],
+            [n < k.counts[0] for k in self.place.kinds for n in range(k.counts[-1])],
+        )
+        for kind, piece, on in zip(self.kinds, start.pieces, needed, strict=True):
+            if not piece:
+                pieces.append(Placed(int(on)))
+                continue
+            amount, chance = kind.amounts.nearest(piece.amount), kind.chances.nearest(piece.chance)
+            pieces.append(Placed(1, piece.at, piece.to, amount, chance))
+        return Candidate(self.in_order(indices), tuple(pieces))
+
+    # Shapes
 
     def _document(self, indices: Sequence[int], reshaping: Sequence[bool]) -> Document:
         """A value that has a slot stays as the file has it."""
@@ -192,17 +272,14 @@ class GameSpace:
     def draw(self, random: Random, from_own: bool = False) -> Candidate:
         """Raises InputError if the values drawn leave no room for the pieces."""
         drawn = [random.randrange(len(parameter.options)) for parameter in self.parameters]
-        indices = self.start if from_own else self.in_order(drawn)
+        indices = self.home.indices if from_own else self.in_order(drawn)
+        indices = self.conditions.toward(indices, random)
         if any(parameter.takes for parameter in self.parameters):
             indices = self._kept_apart(indices, random)
-        return self.fitted(indices, None, random)
+        return self.fitted(indices, self.home.pieces if from_own and self.started else None, random)
 
     def in_order(self, indices: Sequence[int]) -> tuple[int, ...]:
-        runs: list[list[int]] = []
-        for parameter, index in zip(self.parameters, indices, strict=True):
-            runs += [] if parameter.follows else [[]]
-            runs[-1].append(index)
-        return tuple(index for run in runs for index in sorted(run))
+        return in_order(self.parameters, indices)
 
     def _kept_apart(self, indices: tuple[int, ...], random: Random) -> tuple[int, ...]:
         """Draw again each end that lies on another piece."""
@@ -232,11 +309,17 @@ class GameSpace:
         return candidate
 
     def own(self) -> Candidate | None:
+        if self.started:
+            with suppress(InputError):
+                shape = self.shape(self.home.indices)
+                fits = layout.all_fit(shape.layout, table_over(Part, shape.cells(self.home)))
+                return self.home if fits and not self.conditions.broken(self.home.indices) else None
+            return None
         if any(kind.counts[0] for kind in self.kinds) or any(
             p.own is None for p in self.parameters
         ):
             return None
-        return Candidate(self.start, (Placed(),) * len(self.kinds))
+        return None if self.conditions.broken(self.start) else self.home
 
     # As a file, and in words
 
@@ -345,7 +428,8 @@ class GameSpace:
                 layouts = self._layouts(indices, most // math.prod(sizes))
                 if layouts is None:
                     return None
-                for pieces in layouts if indices == self.in_order(indices) else ():
+                is_legal = indices == self.in_order(indices) and not self.conditions.broken(indices)
+                for pieces in layouts if is_legal else ():
                     candidate = Candidate(indices, pieces)
                     found.setdefault((indices, *self._piece_words(candidate)), candidate)
         return list(found.values())

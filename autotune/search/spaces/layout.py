@@ -19,9 +19,9 @@ from autotune.search.spaces.kernels.layout import (
     Layout,
     Leeway,
 )
+from autotune.search.spaces.knobs import Parameter
 from autotune.search.spaces.place import Kind, Place
 from autotune.search.spaces.ranges import Choices, values_of
-from autotune.search.spaces.vary import Parameter
 
 _MOST_TO_CONVOLVE = 5_000  # squares; the time goes with their square
 
@@ -80,9 +80,14 @@ def _allowed_by_kind(place: Place, board: Board, varied: Varied) -> list[Flags]:
     if needed > free.sum():
         problem = f"the pieces need {counted(needed, 'square')}, but only {free.sum()} are free."
         place.section.clash("", problem, "Place fewer, or keep fewer squares clear.")
-    apart = free.copy()
-    for at in _fixed_pieces(board, varied)[0]:
-        apart[max(at - place.min_gap + 1, 0) : at + place.min_gap] = False
+    apart, (mouths, ends) = free.copy(), _fixed_pieces(board, varied)
+    for squares, gap, kept in (
+        (mouths, place.gap.pieces, apart),
+        (ends, place.gap.exits, apart),
+        (ends, place.gap.exits, free),
+    ):
+        for at in squares:
+            kept[max(at - gap + 1, 0) : at + gap] = False
     return [_allowed(kind, free, apart) for kind in place.kinds]
 
 
@@ -147,4 +152,4 @@ def lay_out(
     for row, squares in enumerate(spots):
         padded[row, : len(squares)] = squares
     by_kind = np.array(allowed, np.bool_).reshape(-1, MAY_SPAN + 1, size)
-    return Layout(table_of(Leeway, leeway), pieces, padded, spans, by_kind, place.min_gap)
+    return Layout(table_of(Leeway, leeway), pieces, padded, spans, by_kind, *place.gap)

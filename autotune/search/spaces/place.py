@@ -11,6 +11,7 @@ from autotune.core.words import counted
 from autotune.search.spaces.ranges import Choices, Range, read_range, values_of
 
 _MOST_VALUES = 100_000
+GAP_KEYS = ("min_gap", "gap_counts_exits")
 
 
 class Species(NamedTuple):
@@ -74,10 +75,13 @@ class Kind:
         return amount * self.species.lean if self.species.key == "money" else amount
 
     def settings(self, amount: int, chance: int) -> Document:
+        return self.table_with(self.amounts[amount], self.chances[chance])
+
+    def table_with(self, value: Value, chance: Value) -> Document:
         """The piece's table in a game file, but for its squares."""
-        species, value = self.species, self.amounts[amount]
+        species = self.species
         if species.direction:
-            extras = {"cost": (value, 0), "chance": (self.chances[chance], 1)}
+            extras = {"cost": (value, 0), "chance": (chance, 1)}
             return {key: given for key, (given, usual) in extras.items() if given != usual} | dict(
                 self.fixed
             )
@@ -100,16 +104,30 @@ class Kind:
         return f"{species.noun} on {at}" + (f", {species.amount} {value}" if species.amount else "")
 
 
+class Gap(NamedTuple):
+    """The least distance between two pieces or mouths, and between an exit and any of those."""
+
+    pieces: int
+    exits: int
+
+
+def read_gap(section: Section) -> Gap:
+    gap = max(section.whole("min_gap", 1, 0, limits.SQUARES), 1)
+    if "gap_counts_exits" in section and "min_gap" not in section:
+        section.fail("gap_counts_exits", "this needs `min_gap`.", "Add, say, min_gap = 2.")
+    return Gap(gap, gap if section.flag("gap_counts_exits") else 1)
+
+
 @dataclass(frozen=True)
 class Place:
     section: Section
     kinds: Sequence[Kind]
     keep_clear: Sequence[int]
-    min_gap: int
+    gap: Gap
 
 
 def read_place(place: Section, last: int) -> Place:
-    place.only(*SPECIES, "keep_clear", "min_gap")
+    place.only(*SPECIES, "keep_clear", *GAP_KEYS)
     kinds = []
     for name in SPECIES:
         given = place.data.get(name, [])
@@ -124,7 +142,7 @@ def read_place(place: Section, last: int) -> Place:
         fix = f"Place up to {limits.PLACED_PIECES}, and no more than there are free squares."
         place.fail("", f"{counted(total, 'piece')} are too many.", fix)
     clear = place.squares("keep_clear", last, 0) if "keep_clear" in place else []
-    return Place(place, kinds, clear, max(place.whole("min_gap", 1, 0, limits.SQUARES), 1))
+    return Place(place, kinds, clear, read_gap(place))
 
 
 def _read_wholes(section: Section, key: str, low: int, high: int = limits.AMOUNT) -> Range:

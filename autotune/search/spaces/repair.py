@@ -20,8 +20,10 @@ from autotune.games.board import Portal, Square
 from autotune.games.game import Game
 from autotune.games.tables import START_MONEY, SlotName
 from autotune.process.chain import Chain
+from autotune.process.names import CHANGE, CROSSINGS, FLAT_PORTALS, PIECES
 from autotune.process.tallies import first_unreached
 from autotune.search.spaces.layout import free_squares
+from autotune.search.spaces.place import GAP_KEYS, read_gap
 from autotune.search.spaces.ranges import wholes
 from autotune.search.spaces.space import Coverage, Params
 
@@ -52,7 +54,8 @@ class RepairSpace:
     def __init__(self, section: Section, game: Game, nudges: bool = False) -> None:
         """With `nudges`, a piece moves or changes only to the next value on either side."""
         self.nudges = nudges
-        section.only("max_changes", "allow", "lock", "keep_clear", "step")
+        section.only("max_changes", "allow", "lock", "keep_clear", "step", *GAP_KEYS)
+        self._gap = read_gap(section)
         if not game.board:
             section.fail("", "only a board can be repaired.", "Use [vary] for this game.")
         self.section, self._game, self.board = section, game, game.board
@@ -193,9 +196,10 @@ class RepairSpace:
     def compatible(self, edits: Edits) -> bool:
         return not any(self._claims(a) & self._claims(b) for a, b in combinations(edits, 2))
 
-    def document(self, candidate: Edits) -> Document:
-        tables = {key: list(self._written[key]) for key in ("portal", "square")}
-        tables["money"] = [self._written.get("money")]
+    def document(self, candidate: Edits, base: Document | None = None) -> Document:
+        base = base or self._written
+        tables = {key: list(base[key]) for key in ("portal", "square")}
+        tables["money"] = [base.get("money")]
         for _, table, entry, values in (self.edits[i] for i in candidate):
             if entry is None:
                 tables[table].append(values)
@@ -205,7 +209,7 @@ class RepairSpace:
                 for key, value in values.items():
                     steps = tuple(key.split("."))
                     tables[table][entry] = paths.with_value(tables[table][entry], steps, value)
-        document = self._written | {key: list(filter(None, tables[key])) for key in tables}
+        document = base | {key: list(filter(None, tables[key])) for key in tables}
         document["money"] = tables["money"][0]
         return {key: value for key, value in document.items() if value not in (None, [])}
 
@@ -234,12 +238,40 @@ class RepairSpace:
         edits = [self.edits[number] for number in candidate]
         if self._reversed(edits) and not self._may_reverse:
             self.section.clash("allow", "a portal would turn round.", f'Add "{_REVERSE}".')
-        values = (one for i, edit in enumerate(edits) for one in self._slot_values(edit, i))
-        played = self._template.chain(values)
+        if self._gap.pieces > 1 and self._crowds(candidate):
+            self.section.clash("min_gap", "a piece would lie too near another.", "Lower it.")
+        played = self._template.chain(self._values(candidate))
         moved = [at for e in edits for key, at in (e.values or {}).items() if key in ("from", "at")]
         if (at := first_unreached(played, moved)) is not None:
             self.section.clash("", f"no pawn can reach {at}.", "Move the piece.")
         return played
+
+    def _values(self, candidate: Edits) -> list[tuple[SlotName, int]]:
+        return [
+            v for i, edit in enumerate(candidate) for v in self._slot_values(self.edits[edit], i)
+        ]
+
+    def _crowds(self, candidate: Edits) -> bool:
+        """Whether an end that was moved or added lies too near an end of another piece."""
+        document = self.document(candidate, self.base)
+        pieces = [{"from": p["from"], "to": p["to"]} for p in document.get("portal", [])]
+        pieces += [{"at": s["at"]} for s in document.get("square", []) if s.keys() & set(PIECES)]
+        ends = [(n, key, at) for n, piece in enumerate(pieces) for key, at in piece.items()]
+        new = [item for edit in candidate for item in (self.edits[edit].values or {}).items()]
+        return any(
+            abs(at - other) < (self._gap.exits if "to" in (key, theirs) else self._gap.pieces)
+            for number, key, at in ends
+            if (key, at) in new
+            for another, theirs, other in ends
+            if another != number
+        )
+
+    def seen(self, candidate: Edits, what: int) -> float | None:
+        return None if what == CHANGE else self._template.looks(self._values(candidate))[what]
+
+    def blemishes_of(self, candidate: Edits) -> tuple[float, ...]:
+        looks = self._template.looks(self._values(candidate))
+        return len(candidate), looks[CROSSINGS], looks[FLAT_PORTALS]
 
     def game(self, candidate: Edits) -> Game:
         return self._game
@@ -292,6 +324,7 @@ class RepairSpace:
         }
         words = [text for kind, text in kinds.items() if kind in self._allowed]
         words += ["counts go up to twice what they are"] * ("amount" in self._allowed)
+        words += [f"pieces kept {self._gap.pieces} apart"] * (self._gap.pieces > 1)
         return Coverage(words + [f"{listed(self.locked)} locked"] * bool(self.locked))
 
     def spots(self, candidate: Edits) -> list[str]:

@@ -17,9 +17,9 @@ from autotune.games.game import Game, Template
 from autotune.games.tables import Exact, SlotName
 from autotune.process.chain import Chain
 from autotune.search.spaces.kernels.layout import Layout, Part
+from autotune.search.spaces.knobs import Parameter, as_number
 from autotune.search.spaces.place import Kind
 from autotune.search.spaces.ranges import Range
-from autotune.search.spaces.vary import Parameter, as_number
 
 WIDTH = width_of(Part)
 
@@ -81,6 +81,14 @@ class Shape:
     layout: Layout
     feeds: Sequence[Feed]
 
+    def lies_like(self, other: "Shape") -> bool:
+        """Whether the same candidates are legal in both."""
+        mine, theirs = self.layout, other.layout
+        return self is other or all(
+            np.array_equal(getattr(mine, name), getattr(theirs, name))
+            for name in ("leeway", "spots", "allowed")
+        )
+
     def cells(self, candidate: Candidate) -> Ints:
         """Its table of parts, flat."""
         rows, layout = list(candidate.pieces), self.layout
@@ -96,7 +104,9 @@ class Shape:
         indices = tuple(row.amount for row in others)
         return Candidate(indices, tuple(piece if piece.on else Placed() for piece in pieces))
 
-    def chain(self, candidate: Candidate) -> Chain:
+    def values(self, candidate: Candidate) -> list[tuple[SlotName, Exact]]:
         held = self.cells(candidate).tolist()
-        values = ((feed.slot, feed.value(held[feed.cell])) for feed in self.feeds)
-        return self.template.chain(values)
+        return [(feed.slot, feed.value(held[feed.cell])) for feed in self.feeds]
+
+    def chain(self, candidate: Candidate) -> Chain:
+        return self.template.chain(self.values(candidate))

@@ -1,99 +1,27 @@
 """Read [vary]: values of the game file that the search may change."""
 
 import json
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from fractions import Fraction
+from dataclasses import dataclass
 from functools import partial
-from itertools import accumulate, pairwise
-from typing import ClassVar
 
 from autotune.core import limits
 from autotune.core.chances import to_fraction
-from autotune.core.errors import Clash, suggest
+from autotune.core.errors import suggest
 from autotune.core.files import Document, Value
-from autotune.core.section import Section, WorkedOut, shown
+from autotune.core.section import Section, WorkedOut
 from autotune.core.words import listed, runs
 from autotune.formats import paths
-from autotune.formats.dice import read_die
-from autotune.formats.flowchart import NODE_KEYS, is_chance, results_by_key
+from autotune.formats.flowchart import NODE_KEYS, results_by_key
 from autotune.formats.paths import Steps, value_at, with_value
-from autotune.games.dice import Die
 from autotune.games.graph import DIRECTIONS
-from autotune.games.tables import Exact, SlotName
+from autotune.search.spaces.arrows import Bound, finite_die, node_ranges
 from autotune.search.spaces.kernels.layout import EXIT, MOUTH, NO_SQUARE
-from autotune.search.spaces.ranges import RANGE_KEYS, Choices, Range, has_gaps, read_range, wholes
+from autotune.search.spaces.knobs import Knob, Parameter
+from autotune.search.spaces.ranges import RANGE_KEYS, Choices, Range, read_range
 
 _TAKES = {("portal", "from"): MOUTH, ("portal", "to"): EXIT, ("square", "at"): MOUTH}
-
-
-def as_number(value: Value) -> Exact | None:
-    number = int(value) if isinstance(value, bool) else to_fraction(value)
-    return number if number is None or number.denominator != 1 else int(number)
-
-
-@dataclass(frozen=True)
-class Parameter:
-    """One choice of the search."""
-
-    name: str
-    options: Range
-    slot: SlotName
-    own: int | None  # the index of the game file's value, if that is among the options
-    start: int  # or else of the nearest
-    number: Callable[[Value], Exact | None] = as_number  # that an option puts into the slot
-    follows: bool = False  # its index is never below that of the parameter before
-    takes: int = NO_SQUARE
-
-    def finer(self, times: int) -> "Parameter":
-        if not has_gaps(self.options):
-            return self
-        options = self.options.finer(times)
-        return replace(
-            self, options=options, own=None, start=options.nearest(self.options[self.start])
-        )
-
-
-@dataclass(frozen=True)
-class Knob:
-    """One value of the file, set by one parameter or by several."""
-
-    path: str
-    steps: Steps
-    parameters: Sequence[Parameter]
-    in_file: bool = True
-    can_be_wrong: ClassVar[bool] = True  # since the goal file gives its values
-
-    @property
-    def covers(self) -> str:
-        options = self.parameters[0].options
-        return f"{self.path} {options.words}" if self.can_be_wrong else f"the ranges of {self.path}"
-
-    def value(self, document: Document, values: Sequence[Value]) -> Value:
-        return values[0]
-
-    def words(self, document: Document) -> str:
-        value = value_at(document, self.steps)
-        if isinstance(value, dict):
-            return f"{self.path}: " + "; ".join(f"{k} → {shown(v)}" for k, v in value.items())
-        return f"{self.path} = {shown(value)}"
-
-
-@dataclass(frozen=True, kw_only=True)
-class _DieRanges(Knob):
-    """A node keeps its arrows, in order. The parameters share out the spare results among them."""
-
-    can_be_wrong = False
-    results: Sequence[int]
-
-    def value(self, document: Document, values: Sequence[Value]) -> Value:
-        node = value_at(document, self.steps)
-        arrows = [arrow for key, arrow in node.items() if key not in NODE_KEYS]
-        cuts = [0, *(spare + i for i, spare in enumerate(sorted(values), 1)), len(self.results)]
-        keys = [",".join(runs(self.results[a:b], "-")) for a, b in pairwise(cuts)]
-        others = {key: node[key] for key in NODE_KEYS if key in node}
-        return others | dict(zip(keys, arrows, strict=True))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -144,16 +72,27 @@ def read_vary(vary: Section, document: Document, formulas: WorkedOut | None = No
     for path, _, _ in entries(vary):
         paths.prepare(document, path)
     knobs: list[Knob] = []
-    for path, table, key in entries(vary):
-        steps = paths.find(document, path, partial(table.fail, key))
+    found = [
+        (path, table, key, paths.find(document, path, partial(table.fail, key)))
+        for path, table, key in entries(vary)
+    ]
+    bounds: dict[str, list[Bound]] = {}  # by node
+    for _, table, key, steps in found:
+        if _is_an_arrow(document, steps):
+            bounds.setdefault(str(steps[2]), []).append(Bound(str(steps[3]), table, key))
+    chart = Section(document, vary.file, "", formulas).table("flowchart")
+    for name in bounds:
+        knobs += filter(None, [node_ranges(chart, name, bounds[name])])
+    for path, table, key, steps in found:
+        if _is_an_arrow(document, steps):
+            continue
         if steps[:2] == ("flowchart", "nodes") and len(steps) <= len(("flowchart", "nodes", "A")):
             table.choice(key, ["ranges"])
-            chart = Section(document, vary.file, "", formulas).table("flowchart")
             names = [name for name in chart.table("nodes") if steps[2:] in ((), (name,))]
             if not names:
                 fix = f"It has {listed(chart.table('nodes'))}."
                 table.fail(key, "the flowchart has no such node.", fix)
-            knobs += filter(None, (_die_ranges(chart, name) for name in names))
+            knobs += filter(None, (node_ranges(chart, n) for n in names if n not in bounds))
         elif steps == ("flower", "directions"):
             ways = Choices(DIRECTIONS) if table.value(key) == "any" else read_range(table, key)
             knobs.append(
@@ -172,6 +111,15 @@ def read_vary(vary: Section, document: Document, formulas: WorkedOut | None = No
     return knobs
 
 
+def _is_an_arrow(document: Document, steps: Steps) -> bool:
+    """Named by its node, and the node that it leads to."""
+    match steps:
+        case ("flowchart", "nodes", node, to):
+            keys = document["flowchart"]["nodes"][node]
+            return bool(keys) and to not in (*NODE_KEYS, *keys)
+    return False
+
+
 def _knob(document: Document, path: str, steps: Steps, options: Range) -> Knob:
     in_file, own = False, paths.default_of(steps)
     with suppress(KeyError):
@@ -181,7 +129,9 @@ def _knob(document: Document, path: str, steps: Steps, options: Range) -> Knob:
     if not all(type(options[i]) is int for i in options.telling()):
         takes = NO_SQUARE
     slot = paths.slot_name(document, steps)
-    parameter = Parameter(path, options, slot, options.find(own), options.nearest(own), takes=takes)
+    parameter = Parameter(
+        path, options, slot, own, options.find(own), options.nearest(own), takes=takes
+    )
     return Knob(path, steps, [parameter], in_file)
 
 
@@ -231,21 +181,14 @@ def _entries(
         mine, follows = options if order else options.with_own(own), bool(order and parameters)
         start = max(mine.nearest(own), parameters[-1].start if follows else 0)
         index = start if mine.find(own) == start else None
-        parameters.append(Parameter(name, mine, (*steps, *entry), index, start, follows=follows))
+        parameters.append(
+            Parameter(name, mine, (*steps, *entry), own, index, start, follows=follows)
+        )
     return _Entries(path, steps, parameters, entries=entries, order=order)
 
 
-def _finite_die(table: Section) -> Die:
-    die = read_die(table, [])
-    if die.open_from:
-        table.fail(
-            "die", "the results of an exploding die can't be shared out.", "Leave out the !."
-        )
-    return die
-
-
 def _directions(flower: Section, path: str, ways: Range) -> Knob:
-    die, directions = _finite_die(flower), flower.table("directions")
+    die, directions = finite_die(flower), flower.table("directions")
     by_key = results_by_key(directions, directions, die)
     own = {result: directions.value(key) for key in directions for result in by_key[key]}
 
@@ -253,77 +196,7 @@ def _directions(flower: Section, path: str, ways: Range) -> Knob:
         return DIRECTIONS.index(way) if way in DIRECTIONS else None
 
     parameters = [
-        Parameter(f"{path}.{r}", ways, ("direction", r), ways.find(w), ways.nearest(w), number)
+        Parameter(f"{path}.{r}", ways, ("direction", r), w, ways.find(w), ways.nearest(w), number)
         for r, w in sorted(own.items())
     ]
     return _Directions(path, ("flower", "directions"), parameters, results=sorted(own))
-
-
-def _die_ranges(chart: Section, name: str) -> Knob | None:
-    node, path = chart.table("nodes").table(name), f"flowchart.nodes.{name}"
-    if len(keys := [key for key in node if key not in NODE_KEYS]) < 2:
-        return None
-    if any(is_chance(node, key) for key in keys):
-        node.fail(
-            "",
-            "`ranges` shares out a die, and this node has chances.",
-            'Give it die = "d100" and results, or vary the other nodes by name.',
-        )
-    die = _finite_die(node if "die" in node else chart)
-    own = list(results_by_key(node, keys, die).values())
-    if not all(own):
-        node.fail(
-            "", "an arrow has no results, and `ranges` gives each at least one.", "Remove it."
-        )
-    results = _in_order(die, own)
-    chances = {result.value: result.chance for result in die.results}
-    before = list(accumulate(chances[result] for result in results))
-    spare = wholes(0, len(results) - len(own))
-
-    def cut(number: int, taken: int) -> Parameter:
-        index = taken - number
-        slot = ("cut", name, number)
-        return Parameter(
-            f"{path}.cut_{number}",
-            spare,
-            slot,
-            index,
-            index,
-            lambda n: before[n + number - 1],
-            number > 1,
-        )
-
-    cuts = [cut(*pair) for pair in enumerate(accumulate(map(len, own[:-1])), 1)]
-    return _DieRanges(path, ("flowchart", "nodes", name), cuts, results=results)
-
-
-def _in_order(die: Die, own: Sequence[Sequence[int]]) -> list[int]:
-    """Ranges run upward, unless the file's own chances could then not be had."""
-    results = [result for arrow in own for result in arrow]
-    is_even = len({result.chance for result in die.results}) == 1
-    return sorted(results) if is_even else results
-
-
-def turned(
-    document: Document, knobs: Sequence[Knob], values: Sequence[Sequence[Value]]
-) -> Document:
-    """The game with these values for each knob's parameters."""
-    dice: dict[Steps, set[str | int]] = {}
-    for knob, own in zip(knobs, values, strict=True):
-        document = with_value(document, knob.steps, knob.value(document, own))
-        if knob.steps[-2:-1] == ("chances",):
-            dice.setdefault(knob.steps[:-1], set()).add(knob.steps[-1])
-    for steps, varied in dice.items():
-        document = with_value(document, steps, _rescaled(value_at(document, steps), varied))
-    return document
-
-
-def _rescaled(chances: Document, varied: set[str | int]) -> Document:
-    """The chances that aren't varied share what is left. If all are varied, they are weights."""
-    given = {key: to_fraction(chance) or Fraction() for key, chance in chances.items()}
-    rest = {key: chance for key, chance in given.items() if key not in varied} or given
-    left = 1 - sum(chance for key, chance in given.items() if key not in rest)
-    if left < 0 or not any(rest.values()):
-        raise Clash("", "chances", "the chances can't be scaled to sum to 1.", "Narrow the ranges.")
-    scale = left / sum(rest.values())
-    return chances | {key: str(chance * scale) for key, chance in rest.items()}

@@ -9,6 +9,7 @@ import numpy as np
 
 from autotune.core.arrays import Number
 from autotune.core.records import Table, table_of
+from autotune.games.cells import cells_of
 from autotune.games.game import Game
 from autotune.metrics.goals import Goal
 from autotune.process import names
@@ -16,12 +17,10 @@ from autotune.process import queries as ask
 from autotune.process.names import Ending
 from autotune.process.seats import Purse
 from autotune.search.steering.kernels import answers as by
-from autotune.search.steering.kernels import score
 from autotune.search.steering.kernels.answers import Ask, House
-from autotune.search.steering.kernels.score import EXACT, FULL, QUICK, Aim, Operation
+from autotune.search.steering.kernels.operators import ANSWER, CODES, HELD, NUMBER
+from autotune.search.steering.kernels.score import AT_SIGHT, EXACT, FULL, QUICK, Aim, Operation
 
-_CODES = {"+": score.ADD, "-": score.SUBTRACT, "*": score.MULTIPLY, "/": score.DIVIDE}
-_CODES |= {"sqrt": score.ROOT}
 _MOST_STEPPED = 10_000  # rows times moves: as dear as a full solve. Past it, a guess does
 _MOST_STEPPED_UNGUESSED = 10_000_000  # where there is no guess: about as dear as the solver
 _PAST_THE_BOUNDS = 2  # times their size; a percentile is followed no further
@@ -48,21 +47,22 @@ def operations_of(
     """`answer` gives the number of a query's ask, or another formula that comes to the same."""
     match formula:
         case ask.Combined(operator, operands):
-            if operator not in _CODES:
-                raise NoAnswer
             before = [step for operand in operands for step in operations_of(operand, answer)]
-            return [*before, Operation(_CODES[operator])]
+            times = len(operands) - 1 if operator in ("sum", "min", "max") else 1
+            return before + [Operation(CODES[operator]) for _ in range(times)]
+        case ask.Held(cell):
+            return [Operation(HELD, cell)]
         case ask.Rate(tally, per):
             return operations_of(ask.Total(tally) / ask.Total(per), answer)
         case ask.Query():
             found = answer(formula)
             return (
-                [Operation(score.ANSWER, found)]
+                [Operation(ANSWER, found)]
                 if isinstance(found, int)
                 else operations_of(found, answer)
             )
     assert not isinstance(formula, ask.Formula)
-    return [Operation(score.NUMBER, number=float(formula))]
+    return [Operation(NUMBER, number=float(formula))]
 
 
 def aim_of(
@@ -85,6 +85,7 @@ class Asker:
         self.seats = game.players.count if game.players else 1
         self._wheres = [np.ones(game.places.numbers.stop, np.bool_)]
         self._asks: list[Ask] = []
+        self._cells = cells_of(game.board) if game.board else np.zeros((0, 2), np.int64)
 
     def asked(self, goals: Sequence[Goal], formulas: Sequence[ask.Formula]) -> Asked:
         operations: list[Operation] = []
@@ -96,16 +97,21 @@ class Asker:
             except NoAnswer:
                 own, self._asks[known:] = [], []
             asks = self._asks[known:]
-            stage = max((one.stage for one in asks), default=QUICK) if own else EXACT
+            stage = max((one.stage for one in asks), default=AT_SIGHT) if own else EXACT
             guessed.append(any(by.PERCENTILE <= one.how <= by.SEAT_WINS for one in asks))
             whole = bool(own) and isinstance(formula, ask.Percentile | ask.MoneyFor)
             aims.append(aim_of(goal, len(operations), len(own), stage, guessed[-1], whole))
             operations += own
         order = sorted(range(len(self._asks)), key=lambda number: self._asks[number].how)
         for operation in operations:
-            operation.ask = order.index(operation.ask) if operation.code == score.ANSWER else 0
+            if operation.code == ANSWER:
+                operation.ask = order.index(operation.ask)
         house = House(
-            self.seats, self.purse.can_run_out, np.array(self._wheres), np.zeros((by.STAGGER, 1))
+            self.seats,
+            self.purse.can_run_out,
+            np.array(self._wheres),
+            np.zeros((by.STAGGER, 1)),
+            self._cells,
         )
         asks_in_order = table_of(Ask, [self._asks[number] for number in order])
         return Asked(
@@ -121,7 +127,7 @@ class Asker:
             )
         one = self._ask(query, goal)
         is_quick = one.how <= by.ALL_USE or (one.how <= by.LONG_RUN and not self.low_rank)
-        one.stage = QUICK if is_quick else FULL
+        one.stage = AT_SIGHT if one.how == by.LOOK else QUICK if is_quick else FULL
         self._asks.append(one)
         return len(self._asks) - 1
 
@@ -140,6 +146,8 @@ class Asker:
 
     def _ask(self, query: ask.Query, goal: Goal) -> Ask:
         match query:
+            case ask.Seen(what) if what != names.CHANGE:
+                return Ask(by.LOOK, what)
             case ask.Ends(ending):
                 return Ask(by.ENDS, ending)
             case ask.EndsAt(where):

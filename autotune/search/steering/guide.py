@@ -15,9 +15,9 @@ from autotune.process import names
 from autotune.process.kernels.draft import DONE, NO_ROOM, Draft, new_draft
 from autotune.process.kernels.moves import new_rows
 from autotune.process.queries import Ends, Formula
+from autotune.search.spaces.knobs import as_number
 from autotune.search.spaces.ranges import Steps
 from autotune.search.spaces.shape import Shape
-from autotune.search.spaces.vary import as_number
 from autotune.search.steering.asks import Asker
 from autotune.search.steering.bare import bare_of, new_update, no_bare
 from autotune.search.steering.kernels import answers, slots

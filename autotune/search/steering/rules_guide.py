@@ -23,7 +23,7 @@ from autotune.search.steering.asks import NoAnswer, aim_of, operations_of
 from autotune.search.steering.guide import MOST_STEPS
 from autotune.search.steering.kernels import rules as by
 from autotune.search.steering.kernels.rules import NOT_LISTED, Ask, Feed, Room, RulesSteering
-from autotune.search.steering.kernels.score import EXACT, QUICK, Aim, Operation, Status
+from autotune.search.steering.kernels.score import AT_SIGHT, EXACT, QUICK, Aim, Operation, Status
 from autotune.solver.kernels.elimination import new_factors
 
 _FILL = 4  # entries of the factors for each step, to begin with
@@ -60,9 +60,8 @@ class RulesGuide:
                 own = operations_of(formula, self._answer)
             except NoAnswer:
                 own, self._asks[known:] = [], []
-            self._aims.append(
-                aim_of(goal, len(self._operations), len(own), QUICK if own else EXACT)
-            )
+            stage = QUICK if self._asks[known:] else AT_SIGHT if own else EXACT
+            self._aims.append(aim_of(goal, len(self._operations), len(own), stage))
             self._operations += own
 
     def _size(self) -> tuple[int, int]:

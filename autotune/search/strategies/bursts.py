@@ -3,6 +3,7 @@
 It walks first on the quick figures, and then on all the rough ones. The solver checks where it
 ends. Each guess is then corrected by its error there, and the walk goes on, for some rounds. Last,
 it walks on the solver's own figures, if some goal or some value of [vary] needs that.
+A burst that has met the goal may then polish its candidate.
 """
 
 import math
@@ -18,13 +19,15 @@ from autotune.core.clock import Clock, watching
 from autotune.core.errors import InputError
 from autotune.core.random import new_seed
 from autotune.metrics.evaluator import Evaluation
-from autotune.metrics.goals import goals_of, stretch
+from autotune.metrics.goals import Goal, goals_of, stretch
 from autotune.process import queries
+from autotune.process.names import CHANGE
 from autotune.search.game_problem import GameProblem
+from autotune.search.spaces.distance import total
 from autotune.search.spaces.game_space import GameSpace
 from autotune.search.spaces.shape import Candidate, Shape
 from autotune.search.steering.guide import Guide
-from autotune.search.steering.kernels.score import EXACT, FULL, QUICK
+from autotune.search.steering.kernels.score import AT_SIGHT, EXACT, FULL, OFF, QUICK
 from autotune.search.steering.rules_guide import RulesGuide
 from autotune.search.strategies.kernels.anneal import Plan
 from autotune.search.strategies.strategy import Proposal
@@ -58,6 +61,26 @@ _GIVES_WAY = 0.02  # the weight of a goal that is relaxed
 _AMOUNT_SHARE = 0.15  # of the steps, where a goal is about money: places matter more
 _LEAST_LEAN = 1e-3  # so that no goal to push is ever ignored
 _DRAWS = 1_000  # random starts, before a burst takes it that all are illegal
+_FOR_THE_SOLVER = queries.Query()  # which no steering answers
+_CONDITION = Goal("a condition", -math.inf, math.inf, 0, "obeyed")  # or else it has no value
+_BLEMISH = Goal("blemishes", -math.inf, math.inf, 0, "few")
+_UNBLEMISHED = 0.5  # is added to their sum, whose logarithm is pushed
+
+
+class Polish(NamedTuple):
+    push: float
+    hot: float
+    cold: float
+    steps: int
+    full_steps: int
+
+
+# As long as it takes to meet a usual goal. Twice the steps gain little, on the shipped goals.
+_TIDYING = Polish(push=2, hot=0.3, cold=0.05, steps=6_000, full_steps=400)
+_HOMING = Polish(push=6, hot=0.6, cold=0.05, steps=4_000, full_steps=400)
+_STAYING = 1.5  # the push toward a start, while the goal is not met yet
+_POLISH_EVERY, _POLISHES = 2, 3  # bursts; and rounds, where a guess leads it out of the bounds
+_HOME_SHARE = 0.15  # of the steps
 _ABOUT_MONEY = (queries.PurseEnds, queries.PurseMoves, queries.MoneyFor, queries.BankruptWithin)
 
 
@@ -78,22 +101,50 @@ def luby(number: int) -> int:
 class Bursts:
     def __init__(self, problem: GameProblem[Candidate], space: GameSpace) -> None:
         self.problem, self.space, self.goals = problem, space, goals_of(problem.objective)
-        self._guides, self._building = lru_cache(maxsize=4)(self._new_guide), threading.Lock()
+        self._guides, self._building = lru_cache(maxsize=4)(self._new_guides), threading.Lock()
 
-    def _new_guide(self, shape: Shape) -> AnyGuide:
-        kind = RulesGuide if shape.game.program else Guide
-        return kind(shape, self.goals, [m.formula for m in self.problem.metrics_on(shape.game)])
+    def _new_guides(self, shapes: tuple[Shape, ...]) -> list[AnyGuide]:
+        """By setting. The last also has the aims that are no goals: conditions, and blemishes."""
+        guides: list[AnyGuide] = []
+        alike = all(shape.lies_like(shapes[0]) for shape in shapes)
+        for setting, (space, shape) in enumerate(zip(self.problem.spaces, shapes, strict=True)):
+            goals = [goal for goal in self.goals if goal.setting == setting]
+            formulas = [metric.formula for metric in self.problem.metrics_on(shape.game, setting)]
+            if setting == len(shapes) - 1:
+                each = [
+                    one or _FOR_THE_SOLVER
+                    for s in self.problem.spaces
+                    for one in s.conditions.formulas
+                ]
+                goals += [_CONDITION] * len(each) + [_BLEMISH]
+                formulas += [queries.Combined("if", (one, 1, math.nan)) for one in each]
+                formulas.append(_UNBLEMISHED + total([f * weight for f, weight in space.blemishes]))
+            formulas = [self._in_cells(one) if alike else _FOR_THE_SOLVER for one in formulas]
+            guides.append((RulesGuide if shape.game.program else Guide)(shape, goals, formulas))
+        return guides
+
+    def _in_cells(self, formula: queries.Formula) -> queries.Formula:
+        def known(query: queries.Query) -> queries.Formula:
+            is_change = isinstance(query, queries.Seen) and query.what == CHANGE
+            return self.space.change if is_change else query
+
+        return queries.substituted(formula, known)
+
+    def guides(self, candidate: Candidate) -> list[AnyGuide]:
+        with self._building:
+            return self._guides(tuple(s.shape(candidate.indices) for s in self.problem.spaces))
 
     def guide(self, candidate: Candidate) -> AnyGuide:
-        with self._building:
-            return self._guides(self.space.shape(candidate.indices))
+        return self.guides(candidate)[0]
 
     def burst(self, order: Order, clock: Clock) -> Proposal[Candidate] | None:
         random = Random(f"{order.seed} {order.number}")
+        # From a start, every second burst stays near it. The others bring different boards.
+        at_home = not order.number or bool(self.space.started and order.number % 2)
         for attempt in range(_DRAWS):
             with watching(clock), suppress(InputError):
-                start = self.space.draw(random, from_own=not order.number and not attempt)
-                return _Burst(self, self.guide(start), order, random, clock).run(start)
+                start = self.space.draw(random, from_own=at_home and not attempt)
+                return _Burst(self, self.guides(start), order, random, clock).run(start, at_home)
             if clock.stopped():
                 break
         return None
@@ -101,52 +152,66 @@ class Bursts:
 
 class _Burst:
     def __init__(
-        self, bursts: Bursts, guide: AnyGuide, order: Order, random: Random, clock: Clock
+        self, bursts: Bursts, guides: list[AnyGuide], order: Order, random: Random, clock: Clock
     ) -> None:
         self.problem, self.space, self.goals = bursts.problem, bursts.space, bursts.goals
-        self.guide, self.order, self.clock = guide, order, clock
+        self.guide, self.order, self.clock = guides[0], order, clock
+        self.guessed = np.array([one for each in guides for one in each.guessed])
         names = [goal.name for goal in self.goals]
-        self.walker = Walker(guide, names, new_seed(order.seed, order.number))
-        self.aims = aims = self.walker.steering.aims
+        self.walker = Walker(self.guide, names, new_seed(order.seed, order.number), guides[1:])
+        self.walker.home = self.space.home
+        self.aims = aims = self.walker.aims
+        self._others = len(aims) - len(self.goals)  # the conditions, and last the blemishes
+        self._blemish_stage, aims["stage"][-1] = aims["stage"][-1], OFF
         # Each burst leans its own way among the goals to push, and so finds its own trade-off.
         leans = np.array(
             [random.random() ** 3 + _LEAST_LEAN if goal.push else 0 for goal in self.goals]
         )
         self.pushes = _PUSH_WEIGHT * leans / (leans.sum() or 1) * [goal.push for goal in self.goals]
         self.weights = [_GIVES_WAY if i == order.relaxed else 1 for i in range(len(self.goals))]
-        aims["push"] = self.pushes
-        aims["weight"] = np.divide(self.weights, [goal.scale for goal in self.goals])
-        trades = leans.any() or order.relaxed is not None
+        aims["push"][: len(self.goals)] = self.pushes
+        aims["weight"][: len(self.goals)] = np.divide(
+            self.weights, [goal.scale for goal in self.goals]
+        )
+        self.trades = trades = leans.any() or order.relaxed is not None
         self.cooling = _TO_PUSH if trades else _TO_MEET
         self.length = luby(order.number) * (_PUSHING if trades else 1)
         self.solved: dict[Candidate, Evaluation | None] = {}
-        formulas = [metric.formula for metric in self.problem.metrics_on(guide.shape.game)]
+        metrics = (self.problem.metrics_on(one.shape.game, n) for n, one in enumerate(guides))
+        formulas = [metric.formula for each in metrics for metric in each]
         self._about_money = [
             any(
                 isinstance(q, _ABOUT_MONEY) or getattr(q, "tally", None) == queries.COST
                 for q in f.queries()
             )
             for f in formulas
-        ]
+        ] + [False] * self._others
 
-    def run(self, candidate: Candidate) -> Proposal[Candidate] | None:
-        stages, guessed = self.aims["stage"], np.array(self.guide.guessed)
+    def run(self, candidate: Candidate, at_home: bool) -> Proposal[Candidate] | None:
+        stages, guessed = self.aims["stage"], self.guessed
         leeway = self.guide.shape.layout.leeway
         movable = (leeway["amounts"] > 1) | (np.arange(len(leeway)) < self.guide.pieces)
-        steered = bool((stages < EXACT).any() and (movable & (leeway["reshapes"] == 0)).any())
+        steered = bool(
+            (stages[: len(self.goals)] < EXACT).any()
+            and (movable & (leeway["reshapes"] == 0)).any()
+        )
         heat, steps = self.cooling.hot, _EXACT_STEPS * bool((stages == EXACT).any() or not steered)
+        if at_home and self.space.started:
+            self._mind_blemishes(_STAYING)
         if steered:
             candidate, heat = self._steer(candidate, guessed), self.cooling.warm
-            if (guessed & (self.pushes != 0)).any():
+            if (guessed & (self.aims["push"] != 0)).any():
                 steps = max(steps, _CHECKS)
         may_reshape = bool((movable & (leeway["reshapes"] != 0)).any())
         steps = max(steps, _CHECKS * may_reshape)
         if steps and not self._is_done(candidate):
-            first = QUICK if steered and not may_reshape else EXACT
             plan = self._plan(EXACT, heat, steps)
-            plan.first_stage, plan.may_reshape = first, may_reshape
+            plan.first_stage = plan.first_stage if steered and not may_reshape else EXACT
+            plan.may_reshape = may_reshape
             self.walker.walk(candidate, plan, self.clock.flag, self._exact)
         self._exact(candidate)
+        if steered and self._is_worth_polishing(at_home):
+            self._polish()
         best = min(self.solved, key=self._rank)
         evaluation = self.solved[best]
         return (
@@ -167,12 +232,8 @@ class _Burst:
         for number in range(_CORRECTIONS * self.length if guessed.any() else 0):
             if (miss and number) or self._is_done(candidate):
                 break
-            exact, rough = self._exact(candidate), walker.rough(candidate)
-            if exact is None or rough is None or self.clock.stopped():
+            if not self._correct(candidate):
                 break
-            aims["correction"] += np.where(
-                guessed, np.nan_to_num(exact - rough, posinf=0, neginf=0), 0
-            )
             before, plan = candidate, self._plan(FULL, cooling.mild, _FULL_STEPS)
             candidate, miss = walker.walk(candidate, plan, stop)
             if candidate == before:
@@ -180,17 +241,57 @@ class _Burst:
         self._exact(candidate)
         return min(self.solved, key=self._rank)
 
+    def _correct(self, candidate: Candidate) -> bool:
+        """Each guess, by its error at this candidate."""
+        exact, rough = self._exact(candidate), self.walker.rough(candidate)
+        if exact is None or rough is None or self.clock.stopped():
+            return False
+        errors = np.nan_to_num(exact - rough, posinf=0, neginf=0)
+        self.aims["correction"] += np.where(self.guessed, errors, 0)
+        return True
+
+    def _mind_blemishes(self, push: float) -> None:
+        if self._blemish_stage == AT_SIGHT and not self.trades:
+            self.aims["stage"][-1], self.aims["push"][-1] = AT_SIGHT, -push
+
+    def _is_worth_polishing(self, at_home: bool) -> bool:
+        """The first board is handed over as it is. Nor can all boards be the nearest one."""
+        if self.trades or self._blemish_stage != AT_SIGHT or min(map(self._rank, self.solved))[0]:
+            return False
+        if self.space.started:
+            return at_home
+        return self.order.number % _POLISH_EVERY == 1
+
+    def _polish(self) -> None:
+        """Walk on among the candidates that meet the goal, toward fewer blemishes."""
+        stages, layout = self.aims["stage"], self.space.kinds and not self.space.started
+        polish = _TIDYING if layout else _HOMING
+        self._mind_blemishes(polish.push)
+        last = EXACT if (stages == EXACT).any() else FULL if (stages == FULL).any() else QUICK
+        steps = _EXACT_STEPS if last == EXACT else polish.full_steps
+        candidate = min(self.solved, key=self._rank)
+        for _ in range(_POLISHES if self.guessed.any() else 1):
+            if not self._correct(candidate):
+                break
+            plan = self._plan(last, polish.hot)
+            plan.steps, plan.last_stage_steps, plan.cold = polish.steps, steps, polish.cold
+            plan.pushing, plan.home_share = True, 0 if layout else _HOME_SHARE
+            candidate = self.walker.walk(candidate, plan, self.clock.flag, self._exact).best
+            if self._exact(candidate) is None or not self._rank(candidate)[0]:
+                break
+
     def _plan(self, stage: int, heat: float, steps: int = 0) -> Plan:
         counting = self.aims["stage"] <= stage
         return Plan(
-            first_stage=QUICK,
+            first_stage=min(self.aims["stage"].min(), QUICK),
             last_stage=stage,
             steps=_QUICK_STEPS * self.length,
             last_stage_steps=steps * self.length,
             hot=heat,
             cold=self.cooling.cold,
             amount_share=_AMOUNT_SHARE * bool((counting & self._about_money).any()),
-            pushing=bool(self.pushes[counting].any()),
+            pushing=bool(self.pushes[counting[: len(self.goals)]].any()),
+            pushes_at_sight=not self.trades and bool(self.aims["push"][-1]),
             may_reshape=0,
             floor=self.cooling.floor,
         )
@@ -201,24 +302,33 @@ class _Burst:
         if not (evaluation := self.solved[candidate]):
             return None
         # A sampled figure has to fit with all of its interval, so it counts by its worse end.
-        return [
-            max(
-                map(float, e.sampled_interval or [math.nan if e.value is None else e.value]),
-                key=lambda v: abs(goal.gap(v)),
-            )
-            for goal, e in ((goal, evaluation.estimates[goal.name]) for goal in self.goals)
-        ]
+        return (
+            [
+                max(
+                    map(float, e.sampled_interval or [math.nan if e.value is None else e.value]),
+                    key=lambda v: abs(goal.gap(v)),
+                )
+                for goal, e in ((goal, evaluation.estimates[goal.name]) for goal in self.goals)
+            ]
+            + [1] * (self._others - 1)
+            + [self._blemish(candidate)]
+        )
 
-    def _rank(self, candidate: Candidate) -> tuple[float, float]:
+    def _blemish(self, candidate: Candidate) -> float:
+        if self.aims["stage"][-1] == OFF:
+            return _UNBLEMISHED
+        each = zip(self.space.blemishes, self.space.blemishes_of(candidate), strict=True)
+        return _UNBLEMISHED + sum(blemish.weight * value for blemish, value in each)
+
+    def _rank(self, candidate: Candidate) -> tuple[float, float, tuple[float, ...]]:
         if not (evaluation := self.solved[candidate]):
-            return math.inf, 0
+            return math.inf, 0, ()
         results = self.problem.verdict(evaluation).goals
         miss = sum(
             weight * result.miss for weight, result in zip(self.weights, results, strict=True)
         )
-        return miss, -sum(
-            push * stretch(r.value or 0) for push, r in zip(self.pushes, results, strict=True)
-        )
+        each = zip(self.pushes, results, strict=True)
+        return miss, -sum(push * stretch(r.value or 0) for push, r in each), evaluation.blemishes
 
     def _is_done(self, candidate: Candidate) -> bool:
         self._exact(candidate)

@@ -61,7 +61,8 @@ class Fitting(InFull[Candidate]):
         with suppress(OutOfTime):
             every = self.space.listed(_LISTED)
         left = None if every is None else {candidate.indices for candidate in every}
-        indices, centre, radius, failures = self.space.start, None, _FIRST_RADIUS, 0
+        indices, centre, radius, failures = self.space.home.indices, None, _FIRST_RADIUS, 0
+        indices = self.space.conditions.toward(indices, Random(0))
         while not (self._tried and self.clock.stopped()):
             self._tried.add(indices)
             candidate, number = Candidate(indices, ()), first_burst + len(self._tried) - 1
@@ -168,6 +169,8 @@ class Fitting(InFull[Candidate]):
         fitted = np.where(
             by_ratio, own * np.exp((apart @ slopes).clip(-50, 50)), own + apart @ slopes
         )
-        return fresh_ones[
-            int(np.argmin(self._loss(fitted) + _DISTANCE * np.abs(apart).sum(axis=1)))
-        ]
+        order = np.argsort(
+            self._loss(fitted) + _DISTANCE * np.abs(apart).sum(axis=1), kind="stable"
+        )
+        ranked = (fresh_ones[index] for index in order.tolist())
+        return next((one for one in ranked if not self.space.conditions.broken(one)), None)

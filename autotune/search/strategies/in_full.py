@@ -85,14 +85,15 @@ class InFull(Strategy[Candidate]):
     def ranked(self) -> list[Candidate]:
         objective, goals = self.problem.objective, goals_of(self.problem.objective)
 
-        def rank(candidate: Candidate) -> tuple[float, tuple[float, ...], float]:
-            verdict = self.scored[candidate].verdict
+        def rank(candidate: Candidate) -> tuple[float, tuple[float, ...], tuple[float, ...], float]:
+            evaluation, verdict = self.scored[candidate]
             off_centre = sum(
                 abs((result.value or 0) - (goal.low + goal.high) / 2) / goal.scale
                 for goal, result in zip(goals, verdict.goals, strict=True)
                 if math.isfinite(goal.high - goal.low)
             )
-            return verdict.score, selection.losses(verdict.metrics, objective), off_centre
+            losses = selection.losses(verdict.metrics, objective)
+            return verdict.score, losses, evaluation.blemishes, off_centre
 
         return sorted(self.scored, key=rank)
 

@@ -12,7 +12,8 @@ from typing import cast
 from autotune.core.clock import Clock, running
 from autotune.formats.load import read_game
 from autotune.search.cluster import Cores
-from autotune.search.game_problem import GameProblem, read_problem
+from autotune.search.game_problem import GameProblem
+from autotune.search.reading import read_problem
 from autotune.search.spaces.game_space import GameSpace
 from autotune.search.spaces.shape import Candidate
 from autotune.search.strategies.bursts import Bursts, Order
@@ -28,14 +29,17 @@ _HEAD_START = 0.005  # seconds of the first burst, which are mostly Python, and 
 
 @lru_cache(maxsize=2)
 def _bursts_of(files: bytes) -> Bursts:
-    goal, game, fineness = pickle.loads(files)
-    problem = cast(GameProblem[Candidate], read_problem(goal, "", read_game(game, "")))
+    goal, game, start, fineness = pickle.loads(files)
+    problem = cast(
+        GameProblem[Candidate],
+        read_problem(goal, "", read_game(game, ""), start and read_game(start, "")),
+    )
     problem = problem.finer(fineness)
     return Bursts(problem, cast(GameSpace, problem.space))
 
 
 def burst_elsewhere(files: bytes, order: Order, seconds: float) -> Found:
-    """On another machine, which has only the package and the contents of the two files."""
+    """On another machine, which has only the package and the contents of the files."""
     with running(seconds, GRACE) as clock:
         return _bursts_of(files).burst(order, clock)
 
@@ -67,12 +71,9 @@ def run_bursts(
     bursts: Bursts, orders: Iterator[Order], clock: Clock, cores: Cores
 ) -> Generator[Found, None, None]:
     if cluster := cores.cluster:
-        files, pool = (
-            pickle.dumps(
-                (bursts.problem.document, bursts.problem.game.document, bursts.problem.fineness)
-            ),
-            cluster.executor,
-        )
+        problem, pool = bursts.problem, cluster.executor
+        start = problem.start and problem.start.document
+        files = pickle.dumps((problem.document, problem.game.document, start, problem.fineness))
         yield from _in_order(
             lambda order: pool.submit(burst_elsewhere, files, order, clock.seconds - clock.elapsed),
             orders,

@@ -2,19 +2,22 @@
 
 import math
 from collections.abc import Callable, Sequence
+from dataclasses import replace
+from itertools import accumulate, pairwise
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
 from autotune.core.arrays import Flags
+from autotune.core.bundles import addresses
 from autotune.core.errors import Clash
 from autotune.core.estimate import Basis, Estimate
 from autotune.core.random import Seed, new_seed
-from autotune.core.records import table_of, table_over
+from autotune.core.records import Table, table_of, table_over
 from autotune.metrics.evaluator import Evaluation
 from autotune.search.spaces.kernels.layout import Part
 from autotune.search.spaces.shape import Candidate, Shape
-from autotune.search.steering.kernels.score import EXACT, FULL, QUICK, Scoring
+from autotune.search.steering.kernels.score import AT_SIGHT, EXACT, FULL, QUICK, Aim, Scoring
 from autotune.search.strategies.kernels import anneal
 from autotune.search.strategies.kernels.anneal import Plan, Progress, Walk
 from autotune.search.strategies.kernels.partners import new_notes
@@ -49,10 +52,29 @@ class Walked(NamedTuple):
 class Walker:
     """One thread's walks. It is also the Evaluator of rough figures."""
 
-    def __init__(self, guide: AnyGuide, names: Sequence[str], seed: Seed | None = None) -> None:
-        self.guide, self.names, self.steering = guide, names, guide.steering()
+    def __init__(
+        self,
+        guide: AnyGuide,
+        names: Sequence[str],
+        seed: Seed | None = None,
+        others: Sequence[AnyGuide] = (),
+    ) -> None:
+        """`others` guide the further settings of `across`."""
+        self.guide, self.names, self._guides = guide, names, [guide, *others]
+        own: list[Any] = [one.steering() for one in self._guides]
+        self.aims: Table[Aim] = np.concatenate([one.aims for one in own])  # type: ignore[assignment]
+        ends = pairwise(accumulate((len(one.aims) for one in own), initial=0))
+        self._steerings: list[Scoring] = [
+            replace(one, aims=self.aims[first:end])
+            for one, (first, end) in zip(own, ends, strict=True)
+        ]
+        self.home: Candidate | None = None
         self.seed, self.scored = new_seed(0) if seed is None else seed, 0
-        self._notes = new_notes(_NOTES, len(self.steering.aims))
+        self._notes = new_notes(_NOTES, len(self.aims))
+
+    @property
+    def steering(self) -> Scoring:
+        return self._steerings[0]
 
     def walk(
         self, start: Candidate, plan: Plan, stop: Flags = _NEVER, exact: Exact | None = None
@@ -60,7 +82,7 @@ class Walker:
         shape = self.guide.shape
         now, new, best = (shape.cells(start) for _ in range(3))
         plans, progress = table_of(Plan, [plan]), table_of(Progress, [Progress()])
-        values_now, values_before = np.zeros((2, len(self.steering.aims)))
+        values_now, values_before = np.zeros((2, len(self.aims)))
         parts, notes = table_over(Part, new), self._notes
         walk = Walk(
             self.seed,
@@ -69,6 +91,9 @@ class Walker:
             new,
             parts,
             best,
+            shape.cells(self.home or start),
+            steerings := addresses(self._steerings),
+            self.aims,
             values_now,
             values_before,
             notes,
@@ -77,11 +102,13 @@ class Walker:
         )
         while (state := anneal.anneal(walk, self.steering, stop)) != anneal.OVER:
             if state == anneal.WANTS_ROOM:
-                roomier = self.guide.with_more_room(self.steering)
-                self.steering = roomier or self.steering
+                setting = int(progress["setting"][0])
+                roomier = self._guides[setting].with_more_room(self._steerings[setting])
+                self._steerings[setting] = roomier or self._steerings[setting]
+                steerings[:] = addresses(self._steerings)
                 progress["state"] = state if roomier else anneal.REFUSED
             elif exact and (values := exact(shape.candidate(new))) is not None:
-                self.steering.aims["value"], progress["state"] = values, anneal.GOT_EXACT
+                self.aims["value"], progress["state"] = values, anneal.GOT_EXACT
             else:
                 progress["state"] = anneal.REFUSED
         self.scored += int(progress["scored"][0])
@@ -89,16 +116,16 @@ class Walker:
 
     def rough(self, candidate: Candidate) -> np.ndarray | None:
         """By goal, with their corrections; NaN where only the solver can tell. None if illegal."""
-        aims = self.steering.aims
-        if (aims["stage"] == EXACT).all():
+        aims = self.aims
+        if (aims["stage"] >= EXACT).all():
             return np.full(len(aims), np.nan)
         last = FULL if (aims["stage"] == FULL).any() else QUICK
         walked, self.scored = (
-            self.walk(candidate, Plan(last_stage=last)),
+            self.walk(candidate, Plan(AT_SIGHT, last)),
             self.scored,
         )
         return (
-            np.where(aims["stage"] == EXACT, np.nan, aims["value"])
+            np.where(aims["stage"] >= EXACT, np.nan, aims["value"])
             if walked.miss < math.inf
             else None
         )
@@ -113,6 +140,6 @@ class Walker:
         return Evaluation(
             {
                 name: Estimate(Basis.ROUGH, value) if abs(value) < _ENDLESS else unknown
-                for name, value in zip(self.names, values.tolist(), strict=True)
+                for name, value in zip(self.names, values.tolist(), strict=False)
             }
         )

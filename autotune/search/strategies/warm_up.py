@@ -16,7 +16,8 @@ from autotune.formats.load import read_game
 from autotune.metrics.analysis import analyze
 from autotune.process.queries import MOVES, Total
 from autotune.process.seats import Purse
-from autotune.search.game_problem import GameProblem, read_problem
+from autotune.search.game_problem import GameProblem
+from autotune.search.reading import read_problem
 from autotune.search.spaces.game_space import GameSpace
 from autotune.search.spaces.shape import Candidate
 from autotune.search.strategies.bursts import Bursts, Order

@@ -7,7 +7,7 @@ import pytest
 import autotune
 from autotune.core.errors import InputError
 from autotune.metrics.analysis import analysis_of
-from autotune.search.game_problem import read_problem
+from autotune.search.reading import read_problem
 from autotune.tuning import load_problem
 from tests.helpers import CONFIGS, ROOT, close, game
 

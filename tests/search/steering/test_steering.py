@@ -8,7 +8,7 @@ from autotune.core.errors import InputError
 from autotune.core.estimate import Basis
 from autotune.metrics.goals import goals_of
 from autotune.metrics.registry import DEFINITIONS
-from autotune.search.game_problem import read_problem
+from autotune.search.reading import read_problem
 from autotune.search.steering.guide import Guide
 from autotune.search.strategies.walker import Walker
 from tests.helpers import close, game

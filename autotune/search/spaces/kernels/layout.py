@@ -57,6 +57,7 @@ class Layout(Bundle):
     spans: Ints  # by kind: the lengths of a portal
     allowed: Flags  # by kind, MAY_SIT to MAY_SPAN, and square or length
     gap: int
+    exit_gap: int  # between two ends of which either is an exit
 
 
 @inline
@@ -82,7 +83,8 @@ def fits(layout: Layout, parts: Table[Part], i: int) -> bool:
         # The gap is kept by placed pieces, from the mouths of all others.
         spaced = (min(i, j) < layout.pieces) & (leeway.takes == MOUTH) & (theirs.takes == MOUTH)
         near = abs(other.at - part.at) < (layout.gap if spaced else 1)
-        touches = near | (other.to == part.at) | (other.at == part.to) | (other.to == part.to)
+        ends = min(abs(other.to - part.at), abs(other.at - part.to), abs(other.to - part.to))
+        touches = near | (ends < (layout.exit_gap if min(i, j) < layout.pieces else 1))
         as_in_the_file = (part.amount == leeway.own) & (other.amount == theirs.own)
         if touches and j != i and other.on and theirs.takes and not as_in_the_file:
             return False

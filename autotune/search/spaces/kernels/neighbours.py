@@ -4,7 +4,7 @@ from autotune.core.arrays import Ints
 from autotune.core.jit import hot, inline, inner
 from autotune.core.random import Seed, below, uniform
 from autotune.core.records import Table
-from autotune.search.spaces.kernels.layout import Layout, Part, fits, put_anywhere
+from autotune.search.spaces.kernels.layout import Layout, Part, all_fit, fits, put_anywhere
 
 # How often each kind of step is taken. These were tried on the planted goals of the benchmarks,
 # whose times change little when one of them is halved.
@@ -124,5 +124,22 @@ def step(
         for cell in range(len(cells)):
             changes += cells[cell] != before[cell]
         if changes and fits(layout, parts, i) and (other == i or fits(layout, parts, other)):
+            return True
+    return False
+
+
+@inner
+def put_back(
+    seed: Seed, layout: Layout, before: Ints, cells: Ints, parts: Table[Part], home: Ints
+) -> bool:
+    """As `step`, but one part goes back to what it is in `home`."""
+    width = len(cells) // len(parts)
+    for _ in range(len(parts)):
+        copy(before, cells)
+        i, changes = below(seed, len(parts)), 0
+        for cell in range(i * width, (i + 1) * width):
+            changes += cells[cell] != home[cell]
+            cells[cell] = home[cell]
+        if changes and not layout.leeway[i].reshapes and all_fit(layout, parts):
             return True
     return False

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from autotune.core.arrays import Flags, Floats
+from autotune.core.arrays import Flags, Floats, Ints
 from autotune.core.bundles import Bundle
 from autotune.core.jit import inline, inner
 from autotune.games.kernels.tables import Rules
@@ -24,6 +24,7 @@ from autotune.solver.kernels.elimination import solve_right
 from autotune.solver.kernels.steps import advance
 
 (
+    LOOK,  # a measure of the layout
     # From the means alone
     TOTAL,
     ENDS,
@@ -57,7 +58,7 @@ from autotune.solver.kernels.steps import advance
     # From the game that stops at some places. This uses the factors up, so these come last
     REACHES,
     TOTAL_UNTIL,
-) = range(28)
+) = range(29)
 _FLOOR = 1e-13  # a smaller mass is not carried on
 STAGGER = 8  # moves at a go, in search of a percentile
 _BISECTIONS = 30  # to nine digits of a standard score
@@ -68,7 +69,7 @@ _ALL = 1 - 1e-9  # a share that is all games, but for those who walk away
 @dataclass
 class Ask:
     how: int
-    tally: int = 0  # or the kinds of piece as bits, or an Ending
+    tally: int = 0  # or the kinds of piece as bits, or an Ending, or what to LOOK at
     where: int = 0  # a row of the places
     count: int = 0  # moves, or a seat
     share: float = 0.0
@@ -82,6 +83,7 @@ class House(Bundle):
     has_purse: bool  # that can run out
     wheres: Flags  # by row and place
     log: Floats  # by move; it has one column
+    cells: Ints  # where a board's squares lie in its picture
 
 
 @inner

@@ -21,7 +21,14 @@ from autotune.rules.kernels.numbers import as_float, fraction
 from autotune.rules.kernels.positions import Reading, read_counter, unpack
 from autotune.rules.kernels.run import run
 from autotune.search.steering.kernels.full import WALKS_AWAY
-from autotune.search.steering.kernels.score import ILLEGAL, Aim, Operation, Status, set_values
+from autotune.search.steering.kernels.score import (
+    AT_SIGHT,
+    ILLEGAL,
+    Aim,
+    Operation,
+    Status,
+    set_values,
+)
 from autotune.solver.kernels.elimination import Factors, eliminate, solve_left, solve_right
 
 # How a query is answered. The last uses the factors up.
@@ -212,7 +219,10 @@ def _of_the_ending(steering: RulesSteering, ask: Ask, count: int) -> float:
 
 @inner
 def find_figures(steering: RulesSteering, candidate: Ints, stage: int) -> int:
-    """As in `score.py`, but every figure is found in the first stage."""
+    """As in `score.py`, but every figure is found by the QUICK stage."""
+    if stage == AT_SIGHT:
+        set_values(steering, candidate, stage)
+        return draft.DONE
     web, room, status = steering.web, steering.room, _explore(steering, candidate)
     if status != explore.DONE:
         return draft.NO_ROOM if status == explore.NO_ROOM else ILLEGAL
@@ -232,5 +242,5 @@ def find_figures(steering: RulesSteering, candidate: Ints, stage: int) -> int:
                     if of_ending
                     else _of_a_tally(steering, ask, count)
                 )
-    set_values(steering, stage)
+    set_values(steering, candidate, stage)
     return draft.DONE

@@ -8,20 +8,37 @@ from autotune.core.arrays import Floats, Ints
 from autotune.core.bundles import Bundle
 from autotune.core.jit import inline, inner
 from autotune.core.records import Table
+from autotune.games.kernels.looks import look
 from autotune.games.kernels.tables import Rules
 from autotune.metrics.goals import NO_VALUE, STRETCH
 from autotune.process.kernels.draft import DONE, TANGLED, Draft
 from autotune.process.names import PIECES
-from autotune.search.steering.kernels.answers import ALL_USE, Ask, House, full_answer, quick_answer
+from autotune.search.steering.kernels.answers import (
+    ALL_USE,
+    LOOK,
+    Ask,
+    House,
+    full_answer,
+    quick_answer,
+)
 from autotune.search.steering.kernels.full import Full, solve_means
 from autotune.search.steering.kernels.low_rank import Bare, Update, update_means
 from autotune.search.steering.kernels.means import NEVER, Means
+from autotune.search.steering.kernels.operators import (
+    ANSWER,
+    HELD,
+    IF,
+    NUMBER,
+    ONE_PART,
+    of_one,
+    of_two,
+)
 from autotune.search.steering.kernels.slots import Slots, fill
 
-# The stages in which figures are found. The last is the solver's, outside compiled code.
-QUICK, FULL, EXACT = range(3)
+# The stages in which figures are found. The first solves nothing, and EXACT is the solver's,
+# outside compiled code. An aim that is OFF doesn't count.
+AT_SIGHT, QUICK, FULL, EXACT, OFF = range(-1, 4)
 ILLEGAL = -1  # beside the statuses of a draft
-NUMBER, ANSWER, ADD, SUBTRACT, MULTIPLY, DIVIDE, ROOT = range(7)
 _PATIENCE = 8  # failures of the low-rank update, beyond its successes, before it is given up
 
 
@@ -30,7 +47,7 @@ class Operation:
     """A formula is a list of these, which work on a stack."""
 
     code: int
-    ask: int = 0
+    ask: int = 0  # or a cell of the candidate
     number: float = 0.0
 
 
@@ -92,38 +109,34 @@ class Steering(Bundle):
 
 
 @inline
-def _value(steering: Scoring, aim: Aim) -> float:
+def _value(steering: Scoring, aim: Aim, candidate: Ints) -> float:
     stack, top = steering.stack, -1
     for number in range(aim.first, aim.end):
         operation = steering.operations[number]
         code = operation.code
-        if code <= ANSWER:
-            top += 1
-            stack[top] = steering.asks[operation.ask].answer if code == ANSWER else operation.number
-        elif code == ROOT:
-            stack[top] = math.sqrt(max(stack[top], 0.0))
+        top += 1 if code <= HELD else 0 if code <= ONE_PART else -2 if code == IF else -1
+        if code == NUMBER:
+            stack[top] = operation.number
+        elif code == ANSWER:
+            stack[top] = steering.asks[operation.ask].answer
+        elif code == HELD:
+            stack[top] = candidate[operation.ask]
+        elif code <= ONE_PART:
+            stack[top] = of_one(code, stack[top])
+        elif code == IF:
+            stack[top] = stack[top + 1] if stack[top] else stack[top + 2]
         else:
-            top -= 1
-            a, b = stack[top], stack[top + 1]
-            stack[top] = (
-                a + b
-                if code == ADD
-                else a - b
-                if code == SUBTRACT
-                else a * b
-                if code == MULTIPLY
-                else a / b
-            )
+            stack[top] = of_two(code, stack[top], stack[top + 1])
     return float(stack[0])
 
 
-@inline
-def set_values(steering: Scoring, stage: int) -> None:
+@inner
+def set_values(steering: Scoring, candidate: Ints, stage: int) -> None:
     """Of one stage's aims, from the answers to the asks."""
     for number in range(len(steering.aims)):
         aim = steering.aims[number]
         if aim.stage == stage:
-            aim.value = _value(steering, aim) + aim.correction
+            aim.value = _value(steering, aim, candidate) + aim.correction
 
 
 @inline
@@ -139,9 +152,18 @@ def _unused(means: Means, draft: Draft) -> int:
 
 @inner
 def find_figures(steering: Steering, candidate: Ints, stage: int) -> int:
-    """Set the values of one stage's aims. QUICK comes first. Gives DONE, or why not."""
+    """Set the values of one stage's aims. FULL comes after QUICK. Gives DONE, or why not."""
     status, rules, means = steering.status[0], steering.rules, steering.means
     updated = False
+    if stage == AT_SIGHT:
+        if not fill(steering.slots, rules, candidate):
+            return ILLEGAL
+        for number in range(len(steering.asks)):
+            ask = steering.asks[number]
+            if ask.how == LOOK and ask.stage == stage:
+                ask.answer = look(ask.tally, rules, steering.house.cells, steering.full.touched)
+        set_values(steering, candidate, stage)
+        return DONE
     if stage == QUICK:
         if not fill(steering.slots, rules, candidate):
             return ILLEGAL
@@ -165,7 +187,7 @@ def find_figures(steering: Steering, candidate: Ints, stage: int) -> int:
             ask.answer = quick_answer(ask, steering.house, means, draft)
         elif ask.stage == stage:
             ask.answer = full_answer(ask, steering.house, rules, steering.full, means)
-    set_values(steering, stage)
+    set_values(steering, candidate, stage)
     return DONE
 
 

@@ -9,17 +9,19 @@ import math
 from dataclasses import dataclass
 
 from autotune.core.arrays import Flags, Floats, Ints
-from autotune.core.bundles import Bundle, by_bundle
+from autotune.core.bundles import Bundle, by_bundle, like
 from autotune.core.jit import hot
 from autotune.core.random import Seed, uniform
 from autotune.core.records import Table
 from autotune.process.kernels.draft import DONE, NO_ROOM
 from autotune.search.spaces.kernels.layout import Layout, Part
-from autotune.search.spaces.kernels.neighbours import copy, step
+from autotune.search.spaces.kernels.neighbours import copy, put_back, step
 from autotune.search.steering.kernels import rules, score
 from autotune.search.steering.kernels.score import (
+    AT_SIGHT,
     EXACT,
     QUICK,
+    Aim,
     Scoring,
     miss_and_push,
 )
@@ -46,6 +48,8 @@ class Plan:
     amount_share: float = 0.0
     pushing: int = 1  # so that it goes on once nothing is missed
     may_reshape: int = 0
+    pushes_at_sight: int = 0  # all that it pushes, so that the push too can turn a step down early
+    home_share: float = 0.0  # of the steps, which put a part back
 
 
 @dataclass
@@ -57,7 +61,9 @@ class Progress:
     note: int = NO_NOTE  # of the step that is being scored
     partners: int = 0  # that it has taken on
     allowance: float = math.inf  # for it
-    miss: float = math.inf  # this and the next are of where the walk stands
+    setting: int = 0  # that wants room
+    miss: float = math.inf  # this and the next two are of where the walk stands
+    push: float = 0.0
     energy: float = math.inf
     least_miss: float = math.inf
     least_push: float = math.inf
@@ -71,6 +77,9 @@ class Walk(Bundle):
     new: Ints
     new_parts: Table[Part]  # a view of `new`
     best: Ints
+    home: Ints  # the candidate to stay near
+    steerings: Ints  # by setting of `across`: their addresses
+    aims: Table[Aim]  # of all of them
     values_now: Floats  # by aim
     values_before: Floats  # before the step, or the partner, that is being scored
     notes: Notes
@@ -81,7 +90,7 @@ class Walk(Bundle):
 @hot
 def anneal(walk: Walk, steering: Scoring, stop: Flags) -> int:
     """Walk on from `walk.new`, and keep the best in `walk.best`. Gives the state that it is in."""
-    plan, at, aims, notes = walk.plan[0], walk.progress[0], steering.aims, walk.notes
+    plan, at, aims, notes = walk.plan[0], walk.progress[0], walk.aims, walk.notes
     while True:
         if at.state == STEPPING and at.scored:
             if stop[0] or at.steps >= plan.steps or at.last_stage_steps > plan.last_stage_steps:
@@ -89,9 +98,11 @@ def anneal(walk: Walk, steering: Scoring, stop: Flags) -> int:
             at.steps += 1
         if at.state == STEPPING and at.scored and not at.partners:
             new, parts, may_reshape = walk.new, walk.new_parts, plan.may_reshape != 0
-            if not step(
-                walk.seed, walk.layout, walk.now, new, parts, plan.amount_share, may_reshape
-            ):
+            seed, layout = walk.seed, walk.layout
+            if plan.home_share and uniform(seed) < plan.home_share:
+                if not put_back(seed, layout, walk.now, new, parts, walk.home):
+                    continue
+            elif not step(seed, layout, walk.now, new, parts, plan.amount_share, may_reshape):
                 continue
             at.note = at.steps % len(notes.counts)
             note_step(notes, at.note, walk.now, new)
@@ -104,15 +115,21 @@ def anneal(walk: Walk, steering: Scoring, stop: Flags) -> int:
         if at.state == GOT_EXACT:
             miss, push = miss_and_push(aims, EXACT)
         elif at.state != REFUSED:
-            gate = (plan.floor + at.miss) * math.exp(at.allowance) - plan.floor
             for stage in range(plan.first_stage, plan.last_stage + 1):
+                slack = at.allowance + (at.push - push) * plan.pushes_at_sight
+                gate = (plan.floor + at.miss) * math.exp(slack) - plan.floor
                 if stage > plan.first_stage and miss > gate:
                     miss = math.inf
                     break
                 if stage == EXACT:
                     at.state, at.last_stage_steps = WANTS_EXACT, at.last_stage_steps + 1
                     return WANTS_EXACT
-                outcome = find_figures(steering, walk.new, stage)
+                outcome, unused = DONE, 0
+                for setting in range(len(walk.steerings)):
+                    if outcome == DONE:
+                        own, at.setting = like(steering, walk.steerings[setting]), setting
+                        outcome = find_figures(own, walk.new, stage)
+                        unused += own.status[0].unused
                 if outcome == NO_ROOM:
                     at.state = WANTS_ROOM
                     return WANTS_ROOM
@@ -120,9 +137,9 @@ def anneal(walk: Walk, steering: Scoring, stop: Flags) -> int:
                 if not scored:
                     miss = math.inf
                     break
-                at.last_stage_steps += stage == plan.last_stage and stage != QUICK
+                at.last_stage_steps += stage == plan.last_stage and stage > QUICK
                 miss, push = miss_and_push(aims, stage)
-                miss += steering.status[0].unused
+                miss += unused * (stage != AT_SIGHT)
         at.state, at.scored = STEPPING, at.scored + 1
         if at.scored == 1 or (miss, push) < (at.least_miss, at.least_push):
             at.least_miss, at.least_push = miss, push
@@ -141,12 +158,12 @@ def anneal(walk: Walk, steering: Scoring, stop: Flags) -> int:
         energy, partners = math.log(plan.floor + miss) + push, at.partners
         at.partners = 0
         if energy <= at.energy + at.allowance:
-            at.miss, at.energy = miss, energy
+            at.miss, at.push, at.energy = miss, push, energy
             copy(walk.new, walk.now)
             for number in range(len(aims)):
                 walk.values_now[number] = aims[number].value
         elif scored and partners < _MOST_PARTNERS:
-            below, layout = at.miss * _PROMISE, walk.layout
+            below, layout = at.miss * _PROMISE + plan.floor * plan.pushes_at_sight, walk.layout
             at.note = add_partner(
                 notes, aims, plan.last_stage, below, layout, walk.new, walk.new_parts
             )

@@ -1,0 +1,131 @@
+"""Checking a finished game against a whole goal file: in each setting, and by what it requires."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+
+from autotune.core.files import parse_toml, read_text
+from autotune.core.section import Section
+from autotune.formats import paths
+from autotune.formats.across import game_in
+from autotune.formats.load import GameOrPath, as_game, load_game
+from autotune.games.game import Game
+from autotune.metrics.analysis import Analysis, describe, measure
+from autotune.metrics.evaluator import Answers, answers_of, seeing
+from autotune.metrics.goals import (
+    GoalResult,
+    Objective,
+    Verdict,
+    judge,
+    metrics_of,
+    read_objective,
+    settings_of,
+)
+from autotune.metrics.registry import Metric
+from autotune.process.names import CHANGE
+from autotune.search.spaces.distance import apart
+from autotune.search.spaces.knobs import Parameter
+from autotune.search.spaces.require import holds, read_require
+from autotune.search.spaces.vary import read_vary
+
+
+class GoalFile(Objective):
+    def __init__(self, top: Section, own: Game | None = None) -> None:
+        """`own` is the game that it names, which is otherwise read if `change` needs it."""
+        vars(self).update(vars(read_objective(top)))
+        self._top, self._own = top, own
+
+    def check(self, game: GameOrPath) -> Verdict:
+        game = as_game(game)
+        return self._verdict(game, self._measured(game))
+
+    def _parameters(self, game: Game) -> dict[str, Parameter]:
+        knobs = read_vary(self._top.table("vary"), paths.editable(game.document), game.worked_out)
+        return {parameter.name: parameter for knob in knobs for parameter in knob.parameters}
+
+    def _change(self, game: Game) -> float:
+        top, fix = self._top, "Give its path from the goal file's folder."
+        own = self._own or load_game(
+            top.file_in(Path(top.file).parent, "game", top.text("game"), fix)
+        )
+        before, now = self._parameters(own), self._parameters(game)
+        if before.keys() != now.keys():
+            top.fail(
+                "vary",
+                f"{game.file} has other values than the goal's game.",
+                "Give one of its results.",
+            )
+        shares = [apart(p.options, now[name].given, p.given) for name, p in before.items()]
+        return float(sum(shares) / max(len(shares), 1))
+
+    def _with_change(self, game: Game, metrics: Sequence[Metric]) -> list[Metric]:
+        return seeing(
+            metrics, lambda seen: self._change(game) if seen.what == CHANGE else seen.value
+        )
+
+    def _measured(
+        self, game: Game, start: str | None = None, games: int | None = None, strict: bool = True
+    ) -> Analysis:
+        whole = Analysis()
+        for number, setting in enumerate(settings_of(self)):
+            one = game_in(game, setting, self._top.file)
+            metrics = self._with_change(game, metrics_of(self, one, strict, number))
+            _add(whole, measure(answers_of(one, start, games), metrics))
+        return whole
+
+    def _verdict(self, game: Game, analysis: Analysis) -> Verdict:
+        verdict = judge(self, analysis)
+        games = [game_in(game, setting, self._top.file) for setting in settings_of(self)]
+        for source in read_require(self._top, game.numbers):
+            if not all(holds(source, one.numbers) for one in games):
+                broken = GoalResult(source.text, "required", 0, False, -1, 1)
+                score = max(verdict.score, 0) + broken.miss
+                verdict = replace(verdict, met=False, score=score, goals=(*verdict.goals, broken))
+        return verdict
+
+
+def load_objective(path: str | PathLike[str]) -> GoalFile:
+    """Read the [goals] of a goal file, with its `across` and `require`.
+
+    >>> load_objective("configs/goal.toml").check("configs/games/space_race.toml").met
+    False
+    """
+    return GoalFile(Section(parse_toml(read_text(Path(path)), path), str(path)))
+
+
+def checked(
+    goal: GoalFile,
+    game: Game,
+    start: str | None = None,
+    games: int | None = None,
+    strict: bool = True,
+) -> tuple[Analysis, Verdict]:
+    analysis = goal._measured(game, start, games, strict)
+    return analysis, goal._verdict(game, analysis)
+
+
+def described(
+    game: Game,
+    answers: Answers,
+    asked: list[Metric],
+    goal: GoalFile | None,
+    exact: bool,
+    start: str | None,
+    games: int | None,
+) -> tuple[Analysis, Verdict | None]:
+    """The figures that are asked for, and those of the goal."""
+    if not goal:
+        return describe(game, answers, asked, exact), None
+    is_across = bool(settings_of(goal)[0])
+    wanted = {m.name: m for m in asked + ([] if is_across else metrics_of(goal, game))}
+    analysis = describe(game, answers, goal._with_change(game, list(wanted.values())), exact)
+    if is_across:
+        _add(analysis, goal._measured(game, start, games))
+    return analysis, goal._verdict(game, analysis)
+
+
+def _add(whole: Analysis, part: Analysis) -> None:
+    whole.metrics.update(part.metrics)
+    whole.intervals.update(part.intervals)
+    whole.notes.extend([note for note in part.notes if note not in whole.notes])

@@ -1,0 +1,190 @@
+"""Reading and checking a goal file whose game is solved."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from random import Random
+from typing import TypeVar
+
+from autotune.core.errors import Clash, InputError
+from autotune.core.files import Document, Value, is_matrix, parse_toml, read_text
+from autotune.core.section import Section, shown
+from autotune.formats import paths
+from autotune.formats.across import game_in, steps_of
+from autotune.formats.load import load_game, read_game
+from autotune.games.game import Game
+from autotune.metrics.goals import goals_of, metrics_of, read_objective, settings_of
+from autotune.metrics.impossible import refuse_impossible
+from autotune.rules.positions import TooLarge
+from autotune.search.game_problem import GameProblem, SolvedSpace, is_better_played
+from autotune.search.problem import read_settings
+from autotune.search.spaces import shape
+from autotune.search.spaces.game_space import GameSpace
+from autotune.search.spaces.knobs import Knob, turned
+from autotune.search.spaces.place import read_place
+from autotune.search.spaces.repair import Edits, RepairSpace
+from autotune.search.spaces.require import read_require
+from autotune.search.spaces.start import read_start
+from autotune.search.spaces.vary import read_vary
+
+Candidate = TypeVar("Candidate")
+# Draws and then steps, in search of one legal game. Values to vary make more draws worth a try.
+_DRAWS, _DRAWS_WITH_VALUES, _STEPS = 30, 300, 10
+AnyGameProblem = GameProblem[shape.Candidate] | GameProblem[Edits]
+
+
+def game_path(goal: Path, document: Document, key: str = "game") -> Path:
+    top = Section(document, str(goal))
+    fix = "Give its path from the goal file's folder."
+    path = top.file_in(goal.parent, key, top.text(key), fix)
+    if is_matrix(path):
+        fix = "Write the game as a flowchart, whose die ranges can be varied."
+        top.fail(key, "a matrix has no values that can change on their own.", fix)
+    return path
+
+
+def load_game_problem(goal: Path, document: Document | None = None) -> AnyGameProblem:
+    document = parse_toml(read_text(goal), goal) if document is None else document
+    read_objective(Section(document, str(goal)))
+    game, start = (
+        load_game(game_path(goal, document, key)) if key == "game" or key in document else None
+        for key in ("game", "start_from")
+    )
+    assert game
+    return read_problem(document, str(goal), game, start)
+
+
+def read_problem(
+    document: Document, file: str, game: Game, start: Game | None = None
+) -> AnyGameProblem:
+    top = Section(document, file)
+    objective, settings = read_objective(top), read_settings(top)
+    if "params" in top:
+        top.fail("params", "only a model has parameters.", "Set the values in the game's file.")
+    for key in ("place", "vary", "start_from", "require"):
+        top.one_of("repair", key)
+    if "lock" in top and not start:
+        fix = "Put it under [repair]." if "repair" in top else 'Add start_from = "best.toml".'
+        top.fail("lock", "this needs `start_from`, with the pieces to lock.", fix)
+
+    def problem(
+        space: SolvedSpace[Candidate], sample: Game, strict: bool
+    ) -> GameProblem[Candidate]:
+        for number, setting in enumerate(settings_of(objective)):
+            metrics_of(objective, game_in(sample, setting, file), strict, number)
+        refuse_impossible(goals_of(objective), file)
+        return GameProblem(
+            file=file,
+            document=document,
+            objective=objective,
+            settings=settings,
+            game=game,
+            start=start,
+            space=space,
+        )
+
+    if "repair" in top:
+        if "change" in top.table("goals") and "change" not in game.figures:
+            top.table("goals").fail("change", "a repair varies no values.", "Set `max_changes`.")
+        return problem(RepairSpace(top.table("repair"), game), game, strict=False)
+    space = read_space(top, game, start, list(settings_of(objective)[0]))
+    # The designer's own rules have been explored already, and that may have taken seconds.
+    sample = game if game.program and space.own() else _legal_sample(space, top)
+    found = problem(space, sample, strict=not space.kinds and not space.knobs)
+    if not any(kind.species.direction for kind in space.kinds) and not space.base.get("portal"):
+        for goal in (goal for goal in goals_of(objective) if goal.name.startswith("portal_use")):
+            top.table("goals").fail(goal.metric, "the game has no portals.", "Add some to [place].")
+    return found
+
+
+def read_space(
+    top: Section, game: Game, start: Game | None = None, across: Sequence[str] = ()
+) -> GameSpace:
+    """`across` has the paths that the settings give values to."""
+    vary, base = top.table("vary"), paths.editable(game.document)
+    knobs, last = read_vary(vary, base, game.worked_out), game.board.squares if game.board else 0
+    for knob in knobs:
+        if knob.steps == ("board", "squares"):
+            last = max(_ends(knob)[0]) if _are_whole(knob) else last
+    if not game.board and top.table("place"):
+        top.fail("place", "pieces can be placed only on a board.", "Use [vary] for this game.")
+    if not start:
+        _check_knobs(vary, base, knobs)
+    place, started = read_place(top.table("place"), last), None
+    if start:
+        base, place, started = read_start(top, game, start, place)
+    if start or across:
+        for path in across:
+            paths.prepare(base, path)
+        knobs = [
+            k for k in read_vary(vary, base, game.worked_out) if k.path not in top.texts("lock")
+        ]
+        _check_knobs(vary, base, knobs)
+    for path in across:
+        steps = steps_of(paths.editable(base), path, top.file)
+        for knob in (k for k in knobs if k.steps[: len(steps)] == steps[: len(k.steps)]):
+            top.table("across").fail(path, f"[vary] has `{knob.path}`.", "Keep one of the two.")
+    required = read_require(top, game.numbers)
+    space = GameSpace(
+        base, game.file, knobs, place, last, is_better_played(game), required, started
+    )
+    if space.conditions.example is None and (broken := space.conditions.broken(space.start)):
+        problem = f"no values were found that obey everything, such as {shown(broken.words)}."
+        top.fail("require" if broken.source else "vary", problem, "Loosen that, or widen [vary].")
+    return space
+
+
+def _are_whole(knob: Knob) -> bool:
+    return all(type(end) is int for end in _ends(knob)[0])
+
+
+def _ends(knob: Knob) -> list[list[Value]]:
+    return [[p.options[i] for i in p.options.telling()] for p in knob.parameters]
+
+
+def _check_knobs(vary: Section, base: Document, knobs: list[Knob]) -> None:
+    """Refuse a value that is wrong in itself. One that clashes with others is only stepped over."""
+    knobs = [knob for knob in knobs if knob.can_be_wrong]
+    sizes = [knob for knob in knobs if knob.steps == ("board", "squares")]
+    # The other knobs take a value too, since the file may need them; the board its largest.
+    highest = [[ends[-1] for ends in _ends(knob)] for knob in knobs]
+    for knob in sizes + knobs:
+        for column in zip(*_ends(knob), strict=False):
+            values = [
+                column if other is knob else high
+                for other, high in zip(knobs, highest, strict=True)
+            ]
+            try:
+                with suppress(Clash):
+                    read_game(turned(base, knobs, values), "")
+            except InputError as error:
+                if knob in sizes and error.key.startswith(("portal", "square", "edge")):
+                    continue
+                named = [k for k in knobs if error.key.endswith(str(k.steps[-1]))]
+                culprit = knob if knob in named or not named else named[0]
+                vary.fail(culprit.path, f"in the game, {error.key}: {error.problem}", error.fix)
+
+
+def _legal_sample(space: GameSpace, top: Section) -> Game:
+    random, fault = Random(0), None
+    for draws in range(_DRAWS_WITH_VALUES if space.ranges else _DRAWS):
+        try:
+            candidate = space.draw(random, from_own=not draws)
+        except InputError as error:
+            fault = error
+            if space.ranges:
+                continue
+            break
+        for _ in range(_STEPS):
+            try:
+                with suppress(TooLarge):
+                    space.chain(candidate)
+                return read_game(space.document(candidate), space.file)
+            except InputError as error:
+                fault, candidate = error, space.neighbour(candidate, random)
+    assert fault
+    if fault.file == top.file and fault.key.startswith("place") and space.kinds:
+        raise fault
+    where = f"{fault.key}: " if fault.key != "place" else ""
+    problem = f"no legal game was found. In one that was tried, {where}{fault.problem}"
+    top.fail("place" if space.kinds else "vary", problem, fault.fix)

@@ -1,0 +1,122 @@
+"""`start_from` and `lock`: an earlier result to stay near, and what of it must stay as it is."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import NamedTuple
+
+from autotune.core.errors import suggest
+from autotune.core.files import Document, Value
+from autotune.core.section import Section, shown
+from autotune.formats import paths
+from autotune.games.game import Game
+from autotune.search.spaces.place import Kind, Place
+from autotune.search.spaces.vary import read_vary
+
+_SQUARES = ("from", "to", "at")
+
+
+class Lifted(NamedTuple):
+    """A piece of the start that the search may move."""
+
+    at: int
+    to: int
+    amount: Value
+    chance: Value
+
+
+class Start(NamedTuple):
+    pieces: Sequence[Lifted | None]  # for each piece to place
+    values: Mapping[str, Value]  # by parameter
+    locks: bool
+
+
+def piece_name(table: str, entry: Document) -> str:
+    return f"{table}.{entry['from' if table == 'portal' else 'at']}"
+
+
+def piece_by_piece(game: Game) -> Document:
+    """An editable copy with a table for each square, and numbers for where the pieces lie."""
+    document = paths.editable(game.worked_out.plain(game.document, _SQUARES))
+    if "square" in document:
+        paths.one_table_a_square(document)
+    return document
+
+
+def as_kind(kind: Kind, table: str, entry: Document) -> Lifted | None:
+    """If a piece is of this kind. Its squares and its amount may lie outside the kind's ranges."""
+    species, own = kind.species, {k: v for k, v in entry.items() if k not in _SQUARES}
+    if table != kind.table:
+        return None
+    if species.direction:
+        amount, chance = own.pop("cost", 0), own.pop("chance", 1)
+        is_alike = bool(own.get("optional")) == bool(kind.fixed.get("optional"))
+        if (entry["to"] - entry["from"]) * species.direction > 0 and is_alike:
+            return Lifted(entry["from"], entry["to"], amount, chance)
+        return None
+    amount = 0
+    with suppress(KeyError):
+        amount = paths.value_at(own, species.slot) if species.amount else 0
+    if type(amount) is not int or type(entry["at"]) is not int or amount * species.lean < 0:
+        return None
+    lifted = Lifted(entry["at"], entry["at"], abs(amount) if species.lean else amount, 1)
+    return lifted if kind.table_with(lifted.amount, 1) == own else None
+
+
+def _misfit(kind: Kind, piece: Lifted) -> int:
+    ranges = ((piece.at, kind.where), (piece.to, kind.to), (abs(piece.to - piece.at), kind.lengths))
+    outside = sum(among is not None and value not in among for value, among in ranges)
+    return outside + (kind.amounts.find(piece.amount) is None)
+
+
+def _lift(
+    base: Document, start: Document, place: Place, locked: Sequence[str], is_own: bool
+) -> tuple[Place, list[Lifted | None]]:
+    """Each of the start's pieces counts toward its kind. Only those that aren't locked can move."""
+    lifted: list[list[Lifted]] = [[] for _ in place.kinds]
+    kept = [0] * len(place.kinds)
+    entries = [(table, entry) for table in ("portal", "square") for entry in start.get(table, [])]
+    for table, entry in sorted(entries, key=lambda pair: piece_name(*pair) not in locked):
+        if not is_own and entry in base.get(table, []):
+            continue
+        fitting = [
+            (_misfit(kind, piece), row, piece)
+            for row, kind in enumerate(place.kinds)
+            if kept[row] + len(lifted[row]) < kind.counts[-1]
+            and (piece := as_kind(kind, table, entry))
+        ]
+        _, row, piece = min(fitting, key=lambda one: one[:2], default=(0, 0, None))
+        if piece_name(table, entry) in locked:
+            base[table] = base.get(table, []) + [entry] * (not is_own)
+            if piece:
+                kept[row] += 1
+        elif piece:
+            lifted[row].append(piece)
+            if is_own:
+                base[table].remove(entry)
+    kinds, pieces = [], list[Lifted | None]()
+    for kind, own, taken in zip(place.kinds, lifted, kept, strict=True):
+        counts = [count - taken for count in kind.counts if count >= taken]
+        kinds += [replace(kind, counts=counts)] * bool(counts[-1])
+        pieces += own + [None] * (counts[-1] - len(own))
+    return replace(place, kinds=kinds), pieces
+
+
+def read_start(
+    top: Section, game: Game, start: Game, place: Place
+) -> tuple[Document, Place, Start]:
+    """Gives the game to add to, which has what is locked, and the pieces that are left to place."""
+    if type(start) is not type(game) or start.places.numbers[0] != game.places.numbers[0]:
+        top.fail("start_from", "this is another kind of game.", "Give a result of this game.")
+    base, theirs, locked = piece_by_piece(game), piece_by_piece(start), top.texts("lock")
+    names = [piece_name(t, entry) for t in ("portal", "square") for entry in theirs.get(t, [])]
+    place, pieces = _lift(base, theirs, place, locked, start.document == game.document)
+    knobs = read_vary(top.table("vary"), theirs, start.worked_out)
+    for name in locked:
+        if name not in (known := names + [knob.path for knob in knobs]):
+            top.fail("lock", f"the start has no {shown(name)}.", suggest(name, known))
+    for knob in read_vary(top.table("vary"), base, game.worked_out):
+        for other in (k for k in knobs if k.path == knob.path and k.in_file and k.path in locked):
+            base = paths.with_value(base, knob.steps, paths.value_at(theirs, other.steps))
+    values = {p.name: p.given for knob in knobs for p in knob.parameters}
+    return {k: v for k, v in base.items() if v != []}, place, Start(pieces, values, bool(locked))
