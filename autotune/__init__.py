@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from autotune.report.pictures.draw import draw
     from autotune.report.tables import table
     from autotune.search.checking import load_objective
+    from autotune.search.run import Progress
     from autotune.tuning import Result, tune
 
 __all__ = [
@@ -25,6 +26,7 @@ __all__ = [
     "InputError",
     "Model",
     "Objective",
+    "Progress",
     "Result",
     "Verdict",
     "analyze",
@@ -37,7 +39,7 @@ __all__ = [
 
 # Each is imported when first used, so that `autotune --help` doesn't wait for numba or pandas.
 _HOMES = {
-    "tuning": ("Result", "tune"),
+    "tuning": ("Progress", "Result", "tune"),
     "core.errors": ("InputError",),
     "games.game": ("Game",),
     "formats.load": ("load_game",),

@@ -5,7 +5,7 @@ they come, and cancel it on Ctrl-C.
 """
 
 from asyncio import CancelledError
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass
 from os import PathLike
@@ -17,9 +17,11 @@ from threadpoolctl import threadpool_limits
 from autotune.core.clock import Clock, on_interrupt, running, watching
 from autotune.core.cores import usable_cores
 from autotune.core.errors import InputError, MachineFault
-from autotune.core.files import parse_toml, read_text, write_whole
+from autotune.core.files import Value, as_document, parse_toml, read_text, write_whole
 from autotune.core.section import Section
-from autotune.metrics.goals import GoalResult, pushed
+from autotune.formats.load import load_game
+from autotune.games.game import Game
+from autotune.metrics.goals import GoalResult, goals_html, pushed
 from autotune.report.page import study_page
 from autotune.report.study_files import (
     BEST,
@@ -78,6 +80,15 @@ class Result:
     seconds: float
     seconds_to_first_met: float | None
     notes: tuple[str, ...]
+
+    def _repr_html_(self) -> str:
+        picture = None
+        with suppress(InputError):  # a model has none
+            picture = self.best and load_game(self.best)._repr_svg_()
+        verdict = "Every goal is met." if self.met else "Not every goal is met."
+        shown = f'<div style="max-width:480px">{picture}</div>' if picture else ""
+        shown = shown.replace("<svg ", '<svg style="width:100%;height:auto" ', 1)
+        return goals_html(self.goals, [verdict, *self.notes]) + shown
 
 
 @dataclass(frozen=True)
@@ -207,15 +218,18 @@ class Tuning:
             raise
 
 
-def load_problem(goal: Path) -> AnyProblem:
+def load_problem(goal: Path | Mapping[str, Value]) -> AnyProblem:
     """This runs the code of a model that the goal names."""
+    if isinstance(goal, Mapping):
+        own = as_document({k: v.document if isinstance(v, Game) else v for k, v in goal.items()})
+        return read_model_problem(own, "") if "model" in own else load_game_problem(None, own)
     document = parse_toml(read_text(goal), goal)
     if "model" in document:
         return read_model_problem(document, str(goal))
     return load_game_problem(goal, document)
 
 
-def interruptible(tuning: Tuning) -> Iterator[Event]:
+def interruptible(tuning: Tuning) -> Generator[Event, None, None]:
     """Once the search has started, Ctrl-C cancels it. Before that, there is nothing to save."""
     with ExitStack() as held:
         for event in held.enter_context(closing(tuning.events())):
@@ -225,7 +239,7 @@ def interruptible(tuning: Tuning) -> Iterator[Event]:
 
 
 def tune(
-    goal: str | PathLike[str],
+    goal: str | PathLike[str] | Mapping[str, Value],
     *,
     out: str | PathLike[str] | None = None,
     seed: int | None = None,
@@ -235,15 +249,30 @@ def tune(
     jobs: int | None = None,
     scheduler: str | None = None,
     storage: str | None = None,
+    progress: Callable[[Progress], object] | None = None,
 ) -> Result:
-    """Do what `autotune run` does. On Ctrl-C the study is saved, and KeyboardInterrupt raised."""
+    """Do what `autotune run` does. On Ctrl-C the study is saved, and KeyboardInterrupt raised.
+
+    `goal` is a file, or a dict of its tables, in which `game` may also be a dict or a Game.
+    `progress` is called after each trial.
+
+    >>> goal = {"goals": {"moves": {"target": 12}}, "place": {"down_portals": 2}}
+    >>> seen = []
+    >>> result = tune(goal | {"game": {"board": {"squares": 30}}}, progress=seen.append)
+    >>> result.met, seen[-1].boards
+    (True, 10)
+    """
     folder = None if out is None else Path(out)
     options = Options(folder, seed, seconds, trials, sampler, jobs, scheduler, storage)
-    tuning = Tuning(load_problem(Path(goal)), options)
-    [finished] = (event for event in interruptible(tuning) if isinstance(event, Finished))
+    tuning = Tuning(load_problem(goal if isinstance(goal, Mapping) else Path(goal)), options)
+    with closing(interruptible(tuning)) as events:
+        for event in events:
+            if progress and isinstance(event, Tried):
+                progress(event.progress)
     if tuning.cancelled:
         raise KeyboardInterrupt
-    return finished.result
+    assert isinstance(event, Finished)
+    return event.result
 
 
 @contextmanager

@@ -33,6 +33,7 @@ for command in (
     studies.run,
     games.analyze,
     games.draw,
+    games.print_kit,
     games.explain,
     games.compare,
     games.simulate,
@@ -42,7 +43,7 @@ for command in (
     studies.report,
     studies.dashboard,
 ):
-    app.command()(command)
+    app.command(command.__name__.partition("_")[0])(command)
 
 
 def _show_version(asked: bool) -> None:

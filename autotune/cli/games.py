@@ -24,7 +24,7 @@ from autotune.core.files import free_name, write_whole
 if TYPE_CHECKING:
     from autotune.metrics.registry import Metric
 
-GameFile = Annotated[Path, Argument(metavar="GAME", help="A game: TOML, or a table of chances.")]
+GameFile = Annotated[Path, Argument(metavar="GAME", help="A game: TOML, or a spreadsheet.")]
 AsJson = Annotated[bool, Option("--json", help="Print JSON, at full precision.")]
 AsCsv = Annotated[bool, Option("--csv", help="Print the table as CSV.")]
 Metrics = Annotated[
@@ -40,8 +40,9 @@ OutFile = Annotated[
 _SHOWN_CHOICES = 15
 
 
-def write_output(out: Path | None, text: str, *sources: Path | None) -> None:
+def write_output(out: Path | None, text: str | bytes, *sources: Path | None) -> None:
     if out is None:
+        assert isinstance(text, str)
         print(text, end="" if text.endswith("\n") else "\n")
         return
     if out.suffix == ".toml" or any(
@@ -106,7 +107,7 @@ def analyze(
     if report:
         from autotune.report.page import game_page
 
-        write_output(report, game_page(loaded, verdict, start), game, goal)
+        write_output(report, game_page(loaded, verdict, start, asked if metric else []), game, goal)
     if json:
         say_analysis_json(analysis, verdict)
     else:
@@ -132,17 +133,41 @@ def draw(
     game: GameFile,
     out: Annotated[Path | None, Option(metavar="FILE", help="Where to write it.")] = None,
     heat: Annotated[bool, Option("--heat", help="Shade each square by its visits.")] = False,
+    no_rules: Annotated[bool, Option("--no-rules", help="Leave out the rules below it.")] = False,
 ) -> None:
-    """Draw a game as SVG: into --out, else into a pipe, else beside the game."""
+    """Draw a game: as SVG, PNG or PDF into --out; else as SVG into a pipe, or beside the game."""
     import sys
 
-    if out and out.suffix.lower() in (".png", ".jpg", ".jpeg", ".pdf", ".gif", ".webp", ".bmp"):
-        fix = f"Write {out.with_suffix('.svg')}. A browser can open and print that."
-        raise InputError(out, "--out", "the picture is an SVG.", fix)
-    picture = autotune.draw(autotune.load_game(game), heat=heat)
+    kind = out.suffix.lower() if out else ""
+    if out and kind in (".jpg", ".jpeg", ".gif", ".webp", ".bmp"):
+        fix = f"Write {out.with_suffix('.png')}."
+        raise InputError(out, "--out", "a picture is an SVG, a PNG or a PDF.", fix)
+    picture: str | bytes = autotune.draw(autotune.load_game(game), heat=heat, rules=not no_rules)
+    if kind in (".png", ".pdf"):
+        from autotune.report.kit.pages import converted
+
+        picture = converted(str(picture), kind == ".png")
     if not out and sys.stdout.isatty():
         out = free_name(game.with_suffix(".svg"))
     write_output(out, picture, game)
+
+
+def print_kit(
+    game: GameFile,
+    out: Annotated[Path | None, Option(metavar="FILE", help="By default beside the game.")] = None,
+    paper: Annotated[str, Option(metavar="a4|letter", help="The size of a sheet.")] = "a4",
+    sheets: Annotated[
+        int | None,
+        Option(min=1, max=64, help="The most for the board. By default, enough to read it."),
+    ] = None,
+) -> None:
+    """Make a playtest kit as a PDF: the board, the rules, and sheets of cards."""
+    from autotune.report.kit.pages import kit
+
+    if out and out.suffix.lower() != ".pdf":
+        raise InputError(out, "--out", "the kit is a PDF.", f"Write {out.stem}.pdf.")
+    pages = kit(autotune.load_game(game), paper, sheets)
+    write_output(out or free_name(game.with_suffix(".pdf")), pages, game)
 
 
 def explain(game: GameFile, goal: GoalFile = None, csv: AsCsv = False) -> None:
@@ -270,10 +295,14 @@ def table(
 
 def export(
     game: GameFile,
-    to: Annotated[str, Option(metavar="prism|csv|dot", help="The format.")],
+    to: Annotated[str, Option(metavar="sheet|xlsx|json|prism|csv|dot", help="The format.")],
     out: OutFile = None,
 ) -> None:
-    """Write a game for a model checker, a spreadsheet or Graphviz."""
+    """Write a game for a spreadsheet, a game engine, a model checker or Graphviz."""
     from autotune.report.export import export
 
+    if to == "sheet" and out and out.suffix.lower() == ".xlsx":
+        to = "xlsx"
+    if to == "xlsx":
+        out = out or free_name(game.with_suffix(".xlsx"))
     write_output(out, export(autotune.load_game(game), to), game)

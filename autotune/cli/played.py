@@ -13,7 +13,7 @@ from autotune.cli.terminal import (
     with_interval,
 )
 from autotune.core.errors import InputError
-from autotune.core.files import is_matrix, parse_toml, read_text
+from autotune.core.files import is_table, parse_toml, read_text
 from autotune.core.section import Section
 
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ GAMES = 1_000
 
 def played_game(file: Path, run_code: bool, **unsuited: object) -> "ModelGame | None":
     """None for a game that is solved. `unsuited` are the flags that only such a game takes."""
-    text = "" if is_matrix(file) else read_text(file)
+    text = "" if is_table(file) else read_text(file)
     if "model" not in text or "model" not in (top := Section(parse_toml(text, file), str(file))):
         return None
     from autotune.metrics.goals import GOAL_FILE_KEYS
@@ -49,8 +49,8 @@ def say_sampled(
     from autotune.core.cores import usable_cores
     from autotune.metrics.analysis import narrowed
     from autotune.metrics.goals import goals_of, judge
-    from autotune.search.checking import load_objective
     from autotune.metrics.sampled import model_analysis
+    from autotune.search.checking import load_objective
     from autotune.simulator.python.sampling import LOOKING, TIMEOUT, Sample, bring_to, warm_up
     from autotune.simulator.python.workers import Workers
 

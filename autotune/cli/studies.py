@@ -85,6 +85,7 @@ def _say_result(goal: Path, finished: "Finished") -> None:
     say_notes(result.notes)
     found = f"{len(result.boards)} that meet the goal"
     files = {"best.toml": "the best" if result.met else "the nearest", "boards/": found}
+    files |= {"advice/": "the boards named above, and their pictures"} if not result.met else {}
     files |= {REPORT: "open it in a browser", "trials.csv": counted(result.trials, "trial")}
     say(
         "",

@@ -3,8 +3,9 @@
 import os
 import re
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
+from fractions import Fraction
 from itertools import chain, count
 from pathlib import Path
 from typing import Any
@@ -17,7 +18,7 @@ Document = dict[str, Value]
 BACKSLASHES = "A backslash means something else between double quotes. In a path, write / instead."
 
 
-def is_matrix(path: Path) -> bool:
+def is_table(path: Path) -> bool:
     """Notepad adds .txt to a TOML file's name, so there the contents decide."""
     suffix = path.suffix.lower()
     return suffix in (".csv", ".tsv", ".xlsx") or (suffix == ".txt" and "=" not in read_text(path))
@@ -58,6 +59,27 @@ def parse_toml(text: str, file: object) -> Document:
         raise InputError(file, "", f"this is not valid TOML: {error}.", fix) from None
 
 
+def as_document(tables: Mapping[str, Value]) -> Document:
+    """A copy of a program's dict, as if it were read from a file. Numpy's numbers become plain."""
+
+    def plain(value: Value, key: str) -> Value:
+        value = value.tolist() if hasattr(value, "tolist") else value
+        if isinstance(value, Mapping):
+            return {str(k): plain(v, f"{key}.{k}".lstrip(".")) for k, v in value.items()}
+        if isinstance(value, list | tuple | range):
+            return [plain(item, key) for item in value]
+        if not isinstance(value, str | int | float | Fraction | os.PathLike):
+            raise InputError(
+                "",
+                key,
+                f"a file couldn't hold {value!r:.60}.",
+                "Give a number, text, a list or a dict.",
+            )
+        return value if isinstance(value, int | float) else str(value)
+
+    return dict(plain(tables, ""))
+
+
 def to_toml(document: Document) -> str:
     import tomlkit
 
@@ -72,12 +94,12 @@ def text_of(file: str, document: Document) -> str:
     return to_toml(document)
 
 
-def write_whole(path: Path, text: str) -> None:
+def write_whole(path: Path, text: str | bytes) -> None:
     """Replace `path` in one step, so that a crash or a full disk leaves the old file."""
     draft = path.with_name(f".{path.name}.part")
     try:
-        with draft.open("w", encoding="utf-8", newline="") as stream:
-            stream.write(text)
+        with draft.open("wb") as stream:
+            stream.write(text.encode() if isinstance(text, str) else text)
             stream.flush()
             os.fsync(stream.fileno())
         draft.replace(path)

@@ -15,7 +15,7 @@ from autotune.formats.cards import CARD_KEYS, read_card, read_decks
 from autotune.formats.dice import read_die, read_tags
 from autotune.formats.play import check_best, read_aim, read_play
 from autotune.formats.seats import PURSE_KEYS, read_players, read_purse
-from autotune.games.board import Board, Hold, Portal, RollCost, Square, TurnRules
+from autotune.games.board import THEMES, Board, Hold, Portal, RollCost, Square, TurnRules
 from autotune.games.board_game import BoardGame
 from autotune.games.cells import LAYOUTS
 from autotune.games.dice import D6, Die
@@ -50,6 +50,7 @@ _BOARD_KEYS = (
     "portal_takes_turn",
     "columns",
     "layout",
+    "theme",
     "laps",
     "rolls",
 )
@@ -156,6 +157,7 @@ class _Reader:
             portal_takes_turn=track.flag("portal_takes_turn"),
             columns=track.whole("columns", isqrt(last - 1) + 1, 1, limits.SQUARES),
             layout=track.choice("layout", LAYOUTS, "serpentine"),
+            theme=track.choice("theme", THEMES, "ladders"),
             die=self.die,
             turn=self.turn(dice),
             square_cost=self.square_costs(),

@@ -1,30 +1,46 @@
 """From a file to a Game of the right kind."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
-from autotune.core.files import Document, is_matrix, parse_toml, read_text
+from autotune.core.files import Document, Value, as_document, is_table, parse_toml, read_text
 from autotune.core.section import Section
 from autotune.formats.board import TABLES, read_board
+from autotune.formats.cells import read_cells
 from autotune.formats.flowchart import read_flowchart
 from autotune.formats.flower import read_flower
 from autotune.formats.matrix import read_matrix
 from autotune.formats.numbers import read_figures, read_named, with_formulas
 from autotune.formats.rules import RULES_TABLES, read_rules
+from autotune.formats.sheet import document_of, head_row
 from autotune.games.game import Game
 
-GameOrPath = Game | str | PathLike[str]
+GameOrPath = Game | str | PathLike[str] | Mapping[str, Value]
 _READERS = {"board": read_board, "flowchart": read_flowchart, "flower": read_flower}
 KINDS = (*_READERS, "rules")
 
 
-def load_game(path: str | PathLike[str]) -> Game:
-    """Read and check a board, flowchart, hex flower or rules (TOML), or a table of chances."""
-    file = Path(path)
-    if is_matrix(file):
-        return read_matrix(file)
-    game = read_game(parse_toml(read_text(file), file), str(file))
+def load_game(path: str | PathLike[str] | Mapping[str, Value]) -> Game:
+    """Read and check a game: a TOML file, a spreadsheet, or a dict with the tables of such a file.
+
+    >>> load_game("configs/games/goose.toml")
+    <Game 'The Game of the Goose'>
+    >>> load_game({"name": "Dash", "board": {"squares": 20}, "portal": [{"from": 3, "to": 11}]})
+    <Game 'Dash'>
+    """
+    if isinstance(path, Mapping):
+        game = read_game({"name": "Game"} | as_document(path), "")
+    elif is_table(file := Path(path)):
+        remarks: list[str] = []
+        cells = read_cells(file, remarks)
+        if (head := head_row(cells)) is None:
+            return read_matrix(file, cells, remarks)
+        game = read_game({"name": file.stem} | document_of(cells, head, str(file)), str(file))
+        game = replace(game, notes=(*game.notes, *remarks))
+    else:
+        game = read_game(parse_toml(read_text(file), file), str(file))
     _ = game.solvable  # some faults, such as a loop of portals, show only in play
     return game
 

@@ -7,7 +7,7 @@ from autotune.core.chances import FLOAT_NOISE, rounding_explains
 from autotune.core.errors import InputError
 from autotune.core.section import shown
 from autotune.core.words import listed
-from autotune.formats.cells import read_cells
+from autotune.formats.cells import Grid
 from autotune.formats.grid import Square, square_of
 from autotune.games.graph import Arrow, GraphGame
 from autotune.process.names import Ending
@@ -64,9 +64,9 @@ def _read(square: Square, file: str) -> tuple[Lines, list[str]]:
     return ways[way], notes
 
 
-def read_matrix(path: Path) -> GraphGame:
-    file, remarks = str(path), list[str]()
-    square = square_of(read_cells(path, remarks), file, remarks)
+def read_matrix(path: Path, cells: Grid, remarks: list[str]) -> GraphGame:
+    file = str(path)
+    square = square_of(cells, file, remarks)
     lines, notes = _read(square, file)
     arrows, endings = {}, {}
     for state, line in enumerate(lines):

@@ -8,6 +8,20 @@ from typing import NamedTuple
 from autotune.games.dice import Die
 
 
+class Theme(NamedTuple):
+    """What the portals are to a player."""
+
+    title: str
+    going_up: str
+    going_down: str
+
+
+THEMES = {
+    "ladders": Theme("Ladders and snakes", "climb the ladder to", "slide down the snake to"),
+    "space": Theme("Portals", "ride the portal up to", "ride the portal down to"),
+}
+
+
 class Portal(NamedTuple):
     to: int
     cost: int
@@ -107,6 +121,7 @@ class Board:
     portal_takes_turn: bool
     columns: int
     layout: str
+    theme: str
     die: Die
     turn: TurnRules
     square_cost: Sequence[int]  # by square, from 0

@@ -2,8 +2,10 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
+from importlib import import_module
 from typing import Protocol
 
 from autotune.core import limits
@@ -57,6 +59,13 @@ class Game(ABC):
 
     def __repr__(self) -> str:
         return f"<Game {self.name!r}>"
+
+    def _repr_svg_(self) -> str | None:
+        """Its picture in a notebook. Only the public API knows of what lies above this layer."""
+        api = import_module("autotune")
+        with suppress(InputError):
+            return str(api.draw(self, rules=False))
+        return None
 
     @abstractmethod
     def template(

@@ -13,6 +13,7 @@ from autotune.core import limits
 from autotune.core.clock import running, watching
 from autotune.core.errors import InputError
 from autotune.core.estimate import PROMISED, Basis, Estimate, NoValue, Unknown
+from autotune.core.notebook import html_table
 from autotune.core.words import figure, listed
 from autotune.formats.load import GameOrPath, as_game
 from autotune.games.game import Game
@@ -41,6 +42,17 @@ class Analysis:
     intervals: dict[str, tuple[float, float]] = field(default_factory=dict)
     exact: dict[str, str] = field(default_factory=dict)
 
+    def _repr_html_(self) -> str:
+        rows = [
+            (name, value, self.exact.get(name) or _interval_words(self.intervals.get(name)))
+            for name, value in self.metrics.items()
+        ]
+        return html_table(["metric", "value", ""], rows, self.notes)
+
+
+def _interval_words(ends: tuple[float, float] | None) -> str:
+    return f"95%: {figure(ends[0])} to {figure(ends[1])}" if ends else ""
+
 
 def narrowed(analysis: Analysis, names: Iterable[str]) -> Analysis:
     """Only the figures with these names; all of them if there are no names."""
@@ -56,7 +68,11 @@ def analyze(
     start: str | int | None = None,
     exact: bool = False,
 ) -> Analysis:
-    """Compute some metrics by name, or by default all that suit the game."""
+    """Compute some metrics by name, or by default all that suit the game.
+
+    >>> analyze({"board": {"squares": 3}}, ["moves"], exact=True).exact
+    {'moves': '7/6'}
+    """
     game = as_game(game)
     solution = answers_of(game, start)
     if metrics is None:

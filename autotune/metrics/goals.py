@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from autotune.core.notebook import html_table
 from autotune.core.section import Section
 from autotune.core.words import figure
 from autotune.formats.across import Setting, in_words, read_across
@@ -88,9 +89,21 @@ class Verdict:
     def metrics(self) -> dict[str, float | None]:
         return {goal.name: goal.value for goal in self.goals}
 
+    def _repr_html_(self) -> str:
+        return goals_html(self.goals)
+
+
+def goals_html(goals: Sequence[GoalResult], notes: Sequence[str] = ()) -> str:
+    rows = [(goal.name, goal.wanted, goal.value, "yes" if goal.holds else "no") for goal in goals]
+    return html_table(["goal", "wanted", "got", "met"], rows, notes)
+
 
 class Objective:
-    """Goals, given as the [goals] table of a goal file: {"moves": {"target": 50, "within": 1}}."""
+    """Goals, given as the [goals] table of a goal file: {"moves": {"target": 50, "within": 1}}.
+
+    >>> Objective({"moves": {"target": 50}}).check({"board": {"squares": 30}}).goals[0].wanted
+    '50 ± 0.5'
+    """
 
     def __init__(
         self, goals: Mapping[str, object], *, _file: str = "", _settings: Sequence[Setting] = ({},)

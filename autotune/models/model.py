@@ -24,6 +24,11 @@ class Model:
     show(params, rng): the lines that tell one game. With a third argument `given`, it gets the
         text of --input, or None.
     files(params): more files for the study folder, as text by name.
+
+    >>> def play(params, rng):
+    ...     return {"best": max(rng.integers(1, 7, params["dice"]))}
+    >>> Model(play, defaults={"dice": 2}).defaults
+    {'dice': 2}
     """
 
     play: Callable[..., Named]

@@ -17,7 +17,7 @@ from optuna.trial import FrozenTrial
 from autotune.core.errors import InputError
 from autotune.core.files import Document, Value, read_text, write_whole
 from autotune.metrics.goals import pushed
-from autotune.report.page import picture_of
+from autotune.report.study_files import picture_of
 from autotune.study.database import Database
 from autotune.study.folder import Study, directions
 from autotune.study.for_optuna import best_of, with_listed_constraints

@@ -14,12 +14,13 @@ from autotune.core.errors import InputError
 from autotune.core.files import Value
 from autotune.core.section import Section
 from autotune.core.words import figure
+from autotune.formats.across import game_in
 from autotune.formats.load import read_game
 from autotune.formats.paths import Steps, with_value
 from autotune.games.game import Game
 from autotune.metrics.analysis import Analysis, measure, played_note
 from autotune.metrics.evaluator import Answers, Posed, answers_of, seeing
-from autotune.metrics.goals import Objective, judge, metrics_of, of_one_game
+from autotune.metrics.goals import Objective, judge, metrics_of, of_one_game, settings_of
 from autotune.metrics.registry import DEFINITIONS, Metric, find_metric
 from autotune.metrics.signatures import has
 from autotune.metrics.usual import usual_metrics
@@ -113,7 +114,12 @@ def explain(game: Game, objective: Objective | None) -> tuple[pd.DataFrame, list
 
     With goals, the changes that bring the game nearest to them come first.
     """
-    answers, objective = answers_of(game), objective and of_one_game(objective)
+    if objective:  # with `across`, the first setting stands for all
+        game, objective = (
+            game_in(game, settings_of(objective)[0], game.file),
+            of_one_game(objective),
+        )
+    answers = answers_of(game)
     names = [] if objective else _names(game, answers)
 
     def metrics_on(one: Game) -> list[Metric]:

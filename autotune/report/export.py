@@ -1,13 +1,22 @@
 """A game in the formats of other tools."""
 
+import io
+import json
+from collections.abc import Callable
 from fractions import Fraction
+
+import pandas as pd
 
 from autotune.core.errors import InputError, suggest
 from autotune.core.estimate import NoValue
 from autotune.core.words import figure, printable
+from autotune.formats import sheet
 from autotune.games.game import Game
 from autotune.process.chain import Chain
+from autotune.report.engine import for_an_engine
 from autotune.report.prism import exact_chain, prism
+from autotune.report.tables import table, to_csv
+from autotune.search.spaces.start import piece_by_piece
 
 
 def _arrows(chain: Chain) -> dict[int, dict[int, Fraction]]:
@@ -33,14 +42,42 @@ def _dot(game: Game) -> str:
     return "\n".join([*lines, "}", ""])
 
 
-def _csv(game: Game) -> str:
-    from autotune.report.tables import table, to_csv
+def _frame(game: Game) -> pd.DataFrame:
+    if not game.board:
+        raise InputError(
+            game.file, "--to", "only a board has a row for each square.", "Try --to csv."
+        )
+    rows = sheet.rows_of(piece_by_piece(game), game.board.squares)
+    used = {name for row in rows for name in row} | {"name", "to"}
+    columns = [name for name in sheet.COLUMNS if name in used]
+    return pd.DataFrame(
+        [[row.get(name, "") for name in columns] for row in rows], None, columns, object
+    )
 
-    return to_csv(table(game, "matrix"))
+
+def _workbook(game: Game) -> bytes:
+    from openpyxl import Workbook
+
+    frame, book, data = _frame(game), Workbook(), io.BytesIO()
+    page = book.worksheets[0]
+    for row in [frame.columns, *frame.to_numpy()]:
+        page.append([printable(v) or None if isinstance(v, str) else v for v in row])
+    for cell in (cell for row in page.rows for cell in row if isinstance(cell.value, str)):
+        cell.data_type, cell.number_format = "s", "@"  # so that it is never a formula or a date
+    page.freeze_panes = "B2"
+    book.save(data)
+    return data.getvalue()
 
 
-def export(game: Game, to: str) -> str:
-    writers = {"prism": prism, "csv": _csv, "dot": _dot}
+def export(game: Game, to: str) -> str | bytes:
+    writers: dict[str, Callable[[Game], str | bytes]] = {
+        "prism": prism,
+        "csv": lambda game: to_csv(table(game, "matrix")),
+        "dot": _dot,
+        "json": lambda game: json.dumps(for_an_engine(game), indent=1, ensure_ascii=False) + "\n",
+        "sheet": lambda game: to_csv(_frame(game)),
+        "xlsx": _workbook,
+    }
     if to not in writers:
         raise InputError(game.file, "--to", f"there is no format {to!r}.", suggest(to, writers))
     try:

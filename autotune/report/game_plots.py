@@ -13,40 +13,64 @@ from autotune.metrics.evaluator import Answers
 from autotune.metrics.signatures import tallies_of
 from autotune.process.names import Ending
 from autotune.process.queries import TURNS, Tally
-from autotune.report import distributions, tables
+from autotune.report import distributions, lengths, tables
 from autotune.report.choice_maps import maps
 from autotune.report.plots import Figures, Plot, bars, line, plot, spread
 from autotune.solver.solution import Solution
 
 _FEW_STATES = 5_000  # so that best play can be found again for each sum of money
 _SHOWN = 8  # tallies, and counters
-_TAIL = 1e-3  # of a distribution, that a plot leaves out
+_LONGEST_TIMELINE = 100_000  # moves
 _USUAL_MOVES, _MOST_MOVES = 50, 2_000  # over time
 
 
+def _length_plot(length: pd.DataFrame, marks: Figures) -> Plot:
+    unit, title = (
+        length.columns[0],
+        "The length of a game" + " (sampled)" * ("chance low" in length),
+    )
+    return plot(
+        title,
+        [spread(length, unit)],
+        f"{unit} (the last bar has all longer games)",
+        "chance",
+        marks,
+    )
+
+
+def _at_the_table(game: Solution) -> Iterator[Plot]:
+    length = lengths.at_the_table(game)
+    marks = {f"{p}%": lengths.percentile(length, p / 100) for p in (50, 90)}
+    yield _length_plot(
+        length, dict(list({at: (label, at) for label, at in marks.items()}.values()))
+    )
+    yield plot("Over by each round", [line(length, "rounds", "over")], "rounds", "chance")
+
+
 def _length(game: Solution, metrics: Figures) -> Iterator[Plot]:
-    moves = 50
+    moves, alone = _USUAL_MOVES, ", for one pawn alone" * (game.seats > 1)
     if game.chain.ending.any():
-        length = tables.length(game)
-        length = length[length["over"].shift(fill_value=0) <= 0.999 * length["over"].max()]
-        marks = {f"{p}%": metrics.get(f"moves_percentile.{p}") for p in (50, 90)}
-        yield plot("The length of a game", [spread(length, "moves")], "moves", "chance", marks)
+        length = lengths.of_a_pawn(game)
+        if not alone:
+            yield _length_plot(
+                length, {f"{p}%": metrics.get(f"moves_percentile.{p}") for p in (50, 90)}
+            )
         shown = [name for name in ("finished", "lost") if name == "finished" or length[name].any()]
         curves = [line(length, "moves", name, style) for style, name in enumerate(shown)]
-        yield plot("Finished by each move", curves, "moves", "chance")
-        moves = max(len(length) - 1, 1)
+        yield plot(f"Finished by each move{alone}", curves, "moves", "chance")
+        moves = min(max(int(length["moves"].max()), 1), _LONGEST_TIMELINE)
     timeline = tables.timeline(game, moves)
     for name, title in (("square", "Position over time"), ("spent", "Spending over time")):
         if name in timeline:
-            yield plot(title, [line(timeline, "moves", name)], "moves", f"mean {name}")
+            yield plot(title + alone, [line(timeline, "moves", name)], "moves", f"mean {name}")
 
 
 def _squares(game: Solution, metrics: Figures) -> Iterator[Plot]:
     frame = tables.squares(game)
-    noun, *columns = frame.columns
+    (noun, *columns), alone = frame.columns, ", for one pawn alone" * (game.seats > 1)
     for name in columns:
         words = name.replace("_", " ")
-        yield plot(f"{words.capitalize()} by {noun}", [bars(frame, noun, name)], noun, words)
+        yield plot(f"{words.capitalize()} by {noun}{alone}", [bars(frame, noun, name)], noun, words)
 
 
 def _money(game: Solution, metrics: Figures) -> Iterator[Plot]:
@@ -69,6 +93,7 @@ def _outcomes(game: Solution, metrics: Figures) -> Iterator[Plot]:
     if game.chain.ending.any():
         frame = pd.DataFrame(shares.items(), columns=["ending", "chance"])
         title = "How games end" + (", on the first purse" if "bankrupt" in shares else "")
+        title += ", for one pawn alone" * (game.seats > 1)
         yield plot(title, [bars(frame, "ending", "chance")], "", "chance")
         portals = tables.pieces(game).query("piece == 'portal'").sort_values("square")
         if len(portals):
@@ -79,8 +104,8 @@ def _outcomes(game: Solution, metrics: Figures) -> Iterator[Plot]:
 
 
 def _tally(game: Answers, tally: Tally, metrics: Figures) -> Iterator[Plot]:
-    frame = distributions.of_a_tally(game, tally, _TAIL)
-    frame = frame[frame["at_most"] - frame["chance"] < 1 - _TAIL]
+    frame = distributions.of_a_tally(game, tally, lengths.TAIL)
+    frame = lengths.cut_short(frame, "at_most", 1 - (metrics.get("never_ends") or 0))
     title, marks = f"{tally.name} in a game", {"mean": metrics.get(f"total.{tally.name}")}
     if tally == TURNS:
         title = "The length of a game"
@@ -132,9 +157,15 @@ def game_plots(game: Game, answers: Answers, analysis: Analysis) -> list[Plot]:
     totals = [tally for name, tally in tallies_of(game).items() if f"total_sd.{name}" in metrics]
     of_tallies = [partial(_tally, answers, tally, metrics) for tally in totals[:_SHOWN]]
     if isinstance(answers, Solution) and not game.program:
-        return _in_reach(
-            [partial(_length, answers, metrics), *of_tallies, partial(_squares, answers, metrics)]
+        table = [partial(_at_the_table, answers)] * (
+            answers.seats > 1 and bool(answers.chain.ending.any())
         )
+        alone = [
+            partial(_length, answers, metrics),
+            *of_tallies,
+            partial(_squares, answers, metrics),
+        ]
+        return _in_reach([*table, *alone])
     length = [partial(_tally, answers, TURNS, metrics)] * ("turns" in metrics)
     return _in_reach(
         [*length, partial(_winners, metrics), *of_tallies, partial(_counters, answers, metrics)]
@@ -145,9 +176,7 @@ def outcome_plots(game: Game, answers: Answers, analysis: Analysis) -> list[Plot
     if game.program or not isinstance(answers, Solution):
         return []
     makers = [partial(make, answers, analysis.metrics) for make in (_outcomes, _money)]
-    return _in_reach(
-        [*[partial(_winners, analysis.metrics)] * bool(answers.rules.sitting), *makers]
-    )
+    return _in_reach([*[partial(_winners, analysis.metrics)] * (answers.seats > 1), *makers])
 
 
 def choice_plots(answers: Solution) -> list[Plot]:

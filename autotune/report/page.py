@@ -1,5 +1,6 @@
 """The HTML report: one file, which needs no network."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from importlib.resources import files
 
@@ -10,7 +11,6 @@ from autotune.core.clock import Clock, watching
 from autotune.core.estimate import NoValue
 from autotune.core.files import Value
 from autotune.core.words import figure, printable
-from autotune.formats.load import read_game
 from autotune.games.game import Game
 from autotune.metrics.analysis import Analysis, describe, measure
 from autotune.metrics.evaluator import Answers, answers_of
@@ -22,12 +22,11 @@ from autotune.process.queries import WITH_THE_PURSE
 from autotune.report import choices, plots
 from autotune.report.game_plots import choice_plots, game_plots, outcome_plots
 from autotune.report.pictures.draw import can_draw, draw
-from autotune.report.study_files import file_name, trials_frame
+from autotune.report.study_files import ADVICE, BEST, file_name, game_of, picture_of, trials_frame
 from autotune.solver.solution import Solution
 from autotune.study import selection
-from autotune.study.findings import findings
-from autotune.study.folder import GAME, Study
-from autotune.study.trial import Trial
+from autotune.study.findings import advised, findings
+from autotune.study.folder import Study
 
 _GALLERY = 24
 _TABLE_ROWS, _SHOWN_CHOICES = 500, 30
@@ -56,10 +55,12 @@ def _takes_money(metric: Metric) -> bool:
     return any(isinstance(query, WITH_THE_PURSE) for query in metric.formula.queries())
 
 
-def _about(game: Game, start: str | None = None, clock: Clock | None = None) -> dict[str, object]:
+def _about(
+    game: Game, start: str | None = None, clock: Clock | None = None, asked: Sequence[Metric] = ()
+) -> dict[str, object]:
     """Figures and plots that the `clock` has no time for are left out, with a note."""
     solution = answers_of(game, start)
-    metrics = usual_metrics(game, solution)
+    metrics = list({one.name: one for one in [*usual_metrics(game, solution), *asked]}.values())
     with watching(clock):
         # Those about the starting money can take far the longest, so they come last.
         quick = [metric for metric in metrics if game.program or not _takes_money(metric)]
@@ -99,19 +100,11 @@ def _choices(game: Game, answers: Answers) -> dict[str, object]:
     return {}
 
 
-def game_page(game: Game, verdict: Verdict | None, start: str | None) -> str:
-    return render("report.html", verdict=verdict, **_about(game, start))
-
-
-def game_of(study: Study, trial: Trial) -> Game | None:
-    """None for a model, whose code a report never runs."""
-    document = trial.document(study.game)
-    return None if study.is_played else read_game(document, str(study.folder / GAME))
-
-
-def picture_of(study: Study, trial: Trial) -> str:
-    game = game_of(study, trial)
-    return draw(game) if game and can_draw(game) else ""
+def game_page(
+    game: Game, verdict: Verdict | None, start: str | None, asked: Sequence[Metric] = ()
+) -> str:
+    about = _about(game, start, asked=asked)
+    return render("report.html", verdict=verdict, start=start, asked=asked, **about)
 
 
 def study_page(study: Study, clock: Clock | None = None) -> str:
@@ -121,7 +114,10 @@ def study_page(study: Study, clock: Clock | None = None) -> str:
     if best is None:
         return render("report.html", **context)
     trials, front = trials_frame(study), selection.trade_offs(study.trials, study.objective)
-    shown = front or [trial for trial in study.trials if trial.kept]
+    kept = [trial for trial in study.trials if trial.kept]
+    kept += [best] * (best.met and not best.kept)  # it is too like another for boards/
+    ranked = sorted(front or kept, key=lambda trial: selection.rank(trial, study.objective))
+    shown, folder = ranked or advised(study), "front" if front else "boards" if kept else ADVICE
     context |= _about(game, clock=clock) if (game := game_of(study, best)) else {}
     return render(
         "report.html",
@@ -137,7 +133,7 @@ def study_page(study: Study, clock: Clock | None = None) -> str:
             (
                 trial,
                 picture_of(study, trial),
-                f"{'front' if front else 'boards'}/{file_name(trial)}",
+                f"{folder}/{file_name(trial)}" if front or trial.kept or not trial.met else BEST,
             )
             for trial in shown[:_GALLERY]
         ],

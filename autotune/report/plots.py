@@ -11,7 +11,7 @@ import pandas as pd
 from autotune.core.files import Document, Value
 from autotune.metrics.goals import goals_of, pushed
 from autotune.report.pictures.canvas import BLUE, FAINT, GREEN, INK, ORANGE
-from autotune.report.study_files import column_of
+from autotune.report.study_files import column_of, file_name
 from autotune.study import selection
 from autotune.study.folder import Study
 
@@ -95,13 +95,15 @@ def plot(title: str, traces: list[Trace], x: str, y: str, marks: Figures | None 
         "xaxis": {
             "title": {"text": escape(x)},
             "automargin": True,
+            "fixedrange": True,
             "type": "category" if named else "linear",
         },
-        "yaxis": {"title": {"text": escape(y)}, "automargin": True},
+        "yaxis": {"title": {"text": escape(y)}, "automargin": True, "fixedrange": True},
         "margin": {"t": 26, "r": 12, "b": 44, "l": 56},
         "height": 290,
+        "dragmode": False,  # so that a swipe scrolls the page
         "showlegend": len(traces) > 1,
-        "legend": {"orientation": "h", "y": 1.14},
+        "legend": {"orientation": "h", "y": 1.02, "yanchor": "bottom"},
         "shapes": [
             {
                 "type": "line",
@@ -138,7 +140,15 @@ def spread_out(drawn: Plot) -> None:
     for trace, colour in zip(traces, colours, strict=True):
         for part in trace.keys() & {"line", "marker", "error_y"}:
             trace[part]["color"] = colour
-    drawn.figure["layout"] |= {"legend": {"font": {"size": 11}}, "height": 380}
+    # Below the plot, where it covers nothing however narrow the page is.
+    legend = {
+        "font": {"size": 11},
+        "orientation": "h",
+        "yref": "container",
+        "y": 0,
+        "yanchor": "bottom",
+    }
+    drawn.figure["layout"] |= {"legend": legend, "height": 300 + 20 * len(traces)}
 
 
 def _against_parameters(study: Study, trials: pd.DataFrame) -> Iterator[Plot]:
@@ -177,8 +187,13 @@ def search_plots(study: Study, trials: pd.DataFrame) -> list[Plot]:
     for x, y in combinations([column_of(goal.name) for goal in pushed(study.objective)], 2):
         traces = [
             line(trials[trials["met"]], x, y, 4, "meets the bounds", "markers"),
-            line(front, x, y, 1, "on the front", "markers")
-            | {"text": [f"trial {n}" for n in front["trial"]]},
+            line(front, x, y, 1, "on the front, by trial", "markers+text")
+            | {
+                "text": [str(n) for n in front["trial"]],
+                "textposition": "top center",
+                "cliponaxis": False,
+                "hovertext": [f"front/{file_name(study.trials[n])}" for n in front["trial"]],
+            },
         ]
         traces[1]["marker"] |= {"symbol": "diamond", "size": 11}
         plots.append(plot(f"The trade-off between {x} and {y}", traces, x, y))

@@ -11,14 +11,18 @@ import pandas as pd
 
 from autotune.core.files import free_name, to_toml, write_whole
 from autotune.core.words import figure, printable
+from autotune.formats.load import read_game
+from autotune.games.game import Game
+from autotune.report.pictures.draw import can_draw, draw
 from autotune.report.tables import to_csv
 from autotune.search.strategies.choose import AnyProblem
 from autotune.simulator.python.source import trace
 from autotune.study import selection
-from autotune.study.folder import INFO, JOURNAL, Study
+from autotune.study.findings import advised
+from autotune.study.folder import GAME, INFO, JOURNAL, Study
 from autotune.study.trial import Trial
 
-BEST, REPORT, TRIALS = "best.toml", "report.html", "trials.csv"
+BEST, REPORT, TRIALS, ADVICE = "best.toml", "report.html", "trials.csv", "advice"
 
 
 def column_of(figure: str) -> str:
@@ -101,18 +105,39 @@ def _write_boards(study: Study, folder: Path, trials: list[Trial]) -> None:
             write_whole(folder / file_name(trial), _text(study, trial))
 
 
+def _write_only(study: Study, folder: Path, trials: list[Trial]) -> None:
+    """Those that were there before are taken away."""
+    if not trials and not folder.exists():
+        return
+    _write_boards(study, folder, trials)
+    there = {path.name for path in folder.iterdir()} - set(map(file_name, trials))
+    for gone in (trial for trial in study.trials if file_name(trial) in there):
+        _keep_if_edited(study, path := folder / file_name(gone), _text(study, gone))
+        path.unlink(missing_ok=True)
+        path.with_suffix(".svg").unlink(missing_ok=True)
+
+
+def game_of(study: Study, trial: Trial) -> Game | None:
+    """None for a model, whose code a report never runs."""
+    document = trial.document(study.game)
+    return None if study.is_played else read_game(document, str(study.folder / GAME))
+
+
+def picture_of(study: Study, trial: Trial, with_rules: bool = True) -> str:
+    game = game_of(study, trial)
+    return draw(game, rules=with_rules) if game and can_draw(game) else ""
+
+
 def write_results(study: Study) -> None:
     if best := selection.best(study.trials, study.objective):
         earlier = _trial_of(study, study.folder / BEST)
         _replace(study, study.folder / BEST, _text(study, best), _text(study, earlier or best))
     _write_boards(study, study.folder / "boards", [trial for trial in study.trials if trial.kept])
-    if front := selection.trade_offs(study.trials, study.objective):
-        folder = study.folder / "front"
-        _write_boards(study, folder, front)
-        there = {path.name for path in folder.iterdir()} - set(map(file_name, front))
-        for beaten in (trial for trial in study.trials if file_name(trial) in there):
-            _keep_if_edited(study, folder / file_name(beaten), _text(study, beaten))
-            (folder / file_name(beaten)).unlink(missing_ok=True)
+    _write_only(study, study.folder / "front", selection.trade_offs(study.trials, study.objective))
+    _write_only(study, study.folder / ADVICE, named := advised(study))
+    for trial in named:
+        if picture := picture_of(study, trial):
+            write_whole((study.folder / ADVICE / file_name(trial)).with_suffix(".svg"), picture)
     for trial in study.trials:
         path = study.folder / "failures" / f"trial_{trial.number:04}.txt"
         if trial.failure and not path.exists():

@@ -46,13 +46,16 @@ class SweepTable:
         elif self.axes:
             yield {}, self.frame
 
+    def _in_order(self, frame: pd.DataFrame) -> pd.DataFrame:
+        is_numeric = pd.api.types.is_numeric_dtype(frame[self.axes[0]])
+        return frame.sort_values(self.axes[0]) if is_numeric else frame
+
     def trends(self, figure: str) -> pd.DataFrame:
         """For each curve, its shape and the straight line that fits it best."""
         rows = []
         for values, frame in self._curves():
-            known = frame.dropna(subset=[figure])
+            known = self._in_order(frame.dropna(subset=[figure]))
             numeric = pd.api.types.is_numeric_dtype(known[self.axes[0]])
-            known = known.sort_values(self.axes[0]) if numeric else known
             y = known[figure].to_numpy(float)
             errors = (known.get(f"{figure} high", known[figure]).to_numpy(float) - y) / Z_95
             row = values | {"shape": shape(y, errors) if len(y) > 1 else "unknown"}
@@ -66,7 +69,9 @@ class SweepTable:
         shown_curves = curves[:: len(curves) // (_MOST_LINES + 1) + 1]
         for figure in self.figures if curves else ():
             traces = [
-                plots.line(frame, self.axes[0], figure, i, _label(values), "lines+markers")
+                plots.line(
+                    self._in_order(frame), self.axes[0], figure, i, _label(values), "lines+markers"
+                )
                 for i, (values, frame) in enumerate(shown_curves)
             ]
             some = f" ({len(traces)} of {len(curves)} curves)" * (len(traces) < len(curves))

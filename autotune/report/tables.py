@@ -285,7 +285,11 @@ TABLES = {
 
 
 def table(game: GameOrPath, name: str, *, start: str | int | None = None) -> pd.DataFrame:
-    """A table about a game by its name, such as "length", "squares" or "after.10"."""
+    """A table about a game by its name, such as "length", "squares" or "after.10".
+
+    >>> list(table({"board": {"squares": 3}}, "length")["moves"])
+    [0, 1, 2]
+    """
     game, stem = as_game(game), name.partition(".")[0]
     if stem not in TABLES:
         raise InputError(

@@ -9,7 +9,7 @@ from autotune.core.files import parse_toml, read_text
 from autotune.core.section import Section
 from autotune.formats import paths
 from autotune.formats.across import game_in
-from autotune.formats.load import GameOrPath, as_game, load_game
+from autotune.formats.load import GameOrPath, as_game
 from autotune.games.game import Game
 from autotune.metrics.analysis import Analysis, describe, measure
 from autotune.metrics.evaluator import Answers, answers_of, seeing
@@ -24,6 +24,7 @@ from autotune.metrics.goals import (
 )
 from autotune.metrics.registry import Metric
 from autotune.process.names import CHANGE
+from autotune.search.reading import named_game
 from autotune.search.spaces.distance import apart
 from autotune.search.spaces.knobs import Parameter
 from autotune.search.spaces.require import holds, read_require
@@ -45,10 +46,8 @@ class GoalFile(Objective):
         return {parameter.name: parameter for knob in knobs for parameter in knob.parameters}
 
     def _change(self, game: Game) -> float:
-        top, fix = self._top, "Give its path from the goal file's folder."
-        own = self._own or load_game(
-            top.file_in(Path(top.file).parent, "game", top.text("game"), fix)
-        )
+        top = self._top
+        own = self._own or named_game(top)
         before, now = self._parameters(own), self._parameters(game)
         if before.keys() != now.keys():
             top.fail(

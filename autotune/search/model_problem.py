@@ -7,7 +7,7 @@ from pathlib import Path
 import tomlkit
 
 from autotune.core.errors import InputError
-from autotune.core.files import Document, read_text, to_toml
+from autotune.core.files import Document, text_of, to_toml
 from autotune.core.section import Section
 from autotune.metrics.goals import DESIGN_KEYS, read_objective
 from autotune.search.problem import Problem, read_settings
@@ -36,14 +36,14 @@ class ModelProblem(Problem[Document]):
 
     def copies(self) -> dict[str, str]:
         """The text of each file that decides the results, by its name in the study folder."""
-        goal, game = tomlkit.parse(read_text(Path(self.file))), self.game.document
+        goal, game = tomlkit.parse(text_of(self.file, self.document)), self.game.document
         goal["model"] = game["model"]
         for key, _ in self.game.source.files:
             goal["params"][key]["file"] = game["params"][key]["file"]
         return {GOAL: goal.as_string(), GAME: to_toml(game), **self.game.copies}
 
     def sources(self) -> list[Path]:
-        return [Path(self.file), *self.game.read_from]
+        return [Path(self.file)] * bool(self.file) + list(self.game.read_from)
 
     def needs_our_sampler(self, on_a_cluster: bool) -> str:
         return "a model's own space" if self.has_own_space else ""

@@ -7,7 +7,7 @@ from random import Random
 from typing import TypeVar
 
 from autotune.core.errors import Clash, InputError
-from autotune.core.files import Document, Value, is_matrix, parse_toml, read_text
+from autotune.core.files import Document, Value, parse_toml, read_text
 from autotune.core.section import Section, shown
 from autotune.formats import paths
 from autotune.formats.across import game_in, steps_of
@@ -33,25 +33,24 @@ _DRAWS, _DRAWS_WITH_VALUES, _STEPS = 30, 300, 10
 AnyGameProblem = GameProblem[shape.Candidate] | GameProblem[Edits]
 
 
-def game_path(goal: Path, document: Document, key: str = "game") -> Path:
-    top = Section(document, str(goal))
+def named_game(top: Section, key: str = "game") -> Game:
+    """A program's goal may give the game's own tables, in place of its file."""
+    if not top.file and isinstance(top.value(key), dict):
+        return load_game(top.value(key))
     fix = "Give its path from the goal file's folder."
-    path = top.file_in(goal.parent, key, top.text(key), fix)
-    if is_matrix(path):
+    game = load_game(top.file_in(Path(top.file).parent, key, top.text(key), fix))
+    if not game.document:
         fix = "Write the game as a flowchart, whose die ranges can be varied."
         top.fail(key, "a matrix has no values that can change on their own.", fix)
-    return path
+    return game
 
 
-def load_game_problem(goal: Path, document: Document | None = None) -> AnyGameProblem:
-    document = parse_toml(read_text(goal), goal) if document is None else document
-    read_objective(Section(document, str(goal)))
-    game, start = (
-        load_game(game_path(goal, document, key)) if key == "game" or key in document else None
-        for key in ("game", "start_from")
-    )
-    assert game
-    return read_problem(document, str(goal), game, start)
+def load_game_problem(goal: Path | None, document: Document | None = None) -> AnyGameProblem:
+    if goal and document is None:
+        document = parse_toml(read_text(goal), goal)
+    read_objective(top := Section(document or {}, str(goal or "")))
+    game, start = named_game(top), named_game(top, "start_from") if "start_from" in top else None
+    return read_problem(top.data, top.file, game, start)
 
 
 def read_problem(

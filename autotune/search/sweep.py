@@ -12,9 +12,9 @@ from typing import NamedTuple
 
 from autotune.core import limits
 from autotune.core.errors import InputError
-from autotune.core.files import Document, Value, parse_toml, read_text
+from autotune.core.files import Document, Value, is_table, parse_toml, read_text
 from autotune.core.section import Section, shown
-from autotune.formats.load import load_game, read_game
+from autotune.formats.load import read_game
 from autotune.metrics.analysis import Analysis, measure, narrowed
 from autotune.metrics.evaluator import answers_of, seeing
 from autotune.metrics.goals import GOAL_FILE_KEYS, goals_of, read_objective
@@ -25,7 +25,7 @@ from autotune.process.names import CHANGE
 from autotune.process.queries import Seen
 from autotune.search.cluster import Cores
 from autotune.search.model_problem import read_timeout
-from autotune.search.reading import game_path, read_space
+from autotune.search.reading import named_game, read_space
 from autotune.search.spaces.model_space import grid_of, read_ranges
 from autotune.search.spaces.ranges import Range
 from autotune.search.spaces.shape import Candidate
@@ -67,7 +67,7 @@ def _flag_range(flag: str, file: Path) -> tuple[str, Value]:
 class Sweep:
     def __init__(self, file: Path, vary: Sequence[str], names: Sequence[str]) -> None:
         """`file` is a game, or a goal, whose [goals] are then the figures to show."""
-        document = parse_toml(read_text(file), file)
+        document = {} if is_table(file) else parse_toml(read_text(file), file)
         if "model" not in document and "game" not in document:
             document = {"game": file.name}
         top = Section(document, str(file)).only(*GOAL_FILE_KEYS)
@@ -87,7 +87,7 @@ class Sweep:
             self.played = read_model_game(top)
             self.ranges = read_ranges(top.table("vary"), self.played)
         else:
-            self.space = read_space(top, load_game(game_path(file, document)))
+            self.space = read_space(top, named_game(top))
             self.ranges = self.space.ranges
         self.size = math.prod(map(len, self.ranges.values()))
         if self.size > limits.SWEEP_POINTS:

@@ -101,6 +101,11 @@ class Simulation:
     def states_after(self, moves: int) -> Numbers:
         return self._solos(None, moves)["last"]
 
+    def rounds(self) -> Numbers:
+        """Of each game at the table."""
+        seats = self.chain.routes.players.count if self.chain.routes.players else 1
+        return self._table_games(self.purse, seats)["rounds"]
+
     def _at_the_table(self, query: ask.Query) -> Sampled:
         first_purse = replace(self.purse, on_bankrupt="out") if self.purse.restarts else self.purse
         seats = self.chain.players.count if self.chain.players else 1

@@ -92,7 +92,7 @@ def test_optional_portals_are_placed():
     result = autotune.tune(goal(text, "board.squares = 24\nmoney = { start = 7, square_cost = 1 }"))
     assert result.met and "optional = true" in result.best.read_text()
     assert metrics(result.best, "skill") == close(result.metrics["skill"])
-    assert "may →" in autotune.draw(result.best)
+    assert "may go " in autotune.draw(result.best)
 
 
 def plain_table(seats, meet, portals, inn, well, hole, safe, purse):

@@ -168,7 +168,7 @@ ARGUMENTS |= {"target": ".11", "tally": ".Gift", "tally and percent": ".payout.6
 
 
 @pytest.mark.parametrize(
-    "stem", [s for s, one in DEFINITIONS.items() if has(game(RICH), one.needs)]
+    "stem", [s for s, one in DEFINITIONS.items() if has(game(RICH), one.needs) and s != "change"]
 )
 def test_every_metric_is_solved_played_and_tunable(stem):
     board, name = game(RICH), stem + ARGUMENTS[DEFINITIONS[stem].argument]

@@ -1,12 +1,15 @@
 """The report and the dashboard, in a real browser."""
 
+import io
 import os
 import subprocess
 from contextlib import contextmanager
 from pathlib import Path
+from xml.etree import ElementTree
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
+from pypdf import PdfReader
 
 import autotune
 from tests.helpers import COMMAND, CONFIGS, ROOT, chromium, close, files_in, goal, write
@@ -18,12 +21,12 @@ QUIET += ["--disable-component-update", "--disable-sync"]
 
 
 @contextmanager
-def opened(address, own="file:"):
+def opened(address, own="file:", **context):
     """The page, its errors, and what it asked of anywhere else. Those requests are stopped."""
     errors, outside = [], []
 
     def route(request):
-        if request.request.url.startswith(own):
+        if request.request.url.startswith((own, "blob:")):
             request.continue_()
         else:
             outside.append(request.request.url)
@@ -35,7 +38,7 @@ def opened(address, own="file:"):
             "args": QUIET,
             "chromium_sandbox": os.geteuid() != 0,
         }
-        page = playwright.chromium.launch(**options).new_page()
+        page = playwright.chromium.launch(**options).new_page(**context)
         page.on("console", lambda message: message.type == "error" and errors.append(message.text))
         page.on("pageerror", errors.append)
         page.on("dialog", errors.append)
@@ -75,6 +78,38 @@ def test_the_report():
     assert (errors, outside) == ([], [])
 
 
+def test_the_gallery_on_a_phone_and_on_paper():
+    result = autotune.tune(CONFIGS / "goal.toml")
+    address, phone = (
+        (result.study / "report.html").resolve().as_uri(),
+        {"width": 390, "height": 800},
+    )
+    with opened(address, viewport=phone, has_touch=True) as (page, errors, _):
+        assert page.evaluate("document.documentElement.scrollWidth") <= 390
+        first = page.locator(".gallery figure").first
+        assert (result.study / first.get_attribute("id")).read_text() == result.best.read_text()
+        assert first.bounding_box()["y"] < page.locator(".plot").first.bounding_box()["y"]
+        page.locator(".plot").first.scroll_into_view_if_needed()
+        box, before = page.locator(".plot").first.bounding_box(), page.evaluate("scrollY")
+        touch = page.context.new_cdp_session(page)
+        for step, kind in enumerate(["touchStart", *["touchMove"] * 8]):
+            point = {"x": 200, "y": box["y"] + 200 - 20 * step}
+            touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [point]})
+        touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+        expect(page.locator("html")).not_to_have_js_property("scrollTop", before)
+        with page.expect_download() as saved:
+            first.get_by_role("button", name="Save").click()
+        picture = ElementTree.parse(saved.value.path()).getroot()
+        assert "you fall into the hole" in " ".join(picture.itertext())
+        for sheet in PdfReader(io.BytesIO(page.pdf())).pages:  # no plot is cut from its title
+            text = sheet.extract_text()
+            assert ("The length of a game" in text) == ("the last bar has all" in text)
+        first.get_by_role("button", name="Enlarge").click()
+        [sheet] = PdfReader(io.BytesIO(page.pdf())).pages
+        assert "Your turn" in sheet.extract_text()
+    assert errors == []
+
+
 def test_a_name_like_a_script_stays_text(cli):
     name = "</script><script>alert(1)</script><img src=x>"
     text = (
@@ -104,7 +139,7 @@ def test_the_dashboard(example):
             expect(page.locator(".js-plotly-plot .point").first).to_be_attached(timeout=30_000)
             page.goto(f"{address}/studies/0/trials?numbers=0")
             expect(page.get_by_text("metric: moves").first).to_be_visible(timeout=30_000)
-            moves = autotune.analyze(autotune.load_game(folder / "best.toml")).metrics["moves"]
+            moves = autotune.analyze(folder / "boards" / "trial_0000.toml").metrics["moves"]
             expect(page.get_by_text(str(moves)[:10]).first).to_be_visible()
             picture = page.locator("img[src*='/artifacts/']")
             picture.scroll_into_view_if_needed()

@@ -2,7 +2,7 @@
 
 import io
 from importlib.util import find_spec
-from itertools import product
+from itertools import pairwise, product
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -157,15 +157,15 @@ def test_every_shipped_game_is_played_drawn_and_reported(cli, path):
 )
 def test_each_square_is_drawn_beside_the_one_before(layout, squares):
     picture = ElementTree.fromstring(
-        autotune.draw(game({"board": {"squares": squares, "layout": layout}}))
+        autotune.draw(game({"board": {"squares": squares, "layout": layout}}), rules=False)
     )
     at = {
-        int(t.text): complex(float(t.get("x")), float(t.get("y")))
-        for t in picture
+        int(t.text): complex(float(plate.get("x")), float(plate.get("y")))
+        for plate, t in pairwise(picture)
         if (t.text or "").isdecimal()
     }
     assert len(set(at.values())) == squares
-    assert {round(abs(at[n + 1] - at[n])) for n in range(1, squares)} == {88}
+    assert {round(abs(at[n + 1] - at[n])) for n in range(1, squares)} == {108}
 
 
 def test_explain_gives_the_exact_effects_largest_first(cli):
@@ -204,19 +204,3 @@ def test_a_users_text_stays_text(cli):
     ]
     assert cli("table", path, "--csv").out.splitlines()[1].startswith("'=1+1,")
     assert metrics(write("m.csv", cli("export", path, "--to", "csv").out), "ends_at.=1+1") == 0.5
-
-
-@pytest.mark.parametrize(
-    ("name", "rule"),
-    [
-        ("monopoly_jail", "On 11: if sent there, leave only on doubles or at try 3, paying 50."),
-        ("monopoly_jail", "advance to 1 (1/16), go to 11 (1/16) and nothing happens (7/8)."),
-        ("monopoly_jail", "Roll again on doubles. With 3 of those in a row: go to 11."),
-        ("goose", "On the start: 4+5 leads to 53; 3+6 leads to 26."),
-        ("mystery", "Die: d10 and d6 at Cellar."),
-        ("weather_flower", "Die: 2d6."),
-    ],
-)
-def test_a_printed_game_gives_its_rules(name, rule):
-    picture = ElementTree.fromstring(autotune.draw(autotune.load_game(GAMES / f"{name}.toml")))
-    assert rule in " ".join(picture.itertext())

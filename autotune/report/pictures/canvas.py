@@ -1,15 +1,18 @@
 """Shapes for a picture. ElementTree writes them, so that a user's text stays text."""
 
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from xml.etree import ElementTree
 
 from autotune.core.words import printable
+from autotune.report.rulebook.words import Chapter
 
 INK, PAPER, FAINT, TRACK = "#1d2430", "#ffffff", "#5b6572", "#d5dae1"
 # From Okabe and Ito's palette, which colour-blind readers can tell apart.
 BLUE, ORANGE, GREEN = "#0072b2", "#d55e00", "#007a59"
 TINTS = ("#fff3b0", "#cfe8f7", "#f6d5b8", "#c9ebdc", "#ecd3e3", "#d9dde3", "#b5cde0", "#e8e2c8")
+LETTER = 0.58  # the width of one, as a share of the text's size
+_RULES_SIZE, _MOST_RULES = 14, 200  # pixels; lines
 Point = complex  # x + yj, with y down the page
 
 
@@ -27,9 +30,21 @@ class Canvas:
     def __init__(self, title: str) -> None:
         self.title = title
         self.root = ElementTree.Element("svg", xmlns="http://www.w3.org/2000/svg", role="img")
-        self.root.set("font-family", "Helvetica, Arial, 'DejaVu Sans', sans-serif")
+        self.root.set(
+            "font-family",
+            "Helvetica, Arial, 'Liberation Sans', 'DejaVu Sans', 'Libertinus Serif', sans-serif",
+        )
         ElementTree.SubElement(self.root, "title").text = printable(title)
         self._paper = self.add("rect", fill=PAPER)
+        self.low = self.high = 0j  # the corners of the drawing
+
+    def cover(self, points: Iterable[Point]) -> None:
+        """Make room for these."""
+        xs, ys = zip(*((p.real, p.imag) for p in (self.low, self.high, *points)), strict=True)
+        self.low, self.high = complex(min(xs), min(ys)), complex(max(xs), max(ys))
+
+    def strokes(self, lines: Iterable[tuple[Point, Point]], **style: object) -> None:
+        self.add("path", d="".join(f"M{_pair(a)}L{_pair(b)}" for a, b in lines), **style)
 
     def add(self, tag: str, **attributes: object) -> ElementTree.Element:
         written = {
@@ -63,16 +78,31 @@ class Canvas:
         self.add("text", **place, font_size=size, fill=fill, **style).text = printable(words)
 
     def label(
-        self, at: Point, words: str, size: float = 12, fill: str = INK, **style: object
+        self,
+        at: Point,
+        words: str,
+        size: float = 12,
+        fill: str = INK,
+        plate: str = PAPER,
+        height: float = 0,
+        anchor: str = "middle",
+        **style: object,
     ) -> None:
-        """Text on a patch of paper, so that it stays readable over lines."""
-        self.box(at, complex(0.58 * size * len(words) + 6, size + 4), PAPER, rx=4, opacity="0.92")
-        self.text(at, words, size, fill, "middle", **style)
+        """Text on a plate, so that it stays readable over lines."""
+        width = LETTER * size * len(words) * (1.2 if words.isupper() else 1) + 5
+        middle = at + {"start": 1, "middle": 0, "end": -1}[anchor] * width / 2
+        self.box(middle, complex(width, height or size + 3), plate, rx=3)
+        self.text(middle, words, size, fill, "middle", **style)
 
     def lines(self, at: Point, words: str, columns: int, size: float, most: int = 3) -> None:
         lines = textwrap.wrap(words, columns, max_lines=most, placeholder="…")
         for index, line in enumerate(lines):
             self.text(at + 1.15j * size * (index - (len(lines) - 1) / 2), line, size)
+
+    def curve(self, points: Sequence[Point], colour: str, onward: Sequence[Point]) -> None:
+        """A Bézier curve by its four control points, and then straight lines."""
+        path = f"M{_pair(points[0])} C{' '.join(map(_pair, points[1:]))} L{' '.join(map(_pair, onward))}"
+        self.add("path", d=path, fill="none", stroke=colour, stroke_width=1.8)
 
     def arrow(
         self, points: Sequence[Point], colour: str, width: float = 2.5, dashes: str = "none"
@@ -88,17 +118,35 @@ class Canvas:
         )
         self.outline([tip, tip - way * (1 + 0.45j), tip - way * (1 - 0.45j)], fill=colour)
 
-    def finish(self, low: Point, high: Point, caption: Sequence[str]) -> str:
-        """Frame the drawing between two corners, with the title above and a caption below."""
-        width = max(high.real - low.real, 380.0)
+    def _rules(self, at: Point, width: float, book: Sequence[Chapter]) -> float:
+        """Gives the height that they take."""
+        rows: list[tuple[str, float, bool]] = []
+        for title, lines in book:
+            rows += [("", 0, False), (title, 0, True)]
+            for text, depth in lines[: _MOST_RULES + 1]:
+                indent = min(20 * depth, width / 2)
+                first, *rest = textwrap.wrap(text, int((width - indent) / (0.53 * _RULES_SIZE)) - 1)
+                rows += [(first, indent, False), *((one, indent + 10, False) for one in rest)]
+        if len(rows) > _MOST_RULES:
+            rows[_MOST_RULES:] = [("The rules go on. `autotune print` gives them all.", 0, True)]
+        for row, (text, indent, is_title) in enumerate(rows):
+            if text:
+                spot, weight = at + indent + 19j * row, "bold" if is_title else "normal"
+                self.text(spot, text, _RULES_SIZE, INK, "start", font_weight=weight)
+        return 19 * len(rows)
+
+    def finish(self, book: Sequence[Chapter]) -> str:
+        """Frame the drawing, with the title above and the rules below."""
+        low, high = self.low, self.high
+        width = max(high.real - low.real, 560 if book else 300)
         left = (low.real + high.real - width) / 2
-        title = textwrap.shorten(self.title, int(width / 12), placeholder="…") or "…"
-        self.text(complex(left, low.imag - 26), title, 20, INK, "start", font_weight="bold")
-        lines = [line for sentence in caption for line in textwrap.wrap(sentence, int(width / 6.4))]
-        for index, line in enumerate(lines):
-            self.text(complex(left, high.imag + 22 + 17 * index), line, 12, FAINT, "start")
-        frame = {"x": left - 20, "y": low.imag - 56, "width": width + 40}
-        frame["height"] = high.imag - low.imag + 84 + 17 * len(lines)
+        title = textwrap.shorten(self.title, int(width / 15), placeholder="…") or "…"
+        self.text(complex(left, low.imag - 24), title, 24, INK, "start", font_weight="bold")
+        frame = {"x": left - 12, "y": low.imag - 48, "width": width + 24}
+        frame["height"] = high.imag - low.imag + 60
+        if high != low:  # a page may show only this much
+            self.root.set("data-drawing", " ".join(f"{value:.0f}" for value in frame.values()))
+        frame["height"] += self._rules(complex(left, high.imag + 6), width, book)
         numbers = {key: f"{value:.0f}" for key, value in frame.items()}
         self._paper.attrib |= numbers
         self.root.attrib |= {key: numbers[key] for key in ("width", "height")}

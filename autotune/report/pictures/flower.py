@@ -15,7 +15,6 @@ from autotune.report.pictures.canvas import (
     Point,
     heat_colour,
 )
-from autotune.report.pictures.legend import chart_legend
 
 _RADIUS = 58
 
@@ -31,9 +30,12 @@ def _hexagon(
     canvas.outline(corners, fill=fill, stroke=INK, stroke_width=width)
 
 
-def draw_flower(game: Flower, heat: Mapping[int, float], heat_caption: list[str]) -> str:
-    canvas, names = Canvas(game.name), list(game.places.groups)
-    middles = {at: _middle(cell) for at, cell in enumerate(game.cells, 1)}
+def middles_of(game: Flower) -> dict[int, Point]:
+    return {at: _middle(cell) for at, cell in enumerate(game.cells, 1)}
+
+
+def draw_flower(canvas: Canvas, game: Flower, heat: Mapping[int, float]) -> None:
+    names, middles = list(game.places.groups), middles_of(game)
     for (at, middle), name in zip(middles.items(), game.names, strict=True):
         tint = TINTS[names.index(name) % len(TINTS)]
         _hexagon(
@@ -43,8 +45,9 @@ def draw_flower(game: Flower, heat: Mapping[int, float], heat_caption: list[str]
             _hexagon(canvas, middle, "none", _RADIUS - 6, 3 if at == game.start else 1)
         canvas.text(middle - 26j, str(at), 11, FAINT)
         canvas.lines(middle, name, 12, 13, 2)
-        if heat:
-            canvas.text(middle + 26j, f"{heat[at]:.2g}", 10)
+        role = "START" if at == game.start else "END" * (at in game.endings)
+        if note := f"{heat[at]:.2g}" if heat else role:
+            canvas.text(middle + 24j, note, 10, font_weight="bold")
     for (at, way), to in game.exceptions.items():
         spot = middles[at] + _middle(STEPS[way]) * 0.43
         canvas.disc(spot, 10, PAPER, stroke=ORANGE, stroke_width=2)
@@ -61,10 +64,4 @@ def draw_flower(game: Flower, heat: Mapping[int, float], heat_caption: list[str]
                     [compass + out * 0.27, compass + out * 0.4, compass + out * 0.55], INK, 2
                 )
             canvas.label(compass + out * 0.75, results, 13, font_weight="bold")
-    caption = ["Start on the bold ring. A step off the edge comes back at the far end of its line."]
-    if game.exceptions:
-        caption.append(
-            "A circle on a side is an exception: \u00d7 stays, and a number leads to that hex."
-        )
-    low, high = -corner - _RADIUS * (1 + 1j), complex(compass.real + 110, corner.imag + _RADIUS)
-    return canvas.finish(low, high, [*caption, *chart_legend(game), *heat_caption])
+    canvas.cover([-corner - _RADIUS * (1 + 1j), complex(compass.real + 110, corner.imag + _RADIUS)])

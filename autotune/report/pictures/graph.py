@@ -1,100 +1,155 @@
 """A flowchart's or a matrix's picture: nodes in rows, by their distance from the start."""
 
+import textwrap
+from collections import Counter
 from collections.abc import Mapping
-from itertools import pairwise, product
+from itertools import cycle, pairwise
+from typing import NamedTuple
 
 from autotune.core.words import figure
 from autotune.games.graph import Arrow, GraphGame
 from autotune.process import reach
-from autotune.report.pictures.canvas import BLUE, FAINT, INK, TINTS, Canvas, Point, heat_colour
-from autotune.report.pictures.legend import chart_legend
+from autotune.process.names import Ending
+from autotune.report.pictures.canvas import (
+    BLUE,
+    GREEN,
+    INK,
+    LETTER,
+    ORANGE,
+    PAPER,
+    TINTS,
+    Canvas,
+    Point,
+    heat_colour,
+)
+from autotune.report.pictures.layers import Slot, arrange, lanes
 
-_NODE, _PITCH = 104 + 44j, 230 + 170j
-
-
-def _middles(game: GraphGame) -> dict[int, Point]:
-    distance = reach.moves_from_start(game.chain).tolist()
-    last = max(distance) + 1
-    rows: dict[int, list[int]] = {}
-    for node in game.places.numbers:
-        depth = last if node in game.endings or distance[node] < 0 else distance[node]
-        rows.setdefault(0 if node == game.start else depth, []).append(node)
-    return {
-        node: complex((index - (len(rows[depth]) - 1) / 2) * _PITCH.real, row * _PITCH.imag)
-        for row, depth in enumerate(sorted(rows))
-        for index, node in enumerate(rows[depth])
-    }
-
-
-def _rim(middle: Point, towards: Point) -> Point:
-    way = towards - middle
-    return middle + way / max(
-        abs(way.real) / (_NODE.real / 2 + 3), abs(way.imag) / (_NODE.imag / 2 + 3)
-    )
+_WIDE, _HIGH, _ROW = 120, 52, 125  # a node; and from a row of nodes to a row of words
+_SPACE = 14  # beside a node, for each arrow that leads there
+_WORDS, _LETTERS = 13, 14  # on an arrow: their size, and the longest line
 
 
-def _along(points: list[Point], t: float) -> Point:
-    while len(points) > 1:
-        points = [a + (b - a) * t for a, b in pairwise(points)]
-    return points[0]
-
-
-def _curve(start: Point, end: Point, others: list[Point]) -> list[Point]:
-    """The flattest bow that keeps clear of other nodes. The way back bows to the other side."""
-    if start == end:
-        side = start + _NODE.real / 2
-        return [side - 12j, side + 52 - 36j, side + 52 + 36j, side + 3 + 12j]
-
-    def hits(curve: list[Point]) -> int:
-        gaps = (_along(curve, t / 20) - other for t, other in product(range(21), others))
-        return sum(
-            abs(gap.real) < 1.15 * _NODE.real and abs(gap.imag) < 0.9 * _NODE.imag for gap in gaps
-        )
-
-    bends = [
-        (start + end) / 2 + (end - start) * 1j * bow
-        for bow in (0.1, 0.25, -0.25, 0.4, -0.4, 0.6, -0.6, 1.0, -1.0)
-    ]
-    return min(([_rim(start, bend), bend, _rim(end, bend)] for bend in bends), key=hits)
+class _Line(NamedTuple):
+    path: list[Slot]
+    words: list[str]
 
 
 def _words(arrow: Arrow) -> str:
-    words = arrow.results or figure(float(f"{float(arrow.chance):.3g}"))
+    words = arrow.results.replace(",", ", ") or figure(float(f"{float(arrow.chance):.3g}"))
     return f"{words} ({arrow.money:+})" if arrow.money else words
 
 
-def draw_graph(game: GraphGame, heat: Mapping[int, float], heat_caption: list[str]) -> str:
-    canvas, middles = Canvas(game.name), _middles(game)
-    labels: dict[Point, str] = {}
-    extent = [middle + corner for middle in middles.values() for corner in (-_NODE, _NODE + 20)]
+def _laid_out(game: GraphGame) -> tuple[dict[int, Slot], list[_Line]]:
+    distance = reach.moves_from_start(game.chain).tolist()
+    depths = {
+        node: 0
+        if node == game.start
+        else max(distance) + 1
+        if node in game.endings or distance[node] < 0
+        else distance[node]
+        for node in game.places.numbers
+    }
+    arriving = Counter(arrow.to for arrows in game.arrows.values() for arrow in arrows)
+    levels = sorted(set(depths.values()))
+    nodes = {
+        node: Slot(2 * levels.index(depth), _WIDE + _SPACE * arriving[node])
+        for node, depth in depths.items()
+    }
+    lines = []
     for node, arrows in game.arrows.items():
         for to in dict.fromkeys(arrow.to for arrow in arrows if arrow.chance):
-            others = [middle for other, middle in middles.items() if other not in (node, to)]
-            curve = _curve(middles[node], middles[to], others)
-            canvas.arrow(curve, BLUE if middles[to].imag > middles[node].imag else FAINT, 1.5)
-            spots = [
-                _along(curve, t) for t in ((0.5,) if to == node else (0.3, 0.4, 0.2, 0.5, 0.6, 0.7))
-            ]
-            spot = max(spots, key=lambda s: min([45.0, *(abs(s - other) for other in labels)]))
-            labels[spot] = ", ".join(_words(arrow) for arrow in arrows if arrow.to == to)
-            extent += [_along(curve, 0.5) + margin for margin in (-20 - 10j, 20 + 10j)]
-    for node, middle in middles.items():
-        fill = heat_colour(heat.get(node, 0) / (max(heat.values(), default=0) or 1))
-        ending, width = node in game.endings, 3 if node == game.start else 1
-        canvas.box(
-            middle,
-            _NODE,
-            TINTS[5] if ending else fill,
-            stroke=INK,
-            stroke_width=width,
-            rx=22 if ending else 6,
+            text = "; ".join(_words(arrow) for arrow in arrows if arrow.to == to and arrow.chance)
+            words = textwrap.wrap(
+                text, _LETTERS, max_lines=3, placeholder="…", break_on_hyphens=False
+            )
+            width = LETTER * _WORDS * max(map(len, words)) + 5
+            lines.append(_Line(lanes(nodes[node], nodes[to], width), words))
+    arrange([*nodes.values(), *(lane for line in lines for lane in line.path[1:-1])])
+    return nodes, lines
+
+
+def _middle(slot: Slot) -> Point:
+    return complex(slot.x, slot.row * _ROW)
+
+
+def middles_of(game: GraphGame) -> dict[int, Point]:
+    return {node: _middle(slot) for node, slot in _laid_out(game)[0].items()}
+
+
+def _ends(lines: list[_Line]) -> dict[tuple[int, int], float]:
+    """By line and end, where on its node it lies. Those on one side are spread out, in order."""
+    sides: dict[tuple[Slot, int], list[tuple[float, int, int]]] = {}
+    for number, (path, _) in enumerate(lines):
+        for end, lane, other in ((0, path[1], path[-1]), (-1, path[-2], path[0])):
+            sides.setdefault((path[end], lane.row), []).append(
+                (lane.x + other.x / 1e6, number, end)
+            )
+    return {
+        (number, end): node.x + (_WIDE - 30) * ((index + 0.5) / len(own) - 0.5)
+        for (node, _), own in sides.items()
+        for index, (_, number, end) in enumerate(sorted(own))
+    }
+
+
+def _draw_line(canvas: Canvas, line: _Line, first: float, last: float, colour: str) -> None:
+    path, xs = line.path, [first, *(lane.x for lane in line.path[1:-1]), last]
+    turns = path[0].row == path[-1].row
+    if turns:  # it goes into its words on one side, and comes out on the other
+        aside = min(path[1].width / 3, 12) * (1 if last > first else -1)
+        path, xs = [*path[:2], *path[1:]], [first, xs[1] - aside, xs[1] + aside, last]
+    curves = []
+    for (one, x), (other, to) in pairwise(zip(path, xs, strict=True)):
+        if way := other.row - one.row:
+            start = complex(x, one.row * _ROW + way * (_HIGH / 2))
+            end = complex(to, other.row * _ROW - way * (_HIGH / 2))
+            curves.append((start, end, way))
+    *before, (start, end, way) = curves
+    for (a, b, own), (after, _, _) in zip(before, curves[1:], strict=True):
+        inward = own * 1j * (_HIGH / 2 if turns else 0)
+        canvas.curve(
+            [a, a + 35j * own, b - 35j * own, b], colour, [b + inward, after + inward, after]
         )
-        canvas.lines(middle, game.places.label(node), 14, 12, 2)
-        if heat and not ending:
-            canvas.text(middle + 49 + 16j, f"{heat[node]:.2g}", 9, INK, "end")
-    for spot, words in labels.items():
-        canvas.label(spot, words, 12)
-    xs, ys = [point.real for point in extent], [point.imag for point in extent]
-    caption = ["Start on the bold node. The round grey nodes are endings."]
-    caption += [*chart_legend(game), *heat_caption]
-    return canvas.finish(complex(min(xs), min(ys)), complex(max(xs), max(ys)), caption)
+    canvas.arrow([start, start + 30j * way, end - 45j * way, end], colour, 1.8)
+
+
+def draw_graph(canvas: Canvas, game: GraphGame, heat: Mapping[int, float]) -> None:
+    nodes, lines = _laid_out(game)
+    ends, hottest = _ends(lines), max(heat.values(), default=0) or 1
+    in_order = sorted(nodes.values(), key=lambda slot: (slot.row, slot.x))
+    colours = dict(zip(in_order, cycle((INK, BLUE, ORANGE, GREEN))))  # by where an arrow leads
+    canvas.low = canvas.high = _middle(nodes[game.start])
+    for number, line in enumerate(lines):
+        _draw_line(canvas, line, ends[number, 0], ends[number, -1], colours[line.path[-1]])
+    for slot in (
+        slot for path in [*(line.path for line in lines), nodes.values()] for slot in path
+    ):
+        corner = complex(slot.width / 2 + 8, _HIGH / 2 + 10)
+        canvas.cover([_middle(slot) - corner, _middle(slot) + corner])
+    for node, slot in nodes.items():
+        ending, middle = game.endings.get(node), _middle(slot)
+        fill = (
+            TINTS[5]
+            if ending == Ending.HOLE
+            else TINTS[3]
+            if ending
+            else heat_colour(heat[node] / hottest)
+            if heat
+            else TINTS[0]
+        )
+        style = {"stroke_width": 3 if node == game.start else 1.2, "rx": 24 if ending else 7}
+        canvas.box(middle, complex(_WIDE, _HIGH), fill, stroke=INK, **style)
+        role = (
+            "START"
+            if node == game.start
+            else "LOST"
+            if ending == Ending.HOLE
+            else "END" * bool(ending)
+        )
+        note = f"{heat[node]:.2g}" if heat and not ending else role
+        canvas.lines(middle - 6j * bool(note), game.places.label(node), 15, 13, 2)
+        if note:
+            canvas.text(middle + 17j, note, 9, font_weight="bold")
+    for path, words in lines:
+        for row, text in enumerate(words):
+            spot = _middle(path[1]) + 16j * (row - (len(words) - 1) / 2)
+            canvas.label(spot, text, _WORDS, INK, PAPER, font_weight="bold")

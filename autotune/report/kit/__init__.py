@@ -1,0 +1,1 @@
+"""What is printed: the playtest kit, and pictures as PDF or PNG. Typst sets the pages."""

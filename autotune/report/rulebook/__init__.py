@@ -1,0 +1,1 @@
+"""The rules of a game in a player's words, from the same objects that are played."""

@@ -1,0 +1,140 @@
+"""Phrases that every kind of game needs: for dice, chances, money and the players."""
+
+import re
+from collections.abc import Iterable, Iterator
+from fractions import Fraction
+from math import lcm
+from typing import NamedTuple
+
+from autotune.core.words import counted, figure, runs
+from autotune.games.dice import Die
+from autotune.games.game import Game
+
+_DICE_AT_HAND = (6, 4, 8, 10, 12, 20, 100)
+_MARKS = {
+    r"kh\d": "kh keeps the highest",
+    r"kl\d": "kl keeps the lowest",
+    r"dl\d": "dl drops the lowest",
+    r"dh\d": "dh drops the highest",
+    "!": "on its highest face, a die marked ! is rolled again and added",
+    "df": "a dF shows -1, 0 or 1",
+    r"d666?\b": "read that many d6 as digits",
+}
+
+
+class Line(NamedTuple):
+    text: str
+    depth: int = 0
+
+
+class Chapter(NamedTuple):
+    title: str
+    lines: list[Line]
+
+
+def chapters(parts: dict[str, Iterable[str | Line]]) -> list[Chapter]:
+    """Those that have anything to say."""
+    every = (
+        Chapter(title, [Line(one) if isinstance(one, str) else one for one in lines])
+        for title, lines in parts.items()
+    )
+    return [chapter for chapter in every if chapter.lines]
+
+
+def all_of(items: Iterable[str], word: str = "and") -> str:
+    """However many there are."""
+    parts = list(items)
+    return f" {word} ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
+
+
+def any_of(results: Iterable[str]) -> str:
+    return all_of(sorted(results, key=lambda result: (len(result), result)), "or")
+
+
+def squares(numbers: Iterable[int], word: str = "and") -> str:
+    """Two in a row are no span."""
+    parts = [run.split(" to ") for run in runs(numbers)]
+    spans = ([" to ".join(run)] if int(run[-1]) - int(run[0]) > 1 else run for run in parts)
+    return all_of((part for span in spans for part in span), word)
+
+
+def sentence(words: str) -> str:
+    return f"{words[:1].upper()}{words[1:]}."
+
+
+def paying(cost: int) -> str:
+    return f"{'pay' if cost >= 0 else 'collect'} {abs(cost)}"
+
+
+def notation(roll: str) -> str:
+    marks = [words for mark, words in _MARKS.items() if re.search(mark, roll.lower())]
+    return f"{roll} ({'; '.join(marks)})" if marks else roll
+
+
+def number(value: Fraction) -> str:
+    return figure(float(value)) if Fraction(figure(float(value))) == value else str(value)
+
+
+def by_a_die(chances: list[Fraction]) -> tuple[str, list[str]]:
+    """How to draw one of several things at a table: what to do, and the result that gives each."""
+    whole = lcm(*(chance.denominator for chance in chances))
+    if not (sides := next((n for n in _DICE_AT_HAND if n % whole == 0), 0)):
+        return "draw lots", [f"with a chance of {number(chance)}" for chance in chances]
+    results, low = [], 1
+    for count in (int(chance * sides) for chance in chances):
+        results.append(f"on {squares(range(low, low + count))}" if count else "never")
+        low += count
+    return f"roll a d{sides}", results
+
+
+def rolling(die: Die) -> str:
+    if die.roll:
+        return f"roll {notation(die.roll)}"
+    if die.notation:
+        count, sides, bonus = die.notation
+        more = f", and {'add' if bonus > 0 else 'take off'} {abs(bonus)}" if bonus else ""
+        return (f"roll a d{sides}" if count == 1 else f"roll {count}d{sides}") + more
+    if die.form == "faces":
+        return f"roll a die with the faces {all_of(one.label for one in die.written.values())}"
+    results = [result for result in die.results if result.chance]
+    how, when = by_a_die([result.chance for result in results])
+    if how.startswith("roll "):
+        meanings = (
+            f"{one.removeprefix('on ')} means {r.label}"
+            for one, r in zip(when, results, strict=True)
+        )
+        return f"{how} ({'; '.join(meanings)})"
+    whole = lcm(*(result.chance.denominator for result in results))
+    tokens = all_of(f"{result.chance * whole} marked {result.label}" for result in results)
+    return f"draw a token from a bag ({tokens}), put it back"
+
+
+def seats(game: Game) -> Iterator[str]:
+    if game.players and game.players.count > 1:
+        yield f"The game is for {counted(game.players.count, 'player')}, who take turns."
+    elif game.players or game.program:
+        yield "The game is for one player."
+
+
+def restart(game: Game) -> str:
+    """What becomes of a player who is lost."""
+    if not (game.purse and game.purse.restarts):
+        return "you are out of the game"
+    money = "" if game.purse.start is None else f", with {game.purse.start} money"
+    return f"you begin again from the start{money}"
+
+
+def purse(game: Game) -> Iterator[str]:
+    if not (own := game.purse):
+        return
+    if own.start is None:
+        yield "Keep count of what you pay and collect. You can't run out of money."
+        return
+    yield f"Start with {own.start} money. Settle all that a move pays and collects as one sum."
+    if own.forgives:
+        yield "If you can't pay it all, pay what you have, and play on."
+    else:
+        broke = "If that leaves you with 0 or less" if own.reserve else "If you can't pay"
+        yield f"{broke}, {restart(game)}, even if the move would have ended your game."
+    if own.win_at:
+        yield f"You win as soon as you have {own.win_at} money."
