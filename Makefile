@@ -1,9 +1,13 @@
-# Each target sets up what it needs, in .venv.
+# Each target sets up what it needs, in .venv. Only `lint` needs Node.js.
+.DEFAULT_GOAL := run
 PYTHON ?= python3
 BIN := .venv/bin
 GOAL ?= configs/goal.toml
 
-.PHONY: run dashboard test lint benchmark
+.PHONY: studio run dashboard test lint benchmark
+
+studio: .venv/base
+	@$(BIN)/autotune studio $(FILE)
 
 run: .venv/base
 	@$(BIN)/autotune run $(GOAL)
@@ -14,11 +18,16 @@ dashboard: .venv/base
 test: .venv/with-test
 	$(BIN)/pytest -q -n auto --maxprocesses 4 $(ARGS)
 
-lint: .venv/with-test .venv/with-lint
+lint: .venv/with-test .venv/with-lint node_modules
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict autotune
 	$(BIN)/lint-imports
+	npm run --silent lint
+
+node_modules: package-lock.json
+	npm ci --silent --no-audit --no-fund
+	@touch $@
 
 benchmark: .venv/with-test .venv/with-peers
 	$(BIN)/python -m benchmarks $(ARGS)

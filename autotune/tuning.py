@@ -1,6 +1,6 @@
 """One tuning, from end to end: a problem in, events and a study out.
 
-The command line and `tune` are its clients. They read a goal into a Problem, show the events as
+The command line, the studio and `tune` are its clients. They read a goal into a Problem, show the events as
 they come, and cancel it on Ctrl-C.
 """
 
@@ -63,6 +63,7 @@ class Options:
     jobs: int | None = None
     scheduler: str | None = None
     storage: str | None = None
+    writes_files: bool = True  # besides the journal: the boards, and the report
 
 
 @dataclass(frozen=True)
@@ -190,6 +191,8 @@ class Tuning:
             yield self._clock
 
     def _save(self, study: Study, seconds_left: float) -> None:
+        if not self.options.writes_files:
+            return
         write_own_files(study, self.problem)
         write_results(study)
         with self._running(max(seconds_left, 0), _LEAST_FOR_THE_REPORT) as clock:

@@ -11,7 +11,7 @@ from typing import Annotated
 
 import typer
 
-from autotune.cli import examples, games, studies, sweep
+from autotune.cli import examples, games, studies, studio, sweep
 from autotune.cli.terminal import say, warn
 from autotune.core.errors import InputError, MachineFault
 from autotune.core.estimate import NoValue
@@ -29,6 +29,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 for command in (
+    studio.studio,
     examples.init,
     studies.run,
     games.analyze,

@@ -1,41 +1,14 @@
-"""The `init` command, and the examples that it can start from."""
+"""The `init` command."""
 
 from pathlib import Path
-from typing import Annotated, NamedTuple
+from typing import Annotated
 
 from typer import Argument, Option
 
 from autotune.cli.terminal import command, say, say_table, warn
 from autotune.core.errors import MISSPELT, InputError, nearest, suggest
-from autotune.core.files import parse_toml, read_text, write_whole
-
-_FIRST = "goal"
-
-
-class Example(NamedTuple):
-    files: list[str]  # under configs/: a goal and its game, or a game alone
-    about: str
-
-
-def _home() -> Path:
-    """A wheel carries the examples inside the package, and a checkout has them in configs/."""
-    package = Path(__file__).parent.parent
-    return package / "starter" if (package / "starter").exists() else package.parent / "configs"
-
-
-def examples() -> dict[str, Example]:
-    """A goal takes the place of the game that has its name."""
-    found = {}
-    for path in [*sorted(_home().glob("games/*.toml")), *sorted(_home().glob("*.toml"))]:
-        document = parse_toml(text := read_text(path), path)
-        comment = " ".join(
-            line[2:] for line in text.partition("\n\n")[0].splitlines() if line.startswith("# ")
-        )
-        about = comment.partition(". ")[0].rstrip(".") or document.get("name", "")
-        if "model" not in document:
-            game = [document["game"]] if "game" in document else []
-            found[path.stem] = Example([path.relative_to(_home()).as_posix(), *game], about)
-    return dict(sorted(found.items()))
+from autotune.core.examples import FIRST, examples, home
+from autotune.core.files import read_text, write_whole
 
 
 def init(
@@ -63,8 +36,8 @@ def init(
                 f"There is no example {name!r}, so it is taken as a folder. Did you mean `{meant}`?"
             )
         folder, name = Path(name), None
-    files = known[name or _FIRST].files
-    targets = {(folder or Path()) / "configs" / file: read_text(_home() / file) for file in files}
+    files = known[name or FIRST].files
+    targets = {(folder or Path()) / "configs" / file: read_text(home() / file) for file in files}
     for number, (target, text) in enumerate(targets.items()):
         # Two goals may share one game.
         if target.exists() and not (number and name and read_text(target) == text):

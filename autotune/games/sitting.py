@@ -1,5 +1,6 @@
 """From a board's open Chain to what is played: the choices are fixed, and the table is laid."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
@@ -69,25 +70,24 @@ def as_played(game: Game, chain: Chain, play: Play, money: int | None = None) ->
     differ = bool(lone) and (len(lone) > 1 or BEST in play.styles)
     if len(styles) < 2 or not (board.meets or differ):
         return played
-    return replace(
-        played, sitting=_sitting(game, board, chain, played, play, [lone.get(s) for s in styles])
-    )
+    return replace(played, sitting=_sitting(game, chain, play, [lone.get(s) for s in styles]))
 
 
-def _pawns(board: Board, keys: Ints) -> _Pawns:
+def _pawns(game: Game, keys: Ints) -> _Pawns:
     distinct, index = np.unique(keys, return_inverse=True)
-    pawns = (in_python(pawn_of)(key, board.squares.bit_length()) for key in distinct.tolist())
+    bits = (game.board.squares if game.board else game.places.numbers.stop).bit_length()
+    pawns = (in_python(pawn_of)(key, bits) for key in distinct.tolist())
     rows = [(p.phase, p.spot.lap, p.turn.streak, p.turn.again, p.turn.tries) for p in pawns]
     return _Pawns(*np.array(rows, np.int64).reshape(-1, len(_Pawns._fields))[index].T)
 
 
-def _ways(board: Board, chain: Chain, routes: PawnRoutes, streaks: Ints) -> Table[Way]:
+def _ways(game: Game, chain: Chain, routes: PawnRoutes, streaks: Ints) -> Table[Way]:
     draft, last, ways = routes.process.draft, routes.last_leg, blank_table(Way, len(routes))
     ways["target"], ways["turns"], ways["cost"] = chain.target, chain.turns, chain.cost
     ways["arrives"] = routes.acts(names.STAYS) == 0
     # The last step is the square's own, if it begins at a node where a pawn stops.
     before = draft.steps["target"][routes.legs["step"][np.maximum(last["after"], 0)]]
-    pawn = _pawns(board, draft.nodes["key"][before])
+    pawn = _pawns(game, draft.nodes["key"][before])
     acts = (last["after"] != NO_LEG) & (pawn.phase == STOPS)
     again = np.where(acts, pawn.again, chain.turns == 0)
     ways["blocked_cost"] = chain.cost - acts * draft.amounts[last["step"], names.COST]
@@ -108,12 +108,11 @@ def _chances(
     return by_level.take(np.arange(levels).clip(max=len(by_level) - 1), axis=0)
 
 
-def _sitting(
-    game: Game, board: Board, chain: Chain, played: Chain, play: Play, lone: list[Trees | None]
-) -> Sitting:
-    routes, purse, players = chain.routes, chain.purse or Purse(), game.players
-    assert isinstance(routes, PawnRoutes) and players
-    pawn = _pawns(board, routes.process.draft.nodes["key"][routes.node])
+def table_rules(game: Game, chain: Chain, seats: Sequence[Trees | None]) -> TableRules:
+    """`seats` has how each one chooses; None where that is open."""
+    routes, purse, board = chain.routes, chain.purse or Purse(), game.board
+    assert isinstance(routes, PawnRoutes)
+    pawn = _pawns(game, routes.process.draft.nodes["key"][routes.node])
     states = blank_table(Standing, chain.size)
     states["place"], states["progress"], states["ending"] = (
         chain.place,
@@ -122,23 +121,18 @@ def _sitting(
     )
     states["lap"], states["streak"] = pawn.lap, pawn.streak
     resting = np.full(
-        (max(board.laps, 1), int(pawn.streak.max()) + 1, board.squares + 1), chain.start
+        (max(board.laps if board else 1, 1), int(pawn.streak.max()) + 1, game.places.numbers.stop),
+        chain.start,
     )
     free = np.flatnonzero((pawn.phase == RESTS) & (pawn.tries == 0) & (chain.ending == 0))
     resting[pawn.lap[free], pawn.streak[free], chain.place[free]] = free
-    seats = [
-        None if style == BEST else trees for style, trees in zip(play.styles, lone, strict=True)
-    ]
     kinds = list(dict.fromkeys(seats))
     levels = max(len(trees.chain.target) // len(chain.target) if trees else 1 for trees in kinds)
-    wells = [
-        at for at, square in board.special.items() if square.hold and square.hold.until_replaced
-    ]
     ways, is_open = (
-        _ways(board, chain, routes, pawn.streak),
+        _ways(game, chain, routes, pawn.streak),
         [routes.chooses and trees is None for trees in kinds],
     )
-    rules = TableRules(
+    return TableRules(
         first=chain.first,
         ways=ways,
         chance=np.array(
@@ -152,8 +146,8 @@ def _sitting(
         unit=funded.unit_for(chain, purse),
         states=states,
         resting=resting,
-        safe=chain.among([*board.safe, *wells]),
-        meet=MEETS.index(board.meet),
+        safe=chain.among([*board.safe, *_wells(board)] if board else []),
+        meet=MEETS.index(board.meet if board else ""),
         start=chain.start,
         has_purse=int(purse.start is not None),
         purse=purse.start or 0,
@@ -161,7 +155,22 @@ def _sitting(
         forgives=int(purse.forgives),
         restarts=int(purse.restarts),
     )
-    spots = int(((moves_from_start(chain) >= 0) & (chain.ending == 0)).sum()) + len(wells)
+
+
+def _wells(board: Board) -> list[int]:
+    return [
+        at for at, square in board.special.items() if square.hold and square.hold.until_replaced
+    ]
+
+
+def _sitting(game: Game, chain: Chain, play: Play, lone: list[Trees | None]) -> Sitting:
+    routes, purse, players = chain.routes, chain.purse or Purse(), game.players
+    assert isinstance(routes, PawnRoutes) and players and game.board
+    each = zip(play.styles, lone, strict=True)
+    rules = table_rules(game, chain, [None if style == BEST else trees for style, trees in each])
+    spots = int(((moves_from_start(chain) >= 0) & (chain.ending == 0)).sum()) + len(
+        _wells(game.board)
+    )
     moves = _MOVES_A_SPOT * spots * players.count
     if purse.start is not None and chain.cost.any():
         spots *= 1 + purse.start // rules.unit // 4  # a square is reached with only some balances

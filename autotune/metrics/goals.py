@@ -112,7 +112,7 @@ class Objective:
         self._table = table = Section({"goals": dict(goals)}, _file).table("goals")
         if not goals:
             table.fail("", "there are no goals.", "Add one, such as moves = { target = 50 }.")
-        self._goals = tuple(_read_goal(name, spec) for name, spec in _specs(table, ""))
+        self._goals = tuple(_read_goal(name, spec) for name, spec in specs_of(table, ""))
         names = [goal.name for goal in self._goals]
         for name in names:
             if names.count(name) > 1:
@@ -196,7 +196,7 @@ def stretch(value: float) -> float:
     return math.asinh(value * STRETCH)
 
 
-def _specs(table: Section, prefix: str) -> Iterator[tuple[str, Section]]:
+def specs_of(table: Section, prefix: str) -> Iterator[tuple[str, Section]]:
     """Unquoted, `moves_percentile.90` is a table inside a table."""
     for key, value in table.data.items():
         definition = DEFINITIONS.get(prefix + key)
@@ -207,7 +207,7 @@ def _specs(table: Section, prefix: str) -> Iterator[tuple[str, Section]]:
             inner not in _KEYS and (isinstance(item, dict) or inner.isdecimal() or takes_a_name)
             for inner, item in value.items()
         ):
-            yield from _specs(table.table(key), f"{prefix}{key}.")
+            yield from specs_of(table.table(key), f"{prefix}{key}.")
         else:
             yield prefix + key, table.table(key)
 

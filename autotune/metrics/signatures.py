@@ -44,8 +44,8 @@ Given = Target | Counter | Fraction | int
 
 _MAY_BE_PLACED = ("portals", "pieces", "choices")
 _MOST_MOVES = 10**18
-_EXAMPLES = {"percent": "90", "moves": "50", "place": "1", "mouth": "4", "seat": "2", "target": "1"}
-_EXAMPLES |= {"tally": "gems", "tally and percent": "gems.90", "counter": "score", "option": "hold"}
+EXAMPLES = {"percent": "90", "moves": "50", "place": "1", "mouth": "4", "seat": "2", "target": "1"}
+EXAMPLES |= {"tally": "gems", "tally and percent": "gems.90", "counter": "score", "option": "hold"}
 _LACKS = {
     "money": ("the game has no money.", "Add [money] to the game"),
     "purse": ("the game has no starting money.", "Add `start` to the game's [money]"),
@@ -116,7 +116,7 @@ def arguments_of(
 ) -> list[Given]:
     stem, dot, given = name.partition(".")
     need, kind = signature.needs, signature.argument
-    reader = _Reader(game, file, key, f"Write, say, `{stem}.{_EXAMPLES.get(kind)}`.")
+    reader = _Reader(game, file, key, f"Write, say, `{stem}.{EXAMPLES.get(kind)}`.")
     if (strict or need not in _MAY_BE_PLACED or game.program) and not has(game, need):
         problem, fix = _LACKS[need]
         if game.program and need in ("money", "purse"):

@@ -6,6 +6,8 @@ import numpy as np
 import pandas as pd
 
 from autotune.core.estimate import Infinite
+from autotune.games.game import Game
+from autotune.metrics.evaluator import Answers
 from autotune.process import queries as ask
 from autotune.process.names import Ending
 from autotune.report import distributions, tables
@@ -56,6 +58,16 @@ def at_the_table(game: Solution) -> pd.DataFrame:
         {"rounds": np.arange(len(over)), "chance": np.diff(over, prepend=0), "over": over}
     )
     return cut_short(frame, "over", 1 if race.ends else over[-1])
+
+
+def of_a_game(game: Game, answers: Answers) -> pd.DataFrame:
+    """In its first column: rounds at a table, turns for a game of rules, and otherwise moves."""
+    if isinstance(answers, Solution) and not game.program:
+        return at_the_table(answers) if answers.seats > 1 else of_a_pawn(answers)
+    frame = distributions.of_a_tally(answers, ask.TURNS, TAIL)
+    return cut_short(
+        frame, "at_most", 1 if frame["at_most"].max() > 1 - 2 * TAIL else frame["at_most"].max()
+    )
 
 
 def percentile(length: pd.DataFrame, share: float) -> float | None:

@@ -1,6 +1,6 @@
 """One game, told move by move."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 from typing import cast
 
@@ -13,6 +13,7 @@ from autotune.metrics.evaluator import answers_of
 from autotune.process import names
 from autotune.process.names import Ending
 from autotune.process.pawn_chain import PawnRoutes
+from autotune.process.process import Process
 from autotune.process.seats import is_bankrupt, settle
 from autotune.rules.faults import counters_in, instruction_at, written
 from autotune.rules.kernels import codes
@@ -20,7 +21,7 @@ from autotune.rules.kernels.codes import Machine
 from autotune.rules.kernels.explore import node_of
 from autotune.rules.positions import Playable
 from autotune.rules.program import Program, Value
-from autotune.simulator.dealer import Dealer
+from autotune.simulator.dealer import Dealer, Stretch
 from autotune.simulator.play import walk
 from autotune.solver.pawn_play import PawnChooser
 from autotune.solver.rules_play import RulesChooser
@@ -48,7 +49,7 @@ def _tallied(program: Program, machine: Machine) -> list[str]:
     return [f"{name} {'+' * (amount >= 0)}{written(amount)}" for name, amount in sums.items()]
 
 
-def _ending(program: Program, machine: Machine) -> str:
+def ending_words(program: Program, machine: Machine) -> str:
     over, seat = instruction_at(program, machine), int(machine.cells["top"][codes.SEAT])
     name, (who, kind) = (
         program.value_in(machine, over.a),
@@ -98,17 +99,9 @@ def _of_rules(
             turn += 1
             yield f"Turn {turn}" + f", seat {seat}" * (program.players > 1)
         now, moves = counters_in(program, machine), moves + stretch.is_move
-        events = [
-            f"{name} {written(before[name])} -> {written(value)}"
-            for name, value in now.items()
-            if value != before[name]
-        ]
-        events = [
-            *filter(None, [stretch.draw + worth]),
-            *_choices(program, machine, bool(stretch.draw) and not stretch.is_move),
-            *events,
-            *_tallied(program, machine),
-        ]
+        events = stretch_words(
+            program, machine, stretch._replace(draw=stretch.draw + worth), before
+        )
         if events:
             yield f"  {f'{moves}. ' * stretch.is_move}{'; '.join(events)}"
         before, begins, seat = (
@@ -118,11 +111,29 @@ def _of_rules(
         )
         worth = _worth_here(chooser, machine) if stretch.stop == codes.CHOOSE else ""
         if stretch.stop == codes.OVER:
-            yield _ending(program, machine)
+            yield ending_words(program, machine)
             return
         if moves == most:
             break
     yield f"The game goes on after {moves} moves (--moves)."
+
+
+def stretch_words(
+    program: Program, machine: Machine, stretch: Stretch, before: Mapping[str, Value]
+) -> list[str]:
+    """`before` has the counters as it began."""
+    changes = (
+        f"{name} {written(before[name])} -> {written(value)}"
+        for name, value in counters_in(program, machine).items()
+        if value != before[name]
+    )
+    made = _choices(program, machine, bool(stretch.draw) and not stretch.is_move)
+    return [*filter(None, [stretch.draw]), *made, *changes, *_tallied(program, machine)]
+
+
+def step_words(process: Process, steps: Sequence[int]) -> list[str]:
+    told = (process.narrator.tell(process.draft, step) for step in steps)
+    return [one for result, words in told for one in [f"rolls {result}"] * bool(result) + [*words]]
 
 
 def _choices(program: Program, machine: Machine, first_is_told: bool) -> list[str]:
@@ -156,9 +167,7 @@ def _of_a_pawn(solution: Solution, seed: int, most: int) -> Iterator[str]:
             int(chain.cost[row]),
             routes.steps(chain.route[row]),
         )
-        events = []
-        for result, words in (process.narrator.tell(process.draft, step) for step in steps):
-            events += [f"rolls {result}"] * bool(result) + list(words)
+        events = step_words(process, steps)
         offers = iter(chain.chooser.offers(row) if isinstance(chain.chooser, PawnChooser) else ())
         events = [
             one + _worth(*next(offers)) if one.startswith("chooses ") else one for one in events

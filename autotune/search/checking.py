@@ -87,7 +87,7 @@ class GoalFile(Objective):
 def load_objective(path: str | PathLike[str]) -> GoalFile:
     """Read the [goals] of a goal file, with its `across` and `require`.
 
-    >>> load_objective("configs/goal.toml").check("configs/games/space_race.toml").met
+    >>> load_objective("configs/goal.toml").check("configs/games/hand_tuned.toml").met
     False
     """
     return GoalFile(Section(parse_toml(read_text(Path(path)), path), str(path)))

@@ -1,7 +1,7 @@
 """Dealing out games of rules: many on all the cores, or one, draw by draw."""
 
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from itertools import islice, pairwise
@@ -21,7 +21,15 @@ from autotune.rules.kernels.draws import NO_FAULT
 from autotune.rules.kernels.positions import Reading, packed, unpack
 from autotune.rules.kernels.run import run
 from autotune.rules.positions import Playable, at_the_start, new_web, told
-from autotune.simulator.kernels.rules import Played, Record, Sum, Watch, draw_once, play_games
+from autotune.simulator.kernels.rules import (
+    Played,
+    Record,
+    Sum,
+    Watch,
+    choose_by_hand,
+    draw_once,
+    play_games,
+)
 
 ENDLESS = 2**62  # moves
 _MOST_WORK = 100_000_000  # steps of one game, after which it is given up: under a second
@@ -132,14 +140,21 @@ class Dealer:
             return fault_in(program, machine, way_there(title, draws, skipped + len(draws)))
         return error
 
-    def stretches(self, seed: Seed) -> Iterator[Stretch]:
-        """From the stop where the machine stands, to the end. Each draw and turn ends a stretch."""
+    def stretches(self, seed: Seed, chosen: Callable[[], int] | None = None) -> Iterator[Stretch]:
+        """From the stop where the machine stands, to the end. Each draw and turn ends a stretch.
+
+        `chosen` gives the number of the option at each choice, in place of the game's own play.
+        """
         program, machine, state = self.rules.program, self.machine, self.machine.state
         op, state["stops_at_turns"] = int(program.code["op"][state["at"][0]]), 1
         while op != codes.OVER:
             stop, state["logged"], draw = int(state["at"][0]), 0, ""
             if op != codes.NEXT_SEAT:
-                if not draw_once(seed, machine, self._policy, self.rules.mistakes):
+                if not (
+                    choose_by_hand(machine, chosen())
+                    if chosen and op == codes.CHOOSE
+                    else draw_once(seed, machine, self._policy, self.rules.mistakes)
+                ):
                     raise fault_in(program, machine)
                 draw = told(program, machine, stop) if op != codes.PAUSE else ""
             is_move, op = codes.CHOOSE < op < codes.PAUSE, run(machine)

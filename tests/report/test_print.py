@@ -152,5 +152,5 @@ def test_a_front_names_its_boards():
 
 
 def test_a_sweeps_points_are_in_order(cli):
-    cli("sweep", GAMES / "cherry.toml", "--vary", "board.squares=30,10,20", "--report", "s.html")
+    cli("sweep", GAMES / "cherry.toml", "--vary", "board.squares=30,10,20", "--out", "s.html")
     assert '"x": [10, 20, 30]' in Path("s.html").read_text()

@@ -276,3 +276,10 @@ def list_positions(table: TableRules, joint: Joint, until: int) -> int:
         listed.done += 1
         joint.first[listed.done] = listed.rows
     return DONE if listed.done == listed.positions else UNFINISHED
+
+
+@hot
+def move_by_hand(
+    table: TableRules, pawns: Table[Runner], seat: int, way: int
+) -> tuple[int, int, int]:
+    return move(table, pawns, seat, table.ways[way])

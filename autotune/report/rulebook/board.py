@@ -18,7 +18,7 @@ _OVERSHOOTS = {
     "finish": "You don't need the exact roll to finish.",
     "stay": "You need the exact roll to finish. If you roll more, stay where you are.",
     "bounce": "You need the exact roll to finish. If you roll more, count the rest backward from there.",
-    "wrap": "The track is a ring: after the last square comes square 1.",
+    "wrap": "The track is a ring: after square {} comes square 1.",
 }
 
 
@@ -56,7 +56,7 @@ def _turn(game: Game, board: Board) -> Iterator[str]:
     if turn.enter_on:
         where = f"Put your pawn on square {turn.enter_at}" if turn.enter_at else "Move by that roll"
         yield f"To enter the board you must roll {any_of(turn.enter_on)}. {where}."
-    yield _OVERSHOOTS[board.overshoot]
+    yield _OVERSHOOTS[board.overshoot].format(board.squares)
     if board.pieces:
         yield (
             "Do what the square that you land on says. If that moves you, do only what the square "

@@ -155,7 +155,8 @@ class GameSpace:
         moved = of_moving(self.kinds, start.pieces, self._last) if self.kinds else []
         values = change(self.cells, self.parameters, given)
         moved[1:1] = [Blemish(values, CHANGE_WEIGHT)] * bool(self.parameters)
-        return moved[:1] + list(OF_A_LAYOUT[:1]) * bool(moves_pieces) + moved[1:]
+        looks = list(OF_A_LAYOUT) * bool(moves_pieces)
+        return moved[:1] + looks[:1] + moved[1:] + looks[1:] * (not any(start.pieces))
 
     def _answers(self, candidate: Candidate) -> dict[Query, Number]:
         shape = self.shape(candidate.indices)
@@ -276,7 +277,13 @@ class GameSpace:
         indices = self.conditions.toward(indices, random)
         if any(parameter.takes for parameter in self.parameters):
             indices = self._kept_apart(indices, random)
-        return self.fitted(indices, self.home.pieces if from_own and self.started else None, random)
+        drawn_too = self.fitted(indices, None, random)
+        if not (from_own and self.started):
+            return drawn_too
+        each = zip(self.home.pieces, drawn_too.pieces, strict=True)
+        return self.fitted(
+            indices, [new if own.on and not own.at else own for own, new in each], random
+        )
 
     def in_order(self, indices: Sequence[int]) -> tuple[int, ...]:
         return in_order(self.parameters, indices)

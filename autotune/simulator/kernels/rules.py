@@ -100,6 +100,14 @@ def draw_once(seed: Seed, machine: Machine, policy: Web, mistakes: float) -> boo
     return _draw(seed, machine, policy, mistakes)
 
 
+@hot
+def choose_by_hand(machine: Machine, option: int) -> bool:
+    state = machine.state[0]
+    stop, state.fault = state.at, draws.open_draw(machine)
+    machine.picks[0] = option
+    return state.fault == NO_FAULT and draws.take(machine, stop)
+
+
 @inline
 def _note_log(machine: Machine, record: Record, number: int) -> None:
     game, watches = record.games[number], len(record.watches)

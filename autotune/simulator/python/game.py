@@ -57,6 +57,12 @@ def _beside(table: Section, key: str, name: str) -> Path:
     return table.file_in(folder, key, name, "Give its path from this file's folder.")
 
 
+def code_in(model: str) -> tuple[str, str]:
+    """The file that a model's name gives, if it is not built in; and the name within it."""
+    code, _, name = (f"{model}:play" if model.endswith(".py") else model).rpartition(":")
+    return code, name
+
+
 def read_model_game(top: Section) -> ModelGame:
     top.one_of("model", "game")
     params, named = top.table("params"), top.text("model")
@@ -68,7 +74,7 @@ def read_model_game(top: Section) -> ModelGame:
     files = tuple((key, read_text(path)) for key, path in paths.items())
     for key in (key for key, text in files if not text.strip()):
         params.fail(key, f"the file {paths[key]} is empty.", "Fill it, or leave this key out.")
-    code, _, name = (f"{named}:play" if named.endswith(".py") else named).rpartition(":")
+    code, name = code_in(named)
     if code:
         path = _beside(top, "model", code)
         source = Source(name, str(path.resolve()), read_text(path), files)

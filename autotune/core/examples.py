@@ -1,0 +1,34 @@
+"""The examples that a designer can start from."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from autotune.core.files import parse_toml, read_text
+
+FIRST = "goal"
+
+
+class Example(NamedTuple):
+    files: list[str]  # under configs/: a goal and its game, or a game alone
+    about: str
+
+
+def home() -> Path:
+    """A wheel carries the examples inside the package, and a checkout has them in configs/."""
+    package = Path(__file__).parent.parent
+    return package / "starter" if (package / "starter").exists() else package.parent / "configs"
+
+
+def examples() -> dict[str, Example]:
+    """A goal takes the place of the game that has its name."""
+    found = {}
+    for path in [*sorted(home().glob("games/*.toml")), *sorted(home().glob("*.toml"))]:
+        document = parse_toml(text := read_text(path), path)
+        comment = " ".join(
+            line[2:] for line in text.partition("\n\n")[0].splitlines() if line.startswith("# ")
+        )
+        about = comment.partition(". ")[0].rstrip(".") or document.get("name", "")
+        if "model" not in document:
+            game = [document["game"]] if "game" in document else []
+            found[path.stem] = Example([path.relative_to(home()).as_posix(), *game], about)
+    return dict(sorted(found.items()))

@@ -1,0 +1,51 @@
+"""The two texts that a designer is working on, and what they say."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import lru_cache
+from typing import NamedTuple
+
+from autotune.core.errors import InputError
+from autotune.core.files import Document, parse_toml
+from autotune.formats.load import read_game
+from autotune.games.game import Game
+from autotune.studio.texts import with_document
+
+GAME, GOAL = "game", "goal"
+
+
+@contextmanager
+def about(which: str) -> Iterator[None]:
+    """Errors get the name of their text. The files on disk may say something else by now."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(error.file or which, error.key, error.problem, error.fix) from None
+
+
+@lru_cache(maxsize=4)
+def _game(text: str, name: str) -> Game:
+    with about(GAME):
+        return read_game({"name": name} | parse_toml(text, ""), "")
+
+
+class Draft(NamedTuple):
+    game_text: str  # empty for a model
+    goal_text: str
+    name: str  # of the game, if its text gives none
+
+    @property
+    def game(self) -> Game:
+        return _game(self.game_text, self.name)
+
+    @property
+    def goal(self) -> Document:
+        return parse_toml(self.goal_text, GOAL)
+
+    def with_game(self, document: Document) -> "Draft":
+        if "name" not in parse_toml(self.game_text, GAME):
+            document = {key: value for key, value in document.items() if key != "name"}
+        return self._replace(game_text=with_document(self.game_text, document))
+
+    def with_goal(self, document: Document) -> "Draft":
+        return self._replace(goal_text=with_document(self.goal_text, document))

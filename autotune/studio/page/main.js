@@ -1,0 +1,36 @@
+// Open the file in the address, or the one that the command named, or else the examples.
+
+import { ask, tell } from "./api.js";
+import { receive } from "./desk.js";
+import { watch } from "./files.js";
+import { poll } from "./search.js";
+import { linkTo, showStart } from "./start.js";
+import { openTab } from "./tabs.js";
+import "./goals.js";
+import "./leeway.js";
+import "./length.js";
+import "./pieces.js";
+import "./play.js";
+import "./text.js";
+
+/** @type {(selector: string, hidden: boolean) => void} */
+const hide = (selector, hidden) =>
+  document.querySelectorAll(selector).forEach((one) => one.toggleAttribute("hidden", hidden));
+
+async function open() {
+  const first = location.search ? "" : (await ask("first")).file;
+  if (first) history.replaceState(null, "", linkTo(first));
+  /** @type {import("./types.js").View | undefined} */
+  const view = new URLSearchParams(location.search).has("file")
+    ? await ask("view").catch(tell)
+    : undefined;
+  if (!view) return showStart();
+  hide("[data-desk]", false);
+  hide("[data-game]", !view.game_file);
+  receive(view);
+  openTab(view.game ? "edit" : "text");
+  poll();
+  watch();
+}
+
+open().catch(tell);

@@ -1,0 +1,90 @@
+// Playing one game by hand.
+
+import { ask, tell } from "./api.js";
+import { layers } from "./board.js";
+import { desk, on } from "./desk.js";
+import { byId, capital, figure, html, show, svg } from "./dom.js";
+
+/** @import { Moment } from "./types.js" */
+
+const SEAT_COLOURS = 4;
+/** @type {Moment | null} */
+let moment = null;
+let [playedText, isWaiting] = ["", false];
+
+function showPawns() {
+  const places = byId("play").hidden ? [] : (moment?.places ?? []);
+  const pawns = places.map((at, seat) => {
+    const [x, y] = (at !== null && desk.view.game?.places[at]) || [];
+    if (x === undefined || y === undefined) return null;
+    const shift = 22 * (seat % SEAT_COLOURS) - 11 * (Math.min(places.length, SEAT_COLOURS) - 1);
+    const attributes = {
+      class: `pawn seat${seat % SEAT_COLOURS}`,
+      transform: `translate(${x + shift} ${y + 22})`,
+    };
+    return svg("g", attributes, svg("circle", { r: 18 }), svg("text", { y: 7 }, String(seat + 1)));
+  });
+  show(layers.pawns, ...pawns);
+}
+
+/** @param {Moment} now */
+function advise({ options, worths, best }) {
+  const lines = options.map((option, index) =>
+    html("li", {}, `${capital(option)}: ${figure(worths[index])}`),
+  );
+  const alone = moment && moment.places.length > 1 ? ", for a pawn that is alone," : "";
+  const words = `Best play${alone} takes ${best.map((index) => options[index]).join(" or ")}. Each is worth:`;
+  show(
+    byId("advice"),
+    html(
+      "div",
+      { class: "card" },
+      ...(best.length
+        ? [words, html("ul", {}, ...lines)]
+        : ["Best play is out of reach for this game."]),
+    ),
+  );
+}
+
+/** @param {{option?: number, anew?: boolean}} given */
+async function go(given) {
+  if (isWaiting) return;
+  isWaiting = true;
+  if (given.anew) playedText = desk.view.texts.game;
+  /** @type {Moment | undefined} */
+  const now = await ask("play", given).catch(tell);
+  isWaiting = false;
+  moment = now ?? null;
+  if (given.anew) show(byId("log"));
+  byId("log").prepend(...(now?.lines ?? []).map((line) => html("li", {}, line)).reverse());
+  render();
+}
+
+function render() {
+  const now = moment;
+  const whose = now && (now.places.length > 1 || now.seat > 1) ? ` for seat ${now.seat}` : "";
+  const moves = !now?.seat ? [] : now.options.length ? now.options.map(capital) : [`Roll${whose}`];
+  /** @type {(words: string, key: string, click: () => void, kind?: string) => HTMLElement} */
+  const button = (words, key, click, kind) =>
+    html("button", { class: kind, "data-key": key, click }, words);
+  show(
+    byId("moves"),
+    ...moves.map((words, option) =>
+      button(words, `move ${option}`, () => go({ option }), "strong"),
+    ),
+    now && now.options.length > 0 && button("Advice", "advice", () => advise(now)),
+    button("New game", moves.length ? "anew" : "move 0", () => go({ anew: true })),
+  );
+  show(byId("advice"));
+  show(byId("standing"), ...(now?.standing ?? []).map((line) => html("li", {}, capital(line))));
+  showPawns();
+}
+
+function refresh() {
+  if (playedText !== desk.view.texts.game) moment = null;
+  if (!byId("play").hidden && !moment && desk.view.game) go({ anew: true });
+  showPawns();
+}
+
+on("tab", refresh);
+on("view", refresh);

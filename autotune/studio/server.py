@@ -1,0 +1,197 @@
+"""The studio's server. It answers this machine alone, and only at its own secret address."""
+
+import inspect
+import logging
+import secrets
+import socket
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from flask import Blueprint, Flask, Response, abort, request, send_from_directory
+from flask.typing import ResponseReturnValue as Answer
+from werkzeug.serving import WSGIRequestHandler, make_server
+
+from autotune.core.errors import InputError
+from autotune.core.estimate import NoValue
+from autotune.core.files import parse_toml, read_text
+from autotune.formats.load import read_game
+from autotune.report.kit.pages import kit
+from autotune.report.page import game_page
+from autotune.report.pictures.draw import draw
+from autotune.report.study_files import REPORT
+from autotune.search.checking import checked
+from autotune.search.strategies.warm_up import warm_up
+from autotune.studio import folder
+from autotune.studio.desk import ChangedOutside, Desk, files_of
+from autotune.studio.figures import goal_of
+from autotune.studio.session import REQUESTS, Session
+from autotune.studio.view import fault
+from autotune.tuning import quiet_optuna
+
+HOST = "127.0.0.1"
+_PAGE = Path(__file__).parent / "page"
+_LARGEST_REQUEST = 10_000_000  # bytes
+_OWN_PAGE = "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'; base-uri 'none'"
+_A_REPORT = "sandbox allow-scripts allow-downloads allow-modals"  # it has scripts of its own
+
+
+class Studio:
+    def __init__(self, run_code: bool) -> None:
+        self.run_code, self.first = run_code, ""
+        self.sessions: dict[str, Session] = {}
+        self._opening = threading.Lock()
+
+    def open(self, file: Path | str) -> Session:
+        with self._opening:
+            if str(file) not in self.sessions:
+                goal, game = files_of(Path(file))
+                if goal.as_posix() not in self.sessions:
+                    self.sessions[goal.as_posix()] = Session(Desk(goal, game), self.run_code)
+                self.sessions[str(file)] = self.sessions[goal.as_posix()]
+            return self.sessions[str(file)]
+
+    def close(self) -> None:
+        for session in self.sessions.values():
+            session.stop_work()
+            session.end_search()
+
+
+def _routes(studio: Studio) -> Blueprint:
+    routes = Blueprint("studio", __name__)
+
+    def session() -> Session:
+        return studio.open(request.args["file"])
+
+    @routes.get("/")
+    @routes.get("/<name>")
+    def page(name: str = "index.html") -> Answer:
+        # Windows may have another type for .js in its registry.
+        kind = "text/javascript" if name.endswith(".js") else None
+        return send_from_directory(_PAGE, name, mimetype=kind)
+
+    @routes.post("/ask/first")
+    def first() -> Answer:
+        return {"file": studio.first}
+
+    @routes.post("/ask/start")
+    def start() -> Answer:
+        return {"examples": folder.example_cards(), "files": folder.own_files()}
+
+    @routes.post("/ask/example")
+    def example() -> Answer:
+        return {"file": folder.copy_of_example(str(request.json["name"])).as_posix()}
+
+    @routes.get("/example/<name>.svg")
+    def example_picture(name: str) -> Answer:
+        game = read_game(parse_toml(read_text(folder.example_files(name)[-1]), name), "")
+        return Response(draw(game, rules=False), mimetype="image/svg+xml")
+
+    @routes.post("/ask/<name>")
+    def ask(name: str) -> Answer:
+        answer = getattr(session(), name) if name in REQUESTS else abort(404)
+        try:
+            inspect.signature(answer).bind(**request.json)
+        except TypeError:
+            abort(400)
+        return dict(answer(**request.json))
+
+    @routes.get("/kit.pdf")
+    def printed() -> Answer:
+        pages = kit(session().desk.draft.game, request.args.get("paper", "a4"))
+        return Response(pages, mimetype="application/pdf")
+
+    @routes.get("/report")
+    def report() -> Answer:
+        desk = session().desk
+        draft, goal = desk.draft, goal_of(desk.draft, desk.saved)
+        game = read_game(draft.game.document, "")
+        verdict = checked(goal, game, strict=False)[1] if goal else None
+        return game_page(game, verdict, None), {"Content-Security-Policy": _A_REPORT}
+
+    @routes.get("/study")
+    def study() -> Answer:
+        search = session().search
+        page = search.finished.result.study / REPORT if search and search.finished else abort(404)
+        return folder.inside(page).read_bytes(), {"Content-Security-Policy": _A_REPORT}
+
+    return routes
+
+
+def make_app(studio: Studio, token: str, port: int) -> Flask:
+    app, host = Flask(__name__, static_folder=None), f"{HOST}:{port}".removesuffix(":80")
+    app.config["MAX_CONTENT_LENGTH"] = _LARGEST_REQUEST
+    app.json.sort_keys = False  # type: ignore[attr-defined]
+    app.register_blueprint(_routes(studio), url_prefix=f"/{token}")
+
+    @app.before_request
+    def guard() -> None:
+        given, origin = request.path.split("/")[1].encode(), request.headers.get("Origin")
+        is_ours = request.headers.get("Host") == host and origin in (None, f"http://{host}")
+        if not is_ours or not secrets.compare_digest(given, token.encode()):
+            abort(403, "Open the whole address that `autotune studio` printed.")
+
+    @app.after_request
+    def headers(response: Response) -> Response:
+        if response.mimetype != "application/pdf":  # which the browser's own viewer shows
+            response.headers.setdefault("Content-Security-Policy", _OWN_PAGE)
+        response.headers["Referrer-Policy"], response.headers["Cache-Control"] = (
+            "same-origin",
+            "no-store",
+        )
+        response.headers["X-Content-Type-Options"] = "nosniff"
+        return response
+
+    @app.errorhandler(InputError)
+    @app.errorhandler(NoValue)
+    @app.errorhandler(OSError)
+    def refused(error: Exception) -> Answer:
+        """A refusal is an answer, and so leaves no error in the browser's console."""
+        if isinstance(error, OSError):
+            error = InputError(
+                error.filename or "", "", f"{error.strerror}.", "Nothing was lost. Try again."
+            )
+        if not isinstance(error, InputError):
+            error = InputError("", "", f"the answer {error}", "Try a smaller game.")
+        if request.method == "GET":
+            return Response(str(error), 400, mimetype="text/plain")
+        return {"refused": fault(error) | {"outside": isinstance(error, ChangedOutside)}}
+
+    return app
+
+
+class _Handler(WSGIRequestHandler):
+    disable_nagle_algorithm = True
+
+
+def _warm_up() -> None:
+    """So that the first re-tune doesn't wait for the search's kernels."""
+    with suppress(Exception):  # the search itself will tell of a fault
+        warm_up(False)
+
+
+def serve(file: Path | None, port: int, run_code: bool, on_ready: Callable[[str], None]) -> None:
+    """Until Ctrl-C."""
+    studio, token = Studio(run_code), secrets.token_urlsafe(24)
+    if file:
+        studio.open(file)
+        studio.first = folder.inside(file).as_posix()
+    try:
+        listening = socket.create_server((HOST, port), backlog=socket.SOMAXCONN)
+    except OSError as error:
+        problem = f"port {port} can't be used: {error.strerror.partition(' (')[0] if error.strerror else error}."
+        raise InputError("", "--port", problem, "Give another, or leave it out.") from None
+    logging.getLogger("werkzeug").setLevel(logging.ERROR)  # its lines would have the token
+    with listening, quiet_optuna():
+        port = listening.getsockname()[1]
+        app = make_app(studio, token, port)
+        server = make_server(HOST, port, app, True, request_handler=_Handler, fd=listening.fileno())
+        on_ready(f"http://{HOST}:{port}/{token}/")
+        later = threading.Timer(1, _warm_up)  # the first picture comes first
+        later.daemon = True
+        later.start()
+        try:
+            server.serve_forever()
+        finally:
+            studio.close()
