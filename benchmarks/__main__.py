@@ -15,6 +15,7 @@ PARTS = {
     "synthesis": ("synthesis",),
     "planted": ("planted",),
     "commands": ("start_up", "growth"),
+    "studio": ("studio",),
     "stopping": ("stopping",),
     "models": ("computing", "words"),
     "surviving": ("kills", "coordinator"),

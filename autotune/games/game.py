@@ -83,13 +83,17 @@ class Game(ABC):
         return ()
 
     @cached_property
+    def _as_it_is(self) -> Template:
+        return self.template()
+
+    @cached_property
     def looks(self) -> Sequence[int]:
-        return self.template().looks(())
+        return self._as_it_is.looks(())
 
     @cached_property
     def solvable(self) -> Chain | TooLarge:
         try:
-            return self.template().chain(())
+            return self._as_it_is.chain(())
         except TooLarge as large:
             return large.with_traceback(None)
 

@@ -45,17 +45,21 @@ class Moment:
     options: Sequence[str] = ()
     worths: Sequence[float] = ()  # if best play is known
     best: Sequence[int] = ()  # the options that it would take
+    aim: str = ""  # that the worths are in
 
 
 Hand = Generator[Moment, int, None]  # is sent the number of an option, or any number for a roll
 
 
-def _advised(moment: Moment, game: Game, worths: Floats | None) -> Moment:
+def _advised(moment: Moment, game: Game, worths: Floats | None, shares: Floats) -> Moment:
     if worths is None:
         return moment
-    gains = worths * (game.play.aim.sign if game.play.aim else 1)
-    best = np.flatnonzero(gains >= gains.max() - 1e-12 * max(abs(gains).max(), 1))
-    return replace(moment, worths=worths.tolist(), best=best.tolist())
+    usual = "chance to win" + ", less that to lose" * bool(
+        game.program and game.program.players == 2
+    )
+    best = np.flatnonzero(shares).tolist()
+    aim = game.play.aim.name if game.play.aim else usual
+    return replace(moment, worths=worths.tolist(), best=best, aim=aim)
 
 
 class _Table:
@@ -111,7 +115,9 @@ class _Table:
                 moment = self.moment([f"Seat {seat + 1} {so_far}, and has a choice."], seat + 1)
                 moment = replace(moment, options=list(map(self.chooser.words, names)))
                 worths = self.chooser.worths(np.arange(first, end))
-                step = first + (yield _advised(moment, self.game, worths))
+                step = first + (
+                    yield _advised(moment, self.game, worths, trees.arena.chance[first:end])
+                )
             else:
                 step = self._drawn(first, trees.arena.chance[first:end])
             if trees.is_row[step]:
@@ -179,6 +185,7 @@ def _of_rules(game: Game, seed: int) -> Hand:
         return Moment(list(lines), seat, [f"{name} is {written(v)}" for name, v in before.items()])
 
     yield moment()
+    machine = dealer.machine  # of the thread that deals, which may be another by now
     quiet, has_drawn = 0, False
     for stretch in dealer.stretches(new_seed(seed), picked.pop):
         if events := stretch_words(program, machine, stretch, before):
@@ -191,11 +198,12 @@ def _of_rules(game: Game, seed: int) -> Hand:
             options = cast(
                 list[Value], program.value_in(machine, instruction_at(program, machine).a)
             )
-            worths = (
-                chooser.worths(node_of(machine, chooser.routes.positions.web)) if chooser else None
-            )
             offer = replace(moment(), options=[written(one).strip('"') for one in options])
-            picked[:] = [(yield _advised(offer, game, worths))]
+            if chooser:
+                node = node_of(machine, web := chooser.routes.positions.web)
+                shares = web.chance[web.first[node] : web.first[node + 1]]
+                offer = _advised(offer, game, chooser.worths(node), shares)
+            picked[:] = [(yield offer)]
         elif (has_drawn and codes.CHOOSE < stretch.stop < codes.PAUSE) or quiet == _QUIET:
             yield moment()
         else:

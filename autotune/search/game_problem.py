@@ -1,8 +1,8 @@
 """A goal file whose game is solved, and how its candidates are scored."""
 
 import zlib
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Protocol, TypeVar, cast
@@ -69,17 +69,21 @@ class GameProblem(Problem[Candidate]):
     space: SolvedSpace[Candidate]
     start: Game | None = None  # that `start_from` names
     fineness: int = 1
+    texts: Mapping[str, str] = field(default_factory=dict)  # of the copies, if not yet in files
 
     def finer(self, times: int) -> "GameProblem[Candidate]":
         return replace(self, space=self.space.finer(times), fineness=times) if times > 1 else self
 
     def copies(self) -> dict[str, str]:
         """With their comments, if they came from files. The copied goal names the copied games."""
-        goal = tomlkit.parse(text_of(self.file, self.document))
+        goal = tomlkit.parse(self.texts.get(GOAL) or text_of(self.file, self.document))
         goal["game"], games = GAME, {GAME: self.game}
         if self.start:
             goal["start_from"], games[START] = START, self.start
-        texts = {name: text_of(game.file, game.document) for name, game in games.items()}
+        texts = {
+            name: self.texts.get(name) or text_of(game.file, game.document)
+            for name, game in games.items()
+        }
         return {GOAL: goal.as_string(), **texts}
 
     def sources(self) -> list[Path]:

@@ -60,7 +60,8 @@ def _wish(name: str, entry: Document) -> Document:
 def species_of(piece: Piece, board: Board) -> str | None:
     """None for one that [place] can't describe, such as a square with a name."""
     for name, species in SPECIES.items():
-        if bool(species.direction) if piece.table == "portal" else species.key in piece.entry:
+        heading = piece.entry.get("to", 0) - piece.entry.get("from", 0)
+        if species.direction * heading > 0 or species.key in piece.entry:
             try:
                 if as_kind(_kinds({name: _wish(name, piece.entry)}, board)[0], *piece):
                     return name

@@ -7,7 +7,7 @@ from dataclasses import asdict, replace
 from pathlib import Path
 
 from autotune.core.errors import InputError
-from autotune.core.files import Document, Value
+from autotune.core.files import Document, Value, parse_toml
 from autotune.core.section import Section
 from autotune.formats.load import read_game
 from autotune.games.game import Game
@@ -23,7 +23,7 @@ from autotune.studio.draft import GAME, GOAL, Draft, about
 from autotune.studio.folder import OWN, inside
 from autotune.studio.pieces import adopted, renamed
 from autotune.studio.view import fault
-from autotune.study import selection
+from autotune.study import folder, selection
 from autotune.study.findings import advised
 from autotune.study.trial import Trial
 from autotune.tuning import Finished, Options, Tried, Tuning
@@ -34,7 +34,7 @@ _GALLERY = 24
 
 
 def model_problem(desk: Desk, draft: Draft, run_code: bool) -> AnyProblem:
-    top, folder = Section(draft.goal, str(desk.goal_file)), desk.goal_file.parent
+    top, beside = Section(draft.goal, str(desk.goal_file)), desk.goal_file.parent
     file, _ = code_in(top.text("model"))
     if file and not run_code:
         top.fail(
@@ -46,7 +46,7 @@ def model_problem(desk: Desk, draft: Draft, run_code: bool) -> AnyProblem:
         if isinstance(one, dict) and "file" in one
     ]
     for name in [file] * bool(file) + named:
-        inside(folder / str(name).replace("\\", "/"))
+        inside(beside / str(name).replace("\\", "/"))
     return read_model_problem(top.data, top.file)
 
 
@@ -55,7 +55,10 @@ def game_problem(draft: Draft) -> AnyProblem:
         raise InputError("", "", "there is no goal yet.", "Add one first.")
     with about(GAME):
         goal, game = adopted(draft), draft.game
-        return read_problem(goal, GOAL, game, game if "start_from" in goal else None)
+        problem = read_problem(goal, GOAL, game, game if "start_from" in goal else None)
+    text = draft.game_text if "name" in parse_toml(draft.game_text, GAME) else ""
+    texts = {folder.GOAL: draft.with_goal(goal).goal_text, folder.GAME: text, folder.START: text}
+    return replace(problem, texts=texts)
 
 
 def with_trial(draft: Draft, trial: Trial) -> Draft:
@@ -169,13 +172,13 @@ def quick_search(draft: Draft) -> Search:
     problem = game_problem(draft).with_settings(boards=1)
     trials = _PUSHING_TRIALS if pushed(problem.objective) else None
     return Search(
-        draft, problem, Options(seconds=_RETUNE_SECONDS, trials=trials, writes_files=False)
+        draft, problem, Options(jobs=1, seconds=_RETUNE_SECONDS, trials=trials, writes_files=False)
     )
 
 
 def run_quickly(search: Search) -> None:
     """Its study is not kept."""
     inside(OWN).mkdir(exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=inside(OWN)) as folder:
-        search.tuning.options = replace(search.tuning.options, out=Path(folder))
+    with tempfile.TemporaryDirectory(dir=inside(OWN)) as own:
+        search.tuning.options = replace(search.tuning.options, out=Path(own))
         search.run()

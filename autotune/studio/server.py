@@ -5,12 +5,14 @@ import logging
 import secrets
 import socket
 import threading
+import traceback
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
 from flask import Blueprint, Flask, Response, abort, request, send_from_directory
 from flask.typing import ResponseReturnValue as Answer
+from werkzeug.exceptions import HTTPException
 from werkzeug.serving import WSGIRequestHandler, make_server
 
 from autotune.core.errors import InputError
@@ -157,6 +159,13 @@ def make_app(studio: Studio, token: str, port: int) -> Flask:
         if request.method == "GET":
             return Response(str(error), 400, mimetype="text/plain")
         return {"refused": fault(error) | {"outside": isinstance(error, ChangedOutside)}}
+
+    @app.errorhandler(Exception)
+    def failed(error: Exception) -> Answer:
+        if isinstance(error, HTTPException):
+            return error
+        traceback.print_exception(error)
+        return "This is a fault in autotune itself. The terminal has more.", 500
 
     return app
 

@@ -18,6 +18,11 @@ _LONGEST = 600  # lines, in which a key is looked for
 _OWN_TABLES = ("portal", "square")  # lists whose entries are pieces, in any order
 
 
+# The next edit is most likely of a text that was just made, and tomlkit is slow to read one.
+_parsed: dict[str, tomlkit.TOMLDocument] = {}
+_REMEMBERED = 8
+
+
 def _same(one: Value, other: Value) -> bool:
     return bool(one == other) and isinstance(one, bool) == isinstance(other, bool)
 
@@ -51,7 +56,9 @@ def _merge_pieces(items: Value, old: list[Document], new: list[Document]) -> Non
             gone.remove(index := max(gone, key=lambda i: _likeness(old[i], entry)))
             _merge(items[index], old[index], entry)
         else:
-            items.append(_item(entry, isinstance(items, tomlkit.items.AoT)))
+            items.append(item := _item(entry, has_headings := isinstance(items, tomlkit.items.AoT)))
+            if has_headings:
+                item.trivia.indent = "\n"
     for index in reversed(gone):
         del items[index]
 
@@ -90,16 +97,32 @@ def _unordered(document: Document) -> Document:
     return {k: in_order(v) if k in _OWN_TABLES else v for k, v in document.items() if v != []}
 
 
+def _with_top_keys(text: str, document: Document) -> str:
+    """A goal's new keys go under its `game`, and not between a table and its comment."""
+    if "game" not in document:
+        return text
+    old = tomllib.loads(text)
+    for key in (key for key in ("lock", "start_from") if key in document and key not in old):
+        after = "start_from" if "start_from" in old else "game"
+        if found := re.search(rf"(?m)^{after} *=.*\n", text):
+            text = text[: found.end()] + to_toml({key: document[key]}) + text[found.end() :]
+    return text
+
+
 def with_document(text: str, document: Document) -> str:
     """The text, changed to say this. A comment whose line is gone moves to the end."""
+    text = _with_top_keys(text, document)
     old, new = tomllib.loads(text), None
     if _unordered(old) == _unordered(document):
         return text
     with suppress(TOMLKitError, ValueError, KeyError):
-        items = tomlkit.parse(text)
+        items = _parsed.pop(text, None) or tomlkit.parse(text)
         _merge(items, old, {key: v for key, v in document.items() if v != []}, is_top=True)
         if _unordered(tomllib.loads(merged := items.as_string())) == _unordered(document):
             new = merged
+            if len(_parsed) > _REMEMBERED:
+                _parsed.clear()
+            _parsed[merged] = items
     new = to_toml(document) if new is None else new
     kept = _comments(new)
     lost = [comment for comment in _comments(text) if comment not in kept]

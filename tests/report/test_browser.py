@@ -1,50 +1,20 @@
 """The report and the dashboard, in a real browser."""
 
 import io
-import os
 import subprocess
-from contextlib import contextmanager
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 from pypdf import PdfReader
 
 import autotune
-from tests.helpers import COMMAND, CONFIGS, ROOT, chromium, close, files_in, goal, write
+from tests.browser import opened
+from tests.helpers import COMMAND, CONFIGS, ROOT, close, files_in, goal, write
 from tests.services import started
 
 pytestmark = pytest.mark.outside
-QUIET = ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"]
-QUIET += ["--disable-component-update", "--disable-sync"]
-
-
-@contextmanager
-def opened(address, own="file:", **context):
-    """The page, its errors, and what it asked of anywhere else. Those requests are stopped."""
-    errors, outside = [], []
-
-    def route(request):
-        if request.request.url.startswith((own, "blob:")):
-            request.continue_()
-        else:
-            outside.append(request.request.url)
-            request.fulfill(body="")
-
-    with sync_playwright() as playwright:
-        options = {
-            "executable_path": chromium(),
-            "args": QUIET,
-            "chromium_sandbox": os.geteuid() != 0,
-        }
-        page = playwright.chromium.launch(**options).new_page(**context)
-        page.on("console", lambda message: message.type == "error" and errors.append(message.text))
-        page.on("pageerror", errors.append)
-        page.on("dialog", errors.append)
-        page.route("**/*", route)
-        page.goto(address)
-        yield page, errors, outside
 
 
 def cells(page, table):

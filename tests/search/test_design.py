@@ -147,7 +147,7 @@ def test_compiled_code_judges_a_requirement_as_python_does(formula):
     assert (walker.aims["stage"] < EXACT).all()
     for _ in range(1500):
         prices = [random.randint(1, 4) for _ in range(9)]
-        change, obeyed, _ = walker.rough(Candidate(tuple(p - 1 for p in prices), ()))
+        change, obeyed, *_ = walker.rough(Candidate(tuple(p - 1 for p in prices), ()))
         assert (obeyed == 1) == REQUIRED[formula](prices)
         own = read(SWORD)["numbers"]["price"]
         assert change == close(sum(abs(a - b) for a, b in zip(prices, own, strict=True)) / 27)

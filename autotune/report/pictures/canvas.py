@@ -2,6 +2,7 @@
 
 import textwrap
 from collections.abc import Iterable, Sequence
+from functools import cache
 from xml.etree import ElementTree
 
 from autotune.core.words import printable
@@ -20,6 +21,11 @@ def heat_colour(share: float) -> str:
     """From white to amber. Lightness falls all the way, so that it reads in grey too."""
     red, green, blue = (round(255 + (end - 255) * share) for end in (240, 165, 40))
     return f"#{red:02x}{green:02x}{blue:02x}"
+
+
+@cache
+def _written(key: str) -> str:
+    return key.replace("_", "-")
 
 
 def _pair(point: Point) -> str:
@@ -48,7 +54,7 @@ class Canvas:
 
     def add(self, tag: str, **attributes: object) -> ElementTree.Element:
         written = {
-            key.replace("_", "-"): f"{value:.1f}" if isinstance(value, float) else str(value)
+            _written(key): f"{value:.1f}" if isinstance(value, float) else str(value)
             for key, value in attributes.items()
         }
         return ElementTree.SubElement(self.root, tag, written)

@@ -1,6 +1,5 @@
 """Portals, in each theme. They run straight, so the picture has the crossings that are counted."""
 
-import cmath
 import math
 from collections.abc import Mapping, Sequence
 
@@ -11,6 +10,7 @@ from autotune.report.pictures.canvas import BLUE, INK, ORANGE, PAPER, Canvas, Po
 _WOOD = "#8a5a2b"
 _SKINS = ("#2e8b57", "#c2452d", "#7a4fb0", "#1f7f9e")
 _RUNG, _WAVE = 17, 105  # their spacing, in pixels
+_ARMS = ("q9,0 1,13", "q-4.5,7.8 -11.8,-5.6", "q-4.5,-7.8 10.8,-7.4")  # of a swirl, from its middle
 _ROUND = {"stroke_linecap": "round", "fill": "none"}
 
 
@@ -57,9 +57,8 @@ def _wormhole(canvas: Canvas, mouth: Point, exit: Point, is_up: bool) -> None:
 
 def _mouth(canvas: Canvas, mouth: Point, colour: str) -> None:
     canvas.disc(mouth, 16, colour, stroke=PAPER, stroke_width=1.5)
-    for arm in range(3):
-        swirl = [mouth + cmath.rect(1.3 * t, math.tau * arm / 3 + 0.3 * t) for t in range(11)]
-        canvas.outline(swirl, "polyline", stroke=PAPER, stroke_width=1.6, **_ROUND)
+    swirl = f"M{mouth.real},{mouth.imag}".join(["", *_ARMS])
+    canvas.add("path", d=swirl, stroke=PAPER, stroke_width=1.6, **_ROUND)
 
 
 def draw_portals(

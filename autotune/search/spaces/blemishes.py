@@ -43,10 +43,17 @@ def of_moving(kinds: Sequence[Kind], start: Sequence[Lifted | None], last: int) 
         if not piece:
             changed.append(on)
             continue
-        ends = (cell_of(row, "at") - piece.at, cell_of(row, "to") - piece.to)
+        ends = [cell_of(row, "at") - piece.at, cell_of(row, "to") - piece.to][
+            : 1 + (piece.to != piece.at)
+        ]
         parts = [Combined("abs", (end,)) / last for end in ends]
-        parts.append(distance(cell_of(row, "amount"), kind.amounts, piece.amount))
-        parts.append(distance(cell_of(row, "chance"), kind.chances, piece.chance))
+        ranges = {"amount": (kind.amounts, piece.amount), "chance": (kind.chances, piece.chance)}
+        ranges = {name: pair for name, pair in ranges.items() if len(pair[0]) > 1}
+        parts += [distance(cell_of(row, name), *pair) for name, pair in ranges.items()]
         far.append(Combined("if", (on, total(parts), 1)))
-        changed.append(Combined(">", (far[-1], 0)))
+        own = {"on": 1, "at": piece.at, "to": piece.to}
+        own |= {name: options.nearest(value) for name, (options, value) in ranges.items()}
+        changed.append(
+            Combined("max", tuple(Combined("!=", (cell_of(row, n), v)) for n, v in own.items()))
+        )
     return [Blemish(total(changed), 1), Blemish(total(far), _FAR_WEIGHT)]

@@ -145,18 +145,22 @@ class GameSpace:
     def change(self) -> Formula:
         return change(self.cells, self.parameters, [p.given for p in self.parameters])
 
+    @property
+    def places_anew(self) -> bool:
+        """Whether it has pieces to place, and no start for them to stay near."""
+        return bool(self.kinds) and not (self.started and any(self.started.pieces))
+
     @cached_property
     def blemishes(self) -> list[Blemish]:
         moves_pieces = self.kinds or any(parameter.takes for parameter in self.parameters)
-        if not (start := self.started):
+        if not (start := self.started) or self.places_anew:
             looks, values = list(OF_A_LAYOUT) * bool(self.kinds), self.change
             return looks + [Blemish(values, CHANGE_WEIGHT)] * bool(self.parameters)
         given = [start.values.get(parameter.name) for parameter in self.parameters]
         moved = of_moving(self.kinds, start.pieces, self._last) if self.kinds else []
         values = change(self.cells, self.parameters, given)
         moved[1:1] = [Blemish(values, CHANGE_WEIGHT)] * bool(self.parameters)
-        looks = list(OF_A_LAYOUT) * bool(moves_pieces)
-        return moved[:1] + looks[:1] + moved[1:] + looks[1:] * (not any(start.pieces))
+        return moved[:1] + list(OF_A_LAYOUT[:1]) * bool(moves_pieces) + moved[1:]
 
     def _answers(self, candidate: Candidate) -> dict[Query, Number]:
         shape = self.shape(candidate.indices)

@@ -78,7 +78,10 @@ class Polish(NamedTuple):
 # As long as it takes to meet a usual goal. Twice the steps gain little, on the shipped goals.
 _TIDYING = Polish(push=2, hot=0.3, cold=0.05, steps=6_000, full_steps=400)
 _HOMING = Polish(push=6, hot=0.6, cold=0.05, steps=4_000, full_steps=400)
-_STAYING = 1.5  # the push toward a start, while the goal is not met yet
+_STAYING = 1.5  # the push toward a start's values, while the goal is not met yet
+_MAY_MOVE = (1, 2, 3, 4, 5, 7, 10, 14)  # pieces of a start, in one try after another
+_FIRM = 1e3  # the weight of that limit
+_FIRST, _ALL = -2, -1  # among the aims: the first blemish, and the sum of them all
 _POLISH_EVERY, _POLISHES = 2, 3  # bursts; and rounds, where a guess leads it out of the bounds
 _HOME_SHARE = 0.15  # of the steps
 _ABOUT_MONEY = (queries.PurseEnds, queries.PurseMoves, queries.MoneyFor, queries.BankruptWithin)
@@ -116,8 +119,9 @@ class Bursts:
                     for s in self.problem.spaces
                     for one in s.conditions.formulas
                 ]
-                goals += [_CONDITION] * len(each) + [_BLEMISH]
+                goals += [_CONDITION] * len(each) + [_BLEMISH] * 2
                 formulas += [queries.Combined("if", (one, 1, math.nan)) for one in each]
+                formulas.append(total([one.formula for one in space.blemishes[:1]]))
                 formulas.append(_UNBLEMISHED + total([f * weight for f, weight in space.blemishes]))
             formulas = [self._in_cells(one) if alike else _FOR_THE_SOLVER for one in formulas]
             guides.append((RulesGuide if shape.game.program else Guide)(shape, goals, formulas))
@@ -159,10 +163,10 @@ class _Burst:
         self.guessed = np.array([one for each in guides for one in each.guessed])
         names = [goal.name for goal in self.goals]
         self.walker = Walker(self.guide, names, new_seed(order.seed, order.number), guides[1:])
-        self.walker.home = self.space.home
+        self.walker.home, self._home_share = self.space.home, 0.0
         self.aims = aims = self.walker.aims
-        self._others = len(aims) - len(self.goals)  # the conditions, and last the blemishes
-        self._blemish_stage, aims["stage"][-1] = aims["stage"][-1], OFF
+        self._others = len(aims) - len(self.goals)  # the conditions, then _FIRST and _ALL
+        self._blemish_stage, aims["stage"][_FIRST:] = aims["stage"][_ALL], OFF
         # Each burst leans its own way among the goals to push, and so finds its own trade-off.
         leans = np.array(
             [random.random() ** 3 + _LEAST_LEAN if goal.push else 0 for goal in self.goals]
@@ -196,9 +200,9 @@ class _Burst:
             and (movable & (leeway["reshapes"] == 0)).any()
         )
         heat, steps = self.cooling.hot, _EXACT_STEPS * bool((stages == EXACT).any() or not steered)
-        if at_home and self.space.started:
-            self._mind_blemishes(_STAYING)
-        if steered:
+        if steered and at_home and self.space.started and not self.space.places_anew:
+            candidate = self._mended(candidate)
+        if steered and not (self.solved and self._is_done(candidate)):
             candidate, heat = self._steer(candidate, guessed), self.cooling.warm
             if (guessed & (self.aims["push"] != 0)).any():
                 steps = max(steps, _CHECKS)
@@ -208,7 +212,7 @@ class _Burst:
             plan = self._plan(EXACT, heat, steps)
             plan.first_stage = plan.first_stage if steered and not may_reshape else EXACT
             plan.may_reshape = may_reshape
-            self.walker.walk(candidate, plan, self.clock.flag, self._exact)
+            self.walker.walk(candidate, plan, self.clock.flag, self._exact_aims)
         self._exact(candidate)
         if steered and self._is_worth_polishing(at_home):
             self._polish()
@@ -241,18 +245,40 @@ class _Burst:
         self._exact(candidate)
         return min(self.solved, key=self._rank)
 
+    def _mended(self, start: Candidate) -> Candidate:
+        """Let ever more of the start's pieces move, until the goal is met."""
+        aims, space = self.aims, self.space
+        if self._blemish_stage != AT_SIGHT or self.trades or not space.kinds:
+            self._mind_blemishes(_STAYING)
+            return start
+        moved, candidate = space.blemishes_of(start)[0], start
+        aims["stage"][_FIRST], aims["weight"][_FIRST], self._home_share = (
+            AT_SIGHT,
+            _FIRM,
+            _HOME_SHARE,
+        )
+        for more in (more for more in _MAY_MOVE if moved + more < len(space.kinds)):
+            aims["high"][_FIRST] = moved + more
+            near, miss = self.walker.walk(
+                start, self._plan(QUICK, self.cooling.hot), self.clock.flag
+            )
+            if not miss and self._is_done(candidate := self._steer(near, self.guessed)):
+                break
+        aims["stage"][_FIRST], self._home_share = OFF, 0
+        return candidate
+
     def _correct(self, candidate: Candidate) -> bool:
         """Each guess, by its error at this candidate."""
         exact, rough = self._exact(candidate), self.walker.rough(candidate)
         if exact is None or rough is None or self.clock.stopped():
             return False
-        errors = np.nan_to_num(exact - rough, posinf=0, neginf=0)
+        errors = np.nan_to_num(np.append(exact, [0] * self._others) - rough, posinf=0, neginf=0)
         self.aims["correction"] += np.where(self.guessed, errors, 0)
         return True
 
     def _mind_blemishes(self, push: float) -> None:
         if self._blemish_stage == AT_SIGHT and not self.trades:
-            self.aims["stage"][-1], self.aims["push"][-1] = AT_SIGHT, -push
+            self.aims["stage"][_ALL], self.aims["push"][_ALL] = AT_SIGHT, -push
 
     def _is_worth_polishing(self, at_home: bool) -> bool:
         """The first board is handed over as it is. Nor can all boards be the nearest one."""
@@ -264,7 +290,7 @@ class _Burst:
 
     def _polish(self) -> None:
         """Walk on among the candidates that meet the goal, toward fewer blemishes."""
-        stages, layout = self.aims["stage"], self.space.kinds and not self.space.started
+        stages, layout = self.aims["stage"], self.space.places_anew
         polish = _TIDYING if layout else _HOMING
         self._mind_blemishes(polish.push)
         last = EXACT if (stages == EXACT).any() else FULL if (stages == FULL).any() else QUICK
@@ -276,7 +302,7 @@ class _Burst:
             plan = self._plan(last, polish.hot)
             plan.steps, plan.last_stage_steps, plan.cold = polish.steps, steps, polish.cold
             plan.pushing, plan.home_share = True, 0 if layout else _HOME_SHARE
-            candidate = self.walker.walk(candidate, plan, self.clock.flag, self._exact).best
+            candidate = self.walker.walk(candidate, plan, self.clock.flag, self._exact_aims).best
             if self._exact(candidate) is None or not self._rank(candidate)[0]:
                 break
 
@@ -291,34 +317,37 @@ class _Burst:
             cold=self.cooling.cold,
             amount_share=_AMOUNT_SHARE * bool((counting & self._about_money).any()),
             pushing=bool(self.pushes[counting[: len(self.goals)]].any()),
-            pushes_at_sight=not self.trades and bool(self.aims["push"][-1]),
+            pushes_at_sight=not self.trades and bool(self.aims["push"][_ALL]),
             may_reshape=0,
+            home_share=self._home_share,
             floor=self.cooling.floor,
         )
 
     def _exact(self, candidate: Candidate) -> list[float] | None:
+        """By goal."""
         if candidate not in self.solved:
             self.solved[candidate] = self.problem.evaluation(candidate)
         if not (evaluation := self.solved[candidate]):
             return None
         # A sampled figure has to fit with all of its interval, so it counts by its worse end.
-        return (
-            [
-                max(
-                    map(float, e.sampled_interval or [math.nan if e.value is None else e.value]),
-                    key=lambda v: abs(goal.gap(v)),
-                )
-                for goal, e in ((goal, evaluation.estimates[goal.name]) for goal in self.goals)
-            ]
-            + [1] * (self._others - 1)
-            + [self._blemish(candidate)]
-        )
+        return [
+            max(
+                map(float, e.sampled_interval or [math.nan if e.value is None else e.value]),
+                key=lambda v: abs(goal.gap(v)),
+            )
+            for goal, e in ((goal, evaluation.estimates[goal.name]) for goal in self.goals)
+        ]
 
-    def _blemish(self, candidate: Candidate) -> float:
-        if self.aims["stage"][-1] == OFF:
-            return _UNBLEMISHED
-        each = zip(self.space.blemishes, self.space.blemishes_of(candidate), strict=True)
-        return _UNBLEMISHED + sum(blemish.weight * value for blemish, value in each)
+    def _exact_aims(self, candidate: Candidate) -> list[float] | None:
+        """Of the other aims too. One that the solver has scored obeys every condition."""
+        if (figures := self._exact(candidate)) is None:
+            return None
+        counts = (self.aims["stage"][_FIRST:] != OFF).any()
+        values = self.space.blemishes_of(candidate) if counts else ()
+        weighted = sum(
+            b.weight * value for b, value in zip(self.space.blemishes, values, strict=False)
+        )
+        return [*figures, *[1] * (self._others + _FIRST), sum(values[:1]), _UNBLEMISHED + weighted]
 
     def _rank(self, candidate: Candidate) -> tuple[float, float, tuple[float, ...]]:
         if not (evaluation := self.solved[candidate]):

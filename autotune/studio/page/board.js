@@ -7,11 +7,10 @@ import { byId, drawing, figure, html, show, svg } from "./dom.js";
 /** @import { Game, Piece, Shade, Which } from "./types.js" */
 /** @typedef {{piece: Piece, end: string, at: number, shades: Shade[], game: Game}} Held */
 
-const USUAL_HINT =
-  "Drag a piece or a portal's end. With the keys: Enter picks it up, the arrows move it, P pins it.";
+const USUAL_HINT = "Drag a piece or a portal's end. Or use Tab, the arrows and Enter; P pins.";
 /** @type {Record<string, [number, number]>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
-const WORST = 0.5; // the miss that gets the darkest shade
+const DARKEST = 0.45; // of the shades, which go by rank
 const PIN = "M0 9V2M-6 2H6L3.500-2V-8H-3.500V-2Z";
 
 export const layers = { shades: svg("g"), handles: svg("g"), ghost: svg("g"), pawns: svg("g") };
@@ -51,17 +50,15 @@ function nearest(game, x, y, may = () => true) {
 function paint(shade, all) {
   if (Object.keys(desk.view.goal?.goals ?? {}).length) {
     if (!shade.missed.length) return { class: "meets" };
-    return {
-      class: "misses",
-      "fill-opacity": 0.08 + 0.55 * Math.sqrt(Math.min(shade.score / WORST, 1)),
-    };
+    const nearer = all.filter(({ score }) => score < shade.score).length;
+    return { class: "misses", "fill-opacity": 0.04 + (DARKEST * nearer) / all.length };
   }
   const now = all[0].value ?? 0;
   const widest = Math.max(...all.map(({ value }) => Math.abs((value ?? now) - now))) || 1;
   const change = ((shade.value ?? Infinity) - now) / widest;
   return {
     class: change > 0 ? "misses" : "shortens",
-    "fill-opacity": 0.6 * Math.min(Math.abs(change), 1),
+    "fill-opacity": DARKEST * Math.min(Math.abs(change), 1),
   };
 }
 

@@ -145,7 +145,7 @@ function render() {
   const missed = rows.filter(({ holds }) => holds === false).length;
   const verdict = figures?.met
     ? "Every goal is met"
-    : `${missed} of ${rows.length} goals ${missed === 1 ? "is" : "are"} missed`;
+    : `${missed} ${missed === 1 ? "goal is" : "goals are"} missed`;
   const words = !view.game_file
     ? "Search to see the figures"
     : isBroken

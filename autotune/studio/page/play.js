@@ -28,12 +28,12 @@ function showPawns() {
 }
 
 /** @param {Moment} now */
-function advise({ options, worths, best }) {
+function advise({ options, worths, best, aim }) {
   const lines = options.map((option, index) =>
     html("li", {}, `${capital(option)}: ${figure(worths[index])}`),
   );
   const alone = moment && moment.places.length > 1 ? ", for a pawn that is alone," : "";
-  const words = `Best play${alone} takes ${best.map((index) => options[index]).join(" or ")}. Each is worth:`;
+  const words = `Best play${alone} takes ${best.map((index) => options[index]).join(" or ")}. ${capital(aim)}:`;
   show(
     byId("advice"),
     html(

@@ -39,7 +39,9 @@ function row({ path, part, label, value, min, max, step, choices, words }) {
     "aria-label": name,
     "data-key": `${key} slider`,
   });
-  const box = words ? html("small", {}, `${name}: ${words}`) : field(name, key, value, set);
+  const box = words
+    ? html("small", {}, part ? "" : `${labelOf(path)}: ${words}`)
+    : field(name, key, value, set);
   range.onpointerdown = () => ([drags, isDragging] = [drags + 1, true]);
   range.oninput = () => {
     if (!words) box.querySelector("input").value = range.value;

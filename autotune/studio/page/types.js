@@ -25,6 +25,6 @@
  * @typedef {{over: boolean, done: number, scored: number, met: boolean, cards: Card[],
  *   notes: string[], stopped: string, study: string | null, fault: Fault | null}} Search
  * @typedef {{lines: string[], seat: number, standing: string[], places: (number | null)[],
- *   options: string[], worths: number[], best: number[]}} Moment
+ *   options: string[], worths: number[], best: number[], aim: string}} Moment
  */
 export {};

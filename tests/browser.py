@@ -1,0 +1,67 @@
+"""Debian's chromium, and a studio for it to open."""
+
+import os
+import subprocess
+from contextlib import contextmanager
+
+from playwright.sync_api import sync_playwright
+
+from tests.helpers import COMMAND, chromium
+from tests.services import started
+
+QUIET = ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"]
+QUIET += ["--disable-component-update", "--disable-sync"]
+
+
+@contextmanager
+def opened(address, own="file:", **context):
+    """The page, its errors, and what it asked of anywhere else. Those requests are stopped."""
+    errors, outside = [], []
+
+    def route(request):
+        if request.request.url.startswith((own, "blob:")):
+            request.continue_()
+        else:
+            outside.append(request.request.url)
+            request.fulfill(body="")
+
+    with sync_playwright() as playwright:
+        options = {
+            "executable_path": chromium(),
+            "args": QUIET,
+            "chromium_sandbox": os.geteuid() != 0,
+        }
+        page = playwright.chromium.launch(**options).new_page(**context)
+        page.on("console", lambda message: message.type == "error" and errors.append(message.text))
+        page.on("pageerror", errors.append)
+        page.on("dialog", errors.append)
+        page.route("**/*", route)
+        page.goto(address)
+        yield page, errors, outside
+
+
+@contextmanager
+def studio(*words, **options):
+    """Gives its address."""
+    command = [*COMMAND, "studio", "--no-browser", *words]
+    with started(command, stdout=subprocess.PIPE, text=True, **options) as server:
+        yield server.stdout.readline().split()[1]
+
+
+def middle_of(page, square):
+    return page.evaluate(
+        """async (square) => {
+          const [x, y] = (await import("./desk.js")).desk.view.game.places[square];
+          const onScreen = document.querySelector("#picture svg").getScreenCTM();
+          const point = new DOMPoint(x, y).matrixTransform(onScreen);
+          return [point.x, point.y];
+        }""",
+        square,
+    )
+
+
+def hold(page, handle, square):
+    """Pick a handle up with the mouse, and keep it over a square."""
+    handle.hover()
+    page.mouse.down()
+    page.mouse.move(*middle_of(page, square), steps=2)
