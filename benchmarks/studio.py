@@ -69,6 +69,7 @@ def studio(tiny):
         tempfile.TemporaryDirectory() as folder,
         browser.opened("about:blank", "http://127.0.0.1") as (page, errors, _),
     ):
+        page.unroute_all()  # or every request would pass through this process
         page.set_default_timeout(_PATIENCE)
         page.set_viewport_size({"width": 1366, "height": 800})
         shutil.copytree(ROOT / "configs", configs := Path(folder, "configs"))

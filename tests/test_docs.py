@@ -42,7 +42,8 @@ class Reader:
             return ""
         assert program == "autotune"
         words = list(map(self.address, words))
-        if words[0] == "dashboard":
+        if words[0] in ("dashboard", "studio"):
+            words += ["--no-browser"] * (words[0] == "studio")
             with started([*COMMAND, *words, "--port", 0], stdout=subprocess.PIPE) as server:
                 assert b"http://127.0.0.1:" in server.stdout.readline()
             return ""
@@ -114,8 +115,10 @@ LIMITS_BY_ROW = {
     "States of a matrix": ["MATRIX_STATES"],
     "Positions, and moves K": ["EXACT_STATES", "EXACT_MOVES", "EXACT_RULES_STATES"],
     "Pieces to place": ["PLACED_PIECES"],
+    "Settings of `across`": ["SETTINGS"],
     "Points of a sweep": ["SWEEP_POINTS"],
     "A picture": ["DRAWN_SQUARES", "DRAWN_NODES", "DRAWN_STATES"],
+    "Cards": ["PRINTED_CARDS"],
     "A file": ["FILE_BYTES"],
     "Rules: characters": ["RULES_TEXT", "RULES_DEPTH", "INSTRUCTIONS"],
     "A number in a formula": ["NUMBER"],

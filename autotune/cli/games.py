@@ -94,16 +94,21 @@ def analyze(
         for note in (*loaded.notes, *frame.attrs.values()):
             warn(note)
         return
+    from autotune.metrics.analysis import describe
     from autotune.metrics.evaluator import answers_of
     from autotune.metrics.registry import find_metric
     from autotune.metrics.usual import is_listing, usual_metrics
-    from autotune.search.checking import described
 
     objective = autotune.load_objective(goal) if goal else None
     solution = answers_of(loaded, start, games)
     asked = [find_metric(name, loaded, str(game), "--metric") for name in metric or []]
     asked = asked or usual_metrics(loaded, solution)
-    analysis, verdict = described(loaded, solution, asked, objective, exact, start, games)
+    if objective:
+        from autotune.search.checking import described
+
+        analysis, verdict = described(loaded, solution, asked, objective, exact, start, games)
+    else:
+        analysis, verdict = describe(loaded, solution, asked, exact), None
     if report:
         from autotune.report.page import game_page
 

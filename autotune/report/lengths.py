@@ -21,9 +21,10 @@ _TABLES_PLAYED = 20_000  # each bar is then right to a third of a percent
 
 def cut_short(frame: pd.DataFrame, sums: str, total: float) -> pd.DataFrame:
     """`sums` is the column of the running sum, which would come to `total` in the end."""
-    kept = frame[frame[sums].shift(fill_value=0) <= (1 - TAIL) * total].copy()
-    kept.loc[kept.index[-1:], "chance"] += max(total - kept["chance"].sum(), 0)
-    return kept
+    rows = int(np.searchsorted(frame[sums].to_numpy(), (1 - TAIL) * total, "right")) + 1
+    chances = frame["chance"].to_numpy()[:rows].copy()
+    chances[-1:] += max(total - chances.sum(), 0)
+    return frame.iloc[:rows].assign(chance=chances)
 
 
 def _in_strides(game: Solution, total: float) -> pd.DataFrame:

@@ -108,14 +108,12 @@ def described(
     game: Game,
     answers: Answers,
     asked: list[Metric],
-    goal: GoalFile | None,
+    goal: GoalFile,
     exact: bool,
     start: str | None,
     games: int | None,
-) -> tuple[Analysis, Verdict | None]:
+) -> tuple[Analysis, Verdict]:
     """The figures that are asked for, and those of the goal."""
-    if not goal:
-        return describe(game, answers, asked, exact), None
     is_across = bool(settings_of(goal)[0])
     wanted = {m.name: m for m in asked + ([] if is_across else metrics_of(goal, game))}
     analysis = describe(game, answers, goal._with_change(game, list(wanted.values())), exact)

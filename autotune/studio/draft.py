@@ -23,10 +23,16 @@ def about(which: str) -> Iterator[None]:
         raise InputError(error.file or which, error.key, error.problem, error.fix) from None
 
 
+@lru_cache(maxsize=8)
+def _tables(text: str, which: str) -> Document:
+    """These are shared: change only a copy."""
+    return parse_toml(text, which)
+
+
 @lru_cache(maxsize=4)
 def _game(text: str, name: str) -> Game:
     with about(GAME):
-        return read_game({"name": name} | parse_toml(text, ""), "")
+        return read_game({"name": name} | _tables(text, GAME), "")
 
 
 class Draft(NamedTuple):
@@ -40,12 +46,14 @@ class Draft(NamedTuple):
 
     @property
     def goal(self) -> Document:
-        return parse_toml(self.goal_text, GOAL)
+        return _tables(self.goal_text, GOAL)
 
     def with_game(self, document: Document) -> "Draft":
-        if "name" not in parse_toml(self.game_text, GAME):
+        if "name" not in _tables(self.game_text, GAME):
             document = {key: value for key, value in document.items() if key != "name"}
         return self._replace(game_text=with_document(self.game_text, document))
 
     def with_goal(self, document: Document) -> "Draft":
+        if document == self.goal:
+            return self
         return self._replace(goal_text=with_document(self.goal_text, document))

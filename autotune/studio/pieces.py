@@ -4,8 +4,10 @@ A tuned board is an ordinary pair of files. The game has the pieces, and the goa
 game: its `lock` has the pins, and its [place] counts every piece that a search may move.
 """
 
-from collections.abc import Iterator, Mapping
+import json
+from collections.abc import Iterator, Mapping, Sequence
 from copy import deepcopy
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -41,8 +43,13 @@ def pieces_in(document: Document) -> list[Piece]:
     ]
 
 
-def _kinds(place: Document, board: Board) -> list[Kind]:
-    return list(read_place(Section(place, GOAL, "place"), board.squares).kinds)
+def _kinds(place: Document, board: Board) -> Sequence[Kind]:
+    return _kinds_of(json.dumps(place, default=str), board.squares)
+
+
+@lru_cache(maxsize=256)
+def _kinds_of(place: str, squares: int) -> Sequence[Kind]:
+    return read_place(Section(json.loads(place), GOAL, "place"), squares).kinds
 
 
 def _wish(name: str, entry: Document) -> Document:

@@ -1,4 +1,7 @@
-"""The studio's server. It answers this machine alone, and only at its own secret address."""
+"""The studio's server. It answers this machine alone, and only at its own secret address.
+
+What the first picture doesn't need is imported where it is used, here and in `session.py`.
+"""
 
 import inspect
 import logging
@@ -10,6 +13,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
+import optuna
 from flask import Blueprint, Flask, Response, abort, request, send_from_directory
 from flask.typing import ResponseReturnValue as Answer
 from werkzeug.exceptions import HTTPException
@@ -19,18 +23,11 @@ from autotune.core.errors import InputError
 from autotune.core.estimate import NoValue
 from autotune.core.files import parse_toml, read_text
 from autotune.formats.load import read_game
-from autotune.report.kit.pages import kit
-from autotune.report.page import game_page
 from autotune.report.pictures.draw import draw
-from autotune.report.study_files import REPORT
-from autotune.search.checking import checked
-from autotune.search.strategies.warm_up import warm_up
 from autotune.studio import folder
 from autotune.studio.desk import ChangedOutside, Desk, files_of
-from autotune.studio.figures import goal_of
 from autotune.studio.session import REQUESTS, Session
 from autotune.studio.view import fault
-from autotune.tuning import quiet_optuna
 
 HOST = "127.0.0.1"
 _PAGE = Path(__file__).parent / "page"
@@ -101,11 +98,17 @@ def _routes(studio: Studio) -> Blueprint:
 
     @routes.get("/kit.pdf")
     def printed() -> Answer:
+        from autotune.report.kit.pages import kit
+
         pages = kit(session().desk.draft.game, request.args.get("paper", "a4"))
         return Response(pages, mimetype="application/pdf")
 
     @routes.get("/report")
     def report() -> Answer:
+        from autotune.report.page import game_page
+        from autotune.search.checking import checked
+        from autotune.studio.figures import goal_of
+
         desk = session().desk
         draft, goal = desk.draft, goal_of(desk.draft, desk.saved)
         game = read_game(draft.game.document, "")
@@ -114,6 +117,8 @@ def _routes(studio: Studio) -> Blueprint:
 
     @routes.get("/study")
     def study() -> Answer:
+        from autotune.report.study_files import REPORT
+
         search = session().search
         page = search.finished.result.study / REPORT if search and search.finished else abort(404)
         return folder.inside(page).read_bytes(), {"Content-Security-Policy": _A_REPORT}
@@ -177,6 +182,9 @@ class _Handler(WSGIRequestHandler):
 def _warm_up() -> None:
     """So that the first re-tune doesn't wait for the search's kernels."""
     with suppress(Exception):  # the search itself will tell of a fault
+        import autotune.studio.searches  # noqa: F401
+        from autotune.search.strategies.warm_up import warm_up
+
         warm_up(False)
 
 
@@ -192,7 +200,8 @@ def serve(file: Path | None, port: int, run_code: bool, on_ready: Callable[[str]
         problem = f"port {port} can't be used: {error.strerror.partition(' (')[0] if error.strerror else error}."
         raise InputError("", "--port", problem, "Give another, or leave it out.") from None
     logging.getLogger("werkzeug").setLevel(logging.ERROR)  # its lines would have the token
-    with listening, quiet_optuna():
+    optuna.logging.set_verbosity(optuna.logging.ERROR)
+    with listening:
         port = listening.getsockname()[1]
         app = make_app(studio, token, port)
         server = make_server(HOST, port, app, True, request_handler=_Handler, fd=listening.fileno())

@@ -5,20 +5,23 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
+from typing import TYPE_CHECKING
 
 from autotune.core.clock import Clock, running, watching
 from autotune.core.errors import InputError
 from autotune.core.files import Document
 from autotune.formats.load import read_game
-from autotune.report.by_hand import Hand, Moment, by_hand
-from autotune.studio import figures, pieces, searches, values
+from autotune.studio import pieces, values
 from autotune.studio.desk import Desk
 from autotune.studio.draft import GAME, GOAL, Draft, about
-from autotune.studio.searches import Search
 from autotune.studio.view import fault, view
 
-# The seconds that each kind of work may take.
-_SECONDS = {"figures": 300, "shades": 3, "metrics": 3, "play": 300}
+if TYPE_CHECKING:
+    from autotune.report.by_hand import Hand, Moment
+    from autotune.studio.searches import Search
+
+# In seconds: for figures that come with the picture, for shades and metrics, and for all else.
+_AT_ONCE, _FOR_A_LIST, _LONGEST = 0.1, 3, 300
 
 
 def _edited(draft: Draft, edit: Document) -> tuple[Draft, pieces.Piece | None]:
@@ -55,13 +58,14 @@ class Session:
         self.desk, self._run_code = desk, run_code
         self.search: Search | None = None  # whose gallery is shown
         self._retune: Search | None = None
+        self._is_quick = False
         self._clocks: dict[str, Clock] = {}
         self._hand: tuple[Hand, Moment] | None = None
         self._searching, self._playing = threading.Lock(), threading.Lock()
 
     @contextmanager
-    def _working(self, kind: str) -> Iterator[Clock]:
-        with running(_SECONDS[kind]) as clock, watching(clock):
+    def _working(self, kind: str, seconds: float = _LONGEST) -> Iterator[Clock]:
+        with running(seconds) as clock, watching(clock):
             older, self._clocks[kind] = self._clocks.get(kind), clock
             if older:
                 older.stop(at_once=True)
@@ -74,13 +78,36 @@ class Session:
         if self._retune:
             self._retune.tuning.cancel()
 
-    def _changing(self, change: Callable[[], object]) -> Document:
+    def _change(self, change: Callable[[], object]) -> None:
         with self.desk.lock:
             before = self.desk.revision
             change()
             if self.desk.revision != before:
                 self.stop_work()
-        return view(self.desk)
+
+    def _changing(self, change: Callable[[], object]) -> Document:
+        self._change(change)
+        return self._with_figures(view(self.desk))
+
+    def _with_figures(self, shown: Document) -> Document:
+        """Where they have been quick, they come at once, which saves asking for them."""
+        if self._is_quick and shown["game"] and shown["goal"]:
+            found = self._figures(_AT_ONCE)
+            shown["figures"] = found if self._is_quick else None
+        return shown
+
+    def _figures(self, seconds: float) -> Document:
+        from autotune.studio import figures
+
+        with self._working("figures", seconds) as clock:
+            with self.desk.lock:
+                draft, answer = self.desk.draft, Document(revision=self.desk.revision)
+            try:
+                answer |= figures.figures(draft, self.desk.saved)
+            except InputError as error:
+                answer |= {"fault": fault(error, draft)}
+            self._is_quick = not clock.stopped() and clock.elapsed < _AT_ONCE
+        return answer
 
     # Each public method from here on answers the request that has its name.
 
@@ -92,8 +119,10 @@ class Session:
             shading.stop(at_once=True)
         with self.desk.lock, about(GAME):
             draft, piece = _edited(self.desk.draft, edit)
-            shown = self._changing(lambda: self.desk.change(draft, group))
-        return shown | {"touched": piece and {"name": piece.name, "to": piece.entry.get("to")}}
+            self._change(lambda: self.desk.change(draft, group))
+        return self._with_figures(view(self.desk)) | {
+            "touched": piece and {"name": piece.name, "to": piece.entry.get("to")}
+        }
 
     def step(self, back: bool) -> Document:
         return self._changing(lambda: self.desk.step(back))
@@ -108,23 +137,23 @@ class Session:
         return {"revision": self.desk.revision, "outside": self.desk.changed_outside()}
 
     def figures(self) -> Document:
-        with self._working("figures"):
-            with self.desk.lock:
-                draft, answer = self.desk.draft, {"revision": self.desk.revision}
-            try:
-                return answer | figures.figures(draft, self.desk.saved)
-            except InputError as error:
-                return answer | {"fault": fault(error, draft)}
+        return self._figures(_LONGEST)
 
     def metrics(self) -> Document:
-        with self._working("metrics"):
+        from autotune.studio import figures
+
+        with self._working("metrics", _FOR_A_LIST):
             return {"metrics": figures.metric_list(self.desk.draft)}
 
     def shades(self, name: str, to: int | None, end: str) -> Document:
-        with self._working("shades"):
+        from autotune.studio import figures
+
+        with self._working("shades", _FOR_A_LIST):
             return {"shades": list(figures.shades(self.desk.draft, self.desk.saved, name, to, end))}
 
     def retune(self) -> Document:
+        from autotune.studio import searches
+
         with self.desk.lock:
             draft, revision = self.desk.draft, self.desk.revision
         older, self._retune = self._retune, (search := searches.quick_search(draft))
@@ -146,6 +175,8 @@ class Session:
         return {"outcome": "missed", "notes": search.state()["notes"]}
 
     def start_search(self) -> Document:
+        from autotune.studio import searches
+
         with self._searching:
             search = searches.long_search(self.desk, self._run_code)
             self.end_search()
@@ -168,12 +199,16 @@ class Session:
         return {"search": self.search and self.search.state()}
 
     def choose(self, number: int) -> Document:
+        from autotune.studio import searches
+
         if not (search := self.search) or not 0 <= number < len(search.trials):
             raise InputError("", "", "that board is no longer there.", "Search again.")
         tuned = searches.with_trial(search.draft, search.trials[number])
         return self._changing(lambda: self.desk.change(tuned))
 
     def play(self, option: int | None = None, anew: bool = False) -> Document:
+        from autotune.report.by_hand import by_hand
+
         with self._playing, self._working("play"), about(GAME):
             held, self._hand = self._hand, None
             if anew or not held or not held[1].seat:

@@ -72,8 +72,8 @@ def test_prism_gets_no_whole_number_that_it_cannot_read(cli, die):
 
 
 def test_a_png_is_refused_and_not_written(cli):
-    ran = cli("draw", GAMES / "goose.toml", "--out", "board.png")
-    assert (ran.status, "board.svg" in ran.err, Path("board.png").exists()) == (2, True, False)
+    ran = cli("draw", GAMES / "goose.toml", "--out", "board.jpg")
+    assert (ran.status, "board.png" in ran.err, Path("board.jpg").exists()) == (2, True, False)
 
 
 def test_a_reader_that_leaves_early_is_no_missed_goal():

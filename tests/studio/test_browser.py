@@ -112,8 +112,8 @@ def test_a_goal_without_syntax_by_the_keys_and_after_a_restart():
         page.get_by_label("Target").press("Enter")
         expect(page.locator("#goals")).to_contain_text("11 ±")
         page.get_by_role("tab", name="Allow").click()
-        page.get_by_label("Snake").fill("2")
-        page.get_by_label("Snake").press("Enter")
+        page.get_by_role("textbox", name="Snake").fill("2")
+        page.get_by_role("textbox", name="Snake").press("Enter")
         expect(page.locator("#figures")).to_have_attribute("aria-busy", "false")
         button(page, "Re-tune").click()
         expect(page.get_by_text("Every goal is met")).to_be_visible()
@@ -155,5 +155,5 @@ def test_a_game_of_rules_on_a_tablet():
         page.get_by_role("tab", name="Text").tap()
         page.get_by_label("The game's text").fill(pig.replace("pot += face", "pot += fase"))
         line = pig[: pig.index("pot += face")].count("\n") + 1
-        expect(page.locator(".wrong")).to_have_text(re.compile(f"^{line}rules.turn.*`face`"))
+        expect(page.locator(".wrong")).to_have_text(re.compile(f"^{line}rules.turn.*`fase`"))
         expect(page.locator("#goals .value[data-value]")).to_have_count(0)

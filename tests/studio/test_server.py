@@ -11,6 +11,7 @@ import pytest
 import autotune
 from autotune.core.examples import examples
 from autotune.search.reading import load_game_problem
+from autotune.studio.pieces import pieces_in
 from autotune.studio.server import Studio, make_app
 from autotune.studio.texts import with_document
 from tests.helpers import CONFIGS, GAMES, close, files_in, goal, metrics, write
@@ -123,7 +124,10 @@ def test_after_any_edits_the_command_line_reads_the_same_game(seed):
     if "fault" not in (found := ask("figures")):
         assert found["rows"][0]["value"] == close(metrics(Path("game.toml"), "moves"))
         free = [piece for piece in shown["game"]["pieces"] if not piece["pinned"]]
-        assert sum(map(bool, load_game_problem(path).space.started.pieces)) == len(free)
+        space = load_game_problem(path).space
+        lifted = sum(map(bool, space.started.pieces))
+        assert lifted <= len(free)
+        assert lifted + len(pieces_in(space.base)) == len(shown["game"]["pieces"])
     for before in reversed(texts):
         assert ask("step", back=True)["texts"] == before
 

@@ -9,7 +9,6 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 import numpy as np
-from scipy.optimize import isotonic_regression
 
 _SWEEPS, _GAP = 8, 16
 
@@ -37,6 +36,8 @@ def lanes(start: Slot, end: Slot, width: float) -> list[Slot]:
 
 def _spread(row: Sequence[Slot], wanted: Mapping[Slot, float]) -> None:
     """As near as they can be to where they want, in this order and apart."""
+    from scipy.optimize import isotonic_regression  # slow to import, and a board doesn't need it
+
     packed = np.cumsum([0, *((a.width + b.width) / 2 + _GAP for a, b in pairwise(row))])
     shifts = isotonic_regression(np.array([wanted[slot] for slot in row]) - packed).x
     for slot, x in zip(row, (shifts + packed).tolist(), strict=True):

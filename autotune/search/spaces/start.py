@@ -1,5 +1,6 @@
 """`start_from` and `lock`: an earlier result to stay near, and what of it must stay as it is."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -9,6 +10,7 @@ from autotune.core.errors import suggest
 from autotune.core.files import Document, Value
 from autotune.core.section import Section, shown
 from autotune.formats import paths
+from autotune.games.board import Board
 from autotune.games.game import Game
 from autotune.search.spaces.place import Kind, Place
 from autotune.search.spaces.vary import read_vary
@@ -69,6 +71,20 @@ def _misfit(kind: Kind, piece: Lifted) -> int:
     return outside + (kind.amounts.find(piece.amount) is None)
 
 
+def _stuck(start: Document, locked: Sequence[str], board: Board) -> list[str]:
+    """Pieces that lie where a search would put none: on the start, the finish, or one another."""
+    loose = [
+        (name, at)
+        for table in ("portal", "square")
+        for entry in start.get(table, [])
+        if (name := piece_name(table, entry)) not in locked and entry.keys() - {"at", "name"}
+        for key, at in entry.items()
+        if key in _SQUARES and type(at) is int
+    ]
+    uses = Counter([0, board.start, *[board.squares] * (not board.ring), *(at for _, at in loose)])
+    return [name for name, at in loose if uses[at] > 1]
+
+
 def _lift(
     base: Document, start: Document, place: Place, locked: Sequence[str], is_own: bool
 ) -> tuple[Place, list[Lifted | None]]:
@@ -110,7 +126,8 @@ def read_start(
         top.fail("start_from", "this is another kind of game.", "Give a result of this game.")
     base, theirs, locked = piece_by_piece(game), piece_by_piece(start), top.texts("lock")
     names = [piece_name(t, entry) for t in ("portal", "square") for entry in theirs.get(t, [])]
-    place, pieces = _lift(base, theirs, place, locked, start.document == game.document)
+    staying = locked + (_stuck(theirs, locked, start.board) if start.board else [])
+    place, pieces = _lift(base, theirs, place, staying, start.document == game.document)
     knobs = read_vary(top.table("vary"), theirs, start.worked_out)
     for name in locked:
         if name not in (known := names + [knob.path for knob in knobs]):
@@ -119,4 +136,4 @@ def read_start(
         for other in (k for k in knobs if k.path == knob.path and k.in_file and k.path in locked):
             base = paths.with_value(base, knob.steps, paths.value_at(theirs, other.steps))
     values = {p.name: p.given for knob in knobs for p in knob.parameters}
-    return {k: v for k, v in base.items() if v != []}, place, Start(pieces, values, bool(locked))
+    return {k: v for k, v in base.items() if v != []}, place, Start(pieces, values, bool(staying))

@@ -17,7 +17,8 @@ export const layers = { shades: svg("g"), handles: svg("g"), ghost: svg("g"), pa
 export const selection = { which: /** @type {Which | null} */ (null) };
 /** @type {Held | null} */
 let held = null;
-let shown = "";
+/** @type {string | null} */
+let shown = null;
 let focusNext = "";
 
 /** @type {(piece: Piece) => Which} */
@@ -111,9 +112,6 @@ function putDown(isKept) {
   if (!held) return;
   const { piece, end, at } = held;
   held = null;
-  show(layers.shades);
-  show(layers.ghost);
-  byId("hint").textContent = USUAL_HINT;
   if (!isKept || at === piece.entry[end]) return render();
   focusAfter(end);
   edit({ do: "change", ...which(piece), values: { [end]: at } });
@@ -158,12 +156,17 @@ function handle(piece, end, game) {
   const { from, to, at } = piece.entry;
   const where =
     end === "at" ? `on ${at}` : `from ${from} to ${to}, its ${end === "to" ? "exit" : "mouth"}`;
+  // Ends that share a square lie side by side, so that each can be taken.
+  const here = game.pieces.filter(({ entry }) =>
+    [entry.from, entry.to, entry.at].includes(piece.entry[end]),
+  );
+  const aside = Math.min(36, 70 / here.length) * (here.indexOf(piece) - (here.length - 1) / 2);
   const hasPin = piece.pinned && end !== "to";
   const element = svg(
     "g",
     {
       class: `handle ${isSelected(piece) ? "selected" : ""}`,
-      transform: `translate(${x} ${y + game.cell.signs})`,
+      transform: `translate(${x + aside} ${y + game.cell.signs})`,
       tabindex: 0,
       role: "button",
       "aria-label": `${nounOf(piece)} ${where}${piece.pinned ? ", pinned" : ""}`,
@@ -186,7 +189,7 @@ function handle(piece, end, game) {
       pointerup: () => putDown(true),
       pointercancel: () => putDown(false),
     },
-    svg("circle", { r: end === "to" ? 24 : 30 }),
+    svg("circle", { r: here.length > 1 ? 18 : end === "to" ? 24 : 30 }),
     hasPin &&
       svg(
         "g",
@@ -214,22 +217,27 @@ function select(piece) {
   announce("selection");
 }
 
+/** @param {Game} game */
+function showPicture(game) {
+  shown = game.picture;
+  byId("picture").className = Object.keys(game.places).length ? "" : "words";
+  if (!shown) return show(byId("picture"), html("p", {}, "This game is too large for a picture."));
+  const picture = drawing(shown);
+  if (game.palette.length) picture.setAttribute("role", "group");
+  picture.append(...Object.values(layers));
+  show(byId("picture"), picture);
+}
+
 function render() {
   const { game, touched, game_file } = desk.view;
   byId("stage").classList.toggle("stale", !game);
   if (!game_file) byId("hint").textContent = "This game is a model. Edit its text, and search.";
   if (!game || held) return;
+  show(layers.shades);
+  show(layers.ghost);
   const focused = /** @type {HTMLElement} */ (document.activeElement);
   const key = layers.handles.contains(focused) && focused.dataset.key;
-  if (game.picture !== shown || !game.picture) {
-    const picture = game.picture
-      ? drawing((shown = game.picture))
-      : html("p", {}, "This game is too large for a picture.");
-    if (game.picture) picture.append(...Object.values(layers));
-    if (game.palette.length) picture.setAttribute("role", "group");
-    byId("picture").replaceChildren(picture);
-    byId("picture").className = Object.keys(game.places).length ? "" : "words";
-  }
+  if (game.picture !== shown) showPicture(game);
   selection.which = touched ?? selection.which;
   desk.view.touched = null;
   const ends = (/** @type {Piece} */ piece) => ("at" in piece.entry ? ["at"] : ["from", "to"]);

@@ -41,6 +41,7 @@ async function findFigures() {
 /** @param {View} view */
 export function receive(view) {
   if (view.revision !== desk.view?.revision) desk.figures = null;
+  if (!desk.waiting && view.figures?.revision === view.revision) desk.figures = view.figures;
   desk.view = view;
   announce("view");
   announce("figures");

@@ -110,14 +110,19 @@ on("edit", () => {
   clearTimeout(settling);
   show(byId("why"));
 });
-on("edited", () => (isDue = byId("auto").checked));
-on("figures", () => {
+on("edited", () => {
+  isDue = byId("auto").checked;
+  retuneIfDue();
+});
+on("figures", retuneIfDue);
+
+function retuneIfDue() {
   if (!isDue || !desk.figures) return;
   isDue = false;
   const isTyping = document.activeElement?.matches("textarea, [type=range]");
   if (desk.figures.met === false)
     settling = setTimeout(() => retune(false), isTyping ? SETTLE_MS : 0);
-});
+}
 on(
   "view",
   () =>

@@ -5,6 +5,7 @@ import { byId, field, html, show } from "./dom.js";
 
 /** @import { Slider } from "./types.js" */
 
+let shown = "";
 let drags = 0;
 let isDragging = false;
 
@@ -19,8 +20,10 @@ export const labelOf = (path) =>
 function row({ path, part, label, value, min, max, step, choices, words }) {
   const [key, name] = [label ?? path, labelOf(label ?? path)];
   /** @type {(value: any, group?: string) => void} */
-  const set = (value, group) =>
-    void (value !== null && edit({ do: "value", path, part, value }, group));
+  const set = (value, group) => {
+    shown = ""; // so that a value that is refused goes back
+    if (value !== null) edit({ do: "value", path, part, value }, group);
+  };
   if (choices) {
     const list = html(
       "select",
@@ -53,7 +56,8 @@ function row({ path, part, label, value, min, max, step, choices, words }) {
 function render() {
   const sliders = desk.view.game?.sliders;
   // A slider that is replaced is dropped from the hand. One that is broken stays, to be slid back.
-  if (isDragging || desk.waiting || !sliders) return;
+  if (isDragging || desk.waiting || !sliders || JSON.stringify(sliders) === shown) return;
+  shown = JSON.stringify(sliders);
   show(byId("sliders"), sliders.length > 0 && html("h2", {}, "Numbers"), ...sliders.map(row));
 }
 

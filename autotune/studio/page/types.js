@@ -14,7 +14,8 @@
  * @typedef {{goals: Table, vary: Table, place: Table, pins: string[], repairs: boolean}} Goal
  * @typedef {{file: string, game_file: string | null, revision: number, unsaved: boolean,
  *   can: {undo: boolean, redo: boolean}, texts: Record<string, string>, title: string,
- *   game: Game | null, goal: Goal | null, faults: Fault[], touched?: Which | null}} View
+ *   game: Game | null, goal: Goal | null, faults: Fault[], touched?: Which | null,
+ *   figures?: Figures | null}} View
  * @typedef {{name: string, meaning?: string, value: number | null, interval?: number[] | null,
  *   metric?: string | null, wanted?: string, holds?: boolean}} Row
  * @typedef {{unit: string, x: number[], y: number[], sampled: boolean}} Length
