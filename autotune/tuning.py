@@ -1,7 +1,7 @@
 """One tuning, from end to end: a problem in, events and a study out.
 
-The command line, the studio and `tune` are its clients. They read a goal into a Problem, show the events as
-they come, and cancel it on Ctrl-C.
+The command line, the studio and `tune` are its clients. They read a goal into a Problem, show the
+events as they come, and cancel it on Ctrl-C.
 """
 
 from asyncio import CancelledError

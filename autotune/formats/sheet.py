@@ -51,8 +51,11 @@ def head_row(cells: Grid) -> int | None:
 
 def _value(text: str) -> Value:
     """A number as a spreadsheet writes it, or else TOML, or else text."""
-    if re.fullmatch(r"[+-]?\d+([.,]0{1,2})?", text):
-        return int(number(text) or 0)
+    if below := re.fullmatch(r"\((\d+)\)|\u2212(\d+)", text):  # as accountants and typesetters do
+        return -int(below[1] or below[2])
+    is_number = re.fullmatch(r"[+-]?\d+([.,]\d{1,2}|([.,]\d+)?[eE][+-]?\d\d?)?", text)
+    if is_number and (value := number(text)) is not None and value.denominator == 1:
+        return int(value)
     if re.fullmatch(r"[+-]?\d*,\d+%?", text):
         text = text.replace(",", ".")
     with suppress(ValueError, RecursionError):

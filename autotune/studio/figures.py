@@ -118,7 +118,7 @@ def metric_list(draft: Draft) -> list[Document]:
 
 
 def shades(draft: Draft, saved: Draft, name: str, to: int | None, end: str) -> Iterator[Document]:
-    """For each square on which an end of a piece may be put, the nearest first: what it would do."""
+    """What an end of a piece would do on each square that can take it, the nearest first."""
     editor, goal = (
         Editor(draft),
         goal_of(draft, saved) or GoalFile(Section({"goals": {"moves": {"min": 0}}}, GOAL)),

@@ -118,6 +118,8 @@ def _set_pins(goal: Document, names: list[str]) -> None:
 def adopted(draft: Draft) -> Document:
     """The goal, made to start from its own game, and to mean what it meant."""
     goal, board = deepcopy(draft.goal), draft.game.board
+    for table in ("place", "vary", "repair"):
+        Section(goal, GOAL).table(table)
     if "repair" in goal or goal.get("start_from") == goal.get("game"):
         return goal
     pieces = pieces_in(piece_by_piece(draft.game)) if board else []

@@ -4,7 +4,9 @@ What the first picture doesn't need is imported where it is used, here and in `s
 """
 
 import inspect
+import json
 import logging
+import os
 import secrets
 import socket
 import threading
@@ -94,7 +96,9 @@ def _routes(studio: Studio) -> Blueprint:
             inspect.signature(answer).bind(**request.json)
         except TypeError:
             abort(400)
-        return dict(answer(**request.json))
+        # TOML has dates, infinity and NaN, which a browser's JSON doesn't.
+        text = json.dumps(answer(**request.json), default=str)
+        return dict(json.loads(text, parse_constant=lambda _: None))
 
     @routes.get("/kit.pdf")
     def printed() -> Answer:
@@ -197,7 +201,7 @@ def serve(file: Path | None, port: int, run_code: bool, on_ready: Callable[[str]
     try:
         listening = socket.create_server((HOST, port), backlog=socket.SOMAXCONN)
     except OSError as error:
-        problem = f"port {port} can't be used: {error.strerror.partition(' (')[0] if error.strerror else error}."
+        problem = f"port {port} can't be used: {os.strerror(error.errno or 0)}."
         raise InputError("", "--port", problem, "Give another, or leave it out.") from None
     logging.getLogger("werkzeug").setLevel(logging.ERROR)  # its lines would have the token
     optuna.logging.set_verbosity(optuna.logging.ERROR)

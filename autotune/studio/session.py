@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 
-from autotune.core.clock import Clock, running, watching
+from autotune.core.clock import Clock, OutOfTime, running, watching
 from autotune.core.errors import InputError
 from autotune.core.files import Document
 from autotune.formats.load import read_game
@@ -156,7 +156,12 @@ class Session:
 
         with self.desk.lock:
             draft, revision = self.desk.draft, self.desk.revision
-        older, self._retune = self._retune, (search := searches.quick_search(draft))
+        try:
+            with self._working("reading"):
+                search = searches.quick_search(draft)
+        except OutOfTime:
+            return {"outcome": "dropped"}
+        older, self._retune = self._retune, search
         if older:
             older.tuning.cancel()
         if self.desk.revision == revision:
@@ -178,7 +183,8 @@ class Session:
         from autotune.studio import searches
 
         with self._searching:
-            search = searches.long_search(self.desk, self._run_code)
+            with self._working("reading"):
+                search = searches.long_search(self.desk, self._run_code)
             self.end_search()
             self.search = search
             search.start()

@@ -1,9 +1,11 @@
-"""Changing the text of a TOML file, with its comments and its layout kept; and finding a line in it."""
+"""The text of a TOML file: changing it with its comments kept, and finding a line in it."""
 
+import json
 import re
 import tomllib
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
@@ -89,7 +91,7 @@ def _comments(text: str) -> list[str]:
 def _unordered(document: Document) -> Document:
     def in_order(entries: Value) -> Value:
         return (
-            sorted(entries, key=lambda one: repr(sorted(one.items())))
+            sorted(entries, key=partial(json.dumps, sort_keys=True, default=str))
             if isinstance(entries, list)
             else entries
         )

@@ -47,7 +47,7 @@ def _range(path: str, among: list[Fraction]) -> Document:
 
 
 def _shares(game: Game) -> list[tuple[Knob, Document]]:
-    """The ranges of each node and the directions of a flower, each with the [vary] that gives it."""
+    """Each node's ranges and a flower's directions, with the [vary] that gives them."""
     wishes: list[Document] = [{"flower.directions": "any"}] * ("flower" in game.document)
     for name, node in game.document.get("flowchart", {}).get("nodes", {}).items():
         path, arrows = f"flowchart.nodes.{name}", [v for k, v in node.items() if k not in NODE_KEYS]

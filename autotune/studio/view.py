@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from autotune.core.errors import InputError
 from autotune.core.files import Document
+from autotune.core.section import Section
 from autotune.games.game import Game
 from autotune.report.pictures.board import CELL, SIGNS
 from autotune.report.pictures.draw import can_draw, draw, middles_of
@@ -12,6 +13,7 @@ from autotune.search.spaces.place import SPECIES
 from autotune.studio import pieces, values
 from autotune.studio.desk import Desk
 from autotune.studio.draft import GAME, GOAL, Draft, about
+from autotune.studio.folder import inside
 from autotune.studio.texts import line_of
 
 _THEMED = {"up_portals": "ladder", "down_portals": "snake"}
@@ -76,8 +78,17 @@ def view(desk: Desk) -> Document:
         shown["faults"].append(fault(error, draft))
     try:
         goal = draft.goal
+        top = Section(goal, GOAL)
+        if (own := desk.game_file) and inside(
+            desk.goal_file.parent / top.text("game").replace("\\", "/")
+        ) != own:
+            top.fail(
+                "game",
+                f"the studio has {own} open.",
+                "Undo this, or save and start the studio again.",
+            )
         shown["goal"] = {table: values.flat(goal, table) for table in ("goals", "vary")}
-        shown["goal"] |= {"place": goal.get("place", {}), "pins": pieces.pins(goal)}
+        shown["goal"] |= {"place": top.table("place").data, "pins": pieces.pins(goal)}
         shown["goal"] |= {"repairs": "repair" in goal}
     except InputError as error:
         shown["faults"].append(fault(error, draft))

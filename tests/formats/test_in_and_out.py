@@ -13,14 +13,15 @@ import pytest
 import autotune
 from tests.helpers import CONFIGS, GAMES, close, metrics, write
 
+pytestmark = pytest.mark.outside
 BOARDS = [path for path in sorted(GAMES.glob("*.toml")) if "[board]" in path.read_text()]
 SHEET = """My game;;;;;;
 Square;Name;Portal to;Chance;Money;Hole;Notes
 1;;;;;;the start
 3;;9;0,5;;;
 3;;7;25%;;;
-5;Café;;;-2;;
-8;;;;;x;
+5;Café;;;(2);;
+8,0E+00;;;;;x;
 12;;;;;no;
 """
 SAME = {

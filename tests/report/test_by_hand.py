@@ -12,7 +12,11 @@ portal = [{ from = 3, to = 9, optional = true, cost = 3 }]
 square = [{ at = 4, next = [5, 8] }, { at = [8, 10], hole = true }]
 money = { start = 4, square_cost = 1 }
 """
-TABLE = 'board.squares = 9\nplayers = { count = 2, meet = "send_back" }\nsquare = [{ at = 4, miss_turns = 2 }]'
+TABLE = """
+board.squares = 9
+players = { count = 2, meet = "send_back" }
+square = [{ at = 4, miss_turns = 2 }]
+"""
 EVENT = 'board = { squares = 6, overshoot = "wrap", rolls = 4 }'
 PIG = (GAMES / "pig.toml").read_text().replace("goal = 100", "goal = 9")
 CRAPS = (GAMES / "craps.toml").read_text()

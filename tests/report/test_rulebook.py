@@ -15,6 +15,7 @@ from autotune.report.rulebook.book import rulebook
 from autotune.report.rulebook.formulas import said
 from tests.helpers import GAMES, REFERENCE, ROOT, game
 
+pytestmark = pytest.mark.outside
 SIX, ONE = frozenset({"6"}), frozenset({"1"})
 BOARD = game("""
 board = { squares = 30, overshoot = "wrap", start = 0 }
@@ -139,8 +140,9 @@ def test_every_field_has_words(kind, field):
     ],
 )
 def test_a_picture_gives_its_rules(path, rule):
-    assert rule in text(autotune.load_game(path))
-    assert rule.split()[-1] in autotune.draw(path)
+    loaded = game(path.read_text()) if path.suffix == ".toml" else autotune.load_game(path)
+    assert rule in text(loaded)
+    assert rule.split()[-1] in autotune.draw(loaded)
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""The studio as a designer uses it. The console stays clean, and nothing is asked of another host."""
+"""The studio as a designer uses it. The console stays clean, and no other host is asked."""
 
 import io
 import re

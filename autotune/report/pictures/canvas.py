@@ -107,7 +107,8 @@ class Canvas:
 
     def curve(self, points: Sequence[Point], colour: str, onward: Sequence[Point]) -> None:
         """A Bézier curve by its four control points, and then straight lines."""
-        path = f"M{_pair(points[0])} C{' '.join(map(_pair, points[1:]))} L{' '.join(map(_pair, onward))}"
+        bends, lines = (" ".join(map(_pair, part)) for part in (points[1:], onward))
+        path = f"M{_pair(points[0])} C{bends} L{lines}"
         self.add("path", d=path, fill="none", stroke=colour, stroke_width=1.8)
 
     def arrow(

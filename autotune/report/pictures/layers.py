@@ -1,7 +1,7 @@
 """Laying a graph out in rows, after Sugiyama, Tagawa and Toda (1981).
 
 Nodes lie in the even rows. An arrow has a lane of its own in every row that it passes, and so in an
-odd row at least, where its words go. Lines bend only between the rows, so none passes behind anything.
+odd row at least, where its words go. Lines bend only between the rows, behind nothing.
 """
 
 from collections.abc import Mapping, Sequence

@@ -17,7 +17,7 @@ _MEETS = {
 _OVERSHOOTS = {
     "finish": "You don't need the exact roll to finish.",
     "stay": "You need the exact roll to finish. If you roll more, stay where you are.",
-    "bounce": "You need the exact roll to finish. If you roll more, count the rest backward from there.",
+    "bounce": "You need the exact roll to finish. If you roll more, count the rest backward.",
     "wrap": "The track is a ring: after square {} comes square 1.",
 }
 
@@ -73,7 +73,7 @@ def _turn(game: Game, board: Board) -> Iterator[str]:
         safe = squares(board.safe, "or")
         yield (
             f"If your move ends on another pawn, {_MEETS[board.meet]}. "
-            "A pawn that is put somewhere in this way does nothing there, and misses no more turns. "
+            "A pawn that is put somewhere so does nothing there, and misses no more turns. "
             f"Pawns never meet on the finish or in a hole{f', nor on {safe}' * bool(safe)}."
         )
 
@@ -89,10 +89,10 @@ def _money(game: Game, board: Board) -> Iterator[str]:
     for results, cost in board.roll_cost.values():
         yield f"If you roll {any_of(results)}, {paying(cost)}{' more' * any(board.square_cost)}."
     for (at, to), cost in board.edge_cost.items():
-        yield f"For a roll that takes you from square {at} to {to}, {paying(cost)}, and nothing else for that roll."
+        yield f"For a roll from square {at} to square {to}, {paying(cost)} in place of the above."
     if board.pass_start:
         line = max(board.start, 1)
-        yield f"Each time that you go forward past or onto square {line}, {paying(-board.pass_start)}."
+        yield f"Whenever you go forward past or onto square {line}, {paying(-board.pass_start)}."
 
 
 def _ride(board: Board, mouth: int, portal: Portal) -> str:
@@ -104,7 +104,7 @@ def _ride(board: Board, mouth: int, portal: Portal) -> str:
 
 def _portals(board: Board) -> Iterator[str]:
     if board.portals and board.portal_takes_turn:
-        yield "These don't act when you land. If you begin a move there, the ride takes the place of your roll."
+        yield "These don't act when you land. On your next move, the ride replaces your roll."
     for mouth, portals in sorted(board.portals.items()):
         rides, chances = [_ride(board, mouth, p) for p in portals], [p.chance for p in portals]
         if chances == [1]:

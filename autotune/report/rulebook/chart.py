@@ -77,7 +77,8 @@ def of_a_flower(game: Flower) -> list[Chapter]:
     )
     edge = "A step off the edge comes back at the far end of the same line of hexes."
     exceptions = [
-        f"From {names[at]}, a step {_WAYS[way]} {'is not taken' if to == at else f'leads to {names[to]}'}."
+        f"From {names[at]}, a step {_WAYS[way]} "
+        + ("is not taken." if to == at else f"leads to {names[to]}.")
         for (at, way), to in game.exceptions.items()
     ]
     marks = [

@@ -20,7 +20,7 @@ _CHANGES = {
 }
 _NOTES = {
     "chance(": "To try a chance such as 0.3, roll a d100. It succeeds on 30 or less.",
-    "[": "The entries of a list are numbered from 0. A list \u201cat 2\u201d is the entry with that number.",
+    "[": "A list's entries are numbered from 0, and \u201cat 2\u201d means entry number 2.",
 }
 
 

@@ -1,7 +1,7 @@
 """`require`: formulas over [numbers] that every candidate obeys.
 
-The rules' own interpreter decides. So that compiled code can turn a candidate down at sight, each is
-also written out as a formula of the candidate's cells, if it has such a form.
+The rules' own interpreter decides. So that compiled code can turn a candidate down at sight, each
+is also written out as a formula of the candidate's cells, if it has such a form.
 """
 
 import ast
