@@ -6,7 +6,8 @@ from pathlib import Path
 
 from autotune.core.clock import running
 from autotune.search.cluster import Cluster
-from autotune.search.strategies.bursts import Bursts, Order
+from autotune.search.strategies.burst import Order
+from autotune.search.strategies.bursts import Bursts
 from autotune.tuning import load_problem
 from benchmarks.measure import GAMES, PROBLEMS, out_of_reach, search, seconds
 from tests.killing import kill_and_resume

@@ -290,3 +290,21 @@ def test_bad_input(text, words, cli):
 
 def test_change_alone_has_no_value():
     assert autotune.analyze(game("board.squares = 5"), ["change"]).metrics == {"change": None}
+
+
+@pytest.mark.parametrize(
+    "goals", ["goals.crossings.max = 0", "goals.change.max = 0.1\ngoals.moves.max = 9"]
+)
+def test_what_is_seen_steers_a_board_with_choices(goals):
+    board = "board.squares = 30\nmoney.start = 9\nsquare = [{ at = 4, next = [5, 9] }]"
+    text = f'{goals}\nplace.up_portals = 3\nvary."money.start" = [1, 40]\nrun.boards = 2'
+    assert autotune.tune(goal(text, board)).met
+
+
+def test_a_layout_alone_can_be_the_goal():
+    text = (
+        "goals.crossings.max = 0\ngoals.longest_gap.max = 4\nplace.up_portals = 6\nrun.boards = 2"
+    )
+    board = read(autotune.tune(goal(text, "board.squares = 36")).best)
+    crossings, _, _, gap = plain_looks(36, 6, list(ends(board)), [])
+    assert (crossings, gap <= 4) == (0, True)

@@ -12,7 +12,8 @@ from autotune.search.collection import Collection
 from autotune.search.game_problem import GameProblem
 from autotune.search.spaces.game_space import GameSpace
 from autotune.search.spaces.shape import Candidate
-from autotune.search.strategies.bursts import Bursts, Order
+from autotune.search.strategies.burst import Order
+from autotune.search.strategies.bursts import Bursts
 from autotune.search.strategies.strategy import Proposal, Strategy
 from autotune.search.strategies.threads import run_bursts
 

@@ -20,7 +20,8 @@ from autotune.search.game_problem import GameProblem
 from autotune.search.reading import read_problem
 from autotune.search.spaces.game_space import GameSpace
 from autotune.search.spaces.shape import Candidate
-from autotune.search.strategies.bursts import Bursts, Order
+from autotune.search.strategies.burst import Order
+from autotune.search.strategies.bursts import Bursts
 from autotune.simulator.play import play_alone, play_table
 from autotune.simulator.playing import Playing
 from autotune.solver.passage import Passage

@@ -3,7 +3,8 @@ from random import Random
 import pytest
 
 from autotune.core.clock import Clock
-from autotune.search.strategies.bursts import Bursts, Order, luby
+from autotune.search.strategies.burst import Order, luby
+from autotune.search.strategies.bursts import Bursts
 from autotune.tuning import load_problem
 from tests.helpers import ROOT
 
