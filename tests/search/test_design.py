@@ -301,6 +301,13 @@ def test_what_is_seen_steers_a_board_with_choices(goals):
     assert autotune.tune(goal(text, board)).met
 
 
+def test_a_value_that_need_not_change_stays():
+    board = "board.squares = 30\nmoney.start = 9\nsquare = [{ at = 4, next = [5, 9] }]"
+    text = 'goals.moves.max = 6\nplace.up_portals = 3\nvary."money.start" = [1, 40]\nrun.boards = 3'
+    boards = autotune.tune(goal(text, board)).boards
+    assert [read(one)["money"]["start"] for one in boards] == [9, 9, 9]
+
+
 def test_a_layout_alone_can_be_the_goal():
     text = (
         "goals.crossings.max = 0\ngoals.longest_gap.max = 4\nplace.up_portals = 6\nrun.boards = 2"

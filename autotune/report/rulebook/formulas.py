@@ -58,8 +58,8 @@ def _part(node: ast.expr, within: ast.AST | None = None) -> str:
     return said(node) if is_plain or adds else f"({said(node)})"
 
 
-def _side(node: ast.expr) -> str:
-    """Of a comparison, which binds less tightly than arithmetic."""
+def amount(node: ast.expr) -> str:
+    """In brackets if it has a condition, which would run on into the words around it."""
     return _part(node) if isinstance(node, ast.BoolOp | ast.Compare | ast.IfExp) else said(node)
 
 
@@ -82,6 +82,8 @@ def _call(name: str, parts: list[ast.expr]) -> str:
             return f"{_part(count)} rolls of {_die(die)}, from the highest down"
         case "player", [seats]:
             return f"the player {_part(seats)} seats after you"
+        case "range", [*low, ast.BinOp(high, ast.Add(), ast.Constant(1))]:
+            return f"the numbers from {said(low[0]) if low else 0} to {said(high)}"
         case "range", [low, high]:
             return f"the numbers from {said(low)} to below {said(high)}"
         case "choose", [_, _, *_]:
@@ -147,7 +149,7 @@ def said(node: ast.expr) -> str:
         case ast.UnaryOp(op, one):
             return "\u2212" * isinstance(op, ast.USub) + _part(one)
         case ast.IfExp(test, one, other):
-            return f"{_side(one)} if {condition(test)}, and otherwise {said(other)}"
+            return f"{amount(one)} if {condition(test)}, and otherwise {said(other)}"
         case ast.ListComp(ast.Name(name), [ast.comprehension(ast.Name(own))] as loops) if (
             name == own
         ):
@@ -164,4 +166,4 @@ def condition(node: ast.expr) -> str:
         getattr(node, "op", 0), ast.Not
     )
     asks = getattr(getattr(node, "func", None), "id", "") in ("chance", "any", "all")
-    return said(node) if is_test or asks else f"{_side(node)} is yes (or not 0)"
+    return said(node) if is_test or asks else f"{amount(node)} is yes (or not 0)"

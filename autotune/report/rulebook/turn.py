@@ -8,7 +8,7 @@ from autotune.core.section import Section
 from autotune.formats.numbers import read_named
 from autotune.games.game import Game
 from autotune.report.rulebook import words
-from autotune.report.rulebook.formulas import NoWording, condition, said
+from autotune.report.rulebook.formulas import NoWording, amount, condition, said
 from autotune.report.rulebook.words import Chapter, Line, all_of, sentence
 from autotune.rules.book import Given
 from autotune.rules.source import Source
@@ -41,7 +41,7 @@ def _values(named: Mapping[str, Given], form: str) -> Iterator[str]:
 
 def _act(name: str, parts: list[ast.expr]) -> str:
     if name == "tally":
-        return f"Add {said(parts[1]) if parts[1:] else 1} to the total of {said(parts[0])}."
+        return f"Add {amount(parts[1]) if parts[1:] else 1} to the total of {said(parts[0])}."
     if name == "end_turn":
         return "Your turn is over."
     if name not in ("win", "lose", "end"):
@@ -82,7 +82,7 @@ def _step(statement: ast.stmt) -> str:
         case ast.Assign(names, value):
             return f"Set {all_of(map(said, names))} to {said(value)}."
         case ast.AugAssign(name, op, value) if type(op) in _CHANGES:
-            return _CHANGES[type(op)].format(said(name), said(value))
+            return _CHANGES[type(op)].format(said(name), amount(value))
         case ast.AugAssign(name, op, value):
             return f"Set {said(name)} to {said(ast.BinOp(name, op, value))}."
         case ast.Expr(ast.Call(ast.Name(name), parts)):

@@ -158,6 +158,8 @@ class Burst:
         self._exact(candidate)
         if steered and self._is_worth_polishing(at_home):
             self._polish()
+        elif not steered and not self.trades:
+            self._put_values_back()
         best = min(self.solved, key=self._rank)
         evaluation = self.solved[best]
         return (
@@ -229,6 +231,17 @@ class Burst:
         if self.space.started:
             return at_home
         return self.order.number % _POLISH_EVERY == 1
+
+    def _put_values_back(self) -> None:
+        """Where only the solver can score: those that the goal turns out not to need changed."""
+        for number, own in enumerate(self.space.home.indices[:_CHECKS]):
+            best = min(self.solved, key=self._rank)
+            if self._rank(best)[0] or self.clock.stopped():
+                return
+            indices = self.space.in_order(
+                [*best.indices[:number], own, *best.indices[number + 1 :]]
+            )
+            self._exact(best._replace(indices=indices))
 
     def _polish(self) -> None:
         """Walk on among the candidates that meet the goal, toward fewer blemishes."""
