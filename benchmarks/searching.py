@@ -78,7 +78,7 @@ class Compiled:
         start, bursts = problem.space.draw(Random(0)), Bursts(problem, problem.space)
         self.guide, self.goals = bursts.guide(start), bursts.goals
         self.shape, self.walker = self.guide.shape, Walker(self.guide, [])
-        self.aims["weight"][: len(self.goals)] = [1 / goal.scale for goal in self.goals]
+        self.aims["weight"] = [1 / goal.scale for goal in self.goals]
         leeway, self.cells = self.shape.layout.leeway, self.shape.cells(start)
         sizes = np.column_stack([leeway[n] for n in ("spots", "spans", "amounts", "chances")])
         sizes[self.shape.layout.pieces :, _SPOT] = 1
@@ -92,7 +92,8 @@ class Compiled:
 
     @property
     def aims(self):
-        return self.walker.steering.aims
+        """Of the goals alone: a peer isn't asked for a tidy board."""
+        return self.walker.steering.aims[: len(self.goals)]
 
     def verdict(self):
         evaluation = self.problem.evaluation(self.shape.candidate(self.cells))

@@ -65,7 +65,8 @@ def _turn(game: Game, board: Board) -> Iterator[str]:
     if any(at in board.portals for at, square in board.special.items() if square.pieces):
         yield "A ride comes before anything else on its square."
     if turn.again_on:
-        yield f"If you rolled {any_of(turn.again_on)}, roll again, unless you must miss a turn or are held."
+        rolls = any_of(turn.again_on)
+        yield f"If you rolled {rolls}, roll again, unless you must miss a turn or are held."
     if turn.penalty:
         row = counted(turn.penalty_after, "such roll")
         yield f"With {row} in a row, don't move by the last. Instead: {card_words(turn.penalty)}."

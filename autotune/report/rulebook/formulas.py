@@ -133,7 +133,7 @@ def said(node: ast.expr) -> str:
         case ast.BinOp(left, op, right):
             return _SIGNS[type(op)].format(_part(left, op), _part(right, op))
         case ast.Compare(left, ops, rights):
-            sides = list(map(_side, [left, *rights]))
+            sides = list(map(amount, [left, *rights]))
             return " and ".join(
                 _SIGNS[type(op)].format(*sides[i : i + 2]) for i, op in enumerate(ops)
             )
