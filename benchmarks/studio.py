@@ -13,33 +13,36 @@ from benchmarks.measure import ROOT, seconds
 from tests import browser
 
 _PATIENCE = 180_000  # milliseconds, for a first run that compiles
+_PAUSES = (100, 0)  # milliseconds over the square before letting go: a hand's, and a flick
+_QUIET = 500  # milliseconds after a drop in which nothing is asked of the page
 # From the drop to the frame that shows new figures; and to the one in which they meet the goal.
 _STOPWATCH = """() => {
   window.laps = {};
   const lap = (name) => requestAnimationFrame(() => (laps[name] ??= performance.now() - laps.drop));
-  addEventListener("pointerup", () => (laps = { drop: performance.now() }), true);
+  addEventListener("pointerup", ({ timeStamp }) => (laps = { drop: timeStamp }), true);
   new MutationObserver(() => {
-    if (document.querySelector("#figures").ariaBusy === "true") return void (laps.began = true);
-    if (laps.began) lap("figures");
-    if (laps.began && document.querySelector("#verdict.holds")) lap("tuned");
+    if (document.querySelector("#figures").ariaBusy === "true") return;
+    lap("figures");
+    if (document.querySelector("#verdict.holds")) lap("tuned");
   }).observe(document.querySelector("#figures"), { attributeFilter: ["aria-busy"] });
 }"""
 
 
-def _drops(page, count):
+def _drops(page, count, pause):
     """Each moves one end of the tuned board by up to three squares, and breaks a goal."""
     random, laps = Random(1), []
-    page.evaluate(_STOPWATCH)
     labels = [one.get_attribute("aria-label") for one in page.locator(".handle").all()]
     ends = [int(re.findall(r"\d+", label)[-("exit" in label)]) for label in labels]
     while len(laps) < count:
         index = random.randrange(len(ends))
         if (at := ends[index] + random.choice([-3, -2, -1, 1, 2, 3])) in ends or not 1 < at < 36:
             continue
-        browser.hold(page, page.get_by_role("button", name=labels[index], exact=True), at)
+        browser.hold(page, page.get_by_role("button", name=labels[index], exact=True), ends[index])
         page.wait_for_selector(".shades rect")
+        page.mouse.move(*browser.middle_of(page, at))
+        time.sleep(pause / 1e3)
         page.mouse.up()
-        page.wait_for_selector("#why .card, #verdict.holds:not(:has(~ #why .card))")
+        page.wait_for_timeout(_QUIET)
         while not (lap := page.evaluate("laps")).get("tuned") and not page.inner_text("#why"):
             page.wait_for_timeout(200)
         page.wait_for_timeout(100)
@@ -87,13 +90,14 @@ def studio(tiny):
                     page.click("#retune")
                     page.wait_for_selector("#verdict.holds")
                     page.check("#auto")
-                    laps = _drops(page, 1 if tiny else 40)
+                    page.evaluate(_STOPWATCH)
+                    drops = {pause: _drops(page, 1 if tiny else 40, pause) for pause in _PAUSES}
                 page.goto("about:blank")
-    yield _row(
-        "a drop to the new figures", [lap["figures"] / 1e3 for lap in laps], analyze, "50 ms"
-    )
-    tuned = [lap["tuned"] / 1e3 for lap in laps if "tuned" in lap]
-    yield _row(
-        f"a drop to a re-tuned board ({len(tuned)} of {len(laps)} found)", tuned, run, "300 ms"
-    )
+    for pause, laps in drops.items():
+        drop = f"a drop after {pause} ms over the square"
+        figures = [lap["figures"] / 1e3 for lap in laps]
+        yield _row(f"{drop}, to the new figures", figures, analyze, "50 ms")
+        tuned = [lap["tuned"] / 1e3 for lap in laps if "tuned" in lap]
+        found = f"{len(tuned)} of {len(laps)} found"
+        yield _row(f"{drop}, to a re-tuned board ({found})", tuned, run, "300 ms")
     yield _row("the command to the first picture", starts, draw, "3 s")

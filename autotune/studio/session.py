@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from autotune.core.clock import Clock, OutOfTime, running, watching
 from autotune.core.errors import InputError
@@ -14,7 +14,7 @@ from autotune.formats.load import read_game
 from autotune.studio import pieces, values
 from autotune.studio.desk import Desk
 from autotune.studio.draft import GAME, GOAL, Draft, about
-from autotune.studio.view import fault, view
+from autotune.studio.view import fault, picture_of, view
 
 if TYPE_CHECKING:
     from autotune.report.by_hand import Hand, Moment
@@ -53,12 +53,23 @@ def _edited(draft: Draft, edit: Document) -> tuple[Draft, pieces.Piece | None]:
     return editor.done(), editor.piece
 
 
+class _Foreseen(NamedTuple):
+    """An edit that is worked out while its piece is still held."""
+
+    before: Draft
+    edit: Document
+    after: Draft
+    piece: pieces.Piece | None
+
+
 class Session:
     def __init__(self, desk: Desk, run_code: bool) -> None:
         self.desk, self._run_code = desk, run_code
         self.search: Search | None = None  # whose gallery is shown
         self._retune: Search | None = None
         self._is_quick = False
+        self._foreseen: _Foreseen | None = None
+        self._known: dict[tuple[Draft, Draft], Document] = {}  # its figures, by draft and saved
         self._clocks: dict[str, Clock] = {}
         self._hand: tuple[Hand, Moment] | None = None
         self._searching, self._playing = threading.Lock(), threading.Lock()
@@ -91,7 +102,8 @@ class Session:
 
     def _with_figures(self, shown: Document) -> Document:
         """Where they have been quick, they come at once, which saves asking for them."""
-        if self._is_quick and shown["game"] and shown["goal"]:
+        is_known = (self.desk.draft, self.desk.saved) in self._known
+        if (self._is_quick or is_known) and shown["game"] and shown["goal"]:
             found = self._figures(_AT_ONCE)
             shown["figures"] = found if self._is_quick else None
         return shown
@@ -101,13 +113,19 @@ class Session:
 
         with self._working("figures", seconds) as clock:
             with self.desk.lock:
-                draft, answer = self.desk.draft, Document(revision=self.desk.revision)
+                draft, saved = self.desk.draft, self.desk.saved
+                answer = Document(revision=self.desk.revision)
             try:
-                answer |= figures.figures(draft, self.desk.saved)
+                answer |= self._known.get((draft, saved)) or figures.figures(draft, saved)
             except InputError as error:
                 answer |= {"fault": fault(error, draft)}
             self._is_quick = not clock.stopped() and clock.elapsed < _AT_ONCE
         return answer
+
+    def _after(self, edit: Document) -> _Foreseen:
+        if not self._foreseen or self._foreseen[:2] != (self.desk.draft, edit):
+            self._foreseen = _Foreseen(self.desk.draft, edit, *_edited(self.desk.draft, edit))
+        return self._foreseen
 
     # Each public method from here on answers the request that has its name.
 
@@ -118,11 +136,29 @@ class Session:
         if shading := self._clocks.get("shades"):
             shading.stop(at_once=True)
         with self.desk.lock, about(GAME):
-            draft, piece = _edited(self.desk.draft, edit)
+            *_, draft, piece = self._after(edit)
             self._change(lambda: self.desk.change(draft, group))
         return self._with_figures(view(self.desk)) | {
             "touched": piece and {"name": piece.name, "to": piece.entry.get("to")}
         }
+
+    def foresee(self, edit: Document) -> Document:
+        """The figures that an edit would give. It changes nothing, and makes that edit quick."""
+        from autotune.studio import figures
+
+        with self._working("foresight", _FOR_A_LIST) as clock, about(GAME):
+            with self.desk.lock:
+                draft, saved, revision = (
+                    self._after(edit).after,
+                    self.desk.saved,
+                    self.desk.revision,
+                )
+            picture_of(draft.game)
+            found = figures.figures(draft, saved)
+            if clock.stopped():  # so they may be cut short
+                return {"figures": None}
+        self._known = {(draft, saved): found}
+        return {"figures": found | {"revision": revision}}
 
     def step(self, back: bool) -> Document:
         return self._changing(lambda: self.desk.step(back))
@@ -230,5 +266,5 @@ class Session:
 
 REQUESTS = (
     *("view", "edit", "step", "save", "take_from_disk", "watch", "figures", "metrics", "shades"),
-    *("retune", "start_search", "stop_search", "search_state", "choose", "play"),
+    *("foresee", "retune", "start_search", "stop_search", "search_state", "choose", "play"),
 )

@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from functools import lru_cache
 
 from autotune.core.errors import InputError
 from autotune.core.files import Document
@@ -30,13 +31,18 @@ def fault(error: InputError, draft: Draft | None = None) -> Document:
     return {"text": error.file, "line": line, "problem": problem, "fix": error.fix}
 
 
+@lru_cache(maxsize=4)
+def picture_of(game: Game) -> str:
+    return draw(game, rules=False) if can_draw(game) else ""
+
+
 def _of_the_game(draft: Draft, saved: Game | None) -> Document:
     game, board = draft.game, draft.game.board
     is_drawn = can_draw(game)
     nouns = _THEMED if board and board.theme == "ladders" else {}
     return {
         "title": game.name,
-        "picture": draw(game, rules=False) if is_drawn else "",
+        "picture": picture_of(game),
         "places": {at: [m.real, m.imag] for at, m in middles_of(game).items()} if is_drawn else {},
         "cell": {"size": CELL, "signs": SIGNS.imag},
         "pieces": pieces.described(draft) if is_drawn else [],

@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 from pypdf import PdfReader
 
 import autotune
-from tests.browser import hold, opened, studio
+from tests.browser import hold, middle_of, opened, studio
 from tests.helpers import GAMES, close, goal, metrics, write
 
 pytestmark = pytest.mark.outside
@@ -94,6 +94,35 @@ def test_from_the_examples_to_a_tuned_and_printed_board(cli):
         assert figures(page) != tuned
         expect(button(page, f"hole on {free}, pinned")).to_be_visible()
         assert cli("report", "studies/space_race_goal").status == 0
+
+
+def test_a_drop_shows_its_own_figures_before_the_server_answers():
+    def moves(to):
+        return metrics(write("other.toml", LADDER.replace("14", str(to))), "moves")
+
+    def is_foresight_of(to):
+        return lambda answer: "foresee" in answer.url and f'"to":{to}' in answer.request.post_data
+
+    with at_work(write("race.toml", LADDER)) as page:
+        figures(page)
+        waiting = []
+        page.route("**/ask/edit*", lambda route: waiting.append(route))
+        with page.expect_response(is_foresight_of(20)) as answer:
+            hold(page, button(page, "ladder from 3 to 14, its exit"), 20)
+        answer.value.finished()
+        page.wait_for_timeout(500)  # for the page to read it
+        page.mouse.up()
+        assert figures(page)["moves"] == close(moves(20))
+        waiting.pop().continue_()
+        # Those of another square, which the piece has left, are not shown.
+        with page.expect_response(is_foresight_of(25)):
+            hold(page, button(page, "ladder from 3 to 20, its exit, pinned"), 25)
+        page.route("**/ask/foresee*", lambda route: route.fulfill(json={"figures": None}))
+        page.mouse.move(*middle_of(page, 9))
+        page.mouse.up()
+        expect(page.locator("#verdict")).to_have_text("Working it out…")
+        waiting.pop().continue_()
+        assert figures(page)["moves"] == close(moves(9))
 
 
 def test_a_goal_without_syntax_by_the_keys_and_after_a_restart():

@@ -4,8 +4,11 @@ import { ask } from "./api.js";
 import { announce, desk, edit, on } from "./desk.js";
 import { byId, drawing, figure, html, show, svg } from "./dom.js";
 
-/** @import { Game, Piece, Shade, Which } from "./types.js" */
-/** @typedef {{piece: Piece, end: string, at: number, shades: Shade[], game: Game}} Held */
+/** @import { Figures, Game, Piece, Shade, Which } from "./types.js" */
+/**
+ * @typedef {{piece: Piece, end: string, at: number, shades: Shade[], game: Game,
+ *   foreseen?: {at: number, figures: Figures | null}, isAsking?: boolean}} Held
+ */
 
 const USUAL_HINT = "Drag a piece or a portal's end. Or use Tab, the arrows and Enter; P pins.";
 /** @type {Record<string, [number, number]>} */
@@ -107,19 +110,36 @@ async function pickUp(piece, end, game) {
   showGhost(own);
 }
 
+/** @param {Held} own */
+const dropOf = ({ piece, end, at }) => ({ do: "change", ...which(piece), values: { [end]: at } });
+
+/** Ask what a drop here would give, so that its figures show at once. @param {Held} own */
+async function foresee(own) {
+  if (own.isAsking) return;
+  own.isAsking = true;
+  while (held === own && own.at !== own.foreseen?.at) {
+    const { at } = own;
+    const answer = await ask("foresee", { edit: dropOf(own) }).catch(() => null);
+    own.foreseen = { at, figures: answer?.figures ?? null };
+  }
+  own.isAsking = false;
+}
+
 /** @param {boolean} isKept */
 function putDown(isKept) {
   if (!held) return;
-  const { piece, end, at } = held;
+  const [{ piece, end, at, foreseen }, drop] = [held, dropOf(held)];
   held = null;
   if (!isKept || at === piece.entry[end]) return render();
   focusAfter(end);
-  edit({ do: "change", ...which(piece), values: { [end]: at } });
+  edit(drop, "", foreseen?.at === at ? foreseen.figures : null);
 }
 
 /** @param {number | null} at */
 function moveTo(at) {
-  if (held && at !== null && at !== held.at) showGhost(Object.assign(held, { at }));
+  if (!held || at === null || at === held.at) return;
+  showGhost(Object.assign(held, { at }));
+  foresee(held);
 }
 
 /** @type {(event: KeyboardEvent, piece: Piece, end: string, game: Game) => void} */

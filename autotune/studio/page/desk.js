@@ -38,11 +38,12 @@ async function findFigures() {
   announce("figures");
 }
 
-/** @param {View} view */
-export function receive(view) {
+/** @type {(view: View, isEdited?: boolean) => void} */
+export function receive(view, isEdited = false) {
   if (view.revision !== desk.view?.revision) desk.figures = null;
   if (!desk.waiting && view.figures?.revision === view.revision) desk.figures = view.figures;
   desk.view = view;
+  if (isEdited) announce("edited"); // first, so that a re-tune runs while the picture is drawn
   announce("view");
   announce("figures");
   if (!desk.figures && !desk.waiting) findFigures();
@@ -52,11 +53,12 @@ let queue = Promise.resolve(false);
 
 /**
  * Requests that change the draft go one at a time. Gives whether it was made.
- * @type {(name: string, given?: object | (() => object | null)) => Promise<boolean>}
+ * `foreseen` are the figures that it will give, if the server has said.
+ * @type {(name: string, given?: object | (() => object | null), foreseen?: Figures | null) => Promise<boolean>}
  */
-export function change(name, given = {}) {
+export function change(name, given = {}, foreseen = null) {
+  desk.figures = !desk.waiting && foreseen?.revision === desk.view.revision ? foreseen : null;
   desk.waiting++;
-  desk.figures = null;
   announce("figures");
   const send = async () => {
     let view = desk.view;
@@ -64,7 +66,8 @@ export function change(name, given = {}) {
     if (body) view = await ask(name, body).catch((error) => (tell(error), view));
     const isMade = view !== desk.view;
     desk.waiting--;
-    receive(view);
+    desk.figures = null;
+    receive(view, isMade && name === "edit");
     return isMade;
   };
   return (queue = queue.then(send, send));
@@ -75,15 +78,14 @@ const latest = new Map();
 
 /**
  * Of the edits of one `group` that wait in line, such as a slider's, only the last is sent.
- * @type {(edit: object, group?: string) => Promise<boolean>}
+ * @type {(edit: object, group?: string, foreseen?: Figures | null) => Promise<boolean>}
  */
-export async function edit(edit, group = "") {
+export function edit(edit, group = "", foreseen = null) {
   announce("edit");
   const given = { edit, group };
   latest.set(group, given);
-  const isMade = await change("edit", () => (!group || latest.get(group) === given ? given : null));
-  if (isMade) announce("edited");
-  return isMade;
+  const ifLatest = () => (!group || latest.get(group) === given ? given : null);
+  return change("edit", ifLatest, foreseen);
 }
 
 /** One line of the goal. @type {(table: string, name: string, value: any) => Promise<boolean>} */

@@ -119,9 +119,10 @@ on("figures", retuneIfDue);
 function retuneIfDue() {
   if (!isDue || !desk.figures) return;
   isDue = false;
-  const isTyping = document.activeElement?.matches("textarea, [type=range]");
-  if (desk.figures.met === false)
-    settling = setTimeout(() => retune(false), isTyping ? SETTLE_MS : 0);
+  if (desk.figures.met !== false) return;
+  if (document.activeElement?.matches("textarea, [type=range]"))
+    settling = setTimeout(() => retune(false), SETTLE_MS);
+  else retune(false);
 }
 on(
   "view",
