@@ -141,7 +141,10 @@ def by_bundle(kernels: Mapping[type, Callable[..., int]]) -> Callable[[object, I
         [chosen] = (k for kind, k in kernels.items() if bundle.name.endswith(f".{kind.__name__}"))
         return lambda bundle, cells, number: chosen(bundle, cells, number)
 
-    extending.overload(call, inline="always")(choose)
+    # LLVM inlines it. Numba's own inlining would drop the caller's writes to a bundle's arrays,
+    # which it takes for dead.
+    options = {"forceinline": True, "_nrt": False, "no_cfunc_wrapper": True}
+    extending.overload(call, jit_options=options)(choose)
     return call
 
 
