@@ -143,7 +143,7 @@ def by_bundle(kernels: Mapping[type, Callable[..., int]]) -> Callable[[object, I
 
     # LLVM inlines it. Numba's own inlining would drop the caller's writes to a bundle's arrays,
     # which it takes for dead.
-    options = {"forceinline": True, "_nrt": False, "no_cfunc_wrapper": True}
+    options: Any = {"forceinline": True, "_nrt": False, "no_cfunc_wrapper": True}
     extending.overload(call, jit_options=options)(choose)
     return call
 
