@@ -69,10 +69,13 @@ class Session:
         self._retune: Search | None = None
         self._is_quick = False
         self._foreseen: _Foreseen | None = None
-        self._known: dict[tuple[Draft, Draft], Document] = {}  # its figures, by draft and saved
+        self._known: dict[
+            tuple[Draft, Draft], Document
+        ] = {}  # the last figures, by draft and saved
         self._clocks: dict[str, Clock] = {}
         self._hand: tuple[Hand, Moment] | None = None
         self._searching, self._playing = threading.Lock(), threading.Lock()
+        self._solving = threading.Lock()
 
     @contextmanager
     def _working(self, kind: str, seconds: float = _LONGEST) -> Iterator[Clock]:
@@ -103,20 +106,25 @@ class Session:
     def _with_figures(self, shown: Document) -> Document:
         """Where they have been quick, they come at once, which saves asking for them."""
         is_known = (self.desk.draft, self.desk.saved) in self._known
-        if (self._is_quick or is_known) and shown["game"] and shown["goal"]:
+        is_soon = (self._is_quick or is_known) and not self._solving.locked()
+        if is_soon and shown["game"] and shown["goal"]:
             found = self._figures(_AT_ONCE)
             shown["figures"] = found if self._is_quick else None
         return shown
 
     def _figures(self, seconds: float) -> Document:
+        """Requests take turns: one that was sent first can come last. Only an edit stops them."""
         from autotune.studio import figures
 
-        with self._working("figures", seconds) as clock:
+        with self._solving, self._working("figures", seconds) as clock:
             with self.desk.lock:
                 draft, saved = self.desk.draft, self.desk.saved
                 answer = Document(revision=self.desk.revision)
             try:
-                answer |= self._known.get((draft, saved)) or figures.figures(draft, saved)
+                found = self._known.get((draft, saved)) or figures.figures(draft, saved)
+                answer |= found
+                if not clock.stopped():
+                    self._known = {(draft, saved): found}
             except InputError as error:
                 answer |= {"fault": fault(error, draft)}
             self._is_quick = not clock.stopped() and clock.elapsed < _AT_ONCE

@@ -3,14 +3,17 @@
 import re
 import threading
 import tomllib
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from random import Random
 
 import pytest
 
 import autotune
+from autotune.core.clock import checkpoint
 from autotune.core.examples import examples
 from autotune.search.reading import load_game_problem
+from autotune.studio import figures
 from autotune.studio.pieces import pieces_in
 from autotune.studio.server import Studio, make_app
 from autotune.studio.texts import with_document
@@ -203,6 +206,24 @@ def test_a_newer_edit_stops_the_work_on_an_older_one():
     slow.join()
     assert answers[0].get("revision") != shown["revision"]
     assert "rows" not in answers[0] or answers[0]["rows"][0]["value"] is None
+
+
+def test_asking_twice_for_figures_cuts_neither_answer_short(monkeypatch):
+    """Requests can overtake each other, so either may be the one that the page waits for."""
+    ask, solve, solved = asker(goal("goals.moves.max = 9", BOARD)), figures.figures, []
+
+    def slowly(*drafts):
+        solved.append(drafts)
+        threading.Event().wait(0.3)
+        checkpoint()
+        return solve(*drafts)
+
+    monkeypatch.setattr(figures, "figures", slowly)
+    with ThreadPoolExecutor() as threads:
+        first, second = threads.map(ask, ["figures"] * 2)
+    assert first == second
+    assert first["rows"][0]["value"] == close(metrics(BOARD, "moves"))
+    assert len(solved) == 1
 
 
 def test_a_search_can_be_stopped_and_is_a_study(cli):
