@@ -69,9 +69,7 @@ class Session:
         self._retune: Search | None = None
         self._is_quick = False
         self._foreseen: _Foreseen | None = None
-        self._known: dict[
-            tuple[Draft, Draft], Document
-        ] = {}  # the last figures, by draft and saved
+        self._known: dict[tuple[Draft, Draft], Document] = {}  # by draft and saved
         self._clocks: dict[str, Clock] = {}
         self._hand: tuple[Hand, Moment] | None = None
         self._searching, self._playing = threading.Lock(), threading.Lock()
@@ -112,19 +110,23 @@ class Session:
             shown["figures"] = found if self._is_quick else None
         return shown
 
-    def _figures(self, seconds: float) -> Document:
-        """Requests take turns: one that was sent first can come last. Only an edit stops them."""
+    def _solved(self, draft: Draft, saved: Draft, clock: Clock) -> Document:
+        """Its figures. The last are kept, unless the clock may have cut them short."""
         from autotune.studio import figures
 
+        found = self._known.get((draft, saved)) or figures.figures(draft, saved)
+        if not clock.stopped():
+            self._known = {(draft, saved): found}
+        return found
+
+    def _figures(self, seconds: float) -> Document:
+        """Requests take turns: one that was sent first can come last. Only an edit stops them."""
         with self._solving, self._working("figures", seconds) as clock:
             with self.desk.lock:
                 draft, saved = self.desk.draft, self.desk.saved
                 answer = Document(revision=self.desk.revision)
             try:
-                found = self._known.get((draft, saved)) or figures.figures(draft, saved)
-                answer |= found
-                if not clock.stopped():
-                    self._known = {(draft, saved): found}
+                answer |= self._solved(draft, saved, clock)
             except InputError as error:
                 answer |= {"fault": fault(error, draft)}
             self._is_quick = not clock.stopped() and clock.elapsed < _AT_ONCE
@@ -152,8 +154,6 @@ class Session:
 
     def foresee(self, edit: Document) -> Document:
         """The figures that an edit would give. It changes nothing, and makes that edit quick."""
-        from autotune.studio import figures
-
         with self._working("foresight", _FOR_A_LIST) as clock, about(GAME):
             with self.desk.lock:
                 draft, saved, revision = (
@@ -162,10 +162,9 @@ class Session:
                     self.desk.revision,
                 )
             picture_of(draft.game)
-            found = figures.figures(draft, saved)
+            found = self._solved(draft, saved, clock)
             if clock.stopped():  # so they may be cut short
                 return {"figures": None}
-        self._known = {(draft, saved): found}
         return {"figures": found | {"revision": revision}}
 
     def step(self, back: bool) -> Document:
