@@ -132,20 +132,23 @@ extending.lower_getattr_generic(_BundleType)(_member)
 
 
 def by_bundle(kernels: Mapping[type, Callable[..., int]]) -> Callable[[object, Ints, int], int]:
-    """A call that compiles to the kernel for the kind of its first argument, and to no other."""
+    """A call that compiles to the kernel for the kind of its first argument, and to no other.
 
-    def call(bundle: object, cells: Ints, number: int) -> int:
-        raise NotImplementedError("only compiled code calls this")
+    It is no overload: numba would optimize the kernel once more for that, or else inline it, and
+    then drop the caller's writes to a bundle's arrays as dead.
+    """
 
-    def choose(bundle, cells, number):  # type: ignore[no-untyped-def]  # numba compares signatures
+    def call(typing: Compiler, bundle: _BundleType, cells: Compiler, number: Compiler) -> Compiler:
         [chosen] = (k for kind, k in kernels.items() if bundle.name.endswith(f".{kind.__name__}"))
-        return lambda bundle, cells, number: chosen(bundle, cells, number)
+        kernel = typing.resolve_value_type(chosen)
+        signature = kernel.get_call_type(typing, (bundle, cells, number), {})
 
-    # LLVM inlines it. Numba's own inlining would drop the caller's writes to a bundle's arrays,
-    # which it takes for dead.
-    options: Any = {"forceinline": True, "_nrt": False, "no_cfunc_wrapper": True}
-    extending.overload(call, jit_options=options)(choose)
-    return call
+        def build(context: Compiler, builder: Compiler, _: Compiler, given: Compiler) -> Compiler:
+            return context.get_function(kernel, signature)(builder, given)
+
+        return signature, build
+
+    return cast(Callable[..., int], extending.intrinsic(call))
 
 
 def _like(context: Compiler, bundle: _BundleType, address: Compiler) -> Compiler:
