@@ -18,6 +18,7 @@ F = TypeVar("F", bound=Callable[..., Formula])
 class Definition(Signature):
     formula: Callable[..., Formula] = field(kw_only=True)
     is_chance: bool = False
+    title: str = ""
 
     @property
     def meaning(self) -> str:
@@ -29,11 +30,17 @@ DEFINITIONS: dict[str, Definition] = {}
 _GIVE_WAY = {"crossings", "flat_portals", "touching_pieces", "longest_gap", "change"}
 
 
-def metric(argument: Argument = "", needs: Need = "", chance: bool = False) -> Callable[[F], F]:
-    """Offer a function of the game and the argument as a metric. Designers see its docstring."""
+def metric(
+    argument: Argument = "", needs: Need = "", chance: bool = False, title: str = ""
+) -> Callable[[F], F]:
+    """Offer a function of the game and the argument as a metric.
+
+    Designers see its `title` in the studio, and its docstring as what it means.
+    """
 
     def register(function: F) -> F:
-        DEFINITIONS[function.__name__] = Definition(argument, needs, chance, formula=function)
+        definition = Definition(argument, needs, chance, title, formula=function)
+        DEFINITIONS[function.__name__] = definition
         return function
 
     return register
