@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import tomllib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -95,10 +96,16 @@ def text_of(file: str, document: Document) -> str:
 
 
 def write_whole(path: Path, text: str | bytes) -> None:
-    """Replace `path` in one step, so that a crash or a full disk leaves the old file."""
+    """Replace `path` in one step, so that a crash or a full disk leaves the old file.
+
+    The new file has the old one's permissions.
+    """
     draft = path.with_name(f".{path.name}.part")
     try:
+        draft.unlink(missing_ok=True)  # one that a crash left may be read-only
         with draft.open("wb") as stream:
+            with suppress(OSError):  # there is no old file, or its disk keeps no permissions
+                shutil.copymode(path, draft)  # first, so that private text is never on show
             stream.write(text.encode() if isinstance(text, str) else text)
             stream.flush()
             os.fsync(stream.fileno())
