@@ -4,6 +4,7 @@ Numba passes a tuple word by word, and the search's tables come to some 600 word
 the time to compile it, and cost more in each call than the call's own work.
 """
 
+import zlib
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, fields
 from functools import cache, cached_property
@@ -57,13 +58,15 @@ class Bundle:
 
 
 class _BundleType(types.Type):
-    def __init__(self, name: str, members: Sequence[tuple[str, types.Type]]) -> None:
+    def __init__(self, class_name: str, members: Sequence[tuple[str, types.Type]]) -> None:
+        self.class_name = class_name
         self.members = tuple(members)
-        super().__init__(name)
+        # Compiled code is found by its types' names, so other members must make another name.
+        super().__init__(f"{class_name}.{zlib.crc32(repr(self.members).encode()):08x}")
 
-    @property
-    def key(self) -> object:
-        return self.name, self.members
+
+def _class_name(kind: type) -> str:
+    return f"{kind.__module__}.{kind.__name__}"
 
 
 @cache
@@ -73,7 +76,7 @@ def _type_of(kind: type, *kinds: _Kind) -> _BundleType:
         for one in kinds
     ]
     return _BundleType(
-        f"{kind.__module__}.{kind.__name__}",
+        _class_name(kind),
         list(zip((f.name for f in fields(kind)), members, strict=True)),
     )
 
@@ -139,7 +142,7 @@ def by_bundle(kernels: Mapping[type, Callable[..., int]]) -> Callable[[object, I
     """
 
     def call(typing: Compiler, bundle: _BundleType, cells: Compiler, number: Compiler) -> Compiler:
-        [chosen] = (k for kind, k in kernels.items() if bundle.name.endswith(f".{kind.__name__}"))
+        [chosen] = (k for kind, k in kernels.items() if _class_name(kind) == bundle.class_name)
         kernel = typing.resolve_value_type(chosen)
         signature = kernel.get_call_type(typing, (bundle, cells, number), {})
 

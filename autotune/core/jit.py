@@ -1,92 +1,21 @@
-"""Compiling the kernels, and keeping the compiled code between runs."""
+"""Compiling the kernels. The user's own numba code is compiled as if we weren't here."""
 
-import hashlib
-import logging
-import os
-import pickle
-import tempfile
-from collections.abc import Callable
-from contextlib import suppress
-from functools import cache
-from pathlib import Path
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any, TypeVar, cast
 
 import numba
-import platformdirs
 from llvmlite import ir
 from llvmlite.binding import ModuleRef, create_new_function_pass_manager
-from numba.core import caching, cgutils, codegen, compiler, event, extending
-from numba.core.runtime import nrt
+from numba.core import cgutils, codegen, compiler, extending, registry
+from numba.core.compiler_lock import global_compiler_lock
 
 from autotune.core.arrays import Numbers
+from autotune.core.code_cache import KernelCache
 
 F = TypeVar("F", bound=Callable[..., Any])
 _LARGE = 1_000  # instructions, before any optimizing: some 15 lines
 _APART: set[str] = set()  # functions that are never inlined
-_PACKAGE = Path(__file__).parent.parent
-# Files outside the kernels' folders whose code or constants end up in compiled code.
-_ALSO_COMPILED = (
-    "core/bundles.py",
-    "core/jit.py",
-    "core/limits.py",
-    "core/random.py",
-    "metrics/goals.py",
-    "process/names.py",
-    "process/seats.py",
-)
-
-
-@cache
-def source_hash() -> str:
-    """Numba misses an edit to a kernel that another file calls, so all sources key the cache."""
-    digest = hashlib.sha256(f"{numba.__version__} {numba.config.BOUNDSCHECK}".encode())
-    shared = [_PACKAGE / name for name in _ALSO_COMPILED]
-    for path in [*shared, *sorted(_PACKAGE.glob("**/kernels/*.py"))]:
-        digest.update(path.read_bytes())
-    return digest.hexdigest()[:16]
-
-
-@cache
-def cache_folder() -> Path | None:
-    """The first folder that is ours and writable; None means compiling in every run."""
-    user = os.getuid() if hasattr(os, "getuid") else 0
-    for root in (
-        os.environ.get("AUTOTUNE_CACHE") or platformdirs.user_cache_dir("autotune"),
-        Path(tempfile.gettempdir(), f"autotune-{user}"),
-    ):
-        folder = Path(root, source_hash())
-        try:
-            Path(root).mkdir(mode=0o700, parents=True, exist_ok=True)
-            # The cache holds code, so it is never taken from a folder of another user's.
-            if Path(root).stat().st_uid in (user, 0):
-                folder.mkdir(exist_ok=True)
-                tempfile.TemporaryFile(dir=folder).close()
-                return folder
-        except OSError:
-            continue
-    return None
-
-
-class _Cache(caching.FunctionCache):  # type: ignore[misc]
-    """Numba's cache, in our folder. A cache that can't be read or written only costs time."""
-
-    def __init__(self, function: Callable[..., Any], folder: Path) -> None:
-        theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
-        try:
-            super().__init__(function)
-        finally:
-            numba.config.CACHE_DIR = theirs
-
-    def load_overload(self, signature: object, context: object) -> object:
-        # Numba would first set up its whole compiler, which takes half a second.
-        nrt.rtsys.initialize(context)
-        with suppress(OSError, EOFError, pickle.UnpicklingError):
-            return self._load_overload(signature, context)
-        return None
-
-    def save_overload(self, signature: object, code: object) -> None:
-        with suppress(OSError, EOFError, pickle.UnpicklingError):
-            super().save_overload(signature, code)
 
 
 class _Code(codegen.JITCodeLibrary):  # type: ignore[misc]
@@ -147,23 +76,52 @@ def _pipeline(library: type) -> type:
     return Pipeline
 
 
+@contextmanager
+def _numba_settings(**ours: int) -> Iterator[None]:
+    """Numba compiles one thing at a time, under this lock, so no other code is made with these."""
+    with global_compiler_lock:
+        theirs = {name: getattr(numba.config, name) for name in ours}
+        vars(numba.config).update(ours)
+        try:
+            yield
+        finally:
+            vars(numba.config).update(theirs)
+
+
+class _Kernel(registry.CPUDispatcher):  # type: ignore[misc]
+    """It is compiled even under NUMBA_DISABLE_JIT, which is for debugging the user's own code.
+
+    Python can't run every kernel: some work with addresses, or let whole numbers wrap around.
+    """
+
+    def compile(self, signature: object) -> object:
+        # Neighbouring sums share vector registers. But the loops of the rules' machine are so
+        # short that preparing vectors would only slow them.
+        vectors = int("rules" not in self.py_func.__module__.split("."))
+        with _numba_settings(DISABLE_JIT=0, SLP_VECTORIZE=vectors, LOOP_VECTORIZE=vectors):
+            return super().compile(signature)
+
+    def get_call_template(self, kinds: list[object], named: dict[str, object]) -> object:
+        """Numba would compile a function anew for each constant that another kernel passes."""
+        return super().get_call_template(
+            [numba.types.unliteral(kind) for kind in kinds],
+            {name: numba.types.unliteral(kind) for name, kind in named.items()},
+        )
+
+
 def _compile(function: F, called_by_python: bool = True, **options: object) -> F:
-    compiled = numba.njit(
-        nogil=True,
-        error_model="numpy",
-        no_cfunc_wrapper=True,
-        no_cpython_wrapper=not called_by_python,
-        pipeline_class=_pipeline(_Code if called_by_python else _CodeToLink),
-        **options,
-    )(function)
-    # Numba would compile a function anew for each constant that another kernel passes to it.
-    template = compiled.get_call_template
-    compiled.get_call_template = lambda types, named: template(
-        [numba.types.unliteral(kind) for kind in types],
-        {name: numba.types.unliteral(kind) for name, kind in named.items()},
-    )
-    if called_by_python and (folder := cache_folder()):
-        compiled._cache = _Cache(function, folder)
+    shared = {
+        "nopython": True,
+        "nogil": True,
+        "boundscheck": None,  # as NUMBA_BOUNDSCHECK says
+        "error_model": "numpy",
+        "no_cfunc_wrapper": True,
+        "no_cpython_wrapper": not called_by_python,
+    }
+    pipeline = _pipeline(_Code if called_by_python else _CodeToLink)
+    compiled = _Kernel(function, targetoptions=shared | options, pipeline_class=pipeline)
+    if called_by_python:
+        compiled._cache = KernelCache(function)
     return cast(F, compiled)
 
 
@@ -227,29 +185,3 @@ def in_python(function: F) -> F:
 def for_numbers(function: F, numbers: Numbers) -> F:
     """The kernel for floats; for an array of fractions, the same code run by Python."""
     return in_python(function) if numbers.dtype == object else function
-
-
-class _WhileCompiling(event.Listener):  # type: ignore[misc]
-    """Says why there is a wait, and has our kernels' neighbouring sums share vector registers.
-
-    The loops of the rules' machine are so short that preparing vectors would only slow them.
-    """
-
-    def __init__(self) -> None:
-        self.told = False
-        self.settings: list[tuple[int, int]] = []
-
-    def on_start(self, started: event.Event) -> None:
-        config, module = numba.config, started.data["dispatcher"].py_func.__module__.split(".")
-        self.settings.append((config.SLP_VECTORIZE, config.LOOP_VECTORIZE))
-        if module[0] == "autotune":
-            config.SLP_VECTORIZE = config.LOOP_VECTORIZE = int("rules" not in module)
-            if not self.told:
-                self.told = True
-                logging.getLogger("autotune").info("Compiling for this machine. This happens once.")
-
-    def on_end(self, ended: event.Event) -> None:
-        numba.config.SLP_VECTORIZE, numba.config.LOOP_VECTORIZE = self.settings.pop()
-
-
-event.register("numba:compile", _WhileCompiling())

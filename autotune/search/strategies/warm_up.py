@@ -10,8 +10,8 @@ from random import Random
 from typing import cast
 
 from autotune.core.clock import Clock
+from autotune.core.code_cache import cache_folder, is_complete, mark_complete
 from autotune.core.cores import usable_cores
-from autotune.core.jit import cache_folder
 from autotune.formats.load import read_game
 from autotune.metrics.analysis import analyze
 from autotune.process.queries import MOVES, Total
@@ -26,7 +26,6 @@ from autotune.simulator.play import play_alone, play_table
 from autotune.simulator.playing import Playing
 from autotune.solver.passage import Passage
 
-_COMPLETE = "complete"  # a file in the cache, once every kernel is there
 _GAME = {
     "board": {"squares": 8},
     "money": {"start": 4, "square_cost": 1},
@@ -45,9 +44,10 @@ _RULES_GOAL = {"goals": {"turns": {"min": 1}}, "vary": {"numbers.sides": [2, 3]}
 @cache
 def warm_up(for_rules: bool = False) -> None:
     """The kernels for games of rules are apart, so that a board never waits for them."""
-    folder, mark = cache_folder(), _COMPLETE + " for rules" * for_rules
-    first_time = folder and not (folder / mark).exists()
-    with _helper(for_rules) if first_time and usable_cores() > 1 else nullcontext():
+    kernels = "rules" if for_rules else "boards"
+    first_time = not is_complete(kernels)
+    can_be_helped = first_time and cache_folder() and usable_cores() > 1
+    with _helper(for_rules) if can_be_helped else nullcontext():
         game, goal = (
             (_RULES, _RULES_GOAL)
             if for_rules
@@ -58,10 +58,11 @@ def warm_up(for_rules: bool = False) -> None:
         Bursts(problem, space).burst(Order(0, 0), Clock(0))
         if not for_rules:
             analyze(read_game(_GAME | {"money": {}}, ""), ["rounds"])
-        if folder and first_time:  # so that no later command compiles
+        if first_time:  # so that nothing compiles inside the clock, or in a later command
             space.neighbour(space.draw(Random(0)), Random(0))
             _solve_and_play_rules() if for_rules else _solve_and_play()
-            (folder / mark).touch()
+    if first_time:  # only now that the helper has stopped writing
+        mark_complete(kernels)
 
 
 def _solve_and_play_rules() -> None:

@@ -1,0 +1,155 @@
+"""Keeping compiled code between runs. A cache that can't be read or written only costs time.
+
+Numba's own cache won't do. It misses an edit to a kernel that another file calls. And it finds code
+through an index, which stays damaged once it is, and in which two processes can swap their entries.
+Here each piece of code is one file, named after what it is for.
+"""
+
+import hashlib
+import logging
+import os
+import sys
+import tempfile
+import zlib
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from pickle import loads
+from typing import Any
+from uuid import uuid4
+
+import llvmlite
+import numba
+import numpy as np
+import platformdirs
+from numba.core import caching, compiler, registry, serialize
+from numba.core.runtime import nrt
+
+PACKAGE = Path(__file__).parent.parent
+# Files outside the kernels' folders whose code or constants end up in compiled code.
+_ALSO_COMPILED = (
+    "core/arrays.py",
+    "core/bundles.py",
+    "core/code_cache.py",
+    "core/jit.py",
+    "core/limits.py",
+    "core/random.py",
+    "core/records.py",
+    "metrics/goals.py",
+    "process/names.py",
+    "process/seats.py",
+)
+_CODE = ".code"
+_ONLY_A_CHECKSUM = 0  # zlib's level. Damaged machine code would crash, so it must be noticed
+_COMPILING = "Compiling for this machine. This happens once."
+_NOT_KEPT = (
+    "The compiled code can't be kept, so each run has to compile it again. "
+    "Free some space, or set AUTOTUNE_CACHE to a folder that can be written."
+)
+
+
+def compiled_sources() -> list[Path]:
+    return [*(PACKAGE / name for name in _ALSO_COMPILED), *sorted(PACKAGE.glob("**/kernels/*.py"))]
+
+
+def _short_hash(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:16]
+
+
+def _folder_name() -> str:
+    """A hash of all that decides the code. Installations that agree in it share their code."""
+    processor = registry.cpu_target.target_context.codegen().magic_tuple()
+    versions = (sys.version, numba.__version__, llvmlite.__version__, np.__version__)
+    settings = (numba.config.BOUNDSCHECK, numba.config.OPT, numba.config.DEBUGINFO_DEFAULT)
+    sources = b"".join(path.read_bytes() for path in compiled_sources())
+    return _short_hash(repr((processor, versions, settings)).encode() + sources)
+
+
+@cache
+def cache_folder() -> Path | None:
+    """The first folder that is ours and writable; None means compiling in every run."""
+    user = os.getuid() if hasattr(os, "getuid") else 0
+    for root in (
+        Path(os.environ.get("AUTOTUNE_CACHE") or platformdirs.user_cache_dir("autotune")),
+        Path(tempfile.gettempdir(), f"autotune-{user}"),
+    ):
+        with suppress(OSError):
+            root.mkdir(mode=0o700, parents=True, exist_ok=True)
+            # The cache holds code, so it is never taken from a folder of another user's.
+            if root.stat().st_uid in (user, 0):
+                folder = root.absolute() / _folder_name()
+                folder.mkdir(exist_ok=True)
+                tempfile.TemporaryFile(dir=folder).close()
+                return folder
+    return None
+
+
+@cache
+def _say_once(notice: str) -> None:
+    logging.getLogger("autotune").info(notice)
+
+
+def _keep(path: Path, data: bytes) -> None:
+    """Other processes may be reading the file, or writing it too, so each has its own draft."""
+    draft = path.with_name(f"{uuid4().hex}.part")
+    try:
+        path.parent.mkdir(exist_ok=True)  # a cleaner may have removed it
+        draft.write_bytes(data)
+        draft.replace(path)
+    except OSError:
+        with suppress(OSError):
+            draft.unlink()
+        if not os.path.isfile(path):  # Windows won't replace a file that another process reads
+            _say_once(_NOT_KEPT)
+
+
+class KernelCache(caching.NullCache):  # type: ignore[misc]
+    """Numba asks this for a kernel's code before it compiles, and hands it the code afterwards."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self._function = function
+        self._folder = cache_folder()
+
+    def _file_name(self, signature: object) -> str:
+        name = self._function.__name__
+        purpose = f"{self._function.__module__}.{name}{signature}"
+        return f"{name}-{_short_hash(purpose.encode())}{_CODE}"
+
+    def load_overload(self, signature: object, context: object) -> object:
+        if not self._folder:
+            _say_once(_NOT_KEPT)
+            return None
+        try:
+            data = zlib.decompress((self._folder / self._file_name(signature)).read_bytes())
+        except (OSError, zlib.error):
+            _say_once(_COMPILING)
+            return None
+        nrt.rtsys.initialize(context)  # and not numba's whole compiler, which takes half a second
+        return compiler.CompileResult._rebuild(context, *loads(data))
+
+    def save_overload(self, signature: object, code: Any) -> None:
+        # Numba builds a large array into code by its address, which no other process could use.
+        if self._folder and not code.library.has_dynamic_globals:
+            data = zlib.compress(serialize.dumps(code._reduce()), _ONLY_A_CHECKSUM)
+            _keep(self._folder / self._file_name(signature), data)
+
+
+def _sizes(folder: Path) -> list[str]:
+    return [f"{path.name} {path.stat().st_size}" for path in folder.glob(f"*{_CODE}")]
+
+
+def mark_complete(kernels: str) -> None:
+    """Note that the cache has all of a set of kernels, by listing the files that are there."""
+    with suppress(OSError):
+        if folder := cache_folder():
+            _keep(folder / f"{kernels}.list", "\n".join(_sizes(folder)).encode())
+
+
+def is_complete(kernels: str) -> bool:
+    """Whether that was noted, and no file has gone or been cut short since."""
+    with suppress(OSError, UnicodeError):
+        if folder := cache_folder():
+            listed = (folder / f"{kernels}.list").read_text("utf-8").splitlines()
+            return bool(listed) and set(listed) <= set(_sizes(folder))
+    return False
