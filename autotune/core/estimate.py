@@ -29,6 +29,7 @@ class Estimate(NamedTuple):
     value: Number | None = None
     interval: Interval | None = None
     why: str = ""  # completes "<metric> ...", where there is no value
+    doubt: str = ""  # likewise: why the games played can't vouch for it. It then meets no bound
 
     @property
     def sampled_interval(self) -> Interval | None:

@@ -35,12 +35,14 @@ class Analysis:
     """`metrics` holds None where a figure is infinite or has no value, and `notes` says why.
 
     `intervals` has the 95% interval of each figure that was sampled, and `exact` the fractions.
+    `doubts` says of a sampled figure why rare games may yet overturn it.
     """
 
     metrics: dict[str, float | None] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     intervals: dict[str, tuple[float, float]] = field(default_factory=dict)
     exact: dict[str, str] = field(default_factory=dict)
+    doubts: dict[str, str] = field(default_factory=dict)
 
     def _repr_html_(self) -> str:
         rows = [
@@ -58,7 +60,8 @@ def narrowed(analysis: Analysis, names: Iterable[str]) -> Analysis:
     """Only the figures with these names; all of them if there are no names."""
     metrics = {name: analysis.metrics[name] for name in names} or analysis.metrics
     intervals = {name: ends for name, ends in analysis.intervals.items() if name in metrics}
-    return Analysis(metrics, analysis.notes, intervals)
+    doubts = {name: doubt for name, doubt in analysis.doubts.items() if name in metrics}
+    return Analysis(metrics, analysis.notes, intervals, doubts=doubts)
 
 
 def analyze(
@@ -120,6 +123,9 @@ def analysis_of(estimates: Estimates, notes_each_interval: bool = True) -> Analy
         value = estimate.value
         assert not isinstance(value, Fraction)
         analysis.metrics[name] = value
+        if estimate.doubt and value is not None:
+            analysis.doubts[name] = estimate.doubt
+            missing.setdefault(estimate.doubt, []).append(name)
         if value is None:
             missing.setdefault(estimate.why, []).append(name)
         elif interval := estimate.sampled_interval:

@@ -29,6 +29,7 @@ GOAL_FILE_KEYS = (
 _KEYS = ("target", "within", "min", "max", "minimize", "maximize")
 NO_VALUE = 1e6  # the miss of a figure that has none
 STRETCH = 1e3  # so that 1% counts the same in any figure above 0.001
+_IN_DOUBT = 1e-6  # the miss of a figure that lies within its bounds, but may not stay there
 _SQUEEZE = 20  # about the most that one stretched figure comes to
 _ROUNDING = 1e-12  # a figure that lies on a bound must not miss it by its last digit
 
@@ -57,11 +58,19 @@ class Goal:
         bound = min(max(value, self.low), self.high)
         return value - bound if abs(value - bound) > _ROUNDING * abs(bound) else 0.0
 
-    def result(self, value: float | None, interval: tuple[float, float] | None) -> "GoalResult":
-        """A sampled figure holds only if all of its interval does."""
+    @property
+    def has_bounds(self) -> bool:
+        return math.isfinite(self.low) or math.isfinite(self.high)
+
+    def result(
+        self, value: float | None, interval: tuple[float, float] | None, doubt: str = ""
+    ) -> "GoalResult":
+        """A sampled figure holds only if all of its interval does, and it is in no doubt."""
         gap = 0.0 if value is None else max(map(self.gap, interval or [value]), key=abs)
         miss = NO_VALUE if value is None else min(abs(gap) / self.scale, NO_VALUE)
-        return GoalResult(self.name, self.wanted, value, not miss, gap, miss, interval)
+        if doubt and self.has_bounds:
+            miss = max(miss, _IN_DOUBT)
+        return GoalResult(self.name, self.wanted, value, not miss, gap, miss, interval, doubt)
 
 
 @dataclass(frozen=True)
@@ -75,6 +84,7 @@ class GoalResult:
     gap: float
     miss: float
     interval: tuple[float, float] | None = None
+    doubt: str = ""  # why rare games may yet overturn a sampled figure
 
 
 @dataclass(frozen=True)
@@ -175,7 +185,11 @@ def metrics_of(
 
 def judge(objective: Objective, analysis: Analysis) -> Verdict:
     results = [
-        goal.result(analysis.metrics[goal.name], analysis.intervals.get(goal.name))
+        goal.result(
+            analysis.metrics[goal.name],
+            analysis.intervals.get(goal.name),
+            analysis.doubts.get(goal.name, ""),
+        )
         for goal in objective._goals
     ]
     score = sum(result.miss for result in results)
