@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
-from autotune.metrics.goals import Objective, pushed
+from autotune.metrics.goals import Objective, goals_of, pushed
 from autotune.search.stops import Stop
 from autotune.study import selection
+from autotune.study.misses import Misses
 from autotune.study.trial import Trial
 
 _PATIENCE = 40  # trials with nothing new
@@ -21,6 +22,14 @@ class Collection:
         self.patience = _PATIENCE
         self.far_apart = True  # False in a space too small for that
         self.added = self.trials = self._repeats = self._last_gain = 0
+        self.misses = Misses[Trial](goals_of(objective))
+        for trial in () if self.front else earlier:
+            self._note_misses(trial)
+
+    def _note_misses(self, trial: Trial) -> None:
+        """They matter only until a trial meets the goals."""
+        if not self.front and not trial.failure:
+            self.misses.add(trial, trial.verdict(self.objective))
 
     def takes(self, trial: Trial) -> bool:
         return trial.met and all(
@@ -31,6 +40,7 @@ class Collection:
 
     def add(self, trial: Trial) -> None:
         self.trials += 1
+        self._note_misses(trial)
         if trial.kept:
             self.kept.append(trial)
             self.added += 1

@@ -48,6 +48,11 @@ class Study:
         return "model" in self.game
 
     @property
+    def noun(self) -> str:
+        """What a designer calls one of its candidates."""
+        return "board" if "board" in self.game else "version"
+
+    @property
     def damage(self) -> str:
         lines = listed(map(str, self.journal.damaged))
         return f"line {lines} of {JOURNAL} can't be read." if lines else ""

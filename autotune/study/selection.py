@@ -1,10 +1,10 @@
-"""Which trials matter: the best, the different ones, the trade-offs and the near misses."""
+"""Which trials matter: the best, the different ones and the trade-offs."""
 
 import math
 from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
-from autotune.metrics.goals import Objective, Verdict, pushed
+from autotune.metrics.goals import Objective, pushed
 from autotune.study.trial import Trial
 
 T = TypeVar("T")
@@ -51,15 +51,3 @@ def trade_offs(trials: Iterable[Trial], objective: Objective) -> list[Trial]:
     if len(pushed(objective)) < 2:
         return []
     return front((t for t in trials if t.met), lambda t: losses(t.metrics, objective))
-
-
-def near_misses(items: Iterable[T], verdict_of: Callable[[T], Verdict]) -> dict[str, T]:
-    """For each goal, the one that misses it least among those that miss nothing else."""
-    nearest: dict[str, tuple[float, T]] = {}
-    for item in items:
-        missed = [goal for goal in verdict_of(item).goals if not goal.holds]
-        if len(missed) == 1 and missed[0].value is not None:
-            name, miss = missed[0].name, missed[0].miss
-            if name not in nearest or miss < nearest[name][0]:
-                nearest[name] = (miss, item)
-    return {name: item for name, (_, item) in nearest.items()}

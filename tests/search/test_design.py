@@ -1,5 +1,6 @@
 """The shape of a design: layouts, `change`, `require`, `across`, and keeping what one likes."""
 
+import re
 import tomllib
 from fractions import Fraction
 from itertools import combinations, pairwise, product
@@ -259,9 +260,10 @@ def test_there_is_advice_when_every_board_misses_several_goals():
     text = text.replace("games/space_race", "game").replace("max = 35", "max = 0.1")
     write("game.toml", (GAMES / "space_race.toml").read_text())
     result = autotune.tune(write("goal.toml", text), seconds=0.5)
-    [board] = (result.study / "advice").glob("*.toml")
-    [advice] = [note for note in result.notes if "meets every goal." in note and "Let " in note]
-    assert f"trial {int(board.stem[6:])} " in advice
+    advice = next(note for note in result.notes if "meets every goal." in note and "Let " in note)
+    boards = {int(path.stem[6:]): path for path in (result.study / "advice").glob("*.toml")}
+    assert boards.keys() == set(map(int, re.findall(r"trial (\d+)", " ".join(result.notes))))
+    board = boards[int(re.search(r"trial (\d+)", advice)[1])]
     bound = float(advice.split("et moves_sd go up to ")[1].split()[0])
     assert bound == close(metrics(board, "moves_sd"), 1e-5)
     assert board.with_suffix(".svg").read_text() == autotune.draw(board)

@@ -147,7 +147,7 @@ def test_a_small_space_is_searched_in_full_and_none_exists(cli):
     assert (ran.status, ran.json["boards_scored"], ran.json["trials"]) == (1, 10, 10)
     assert ran.json["metrics"]["moves"] == close(63463 / 7776)
     assert "No board exists" in ran.json["notes"][0]
-    assert "down to 8.16139" in ran.json["notes"][1]
+    assert "down to 8.16139" in ran.json["notes"][-1]
 
 
 @pytest.mark.parametrize("sampler", ["anneal", "random"])

@@ -89,7 +89,7 @@ def test_an_exact_model_that_is_listed_in_full(values, proven):
         "m.py", "import autotune\nm = autotune.Model(lambda p, _: {'y': p['x'] ** 2}, exact=True)"
     )
     path = write("goal.toml", f'model = "m.py:m"\ngoals.y = 5\nvary.x = {values}')
-    assert ("No board exists" in notes_of(path)[1]) == proven
+    assert ("No version exists" in notes_of(path)[1]) == proven
 
 
 def test_the_order_of_a_flowcharts_lines_changes_no_figure():

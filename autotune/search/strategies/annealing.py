@@ -2,11 +2,10 @@
 
 from collections.abc import Generator, Iterator
 from contextlib import closing
-from itertools import count
+from itertools import count, takewhile
 
 from autotune.core.clock import Clock
 from autotune.metrics.evaluator import Evaluation
-from autotune.metrics.goals import goals_of
 from autotune.search.cluster import Cores
 from autotune.search.collection import Collection
 from autotune.search.game_problem import GameProblem
@@ -14,10 +13,13 @@ from autotune.search.spaces.game_space import GameSpace
 from autotune.search.spaces.shape import Candidate
 from autotune.search.strategies.burst import Order
 from autotune.search.strategies.bursts import Bursts
+from autotune.search.strategies.probes import Probes
 from autotune.search.strategies.strategy import Proposal, Strategy
 from autotune.search.strategies.threads import run_bursts
 
-_LOOSEN_AFTER = 0.8  # of a run that has met nothing
+# Bursts before the first round of probes. The wait doubles each time, so they cost ever less.
+_FIRST_PROBES = 4
+_PROBES_AFTER = 0.8  # of a run's time, after which the advice matters more than another try
 
 
 class Annealing(Strategy[Candidate]):
@@ -40,17 +42,35 @@ class Annealing(Strategy[Candidate]):
         if own and not self.collection.earlier and (evaluation := self.problem.evaluation(own)):
             yield Proposal(own, evaluation, 1)
         bursts = Bursts(self.problem, self.space)
-        with closing(
-            run_bursts(bursts, self._orders(first_burst), self.clock, self.cores)
-        ) as found:
-            yield from filter(None, found)
+        seed = f"probes {self.problem.settings.seed} {first_burst}"
+        probes = Probes(self.problem.objective, self.collection.misses, seed)
+        orders = self._orders(first_burst, probes)
+        next_round = _FIRST_PROBES
+        with closing(run_bursts(bursts, orders, self.clock, self.cores)) as found:
+            for done, proposal in enumerate(found, 1):
+                if proposal:
+                    yield proposal
+                if done == next_round:
+                    next_round *= 2
+                    yield from self._probed(bursts, probes)
 
-    def _orders(self, first: int) -> Iterator[Order]:
-        """Near the end of a run that has met nothing, each goal in turn gives way to the others."""
-        goals = len(goals_of(self.problem.objective))
+    def _probed(self, bursts: Bursts, probes: Probes) -> Iterator[Proposal[Candidate]]:
+        """A run may be stopped at any time, so the advice can't wait for its end.
+
+        These run here, and one by one, so that the number of cores doesn't change them.
+        """
+        for order in probes.round():
+            if self.collection.front or self.clock.stopped():
+                return
+            if proposal := bursts.burst(order, self.clock):
+                yield proposal
+
+    def _orders(self, first: int, probes: Probes) -> Iterator[Order]:
+        """Near the end of a run that has met nothing, a round of probes follows each burst."""
         for number in count(first):
             if self.clock.stopped() and number > first:
                 return
-            late = self.clock.elapsed > _LOOSEN_AFTER * self.clock.seconds
-            loosen = late and goals > 1 and not self.collection.front
-            yield Order(self.problem.settings.seed, number, number % goals if loosen else None)
+            yield Order(self.problem.settings.seed, number)
+            is_late = self.clock.elapsed > _PROBES_AFTER * self.clock.seconds
+            if is_late and not self.collection.front:
+                yield from takewhile(lambda _: not self.clock.stopped(), probes.round())

@@ -23,7 +23,7 @@ from autotune.search.spaces.shape import Candidate
 from autotune.search.steering.kernels.score import AT_SIGHT, EXACT, FULL, OFF, QUICK
 from autotune.search.strategies.kernels.anneal import Plan
 from autotune.search.strategies.strategy import Proposal
-from autotune.search.strategies.walker import AnyGuide, Walker
+from autotune.search.strategies.walker import AnyGuide, Walked, Walker
 
 
 class Cooling(NamedTuple):
@@ -49,7 +49,7 @@ _CORRECTIONS = 6  # rounds; a guess that is still off by then is a poor one
 _CHECKS = 10  # exact steps, where they only check on guesses or try another shape
 _PUSHING = 4  # times as long, since it can't stop at the bounds
 _PUSH_WEIGHT = 0.1  # of a pushed figure's logarithm, against the misses
-_GIVES_WAY = 0.02  # the weight of a goal that is relaxed
+GIVES_WAY = 0.02  # the weight of a goal that is to come as near as the others let it
 _AMOUNT_SHARE = 0.15  # of the steps, where a goal is about money: places matter more
 _LEAST_LEAN = 1e-3  # so that no goal to push is ever ignored
 UNBLEMISHED = 0.5  # is added to their sum, whose logarithm is pushed
@@ -78,7 +78,7 @@ _ABOUT_MONEY = (queries.PurseEnds, queries.PurseMoves, queries.MoneyFor, queries
 class Order(NamedTuple):
     seed: int
     number: int
-    relaxed: int | None = None  # a goal that may give way, to learn what the others cost it
+    weights: tuple[float, ...] = ()  # of a probe, by goal. Any other burst minds them all alike
 
 
 def luby(number: int) -> int:
@@ -109,16 +109,15 @@ class Burst:
         self._others = len(aims) - len(self.goals)  # the conditions, then _FIRST and _ALL
         self._blemish_stage, aims["stage"][_FIRST:] = aims["stage"][_ALL], OFF
         # Each burst leans its own way among the goals to push, and so finds its own trade-off.
-        leans = np.array(
-            [random.random() ** 3 + _LEAST_LEAN if goal.push else 0 for goal in self.goals]
-        )
+        is_pushed = [goal.push and not order.weights for goal in self.goals]
+        leans = np.array([random.random() ** 3 + _LEAST_LEAN if one else 0 for one in is_pushed])
         self.pushes = _PUSH_WEIGHT * leans / (leans.sum() or 1) * [goal.push for goal in self.goals]
-        self.weights = [_GIVES_WAY if i == order.relaxed else 1 for i in range(len(self.goals))]
+        self.weights = order.weights or (1,) * len(self.goals)
         aims["push"][: len(self.goals)] = self.pushes
         aims["weight"][: len(self.goals)] = np.divide(
             self.weights, [goal.scale for goal in self.goals]
         )
-        self.trades = trades = leans.any() or order.relaxed is not None
+        self.trades = trades = leans.any() or GIVES_WAY in order.weights
         self.cooling = _TO_PUSH if trades else _TO_MEET
         self.length = luby(order.number) * (_PUSHING if trades else 1)
         self.solved: dict[Candidate, Evaluation | None] = {}
@@ -156,17 +155,18 @@ class Burst:
             plan.may_reshape = may_reshape
             self.walker.walk(candidate, plan, self.clock.flag, self._exact_aims)
         self._exact(candidate)
+        if self.order.weights:
+            return self._best(burst=None)
         if steered and self._is_worth_polishing(at_home):
             self._polish()
         elif not steered and not self.trades:
             self._put_values_back()
+        return self._best(self.order.number)
+
+    def _best(self, burst: int | None) -> Proposal[Candidate] | None:
         best = min(self.solved, key=self._rank)
         evaluation = self.solved[best]
-        return (
-            Proposal(best, evaluation, self.walker.scored, self.order.number)
-            if evaluation
-            else None
-        )
+        return Proposal(best, evaluation, self.walker.scored, burst) if evaluation else None
 
     def _steer(self, candidate: Candidate, guessed: np.ndarray) -> Candidate:
         walker, aims, stop = self.walker, self.aims, self.clock.flag
@@ -201,12 +201,15 @@ class Burst:
             _FIRM,
             _HOME_SHARE,
         )
+        nearest = Walked(start, math.inf)
         for more in (more for more in _MAY_MOVE if moved + more < len(space.kinds)):
             aims["high"][_FIRST] = moved + more
-            near, miss = self.walker.walk(
-                start, self._plan(QUICK, self.cooling.hot), self.clock.flag
-            )
-            if not miss and self._is_done(candidate := self._steer(near, self.guessed)):
+            near = self.walker.walk(start, self._plan(QUICK, self.cooling.hot), self.clock.flag)
+            nearest = min(nearest, near, key=lambda walked: walked.miss)
+            if not near.miss and self._is_done(candidate := self._steer(near.best, self.guessed)):
+                break
+            if self.clock.stopped():
+                self._exact(nearest.best)  # no later walk will come as near
                 break
         aims["stage"][_FIRST], self._home_share = OFF, 0
         return candidate

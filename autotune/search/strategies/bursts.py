@@ -17,7 +17,7 @@ from autotune.search.spaces.game_space import GameSpace
 from autotune.search.spaces.shape import Candidate, Shape
 from autotune.search.steering.guide import Guide
 from autotune.search.steering.rules_guide import RulesGuide
-from autotune.search.strategies.burst import UNBLEMISHED, Burst, Order
+from autotune.search.strategies.burst import GIVES_WAY, UNBLEMISHED, Burst, Order
 from autotune.search.strategies.strategy import Proposal
 from autotune.search.strategies.walker import AnyGuide
 
@@ -71,12 +71,28 @@ class Bursts:
         random = Random(f"{order.seed} {order.number}")
         # From a start, every second burst stays near it. The others bring different boards.
         at_home = not order.number or bool(self.space.started and order.number % 2)
+        at_home = at_home and not order.weights
         for attempt in range(_DRAWS):
             with watching(clock), suppress(InputError):
                 start = self.space.draw(random, from_own=at_home and not attempt)
-                return Burst(self.problem, self.guides(start), order, random, clock).run(
-                    start, at_home
-                )
+                burst = Burst(self.problem, self.guides(start), order, random, clock)
+                found = burst.run(start, at_home)
+                if found and GIVES_WAY in order.weights:
+                    return self._firmed(found, order, random, clock)
+                return found
             if clock.stopped():
                 break
         return None
+
+    def _firmed(
+        self, found: Proposal[Candidate], order: Order, random: Random, clock: Clock
+    ) -> Proposal[Candidate]:
+        """Goals that give way still pull the others just past their bounds. Put those back."""
+        weights = tuple(0 if weight == GIVES_WAY else weight for weight in order.weights)
+        results = zip(weights, self.problem.verdict(found.evaluation).goals, strict=True)
+        if all(result.holds for weight, result in results if weight):
+            return found
+        guides = self.guides(found.candidate)
+        burst = Burst(self.problem, guides, order._replace(weights=weights), random, clock)
+        firm = burst.run(found.candidate, at_home=False) or found
+        return firm._replace(scored=firm.scored + found.scored)

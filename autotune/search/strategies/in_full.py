@@ -19,6 +19,7 @@ from autotune.search.stops import Stop
 from autotune.search.strategies.strategy import Proposal, Strategy, proof_of
 from autotune.study import selection
 from autotune.study.folder import Proofs
+from autotune.study.misses import Misses
 from autotune.study.trial import changes_of
 
 Candidate = TypeVar("Candidate")
@@ -106,6 +107,13 @@ class InFull(Strategy[Candidate]):
                 spots[candidate] = own
         return list(spots)
 
+    def _for_the_advice(self, ranked: Sequence[Candidate]) -> list[Candidate]:
+        """With these, what the advice says of the trials is true of all that were scored."""
+        misses = Misses[Candidate](goals_of(self.problem.objective))
+        for candidate in ranked:
+            misses.add(candidate, self.scored[candidate].verdict)
+        return misses.telling()
+
     def hand_over(self) -> Generator[Proposal[Candidate], None, None]:
         problem, collection, ranked = self.problem, self.collection, self.ranked()
         verdicts = {candidate: scored.verdict for candidate, scored in self.scored.items()}
@@ -117,9 +125,9 @@ class InFull(Strategy[Candidate]):
         chosen += selection.front(
             met, lambda c: selection.losses(verdicts[c].metrics, problem.objective)
         )
+        chosen += [] if met else self._for_the_advice(ranked)
         most = len(chosen) + problem.settings.boards + _RECORDED
-        near_misses = selection.near_misses(ranked, verdicts.__getitem__).values()
-        chosen += different + met if met else [*near_misses, *ranked[:_RECORDED]]
+        chosen += different + met if met else ranked[:_RECORDED]
         known, handed = [trial.changes for trial in collection.earlier], 0
         for candidate in dict.fromkeys(chosen):
             if handed == most or (handed and self.clock.overdue()):

@@ -1,0 +1,89 @@
+"""What to do where no trial meets the goals. It speaks only of the trials, and proves nothing."""
+
+from autotune.core.words import listed
+from autotune.metrics.goals import Goal, goals_of
+from autotune.study import selection
+from autotune.study.folder import Study
+from autotune.study.misses import Misses
+from autotune.study.trial import Trial
+from autotune.study.wording import Wording
+
+_ALL = 100  # goals to name in a list, which is of no use if it is cut short
+_FAR_NEARER = 0.5  # of another's misses
+
+
+class Advice:
+    def __init__(self, study: Study, wording: Wording) -> None:
+        self._study = study
+        self._wording = wording
+        self._misses = Misses[Trial](goals_of(study.objective))
+        for trial in study.trials:
+            if not trial.failure:
+                self._misses.add(trial, trial.verdict(study.objective))
+
+    def trials(self) -> list[Trial]:
+        """Those that the sentences name. The ones to settle for come first."""
+        nearest = map(self._misses.nearest, self._misses.never_met())
+        named = [*self._to_settle_for(), *filter(None, nearest)]
+        return list({trial.number: trial for trial in named}.values())
+
+    def sentences(self) -> list[str]:
+        obstacles = [self._never_met(goal) for goal in self._misses.never_met()]
+        loosenings = [self._loosening(trial) for trial in self._to_settle_for()]
+        if not obstacles and (goals := self._misses.conflict()):
+            together = "both" if len(goals) == 2 else "them all"
+            obstacles.append(
+                f"{self._names(goals)} conflict in every trial: "
+                f"each is met in some, but none meets {together}."
+            )
+        if len(loosenings) > 1:
+            loosenings.insert(0, "Any one of these is enough:")
+        return obstacles + loosenings
+
+    def _to_settle_for(self) -> list[Trial]:
+        """For each goal, the nearest that misses no other; or else one that misses the fewest."""
+        simplest = self._misses.near_misses() or self._misses.fewest()[:1]
+        # To miss a few goals a little can be a better offer than to miss one by far.
+        nearest = selection.best(self._study.trials, self._study.objective)
+        if (
+            nearest
+            and self._missed(nearest)
+            and all(nearest.score < _FAR_NEARER * trial.score for trial in simplest)
+        ):
+            return [nearest, *simplest]
+        return simplest
+
+    def _names(self, goals: list[Goal]) -> str:
+        return listed(map(self._wording.name, goals), most=_ALL)
+
+    def _missed(self, trial: Trial) -> list[Goal]:
+        goals = goals_of(self._study.objective)
+        results = trial.verdict(self._study.objective).goals
+        return [goal for goal, result in zip(goals, results, strict=True) if not result.holds]
+
+    def _never_met(self, goal: Goal) -> str:
+        wording = self._wording
+        opening = f"No trial meets {wording.name(goal)} (wanted: {wording.wanted(goal)})"
+        trial = self._misses.nearest(goal)
+        if trial is None or (value := trial.metrics[goal.name]) is None:
+            return f"{opening}: it has no value in any of them."
+        others = [other for other in self._missed(trial) if other != goal]
+        price = f", which also misses {self._names(others)}" if others else ""
+        nearest = wording.figure(goal, value)
+        return f"{opening}. The nearest that any came is {nearest}, in trial {trial.number}{price}."
+
+    def _loosening(self, trial: Trial) -> str:
+        steps = listed([self._step(goal, trial) for goal in self._missed(trial)], most=_ALL)
+        meets = "may meet" if trial.games else "meets"  # it would have to be confirmed
+        which = f"the {self._study.noun} of trial {trial.number}"
+        return f"{steps[0].upper()}{steps[1:]}, and {which} {meets} every goal."
+
+    def _step(self, goal: Goal, trial: Trial) -> str:
+        wording = self._wording
+        if (value := trial.metrics[goal.name]) is None:
+            return f"drop {wording.name(goal)}, which has no value there"
+        ends = trial.intervals.get(goal.name) or [value]
+        furthest = max(ends, key=lambda end: abs(goal.gap(end)))
+        way = "up" if goal.gap(furthest) > 0 else "down"
+        bound = wording.bound(goal, furthest)
+        return f"let {wording.name(goal)} go {way} to {bound} (wanted: {wording.wanted(goal)})"
