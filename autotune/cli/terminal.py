@@ -81,10 +81,11 @@ def with_interval(value: float | None, interval: Sequence[float] | None) -> str:
 
 def say_goals(goals: Sequence["GoalResult"]) -> None:
     def met(goal: "GoalResult") -> str:
-        by = (
-            f", {figure(abs(goal.gap))} too {'high' if goal.gap > 0 else 'low'}" if goal.gap else ""
-        )
-        return "yes" if goal.holds else f"NO{by}"
+        if goal.holds:
+            return "yes"
+        if goal.gap:
+            return f"NO, {figure(abs(goal.gap))} too {'high' if goal.gap > 0 else 'low'}"
+        return "NO, not shown" if goal.doubt else "NO"
 
     rows = [(g.name, g.wanted, with_interval(g.value, g.interval), met(g)) for g in goals]
     say_table(["goal", "wanted", "got", "met"], rows)

@@ -70,6 +70,7 @@ def _about(
             early.metrics | analysis.metrics,
             list(dict.fromkeys(analysis.notes + early.notes)),
             early.intervals | analysis.intervals,
+            doubts=early.doubts | analysis.doubts,
         )
         drawn += outcome_plots(game, solution, analysis)
         about_choices = _choices(game, solution)

@@ -125,4 +125,5 @@ def described(
 def _add(whole: Analysis, part: Analysis) -> None:
     whole.metrics.update(part.metrics)
     whole.intervals.update(part.intervals)
+    whole.doubts.update(part.doubts)
     whole.notes.extend([note for note in part.notes if note not in whole.notes])

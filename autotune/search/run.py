@@ -175,7 +175,7 @@ class Run(Generic[Candidate]):
             confirmation=evaluation.confirmation,
             failure=evaluation.failure,
             blemishes=evaluation.blemishes,
-            unknown={} if evaluation.failure else unknown,
+            unknown={} if evaluation.failure else unknown | analysis.doubts,
         )
         return replace(trial, kept=self.strategy.collection.takes(trial))
 

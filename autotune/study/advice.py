@@ -50,8 +50,14 @@ class Advice:
             and self._missed(nearest)
             and all(nearest.score < _FAR_NEARER * trial.score for trial in simplest)
         ):
-            return [nearest, *simplest]
-        return simplest
+            simplest.insert(0, nearest)
+        # No looser bound would settle a doubt.
+        return [trial for trial in simplest if not self._in_doubt(trial)]
+
+    def _in_doubt(self, trial: Trial) -> list[str]:
+        """The goals whose figures fit, but which the games that were played can't vouch for."""
+        results = trial.verdict(self._study.objective).goals
+        return [one.name for one in results if one.doubt and not one.holds and not one.gap]
 
     def _names(self, goals: list[Goal]) -> str:
         return listed(map(self._wording.name, goals), most=_ALL)
@@ -67,6 +73,9 @@ class Advice:
         trial = self._misses.nearest(goal)
         if trial is None or (value := trial.metrics[goal.name]) is None:
             return f"{opening}: it has no value in any of them."
+        if goal.name in self._in_doubt(trial):
+            fits = f"Trial {trial.number} has {wording.figure(goal, value)}"
+            return f"{opening} for certain. {fits}, but that figure is in doubt."
         others = [other for other in self._missed(trial) if other != goal]
         price = f", which also misses {self._names(others)}" if others else ""
         nearest = wording.figure(goal, value)

@@ -21,12 +21,13 @@ def findings(study: Study, wording: Wording | None = None) -> list[str]:
 
 
 def _evidence(study: Study, best: Trial, wording: Wording) -> list[str]:
-    if best.confirmation:
-        return [f"These figures come from {best.games:,} games on fresh seeds."]
-    if best.games:
-        return [f"These figures come from {best.games:,} games, and are not confirmed."]
     names = {goal.name: wording.name(goal) for goal in goals_of(study.objective)}
-    return [f"{names.get(name, name)} {why}" for name, why in best.unknown.items()]
+    unknown = [f"{names.get(name, name)} {why}" for name, why in best.unknown.items()]
+    if best.confirmation:
+        return [f"These figures come from {best.games:,} games on fresh seeds.", *unknown]
+    if best.games:
+        return [f"These figures come from {best.games:,} games, and are not confirmed.", *unknown]
+    return unknown
 
 
 def _doubts(study: Study) -> list[str]:

@@ -30,15 +30,18 @@ class Trial:
     games: int = 0  # behind its figures, if they are sampled
     confirmation: int = 0  # its place among the study's confirmations on fresh seeds, if any
     failure: str = ""  # the model's traceback
-    unknown: dict[str, str] = field(default_factory=dict)  # why, for each figure not found out
+    unknown: dict[str, str] = field(
+        default_factory=dict
+    )  # why, for each figure missing or in doubt
     blemishes: Sequence[float] = ()  # if it is met: how untidy it is, or how far from the start
 
     def document(self, game: Document) -> Document:
         return {key: value for key, value in (game | self.changes).items() if value is not None}
 
     def verdict(self, objective: Objective) -> Verdict:
-        goals = judge(objective, Analysis(self.metrics, intervals=self.intervals)).goals
-        return Verdict(self.met, self.score, goals)
+        doubts = {n: why for n, why in self.unknown.items() if self.metrics.get(n) is not None}
+        analysis = Analysis(self.metrics, intervals=self.intervals, doubts=doubts)
+        return Verdict(self.met, self.score, judge(objective, analysis).goals)
 
     def attrs(self) -> Document:
         """Optuna's user attributes. Metrics stand alone there, so that the dashboard plots them."""

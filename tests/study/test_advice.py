@@ -1,6 +1,7 @@
 """The advice where goals can't be met: what conflicts, and how near anything came."""
 
 import re
+from dataclasses import replace
 from itertools import combinations, product
 from pathlib import Path
 from random import Random
@@ -165,3 +166,14 @@ def test_a_step_can_hide_an_answer():
     stepped = autotune.tune(goal(f"{wanted}\n{vary.format(', step = 0.1')}", board.format(0.5)))
     assert "No board exists" in stepped.notes[0] and "in steps of 0.1" in stepped.notes[0]
     assert autotune.tune(goal(f"{wanted}\n{vary.format('')}", board.format(0.5))).met
+
+
+def test_a_figure_in_doubt_is_not_met_and_no_looser_bound_is_advised():
+    result = autotune.tune(goal("goals.moves.max = 900\nvary.'money.start' = [30, 31]"), trials=1)
+    study = read_study(result.study)
+    doubted = replace(study.trials[0], met=False, games=100, unknown={"moves": "still drifts."})
+    study.trials[:] = [doubted]
+    assert not doubted.verdict(study.objective).goals[0].holds
+    notes = " ".join(findings(study))
+    assert "moves still drifts." in notes and "that figure is in doubt" in notes
+    assert "Let " not in notes
