@@ -130,7 +130,10 @@ def report(
 
 def dashboard(
     study: StudyFolder = None,
-    port: Annotated[int, Option(min=0, max=65535, help="0 takes any free one.")] = 8080,
+    port: Annotated[
+        int | None,
+        Option(min=0, max=65535, help="By default 8080, if it is free. 0 takes any free one."),
+    ] = None,
     storage: Storage = None,
 ) -> None:
     """Look through a study in optuna-dashboard, on this machine only."""

@@ -1,37 +1,47 @@
 """optuna-dashboard, on a copy of a study: looking can't change it, or collide with a run."""
 
 import json
+import mimetypes
 import socket
+import sys
 import tempfile
 import threading
 import warnings
 from collections.abc import Callable, Iterable
+from http import HTTPStatus
 from pathlib import Path
+from socketserver import ThreadingMixIn
+from wsgiref.simple_server import WSGIRequestHandler, WSGIServer, make_server
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 import optuna
 from optuna.artifacts import FileSystemArtifactStore
 from optuna.study._frozen import FrozenStudy
 from optuna.trial import FrozenTrial
+from werkzeug import Response
 
 from autotune.core.errors import InputError
 from autotune.core.files import Document, Value, read_text, write_whole
 from autotune.metrics.goals import pushed
 from autotune.report.study_files import picture_of
+from autotune.study import selection
 from autotune.study.database import Database
 from autotune.study.folder import Study, directions
-from autotune.study.for_optuna import best_of, with_listed_constraints
+from autotune.study.for_optuna import front_of, with_listed_constraints
 
 HOST, NOTES = "127.0.0.1", "notes.json"
+USUAL_PORT = 8080
 _PICTURES = 200
 
 
 class _Copy(optuna.storages.InMemoryStorage):
     """Of one study. The dashboard's notes are its system attributes, and go to a file too."""
 
-    def __init__(self, notes: Path) -> None:
+    def __init__(self, study: Study) -> None:
         super().__init__()
-        self._file, self._saving = notes, threading.Lock()
+        self._file = study.folder / NOTES
+        self._saving = threading.Lock()
+        self._best = selection.best(study.trials, study.objective)
 
     def _notes(self) -> Document:
         try:
@@ -57,7 +67,8 @@ class _Copy(optuna.storages.InMemoryStorage):
         return studies
 
     def get_best_trial(self, study_id: int) -> FrozenTrial:
-        return best_of(self, study_id)
+        assert self._best  # it is asked for only if a trial is complete
+        return self.get_all_trials(study_id, deepcopy=False)[self._best.number]
 
 
 def _for_looking(app: WSGIApplication) -> WSGIApplication:
@@ -74,7 +85,7 @@ def _for_looking(app: WSGIApplication) -> WSGIApplication:
 
 
 def _copy(study: Study, artifacts: Path) -> optuna.storages.BaseStorage:
-    storage = _Copy(study.folder / NOTES)
+    storage = _Copy(study)
     name = study.folder.resolve().name
     copy = optuna.create_study(
         storage=storage, study_name=name, directions=directions(study.objective)
@@ -100,31 +111,63 @@ def _copy(study: Study, artifacts: Path) -> optuna.storages.BaseStorage:
     return storage
 
 
-def serve(source: Study | Database, port: int, on_ready: Callable[[str], None]) -> None:
-    """Serve until Ctrl-C. Port 0 takes a free one."""
-    from socketserver import ThreadingMixIn
-    from wsgiref.simple_server import WSGIRequestHandler, WSGIServer, make_server
+def _with_bodies(app: WSGIApplication) -> WSGIApplication:
+    """The dashboard answers a saved note with no body, which its own page takes for a failure.
 
+    The page would then send the next Save under the old version number, and have it refused.
+    """
+
+    def answered(request: WSGIEnvironment, respond: StartResponse) -> Iterable[bytes]:
+        if request["REQUEST_METHOD"] != "PUT":
+            return app(request, respond)
+        answer = Response.from_app(app, request, buffered=True)
+        if answer.status_code == HTTPStatus.NO_CONTENT:
+            answer = Response("{}", mimetype="application/json")
+        return answer(request, respond)
+
+    return answered
+
+
+def _dashboard(storage: optuna.storages.BaseStorage, artifacts: Path) -> WSGIApplication:
     import optuna_dashboard
 
-    class Server(ThreadingMixIn, WSGIServer):
-        daemon_threads = True
-        request_queue_size = socket.SOMAXCONN
+    # Its own front counts trials that miss the goal, and it has no setting for that.
+    optuna_dashboard._app.get_pareto_front_trials = front_of
+    mimetypes.add_type("text/javascript", ".js")  # whatever Windows' registry says
+    app = optuna_dashboard.wsgi(storage, artifact_store=FileSystemArtifactStore(artifacts))
+    return _for_looking(_with_bodies(app))
 
-    class Quiet(WSGIRequestHandler):
-        def log_message(self, *args: object, **kwargs: object) -> None:
-            pass
 
-    with tempfile.TemporaryDirectory() as artifacts:
-        storage = source.storage if isinstance(source, Database) else _copy(source, Path(artifacts))
-        app = optuna_dashboard.wsgi(storage, artifact_store=FileSystemArtifactStore(artifacts))
-        try:
-            server = make_server(HOST, port, _for_looking(app), Server, Quiet)
-        except OSError as error:
-            problem = f"port {port} can't be used: {error.strerror}."
-            raise InputError(
-                "", "--port", problem, "Give another, or 0 for any free one."
-            ) from None
-        with server:
+class _Server(ThreadingMixIn, WSGIServer):
+    daemon_threads = True
+    request_queue_size = socket.SOMAXCONN
+
+    def server_bind(self) -> None:
+        # On Windows, reuse lets a second server take a port on which the first goes on answering.
+        self.allow_reuse_address = sys.platform != "win32"
+        super().server_bind()
+
+
+class _Quiet(WSGIRequestHandler):
+    def log_message(self, *args: object, **kwargs: object) -> None:
+        pass
+
+
+def _listening(app: WSGIApplication, port: int | None) -> WSGIServer:
+    try:
+        return make_server(HOST, USUAL_PORT if port is None else port, app, _Server, _Quiet)
+    except OSError as error:
+        if port is None:
+            return _listening(app, 0)
+        problem = f"port {port} can't be used: {error.strerror}."
+        raise InputError("", "--port", problem, "Give another, or 0 for any free one.") from None
+
+
+def serve(source: Study | Database, port: int | None, on_ready: Callable[[str], None]) -> None:
+    """Serve until Ctrl-C. Port 0 takes a free one, and so does None if the usual one is taken."""
+    with tempfile.TemporaryDirectory() as folder:
+        artifacts = Path(folder)
+        storage = source.storage if isinstance(source, Database) else _copy(source, artifacts)
+        with _listening(_dashboard(storage, artifacts), port) as server:
             on_ready(f"http://{HOST}:{server.server_port}/dashboard")
             server.serve_forever()
