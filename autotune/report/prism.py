@@ -22,6 +22,14 @@ from autotune.process.queries import MOVES, TURNS, Named, Tally
 from autotune.process.tallies import per_row
 from autotune.solver.pawn_play import PawnChooser
 
+# Storm refuses these as the name of a label or a reward, though it stands in quotes.
+_RESERVED = {
+    *("dtmc", "ctmc", "mdp", "ctmdp", "ma", "pomdp", "pta", "smg"),
+    *("module", "endmodule", "rewards", "endrewards", "init", "endinit"),
+    *("const", "int", "bool", "true", "false"),
+    *("min", "max", "floor", "ceil", "atLeastOneOf", "atMostOneOf", "exactlyOneOf"),
+}
+
 
 class _Model(NamedTuple):
     first: Ints
@@ -55,7 +63,7 @@ def _identifiers(names: Iterable[str], taken: Iterable[str]) -> list[str]:
     known = len(found)
     for name in names:
         plain = re.sub(r"\W|^(?=\d)", "_", name, flags=re.ASCII)
-        while plain in found:
+        while plain in found or plain in _RESERVED:
             plain += "_"
         found.append(plain)
     return found[known:]
@@ -68,7 +76,7 @@ def _labels(chain: Chain) -> dict[str, Flags]:
         for seat in range(chain.players.count if chain.players else 1):
             labels[f"seat_{seat + 1}_wins"] = chain.seating.winner == seat
         places = chain.places.numbers
-        names = _identifiers(map(chain.places.label, places), [*labels, "init", "deadlock"])
+        names = _identifiers(map(chain.places.label, places), [*labels, "deadlock"])
         labels |= {name: chain.place == place for name, place in zip(names, places, strict=True)}
     return labels
 
