@@ -7,6 +7,7 @@ from typer import Argument, Exit, Option
 
 import autotune
 from autotune.cli import played
+from autotune.cli.endings import EXPORTS, PAGE, PICTURE, check_ending
 from autotune.cli.terminal import (
     say,
     say_analysis_json,
@@ -45,7 +46,7 @@ def write_output(out: Path | None, text: str | bytes, *sources: Path | None) -> 
         assert isinstance(text, str)
         print(text, end="" if text.endswith("\n") else "\n")
         return
-    if out.suffix == ".toml" or any(
+    if out.suffix.lower() == ".toml" or any(
         source and source.resolve() == out.resolve() for source in sources
     ):
         raise InputError(out, "", "this would overwrite a game or a goal.", "Give another name.")
@@ -75,6 +76,7 @@ def analyze(
     json: AsJson = False,
 ) -> None:
     """Give a game's exact figures. With --goal, exit with 1 unless every goal holds."""
+    check_ending(report, "--report", PAGE)
     unsuited = {"start": start, "exact": exact, "table": table, "report": report, "csv": csv}
     if model := played.played_game(game, run_code, **unsuited):
         raise Exit(
@@ -143,10 +145,8 @@ def draw(
     """Draw a game: as SVG, PNG or PDF into --out; else as SVG into a pipe, or beside the game."""
     import sys
 
+    check_ending(out, "--out", PICTURE)
     kind = out.suffix.lower() if out else ""
-    if out and kind in (".jpg", ".jpeg", ".gif", ".webp", ".bmp"):
-        fix = f"Write {out.with_suffix('.png')}."
-        raise InputError(out, "--out", "a picture is an SVG, a PNG or a PDF.", fix)
     picture: str | bytes = autotune.draw(autotune.load_game(game), heat=heat, rules=not no_rules)
     if kind in (".png", ".pdf"):
         from autotune.report.kit.pages import converted
@@ -306,6 +306,8 @@ def export(
     """Write a game for a spreadsheet, a game engine, a model checker or Graphviz."""
     from autotune.report.export import export
 
+    if to in EXPORTS:
+        check_ending(out, "--out", EXPORTS[to])
     if to == "sheet" and out and out.suffix.lower() == ".xlsx":
         to = "xlsx"
     if to == "xlsx":
