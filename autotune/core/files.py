@@ -17,12 +17,15 @@ from autotune.core.errors import InputError, suggest
 Value = Any  # of a TOML file, before it has been checked
 Document = dict[str, Value]
 BACKSLASHES = "A backslash means something else between double quotes. In a path, write / instead."
+OTHER_WORKBOOKS = (".xls", ".xlsm", ".xlsb", ".ods", ".numbers")  # which we can't read
 
 
 def is_table(path: Path) -> bool:
     """Notepad adds .txt to a TOML file's name, so there the contents decide."""
     suffix = path.suffix.lower()
-    return suffix in (".csv", ".tsv", ".xlsx") or (suffix == ".txt" and "=" not in read_text(path))
+    if suffix == ".txt":
+        return "=" not in read_text(path)
+    return suffix in (".csv", ".tsv", ".xlsx", *OTHER_WORKBOOKS)
 
 
 def read_text(path: Path) -> str:

@@ -5,16 +5,18 @@ from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
+from autotune.core.errors import InputError
 from autotune.core.files import Document, Value, as_document, is_table, parse_toml, read_text
 from autotune.core.section import Section
 from autotune.formats.board import TABLES, read_board
-from autotune.formats.cells import read_cells
+from autotune.formats.cells import Spreadsheet
 from autotune.formats.flowchart import read_flowchart
 from autotune.formats.flower import read_flower
 from autotune.formats.matrix import read_matrix
 from autotune.formats.numbers import read_figures, read_named, with_formulas
 from autotune.formats.rules import RULES_TABLES, read_rules
-from autotune.formats.sheet import document_of, head_row
+from autotune.formats.sheet import at_its_cell, document_of, head_row
+from autotune.formats.spreadsheet import read_spreadsheet
 from autotune.games.game import Game
 
 GameOrPath = Game | str | PathLike[str] | Mapping[str, Value]
@@ -33,16 +35,23 @@ def load_game(path: str | PathLike[str] | Mapping[str, Value]) -> Game:
     if isinstance(path, Mapping):
         game = read_game({"name": "Game"} | as_document(path), "")
     elif is_table(file := Path(path)):
-        remarks: list[str] = []
-        cells = read_cells(file, remarks)
-        if (head := head_row(cells)) is None:
-            return read_matrix(file, cells, remarks)
-        game = read_game({"name": file.stem} | document_of(cells, head, str(file)), str(file))
-        game = replace(game, notes=(*game.notes, *remarks))
+        sheet = read_spreadsheet(file)
+        if (head := head_row(sheet.cells)) is None:
+            return read_matrix(sheet)
+        game = _read_board_sheet(sheet, head)
     else:
         game = read_game(parse_toml(read_text(file), file), str(file))
     _ = game.solvable  # some faults, such as a loop of portals, show only in play
     return game
+
+
+def _read_board_sheet(sheet: Spreadsheet, head: int) -> Game:
+    document = {"name": Path(sheet.file).stem} | document_of(sheet, head)
+    try:
+        game = read_game(document, sheet.file)
+    except InputError as error:
+        raise at_its_cell(error, document) from None
+    return replace(game, notes=(*game.notes, *sheet.notes))
 
 
 def as_game(game: GameOrPath) -> Game:

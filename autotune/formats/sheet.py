@@ -13,7 +13,18 @@ from autotune.core.errors import InputError, suggest
 from autotune.core.files import Document, Value
 from autotune.core.section import Section, shown
 from autotune.formats import paths
-from autotune.formats.cells import Grid, number
+from autotune.formats.cells import (
+    THOUSANDS,
+    Grid,
+    Spreadsheet,
+    in_plain_digits,
+    is_whole,
+    number,
+    refuse_date,
+    refuse_unclear,
+    thousands_fault,
+)
+from autotune.formats.numbers import read_named, with_formulas
 from autotune.games.board import Square
 
 _OF_A_PORTAL = {"to": "to", "portal_cost": "cost", "chance": "chance", "optional": "optional"}
@@ -22,7 +33,7 @@ COLUMNS = ("square", "name", *_OF_A_PORTAL, "cost", *_OF_A_SQUARE[1:], "setting"
 _TEXTS = ("name", "deck")
 _FLAGS = ("hole", "roll_again", "move_again", "optional")
 _YES, _NO = ("yes", "y", "true", "x", "1"), ("no", "n", "false", "0")
-_REMARKS = ("note", "notes", "comment", "comments")
+_REMARKS = ("note", "notes", "comment", "comments", "remark", "remarks", "description")
 _ALIASES = {"portal_to": "to", "goes_to": "to", "go_to": "to", "square_cost": "cost"}
 _TITLE_ROWS = 5
 _GUARD = re.compile(r"^'(?=[-=+@])")  # what our own files put before such a text
@@ -43,7 +54,7 @@ def head_row(cells: Grid) -> int | None:
             return index
         body = (dict(zip(head, one, strict=False)) for one in cells[index + 1 :])
         has_plain_squares = any(
-            one.get("square", "").isdecimal() and not one.get("to") for one in body
+            is_whole(one.get("square", "")) and not one.get("to") for one in body
         )
         return index if "to" in head and has_plain_squares else None
     return None
@@ -51,7 +62,8 @@ def head_row(cells: Grid) -> int | None:
 
 def _value(text: str) -> Value:
     """A number as a spreadsheet writes it, or else TOML, or else text."""
-    if below := re.fullmatch(r"\((\d+)\)|\u2212(\d+)", text):  # as accountants and typesetters do
+    text = in_plain_digits(text)
+    if below := re.fullmatch(r"\((\d{1,18})\)|(\d{1,18})-", text):  # as accountants do
         return -int(below[1] or below[2])
     is_number = re.fullmatch(r"[+-]?\d+([.,]\d{1,2}|([.,]\d+)?[eE][+-]?\d\d?)?", text)
     if is_number and (value := number(text)) is not None and value.denominator == 1:
@@ -69,16 +81,26 @@ def _cell(column: str, text: str, file: str, where: str) -> Value:
         if text.casefold() not in _YES + _NO:
             raise InputError(file, where, f"{shown(text)} is not yes or no.", "Write one of those.")
         return text.casefold() in _YES
-    if column != "chance" and re.fullmatch(r"[+-]?\d+[.,]\d{3}", text):
-        raise InputError(
-            file, where, f"{shown(text)} could be thousands.", "Leave out the separator."
-        )
-    return text if column in _TEXTS else _value(text)
+    if column in _TEXTS:
+        return text
+    if column != "chance" and THOUSANDS.fullmatch(text):
+        raise thousands_fault(text, file, where)
+    refuse_date(text, file, where)
+    return _value(text)
 
 
-def _set(document: Document, row: dict[str, str], file: str) -> None:
+def _setting(key: str, text: str, sheet: Spreadsheet) -> Value:
+    if key == "name":
+        return text
+    if text in sheet.could_be_thousands:
+        raise thousands_fault(text, sheet.file, key)
+    refuse_date(text, sheet.file, key)
+    return _value(text)
+
+
+def _set(document: Document, row: dict[str, str], sheet: Spreadsheet) -> None:
     """A setting is a key of the game's file, such as money.start."""
-    key, text = row.get("setting", ""), row.get("value", "")
+    file, key, text = sheet.file, row.get("setting", ""), row.get("value", "")
     try:
         nested = tomllib.loads(f"{key} = 0")
     except ValueError:
@@ -92,11 +114,12 @@ def _set(document: Document, row: dict[str, str], file: str) -> None:
         nested = inner
     if not isinstance(document, dict) or name in document:
         raise InputError(file, key, "this setting is given twice.", "Keep one.")
-    document[name] = text if key == "name" else _value(text)
+    document[name] = _setting(key, text, sheet)
 
 
 def _rows(cells: Grid, first: int, file: str) -> Iterator[dict[str, str]]:
     head = _head(cells[first])
+    refuse_unclear(filter(None, cells[first]))
     for name in filter(None, head):
         if name not in (*COLUMNS, *_REMARKS):
             fix = f"{suggest(name, COLUMNS)} A column of remarks is called `notes`."
@@ -110,15 +133,19 @@ def _rows(cells: Grid, first: int, file: str) -> Iterator[dict[str, str]]:
                     file, "", f"{shown(cell)} is in a column with no name.", "Name it."
                 )
         pairs = zip(head, row, strict=False)
-        yield {name: _GUARD.sub("", cell) for name, cell in pairs if cell and name not in _REMARKS}
+        cell_of = {name: cell for name, cell in pairs if name in COLUMNS}
+        refuse_unclear(cell_of.values())
+        yield {name: _GUARD.sub("", cell) for name, cell in cell_of.items() if cell}
 
 
-def document_of(cells: Grid, first: int, file: str) -> Document:
+def document_of(sheet: Spreadsheet, first: int) -> Document:
+    """The tables of a game's file. `first` is the row of the columns' names."""
     document: Document = {}
+    file = sheet.file
     portals, squares, costs, last = [], [], dict[int, Value](), 0
-    for row in _rows(cells, first, file):
+    for row in _rows(sheet.cells, first, file):
         if row.keys() & {"setting", "value"}:
-            _set(document, row, file)
+            _set(document, row, sheet)
         if not (
             row := {name: text for name, text in row.items() if name not in ("setting", "value")}
         ):
@@ -141,6 +168,9 @@ def document_of(cells: Grid, first: int, file: str) -> Document:
         own = {name: value for name, value in own.items() if value not in (False, 0)}
         squares += [{"at": at} | own] * bool(own)
         last = max(last, at)
+    if not last and "board" not in document:
+        problem = "there is no row for any square."
+        raise InputError(file, "square", problem, "Add one, with the last square's number.")
     return _with_rows(document, last, {"portal": portals, "square": squares}, costs, file)
 
 
@@ -148,6 +178,10 @@ def _with_rows(
     document: Document, last: int, tables: Document, costs: dict[int, Value], file: str
 ) -> Document:
     top = Section(document, file)
+    top = with_formulas(top, read_named(top.table("numbers")))
+    if "squares" not in top.table("board") and any(p["from"] == last for p in tables["portal"]):
+        problem = f"the highest square, {last}, has a portal, so it can't be the last."
+        top.fail("square", problem, "Add a row with only the last square's number.")
     document["board"] = {"squares": last} | top.table("board").data
     count = top.table("board").whole("squares", low=1, high=limits.SQUARES)
     if last > count:
@@ -164,6 +198,23 @@ def _with_rows(
         if entries:
             document[key] = [*(table.data for table in top.tables(key)), *entries]
     return document
+
+
+def at_its_cell(error: InputError, document: Document) -> InputError:
+    """A fault that was found in the document, by its square and column in the sheet."""
+    found = re.fullmatch(r"(portal|square)\[(\d+)\]\.(\w+)", error.key)
+    if not found:
+        return error
+    table, entry, key = found[1], document[found[1]][int(found[2]) - 1], found[3]
+    columns = {"from": "square", "at": "square"}
+    if table == "portal":
+        columns["cost"] = "portal_cost"
+    where = f"square {entry.get('from', entry.get('at'))}, {columns.get(key, key)}"
+    in_formula = error.problem.removeprefix("line 1 of the text: ")
+    if in_formula == error.problem:
+        return InputError(error.file, where, error.problem, error.fix)
+    problem = f"{shown(entry.get(key))} is no number. As a formula, {in_formula}"
+    return InputError(error.file, where, problem, f"Write a number, or mend it. {error.fix}")
 
 
 def _written(value: Value) -> Value:
