@@ -157,7 +157,7 @@ class _Reader:
             portal_takes_turn=track.flag("portal_takes_turn"),
             columns=track.whole("columns", isqrt(last - 1) + 1, 1, limits.SQUARES),
             layout=track.choice("layout", LAYOUTS, "serpentine"),
-            theme=track.choice("theme", THEMES, "ladders"),
+            theme=track.choice("theme", THEMES, "ladders" if self.finish else "arrows"),
             die=self.die,
             turn=self.turn(dice),
             square_cost=self.square_costs(),

@@ -14,11 +14,15 @@ class Theme(NamedTuple):
     title: str
     going_up: str
     going_down: str
+    a_ride: str
 
 
 THEMES = {
-    "ladders": Theme("Ladders and snakes", "climb the ladder to", "slide down the snake to"),
-    "space": Theme("Portals", "ride the portal up to", "ride the portal down to"),
+    "ladders": Theme(
+        "Ladders and snakes", "climb the ladder to", "slide down the snake to", "a ladder or snake"
+    ),
+    "space": Theme("Portals", "ride the portal up to", "ride the portal down to", "a portal"),
+    "arrows": Theme("Arrows", "go straight to", "go straight to", "an arrow"),
 }
 
 

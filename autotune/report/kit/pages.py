@@ -12,10 +12,10 @@ from autotune.core.files import Document
 from autotune.core.section import Section
 from autotune.core.words import printable
 from autotune.games.game import Game
+from autotune.games.rules_game import RulesGame
 from autotune.report.pictures.draw import draw
-from autotune.report.rulebook.board import card_words, cards_of
 from autotune.report.rulebook.book import rulebook
-from autotune.report.rulebook.turn import counters_of
+from autotune.report.rulebook.pieces import card_words, cards_of
 from autotune.report.rulebook.words import sentence
 
 PAPERS = {"a4": (210, 297), "letter": (215.9, 279.4)}  # in mm, as are the next three
@@ -88,9 +88,10 @@ def _cards(game: Game) -> list[Document]:
 
 def _score_sheet(game: Game) -> list[str]:
     """Its columns, for a game of rules."""
-    if not game.program:
+    if not isinstance(game, RulesGame):
         return []
-    (shared, own), seats = counters_of(game), range(1, game.program.players + 1)
+    shared, own = game.book.counters, game.book.own_counters
+    seats = range(1, game.book.players + 1)
     names = [*shared, *(f"{name}, seat {seat}" for seat in seats for name in own), *game.tallies]
     return [printable(name.replace("_", " ")) for name in names[:_MOST_COUNTERS]]
 

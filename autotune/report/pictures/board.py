@@ -4,22 +4,25 @@ A square has three bands: its number, its signs and portals' ends, and three lin
 lines are drawn first, and each word then lies on a plate of the square's own colour.
 """
 
-import textwrap
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 import numpy as np
 
-from autotune.games.board import PLAIN, Board
+from autotune.games.board import PLAIN, Board, Portal
 from autotune.games.cells import cells_of
+from autotune.report.pictures import lettering
 from autotune.report.pictures.canvas import FAINT, INK, PAPER, TINTS, Canvas, Point, heat_colour
 from autotune.report.pictures.icons import ICONS, tint_of
 from autotune.report.pictures.portals import draw_portals
+from autotune.report.rulebook.board import costs_by_square
 from autotune.report.rulebook.words import number, paying
 
 PITCH, CELL = 108, 100
 SIGNS = -9j  # from a square's middle
-_LINES, _LETTERS, _SMALL = 3, 16, 10.5  # of its words: how many, how long, and how large
+_ROOM = 92  # the width of a square's words
+_LINES, _LINES_ALONE = 3, 5  # of words: below a sign, and on a square that has none
+_LARGE, _USUAL, _SMALLEST = 12, 10.5, 8.5  # their sizes
 _COLOURS = {
     "red": "#f5a9a2",
     "orange": "#fbc98e",
@@ -34,6 +37,12 @@ _COLOURS = {
 }
 
 
+class _Line(NamedTuple):
+    text: str
+    size: float
+    weight: str
+
+
 class _Look(NamedTuple):
     mat: str
     track: str
@@ -43,6 +52,7 @@ class _Look(NamedTuple):
 _LOOKS = {
     "ladders": _Look("#fbf5e6", "#c9a96e", (PAPER, "#f7efdc")),
     "space": _Look("#e9edf8", "#98a3cf", (PAPER, "#f3f5fc")),
+    "arrows": _Look("#fbf5e6", "#c9a96e", (PAPER, "#f7efdc")),
 }
 
 
@@ -67,43 +77,66 @@ def _fill(board: Board, at: int) -> str:
     return tint_of(square) if square.pieces else _LOOKS[board.theme].squares[at % 2]
 
 
+def _ride(board: Board, at: int, portal: Portal) -> str:
+    if not portal.to:
+        way = "to the start"
+    elif board.theme == "arrows":
+        way = f"to {portal.to}"
+    else:
+        way = f"{'up' if portal.to > at else 'down'} to {portal.to}"
+    if portal.optional:
+        return f"may go {way}"
+    return f"go {way}" if way.startswith("to") else way
+
+
 def _orders(board: Board, at: int) -> Iterator[str]:
-    square, portals = board.special.get(at, PLAIN), board.portals.get(at, ())
-    if portals[1:]:
+    square = board.special.get(at, PLAIN)
+    portals = board.portals.get(at, ())
+    if len(portals) > 1:
         yield f"to {' / '.join(str(portal.to) for portal in portals)}"
-        yield "see the rules"
-    for portal in () if portals[1:] else portals:
-        yield "may go " * portal.optional + f"{'up' if portal.to > at else 'down'} to {portal.to}"
-        extras = [paying(portal.cost)] * bool(portal.cost)
-        extras += [f"chance {number(portal.chance)}"] * (portal.chance != 1)
+    elif portals:
+        [portal] = portals
+        yield _ride(board, at, portal)
+        extras = [paying(portal.cost)] if portal.cost else []
+        if portal.chance != 1:
+            extras.append(f"chance {number(portal.chance)}")
         yield ", ".join(extras)
     for kind in square.pieces:
         is_named = kind == "deck" and square.deck.casefold() in square.name.casefold()
         yield "draw a card" if is_named else ICONS[kind].words(square)
-    yield f"on to {' or '.join(map(str, square.next))}" * bool(square.next)
-    yield "own die" * bool(square.die)
-    yield "see the rules" * bool(square.jumps)
+    if square.next:
+        yield f"on to {' or '.join(map(str, square.next))}"
+    if square.die:
+        yield "own die"
+    if _role(board, at) == "safe":
+        yield "safe"
+    if square.jumps or len(portals) > 1:
+        yield "see the rules"
 
 
-def _words(board: Board, at: int) -> list[tuple[str, bool]]:
-    """Each line, and whether it is bold. What doesn't fit is in the rules."""
-
-    def wrapped(texts: list[str], most: int) -> list[str]:
-        lines = [line for text in texts for line in textwrap.wrap(text, _LETTERS)]
-        return lines if len(lines) <= most else [*lines[: most - 1], "see the rules"]
-
+def _words(canvas: Canvas, board: Board, at: int, most: int) -> list[_Line]:
+    """What doesn't fit is in the rules."""
     groups = [name for name, squares in board.groups.items() if at in squares]
-    name = " \u00b7 ".join(filter(None, [board.special.get(at, PLAIN).name, *groups]))
-    orders = wrapped(
-        [*_orders(board, at), "safe" * (_role(board, at) == "safe")], _LINES - bool(name)
-    )
-    room = {"max_lines": _LINES - len(orders), "placeholder": "\u2026"}
-    named = textwrap.wrap(name, _LETTERS, **room) if name else []  # type: ignore[arg-type]
-    return [(line, False) for line in named] + [(line, True) for line in orders]
+    name = " \u00b7 ".join(filter(None, [board.special.get(at, PLAIN).name, *groups])).strip()
+    orders = [
+        line for text in _orders(board, at) for line in lettering.wrapped(text, _ROOM, _USUAL)
+    ]
+    most_orders = most - 1 if name else most
+    if len(orders) > most_orders:
+        orders[most_orders - 1 :] = ["see the rules"]
+        canvas.cut_short.append(f"the orders on square {at}")
+    named = lettering.fitted(name, _ROOM, max(most - len(orders), 1), _LARGE, _SMALLEST)
+    if not named.is_whole:
+        canvas.cut_short.append(f"the name on square {at}")
+    largest = _LARGE if len(named.lines) + len(orders) < most else _USUAL
+    lines = [_Line(text, min(named.size, largest), "normal") for text in named.lines]
+    for text in orders:
+        lines.append(_Line(text, min(largest, _ROOM / lettering.width(text, 1)), "bold"))
+    return lines
 
 
 def _draw_signs(canvas: Canvas, board: Board, at: int, middle: Point, has_an_end: bool) -> bool:
-    """Gives whether the middle band has anything in it."""
+    """Gives whether the middle band has anything in it. A sign with no room still has words."""
     square, role = board.special.get(at, PLAIN), _role(board, at)
     spots = (
         [-33, 33] if has_an_end else [[], [0], [-21, 21], [-32, 0, 32]][min(len(square.pieces), 3)]
@@ -116,23 +149,37 @@ def _draw_signs(canvas: Canvas, board: Board, at: int, middle: Point, has_an_end
             square,
         )
     is_taken = has_an_end or bool(square.pieces)
-    if role.isupper():
-        spot, size = (middle + 13 - 38j, 12.0) if is_taken else (middle + SIGNS, 17.0)
-        canvas.label(spot, role, size, PAPER, INK, font_weight="bold")
+    if role.isupper() and is_taken:  # on the square's top edge, clear of its number and its cost
+        canvas.label(middle - 52j, role, 11, PAPER, INK, font_weight="bold")
+    elif role.isupper():
+        canvas.label(middle + SIGNS, role, 17, PAPER, INK, font_weight="bold")
     return is_taken or role.isupper()
 
 
 def _draw_words(
     canvas: Canvas, board: Board, at: int, middle: Point, fill: str, is_low: bool
 ) -> None:
-    lines = _words(board, at)
+    lines = _words(canvas, board, at, _LINES if is_low else _LINES_ALONE)
     top = 28.5 if is_low else 8
-    for row, (line, is_bold) in enumerate(lines):
+    for row, line in enumerate(lines):
         spot = middle + 1j * (top + 12 * (row - (len(lines) - 1) / 2))
-        size = min(_SMALL + 1.5 * (len(lines) < _LINES), 152 / len(line))
-        canvas.label(spot, line, size, INK, fill, 12, font_weight="bold" if is_bold else "normal")
+        canvas.label(spot, line.text, line.size, INK, fill, 12, font_weight=line.weight)
     if at:
         canvas.label(middle - 47 - 38j, str(at), 16, INK, fill, anchor="start", font_weight="bold")
+
+
+def _corner_figures(canvas: Canvas, board: Board, heat: Mapping[int, float]) -> dict[int, str]:
+    """By square: its visits; or else what a roll from it costs, if the squares differ in that."""
+    if heat:
+        return {at: f"{visits:.2g}" for at, visits in heat.items()}
+    costs = costs_by_square(board)
+    if len(set(costs.values())) < 2:
+        return {}
+    example = next(cost for cost in costs.values() if cost)
+    canvas.key.append(
+        f"A small grey {-example:+} means: {paying(example)} for each roll from that square."
+    )
+    return {at: f"{-cost:+}" for at, cost in costs.items() if cost}
 
 
 def _bow(start: Point, end: Point, busy: list[Point]) -> Point:
@@ -177,12 +224,10 @@ def draw_board(canvas: Canvas, board: Board, heat: Mapping[int, float]) -> None:
     portals = [(at, portal.to) for at in sorted(board.portals) for portal in board.portals[at]]
     draw_portals(canvas, board.theme, portals, {at: m + SIGNS for at, m in middles.items()})
     ends = {end for portal in portals for end in portal}
-    costs_differ = len(set(board.square_cost[1:])) > 1
     lows = {at: _draw_signs(canvas, board, at, m, at in ends) for at, m in middles.items()}
+    figures = _corner_figures(canvas, board, heat)
     for at, middle in middles.items():
         _draw_words(canvas, board, at, middle, fills[at], lows[at])
-        cost = board.square_cost[at] * costs_differ
-        if note := f"{heat[at]:.2g}" if heat else f"{-cost:+}" * bool(cost):
-            canvas.label(
-                middle + 48 - 38j, note, min(11, 40 / len(note)), FAINT, fills[at], anchor="end"
-            )
+        if figure := figures.get(at):
+            size = min(11, 40 / len(figure))
+            canvas.label(middle + 48 - 38j, figure, size, FAINT, fills[at], anchor="end")

@@ -1,19 +1,21 @@
 """Shapes for a picture. ElementTree writes them, so that a user's text stays text."""
 
-import textwrap
 from collections.abc import Iterable, Sequence
 from functools import cache
 from xml.etree import ElementTree
 
-from autotune.core.words import printable
+from autotune.core.words import listed, printable
+from autotune.report.pictures import lettering
 from autotune.report.rulebook.words import Chapter
 
 INK, PAPER, FAINT, TRACK = "#1d2430", "#ffffff", "#5b6572", "#d5dae1"
 # From Okabe and Ito's palette, which colour-blind readers can tell apart.
 BLUE, ORANGE, GREEN = "#0072b2", "#d55e00", "#007a59"
 TINTS = ("#fff3b0", "#cfe8f7", "#f6d5b8", "#c9ebdc", "#ecd3e3", "#d9dde3", "#b5cde0", "#e8e2c8")
-LETTER = 0.58  # the width of one, as a share of the text's size
 _RULES_SIZE, _MOST_RULES = 14, 200  # pixels; lines
+_KEY_SIZE = 13
+_TITLE_SIZES = (24, 14)  # the largest and the smallest
+_INDENT = 20  # for each depth of a rule, unless they would then fill half of the width
 Point = complex  # x + yj, with y down the page
 
 
@@ -32,6 +34,11 @@ def _pair(point: Point) -> str:
     return f"{point.real:.1f},{point.imag:.1f}"
 
 
+def notes_of(svg: str) -> list[str]:
+    """What a picture says that it has left out."""
+    return [note.text or "" for note in ElementTree.fromstring(svg).iterfind("{*}desc")]
+
+
 class Canvas:
     def __init__(self, title: str) -> None:
         self.title = title
@@ -43,6 +50,8 @@ class Canvas:
         ElementTree.SubElement(self.root, "title").text = printable(title)
         self._paper = self.add("rect", fill=PAPER)
         self.low = self.high = 0j  # the corners of the drawing
+        self.key: list[str] = []  # sentences below the drawing, on what its marks mean
+        self.cut_short: list[str] = []  # the things whose words don't fit, as in "square 5"
 
     def cover(self, points: Iterable[Point]) -> None:
         """Make room for these."""
@@ -95,15 +104,15 @@ class Canvas:
         **style: object,
     ) -> None:
         """Text on a plate, so that it stays readable over lines."""
-        width = LETTER * size * len(words) * (1.2 if words.isupper() else 1) + 5
+        width = lettering.width(words, size) + 4
         middle = at + {"start": 1, "middle": 0, "end": -1}[anchor] * width / 2
         self.box(middle, complex(width, height or size + 3), plate, rx=3)
         self.text(middle, words, size, fill, "middle", **style)
 
-    def lines(self, at: Point, words: str, columns: int, size: float, most: int = 3) -> None:
-        lines = textwrap.wrap(words, columns, max_lines=most, placeholder="…")
-        for index, line in enumerate(lines):
-            self.text(at + 1.15j * size * (index - (len(lines) - 1) / 2), line, size)
+    def lines(self, at: Point, fit: lettering.Fit, **style: str) -> None:
+        for index, line in enumerate(fit.lines):
+            down = lettering.LEADING * fit.size * (index - (len(fit.lines) - 1) / 2)
+            self.text(at + 1j * down, line, fit.size, INK, "middle", **style)
 
     def curve(self, points: Sequence[Point], colour: str, onward: Sequence[Point]) -> None:
         """A Bézier curve by its four control points, and then straight lines."""
@@ -125,35 +134,64 @@ class Canvas:
         )
         self.outline([tip, tip - way * (1 + 0.45j), tip - way * (1 - 0.45j)], fill=colour)
 
+    def _noted(self, note: str) -> str:
+        """Keeps a note on what is left out, for `notes_of`."""
+        self.add("desc").text = printable(note)
+        return note
+
     def _rules(self, at: Point, width: float, book: Sequence[Chapter]) -> float:
         """Gives the height that they take."""
         rows: list[tuple[str, float, bool]] = []
+        deepest = max((line.depth for chapter in book for line in chapter.lines), default=0)
+        step = min(_INDENT, width / 2 / max(deepest, 1))
         for title, lines in book:
             rows += [("", 0, False), (title, 0, True)]
             for text, depth in lines[: _MOST_RULES + 1]:
-                indent = min(20 * depth, width / 2)
-                first, *rest = textwrap.wrap(text, int((width - indent) / (0.53 * _RULES_SIZE)) - 1)
+                indent = step * depth
+                first, *rest = lettering.wrapped(text, width - indent - 10, _RULES_SIZE)
                 rows += [(first, indent, False), *((one, indent + 10, False) for one in rest)]
         if len(rows) > _MOST_RULES:
-            rows[_MOST_RULES:] = [("The rules go on. `autotune print` gives them all.", 0, True)]
+            note = self._noted("The rules go on. `autotune print` gives them all.")
+            rows[_MOST_RULES:] = [(note, 0, True)]
         for row, (text, indent, is_title) in enumerate(rows):
             if text:
                 spot, weight = at + indent + 19j * row, "bold" if is_title else "normal"
                 self.text(spot, text, _RULES_SIZE, INK, "start", font_weight=weight)
         return 19 * len(rows)
 
+    def _title(self, at: Point, width: float) -> None:
+        fit = lettering.fitted(self.title, width, 1, *_TITLE_SIZES)
+        if not fit.is_whole:
+            fit = lettering.fitted(self.title, width, 2, _TITLE_SIZES[1], _TITLE_SIZES[1])
+        if not fit.is_whole:
+            self.cut_short.insert(0, "the title")
+        for row, line in enumerate(fit.lines):
+            down = lettering.LEADING * fit.size * (row - (len(fit.lines) - 1) / 2)
+            self.text(at + 1j * down, line, fit.size, INK, "start", font_weight="bold")
+
+    def _key(self, at: Point, width: float) -> float:
+        """Gives the height that it takes."""
+        key = list(self.key)
+        if self.cut_short:
+            key.append(self._noted(f"Too long to show in full: {listed(self.cut_short)}."))
+        lines = [line for text in key for line in lettering.wrapped(text, width, _KEY_SIZE)]
+        pitch = _KEY_SIZE + 5
+        for row, line in enumerate(lines, 1):
+            self.text(at + 1j * pitch * (row - 0.2), line, _KEY_SIZE, FAINT, "start")
+        return pitch * len(lines)
+
     def finish(self, book: Sequence[Chapter]) -> str:
-        """Frame the drawing, with the title above and the rules below."""
+        """Frame the drawing, with the title above, and its key and the rules below."""
         low, high = self.low, self.high
         width = max(high.real - low.real, 560 if book else 300)
         left = (low.real + high.real - width) / 2
-        title = textwrap.shorten(self.title, int(width / 15), placeholder="…") or "…"
-        self.text(complex(left, low.imag - 24), title, 24, INK, "start", font_weight="bold")
+        self._title(complex(left, low.imag - 24), width)
+        bottom = high.imag + self._key(complex(left, high.imag), width)
         frame = {"x": left - 12, "y": low.imag - 48, "width": width + 24}
-        frame["height"] = high.imag - low.imag + 60
+        frame["height"] = bottom - low.imag + 60
         if high != low:  # a page may show only this much
             self.root.set("data-drawing", " ".join(f"{value:.0f}" for value in frame.values()))
-        frame["height"] += self._rules(complex(left, high.imag + 6), width, book)
+        frame["height"] += self._rules(complex(left, bottom + 6), width, book)
         numbers = {key: f"{value:.0f}" for key, value in frame.items()}
         self._paper.attrib |= numbers
         self.root.attrib |= {key: numbers[key] for key in ("width", "height")}

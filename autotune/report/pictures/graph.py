@@ -1,6 +1,5 @@
 """A flowchart's or a matrix's picture: nodes in rows, by their distance from the start."""
 
-import textwrap
 from collections import Counter
 from collections.abc import Mapping
 from itertools import cycle, pairwise
@@ -10,11 +9,11 @@ from autotune.core.words import figure
 from autotune.games.graph import Arrow, GraphGame
 from autotune.process import reach
 from autotune.process.names import Ending
+from autotune.report.pictures import lettering
 from autotune.report.pictures.canvas import (
     BLUE,
     GREEN,
     INK,
-    LETTER,
     ORANGE,
     PAPER,
     TINTS,
@@ -26,12 +25,12 @@ from autotune.report.pictures.layers import Slot, arrange, lanes
 
 _WIDE, _HIGH, _ROW = 120, 52, 125  # a node; and from a row of nodes to a row of words
 _SPACE = 14  # beside a node, for each arrow that leads there
-_WORDS, _LETTERS = 13, 14  # on an arrow: their size, and the longest line
+_WORDS, _WORDS_ROOM = 13, 105  # on an arrow: their size, and the longest line
 
 
 class _Line(NamedTuple):
     path: list[Slot]
-    words: list[str]
+    words: lettering.Fit
 
 
 def _words(arrow: Arrow) -> str:
@@ -59,10 +58,8 @@ def _laid_out(game: GraphGame) -> tuple[dict[int, Slot], list[_Line]]:
     for node, arrows in game.arrows.items():
         for to in dict.fromkeys(arrow.to for arrow in arrows if arrow.chance):
             text = "; ".join(_words(arrow) for arrow in arrows if arrow.to == to and arrow.chance)
-            words = textwrap.wrap(
-                text, _LETTERS, max_lines=3, placeholder="…", break_on_hyphens=False
-            )
-            width = LETTER * _WORDS * max(map(len, words)) + 5
+            words = lettering.fitted(text, _WORDS_ROOM, 3, _WORDS, _WORDS)
+            width = max(lettering.width(line, _WORDS) for line in words.lines) + 5
             lines.append(_Line(lanes(nodes[node], nodes[to], width), words))
     arrange([*nodes.values(), *(lane for line in lines for lane in line.path[1:-1])])
     return nodes, lines
@@ -112,6 +109,14 @@ def _draw_line(canvas: Canvas, line: _Line, first: float, last: float, colour: s
     canvas.arrow([start, start + 30j * way, end - 45j * way, end], colour, 1.8)
 
 
+def role_of(game: GraphGame, node: int) -> str:
+    """Empty for a node that is neither the start nor an ending."""
+    roles = ["START"] if node == game.start else []
+    if node in game.endings:
+        roles.append("LOST" if game.endings[node] == Ending.HOLE else "END")
+    return ", ".join(roles)
+
+
 def draw_graph(canvas: Canvas, game: GraphGame, heat: Mapping[int, float]) -> None:
     nodes, lines = _laid_out(game)
     ends, hottest = _ends(lines), max(heat.values(), default=0) or 1
@@ -138,18 +143,18 @@ def draw_graph(canvas: Canvas, game: GraphGame, heat: Mapping[int, float]) -> No
         )
         style = {"stroke_width": 3 if node == game.start else 1.2, "rx": 24 if ending else 7}
         canvas.box(middle, complex(_WIDE, _HIGH), fill, stroke=INK, **style)
-        role = (
-            "START"
-            if node == game.start
-            else "LOST"
-            if ending == Ending.HOLE
-            else "END" * bool(ending)
-        )
-        note = f"{heat[node]:.2g}" if heat and not ending else role
-        canvas.lines(middle - 6j * bool(note), game.places.label(node), 15, 13, 2)
+        note = f"{heat[node]:.2g}" if heat and not ending else role_of(game, node)
+        fit = lettering.fitted(game.places.label(node), _WIDE - 16, 2 if note else 3, 13, 8.5)
+        if not fit.is_whole:
+            canvas.cut_short.append(f"\u201c{fit.lines[0]}{lettering.CUT}\u201d")
+        canvas.lines(middle - 6j if note else middle, fit)
         if note:
             canvas.text(middle + 17j, note, 9, font_weight="bold")
     for path, words in lines:
-        for row, text in enumerate(words):
-            spot = _middle(path[1]) + 16j * (row - (len(words) - 1) / 2)
+        for row, text in enumerate(words.lines):
+            spot = _middle(path[1]) + 16j * (row - (len(words.lines) - 1) / 2)
             canvas.label(spot, text, _WORDS, INK, PAPER, font_weight="bold")
+    if not all(line.words.is_whole for line in lines):
+        canvas.cut_short.append("the results on some arrows")
+    if any(arrow.money for arrows in game.arrows.values() for arrow in arrows):
+        canvas.key.append("On an arrow, (+2) means collect 2, and (-2) means pay 2.")

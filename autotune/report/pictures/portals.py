@@ -70,6 +70,8 @@ def draw_portals(
     for at, to in portals:
         if theme == "space":
             _wormhole(canvas, spots[at], spots[to], to > at)
+        elif theme == "arrows":
+            canvas.arrow([spots[at], (spots[at] + spots[to]) / 2, spots[to]], BLUE, 4)
         elif to > at:
             _ladder(canvas, spots[at], spots[to])
         else:
@@ -77,6 +79,8 @@ def draw_portals(
     for at, to in portals:
         if theme == "space":
             _mouth(canvas, spots[at], BLUE if to > at else ORANGE)
+        elif theme == "arrows":
+            canvas.disc(spots[at], 10, BLUE, stroke=PAPER, stroke_width=1.5)
         elif to < at:
             _head(
                 canvas,

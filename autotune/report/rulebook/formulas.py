@@ -39,34 +39,114 @@ _OF_ONE = {
     "all": "all are true of {}",
     "pick": "a pick from {}, by the weights",
     "choose": "your choice among {}",
-    "range": "the numbers from 0 to below {}",
     "chance": "a try with a chance of {} succeeds",
 }
-_PLAIN = (ast.Name, ast.Constant, ast.Attribute, ast.List, ast.Tuple, ast.Dict, ast.UnaryOp)
+_PLAIN = (ast.Name, ast.Constant, ast.Attribute, ast.List, ast.Tuple, ast.UnaryOp)
+_MOST_LISTED = 6  # numbers of a range
 
 
 class NoWording(Exception):
     """The language has grown a form that the rulebook lacks."""
 
 
+def is_test(node: ast.expr) -> bool:
+    """Whether it can only be yes or no."""
+    match node:
+        case ast.Compare() | ast.UnaryOp(ast.Not()) | ast.Call(ast.Name("chance" | "any" | "all")):
+            return True
+        case ast.BoolOp(_, parts):
+            return all(map(is_test, parts))
+    return False
+
+
+def _runs_on(node: ast.expr) -> bool:
+    """Whether its last words would seem to govern those that follow."""
+    match node:
+        case ast.BoolOp() | ast.IfExp() | ast.UnaryOp(ast.Not()) | ast.ListComp():
+            return True
+        case ast.Call(ast.Name("sum" | "any" | "all"), [ast.GeneratorExp()]):
+            return True
+        case ast.Call(ast.Name("floor" | "ceil")) | ast.BinOp(op=ast.FloorDiv()):
+            return True
+    return False
+
+
 def _part(node: ast.expr, within: ast.AST | None = None) -> str:
     """In brackets, unless it can't be misread."""
-    adds = isinstance(within, ast.Add) and isinstance(
-        getattr(node, "op", None), ast.Add | ast.Sub | ast.Mult
-    )
-    is_plain = isinstance(node, _PLAIN) and not isinstance(getattr(node, "op", None), ast.Not)
-    return said(node) if is_plain or adds else f"({said(node)})"
+    match node, within:
+        case ast.BinOp(op=ast.Add() | ast.Sub() | ast.Mult()), ast.Add():
+            return said(node)
+        case (ast.UnaryOp(ast.Not()), _) | (ast.UnaryOp(), ast.Pow()):
+            return f"({said(node)})"
+    return said(node) if isinstance(node, _PLAIN) else f"({said(node)})"
 
 
 def amount(node: ast.expr) -> str:
-    """In brackets if it has a condition, which would run on into the words around it."""
-    return _part(node) if isinstance(node, ast.BoolOp | ast.Compare | ast.IfExp) else said(node)
+    """In brackets if it would run on into the words around it."""
+    return _part(node) if _runs_on(node) or is_test(node) else said(node)
+
+
+def _whole(node: ast.expr) -> int | None:
+    """Its value, if it is written as a whole number."""
+    match node:
+        case ast.Constant(int(value)):
+            return value
+        case ast.UnaryOp(ast.USub(), ast.Constant(int(value))):
+            return -value
+    return None
+
+
+def _signed(value: int) -> str:
+    return str(value).replace("-", "\u2212")
+
+
+def _written_range(numbers: range) -> str:
+    if not numbers:
+        return "an empty list"
+    if numbers.step == 1 and numbers[2:]:
+        return f"the numbers from {_signed(numbers[0])} to {_signed(numbers[-1])}"
+    if numbers[_MOST_LISTED:]:
+        first = ", ".join(map(_signed, numbers[:3]))
+        return f"the numbers {first} and so on to {_signed(numbers[-1])}"
+    return f"the {'numbers' if numbers[1:] else 'number'} {all_of(map(_signed, numbers))}"
+
+
+def _range(parts: list[ast.expr]) -> str:
+    wholes = [value for value in map(_whole, parts) if value is not None]
+    if len(wholes) == len(parts) and wholes[2:] != [0]:
+        return _written_range(range(*wholes))
+    low, end, *step = parts if parts[1:] else [ast.Constant(0), *parts]
+    match end, step:
+        case _, [size]:
+            steps = f"in steps of {amount(size)}"
+            return f"the numbers from {amount(low)}, {steps}, that stop short of {amount(end)}"
+        case ast.BinOp(high, ast.Add(), ast.Constant(1)), _:
+            return f"the numbers from {amount(low)} up to {amount(high)}"
+    return f"the numbers from {amount(low)} to below {amount(end)}"
+
+
+def _compared(left: ast.expr, signs: list[ast.cmpop], rights: list[ast.expr]) -> str:
+    """In a chain, a side that has a call is worked out once, so a roll is named once."""
+    text = _SIGNS[type(signs[0])].format(amount(left), amount(rights[0]))
+    for sign, middle, right in zip(signs[1:], rights, rights[1:], strict=False):
+        has_a_call = any(isinstance(one, ast.Call) for one in ast.walk(middle))
+        subject = "that same value" if has_a_call else amount(middle)
+        text += f" and {_SIGNS[type(sign)].format(subject, amount(right))}"
+    return text
+
+
+def _first_of(sign: ast.boolop, parts: list[ast.expr]) -> str:
+    """`a or b` gives one of the two values, which need not be yes or no."""
+    which = "is not 0, no or empty" if isinstance(sign, ast.Or) else "is 0, no or empty"
+    return f"the first of {all_of(map(_part, parts))} that {which}, or else the last"
 
 
 def _die(node: ast.expr) -> str:
     match node:
         case ast.Constant(str(roll)):
             return notation(roll)
+        case ast.Constant(66 | 666 as sides):  # a d66 is another thing
+            return f"a die with {sides} sides"
         case ast.Constant(sides):
             return f"d{sides!s}"
         case ast.List():
@@ -82,16 +162,16 @@ def _call(name: str, parts: list[ast.expr]) -> str:
             return f"{_part(count)} rolls of {_die(die)}, from the highest down"
         case "player", [seats]:
             return f"the player {_part(seats)} seats after you"
-        case "range", [*low, ast.BinOp(high, ast.Add(), ast.Constant(1))]:
-            return f"the numbers from {said(low[0]) if low else 0} to {said(high)}"
-        case "range", [low, high]:
-            return f"the numbers from {said(low)} to below {said(high)}"
+        case "range", _:
+            return _range(parts)
+        case "pick", [ast.Dict() as table]:
+            return _OF_ONE[name].format(said(table))
         case "choose", [_, _, *_]:
             return f"your choice between {all_of(map(_part, parts))}"
         case "sum", [ast.GeneratorExp(ast.Compare() as test, loops)]:
             return f"the number of times that {said(test)}{_loops(loops)}"
         case "any" | "all", [ast.GeneratorExp(test, loops)]:
-            return f"{said(test)}{_loops(loops, 'some' if name == 'any' else 'every')}"
+            return f"{condition(test)}{_loops(loops, 'some' if name == 'any' else 'every')}"
         case _ if name in _OF_ONE:
             return _OF_ONE[name].format(all_of(map(_part, parts)))
     raise NoWording(name)
@@ -100,7 +180,7 @@ def _call(name: str, parts: list[ast.expr]) -> str:
 def _loops(loops: list[ast.comprehension], which: str = "each") -> str:
     return "".join(
         f", for {which} {said(loop.target)} in {said(loop.iter)}"
-        + "".join(f" where {said(test)}" for test in loop.ifs)
+        + "".join(f" where {_clause(test)}" for test in loop.ifs)
         for loop in loops
     )
 
@@ -121,40 +201,36 @@ def said(node: ast.expr) -> str:
             return f"the {name.replace('_', ' ')} of {said(player)}"
         case ast.Subscript(whole, ast.UnaryOp(ast.USub(), ast.Constant(1))):
             return f"the last entry of {_part(whole)}"
+        case ast.Subscript(whole, ast.UnaryOp(ast.USub(), ast.Constant(int(back)))) if back:
+            return f"the first of the last {back} entries of {_part(whole)}"
         case ast.Subscript(whole, index):
             return f"{_part(whole)} at {_part(index)}"
         case ast.List(parts) | ast.Tuple(parts):
-            return f"[{', '.join(map(said, parts))}]" if parts else "an empty list"
+            return f"[{', '.join(map(amount, parts))}]" if parts else "an empty list"
         case ast.Dict(keys, weights):
             pairs = zip(keys, weights, strict=True)
             return all_of(f"{said(key)} (weight {said(weight)})" for key, weight in pairs if key)
-        case ast.BinOp(ast.List() as one, ast.Mult(), times):
+        case ast.BinOp(ast.List() as one, ast.Mult(), times) | ast.BinOp(
+            times, ast.Mult(), ast.List() as one
+        ):
             return f"{said(one)} repeated {_part(times)} times"
         case ast.BinOp(left, op, right):
             return _SIGNS[type(op)].format(_part(left, op), _part(right, op))
-        case ast.Compare(left, ops, rights):
-            sides = list(map(amount, [left, *rights]))
-            return " and ".join(
-                _SIGNS[type(op)].format(*sides[i : i + 2]) for i, op in enumerate(ops)
-            )
-        case ast.BoolOp(op, parts):
-            return (" or " if isinstance(op, ast.Or) else " and ").join(
-                _part(one) if isinstance(one, ast.BoolOp | ast.IfExp) else condition(one)
-                for one in parts
-            )
+        case ast.Compare(left, signs, rights):
+            return _compared(left, signs, rights)
+        case ast.BoolOp(sign, parts):
+            return condition(node) if is_test(node) else _first_of(sign, parts)
         case ast.UnaryOp(ast.Not(), one):
-            return (
-                f"it is not so that {_part(one) if isinstance(one, ast.BoolOp) else condition(one)}"
-            )
-        case ast.UnaryOp(op, one):
-            return "\u2212" * isinstance(op, ast.USub) + _part(one)
+            return f"it is not so that {_clause(one)}"
+        case ast.UnaryOp(ast.USub(), one):
+            return f"\u2212{_part(one)}"
+        case ast.UnaryOp(_, one):
+            return _part(one)
         case ast.IfExp(test, one, other):
             return f"{amount(one)} if {condition(test)}, and otherwise {said(other)}"
-        case ast.ListComp(ast.Name(name), [ast.comprehension(ast.Name(own))] as loops) if (
-            name == own
-        ):
-            return _loops(loops).removeprefix(", for ")
         case ast.ListComp(one, loops) | ast.GeneratorExp(one, loops):
+            if len(loops) == 1 and ast.unparse(one) == ast.unparse(loops[0].target):
+                return _loops(loops).removeprefix(", for ")
             return f"each {_part(one)}{_loops(loops)}"
         case ast.Call(ast.Name(name), parts):
             return _call(name, parts)
@@ -162,8 +238,13 @@ def said(node: ast.expr) -> str:
 
 
 def condition(node: ast.expr) -> str:
-    is_test = isinstance(node, ast.Compare | ast.BoolOp) or isinstance(
-        getattr(node, "op", 0), ast.Not
-    )
-    asks = getattr(getattr(node, "func", None), "id", "") in ("chance", "any", "all")
-    return said(node) if is_test or asks else f"{amount(node)} is yes (or not 0)"
+    if isinstance(node, ast.BoolOp):
+        return (" or " if isinstance(node.op, ast.Or) else " and ").join(map(_clause, node.values))
+    return said(node) if is_test(node) else f"{amount(node)} is yes (or not 0)"
+
+
+def _clause(node: ast.expr) -> str:
+    """A condition within another."""
+    is_chain = isinstance(node, ast.Compare) and len(node.ops) > 1
+    is_long = isinstance(node, ast.BoolOp) or is_chain or (is_test(node) and _runs_on(node))
+    return f"({condition(node)})" if is_long else condition(node)

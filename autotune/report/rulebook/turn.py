@@ -4,24 +4,54 @@ import ast
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
 
-from autotune.core.section import Section
-from autotune.formats.numbers import read_named
-from autotune.games.game import Game
+from autotune.games.rules_game import RulesGame
 from autotune.report.rulebook import words
-from autotune.report.rulebook.formulas import NoWording, amount, condition, said
+from autotune.report.rulebook.formulas import NoWording, amount, condition, is_test, said
 from autotune.report.rulebook.words import Chapter, Line, all_of, sentence
-from autotune.rules.book import Given
+from autotune.rules.book import Given, formulas_in
+from autotune.rules.labels import Labels
 from autotune.rules.source import Source
 
 _CHANGES = {
     ast.Add: "Add {1} to {0}.",
     ast.Sub: "Take {1} from {0}.",
     ast.Mult: "Multiply {0} by {1}.",
+    ast.Div: "Divide {0} by {1}.",
+    ast.FloorDiv: "Divide {0} by {1}, and round down.",
+    ast.Mod: "Divide {0} by {1}, and keep only the remainder.",
+    ast.Pow: "Raise {0} to the power {1}.",
 }
-_NOTES = {
-    "chance(": "To try a chance such as 0.3, roll a d100. It succeeds on 30 or less.",
-    "[": "A list's entries are numbered from 0, and \u201cat 2\u201d means entry number 2.",
-}
+_AS_A_NUMBER = "In arithmetic, yes and whatever is true count as 1. No and whatever is false are 0."
+
+
+def _note_for(node: ast.AST) -> str:
+    """What a player must know to follow this part of the text, if anything."""
+    match node:
+        case ast.Call(ast.Name("chance")):
+            return "To try a chance such as 0.3, roll a d100. It succeeds on 30 or less."
+        case ast.Call(ast.Name("pick")):
+            return "To pick by weights, draw from a bag that has as many of each as its weight."
+        case ast.Call(ast.Name("roll" | "roll_each"), [*_, die]) if not isinstance(
+            die, ast.Constant | ast.List
+        ):
+            return "A die given by a number has that many sides, and one given by a list has those."
+        case ast.Subscript():
+            return (
+                "A list's entries are numbered from 0, and \u201cat 2\u201d means entry number 2."
+            )
+        case ast.Mod():
+            return "A remainder is what is left after rounding down: that of \u22121 \u00f7 4 is 3."
+        case ast.Name("seat"):
+            return "The seats are numbered from 1, in the order of play."
+        case ast.BinOp(ast.List(), ast.Add()) | ast.BinOp(_, ast.Add(), ast.List()):
+            return "To add two lists, put the second on the end of the first."
+        case ast.BinOp(left, _, right) if is_test(left) or is_test(right):
+            return _AS_A_NUMBER
+        case ast.AugAssign(value=value) | ast.Call(ast.Name("tally"), [_, value]) if is_test(value):
+            return _AS_A_NUMBER
+        case ast.Assign(value=value) if is_test(value):
+            return _AS_A_NUMBER
+    return ""
 
 
 def _value(given: Given) -> str:
@@ -36,85 +66,114 @@ def _value(given: Given) -> str:
 
 
 def _values(named: Mapping[str, Given], form: str) -> Iterator[str]:
-    return (sentence(form.format(said(ast.Name(n)), _value(given))) for n, given in named.items())
+    return (form.format(said(ast.Name(name)), _value(given)) for name, given in named.items())
 
 
-def _act(name: str, parts: list[ast.expr]) -> str:
-    if name == "tally":
-        return f"Add {amount(parts[1]) if parts[1:] else 1} to the total of {said(parts[0])}."
-    if name == "end_turn":
-        return "Your turn is over."
-    if name not in ("win", "lose", "end"):
-        return sentence(f"make {said(ast.Call(ast.Name(name), parts, []))}")
-    players = [one for one in parts if not isinstance(one, ast.Constant)]
-    label = "".join(f": {said(one)}" for one in parts if one not in players)
-    who = f"{said(players[0])} {name}s" if players else f"you {name}"
-    return (
-        f"The game is over{label}."
-        if name == "end"
-        else sentence(f"{who}, and the game is over{label}")
-    )
+def _tally(name: ast.expr, added: ast.expr | None = None) -> str:
+    total = "of" if isinstance(name, ast.Constant) else "that is named by"
+    return f"Add {amount(added) if added else 1} to the total {total} {amount(name)}."
 
 
-def _steps(statements: list[ast.stmt], depth: int, opening: str = "If") -> Iterator[Line]:
-    for statement in statements:
+class _Steps:
+    """Words the statements. As in the compiler, `labels` tell an ending's name from a player."""
+
+    def __init__(self, labels: Labels, players: int) -> None:
+        self.labels = labels
+        self.players = players
+
+    def lines(self, statements: list[ast.stmt], depth: int, opening: str = "If") -> Iterator[Line]:
+        for statement in statements:
+            match statement:
+                case ast.If(test, body, otherwise):
+                    yield Line(f"{opening} {condition(test)}:", depth)
+                    yield from self.lines(body, depth + 1)
+                    if len(otherwise) == 1 and isinstance(otherwise[0], ast.If):
+                        yield from self.lines(otherwise, depth, "Otherwise, if")
+                    elif otherwise:
+                        yield Line("Otherwise:", depth)
+                        yield from self.lines(otherwise, depth + 1)
+                case ast.While(test, body):
+                    always = isinstance(test, ast.Constant) and test.value
+                    yield Line("Repeat:" if always else f"Repeat while {condition(test)}:", depth)
+                    yield from self.lines(body, depth + 1)
+                case ast.For(name, among, body):
+                    yield Line(f"For each {said(name)} in {said(among)}:", depth)
+                    yield from self.lines(body, depth + 1)
+                case _:
+                    yield Line(self._step(statement), depth)
+
+    def _step(self, statement: ast.stmt) -> str:
         match statement:
-            case ast.If(test, body, otherwise):
-                yield Line(f"{opening} {condition(test)}:", depth)
-                yield from _steps(body, depth + 1)
-                if len(otherwise) == 1 and isinstance(otherwise[0], ast.If):
-                    yield from _steps(otherwise, depth, "Otherwise, if")
-                elif otherwise:
-                    yield from [Line("Otherwise:", depth), *_steps(otherwise, depth + 1)]
-            case ast.While(test, body):
-                always = isinstance(test, ast.Constant) and test.value
-                yield Line("Repeat:" if always else f"Repeat while {condition(test)}:", depth)
-                yield from _steps(body, depth + 1)
-            case ast.For(name, among, body):
-                yield Line(f"For each {said(name)} in {said(among)}:", depth)
-                yield from _steps(body, depth + 1)
-            case _:
-                yield Line(_step(statement), depth)
+            case ast.Assign(names, value) if is_test(value):
+                targets = all_of(map(said, names))
+                return f"Set {targets} to yes if {condition(value)}, and otherwise to no."
+            case ast.Assign(names, value):
+                return f"Set {all_of(map(said, names))} to {said(value)}."
+            case ast.AugAssign(name, ast.Add(), ast.List() as value):
+                return f"Put {said(value)} on the end of {said(name)}."
+            case ast.AugAssign(name, sign, value):
+                return _CHANGES[type(sign)].format(said(name), amount(value))
+            case ast.Expr(ast.Call(ast.Name("tally"), parts)):
+                return _tally(*parts)
+            case ast.Expr(ast.Call(ast.Name("end_turn"))):
+                return "Your turn is over."
+            case ast.Expr(ast.Call(ast.Name("win" | "lose" | "end" as how), parts)):
+                return self._ending(how, parts)
+            case ast.Expr(ast.Call() as call):
+                return sentence(f"make {said(call)}")
+            case ast.Break():
+                return "Stop repeating, and go on below."
+            case ast.Continue():
+                return "Go on with the next repeat."
+            case ast.Pass() | ast.Expr():
+                return "Nothing happens."
+        raise NoWording(ast.dump(statement))
+
+    def _ending(self, how: str, parts: list[ast.expr]) -> str:
+        names = [part for part in parts if self.labels.of(part)]
+        winners = [part for part in parts if part not in names]
+        if how == "end":
+            outcome = "Nobody wins"
+        elif how == "lose":
+            outcome = "You lose" if self.players == 1 else "You lose, the other player wins"
+        elif winners:
+            outcome = f"The winner is {amount(winners[0])}"
+        else:
+            outcome = "You win"
+        if not names:
+            return f"{outcome}, and the game is over."
+        if isinstance(names[0], ast.Constant):
+            return f"{outcome}, and the game is over: {said(names[0])}."
+        return f"{outcome}, and the game is over. The ending is named by {amount(names[0])}."
 
 
-def _step(statement: ast.stmt) -> str:
-    match statement:
-        case ast.Assign(names, value):
-            return f"Set {all_of(map(said, names))} to {said(value)}."
-        case ast.AugAssign(name, op, value) if type(op) in _CHANGES:
-            return _CHANGES[type(op)].format(said(name), amount(value))
-        case ast.AugAssign(name, op, value):
-            return f"Set {said(name)} to {said(ast.BinOp(name, op, value))}."
-        case ast.Expr(ast.Call(ast.Name(name), parts)):
-            return _act(name, parts)
-        case ast.Break():
-            return "Stop repeating, and go on below."
-        case ast.Continue():
-            return "Go on with the next repeat."
-        case ast.Pass() | ast.Expr():
-            return "Nothing happens."
-    raise NoWording(ast.dump(statement))
+def _setting_up(game: RulesGame) -> Iterator[str]:
+    book = game.book
+    yield from words.seats(game)
+    yield from _values(book.counters, "Keep track of {}, which starts as {}.")
+    yield from _values(book.own_counters, "Each player keeps their own {}, which starts as {}.")
+    if game.tallies:
+        totals = all_of(said(ast.Constant(name)) for name in game.tallies)
+        whose = " for the whole table" if book.players > 1 else ""
+        yield f"Keep a total{whose} of {totals}, from 0."
+    if game.program and game.program.endings:
+        yield "Play turn after turn, until a step says that the game is over."
+    else:
+        yield "There is no ending. Play turn after turn, for as long as you like."
+    yield from words.aim(game)
 
 
-def counters_of(game: Game) -> tuple[dict[str, Given], dict[str, Given]]:
-    """The table's, and each player's."""
-    top = Section(game.document, game.file)
-    return read_named(top.table("counters")), read_named(top.table("players").table("counters"))
-
-
-def of_a_turn(game: Game) -> list[Chapter]:
-    turn, (shared, own) = Source(game.document["rules"]["turn"], game.file, ""), counters_of(game)
-    notes = [note for sign, note in _NOTES.items() if sign in turn.text]
+def of_a_turn(game: RulesGame) -> list[Chapter]:
+    book = game.book
+    statements = book.turn.statements
+    given = [*game.numbers.values(), *book.counters.values(), *book.own_counters.values()]
+    trees = [*statements, *(one.formula for one in formulas_in(given))]
+    notes = dict.fromkeys(_note_for(node) for tree in trees for node in ast.walk(tree))
+    steps = _Steps(Labels(book.numbers, trees), book.players)
     return words.chapters(
         {
-            "The game": [
-                *words.seats(game),
-                *_values(shared, "keep track of {}, which starts as {}"),
-                *_values(own, "each player keeps track of their own {}, which starts as {}"),
-                "Play turn after turn, until a step says that the game is over.",
-                *notes,
-            ],
-            "Fixed numbers": _values(game.numbers, "{} is {}"),
-            "Your turn": _steps(turn.statements, 0),
+            "The game": [*_setting_up(game), *filter(None, notes)],
+            "Fixed numbers": map(sentence, _values(game.numbers, "{} is {}")),
+            "Your turn": steps.lines(statements, 0),
         }
     )

@@ -12,13 +12,22 @@ from autotune.games.game import Game
 
 _DICE_AT_HAND = (6, 4, 8, 10, 12, 20, 100)
 _MARKS = {
-    r"kh\d": "kh keeps the highest",
-    r"kl\d": "kl keeps the lowest",
-    r"dl\d": "dl drops the lowest",
-    r"dh\d": "dh drops the highest",
+    "k(?![hl])": "k keeps the highest",
+    "kh": "kh keeps the highest",
+    "kl": "kl keeps the lowest",
+    "dl": "dl drops the lowest",
+    "dh": "dh drops the highest",
+    "d%": "a d% is a d100",
     "!": "on its highest face, a die marked ! is rolled again and added",
     "df": "a dF shows -1, 0 or 1",
-    r"d666?\b": "read that many d6 as digits",
+    r"d66(?!\d)": "a d66 is two d6, read as tens and ones",
+    r"d666(?!\d)": "a d666 is three d6, read as hundreds, tens and ones",
+}
+_AIMS = {
+    "turns": "your number of turns",
+    "moves": "your number of rolls and draws",
+    "cost": "what you pay, less what you collect,",
+    "total.payout": "what you collect, less what you pay,",
 }
 
 
@@ -116,12 +125,38 @@ def seats(game: Game) -> Iterator[str]:
         yield "The game is for one player."
 
 
+def survivors(game: Game, has_holes: bool) -> Iterator[str]:
+    purse = game.purse
+    can_go_broke = bool(purse and purse.start is not None and not purse.forgives)
+    can_be_out = (has_holes or can_go_broke) and not (purse and purse.restarts)
+    if can_be_out and game.players and game.players.count > 1:
+        yield "Being the last one left doesn't win: play on alone. If all are out, nobody wins."
+
+
+def aim(game: Game) -> Iterator[str]:
+    """What the solver's player goes for, where that is not simply winning."""
+    if not (own := game.play.aim):
+        return
+    kind, _, name = own.name.partition(".")
+    named = {
+        "wins": "your chance to win",
+        "finish": "your chance to win",
+        "total": f"the total of \u201c{name}\u201d",
+        "final": f"{name.replace('_', ' ')}, at the end of the game,",
+        "ends_at": f"the chance of the ending \u201c{name}\u201d",
+    }
+    is_payout_a_tally = own.name == "total.payout" and "payout" in game.tallies
+    what = _AIMS[own.name] if own.name in _AIMS and not is_payout_a_tally else named[kind]
+    yield f"Your aim is to make {what} as {'high' if own.sign > 0 else 'low'} as you can."
+
+
 def restart(game: Game) -> str:
     """What becomes of a player who is lost."""
     if not (game.purse and game.purse.restarts):
         return "you are out of the game"
     money = "" if game.purse.start is None else f", with {game.purse.start} money"
-    return f"you begin again from the start{money}"
+    laps = " of the first lap" if game.board and game.board.laps else ""
+    return f"you begin again on your next turn from the start{laps}{money}"
 
 
 def purse(game: Game) -> Iterator[str]:
@@ -135,6 +170,9 @@ def purse(game: Game) -> Iterator[str]:
         yield "If you can't pay it all, pay what you have, and play on."
     else:
         broke = "If that leaves you with 0 or less" if own.reserve else "If you can't pay"
-        yield f"{broke}, {restart(game)}, even if the move would have ended your game."
+        yield f"{broke}, {restart(game)}, wherever the move ends."
     if own.win_at:
-        yield f"You win as soon as you have {own.win_at} money."
+        yield (
+            f"You win as soon as a move leaves you with {own.win_at} money or more, unless that "
+            "move puts you out or makes you begin again."
+        )
