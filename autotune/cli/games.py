@@ -145,13 +145,18 @@ def draw(
     """Draw a game: as SVG, PNG or PDF into --out; else as SVG into a pipe, or beside the game."""
     import sys
 
+    from autotune.report.pictures.canvas import notes_of
+
     check_ending(out, "--out", PICTURE)
     kind = out.suffix.lower() if out else ""
-    picture: str | bytes = autotune.draw(autotune.load_game(game), heat=heat, rules=not no_rules)
+    svg = autotune.draw(autotune.load_game(game), heat=heat, rules=not no_rules)
+    for note in notes_of(svg):
+        warn(note)
+    picture: str | bytes = svg
     if kind in (".png", ".pdf"):
         from autotune.report.kit.pages import converted
 
-        picture = converted(str(picture), kind == ".png")
+        picture = converted(svg, kind == ".png", warn)
     if not out and sys.stdout.isatty():
         out = free_name(game.with_suffix(".svg"))
     write_output(out, picture, game)
@@ -171,7 +176,7 @@ def print_kit(
 
     if out and out.suffix.lower() != ".pdf":
         raise InputError(out, "--out", "the kit is a PDF.", f"Write {out.stem}.pdf.")
-    pages = kit(autotune.load_game(game), paper, sheets)
+    pages = kit(autotune.load_game(game), paper, sheets, warn)
     write_output(out or free_name(game.with_suffix(".pdf")), pages, game)
 
 

@@ -2,27 +2,33 @@
 
 import json
 import math
-from importlib.resources import files
+import unicodedata
+from collections.abc import Callable
 from itertools import product
-from typing import NamedTuple
+from pathlib import Path
+from typing import Literal, NamedTuple
 from xml.etree import ElementTree
 
-from autotune.core import limits
+from autotune.core import limits, optional
 from autotune.core.files import Document
 from autotune.core.section import Section
-from autotune.core.words import printable
+from autotune.core.words import counted, printable
 from autotune.games.game import Game
-from autotune.games.rules_game import RulesGame
-from autotune.report.pictures.draw import draw
+from autotune.report.kit.scores import score_sheets
+from autotune.report.pictures.canvas import notes_of
+from autotune.report.pictures.draw import can_draw, draw
 from autotune.report.rulebook.book import rulebook
 from autotune.report.rulebook.pieces import card_words, cards_of
 from autotune.report.rulebook.words import sentence
 
 PAPERS = {"a4": (210, 297), "letter": (215.9, 279.4)}  # in mm, as are the next three
 _MARGIN, _FOOT = 10, 6
-_READABLE = 0.23  # of a pixel: a square of 25 mm, whose smallest words are 7 points
-_MOST_SHEETS, _MOST_COUNTERS = 64, 8
+_READABLE = 0.23  # of a pixel: a square of 25 mm, whose usual words are 7 points
+_TOO_SMALL = 0.15  # of a pixel: such words are then under 5 points
+_MOST_SHEETS = 64
 _SHARPNESS, _MOST_PIXELS = 2, 40_000_000  # of a PNG
+_INKLESS = ("Cf", "Mn", "Zs", "Zl", "Zp")  # kinds of letter that are not set on their own
+Tell = Callable[[str], None]  # is given each note that the pages have, on what didn't fit
 
 
 class Tiling(NamedTuple):
@@ -55,29 +61,48 @@ def tiling(size: tuple[float, float], paper: str, sheets: int | None) -> Tiling:
     return min(ways, key=lambda way: (-way.scale, way.across * way.down))
 
 
-def _set(template: str, data: Document, ppi: float | None = None) -> bytes:
-    import typst
+def _rare_letters(data: Document) -> list[Document]:
+    """Those that a machine may have no font for, each with a name that any font can print."""
+    letters = sorted(set(json.dumps(data, ensure_ascii=False)))
+    return [
+        {"letter": letter, "name": f"U+{ord(letter):04X} {unicodedata.name(letter, '')}".strip()}
+        for letter in letters
+        if not letter.isascii() and unicodedata.category(letter) not in _INKLESS
+    ]
 
-    source, inputs = (files(__package__) / template).read_bytes(), {"data": json.dumps(data)}
-    return typst.compile(source, format="png" if ppi else "pdf", ppi=ppi, sys_inputs=inputs)
+
+def _set(template: str, data: Document, tell: Tell | None, ppi: float | None = None) -> bytes:
+    """Only Typst knows which letters and cards failed, so the template gives the notes."""
+    folder = Path(__file__).parent
+    inputs = {"data": json.dumps(data | {"letters": _rare_letters(data)})}
+    kind: Literal["png", "pdf"] = "png" if ppi else "pdf"
+    compiler = optional.typst().Compiler(folder / template, root=folder, sys_inputs=inputs)
+    pages: bytes = compiler.compile(format=kind, ppi=ppi)
+    if tell:
+        for note in json.loads(compiler.query("<notes>", field="value", one=True)):
+            tell(note)
+    return pages
 
 
-def converted(svg: str, to_png: bool) -> bytes:
+def converted(svg: str, to_png: bool, tell: Tell | None = None) -> bytes:
     """A picture as PNG, or as a PDF of one page that fits it."""
     width, height = _size(svg)
     sharpness = min(_SHARPNESS, math.sqrt(_MOST_PIXELS / (width * height)))
-    return _set("picture.typ", {"svg": svg, "width": width}, 96 * sharpness if to_png else None)
+    ppi = 96 * sharpness if to_png else None
+    return _set("picture.typ", {"svg": svg, "width": width}, tell, ppi)
 
 
 def _cards(game: Game) -> list[Document]:
     """Too many are printed once each, with their counts."""
-    decks = cards_of(game.board) if game.board else {}
+    if not (board := game.board):
+        return []
+    decks = cards_of(board)
     is_whole = sum(count for cards in decks.values() for count, _ in cards) <= limits.PRINTED_CARDS
     return [
         {
             "deck": printable(deck),
             "name": printable(card.name),
-            "words": sentence(card_words(card)),
+            "words": printable(sentence(card_words(board, card))),
             "note": "" if is_whole else f"Make {count:,} of these.",
         }
         for deck, cards in decks.items()
@@ -86,30 +111,44 @@ def _cards(game: Game) -> list[Document]:
     ]
 
 
-def _score_sheet(game: Game) -> list[str]:
-    """Its columns, for a game of rules."""
-    if not isinstance(game, RulesGame):
-        return []
-    shared, own = game.book.counters, game.book.own_counters
-    seats = range(1, game.book.players + 1)
-    names = [*shared, *(f"{name}, seat {seat}" for seat in seats for name in own), *game.tallies]
-    return [printable(name.replace("_", " ")) for name in names[:_MOST_COUNTERS]]
+def _picture(game: Game, paper: str, sheets: int | None) -> tuple[Document | None, list[str]]:
+    """With what the reader should know of it."""
+    if game.program:
+        return None, []
+    if not can_draw(game):
+        return None, ["The game is too large for a picture. The rules have all of it."]
+    svg = draw(game, rules=False)
+    tiles = tiling(_size(svg), paper, sheets)
+    notes = [f"{note} The rules have all of it." for note in notes_of(svg)]
+    if tiles.scale < _TOO_SMALL:
+        fix = "Allow it more sheets." if sheets and sheets < _MOST_SHEETS else ""
+        used = counted(tiles.across * tiles.down, "sheet")
+        notes.append(f"On {used}, the picture's words are too small to read. {fix}".strip())
+    return {"svg": svg, **tiles._asdict()}, notes
 
 
-def kit(game: Game, paper: str = "a4", sheets: int | None = None) -> bytes:
+def kit(
+    game: Game, paper: str = "a4", sheets: int | None = None, tell: Tell | None = None
+) -> bytes:
     paper = Section({"--paper": paper.lower()}, game.file).choice("--paper", PAPERS)
-    svg = "" if game.program else draw(game, rules=False)
+    picture, notes = _picture(game, paper, sheets)
+    scores = score_sheets(game)
+    if any(column.is_cut for sheet in scores for column in sheet):
+        notes.append("Some names are too long to show in full on the score sheet.")
+    cards = _cards(game)
+    if any(card["note"] for card in cards):
+        notes.append("There are too many cards to print all. Each says how many to make of it.")
     data: Document = {
         "title": printable(game.name),
         "paper": PAPERS[paper],
         "margin": _MARGIN,
-        "svg": svg,
-        "tiling": tiling(_size(svg), paper, sheets)._asdict() if svg else None,
+        "picture": picture,
+        "notes": notes,
         "rules": [
             {"title": title, "lines": [{"text": printable(t), "depth": d} for t, d in lines]}
             for title, lines in rulebook(game)
         ],
-        "cards": _cards(game),
-        "scores": _score_sheet(game),
+        "cards": cards,
+        "scores": [[column.heading for column in sheet] for sheet in scores],
     }
-    return _set("kit.typ", data)
+    return _set("kit.typ", data, tell)
