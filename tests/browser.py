@@ -33,8 +33,8 @@ def opened(address, own="file:", **context):
         }
         page = playwright.chromium.launch(**options).new_page(**context)
         page.on("console", lambda message: message.type == "error" and errors.append(message.text))
-        page.on("pageerror", errors.append)
-        page.on("dialog", errors.append)
+        page.on("pageerror", lambda error: errors.append(error))
+        page.on("dialog", lambda dialog: errors.append(dialog))
         page.route("**/*", route)
         page.goto(address)
         yield page, errors, outside
