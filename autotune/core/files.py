@@ -1,7 +1,6 @@
 """Reading users' files, and writing ours whole or not at all."""
 
 import os
-import re
 import shutil
 import tomllib
 from collections.abc import Iterator, Mapping
@@ -13,10 +12,10 @@ from typing import Any
 
 from autotune.core import limits
 from autotune.core.errors import InputError, suggest
+from autotune.core.toml_slips import find_slip
 
 Value = Any  # of a TOML file, before it has been checked
 Document = dict[str, Value]
-BACKSLASHES = "A backslash means something else between double quotes. In a path, write / instead."
 OTHER_WORKBOOKS = (".xls", ".xlsm", ".xlsb", ".ods", ".numbers")  # which we can't read
 
 
@@ -57,10 +56,11 @@ def parse_toml(text: str, file: object) -> Document:
     try:
         return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
-        fix = "Mend that line. Text and fractions need straight quotes, and a key is given once."
-        if line := re.search(r"line (\d+)", str(error)):
-            fix = BACKSLASHES if "\\" in text.split("\n")[int(line[1]) - 1] else fix
-        raise InputError(file, "", f"this is not valid TOML: {error}.", fix) from None
+        if not (slip := find_slip(text, str(error))):
+            fix = "Use shorter numbers, and fewer lists within each other."
+            raise InputError(file, "", f"this is not valid TOML: {error}.", fix) from None
+        problem = f"line {slip.line}: this is not valid TOML: {slip.problem}."
+        raise InputError(file, "", problem, slip.fix) from None
 
 
 def as_document(tables: Mapping[str, Value]) -> Document:

@@ -10,7 +10,8 @@ from typing import NoReturn
 from autotune.core import limits
 from autotune.core.chances import to_fraction
 from autotune.core.errors import Clash, InputError, suggest
-from autotune.core.files import BACKSLASHES, Document, Value
+from autotune.core.files import Document, Value
+from autotune.core.toml_slips import BACKSLASHES
 
 _SPAN = re.compile(r"(-?\d{1,9})(?:\s*(?:-|\u2013|to|\.\.)\s*(-?\d{1,9}))?")
 

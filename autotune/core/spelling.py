@@ -8,11 +8,11 @@ _FEWEST_LETTERS = 3  # different ones, in a word. The case of a symbol matters: 
 
 
 def _loosely(name: str) -> str:
-    return unicodedata.normalize("NFKC", name).casefold().rstrip(".")
+    return unicodedata.normalize("NFKC", name).casefold().strip().rstrip(".")
 
 
 def look_alikes(names: Iterable[str]) -> list[list[str]]:
-    """Each set of spellings that differ only in capitals, in width, or by a full stop."""
+    """Each set of spellings that differ in capitals, in width, or by a last space or full stop."""
     spellings = defaultdict(list)
     for name in dict.fromkeys(names):
         spellings[_loosely(name)].append(name)

@@ -17,6 +17,7 @@ from autotune.formats.numbers import read_figures, read_named, with_formulas
 from autotune.formats.rules import RULES_TABLES, read_rules
 from autotune.formats.sheet import at_its_cell, document_of, head_row
 from autotune.formats.spreadsheet import read_spreadsheet
+from autotune.formats.strict import check_formulas
 from autotune.games.game import Game
 
 GameOrPath = Game | str | PathLike[str] | Mapping[str, Value]
@@ -33,14 +34,14 @@ def load_game(path: str | PathLike[str] | Mapping[str, Value]) -> Game:
     <Game 'Dash'>
     """
     if isinstance(path, Mapping):
-        game = read_game({"name": "Game"} | as_document(path), "")
+        game = read_game({"name": "Game"} | as_document(path), "", strict=True)
     elif is_table(file := Path(path)):
         sheet = read_spreadsheet(file)
         if (head := head_row(sheet.cells)) is None:
             return read_matrix(sheet)
         game = _read_board_sheet(sheet, head)
     else:
-        game = read_game(parse_toml(read_text(file), file), str(file))
+        game = read_game(parse_toml(read_text(file), file), str(file), strict=True)
     _ = game.solvable  # some faults, such as a loop of portals, show only in play
     return game
 
@@ -48,7 +49,7 @@ def load_game(path: str | PathLike[str] | Mapping[str, Value]) -> Game:
 def _read_board_sheet(sheet: Spreadsheet, head: int) -> Game:
     document = {"name": Path(sheet.file).stem} | document_of(sheet, head)
     try:
-        game = read_game(document, sheet.file)
+        game = read_game(document, sheet.file, strict=True)
     except InputError as error:
         raise at_its_cell(error, document) from None
     return replace(game, notes=(*game.notes, *sheet.notes))
@@ -58,7 +59,8 @@ def as_game(game: GameOrPath) -> Game:
     return game if isinstance(game, Game) else load_game(game)
 
 
-def read_game(document: Document, file: str) -> Game:
+def read_game(document: Document, file: str, strict: bool = False) -> Game:
+    """`strict` is for what a designer has typed: a formula that could mean two things fails."""
     top = Section(document, file)
     kind = top.one_of(*KINDS)
     if kind is None:
@@ -70,7 +72,9 @@ def read_game(document: Document, file: str) -> Game:
         top.only("name", *KINDS, *TABLES, *RULES_TABLES)
         top.fail("board", "the file has no game.", "Add [board], [flowchart], [flower] or [rules].")
     name, numbers = top.text("name", Path(file).stem), read_named(top.table("numbers"))
-    top = with_formulas(top, numbers)
+    if strict:
+        check_formulas(top, numbers)
+    top = with_formulas(top, numbers, strict)
     game = read_rules(top, name, numbers) if kind == "rules" else _READERS[kind](top, name)
     assert top.formulas
     return replace(game, numbers=numbers, figures=read_figures(top), worked_out=top.formulas)

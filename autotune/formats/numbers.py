@@ -12,6 +12,7 @@ from autotune.core.files import Value
 from autotune.core.section import Section, WorkedOut, shown
 from autotune.rules.book import Given, formulas_in, leaves
 from autotune.rules.source import Source
+from autotune.rules.two_meanings import refuse_two_meanings
 
 TABLES = ("numbers", "figures")
 _DIE = re.compile(r"\d*d(\d|%|f\b)[\d\s+\-!dfkhl%]*", re.IGNORECASE)
@@ -62,7 +63,7 @@ def check_name(table: Section, name: str) -> None:
         table.fail(name, "a formula couldn't use this name.", fix)
 
 
-def with_formulas(top: Section, numbers: Mapping[str, Given]) -> Section:
+def with_formulas(top: Section, numbers: Mapping[str, Given], strict: bool = False) -> Section:
     """The same file, in which a formula may stand for any number."""
     known: dict[str, object] = {}
 
@@ -72,7 +73,10 @@ def with_formulas(top: Section, numbers: Mapping[str, Given]) -> Section:
         if text not in known:
             if len(known) == limits.FORMULAS:
                 top.fail("", f"there are over {limits.FORMULAS:,} formulas.", "Use fewer.")
-            known[text] = _as_in_a_file(evaluate(Source(text, top.file, key), numbers))
+            formula = Source(text, top.file, key)
+            if strict:
+                refuse_two_meanings(formula)
+            known[text] = _as_in_a_file(evaluate(formula, numbers))
         return known[text]
 
     if "rules" not in top and (formulas := formulas_in(list(numbers.values()))):

@@ -65,11 +65,16 @@ def _read_counters(table: Section, taken: Mapping[str, str]) -> dict[str, Given]
     return counters
 
 
-def read_rules(top: Section, name: str, numbers: Mapping[str, Given]) -> RulesGame:
-    top.only("name", "players", *RULES_TABLES, *TABLES)
+def read_turn(top: Section) -> Source:
     turn = Source(top.table("rules").only("turn").text("turn"), top.file, "rules.turn")
     if not turn.statements:
         top.table("rules").fail("turn", "the turn is empty.", "Say what happens in one turn.")
+    return turn
+
+
+def read_rules(top: Section, name: str, numbers: Mapping[str, Given]) -> RulesGame:
+    top.only("name", "players", *RULES_TABLES, *TABLES)
+    turn = read_turn(top)
     players = read_players(top, "counters")
     seats = players.count if players else 1
     taken = dict.fromkeys(GIVEN_NAMES, "the language")

@@ -44,7 +44,7 @@ def read_workbook(path: Path) -> tuple[Grid, list[str]]:
 def _sheets(data: bytes, results: bool) -> list[Any]:
     """A formula's cell has either its result or its text."""
     book = load_workbook(io.BytesIO(data), read_only=True, data_only=results, keep_links=False)
-    book.worksheets[0].reset_dimensions()  # type: ignore[attr-defined]  # some programs get them wrong
+    book.worksheets[0].reset_dimensions()  # some programs get them wrong
     return list(book.worksheets)
 
 

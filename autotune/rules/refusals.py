@@ -9,7 +9,10 @@ _OUTSIDE: dict[type[ast.AST], tuple[str, str]] = {
     ast.BitOr: ("| is not part of the language", "Write `or`."),
     ast.Is: ("`is` is not part of the language", "Write ==."),
     ast.IsNot: ("`is not` is not part of the language", "Write !=."),
-    ast.Tuple: ("commas need brackets", "Write a list as [1, 2], and a decimal with a point."),
+    ast.Tuple: (
+        "commas need brackets",
+        "Write a list as [1, 2], a decimal with a point, and 1000 with no comma.",
+    ),
     ast.Set: ("a list has square brackets", "Write [1, 2]."),
     ast.Dict: ("a table of weights can only be picked from", 'Write pick({"key": 1, "gem": 3}).'),
     ast.Slice: ("a list can't be sliced", "Write [dice[i] for i in range(3)]."),
@@ -18,7 +21,9 @@ _OUTSIDE: dict[type[ast.AST], tuple[str, str]] = {
     ast.Return: ("`return` is not part of the language", "Write end_turn(), win() or lose()."),
     ast.Import: ("the rules can't import anything", "Remove the line."),
     ast.ImportFrom: ("the rules can't import anything", "Remove the line."),
-    ast.Expr: ("this line does nothing", "To set a name, write a single =."),
+    ast.AnnAssign: ("a colon can't stand here", "To set a name, write =. `else` has no capital."),
+    ast.Starred: ("a * can't stand here", "To multiply x by 2, write x *= 2."),
+    ast.Expr: ("this line does nothing", "To set a name, write a single =. To add 1, write += 1."),
 }
 FUNCTION_FIXES = {
     "round": "Write floor(x + 0.5).",

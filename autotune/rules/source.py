@@ -13,21 +13,8 @@ from typing import NoReturn
 from autotune.core import limits
 from autotune.core.errors import InputError
 from autotune.core.files import read_text
+from autotune.rules.slips import explain
 
-# What people type, who know spreadsheets or other languages.
-_HINTS = (
-    ("[\u2018\u2019\u201c\u201d]", "Use straight quotes."),
-    ("[\u2212\u2013\u00d7\u00f7\u00a0]", "Type plain spaces, and - * / for arithmetic."),
-    (r"\d\s*%\s*($|[),\]}])", "Write a percentage as a decimal: 0.25 for 25%."),
-    (r"^\s*=", "Leave out the = at the start."),
-    (r"^\s*else\s+if\b", "Write `elif`."),
-    (r"&&|\|\||!(?![=\"'])", "Write `and`, `or` and `not`. Unequal is !=."),
-    (r"<>", "Unequal is written !=."),
-    (r"\b\d+d\d", 'Put a die in quotes: roll("2d6").'),
-    (r"\bif\s*\(.*,", "Write `a if condition else b`."),
-    (r"^\s*(if|elif|while)\b.*[^=!<>]=[^=]", "Compare with ==. A single = sets a name."),
-    (r"^\s*(if|elif|else|while|for)\b[^:]*$", "End the line with a colon."),
-)
 _QUOTED = 100  # characters of the line, in a message
 
 
@@ -54,12 +41,8 @@ class Source:
             self._too_deep(1)
         except (SyntaxError, ValueError) as error:
             line = min(getattr(error, "lineno", None) or 1, len(self.lines))
-            hints = (fix for typed, fix in _HINTS if re.search(typed, self.lines[line - 1][:500]))
-            usual = "Mend the line. The manual's page on rules shows all that can be written."
-            if isinstance(error, IndentationError):
-                usual = "Indent the lines under an `if` or a loop, all by the same four spaces."
-            said = re.sub(r"\s*\(?(detected at|on) line \d+\)?", "", str(error.args[0]))
-            self.fail(line, f"this can't be read: {said.split('. ')[0]}.", next(hints, usual))
+            problem, fix = explain(error, self.lines[line - 1])
+            self.fail(line, f"this can't be read: {problem}.", fix)
         self._check_depth(tree)
         return tree.body
 

@@ -32,7 +32,7 @@ def _tables(text: str, which: str) -> Document:
 @lru_cache(maxsize=4)
 def _game(text: str, name: str) -> Game:
     with about(GAME):
-        return read_game({"name": name} | _tables(text, GAME), "")
+        return read_game({"name": name} | _tables(text, GAME), "", strict=True)
 
 
 class Draft(NamedTuple):

@@ -16,6 +16,7 @@ from autotune.metrics.figures import Term, operation
 from autotune.process.queries import Combined, Formula
 from autotune.rules.book import Given, formulas_in
 from autotune.rules.source import Source, names_in
+from autotune.rules.two_meanings import refuse_two_meanings
 from autotune.search.spaces.distance import total
 
 _MOST_PARTS = 5_000
@@ -32,6 +33,7 @@ def read_require(top: Section, numbers: Mapping[str, Given]) -> list[Source]:
     texts = top.texts("require")
     sources = [Source(text, top.file, f"require.{i}") for i, text in enumerate(texts, 1)]
     for source in sources:
+        refuse_two_meanings(source)
         parts = list(ast.walk(source.formula))
         bound = [p.id for p in parts if isinstance(p, ast.Name) and isinstance(p.ctx, ast.Store)]
         for name in set(names_in(source.formula)) - {*numbers, *bound}:
