@@ -114,7 +114,8 @@ def analyze(
     if report:
         from autotune.report.page import game_page
 
-        write_output(report, game_page(loaded, verdict, start, asked if metric else []), game, goal)
+        page = game_page(loaded, verdict, start, asked if metric else [], objective)
+        write_output(report, page, game, goal)
     if json:
         say_analysis_json(analysis, verdict)
     else:

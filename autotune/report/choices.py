@@ -3,22 +3,25 @@
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from autotune.core.errors import InputError
 from autotune.core.estimate import NoValue, Undefined
-from autotune.core.words import listed
 from autotune.games.game import Game
 from autotune.metrics.evaluator import Answers, answers_for, solved
 from autotune.metrics.registry import find_metric
 from autotune.metrics.signatures import has
 from autotune.process import queries as ask
 from autotune.process.play import ALONE, BEST, CARELESS, RANDOM, Chooser, Decisions
+from autotune.report.stakes import Stakes, stakes_of
 from autotune.solver.solution import Solution
 
 _LISTED = 20_000  # choices, the most frequent first
+_SURVEYED = 30_000  # likewise, for the maps and the notes
+_HOPELESS = "anything: it is hopeless"
 _TIES = 4  # options that are named
 _MOST_COMPARED = 200_000  # positions; each style takes a solve of its own
 
@@ -39,6 +42,18 @@ def decisions_of(game: Solution, most: int = _LISTED) -> Decisions:
     return _chooser(game).decisions(visits, most)
 
 
+class Survey(NamedTuple):
+    decisions: Decisions
+    stakes: Stakes
+    is_whole: bool  # or else it has only the most frequent choices
+
+
+def survey_of(game: Solution, most: int = _SURVEYED) -> Survey:
+    found = decisions_of(game, most)
+    is_whole = found.choice.max(initial=0) + 1 < most
+    return Survey(found, stakes_of(game, _chooser(game), found), bool(is_whole))
+
+
 def choices(game: Solution) -> pd.DataFrame:
     """each option of each choice: how often it is taken, and what it is worth"""
     found = decisions_of(game)
@@ -57,7 +72,7 @@ def choices(game: Solution) -> pd.DataFrame:
 
 def play(game: Solution, most: int = _LISTED) -> pd.DataFrame:
     """what is taken in each situation, with the most frequent first"""
-    found = decisions_of(game, most)
+    found, stakes, _ = survey_of(game, most)
     best = found.share >= pd.Series(found.share).groupby(found.choice).transform("max") - 1e-12
     spoken = map(_chooser(game).words, found.option)
     bare = [words.removeprefix('"').removesuffix('"') for words in spoken]  # a cell needs no quotes
@@ -68,6 +83,7 @@ def play(game: Solution, most: int = _LISTED) -> pd.DataFrame:
     )
     frame = frame.rename(columns={name: f"{name} (counter)" for name in ("takes", "times")})
     frame["takes"] = [" or ".join(one[:_TIES]) + " ..." * bool(one[_TIES:]) for one in taken]
+    frame.loc[stakes.is_hopeless[first], "takes"] = _HOPELESS
     return frame.assign(times=found.times[first])
 
 
@@ -82,19 +98,6 @@ def options(game: Solution) -> pd.DataFrame:
             offered = float(game.answer(ask.Total(ask.Option(name))).value or 0)
         rows.append((name, offered, share))
     return pd.DataFrame(rows, columns=["option", "offered", "taken"])
-
-
-def notes_on_options(game: Answers) -> list[str]:
-    if not isinstance(game, Solution) or not game.rules.chooser:
-        return []
-    frame = options(game)
-    unused = {"never taken": frame["taken"] == 0, "never offered": frame["offered"] == 0}
-    words = game.rules.chooser.words
-    return [
-        f"{listed(map(words, names), 20).capitalize()} {'are' if len(names) > 1 else 'is'} {what}."
-        for what, rows in unused.items()
-        if len(names := frame["option"][rows])
-    ]
 
 
 def styles(game: Game, answers: Answers) -> pd.DataFrame | None:

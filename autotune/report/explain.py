@@ -14,7 +14,7 @@ from autotune.core.errors import InputError
 from autotune.core.files import Value
 from autotune.core.section import Section
 from autotune.core.words import figure
-from autotune.formats.across import game_in
+from autotune.formats.across import game_in, in_words
 from autotune.formats.load import read_game
 from autotune.formats.paths import Steps, with_value
 from autotune.games.game import Game
@@ -24,7 +24,7 @@ from autotune.metrics.goals import Objective, judge, metrics_of, of_one_game, se
 from autotune.metrics.registry import DEFINITIONS, Metric, find_metric
 from autotune.metrics.signatures import has
 from autotune.metrics.usual import usual_metrics
-from autotune.report.choices import notes_on_options
+from autotune.report.choice_notes import notes_on_choices
 from autotune.search.spaces.repair import RepairSpace
 from autotune.simulator.playing import Playing
 from autotune.solver.solution import Solution
@@ -114,11 +114,9 @@ def explain(game: Game, objective: Objective | None) -> tuple[pd.DataFrame, list
 
     With goals, the changes that bring the game nearest to them come first.
     """
-    if objective:  # with `across`, the first setting stands for all
-        game, objective = (
-            game_in(game, settings_of(objective)[0], game.file),
-            of_one_game(objective),
-        )
+    setting = settings_of(objective)[0] if objective else {}
+    if objective:
+        game, objective = game_in(game, setting, game.file), of_one_game(objective)
     answers = answers_of(game)
     names = [] if objective else _names(game, answers)
 
@@ -151,9 +149,10 @@ def explain(game: Game, objective: Objective | None) -> tuple[pd.DataFrame, list
     frame = pd.concat(
         [now.to_frame("the game as it is").T, effects.loc[rank.sort_values(kind="stable").index]]
     )
-    return frame.rename_axis("change").reset_index(), notes + _notes(answers) + notes_on_options(
-        answers
-    )
+    if setting:
+        notes.append(f"These figures are of the first setting of `across`{in_words(setting)}.")
+    notes = [*notes, *_notes(answers), *notes_on_choices(answers)]
+    return frame.rename_axis("change").reset_index(), notes
 
 
 def _notes(answers: Answers) -> list[str]:

@@ -14,7 +14,6 @@ from autotune.metrics.signatures import tallies_of
 from autotune.process.names import Ending
 from autotune.process.queries import TURNS, Tally
 from autotune.report import distributions, lengths, tables
-from autotune.report.choice_maps import maps
 from autotune.report.plots import Figures, Plot, bars, line, plot, spread
 from autotune.solver.solution import Solution
 
@@ -177,10 +176,6 @@ def outcome_plots(game: Game, answers: Answers, analysis: Analysis) -> list[Plot
         return []
     makers = [partial(make, answers, analysis.metrics) for make in (_outcomes, _money)]
     return _in_reach([*[partial(_winners, analysis.metrics)] * (answers.seats > 1), *makers])
-
-
-def choice_plots(answers: Solution) -> list[Plot]:
-    return _in_reach([partial(maps, answers)])
 
 
 def _in_reach(makers: Iterable[Callable[[], Iterator[Plot]]]) -> list[Plot]:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from importlib.resources import files
+from typing import NamedTuple
 
 import jinja2
 import pandas as pd
@@ -14,22 +15,34 @@ from autotune.core.words import figure, printable
 from autotune.games.game import Game
 from autotune.metrics.analysis import Analysis, describe, measure
 from autotune.metrics.evaluator import Answers, answers_of
-from autotune.metrics.goals import Verdict
+from autotune.metrics.goals import Objective, Verdict
 from autotune.metrics.registry import Metric
 from autotune.metrics.signatures import has
 from autotune.metrics.usual import is_listing, usual_metrics
 from autotune.process.queries import WITH_THE_PURSE
 from autotune.report import choices, plots
-from autotune.report.game_plots import choice_plots, game_plots, outcome_plots
+from autotune.report.choice_maps import maps
+from autotune.report.choice_notes import notes_on_choices
+from autotune.report.front import front_plots
+from autotune.report.game_plots import game_plots, outcome_plots
 from autotune.report.pictures.draw import can_draw, draw
 from autotune.report.study_files import ADVICE, BEST, file_name, game_of, picture_of, trials_frame
+from autotune.search.checking import note_on_own_setting
 from autotune.solver.solution import Solution
 from autotune.study import selection
 from autotune.study.findings import advised, findings
 from autotune.study.folder import Study
+from autotune.study.trial import Trial
 
 _GALLERY = 24
+_FRONT_PICTURES = 60  # more would hold up the end of a run
 _TABLE_ROWS, _SHOWN_CHOICES = 500, 30
+
+
+class _Card(NamedTuple):
+    trial: Trial
+    drawing: str
+    file: str
 
 
 def _cell(value: Value) -> str:
@@ -92,9 +105,10 @@ def _about(
 def _choices(game: Game, answers: Answers) -> dict[str, object]:
     if isinstance(answers, Solution) and answers.rules.chooser:
         with suppress(NoValue):
+            survey = choices.survey_of(answers)
             return {
-                "option_notes": choices.notes_on_options(answers),
-                "choice_plots": choice_plots(answers),
+                "option_notes": notes_on_choices(answers, survey),
+                "choice_plots": maps(answers, survey),
                 "play": choices.play(answers, _SHOWN_CHOICES),
                 "styles": choices.styles(game, answers),
             }
@@ -102,9 +116,14 @@ def _choices(game: Game, answers: Answers) -> dict[str, object]:
 
 
 def game_page(
-    game: Game, verdict: Verdict | None, start: str | None, asked: Sequence[Metric] = ()
+    game: Game,
+    verdict: Verdict | None,
+    start: str | None,
+    asked: Sequence[Metric] = (),
+    objective: Objective | None = None,
 ) -> str:
     about = _about(game, start, asked=asked)
+    about["own_setting"] = note_on_own_setting(objective, game) if objective else ""
     return render("report.html", verdict=verdict, start=start, asked=asked, **about)
 
 
@@ -119,23 +138,30 @@ def study_page(study: Study, clock: Clock | None = None) -> str:
     kept += [best] * (best.met and not best.kept)  # it is too like another for boards/
     ranked = sorted(front or kept, key=lambda trial: selection.rank(trial, study.objective))
     shown, folder = ranked or advised(study), "front" if front else "boards" if kept else ADVICE
-    context |= _about(game, clock=clock) if (game := game_of(study, best)) else {}
+    if game := game_of(study, best):
+        context |= _about(game, clock=clock)
+        context["own_setting"] = note_on_own_setting(study.objective, game)
+    # Each point of a front must lead to a card, though only so many have a picture.
+    gallery = [
+        _Card(
+            trial,
+            picture_of(study, trial) if place < (_FRONT_PICTURES if front else _GALLERY) else "",
+            f"{folder}/{file_name(trial)}" if front or trial.kept or not trial.met else BEST,
+        )
+        for place, trial in enumerate(shown if front else shown[:_GALLERY])
+    ]
+    table = trials.sort_values("score", kind="stable").head(_TABLE_ROWS)
+    cards = {card.trial.number: card.file for card in gallery if front}
     return render(
         "report.html",
         **context,
         verdict=best.verdict(study.objective),
         best=best,
+        front_plots=front_plots(study, trials, cards),
         search_plots=plots.search_plots(study, trials),
         scored=sum(trial.scored for trial in study.trials),
         trial_count=len(trials),
-        trials=trials.sort_values("score", kind="stable").head(_TABLE_ROWS),
-        board_count=len(shown),
-        gallery=[
-            (
-                trial,
-                picture_of(study, trial),
-                f"{folder}/{file_name(trial)}" if front or trial.kept or not trial.met else BEST,
-            )
-            for trial in shown[:_GALLERY]
-        ],
+        trials=table.rename(columns={"boards_scored": f"{study.noun}s scored"}),
+        card_count=len(shown),
+        gallery=gallery,
     )

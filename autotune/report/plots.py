@@ -2,17 +2,16 @@
 
 import html
 from collections.abc import Iterator, Mapping
-from itertools import combinations, islice, product
+from itertools import islice, product
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from autotune.core.files import Document, Value
-from autotune.metrics.goals import goals_of, pushed
+from autotune.metrics.goals import goals_of
 from autotune.report.pictures.canvas import BLUE, FAINT, GREEN, INK, ORANGE
-from autotune.report.study_files import column_of, file_name
-from autotune.study import selection
+from autotune.report.study_files import column_of
 from autotune.study.folder import Study
 
 Trace = Document
@@ -181,20 +180,4 @@ def search_plots(study: Study, trials: pd.DataFrame) -> list[Plot]:
     ]
     if study.is_played:
         plots += _against_parameters(study, trials)
-    front = trials.loc[
-        [trial.number for trial in selection.trade_offs(study.trials, study.objective)]
-    ]
-    for x, y in combinations([column_of(goal.name) for goal in pushed(study.objective)], 2):
-        traces = [
-            line(trials[trials["met"]], x, y, 4, "meets the bounds", "markers"),
-            line(front, x, y, 1, "on the front, by trial", "markers+text")
-            | {
-                "text": [str(n) for n in front["trial"]],
-                "textposition": "top center",
-                "cliponaxis": False,
-                "hovertext": [f"front/{file_name(study.trials[n])}" for n in front["trial"]],
-            },
-        ]
-        traces[1]["marker"] |= {"symbol": "diamond", "size": 11}
-        plots.append(plot(f"The trade-off between {x} and {y}", traces, x, y))
     return plots

@@ -6,9 +6,10 @@ from os import PathLike
 from pathlib import Path
 
 from autotune.core.files import parse_toml, read_text
-from autotune.core.section import Section
+from autotune.core.section import Section, shown
+from autotune.core.words import listed
 from autotune.formats import paths
-from autotune.formats.across import game_in
+from autotune.formats.across import game_in, steps_of
 from autotune.formats.load import GameOrPath, as_game
 from autotune.games.game import Game
 from autotune.metrics.analysis import Analysis, describe, measure
@@ -119,7 +120,30 @@ def described(
     analysis = describe(game, answers, goal._with_change(game, list(wanted.values())), exact)
     if is_across:
         _add(analysis, goal._measured(game, start, games))
+        analysis.notes.append(note_on_own_setting(goal, game))
     return analysis, goal._verdict(game, analysis)
+
+
+def note_on_own_setting(objective: Objective, game: Game) -> str:
+    """Beside goals that hold `across` settings, figures of the file itself must say so."""
+    values = [_own_value(game, path) for path in settings_of(objective)[0]]
+    if not values:
+        return ""
+    return (
+        f"Only the goals are checked in each setting of `across`. The other figures are of the "
+        f"game as its file has it, with {listed(values)}."
+    )
+
+
+def _own_value(game: Game, path: str) -> str:
+    document = paths.editable(game.document)
+    paths.prepare(document, path)
+    steps = steps_of(document, path, "")
+    try:
+        value = paths.value_at(document, steps)
+    except KeyError:
+        value = paths.default_of(steps)
+    return f"no {path}" if value is None else f"{path} = {shown(value)}"
 
 
 def _add(whole: Analysis, part: Analysis) -> None:

@@ -1,7 +1,10 @@
 """The report and the dashboard, in a real browser."""
 
 import io
+import math
+import re
 import subprocess
+from itertools import combinations, product, starmap
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -116,3 +119,76 @@ def test_the_dashboard(example):
             page.wait_for_function("image => image.naturalWidth > 0", arg=picture.element_handle())
     assert errors == []
     assert files_in(folder) == before
+
+
+DESKTOP, PHONE = {"width": 1200, "height": 800}, {"width": 390, "height": 800}
+
+
+@pytest.fixture(scope="module")
+def trade_off(tmp_path_factory):
+    out = tmp_path_factory.mktemp("trade_off")
+    return autotune.tune(CONFIGS / "trade_off.toml", trials=30, out=out).study
+
+
+def middle(box):
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+def overlap(one, other):
+    return all(
+        one[start] < other[start] + other[size] and other[start] < one[start] + one[size]
+        for start, size in (("x", "width"), ("y", "height"))
+    )
+
+
+@pytest.mark.parametrize("screen", [DESKTOP, PHONE], ids=["desktop", "phone"])
+def test_a_point_of_the_front_leads_to_its_board(trade_off, screen):
+    with opened((trade_off / "report.html").as_uri(), viewport=screen) as (page, errors, _):
+        front = page.locator("#front .scatterlayer .trace").last
+        expect(front).to_be_in_viewport(ratio=1)
+        files = {f"front/{path.name}" for path in (trade_off / "front").iterdir()}
+        assert set(page.locator(".gallery figure").evaluate_all("f => f.map(f => f.id)")) == files
+        expect(front.locator(".point")).to_have_count(len(files))
+        labels = front.locator("text").all()
+        boxes = [label.bounding_box() for label in labels]
+        assert len(labels) > 2 and not any(starmap(overlap, combinations(boxes, 2)))
+        for label in labels:
+            # The diamond is just below its label.
+            x, y = middle(label.bounding_box())
+            points = [middle(point.bounding_box()) for point in front.locator(".point").all()]
+            page.mouse.move(*min(points, key=lambda at: math.dist(at, (x, y + 15))), steps=5)
+            expect(page.locator("#front .hovertext")).to_be_visible()
+            page.mouse.down()
+            page.mouse.up()
+            card = page.locator("figure:target")
+            expect(card).to_have_id(f"front/trial_{int(label.text_content()):04}.toml")
+            expect(card.locator("svg")).to_be_in_viewport()
+            card.get_by_role("link", name="Back to the trade-off").click()
+            expect(front).to_be_in_viewport(ratio=1)
+    assert errors == []
+
+
+def test_enlarge_makes_every_picture_larger(trade_off):
+    with opened((trade_off / "report.html").as_uri()) as (page, errors, _):
+        pictures = page.locator(".picture").all()[:2]  # the best, and the first card
+        for width, picture in product((390, 820, 1200), pictures):
+            page.set_viewport_size({"width": width, "height": 800})
+            before = picture.get_by_text("START", exact=True).bounding_box()["width"]
+            picture.get_by_role("button", name="Enlarge").click()
+            after = page.locator("dialog").get_by_text("START", exact=True).bounding_box()["width"]
+            assert after > 1.2 * before
+            expect(page.locator("dialog text", has_text="Space race")).to_be_in_viewport()
+            page.mouse.move(width / 2, 400, steps=5)
+            page.mouse.wheel(0, 4000)
+            expect(page.locator("dialog text").last).to_be_in_viewport()
+            expect(page.get_by_role("button", name="Close")).to_be_in_viewport()
+            page.keyboard.press("Escape")
+            expect(page.locator("dialog")).to_be_hidden()
+    assert errors == []
+
+
+def test_the_styles_need_no_recent_browser():
+    """Safari has each of these only since 16 or 17. It has `dialog`, which we use, since 15.4."""
+    recent = r"light-dark\(|color-mix\(|oklch\(|@container|@scope|@starting-style|subgrid|popover|&"
+    for template in (ROOT / "autotune" / "report" / "templates").iterdir():
+        assert re.findall(recent, template.read_text(encoding="utf-8").replace("&&", "")) == []

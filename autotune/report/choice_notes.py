@@ -1,0 +1,93 @@
+"""What a designer should know of a game's choices, in sentences."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from autotune.core.words import listed
+from autotune.metrics.evaluator import Answers
+from autotune.process.play import Chooser
+from autotune.report.choice_rules import rule_of_thumb
+from autotune.report.choices import Survey, options, survey_of
+from autotune.report.stakes import aim_in_words, is_of_a_pawn
+from autotune.solver.solution import Solution
+
+_NAMED = 20  # options in one sentence
+_NOTICED = 0.001  # of the choices: a rarer hopeless one is not worth a sentence
+
+
+def notes_on_choices(game: Answers, survey: Survey | None = None) -> list[str]:
+    """`survey` saves making one again."""
+    if not isinstance(game, Solution) or not (chooser := game.rules.chooser):
+        return []
+    frame = options(game)
+    never_taken = frame["option"][frame["taken"] == 0].tolist()
+    never_offered = frame["option"][frame["offered"] == 0].tolist()
+    survey = survey or survey_of(game)
+    return [
+        *_of_options(chooser, never_taken, "never taken."),
+        *_of_options(chooser, never_offered, "never offered."),
+        *_on_idle_options(game, chooser, survey),
+        *_on_hopeless_choices(game, chooser, survey),
+        *_on_a_rule(game, survey),
+    ]
+
+
+def _of_options(chooser: Chooser, names: Sequence[str], what: str) -> list[str]:
+    if not names:
+        return []
+    words = listed(map(chooser.words, names), _NAMED)
+    return [f"{words[0].upper()}{words[1:]} {'are' if names[1:] else 'is'} {what}"]
+
+
+def _on_idle_options(game: Solution, chooser: Chooser, survey: Survey) -> list[str]:
+    """These say "never" and "only", and so need every choice of the game."""
+    found, stakes = survey.decisions, survey.stakes
+    if not survey.is_whole or not stakes.is_idle.any():
+        return []
+    aim = aim_in_words(game, chooser)
+    if stakes.is_idle.all():
+        return [f"No choice makes a difference to {aim}. Best play takes what ends a game soonest."]
+    names = np.array(found.option, object)
+    # Mistakes take every option now and then, but only best play counts here.
+    top_share = pd.Series(found.share).groupby(found.choice).transform("max").to_numpy()
+    is_taken = np.isclose(found.share, top_share)
+    taken = set(names[is_taken])
+    with_hope = set(names[is_taken & ~stakes.is_hopeless])
+    with_effect = set(names[is_taken & ~stakes.is_idle])
+    hopeless = [name for name in chooser.options if name in taken - with_hope]
+    idle = [name for name in chooser.options if name in with_hope - with_effect]
+    useless = f"no help to {aim}, and taken by best play only where"
+    return [
+        *_of_options(chooser, hopeless, f"{useless} the game is hopeless."),
+        *_of_options(chooser, idle, f"{useless} no option changes that."),
+    ]
+
+
+def _on_hopeless_choices(game: Solution, chooser: Chooser, survey: Survey) -> list[str]:
+    found, is_hopeless = survey.decisions, survey.stakes.is_hopeless
+    is_first = np.diff(found.choice, prepend=-1) != 0
+    if not survey.is_whole or not is_hopeless.any() or not np.isfinite(found.times).all():
+        return []
+    share = found.times[is_first & is_hopeless].sum() / found.times[is_first].sum()
+    aim = aim_in_words(game, chooser)
+    if share < _NOTICED:
+        return []
+    unless = ", unless another player errs" * (game.seats > 1 and not is_of_a_pawn(game))
+    hopeless = f"{100 * share:.3g}% of the choices are hopeless"
+    return [f"{hopeless}: whatever is taken, {aim} is 0{unless}."]
+
+
+def _on_a_rule(game: Solution, survey: Survey) -> list[str]:
+    if not (rule := rule_of_thumb(game, survey.decisions, survey.stakes)):
+        return []
+    among = "" if rule.covers.all() else "among numbers, "
+    if rule.is_always_right and survey.is_whole:
+        return [f"One rule is right in every choice that comes up: {among}choose {rule.words}."]
+    share = min(math.floor(100 * rule.right), 99) if not rule.is_always_right else 100
+    which = "choices" if survey.is_whole else "most frequent choices"
+    return [
+        f"One rule is right in {share}% of the {which} that matter: {among}choose {rule.words}."
+    ]
