@@ -22,7 +22,7 @@ _ADVICE: dict[int | None, str] = {
     errno.EACCES: "Close any program that has it open, or choose a place that can be written.",
 }
 app = typer.Typer(
-    help="Balance a dice game: write the goals in a file, and get boards that meet them.",
+    help="Balance a dice game: write the goals in a file, and get versions that meet them.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,

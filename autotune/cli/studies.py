@@ -28,7 +28,7 @@ def run(
     out: Annotated[
         Path | None, Option(metavar="DIR", help="By default studies/<the goal's name>.")
     ] = None,
-    seed: Annotated[int | None, Option(help="The same seed gives the same boards.")] = None,
+    seed: Annotated[int | None, Option(help="The same seed gives the same results.")] = None,
     seconds: Annotated[float | None, Option(help="The most time to search.")] = None,
     trials: Annotated[int | None, Option(help="The most trials to add.")] = None,
     sampler: Annotated[
@@ -39,7 +39,7 @@ def run(
     storage: Storage = None,
     json: AsJson = False,
 ) -> None:
-    """Search for boards that meet a goal. Exit with 1 if none is found.
+    """Search for versions of a game that meet a goal. Exit with 1 if none is found.
 
     A goal that names a model of your own runs that code.
     """
@@ -85,7 +85,9 @@ def _say_result(goal: Path, finished: "Finished") -> None:
     say_notes(result.notes)
     found = f"{len(result.boards)} that meet the goal"
     files = {"best.toml": "the best" if result.met else "the nearest", "boards/": found}
-    files |= {"advice/": "the boards named above, and their pictures"} if not result.met else {}
+    if not result.met:
+        pictures = "" if study.is_played else ", and their pictures"
+        files["advice/"] = f"the {study.noun}s named above{pictures}"
     files |= {REPORT: "open it in a browser", "trials.csv": counted(result.trials, "trial")}
     say(
         "",

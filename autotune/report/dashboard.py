@@ -97,7 +97,8 @@ def _copy(study: Study, artifacts: Path) -> optuna.storages.BaseStorage:
     )
     pictured = {trial.number for trial in met[:_PICTURES]}
     for trial, frozen in zip(study.trials, study.journal.optuna_trials(), strict=True):
-        frozen.user_attrs = frozen.user_attrs | {"board": "; ".join(trial.words)}
+        shown = {key: value for key, value in frozen.user_attrs.items() if key != "board"}
+        frozen.user_attrs = shown | {study.noun: "; ".join(trial.words)}
         if picture := trial.number in pictured and picture_of(study, trial):
             # A finished trial refuses an upload, so its record of the picture is written here.
             artifact = f"{trial.number:08x}"  # the dashboard serves only hexadecimal ids
