@@ -4,11 +4,16 @@ import os
 import re
 import signal
 import subprocess
+import sys
+import tomllib
+from collections import defaultdict
 from contextlib import closing
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
+from packaging.requirements import Requirement
+from packaging.specifiers import SpecifierSet
 
 import autotune
 from autotune.core.files import parse_toml
@@ -16,7 +21,7 @@ from autotune.report import plots
 from autotune.search.model_problem import read_model_problem
 from autotune.simulator.python.sampling import Sample
 from autotune.simulator.python.workers import Worker
-from tests.helpers import COMMAND, GAMES, close, goal, write
+from tests.helpers import COMMAND, GAMES, ROOT, close, goal, write
 
 pytestmark = pytest.mark.outside
 NAMES = 'flowchart = { die = "d2", endings = ["Café →"], nodes.A = { 1 = "A", 2 = "Café →" } }'
@@ -74,6 +79,35 @@ def test_prism_gets_no_whole_number_that_it_cannot_read(cli, die):
 def test_a_png_is_refused_and_not_written(cli):
     ran = cli("draw", GAMES / "goose.toml", "--out", "board.jpg")
     assert (ran.status, "board.png" in ran.err, Path("board.jpg").exists()) == (2, True, False)
+
+
+def requirements_on(system, processor):
+    """What pip would ask for there, by library."""
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    machine = {"sys_platform": system, "platform_machine": processor}
+    wanted = defaultdict(SpecifierSet)
+    for one in map(Requirement, project["dependencies"]):
+        if not one.marker or one.marker.evaluate(machine):
+            wanted[one.name] &= one.specifier
+    return dict(wanted)
+
+
+def test_pip_is_asked_only_for_what_has_wheels():
+    """By PyPI's lists: 0.62.1 is numba's last for Intel Macs, and no typst runs on Windows ARM."""
+    releases = ["0.62.1", "0.63.0", "0.68.1"]
+    assert list(requirements_on("darwin", "x86_64")["numba"].filter(releases)) == ["0.62.1"]
+    assert list(requirements_on("darwin", "arm64")["numba"].filter(releases)) == releases
+    assert "typst" not in requirements_on("win32", "ARM64")
+    assert "typst" in requirements_on("win32", "AMD64")
+
+
+def test_without_typst_only_pdf_and_png_are_lost(cli, monkeypatch):
+    monkeypatch.setitem(sys.modules, "typst", None)
+    path = write("g.toml", "board.squares = 12")
+    for ran in (cli("print", path), cli("draw", path, "--out", "g.png")):
+        assert (ran.status, "board.svg" in ran.err) == (2, True)
+    assert cli("draw", path, "--out", "board.svg").status == 0
+    assert cli("analyze", path, "--report", "g.html").status == 0
 
 
 def test_a_reader_that_leaves_early_is_no_missed_goal():

@@ -59,6 +59,35 @@ def test_kernels_compile_where_the_user_has_turned_numba_off():
     assert run(NUMBA_DISABLE_JIT="1") == ("lacking", "compiled")
 
 
+THEIR_NUMBA = """
+import numba
+from numba.experimental import jitclass
+
+settings = dict(vars(numba.config))
+import autotune
+
+autotune.analyze(autotune.load_game({"board": {"squares": 8}}), ["moves"])
+
+@jitclass([("size", numba.int64)])
+class Box:
+    def __init__(self, size):
+        self.size = size
+
+assert numba.njit(lambda box: 2 * box.size)(Box(21)) == 42
+assert vars(numba.config) == settings
+"""
+
+
+def test_the_users_own_numba_code_still_compiles():
+    ran = subprocess.run(
+        [sys.executable, write("theirs.py", THEIR_NUMBA)],
+        env=os.environ | {"PYTHONPATH": str(ROOT)},
+        capture_output=True,
+        text=True,
+    )
+    assert ran.returncode == 0, ran.stderr
+
+
 @pytest.fixture
 def folder(monkeypatch, caplog):
     """An empty cache for this process."""

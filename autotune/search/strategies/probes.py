@@ -39,7 +39,7 @@ class Probes:
             yield self._giving_way(out_of_reach)
             return
         # A conflict that a probe resolves was only a gap in the trials. Another takes its place.
-        asked = []
+        asked: list[list[Goal]] = []
         while (conflict := misses.conflict()) not in asked and len(asked) < len(self._goals):
             asked.append(conflict)
             yield self._only(conflict)
