@@ -49,7 +49,7 @@ def say_sampled(
     from autotune.core.cores import usable_cores
     from autotune.metrics.analysis import narrowed
     from autotune.metrics.goals import goals_of, judge
-    from autotune.metrics.sampled import model_analysis
+    from autotune.metrics.sampled import UNSEEN_JACKPOTS, model_analysis
     from autotune.search.checking import load_objective
     from autotune.simulator.python.sampling import LOOKING, TIMEOUT, Sample, bring_to, warm_up
     from autotune.simulator.python.workers import Workers
@@ -66,8 +66,9 @@ def say_sampled(
         raise InputError(game.file, "model", f"the model failed:\n{sample.failure}", "Mend it.")
     verdict = judge(objective, analysis) if objective else None
     analysis = narrowed(analysis, [*names, *wanted] if names else [])
-    if analysis.intervals:
+    if analysis.intervals or analysis.doubts:
         analysis.notes.append(f"Sampled from {games:,} games. More --games narrow the intervals.")
+        analysis.notes.append(UNSEEN_JACKPOTS)
     if json:
         say_analysis_json(analysis, verdict)
     else:

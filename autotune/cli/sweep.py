@@ -73,7 +73,7 @@ def sweep(
     table = SweepTable(points)
     if trend:
         Section({"--trend": trend}, str(file)).choice("--trend", table.figures)
-    sampled = any(point.analysis.intervals for point in points)
+    sampled = grid.has_played or any(one.intervals or one.doubts for _, one, _ in points)
     each = f"Each point is {games:,} games" if "model" in grid.top else "Some figures are sampled"
     method = f"{each}, with 95% intervals." if sampled else "Solved, not played."
     if not out:

@@ -59,6 +59,14 @@ class Unknown(NoValue):
     """Out of reach, or out of time. Unlike the other two, this says nothing about the game."""
 
 
+class InDoubt(Unknown):
+    """The games that were played don't show it, but more games may."""
+
+    @property
+    def estimate(self) -> Estimate:
+        return Estimate(self.basis, why=str(self), doubt=str(self))
+
+
 def sampled(value: float, low: float, high: float) -> Estimate:
     return Estimate(Basis.SAMPLED, value, Interval(low, high))
 

@@ -20,6 +20,7 @@ from autotune.games.game import Game
 from autotune.metrics.evaluator import Answers, Estimates, answers_of, solved
 from autotune.metrics.formulas import Root
 from autotune.metrics.registry import Metric, find_metric
+from autotune.metrics.stalling import stalling_of
 from autotune.metrics.usual import usual_metrics
 from autotune.process import reach
 from autotune.process.names import Ending
@@ -169,7 +170,12 @@ def _warnings(solution: Solution) -> list[str]:
     if chain.chooser and chain.chooser.error:
         bound = 10.0 ** math.ceil(math.log10(chain.chooser.error))
         notes.append(f"Best play is right to within {bound:.0e}, in what it aims for.")
-    if not chain.ending.any():
+    stalling = stalling_of(chain, passage.trapped)
+    if stalling:
+        notes.append(stalling.note)
+        if stalling.is_the_only_trap:
+            return notes
+    elif not chain.ending.any():
         return [*notes, "This game has no ending: it goes on for ever."]
     if chain.routes.playable:
         trap = [] if passage.ends else [chain.state_name(int(passage.trapped.argmax()))]

@@ -61,6 +61,12 @@ def turns_percentile(game: Game, share: Fraction) -> Formula:
     return ask.Percentile(TURNS, share)
 
 
+@metric("moves", chance=True, title="Over within {} turns")
+def turns_within(game: Game, count: int) -> Formula:
+    """chance that the game is over within {} turns"""
+    return ask.OverWithin(count)
+
+
 @metric(needs="solo", chance=True, title="Chance to win")
 def wins(game: Game) -> Formula:
     """chance that the player wins"""
@@ -249,7 +255,7 @@ def decisions(game: Game) -> Formula:
 
 @metric("option", "choices", chance=True, title="How often {} is chosen")
 def chosen(game: Game, option: ask.Option) -> Formula:
-    """share in which {} is taken, where it is offered"""
+    """share in which {} is taken, where it is a free choice"""
     return ask.chosen(option.name)
 
 

@@ -20,12 +20,12 @@ from typing import Generic, NamedTuple, Protocol, TypeVar
 import numpy as np
 
 from autotune.core.cores import usable_cores
-from autotune.core.estimate import Basis, Estimate, Infinite, NoValue, Undefined
+from autotune.core.estimate import Basis, Estimate, Infinite, Interval, NoValue, Undefined
 from autotune.games.game import Game
 from autotune.metrics.formulas import from_sampled, from_solved
 from autotune.metrics.registry import Metric
 from autotune.process.chain import Chain
-from autotune.process.queries import Query, Seen, substituted
+from autotune.process.queries import Query, Seen, TableTotal, substituted
 from autotune.rules.positions import TooLarge
 from autotune.simulator.playing import Playing
 from autotune.simulator.samples import Sampled
@@ -119,10 +119,42 @@ def solved(
             if not simulation:
                 simulation = simulation_of(solution, games or large.games, seed)
                 simulation.expect([query for one in metrics for query in one.formula.queries()])
-            estimates |= simulated(simulation, [metric])
+            estimate = simulated(simulation, [metric])[metric.name]
+            if estimate.value is not None and not estimate.doubt:
+                estimate = estimate._replace(doubt=_long_games_unseen(solution, simulation, metric))
+            estimates[metric.name] = estimate
         except NoValue as why:
             estimates[metric.name] = why.estimate
     return estimates
+
+
+def games_behind(solution: Answers, metrics: Iterable[Metric]) -> int:
+    """How many `solved` plays for these metrics, unless it is told. 0 if it plays none."""
+    if isinstance(solution, Playing):
+        return solution.games
+    for query in (query for metric in metrics for query in metric.formula.queries()):
+        try:
+            if not isinstance(query, Seen):
+                solution.answer(query)
+        except BetterPlayed as large:
+            return large.games
+        except NoValue:
+            continue
+    return 0
+
+
+def _long_games_unseen(solution: Solution, played: Simulation | Playing, metric: Metric) -> str:
+    """A doubt on the means of a table, if a lone pawn can be held up for longer than any took."""
+    has_a_mean = any(isinstance(query, TableTotal) for query in metric.formula.queries())
+    if not has_a_mean or not isinstance(played, Simulation):
+        return ""
+    longest = played.longest_at_the_table()
+    if solution.longest_wait <= longest:
+        return ""
+    return (
+        "may hang on games too rare to have come up: a pawn can get to where it is held up for "
+        "longer than any game that was played."
+    )
 
 
 def simulated(simulation: Simulation | Playing, metrics: Iterable[Metric]) -> dict[str, Estimate]:
@@ -165,4 +197,7 @@ def _tidy(metric: Metric, estimate: Estimate) -> Estimate:
         raise Infinite("is infinite, or too large for a number.")
     if metric.is_chance:
         value = min(float(value), 1.0)
+        if interval := estimate.sampled_interval:
+            interval = Interval(max(interval.low, 0.0), min(interval.high, 1.0))
+            estimate = estimate._replace(interval=interval)
     return estimate._replace(value=value if type(value) is int else float(value) + 0)

@@ -2,14 +2,16 @@
 
 import math
 import operator
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
+import numpy as np
+
 from autotune.core.arrays import Number
 from autotune.core.estimate import Basis, Estimate, Infinite, Interval, Undefined, Unknown, sampled
-from autotune.process.queries import Combined, Formula, Query, Seen
-from autotune.simulator.samples import Sampled, around
+from autotune.process.queries import Combined, Formula, Query
+from autotune.simulator.samples import Sampled, Term, by_the_delta_method, spread_of
 
 _SMOOTH: dict[str, Callable[..., Any]] = {
     "+": operator.add,
@@ -37,6 +39,7 @@ OPERATORS: dict[str, Callable[..., Any]] = _SMOOTH | {
 _NUDGE = 1e-6  # of an answer's own error, to find a formula's slope
 _EXACT_POWER = 16  # a higher one could have too many digits
 _DIGITS = 12  # that a figure is rounded to before a step or a comparison, for 3 may be 2.99999...
+_POINTS = 33  # of a sampled answer's interval that are tried, for a formula may turn within it
 
 
 class Root(Fraction):
@@ -44,9 +47,15 @@ class Root(Fraction):
 
 
 def value_of(
-    formula: Formula | Number, answers: Mapping[Query, Number], exact: bool = False
+    formula: Formula | Number,
+    answers: Mapping[Query, Number],
+    exact: bool = False,
+    decides: bool = False,
 ) -> Number:
-    """With `exact`, the answers are fractions, and so is the value."""
+    """With `exact`, the answers are fractions, and so is the value.
+
+    Where the value `decides` a step or a comparison, a difference that is only rounding is 0.
+    """
     if isinstance(formula, Query):
         return answers[formula]
     if not isinstance(formula, Combined):
@@ -54,8 +63,10 @@ def value_of(
         return formula
     sign, operands = formula.operator, formula.operands
     if sign == "if":
-        return value_of(operands[1 if value_of(operands[0], answers, exact) else 2], answers, exact)
-    values = [value_of(operand, answers, exact) for operand in operands]
+        holds = value_of(operands[0], answers, exact, decides=True)
+        return value_of(operands[1 if holds else 2], answers, exact, decides)
+    is_step = sign not in (*_SMOOTH, "sqrt", "min", "max", "abs")
+    values = [value_of(operand, answers, exact, decides or is_step) for operand in operands]
     if exact and (
         any(isinstance(value, Root | float) for value in values) or _is_long(sign, values)
     ):
@@ -63,7 +74,7 @@ def value_of(
     if sign == "sqrt":
         return Root(values[0]) if exact else math.sqrt(max(values[0], 0))
     values = [Fraction(value) if exact else float(value) for value in values]
-    if not exact and sign not in (*_SMOOTH, "min", "max", "abs"):
+    if not exact and is_step:
         values = [float(f"{value:.{_DIGITS}g}") for value in values]
     try:
         result = OPERATORS[sign](*values)
@@ -73,7 +84,12 @@ def value_of(
         raise Infinite("is too large for a number.") from None
     if isinstance(result, complex):
         raise Undefined("has no value: it takes a root of a number below 0.")
-    return Fraction(result) if exact else float(result)
+    if exact:
+        return Fraction(result)
+    if decides and sign in ("+", "-", "sum") and result:
+        largest = max(abs(float(value)) for value in values)
+        return round(float(result), _DIGITS - 1 - math.floor(math.log10(largest)))
+    return float(result)
 
 
 def _is_long(sign: str, values: list[Number]) -> bool:
@@ -91,11 +107,14 @@ def _signs(formula: Formula | Number) -> Iterator[str]:
 
 
 def _span(formula: Formula, value: float, answers: Mapping[Query, Estimate]) -> Interval:
-    """As far as the answers can move the value, each by going to an end of its interval."""
+    """As far as the answers can move the value, each by going through its interval."""
     values = {query: answer.value or 0 for query, answer in answers.items()}
     low = high = value
     for query, answer in answers.items():
-        ends = [float(value_of(formula, values | {query: end})) for end in answer.interval or ()]
+        points: Sequence[float] = answer.interval or ()
+        if interval := answer.sampled_interval:
+            points = np.linspace(interval.low, interval.high, _POINTS).tolist()
+        ends = [float(value_of(formula, values | {query: point})) for point in points]
         low, high = low + min([value, *ends]) - value, high + max([value, *ends]) - value
     return Interval(low, high)
 
@@ -113,17 +132,22 @@ def from_sampled(formula: Formula, answers: Mapping[Query, Sampled]) -> Estimate
     """The interval comes by the delta method, unless the formula has a step or a corner."""
     if isinstance(formula, Query):
         return answers[formula].estimate
-    values = {query: float(answer.estimate.value or 0) for query, answer in answers.items()}
-    value, influences = float(value_of(formula, values)), []
-    for query, answer in answers.items():
-        if step := _NUDGE * float(answer.influence.std()):
-            nudged = float(value_of(formula, values | {query: values[query] + step}))
-            influences.append((nudged - value) / step * answer.influence)
-    played = [query for query in answers if not isinstance(query, Seen)]
-    if len(influences) < len(played) or set(_signs(formula)) - {*_SMOOTH, "sqrt"}:
-        return sampled(
-            value, *_span(formula, value, {q: one.estimate for q, one in answers.items()})
-        )
-    if not influences:
+    estimates = {query: answer.estimate for query, answer in answers.items()}
+    values = {query: float(estimate.value or 0) for query, estimate in estimates.items()}
+    value = float(value_of(formula, values))
+    played = {query: answer for query, answer in answers.items() if answer.estimate.interval}
+    if not played:
         return Estimate(Basis.EXACT, value)
-    return around(value, sum(influences[1:], influences[0])).estimate
+    doubt = next((estimate.doubt for estimate in estimates.values() if estimate.doubt), "")
+    is_smooth = set(_signs(formula)) <= {*_SMOOTH, "sqrt"}
+    if not is_smooth or not all(answer.influence.any() for answer in played.values()):
+        return sampled(value, *_span(formula, value, estimates))._replace(doubt=doubt)
+    influence = np.zeros(1)
+    terms = []
+    for query, answer in played.items():
+        spread = spread_of(values[query], answer.influence)
+        step = _NUDGE * spread.deviation
+        slope = (float(value_of(formula, values | {query: values[query] + step})) - value) / step
+        influence = influence + slope * answer.influence
+        terms.append(Term(slope, answer.estimate, spread.error))
+    return by_the_delta_method(value, spread_of(value, influence).error, terms)

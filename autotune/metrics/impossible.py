@@ -29,7 +29,7 @@ _NEVER_ABOVE = {
     ("portal_use_min", "portal_use"),
 }
 _RISING = ("moves_percentile", "cost_percentile", "money_for")
-_RISING_TOO = ("finish_within", "lost_within", "bankrupt_within")
+_RISING_TOO = ("finish_within", "lost_within", "bankrupt_within", "turns_within")
 _SLACK = 1e-9
 
 

@@ -4,11 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeVar
 
-from autotune.core.errors import InputError, suggest
+from autotune.core.errors import InputError
 from autotune.core.section import shown
 from autotune.games.game import Game
 from autotune.metrics.figures import Figures
 from autotune.metrics.signatures import Argument, Need, Signature, arguments_of
+from autotune.metrics.spelling import fix_for
 from autotune.process.queries import Formula
 
 F = TypeVar("F", bound=Callable[..., Formula])
@@ -28,6 +29,7 @@ class Definition(Signature):
 DEFINITIONS: dict[str, Definition] = {}
 # Stored games may use these names for their own numbers and figures, which then come first.
 _GIVE_WAY = {"crossings", "flat_portals", "touching_pieces", "longest_gap", "change"}
+_GIVE_WAY |= {"turns_within"}
 
 
 def metric(
@@ -64,7 +66,9 @@ def find_metric(name: str, game: Game, file: str, key: str, strict: bool = True)
         return Metric(name, figures.formula(name), game.figures[name].text.strip(), False)
     stem, _, given = name.partition(".")
     if stem not in DEFINITIONS:
-        fix = suggest(stem, [*DEFINITIONS, *game.figures, *game.numbers])
+        fix = fix_for(stem, [*DEFINITIONS, *game.figures])
+        if stem in game.numbers:
+            fix = "That is one of the game's [numbers]. A figure in [figures] can show it."
         fix = f"Write `total.{stem}`." if stem in game.tallies else fix
         fix = f"Write `final.{stem}`." if game.program and stem in game.program.counters else fix
         raise InputError(file, key, f"there is no metric {shown(stem)}.", fix)

@@ -8,6 +8,10 @@ from autotune.core.section import shown
 from autotune.metrics.analysis import Analysis, analysis_of
 from autotune.simulator.python.sampling import Sample
 
+UNSEEN_JACKPOTS = (
+    "A model is known only by its games, so its means leave out any jackpot that never came up."
+)
+
 
 def model_estimates(
     sample: Sample, wanted: Mapping[str, str], file: str, z: float = Z_95, games: int = 0
@@ -27,5 +31,4 @@ def model_analysis(
     sample: Sample, wanted: Mapping[str, str], file: str, z: float = Z_95, games: int = 0
 ) -> Analysis:
     """Nearly every figure is sampled, so none gets a note for that."""
-    analysis = analysis_of(model_estimates(sample, wanted, file, z, games))
-    return Analysis(analysis.metrics, intervals=analysis.intervals)
+    return analysis_of(model_estimates(sample, wanted, file, z, games), notes_each_interval=False)

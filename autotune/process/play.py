@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
-from autotune.core.arrays import Floats, Ints, Numbers
+from autotune.core.arrays import Flags, Floats, Ints, Numbers
 from autotune.process.queries import Query
 
 if TYPE_CHECKING:
@@ -70,6 +70,9 @@ class Chooser(Protocol):
 
     def words(self, option: str) -> str:
         """For a sentence."""
+
+    def could_end(self, states: Ints) -> Flags:
+        """Of some states of the Chain: whether any choices at all can end the game from there."""
 
     def decisions(self, visits: Floats, most: int) -> Decisions:
         """Of the `most` frequent choices, given the visits to the Chain's states."""

@@ -143,6 +143,13 @@ class EndsWithin(Query):
 
 
 @dataclass(frozen=True)
+class OverWithin(Query):
+    """The chance of any ending, in so many turns or fewer."""
+
+    turns: int
+
+
+@dataclass(frozen=True)
 class Reaches(Query):
     """The chance ever to land on, or be carried to, one of some places; or to add to a tally."""
 
@@ -250,14 +257,17 @@ class LongRun(Query):
 
 @dataclass(frozen=True)
 class Rate(Query):
-    """One tally for each unit of another: over a game, or if it may not end, in the long run."""
+    """One tally for each unit of another: over a game, or if it may not end, in the long run.
+
+    There, each game that goes on for ever counts for as many turns as any other.
+    """
 
     tally: Tally
     per: Tally
 
 
 def chosen(option: str) -> Rate:
-    """Of the choices that offer it, the share in which it is taken."""
+    """Of the choices that offer it beside another option, the share in which it is taken."""
     return Rate(Option(option, taken=True), per=Option(option))
 
 

@@ -49,7 +49,7 @@ def events_of(program: Program, tally: Tally) -> tuple[list[int], tuple[int, int
         return [
             {"moves": codes.MOVED, "turns": codes.TURNED, "decisions": codes.DECIDED}[tally.name]
         ], None
-    kinds = [codes.CHOSE, codes.DECIDED] if tally.taken else [codes.OFFERED]
+    kinds = [codes.DECIDED] if tally.taken else [codes.OFFERED]
     if tally.name in program.options:
         return kinds, (program.labels.index(tally.name), codes.IS_LABEL)
     return kinds, cell_of(Fraction(tally.name))

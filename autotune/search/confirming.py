@@ -26,6 +26,8 @@ def _is_ruled_out(objective: Objective, estimates: Estimates) -> bool:
     for goal in goals_of(objective):
         estimate = estimates[goal.name]
         if estimate.value is None:
+            if estimate.doubt:  # more games may give it one
+                continue
             return True
         low, high = estimate.sampled_interval or (float(estimate.value),) * 2
         if goal.gap(low) > 0 or goal.gap(high) < 0:
@@ -49,6 +51,13 @@ def confirmed(
         games *= _GROWTH
     if not any(estimate.sampled_interval for estimate in estimates.values()):
         return Evaluation(estimates)
+    return on_fresh_games(objective, play, games, fresh)
+
+
+def on_fresh_games(
+    objective: Objective, play: Callable[[int, int], Estimates], games: int, fresh: int
+) -> Evaluation:
+    """Of a candidate that was picked because it fitted on so many `games`."""
     estimates = play(games * _GROWTH, fresh)
     holds = judge_estimates(objective, {name: _widened(e) for name, e in estimates.items()}).met
     return Evaluation(estimates, games * _GROWTH, confirmation=1, provisional=not holds)

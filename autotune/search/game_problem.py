@@ -22,6 +22,7 @@ from autotune.metrics.evaluator import (
     Posed,
     answers_for,
     answers_of,
+    games_behind,
     seeing,
     solved,
 )
@@ -30,7 +31,7 @@ from autotune.metrics.registry import Metric
 from autotune.process.chain import Chain
 from autotune.process.table import Sitting
 from autotune.rules.positions import TooLarge
-from autotune.search.confirming import confirmed
+from autotune.search.confirming import confirmed, on_fresh_games
 from autotune.search.problem import LARGEST_SEED, Problem
 from autotune.search.spaces.game_space import GameSpace
 from autotune.search.spaces.space import Coverage, Space
@@ -138,15 +139,25 @@ class GameProblem(Problem[Candidate]):
         def estimates(games: int | None = None, seed: int = 1) -> Estimates:
             return {n: e for one in posed for n, e in solved(*one, games, seed).items()}
 
+        seed = self.settings.seed
         if usual := max(_games_to_play(answers) for answers, _ in posed):
-            fresh = zlib.crc32(repr(self.space.params(candidate)).encode()) + LARGEST_SEED
-            seed = self.settings.seed
-            evaluation = confirmed(self.objective, estimates, usual, seed, seed + fresh)
+            evaluation = confirmed(self.objective, estimates, usual, seed, self._fresh(candidate))
         else:
             evaluation = Evaluation(estimates())
+            is_sampled = any(one.sampled_interval for one in evaluation.estimates.values())
+            if is_sampled and self.verdict(evaluation).met:
+                usual = max(games_behind(*one) for one in posed)
+                again = on_fresh_games(self.objective, estimates, usual, self._fresh(candidate))
+                # If it holds, the first figures stay, since they are those that `analyze` gives.
+                evaluation = again if again.provisional else evaluation
         if not self.verdict(evaluation).met:
             return evaluation
         return replace(evaluation, blemishes=self.space.blemishes_of(candidate))
+
+    def _fresh(self, candidate: Candidate) -> int:
+        """A seed of its own, which no search begins with."""
+        own = zlib.crc32(repr(self.space.params(candidate)).encode())
+        return self.settings.seed + own + LARGEST_SEED
 
     def evaluation(self, candidate: Candidate) -> Evaluation | None:
         """The solver's. None if it is no legal game, or there was no time to find that out."""

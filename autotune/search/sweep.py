@@ -31,6 +31,7 @@ from autotune.search.spaces.ranges import Range
 from autotune.search.spaces.shape import Candidate
 from autotune.search.spaces.vary import entries
 from autotune.search.strategies.racing import workers_for
+from autotune.simulator.playing import Playing
 from autotune.simulator.python.game import read_model_game
 from autotune.simulator.python.sampling import LOOKING, Sample, bring_to, warm_up
 
@@ -89,6 +90,7 @@ class Sweep:
         else:
             self.space = read_space(top, named_game(top))
             self.ranges = self.space.ranges
+        self.has_played = False  # some point so far was too large to solve
         self.size = math.prod(map(len, self.ranges.values()))
         if self.size > limits.SWEEP_POINTS:
             problem = f"the grid has {self.size:,} points, and {limits.SWEEP_POINTS:,} is the most."
@@ -108,6 +110,7 @@ class Sweep:
             except InputError as error:
                 yield Point(values, Analysis(), error.problem)
                 continue
+            self.has_played |= isinstance(solution, Playing)
             asked = self.wanted.items()
             metrics = [find_metric(name, game, self.top.file, key, False) for name, key in asked]
             usual = [] if metrics else usual_metrics(game, solution)

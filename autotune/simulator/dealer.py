@@ -16,7 +16,7 @@ from autotune.core.random import Seed, new_seed
 from autotune.core.records import blank_table, table_of
 from autotune.rules.faults import fault_in, way_there
 from autotune.rules.kernels import codes
-from autotune.rules.kernels.codes import Machine
+from autotune.rules.kernels.codes import Machine, Trace, new_trace
 from autotune.rules.kernels.draws import NO_FAULT
 from autotune.rules.kernels.positions import Reading, packed, unpack
 from autotune.rules.kernels.run import run
@@ -44,6 +44,12 @@ class Plan(NamedTuple):
     longest: int = ENDLESS
     counted_from: int = -1
     over_time: bool = False
+    by_turns: bool = False  # or else time goes by moves
+
+
+class Dealt(NamedTuple):
+    record: Record
+    trace: Trace
 
 
 class Stretch(NamedTuple):
@@ -52,6 +58,15 @@ class Stretch(NamedTuple):
     draw: str  # that it begins with, if any
     is_move: bool
     stop: int  # the kind of instruction that it ends at
+
+
+def _add_to(whole: Trace, part: Trace) -> None:
+    whole.jumped[:] += part.jumped
+    whole.went_on[:] += part.went_on
+    whole.rarest[:] += part.rarest
+    whole.looked_up[:] += part.looked_up
+    np.minimum(whole.lowest, part.lowest, out=whole.lowest)
+    np.maximum(whole.highest, part.highest, out=whole.highest)
 
 
 class Dealer:
@@ -80,14 +95,16 @@ class Dealer:
             finals=np.zeros((games, len(plan.readings))),
             over_time=np.zeros(((plan.longest + 1) * plan.over_time, len(plan.readings))),
             first_game=0,
+            by_turns=int(plan.by_turns),
             counted_from=plan.counted_from,
             longest=plan.longest,
             most_work=_MOST_WORK,
         )
 
-    def play(self, plan: Plan, games: int) -> Record:
+    def play(self, plan: Plan, games: int) -> Dealt:
         """A seed gives the same games, whatever the plan and the cores."""
         record, done, each = self.record(plan, games), 0, _FIRST_GAMES // 4
+        trace = self._new_trace()
         with ThreadPoolExecutor(self.jobs) as threads:
             while done < games:
                 checkpoint()
@@ -95,10 +112,14 @@ class Dealer:
                 cuts = np.unique(np.linspace(done, end, self.jobs + 1).astype(int)).tolist()
                 parts = [self._part(record, *ends) for ends in pairwise(cuts)]
                 for part in threads.map(self._play, parts) if parts[1:] else [self._play(parts[0])]:
-                    record.over_time[:] += part.over_time
+                    record.over_time[:] += part.record.over_time
+                    _add_to(trace, part.trace)
                 work = 1 + record.games["work"][done:end].mean()
                 done, each = end, int(min(64 * each, 1 + _WORK_AT_A_GO / work))
-        return record
+        return Dealt(record, trace)
+
+    def _new_trace(self) -> Trace:
+        return new_trace(len(self.rules.program.code), int(self.machine.state["kept"][0]))
 
     def _part(self, record: Record, low: int, high: int) -> Record:
         width = len(record.watches)
@@ -111,15 +132,17 @@ class Dealer:
             first_game=low,
         )
 
-    def _run(self, record: Record) -> tuple[int, Seed]:
+    def _run(self, record: Record, trace: Trace) -> tuple[int, Seed]:
         seeds = np.repeat(new_seed(self.seed), 2)
-        rules = (self.machine, self._start, self._policy, self.rules.mistakes)
+        machine = replace(self.machine, trace=trace)
+        rules = (machine, self._start, self._policy, self.rules.mistakes)
         return play_games(seeds, *rules, record), seeds[1:]
 
-    def _play(self, record: Record) -> Record:
-        done, _ = self._run(record)
+    def _play(self, record: Record) -> Dealt:
+        trace = self._new_trace()
+        done, _ = self._run(record, trace)
         if done == len(record.games):
-            return record
+            return Dealt(record, trace)
         if self.machine.state["fault"][0] != NO_FAULT:
             raise self._fault(record.first_game + done, int(record.games["moves"][done]))
         raise Unknown(
@@ -130,7 +153,8 @@ class Dealer:
         """The game is played again, and its last draws are told."""
         program, machine, skipped = self.rules.program, self.machine, max(moves - _TOLD, 0)
         error = fault_in(program, machine)
-        done, seed = self._run(replace(self.record(Plan(longest=skipped), 1), first_game=game))
+        again = replace(self.record(Plan(longest=skipped), 1), first_game=game)
+        done, seed = self._run(again, new_trace())
         draws: list[str] = []
         try:
             for stretch in islice(self.stretches(seed) if done else (), 100 * _TOLD):

@@ -61,6 +61,8 @@ class Simulation:
                 return share_of(chain.at(where)[self._solos()["last"]])
             case ask.EndsWithin(ending, moves):
                 return share_of(self._endings(moves) == ending)
+            case ask.OverWithin(turns):
+                return share_of(self.totals(ask.TURNS) <= turns)
             case ask.Reaches(where):
                 return share_of(self._reached(where))
             case ask.Total(tally):
@@ -93,7 +95,8 @@ class Simulation:
             case ask.LongRun(where):
                 return self.answer(ask.EndsAt(where))
             case ask.Rate(tally, per) if not chain.ending[self._reachable].any():
-                return ratio_of(self._in_the_long_run(tally), self._in_the_long_run(per))
+                pace = self._turns_in_its_trap()
+                return ratio_of(*(self._in_the_long_run(one) / pace for one in (tally, per)))
             case ask.Rate(tally, per):
                 return ratio_of(self.totals(tally), self.totals(per))
         return self._at_the_table(query)
@@ -105,6 +108,11 @@ class Simulation:
         """Of each game at the table."""
         seats = self.chain.routes.players.count if self.chain.routes.players else 1
         return self._table_games(self.purse, seats)["rounds"]
+
+    def longest_at_the_table(self) -> int:
+        """The moves of the longest of those games."""
+        seats = self.chain.players.count if self.chain.players else 1
+        return int(self._table_games(self.purse, seats)["moves"].max())
 
     def _at_the_table(self, query: ask.Query) -> Sampled:
         first_purse = replace(self.purse, on_bankrupt="out") if self.purse.restarts else self.purse
@@ -167,6 +175,14 @@ class Simulation:
 
     def _in_the_long_run(self, tally: ask.Tally) -> Floats:
         return self._solos(tally, 2 * LONG_RUN, None, LONG_RUN)["total"] / self._parts(tally)
+
+    def _turns_in_its_trap(self) -> Floats:
+        """By game: the mean turns that those moves take, in the trap that it has come to."""
+        last = self._solos(ask.TURNS, 2 * LONG_RUN, None, LONG_RUN)["last"]
+        traps = reach.closed_classes(reach.from_start(self.chain))[last]
+        trap = np.unique(traps, return_inverse=True)[1]
+        turns = np.bincount(trap, self._in_the_long_run(ask.TURNS)) / np.bincount(trap)
+        return np.asarray(np.where(turns, turns, LONG_RUN)[trap])
 
     def _parts(self, tally: ask.Tally) -> int:
         return 1 if tallies.per_row(self.chain, tally).dtype == np.int64 else _PARTS

@@ -16,6 +16,7 @@ from autotune.solver.policy import Arena, Unbounded, Unsettled, Values, optimize
 # Options this close are equally good. If many such near misses add up to more than is promised, as
 # in a slow leak, the next is tried.
 _TIES = (1e-9, 1e-12, 1e-15)
+_LAST_DIGITS = 1e-14  # of a large value: options that differ only in those are equally good too
 _ROUNDING = 1e-13  # of the largest value
 
 
@@ -37,7 +38,7 @@ def best_play(arena: Arena, turns: Callable[[], Numbers], start: int, everywhere
         short = np.where(found.finite[nodes], options.most(worth) - worth, 0)
     size = np.maximum(np.abs(found.by_node[nodes]), 1)
     for tie in _TIES:
-        taken = short <= tie * size + 2 * found.error
+        taken = short <= np.maximum(tie, min(tie, _LAST_DIGITS) * size) + 2 * found.error
         if (np.bincount(options.choice[taken]) > 1).any() and (
             everywhere or _meets_a_tie(arena, taken, start)
         ):

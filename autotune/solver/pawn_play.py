@@ -15,7 +15,7 @@ import numpy as np
 from autotune.core import limits
 from autotune.core.arrays import Flags, Floats, Ints, Numbers, row_starts, rows_from
 from autotune.core.estimate import Unknown
-from autotune.process import funded
+from autotune.process import funded, reach
 from autotune.process import queries as ask
 from autotune.process.chain import Chain
 from autotune.process.kernels.moves import NO_LEG
@@ -175,6 +175,10 @@ class PawnChooser:
     @cached_property
     def _rows(self) -> Ints:
         return np.flatnonzero(self.trees.chances)
+
+    def could_end(self, states: Ints) -> Flags:
+        with_every_option = self.trees.chain
+        return reach.leading_to(with_every_option, with_every_option.ending != 0)[states]
 
     def decisions(self, visits: Floats, most: int) -> Decisions:
         trees, chain, nodes = self.trees, self.trees.chain, self.trees.arena.options.nodes

@@ -7,11 +7,11 @@ from typing import cast
 
 import numpy as np
 
-from autotune.core.arrays import Floats, Ints, Numbers, row_starts, rows_from
+from autotune.core.arrays import Flags, Floats, Ints, Numbers, row_starts, rows_from
 from autotune.core.estimate import PROMISED
 from autotune.process import queries as ask
 from autotune.process.chain import Chain
-from autotune.process.graph import components_from
+from autotune.process.graph import components_from, distances
 from autotune.process.play import BEST, Decisions, Play
 from autotune.process.rules_chain import RulesRoutes, chain_of_rules, place_by_label, reading_of
 from autotune.process.seats import Players
@@ -68,6 +68,11 @@ class RulesChooser:
         return np.asarray(
             worth * self.sides.owner[node] * (self.play.aim.sign if self.play.aim else 1)
         )
+
+    def could_end(self, states: Ints) -> Flags:
+        web = self.routes.positions.web
+        source = np.repeat(np.arange(len(web.nodes)), np.diff(web.first))
+        return distances(web.target, source, self.sides.over)[self.routes.nodes(states)] >= 0
 
     def decisions(self, visits: Floats, most: int) -> Decisions:
         routes, (program, machine, web) = self.routes, self.routes.positions

@@ -131,6 +131,8 @@ class Solution:
         match query:
             case ask.EndsWithin(ending, moves):
                 return self.timeline.mean_after(moves, self.ending(ending))
+            case ask.OverWithin(turns):
+                return self._over_within(turns)
             case ask.PlaceAfter(moves):
                 return self.timeline.mean_after(moves, self.chain.place)
             case ask.TotalWithin(tally, moves):
@@ -239,19 +241,53 @@ class Solution:
             error *= 6 * np.abs(passage.totals(amounts)).max() + np.abs(amounts).max()
         return _within(variance, error)
 
+    def _over_within(self, turns: int) -> Number:
+        chain = self.chain
+        if (chain.turns == 1).all() and not chain.free.any():
+            return self.timeline.mean_after(turns, chain.ending != 0)
+        if chain.exact:
+            raise Unknown("has no fraction within reach.")
+        return totals.ends_within(self.passage, chain.turns.astype(np.int64), turns)
+
+    @cached_property
+    def longest_wait(self) -> float:
+        """The most mean moves that are still to come, wherever a pawn can be."""
+        if not self.passage.ends:
+            return np.inf
+        return float(self.passage.totals(per_row(self.chain, ask.MOVES)).max())
+
+    def _long_flow(self, above: Numbers, per: ask.Tally) -> tuple[Numbers, float]:
+        """The uses of each row in a turn of the long run; and the most moves in such a turn.
+
+        Each trap goes at its own pace. One in which no turn ever ends counts by its moves.
+        """
+        chain = self.chain
+        passage = self.passage
+        rows = np.flatnonzero(passage.trapped[chain.source])
+        trap = passage.classes[chain.source[rows]]
+        flow = passage.long_run[chain.source[rows]] * chain.chance[rows]
+        moves = gather(trap, flow, chain.size)[trap]
+        turns = gather(trap, flow * per_row(chain, ask.TURNS)[rows], chain.size)[trap]
+        if per == ask.TURNS and above[rows][turns == 0].any():
+            raise Infinite("is infinite: a turn can go on adding to it for ever.")
+        pace = np.where(turns != 0, moves, 1) / np.where(turns != 0, turns, 1).astype(flow.dtype)
+        by_row = np.zeros_like(chain.chance)
+        by_row[rows] = flow * np.where(turns != 0, pace, 1)
+        return by_row, float(pace.max())
+
     def _rate(self, tally: ask.Tally, per: ask.Tally) -> Estimate:
         chain, passage = self.chain, self.passage
-        flow = passage.flow if passage.ends else passage.long_run[chain.source] * chain.chance
         above, below = per_row(chain, tally), per_row(chain, per)
+        flow, pace = (passage.flow, 1.0) if passage.ends else self._long_flow(above, per)
         flow = flow if passage.ends or (flow * below).any() else passage.flow
         if not (units := (flow * below).sum()):
             why = (
-                "it is never offered"
+                "it is never offered beside another option"
                 if isinstance(per, ask.Option)
                 else f"a game has no {per.name}"
             )
             raise Undefined(f"has no value: {why}.")
-        rate, error = (flow * above).sum() / units, self._long_error
+        rate, error = (flow * above).sum() / units, self._long_error * max(pace, 1)
         if error:
             error *= (np.abs(above).max() + abs(rate) * np.abs(below).max()) / abs(units)
         return _within(rate, error)

@@ -5,6 +5,7 @@ still, the game is a linear system, so a rare tally costs no more than a frequen
 0 are first lifted by the least that is still to come, as in Johnson's (1977) shortest paths.
 """
 
+from collections.abc import Iterable, Iterator
 from heapq import heappop, heappush
 from typing import NamedTuple
 
@@ -56,18 +57,51 @@ def settled(passage: Passage, per_row: Ints) -> Flags:
     return np.asarray((classes >= 0) & ~np.isin(classes, adding))
 
 
+class _Total(NamedTuple):
+    value: int
+    chance: float  # that a game stops at it
+    onward: Iterable[Numbers]  # the chances, by state, of the games on their way to higher ones
+
+
+def ends_within(passage: Passage, per_row: Ints, most: int) -> float:
+    """The chance that the game ends with a total of `most` or less. No amount is below 0."""
+    chance = 0.0
+    for total in _totals(passage, per_row, passage.chain.ending != 0):
+        if total.value > most:
+            break
+        chance += total.chance
+        if sum(mass.sum() for mass in total.onward) <= (1 - _ALL) * chance:
+            break
+    return chance
+
+
 def _rising(passage: Passage, per_row: Ints, share: float) -> Distribution:
+    done = settled(passage, per_row)
+    wanted = min(share, float(passage.chance(done))) - TIE / 10
+    values = []
+    chances = []
+    for total in _totals(passage, per_row, done) if wanted > 0 else ():
+        if total.chance:
+            values.append(total.value)
+            chances.append(total.chance)
+            wanted -= total.chance
+        if wanted <= 0:
+            break
+    return Distribution(np.array(values, np.int64), np.array(chances))
+
+
+def _totals(passage: Passage, per_row: Ints, done: Flags) -> Iterator[_Total]:
+    """In rising order. A game stops in the states that are `done`."""
     chain, size = passage.chain, passage.chain.size
-    done, live = settled(passage, per_row), passage.reachable & (passage.classes < 0)
+    live = passage.reachable & (passage.classes < 0)
     system = System(chain.first, chain.target, chain.chance, live, per_row == 0)
     rows = np.flatnonzero(live[chain.source] & ((per_row != 0) | done[chain.target]))
     rises, kind = np.unique(per_row[rows], return_inverse=True)
     source, cell, chance = chain.source[rows], kind * size + chain.target[rows], chain.chance[rows]
-    wanted = min(share, float(passage.chance(done))) - TIE / 10
     due: dict[int, Numbers] = {0: only(size, chain.start) * 1.0}
     waiting = [0]
-    values, chances, work = [], [], 0
-    while waiting and wanted > 0:
+    work = 0
+    while waiting:
         checkpoint()
         work += _A_TOTAL + (len(rises) + 4) * size + 2 * len(rows)
         if work > _MOST_WORK or (len(due) + len(rises)) * size > 4 * limits.MONEY_CELLS:
@@ -83,8 +117,4 @@ def _rising(passage: Passage, per_row: Ints, share: float) -> Distribution:
             elif mass.any():
                 due[total + rise] = mass.copy()
                 heappush(waiting, total + rise)
-        if ends:
-            values.append(total)
-            chances.append(ends)
-            wanted -= float(ends)
-    return Distribution(np.array(values, np.int64), np.array(chances))
+        yield _Total(total, float(ends), due.values())

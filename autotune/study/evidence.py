@@ -5,8 +5,8 @@ import math
 from autotune.core.errors import InputError
 from autotune.core.files import Document
 from autotune.formats.load import read_game
-from autotune.metrics.analysis import Analysis, analyze
-from autotune.metrics.goals import Objective, goals_of, judge
+from autotune.metrics.analysis import analyze
+from autotune.metrics.goals import Objective, goals_of
 from autotune.study import selection
 from autotune.study.trial import Trial
 
@@ -18,7 +18,7 @@ def agree(trials: list[Trial], objective: Objective, game: Document) -> bool:
     for trial in (trial for trial in trials if not trial.failure):
         if any(goal.name not in trial.metrics for goal in goals_of(objective)):
             return False
-        holds = judge(objective, Analysis(trial.metrics, intervals=trial.intervals)).met
+        holds = all(goal.holds for goal in trial.verdict(objective).goals)
         if holds != trial.met and (trial.met or not trial.games):
             return False
     best = selection.best(trials, objective)

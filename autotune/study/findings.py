@@ -2,6 +2,7 @@
 
 from autotune.core.words import counted
 from autotune.metrics.goals import goals_of, pushed
+from autotune.metrics.sampled import UNSEEN_JACKPOTS
 from autotune.study import selection
 from autotune.study.advice import Advice
 from autotune.study.folder import Study
@@ -24,7 +25,8 @@ def _evidence(study: Study, best: Trial, wording: Wording) -> list[str]:
     names = {goal.name: wording.name(goal) for goal in goals_of(study.objective)}
     unknown = [f"{names.get(name, name)} {why}" for name, why in best.unknown.items()]
     if best.confirmation:
-        return [f"These figures come from {best.games:,} games on fresh seeds.", *unknown]
+        caution = [UNSEEN_JACKPOTS] if "model" in study.goal else []
+        return [f"These figures come from {best.games:,} games on fresh seeds.", *unknown, *caution]
     if best.games:
         return [f"These figures come from {best.games:,} games, and are not confirmed.", *unknown]
     return unknown

@@ -42,6 +42,9 @@ def test_played_games_agree_with_python(seed):
     rules = game(document)
     wanted = [find_metric(name, rules, "", "") for name in expected if "_sd" not in name]
     for name, found in simulated(simulation_of(answers_of(rules), 40_000, 1), wanted).items():
+        if found.value is None:  # random rules have tests that can come out only one way
+            assert found.why.startswith(f"came to {expected[name]:g} in every game played"), name
+            continue
         low, high = found.interval
         assert abs(found.value - expected[name]) <= 1.2 * (high - low) + 1e-3, name
 

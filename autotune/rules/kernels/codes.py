@@ -1,6 +1,6 @@
 """The instructions, the kinds of value, and the machine that holds a running Program."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
@@ -63,6 +63,7 @@ WHOLE = 1
 ROUGH = 0  # too many digits for a fraction; the top is the bits of a float
 IS_LABEL, IS_PLAYER, UNSET, FAULTY = -1, -2, -3, -4  # a fault's top says which it is
 EMPTY_LIST = -8  # less its length. The top is its first cell. A list never changes
+BLURRED = 1  # the lowest bit of a rough value. If it is set, a subtraction has cost it digits
 
 # The cells that every Program has. The counters follow the seat.
 ZERO, ONE, NOTHING, NO_ENTRIES, SEAT = range(5)
@@ -95,7 +96,7 @@ NOBODY, LOST = ZERO, ONE
 ) = range(23)
 
 # What the log can hold, besides an amount for a tally, which goes by its label.
-NO_EVENT, TURNED, MOVED, OFFERED, CHOSE, DECIDED = range(-6, 0)
+NO_EVENT, TURNED, MOVED, OFFERED, DECIDED = range(-5, 0)
 WAITING_WORDS = 256  # of keys, that may lie in the machine before the one that is packed
 EVEN = -1  # in place of a draw's weights
 NUMBERED = -1  # in place of its faces: they are 1, 2, 3 and so on
@@ -149,6 +150,29 @@ class State:
 
 
 @dataclass(frozen=True, eq=False)
+class Trace(Bundle):
+    """What has come up in the games played. One with no room notes nothing."""
+
+    jumped: Ints  # all but the last are by instruction. This is the times that a test did
+    went_on: Ints
+    lowest: Floats  # this and the next are of its results, if it is one that can level them out
+    highest: Floats
+    rarest: Floats  # the mean times that a draw's least likely outcome would have come up
+    looked_up: Ints  # by cell, for the entries of the lists that last for the whole game
+
+
+def new_trace(instructions: int = 0, cells: int = 0) -> Trace:
+    return Trace(
+        jumped=np.zeros(instructions, np.int64),
+        went_on=np.zeros(instructions, np.int64),
+        lowest=np.full(instructions, np.inf),
+        highest=np.full(instructions, -np.inf),
+        rarest=np.zeros(instructions),
+        looked_up=np.zeros(cells, np.int64),
+    )
+
+
+@dataclass(frozen=True, eq=False)
 class Machine(Bundle):
     code: Table[Instruction]
     cells: Table[Cell]  # names and constants, and then room for lists
@@ -168,3 +192,4 @@ class Machine(Bundle):
     queue: Ints  # room to walk through lists within lists
     key: NDArray[np.uint8]  # the position, as last packed
     key_words: NDArray[np.uint64]  # a view of that
+    trace: Trace = field(default_factory=new_trace)

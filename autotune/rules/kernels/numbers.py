@@ -2,6 +2,9 @@
 
 A fraction is reduced only when it has to be. One that outgrows 18 digits goes on as a float. That
 will do for a chance or an amount, but a decision that its rounding could turn is a fault.
+
+A subtraction can cancel the digits that were right, and leave the rounding. Such a float is
+*blurred*: its lowest bits, which mean nothing any more, hold the size of its error.
 """
 
 import math
@@ -11,25 +14,50 @@ import numpy as np
 from autotune.core import limits
 from autotune.core.jit import inline, inner
 from autotune.rules.kernels import codes
-from autotune.rules.kernels.codes import FAULTY, ROUGH, WHOLE
+from autotune.rules.kernels.codes import BLURRED, FAULTY, ROUGH, WHOLE
 
 Value = tuple[int, int]
 SAFE = 700_000_000  # two products of smaller numbers sum to less than the limit
 UNDECIDED = 2  # beside the -1, 0 and 1 of an order
 _ROUGH_DOUBT, _FLOAT_DOUBT = 1e-10, 1e-15  # relative: after many roundings, and after a few
 _HIGHEST_ROOT = 60  # no number within the limit has a higher one, but 1
+_ROUNDING = 1e-13  # relative: the error of a float that is not blurred
+_BLURRED_FROM = 30 * _ROUNDING  # a smaller relative error is still far inside _ROUGH_DOUBT
+_ERROR_BITS = 0x1FF  # BLURRED, and above it the power of 2 of the error
+_LEAST_ERROR, _MOST_ERROR = -190, 65  # as powers of 2: all that those bits can hold
+_NO_AMOUNT = 1e-6  # an error that no tally would show
 
 
 @inline
 def as_float(top: int, bottom: int) -> float:
-    return top / bottom if bottom != ROUGH else float(np.int64(top).view(np.float64))
+    if bottom != ROUGH:
+        return top / bottom
+    return float(np.int64(top & ~_ERROR_BITS if top & BLURRED else top).view(np.float64))
+
+
+@inner
+def _blur(a: Value) -> float:
+    """The error of a blurred value; 0 for any other."""
+    if a[1] != ROUGH or not a[0] & BLURRED:
+        return 0.0
+    return math.pow(2.0, ((a[0] & _ERROR_BITS) >> 1) + _LEAST_ERROR)
+
+
+@inner
+def _rough(number: float, error: float) -> Value:
+    if not abs(number) < limits.NUMBER:
+        return codes.OVERFLOW, FAULTY
+    bits = int(np.float64(number).view(np.int64))
+    if error <= _BLURRED_FROM * abs(number):
+        return bits & ~BLURRED, ROUGH
+    power = math.floor(min(max(math.log2(error), _LEAST_ERROR), _MOST_ERROR) + 0.5)
+    return bits & ~_ERROR_BITS | (power - _LEAST_ERROR) << 1 | BLURRED, ROUGH
 
 
 @inline
-def _rough(number: float) -> Value:
-    if not abs(number) < limits.NUMBER:
-        return codes.OVERFLOW, FAULTY
-    return int(np.float64(number).view(np.int64)), ROUGH
+def is_noise(a: Value) -> bool:
+    """Whether it has no digit left that is right, and may yet be large enough to matter."""
+    return a[1] == ROUGH and _blur(a) > max(abs(as_float(*a)), _NO_AMOUNT)
 
 
 @inline
@@ -68,7 +96,9 @@ def _product(a: Value, b: Value) -> Value:
         one, other = reduced(a[0], b[1]), reduced(b[0], a[1])
         if _fits(one[0], other[0]) and _fits(one[1], other[1]):
             return fraction(one[0] * other[0], one[1] * other[1])
-    return _rough(as_float(*a) * as_float(*b))
+    x = as_float(*a)
+    y = as_float(*b)
+    return _rough(x * y, abs(x) * _blur(b) + _blur(a) * (abs(y) + _blur(b)))
 
 
 @inner
@@ -84,20 +114,24 @@ def _sum(a: Value, b: Value) -> Value:
             top = a[0] * for_a + b[0] * for_b
             if abs(top) <= limits.NUMBER:
                 return fraction(top, a[1] * for_a)
-    return _rough(as_float(*a) + as_float(*b))
+    x = as_float(*a)
+    y = as_float(*b)
+    return _rough(x + y, _ROUNDING * max(abs(x), abs(y)) + _blur(a) + _blur(b))
 
 
 @inline
 def _negative(a: Value) -> Value:
-    return (-a[0], a[1]) if a[1] != ROUGH else _rough(-as_float(*a))
+    return (-a[0], a[1]) if a[1] != ROUGH else _rough(-as_float(*a), _blur(a))
 
 
 @inner
 def _quotient(a: Value, b: Value) -> Value:
-    if as_float(*b) == 0:
-        return codes.BY_ZERO, FAULTY
+    below = as_float(*b)
+    if abs(below) <= _blur(b):
+        return codes.TOO_CLOSE if _blur(b) else codes.BY_ZERO, FAULTY
     if b[1] == ROUGH:
-        return _rough(as_float(*a) / as_float(*b))
+        times = as_float(*a) / below
+        return _rough(times, (_blur(a) + abs(times) * _blur(b)) / (abs(below) - _blur(b)))
     return _product(a, (b[1], b[0]) if b[0] > 0 else (-b[1], -b[0]))
 
 
@@ -109,7 +143,8 @@ def order(a: Value, b: Value) -> int:
         return int(lead > 0) - int(lead < 0)
     x, y = as_float(*a), as_float(*b)
     is_rough = a[1] == ROUGH or b[1] == ROUGH
-    if abs(x - y) > (_ROUGH_DOUBT if is_rough else _FLOAT_DOUBT) * max(abs(x), abs(y)):
+    doubt = (_ROUGH_DOUBT if is_rough else _FLOAT_DOUBT) * max(abs(x), abs(y))
+    if abs(x - y) > doubt + _blur(a) + _blur(b):
         return 1 if x > y else -1
     return 0 if not is_rough and reduced(*a) == reduced(*b) else UNDECIDED
 
@@ -139,7 +174,9 @@ def _power(a: Value, b: Value) -> Value:
     if degree != WHOLE:
         if as_float(*a) < 0:
             return codes.NO_ROOT, FAULTY
-        rough = _rough(as_float(*a) ** as_float(*b))
+        power = as_float(*a) ** as_float(*b)
+        blurred_power = (as_float(*a) + _blur(a)) ** (as_float(*b) + _blur(b))
+        rough = _rough(power, abs(blurred_power - power))
         if a[1] == ROUGH or degree == ROUGH or degree > _HIGHEST_ROOT:
             return rough
         a = _root(a[0], degree), _root(a[1], degree)
@@ -153,6 +190,17 @@ def _power(a: Value, b: Value) -> Value:
     return a if a[1] == FAULTY else result
 
 
+@inner
+def _extreme(op: int, a: Value, b: Value) -> Value:
+    """The less or the greater. If they can't be told apart, it is as blurred as they are."""
+    found = order(a, b)
+    if found != UNDECIDED:
+        return b if found == (1 if op == codes.LEAST else -1) else a
+    x = as_float(*a)
+    y = as_float(*b)
+    return _rough(min(x, y) if op == codes.LEAST else max(x, y), max(_blur(a), _blur(b)))
+
+
 @inline
 def calculate(op: int, a: Value, b: Value) -> Value:
     if min(a[1], b[1]) < ROUGH:
@@ -162,7 +210,7 @@ def calculate(op: int, a: Value, b: Value) -> Value:
     if op == codes.MULTIPLY:
         return _product(a, b)
     if op == codes.LEAST or op == codes.MOST:
-        return b if order(a, b) == (1 if op == codes.LEAST else -1) else a
+        return _extreme(op, a, b)
     if op == codes.POWER:
         return _power(a, b)
     times = _quotient(a, b)

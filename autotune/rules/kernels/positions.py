@@ -145,6 +145,12 @@ class Reading:
     cell: int
     seat: int = ALL  # from 0
     entry: int = ALL
+    squares: int = 0  # each number is squared first, which shows a spread that grows
+
+
+@inline
+def _term(reading: Reading, number: int) -> float:
+    return float(number) * (number if reading.squares else 1)
 
 
 @apart
@@ -157,7 +163,8 @@ def read_counter(machine: Machine, reading: Reading) -> float:
         value = value_in(machine, reading.cell + ahead * machine.each)
         if reading.entry >= max(length_of(value), 0):
             return np.nan
-        total += value[0] if value[1] == WHOLE else 0
+        total += _term(reading, value[0]) if value[1] == WHOLE else 0
         for entry in range(length_of(value)):
-            total += machine.cells[value[0] + entry].top * (reading.entry in (ALL, entry))
+            if reading.entry in (ALL, entry):
+                total += _term(reading, machine.cells[value[0] + entry].top)
     return total / seats if reading.seat == ALL else total

@@ -17,7 +17,15 @@ from autotune.rules.kernels.codes import (
     Machine,
 )
 from autotune.rules.kernels.lists import length_of, put, value_in
-from autotune.rules.kernels.numbers import SAFE, UNDECIDED, Value, calculate, reduced
+from autotune.rules.kernels.numbers import (
+    SAFE,
+    UNDECIDED,
+    Value,
+    as_float,
+    calculate,
+    is_noise,
+    reduced,
+)
 
 _SETS, _FAILED = -1, -2  # in place of the next instruction
 _DONE = (0, WHOLE)  # what an instruction gives that sets no cell
@@ -33,6 +41,9 @@ def log(machine: Machine, what: int, value: Value) -> None:
 
 @inline
 def log_offer(machine: Machine, options: Value) -> None:
+    """A lone option is no choice, and so no offer."""
+    if length_of(options) == 1:
+        return
     machine.state[0].work += length_of(options)
     for cell in range(options[0], options[0] + length_of(options)):
         log(machine, codes.OFFERED, value_in(machine, cell))
@@ -40,7 +51,30 @@ def log_offer(machine: Machine, options: Value) -> None:
 
 @inline
 def log_choice(machine: Machine, options: Value, option: Value) -> None:
-    log(machine, codes.DECIDED if length_of(options) > 1 else codes.CHOSE, option)
+    if length_of(options) > 1:
+        log(machine, codes.DECIDED, option)
+
+
+@inline
+def _trace_jump(machine: Machine, at: int, following: int) -> None:
+    trace = machine.trace
+    if len(trace.jumped):
+        trace.jumped[unsigned(at)] += following != at + 1
+        trace.went_on[unsigned(at)] += following == at + 1
+
+
+@inline
+def _trace_result(machine: Machine, at: int, number: float) -> None:
+    trace = machine.trace
+    if len(trace.lowest):
+        trace.lowest[unsigned(at)] = min(trace.lowest[unsigned(at)], number)
+        trace.highest[unsigned(at)] = max(trace.highest[unsigned(at)], number)
+
+
+@inline
+def _trace_entry(machine: Machine, cell: int) -> None:
+    if cell < len(machine.trace.looked_up):
+        machine.trace.looked_up[unsigned(cell)] = 1
 
 
 @apart
@@ -119,7 +153,9 @@ def _obey(machine: Machine, instruction: Instruction, a: Value, b: Value) -> Val
     if op == codes.TALLY:
         if a[1] != IS_LABEL or b[1] < ROUGH:
             return codes.NO_LABEL if a[1] != IS_LABEL else codes.NO_NUMBER, FAULTY
-        if b[0]:
+        if is_noise(b):
+            return codes.TOO_CLOSE, FAULTY
+        if as_float(*b):
             log(machine, a[0], reduced(*b))
         return _DONE
     if op == codes.EXPECT:
@@ -159,6 +195,8 @@ def _with_care(machine: Machine, at: int) -> int:
         log_choice(machine, a, value)
     else:
         value = _obey(machine, instruction, a, b)
+    if (codes.MULTIPLY <= op <= codes.MOST or op == codes.FOLD) and value[1] >= ROUGH:
+        _trace_result(machine, at, as_float(*value))
     if op <= codes.THEIRS or op == codes.CHOOSE:
         return at + 1 if store(machine, to, value) else _FAILED
     if value[1] == FAULTY:
@@ -198,7 +236,9 @@ def go_on(machine: Machine) -> int:
             number = max(a, b)
         elif op == codes.ITEM:
             is_usual = other == WHOLE and 0 <= b < length_of((a, kind))
-            number, kind = value_in(machine, unsigned(a + b if is_usual else 0))
+            entry = a + b if is_usual else codes.ZERO
+            _trace_entry(machine, entry)
+            number, kind = value_in(machine, unsigned(entry))
             is_usual &= kind == WHOLE
         elif op == codes.JUMP:
             following = to
@@ -235,12 +275,16 @@ def go_on(machine: Machine) -> int:
             is_usual = False
         if is_usual and following == _SETS:
             put(machine, unsigned(to), (number, WHOLE))
+            if codes.MULTIPLY <= op <= codes.MOST:
+                _trace_result(machine, at, float(number))
             at += 1
             continue
         following = following if is_usual else _with_care(machine, at)
         if following == _FAILED or steps + state.work > limits.STEPS:
             state.fault, op = state.fault if following == _FAILED else codes.ENDLESS, FAULT
             break
+        if codes.IF_LESS <= op <= codes.IF_FALSE:
+            _trace_jump(machine, at, following)
         at = following
     if op == codes.OVER:
         log(machine, codes.TURNED, _DONE)

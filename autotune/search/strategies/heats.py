@@ -48,11 +48,18 @@ class Entry:
         return -NormalDist().inv_cdf(_FALSE_MET / (j * (j + 1))) if j > 1 else Z_95
 
 
+def _ends(goal: Goal, analysis: Analysis) -> tuple[float, float]:
+    """Of a figure's interval. One that has never varied has only its value."""
+    value = analysis.metrics[goal.name] or 0
+    return analysis.intervals.get(goal.name, (value, value))
+
+
 def is_out(goal: Goal, analysis: Analysis) -> bool:
     """Whether all of a figure's interval lies on one side of its bounds."""
-    value = analysis.metrics.get(goal.name)
-    low, high = analysis.intervals.get(goal.name, (value, value))
-    return low is None or high is None or goal.gap(low) > 0 or goal.gap(high) < 0
+    if analysis.metrics.get(goal.name) is None:
+        return True
+    low, high = _ends(goal, analysis)
+    return goal.gap(low) > 0 or goal.gap(high) < 0
 
 
 class Heats:
@@ -97,7 +104,7 @@ class Heats:
         if any(is_out(goal, analysis) for goal in self.goals):
             return True
         pushes = pushed(self.problem.objective)
-        return self.is_beaten({g.name: analysis.intervals[g.name][g.push > 0] for g in pushes})
+        return self.is_beaten({g.name: _ends(g, analysis)[g.push > 0] for g in pushes})
 
     def raise_level(self, above: int) -> None:
         while self.level <= above and self.level < self.problem.games:
@@ -175,14 +182,14 @@ class Heats:
 
     def _is_sharp(self, analysis: Analysis, games: int) -> bool:
         """Whether the figures to push are known well enough to choose a winner by."""
-        ends = [analysis.intervals[goal.name] for goal in self.goals if goal.push]
+        ends = [_ends(goal, analysis) for goal in self.goals if goal.push]
         enough = games >= min(_ENOUGH_TO_COMPARE, self.problem.games)
         return enough or all(high - low <= _SHARP * abs(high + low) for low, high in ends)
 
     def _is_blurred(self, entry: Entry) -> bool:
         analysis = self.analysis(entry, Z_95)
         for goal in self.goals:
-            low, high = analysis.intervals[goal.name]
+            low, high = _ends(goal, analysis)
             room = goal.high - goal.low if math.isfinite(goal.high - goal.low) else goal.scale / 10
             if (goal.gap(low) or goal.gap(high)) and high - low > room / _BLURRED:
                 return True

@@ -8,7 +8,7 @@ from autotune.core.jit import hot, inline, inner
 from autotune.core.random import Seed, branch, uniform
 from autotune.core.records import Table
 from autotune.rules.kernels import codes, draws
-from autotune.rules.kernels.codes import FAULT, OVER, SEAT, Machine
+from autotune.rules.kernels.codes import EVEN, FAULT, OVER, SEAT, Machine
 from autotune.rules.kernels.draws import NO_FAULT
 from autotune.rules.kernels.explore import MISSING, Web, find, winner_of
 from autotune.rules.kernels.lists import value_in
@@ -58,10 +58,11 @@ class Record(Bundle):
     games: Table[Played]
     sums: Table[Sum]  # by game, and within that by watch
     finals: Floats  # by game and reading
-    over_time: Floats  # by move and reading, summed over the games. It may have no rows
+    over_time: Floats  # by time and reading, summed over the games. It may have no rows
     first_game: int  # its number
-    counted_from: int  # moves
-    longest: int  # moves
+    by_turns: int  # or else time goes by moves: in `over_time`, and in the next two
+    counted_from: int
+    longest: int
     most_work: int  # of one game
 
 
@@ -79,6 +80,21 @@ def _choose(seed: Seed, machine: Machine, policy: Web) -> None:
 
 
 @inline
+def _trace_draw(machine: Machine, stop: int) -> None:
+    """Dice in a notation, such as "10d6", are left out: their rarest sums are no surprise."""
+    draw = machine.draw[0]
+    op = machine.code[unsigned(stop)].op
+    if op == codes.CHANCE or op == codes.PICK:
+        lightest = draw.total
+        for side in range(draw.sides):
+            weight = machine.weights[unsigned(side)]
+            lightest = min(lightest, weight) if weight else lightest
+        machine.trace.rarest[unsigned(stop)] += lightest / draw.total
+    elif draw.weights == EVEN:
+        machine.trace.rarest[unsigned(stop)] += draw.dice / draw.sides
+
+
+@inline
 def _draw(seed: Seed, machine: Machine, policy: Web, mistakes: float) -> bool:
     """Pick an outcome at the stop, and take it. False on a fault."""
     state = machine.state[0]
@@ -86,6 +102,8 @@ def _draw(seed: Seed, machine: Machine, policy: Web, mistakes: float) -> bool:
     if state.fault != NO_FAULT:
         return False
     draws.throw(seed, machine)
+    if len(machine.trace.rarest):
+        _trace_draw(machine, stop)
     if machine.code[unsigned(stop)].op == codes.CHOOSE:
         if len(policy.first) > 1:
             _choose(seed, machine, policy)
@@ -109,11 +127,18 @@ def choose_by_hand(machine: Machine, option: int) -> bool:
 
 
 @inline
+def _is_counted(record: Record, game: Played) -> bool:
+    if record.by_turns:
+        return record.counted_from <= game.turns < record.longest
+    return game.moves > record.counted_from
+
+
+@inline
 def _note_log(machine: Machine, record: Record, number: int) -> None:
     game, watches = record.games[number], len(record.watches)
     for entry in range(unsigned(machine.state[0].logged)):
         event = machine.log[entry]
-        for index in range(watches if game.moves > record.counted_from else 0):
+        for index in range(watches if _is_counted(record, game) else 0):
             watch = record.watches[unsigned(index)]
             if not watch.lowest <= event.what <= watch.highest:
                 continue
@@ -128,11 +153,11 @@ def _note_log(machine: Machine, record: Record, number: int) -> None:
 
 
 @inner
-def _note_counters(machine: Machine, record: Record, first_move: int, end: int) -> None:
+def _note_counters(machine: Machine, record: Record, begin: int, end: int) -> None:
     for index in range(len(record.readings)):
         value = read_counter(machine, record.readings[index])
-        for move in range(first_move, min(end, len(record.over_time))):
-            record.over_time[move, index] += value
+        for time in range(begin, min(end, len(record.over_time))):
+            record.over_time[time, index] += value
 
 
 @hot
@@ -149,12 +174,16 @@ def play_games(
         seed[0] = branch(seeds, record.first_game + number)
         unpack(machine, start, 0)
         machine.cells[SEAT].top = 1  # which the key may leave out
+        noted = 0  # rows of `over_time`
         while op != OVER:
             is_move = codes.CHOOSE < op < codes.PAUSE
-            if is_move and game.moves < len(record.over_time):
-                _note_counters(machine, record, game.moves, game.moves + 1)
-            if is_move and game.moves == record.longest:
-                break
+            if is_move or record.by_turns:
+                time = game.turns if record.by_turns else game.moves
+                if noted <= time and noted < len(record.over_time):
+                    _note_counters(machine, record, noted, time + 1)
+                    noted = time + 1
+                if time >= record.longest:
+                    break
             if state.used - state.kept > _LITTER:
                 if packed(machine) == TOO_LARGE:
                     state.fault = codes.LARGE_POSITION
@@ -175,8 +204,8 @@ def play_games(
             )
             if game.winner >= 0:
                 game.winner = (game.winner + machine.cells[SEAT].top - 1) % machine.players
-            if game.moves < len(record.over_time):
-                _note_counters(machine, record, game.moves, len(record.over_time))
+            if noted < len(record.over_time):
+                _note_counters(machine, record, noted, len(record.over_time))
         for index in range(len(record.readings)):
             record.finals[number, index] = read_counter(machine, record.readings[index])
     return len(record.games)

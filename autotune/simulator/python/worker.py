@@ -5,9 +5,11 @@ import json
 import logging
 import os
 import pickle
+import random
 import sys
 import time
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any, BinaryIO, NamedTuple
 
 import numpy as np
@@ -67,16 +69,26 @@ def _columns(rows: list[Mapping[str, Any]]) -> dict[str, Any]:
     return {name: [row[name] for row in rows] for name in rows[0]}
 
 
+def _shared_random_numbers() -> bytes:
+    """The state of the generators that a model may use in place of its own."""
+    return pickle.dumps((random.getstate(), np.random.get_state()))
+
+
 def _block(source: Source, task: Play, games: range, watchdog: _Watchdog) -> Sums:
     play, params = load(source).play, full_params(source, task.params)
-    bits = np.random.Philox(np.random.SeedSequence(task.stream))
+    seeds = np.random.SeedSequence(task.stream)
+    bits = np.random.Philox(seeds)
     rng, state = np.random.Generator(bits), bits.state
+    drew = False
 
     def call(number: int, **more: int) -> Mapping[str, Any]:
+        nonlocal drew
         watchdog.feed()
         state["state"]["counter"][-1] = number  # each game has its own stretch of one stream
         bits.state = state
-        return _named(play(dict(params), rng, **more))
+        figures = _named(play(dict(params), rng, **more))
+        drew = drew or bool(bits.state["state"]["counter"][0] or seeds.n_children_spawned)
+        return figures
 
     if takes(play, "games"):
         columns = dict(call(games.start, games=len(games)))
@@ -87,7 +99,15 @@ def _block(source: Source, task: Play, games: range, watchdog: _Watchdog) -> Sum
         if taken := counted.keys() & columns.keys():
             raise ValueError(f"`{taken.pop()}` is counted from `{HISTORY}`. Leave it out.")
         columns |= counted
-    return sums_of(columns, len(games))
+    return sums_of(columns, len(games), drew)
+
+
+def _blocks(source: Source, task: Play, watchdog: _Watchdog) -> list[Sums]:
+    before = _shared_random_numbers()
+    blocks = [_block(source, task, games, watchdog) for games in task.blocks]
+    if before == _shared_random_numbers():
+        return blocks
+    return [replace(sums, drew=True) for sums in blocks]
 
 
 def _proposal(source: Source, task: Propose) -> Document:
@@ -124,7 +144,7 @@ def serve(log_path: str) -> None:
                 if isinstance(task, Propose):
                     result: Any = _proposal(source, task)
                 else:
-                    result = [_block(source, task, games, watchdog) for games in task.blocks]
+                    result = _blocks(source, task, watchdog)
                 answer = Answer(result, time.perf_counter() - began)
             except (Exception, SystemExit) as error:
                 answer = Answer(failure=trace(error))
