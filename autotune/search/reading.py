@@ -24,7 +24,7 @@ from autotune.search.spaces.knobs import Knob, turned
 from autotune.search.spaces.place import read_place
 from autotune.search.spaces.repair import Edits, RepairSpace
 from autotune.search.spaces.require import read_require
-from autotune.search.spaces.start import read_start
+from autotune.search.spaces.start import read_start, unlocked
 from autotune.search.spaces.vary import read_vary
 
 Candidate = TypeVar("Candidate")
@@ -115,9 +115,7 @@ def read_space(
     if start or across:
         for path in across:
             paths.prepare(base, path)
-        knobs = [
-            k for k in read_vary(vary, base, game.worked_out) if k.path not in top.texts("lock")
-        ]
+        knobs = unlocked(read_vary(vary, base, game.worked_out), top.texts("lock"), started)
         _check_knobs(vary, base, knobs)
     for path in across:
         steps = steps_of(paths.editable(base), path, top.file)

@@ -124,6 +124,7 @@ class Place:
     kinds: Sequence[Kind]
     keep_clear: Sequence[int]
     gap: Gap
+    unwanted: Sequence[Kind] = ()  # those whose count is 0
 
 
 def read_place(place: Section, last: int) -> Place:
@@ -137,12 +138,13 @@ def read_place(place: Section, last: int) -> Place:
         else:
             sections = [Section({"count": given}, place.file, place.path_of(name))]
         kinds += [_read_kind(section, name, last) for section in sections]
+    unwanted = [kind for kind in kinds if not kind.counts[-1]]
     kinds = [kind for kind in kinds if kind.counts[-1]]
     if (total := sum(kind.counts[-1] for kind in kinds)) > limits.PLACED_PIECES:
         fix = f"Place up to {limits.PLACED_PIECES}, and no more than there are free squares."
         place.fail("", f"{counted(total, 'piece')} are too many.", fix)
     clear = place.squares("keep_clear", last, 0) if "keep_clear" in place else []
-    return Place(place, kinds, clear, read_gap(place))
+    return Place(place, kinds, clear, read_gap(place), unwanted)
 
 
 def _read_wholes(section: Section, key: str, low: int, high: int = limits.AMOUNT) -> Range:

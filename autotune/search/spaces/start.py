@@ -12,8 +12,10 @@ from autotune.core.section import Section, shown
 from autotune.formats import paths
 from autotune.games.board import Board
 from autotune.games.game import Game
+from autotune.search.spaces.knobs import Knob, Parameter
 from autotune.search.spaces.place import Kind, Place
-from autotune.search.spaces.vary import read_vary
+from autotune.search.spaces.ranges import Choices
+from autotune.search.spaces.vary import entries, read_vary
 
 _SQUARES = ("from", "to", "at")
 
@@ -35,6 +37,12 @@ class Start(NamedTuple):
 
 def piece_name(table: str, entry: Document) -> str:
     return f"{table}.{entry['from' if table == 'portal' else 'at']}"
+
+
+def varied_pieces(vary: Section) -> list[str]:
+    """The names of those that have a path in [vary]."""
+    steps = (path.split(".") for path, _, _ in entries(vary))
+    return list(dict.fromkeys(".".join(s[:2]) for s in steps if s[0] in ("portal", "square")))
 
 
 def piece_by_piece(game: Game) -> Document:
@@ -91,8 +99,8 @@ def _lift(
     """Each of the start's pieces counts toward its kind. Only those that aren't locked can move."""
     lifted: list[list[Lifted]] = [[] for _ in place.kinds]
     kept = [0] * len(place.kinds)
-    entries = [(table, entry) for table in ("portal", "square") for entry in start.get(table, [])]
-    for table, entry in sorted(entries, key=lambda pair: piece_name(*pair) not in locked):
+    pairs = [(table, entry) for table in ("portal", "square") for entry in start.get(table, [])]
+    for table, entry in sorted(pairs, key=lambda pair: piece_name(*pair) not in locked):
         if not is_own and entry in base.get(table, []):
             continue
         fitting = [
@@ -110,12 +118,52 @@ def _lift(
             lifted[row].append(piece)
             if is_own:
                 base[table].remove(entry)
+        elif is_own and any(as_kind(k, table, entry) for k in (*place.kinds, *place.unwanted)):
+            base[table].remove(entry)  # there are more of its kind than the count
     kinds, pieces = [], list[Lifted | None]()
     for kind, own, taken in zip(place.kinds, lifted, kept, strict=True):
         counts = [count - taken for count in kind.counts if count >= taken]
         kinds += [replace(kind, counts=counts)] * bool(counts[-1])
         pieces += own + [None] * (counts[-1] - len(own))
     return replace(place, kinds=kinds), pieces
+
+
+def can_lock_alone(knob: Knob) -> bool:
+    """Whether one of its values, such as an entry of a list, can stay while the others vary."""
+    is_a_node = knob.steps[:2] == ("flowchart", "nodes")
+    return not is_a_node and not any(parameter.follows for parameter in knob.parameters)
+
+
+def lockable(knobs: Sequence[Knob]) -> list[str]:
+    """The paths of [vary] that `lock` may name."""
+    parts = (one.name for knob in knobs if can_lock_alone(knob) for one in knob.parameters)
+    return list(dict.fromkeys([*(knob.path for knob in knobs), *parts]))
+
+
+def unlocked(knobs: Sequence[Knob], locked: Sequence[str], start: Start | None) -> list[Knob]:
+    """Without the locked knobs, and with no choice left for a locked part of one."""
+
+    def held(parameter: Parameter) -> Parameter:
+        if not start or parameter.name not in locked:
+            return parameter
+        value = start.values[parameter.name]
+        own = 0 if value == parameter.given else None
+        return replace(parameter, options=Choices((value,)), own=own, start=0)
+
+    return [
+        replace(knob, parameters=list(map(held, knob.parameters)))
+        for knob in knobs
+        if knob.path not in locked
+    ]
+
+
+def _put_formulas_back(base: Document, game: Game) -> None:
+    """Where no piece can move, one that lies on a varied number goes on following it."""
+    plain = piece_by_piece(game)
+    written = paths.editable(game.document)
+    for table in ("portal", "square"):
+        if table in written and base.get(table) == plain.get(table):
+            base[table] = written[table]
 
 
 def read_start(
@@ -127,10 +175,13 @@ def read_start(
     base, theirs, locked = piece_by_piece(game), piece_by_piece(start), top.texts("lock")
     names = [piece_name(t, entry) for t in ("portal", "square") for entry in theirs.get(t, [])]
     staying = locked + (_stuck(theirs, locked, start.board) if start.board else [])
-    place, pieces = _lift(base, theirs, place, staying, start.document == game.document)
+    is_own = start.document == game.document
+    varied = varied_pieces(top.table("vary")) if is_own else []  # only [vary] moves these
+    place, pieces = _lift(base, theirs, place, staying + varied, is_own)
+    _put_formulas_back(base, game)
     knobs = read_vary(top.table("vary"), theirs, start.worked_out)
     for name in locked:
-        if name not in (known := names + [knob.path for knob in knobs]):
+        if name not in (known := names + lockable(knobs)):
             top.fail("lock", f"the start has no {shown(name)}.", suggest(name, known))
     for knob in read_vary(top.table("vary"), base, game.worked_out):
         for other in (k for k in knobs if k.path == knob.path and k.in_file and k.path in locked):
