@@ -1,20 +1,31 @@
-"""Debian's chromium, and a studio for it to open."""
+"""Debian's Chromium and Firefox, and a studio for them to open."""
 
 import os
+import shutil
 import subprocess
 from contextlib import contextmanager
 
 from playwright.sync_api import sync_playwright
 
-from tests.helpers import COMMAND, chromium
+from tests.helpers import COMMAND, chromium, needs
 from tests.services import started
 
 QUIET = ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"]
 QUIET += ["--disable-component-update", "--disable-sync"]
 
 
+def _launched(playwright, browser):
+    if browser == "firefox":
+        program = needs(shutil.which("firefox-esr") or shutil.which("firefox"), "firefox")
+        return playwright.firefox.launch(channel="moz-firefox", executable_path=program)
+    sandbox = os.geteuid() != 0
+    return playwright.chromium.launch(
+        executable_path=chromium(), args=QUIET, chromium_sandbox=sandbox
+    )
+
+
 @contextmanager
-def opened(address, own="file:", **context):
+def opened(address, own="file:", browser="chromium", **context):
     """The page, its errors, and what it asked of anywhere else. Those requests are stopped."""
     errors, outside = [], []
 
@@ -26,16 +37,12 @@ def opened(address, own="file:", **context):
             request.fulfill(body="")
 
     with sync_playwright() as playwright:
-        options = {
-            "executable_path": chromium(),
-            "args": QUIET,
-            "chromium_sandbox": os.geteuid() != 0,
-        }
-        page = playwright.chromium.launch(**options).new_page(**context)
+        page = _launched(playwright, browser).new_context(**context).new_page()
         page.on("console", lambda message: message.type == "error" and errors.append(message.text))
         page.on("pageerror", lambda error: errors.append(error))
         page.on("dialog", lambda dialog: errors.append(dialog))
-        page.route("**/*", route)
+        if browser == "chromium":  # Firefox can lose a request that is held up
+            page.route("**/*", route)
         page.goto(address)
         yield page, errors, outside
 
@@ -64,4 +71,4 @@ def hold(page, handle, square):
     """Pick a handle up with the mouse, and keep it over a square."""
     handle.hover()
     page.mouse.down()
-    page.mouse.move(*middle_of(page, square), steps=2)
+    page.mouse.move(*middle_of(page, square), steps=4)

@@ -11,7 +11,7 @@ from autotune.cli.games import RunCode
 
 def studio(
     file: Annotated[
-        Path | None, Argument(metavar="[GOAL or GAME]", help="By default, the examples.")
+        Path | None, Argument(metavar="[GOAL or GAME]", help="By default, you pick one there.")
     ] = None,
     port: Annotated[int, Option(min=0, max=65535, help="By default any free one.")] = 0,
     no_browser: Annotated[bool, Option("--no-browser", help="Only print the address.")] = False,

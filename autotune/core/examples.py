@@ -1,5 +1,6 @@
 """The examples that a designer can start from."""
 
+import re
 from pathlib import Path
 from typing import NamedTuple
 
@@ -27,7 +28,7 @@ def examples() -> dict[str, Example]:
         comment = " ".join(
             line[2:] for line in text.partition("\n\n")[0].splitlines() if line.startswith("# ")
         )
-        about = comment.partition(". ")[0].rstrip(".") or document.get("name", "")
+        about = re.split(r"(?<=\?) |\. ", comment)[0].rstrip(".") or document.get("name", "")
         if "model" not in document:
             game = [document["game"]] if "game" in document else []
             found[path.stem] = Example([path.relative_to(home()).as_posix(), *game], about)

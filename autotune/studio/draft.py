@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from autotune.core.errors import InputError
+from autotune.core.estimate import NoValue
 from autotune.core.files import Document, parse_toml
 from autotune.formats.load import read_game
 from autotune.games.game import Game
@@ -21,6 +22,8 @@ def about(which: str) -> Iterator[None]:
         yield
     except InputError as error:
         raise InputError(error.file or which, error.key, error.problem, error.fix) from None
+    except NoValue as error:
+        raise InputError(which, "", f"the answer {error}", "Try a smaller game.") from None
 
 
 @lru_cache(maxsize=8)
@@ -47,6 +50,17 @@ class Draft(NamedTuple):
     @property
     def goal(self) -> Document:
         return _tables(self.goal_text, GOAL)
+
+    def checked(self) -> "Draft":
+        """Itself, if its game can be read."""
+        _ = self.game
+        return self
+
+    def with_name(self, name: str) -> "Draft":
+        if not name.strip():
+            raise InputError("", "", "the game needs a name.", "Type one.")
+        document = _tables(self.game_text, GAME) | {"name": name.strip()}
+        return self._replace(game_text=with_document(self.game_text, document))
 
     def with_game(self, document: Document) -> "Draft":
         if "name" not in _tables(self.game_text, GAME):

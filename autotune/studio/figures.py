@@ -12,9 +12,17 @@ from autotune.core.section import Section
 from autotune.formats.across import game_in
 from autotune.formats.load import read_game
 from autotune.games.game import Game
-from autotune.metrics.analysis import describe, measure
+from autotune.metrics.analysis import Analysis, describe, measure
 from autotune.metrics.evaluator import Answers, answers_of
-from autotune.metrics.goals import Objective, goals_of, metrics_of, settings_of
+from autotune.metrics.goals import (
+    Goal,
+    GoalResult,
+    Objective,
+    Verdict,
+    goals_of,
+    metrics_of,
+    settings_of,
+)
 from autotune.metrics.registry import DEFINITIONS, Metric, find_metric
 from autotune.metrics.signatures import EXAMPLES, has
 from autotune.metrics.usual import is_listing, usual_metrics
@@ -22,7 +30,8 @@ from autotune.report import lengths
 from autotune.report.plots import spread
 from autotune.search.checking import GoalFile, checked
 from autotune.studio.draft import GAME, GOAL, Draft, about
-from autotune.studio.pieces import Editor
+from autotune.studio.edits.editor import Editor
+from autotune.studio.words import DesignersWords, without_bounds
 
 _HEADLINES = (
     "minutes",
@@ -69,74 +78,107 @@ def _length(game: Game, answers: Answers) -> Document | None:
     return None
 
 
+def goal_row(goal: Goal, result: GoalResult, words: DesignersWords) -> Document:
+    ends = [words.figure(goal, end) for end in result.interval or ()]
+    return asdict(result) | {
+        "title": words.title(goal),
+        "shown": words.figure(goal, result.value),
+        "wanted": words.wanted(goal),
+        "between": " to ".join(ends),
+    }
+
+
+def _plain_row(metric: Metric, analysis: Analysis, words: DesignersWords) -> Document:
+    """Of a figure that has no goal."""
+    goal = without_bounds(metric.name)
+    value, interval = analysis.metrics[metric.name], analysis.intervals.get(metric.name)
+    row = goal_row(goal, goal.result(value, interval, analysis.doubts.get(metric.name, "")), words)
+    del row["holds"]
+    return row | {"meaning": words.themed(metric.meaning), "is_chance": metric.is_chance}
+
+
+def _goal_rows(goal: GoalFile, verdict: Verdict, game: Game) -> list[Document]:
+    words, meanings, goals = DesignersWords(game), _meanings(goal, game), goals_of(goal)
+    rows = [
+        goal_row(one, result, words)
+        | {"meaning": words.themed(meanings[one.name]), "metric": one.metric}
+        for one, result in zip(goals, verdict.goals, strict=False)
+    ]
+    broken = verdict.goals[len(goals) :]  # of `require`
+    return rows + [
+        asdict(one) | {"title": one.name, "shown": "no", "metric": None} for one in broken
+    ]
+
+
+def _titled(note: str, rows: list[Document]) -> str:
+    """A note on a figure begins with its name."""
+    for row in sorted(rows, key=lambda row: -len(row["name"])):
+        if note.startswith(f"{row['name']} "):
+            return f"“{row['title']}”{note.removeprefix(row['name'])}"
+    return note
+
+
 def figures(draft: Draft, saved: Draft) -> Document:
     with about(GAME):
         game, goal = draft.game, goal_of(draft, saved)
         answers = answers_of(game)
         if goal:
-            (analysis, verdict), meanings = checked(goal, game, strict=False), _meanings(goal, game)
-            metrics = {one.name: one.metric for one in goals_of(goal)}
-            rows = [
-                asdict(one)
-                | {"meaning": meanings.get(one.name, ""), "metric": metrics.get(one.name)}
-                for one in verdict.goals
-            ]
+            analysis, verdict = checked(goal, game, strict=False)
+            rows = _goal_rows(goal, verdict, game)
         else:
             analysis = describe(game, answers, shown := _headlines(game, answers))
-            rows = [
-                {"name": one.name, "meaning": one.meaning, "value": analysis.metrics[one.name]}
-                | {"interval": analysis.intervals.get(one.name)}
-                for one in shown
-            ]
+            rows = [_plain_row(one, analysis, DesignersWords(game)) for one in shown]
         length = _length(game, answers)
     return {
         "met": verdict.met if goal else None,
         "rows": rows,
-        "notes": analysis.notes,
+        "notes": [_titled(note, rows) for note in analysis.notes],
         "length": length,
     }
+
+
+def _other_metrics(game: Game, listed: list[Metric]) -> Iterator[Metric]:
+    """Those that aren't usual, but suit the game, each with an example of its argument."""
+    stems = {one.name.partition(".")[0] for one in listed}
+    for stem, definition in DEFINITIONS.items():
+        may_be_placed = game.board and definition.needs in ("portals", "pieces")
+        if stem not in stems and (has(game, definition.needs) or may_be_placed):
+            name = f"{stem}.{EXAMPLES[definition.argument]}" if definition.argument else stem
+            with suppress(InputError):
+                yield find_metric(name, game, GAME, "", strict=False)
 
 
 def metric_list(draft: Draft) -> list[Document]:
     """All that suit the game, with the values that there is time for."""
     with about(GAME):
         answers = answers_of(game := draft.game)
-        listed = {
-            one.name: one for one in usual_metrics(game, answers) if not is_listing(one.name, game)
-        }
-        for stem, definition in DEFINITIONS.items():
-            name = stem + f".{EXAMPLES.get(definition.argument)}" * bool(definition.argument)
-            is_new = not any(known.partition(".")[0] == stem for known in listed)
-            if is_new and (
-                has(game, definition.needs)
-                or (game.board and definition.needs in ("portals", "pieces"))
-            ):
-                with suppress(InputError):
-                    listed[name] = find_metric(name, game, GAME, "", strict=False)
-        values = measure(answers, listed.values()).metrics
-    return [{"name": n, "meaning": one.meaning, "value": values[n]} for n, one in listed.items()]
+        listed = [one for one in usual_metrics(game, answers) if not is_listing(one.name, game)]
+        listed += list(_other_metrics(game, listed))
+        listed.sort(key=lambda one: one.name not in _HEADLINES)
+        analysis = measure(answers, listed)
+    return [_plain_row(one, analysis, DesignersWords(game)) for one in listed]
 
 
 def shades(draft: Draft, saved: Draft, name: str, to: int | None, end: str) -> Iterator[Document]:
     """What an end of a piece would do on each square that can take it, the nearest first."""
-    editor, goal = (
-        Editor(draft),
-        goal_of(draft, saved) or GoalFile(Section({"goals": {"moves": {"min": 0}}}, GOAL)),
-    )
-    piece = editor.find(name, to)
+    editor, words = Editor(draft), DesignersWords(draft.game)
+    goal = goal_of(draft, saved) or GoalFile(Section({"goals": {"moves": {"min": 0}}}, GOAL))
+    titles = {one.name: words.title(one) for one in goals_of(goal)}
+    first, piece = goals_of(goal)[0], editor.find(name, to)
     with suppress(OutOfTime):
         for at in sorted(draft.game.places.numbers, key=lambda at: abs(at - piece.entry[end])):
             checkpoint()
             with suppress(InputError):
-                _, verdict = checked(
-                    goal, read_game(editor.moved(piece, {end: at}), GAME), strict=False
-                )
+                game = read_game(editor.moved(piece, {end: at}), GAME)
+                _, verdict = checked(goal, game, strict=False)
                 checkpoint()  # or else its figures may be cut short
-                first, missed = verdict.goals[0], [g.name for g in verdict.goals if not g.holds]
+                value = verdict.goals[0].value
                 yield {
                     "at": at,
                     "score": verdict.score,
                     "name": first.name,
-                    "value": first.value,
-                    "missed": missed,
+                    "title": titles[first.name],
+                    "value": value,
+                    "shown": words.figure(first, value),
+                    "missed": [titles.get(g.name, g.name) for g in verdict.goals if not g.holds],
                 }

@@ -23,16 +23,24 @@ from werkzeug.serving import WSGIRequestHandler, make_server
 
 from autotune.core.errors import InputError
 from autotune.core.estimate import NoValue
-from autotune.core.files import parse_toml, read_text
+from autotune.core.files import Document, parse_toml, read_text
 from autotune.formats.load import read_game
 from autotune.report.pictures.draw import draw
-from autotune.studio import folder
-from autotune.studio.desk import ChangedOutside, Desk, files_of
-from autotune.studio.session import REQUESTS, Session
-from autotune.studio.view import fault
+from autotune.studio.faults import fault
+from autotune.studio.files import beginnings, folder
+from autotune.studio.files.desk import ChangedOutside, Desk
+from autotune.studio.files.opening import files_of
+from autotune.studio.session import CHANGES, REQUESTS, Session
 
 HOST = "127.0.0.1"
 _PAGE = Path(__file__).parent / "page"
+_NAMES = (HOST, "localhost")  # of this machine
+_TYPES = {
+    ".js": "text/javascript",
+    ".css": "text/css",
+    ".html": "text/html",
+    ".svg": "image/svg+xml",
+}
 _LARGEST_REQUEST = 10_000_000  # bytes
 _OWN_PAGE = "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'; base-uri 'none'"
 _A_REPORT = "sandbox allow-scripts allow-downloads allow-modals"  # it has scripts of its own
@@ -53,10 +61,40 @@ class Studio:
                 self.sessions[str(file)] = self.sessions[goal.as_posix()]
             return self.sessions[str(file)]
 
+    def open_afresh(self, file: str) -> None:
+        """If its goal has been saved with another game's name, that game is opened."""
+        desk = self.open(file).desk
+        with suppress(InputError):
+            if not desk.is_unsaved and files_of(desk.goal_file)[1] != desk.game_file:
+                with self._opening:
+                    self.sessions = {n: s for n, s in self.sessions.items() if s.desk is not desk}
+
     def close(self) -> None:
         for session in self.sessions.values():
             session.stop_work()
             session.end_search()
+
+
+def _file(folder: Path, name: str) -> Response:
+    """Windows may have other types in its registry, and a browser then ignores the file."""
+    return send_from_directory(folder, name, mimetype=_TYPES.get(Path(name).suffix))
+
+
+def _answer(session: Session, name: str) -> Document:
+    answer = getattr(session, name)
+    try:
+        inspect.signature(answer).bind(**request.json)
+    except TypeError:
+        abort(400)
+    tab, seen = request.headers.get("Studio-Tab"), request.headers.get("Studio-Revision", type=int)
+    if name not in CHANGES or not tab or seen is None:
+        return dict(answer(**request.json))
+    session.tabs.check(tab, seen)
+    before = session.desk.revision
+    found = dict(answer(**request.json))
+    if (revision := found.get("view", found).get("revision", before)) != before:
+        session.tabs.note(tab, revision)
+    return found
 
 
 def _routes(studio: Studio) -> Blueprint:
@@ -68,9 +106,13 @@ def _routes(studio: Studio) -> Blueprint:
     @routes.get("/")
     @routes.get("/<name>")
     def page(name: str = "index.html") -> Answer:
-        # Windows may have another type for .js in its registry.
-        kind = "text/javascript" if name.endswith(".js") else None
-        return send_from_directory(_PAGE, name, mimetype=kind)
+        return _file(_PAGE, name)
+
+    @routes.get("/manual/<name>")
+    def manual_page(name: str) -> Answer:
+        from autotune.studio import manual
+
+        return manual.page(name) if name in manual.chapters() else _file(manual.home(), name)
 
     @routes.post("/ask/first")
     def first() -> Answer:
@@ -78,26 +120,30 @@ def _routes(studio: Studio) -> Blueprint:
 
     @routes.post("/ask/start")
     def start() -> Answer:
-        return {"examples": folder.example_cards(), "files": folder.own_files()}
+        return {"examples": beginnings.example_cards(), "files": folder.own_files()}
 
     @routes.post("/ask/example")
     def example() -> Answer:
-        return {"file": folder.copy_of_example(str(request.json["name"])).as_posix()}
+        return {"file": beginnings.copy_of_example(str(request.json["name"])).as_posix()}
+
+    @routes.post("/ask/new")
+    def new() -> Answer:
+        kind, name = str(request.json["kind"]), str(request.json["name"])
+        return {"file": beginnings.blank_game(kind, name, request.json.get("squares")).as_posix()}
 
     @routes.get("/example/<name>.svg")
     def example_picture(name: str) -> Answer:
-        game = read_game(parse_toml(read_text(folder.example_files(name)[-1]), name), "")
+        game = read_game(parse_toml(read_text(beginnings.example_files(name)[-1]), name), "")
         return Response(draw(game, rules=False), mimetype="image/svg+xml")
 
     @routes.post("/ask/<name>")
     def ask(name: str) -> Answer:
-        answer = getattr(session(), name) if name in REQUESTS else abort(404)
-        try:
-            inspect.signature(answer).bind(**request.json)
-        except TypeError:
-            abort(400)
+        if name not in REQUESTS:
+            abort(404)
+        if name == "view":
+            studio.open_afresh(request.args["file"])
         # TOML has dates, infinity and NaN, which a browser's JSON doesn't.
-        text = json.dumps(answer(**request.json), default=str)
+        text = json.dumps(_answer(session(), name), default=str)
         return dict(json.loads(text, parse_constant=lambda _: None))
 
     @routes.get("/kit.pdf")
@@ -117,7 +163,9 @@ def _routes(studio: Studio) -> Blueprint:
         draft, goal = desk.draft, goal_of(desk.draft, desk.saved)
         game = read_game(draft.game.document, "")
         verdict = checked(goal, game, strict=False)[1] if goal else None
-        return game_page(game, verdict, None), {"Content-Security-Policy": _A_REPORT}
+        return game_page(game, verdict, None, objective=goal), {
+            "Content-Security-Policy": _A_REPORT
+        }
 
     @routes.get("/study")
     def study() -> Answer:
@@ -131,7 +179,8 @@ def _routes(studio: Studio) -> Blueprint:
 
 
 def make_app(studio: Studio, token: str, port: int) -> Flask:
-    app, host = Flask(__name__, static_folder=None), f"{HOST}:{port}".removesuffix(":80")
+    app = Flask(__name__, static_folder=None)
+    hosts = [f"{name}:{port}".removesuffix(":80") for name in _NAMES]
     app.config["MAX_CONTENT_LENGTH"] = _LARGEST_REQUEST
     app.json.sort_keys = False  # type: ignore[attr-defined]
     app.register_blueprint(_routes(studio), url_prefix=f"/{token}")
@@ -139,7 +188,8 @@ def make_app(studio: Studio, token: str, port: int) -> Flask:
     @app.before_request
     def guard() -> None:
         given, origin = request.path.split("/")[1].encode(), request.headers.get("Origin")
-        is_ours = request.headers.get("Host") == host and origin in (None, f"http://{host}")
+        host = request.headers.get("Host")
+        is_ours = host in hosts and origin in (None, f"http://{host}")
         if not is_ours or not secrets.compare_digest(given, token.encode()):
             abort(403, "Open the whole address that `autotune studio` printed.")
 

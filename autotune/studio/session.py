@@ -1,56 +1,27 @@
 """What the page can ask of one open desk. A newer question stops the work on an older one."""
 
-import secrets
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import asdict
 from typing import TYPE_CHECKING, NamedTuple
 
 from autotune.core.clock import Clock, OutOfTime, running, watching
 from autotune.core.errors import InputError
 from autotune.core.files import Document
-from autotune.formats.load import read_game
-from autotune.studio import pieces, values
-from autotune.studio.desk import Desk
 from autotune.studio.draft import GAME, GOAL, Draft, about
-from autotune.studio.view import fault, picture_of, view
+from autotune.studio.edits.requests import Edited, edited
+from autotune.studio.faults import fault
+from autotune.studio.files.beginnings import copy_of_draft
+from autotune.studio.files.desk import Desk
+from autotune.studio.playing import Table
+from autotune.studio.tabs import Tabs
+from autotune.studio.view import picture_of, view
 
 if TYPE_CHECKING:
-    from autotune.report.by_hand import Hand, Moment
     from autotune.studio.searches import Search
 
 # In seconds: for figures that come with the picture, for shades and metrics, and for all else.
 _AT_ONCE, _FOR_A_LIST, _LONGEST = 0.1, 3, 300
-
-
-def _edited(draft: Draft, edit: Document) -> tuple[Draft, pieces.Piece | None]:
-    """Also gives the piece that was changed or added."""
-    match edit:
-        case {"do": "text", "which": which, "text": str(text)} if which in (GAME, GOAL):
-            return draft._replace(**{f"{which}_text": text}), None
-        case {"do": "value", "path": str(path), "value": value}:
-            return values.with_value(draft, path, value, edit.get("part")), None
-        case {"do": "entry", "table": str(table), "name": str(name), "value": value}:
-            return values.with_entry(draft, table, name, value), None
-        case {"do": "pin value", "path": str(path), "on": bool(on)}:
-            return pieces.with_pin(draft, path, on), None
-    editor = pieces.Editor(draft)
-    match edit:
-        case {"do": "add", "species": str(species)}:
-            editor.add(species)
-        case {"do": "change", "name": str(name), "to": to, "values": dict(own)}:
-            editor.change(editor.find(name, to), own)
-        case {"do": "remove", "name": str(name), "to": to}:
-            editor.remove(editor.find(name, to))
-        case {"do": "pin", "name": str(name), "to": to, "on": bool(on)}:
-            editor.pin(editor.find(name, to), on)
-        case {"do": "unpin all"}:
-            for piece in pieces.pieces_in(editor.game):
-                editor.pin(piece, False)
-        case _:
-            raise InputError("", "", "this edit is unknown.", "Load the page again.")
-    return editor.done(), editor.piece
 
 
 class _Foreseen(NamedTuple):
@@ -58,21 +29,35 @@ class _Foreseen(NamedTuple):
 
     before: Draft
     edit: Document
-    after: Draft
-    piece: pieces.Piece | None
+    after: Edited
+
+
+@contextmanager
+def _as_a_form_would_say() -> Iterator[None]:
+    """A refused edit is never in the text, so its key would only puzzle."""
+    try:
+        yield
+    except InputError as error:
+        if error.file not in ("", GAME, GOAL):
+            raise
+        raise InputError("", "", error.problem, error.fix) from None
 
 
 class Session:
     def __init__(self, desk: Desk, run_code: bool) -> None:
-        self.desk, self._run_code = desk, run_code
+        self.desk = desk
+        self.tabs = Tabs()
         self.search: Search | None = None  # whose gallery is shown
-        self._retune: Search | None = None
+        self._run_code = run_code
+        self._retune: Search | None = None  # that is running
+        self._missed: Search | None = None  # the last re-tune, if it found nothing
         self._is_quick = False
         self._foreseen: _Foreseen | None = None
         self._known: dict[tuple[Draft, Draft], Document] = {}  # by draft and saved
         self._clocks: dict[str, Clock] = {}
-        self._hand: tuple[Hand, Moment] | None = None
-        self._searching, self._playing = threading.Lock(), threading.Lock()
+        self._table = Table()
+        self._searching = threading.Lock()
+        self._playing = threading.Lock()
         self._solving = threading.Lock()
 
     @contextmanager
@@ -132,10 +117,17 @@ class Session:
             self._is_quick = not clock.stopped() and clock.elapsed < _AT_ONCE
         return answer
 
-    def _after(self, edit: Document) -> _Foreseen:
-        if not self._foreseen or self._foreseen[:2] != (self.desk.draft, edit):
-            self._foreseen = _Foreseen(self.desk.draft, edit, *_edited(self.desk.draft, edit))
-        return self._foreseen
+    def _after(self, draft: Draft, edit: Document) -> Edited:
+        if not self._foreseen or self._foreseen[:2] != (draft, edit):
+            with _as_a_form_would_say():
+                self._foreseen = _Foreseen(draft, edit, edited(draft, edit))
+        return self._foreseen.after
+
+    def end_search(self) -> None:
+        """And wait until its study is saved."""
+        if self.search and not self.search.is_over:
+            self.search.tuning.cancel()
+            self.search.thread.join()
 
     # Each public method from here on answers the request that has its name.
 
@@ -143,24 +135,21 @@ class Session:
         return view(self.desk)
 
     def edit(self, edit: Document, group: str = "") -> Document:
+        """Of the edits of one `group` in a row, such as a slide of a slider, the last counts."""
         if shading := self._clocks.get("shades"):
             shading.stop(at_once=True)
-        with self.desk.lock, about(GAME):
-            *_, draft, piece = self._after(edit)
+        with self.desk.lock:
+            draft, piece = self._after(self.desk.draft_before(group), edit)
             self._change(lambda: self.desk.change(draft, group))
-        return self._with_figures(view(self.desk)) | {
-            "touched": piece and {"name": piece.name, "to": piece.entry.get("to")}
-        }
+        touched = piece and {"name": piece.name, "to": piece.entry.get("to")}
+        return self._with_figures(view(self.desk)) | {"touched": touched}
 
     def foresee(self, edit: Document) -> Document:
         """The figures that an edit would give. It changes nothing, and makes that edit quick."""
         with self._working("foresight", _FOR_A_LIST) as clock, about(GAME):
             with self.desk.lock:
-                draft, saved, revision = (
-                    self._after(edit).after,
-                    self.desk.saved,
-                    self.desk.revision,
-                )
+                draft = self._after(self.desk.draft, edit).draft
+                saved, revision = self.desk.saved, self.desk.revision
             picture_of(draft.game)
             found = self._solved(draft, saved, clock)
             if clock.stopped():  # so they may be cut short
@@ -173,11 +162,24 @@ class Session:
     def save(self, overwrite: bool = False) -> Document:
         return self._changing(lambda: self.desk.save(overwrite))
 
+    def save_as(self, name: str) -> Document:
+        """The work moves to the copy, and this desk goes back to its files."""
+        with self.desk.lock:
+            if not self.desk.game_file:
+                raise InputError("", "", "a model can't be saved as another.", "Copy its files.")
+            file = copy_of_draft(self.desk.draft, self.desk.goal_file, name)
+            self._change(lambda: self.desk.change(self.desk.saved))
+        return {"file": file.as_posix()}
+
     def take_from_disk(self) -> Document:
         return self._changing(self.desk.take_from_disk)
 
     def watch(self) -> Document:
-        return {"revision": self.desk.revision, "outside": self.desk.changed_outside()}
+        return {
+            "revision": self.desk.revision,
+            "outside": self.desk.changed_outside(),
+            "has_own_work": self.desk.has_own_work,
+        }
 
     def figures(self) -> Document:
         return self._figures(_LONGEST)
@@ -195,7 +197,7 @@ class Session:
             return {"shades": list(figures.shades(self.desk.draft, self.desk.saved, name, to, end))}
 
     def retune(self) -> Document:
-        from autotune.studio import searches
+        from autotune.studio import gallery, searches
 
         with self.desk.lock:
             draft, revision = self.desk.draft, self.desk.revision
@@ -213,14 +215,15 @@ class Session:
         with self.desk.lock:
             if search.tuning.cancelled or self.desk.revision != revision:
                 return {"outcome": "dropped"}
-            if best and best.met:
-                tuned = searches.with_trial(draft, best)
-                is_same = tuned.game_text == draft.game_text
-                shown = self._changing(lambda: self.desk.change(draft if is_same else tuned))
-                return {"outcome": "same" if is_same else "tuned", "view": shown}
-        if not self.search or self.search.is_over:
-            self.search = search
-        return {"outcome": "missed", "notes": search.state()["notes"]}
+            if not best or not best.met:
+                self._missed = search
+                advice = gallery.state(search, draft)
+                return {"outcome": "missed", "notes": advice["notes"], "advice": advice}
+            self._missed = None
+            tuned = search.result(best).applied_to(draft)
+            self._change(lambda: self.desk.change(tuned))
+        outcome = "same" if tuned == draft else "tuned"
+        return {"outcome": outcome, "view": self._with_figures(view(self.desk))}
 
     def start_search(self) -> Document:
         from autotune.studio import searches
@@ -233,45 +236,45 @@ class Session:
             search.start()
         return self.search_state()
 
-    def end_search(self) -> None:
-        """And wait until its study is saved."""
-        if self.search and not self.search.is_over:
-            self.search.tuning.cancel()
-            self.search.thread.join()
-
     def stop_search(self) -> Document:
         for search in filter(None, (self.search, self._retune)):
             search.tuning.cancel()
         return self.search_state()
 
     def search_state(self) -> Document:
-        return {"search": self.search and self.search.state()}
+        """Of the long search; and the advice of a re-tune that found nothing."""
+        if not self.search and not self._missed:
+            return {"search": None, "advice": None}
+        from autotune.studio import gallery
 
-    def choose(self, number: int) -> Document:
-        from autotune.studio import searches
+        each = {"search": self.search, "advice": self._missed}
+        return {name: one and gallery.state(one, self.desk.draft) for name, one in each.items()}
 
-        if not (search := self.search) or not 0 <= number < len(search.trials):
-            raise InputError("", "", "that board is no longer there.", "Search again.")
-        tuned = searches.with_trial(search.draft, search.trials[number])
-        return self._changing(lambda: self.desk.change(tuned))
+    def dismiss_advice(self) -> Document:
+        self._missed = None
+        return self.search_state()
 
-    def play(self, option: int | None = None, anew: bool = False) -> Document:
-        from autotune.report.by_hand import by_hand
+    def choose(self, number: int, search: int | None = None) -> Document:
+        """The trial with this `number`, of the search that its card names."""
+        kept = (one for one in (self.search, self._missed) if one and search in (None, one.number))
+        own = next(kept, None)
+        if not own or not own.draft.game_text or not 0 <= number < len(own.trials):
+            raise InputError("", "", "that result is no longer there.", "Search again.")
+        result = own.result(own.trials[number])
+        shown = self._changing(lambda: self.desk.change(result.applied_to(self.desk.draft)))
+        return shown | {"is_whole": result.is_in(self.desk.draft)}
 
+    def play(self, option: int | None = None, anew: bool = False, look: bool = False) -> Document:
+        """With `look`, the game in play as it stands, and all of its log."""
         with self._playing, self._working("play"), about(GAME):
-            held, self._hand = self._hand, None
-            if anew or not held or not held[1].seat:
-                # A game of its own, since looking a position up moves a game's machine.
-                hand = by_hand(read_game(self.desk.draft.game.document, ""), secrets.randbits(32))
-                self._hand = hand, next(hand)
-            elif held[1].options and option not in range(len(held[1].options)):
-                self._hand = held
-            else:
-                self._hand = held[0], held[0].send(option or 0)
-            return asdict(self._hand[1])
+            if look:
+                return self._table.look(self.desk.draft)
+            return self._table.move(self.desk.draft, option, anew)
 
 
+CHANGES = ("edit", "step", "save", "save_as", "take_from_disk", "retune", "choose")
 REQUESTS = (
-    *("view", "edit", "step", "save", "take_from_disk", "watch", "figures", "metrics", "shades"),
-    *("foresee", "retune", "start_search", "stop_search", "search_state", "choose", "play"),
+    *CHANGES,
+    *("view", "watch", "figures", "metrics", "shades", "foresee", "play"),
+    *("start_search", "stop_search", "search_state", "dismiss_advice"),
 )

@@ -1,27 +1,22 @@
-"""The text of a TOML file: changing it with its comments kept, and finding a line in it."""
+"""Changing the text of a TOML file, with its comments and its layout kept."""
 
 import json
-import re
 import tomllib
-from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
+from tomlkit.items import AoT, Table
 
-from autotune.core.errors import InputError
 from autotune.core.files import Document, Value, to_toml
+from autotune.studio.comments import Tucked, tucked, with_lost_comments
 
-_TEXT_OR_COMMENT = re.compile(
-    r'''""".*?"""|\'\'\'.*?\'\'\'|"(?:\\.|[^"\\\n])*"|'[^'\n]*'|(#[^\n]*)''', re.S
-)
-_LONGEST = 600  # lines, in which a key is looked for
 _OWN_TABLES = ("portal", "square")  # lists whose entries are pieces, in any order
-
+_IN_A_ROW = 10  # numbers of a long list
 
 # The next edit is most likely of a text that was just made, and tomlkit is slow to read one.
-_parsed: dict[str, tomlkit.TOMLDocument] = {}
+_parsed: dict[str, tuple[tomlkit.TOMLDocument, Tucked]] = {}
 _REMEMBERED = 8
 
 
@@ -35,34 +30,69 @@ def _item(value: Value, is_top: bool) -> Value:
         table = tomlkit.table() if is_top else tomlkit.inline_table()
         table.update({key: _item(one, False) for key, one in value.items()})
         return table
-    if isinstance(value, list):
-        array = tomlkit.array()
-        array.extend(_item(one, False) for one in value)
-        return array.multiline(is_top and any(isinstance(one, dict) for one in value))
-    return value
+    if not isinstance(value, list):
+        return value
+    array = tomlkit.array()
+    if len(value) > 2 * _IN_A_ROW and all(type(one) is int for one in value):
+        for first in range(0, len(value), _IN_A_ROW):
+            array.add_line(*value[first : first + _IN_A_ROW], indent="  ")
+        array.add_line(indent="")
+        return array
+    array.extend(_item(one, False) for one in value)
+    return array.multiline(is_top and any(isinstance(one, dict) for one in value))
 
 
 def _likeness(old: Document, new: Document) -> int:
-    return sum(1 + (old[key] == new[key]) for key in old.keys() & new.keys()) - len(
-        old.keys() ^ new.keys()
-    )
+    """0 for pieces of two kinds, such as a ladder and a snake."""
+    if "from" in old:
+        ends = [(one.get("from"), one.get("to")) for one in (old, new)]
+        goes_up = {mouth < to for mouth, to in ends if type(mouth) is type(to) is int}
+        is_akin = len(goes_up) < 2 or old["from"] == new.get("from")
+    else:
+        is_akin = old.get("at") == new.get("at") or bool(old.keys() & new.keys() - {"at"})
+    return 1 + sum(old[key] == new[key] for key in old.keys() & new.keys()) if is_akin else 0
 
 
 def _merge_pieces(items: Value, old: list[Document], new: list[Document]) -> None:
     """A piece that has changed keeps the lines of the old one that is most like it."""
-    added, gone = list(new), []
+    added = dict(enumerate(new))
+    gone = set()
     for index, entry in enumerate(old):
-        added.remove(entry) if entry in added else gone.append(index)
-    for entry in added:
-        if gone:
-            gone.remove(index := max(gone, key=lambda i: _likeness(old[i], entry)))
-            _merge(items[index], old[index], entry)
+        same = next((key for key, one in added.items() if one == entry), None)
+        if same is None:
+            gone.add(index)
         else:
-            items.append(item := _item(entry, has_headings := isinstance(items, tomlkit.items.AoT)))
-            if has_headings:
-                item.trivia.indent = "\n"
-    for index in reversed(gone):
+            del added[same]
+    pairs = [(_likeness(old[index], added[key]), index, key) for index in gone for key in added]
+    for likeness, index, key in sorted(pairs, key=lambda pair: -pair[0]):
+        if likeness and index in gone and key in added:
+            gone.remove(index)
+            _merge(items[index], old[index], added.pop(key))
+    has_headings = isinstance(items, AoT)
+    for entry in added.values():
+        items.append(item := _item(entry, has_headings))
+        if has_headings:
+            item.trivia.indent = "\n"
+    for index in sorted(gone, reverse=True):
         del items[index]
+
+
+def _is_rekeyed(old: Value, new: Value) -> bool:
+    """As a flowchart's node is, when its arrows get other results. Their order has to stay."""
+    are_tables = isinstance(old, dict) and isinstance(new, dict)
+    return are_tables and old.keys() != new.keys() and list(old.values()) == list(new.values())
+
+
+def _rekey(items: Value, key: str | int, new: Document) -> None:
+    table = items[key]
+    if not isinstance(table, Table):
+        items[key] = _item(new, False)
+        return
+    lines = [table.item(old) for old in table]
+    for old in list(table):
+        del table[old]
+    for name, line in zip(new, lines, strict=True):
+        table[name] = line
 
 
 def _merge(items: Value, old: Value, new: Value, is_top: bool = False) -> None:
@@ -76,16 +106,14 @@ def _merge(items: Value, old: Value, new: Value, is_top: bool = False) -> None:
             _merge_pieces(items[key], before or [], value)
         elif _same(before, value):
             continue
+        elif _is_rekeyed(before, value):
+            _rekey(items, key, value)
         elif type(before) is type(value) and (
             isinstance(value, dict) or (isinstance(value, list) and len(before) == len(value))
         ):
             _merge(items[key], before, value)
         else:
             items[key] = _item(value, is_top)
-
-
-def _comments(text: str) -> list[str]:
-    return [found[1].rstrip() for found in _TEXT_OR_COMMENT.finditer(text) if found[1]]
 
 
 def _unordered(document: Document) -> Document:
@@ -99,72 +127,28 @@ def _unordered(document: Document) -> Document:
     return {k: in_order(v) if k in _OWN_TABLES else v for k, v in document.items() if v != []}
 
 
-def _with_top_keys(text: str, document: Document) -> str:
-    """A goal's new keys go under its `game`, and not between a table and its comment."""
-    if "game" not in document:
-        return text
-    old = tomllib.loads(text)
-    for key in (key for key in ("lock", "start_from") if key in document and key not in old):
-        after = "start_from" if "start_from" in old else "game"
-        if found := re.search(rf"(?m)^{after} *=.*\n", text):
-            text = text[: found.end()] + to_toml({key: document[key]}) + text[found.end() :]
-    return text
+def says_the_same(one: Document, other: Document) -> bool:
+    """The order of the pieces doesn't count."""
+    return _unordered(one) == _unordered(other)
+
+
+def _parse(text: str) -> tuple[tomlkit.TOMLDocument, Tucked]:
+    comments = tucked(text)
+    return tomlkit.parse(comments.text), comments
 
 
 def with_document(text: str, document: Document) -> str:
-    """The text, changed to say this. A comment whose line is gone moves to the end."""
-    text = _with_top_keys(text, document)
-    old, new = tomllib.loads(text), None
-    if _unordered(old) == _unordered(document):
+    """The text, changed to say this."""
+    old = tomllib.loads(text)
+    if says_the_same(old, document):
         return text
     with suppress(TOMLKitError, ValueError, KeyError):
-        items = _parsed.pop(text, None) or tomlkit.parse(text)
+        items, comments = _parsed.pop(text) if text in _parsed else _parse(text)
         _merge(items, old, {key: v for key, v in document.items() if v != []}, is_top=True)
-        if _unordered(tomllib.loads(merged := items.as_string())) == _unordered(document):
-            new = merged
+        merged = comments.untucked(items.as_string())
+        if says_the_same(tomllib.loads(merged), document):
             if len(_parsed) > _REMEMBERED:
                 _parsed.clear()
-            _parsed[merged] = items
-    new = to_toml(document) if new is None else new
-    kept = _comments(new)
-    lost = [comment for comment in _comments(text) if comment not in kept]
-    return new + "".join(f"\n{comment}" for comment in lost) + "\n" * bool(lost)
-
-
-def _depth(part: Value, steps: list[str]) -> int:
-    """How many steps of a key are there."""
-    if isinstance(part, list) and steps and steps[0].isdecimal() and 0 < int(steps[0]) <= len(part):
-        return 1 + _depth(part[int(steps[0]) - 1], steps[1:])
-    for taken in range(len(steps), 0, -1) if isinstance(part, dict) else ():
-        if (key := ".".join(steps[:taken])) in part:
-            return taken + _depth(part[key], steps[taken:])
-    return 0
-
-
-def _statements(lines: list[str]) -> Iterator[tuple[int, int, Document]]:
-    """The first and last line of each, and all that the file has said by then."""
-    first = 1
-    for last in range(1, min(len(lines), _LONGEST) + 1):
-        with suppress(tomllib.TOMLDecodeError):
-            yield first, last, tomllib.loads("\n".join(lines[:last]))
-            first = last + 1
-
-
-def line_of(text: str, error: InputError) -> int | None:
-    if not error.key:
-        found = re.search(r"line (\d+)|end of document", error.problem)
-        return found and (int(found[1]) if found[1] else text.count("\n") + 1)
-    steps, lines = re.sub(r"\[(\d+)\]", r".\1", error.key).split("."), text.split("\n")
-    deepest, first, last = 0, 0, 0
-    for *span, document in _statements(lines):
-        if (depth := _depth(document, steps)) > deepest:
-            deepest, (first, last) = depth, span
-    if within := re.match(r"line (\d+) of the text", error.problem):
-        opens_below = bool(re.search(r"(\"\"\"|''')\s*$", lines[first - 1]))
-        return min(first + int(within[1]) - 1 + opens_below, last) or None
-    if entry := re.search(r"\[(\d+)\]", error.key):  # of a list of tables within one statement
-        owners = [
-            n for n in range(first, last + 1) for _ in re.findall(r"(?:^|[\[,])\s*\{", lines[n - 1])
-        ]
-        return next(iter(owners[int(entry[1]) - 1 :]), first) or None
-    return first or None
+            _parsed[merged] = items, comments
+            return with_lost_comments(merged, text)
+    return with_lost_comments(to_toml(document), text)

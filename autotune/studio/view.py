@@ -1,34 +1,29 @@
 """What the page shows of a draft at once. Nothing here solves the game."""
 
-import re
 from contextlib import suppress
 from functools import lru_cache
 
 from autotune.core.errors import InputError
 from autotune.core.files import Document
 from autotune.core.section import Section
+from autotune.games.board import Board
 from autotune.games.game import Game
 from autotune.report.pictures.board import CELL, SIGNS
 from autotune.report.pictures.draw import can_draw, draw, middles_of
+from autotune.search.spaces.knobs import Knob
 from autotune.search.spaces.place import SPECIES
-from autotune.studio import pieces, values
-from autotune.studio.desk import Desk
 from autotune.studio.draft import GAME, GOAL, Draft, about
-from autotune.studio.folder import inside
-from autotune.studio.texts import line_of
-
-_THEMED = {"up_portals": "ladder", "down_portals": "snake"}
-
-
-def fault(error: InputError, draft: Draft | None = None) -> Document:
-    texts = {GAME: draft.game_text, GOAL: draft.goal_text} if draft else {}
-    problem = re.sub(r"^line \d+ of the text: ", "", error.problem)
-    where = "".join(
-        f"{part}: " for part in (error.file * (error.file not in (GAME, GOAL)), error.key) if part
-    )
-    line = line_of(texts[error.file], error) if error.file in texts else None
-    problem = where + problem if where else problem[:1].upper() + problem[1:]
-    return {"text": error.file, "line": line, "problem": problem, "fix": error.fix}
+from autotune.studio.edits.counts import adopted
+from autotune.studio.edits.entries import goals_in
+from autotune.studio.edits.setup import setup
+from autotune.studio.edits.sliders import sliders
+from autotune.studio.edits.values import pins_by_value
+from autotune.studio.faults import fault
+from autotune.studio.files.desk import Desk
+from autotune.studio.files.opening import game_named_in
+from autotune.studio.pieces import noun_of, palette, pieces_of, species_of
+from autotune.studio.pins import check_pins, is_within, knobs_of, pins, ranges
+from autotune.studio.words import DesignersWords, label_of, without_bounds
 
 
 @lru_cache(maxsize=4)
@@ -36,27 +31,81 @@ def picture_of(game: Game) -> str:
     return draw(game, rules=False) if can_draw(game) else ""
 
 
+def _species(name: str, board: Board) -> Document:
+    species = SPECIES[name]
+    return {
+        "name": name,
+        "noun": noun_of(name, board),
+        "amount": species.amount,
+        "is_portal": bool(species.direction),
+        "needs": species.default is None,
+    }
+
+
+def _pieces(game: Game, board: Board, pinned: list[str]) -> list[Document]:
+    return [
+        {
+            "name": piece.name,
+            "entry": piece.entry,
+            "species": species_of(piece, board),
+            "pinned": piece.name in pinned,
+        }
+        for piece in pieces_of(game)
+    ]
+
+
+def _sliders(game: Game, saved: Game | None, goal: Document, knobs: list[Knob]) -> list[Document]:
+    """Each that a search may vary has its `pin`."""
+    held, pinned = pins_by_value(goal, knobs), pins(goal)
+    found = sliders(game, saved, knobs)
+    for slider in found:
+        if pin := held.get(slider.get("label") or slider["path"]):
+            slider |= {"pin": pin, "pinned": any(is_within(pin, one) for one in pinned)}
+    return found
+
+
 def _of_the_game(draft: Draft, saved: Game | None) -> Document:
     game, board = draft.game, draft.game.board
     is_drawn = can_draw(game)
-    nouns = _THEMED if board and board.theme == "ladders" else {}
+    goal: Document = {}
+    knobs: list[Knob] = []
+    with suppress(InputError):  # the goal's own fault is shown beside it
+        pins(draft.goal)
+        goal = adopted(draft)
+        knobs = knobs_of(goal, game)
     return {
         "title": game.name,
         "picture": picture_of(game),
         "places": {at: [m.real, m.imag] for at, m in middles_of(game).items()} if is_drawn else {},
         "cell": {"size": CELL, "signs": SIGNS.imag},
-        "pieces": pieces.described(draft) if is_drawn else [],
-        "palette": [
-            {
-                "name": name,
-                "noun": nouns.get(name, SPECIES[name].noun),
-                "amount": SPECIES[name].amount,
-            }
-            | {"is_portal": bool(SPECIES[name].direction), "needs": SPECIES[name].default is None}
-            for name in (pieces.palette(board) if board else ())
-        ],
+        "pieces": _pieces(game, board, pins(goal)) if board and is_drawn else [],
+        "palette": [_species(name, board) for name in palette(board)] if board else [],
         "decks": list(board.decks) if board else [],
-        "sliders": values.sliders(game, saved),
+        "sliders": _sliders(game, saved, goal, knobs),
+        "setup": setup(game),
+    }
+
+
+def _check_its_game(desk: Desk, goal: Document) -> None:
+    if "model" not in goal and game_named_in(goal, desk.goal_file) != desk.game_file:
+        problem = "this names another game than the one that is open."
+        raise InputError(GOAL, "game", problem, "Undo this, or save and load the page again.")
+
+
+def _of_the_goal(draft: Draft, game: Game | None) -> Document:
+    """Its counts and pins are those that a search would go by."""
+    goal = adopted(draft) if game else draft.goal
+    words = DesignersWords(game)
+    goals, vary = goals_in(goal), ranges(goal)
+    return {
+        "goals": goals,
+        "titles": {name: words.title(without_bounds(name)) for name in goals},
+        "chances": [name for name in goals if words.is_chance(name)],
+        "vary": vary,
+        "labels": {path: label_of(path) for path in vary},
+        "place": Section(goal, GOAL).table("place").data,
+        "pins": pins(goal),
+        "repairs": "repair" in goal,
     }
 
 
@@ -82,20 +131,13 @@ def view(desk: Desk) -> Document:
             shown["game"] = _of_the_game(draft, saved) if desk.game_file else None
     except InputError as error:
         shown["faults"].append(fault(error, draft))
+    game = draft.game if shown["game"] else None
     try:
-        goal = draft.goal
-        top = Section(goal, GOAL)
-        if (own := desk.game_file) and inside(
-            desk.goal_file.parent / top.text("game").replace("\\", "/")
-        ) != own:
-            top.fail(
-                "game",
-                f"the studio has {own} open.",
-                "Undo this, or save and start the studio again.",
-            )
-        shown["goal"] = {table: values.flat(goal, table) for table in ("goals", "vary")}
-        shown["goal"] |= {"place": top.table("place").data, "pins": pieces.pins(goal)}
-        shown["goal"] |= {"repairs": "repair" in goal}
+        with about(GOAL):
+            _check_its_game(desk, draft.goal)
+            shown["goal"] = _of_the_goal(draft, game)
+            if game:
+                check_pins(draft.goal, game)
     except InputError as error:
         shown["faults"].append(fault(error, draft))
     return shown

@@ -15,35 +15,11 @@ from autotune.core.examples import examples
 from autotune.search.reading import load_game_problem
 from autotune.studio import figures
 from autotune.studio.pieces import pieces_in
-from autotune.studio.server import Studio, make_app
 from autotune.studio.texts import with_document
-from tests.helpers import CONFIGS, GAMES, close, files_in, goal, metrics, write
+from tests.helpers import CONFIGS, GAMES, ROOT, close, files_in, goal, metrics, write
+from tests.studio.asking import BOARD, HOME, asker, client, searched
 
 pytestmark = pytest.mark.outside
-HOME = "http://127.0.0.1:4321"
-BOARD = "board.squares = 30\nportal = [\n  { from = 3, to = 14 },  # mine\n]\n"
-
-
-def client(run_code=False):
-    return make_app(Studio(run_code), "secret", 4321).test_client()
-
-
-def asker(file, run_code=False):
-    own = client(run_code)
-
-    def ask(request, /, **given):
-        url = f"/secret/ask/{request}"
-        return own.post(url, base_url=HOME, query_string={"file": str(file)}, json=given).json
-
-    return ask
-
-
-def searched(ask):
-    answer = ask("start_search")
-    while "search" in answer and not answer["search"]["over"]:
-        threading.Event().wait(0.05)
-        answer = ask("search_state")
-    return answer
 
 
 @pytest.mark.parametrize(
@@ -51,6 +27,8 @@ def searched(ask):
     [
         ("/secret/", HOME, {}, 200),
         ("/secret/main.js", HOME, {"Origin": HOME}, 200),
+        ("/secret/", "http://localhost:4321", {"Origin": "http://localhost:4321"}, 200),
+        ("/secret/manual/..%2FREADME.md", HOME, {}, 404),
         ("/", HOME, {}, 403),
         ("/wrong/main.js", HOME, {}, 403),
         ("/s%C3%A9cret/", HOME, {}, 403),
@@ -234,7 +212,7 @@ def test_a_search_can_be_stopped_and_is_a_study(cli):
     ask("stop_search")
     while not (search := ask("search_state")["search"])["over"]:
         threading.Event().wait(0.05)
-    assert "Let moves go up to" in search["notes"][-1]
+    assert "Let “Moves in a game” go up to" in search["notes"][-1]
     assert search["cards"][0]["picture"]
     assert cli("report", search["study"]).status == 0
 
@@ -261,3 +239,30 @@ def test_a_spreadsheet_opens_as_a_copy():
     shown = asker(write("b.csv", "square,name,to\n3,Up,9\n12,,\n"))("view")
     assert shown["game_file"] == "b.toml"
     assert autotune.analyze("b.toml").metrics == autotune.analyze("b.csv").metrics
+
+
+def test_a_file_has_its_type_whatever_the_machine_says(monkeypatch):
+    monkeypatch.setattr("mimetypes.guess_type", lambda *_: ("text/plain", None))
+    for name, kind in {"": "html", "main.js": "javascript", "studio.css": "css"}.items():
+        with client().get(f"/secret/{name}", base_url=HOME) as response:
+            assert response.mimetype == f"text/{kind}"
+
+
+def test_the_styles_suit_an_older_safari():
+    for path in (ROOT / "autotune" / "studio" / "page").glob("*.css"):
+        text = path.read_text()
+        assert not re.search(r'light-dark\(|content: ".*" /|&', text)
+        assert text.count("-webkit-user-select") == text.count(" user-select")
+
+
+def test_every_link_of_the_manual_leads_somewhere():
+    own = client()
+    pages = {
+        path.name: own.get(f"/secret/manual/{path.name}", base_url=HOME).text
+        for path in (ROOT / "docs").glob("*.md")
+    }
+    assert "<table>" in pages["studio.md"]
+    for name, page in pages.items():
+        for file, part in re.findall(r'<a href="(?!https?:)([^"#]*)#?([^"]*)"', page):
+            assert (file or name) in pages, name
+            assert not part or f'id="{part}"' in pages[file or name], (name, part)

@@ -10,28 +10,33 @@ export class Refused extends Error {
   }
 }
 
+/** By these the server knows a change from a tab that is behind another. */
+export const tab = { name: String(Math.random()), revision: 0 };
+
+/** @param {string} file */
+export const linkTo = (file) => `?${new URLSearchParams({ file })}`;
+
 /** @param {string} path */
-export function address(path) {
-  const file = new URLSearchParams(location.search).get("file") ?? "";
-  return `${path}?${new URLSearchParams({ file })}`;
-}
+export const address = (path) =>
+  path + linkTo(new URLSearchParams(location.search).get("file") ?? "");
 
 /** @type {(name: string, given?: object) => Promise<any>} */
 export async function ask(name, given = {}) {
-  const request = {
-    method: "POST",
-    headers: { "Content-Type": "application/json" },
-    body: JSON.stringify(given),
+  const headers = {
+    "Content-Type": "application/json",
+    "Studio-Tab": tab.name,
+    "Studio-Revision": String(tab.revision),
   };
+  const request = { method: "POST", headers, body: JSON.stringify(given) };
   const response = await fetch(address(`ask/${name}`), request).catch(() => null);
   byId("gone").hidden = Boolean(response) && response?.status !== 403;
-  if (!response?.ok) {
+  const answer = response?.ok && (await response.json().catch(() => null));
+  if (!answer) {
     const problem = response
       ? "That failed, by a fault in autotune itself."
       : "The studio isn't answering.";
     throw new Refused({ problem, fix: "The terminal may say more." });
   }
-  const answer = await response.json();
   if (answer.refused) throw new Refused(answer.refused);
   return answer;
 }

@@ -1,8 +1,18 @@
 // The draft as the page knows it, and the order of its edits. The other modules listen here.
 
-import { ask, tell } from "./api.js";
+import { ask, tab, tell } from "./api.js";
+import { toast } from "./dom.js";
+import { commitBoxes } from "./fields.js";
 
-/** @import { Figures, View } from "./types.js" */
+/** @import { Figures, Table, View } from "./types.js" */
+/**
+ * @typedef {object | (() => object | null)} Given A function is called when its turn comes, so that
+ *   it can build on the edits before it. If it gives null, nothing is sent.
+ * @typedef {object} More
+ * @property {string} [group] Its edits in a row are undone together, as those of one slide.
+ * @property {Figures | null} [foreseen] The figures that it will give, if the server has said.
+ * @property {(view: View) => void} [made] Is called before the new view is shown.
+ */
 
 export const desk = {
   view: /** @type {View} */ (/** @type {unknown} */ (null)),
@@ -43,6 +53,7 @@ export function receive(view, isEdited = false) {
   if (view.revision !== desk.view?.revision) desk.figures = null;
   if (!desk.waiting && view.figures?.revision === view.revision) desk.figures = view.figures;
   desk.view = view;
+  tab.revision = view.revision;
   if (isEdited) announce("edited"); // first, so that a re-tune runs while the picture is drawn
   announce("view");
   announce("figures");
@@ -53,19 +64,24 @@ let queue = Promise.resolve(false);
 
 /**
  * Requests that change the draft go one at a time. Gives whether it was made.
- * `foreseen` are the figures that it will give, if the server has said.
- * @type {(name: string, given?: object | (() => object | null), foreseen?: Figures | null) => Promise<boolean>}
+ * @type {(name: string, given?: Given, more?: More) => Promise<boolean>}
  */
-export function change(name, given = {}, foreseen = null) {
+export function change(name, given = {}, { foreseen = null, made } = {}) {
   desk.figures = !desk.waiting && foreseen?.revision === desk.view.revision ? foreseen : null;
   desk.waiting++;
   announce("figures");
   const send = async () => {
-    let view = desk.view;
-    const body = typeof given === "function" ? given() : given;
-    if (body) view = await ask(name, body).catch((error) => (tell(error), view));
-    const isMade = view !== desk.view;
-    desk.waiting--;
+    let [view, isMade] = [desk.view, false];
+    try {
+      const body = typeof given === "function" ? given() : given;
+      if (body) [view, isMade] = [await ask(name, body), true];
+      if (isMade) made?.(view);
+    } catch (error) {
+      tell(error);
+      view = await ask("view").catch(() => view); // another tab may have changed it
+    } finally {
+      desk.waiting--;
+    }
     desk.figures = null;
     receive(view, isMade && name === "edit");
     return isMade;
@@ -77,20 +93,41 @@ export function change(name, given = {}, foreseen = null) {
 const latest = new Map();
 
 /**
- * Of the edits of one `group` that wait in line, such as a slider's, only the last is sent.
- * @type {(edit: object, group?: string, foreseen?: Figures | null) => Promise<boolean>}
+ * Of the edits of one group that wait in line, only the last is sent.
+ * @type {(given: Given, more?: More) => Promise<boolean>}
  */
-export function edit(edit, group = "", foreseen = null) {
+export function edit(given, more = {}) {
   announce("edit");
-  const given = { edit, group };
+  const { group = "" } = more;
   latest.set(group, given);
-  const ifLatest = () => (!group || latest.get(group) === given ? given : null);
-  return change("edit", ifLatest, foreseen);
+  const body = () => {
+    if (group && latest.get(group) !== given) return null;
+    const edit = typeof given === "function" ? given() : given;
+    return edit && { edit, group };
+  };
+  return change("edit", body, more);
 }
 
-/** One line of the goal. @type {(table: string, name: string, value: any) => Promise<boolean>} */
-export const setEntry = (table, name, value) => edit({ do: "entry", table, name, value });
+/** Wait until the server has all that was typed. False if some of it was refused. */
+export async function settled() {
+  const refused = commitBoxes();
+  if (refused) {
+    refused.focus();
+    toast("Mend that box first, or press Escape in it.");
+    return false;
+  }
+  let isMade = true;
+  while (desk.waiting) isMade = await queue;
+  return isMade;
+}
 
-/** Without its empty keys. @param {import("./types.js").Table} table */
+/**
+ * One line of the goal. `make` gives it from the one that the goal has by then.
+ * @type {(table: "goals" | "place" | "vary", name: string, make: (old: any) => any) => Promise<boolean>}
+ */
+export const setEntry = (table, name, make) =>
+  edit(() => ({ do: "entry", table, name, value: make(desk.view.goal?.[table][name]) }));
+
+/** Without its empty keys. @param {Table} table */
 export const tidy = (table) =>
   Object.fromEntries(Object.entries(table).filter(([, value]) => value != null));

@@ -5,22 +5,39 @@
 /** @param {string} id */
 export const byId = (id) => /** @type {any} */ (document.getElementById(id));
 
+/** @type {WeakMap<EventTarget, Record<string, (event: any) => void>>} */
+const listeners = new WeakMap();
+
+/** @param {Event} event */
+function dispatch(event) {
+  if (event.currentTarget) listeners.get(event.currentTarget)?.[event.type]?.(event);
+}
+
+/** @type {(element: Element, own: Record<string, (event: any) => void>) => void} */
+function listen(element, own) {
+  listeners.set(element, own);
+  for (const name of Object.keys(own)) element.addEventListener(name, dispatch, { passive: false });
+}
+
 /** @param {Child[]} children */
-const real = (children) => /** @type {(Node | string)[]} */ (children.filter(Boolean));
+const nodes = (children) =>
+  children.flatMap((one) => (!one ? [] : typeof one === "string" ? new Text(one) : one));
 
 /**
  * @template {Element} E
  * @param {E} element
- * @param {Record<string, any>} attributes A function listens for the event of its name.
+ * @param {Record<string, any>} attributes A function listens for the event of its name. It must
+ *   take its element from the event, since `show` may hand it to an older one.
  * @param {Child[]} children
  */
 function filled(element, attributes, children) {
-  for (const [name, value] of Object.entries(attributes)) {
-    if (typeof value === "function") element.addEventListener(name, value);
-    else if (value !== false && value != null)
-      element.setAttribute(name, value === true ? "" : value);
+  const all = Object.entries(attributes);
+  listen(element, Object.fromEntries(all.filter(([, value]) => typeof value === "function")));
+  for (const [name, value] of all) {
+    if (typeof value === "function" || value === false || value == null) continue;
+    element.setAttribute(name, value === true ? "" : value);
   }
-  element.append(...real(children));
+  element.append(...nodes(children));
   return element;
 }
 
@@ -32,69 +49,69 @@ export const html = (tag, attributes = {}, ...children) =>
 export const svg = (tag, attributes = {}, ...children) =>
   filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
-/** One of the server's pictures. @param {string} text */
-export function drawing(text) {
-  const picture = new DOMParser().parseFromString(text, "image/svg+xml").documentElement;
-  picture.removeAttribute("width");
-  picture.removeAttribute("height");
-  return /** @type {SVGSVGElement} */ (/** @type {unknown} */ (picture));
+// These say what the designer is doing to an element, so a new one knows nothing of them.
+const IN_HAND = ["data-typing", "data-refusal"];
+
+/** A box that is all selected stays so, or the next key would add to it. @param {any} input */
+export function resetBox(input) {
+  if (input.value === input.defaultValue) return;
+  const isAllSelected = input.selectionEnd - input.selectionStart === input.value.length;
+  input.value = input.defaultValue;
+  if (isAllSelected && input === document.activeElement) input.select();
 }
 
+/** Make an element on the page like a new one. @type {(old: any, fresh: any) => void} */
+function patch(old, fresh) {
+  if (old instanceof Text) {
+    if (old.data !== fresh.data) old.data = fresh.data;
+    return;
+  }
+  for (const name of old.getAttributeNames()) {
+    if (!fresh.hasAttribute(name) && !IN_HAND.includes(name)) old.removeAttribute(name);
+  }
+  for (const { name, value } of fresh.attributes) {
+    if (old.getAttribute(name) !== value) old.setAttribute(name, value);
+  }
+  listen(old, listeners.get(fresh) ?? {});
+  const { selectedIndex } = fresh;
+  show(old, ...fresh.childNodes);
+  if (old.type === "checkbox") old.checked = fresh.checked;
+  else if (old instanceof HTMLSelectElement) old.selectedIndex = selectedIndex;
+  else if (old instanceof HTMLInputElement && !old.dataset.typing) resetBox(old);
+}
+
+/** @param {any} node */
+const keyOf = (node) => `${node.nodeName} ${node.dataset?.key ?? ""}`;
+
 /**
- * Replace the children. The focus goes to the new element with the old one's `data-key`, and so
- * does whatever was being typed there.
+ * Give a parent these children. An old one with the same tag and `data-key` stays, and is changed
+ * in place. So it keeps the focus, what is being typed in it, and a click that has begun on it.
  * @param {Element} parent
  * @param {Child[]} children
  */
 export function show(parent, ...children) {
-  const old = /** @type {any} */ (document.activeElement);
-  const key = parent.contains(old) && old.dataset.key;
-  const typed = key && old.dataset.typing ? old.value : null;
-  if (key) old.dataset.gone = "yes";
-  parent.replaceChildren(...real(children));
-  const heir = /** @type {any} */ (key && parent.querySelector(`[data-key="${CSS.escape(key)}"]`));
-  if (!heir) return;
-  if (typed !== null) Object.assign(heir, { value: typed }).dataset.typing = "yes";
-  heir.focus({ preventScroll: true });
-}
-
-/**
- * A box for a number or a short text. What isn't a plain number, such as 25%, is passed on as text.
- * @param {string} label
- * @param {string} key
- * @param {any} value
- * @param {(value: any) => void} change Gets null for an empty box.
- * @param {boolean} isText
- */
-export function field(label, key, value, change, isText = false) {
-  const input = html("input", {
-    value: value ?? "",
-    "data-key": key,
-    inputmode: isText ? null : "text",
+  /** @type {Map<string, ChildNode[]>} */
+  const spare = new Map();
+  for (const node of parent.childNodes) {
+    if (!spare.get(keyOf(node))?.push(node)) spare.set(keyOf(node), [node]);
+  }
+  const wanted = nodes(children).map((fresh) => {
+    const old = spare.get(keyOf(fresh))?.shift();
+    if (old && old !== fresh) patch(old, fresh);
+    return old ?? fresh;
   });
-  const commit = () => {
-    if (!input.dataset.typing || input.dataset.gone) return;
-    delete input.dataset.typing;
-    const text = input.value.trim();
-    const number = Number(text.replace(/,(?!\d{3}$)/, "."));
-    change(text === "" ? null : isText || !Number.isFinite(number) ? text : number);
-  };
-  input.oninput = () => (input.dataset.typing = "yes");
-  input.onblur = commit;
-  input.onkeydown = (/** @type {KeyboardEvent} */ event) => event.key === "Enter" && commit();
-  return html("label", { class: "field" }, html("span", {}, label), input);
+  for (const node of [...spare.values()].flat()) node.remove();
+  wanted.forEach((node, index) => {
+    const there = parent.childNodes[index] ?? null;
+    if (there !== node) parent.insertBefore(node, there);
+  });
 }
 
-/** @type {(label: string, key: string, on: boolean, change: (on: boolean) => void) => HTMLElement} */
-export function tick(label, key, on, change) {
-  const box = html("input", { type: "checkbox", checked: on, "data-key": key });
-  box.onchange = () => change(box.checked);
-  return html("label", { class: "tick" }, box, label);
-}
+/** @type {(words: string, click: () => void, more?: Record<string, any>) => HTMLElement} */
+export const button = (words, click, more = {}) => html("button", { click, ...more }, words);
 
-/** Six digits, as on the command line. @param {number | null | undefined} value */
-export const figure = (value) =>
-  value == null ? "none" : String(Number.isInteger(value) ? value : Number(value.toPrecision(6)));
+/** @type {(lines: string[]) => HTMLElement[]} */
+export const paragraphs = (lines) => lines.map((line) => html("p", {}, line));
 
 /** @param {string} words */
 export const capital = (words) => words.charAt(0).toUpperCase() + words.slice(1);

@@ -1,8 +1,9 @@
-// Undo, saving, and files that change outside the studio.
+// Undo, saving, printing, and files that change outside the studio.
 
 import { address, ask, Refused, tell } from "./api.js";
-import { change, desk, on, receive } from "./desk.js";
+import { change, desk, on, receive, settled } from "./desk.js";
 import { byId, toast } from "./dom.js";
+import { askForName } from "./naming.js";
 
 const WATCH_MS = 1500;
 
@@ -13,32 +14,51 @@ function showOutside(files) {
 }
 
 async function takeFromDisk() {
-  if (await change("take_from_disk")) showOutside([]);
+  const isMade = await change("take_from_disk");
+  if (isMade) showOutside([]);
+  return isMade;
 }
 
 /** @param {boolean} overwrite */
 async function save(overwrite) {
-  if (desk.waiting) await change("view");
+  if (!(await settled())) return;
   try {
-    receive(await ask("save", { overwrite }));
+    const view = await ask("save", { overwrite });
+    if (!desk.waiting && view.revision >= desk.view.revision) receive(view);
     showOutside([]);
-    toast("Saved.");
+    toast(view.faults.length ? "Saved, with something still to mend." : "Saved.");
   } catch (error) {
     if (error instanceof Refused && error.fault.outside) showOutside([error.fault.text ?? ""]);
     tell(error);
   }
 }
 
+async function saveAs() {
+  if (!(await settled())) return;
+  const name = desk.view.game?.title ?? desk.view.title;
+  askForName({ title: "Save as a new game", verb: "Save", request: "save_as", name });
+}
+
 export async function watch() {
   const now = await ask("watch").catch(() => null);
-  if (now && !desk.waiting) {
-    if (now.outside.length && !desk.view.unsaved) {
-      await takeFromDisk();
-      toast(`${now.outside.join(" and ")} changed outside the studio. This is the new version.`);
-    } else showOutside(now.outside);
-    if (now.revision > desk.view.revision) await change("view"); // by another tab
-  }
+  const isCurrent = now && !desk.waiting && now.revision >= desk.view.revision;
+  if (isCurrent && now.revision > desk.view.revision) {
+    await change("view"); // another tab has changed it
+  } else if (isCurrent && now.outside.length && !now.has_own_work) {
+    const words = `${now.outside.join(" and ")} changed outside the studio. This is the new version.`;
+    if (await takeFromDisk()) toast(words);
+  } else if (isCurrent) showOutside(now.outside);
   if (byId("gone").hidden) setTimeout(watch, WATCH_MS);
+}
+
+/** A link to the report or the kit waits for what has just been typed. @param {any} event */
+async function follow(event) {
+  if (!desk.waiting) return;
+  event.preventDefault();
+  const { href } = event.currentTarget;
+  const other = window.open(); // at once, or the browser would block it
+  await settled();
+  other?.location.assign(href);
 }
 
 function render() {
@@ -55,20 +75,31 @@ function render() {
   byId("kit").href = `${address("kit.pdf")}&paper=${byId("paper").value}`;
 }
 
-byId("paper").value = /-(US|CA|MX)$/.test(navigator.language) ? "letter" : "a4";
-byId("paper").onchange = render;
-byId("undo").onclick = () => change("step", { back: true });
-byId("redo").onclick = () => change("step", { back: false });
-byId("save").onclick = () => save(false);
-byId("keep-mine").onclick = () => save(true);
-byId("take-theirs").onclick = takeFromDisk;
-addEventListener("keydown", (event) => {
-  const key = (event.ctrlKey || event.metaKey) && desk.view && event.key.toLowerCase();
-  const isTyping = document.activeElement?.matches("textarea, [data-typing], [type=search]");
+/** @param {KeyboardEvent} event */
+function shortcut(event) {
+  const isOurs = (event.ctrlKey || event.metaKey) && !event.altKey;
+  if (!isOurs || !desk.view || document.querySelector("dialog[open]")) return;
+  const key = event.key.toLowerCase();
+  const isTyping = document.activeElement?.matches("textarea, [data-typing=yes]");
   if (key === "s") save(false);
   else if ((key === "z" || key === "y") && !isTyping)
     change("step", { back: key === "z" && !event.shiftKey });
   else return;
   event.preventDefault();
-});
+}
+
+const clicks = {
+  undo: () => change("step", { back: true }),
+  redo: () => change("step", { back: false }),
+  save: () => save(false),
+  "save-as": saveAs,
+  "keep-mine": () => save(true),
+  "take-theirs": takeFromDisk,
+  report: follow,
+  kit: follow,
+};
+for (const [id, click] of Object.entries(clicks)) byId(id).addEventListener("click", click);
+byId("paper").value = /-(US|CA|MX)$/.test(navigator.language) ? "letter" : "a4";
+byId("paper").addEventListener("change", render);
+addEventListener("keydown", shortcut);
 on("view", render);

@@ -1,131 +1,134 @@
 // What a search may place, and what it may vary.
 
+import { withBound } from "./bounds.js";
 import { desk, edit, on, setEntry, tidy } from "./desk.js";
-import { byId, capital, field, html, show, tick } from "./dom.js";
-import { labelOf } from "./sliders.js";
+import { button, byId, capital, html, show } from "./dom.js";
+import { field, list, tick } from "./fields.js";
 
 /** @import { Game, Goal, Species, Table } from "./types.js" */
+/** @typedef {(make: (old: any) => any) => Promise<boolean>} Change Of a part of the goal. */
 
 const FIRST_AMOUNTS = [1, 5];
+const AMOUNTS = /** @type {Table} */ ({ squares: "Squares to move", turns: "Turns missed" });
+const A_REPAIR =
+  "This goal is a repair: a search makes the fewest changes to whatever isn't pinned.";
+let offered = ""; // the value that the list shows
 
-/** The two ends of a range, however the file has it. @type {(range: any) => any[]} */
-const endsOf = (range) =>
-  Array.isArray(range) ? range : range?.min === undefined ? [range, range] : [range.min, range.max];
+/** A range as a table, however the file has it. @type {(range: any) => Table} */
+function asTable(range) {
+  if (Array.isArray(range)) return { min: range[0], max: range[1] };
+  return range?.constructor === Object ? range : { min: range, max: range };
+}
 
-/** @type {(label: string, key: string, range: any, change: (range: any) => void) => HTMLElement} */
-function span(label, key, range, change) {
-  if (range?.choices)
-    return html("small", {}, `${label}: one of ${range.choices.map(String).join(", ")}`);
-  const ends = endsOf(range);
-  const boxes = [`${label} from`, "to"].map((words, index) =>
-    field(words, `${key} ${index}`, ends[index], (given) => {
-      // The other end gives way, so that the two can be typed in either order.
-      const other = ends[1 - index] ?? given;
-      const [min, max] = index
-        ? [other > given ? given : other, given]
-        : [given, other < given ? given : other];
-      change(
-        given === null ? null : range?.min === undefined ? [min, max] : { ...range, min, max },
-      );
-    }),
+/** An empty box takes the range away. @type {(range: any, end: string, given: any) => any} */
+function withEnd(range, end, given) {
+  if (given === null) return null;
+  const changed = withBound({ min: given, max: given, ...tidy(asTable(range)) }, end, given);
+  return range?.constructor === Object ? changed : [changed.min, changed.max];
+}
+
+/** @type {(label: string, range: any, change: Change) => HTMLElement} */
+function span(label, range, change) {
+  if (range?.choices) return html("small", {}, `${label}: one of ${range.choices.join(", ")}`);
+  const boxes = Object.entries({ min: `${label} from`, max: "to" }).map(([end, words]) =>
+    field(words, end, asTable(range)[end], (given) => change((old) => withEnd(old, end, given))),
   );
-  return html("div", { class: "fields" }, ...boxes);
+  return html("div", { class: "fields", "data-key": label }, ...boxes);
+}
+
+/** @param {any} given */
+const isList = (given) => Array.isArray(given) && given.every((one) => typeof one === "object");
+
+/** The entries of [place] for a species. If it has none, the board's pieces stay as they are. */
+/** @type {(given: any, onBoard: number) => Table[]} */
+function wishesOf(given, onBoard) {
+  if (isList(given)) return given;
+  return [given?.constructor === Object ? given : { count: given ?? onBoard }];
 }
 
 /** @type {(species: Species, game: Game, goal: Goal) => HTMLElement[]} */
 function kinds({ name, noun, amount, is_portal, needs }, game, goal) {
-  const given = goal.place[name];
-  const isList = Array.isArray(given) && given.every((one) => typeof one === "object");
-  /** @type {Table[]} */
-  const wishes = isList ? given : [given?.constructor === Object ? given : { count: given ?? 0 }];
-  return wishes.map((wish, index) => {
-    const set = (/** @type {Table} */ more) => {
-      const needed = {
-        [amount]: amount && needs ? FIRST_AMOUNTS : null,
-        deck: name === "cards" ? game.decks[0] : null,
-      };
-      const changed = tidy({ ...needed, ...wish, ...more });
-      setEntry(
-        "place",
-        name,
-        isList ? wishes.with(index, changed) : changed.count ? changed : null,
-      );
-    };
-    const [key, count] = [`${name} ${index}`, wish.count ?? 1];
-    const counted =
-      typeof count === "number"
-        ? field(capital(noun), key, count, (value) => set({ count: value ?? 0 }))
-        : span(capital(noun), key, count, (value) => set({ count: value ?? 0 }));
-    const ranges = [is_portal && "length", amount].filter(
-      (one) => typeof one === "string" && one && count !== 0,
-    );
+  const onBoard = game.pieces.filter(({ species }) => species === name).length;
+  const needed = {
+    [amount]: amount && needs ? FIRST_AMOUNTS : null,
+    deck: name === "cards" ? game.decks[0] : null,
+  };
+  return wishesOf(goal.place[name], onBoard).map((wish, index) => {
+    /** @type {(key: string) => Change} */
+    const changeOf = (key) => (make) =>
+      setEntry("place", name, (given) => {
+        const old = wishesOf(given, onBoard)[index];
+        const value = make(old[key]) ?? (key === "count" ? 0 : needed[key]);
+        const changed = tidy({ count: 1, ...needed, ...old, [key]: value });
+        if (isList(given)) return given.with(index, changed);
+        return changed.count || onBoard ? changed : null;
+      });
+    const [label, count] = [capital(noun), wish.count ?? 1];
+    const ranges = count === 0 ? [] : [is_portal ? "length" : "", amount].filter(Boolean);
     return html(
       "div",
-      { class: "slider kind" },
-      counted,
-      ...ranges.map((one) =>
-        span(capital(String(one)), `${key} ${one}`, wish[String(one)], (value) =>
-          set({ [String(one)]: value }),
-        ),
-      ),
+      { class: "slider kind", "data-key": `${name} ${index}` },
+      typeof count === "number"
+        ? field(label, "count", count, (value) => changeOf("count")(() => value))
+        : span(label, count, changeOf("count")),
+      ...ranges.map((key) => span(AMOUNTS[key] ?? capital(key), wish[key], changeOf(key))),
     );
   });
 }
 
+/** @type {(path: string, other: string) => boolean} */
+const overlap = (path, other) => `${path}.`.startsWith(`${other}.`) || other.startsWith(`${path}.`);
+
 /** @type {(path: string, goal: Goal) => HTMLElement} */
 function varied(path, goal) {
   const range = goal.vary[path];
+  const pins = goal.pins.filter((pin) => overlap(pin, path) && !/^\w+\.\d+$/.test(pin));
+  const isPinned = pins.some((pin) => pin.length <= path.length);
+  /** @type {Change} */
+  const change = (make) => setEntry("vary", path, (old) => make(old) ?? old);
   return html(
     "div",
-    { class: "card" },
-    html("h3", {}, labelOf(path)),
-    typeof range !== "string" &&
-      span("Anywhere", path, range, (value) => setEntry("vary", path, value)),
+    { class: "card", "data-key": path },
+    html("h3", {}, goal.labels[path]),
+    typeof range !== "string" && span("Anywhere", range, change),
     html(
       "p",
       { class: "row spread" },
-      tick("Pinned", `${path} pin`, goal.pins.includes(path), (on) =>
+      tick(pins.length && !isPinned ? "Pinned in part" : "Pinned", pins.length > 0, (on) =>
         edit({ do: "pin value", path, on }),
       ),
-      html("button", { click: () => setEntry("vary", path, null) }, "Remove"),
+      button("Remove", () => setEntry("vary", path, () => null)),
     ),
   );
+}
+
+/** The values that don't vary yet. @type {(game: Game, goal: Goal) => HTMLElement | null} */
+function offers(game, goal) {
+  const free = game.sliders.filter(
+    ({ path }) => !Object.keys(goal.vary).some((other) => overlap(path, other)),
+  );
+  if (!free.length) return null;
+  const names = Object.fromEntries(free.map(({ path, varied_name }) => [path, varied_name]));
+  const add = () => {
+    const slider = free.find(({ path }) => path === offered) ?? free[0];
+    const [[path, range]] = Object.entries(slider.varies_as);
+    setEntry("vary", path, () => range);
+  };
+  const choices = list("A value to vary", names, offered, (path) => void (offered = path));
+  return html("p", { class: "row", "data-key": "offers" }, choices, button("Let it vary", add));
 }
 
 function render() {
   const { game, goal } = desk.view;
   if (!game || !goal || byId("leeway").hidden) return;
-  if (goal.repairs) {
-    return show(
-      byId("leeway"),
-      html(
-        "p",
-        {},
-        "This goal is a repair: a search makes the fewest changes to whatever isn't pinned.",
-      ),
-    );
-  }
-  const isTaken = (/** @type {string} */ path) =>
-    Object.keys(goal.vary).some(
-      (one) => `${path}.`.startsWith(`${one}.`) || one.startsWith(`${path}.`),
-    );
-  const offers = Object.fromEntries(
-    game.sliders.flatMap((one) => (isTaken(one.path) ? [] : Object.entries(one.varies_as))),
-  );
-  const options = Object.keys(offers).map((path) => html("option", { value: path }, labelOf(path)));
-  const list = html("select", { "aria-label": "A value to vary", "data-key": "offer" }, ...options);
-  const add = html(
-    "button",
-    { "data-key": "vary", click: () => setEntry("vary", list.value, offers[list.value]) },
-    "Let it vary",
-  );
+  if (goal.repairs) return show(byId("leeway"), html("p", {}, A_REPAIR));
   show(
     byId("leeway"),
     game.palette.length > 0 && html("h2", {}, "How many pieces, with those on the board"),
     ...game.palette.flatMap((species) => kinds(species, game, goal)),
-    html("h2", {}, "Values that may vary"),
+    html("h2", { "data-key": "values" }, "Values that may vary"),
     ...Object.keys(goal.vary).map((path) => varied(path, goal)),
-    options.length > 0 && html("p", { class: "row" }, list, add),
+    offers(game, goal),
   );
 }
 

@@ -1,17 +1,21 @@
-// Open the file in the address, or the one that the command named, or else the examples.
+// Open the file in the address, or the one that the command named, or else the first screen.
 
-import { ask, tell } from "./api.js";
+import { ask, linkTo, tell } from "./api.js";
 import { receive } from "./desk.js";
 import { watch } from "./files.js";
 import { poll } from "./search.js";
-import { linkTo, showStart } from "./start.js";
-import { openTab } from "./tabs.js";
+import { showStart } from "./start.js";
+import { openTab, tabInAddress } from "./tabs.js";
+import { goTo } from "./text.js";
 import "./goals.js";
 import "./leeway.js";
 import "./length.js";
+import "./picker.js";
 import "./pieces.js";
 import "./play.js";
-import "./text.js";
+import "./retune.js";
+import "./setup.js";
+import "./sliders.js";
 
 /** @type {(selector: string, hidden: boolean) => void} */
 const hide = (selector, hidden) =>
@@ -28,7 +32,8 @@ async function open() {
   hide("[data-desk]", false);
   hide("[data-game]", !view.game_file);
   receive(view);
-  openTab(view.game ? "edit" : "text");
+  if (view.faults.length) goTo(view.faults[0]);
+  else openTab(tabInAddress(), view.game ? "edit" : "text");
   poll();
   watch();
 }

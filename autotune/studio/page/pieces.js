@@ -1,89 +1,89 @@
 // The palette, and the form of the piece that is selected.
 
-import { focusAfter, isSelected, nounOf, which } from "./board.js";
+import { focusAfter } from "./board.js";
 import { desk, edit, on } from "./desk.js";
-import { byId, capital, field, html, show, tick } from "./dom.js";
+import { button, byId, capital, html, show } from "./dom.js";
+import { field, tick } from "./fields.js";
+import { editPiece, isSelected, nounOf, selection } from "./selection.js";
 
-/** @import { Piece } from "./types.js" */
+/** @import { Kind } from "./fields.js" */
+/** @import { Piece, Species, View } from "./types.js" */
 
-const OF_A_PORTAL = { from: "From", to: "To", cost: "Cost", chance: "Chance" };
 const OF_A_SQUARE = { money: "Money", miss_turns: "Turns missed", move: "Squares to move" };
 
 /** @param {Piece} piece */
 function form(piece) {
-  const { entry } = piece;
-  const change = (/** @type {object} */ values) => edit({ do: "change", ...which(piece), values });
-  /** @type {(label: string, key: string, isText?: boolean) => HTMLElement} */
-  const box = (label, key, isText) =>
-    field(label, key, entry[key], (value) => change({ [key]: value }), isText);
-  const fields =
-    "at" in entry
-      ? [
-          box("On square", "at"),
-          ...Object.entries(OF_A_SQUARE)
-            .filter(([key]) => typeof entry[key] === "number")
-            .map(([key, label]) => box(label, key)),
-          entry.hold?.tries &&
-            field("Tries", "tries", entry.hold.tries, (tries) =>
-              change({ hold: { ...entry.hold, tries } }),
-            ),
-          box("Name", "name", true),
-        ]
-      : Object.entries(OF_A_PORTAL).map(([key, label]) => box(label, key));
+  const [{ entry }, { ticket }] = [piece, selection];
+  const change = (/** @type {object} */ values) => editPiece(ticket, { do: "change", values });
+  /** @type {(label: string, key: string, kind?: Kind) => HTMLElement} */
+  const box = (label, key, kind) =>
+    field(label, key, entry[key], (value) => change({ [key]: value }), kind);
+  const ofASquare = () => [
+    box("On square", "at"),
+    ...Object.entries(OF_A_SQUARE)
+      .filter(([key]) => typeof entry[key] === "number")
+      .map(([key, label]) => box(label, key)),
+    entry.hold?.tries &&
+      field("Tries", "tries", entry.hold.tries, (tries) =>
+        change({ hold: { ...entry.hold, tries } }),
+      ),
+    box("Name", "name", { isText: true }),
+  ];
+  const ofAPortal = () => [
+    box("From", "from"),
+    box("To", "to"),
+    box("Cost", "cost", { empty: "0" }),
+    box("Chance", "chance", { isPercent: true, empty: "100" }),
+  ];
+  const isFixed = !piece.species && !desk.view.goal?.repairs;
   return html(
     "div",
-    { class: "card" },
+    { class: "card", "data-key": "piece" },
     html("h3", {}, capital(nounOf(piece))),
-    html("div", { class: "fields" }, ...fields),
+    html("div", { class: "fields" }, ...("at" in entry ? ofASquare() : ofAPortal())),
     "to" in entry &&
-      tick("A player may decline it", "optional", entry.optional, (on) =>
-        change({ optional: on || null }),
-      ),
+      tick("A player may decline it", entry.optional, (on) => change({ optional: on || null })),
     html(
       "p",
       { class: "row spread" },
-      tick("Pinned", "pinned", piece.pinned, (on) => edit({ do: "pin", ...which(piece), on })),
-      html(
-        "button",
-        { "data-key": "remove", click: () => edit({ do: "remove", ...which(piece) }) },
-        "Remove",
-      ),
+      tick("Pinned", piece.pinned, (on) => editPiece(ticket, { do: "pin", on })),
+      button("Remove", () => editPiece(ticket, { do: "remove" })),
     ),
-    !piece.species &&
-      !desk.view.goal?.repairs &&
-      html("small", {}, "A search can't move a piece with a name or several rules."),
+    isFixed && html("small", {}, "A search can't move a piece with a name or several rules."),
   );
+}
+
+/** @param {Species} species */
+function offer({ name, noun, is_portal }) {
+  const made = (/** @type {View} */ { touched }) => {
+    selection.ticket = { which: touched ?? null };
+    focusAfter(is_portal ? "from" : "at");
+  };
+  const words = capital(noun.replace(/ square$/, "").replace("-", " "));
+  const sign = html("span", { "data-species": name, "aria-hidden": "true" });
+  const click = () => edit({ do: "add", species: name }, { made });
+  return html("button", { "data-key": name, click }, sign, words);
 }
 
 function render() {
-  const { game } = desk.view;
+  const { game, goal } = desk.view;
   if (!game?.palette.length) return show(byId("pieces"));
   const selected = game.pieces.find(isSelected);
   const pinned = game.pieces.filter((piece) => piece.pinned).length;
-  const buttons = game.palette.map(({ name, noun, is_portal }) => {
-    const click = () => {
-      focusAfter(is_portal ? "from" : "at");
-      edit({ do: "add", species: name });
-    };
-    return html(
-      "button",
-      { "data-key": name, "data-species": name, click },
-      capital(noun.replace(/ square$/, "").replace("-", " ")),
-    );
-  });
   show(
     byId("pieces"),
     html("h2", {}, "Add a piece"),
-    html("div", { class: "palette" }, ...buttons),
+    html("div", { class: "palette" }, ...game.palette.map(offer)),
     selected && form(selected),
-    pinned > 0 &&
+    Boolean(goal?.pins.length) &&
       html(
         "p",
         { class: "row spread faint" },
-        `${pinned} of ${game.pieces.length} pieces pinned`,
-        html("button", { click: () => edit({ do: "unpin all" }) }, "Unpin all"),
+        `Pinned pieces: ${pinned} of ${game.pieces.length}`,
+        button("Unpin all", () => edit({ do: "unpin all" })),
       ),
   );
 }
 
+on("view", render);
 on("selection", render);

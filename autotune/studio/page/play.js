@@ -1,9 +1,10 @@
 // Playing one game by hand.
 
 import { ask, tell } from "./api.js";
-import { layers } from "./board.js";
 import { desk, on } from "./desk.js";
-import { byId, capital, figure, html, show, svg } from "./dom.js";
+import { button, byId, capital, html, show, svg } from "./dom.js";
+import { rounded } from "./numbers.js";
+import { layers } from "./picture.js";
 
 /** @import { Moment } from "./types.js" */
 
@@ -30,7 +31,7 @@ function showPawns() {
 /** @param {Moment} now */
 function advise({ options, worths, best, aim }) {
   const lines = options.map((option, index) =>
-    html("li", {}, `${capital(option)}: ${figure(worths[index])}`),
+    html("li", {}, `${capital(option)}: ${rounded(worths[index], Math.round)}`),
   );
   const alone = moment && moment.places.length > 1 ? ", for a pawn that is alone," : "";
   const words = `Best play${alone} takes ${best.map((index) => options[index]).join(" or ")}. ${capital(aim)}:`;
@@ -46,16 +47,17 @@ function advise({ options, worths, best, aim }) {
   );
 }
 
-/** @param {{option?: number, anew?: boolean}} given */
+/** @param {{option?: number, anew?: boolean, look?: boolean}} given */
 async function go(given) {
   if (isWaiting) return;
   isWaiting = true;
-  if (given.anew) playedText = desk.view.texts.game;
+  const isWhole = given.anew || given.look; // its lines are all of the log
+  if (isWhole) playedText = desk.view.texts.game;
   /** @type {Moment | undefined} */
   const now = await ask("play", given).catch(tell);
   isWaiting = false;
   moment = now ?? null;
-  if (given.anew) show(byId("log"));
+  if (isWhole) show(byId("log"));
   byId("log").prepend(...(now?.lines ?? []).map((line) => html("li", {}, line)).reverse());
   render();
 }
@@ -64,16 +66,13 @@ function render() {
   const now = moment;
   const whose = now && (now.places.length > 1 || now.seat > 1) ? ` for seat ${now.seat}` : "";
   const moves = !now?.seat ? [] : now.options.length ? now.options.map(capital) : [`Roll${whose}`];
-  /** @type {(words: string, key: string, click: () => void, kind?: string) => HTMLElement} */
-  const button = (words, key, click, kind) =>
-    html("button", { class: kind, "data-key": key, click }, words);
   show(
     byId("moves"),
     ...moves.map((words, option) =>
-      button(words, `move ${option}`, () => go({ option }), "strong"),
+      button(words, () => go({ option }), { class: "strong", "data-key": `move ${option}` }),
     ),
-    now && now.options.length > 0 && button("Advice", "advice", () => advise(now)),
-    button("New game", moves.length ? "anew" : "move 0", () => go({ anew: true })),
+    now && now.options.length > 0 && button("Advice", () => advise(now)),
+    button("New game", () => go({ anew: true }), { "data-key": moves.length ? "anew" : "move 0" }),
   );
   show(byId("advice"));
   show(byId("standing"), ...(now?.standing ?? []).map((line) => html("li", {}, capital(line))));
@@ -82,7 +81,7 @@ function render() {
 
 function refresh() {
   if (playedText !== desk.view.texts.game) moment = null;
-  if (!byId("play").hidden && !moment && desk.view.game) go({ anew: true });
+  if (!byId("play").hidden && !moment && desk.view.game) go({ look: true });
   showPawns();
 }
 

@@ -1,132 +1,113 @@
-// Re-tuning, and the longer search with its gallery.
+// The longer search, and its gallery.
 
-import { address, ask, Refused, tell } from "./api.js";
-import { announce, change, desk, on, receive } from "./desk.js";
-import { byId, drawing, figure, html, show, toast } from "./dom.js";
-import { openTab } from "./tabs.js";
+import { address, ask, tell } from "./api.js";
+import { compared, pictured, sorted } from "./cards.js";
+import { announce, desk, on, settled } from "./desk.js";
+import { button, byId, html, paragraphs, show } from "./dom.js";
+import { list } from "./fields.js";
 
-/** @import { Card, Search } from "./types.js" */
+/** @import { Order } from "./cards.js" */
+/** @import { Search } from "./types.js" */
 
 const POLL_MS = 250;
-const SETTLE_MS = 400; // after typing or sliding, before a re-tune of its own accord
-let [retunes, settling, polling, shownCards] = [0, 0, 0, ""];
+const OUTDATED =
+  "The game or its goals have changed since this search, and these figures are from before. " +
+  "Using a trial changes only the pieces and the varied values.";
 
-/** @type {(notes: string[]) => HTMLElement[]} */
-const paragraphs = (notes) => notes.map((note) => html("p", {}, note));
+/** The long one, and the last re-tune if it found nothing. "searches" is announced as they change. */
+export const searches = {
+  search: /** @type {Search | null} */ (null),
+  advice: /** @type {Search | null} */ (null),
+};
+let order = /** @type {Order} */ (null);
+let isTable = false;
+let timer = 0;
+let asked = 0;
 
-/** @param {boolean} isAsked */
-async function retune(isAsked) {
-  const own = ++retunes;
-  if (isAsked) announce("edit");
-  byId("retune").classList.add("working");
-  show(byId("why"));
-  try {
-    const answer = await ask("retune");
-    if (answer.view && !desk.waiting && answer.view.revision >= desk.view.revision)
-      receive(answer.view);
-    if (own !== retunes) return;
-    if (answer.outcome === "same" && isAsked) toast("It meets every goal as it is.");
-    if (answer.outcome !== "missed") return;
-    const more = html("button", { click: () => (openTab("search"), poll()) }, "Show the nearest");
-    const pins = desk.view.goal?.pins.length ? ["Fewer pins would give it more room."] : [];
-    show(
-      byId("why"),
-      html("div", { class: "card warning" }, ...paragraphs([...answer.notes, ...pins]), more),
-    );
-  } catch (error) {
-    if (!(error instanceof Refused)) throw error;
-    if (own === retunes) show(byId("why"), html("div", { class: "card warning" }, error.message));
-  } finally {
-    if (own === retunes) byId("retune").classList.remove("working");
-  }
+/** @param {Order} other */
+function sortBy(other) {
+  order = other;
+  render();
 }
 
-/** @param {Card} card */
-function pictured({ number, picture, words, rows, can_use }) {
-  const use = () => (announce("edit"), change("choose", { number }));
-  return html(
-    "figure",
-    { class: "card" },
-    picture ? drawing(picture) : html("p", {}, words.join("; ")),
-    html(
-      "small",
-      {},
-      rows.map((row) => `${row.holds ? "" : "✕ "}${row.name} ${figure(row.value)}`).join(", "),
-    ),
-    can_use && html("button", { click: use, "data-key": number + 1 }, `Use trial ${number}`),
-  );
+/** @param {Search} search */
+function summary({ scored, noun, met, over, cards, stopped }) {
+  const tried = `${scored.toLocaleString("en")} ${noun}${scored === 1 ? "" : "s"} tried.`;
+  const none = over ? "" : "None meets every goal so far.";
+  return [tried, met ? `${cards.length} to choose from.` : none, stopped].filter(Boolean).join(" ");
 }
 
-/** @param {{search: Search | null}} answer */
-function render({ search }) {
-  clearTimeout(polling);
+/** @param {Search} search */
+function arranging({ cards }) {
+  /** @type {Record<string, string>} */
+  const orders = { best: "The best first" };
+  cards[0].rows.forEach(({ title }, goal) => {
+    orders[`${goal} rising`] = `${title}: lowest first`;
+    orders[`${goal} falling`] = `${title}: highest first`;
+  });
+  const now = order ? `${order.goal} ${order.isFalling ? "falling" : "rising"}` : "best";
+  const pick = (/** @type {string} */ name) =>
+    sortBy(name === "best" ? null : { goal: parseInt(name), isFalling: name.endsWith("falling") });
+  const flip = () => {
+    isTable = !isTable;
+    render();
+  };
+  return [
+    list("Sort by", orders, now, pick),
+    button(isTable ? "Show cards" : "Compare in a table", flip),
+  ];
+}
+
+function render() {
+  const { search } = searches;
   if (!search) return;
-  byId("stop-search").disabled = search.over;
-  Object.assign(byId("progress"), { hidden: search.over, value: search.done });
-  const found = search.met
-    ? `${search.cards.length} to choose from, the best first.`
-    : "None meets every goal so far.";
+  const { over, done, fault, notes, study, cards, is_outdated } = search;
+  byId("stop-search").disabled = over;
+  Object.assign(byId("progress"), { hidden: over, value: done });
+  const link = { href: address("study"), target: "_blank", rel: "noopener" };
   show(
     byId("search-words"),
-    ...paragraphs(
-      search.fault
-        ? [`${search.fault.problem} ${search.fault.fix}`]
-        : [
-            `${search.scored.toLocaleString("en")} scored. ${found} ${search.stopped}`,
-            ...search.notes,
-          ],
-    ),
-    search.study &&
-      html(
-        "p",
-        {},
-        html(
-          "a",
-          { href: address("study"), target: "_blank", rel: "noopener" },
-          `The report of ${search.study}`,
-        ),
-      ),
+    ...paragraphs(fault ? [`${fault.problem} ${fault.fix}`] : [summary(search), ...notes]),
+    study && html("p", {}, html("a", link, "The report of this search")),
+    is_outdated && html("p", { class: "card warning" }, OUTDATED),
   );
-  const cards = JSON.stringify(search.cards.map((card) => [card.number, card.words]));
-  if (cards !== shownCards) show(byId("gallery"), ...search.cards.map(pictured));
-  shownCards = cards;
-  if (!search.over) polling = setTimeout(poll, POLL_MS);
+  const hasTable = isTable && cards.length > 1;
+  byId("desk").classList.toggle("comparing", hasTable);
+  byId("gallery").classList.toggle("cards", !hasTable);
+  show(byId("arranging"), ...(cards.length > 1 ? arranging(search) : []));
+  if (hasTable) show(byId("gallery"), compared(search, order, sortBy));
+  else show(byId("gallery"), ...sorted(cards, order).map((card) => pictured(search, card)));
 }
 
-export function poll() {
-  ask("search_state").then(render, tell);
+/** Each of these requests answers with the state of both searches. @param {string} request */
+export async function poll(request = "search_state") {
+  const own = ++asked;
+  const answer = await ask(request).catch(tell);
+  if (own !== asked && request === "search_state") return;
+  if (answer?.search?.number !== searches.search?.number) order = null;
+  Object.assign(searches, answer);
+  announce("searches");
+  clearTimeout(timer);
+  const goesOn = searches.search && !searches.search.over && byId("gone").hidden;
+  if (goesOn) timer = setTimeout(poll, POLL_MS);
 }
 
-byId("retune").onclick = () => retune(true);
-byId("start-search").onclick = () => ask("start_search").then(render, tell);
-byId("stop-search").onclick = () => ask("stop_search").then(render, tell);
-byId("auto").checked = localStorage.getItem("auto") === "on";
-byId("auto").onchange = () => localStorage.setItem("auto", byId("auto").checked ? "on" : "off");
-
-// It waits for the figures, which say whether there is anything to mend.
-let isDue = false;
-on("edit", () => {
-  isDue = false;
-  clearTimeout(settling);
-  show(byId("why"));
-});
-on("edited", () => {
-  isDue = byId("auto").checked;
-  retuneIfDue();
-});
-on("figures", retuneIfDue);
-
-function retuneIfDue() {
-  if (!isDue || !desk.figures) return;
-  isDue = false;
-  if (desk.figures.met !== false) return;
-  if (document.activeElement?.matches("textarea, [type=range]"))
-    settling = setTimeout(() => retune(false), SETTLE_MS);
-  else retune(false);
+/** Which card is in use depends on the draft. */
+function refresh() {
+  const isInSight = searches.advice || (searches.search && !byId("search").hidden);
+  if (isInSight && !desk.waiting) poll();
 }
-on(
-  "view",
-  () =>
-    (byId("retune").textContent =
-      desk.view.game?.palette.length && !desk.view.game.pieces.length ? "Tune" : "Re-tune"),
-);
+
+async function start() {
+  const own = byId("start-search");
+  if (own.classList.contains("working") || !(await settled())) return;
+  own.classList.add("working");
+  await poll("start_search");
+  own.classList.remove("working");
+}
+
+byId("start-search").addEventListener("click", start);
+byId("stop-search").addEventListener("click", () => poll("stop_search"));
+on("searches", render);
+on("view", refresh);
+on("tab", refresh);

@@ -1,70 +1,91 @@
 // A slider for each number of the game.
 
 import { desk, edit, on } from "./desk.js";
-import { byId, field, html, show } from "./dom.js";
+import { button, byId, html, show } from "./dom.js";
+import { field, list, tick } from "./fields.js";
+import { inPercent } from "./numbers.js";
 
 /** @import { Slider } from "./types.js" */
 
-let shown = "";
-let drags = 0;
-let isDragging = false;
+/**
+ * The slide that is going on. A value may lie between two steps, so where the slider stood at
+ * first stands for the value that it had.
+ */
+let slide = { number: 0, stoodAt: "", value: 0 };
+let isHeld = false;
 
-/** A path in a designer's words. @param {string} path */
-export const labelOf = (path) =>
-  path
-    .replace(/^(numbers|flowchart\.nodes|flower)\./, "")
-    .replace(/\.cut_/, ", border ")
-    .replaceAll(/[._]/g, " ");
+/** @type {(slider: Slider, value: any, group?: string) => Promise<boolean>} */
+const set = ({ path, part }, value, group) => edit({ do: "value", path, part, value }, { group });
 
 /** @param {Slider} slider */
-function row({ path, part, label, value, min, max, step, choices, words }) {
-  const [key, name] = [label ?? path, labelOf(label ?? path)];
-  /** @type {(value: any, group?: string) => void} */
-  const set = (value, group) => {
-    shown = ""; // so that a value that is refused goes back
-    if (value !== null) edit({ do: "value", path, part, value }, group);
+function range(slider) {
+  const { name, min, max, step, value, is_percent } = slider;
+  const begin = (/** @type {any} */ { currentTarget }) => {
+    slide = { number: slide.number + 1, stoodAt: currentTarget.value, value };
   };
-  if (choices) {
-    const list = html(
-      "select",
-      { "data-key": key },
-      ...choices.map((one) => html("option", { selected: one === value }, one)),
-    );
-    list.onchange = () => set(list.value);
-    return html("label", { class: "row spread" }, name, list);
-  }
-  const range = html("input", {
+  return html("input", {
     type: "range",
     min,
     max,
     step,
     value,
     "aria-label": name,
-    "data-key": `${key} slider`,
+    focus: (/** @type {Event} */ event) => isHeld || begin(event),
+    pointerdown: (/** @type {Event} */ event) => {
+      isHeld = true;
+      begin(event);
+    },
+    input: (/** @type {any} */ { currentTarget: own }) => {
+      const value = own.value === slide.stoodAt ? slide.value : Number(own.value);
+      const box = own.parentElement.querySelector(".field input");
+      if (box) box.value = is_percent ? inPercent(value) : value;
+      set(slider, value, `slide ${slide.number}`);
+    },
   });
-  const box = words
-    ? html("small", {}, part ? "" : `${labelOf(path)}: ${words}`)
-    : field(name, key, value, set);
-  range.onpointerdown = () => ([drags, isDragging] = [drags + 1, true]);
-  range.oninput = () => {
-    if (!words) box.querySelector("input").value = range.value;
-    set(Number(range.value), `${key} ${drags}`);
-  };
-  return html("div", { class: "slider" }, box, range);
+}
+
+/** @param {Slider} slider */
+function row(slider) {
+  const { path, label, name, value, written, is_percent, choices, words, pin, pinned } = slider;
+  const change = (/** @type {any} */ given) => (given === null ? undefined : set(slider, given));
+  const pinning =
+    pin && tick("Pinned", Boolean(pinned), (on) => edit({ do: "pin value", path: pin, on }));
+  const attributes = { class: "slider", "data-key": label ?? path };
+  if (choices) {
+    const ways = list(name, Object.fromEntries(choices.map((one) => [one, one])), value, change);
+    return html("div", attributes, html("p", { class: "row spread" }, name, ways), pinning);
+  }
+  const head = words
+    ? html("p", {}, name, html("small", {}, words))
+    : field(name, "box", written, change, { isPercent: is_percent });
+  return html("div", attributes, head, range(slider), pinning);
+}
+
+/** While one is held, only the words change. @param {Slider[]} sliders */
+function showWords(sliders) {
+  for (const own of byId("sliders").querySelectorAll(".slider")) {
+    const words = sliders.find(({ label }) => label === own.dataset.key)?.words;
+    if (words) own.querySelector("small").textContent = words;
+  }
 }
 
 function render() {
-  const sliders = desk.view.game?.sliders;
-  // A slider that is replaced is dropped from the hand. One that is broken stays, to be slid back.
-  if (isDragging || desk.waiting || !sliders || JSON.stringify(sliders) === shown) return;
-  shown = JSON.stringify(sliders);
-  show(byId("sliders"), sliders.length > 0 && html("h2", {}, "Numbers"), ...sliders.map(row));
+  const { game, goal } = desk.view;
+  if (!game || desk.waiting) return;
+  if (isHeld) return showWords(game.sliders);
+  const hasPins = !game.palette.length && Boolean(goal?.pins.length);
+  show(
+    byId("sliders"),
+    game.sliders.length > 0 && html("h2", {}, "Numbers"),
+    ...game.sliders.map(row),
+    hasPins && button("Unpin all", () => edit({ do: "unpin all" })),
+  );
 }
 
 for (const end of ["pointerup", "pointercancel"]) {
   addEventListener(end, () => {
-    if (!isDragging) return;
-    isDragging = false;
+    if (!isHeld) return;
+    isHeld = false;
     render();
   });
 }

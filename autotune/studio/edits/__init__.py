@@ -1,0 +1,1 @@
+"""Each way to make a new draft from an old one."""

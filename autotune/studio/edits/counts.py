@@ -1,0 +1,99 @@
+"""Keeping the counts of [place] in step with the board.
+
+A tuned board is an ordinary pair of files. The game has the pieces, and the goal starts from that
+game: its `lock` has the pins, and its [place] counts every piece that a search may move.
+"""
+
+from collections.abc import Sequence
+from copy import deepcopy
+
+from autotune.core.files import Document
+from autotune.core.section import Section
+from autotune.games.board import Board
+from autotune.search.spaces.place import Kind
+from autotune.search.spaces.start import as_kind, varied_pieces
+from autotune.studio.draft import GOAL, Draft
+from autotune.studio.pieces import Piece, kinds_in, pieces_of, species_of, wish_for
+from autotune.studio.pins import set_pins, starts_from_its_game
+
+
+class _Count:
+    """The entries of [place] that one piece is counted in."""
+
+    def __init__(self, goal: Document, piece: Piece, board: Board) -> None:
+        self._goal = goal
+        self._piece = piece
+        self._board = board
+        self._species = "" if "repair" in goal else species_of(piece, board) or ""
+        given = goal.get("place", {}).get(self._species, [])
+        if not (isinstance(given, list) and all(isinstance(one, dict) for one in given)):
+            given = [given if isinstance(given, dict) else {"count": given}]
+        self._wishes: list[Document] = given
+        self._own = [
+            (wish, kind) for wish in given for kind in self._kinds(wish) if as_kind(kind, *piece)
+        ]
+
+    def _kinds(self, wish: Document) -> Sequence[Kind]:
+        return kinds_in({self._species: wish}, self._board)
+
+    @property
+    def fewest(self) -> int:
+        return sum(kind.counts[0] for _, kind in self._own)
+
+    @property
+    def most(self) -> int:
+        return sum(kind.counts[-1] for _, kind in self._own)
+
+    def alike(self, pieces: Sequence[Piece]) -> int:
+        return sum(any(as_kind(kind, *one) for _, kind in self._own) for one in pieces)
+
+    def add(self, by: int) -> None:
+        if not self._species:
+            return
+        wishes = self._wishes
+        if self._own:
+            wish, kind = self._own[-1]
+            low, high = (max(kind.counts[end] + by, 0) for end in (0, -1))
+            wish["count"] = [low, high] if low < high else low
+        else:
+            wishes = [*filter(self._kinds, wishes), wish_for(self._species, self._piece.entry)]
+        self._goal.setdefault("place", {})[self._species] = wishes if wishes[1:] else wishes[0]
+
+
+def count_in(goal: Document, piece: Piece, others: Sequence[Piece], board: Board) -> None:
+    """Makes room for a piece beside the others, unless the count has room already."""
+    count = _Count(goal, piece, board)
+    if count.most:
+        missing = count.alike(others) + 1 - count.most
+        if missing > 0:
+            count.add(missing)
+        return
+    count.add(1)
+    if unnamed := (count := _Count(goal, piece, board)).alike(others):
+        count.add(unnamed)  # [place] had said nothing of these
+
+
+def count_out(goal: Document, piece: Piece, others: Sequence[Piece], board: Board) -> None:
+    """So that a search doesn't bring back a piece that was taken away."""
+    count = _Count(goal, piece, board)
+    if count.fewest == count.alike(others) + 1:
+        count.add(-1)
+
+
+def adopted(draft: Draft) -> Document:
+    """The goal, made to start from its own game, and to mean what it meant."""
+    goal, board = deepcopy(draft.goal), draft.game.board
+    top = Section(goal, GOAL)
+    for table in ("place", "vary", "repair"):
+        top.table(table)
+    if starts_from_its_game(goal):
+        return goal
+    pieces = pieces_of(draft.game)
+    places, varies = bool(goal.get("place")), bool(goal.get("vary"))
+    if board and (places or not varies):
+        for piece in pieces:  # on top of those that it asks for
+            _Count(goal, piece, board).add(1)
+    # A goal that says what may change has left the rest alone.
+    varied = varied_pieces(top.table("vary"))
+    set_pins(goal, [one.name for one in pieces if (places or varies) and one.name not in varied])
+    return goal | {"start_from": goal.get("game")}

@@ -1,0 +1,55 @@
+"""The lines of a goal that have forms: those of [goals], [place], [vary] and [run]."""
+
+from contextlib import suppress
+from copy import deepcopy
+
+from autotune.core.errors import InputError
+from autotune.core.files import Document, Value
+from autotune.core.section import Section
+from autotune.metrics.goals import read_objective, specs_of
+from autotune.search.spaces.place import read_place
+from autotune.studio.draft import GOAL, Draft
+from autotune.studio.edits.counts import adopted
+from autotune.studio.pieces import noun_of, pieces_of, species_of
+from autotune.studio.pins import drop_dead_pins, knobs_of, pins, ranges
+
+_TABLES = ("goals", "place", "vary", "run")
+
+
+def goals_in(goal: Document) -> Document:
+    """[goals], with each name whole, however it was written."""
+    return {name: spec.data for name, spec in specs_of(Section(goal, GOAL).table("goals"), "")}
+
+
+def _check_count(draft: Draft, goal: Document, species: str) -> None:
+    if not (board := draft.game.board):
+        return
+    wishes = Section({species: goal["place"][species]}, GOAL, "place")
+    most = sum(kind.counts[-1] for kind in read_place(wishes, board.squares).kinds)
+    own = [one for one in pieces_of(draft.game) if species_of(one, board) == species]
+    if most < (pinned := sum(one.name in pins(goal) for one in own)):
+        noun = noun_of(species, board)
+        problem = f"the board has {pinned} pinned {noun}{'s' * (pinned > 1)}."
+        raise InputError("", "", problem, "Unpin or remove some first.")
+
+
+def with_entry(draft: Draft, table: str, name: str, value: Value) -> Draft:
+    """None takes the line away."""
+    table = Section({"table": table}, GOAL).choice("table", _TABLES)
+    has_game = bool(draft.game_text)
+    # The page shows counts of all the pieces, with those that the board has.
+    goal = adopted(draft) if table == "place" and has_game else deepcopy(draft.goal)
+    own = Section(goal, GOAL).table(table).data
+    if name not in own and table in ("goals", "vary"):
+        own = goals_in(goal) if table == "goals" else ranges(goal)
+    goal[table] = {key: one for key, one in (own | {name: value}).items() if one is not None}
+    if table == "goals" and value is not None:
+        read_objective(Section({"goals": {name: value}}, GOAL))
+    elif table == "place" and has_game and value is not None:
+        _check_count(draft, goal, name)
+    elif table == "vary" and has_game and value is not None:
+        knobs_of(goal, draft.game)
+    elif table == "vary" and has_game:
+        with suppress(InputError):  # another path is wrong too, and is yet to be taken away
+            drop_dead_pins(goal, draft.game)
+    return draft.with_goal(goal)

@@ -1,0 +1,112 @@
+"""What the page shows of a search: how it is getting on, its advice, and a card for each result."""
+
+from contextlib import suppress
+from functools import lru_cache
+
+from autotune.core.errors import InputError
+from autotune.core.files import Document
+from autotune.games.game import Game
+from autotune.metrics.goals import goals_of, pushed
+from autotune.report.pictures.draw import can_draw, draw
+from autotune.search.spaces.start import piece_by_piece
+from autotune.studio.draft import Draft
+from autotune.studio.edits.counts import adopted
+from autotune.studio.figures import goal_row
+from autotune.studio.pins import pins
+from autotune.studio.searches import Search
+from autotune.studio.texts import says_the_same
+from autotune.studio.words import DesignersWords, value_in_words
+from autotune.study import selection
+from autotune.study.findings import advised, findings
+from autotune.study.trial import Trial
+
+_MOST_CARDS = 24
+
+
+def _words(search: Search) -> DesignersWords:
+    return DesignersWords(search.draft.game if search.draft.game_text else None)
+
+
+@lru_cache(maxsize=2 * _MOST_CARDS)
+def _picture(game: Game) -> str:
+    """Not of rules, which would all look alike."""
+    return draw(game, rules=False) if can_draw(game) and not game.program else ""
+
+
+def _card(search: Search, trial: Trial, present: Draft) -> Document:
+    objective, words = search.tuning.problem.objective, _words(search)
+    results = zip(goals_of(objective), trial.verdict(objective).goals, strict=True)
+    result = search.result(trial) if search.draft.game_text else None
+    card = {
+        "number": trial.number,
+        "picture": _picture(result.game) if result else "",
+        "words": trial.words,
+        "values": list(filter(None, map(value_in_words, trial.words))) if result else trial.words,
+        "rows": [goal_row(goal, one, words) for goal, one in results],
+        "can_use": bool(result),
+        "in_use": False,
+    }
+    with suppress(InputError):  # the present text has a slip
+        card["in_use"] = bool(result and result.is_in(present))
+    return card
+
+
+def _shown(search: Search) -> list[Trial]:
+    best, objective = search.best, search.tuning.problem.objective
+    met = [trial for trial in list(search.trials) if trial.kept or (trial is best and trial.met)]
+    if met or not search.finished or search.has_no_room:
+        return sorted(met, key=lambda trial: selection.rank(trial, objective))[:_MOST_CARDS]
+    return advised(search.finished.study)[:_MOST_CARDS]
+
+
+def _no_room(draft: Draft) -> str:
+    what = "how many pieces it may place, or " if draft.game.board else ""
+    unpin = " Or unpin something." if pins(adopted(draft)) else ""
+    return f"A search has nothing to change yet. In Allow, say {what}which values may vary.{unpin}"
+
+
+def _notes(search: Search) -> list[str]:
+    if not search.finished:
+        return []
+    is_met = bool(search.best and search.best.met)
+    if search.has_no_room and not is_met:
+        return [_no_room(search.draft)]
+    study = search.finished.study
+    return [*study.notes, *findings(study, _words(search))]
+
+
+def _is_outdated(search: Search, trial: Trial, present: Draft) -> bool:
+    """Whether its cards' figures are not those that the present draft would get from them."""
+    if not present.game_text:
+        return present != search.draft
+    with suppress(InputError):
+        result = search.result(trial)
+        then, now = search.draft.goal, present.goal
+        if all(then.get(table) == now.get(table) for table in ("goals", "across", "require")):
+            games = (result.applied_to(present).game, result.game)
+            return not says_the_same(*(piece_by_piece(one) | {"name": ""} for one in games))
+    return True
+
+
+def state(search: Search, present: Draft) -> Document:
+    is_over = search.is_over  # first, so that all the rest is as late as this
+    problem, finished, progress = search.tuning.problem, search.finished, search.progress
+    found = 0 if pushed(problem.objective) else progress.boards / problem.settings.boards
+    trials, best = _shown(search), search.best
+    has_files = search.tuning.options.writes_files
+    return {
+        "number": search.number,
+        "over": is_over,
+        "done": min(max(progress.seconds / problem.settings.seconds, found), 1),
+        "scored": progress.boards_scored,
+        "noun": "board" if search.draft.game_text and search.draft.game.board else "version",
+        "met": bool(best and best.met),
+        "cards": [_card(search, trial, present) for trial in trials],
+        "notes": _notes(search),
+        "has_no_room": search.has_no_room,
+        "is_of_this_draft": search.draft == present,
+        "is_outdated": bool(trials) and _is_outdated(search, trials[0], present),
+        "stopped": f"It stopped because {finished.stopped_because}." if finished else "",
+        "study": finished.result.study.as_posix() if finished and has_files else None,
+        "fault": search.fault,
+    }

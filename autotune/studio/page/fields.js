@@ -1,0 +1,106 @@
+// Boxes, ticks and lists. What is typed in a box counts on Enter, and when the box is left.
+
+import { html, resetBox } from "./dom.js";
+import { inPercent, readNumber } from "./numbers.js";
+
+/**
+ * @typedef {{isText?: boolean, isPercent?: boolean, empty?: string}} Kind
+ *   `empty` is shown faintly in an empty box.
+ * @typedef {(value: any) => Promise<unknown> | void} Change
+ */
+
+/** The boxes with text that hasn't been sent, and how to send it. */
+const typed = /** @type {Map<any, () => void>} */ (new Map());
+let isClicking = false;
+
+/** @param {any} input */
+function release(input) {
+  typed.delete(input);
+  delete input.dataset.typing;
+  delete input.parentElement.dataset.refusal;
+  input.setCustomValidity("");
+  resetBox(input);
+}
+
+/** @type {(input: any, change: Change, kind: Kind) => Promise<void>} */
+async function commit(input, change, { isText = false, isPercent = false }) {
+  const text = input.value.trim();
+  if (text === input.defaultValue && input.dataset.typing !== "again") return release(input);
+  const read = !text || isText ? { value: text || null } : readNumber(text, isPercent);
+  if ("refusal" in read) {
+    input.setCustomValidity(read.refusal);
+    input.parentElement.dataset.refusal = read.refusal;
+    return;
+  }
+  typed.delete(input);
+  input.dataset.typing = "sent";
+  await change(read.value);
+  if (input.dataset.typing === "sent") release(input);
+}
+
+/** Send what has been typed. Gives a box whose text was refused, if one is in sight. */
+export function commitBoxes() {
+  for (const send of [...typed.values()]) send();
+  for (const input of typed.keys()) if (!input.offsetParent) release(input);
+  return [...typed.keys()][0];
+}
+
+/**
+ * A box for a number or a short text. `change` gets null for an empty one.
+ * @type {(label: string, key: string, value: any, change: Change, kind?: Kind) => HTMLElement}
+ */
+export function field(label, key, value, change, kind = {}) {
+  const words = kind.isPercent ? `${label} (%)` : label;
+  const input = html("input", {
+    "aria-label": words,
+    value: (kind.isPercent ? inPercent(value) : value) ?? "",
+    placeholder: kind.empty,
+    autocomplete: "off",
+    input: (/** @type {any} */ { currentTarget: box }) => {
+      // While an earlier text is on its way, even the value that the box began with is news.
+      box.dataset.typing = ["sent", "again"].includes(box.dataset.typing) ? "again" : "yes";
+      typed.set(box, () => commit(box, change, kind));
+    },
+    blur: (/** @type {any} */ { currentTarget: box }) => {
+      if (!isClicking) typed.get(box)?.();
+    },
+    keydown: (/** @type {any} */ { key, currentTarget: box }) => {
+      if (key === "Enter") typed.get(box)?.();
+      if (key === "Escape") release(box);
+    },
+  });
+  return html("label", { class: "field", "data-key": key }, html("span", {}, words), input);
+}
+
+/** @type {(label: string, on: boolean, change: (on: boolean) => void) => HTMLElement} */
+export function tick(label, on, change) {
+  const box = html("input", {
+    type: "checkbox",
+    checked: on,
+    change: (/** @type {any} */ event) => change(event.currentTarget.checked),
+  });
+  return html("label", { class: "tick", "data-key": label }, box, label);
+}
+
+/**
+ * `choices` has the words for each value.
+ * @type {(label: string, choices: Record<string, string>, value: any, change: Change) => HTMLElement}
+ */
+export function list(label, choices, value, change) {
+  const options = Object.entries(choices).map(([one, words]) =>
+    html("option", { value: one, selected: one === value }, words),
+  );
+  const pick = (/** @type {any} */ event) => change(event.currentTarget.value);
+  return html("select", { "aria-label": label, change: pick }, ...options);
+}
+
+// A change can shift the page. So a box that is left by a click waits until the button is let go.
+addEventListener("pointerdown", (/** @type {any} */ { target }) => {
+  isClicking = Boolean(target.closest?.("button, a, .tick, .switch"));
+});
+for (const end of ["pointerup", "pointercancel"]) {
+  addEventListener(end, () => {
+    if (isClicking) commitBoxes();
+    isClicking = false;
+  });
+}
