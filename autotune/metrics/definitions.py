@@ -389,6 +389,12 @@ def crossings(game: Game) -> Formula:
     return ask.Seen(names.CROSSINGS, game.looks[names.CROSSINGS])
 
 
+@metric(needs="board", title="Ends that a portal runs over")
+def covered_ends(game: Game) -> Formula:
+    """times that a portal runs over another's end in the picture"""
+    return ask.Seen(names.COVERED_ENDS, game.looks[names.COVERED_ENDS])
+
+
 @metric(needs="board", title="Portals that stay in one row")
 def flat_portals(game: Game) -> Formula:
     """portals that begin and end in one row"""

@@ -45,4 +45,4 @@ def events_of(kind: str) -> int:
 
 
 # What can be seen of a design without playing it: the measures of a layout, and then `change`.
-CROSSINGS, FLAT_PORTALS, TOUCHING_PIECES, LONGEST_GAP, CHANGE = range(5)
+CROSSINGS, COVERED_ENDS, FLAT_PORTALS, TOUCHING_PIECES, LONGEST_GAP, CHANGE = range(6)

@@ -17,7 +17,7 @@ from autotune.search.strategies.walker import Walker
 from autotune.study.folder import read_study
 from tests.helpers import CONFIGS, GAMES, close, game, goal, metrics, write
 
-LOOKS = ("crossings", "flat_portals", "touching_pieces", "longest_gap")
+LOOKS = ("crossings", "flat_portals", "touching_pieces", "longest_gap", "covered_ends")
 SWORD = GAMES / "sword.toml"
 FALLING = 'vary."numbers.success" = { min = 0.2, max = 1, step = 0.05, order = "falling" }\n'
 PLACE = "[place]\nup_portals = { count = 3, length = [3, 15] }\ndown_portals = 3\nholes = 1\n"
@@ -45,6 +45,14 @@ def plain_looks(squares, columns, portals, holes):
         t = Fraction((cx - ax) * (by - ay) - (cy - ay) * (bx - ax), bottom)
         return 0 < s < 1 and 0 < t < 1
 
+    def runs_over(portal, end):
+        """By turning the picture so that the portal lies from 0 to 1."""
+        mouth, exit, spot = (complex(*centre(at)) for at in (*portal, end))
+        turned = (spot - mouth) / (exit - mouth)
+        return (
+            end not in portal and 0 < turned.real < 1 and abs(turned.imag * (exit - mouth)) < 0.25
+        )
+
     used = {*holes, *sum(portals, ())}
     track = "".join("x" if at in used else "." for at in range(1, squares + 1))
     return [
@@ -52,6 +60,7 @@ def plain_looks(squares, columns, portals, holes):
         sum(centre(a)[1] == centre(b)[1] for a, b in portals),
         sum(a == b == "x" for a, b in pairwise(track)),
         max(map(len, track.split("x"))),
+        sum(runs_over(portal, end) for portal in portals for end in sum(portals, ())),
     ]
 
 
@@ -69,6 +78,23 @@ def test_the_measures_of_a_layout(seed):
     assert metrics(board, *LOOKS) == plain_looks(squares, columns, portals, [hole])
 
 
+@pytest.mark.parametrize(
+    ("portals", "covered"),
+    [
+        ([(1, 21), (20, 13)], 1),  # a mouth, under a ladder that goes straight up
+        ([(1, 21), (13, 20)], 1),  # an exit
+        ([(1, 9), (3, 5)], 2),  # both, in one row
+        ([(1, 20), (21, 25)], 0),  # in line, but beyond
+        ([(1, 20), (20, 25), (5, 20)], 0),  # shared ends
+        ([(1, 16), (2, 7)], 1),  # 1/sqrt(17) of a square away
+        ([(1, 17), (2, 7)], 0),  # 1/sqrt(10)
+    ],
+)
+def test_ends_that_a_portal_runs_over(portals, covered):
+    board = {"board": {"squares": 100}, "portal": [{"from": a, "to": b} for a, b in portals]}
+    assert metrics(board, "covered_ends", "crossings") == [covered, 0]
+
+
 def test_a_stored_figure_keeps_a_name_that_a_metric_has():
     board = 'board.squares = 2\nnumbers.change = 3\nfigures.crossings = "change * moves"'
     assert metrics(board, "crossings") == close(3)
@@ -84,10 +110,23 @@ def test_a_tidy_board_of_a_hundred_squares():
         assert plain_looks(100, 10, list(ends(board)), [])[:2] == [0, 0]
 
 
+def test_a_goal_can_keep_portals_off_each_others_ends():
+    goals = "goals = { moves = { target = 20, within = 1 }, covered_ends.max = 0 }\n"
+    result = autotune.tune(goal(goals + PLACE, "board.squares = 36"))
+    assert result.met
+    for board in map(read, result.boards):
+        assert plain_looks(36, 6, list(ends(board)), [])[-1] == 0
+
+
 def test_the_best_is_the_tidiest():
     result = autotune.tune(goal(f"goals.moves = {{ target = 20, within = 0.1 }}\n{PLACE}"))
-    looks = [metrics(board, *LOOKS) for board in result.boards]
-    assert metrics(result.best, *LOOKS) <= min(looks) < max(looks)
+
+    def untidiness(board):
+        crossings, *others, covered_ends = metrics(board, *LOOKS)
+        return crossings + covered_ends, *others
+
+    looks = list(map(untidiness, result.boards))
+    assert untidiness(result.best) <= min(looks) < max(looks)
 
 
 def test_the_best_is_the_nearest_of_all():
@@ -315,5 +354,5 @@ def test_a_layout_alone_can_be_the_goal():
         "goals.crossings.max = 0\ngoals.longest_gap.max = 4\nplace.up_portals = 6\nrun.boards = 2"
     )
     board = read(autotune.tune(goal(text, "board.squares = 36")).best)
-    crossings, _, _, gap = plain_looks(36, 6, list(ends(board)), [])
+    crossings, _, _, gap, _ = plain_looks(36, 6, list(ends(board)), [])
     assert (crossings, gap <= 4) == (0, True)

@@ -4,9 +4,10 @@ from autotune.core.arrays import Flags, Ints
 from autotune.core.jit import hot, inline, inner
 from autotune.games.kernels.board import kinds_of
 from autotune.games.kernels.tables import Rules
-from autotune.process.names import CROSSINGS, FLAT_PORTALS, TOUCHING_PIECES
+from autotune.process.names import COVERED_ENDS, CROSSINGS, FLAT_PORTALS, TOUCHING_PIECES
 
 _COLUMN, _ROW = 0, 1
+_REACH = 4  # as they are drawn, a portal and an end overlap within a quarter of a square
 
 
 @inline
@@ -15,6 +16,32 @@ def _turn(cells: Ints, a: int, b: int, c: int) -> int:
     across, up = cells[b, _COLUMN] - cells[a, _COLUMN], cells[b, _ROW] - cells[a, _ROW]
     area = across * (cells[c, _ROW] - cells[a, _ROW]) - up * (cells[c, _COLUMN] - cells[a, _COLUMN])
     return int(area > 0) - int(area < 0)
+
+
+@inline
+def _runs_over(cells: Ints, a: int, b: int, end: int) -> bool:
+    """Whether the line from a to b passes within reach of `end`, on its way."""
+    across, up = cells[b, _COLUMN] - cells[a, _COLUMN], cells[b, _ROW] - cells[a, _ROW]
+    end_across, end_up = cells[end, _COLUMN] - cells[a, _COLUMN], cells[end, _ROW] - cells[a, _ROW]
+    # All three are multiplied by the line's length, which keeps them whole.
+    length = across * across + up * up
+    along = across * end_across + up * end_up
+    aside = across * end_up - up * end_across
+    return bool(0 < along < length and float(_REACH * aside) ** 2 < length)
+
+
+@inner
+def _covered_ends(rules: Rules, cells: Ints) -> int:
+    count, mouths = 0, rules.mouths
+    for i in range(1, len(mouths)):
+        if not mouths[i].on:
+            continue
+        a, b = mouths[i].at, rules.outcomes[mouths[i].ride].to
+        for j in range(1, len(mouths)):
+            if mouths[j].on:
+                count += _runs_over(cells, a, b, mouths[j].at)
+                count += _runs_over(cells, a, b, rules.outcomes[mouths[j].ride].to)
+    return count
 
 
 @inner
@@ -39,6 +66,8 @@ def look(what: int, rules: Rules, cells: Ints, used: Flags) -> int:
     """`cells` has each square's column and row. `used` is room to work in, by square."""
     if what in (CROSSINGS, FLAT_PORTALS):
         return _of_the_portals(what, rules, cells)
+    if what == COVERED_ENDS:
+        return _covered_ends(rules, cells)
     for at in range(len(used)):
         used[at] = False
     for number in range(1, len(rules.mouths)):

@@ -22,7 +22,7 @@ class Blemish(NamedTuple):
 
 # Each weight is small enough that a usual spread of its measure is worth less than one before it.
 OF_A_LAYOUT = (
-    Blemish(Seen(names.CROSSINGS), 1),
+    Blemish(Seen(names.CROSSINGS) + Seen(names.COVERED_ENDS), 1),
     Blemish(Seen(names.FLAT_PORTALS), 0.6),
     Blemish(Seen(names.TOUCHING_PIECES), 0.08),
     Blemish(Seen(names.LONGEST_GAP), 0.02),

@@ -20,7 +20,7 @@ from autotune.games.board import Portal, Square
 from autotune.games.game import Game
 from autotune.games.tables import START_MONEY, SlotName
 from autotune.process.chain import Chain
-from autotune.process.names import CHANGE, CROSSINGS, FLAT_PORTALS, PIECES
+from autotune.process.names import CHANGE, COVERED_ENDS, CROSSINGS, FLAT_PORTALS, PIECES
 from autotune.process.tallies import first_unreached
 from autotune.search.spaces.layout import free_squares
 from autotune.search.spaces.place import GAP_KEYS, read_gap
@@ -271,7 +271,7 @@ class RepairSpace:
 
     def blemishes_of(self, candidate: Edits) -> tuple[float, ...]:
         looks = self._template.looks(self._values(candidate))
-        return len(candidate), looks[CROSSINGS], looks[FLAT_PORTALS]
+        return len(candidate), looks[CROSSINGS] + looks[COVERED_ENDS], looks[FLAT_PORTALS]
 
     def game(self, candidate: Edits) -> Game:
         return self._game
