@@ -18,9 +18,10 @@
     for column in range(across) {
       page(flipped: is_flipped, align(center + horizon, {
         let share = place(top + left, dx: -column * width, dy: -row * height, board)
-        block(width: width, height: height, clip: true, stroke: if across * down > 1 { cut }, share)
+        block(width: width, height: height, clip: true, share)
         if across * down > 1 {
-          place(bottom + center, text(9pt, faint)[
+          place(center + horizon, rect(width: width, height: height, stroke: cut))
+          place(bottom + center, dy: 2mm, text(9pt, faint)[
             Row #(row + 1) of #down, column #(column + 1) of #across.
             Cut along the dashes, and tape the sheets edge to edge.
           ])
