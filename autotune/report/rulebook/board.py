@@ -7,7 +7,7 @@
 from collections.abc import Iterator
 
 from autotune.core.words import counted
-from autotune.games.board import THEMES, Board, Card
+from autotune.games.board import THEMES, Board, Card, Square
 from autotune.games.dice import Result
 from autotune.games.game import Game
 from autotune.report.rulebook import pieces, words
@@ -158,7 +158,7 @@ def _landing(board: Board) -> Iterator[str]:
 
 def _rolling_again(board: Board) -> Iterator[str]:
     turn = board.turn
-    others = [*board.special.values(), *_orders(board)]
+    others: list[Square | Card] = [*board.special.values(), *_orders(board)]
     obstacles = []
     if any(one.miss_turns for one in others):
         obstacles.append("must miss a turn")
