@@ -110,7 +110,7 @@ def analyze(
 
         analysis, verdict = described(loaded, solution, asked, objective, exact, start, games)
     else:
-        analysis, verdict = describe(loaded, solution, asked, exact), None
+        analysis, verdict = describe(loaded, solution, asked, exact, games), None
     if report:
         from autotune.report.page import game_page
 

@@ -87,11 +87,17 @@ def analyze(
     return describe(game, solution, wanted, exact)
 
 
-def describe(game: Game, answers: Answers, wanted: list[Metric], exact: bool = False) -> Analysis:
+def describe(
+    game: Game,
+    answers: Answers,
+    wanted: list[Metric],
+    exact: bool = False,
+    games: int | None = None,
+) -> Analysis:
     if exact and isinstance(answers, Playing):
         problem = f"the game is too large to solve: {answers.why}"
         raise InputError(game.file, "--exact", problem, "Leave --exact out.")
-    analysis = measure(answers, wanted)
+    analysis = measure(answers, wanted, games)
     analysis.notes[:0] = game.notes
     if isinstance(answers, Solution):
         analysis.notes[len(game.notes) : len(game.notes)] = _warnings(answers)
@@ -100,11 +106,11 @@ def describe(game: Game, answers: Answers, wanted: list[Metric], exact: bool = F
     return analysis
 
 
-def measure(answers: Answers, wanted: Iterable[Metric]) -> Analysis:
-    estimates = solved(answers, wanted)
+def measure(answers: Answers, wanted: Iterable[Metric], games: int | None = None) -> Analysis:
+    """`games` is for those figures of a solved game that have to be played."""
     if not isinstance(answers, Playing):
-        return analysis_of(estimates)
-    analysis = analysis_of(estimates, notes_each_interval=False)
+        return analysis_of(solved(answers, wanted, games))
+    analysis = analysis_of(solved(answers, wanted), notes_each_interval=False)
     analysis.notes.insert(0, played_note(answers))
     return analysis
 

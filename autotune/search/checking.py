@@ -13,11 +13,12 @@ from autotune.formats.across import game_in, steps_of
 from autotune.formats.load import GameOrPath, as_game
 from autotune.games.game import Game
 from autotune.metrics.analysis import Analysis, describe, measure
-from autotune.metrics.evaluator import Answers, answers_of, seeing
+from autotune.metrics.evaluator import Answers, answers_of, games_behind, seeing
 from autotune.metrics.goals import (
     GoalResult,
     Objective,
     Verdict,
+    goals_of,
     judge,
     metrics_of,
     read_objective,
@@ -25,6 +26,7 @@ from autotune.metrics.goals import (
 )
 from autotune.metrics.registry import Metric
 from autotune.process.names import CHANGE
+from autotune.search.confirming import most_games
 from autotune.search.reading import named_game
 from autotune.search.spaces.distance import apart
 from autotune.search.spaces.knobs import Parameter
@@ -71,7 +73,7 @@ class GoalFile(Objective):
         for number, setting in enumerate(settings_of(self)):
             one = game_in(game, setting, self._top.file)
             metrics = self._with_change(game, metrics_of(self, one, strict, number))
-            _add(whole, measure(answers_of(one, start, games), metrics))
+            _add(whole, measure(answers_of(one, start, games), metrics, games))
         return whole
 
     def _verdict(self, game: Game, analysis: Analysis) -> Verdict:
@@ -117,11 +119,28 @@ def described(
     """The figures that are asked for, and those of the goal."""
     is_across = bool(settings_of(goal)[0])
     wanted = {m.name: m for m in asked + ([] if is_across else metrics_of(goal, game))}
-    analysis = describe(game, answers, goal._with_change(game, list(wanted.values())), exact)
+    analysis = describe(game, answers, goal._with_change(game, list(wanted.values())), exact, games)
     if is_across:
         _add(analysis, goal._measured(game, start, games))
         analysis.notes.append(note_on_own_setting(goal, game))
-    return analysis, goal._verdict(game, analysis)
+    verdict = goal._verdict(game, analysis)
+    if games or is_across or not _is_too_close(goal, verdict):
+        return analysis, verdict
+    # A search may have needed this many to show that the goal is met.
+    more = most_games(games_behind(answers, wanted.values()))
+    if not more:
+        return analysis, verdict
+    return described(game, answers_of(game, start, more), asked, goal, exact, start, more)
+
+
+def _is_too_close(objective: Objective, verdict: Verdict) -> bool:
+    """Whether it misses only by the ends of sampled intervals."""
+    goals = {goal.name: goal for goal in goals_of(objective)}
+    return not verdict.met and all(
+        missed.interval and missed.gap and not goals[missed.name].gap(missed.value or 0)
+        for missed in verdict.goals
+        if not missed.holds
+    )
 
 
 def note_on_own_setting(objective: Objective, game: Game) -> str:

@@ -35,6 +35,11 @@ def _is_ruled_out(objective: Objective, estimates: Estimates) -> bool:
     return False
 
 
+def most_games(usual: int) -> int:
+    """The most that a candidate is confirmed on."""
+    return min(_MOST_TIMES * usual, _MOST_GAMES) * _GROWTH
+
+
 def confirmed(
     objective: Objective, play: Callable[[int, int], Estimates], usual: int, seed: int, fresh: int
 ) -> Evaluation:
