@@ -20,6 +20,11 @@ def figure(value: float | None) -> str:
     return f"{value:.6g}"
 
 
+def capital(words: str) -> str:
+    """Unlike str.capitalize, it leaves the other letters alone."""
+    return words[:1].upper() + words[1:]
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 

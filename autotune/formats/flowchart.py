@@ -7,6 +7,7 @@ from math import lcm
 
 from autotune.core.chances import rounding_explains, scale_to_one, to_fraction
 from autotune.core.errors import suggest
+from autotune.core.files import Document
 from autotune.core.section import Section, parts_of, shown, span_of
 from autotune.core.words import listed, runs
 from autotune.formats.dice import read_die
@@ -20,6 +21,16 @@ from autotune.process.process import Places
 
 NODE_KEYS = ("die", "cost", "reward")
 ELSE = "else"  # as a key: all that the others leave
+
+
+def arrows_of(node: Document) -> Document:
+    """By their results or chances, as the file has them."""
+    return {key: arrow for key, arrow in node.items() if key not in NODE_KEYS}
+
+
+def targets_of(node: Document) -> list[str]:
+    """Where each of its arrows leads."""
+    return [one["to"] if isinstance(one, dict) else one for one in arrows_of(node).values()]
 
 
 def horizon_of(keys: Iterable[str]) -> Horizon:

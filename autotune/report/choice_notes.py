@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from autotune.core.words import listed
+from autotune.core.words import capital, listed
 from autotune.metrics.evaluator import Answers
 from autotune.process.play import Chooser
 from autotune.report.choice_rules import rule_of_thumb
@@ -39,7 +39,7 @@ def _of_options(chooser: Chooser, names: Sequence[str], what: str) -> list[str]:
     if not names:
         return []
     words = listed(map(chooser.words, names), _NAMED)
-    return [f"{words[0].upper()}{words[1:]} {'are' if names[1:] else 'is'} {what}"]
+    return [f"{capital(words)} {'are' if names[1:] else 'is'} {what}"]
 
 
 def _on_idle_options(game: Solution, chooser: Chooser, survey: Survey) -> list[str]:

@@ -14,9 +14,9 @@ import pandas as pd
 from autotune.core.arrays import Flags, Floats
 from autotune.process.pawn_chain import PawnRoutes
 from autotune.process.play import Chooser, Decisions
+from autotune.solver.best_play import TIE
 from autotune.solver.solution import Solution
 
-_TIE = 1e-9  # an option that is this close to the best is as good, as in best play itself
 _ROUNDING = 1e-12  # of an option's worth. To say that a choice changes nothing takes more proof
 
 
@@ -37,7 +37,7 @@ def stakes_of(game: Solution, chooser: Chooser, found: Decisions) -> Stakes:
     is_known = worth.notna().groupby(found.choice).transform("all").to_numpy()
     best: Floats = by_choice.transform("max").to_numpy()
     worst: Floats = by_choice.transform("min").to_numpy()
-    good_enough = best - _TIE - chooser.error
+    good_enough = best - TIE - chooser.error
     matters = is_known & (worst < good_enough)
     is_idle = is_known & (worst >= best - _ROUNDING * np.abs(best))
     if aim:

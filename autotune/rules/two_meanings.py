@@ -17,7 +17,7 @@ _SKIPPED = (tokenize.NL, tokenize.COMMENT)
 _DIGITS = 18  # of a number that is quoted back
 
 
-class Doubt(NamedTuple):
+class Ambiguity(NamedTuple):
     line: int
     problem: str
     fix: str
@@ -25,12 +25,12 @@ class Doubt(NamedTuple):
 
 def refuse_two_meanings(source: Source) -> None:
     nodes = [node for statement in source.statements for node in ast.walk(statement)]
-    doubts = [*_in_signs(source), *(d for node in nodes for d in _in_node(node, source))]
-    if doubts:
-        source.fail(*min(doubts))
+    ambiguities = [*_in_signs(source), *(d for node in nodes for d in _in_node(node, source))]
+    if ambiguities:
+        source.fail(*min(ambiguities))
 
 
-def _in_signs(source: Source) -> Iterator[Doubt]:
+def _in_signs(source: Source) -> Iterator[Ambiguity]:
     """What the syntax tree has lost: the spaces around a sign, and the gap between two labels."""
     text = "\n".join(map(str.lstrip, source.lines))  # the tokenizer is stricter about indents
     stream = tokenize.generate_tokens(io.StringIO(text).readline)
@@ -38,19 +38,21 @@ def _in_signs(source: Source) -> Iterator[Doubt]:
     for before, token in pairwise(tokens):
         if before.type == token.type == tokenize.STRING:
             problem = f"{before.string} {token.string} would be joined into one label."
-            yield Doubt(before.end[0], problem, "Put a comma between them.")
+            yield Ambiguity(before.end[0], problem, "Put a comma between them.")
         if before.string == token.string == "+" and _touch(before, token):
-            yield Doubt(token.start[0], "++ adds nothing.", "To add 1 to x, write x += 1.")
+            yield Ambiguity(token.start[0], "++ adds nothing.", "To add 1 to x, write x += 1.")
     for before, sign, after, later in zip(tokens, tokens[1:], tokens[2:], tokens[3:], strict=False):
         line = sign.start[0]
         if sign.string == "%" and _is_percentage(before, sign, after, later):
             problem = f"{before.string}% would give a remainder, and not a percentage."
             fix = f"Write {_hundredths(before.string)}. For a remainder, write a % b or a % (-b)."
-            yield Doubt(line, problem, fix)
+            yield Ambiguity(line, problem, fix)
         if sign.string == "=" and _is_turned_round(before, sign, after, later):
             op = after.string
             problem = f"={op} would set the value, and not change it."
-            yield Doubt(line, problem, f"Write {op}= to change it. To set it, put a space after =.")
+            yield Ambiguity(
+                line, problem, f"Write {op}= to change it. To set it, put a space after =."
+            )
 
 
 def _touch(one: tokenize.TokenInfo, other: tokenize.TokenInfo) -> bool:
@@ -79,7 +81,7 @@ def _is_turned_round(*tokens: tokenize.TokenInfo) -> bool:
     return after.string == "+" or not (_touch(before, sign) and _touch(after, later))
 
 
-def _in_node(node: ast.AST, source: Source) -> Iterator[Doubt]:
+def _in_node(node: ast.AST, source: Source) -> Iterator[Ambiguity]:
     match node:
         case ast.Call(ast.Name(name), entries):
             yield from _commas(entries, source, takes_any=name in ("min", "max"))
@@ -96,7 +98,9 @@ def _in_node(node: ast.AST, source: Source) -> Iterator[Doubt]:
         case ast.Expr(ast.Call(ast.Name(name)) as call) if source.key == "rules.turn":
             if _only_gives_a_value(call):
                 problem = f"what `{name}` gives is not kept."
-                yield Doubt(call.lineno, problem, f"Set a name to it: x = {source.words(call)}.")
+                yield Ambiguity(
+                    call.lineno, problem, f"Set a name to it: x = {source.words(call)}."
+                )
         case ast.Expr(value):
             yield from _spans([value], source)
 
@@ -106,11 +110,11 @@ def _is_written(node: ast.expr) -> bool:
     return isinstance(node, ast.Constant) and not isinstance(node.value, bool)
 
 
-def _either(values: list[ast.expr]) -> Iterator[Doubt]:
+def _either(values: list[ast.expr]) -> Iterator[Ambiguity]:
     """x == 1 or 2, and x == (1 or 2)."""
     if all(map(_is_written, values)):
         problem = "this would compare with only the first of the values."
-        yield Doubt(values[0].lineno, problem, "Write x in [1, 2], or x == 1 or x == 2.")
+        yield Ambiguity(values[0].lineno, problem, "Write x in [1, 2], or x == 1 or x == 2.")
 
 
 def _only_gives_a_value(call: ast.Call) -> bool:
@@ -118,17 +122,17 @@ def _only_gives_a_value(call: ast.Call) -> bool:
     return all(isinstance(called, ast.Name) and called.id in _PURE for called in calls)
 
 
-def _spans(nodes: list[ast.expr], source: Source) -> Iterator[Doubt]:
+def _spans(nodes: list[ast.expr], source: Source) -> Iterator[Ambiguity]:
     """Elsewhere in a file, 2-5 is the numbers from 2 to 5."""
     for node in nodes:
         found = re.fullmatch(rf"(\d{{1,{_DIGITS}}})-(\d{{1,{_DIGITS}}})", source.words(node))
         if found and (low := int(found[1])) < (high := int(found[2])):
             problem = f"{found[0]} would be {low - high}, and not from {low} to {high}."
             fix = f"Write range({low}, {high + 1}) for all of those, or {low - high}."
-            yield Doubt(node.lineno, problem, fix)
+            yield Ambiguity(node.lineno, problem, fix)
 
 
-def _commas(entries: list[ast.expr], source: Source, takes_any: bool) -> Iterator[Doubt]:
+def _commas(entries: list[ast.expr], source: Source, takes_any: bool) -> Iterator[Ambiguity]:
     """A comma within a number. `takes_any` count of entries, so that one more goes unseen."""
     pairs = list(pairwise(entries))
     tight = [
@@ -152,4 +156,4 @@ def _commas(entries: list[ast.expr], source: Source, takes_any: bool) -> Iterato
         else:
             continue
         fix = f"Write {meant}. For two numbers, put a space after the comma."
-        yield Doubt(b.lineno, f"{typed} would be two numbers.", fix)
+        yield Ambiguity(b.lineno, f"{typed} would be two numbers.", fix)

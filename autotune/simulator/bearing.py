@@ -15,6 +15,8 @@ from autotune.rules.kernels import codes
 from autotune.rules.kernels.codes import Instruction, Trace
 from autotune.rules.program import Program
 
+_WORKS_OUT_A_VALUE = range(codes.MOVE, codes.THEIRS + 1)
+GOES_STRAIGHT_ON = (*_WORKS_OUT_A_VALUE, codes.SET_THEIRS, codes.TALLY)
 DRAWS = (codes.ROLL, codes.ROLL_EACH, codes.CHANCE, codes.PICK)
 _LEAVE_THE_TURN = (codes.NEXT_SEAT, codes.OVER, codes.FAIL)
 
@@ -52,7 +54,7 @@ class Bearing:
         one = self.code[at]
         if one.op == codes.SET_THEIRS:
             return self._own[one.c]
-        if one.op <= codes.THEIRS or one.op == codes.CHOOSE or one.op in DRAWS:
+        if one.op in _WORKS_OUT_A_VALUE or one.op == codes.CHOOSE or one.op in DRAWS:
             return self._movers.get(one.to, one.to)
         return None
 

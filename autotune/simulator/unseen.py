@@ -15,7 +15,7 @@ from autotune.core.words import figure
 from autotune.process.queries import MOVES, ROUNDS, TURNS, Counter, Query, Tally
 from autotune.rules.kernels import codes
 from autotune.rules.kernels.codes import Machine
-from autotune.simulator.bearing import DRAWS, Bearing, is_test
+from autotune.simulator.bearing import DRAWS, GOES_STRAIGHT_ON, Bearing, is_test
 
 _ENOUGH_DRAWS = 5  # mean times that an outcome comes up: it is then missed once in 150
 # These can make a jackpot of one side of a die, with no test. So can dividing by it.
@@ -36,11 +36,11 @@ class Unseen:
 
     def doubt(self, query: Query) -> str:
         """It completes "<metric> ...". Empty if all that bears on the answer has come up."""
-        bearing = self.bearing.on(query)
+        relevant = self.bearing.on(query)
         parts = [part for part in vars(query).values() if isinstance(part, Tally | Counter)]
         is_length = all(part in (MOVES, TURNS, ROUNDS) for part in parts)
-        for at in sorted(bearing & self.bearing.played):
-            if what := self._lack(at, bearing, is_length):
+        for at in sorted(relevant & self.bearing.played):
+            if what := self._lack(at, relevant, is_length):
                 site = self.bearing.program.sites[at]
                 return (
                     f"may hang on games too rare to have come up: `{site.words[:_QUOTED]}`, on "
@@ -48,13 +48,13 @@ class Unseen:
                 )
         return ""
 
-    def _lack(self, at: int, bearing: set[int], is_length: bool) -> str:
+    def _lack(self, at: int, relevant: set[int], is_length: bool) -> str:
         one = self.code[at]
-        if is_test(one) and self._has_an_untried_way(at, bearing, is_length):
+        if is_test(one) and self._has_an_untried_way(at, relevant, is_length):
             if self.trace.jumped[at] and self.trace.went_on[at]:
                 return "nearly always came out the same way. Play more games."
             return f"always came out the same way. {_OR_DEAD}"
-        if one.op in DRAWS and self._has_a_rare_outcome(at, bearing):
+        if one.op in DRAWS and self._has_a_rare_outcome(at, relevant):
             return "has an outcome that is too unlikely for the games played. Play more games."
         if one.op == codes.ITEM and self._has_a_larger_entry(at):
             return f"never gave the largest entry of its list. {_OR_DEAD}"
@@ -72,7 +72,7 @@ class Unseen:
             return all(varying)
         return any(varying) and (one.c if one.op == codes.FOLD else one.op) in _LEVEL_OUT
 
-    def _has_an_untried_way(self, at: int, bearing: set[int], is_length: bool) -> bool:
+    def _has_an_untried_way(self, at: int, relevant: set[int], is_length: bool) -> bool:
         reads = self.bearing.reads(at)
         if not reads & self.bearing.varying:
             return False
@@ -81,7 +81,7 @@ class Unseen:
             untried.append(self.code[at].to)
         # An end by bad luck may come between a stake and its return.
         if is_length or not reads & self._luck:
-            untried = [way for way in untried if not self._only_ends(way, bearing)]
+            untried = [way for way in untried if not self._only_ends(way, relevant)]
         return bool(untried)
 
     @cached_property
@@ -109,13 +109,13 @@ class Unseen:
         )
         return one.to in self.bearing.played and not may_outgrow
 
-    def _only_ends(self, at: int, bearing: set[int]) -> bool:
+    def _only_ends(self, at: int, relevant: set[int]) -> bool:
         """A way that stops the game and adds nothing, such as a limit on turns, hides no prize."""
         for _ in self.code:
             one = self.code[at]
             if one.op == codes.JUMP:
                 at = one.to
-            elif one.op <= codes.TALLY and at not in bearing:
+            elif one.op in GOES_STRAIGHT_ON and at not in relevant:
                 at += 1
             else:
                 return one.op == codes.OVER
@@ -132,15 +132,15 @@ class Unseen:
                         tests.update(ast.walk(test))
         return tests
 
-    def _has_a_rare_outcome(self, at: int, bearing: set[int]) -> bool:
+    def _has_a_rare_outcome(self, at: int, relevant: set[int]) -> bool:
         """Where a draw is only tested, the ways of those tests tell."""
         result = self.bearing.sets(at)
         if not self._is_rare(at) or result is None:
             return False
         fed = self.bearing.fed_by([result])
-        uses = [self.code[other] for other in bearing if self.bearing.reads(other) & fed]
+        uses = [self.code[other] for other in relevant if self.bearing.reads(other) & fed]
         if not self._is_a_plain_die(at):
-            is_amount = result not in self.bearing.read_by(bearing)  # a counter, at the end
+            is_amount = result not in self.bearing.read_by(relevant)  # a counter, at the end
             return is_amount or any(not is_test(use) and use.op != codes.MOVE for use in uses)
         return any(
             use.op in _SINGLE_OUT or (use.op == codes.DIVIDE and use.b in fed) for use in uses

@@ -15,7 +15,8 @@ from autotune.solver.policy import Arena, Unbounded, Unsettled, Values, optimize
 
 # Options this close are equally good. If many such near misses add up to more than is promised, as
 # in a slow leak, the next is tried.
-_TIES = (1e-9, 1e-12, 1e-15)
+TIE = 1e-9  # an option that is this close to the best is as good
+_TIES = (TIE, 1e-12, 1e-15)
 _LAST_DIGITS = 1e-14  # of a large value: options that differ only in those are equally good too
 _ROUNDING = 1e-13  # of the largest value
 

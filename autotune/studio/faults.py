@@ -4,6 +4,7 @@ import re
 
 from autotune.core.errors import InputError
 from autotune.core.files import Document
+from autotune.core.words import capital
 from autotune.studio.draft import GAME, GOAL, Draft
 from autotune.studio.lines import line_of
 
@@ -15,5 +16,5 @@ def fault(error: InputError, draft: Draft | None = None) -> Document:
     file = "" if error.file in (GAME, GOAL) else error.file
     where = "".join(f"{part}: " for part in (file, error.key) if part)
     line = line_of(texts[error.file], error) if error.file in texts else None
-    problem = where + problem if where else problem[:1].upper() + problem[1:]
+    problem = where + problem if where else capital(problem)
     return {"text": error.file, "line": line, "problem": problem, "fix": error.fix}

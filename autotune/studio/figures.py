@@ -101,7 +101,11 @@ def _goal_rows(goal: GoalFile, verdict: Verdict, game: Game) -> list[Document]:
     words, meanings, goals = DesignersWords(game), _meanings(goal, game), goals_of(goal)
     rows = [
         goal_row(one, result, words)
-        | {"meaning": words.themed(meanings[one.name]), "metric": one.metric}
+        | {
+            "meaning": words.themed(meanings[one.name]),
+            "metric": one.metric,
+            "bounds": [one.low, one.high],
+        }
         for one, result in zip(goals, verdict.goals, strict=False)
     ]
     broken = verdict.goals[len(goals) :]  # of `require`

@@ -10,7 +10,7 @@ from autotune.metrics.goals import goals_of, pushed
 from autotune.report.pictures.draw import can_draw, draw
 from autotune.search.spaces.start import piece_by_piece
 from autotune.studio.draft import Draft
-from autotune.studio.edits.counts import adopted
+from autotune.studio.edits.counts import from_own_game
 from autotune.studio.figures import goal_row
 from autotune.studio.pins import pins
 from autotune.studio.searches import Search
@@ -36,18 +36,18 @@ def _picture(game: Game) -> str:
 def _card(search: Search, trial: Trial, present: Draft) -> Document:
     objective, words = search.tuning.problem.objective, _words(search)
     results = zip(goals_of(objective), trial.verdict(objective).goals, strict=True)
-    result = search.result(trial) if search.draft.game_text else None
+    change = search.change_of(trial) if search.draft.game_text else None
     card = {
         "number": trial.number,
-        "picture": _picture(result.game) if result else "",
+        "picture": _picture(change.game) if change else "",
         "words": trial.words,
-        "values": list(filter(None, map(value_in_words, trial.words))) if result else trial.words,
+        "values": list(filter(None, map(value_in_words, trial.words))) if change else trial.words,
         "rows": [goal_row(goal, one, words) for goal, one in results],
-        "can_use": bool(result),
+        "can_use": bool(change),
         "in_use": False,
     }
     with suppress(InputError):  # the present text has a slip
-        card["in_use"] = bool(result and result.is_in(present))
+        card["in_use"] = bool(change and change.is_in(present))
     return card
 
 
@@ -61,7 +61,7 @@ def _shown(search: Search) -> list[Trial]:
 
 def _no_room(draft: Draft) -> str:
     what = "how many pieces it may place, or " if draft.game.board else ""
-    unpin = " Or unpin something." if pins(adopted(draft)) else ""
+    unpin = " Or unpin something." if pins(from_own_game(draft)) else ""
     return f"A search has nothing to change yet. In Allow, say {what}which values may vary.{unpin}"
 
 
@@ -80,10 +80,10 @@ def _is_outdated(search: Search, trial: Trial, present: Draft) -> bool:
     if not present.game_text:
         return present != search.draft
     with suppress(InputError):
-        result = search.result(trial)
+        change = search.change_of(trial)
         then, now = search.draft.goal, present.goal
         if all(then.get(table) == now.get(table) for table in ("goals", "across", "require")):
-            games = (result.applied_to(present).game, result.game)
+            games = (change.applied_to(present).game, change.game)
             return not says_the_same(*(piece_by_piece(one) | {"name": ""} for one in games))
     return True
 

@@ -4,11 +4,18 @@ import re
 import tomllib
 from collections.abc import Iterator
 from contextlib import suppress
+from typing import NamedTuple
 
 from autotune.core.errors import InputError
 from autotune.core.files import Document, Value
 
-_LONGEST = 600  # lines, in which a key is looked for
+_LONGEST = 600  # lines in which a key is looked for, since each is read with all before it
+
+
+class _Statement(NamedTuple):
+    first: int  # of its lines
+    last: int
+    said: Document  # all that the file has said by then
 
 
 def _depth(part: Value, steps: list[str]) -> int:
@@ -21,30 +28,48 @@ def _depth(part: Value, steps: list[str]) -> int:
     return 0
 
 
-def _statements(lines: list[str]) -> Iterator[tuple[int, int, Document]]:
-    """The first and last line of each, and all that the file has said by then."""
+def _statements(lines: list[str]) -> Iterator[_Statement]:
     first = 1
     for last in range(1, min(len(lines), _LONGEST) + 1):
         with suppress(tomllib.TOMLDecodeError):
-            yield first, last, tomllib.loads("\n".join(lines[:last]))
+            yield _Statement(first, last, tomllib.loads("\n".join(lines[:last])))
             first = last + 1
 
 
+def _statement_of(lines: list[str], key: str) -> _Statement | None:
+    """The first by which the file has as much of the key as it ever will."""
+    steps = re.sub(r"\[(\d+)\]", r".\1", key).split(".")
+    with suppress(tomllib.TOMLDecodeError):
+        if deepest := _depth(tomllib.loads("\n".join(lines)), steps):
+            return next((s for s in _statements(lines) if _depth(s.said, steps) == deepest), None)
+    return None
+
+
+def _line_in_quotes(lines: list[str], statement: _Statement, number: int) -> int:
+    """Of a text that runs over several lines."""
+    opens_below = bool(re.search(r"(\"\"\"|''')\s*$", lines[statement.first - 1]))
+    return min(statement.first + number - 1 + opens_below, statement.last)
+
+
+def _line_of_entry(lines: list[str], statement: _Statement, number: int) -> int:
+    """Of a list of tables that is written as one statement."""
+    openings = [
+        line
+        for line in range(statement.first, statement.last + 1)
+        for _ in re.findall(r"(?:^|[\[,])\s*\{", lines[line - 1])
+    ]
+    return openings[number - 1] if number <= len(openings) else statement.first
+
+
 def line_of(text: str, error: InputError) -> int | None:
-    if not error.key:
+    lines = text.split("\n")
+    if not error.key:  # the TOML itself is wrong
         found = re.search(r"line (\d+)|end of document", error.problem)
-        return found and (int(found[1]) if found[1] else text.count("\n") + 1)
-    steps, lines = re.sub(r"\[(\d+)\]", r".\1", error.key).split("."), text.split("\n")
-    deepest, first, last = 0, 0, 0
-    for *span, document in _statements(lines):
-        if (depth := _depth(document, steps)) > deepest:
-            deepest, (first, last) = depth, span
+        return found and (int(found[1]) if found[1] else len(lines))
+    if not (statement := _statement_of(lines, error.key)):
+        return None
     if within := re.match(r"line (\d+) of the text", error.problem):
-        opens_below = bool(re.search(r"(\"\"\"|''')\s*$", lines[first - 1]))
-        return min(first + int(within[1]) - 1 + opens_below, last) or None
-    if entry := re.search(r"\[(\d+)\]", error.key):  # of a list of tables within one statement
-        owners = [
-            n for n in range(first, last + 1) for _ in re.findall(r"(?:^|[\[,])\s*\{", lines[n - 1])
-        ]
-        return next(iter(owners[int(entry[1]) - 1 :]), first) or None
-    return first or None
+        return _line_in_quotes(lines, statement, int(within[1]))
+    if entry := re.search(r"\[(\d+)\]", error.key):
+        return _line_of_entry(lines, statement, int(entry[1]))
+    return statement.first

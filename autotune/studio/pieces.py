@@ -1,6 +1,7 @@
 """The pieces of a board, and the kinds of [place] that they are of."""
 
 import json
+import math
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -12,7 +13,7 @@ from autotune.games.board import Board
 from autotune.games.game import Game
 from autotune.process.names import PIECES
 from autotune.search.spaces.place import SPECIES, Kind, read_place
-from autotune.search.spaces.start import as_kind, piece_by_piece, piece_name
+from autotune.search.spaces.start import ENDS, as_kind, piece_by_piece, piece_name
 from autotune.studio.draft import GOAL
 
 USUAL_AMOUNTS = {"amount": 5, "turns": 1, "squares": 3, "tries": 2}  # of a new piece
@@ -29,7 +30,7 @@ class Piece(NamedTuple):
 
     @property
     def squares(self) -> set[int]:
-        return {self.entry[end] for end in ("from", "to", "at") if end in self.entry}
+        return {self.entry[end] for end in ENDS if end in self.entry}
 
 
 def pieces_in(document: Document) -> list[Piece]:
@@ -43,6 +44,14 @@ def pieces_of(game: Game) -> list[Piece]:
     return pieces_in(piece_by_piece(game)) if game.board else []
 
 
+def wishes_in(place: Document, species: str) -> list[Document]:
+    """The entries of [place] for a species, as tables, however they were written."""
+    given = place.get(species, [])
+    if isinstance(given, list) and all(isinstance(one, dict) for one in given):
+        return given
+    return [given if isinstance(given, dict) else {"count": given}]
+
+
 def kinds_in(place: Document, board: Board) -> Sequence[Kind]:
     return _kinds_in(json.dumps(place, default=str), board.squares)
 
@@ -50,6 +59,12 @@ def kinds_in(place: Document, board: Board) -> Sequence[Kind]:
 @lru_cache(maxsize=256)
 def _kinds_in(place: str, squares: int) -> Sequence[Kind]:
     return read_place(Section(json.loads(place), GOAL, "place"), squares).kinds
+
+
+def _half_to_double(amount: int) -> list[int]:
+    """The half is rounded away from 0, at which a piece would do nothing."""
+    half = math.ceil(amount / 2) if amount > 0 else math.floor(amount / 2)
+    return sorted([half, 2 * amount])
 
 
 def wish_for(name: str, entry: Document) -> Document:
@@ -61,7 +76,7 @@ def wish_for(name: str, entry: Document) -> Document:
     amount = own.get(species.slot[-1], usual)
     if species.amount and type(amount) is int and amount:
         amount = abs(amount) if species.lean and not species.direction else amount
-        wish[species.amount] = sorted([(amount + (amount > 0)) // 2, 2 * amount])
+        wish[species.amount] = _half_to_double(amount)
     return wish
 
 

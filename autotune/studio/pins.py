@@ -1,5 +1,6 @@
 """The pins of a goal, which its file calls `lock`: pieces by their squares, and varied values."""
 
+import posixpath
 from collections.abc import Iterable, Mapping
 
 from autotune.core.errors import InputError, suggest
@@ -7,7 +8,7 @@ from autotune.core.files import Document
 from autotune.core.section import Section, shown
 from autotune.games.game import Game
 from autotune.search.spaces.knobs import Knob
-from autotune.search.spaces.start import lockable, piece_by_piece, piece_name
+from autotune.search.spaces.start import lockable, piece_by_piece, piece_names
 from autotune.search.spaces.vary import entries, read_vary
 from autotune.studio.draft import GOAL
 
@@ -38,12 +39,17 @@ def set_pin(goal: Document, name: str, on: bool) -> None:
 
 
 def is_within(path: str, other: str) -> bool:
+    """Or is the other itself."""
     return f"{path}.".startswith(f"{other}.")
+
+
+def _path_in(goal: Document, key: str) -> str:
+    return posixpath.normpath(str(goal.get(key)).replace("\\", "/"))
 
 
 def starts_from_its_game(goal: Document) -> bool:
     """If not, its pins are about another file."""
-    return "repair" in goal or goal.get("start_from") == goal.get("game")
+    return "repair" in goal or _path_in(goal, "start_from") == _path_in(goal, "game")
 
 
 def ranges(goal: Document) -> Document:
@@ -54,12 +60,6 @@ def ranges(goal: Document) -> Document:
 
 def knobs_of(goal: Document, game: Game) -> list[Knob]:
     return read_vary(Section(goal, GOAL).table("vary"), piece_by_piece(game), game.worked_out)
-
-
-def piece_names(game: Game) -> list[str]:
-    """With those of squares that only have a name or a die."""
-    document = piece_by_piece(game) if game.board else {}
-    return [piece_name(t, entry) for t in ("portal", "square") for entry in document.get(t, [])]
 
 
 def _pinnable(goal: Document, game: Game) -> list[str]:

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from autotune.report.by_hand import Hand, Moment
 
 
-class Table:
+class GameInPlay:
     def __init__(self) -> None:
         self._held: tuple[Hand, Moment] | None = None
         self._game_text = ""

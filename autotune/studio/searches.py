@@ -20,8 +20,8 @@ from autotune.search.spaces.game_space import GameSpace
 from autotune.search.strategies.choose import AnyProblem
 from autotune.simulator.python.game import code_in
 from autotune.studio.draft import GAME, GOAL, Draft, about
-from autotune.studio.edits.counts import adopted
-from autotune.studio.edits.trials import Result
+from autotune.studio.edits.counts import from_own_game
+from autotune.studio.edits.trials import TrialChange
 from autotune.studio.faults import fault
 from autotune.studio.files.desk import Desk
 from autotune.studio.files.folder import OWN, inside
@@ -65,7 +65,7 @@ def _game_problem(draft: Draft) -> AnyProblem:
     if not draft.goal.get("goals"):
         raise InputError("", "", "there is no goal yet.", "Press Add a goal first.")
     with about(GAME), _in_a_designers_words(draft):
-        goal, game = adopted(draft), draft.game
+        goal, game = from_own_game(draft), draft.game
         problem = read_problem(goal, GOAL, game, game if "start_from" in goal else None)
     text = draft.game_text if "name" in parse_toml(draft.game_text, GAME) else ""
     texts = {folder.GOAL: draft.with_goal(goal).goal_text, folder.GAME: text, folder.START: text}
@@ -81,7 +81,7 @@ class Search:
         self.trials: list[Trial] = []
         self.finished: Finished | None = None
         self.fault: Document | None = None
-        self._results: dict[int, Result] = {}
+        self._changes: dict[int, TrialChange] = {}
 
     def run(self) -> None:
         for event in self.tuning.events():
@@ -122,10 +122,10 @@ class Search:
             return False
         return not space.kinds and all(len(one.options) == 1 for one in space.parameters)
 
-    def result(self, trial: Trial) -> Result:
-        if trial.number not in self._results:
-            self._results[trial.number] = Result(self.draft, trial)
-        return self._results[trial.number]
+    def change_of(self, trial: Trial) -> TrialChange:
+        if trial.number not in self._changes:
+            self._changes[trial.number] = TrialChange(self.draft, trial)
+        return self._changes[trial.number]
 
 
 def long_search(desk: Desk, run_code: bool) -> Search:

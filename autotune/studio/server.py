@@ -72,7 +72,7 @@ class Studio:
     def close(self) -> None:
         for session in self.sessions.values():
             session.stop_work()
-            session.end_search()
+            session.searching.end_long()
 
 
 def _file(folder: Path, name: str) -> Response:
@@ -171,7 +171,7 @@ def _routes(studio: Studio) -> Blueprint:
     def study() -> Answer:
         from autotune.report.study_files import REPORT
 
-        search = session().search
+        search = session().searching.long
         page = search.finished.result.study / REPORT if search and search.finished else abort(404)
         return folder.inside(page).read_bytes(), {"Content-Security-Policy": _A_REPORT}
 

@@ -4,20 +4,46 @@ import json
 import tomllib
 from contextlib import suppress
 from functools import partial
+from typing import NamedTuple
 
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
 from tomlkit.items import AoT, Table
 
 from autotune.core.files import Document, Value, to_toml
+from autotune.search.spaces.start import PIECE_TABLES
 from autotune.studio.comments import Tucked, tucked, with_lost_comments
 
-_OWN_TABLES = ("portal", "square")  # lists whose entries are pieces, in any order
 _IN_A_ROW = 10  # numbers of a long list
 
-# The next edit is most likely of a text that was just made, and tomlkit is slow to read one.
-_parsed: dict[str, tuple[tomlkit.TOMLDocument, Tucked]] = {}
-_REMEMBERED = 8
+_REMEMBERED = 8  # texts
+
+
+class _Parsed(NamedTuple):
+    items: tomlkit.TOMLDocument
+    comments: Tucked
+
+
+class _Recent:
+    """The next edit is most likely of a text that was just made, and tomlkit reads slowly."""
+
+    def __init__(self) -> None:
+        self._by_text: dict[str, _Parsed] = {}
+
+    def take(self, text: str) -> _Parsed:
+        """It is no longer kept, since the caller will change it."""
+        with suppress(KeyError):
+            return self._by_text.pop(text)
+        comments = tucked(text)
+        return _Parsed(tomlkit.parse(comments.text), comments)
+
+    def keep(self, text: str, parsed: _Parsed) -> None:
+        if len(self._by_text) > _REMEMBERED:
+            self._by_text.clear()
+        self._by_text[text] = parsed
+
+
+_recent = _Recent()
 
 
 def _same(one: Value, other: Value) -> bool:
@@ -95,25 +121,31 @@ def _rekey(items: Value, key: str | int, new: Document) -> None:
         table[name] = line
 
 
-def _merge(items: Value, old: Value, new: Value, is_top: bool = False) -> None:
-    for key in [key for key in old if key not in new] if isinstance(old, dict) else ():
+def _change(items: Value, key: str | int, old: Value, new: Value, is_top: bool = False) -> None:
+    """One value, and as little of it as will do."""
+    if _same(old, new):
+        return
+    if _is_rekeyed(old, new):
+        _rekey(items, key, new)
+    elif isinstance(old, dict) and isinstance(new, dict):
+        _merge(items[key], old, new)
+    elif isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
+        for index, pair in enumerate(zip(old, new, strict=True)):
+            _change(items[key], index, *pair)
+    else:
+        items[key] = _item(new, is_top)
+
+
+def _merge(items: Value, old: Document, new: Document, is_top: bool = False) -> None:
+    for key in [key for key in old if key not in new]:
         del items[key]
-    for key, value in new.items() if isinstance(new, dict) else enumerate(new):
-        before: Value = old.get(key) if isinstance(old, dict) else old[key]
-        if is_top and key in _OWN_TABLES and isinstance(before or [], list):
-            if before is None:
+    for key, value in new.items():
+        if is_top and key in PIECE_TABLES and isinstance(old.get(key, []), list):
+            if key not in old:
                 items[key] = tomlkit.aot()
-            _merge_pieces(items[key], before or [], value)
-        elif _same(before, value):
-            continue
-        elif _is_rekeyed(before, value):
-            _rekey(items, key, value)
-        elif type(before) is type(value) and (
-            isinstance(value, dict) or (isinstance(value, list) and len(before) == len(value))
-        ):
-            _merge(items[key], before, value)
+            _merge_pieces(items[key], old.get(key, []), value)
         else:
-            items[key] = _item(value, is_top)
+            _change(items, key, old.get(key), value, is_top)
 
 
 def _unordered(document: Document) -> Document:
@@ -124,17 +156,12 @@ def _unordered(document: Document) -> Document:
             else entries
         )
 
-    return {k: in_order(v) if k in _OWN_TABLES else v for k, v in document.items() if v != []}
+    return {k: in_order(v) if k in PIECE_TABLES else v for k, v in document.items() if v != []}
 
 
 def says_the_same(one: Document, other: Document) -> bool:
     """The order of the pieces doesn't count."""
     return _unordered(one) == _unordered(other)
-
-
-def _parse(text: str) -> tuple[tomlkit.TOMLDocument, Tucked]:
-    comments = tucked(text)
-    return tomlkit.parse(comments.text), comments
 
 
 def with_document(text: str, document: Document) -> str:
@@ -143,12 +170,10 @@ def with_document(text: str, document: Document) -> str:
     if says_the_same(old, document):
         return text
     with suppress(TOMLKitError, ValueError, KeyError):
-        items, comments = _parsed.pop(text) if text in _parsed else _parse(text)
+        items, comments = parsed = _recent.take(text)
         _merge(items, old, {key: v for key, v in document.items() if v != []}, is_top=True)
         merged = comments.untucked(items.as_string())
         if says_the_same(tomllib.loads(merged), document):
-            if len(_parsed) > _REMEMBERED:
-                _parsed.clear()
-            _parsed[merged] = items, comments
+            _recent.keep(merged, parsed)
             return with_lost_comments(merged, text)
     return with_lost_comments(to_toml(document), text)

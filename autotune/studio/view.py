@@ -12,8 +12,9 @@ from autotune.report.pictures.board import CELL, SIGNS
 from autotune.report.pictures.draw import can_draw, draw, middles_of
 from autotune.search.spaces.knobs import Knob
 from autotune.search.spaces.place import SPECIES
+from autotune.search.spaces.start import piece_names
 from autotune.studio.draft import GAME, GOAL, Draft, about
-from autotune.studio.edits.counts import adopted
+from autotune.studio.edits.counts import from_own_game
 from autotune.studio.edits.entries import goals_in
 from autotune.studio.edits.setup import setup
 from autotune.studio.edits.sliders import sliders
@@ -21,7 +22,7 @@ from autotune.studio.edits.values import pins_by_value
 from autotune.studio.faults import fault
 from autotune.studio.files.desk import Desk
 from autotune.studio.files.opening import game_named_in
-from autotune.studio.pieces import noun_of, palette, pieces_of, species_of
+from autotune.studio.pieces import noun_of, palette, pieces_of, species_of, wishes_in
 from autotune.studio.pins import check_pins, is_within, knobs_of, pins, ranges
 from autotune.studio.words import DesignersWords, label_of, without_bounds
 
@@ -71,7 +72,7 @@ def _of_the_game(draft: Draft, saved: Game | None) -> Document:
     knobs: list[Knob] = []
     with suppress(InputError):  # the goal's own fault is shown beside it
         pins(draft.goal)
-        goal = adopted(draft)
+        goal = from_own_game(draft)
         knobs = knobs_of(goal, game)
     return {
         "title": game.name,
@@ -92,18 +93,29 @@ def _check_its_game(desk: Desk, goal: Document) -> None:
         raise InputError(GOAL, "game", problem, "Undo this, or save and load the page again.")
 
 
+def _how_pinned(path: str, pinned: list[str], game: Game | None) -> str:
+    """A piece's own pin doesn't hold a value of it that is varied."""
+    pieces = piece_names(game) if game else []
+    if any(is_within(path, pin) for pin in pinned if pin not in pieces):
+        return "all"
+    return "part" if any(is_within(pin, path) for pin in pinned) else "none"
+
+
 def _of_the_goal(draft: Draft, game: Game | None) -> Document:
     """Its counts and pins are those that a search would go by."""
-    goal = adopted(draft) if game else draft.goal
+    goal = from_own_game(draft) if game else draft.goal
     words = DesignersWords(game)
     goals, vary = goals_in(goal), ranges(goal)
+    place = Section(goal, GOAL).table("place").data
     return {
         "goals": goals,
         "titles": {name: words.title(without_bounds(name)) for name in goals},
         "chances": [name for name in goals if words.is_chance(name)],
         "vary": vary,
         "labels": {path: label_of(path) for path in vary},
-        "place": Section(goal, GOAL).table("place").data,
+        "pinned": {path: _how_pinned(path, pins(goal), game) for path in vary},
+        "place": place,
+        "wishes": {species: wishes_in(place, species) for species in SPECIES},
         "pins": pins(goal),
         "repairs": "repair" in goal,
     }

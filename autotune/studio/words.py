@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 from decimal import Decimal
 
-from autotune.core.words import figure
+from autotune.core.words import capital, figure
 from autotune.games.game import Game
 from autotune.metrics.goals import Goal
 from autotune.metrics.registry import DEFINITIONS, Definition
@@ -18,9 +18,14 @@ _PARTS_OF_A_BAND = 10  # that the digits must tell apart, between a goal's bound
 _SMALLEST_IN_FULL = 1e-6
 _LABELS = {
     "board.squares": "Squares",
+    "board.layout": "Layout",
+    "board.columns": "Columns",
+    "board.theme": "Theme",
     "board.laps": "Laps",
     "board.rolls": "Rolls in a game",
     "board.overshoot": "A roll past the end",
+    "die": "Die: d6, 2d6, or its faces",
+    "players.meet": "Landing on another pawn",
     "money.start": "Starting money",
     "money.square_cost": "Cost of a roll",
     "money.pass_start": "Money for passing the start",
@@ -43,10 +48,6 @@ _PATTERNS = (
 )
 
 
-def _capital(words: str) -> str:
-    return words[:1].upper() + words[1:]
-
-
 def label_of(path: str) -> str:
     """Of a value of the game."""
     if path in _LABELS:
@@ -55,7 +56,7 @@ def label_of(path: str) -> str:
         if found := re.fullmatch(pattern, path):
             path = found.expand(words)
             break
-    return _capital(re.sub(r"[._]", " ", path))
+    return capital(re.sub(r"[._]", " ", path))
 
 
 def value_in_words(change: str) -> str:
@@ -123,7 +124,7 @@ class DesignersWords(Wording):
             title = self.themed(definition.title).replace("{}", noun + given)
             title = title.replace(" 1 moves", " 1 move")
         setting = re.sub(r"([\w.]+) =", lambda path: f"{label_of(path[1]).lower()}:", goal.where)
-        return _capital(title.replace("_", " ")) + setting
+        return capital(title.replace("_", " ")) + setting
 
     def name(self, goal: Goal) -> str:
         return f"“{self.title(goal)}”"

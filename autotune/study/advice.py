@@ -1,6 +1,6 @@
 """What to do where no trial meets the goals. It speaks only of the trials, and proves nothing."""
 
-from autotune.core.words import listed
+from autotune.core.words import capital, listed
 from autotune.metrics.goals import Goal, goals_of
 from autotune.study import selection
 from autotune.study.folder import Study
@@ -85,7 +85,7 @@ class Advice:
         steps = listed([self._step(goal, trial) for goal in self._missed(trial)], most=_ALL)
         meets = "may meet" if trial.games else "meets"  # it would have to be confirmed
         which = f"the {self._study.noun} of trial {trial.number}"
-        return f"{steps[0].upper()}{steps[1:]}, and {which} {meets} every goal."
+        return f"{capital(steps)}, and {which} {meets} every goal."
 
     def _step(self, goal: Goal, trial: Trial) -> str:
         wording = self._wording

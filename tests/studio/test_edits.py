@@ -200,3 +200,48 @@ def test_the_form_writes_what_a_file_would_say():
 def test_a_slip_is_marked_on_its_own_line(old, new):
     shown = retype(example("pity"), "game", old, new)
     assert new in shown["texts"]["game"].split("\n")[shown["faults"][0]["line"] - 1]
+
+
+def test_two_goals_never_become_one():
+    ask = asker(goal('goals."visits.10".max = 1\ngoals."visits.11".max = 2', "board.squares = 30"))
+    assert "refused" in edit(ask, "rename goal", name="visits.10", to="visits.11")
+    goals = edit(ask, "setup", path="board.squares", value=10)["goal"]["goals"]
+    assert goals == {"visits.4": {"max": 1}, "visits.5": {"max": 2}}
+    goals = edit(ask, "rename goal", name="visits.4", to="visits.2")["goal"]["goals"]
+    assert goals == {"visits.2": {"max": 1}, "visits.5": {"max": 2}}
+
+
+def test_a_start_is_its_own_game_however_its_path_is_spelled():
+    text = 'start_from = "./game.toml"\nlock = ["portal.3"]\nplace.up_portals = 2'
+    shown = asker(goal(text, LADDERS))("view")["goal"]
+    assert (shown["pins"], shown["place"]) == (["portal.3"], {"up_portals": 2})
+
+
+def test_a_slip_in_the_goal_does_not_stop_the_typing_of_the_game():
+    ask = asker(goal('start_from = "game.toml"\nplace = 3', LADDERS))
+    shown = retype(ask, "game", "{ from = 3, to = 14 }", "{ from = 25, to = 2 }")
+    assert ends(shown) == [(6, 18), (25, 2)]
+    assert [one["text"] for one in shown["faults"]] == ["goal"]
+
+
+def test_a_pin_does_not_pass_to_a_piece_of_another_kind():
+    ask = asker(goal('start_from = "game.toml"\nlock = ["portal.3"]', LADDERS))
+    assert retype(ask, "game", "from = 3, to = 14", "from = 25, to = 2")["goal"]["pins"] == []
+
+
+def test_a_place_that_is_named_by_a_number_has_no_slider():
+    text = '[flowchart]\ndie = "d6"\nstart = "1"\nendings = ["2"]\n'
+    shown = asker(write("g.toml", text + 'nodes.1 = { 1-3 = "1", 4-6 = "2", cost = 2 }'))("view")
+    assert [one["name"] for one in shown["game"]["sliders"]] == ["1 cost", "From 1: 1 or 2"]
+
+
+@pytest.mark.parametrize("money", [0, None])
+def test_a_piece_is_never_left_unseen(money):
+    ask = asker(write("g.toml", "board.squares = 9\nsquare = [{ at = 7, money = 5 }]"))
+    assert "Remove" in move(ask, "square.7", money=money)["refused"]["fix"]
+
+
+def test_a_fault_far_down_is_not_put_on_another_line():
+    portals = "".join(f"\n[[portal]]\nfrom = {at}\nto = {at + 300}\n" for at in range(2, 202))
+    [fault] = asker(write("g.toml", "board.squares = 500\n" + portals))("view")["faults"]
+    assert fault["line"] is None

@@ -215,3 +215,13 @@ def test_a_game_in_play_outlasts_a_reload():
     assert ask("play", look=True) == last | {"lines": lines}
     assert tables(retype(ask, "game", "99", "98"))["board"]["squares"] == 98
     assert ask("play", look=True)["places"] == [1]
+
+
+def test_an_overwrite_that_fails_is_asked_about_again():
+    ask = asker(path := write("race.toml", BOARD))
+    move(ask, "portal.3", 14, to=20)
+    path.write_text(BOARD + "# theirs\n")
+    path.chmod(0o444)
+    assert "read-only" in ask("save", overwrite=True)["refused"]["problem"]
+    path.chmod(0o644)
+    assert ask("save")["refused"]["outside"]

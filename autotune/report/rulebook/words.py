@@ -6,7 +6,7 @@ from fractions import Fraction
 from math import lcm
 from typing import NamedTuple
 
-from autotune.core.words import counted, figure, runs
+from autotune.core.words import capital, counted, figure, runs
 from autotune.games.dice import Die
 from autotune.games.game import Game
 
@@ -68,7 +68,7 @@ def squares(numbers: Iterable[int], word: str = "and") -> str:
 
 
 def sentence(words: str) -> str:
-    return f"{words[:1].upper()}{words[1:]}."
+    return f"{capital(words)}."
 
 
 def paying(cost: int) -> str:

@@ -12,7 +12,14 @@ from autotune.core.files import Document, Value
 from autotune.core.section import Section, shown
 from autotune.core.words import runs
 from autotune.formats.dice import read_die
-from autotune.formats.flowchart import NODE_KEYS, is_chance, results_by_key, written_chances
+from autotune.formats.flowchart import (
+    NODE_KEYS,
+    arrows_of,
+    is_chance,
+    results_by_key,
+    targets_of,
+    written_chances,
+)
 from autotune.formats.paths import value_at
 from autotune.games.dice import Die
 from autotune.process.queries import Combined, Formula, Held
@@ -50,7 +57,7 @@ class _DieRanges(Knob):
 
     def value(self, document: Document, values: Sequence[Value]) -> Value:
         node = value_at(document, self.steps)
-        arrows = [arrow for key, arrow in node.items() if key not in NODE_KEYS]
+        arrows = arrows_of(node).values()
         cuts = [0, *(spare + i for i, spare in enumerate(sorted(values), 1)), len(self.results)]
         keys: list[str] = []
         for a, b in pairwise(cuts):
@@ -139,9 +146,9 @@ def _of_chances(
 
 def node_ranges(chart: Section, name: str, bounds: Sequence[Bound] = ()) -> Knob | None:
     node, path = chart.table("nodes").table(name), f"flowchart.nodes.{name}"
-    keys = [key for key in node if key not in NODE_KEYS]
+    keys = list(arrows_of(node.data))
     has_die = not any(is_chance(node, key) for key in keys)
-    targets = [a["to"] if isinstance(a, dict) else a for a in map(node.value, keys)]
+    targets = targets_of(node.data)
     shares = [_share(bound, targets, has_die) for bound in bounds]
     if len(keys) < 2:
         for bound in bounds:

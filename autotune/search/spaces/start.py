@@ -17,7 +17,8 @@ from autotune.search.spaces.place import Kind, Place
 from autotune.search.spaces.ranges import Choices
 from autotune.search.spaces.vary import entries, read_vary
 
-_SQUARES = ("from", "to", "at")
+PIECE_TABLES = ("portal", "square")
+ENDS = ("from", "to", "at")  # the keys that say where a piece lies
 
 
 class Lifted(NamedTuple):
@@ -42,20 +43,26 @@ def piece_name(table: str, entry: Document) -> str:
 def varied_pieces(vary: Section) -> list[str]:
     """The names of those that have a path in [vary]."""
     steps = (path.split(".") for path, _, _ in entries(vary))
-    return list(dict.fromkeys(".".join(s[:2]) for s in steps if s[0] in ("portal", "square")))
+    return list(dict.fromkeys(".".join(s[:2]) for s in steps if s[0] in PIECE_TABLES))
 
 
 def piece_by_piece(game: Game) -> Document:
     """An editable copy with a table for each square, and numbers for where the pieces lie."""
-    document = paths.editable(game.worked_out.plain(game.document, _SQUARES))
+    document = paths.editable(game.worked_out.plain(game.document, ENDS))
     if "square" in document:
         paths.one_table_a_square(document)
     return document
 
 
+def piece_names(game: Game) -> list[str]:
+    """With those of squares that only have a name or a die."""
+    document = piece_by_piece(game) if game.board else {}
+    return [piece_name(table, entry) for table in PIECE_TABLES for entry in document.get(table, [])]
+
+
 def as_kind(kind: Kind, table: str, entry: Document) -> Lifted | None:
     """If a piece is of this kind. Its squares and its amount may lie outside the kind's ranges."""
-    species, own = kind.species, {k: v for k, v in entry.items() if k not in _SQUARES}
+    species, own = kind.species, {k: v for k, v in entry.items() if k not in ENDS}
     if table != kind.table:
         return None
     if species.direction:
@@ -83,11 +90,11 @@ def _stuck(start: Document, locked: Sequence[str], board: Board) -> list[str]:
     """Pieces that lie where a search would put none: on the start, the finish, or one another."""
     loose = [
         (name, at)
-        for table in ("portal", "square")
+        for table in PIECE_TABLES
         for entry in start.get(table, [])
         if (name := piece_name(table, entry)) not in locked and entry.keys() - {"at", "name"}
         for key, at in entry.items()
-        if key in _SQUARES and type(at) is int
+        if key in ENDS and type(at) is int
     ]
     uses = Counter([0, board.start, *[board.squares] * (not board.ring), *(at for _, at in loose)])
     return [name for name, at in loose if uses[at] > 1]
@@ -99,7 +106,7 @@ def _lift(
     """Each of the start's pieces counts toward its kind. Only those that aren't locked can move."""
     lifted: list[list[Lifted]] = [[] for _ in place.kinds]
     kept = [0] * len(place.kinds)
-    pairs = [(table, entry) for table in ("portal", "square") for entry in start.get(table, [])]
+    pairs = [(table, entry) for table in PIECE_TABLES for entry in start.get(table, [])]
     for table, entry in sorted(pairs, key=lambda pair: piece_name(*pair) not in locked):
         if not is_own and entry in base.get(table, []):
             continue
@@ -161,7 +168,7 @@ def _put_formulas_back(base: Document, game: Game) -> None:
     """Where no piece can move, one that lies on a varied number goes on following it."""
     plain = piece_by_piece(game)
     written = paths.editable(game.document)
-    for table in ("portal", "square"):
+    for table in PIECE_TABLES:
         if table in written and base.get(table) == plain.get(table):
             base[table] = written[table]
 
@@ -173,7 +180,6 @@ def read_start(
     if type(start) is not type(game) or start.places.numbers[0] != game.places.numbers[0]:
         top.fail("start_from", "this is another kind of game.", "Give a result of this game.")
     base, theirs, locked = piece_by_piece(game), piece_by_piece(start), top.texts("lock")
-    names = [piece_name(t, entry) for t in ("portal", "square") for entry in theirs.get(t, [])]
     staying = locked + (_stuck(theirs, locked, start.board) if start.board else [])
     is_own = start.document == game.document
     varied = varied_pieces(top.table("vary")) if is_own else []  # only [vary] moves these
@@ -181,7 +187,7 @@ def read_start(
     _put_formulas_back(base, game)
     knobs = read_vary(top.table("vary"), theirs, start.worked_out)
     for name in locked:
-        if name not in (known := names + lockable(knobs)):
+        if name not in (known := piece_names(start) + lockable(knobs)):
             top.fail("lock", f"the start has no {shown(name)}.", suggest(name, known))
     for knob in read_vary(top.table("vary"), base, game.worked_out):
         for other in (k for k in knobs if k.path == knob.path and k.in_file and k.path in locked):

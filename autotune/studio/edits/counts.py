@@ -13,7 +13,7 @@ from autotune.games.board import Board
 from autotune.search.spaces.place import Kind
 from autotune.search.spaces.start import as_kind, varied_pieces
 from autotune.studio.draft import GOAL, Draft
-from autotune.studio.pieces import Piece, kinds_in, pieces_of, species_of, wish_for
+from autotune.studio.pieces import Piece, kinds_in, pieces_of, species_of, wish_for, wishes_in
 from autotune.studio.pins import set_pins, starts_from_its_game
 
 
@@ -25,10 +25,7 @@ class _Count:
         self._piece = piece
         self._board = board
         self._species = "" if "repair" in goal else species_of(piece, board) or ""
-        given = goal.get("place", {}).get(self._species, [])
-        if not (isinstance(given, list) and all(isinstance(one, dict) for one in given)):
-            given = [given if isinstance(given, dict) else {"count": given}]
-        self._wishes: list[Document] = given
+        self._wishes = given = wishes_in(Section(goal, GOAL).table("place").data, self._species)
         self._own = [
             (wish, kind) for wish in given for kind in self._kinds(wish) if as_kind(kind, *piece)
         ]
@@ -80,20 +77,20 @@ def count_out(goal: Document, piece: Piece, others: Sequence[Piece], board: Boar
         count.add(-1)
 
 
-def adopted(draft: Draft) -> Document:
-    """The goal, made to start from its own game, and to mean what it meant."""
+def from_own_game(draft: Draft) -> Document:
+    """A copy of the goal that starts from its own game, with the counts and pins that then mean
+    what it meant."""
     goal, board = deepcopy(draft.goal), draft.game.board
     top = Section(goal, GOAL)
-    for table in ("place", "vary", "repair"):
-        top.table(table)
+    place, vary, _ = (top.table(name) for name in ("place", "vary", "repair"))
     if starts_from_its_game(goal):
         return goal
     pieces = pieces_of(draft.game)
-    places, varies = bool(goal.get("place")), bool(goal.get("vary"))
-    if board and (places or not varies):
-        for piece in pieces:  # on top of those that it asks for
-            _Count(goal, piece, board).add(1)
-    # A goal that says what may change has left the rest alone.
-    varied = varied_pieces(top.table("vary"))
-    set_pins(goal, [one.name for one in pieces if (places or varies) and one.name not in varied])
+    # A goal that says what may change has left the rest alone. Any other leaves all open.
+    is_open = not place.data and not vary.data
+    if board and (is_open or place.data):
+        for piece in pieces:
+            _Count(goal, piece, board).add(1)  # on top of those that it asks for
+    varied = varied_pieces(vary)
+    set_pins(goal, [] if is_open else [one.name for one in pieces if one.name not in varied])
     return goal | {"start_from": goal.get("game")}

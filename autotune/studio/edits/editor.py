@@ -11,7 +11,7 @@ from autotune.search.spaces.layout import free_squares
 from autotune.search.spaces.place import SPECIES
 from autotune.search.spaces.start import piece_by_piece
 from autotune.studio.draft import GAME, Draft
-from autotune.studio.edits.counts import adopted, count_in, count_out
+from autotune.studio.edits.counts import count_in, count_out, from_own_game
 from autotune.studio.pieces import (
     USUAL_AMOUNTS,
     Piece,
@@ -33,7 +33,7 @@ class Editor:
         self.draft = draft
         self.board = board
         self.game = piece_by_piece(draft.game)
-        self.goal = adopted(draft)
+        self.goal = from_own_game(draft)
         self.piece: Piece | None = None  # that was changed or added
 
     def done(self) -> Draft:
@@ -70,6 +70,8 @@ class Editor:
         self.game = self.moved(piece, values)
         read_game(self.game, GAME)  # it has to be legal before it is counted
         self.piece = new = Piece(piece.table, self.game[piece.table][index])
+        if new not in pieces_in(self.game):
+            raise InputError("", "", "the piece would then do nothing.", "Press Remove instead.")
         if species_of(piece, self.board) != species_of(new, self.board):
             count_out(self.goal, piece, others, self.board)
             count_in(self.goal, new, others, self.board)

@@ -7,9 +7,10 @@ from autotune.core.errors import InputError
 from autotune.core.files import Document, Value
 from autotune.core.section import Section
 from autotune.metrics.goals import read_objective, specs_of
+from autotune.metrics.registry import find_metric
 from autotune.search.spaces.place import read_place
 from autotune.studio.draft import GOAL, Draft
-from autotune.studio.edits.counts import adopted
+from autotune.studio.edits.counts import from_own_game
 from autotune.studio.pieces import noun_of, pieces_of, species_of
 from autotune.studio.pins import drop_dead_pins, knobs_of, pins, ranges
 
@@ -38,7 +39,7 @@ def with_entry(draft: Draft, table: str, name: str, value: Value) -> Draft:
     table = Section({"table": table}, GOAL).choice("table", _TABLES)
     has_game = bool(draft.game_text)
     # The page shows counts of all the pieces, with those that the board has.
-    goal = adopted(draft) if table == "place" and has_game else deepcopy(draft.goal)
+    goal = from_own_game(draft) if table == "place" and has_game else deepcopy(draft.goal)
     own = Section(goal, GOAL).table(table).data
     if name not in own and table in ("goals", "vary"):
         own = goals_in(goal) if table == "goals" else ranges(goal)
@@ -53,3 +54,13 @@ def with_entry(draft: Draft, table: str, name: str, value: Value) -> Draft:
         with suppress(InputError):  # another path is wrong too, and is yet to be taken away
             drop_dead_pins(goal, draft.game)
     return draft.with_goal(goal)
+
+
+def with_goal_renamed(draft: Draft, name: str, other: str) -> Draft:
+    """As from moves_percentile.90 to moves_percentile.50."""
+    goals = goals_in(draft.goal)
+    if other in goals:
+        raise InputError("", "", "there is a goal on that already.", "Change that one instead.")
+    find_metric(other, draft.game, GOAL, "", strict=False)
+    renamed = {other if old == name else old: spec for old, spec in goals.items()}
+    return draft.with_goal(draft.goal | {"goals": renamed})

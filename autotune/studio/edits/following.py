@@ -1,18 +1,19 @@
 """When a game changes by its text or its numbers, its goal's pins and counts follow."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from contextlib import suppress
 from copy import deepcopy
 
 from autotune.core.errors import InputError
 from autotune.core.files import Document
+from autotune.core.section import Section
 from autotune.games.game import Game
-from autotune.studio.draft import Draft
+from autotune.search.spaces.start import piece_names
+from autotune.studio.draft import GOAL, Draft
 from autotune.studio.edits.counts import count_in, count_out
 from autotune.studio.pieces import Piece, pieces_of, species_of
 from autotune.studio.pins import (
     drop_dead_pins,
-    piece_names,
     pins,
     rename,
     set_pins,
@@ -20,13 +21,23 @@ from autotune.studio.pins import (
 )
 
 
+def _lacking(game: Game, other: Game) -> dict[str, list[str]]:
+    """The names of its pieces that the other game doesn't have, by their species."""
+    if not (board := game.board):
+        return {}
+    species = {piece.name: species_of(piece, board) for piece in pieces_of(game)}
+    theirs, found = piece_names(other), defaultdict(list)
+    for name in (name for name in piece_names(game) if name not in theirs):
+        found[species.get(name) or name.partition(".")[0]].append(name)
+    return found
+
+
 def moves_between(before: Game, after: Game) -> dict[str, str | None]:
     """The new names of pieces that have moved. None for those that are gone, or can't be told."""
-    old, new = piece_names(before), piece_names(after)
     moves: dict[str, str | None] = {}
-    for table in ("portal", "square"):
-        gone = [name for name in old if name.startswith(table) and name not in new]
-        come = [name for name in new if name.startswith(table) and name not in old]
+    arrivals = _lacking(after, before)
+    for species, gone in _lacking(before, after).items():
+        come = arrivals.get(species, [])
         moves |= zip(gone, come, strict=True) if len(gone) == len(come) else dict.fromkeys(gone)
     return moves
 
@@ -53,7 +64,7 @@ def _recount(goal: Document, before: Game, after: Game) -> None:
         pieces.remove(piece)
         count_out(goal, piece, pieces, before.board)
     for piece in _only_in(after, before):
-        if species_of(piece, after.board) in goal.get("place", {}):
+        if species_of(piece, after.board) in Section(goal, GOAL).table("place").data:
             count_in(goal, piece, pieces, after.board)
         pieces.append(piece)
 

@@ -5,9 +5,9 @@ from typing import NamedTuple
 from autotune.core.errors import InputError
 from autotune.core.files import Document
 from autotune.studio.draft import GAME, GOAL, Draft
-from autotune.studio.edits.counts import adopted
+from autotune.studio.edits.counts import from_own_game
 from autotune.studio.edits.editor import Editor
-from autotune.studio.edits.entries import with_entry
+from autotune.studio.edits.entries import with_entry, with_goal_renamed
 from autotune.studio.edits.following import following
 from autotune.studio.edits.setup import with_setup
 from autotune.studio.edits.values import with_pin, with_value
@@ -26,7 +26,7 @@ def _unpinned(draft: Draft) -> Draft:
         for piece in pieces_in(editor.game):
             editor.pin(piece, False)
         draft = editor.done()
-    set_pins(goal := adopted(draft), [])
+    set_pins(goal := from_own_game(draft), [])
     return draft.with_goal(goal)
 
 
@@ -59,9 +59,9 @@ def edited(draft: Draft, edit: Document) -> Edited:
             return Edited(with_value(draft, path, value, edit.get("part")))
         case {"do": "setup", "path": str(path), "value": value}:
             return Edited(with_setup(draft, path, value))
+        case {"do": "rename goal", "name": str(name), "to": str(other)}:
+            return Edited(with_goal_renamed(draft, name, other))
         case {"do": "entry", "table": str(table), "name": str(name), "value": value}:
-            if edit.get("instead_of"):
-                draft = with_entry(draft, table, edit["instead_of"], None)
             return Edited(with_entry(draft, table, name, value))
         case {"do": "pin value", "path": str(path), "on": bool(on)}:
             return Edited(with_pin(draft, path, on))

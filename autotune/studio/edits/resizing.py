@@ -1,6 +1,6 @@
 """A board of another size. All that lies on it keeps its order, and its share of the way."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from copy import deepcopy
 from math import isqrt
 
@@ -12,21 +12,22 @@ from autotune.core.words import runs
 from autotune.formats import paths
 from autotune.games.board import Board
 from autotune.metrics.registry import DEFINITIONS
+from autotune.search.spaces.start import ENDS, piece_names
 from autotune.studio.draft import GAME, Draft
 from autotune.studio.edits.entries import goals_in
-from autotune.studio.pins import piece_names, ranges, rename
-
-_ENDS = ("from", "to", "at")
+from autotune.studio.pins import ranges, rename
 
 
 class _Scale:
-    def __init__(self, board: Board, last: int) -> None:
+    def __init__(self, board: Board, last: int, watched: Iterable[int]) -> None:
+        """`watched` are the squares that goals are about."""
         self._was = board.squares
         self._last = last
         exits = (portal.to for portals in board.portals.values() for portal in portals)
-        taken = {board.start, *board.special, *board.portals, *exits} - {0, 1, self._was}
+        taken = {board.start, *board.special, *board.portals, *exits, *watched}
+        taken = {at for at in taken if 1 < at < self._was}
         if len(taken) > last - 2:
-            problem = f"the pieces need a board of {len(taken) + 2} squares at least."
+            problem = f"the pieces and goals need a board of {len(taken) + 2} squares at least."
             raise InputError("", "", problem, "Remove some of them first.")
         # No two of these may fall on one square, so each leaves room for those that follow.
         self._taken: dict[int, int] = {}
@@ -105,7 +106,7 @@ def _resize_game(game: Document, scale: _Scale, was: int, last: int) -> None:
     _change(game.get("turn"), ("enter_at",), scale.square)
     _change(game.get("players"), ("safe",), scale.each)
     for table in (*game.get("portal", []), *game.get("edge", [])):
-        _change(table, _ENDS, scale.square)
+        _change(table, ENDS, scale.square)
     for table in game.get("square", []):
         _change(table, ("at", "next"), scale.each)
         _change(table.get("jumps"), tuple(table.get("jumps", ())), scale.square)
@@ -117,11 +118,17 @@ def _resize_game(game: Document, scale: _Scale, was: int, last: int) -> None:
         game["money"]["square_cost"] = [costs[scale.source(at) - 1] for at in range(1, last + 1)]
 
 
-def _goal_name(name: str, scale: _Scale) -> str:
+def _square_in(name: str) -> int | None:
+    """Of a goal such as visits.17."""
     stem, _, at = name.partition(".")
     argument = DEFINITIONS[stem].argument if stem in DEFINITIONS else ""
     is_a_square = argument in ("place", "mouth", "target") and at.isdecimal()
-    return f"{stem}.{scale.square(int(at))}" if is_a_square else name
+    return int(at) if is_a_square else None
+
+
+def _goal_name(name: str, scale: _Scale) -> str:
+    at = _square_in(name)
+    return name if at is None else f"{name.partition('.')[0]}.{scale.square(at)}"
 
 
 def _resize_goal(goal: Document, scale: _Scale, names: list[str]) -> None:
@@ -135,7 +142,7 @@ def _resize_goal(goal: Document, scale: _Scale, names: list[str]) -> None:
         goal["goals"] = {_goal_name(name, scale): own for name, own in goals.items()}
     vary = ranges(goal)
     for path, own in vary.items():
-        if path.startswith(("portal.", "square.")) and path.endswith(_ENDS):
+        if path.startswith(("portal.", "square.")) and path.endswith(ENDS):
             if isinstance(own, list):
                 own[:] = map(scale.square, own)
             _change(own, ("min", "max"), scale.square)
@@ -154,7 +161,7 @@ def resized(draft: Draft, squares: Value) -> Draft:
     last = Section({"squares": squares}, GAME, "board").whole("squares", low=2, high=limits.SQUARES)
     if last == board.squares:
         return draft
-    scale = _Scale(board, last)
+    scale = _Scale(board, last, filter(None, map(_square_in, goals_in(draft.goal))))
     game, goal = paths.editable(draft.game.document), deepcopy(draft.goal)
     _resize_game(game, scale, board.squares, last)
     _resize_goal(goal, scale, piece_names(draft.game))

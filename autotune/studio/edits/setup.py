@@ -16,11 +16,11 @@ from autotune.games.game import Game
 from autotune.studio.draft import GAME, Draft
 from autotune.studio.edits.resizing import resized
 from autotune.studio.edits.values import pinned_if_varied
+from autotune.studio.words import label_of
 
 
 class _Field(NamedTuple):
     path: str
-    label: str
     kind: Literal["number", "text", "choice"] = "number"
     empty: str = ""  # what holds if the file doesn't say
     choices: Mapping[str, str] = {}  # the words for each; the first holds if the file doesn't say
@@ -38,19 +38,19 @@ _MEETINGS = {
     "swap": "swaps with it",
     "block": "is not allowed",
 }
-_NAME = _Field("name", "Name", "text")
+_NAME = _Field("name", "text")
 _OF_A_BOARD = (
-    _Field("board.squares", "Squares"),
-    _Field("die", "Die: d6, 2d6, or its faces", "text", "d6"),
-    _Field("board.overshoot", "A roll past the end", "choice", choices=_LAST_ROLL),
-    _Field("players.count", "Players", empty="1"),
-    _Field("players.seconds_per_move", "Seconds for a move"),
-    _Field("players.meet", "Landing on another pawn", "choice", choices=_MEETINGS),
-    _Field("money.start", "Starting money"),
-    _Field("money.square_cost", "Cost of a roll", empty="0"),
-    _Field("board.layout", "Layout", "choice", choices={one: one for one in LAYOUTS}),
-    _Field("board.columns", "Columns"),
-    _Field("board.theme", "Theme", "choice", choices={one: one for one in THEMES}),
+    _Field("board.squares"),
+    _Field("die", "text", "d6"),
+    _Field("board.overshoot", "choice", choices=_LAST_ROLL),
+    _Field("players.count", empty="1"),
+    _Field("players.seconds_per_move"),
+    _Field("players.meet", "choice", choices=_MEETINGS),
+    _Field("money.start"),
+    _Field("money.square_cost", empty="0"),
+    _Field("board.layout", "choice", choices={one: one for one in LAYOUTS}),
+    _Field("board.columns"),
+    _Field("board.theme", "choice", choices={one: one for one in THEMES}),
 )
 
 
@@ -82,7 +82,7 @@ def setup(game: Game) -> list[Document]:
         with suppress(KeyError):
             value = paths.value_at(game.document, tuple(field.path.split(".")))
         value = _die_in_words(value) if field.path == "die" else value
-        shown = field._asdict() | {"value": value}
+        shown = field._asdict() | {"label": label_of(field.path), "value": value}
         if isinstance(value, list | dict):
             shown |= {"value": None, "empty": "several values: type to replace them"}
         form.append(shown)

@@ -10,7 +10,8 @@ from autotune.core.chances import to_fraction
 from autotune.core.errors import InputError
 from autotune.core.files import Document, Value
 from autotune.core.section import Section
-from autotune.formats.flowchart import NODE_KEYS
+from autotune.formats import paths
+from autotune.formats.flowchart import arrows_of, targets_of
 from autotune.games.game import Game
 from autotune.search.spaces.knobs import Knob
 from autotune.search.spaces.ranges import Range, Steps, values_of
@@ -43,10 +44,16 @@ def _numbers(part: Value, path: str) -> Iterator[tuple[str, Value]]:
         yield path, part
 
 
+def _is_played_by(path: str) -> bool:
+    if path.startswith("flowchart.") and not path.startswith("flowchart.die."):
+        return path.endswith((".cost", ".reward")) or ".die." in path  # a place may be named "2"
+    return not path.startswith(_NOT_PLAY)
+
+
 def numbers_of(game: Game) -> Document:
     """By path, as the file spells them."""
     found = (pair for table in _NUMBERED for pair in _numbers(game.document.get(table), table))
-    return {path: value for path, value in found if not path.startswith(_NOT_PLAY)}
+    return {path: value for path, value in found if _is_played_by(path)}
 
 
 def is_percent(value: Value) -> bool:
@@ -84,24 +91,25 @@ def _span(path: str, written: Sequence[Value], allowed: Range | None) -> Documen
     return {"min": plain(least), "max": plain(top), "step": plain(step)}
 
 
-def _arrows(node: Document) -> list[tuple[str, str]]:
-    """The results of each, and where it leads."""
-    arrows = ((key, one) for key, one in node.items() if key not in NODE_KEYS)
-    return [(key, one["to"] if isinstance(one, dict) else one) for key, one in arrows]
-
-
 def shares_of(game: Game) -> dict[str, Share]:
     wishes: list[Document] = [{"flower.directions": "any"}] * ("flower" in game.document)
     for name, node in game.document.get("flowchart", {}).get("nodes", {}).items():
         path = f"flowchart.nodes.{name}"
         wishes.append({path: "ranges"})  # if it has a die; or else:
-        wishes += [{f"{path}.{to}": [0.0, 1.0]} for _, to in _arrows(node)[:1]]
+        wishes += [{f"{path}.{to}": [0.0, 1.0]} for to in targets_of(node)[:1]]
     found: dict[str, Share] = {}
     for wish in wishes[: 2 * _MOST_SLIDERS]:
         with suppress(InputError):
             for knob in read_vary(Section(wish, GAME), dict(game.document), game.worked_out):
                 found.setdefault(knob.path, Share(knob, wish))
     return found
+
+
+def _first_range(path: str, span: Document, value: float) -> Document:
+    """For [vary]. A far smaller board would have no room for what lies on it."""
+    if path == "board.squares":
+        return span | {"min": max(math.ceil(value / _ROOM), _LEAST[path])}
+    return span
 
 
 def _of_numbers(game: Game, saved: Game | None, knobs: Sequence[Knob]) -> Iterator[Document]:
@@ -122,7 +130,7 @@ def _of_numbers(game: Game, saved: Game | None, knobs: Sequence[Knob]) -> Iterat
             "value": number,
             "written": value,
             "is_percent": is_percent(value),
-            "varies_as": {path: span},
+            "varies_as": {path: _first_range(path, span, number)},
         }
 
 
@@ -143,11 +151,13 @@ def _of_a_share(game: Game, share: Share) -> Iterator[Document]:
         low, high = room_of(knob, part)
         if low == high:
             continue
-        node = str(knob.steps[-1])
-        pair = _arrows(game.document["flowchart"]["nodes"][node])[part : part + 2]
+        node = paths.value_at(game.document, knob.steps)
+        results, targets = (
+            each[part : part + 2] for each in (list(arrows_of(node)), targets_of(node))
+        )
         yield own | {
-            "name": f"From {node}: {pair[0][1]} or {pair[1][1]}",
-            "words": " · ".join(f"{results} to {to}" for results, to in pair),
+            "name": f"From {knob.steps[-1]}: {' or '.join(targets)}",
+            "words": " · ".join(map("{} to {}".format, results, targets)),
             "min": low,
             "max": high,
             "step": 1,

@@ -5,10 +5,10 @@ from contextlib import suppress
 from copy import deepcopy
 
 from autotune.core.errors import InputError
-from autotune.core.files import Document, Value
+from autotune.core.files import Document
 from autotune.core.section import Section
 from autotune.formats import paths
-from autotune.formats.flowchart import NODE_KEYS
+from autotune.formats.flowchart import NODE_KEYS, arrows_of, targets_of
 from autotune.games.game import Game
 from autotune.search.spaces.knobs import Knob, turned
 from autotune.search.spaces.vary import read_vary
@@ -46,20 +46,12 @@ class Varied:
         return {self.first_name(one.name): one.given for one in parameters}
 
 
-def _arrows(node: Document) -> Document:
-    return {key: arrow for key, arrow in node.items() if key not in NODE_KEYS}
-
-
-def _targets(node: Document) -> list[Value]:
-    return [one["to"] if isinstance(one, dict) else one for one in _arrows(node).values()]
-
-
 def _with_results_of(theirs: Document, node: Document) -> Document:
     """A node keeps its arrows. It takes the other's results, if that has the same arrows."""
-    if _targets(theirs) != _targets(node):
+    if targets_of(theirs) != targets_of(node):
         return node
     rest = {key: value for key, value in node.items() if key in NODE_KEYS}
-    return rest | dict(zip(_arrows(theirs), _arrows(node).values(), strict=True))
+    return rest | dict(zip(arrows_of(theirs), arrows_of(node).values(), strict=True))
 
 
 def with_values(mine: Varied, theirs: Varied, pins: Sequence[str]) -> Document:

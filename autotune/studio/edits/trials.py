@@ -10,7 +10,7 @@ from autotune.formats.load import read_game
 from autotune.games.game import Game
 from autotune.search.spaces.start import piece_by_piece, varied_pieces
 from autotune.studio.draft import GAME, GOAL, Draft
-from autotune.studio.edits.counts import adopted
+from autotune.studio.edits.counts import from_own_game
 from autotune.studio.edits.following import moves_between
 from autotune.studio.edits.trial_pieces import merged
 from autotune.studio.edits.trial_values import Names, Varied, with_values
@@ -29,10 +29,10 @@ def _are_the_same(pieces: list[Piece], others: list[Piece]) -> bool:
     return len(pieces) == len(others) and all(one in others for one in pieces)
 
 
-class Result:
+class TrialChange:
     def __init__(self, searched: Draft, trial: Trial) -> None:
         self.game = game = read_game(trial.document(searched.game.document), GAME)
-        self._goal = goal = adopted(searched)
+        self._goal = goal = from_own_game(searched)
         self._pinned = [one for one in pieces_of(searched.game) if one.name in pins(goal)]
         self._vary = ranges(goal)
         if "repair" in goal and game.purse and game.purse.start is not None:
@@ -87,7 +87,7 @@ class Result:
         return draft.with_game(document)
 
     def applied_to(self, draft: Draft) -> Draft:
-        goal = adopted(draft)
+        goal = from_own_game(draft)
         try:
             changed = self._with_pieces(self._with_values(draft, goal), goal).checked()
         except InputError as error:

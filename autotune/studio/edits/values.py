@@ -14,7 +14,7 @@ from autotune.search.spaces.ranges import Steps
 from autotune.search.spaces.start import can_lock_alone
 from autotune.search.spaces.vary import read_vary
 from autotune.studio.draft import GAME, Draft
-from autotune.studio.edits.counts import adopted
+from autotune.studio.edits.counts import from_own_game
 from autotune.studio.edits.following import following
 from autotune.studio.edits.resizing import resized
 from autotune.studio.edits.sliders import is_percent, numbers_of, room_of, shares_of
@@ -34,7 +34,7 @@ def pins_by_value(goal: Document, knobs: list[Knob]) -> dict[str, str]:
 
 def with_pin(draft: Draft, path: str, on: bool) -> Draft:
     """`path` may stand for several knobs, as flowchart.nodes does."""
-    goal = adopted(draft)
+    goal = from_own_game(draft)
     knobs = knobs_of(goal, draft.game)
     within = [knob.path for knob in knobs if is_within(knob.path, path)]
     around = [knob for knob in knobs if is_within(path, knob.path) and knob.path not in within]

@@ -10,6 +10,7 @@ from autotune.core.section import Section
 from autotune.studio.draft import GOAL, Draft
 from autotune.studio.edits.resizing import resized
 from autotune.studio.files.folder import new_folder
+from autotune.studio.pins import starts_from_its_game
 from autotune.studio.texts import with_document
 
 _BOARD = """name = ""
@@ -62,7 +63,8 @@ def _written(name: str, game_text: str, goal_text: str = "", goal_was: Path = Pa
     if not goal:
         return game_file
     goal_file = folder / f"{folder.name}_goal.toml"
-    if (start := goal.get("start_from")) == goal.get("game"):
+    start = goal.get("start_from")
+    if start and starts_from_its_game(goal):
         goal["start_from"] = game_file.name
     elif isinstance(start, str):
         goal["start_from"] = Path(os.path.relpath(goal_was.parent / start, folder)).as_posix()

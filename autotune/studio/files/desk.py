@@ -23,7 +23,14 @@ class ChangedOutside(InputError):
     pass
 
 
-class _Gesture(NamedTuple):
+class _Texts(NamedTuple):
+    """None for a file that isn't there."""
+
+    game: str | None
+    goal: str | None
+
+
+class _Group(NamedTuple):
     """A run of edits, such as one slide of a slider, of which only the last counts."""
 
     name: str
@@ -57,13 +64,13 @@ class Desk:
         self.revision = 0
         self._on_disk = self._disk()  # as it was when last read or saved
         self._history = History(self.saved)
-        self._gesture: _Gesture | None = None
+        self._group: _Group | None = None
         name = hashlib.sha256(f"{goal} {game}".encode()).hexdigest()[:16]
         self._kept = OWN / f"{goal.stem}.{name}.json"
         self._restore()
 
-    def _disk(self) -> list[str | None]:
-        return [_text(self.game_file), _text(self.goal_file)]
+    def _disk(self) -> _Texts:
+        return _Texts(_text(self.game_file), _text(self.goal_file))
 
     @property
     def draft(self) -> Draft:
@@ -71,7 +78,10 @@ class Desk:
 
     @property
     def saved(self) -> Draft:
-        game, goal = self._on_disk
+        return self._draft_of(self._on_disk)
+
+    def _draft_of(self, texts: _Texts) -> Draft:
+        game, goal = texts
         file = self.game_file or self.goal_file
         return Draft(game or "", to_toml({"game": file.name}) if goal is None else goal, file.stem)
 
@@ -97,7 +107,7 @@ class Desk:
             *undo, draft = (Draft(*one) for one in record["drafts"])
             redo = (Draft(*one) for one in record.get("redo", []))
             self._history = History(draft, tuple(undo), tuple(redo))
-            self._on_disk = list(record["on_disk"])
+            self._on_disk = _Texts(*record["on_disk"])
         except (ValueError, KeyError, TypeError):
             raise InputError(kept, "", "the unsaved work can't be read.", "Move it away.") from None
         if self._on_disk != now and not self.has_own_work:
@@ -116,25 +126,25 @@ class Desk:
         kept.parent.mkdir(exist_ok=True)
         write_whole(kept, json.dumps(record))
 
-    def _before(self, gesture: str) -> History:
-        goes_on = self._gesture and self._gesture.name == gesture
-        return self._gesture.before if self._gesture and goes_on else self._history
+    def _before(self, group: str) -> History:
+        goes_on = self._group and self._group.name == group
+        return self._group.before if self._group and goes_on else self._history
 
-    def draft_before(self, gesture: str) -> Draft:
-        """The one that an edit of this gesture applies to. So there and back changes nothing."""
-        return self._before(gesture).draft
+    def draft_before(self, group: str) -> Draft:
+        """The one that an edit of this group applies to. So there and back changes nothing."""
+        return self._before(group).draft
 
-    def change(self, draft: Draft, gesture: str = "") -> None:
+    def change(self, draft: Draft, group: str = "") -> None:
         with self.lock:
-            before = self._before(gesture)
-            self._show(before.then(draft), _Gesture(gesture, before) if gesture else None)
+            before = self._before(group)
+            self._show(before.then(draft), _Group(group, before) if group else None)
 
     def step(self, back: bool) -> None:
         with self.lock:
             self._show(self._history.undone() if back else self._history.redone())
 
-    def _show(self, history: History, gesture: _Gesture | None = None) -> None:
-        self._gesture = gesture
+    def _show(self, history: History, group: _Group | None = None) -> None:
+        self._group = group
         if history != self._history:
             self._history = history
             self.revision += 1
@@ -164,17 +174,18 @@ class Desk:
             if (changed := self.changed_outside()) and not overwrite:
                 problem = "this was changed outside the studio."
                 raise ChangedOutside(changed[0], "", problem, "Say which version to keep.")
-            self._on_disk = self._disk()
-            each = zip((self.game_file, self.goal_file), self.draft, self.saved, strict=False)
-            due = {
-                index: (inside(file), text)
-                for index, (file, text, saved) in enumerate(each)
-                if file and text != saved
-            }
+            there = self._draft_of(self._disk())
+            due = {}
+            if self.game_file and self.draft.game_text != there.game_text:
+                due["game"] = inside(self.game_file), self.draft.game_text
+            if self.draft.goal_text != there.goal_text:
+                due["goal"] = inside(self.goal_file), self.draft.goal_text
             for file, _ in due.values():
                 _check_writable(file)
-            self._gesture = None
-            for index, (file, text) in due.items():
+            for which, (file, text) in due.items():
                 _write_like_before(file, text)
-                self._on_disk[index] = _text(file)  # at once, in case the other can't be written
+                # At once, in case the other can't be written.
+                self._on_disk = self._on_disk._replace(**{which: _text(file)})
+            self._on_disk = self._disk()
+            self._group = None
             self._keep()

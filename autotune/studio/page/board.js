@@ -13,6 +13,10 @@ const USUAL_HINT = "Drag a piece, or either end of one. Or use Tab, the arrows a
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const PIN = "M0 9V2M-6 2H6L3.500-2V-8H-3.500V-2Z";
 const REACH = 0.8; // of a square's width, from its middle: further out is off the board
+// In the picture's units:
+const RADIUS = { mouth: 30, exit: 24, shared: 18, pin: 12 };
+const SHARED_WIDTH = 70; // over which the ends on one square are spread
+const PIN_PLACE = "translate(27 -8)";
 const SLIP = 5; // pixels that a hand may move in a click
 
 let focusNext = "";
@@ -83,8 +87,10 @@ function handle(piece, end, game) {
   const here = game.pieces.filter(({ entry }) =>
     [entry.from, entry.to, entry.at].includes(piece.entry[end]),
   );
-  const aside = Math.min(36, 70 / here.length) * (here.indexOf(piece) - (here.length - 1) / 2);
-  const pin = [svg("circle", { r: 12 }), svg("path", { d: PIN })];
+  const aside =
+    Math.min(2 * RADIUS.shared, SHARED_WIDTH / here.length) *
+    (here.indexOf(piece) - (here.length - 1) / 2);
+  const pin = [svg("circle", { r: RADIUS.pin }), svg("path", { d: PIN })];
   return svg(
     "g",
     {
@@ -113,10 +119,8 @@ function handle(piece, end, game) {
       // A browser scrolls from any touch on an SVG's part, whatever its style says.
       touchstart: (/** @type {Event} */ event) => event.preventDefault(),
     },
-    svg("circle", { r: here.length > 1 ? 18 : end === "to" ? 24 : 30 }),
-    piece.pinned &&
-      end !== "to" &&
-      svg("g", { class: "pin", transform: "translate(27 -8)" }, ...pin),
+    svg("circle", { r: RADIUS[here.length > 1 ? "shared" : end === "to" ? "exit" : "mouth"] }),
+    piece.pinned && end !== "to" && svg("g", { class: "pin", transform: PIN_PLACE }, ...pin),
   );
 }
 

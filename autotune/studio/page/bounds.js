@@ -5,7 +5,7 @@ import { button, html } from "./dom.js";
 import { field, list } from "./fields.js";
 import { numberOf, rounded, tidied } from "./numbers.js";
 
-/** @import { Table } from "./types.js" */
+/** @import { Row, Table } from "./types.js" */
 
 const FORMS = {
   target: "about",
@@ -14,7 +14,6 @@ const FORMS = {
   maximize: "as high as it goes",
 };
 const CLOSE = 0.05; // of its present value: how far a new goal's bounds lie from it
-const WITHIN = 0.01; // of its target, if a goal doesn't say
 
 /** The goal whose form is open. */
 export const opened = { name: "" };
@@ -30,25 +29,23 @@ const formOf = (spec) =>
   ["minimize", "maximize"].find((way) => spec[way]) ?? ("target" in spec ? "target" : "bounds");
 
 /** The same bounds, if it has any. If not, some that let the figure through. */
-/** @type {(spec: Table, value: number, isChance: boolean) => Table} */
-function asBounds(spec, value, isChance) {
-  if ("min" in spec || "max" in spec) return tidy({ min: spec.min, max: spec.max });
-  const middle = "target" in spec ? numberOf(spec.target) : value;
-  const far = "within" in spec ? numberOf(spec.within) : Math.abs(middle) * WITHIN;
-  const [min, max] =
-    "target" in spec
-      ? [tidied(middle - far), tidied(middle + far)]
-      : [
-          rounded(value - Math.abs(value) * CLOSE, Math.floor),
-          rounded(value + Math.abs(value) * CLOSE, Math.ceil),
-        ];
-  return isChance ? { min: Math.max(min, 0), max: Math.min(max, 1) } : { min, max };
+/** @type {(row: Row, isChance: boolean) => Table} */
+function asBounds({ value, bounds }, isChance) {
+  const [low, high] = bounds ?? [];
+  const middle = value ?? 0;
+  const far = Math.abs(middle) * CLOSE;
+  const isFree = low == null && high == null;
+  const min = isFree ? rounded(middle - far, Math.floor) : low && tidied(low);
+  const max = isFree ? rounded(middle + far, Math.ceil) : high && tidied(high);
+  return tidy(
+    isChance ? { min: min && Math.max(min, 0), max: max && Math.min(max, 1) } : { min, max },
+  );
 }
 
-/** @type {(spec: Table, value: number) => Table} */
-function asTarget(spec, value) {
-  if (!("min" in spec && "max" in spec)) return around(value);
-  const [low, high] = [numberOf(spec.min), numberOf(spec.max)];
+/** @type {(row: Row) => Table} */
+function asTarget({ value, bounds }) {
+  const [low, high] = bounds ?? [];
+  if (low == null || high == null) return around(value);
   return { target: tidied((low + high) / 2), within: tidied((high - low) / 2) };
 }
 
@@ -64,22 +61,19 @@ export function withBound(spec, key, given) {
 function argumentBox(name) {
   const [stem, argument] = name.split(/\.(.*)/);
   const rename = (/** @type {string | null} */ given) => {
-    const other = `${stem}.${given}`;
-    const value = () => desk.view.goal?.goals[name];
-    const entry = () =>
-      given && { do: "entry", table: "goals", name: other, value: value(), instead_of: name };
-    return edit(entry, { made: () => (opened.name = other) });
+    const to = `${stem}.${given ?? ""}`;
+    return edit({ do: "rename goal", name, to }, { made: () => (opened.name = to) });
   };
   return argument === undefined ? null : field("Of", "of", argument, rename, { isText: true });
 }
 
-/** @type {(name: string, title: string, spec: Table, value: number | null) => HTMLElement} */
-export function boundsForm(name, title, spec, value) {
+/** @type {(name: string, spec: Table, row: Row) => HTMLElement} */
+export function boundsForm(name, spec, row) {
   const isPercent = Boolean(desk.view.goal?.chances.includes(name));
   const reform = (/** @type {string} */ form) =>
-    setEntry("goals", name, (old) => {
-      if (form === "target") return asTarget(old, value ?? 0);
-      return form === "bounds" ? asBounds(old, value ?? 0, isPercent) : { [form]: true };
+    setEntry("goals", name, () => {
+      if (form === "target") return asTarget(row);
+      return form === "bounds" ? asBounds(row, isPercent) : { [form]: true };
     });
   /** @type {(label: string, key: string) => HTMLElement} */
   const box = (label, key) => {
@@ -98,7 +92,7 @@ export function boundsForm(name, title, spec, value) {
     html(
       "p",
       { class: "row spread" },
-      list(`What is wanted of ${title}`, FORMS, formOf(spec), reform),
+      list(`What is wanted of ${row.title}`, FORMS, formOf(spec), reform),
       button("Remove", () => setEntry("goals", name, () => null)),
     ),
   );

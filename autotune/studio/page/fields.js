@@ -9,6 +9,14 @@ import { inPercent, readNumber } from "./numbers.js";
  * @typedef {(value: any) => Promise<unknown> | void} Change
  */
 
+// A box's `data-typing` says how far its text has got. Without one, it shows the server's value.
+const TYPED = "typed";
+const SENT = "sent"; // and not yet answered
+const RETYPED = "retyped"; // after it was sent, so even the value that the box began with is news
+
+/** Whether the focus is in a box whose text has not been sent. */
+export const isTyping = () => typed.has(document.activeElement);
+
 /** The boxes with text that hasn't been sent, and how to send it. */
 const typed = /** @type {Map<any, () => void>} */ (new Map());
 let isClicking = false;
@@ -25,7 +33,7 @@ function release(input) {
 /** @type {(input: any, change: Change, kind: Kind) => Promise<void>} */
 async function commit(input, change, { isText = false, isPercent = false }) {
   const text = input.value.trim();
-  if (text === input.defaultValue && input.dataset.typing !== "again") return release(input);
+  if (text === input.defaultValue && input.dataset.typing !== RETYPED) return release(input);
   const read = !text || isText ? { value: text || null } : readNumber(text, isPercent);
   if ("refusal" in read) {
     input.setCustomValidity(read.refusal);
@@ -33,9 +41,9 @@ async function commit(input, change, { isText = false, isPercent = false }) {
     return;
   }
   typed.delete(input);
-  input.dataset.typing = "sent";
+  input.dataset.typing = SENT;
   await change(read.value);
-  if (input.dataset.typing === "sent") release(input);
+  if (input.dataset.typing === SENT) release(input);
 }
 
 /** Send what has been typed. Gives a box whose text was refused, if one is in sight. */
@@ -57,8 +65,7 @@ export function field(label, key, value, change, kind = {}) {
     placeholder: kind.empty,
     autocomplete: "off",
     input: (/** @type {any} */ { currentTarget: box }) => {
-      // While an earlier text is on its way, even the value that the box began with is news.
-      box.dataset.typing = ["sent", "again"].includes(box.dataset.typing) ? "again" : "yes";
+      box.dataset.typing = [SENT, RETYPED].includes(box.dataset.typing) ? RETYPED : TYPED;
       typed.set(box, () => commit(box, change, kind));
     },
     blur: (/** @type {any} */ { currentTarget: box }) => {

@@ -3,6 +3,7 @@
 import { address, ask, Refused, tell } from "./api.js";
 import { change, desk, on, receive, settled } from "./desk.js";
 import { byId, toast } from "./dom.js";
+import { isTyping } from "./fields.js";
 import { askForName } from "./naming.js";
 
 const WATCH_MS = 1500;
@@ -80,9 +81,9 @@ function shortcut(event) {
   const isOurs = (event.ctrlKey || event.metaKey) && !event.altKey;
   if (!isOurs || !desk.view || document.querySelector("dialog[open]")) return;
   const key = event.key.toLowerCase();
-  const isTyping = document.activeElement?.matches("textarea, [data-typing=yes]");
+  const hasOwnUndo = isTyping() || document.activeElement?.matches("textarea");
   if (key === "s") save(false);
-  else if ((key === "z" || key === "y") && !isTyping)
+  else if ((key === "z" || key === "y") && !hasOwnUndo)
     change("step", { back: key === "z" && !event.shiftKey });
   else return;
   event.preventDefault();

@@ -39,7 +39,7 @@ function line(row, isCurrent, hasForm) {
     { class: state, "data-key": name, "data-goal": name, title: meaning },
     head,
     isShown && html("small", { class: "about" }, meaning, " (", html("code", {}, metric), ")"),
-    isShown && boundsForm(metric, title, spec, value),
+    isShown && boundsForm(metric, spec, row),
   );
 }
 

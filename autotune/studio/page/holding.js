@@ -19,6 +19,9 @@ import { editPiece, selection, which } from "./selection.js";
  */
 
 const DARKEST = 0.45; // of the shades, which go by rank
+const LIGHTEST = 0.04;
+const GHOST_RADIUS = 26;
+const FIGURE_INSET = { right: 6, top: 17 }; // of a shade's figure, from its square's corner
 
 export const hand = { held: /** @type {Held | null} */ (null) };
 
@@ -27,7 +30,7 @@ function paint(shade, all) {
   if (Object.keys(desk.view.goal?.goals ?? {}).length) {
     if (!shade.missed.length) return { class: "meets" };
     const nearer = all.filter(({ score }) => score < shade.score).length;
-    return { class: "misses", "fill-opacity": 0.04 + (DARKEST * nearer) / all.length };
+    return { class: "misses", "fill-opacity": LIGHTEST + (DARKEST * nearer) / all.length };
   }
   const now = all[0].value ?? 0;
   const widest = Math.max(...all.map(({ value }) => Math.abs((value ?? now) - now))) || 1;
@@ -48,7 +51,11 @@ function showShades({ shades, game }) {
     const words = `${look.class === "meets" ? "✓ " : ""}${shade.shown}`;
     return [
       svg("rect", { x: x - size / 2, y: y - size / 2, width: size, height: size, rx: 10, ...look }),
-      svg("text", { x: x + size / 2 - 6, y: y - size / 2 + 17 }, words),
+      svg(
+        "text",
+        { x: x + size / 2 - FIGURE_INSET.right, y: y - size / 2 + FIGURE_INSET.top },
+        words,
+      ),
     ];
   });
   show(layers.shades, ...marks);
@@ -66,7 +73,7 @@ function showGhost({ piece, end, at, shades, game }) {
   show(
     layers.ghost,
     svg("line", { x1, y1: y1 + signs, x2: x, y2: y + signs }),
-    svg("circle", { cx: x, cy: y + signs, r: 26 }),
+    svg("circle", { cx: x, cy: y + signs, r: GHOST_RADIUS }),
   );
   const shade = shades.find((one) => one.at === at);
   const missed = shade?.missed.length ? ` Missed: ${shade.missed.join("; ")}.` : "";

@@ -8,7 +8,7 @@ import { showStart } from "./start.js";
 import { openTab, tabInAddress } from "./tabs.js";
 import { goTo } from "./text.js";
 import "./goals.js";
-import "./leeway.js";
+import "./allow.js";
 import "./length.js";
 import "./picker.js";
 import "./pieces.js";

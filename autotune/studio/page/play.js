@@ -9,6 +9,7 @@ import { layers } from "./picture.js";
 /** @import { Moment } from "./types.js" */
 
 const SEAT_COLOURS = 4;
+const PAWN = { radius: 18, apart: 22, below: 22, numberBelow: 7 }; // in the picture's units
 /** @type {Moment | null} */
 let moment = null;
 let [playedText, isWaiting] = ["", false];
@@ -18,12 +19,18 @@ function showPawns() {
   const pawns = places.map((at, seat) => {
     const [x, y] = (at !== null && desk.view.game?.places[at]) || [];
     if (x === undefined || y === undefined) return null;
-    const shift = 22 * (seat % SEAT_COLOURS) - 11 * (Math.min(places.length, SEAT_COLOURS) - 1);
+    const shift =
+      PAWN.apart * ((seat % SEAT_COLOURS) - (Math.min(places.length, SEAT_COLOURS) - 1) / 2);
     const attributes = {
       class: `pawn seat${seat % SEAT_COLOURS}`,
-      transform: `translate(${x + shift} ${y + 22})`,
+      transform: `translate(${x + shift} ${y + PAWN.below})`,
     };
-    return svg("g", attributes, svg("circle", { r: 18 }), svg("text", { y: 7 }, String(seat + 1)));
+    return svg(
+      "g",
+      attributes,
+      svg("circle", { r: PAWN.radius }),
+      svg("text", { y: PAWN.numberBelow }, String(seat + 1)),
+    );
   });
   show(layers.pawns, ...pawns);
 }

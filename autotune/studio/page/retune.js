@@ -30,7 +30,7 @@ function adviceCard(advice) {
     html(
       "div",
       { class: "row" },
-      has_no_room && button("Open Allow", () => openTab("leeway")),
+      has_no_room && button("Open Allow", () => openTab("allow")),
       cards.length > 0 && button(showsCards ? "Hide the nearest" : "Show the nearest", flip),
       button("Dismiss", () => poll("dismiss_advice")),
     ),

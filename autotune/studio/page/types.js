@@ -9,19 +9,22 @@
  * @typedef {{path: string, name: string, value: any, written?: any, is_percent?: boolean,
  *   varies_as: Table, varied_name: string, min?: number, max?: number, step?: number, part?: number,
  *   label?: string, words?: string, choices?: string[], pin?: string, pinned?: boolean}} Slider
+ *   Its `name` is shown. Its `label` is the path of one part of a value, such as a node's border.
  * @typedef {{path: string, label: string, kind: "number" | "text" | "choice", value: any,
  *   empty: string, choices: Record<string, string>}} Setting
  * @typedef {{title: string, picture: string, places: Record<string, [number, number]>,
  *   cell: {size: number, signs: number}, pieces: Piece[], palette: Species[], decks: string[],
  *   sliders: Slider[], setup: Setting[]}} Game
  * @typedef {{goals: Table, titles: Record<string, string>, chances: string[], vary: Table,
- *   labels: Record<string, string>, place: Table, pins: string[], repairs: boolean}} Goal
+ *   labels: Record<string, string>, pinned: Record<string, "all" | "part" | "none">,
+ *   place: Table, wishes: Record<string, Table[]>, pins: string[], repairs: boolean}} Goal
  * @typedef {{file: string, game_file: string | null, revision: number, unsaved: boolean,
  *   can: {undo: boolean, redo: boolean}, texts: Record<string, string>, title: string,
  *   game: Game | null, goal: Goal | null, faults: Fault[], touched?: Which | null,
  *   figures?: Figures | null, is_whole?: boolean}} View
  * @typedef {{name: string, title: string, meaning?: string, value: number | null, shown: string,
- *   between?: string, doubt?: string, metric?: string | null, wanted?: string, holds?: boolean}} Row
+ *   between?: string, doubt?: string, metric?: string | null, wanted?: string, holds?: boolean,
+ *   bounds?: (number | null)[]}} Row
  * @typedef {{unit: string, x: number[], y: number[], sampled: boolean}} Length
  * @typedef {{revision: number, met: boolean | null, rows: Row[], notes: string[],
  *   length: Length | null, fault?: Fault}} Figures

@@ -36,31 +36,28 @@ function span(label, range, change) {
   return html("div", { class: "fields", "data-key": label }, ...boxes);
 }
 
-/** @param {any} given */
-const isList = (given) => Array.isArray(given) && given.every((one) => typeof one === "object");
-
-/** The entries of [place] for a species. If it has none, the board's pieces stay as they are. */
-/** @type {(given: any, onBoard: number) => Table[]} */
-function wishesOf(given, onBoard) {
-  if (isList(given)) return given;
-  return [given?.constructor === Object ? given : { count: given ?? onBoard }];
+/** If [place] has none, the board's pieces stay as they are. @type {(name: string, onBoard: number) => Table[]} */
+function wishesOf(name, onBoard) {
+  const given = desk.view.goal?.wishes[name];
+  return given?.length ? given : [{ count: onBoard }];
 }
 
-/** @type {(species: Species, game: Game, goal: Goal) => HTMLElement[]} */
-function kinds({ name, noun, amount, is_portal, needs }, game, goal) {
+/** @type {(species: Species, game: Game) => HTMLElement[]} */
+function kinds({ name, noun, amount, is_portal, needs }, game) {
   const onBoard = game.pieces.filter(({ species }) => species === name).length;
   const needed = {
     [amount]: amount && needs ? FIRST_AMOUNTS : null,
     deck: name === "cards" ? game.decks[0] : null,
   };
-  return wishesOf(goal.place[name], onBoard).map((wish, index) => {
+  return wishesOf(name, onBoard).map((wish, index) => {
     /** @type {(key: string) => Change} */
     const changeOf = (key) => (make) =>
-      setEntry("place", name, (given) => {
-        const old = wishesOf(given, onBoard)[index];
+      setEntry("place", name, () => {
+        const wishes = wishesOf(name, onBoard);
+        const old = wishes[index];
         const value = make(old[key]) ?? (key === "count" ? 0 : needed[key]);
         const changed = tidy({ count: 1, ...needed, ...old, [key]: value });
-        if (isList(given)) return given.with(index, changed);
+        if (wishes.length > 1) return wishes.map((one) => (one === old ? changed : one));
         return changed.count || onBoard ? changed : null;
       });
     const [label, count] = [capital(noun), wish.count ?? 1];
@@ -82,8 +79,7 @@ const overlap = (path, other) => `${path}.`.startsWith(`${other}.`) || other.sta
 /** @type {(path: string, goal: Goal) => HTMLElement} */
 function varied(path, goal) {
   const range = goal.vary[path];
-  const pins = goal.pins.filter((pin) => overlap(pin, path) && !/^\w+\.\d+$/.test(pin));
-  const isPinned = pins.some((pin) => pin.length <= path.length);
+  const pinned = goal.pinned[path];
   /** @type {Change} */
   const change = (make) => setEntry("vary", path, (old) => make(old) ?? old);
   return html(
@@ -94,7 +90,7 @@ function varied(path, goal) {
     html(
       "p",
       { class: "row spread" },
-      tick(pins.length && !isPinned ? "Pinned in part" : "Pinned", pins.length > 0, (on) =>
+      tick(pinned === "part" ? "Pinned in part" : "Pinned", pinned !== "none", (on) =>
         edit({ do: "pin value", path, on }),
       ),
       button("Remove", () => setEntry("vary", path, () => null)),
@@ -120,12 +116,12 @@ function offers(game, goal) {
 
 function render() {
   const { game, goal } = desk.view;
-  if (!game || !goal || byId("leeway").hidden) return;
-  if (goal.repairs) return show(byId("leeway"), html("p", {}, A_REPAIR));
+  if (!game || !goal || byId("allow").hidden) return;
+  if (goal.repairs) return show(byId("allow"), html("p", {}, A_REPAIR));
   show(
-    byId("leeway"),
+    byId("allow"),
     game.palette.length > 0 && html("h2", {}, "How many pieces, with those on the board"),
-    ...game.palette.flatMap((species) => kinds(species, game, goal)),
+    ...game.palette.flatMap((species) => kinds(species, game)),
     html("h2", { "data-key": "values" }, "Values that may vary"),
     ...Object.keys(goal.vary).map((path) => varied(path, goal)),
     offers(game, goal),
