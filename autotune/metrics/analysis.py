@@ -14,7 +14,7 @@ from autotune.core.clock import running, watching
 from autotune.core.errors import InputError
 from autotune.core.estimate import PROMISED, Basis, Estimate, NoValue, Unknown
 from autotune.core.notebook import html_table
-from autotune.core.words import figure, listed
+from autotune.core.words import capital, figure, listed
 from autotune.formats.load import GameOrPath, as_game
 from autotune.games.game import Game
 from autotune.metrics.evaluator import Answers, Estimates, answers_of, solved
@@ -195,7 +195,7 @@ def _warnings(solution: Solution) -> list[str]:
         inside = np.unique(chain.place[passage.trapped])
         where = chain.places.describe(inside.tolist())
         verb = "are" if len(inside) > 1 else "is"
-        notes.append(f"{where[0].upper()}{where[1:]} {verb} a trap: a pawn there never gets out.")
+        notes.append(f"{capital(where)} {verb} a trap: a pawn there never gets out.")
         if len(doomed := np.setdiff1d(chain.place[stuck], inside)):
             notes.append(
                 f"From {chain.places.describe(doomed.tolist())} every way leads to a trap."

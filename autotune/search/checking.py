@@ -107,6 +107,15 @@ def checked(
     return analysis, goal._verdict(game, analysis)
 
 
+def checked_closely(goal: GoalFile, game: Game) -> tuple[Analysis, Verdict]:
+    """For a game that may yet get the pieces that a goal asks about. It agrees with `described`."""
+    analysis, verdict = checked(goal, game, strict=False)
+    metrics = metrics_of(goal, game, strict=False) if _is_too_close(goal, verdict) else []
+    if metrics and (more := most_games(games_behind(answers_of(game), metrics))):
+        return checked(goal, game, games=more, strict=False)
+    return analysis, verdict
+
+
 def described(
     game: Game,
     answers: Answers,
@@ -124,7 +133,7 @@ def described(
         _add(analysis, goal._measured(game, start, games))
         analysis.notes.append(note_on_own_setting(goal, game))
     verdict = goal._verdict(game, analysis)
-    if games or is_across or not _is_too_close(goal, verdict):
+    if games or not _is_too_close(goal, verdict):
         return analysis, verdict
     # A search may have needed this many to show that the goal is met.
     more = most_games(games_behind(answers, wanted.values()))
@@ -134,9 +143,11 @@ def described(
 
 
 def _is_too_close(objective: Objective, verdict: Verdict) -> bool:
-    """Whether it misses only by the ends of sampled intervals."""
+    """Whether it misses only by the ends of sampled intervals. `across` is never played again."""
+    if verdict.met or settings_of(objective)[0]:
+        return False
     goals = {goal.name: goal for goal in goals_of(objective)}
-    return not verdict.met and all(
+    return all(
         missed.interval and missed.gap and not goals[missed.name].gap(missed.value or 0)
         for missed in verdict.goals
         if not missed.holds

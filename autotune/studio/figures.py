@@ -28,7 +28,7 @@ from autotune.metrics.signatures import EXAMPLES, has
 from autotune.metrics.usual import is_listing, usual_metrics
 from autotune.report import lengths
 from autotune.report.plots import spread
-from autotune.search.checking import GoalFile, checked
+from autotune.search.checking import GoalFile, checked, checked_closely
 from autotune.studio.draft import GAME, GOAL, Draft, about
 from autotune.studio.edits.editor import Editor
 from autotune.studio.words import DesignersWords, without_bounds
@@ -127,7 +127,7 @@ def figures(draft: Draft, saved: Draft) -> Document:
         game, goal = draft.game, goal_of(draft, saved)
         answers = answers_of(game)
         if goal:
-            analysis, verdict = checked(goal, game, strict=False)
+            analysis, verdict = checked_closely(goal, game)
             rows = _goal_rows(goal, verdict, game)
         else:
             analysis = describe(game, answers, shown := _headlines(game, answers))

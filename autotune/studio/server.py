@@ -156,13 +156,13 @@ def _routes(studio: Studio) -> Blueprint:
     @routes.get("/report")
     def report() -> Answer:
         from autotune.report.page import game_page
-        from autotune.search.checking import checked
+        from autotune.search.checking import checked_closely
         from autotune.studio.figures import goal_of
 
         desk = session().desk
         draft, goal = desk.draft, goal_of(desk.draft, desk.saved)
         game = read_game(draft.game.document, "")
-        verdict = checked(goal, game, strict=False)[1] if goal else None
+        verdict = checked_closely(goal, game)[1] if goal else None
         return game_page(game, verdict, None, objective=goal), {
             "Content-Security-Policy": _A_REPORT
         }

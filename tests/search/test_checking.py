@@ -1,6 +1,7 @@
 """Checking a game whose figures are played against a goal."""
 
 from tests.helpers import goal, write
+from tests.studio.asking import asker
 
 TABLE = 'board.squares = 14\nplayers = { count = 8, meet = "send_back" }'
 
@@ -22,3 +23,5 @@ def test_a_goal_that_is_too_close_to_call_gets_more_games(cli):
     closer_low, closer_high = ran.json["intervals"]["rounds"]
     assert closer_high - closer_low < (high - low) / 3
     assert ran.status == 0
+    [row] = asker(path)("figures")["rows"]
+    assert (row["holds"], row["interval"]) == (True, [closer_low, closer_high])

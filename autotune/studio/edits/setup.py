@@ -81,7 +81,10 @@ def setup(game: Game) -> list[Document]:
         value = None
         with suppress(KeyError):
             value = paths.value_at(game.document, tuple(field.path.split(".")))
-        value = _die_in_words(value) if field.path == "die" else value
+        if field.path == "die":
+            value = _die_in_words(value)
+        elif field.path == "board.theme" and game.board:
+            value = game.board.theme  # which, if the file doesn't say, depends on the track
         shown = field._asdict() | {"label": label_of(field.path), "value": value}
         if isinstance(value, list | dict):
             shown |= {"value": None, "empty": "several values: type to replace them"}
