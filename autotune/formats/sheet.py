@@ -35,6 +35,7 @@ _FLAGS = ("hole", "roll_again", "move_again", "optional")
 _YES, _NO = ("yes", "y", "true", "x", "1"), ("no", "n", "false", "0")
 _REMARKS = ("note", "notes", "comment", "comments", "remark", "remarks", "description")
 _ALIASES = {"portal_to": "to", "goes_to": "to", "go_to": "to", "square_cost": "cost"}
+_FOR_MONEY = ("coins", "gold", "cash", "bonus", "reward", "pay", "amount", "points")
 _TITLE_ROWS = 5
 _GUARD = re.compile(r"^'(?=[-=+@])")  # what our own files put before such a text
 
@@ -117,12 +118,20 @@ def _set(document: Document, row: dict[str, str], sheet: Spreadsheet) -> None:
     document[name] = _setting(key, text, sheet)
 
 
+def _likely_column(name: str) -> str:
+    """A guess between the two for money could turn every bonus into a charge."""
+    guess = suggest(name, COLUMNS)
+    if name in _FOR_MONEY or "`cost`" in guess or "`money`" in guess:
+        return "What a pawn gets or loses on landing is `money`, and what a roll costs is `cost`."
+    return guess
+
+
 def _rows(cells: Grid, first: int, file: str) -> Iterator[dict[str, str]]:
     head = _head(cells[first])
     refuse_unclear(filter(None, cells[first]))
     for name in filter(None, head):
         if name not in (*COLUMNS, *_REMARKS):
-            fix = f"{suggest(name, COLUMNS)} A column of remarks is called `notes`."
+            fix = f"{_likely_column(name)} A column of remarks is called `notes`."
             raise InputError(file, name, "unknown column.", fix)
         if head.count(name) > 1:
             raise InputError(file, name, "this column is given twice.", "Keep one.")
@@ -213,7 +222,10 @@ def at_its_cell(error: InputError, document: Document) -> InputError:
     in_formula = error.problem.removeprefix("line 1 of the text: ")
     if in_formula == error.problem:
         return InputError(error.file, where, error.problem, error.fix)
-    problem = f"{shown(entry.get(key))} is no number. As a formula, {in_formula}"
+    problem = f"{shown(entry.get(key))} is no number."
+    if "numbers" not in document:  # so it was hardly meant as a formula
+        return InputError(error.file, where, problem, "Write a plain number, such as 3 or -4.")
+    problem += f" As a formula, {in_formula}"
     return InputError(error.file, where, problem, f"Write a number, or mend it. {error.fix}")
 
 

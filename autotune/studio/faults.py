@@ -12,9 +12,10 @@ from autotune.studio.lines import line_of
 def fault(error: InputError, draft: Draft | None = None) -> Document:
     """With a draft, it has its line in that draft's text."""
     texts = {GAME: draft.game_text, GOAL: draft.goal_text} if draft else {}
-    problem = re.sub(r"^line \d+ of the text: ", "", error.problem)
     file = "" if error.file in (GAME, GOAL) else error.file
     where = "".join(f"{part}: " for part in (file, error.key) if part)
     line = line_of(texts[error.file], error) if error.file in texts else None
+    said_twice = r"^line \d+( of the text)?: " if line else r"^line \d+ of the text: "
+    problem = re.sub(said_twice, "", error.problem)
     problem = where + problem if where else capital(problem)
     return {"text": error.file, "line": line, "problem": problem, "fix": error.fix}

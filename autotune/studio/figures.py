@@ -1,7 +1,7 @@
 """The figures of a draft. Each takes solving, and so minds the clock that its thread watches."""
 
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, suppress
 from dataclasses import asdict
 
 from autotune.core.clock import OutOfTime, checkpoint
@@ -144,6 +144,8 @@ def figures(draft: Draft, saved: Draft) -> Document:
 def _other_metrics(game: Game, listed: list[Metric]) -> Iterator[Metric]:
     """Those that aren't usual, but suit the game, each with an example of its argument."""
     stems = {one.name.partition(".")[0] for one in listed}
+    if not game.program:  # a pawn "wins" at any ending, and as if it had no rivals
+        stems |= {"wins"} if game.players else {"wins", "nobody_wins"}
     for stem, definition in DEFINITIONS.items():
         may_be_placed = game.board and definition.needs in ("portals", "pieces")
         if stem not in stems and (has(game, definition.needs) or may_be_placed):
@@ -152,14 +154,17 @@ def _other_metrics(game: Game, listed: list[Metric]) -> Iterator[Metric]:
                 yield find_metric(name, game, GAME, "", strict=False)
 
 
-def metric_list(draft: Draft) -> list[Document]:
-    """All that suit the game, with the values that there is time for."""
+def metric_list(
+    draft: Draft, briefly: Callable[[], AbstractContextManager[object]]
+) -> list[Document]:
+    """All that suit the game, with the values that can be worked out `briefly`."""
     with about(GAME):
         answers = answers_of(game := draft.game)
         listed = [one for one in usual_metrics(game, answers) if not is_listing(one.name, game)]
         listed += list(_other_metrics(game, listed))
-        listed.sort(key=lambda one: one.name not in _HEADLINES)
-        analysis = measure(answers, listed)
+        listed.sort(key=lambda one: one.name.partition(".")[0] not in (*_HEADLINES, "ends_at"))
+        with briefly():
+            analysis = measure(answers, listed)
     return [_plain_row(one, analysis, DesignersWords(game)) for one in listed]
 
 

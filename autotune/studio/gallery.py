@@ -8,19 +8,21 @@ from autotune.core.files import Document
 from autotune.games.game import Game
 from autotune.metrics.goals import goals_of, pushed
 from autotune.report.pictures.draw import can_draw, draw
+from autotune.search.spaces.ranges import Steps
 from autotune.search.spaces.start import piece_by_piece
 from autotune.studio.draft import Draft
 from autotune.studio.edits.counts import from_own_game
 from autotune.studio.figures import goal_row
-from autotune.studio.pins import pins
+from autotune.studio.pins import knobs_of, pins
 from autotune.studio.searches import Search
 from autotune.studio.texts import says_the_same
-from autotune.studio.words import DesignersWords, value_in_words
+from autotune.studio.words import DesignersWords, label_of, value_in_words
 from autotune.study import selection
 from autotune.study.findings import advised, findings
 from autotune.study.trial import Trial
 
 _MOST_CARDS = 24
+_MOST_RANGES = 3  # that the advice names
 
 
 def _words(search: Search) -> DesignersWords:
@@ -65,6 +67,22 @@ def _no_room(draft: Draft) -> str:
     return f"A search has nothing to change yet. In Allow, say {what}which values may vary.{unpin}"
 
 
+def _ranges_to_widen(search: Search, nearest: list[Trial]) -> list[str]:
+    """A value at the end of its range may only need more room."""
+    if not search.draft.game_text or not nearest:
+        return []
+    knobs = knobs_of(search.draft.goal, search.draft.game)
+    pinned = set(pins(search.draft.goal))
+    notes = []
+    for one in (one for knob in knobs if knob.can_be_wrong for one in knob.parameters):
+        if isinstance(one.options, Steps) and one.name in nearest[0].params.keys() - pinned:
+            index, last = one.options.index_of(nearest[0].params[one.name]), len(one.options) - 1
+            if last and (index == last or (index == 0 and one.options[0])):
+                end = f"{'top' if index else 'bottom'} of its range, {one.options[index]}"
+                notes.append(f"“{label_of(one.name)}” is at the {end}. Allow can widen that.")
+    return notes[:_MOST_RANGES]
+
+
 def _notes(search: Search) -> list[str]:
     if not search.finished:
         return []
@@ -72,7 +90,8 @@ def _notes(search: Search) -> list[str]:
     if search.has_no_room and not is_met:
         return [_no_room(search.draft)]
     study = search.finished.study
-    return [*study.notes, *findings(study, _words(search))]
+    notes = [*study.notes, *findings(study, _words(search))]
+    return notes if is_met else notes + _ranges_to_widen(search, advised(study)[:1])
 
 
 def _is_outdated(search: Search, trial: Trial, present: Draft) -> bool:

@@ -93,6 +93,19 @@ def species_of(piece: Piece, board: Board) -> str | None:
     return None
 
 
+def kind_of(piece: Piece, board: Board) -> str:
+    """Pieces of one kind are counted in one entry of [place]. An optional ladder has its own."""
+    if not (species := species_of(piece, board)):
+        return ""
+    wish = wish_for(species, piece.entry)
+    return json.dumps([species, *map(wish.get, SPECIES[species].fixed)], default=str)
+
+
+def species_but_for_its_name(piece: Piece, board: Board) -> str | None:
+    entry = {key: value for key, value in piece.entry.items() if key != "name"}
+    return species_of(Piece(piece.table, entry), board)
+
+
 def palette(board: Board) -> list[str]:
     """The species that this board can have."""
     return [name for name, species in SPECIES.items() if species.key != "deck" or board.decks]

@@ -3,10 +3,12 @@
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import NamedTuple
 
 from autotune.core.errors import InputError
 from autotune.core.files import Document
+from autotune.studio.differences import differences
 from autotune.studio.draft import GAME, GOAL, Draft, about
 from autotune.studio.edits.requests import Edited, edited
 from autotune.studio.files.beginnings import copy_of_draft
@@ -142,8 +144,9 @@ class Session:
     def metrics(self) -> Document:
         from autotune.studio import figures
 
-        with self._clocks.working("metrics", _WHILE_WAITING):
-            return {"metrics": figures.metric_list(self.desk.draft)}
+        briefly = partial(self._clocks.working, "values of metrics", _WHILE_WAITING)
+        with self._clocks.working("metrics"):
+            return {"metrics": figures.metric_list(self.desk.draft, briefly)}
 
     def shades(self, name: str, to: int | None, end: str) -> Document:
         from autotune.studio import figures
@@ -165,7 +168,8 @@ class Session:
             tuned = search.change_of(best).applied_to(search.draft)
             self._change(lambda: self.desk.change(tuned))
         outcome = "same" if tuned == search.draft else "tuned"
-        return {"outcome": outcome, "view": self._view_with_figures()}
+        words = differences(search.draft.game, tuned.game)
+        return {"outcome": outcome, "words": words, "view": self._view_with_figures()}
 
     def start_search(self) -> Document:
         self.searching.start_long()

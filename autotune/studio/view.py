@@ -22,7 +22,14 @@ from autotune.studio.edits.values import pins_by_value
 from autotune.studio.faults import fault
 from autotune.studio.files.desk import Desk
 from autotune.studio.files.opening import game_named_in
-from autotune.studio.pieces import noun_of, palette, pieces_of, species_of, wishes_in
+from autotune.studio.pieces import (
+    noun_of,
+    palette,
+    pieces_of,
+    species_but_for_its_name,
+    species_of,
+    wishes_in,
+)
 from autotune.studio.pins import check_pins, is_within, knobs_of, pins, ranges
 from autotune.studio.words import DesignersWords, label_of, without_bounds
 
@@ -49,6 +56,7 @@ def _pieces(game: Game, board: Board, pinned: list[str]) -> list[Document]:
             "name": piece.name,
             "entry": piece.entry,
             "species": species_of(piece, board),
+            "like": species_but_for_its_name(piece, board),
             "pinned": piece.name in pinned,
         }
         for piece in pieces_of(game)

@@ -116,6 +116,8 @@ def test_a_number_that_can_mean_only_one_thing(separator, cell, value):
         ('from,to,count\nA,B,"1,200"\nA,A,300\nB,A,5', '"1,200" could be thousands'),
         ("square,to,chance\n3,9,01-Feb\n20,", 'square 3, chance: "01-Feb" is a date'),
         (",A,B\nA,2025-01-02,0.5\nB,0,1", 'row A, column A: "2025-01-02" is a date'),
+        ("square,name,coins\n3,Tip,3\n20,", "loses on landing is `money`"),
+        ("square,money\n3,-$4\n20,", "Write a plain number"),
         ("square,to,chance\n3,9,n/a\n20,", 'square 3, chance: "n/a" is no number'),
         ("square,to,portal_cost\n3,9,$5\n20,", 'square 3, portal_cost: "$5" is no number'),
         ("square,name,to\n3,a,11\n19,b,6", "Add a row with only the last square's number"),

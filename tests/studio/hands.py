@@ -108,6 +108,7 @@ class Designer:
         expect(self.page.locator("#save")).to_have_text("Saved")
 
     def add_goal(self, words):
+        self.wait()  # the figures move the button
         self.click("Add a goal")
         expect(self.page.get_by_role("searchbox")).to_be_focused()
         self.keys.type(words)

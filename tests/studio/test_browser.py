@@ -60,9 +60,14 @@ def test_from_an_empty_folder_to_a_printed_kit(cli, browser):
         me.retune()
         me.click("Open Allow")
         me.type("Ladder", 2)
+        me.type(me.box("Cost from").first, 1, then="Tab")
+        expect(me.box("to").nth(1)).to_have_value("1")  # until it is typed over
+        me.write("2")
+        expect(me.box("to").nth(1)).to_have_value("2")
         me.type("Snake", 2, then=None)
         me.retune()
         me.sees("#verdict", "Every goal is met")
+        me.sees("#toast", "It changed 4 pieces.")
         me.sees("#goals", re.compile(r"Finish before going broke7\d\.\d%wanted: 75% ± 2%"))
         shown, kit = me.figures(), kit_of(me.page)
         me.save()
@@ -259,6 +264,23 @@ def test_a_goal_without_syntax_and_after_a_restart():
     assert len(tomllib.loads(path.read_text())["portal"]) == 3
     assert "[[portal]]  # the long one\nfrom = 3\nto = 22" in path.read_text()
     assert autotune.load_objective("race_goal.toml").check(path).met
+
+
+def test_a_goal_that_begins_at_nothing_gets_a_margin_and_a_hold_its_rules():
+    with at_work(write("race.toml", LADDER)) as me:
+        me.add_goal("Fall into a hole")
+        me.write("15\n")
+        me.sees("#goals", "wanted: 15% ± 0.7%")
+        me.click("Hold")
+        me.type("Tries", 3, then="Tab")
+        me.write("5-6\t2\tJail\n")
+        me.open_tab("Allow")
+        me.sees("#allow", "Besides 1 with a name")
+        [square] = tomllib.loads(me.texts()["game"])["square"]
+        assert (square["name"], square["hold"]) == (
+            "Jail",
+            {"tries": 3, "leave_on": "5-6", "fine": 2},
+        )
 
 
 def test_work_that_was_undone_waits_for_an_answer():

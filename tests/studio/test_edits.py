@@ -245,3 +245,20 @@ def test_a_fault_far_down_is_not_put_on_another_line():
     portals = "".join(f"\n[[portal]]\nfrom = {at}\nto = {at + 300}\n" for at in range(2, 202))
     [fault] = asker(write("g.toml", "board.squares = 500\n" + portals))("view")["faults"]
     assert fault["line"] is None
+
+
+def test_a_ladder_that_becomes_optional_is_not_made_up_for():
+    ask = asker(goal("goals.moves.max = 99", LADDERS))
+    move(ask, "portal.3", 14, optional=True)
+    assert ask("retune")["outcome"] == "same"
+
+
+def test_a_chance_to_win_is_not_offered_where_it_would_mislead():
+    names = [one["name"] for one in example("mystery")("metrics")["metrics"]]
+    assert "wins" not in names
+    assert names.index("ends_at.Solved") < names.index("visits.Solved")
+
+
+def test_a_goal_can_be_added_to_a_game_that_is_slow_to_solve(monkeypatch):
+    monkeypatch.setattr("autotune.studio.session._WHILE_WAITING", 1e-9)
+    assert "Turns in a game" in [one["title"] for one in example("pity")("metrics")["metrics"]]

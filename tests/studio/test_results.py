@@ -136,3 +136,11 @@ def test_goals_that_no_game_could_meet_are_named_in_words():
     text = "goals.finish.min = 0.9\ngoals.black_hole.min = 0.2\nplace.holes = 1"
     problem = asker(goal(text, BOARD))("retune")["refused"]["problem"]
     assert "“Chance to finish” at least 90% and “Fall into a hole” at least 20%" in problem
+
+
+def test_a_retune_says_what_it_changed_or_which_range_is_too_narrow():
+    """Of 7 squares it takes (7/6)^5 = 2.16 moves, and of 8 (7/6)^6 = 2.52."""
+    ask = asker(goal('goals.moves.min = 2.5\nvary."board.squares" = [7, 8]', "board.squares = 7"))
+    assert ask("retune")["words"] == "Re-tuned. It changed “Squares” from 7 to 8."
+    edit(ask, "entry", table="goals", name="moves", value={"min": 3})
+    assert ask("retune")["notes"][-1].startswith("“Squares” is at the top of its range, 8.")

@@ -15,13 +15,21 @@ from autotune.studio.edits.counts import count_in, count_out, from_own_game
 from autotune.studio.pieces import (
     USUAL_AMOUNTS,
     Piece,
+    kind_of,
     kinds_in,
     palette,
     pieces_in,
-    species_of,
     wish_for,
 )
 from autotune.studio.pins import is_within, ranges, rename, set_pin
+
+
+def _with_values(table: Document, values: Document) -> Document:
+    """A key may be a path, as hold.fine is. An empty value takes it away."""
+    for path, value in values.items():
+        key, _, rest = path.partition(".")
+        table = table | {key: _with_values(table.get(key, {}), {rest: value}) if rest else value}
+    return {key: value for key, value in table.items() if value not in (None, "")}
 
 
 class Editor:
@@ -53,7 +61,7 @@ class Editor:
 
     def moved(self, piece: Piece, values: Document) -> Document:
         """The game with some keys of a piece changed. Two squares' tables swap places."""
-        entry = {key: v for key, v in (piece.entry | values).items() if v not in (None, "")}
+        entry = _with_values(piece.entry, values)
 
         def after(other: Document) -> Document:
             if other is piece.entry:
@@ -72,7 +80,7 @@ class Editor:
         self.piece = new = Piece(piece.table, self.game[piece.table][index])
         if new not in pieces_in(self.game):
             raise InputError("", "", "the piece would then do nothing.", "Press Remove instead.")
-        if species_of(piece, self.board) != species_of(new, self.board):
+        if kind_of(piece, self.board) != kind_of(new, self.board):
             count_out(self.goal, piece, others, self.board)
             count_in(self.goal, new, others, self.board)
         if not any(one.name == piece.name for one in others):

@@ -11,7 +11,7 @@ from autotune.games.game import Game
 from autotune.search.spaces.start import piece_names
 from autotune.studio.draft import GOAL, Draft
 from autotune.studio.edits.counts import count_in, count_out
-from autotune.studio.pieces import Piece, pieces_of, species_of
+from autotune.studio.pieces import Piece, kind_of, pieces_of, species_of
 from autotune.studio.pins import (
     drop_dead_pins,
     pins,
@@ -43,15 +43,15 @@ def moves_between(before: Game, after: Game) -> dict[str, str | None]:
 
 
 def _only_in(game: Game, other: Game) -> list[Piece]:
-    """As many of each species as the other game lacks."""
+    """As many of each kind as the other game lacks."""
     assert game.board and other.board
     theirs = pieces_of(other)
-    lacking = Counter(species_of(piece, game.board) for piece in pieces_of(game))
-    lacking.subtract(species_of(piece, other.board) for piece in theirs)
+    lacking = Counter(kind_of(piece, game.board) for piece in pieces_of(game))
+    lacking.subtract(kind_of(piece, other.board) for piece in theirs)
     found = []
     for piece in pieces_of(game):
-        if piece not in theirs and lacking[species := species_of(piece, game.board)] > 0:
-            lacking[species] -= 1
+        if piece not in theirs and lacking[kind := kind_of(piece, game.board)] > 0:
+            lacking[kind] -= 1
             found.append(piece)
     return found
 

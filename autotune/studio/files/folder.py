@@ -8,7 +8,8 @@ from itertools import count, islice
 from pathlib import Path
 
 from autotune.core.errors import InputError
-from autotune.core.files import Document, read_text
+from autotune.core.files import Document, parse_toml, read_text
+from autotune.core.section import Section
 from autotune.formats.load import KINDS
 
 OWN = Path(".autotune")  # unsaved work, and the studies of quick re-tunes
@@ -37,6 +38,16 @@ def outline(text: str) -> set[str]:
     return {*re.findall(r"(?m)^\s*(\w+)", top), *re.findall(r"(?m)^\[+(\w+)", text)}
 
 
+def _listing(path: Path, text: str) -> Document:
+    """With a game's name, or a goal's game, if the file can be read."""
+    listing: Document = {"file": path.as_posix(), "is_goal": "goals" in outline(text)}
+    with suppress(InputError):
+        top = Section(parse_toml(text, path), str(path))
+        listing["name"] = top.text("name", "")
+        listing["game"] = inside(path.parent / top.text("game")).as_posix()
+    return listing
+
+
 def own_files() -> list[Document]:
     """The goals and games nearby."""
     found = []
@@ -46,9 +57,9 @@ def own_files() -> list[Document]:
         for name in sorted(name for name in names if name.endswith(".toml")):
             with suppress(InputError, OSError):
                 path = inside(Path(folder, name))
-                keys = outline(read_text(path)) if path.stat().st_size < _LARGEST else set()
-                if keys & {"goals", *KINDS}:
-                    found.append({"file": path.as_posix(), "is_goal": "goals" in keys})
+                text = read_text(path) if path.stat().st_size < _LARGEST else ""
+                if outline(text) & {"goals", *KINDS}:
+                    found.append(_listing(path, text))
     return found[:_MOST_FILES]
 
 

@@ -9,6 +9,7 @@ import { field, list, tick } from "./fields.js";
 /** @typedef {(make: (old: any) => any) => Promise<boolean>} Change Of a part of the goal. */
 
 const FIRST_AMOUNTS = [1, 5];
+const SHORTEST = 3; // squares, of a ladder or a snake, until the designer says otherwise
 const AMOUNTS = /** @type {Table} */ ({ squares: "Squares to move", turns: "Turns missed" });
 const A_REPAIR =
   "This goal is a repair: a search makes the fewest changes to whatever isn't pinned.";
@@ -42,9 +43,22 @@ function wishesOf(name, onBoard) {
   return given?.length ? given : [{ count: onBoard }];
 }
 
+/** What tells two entries of one species apart. @param {Table} wish */
+function particulars({ optional, leave_on, deck }) {
+  const all = [optional && "may be declined", leave_on && `freed by ${leave_on}`, deck];
+  return all.some(Boolean) ? ` (${all.filter(Boolean).join(", ")})` : "";
+}
+
+/** One that hardly moves a pawn, or crosses the whole board, is seldom wanted. @param {Game} game */
+function firstLengths(game) {
+  const longest = Math.floor(Object.keys(game.places).length / 2);
+  return longest > SHORTEST ? [SHORTEST, longest] : null;
+}
+
 /** @type {(species: Species, game: Game) => HTMLElement[]} */
 function kinds({ name, noun, amount, is_portal, needs }, game) {
   const onBoard = game.pieces.filter(({ species }) => species === name).length;
+  const named = game.pieces.filter(({ species, like }) => !species && like === name).length;
   const needed = {
     [amount]: amount && needs ? FIRST_AMOUNTS : null,
     deck: name === "cards" ? game.decks[0] : null,
@@ -57,10 +71,12 @@ function kinds({ name, noun, amount, is_portal, needs }, game) {
         const old = wishes[index];
         const value = make(old[key]) ?? (key === "count" ? 0 : needed[key]);
         const changed = tidy({ count: 1, ...needed, ...old, [key]: value });
+        const lengths = is_portal && old.count === 0 && firstLengths(game);
+        if (lengths) changed.length ??= lengths;
         if (wishes.length > 1) return wishes.map((one) => (one === old ? changed : one));
         return changed.count || onBoard ? changed : null;
       });
-    const [label, count] = [capital(noun), wish.count ?? 1];
+    const [label, count] = [capital(noun) + particulars(wish), wish.count ?? 1];
     const ranges = count === 0 ? [] : [is_portal ? "length" : "", amount].filter(Boolean);
     return html(
       "div",
@@ -68,6 +84,9 @@ function kinds({ name, noun, amount, is_portal, needs }, game) {
       typeof count === "number"
         ? field(label, "count", count, (value) => changeOf("count")(() => value))
         : span(label, count, changeOf("count")),
+      !index &&
+        named > 0 &&
+        html("small", {}, `Besides ${named} with a name, which a search leaves alone.`),
       ...ranges.map((key) => span(AMOUNTS[key] ?? capital(key), wish[key], changeOf(key))),
     );
   });

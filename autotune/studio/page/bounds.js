@@ -53,6 +53,9 @@ function asTarget({ value, bounds }) {
 /** @type {(spec: Table, key: string, given: any) => Table} */
 export function withBound(spec, key, given) {
   const changed = tidy({ ...spec, [key]: given });
+  // A goal that began on a figure of 0 has had nothing to take its margin from.
+  if (key === "target" && spec.target === 0 && spec.within === 0 && given)
+    changed.within = around(numberOf(given)).within;
   const crosses = numberOf(changed.min) > numberOf(changed.max);
   return crosses ? { ...changed, min: given, max: given } : changed;
 }

@@ -10,7 +10,9 @@ import { button, html, toast } from "./dom.js";
 function useButton(search, { number, can_use, in_use }) {
   const made = (/** @type {View} */ { is_whole }) => {
     if (!is_whole)
-      toast("What you have pinned since the search stays, so this isn't quite the card's.");
+      toast(
+        "Your pins stay. What the card has in their place, or in their way, is left out. Re-tune makes up for it.",
+      );
   };
   const use = async () => {
     if (!(await settled())) return;
@@ -59,12 +61,15 @@ export function compared(search, order, sortBy) {
     const sort = () => sortBy({ goal, isFalling: way === "ascending" });
     return html("th", { "aria-sort": way }, button(title, sort), html("small", {}, wanted));
   });
+  const hasValues = search.cards.some(({ values }) => values.length);
+  if (hasValues) headings.push(html("th", {}, "Varied"));
   const lines = sorted(search.cards, order).map((card) =>
     html(
       "tr",
       { "data-key": String(card.number), "aria-current": String(card.in_use) },
       html("th", {}, useButton(search, card)),
       ...card.rows.map(figureOf),
+      hasValues && html("td", { class: "values" }, card.values.join("; ")),
     ),
   );
   return html("table", { class: "compared" }, html("tr", {}, html("td"), ...headings), ...lines);

@@ -52,11 +52,16 @@ export const svg = (tag, attributes = {}, ...children) =>
 // These say what the designer is doing to an element, so a new one knows nothing of them.
 const IN_HAND = ["data-typing", "data-refusal"];
 
-/** A box that is all selected stays so, or the next key would add to it. @param {any} input */
-export function resetBox(input) {
-  if (input.value === input.defaultValue) return;
+/**
+ * Make a box show this. If it was all selected, or empty, it stays so: the next key must replace it.
+ * @type {(input: any, value: string) => void}
+ */
+export function setBox(input, value) {
   const isAllSelected = input.selectionEnd - input.selectionStart === input.value.length;
-  input.value = input.defaultValue;
+  const isNew = input.value !== value;
+  input.defaultValue = value;
+  if (!isNew) return;
+  input.value = value;
   if (isAllSelected && input === document.activeElement) input.select();
 }
 
@@ -66,6 +71,8 @@ function patch(old, fresh) {
     if (old.data !== fresh.data) old.data = fresh.data;
     return;
   }
+  const isIdleBox = old.type === "text" && !old.dataset.typing;
+  if (isIdleBox) setBox(old, fresh.value);
   for (const name of old.getAttributeNames()) {
     if (!fresh.hasAttribute(name) && !IN_HAND.includes(name)) old.removeAttribute(name);
   }
@@ -77,7 +84,7 @@ function patch(old, fresh) {
   show(old, ...fresh.childNodes);
   if (old.type === "checkbox") old.checked = fresh.checked;
   else if (old instanceof HTMLSelectElement) old.selectedIndex = selectedIndex;
-  else if (old instanceof HTMLInputElement && !old.dataset.typing) resetBox(old);
+  else if (old.type === "range") old.value = fresh.value;
 }
 
 /** @param {any} node */

@@ -1,6 +1,6 @@
 // Boxes, ticks and lists. What is typed in a box counts on Enter, and when the box is left.
 
-import { html, resetBox } from "./dom.js";
+import { html, setBox } from "./dom.js";
 import { inPercent, readNumber } from "./numbers.js";
 
 /**
@@ -27,7 +27,7 @@ function release(input) {
   delete input.dataset.typing;
   delete input.parentElement.dataset.refusal;
   input.setCustomValidity("");
-  resetBox(input);
+  setBox(input, input.defaultValue);
 }
 
 /** @type {(input: any, change: Change, kind: Kind) => Promise<void>} */

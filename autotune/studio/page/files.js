@@ -5,6 +5,7 @@ import { change, desk, on, receive, settled } from "./desk.js";
 import { byId, toast } from "./dom.js";
 import { isTyping } from "./fields.js";
 import { askForName } from "./naming.js";
+import { recalled, remember } from "./storage.js";
 
 const WATCH_MS = 1500;
 
@@ -100,7 +101,11 @@ const clicks = {
   kit: follow,
 };
 for (const [id, click] of Object.entries(clicks)) byId(id).addEventListener("click", click);
-byId("paper").value = /-(US|CA|MX)$/.test(navigator.language) ? "letter" : "a4";
-byId("paper").addEventListener("change", render);
+const usualPaper = /-(US|CA|MX)$/.test(navigator.language) ? "letter" : "a4";
+byId("paper").value = recalled("paper") ?? usualPaper;
+byId("paper").addEventListener("change", () => {
+  remember("paper", byId("paper").value);
+  render();
+});
 addEventListener("keydown", shortcut);
 on("view", render);

@@ -7,9 +7,25 @@ import { field, tick } from "./fields.js";
 import { editPiece, isSelected, nounOf, selection } from "./selection.js";
 
 /** @import { Kind } from "./fields.js" */
-/** @import { Piece, Species, View } from "./types.js" */
+/** @import { Piece, Species, Table, View } from "./types.js" */
+/** @import { Ticket } from "./selection.js" */
 
 const OF_A_SQUARE = { money: "Money", miss_turns: "Turns missed", move: "Squares to move" };
+
+/** @type {(ticket: Ticket, hold: Table) => HTMLElement[]} */
+function ofAHold(ticket, hold) {
+  /** @type {(label: string, key: string, kind?: Kind) => HTMLElement} */
+  const box = (label, key, kind) => {
+    const change = (/** @type {any} */ value) =>
+      editPiece(ticket, { do: "change", values: { [`hold.${key}`]: value } });
+    return field(label, key, hold[key], change, kind);
+  };
+  return [
+    box("Tries", "tries"),
+    box("Freed by a roll of", "leave_on", { isText: true, empty: "6, or doubles" }),
+    box("Fine on the last try", "fine", { empty: "0" }),
+  ];
+}
 
 /** @param {Piece} piece */
 function form(piece) {
@@ -23,10 +39,7 @@ function form(piece) {
     ...Object.entries(OF_A_SQUARE)
       .filter(([key]) => typeof entry[key] === "number")
       .map(([key, label]) => box(label, key)),
-    entry.hold?.tries &&
-      field("Tries", "tries", entry.hold.tries, (tries) =>
-        change({ hold: { ...entry.hold, tries } }),
-      ),
+    ...(entry.hold && !entry.hold.until_replaced ? ofAHold(ticket, entry.hold) : []),
     box("Name", "name", { isText: true }),
   ];
   const ofAPortal = () => [

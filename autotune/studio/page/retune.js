@@ -5,6 +5,7 @@ import { pictured } from "./cards.js";
 import { announce, desk, on, receive, settled } from "./desk.js";
 import { button, byId, html, paragraphs, show, toast } from "./dom.js";
 import { poll, searches } from "./search.js";
+import { recalled, remember } from "./storage.js";
 import { openTab } from "./tabs.js";
 
 const SETTLE_MS = 400; // after a key on a slider, before a re-tune of its own accord
@@ -54,8 +55,9 @@ async function retune(isAsked) {
   if (isAsked) announce("edit");
   byId("retune").classList.add("working");
   try {
-    const { outcome, view, advice } = await ask("retune");
+    const { outcome, view, advice, words } = await ask("retune");
     if (view && !desk.waiting && view.revision >= desk.view.revision) receive(view);
+    if (outcome === "tuned") toast(words);
     if (outcome === "same" && isAsked) toast("It meets every goal as it is.");
     if (outcome !== "dropped") searches.advice = advice ?? null;
   } catch (error) {
@@ -78,20 +80,9 @@ function retuneIfDue() {
   else retune(false);
 }
 
-/** A browser that blocks cookies has no storage. @param {(storage: Storage) => void} use */
-function withStorage(use) {
-  try {
-    use(localStorage);
-  } catch {
-    // The switch is then off after each reload.
-  }
-}
-
 const auto = byId("auto");
-withStorage((storage) => (auto.checked = storage.getItem("auto") === "on"));
-auto.addEventListener("change", () =>
-  withStorage((storage) => storage.setItem("auto", auto.checked ? "on" : "off")),
-);
+auto.checked = recalled("auto") === "on";
+auto.addEventListener("change", () => remember("auto", auto.checked ? "on" : "off"));
 byId("retune").addEventListener("click", async () => {
   if (await settled()) retune(true);
 });

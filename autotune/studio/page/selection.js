@@ -32,6 +32,6 @@ export const editPiece = (ticket, given, foreseen) =>
 
 /** @type {(piece: Piece) => string} */
 export const nounOf = (piece) =>
-  desk.view.game?.palette.find(({ name }) => name === piece.species)?.noun ??
+  desk.view.game?.palette.find(({ name }) => name === piece.like)?.noun ??
   piece.entry.name ??
   "piece";

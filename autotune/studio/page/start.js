@@ -5,6 +5,7 @@ import { byId, html, show } from "./dom.js";
 import { askForName } from "./naming.js";
 
 /** @typedef {{name: string, title: string, about: string, has_goal: boolean}} Example */
+/** @typedef {{file: string, name?: string, game?: string}} OwnFile */
 
 const FEATURED = ["goal", "chutes", "repair", "mystery", "weather", "fork", "pig", "goose"];
 const FIRST_TABS = { board: "setup", rules: "text", flowchart: "text" };
@@ -34,19 +35,23 @@ function card({ name, title, about, has_goal }) {
   );
 }
 
-/** @param {{file: string, is_goal: boolean}} own */
-function link({ file, is_goal }) {
-  const kind = html("small", {}, is_goal ? " goal" : " game");
-  return html("li", {}, html("a", { href: linkTo(file) }, file), kind);
+/** A game that has a goal is opened by that goal. @param {OwnFile[]} files */
+function links(files) {
+  const listed = files.filter(({ file }) => !files.some(({ game }) => game === file));
+  return listed.map(({ file, name, game }) => {
+    const title = name || files.find((one) => one.file === game)?.name;
+    const link = html("a", { href: linkTo(file) }, title || file);
+    return html("li", {}, link, title && html("small", {}, ` ${file}`));
+  });
 }
 
 export async function showStart() {
-  /** @type {{examples: Example[], files: {file: string, is_goal: boolean}[]}} */
+  /** @type {{examples: Example[], files: OwnFile[]}} */
   const { examples, files } = await ask("start");
   const rank = (/** @type {Example} */ { name }) =>
     FEATURED.includes(name) ? FEATURED.indexOf(name) : FEATURED.length;
   show(byId("examples"), ...examples.sort((a, b) => rank(a) - rank(b)).map(card));
-  show(byId("own-files"), ...files.map(link));
+  show(byId("own-files"), ...links(files));
   byId("own-title").hidden = !files.length;
   byId("start").hidden = false;
 }

@@ -3,7 +3,7 @@
 /**
  * @typedef {Record<string, any>} Table of a TOML file
  * @typedef {{text?: string, line?: number | null, problem: string, fix: string, outside?: boolean}} Fault
- * @typedef {{name: string, entry: Table, species: string | null, pinned: boolean}} Piece
+ * @typedef {{name: string, entry: Table, species: string | null, like: string | null, pinned: boolean}} Piece
  * @typedef {{name: string, to: number | null}} Which names a piece
  * @typedef {{name: string, noun: string, amount: string, is_portal: boolean, needs: boolean}} Species
  * @typedef {{path: string, name: string, value: any, written?: any, is_percent?: boolean,

@@ -1,0 +1,26 @@
+"""What a re-tune has changed, in words, since a number may be out of sight."""
+
+from autotune.core.words import counted, listed
+from autotune.games.game import Game
+from autotune.studio.edits.sliders import numbers_of, shares_of
+from autotune.studio.pieces import pieces_of
+from autotune.studio.words import label_of
+
+
+def _shared_out(game: Game) -> dict[str, list[object]]:
+    shares = shares_of(game).items()
+    return {path: [one.given for one in share.knob.parameters] for path, share in shares}
+
+
+def differences(before: Game, after: Game) -> str:
+    old, new = pieces_of(before), pieces_of(after)
+    pieces = max(sum(one not in old for one in new), sum(one not in new for one in old))
+    changes = [counted(pieces, "piece")] if pieces else []
+    numbers = numbers_of(before)
+    for path, value in numbers_of(after).items():
+        if numbers.get(path) != value:
+            was = f" from {numbers[path]}" if path in numbers else ""
+            changes.append(f"“{label_of(path)}”{was} to {value}")
+    shares = _shared_out(before)
+    changes += [f"“{label_of(p)}”" for p, own in _shared_out(after).items() if shares.get(p) != own]
+    return f"Re-tuned. It changed {listed(changes)}." if changes else "Re-tuned."
