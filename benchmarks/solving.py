@@ -9,11 +9,13 @@ from random import Random
 
 import numba
 import numpy as np
+from numba.core.caching import NullCache
 from scipy.linalg.lapack import dgesv
 from scipy.sparse import coo_array, eye_array
 from scipy.sparse.linalg import splu
 
 import autotune
+from autotune.core.jit import hot
 from autotune.formats.load import read_game
 from autotune.process.names import Ending
 from autotune.search.reading import read_problem
@@ -185,7 +187,8 @@ def playing(tiny):
 
 def vectors(tiny):
     """Cached code can't be inspected, so this compiles the kernel once more."""
-    sweep = numba.njit(_nrt=False, fastmath={"contract"})(levels.sweep.py_func)
+    sweep = hot(levels.sweep.py_func)
+    sweep._cache = NullCache()
     ints, floats = np.zeros(1, np.int64), np.zeros(4)
     sweep(floats, 1, 0, 0, levels.Program(ints, ints, ints, floats, floats))
     code = sweep.inspect_llvm(sweep.signatures[0])
