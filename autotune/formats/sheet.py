@@ -121,7 +121,7 @@ def _set(document: Document, row: dict[str, str], sheet: Spreadsheet) -> None:
 def _likely_column(name: str) -> str:
     """A guess between the two for money could turn every bonus into a charge."""
     guess = suggest(name, COLUMNS)
-    if name in _FOR_MONEY or "`cost`" in guess or "`money`" in guess:
+    if name in _FOR_MONEY or "`cost`" in guess:
         return "What a pawn gets or loses on landing is `money`, and what a roll costs is `cost`."
     return guess
 
