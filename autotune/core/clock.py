@@ -68,8 +68,13 @@ def watching(clock: Clock | None) -> Iterator[None]:
         _watched.reset(token)
 
 
+def is_overdue() -> bool:
+    clock = _watched.get()
+    return clock is not None and clock.overdue()
+
+
 def checkpoint() -> None:
-    if (clock := _watched.get()) and clock.overdue():
+    if is_overdue():
         raise OutOfTime("was not worked out: the time ran out.")
 
 

@@ -59,6 +59,13 @@ class Unknown(NoValue):
     """Out of reach, or out of time. Unlike the other two, this says nothing about the game."""
 
 
+class NeedsSolving(Unknown):
+    """No number of played games would show it."""
+
+    def __init__(self, why: str = "can't be found by playing.") -> None:
+        super().__init__(why)
+
+
 class InDoubt(Unknown):
     """The games that were played don't show it, but more games may."""
 

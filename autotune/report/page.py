@@ -8,7 +8,7 @@ from typing import NamedTuple
 import jinja2
 import pandas as pd
 
-from autotune.core.clock import Clock, watching
+from autotune.core.clock import Clock, OutOfTime, watching
 from autotune.core.estimate import NoValue
 from autotune.core.files import Value
 from autotune.core.words import figure, printable
@@ -72,33 +72,34 @@ def _about(
     game: Game, start: str | None = None, clock: Clock | None = None, asked: Sequence[Metric] = ()
 ) -> dict[str, object]:
     """Figures and plots that the `clock` has no time for are left out, with a note."""
+    about: dict[str, object] = {"title": game.name, "picture": draw(game) if can_draw(game) else ""}
+    with suppress(OutOfTime), watching(clock):
+        about |= _figures(game, start, asked)
+    return about | {"is_cut_short": bool(clock and clock.overdue())}
+
+
+def _figures(game: Game, start: str | None, asked: Sequence[Metric]) -> dict[str, object]:
     solution = answers_of(game, start)
     metrics = list({one.name: one for one in [*usual_metrics(game, solution), *asked]}.values())
-    with watching(clock):
-        # Those about the starting money can take far the longest, so they come last.
-        quick = [metric for metric in metrics if game.program or not _takes_money(metric)]
-        drawn = game_plots(game, solution, early := measure(solution, quick))
-        analysis = describe(game, solution, [metric for metric in metrics if metric not in quick])
-        analysis = Analysis(
-            early.metrics | analysis.metrics,
-            list(dict.fromkeys(analysis.notes + early.notes)),
-            early.intervals | analysis.intervals,
-            doubts=early.doubts | analysis.doubts,
-        )
-        drawn += outcome_plots(game, solution, analysis)
-        about_choices = _choices(game, solution)
-    if clock and clock.overdue():
-        analysis.notes.append("The run's time was up. `autotune report` works out what is missing.")
+    # Those about the starting money can take far the longest, so they come last.
+    quick = [metric for metric in metrics if game.program or not _takes_money(metric)]
+    drawn = game_plots(game, solution, early := measure(solution, quick))
+    analysis = describe(game, solution, [metric for metric in metrics if metric not in quick])
+    analysis = Analysis(
+        early.metrics | analysis.metrics,
+        list(dict.fromkeys(analysis.notes + early.notes)),
+        early.intervals | analysis.intervals,
+        doubts=early.doubts | analysis.doubts,
+    )
+    drawn += outcome_plots(game, solution, analysis)
     return {
-        "title": game.name,
         "ignores_money": has(game, "purse")
         and isinstance(solution, Solution)
         and solution.chain.balance is None,
-        "picture": draw(game) if can_draw(game) else "",
         "analysis": analysis,
         "metrics": [metric for metric in metrics if not is_listing(metric.name, game)],
         "game_plots": drawn,
-        **about_choices,
+        **_choices(game, solution),
     }
 
 

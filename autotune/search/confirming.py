@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 
-from autotune.core.estimate import Z_95, Estimate, Interval
+from autotune.core.clock import is_overdue
+from autotune.core.estimate import Z_95, Basis, Estimate, Interval
 from autotune.metrics.evaluator import Estimates, Evaluation
 from autotune.metrics.goals import Objective, goals_of, judge_estimates
 
@@ -35,6 +36,15 @@ def _is_ruled_out(objective: Objective, estimates: Estimates) -> bool:
     return False
 
 
+def _is_sampled(estimates: Estimates) -> bool:
+    return any(estimate.sampled_interval for estimate in estimates.values())
+
+
+def _is_cut_short(estimates: Estimates) -> bool:
+    """If so, the figures of the look before are the best that there are."""
+    return is_overdue() and any(one.basis is Basis.UNKNOWN for one in estimates.values())
+
+
 def most_games(usual: int) -> int:
     """The most that a candidate is confirmed on."""
     return min(_MOST_TIMES * usual, _MOST_GAMES) * _GROWTH
@@ -45,24 +55,31 @@ def confirmed(
 ) -> Evaluation:
     """`play` takes a number of games and a seed. All candidates share `seed`, but not `fresh`."""
     games = max(usual // _FIRST_SHARE, _FEWEST_GAMES)
-    while not judge_estimates(objective, estimates := play(games, seed)).met:
-        if _is_ruled_out(objective, estimates) or games * _GROWTH > min(
-            _MOST_TIMES * usual, _MOST_GAMES
-        ):
-            return Evaluation(
-                estimates,
-                games * any(one.sampled_interval is not None for one in estimates.values()),
-            )
+    most = min(_MOST_TIMES * usual, _MOST_GAMES)
+    estimates = play(games, seed)
+    while not judge_estimates(objective, estimates).met:
+        if _is_ruled_out(objective, estimates) or games * _GROWTH > most:
+            return Evaluation(estimates, games if _is_sampled(estimates) else 0)
+        closer = play(games * _GROWTH, seed)
+        if _is_cut_short(closer):
+            return Evaluation(estimates, games if _is_sampled(estimates) else 0)
+        estimates = closer
         games *= _GROWTH
-    if not any(estimate.sampled_interval for estimate in estimates.values()):
+    if not _is_sampled(estimates):
         return Evaluation(estimates)
-    return on_fresh_games(objective, play, games, fresh)
+    return on_fresh_games(objective, play, estimates, games, fresh)
 
 
 def on_fresh_games(
-    objective: Objective, play: Callable[[int, int], Estimates], games: int, fresh: int
+    objective: Objective,
+    play: Callable[[int, int], Estimates],
+    fitted: Estimates,
+    games: int,
+    fresh: int,
 ) -> Evaluation:
-    """Of a candidate that was picked because it fitted on so many `games`."""
+    """Of a candidate that was picked because it `fitted` on so many `games`."""
     estimates = play(games * _GROWTH, fresh)
+    if _is_cut_short(estimates):
+        return Evaluation(fitted, games, provisional=True)
     holds = judge_estimates(objective, {name: _widened(e) for name, e in estimates.items()}).met
     return Evaluation(estimates, games * _GROWTH, confirmation=1, provisional=not holds)

@@ -147,7 +147,9 @@ class GameProblem(Problem[Candidate]):
             is_sampled = any(one.sampled_interval for one in evaluation.estimates.values())
             if is_sampled and self.verdict(evaluation).met:
                 usual = max(games_behind(*one) for one in posed)
-                again = on_fresh_games(self.objective, estimates, usual, self._fresh(candidate))
+                again = on_fresh_games(
+                    self.objective, estimates, evaluation.estimates, usual, self._fresh(candidate)
+                )
                 # If it holds, the first figures stay, since they are those that `analyze` gives.
                 evaluation = again if again.provisional else evaluation
         if not self.verdict(evaluation).met:

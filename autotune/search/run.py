@@ -83,8 +83,9 @@ class Run(Generic[Candidate]):
             self.progress = replace(self.progress, seconds=self.clock.elapsed)
 
     def _next(self, tries: Iterator[Try[Candidate]]) -> Try[Candidate] | None:
-        with watching(self.clock):
+        with suppress(OutOfTime), watching(self.clock):
             return next(tries, None)
+        return None
 
     def _asked_of_ours(self) -> Generator[Try[Candidate], None, None]:
         assert self._ours

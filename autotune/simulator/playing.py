@@ -8,7 +8,15 @@ import numpy as np
 
 from autotune.core.arrays import Flags, Floats, Numbers
 from autotune.core.clock import OutOfTime
-from autotune.core.estimate import Basis, Estimate, InDoubt, Infinite, Undefined, Unknown
+from autotune.core.estimate import (
+    Basis,
+    Estimate,
+    InDoubt,
+    Infinite,
+    NeedsSolving,
+    Undefined,
+    Unknown,
+)
 from autotune.core.words import figure
 from autotune.process import queries as ask
 from autotune.process.names import Ending
@@ -139,7 +147,7 @@ class Playing:
                 return ratio_of(self.totals(tally), self.totals(per))
             case ask.Final(counter):
                 return mean_of(self.finals(counter))
-        raise Unknown("can't be found by playing.")
+        raise NeedsSolving
 
     def _checked(self, found: Sampled, doubt: str) -> Sampled:
         """Games that are all alike, and lack what the rules allow, give no figure at all."""
@@ -229,7 +237,7 @@ class Playing:
 
     def _whole(self) -> Record:
         if not self.has_end:
-            raise Unknown("can't be sampled: the game has no ending.")
+            raise NeedsSolving("can't be sampled: the game has no ending.")
         if self.work * (0 if self._games else _FEWEST_GAMES) > _MOST_WORK or self.work == np.inf:
             raise Unknown("can't be sampled: the games are too long, and may never end.")
         return self._cut(ENDLESS)

@@ -18,8 +18,9 @@ from autotune.search.strategies.fitting import Fitting
 from autotune.search.strategies.in_full import Listing, Repairing
 from autotune.search.strategies.racing import Racing, rehearse, workers_for
 from autotune.search.strategies.refining import Refining
-from autotune.search.strategies.strategy import Strategy
+from autotune.search.strategies.strategy import NotBegun, Strategy
 from autotune.search.strategies.warm_up import warm_up
+from autotune.search.unjudgeable import refuse_unjudgeable
 
 AnyProblem = Problem[Any]  # whatever its candidates are; its strategy has the same
 Begin = Callable[[Collection, Clock], Strategy[Any]]
@@ -38,6 +39,7 @@ def prepared(problem: AnyProblem, cores: Cores) -> Iterator[Begin]:
     else:
         assert isinstance(problem, GameProblem)
         warm_up(bool(problem.game.program))
+        refuse_unjudgeable(problem)
         yield partial(_refined, problem, cores)
 
 
@@ -45,11 +47,12 @@ def _refined(
     problem: GameProblem[Any], cores: Cores, collection: Collection, clock: Clock
 ) -> Strategy[Any]:
     plain = partial(_for_a_game, collection=collection, clock=clock, cores=cores)
-    return (
-        Refining(problem, plain, collection, clock)
-        if problem.space.coverage.has_gaps
-        else plain(problem)
-    )
+    try:
+        if problem.space.coverage.has_gaps:
+            return Refining(problem, plain, collection, clock)
+        return plain(problem)
+    except OutOfTime:
+        return NotBegun(collection)
 
 
 def _for_a_game(

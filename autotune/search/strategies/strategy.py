@@ -5,6 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Generator
 from typing import Generic, NamedTuple, TypeVar
 
+from autotune.core.clock import OutOfTime
 from autotune.metrics.evaluator import Evaluation
 from autotune.search.collection import Collection
 from autotune.search.spaces.space import Coverage, Space
@@ -48,6 +49,16 @@ class Strategy(ABC, Generic[Candidate]):
 
     def reason_to_stop(self) -> Stop | None:
         return self.collection.reason_to_stop()
+
+
+class NotBegun(Strategy[Candidate]):
+    """The time ran out while the designer's own game was being solved."""
+
+    def proposals(self, first_burst: int) -> Generator[Proposal[Candidate], None, None]:
+        yield from ()
+
+    def evaluate(self, candidate: Candidate) -> Evaluation:
+        raise OutOfTime
 
 
 def proof_of(coverage: Coverage, best_score: float) -> Proofs:

@@ -1,0 +1,61 @@
+"""Refusing a goal that needs a solved game, where the candidates can only be played."""
+
+from contextlib import suppress
+from random import Random
+from typing import Any
+
+from autotune.core.errors import InputError
+from autotune.core.estimate import NeedsSolving, NoValue
+from autotune.metrics.registry import Metric
+from autotune.process.queries import Seen
+from autotune.rules.positions import TooLarge
+from autotune.search.game_problem import GameProblem
+from autotune.search.spaces.game_space import GameSpace
+from autotune.search.spaces.shape import Candidate
+from autotune.simulator.playing import Playing
+
+_DRAWS = 8  # candidates besides the ends of the ranges; each takes about a tenth of a second
+_GAMES = 2  # what matters is whether they can give a figure, and not what it is
+
+
+def refuse_unjudgeable(problem: GameProblem[Any]) -> None:
+    """A search would use all its time, and learn nothing of that goal."""
+    game = problem.games[0]
+    if not game.program or not isinstance(large := game.solvable, TooLarge):
+        return
+    playing = Playing(large.playable, _GAMES)
+    for metric in problem.metrics_on(game):
+        why = _why_not_by_playing(playing, metric)
+        if why and not _has_a_solvable_candidate(problem.spaces[0]):
+            raise InputError(
+                problem.file,
+                "goals",
+                f"{metric.name} {why} This game is too large to solve, "
+                "and so is each version of it that was tried.",
+                "Remove that goal, or make the game smaller.",
+            )
+
+
+def _why_not_by_playing(playing: Playing, metric: Metric) -> str:
+    for query in metric.formula.queries():
+        try:
+            if not isinstance(query, Seen):
+                playing.answer(query)
+        except NeedsSolving as why:
+            return str(why)
+        except (NoValue, InputError):  # another candidate, or more games, may do better
+            continue
+    return ""
+
+
+def _has_a_solvable_candidate(space: GameSpace) -> bool:
+    """The smallest version of a game mostly lies at the ends of its ranges."""
+    lowest = [0] * len(space.parameters)
+    highest = [len(parameter.options) - 1 for parameter in space.parameters]
+    candidates = [Candidate(space.in_order(ends), ()) for ends in (lowest, highest)]
+    candidates += [space.draw(Random(seed)) for seed in range(_DRAWS)]
+    for candidate in dict.fromkeys(candidates):
+        with suppress(InputError):  # too large, or illegal
+            space.chain(candidate)
+            return True
+    return False
