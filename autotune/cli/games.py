@@ -19,6 +19,7 @@ from autotune.cli.terminal import (
     warn,
     with_interval,
 )
+from autotune.cli.waiting import showing_activity
 from autotune.core.errors import InputError
 from autotune.core.files import free_name, write_whole
 
@@ -90,9 +91,11 @@ def analyze(
         )
     if csv and not table:
         raise InputError(game, "--csv", "this needs --table.", "Add, say, --table squares.")
-    loaded = autotune.load_game(game)
     if table:
-        say_frame(frame := autotune.table(loaded, table, start=start), csv)
+        with showing_activity():
+            loaded = autotune.load_game(game)
+            frame = autotune.table(loaded, table, start=start)
+        say_frame(frame, csv)
         for note in (*loaded.notes, *frame.attrs.values()):
             warn(note)
         return
@@ -101,20 +104,23 @@ def analyze(
     from autotune.metrics.registry import find_metric
     from autotune.metrics.usual import is_listing, usual_metrics
 
-    objective = autotune.load_objective(goal) if goal else None
-    solution = answers_of(loaded, start, games)
-    asked = [find_metric(name, loaded, str(game), "--metric") for name in metric or []]
-    asked = asked or usual_metrics(loaded, solution)
-    if objective:
-        from autotune.search.checking import described
+    with showing_activity():
+        loaded = autotune.load_game(game)
+        objective = autotune.load_objective(goal) if goal else None
+        solution = answers_of(loaded, start, games)
+        asked = [find_metric(name, loaded, str(game), "--metric") for name in metric or []]
+        asked = asked or usual_metrics(loaded, solution)
+        if objective:
+            from autotune.search.checking import described
 
-        analysis, verdict = described(loaded, solution, asked, objective, exact, start, games)
-    else:
-        analysis, verdict = describe(loaded, solution, asked, exact, games), None
+            analysis, verdict = described(loaded, solution, asked, objective, exact, start, games)
+        else:
+            analysis, verdict = describe(loaded, solution, asked, exact, games), None
     if report:
         from autotune.report.page import game_page
 
-        page = game_page(loaded, verdict, start, asked if metric else [], objective)
+        with showing_activity():
+            page = game_page(loaded, verdict, start, asked if metric else [], objective)
         write_output(report, page, game, goal)
     if json:
         say_analysis_json(analysis, verdict)
@@ -185,8 +191,9 @@ def explain(game: GameFile, goal: GoalFile = None, csv: AsCsv = False) -> None:
     """Rank what removing or nudging each piece, or each number, does to the metrics."""
     from autotune.report.explain import explain
 
-    loaded = autotune.load_game(game)
-    frame, notes = explain(loaded, autotune.load_objective(goal) if goal else None)
+    with showing_activity():
+        loaded = autotune.load_game(game)
+        frame, notes = explain(loaded, autotune.load_objective(goal) if goal else None)
     if not csv:
         for name in frame.columns[1:]:
             first, *effects = frame[name]
@@ -202,12 +209,17 @@ def _say_choices(game: "autotune.Game") -> None:
     from autotune.report import choices
     from autotune.solver.solution import Solution
 
-    if isinstance(answers := answers_of(game), Solution) and answers.rules.chooser:
-        if (styles := choices.styles(game, answers)) is not None:
-            say("", "If everybody plays alike:", "")
-            say_frame(styles)
-        say("", "What is taken most often. `analyze --table play` has more:", "")
-        say_frame(choices.play(answers, _SHOWN_CHOICES))
+    answers = answers_of(game)
+    if not isinstance(answers, Solution) or not answers.rules.chooser:
+        return
+    with showing_activity():
+        styles = choices.styles(game, answers)
+        taken = choices.play(answers, _SHOWN_CHOICES)
+    if styles is not None:
+        say("", "If everybody plays alike:", "")
+        say_frame(styles)
+    say("", "What is taken most often. `analyze --table play` has more:", "")
+    say_frame(taken)
 
 
 def compare(
@@ -218,9 +230,10 @@ def compare(
     """Set two games side by side."""
     from autotune.report.compare import compare
 
-    settings, figures, notes = compare(
-        autotune.load_game(first), autotune.load_game(second), metric
-    )
+    with showing_activity():
+        settings, figures, notes = compare(
+            autotune.load_game(first), autotune.load_game(second), metric
+        )
     say(f"A: {first}", f"B: {second}", "")
     if len(settings):
         say_frame(settings)
@@ -257,11 +270,14 @@ def simulate(
         raise InputError(game, "--input", "only a model takes an input.", "Leave it out.")
     from autotune.report import simulation, telling
 
-    loaded, games = autotune.load_game(game), games or 100_000
+    games = games or 100_000
+    with showing_activity():
+        loaded = autotune.load_game(game)
     if show:
         say(*telling.tell(loaded, seed, moves or 200))
         return
-    result = simulation.simulate(loaded, games, seed, moves, metric or ())
+    with showing_activity():
+        result = simulation.simulate(loaded, games, seed, moves, metric or ())
     values = {name: float(one.value or 0) for name, one in result.sampled.items()}
     ends = {name: one.interval or (values[name],) * 2 for name, one in result.sampled.items()}
     if json:

@@ -1,6 +1,7 @@
 """The commands that make and show studies."""
 
 from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -8,6 +9,7 @@ from typer import Argument, Exit, Option
 
 from autotune.cli.games import AsJson
 from autotune.cli.terminal import command, say, say_goals, say_json, say_notes, say_table, warn
+from autotune.cli.waiting import showing_activity
 from autotune.core.words import counted
 
 if TYPE_CHECKING:
@@ -47,7 +49,10 @@ def run(
     from autotune.tuning import Options, Tuning, interruptible, load_problem
 
     options = Options(out, seed, seconds, trials, sampler, jobs, scheduler, storage)
-    finished = follow(interruptible(Tuning(load_problem(goal), options)))
+    with showing_activity():
+        events = interruptible(Tuning(load_problem(goal), options))
+        started = next(events)
+    finished = follow(chain([started], events))
     if json:
         from dataclasses import asdict
 
@@ -127,7 +132,9 @@ def report(
     usual = (
         folder.with_name(f"{folder.name}.{REPORT}") if opened.unreadable else opened.folder / REPORT
     )
-    write_output(out or usual, study_page(opened))
+    with showing_activity():
+        page = study_page(opened)
+    write_output(out or usual, page)
 
 
 def dashboard(

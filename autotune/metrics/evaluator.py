@@ -19,6 +19,7 @@ from typing import Generic, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 
+from autotune.core.activity import announce
 from autotune.core.cores import usable_cores
 from autotune.core.estimate import Basis, Estimate, Infinite, Interval, NoValue, Undefined
 from autotune.games.game import Game
@@ -108,6 +109,7 @@ def solved(
     simulation: Simulation | Playing | None = None
     estimates = {}
     for metric in metrics:
+        announce(f"working out {metric.name}")
         try:
             answers = {
                 query: _seen(query) if isinstance(query, Seen) else solution.answer(query)

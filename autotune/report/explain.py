@@ -9,6 +9,7 @@ from itertools import islice
 
 import pandas as pd
 
+from autotune.core.activity import part_of_the_work
 from autotune.core.chances import to_fraction
 from autotune.core.errors import InputError
 from autotune.core.files import Value
@@ -139,8 +140,8 @@ def explain(game: Game, objective: Objective | None) -> tuple[pd.DataFrame, list
             game.file, "", "the game has no pieces to move or remove, and no numbers.", fix
         )
     now, rows = pd.Series(row(measure(answers, metrics_on(game))), dtype=float), {}
-    for words, posed in changes:
-        with suppress(InputError):
+    for number, (words, posed) in enumerate(changes, 1):
+        with suppress(InputError), part_of_the_work(f"change {number} of {len(changes)}"):
             rows[words] = row(measure(*posed()))
     effects = pd.DataFrame(rows.values(), list(rows), now.index, dtype=float) - now
     effects = effects.mask(effects.abs() < 1e-11 * now.abs(), 0.0)  # rounding, not an effect

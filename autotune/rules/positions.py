@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from autotune.core import limits
+from autotune.core.activity import announce
 from autotune.core.arrays import Floats, Ints
 from autotune.core.clock import checkpoint
 from autotune.core.errors import InputError
@@ -122,6 +123,7 @@ def positions_of(program: Program, minds_seat: bool = True, most: int = limits.S
         status, filled = explore.UNFINISHED, web.filled
         while status == explore.UNFINISHED:
             checkpoint()
+            announce(f"listing the positions: {filled['nodes'][0]:,} so far")
             status = explore.explore(found.machine, web, int(filled["work"][0]) + _WORK_AT_A_GO)
         if status == explore.FAULTED:
             raise _fault(found)
@@ -130,6 +132,7 @@ def positions_of(program: Program, minds_seat: bool = True, most: int = limits.S
             raise TooLarge(program, f"`{site.words}` has over a million outcomes.")
         if status == explore.DONE:
             nodes, steps = int(filled["nodes"][0]), int(filled["steps"][0])
+            announce(f"solving {nodes:,} positions")
             by_step = {name: getattr(web, name)[:steps] for name in ("target", "effect", "chance")}
             effects = web.effects[: filled["effects"][0]]
             web = replace(

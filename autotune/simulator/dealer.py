@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from autotune.core.activity import announce
 from autotune.core.clock import checkpoint
 from autotune.core.errors import InputError
 from autotune.core.estimate import Unknown
@@ -108,6 +109,7 @@ class Dealer:
         with ThreadPoolExecutor(self.jobs) as threads:
             while done < games:
                 checkpoint()
+                announce(f"playing {games:,} games: {done:,} so far")
                 end = min(done + each * self.jobs, games)
                 cuts = np.unique(np.linspace(done, end, self.jobs + 1).astype(int)).tolist()
                 parts = [self._part(record, *ends) for ends in pairwise(cuts)]
