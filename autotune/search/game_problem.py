@@ -33,6 +33,7 @@ from autotune.process.table import Sitting
 from autotune.rules.positions import TooLarge
 from autotune.search.confirming import confirmed, on_fresh_games
 from autotune.search.problem import LARGEST_SEED, Problem
+from autotune.search.screening import screened
 from autotune.search.spaces.game_space import GameSpace
 from autotune.search.spaces.space import Coverage, Space
 from autotune.simulator.playing import Playing
@@ -142,6 +143,8 @@ class GameProblem(Problem[Candidate]):
         seed = self.settings.seed
         if usual := max(_games_to_play(answers) for answers, _ in posed):
             evaluation = confirmed(self.objective, estimates, usual, seed, self._fresh(candidate))
+        elif len(posed) == 1 and (ruled_out := screened(self.objective, posed[0], seed)):
+            return Evaluation(ruled_out)
         else:
             evaluation = Evaluation(estimates())
             is_sampled = any(one.sampled_interval for one in evaluation.estimates.values())

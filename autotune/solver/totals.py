@@ -5,7 +5,7 @@ still, the game is a linear system, so a rare tally costs no more than a frequen
 0 are first lifted by the least that is still to come, as in Johnson's (1977) shortest paths.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from heapq import heappop, heappush
 from typing import NamedTuple
 
@@ -16,13 +16,17 @@ from autotune.core.arrays import Flags, Floats, Ints, Numbers, only
 from autotune.core.clock import checkpoint
 from autotune.core.estimate import Undefined, Unknown
 from autotune.process import reach
+from autotune.process.chain import Chain
+from autotune.process.graph import components_from
 from autotune.solver import spending
 from autotune.solver.bankruptcy import TIE
+from autotune.solver.kernels.steps import settle
 from autotune.solver.passage import Passage
 from autotune.solver.system import System
 
 _MOST_WORK, _A_TOTAL = 1_500_000_000, 10_000  # cells, and what each total costs besides: some 5 s
 _ALL = 1 - 1e-13
+_MANY_ROWS = 20_000  # fewer are eliminated once, which serves for every total
 
 
 class Distribution(NamedTuple):
@@ -90,15 +94,50 @@ def _rising(passage: Passage, per_row: Ints, share: float) -> Distribution:
     return Distribution(np.array(values, np.int64), np.array(chances))
 
 
+class _Exits(NamedTuple):
+    """The rows that raise the total or stop the game. A cell is a rise, with the state after it."""
+
+    rows: Ints
+    cell: Ints  # by row among those
+    cells: int
+
+
+def _carrier(
+    chain: Chain, live: Flags, still: Flags, exits: _Exits
+) -> Callable[[Numbers], Numbers]:
+    """From the chance of entering each state, to that of each cell. `still` rows add nothing."""
+    parts = components_from(np.flatnonzero(live), chain.first, chain.target, still)
+    looping = still & (parts.component[chain.source] == parts.component[chain.target])
+    if len(chain.target) < _MANY_ROWS or (looping & live[chain.source]).any():
+        system = System(chain.first, chain.target, chain.chance, live, still, parts)
+        source, chance = chain.source[exits.rows], chain.chance[exits.rows]
+        return lambda entering: np.bincount(
+            exits.cell, system.left(entering)[source] * chance, exits.cells
+        )
+    # Play never comes back without adding, as with turns. So one pass in order will do.
+    order = parts.order[live[parts.order]][::-1].astype(np.int64)
+    target = chain.target.copy()
+    target[exits.rows] = chain.size + exits.cell
+
+    def in_one_pass(entering: Numbers) -> Numbers:
+        mass = np.zeros(chain.size + exits.cells)
+        mass[: chain.size] = entering
+        settle(chain.first, target, chain.chance, order, mass, 0.0, 1)
+        return mass[chain.size :]
+
+    return in_one_pass
+
+
 def _totals(passage: Passage, per_row: Ints, done: Flags) -> Iterator[_Total]:
     """In rising order. A game stops in the states that are `done`."""
     chain, size = passage.chain, passage.chain.size
     live = passage.reachable & (passage.classes < 0)
-    system = System(chain.first, chain.target, chain.chance, live, per_row == 0)
     rows = np.flatnonzero(live[chain.source] & ((per_row != 0) | done[chain.target]))
     rises, kind = np.unique(per_row[rows], return_inverse=True)
-    source, cell, chance = chain.source[rows], kind * size + chain.target[rows], chain.chance[rows]
+    exits = _Exits(rows, kind * size + chain.target[rows], len(rises) * size)
+    carry = _carrier(chain, live, per_row == 0, exits)
     due: dict[int, Numbers] = {0: only(size, chain.start) * 1.0}
+    stops = np.flatnonzero(done)
     waiting = [0]
     work = 0
     while waiting:
@@ -107,8 +146,8 @@ def _totals(passage: Passage, per_row: Ints, done: Flags) -> Iterator[_Total]:
         if work > _MOST_WORK or (len(due) + len(rises)) * size > 4 * limits.MONEY_CELLS:
             raise Unknown("is out of reach: the game has too many positions and totals.")
         entering = due.pop(total := heappop(waiting))
-        flow = system.left(entering)[source] * chance
-        onward, ends = np.bincount(cell, flow, len(rises) * size).reshape(-1, size), entering @ done
+        onward = carry(entering).reshape(-1, size)
+        ends = entering[stops].sum()
         for rise, mass in zip(rises.tolist(), onward, strict=True):
             if not rise:
                 ends += mass.sum()
