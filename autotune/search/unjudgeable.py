@@ -23,8 +23,12 @@ def refuse_unjudgeable(problem: GameProblem[Any]) -> None:
     game = problem.games[0]
     if not game.program or not isinstance(large := game.solvable, TooLarge):
         return
+    try:
+        metrics = problem.metrics_on(game)
+    except InputError:  # such as a seat that only the candidates have
+        return
     playing = Playing(large.playable, _GAMES)
-    for metric in problem.metrics_on(game):
+    for metric in metrics:
         why = _why_not_by_playing(playing, metric)
         if why and not _has_a_solvable_candidate(problem.spaces[0]):
             raise InputError(

@@ -95,3 +95,8 @@ def test_a_goal_that_playing_cannot_show_is_refused(cli, metric):
 def test_it_is_not_refused_if_a_smaller_version_can_be_solved():
     path = goal('goals.moves_min.max = 1\nvary."numbers.throws".choices = [1, 40]', HOARD)
     assert autotune.tune(path, out="out").metrics == {"moves_min": 1}
+
+
+def test_a_goal_may_ask_about_a_seat_that_only_the_candidates_have():
+    text = 'goals."seat_wins.3".max = 1\nvary."players.count" = [3, 4]\nrun.boards = 1'
+    assert autotune.tune(goal(text, f"players.count = 2\n{HOARD}"), out="out").met

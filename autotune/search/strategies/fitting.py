@@ -10,13 +10,16 @@ import math
 from collections.abc import Generator
 from contextlib import suppress
 from random import Random
+from typing import NamedTuple
 
 import numpy as np
 
-from autotune.core.arrays import Floats
+from autotune.core.arrays import Flags, Floats
 from autotune.core.clock import Clock, OutOfTime
 from autotune.core.errors import InputError
-from autotune.metrics.goals import STRETCH, goals_of
+from autotune.games.game import Game
+from autotune.metrics.goals import STRETCH, Goal, goals_of
+from autotune.metrics.registry import DEFINITIONS
 from autotune.search.collection import Collection
 from autotune.search.game_problem import GameProblem
 from autotune.search.spaces.game_space import GameSpace
@@ -35,6 +38,34 @@ _PATIENCE = 6  # failures in a row, and two more for each value, before it begin
 _RIDGE = 1e-6  # against slopes that the candidates so far say nothing of
 _OFF_CENTRE, _DISTANCE = 0.05, 1e-4  # against the miss: to aim inside the bounds, and stay near
 _PUSH = 0.01  # of a pushed figure's logarithm
+_ABOVE_CERTAIN = 1.01  # so that a certainty has odds too: 100 to 1
+_LARGEST_LOG = 300  # far from overflow
+
+
+class Scales(NamedTuple):
+    """By goal, the scale on which its figure is nearest to a plane.
+
+    Most figures go by ratios, and so by their logarithms. A chance levels off at 1, but its odds
+    go by ratios too.
+    """
+
+    by_ratio: Flags
+    is_chance: Flags
+
+    def straightened(self, figures: Floats) -> Floats:
+        with np.errstate(all="ignore"):
+            ratios = np.where(self.is_chance, figures / (_ABOVE_CERTAIN - figures), figures)
+            return np.where(self.by_ratio, np.log(ratios), figures)
+
+    def figures(self, straightened: Floats) -> Floats:
+        ratios = np.exp(straightened.clip(-_LARGEST_LOG, _LARGEST_LOG))
+        figures = np.where(self.is_chance, _ABOVE_CERTAIN * ratios / (1 + ratios), ratios)
+        return np.where(self.by_ratio, figures, straightened)
+
+
+def _is_a_chance(goal: Goal, game: Game) -> bool:
+    definition = DEFINITIONS.get(goal.metric.partition(".")[0])
+    return bool(definition and definition.is_chance and goal.metric not in game.figures)
 
 
 class Fitting(InFull[Candidate]):
@@ -49,6 +80,7 @@ class Fitting(InFull[Candidate]):
         self.space, self.goals = space, goals_of(problem.objective)
         self.sizes = np.array([len(parameter.options) for parameter in space.parameters], int)
         self.unordered = np.array([isinstance(p.options, Choices) for p in space.parameters], bool)
+        self._is_chance = np.array([_is_a_chance(goal, problem.game) for goal in self.goals], bool)
         self._tried: set[tuple[int, ...]] = set()
         self._known = [trial.changes for trial in collection.earlier]
 
@@ -135,14 +167,10 @@ class Fitting(InFull[Candidate]):
                 found := self.space.in_order(probe.clip(0, self.sizes - 1).tolist())
             ) not in self._tried:
                 return found
-        # Most figures go by ratios, and so are fitted by their logarithms.
-        values, own = (
-            np.array([self._values(candidate) for candidate in known]),
-            self._values(centre),
-        )
-        by_ratio = (values > 0).all(axis=0)
-        with np.errstate(all="ignore"):
-            rises = np.where(by_ratio, np.log(values / own), values - own)
+        values = np.array([self._values(candidate) for candidate in known])
+        scales = Scales(np.asarray((values > 0).all(axis=0)), self._is_chance)
+        own = scales.straightened(self._values(centre))
+        rises = scales.straightened(values) - own
         weights = (1 / (np.linalg.norm(seen, axis=1) + radius / 4) ** 2)[:, None]
         ridge = math.sqrt(_RIDGE) * np.eye(len(here))
         wanted = np.vstack([weights * rises, np.zeros((len(here), len(own)))])
@@ -166,9 +194,7 @@ class Fitting(InFull[Candidate]):
         if not fresh_ones:
             return None
         apart = self._apart(np.array(fresh_ones), centre)
-        fitted = np.where(
-            by_ratio, own * np.exp((apart @ slopes).clip(-50, 50)), own + apart @ slopes
-        )
+        fitted = scales.figures(own + apart @ slopes)
         order = np.argsort(
             self._loss(fitted) + _DISTANCE * np.abs(apart).sum(axis=1), kind="stable"
         )
