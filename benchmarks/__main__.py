@@ -10,7 +10,7 @@ PARTS = {
     "solving": ("scoring", "bankruptcy", "fractions", "playing", "vectors"),
     "searching": ("searching", "samplers", "cores"),
     "rules": ("building", "pity", "sampling"),
-    "choices": ("pig", "goose", "tuning_choices", "dear_samplers"),
+    "choices": ("pig", "ur", "goose", "tuning_choices", "dear_samplers"),
     "release": ("release",),
     "synthesis": ("synthesis",),
     "planted": ("planted",),

@@ -7,13 +7,19 @@ from collections import defaultdict
 from pathlib import Path
 from statistics import median
 
+import numpy as np
+
 import autotune
 from autotune.core.files import to_toml
 from autotune.formats.load import read_game
+from autotune.process.rules_chain import RulesRoutes
+from autotune.rules.positions import Playable, positions_of
 from autotune.search.reading import read_problem
+from autotune.solver.rules_play import Sides, best_policy
 from autotune.tuning import load_problem
 from benchmarks.commands import timed
 from benchmarks.measure import GAMES, ROOT, agree, best_time, search, seconds, versus
+from tests import plain_ur
 
 CONFIGS = ROOT / "configs"
 
@@ -108,6 +114,34 @@ def pig(tiny):
         yield _memory("`analyze` of Pig to 100, for its winner", _game("pig", "numbers"), name) | {
             "target": "400 MB"
         }
+
+
+def _cpu(work):
+    began = time.process_time()
+    return work(), time.process_time() - began
+
+
+def ur(tiny):
+    """The peer has the rules written into its arrays, and so a quarter of our positions."""
+    pieces, name = 2 if tiny else 3, "first_player_wins"
+    text = (ROOT / "tests" / "faults" / "slow" / "ur_three.toml").read_text()
+    document = tomllib.loads(text) | {"numbers": {"pieces": pieces}}
+    game = read_game(document, "")
+    positions = positions_of(game.program, minds_seat=False)
+    seat = np.zeros(len(positions.web.nodes), np.int8)
+    routes = RulesRoutes(positions, game.players, None, seat, Playable(game.program))
+    moves, their_listing = _cpu(lambda: plain_ur.moves_of(pieces))
+    works = (
+        lambda: plain_ur.first_player_wins(*moves),
+        lambda: (1 + best_policy(Sides(routes, game.play)).values[0]) / 2,
+        lambda: _figure(document, name),
+    )
+    rounds = [[_cpu(work) for work in works] for _ in range(1 if tiny else 3)]
+    agree([value for value, _ in rounds[0]], rounds[0][0][0], 1e-10)
+    theirs, best_play, whole = np.min(rounds, axis=0)[:, 1]
+    peer = "value iteration in numpy"
+    yield versus(f"Best play of Ur with {pieces} pieces, once listed", peer, best_play, theirs, 2)
+    yield versus("The same, from the file to the figure", peer, whole, their_listing + theirs, 2)
 
 
 def _prism_goose(game, seats):

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from autotune.core.arrays import Flags, Floats, Ints, Numbers
+from autotune.core.clock import checkpoint
 from autotune.core.errors import Clash
 from autotune.core.estimate import PROMISED
 from autotune.process.graph import components_from
@@ -39,6 +40,7 @@ def best_play(arena: Arena, turns: Callable[[], Numbers], start: int, everywhere
         short = np.where(found.finite[nodes], options.most(worth) - worth, 0)
     size = np.maximum(np.abs(found.by_node[nodes]), 1)
     for tie in _TIES:
+        checkpoint()
         taken = short <= np.maximum(tie, min(tie, _LAST_DIGITS) * size) + 2 * found.error
         if (np.bincount(options.choice[taken]) > 1).any() and (
             everywhere or _meets_a_tie(arena, taken, start)
@@ -80,7 +82,9 @@ def _shortfall(arena: Arena, found: Values, short: Floats, start: int) -> float:
     slack = np.zeros(len(values))
     shares = arena.chance[options.steps]
     slack[options.nodes] = np.bincount(options.choice, shares * np.where(shares > 0, short, 0))
-    if len(arena.sign):  # these values took subtractions, so each step may have lost a digit
+    # Signed values took subtractions, so each step may have lost a digit. The error of an
+    # iteration has that in it, as long as the best options are the ones played.
+    if len(arena.sign) and (slack.any() or not found.error):
         slack += np.finfo(float).eps * np.abs(values).max()
     error = _ROUNDING * np.abs(values).max() + found.error
     if not slack.any():

@@ -12,8 +12,8 @@ from autotune.solver.kernels import elimination
 
 # Work is counted in multiplications. Floats do some 1e9 a second, and fractions 1e5.
 MOST_WORK, _MOST_EXACT_WORK = 20_000_000_000, 400_000
-_WORK_AT_A_GO, _EXACT_WORK_AT_A_GO = 100_000_000, 10_000  # between two looks at the clock
-_MOST_ENTRIES, _MOST_EXACT_ENTRIES = 60_000_000, 1_200_000  # 1 GB
+WORK_AT_A_GO, _EXACT_WORK_AT_A_GO = 100_000_000, 10_000  # between two looks at the clock
+MOST_ENTRIES, _MOST_EXACT_ENTRIES = 60_000_000, 1_200_000  # 1 GB
 _USUAL_FILL = 8  # entries of the factors for each of the matrix, to try first
 _LEAST_PIVOT = 1e-290
 
@@ -51,7 +51,7 @@ class Factor:
     def __init__(self, matrix: Matrix, most_work: int = MOST_WORK) -> None:
         self.exact = matrix.chance.dtype == object
         most_work = _MOST_EXACT_WORK if self.exact else most_work
-        most_entries = min(_MOST_EXACT_ENTRIES if self.exact else _MOST_ENTRIES, most_work)
+        most_entries = min(_MOST_EXACT_ENTRIES if self.exact else MOST_ENTRIES, most_work)
         usual = _USUAL_FILL * len(matrix.source) + len(matrix.leak)
         if not any(self._eliminate(matrix, room, most_work) for room in (usual, most_entries)):
             raise TooTangled
@@ -65,7 +65,7 @@ class Factor:
         self.factors = elimination.new_factors(count, room, kind)
         self.pivot = self.factors.pivot
         rows = (row_starts(matrix.source, count), matrix.target, matrix.chance, matrix.leak.copy())
-        at_a_go = min(_EXACT_WORK_AT_A_GO if self.exact else _WORK_AT_A_GO, most_work)
+        at_a_go = min(_EXACT_WORK_AT_A_GO if self.exact else WORK_AT_A_GO, most_work)
         eliminate, done = for_numbers(elimination.eliminate, matrix.chance), 0
         for _ in range(most_work // at_a_go):
             checkpoint()
@@ -79,22 +79,3 @@ class Factor:
         x = given.astype(self.pivot.dtype)
         for_numbers(elimination.solve_left if left else elimination.solve_right, x)(self.factors, x)
         return x
-
-
-def sparse_order(matrix: Matrix) -> Ints:
-    """The states in a minimum-degree order, which keeps the factors sparse."""
-    from scipy.sparse import coo_array, eye_array
-    from scipy.sparse.linalg import spilu
-
-    # Only the order is wanted, so the factorization itself drops all that it can.
-    count, ends = len(matrix.leak), (matrix.source, matrix.target)
-    pattern = coo_array((np.full(len(matrix.source), 1e-9), ends), shape=(count, count))
-    sketch = spilu(
-        (pattern + eye_array(count)).tocsc(),
-        drop_tol=0.5,
-        fill_factor=1,
-        permc_spec="MMD_AT_PLUS_A",
-        diag_pivot_thresh=0,
-        options={"SymmetricMode": True},
-    )
-    return np.argsort(sketch.perm_c)

@@ -149,6 +149,13 @@ class Passage:
         return float(PRECISION * visits * largest)
 
     @cached_property
+    def chance_error(self) -> float:
+        """A closer bound, for `chance` alone."""
+        if not (error := self.error()):
+            return 0
+        return min(error, self.system.astray(self._at_start, self.visits))
+
+    @cached_property
     def long_run(self) -> Numbers:
         """The share of all time spent in each state. Periodic chains need no special care."""
         chain, classes = self.chain, self.classes

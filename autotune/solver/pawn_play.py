@@ -24,8 +24,9 @@ from autotune.process.pawn_chain import PawnRoutes
 from autotune.process.play import RANDOM, Decisions, Play
 from autotune.process.tallies import per_row
 from autotune.solver.best_play import Policy, best_play, with_mistakes
+from autotune.solver.kernels.best_play import NO_SIGNS
 from autotune.solver.passage import Passage
-from autotune.solver.policy import NO_GAIN, NO_SIGNS, Arena
+from autotune.solver.policy import NO_GAIN, Arena
 
 _GAINS_IN_A_ROW = 8  # the room above the starting money, to begin with
 _SAME = 1e-13  # a chance that more room no longer changes

@@ -1,9 +1,9 @@
 """The values of a game with choices, and one option in each that achieves them.
 
-Where every way of playing ends the game, policy iteration in compiled code settles it. Where play
-can go on for ever, a small change in a sweep proves nothing, and a loop looks as good as the way
-out of it. There the whole policy is solved as a chain, and changed until no option improves on it:
-one side at a time (Hoffman and Karp, 1966). Stalling never looks like an improvement, so among
+Where every way of playing ends the game, `sweeping.py` mostly settles it. Where play can go on for
+ever, or for very long, a small change in a sweep proves nothing, and a loop looks as good as the
+way out of it. There the whole policy is solved as a chain, and changed until no option improves on
+it: one side at a time (Hoffman and Karp, 1966). Stalling never looks like an improvement, so among
 equals the loser also puts the end off, and the winner brings it on (Veinott, 1969).
 """
 
@@ -17,12 +17,12 @@ from autotune.core.arrays import Flags, Floats, Ints, SmallInts, gather, rows_fr
 from autotune.core.clock import checkpoint
 from autotune.process.graph import ALL_ROWS, Components, components_from, distances
 from autotune.process.reach import closed_classes
-from autotune.solver.kernels.best_play import NOISE, Signs, Stakes, improve, keep_staying
-from autotune.solver.kernels.sweep import Graph, new_small
+from autotune.solver.kernels.best_play import NO_SIGNS, NOISE, Signs, Stakes, keep_staying
+from autotune.solver.kernels.sweep import Graph
+from autotune.solver.sweeping import sweep_all
 from autotune.solver.system import PRECISION, System
 
-NO_SIGNS, NO_GAIN = np.zeros(0, np.int8), np.zeros(0)
-_NODES_AT_A_GO = 50_000  # between two looks at the clock
+NO_GAIN = np.zeros(0)
 _ROUNDS, _MOST_ROUNDS = 25, 400  # after each of the first, leads must be four times as clear
 _SAME_DELAY = 1e-9
 
@@ -100,6 +100,7 @@ class Arena:
         kept = self.chance != 0
         roots = np.arange(len(self.owner)) if start is None else np.array([start])
         parts = components_from(roots, self.first, self.target, kept)
+        checkpoint()
         closed = closed_classes(parts) >= 0
         live = (parts.component >= 0) & ~closed & (True if live is None else live)
         return System(self.first, self.target, self.chance, live, kept, parts), closed
@@ -125,6 +126,7 @@ class Values(NamedTuple):
 
 def optimize(arena: Arena, allowed: Flags = ALL_ROWS, may_stall: bool = True) -> Values:
     """An endless game is worth nothing more, if it `may_stall`; else it is the worst of all."""
+    checkpoint()
     stays, finite = arena.staying(allowed), np.ones(len(arena.owner), np.bool_)
     endless, safe = bool(stays.any()), None
     if endless and len(arena.gain):
@@ -135,15 +137,10 @@ def optimize(arena: Arena, allowed: Flags = ALL_ROWS, may_stall: bool = True) ->
     if len(arena.sign):
         np.copysign(arena.chance, arena.sign, out=arena.chance)
     stakes = Stakes(arena.owner, arena.sign, arena.gain, allowed, arena.final.copy())
-    graph, small, is_solved = arena.graph, new_small(len(finite)), True
-    cuts = np.searchsorted(graph.cuts, np.arange(0, len(finite), _NODES_AT_A_GO)).tolist()
-    for begin, end in zip(cuts, [*cuts[1:], len(graph.cuts) - 1], strict=True):
-        checkpoint()
-        is_solved &= improve(graph, small, stakes, not endless, begin, end)
-    if is_solved and np.isfinite(stakes.values).all():
-        found = Values(stakes.values, finite, 0)
+    if (error := sweep_all(arena.graph, stakes, not endless)) < np.inf:
+        found = Values(stakes.values, finite, error)
     else:
-        found = _iterate(arena, allowed, finite, stays, safe)
+        found = _iterate(arena, allowed, finite, stays, safe, stakes.values)
     np.abs(arena.chance, out=arena.chance)
     return found
 
@@ -178,8 +175,9 @@ def _switch(arena: Arena, picks: Ints) -> None:
 
 
 def _iterate(
-    arena: Arena, allowed: Flags, finite: Flags, stays: Flags, safe: Ints | None
+    arena: Arena, allowed: Flags, finite: Flags, stays: Flags, safe: Ints | None, values: Floats
 ) -> Values:
+    """`values` is a guess."""
     options, source, size = arena.options, arena.source, len(finite)
     steps, nodes = options.steps, options.nodes[options.choice]
     owner, barred = arena.owner[nodes], np.where(allowed[steps], 0, np.inf) if len(allowed) else 0
@@ -201,10 +199,8 @@ def _iterate(
                 continue
         next_step = arena.chance * arena.final[arena.target]
         next_step += np.abs(arena.chance) * arena.gain if len(arena.gain) else 0
-        values = system.right(gather(source, next_step, size)) + arena.final
+        values = system.right(gather(source, next_step, size), guess=values) + arena.final
         error = PRECISION * np.abs(values).max() * system.iterates
-        if error and len(arena.sign):  # the proof of that error takes no signs
-            break
         worth, own = owner * arena.worth(values, steps) - barred, used[steps]
         now = gather(options.choice[own], worth[own], len(options.nodes))[options.choice]
         doubt = (2 * error + NOISE * np.abs(values[nodes])) * 4 ** (done // _ROUNDS)

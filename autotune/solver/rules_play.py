@@ -8,6 +8,7 @@ from typing import cast
 import numpy as np
 
 from autotune.core.arrays import Flags, Floats, Ints, Numbers, row_starts, rows_from
+from autotune.core.clock import checkpoint
 from autotune.core.estimate import PROMISED
 from autotune.process import queries as ask
 from autotune.process.chain import Chain
@@ -21,7 +22,8 @@ from autotune.rules.kernels.draws import EXACT_TOTAL
 from autotune.rules.positions import Playable, Positions
 from autotune.rules.program import Value
 from autotune.solver.best_play import Policy, best_play, with_mistakes
-from autotune.solver.policy import NO_GAIN, NO_SIGNS, Arena, Unsettled
+from autotune.solver.kernels.best_play import NO_SIGNS
+from autotune.solver.policy import NO_GAIN, Arena, Unsettled
 
 
 @dataclass(frozen=True, eq=False)
@@ -159,7 +161,7 @@ class Sides:
         return final * (self.play.aim.sign if self.play.aim else 1)
 
 
-def _solved(sides: Sides) -> Policy:
+def best_policy(sides: Sides) -> Policy:
     web = sides.routes.positions.web
     arena = Arena(
         first=web.first,
@@ -186,7 +188,7 @@ def chain_with_choices(
     seat = web.nodes["seat"].astype(np.int8) * (machine.remembered == codes.SEAT)
     rules = Playable(program, positions if BEST in play.styles else None, float(play.mistakes))
     sides = Sides(routes := RulesRoutes(positions, players, None, seat, rules), play)
-    policy = _solved(sides) if BEST in play.styles else None
+    policy = best_policy(sides) if BEST in play.styles else None
     totals = web.nodes["total"].copy()
     choices = np.flatnonzero(np.isin(web.nodes["kind"], (explore.CHOICE, explore.STYLED_CHOICE)))
     choice, steps = rows_from(web.first, choices)
@@ -198,6 +200,7 @@ def chain_with_choices(
     )
     web.chance[steps] = with_mistakes(web.chance[steps], counts[choice], play.mistakes)
     del choice, steps
+    checkpoint()
 
     reached = (
         components_from(np.zeros(1, np.int64), web.first, web.target, web.chance != 0).component
@@ -213,6 +216,7 @@ def chain_with_choices(
         web.effect[steps],
     )
     seat = seat[node]
+    checkpoint()
     if sides.mirrored:
         flips = (sides.passed(effect, web.target[steps]) & 1) * np.int32(len(node))
         first = np.concatenate([first[:-1], first + len(steps)])

@@ -225,7 +225,7 @@ class Solution:
 
     def _chance(self, passage: Passage, goals: Flags) -> Estimate:
         chance = passage.chance(goals)
-        return _within(chance, 0 if type(chance) is int else passage.error())
+        return _within(chance, 0 if type(chance) is int else passage.chance_error)
 
     def _total_to_finish(self, passage: Passage, tally: ask.Tally) -> Estimate:
         amounts, goals = per_row(passage.chain, tally), passage.chain.ending == Ending.FINISH

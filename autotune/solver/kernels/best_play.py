@@ -11,6 +11,7 @@ from autotune.core.jit import hot, inline, inner
 from autotune.solver.kernels.sweep import Graph, Small, factor_small, pass_on, rows_of, solve_small
 
 Signs = NDArray[np.int8]
+NO_SIGNS = np.zeros(0, np.int8)
 NOISE = 2e-15  # of two values: a smaller lead may be rounding
 _FIRST_SWEEPS = 2  # of value iteration, for a first policy. More save less than they cost
 _MOST_SWEEPS, _MOST_ROUNDS = 100, 30
@@ -29,12 +30,12 @@ class Stakes(Bundle):
 
 
 @inline
-def _is_allowed(stakes: Stakes, step: int) -> bool:
+def is_allowed(stakes: Stakes, step: int) -> bool:
     return not len(stakes.allowed) or bool(stakes.allowed[step])
 
 
 @inline
-def _gain(stakes: Stakes, step: int) -> float:
+def gain_of(stakes: Stakes, step: int) -> float:
     return float(stakes.gain[step]) if len(stakes.gain) else 0.0
 
 
@@ -48,15 +49,15 @@ def _update(graph: Graph, stakes: Stakes, node: int) -> tuple[float, bool]:
     if not owner:
         for step in rows_of(graph, node):
             chance = graph.chance[step]
-            total += chance * values[unsigned32(graph.target[step])] + abs(chance) * _gain(
+            total += chance * values[unsigned32(graph.target[step])] + abs(chance) * gain_of(
                 stakes, step
             )
         return total, False
     best, own, pick, picked = -np.inf, -np.inf, unsigned(0), unsigned(0)
     for step in rows_of(graph, node):
-        if _is_allowed(stakes, step):
+        if is_allowed(stakes, step):
             sign = stakes.sign[step] if len(stakes.sign) else 1
-            worth = owner * (_gain(stakes, step) + sign * values[unsigned32(graph.target[step])])
+            worth = owner * (gain_of(stakes, step) + sign * values[unsigned32(graph.target[step])])
             best, pick = (worth, step) if worth > best else (best, pick)
             own, picked = (worth, step) if graph.chance[step] else (own, picked)
     if best == -np.inf or best - own <= NOISE * abs(best):
@@ -94,13 +95,16 @@ def _evaluate(graph: Graph, small: Small, stakes: Stakes, number: int) -> bool:
 
 
 @hot
-def improve(graph: Graph, small: Small, stakes: Stakes, ends: bool, begin: int, end: int) -> bool:
-    """Best play in some components. False if it is only a guess, for a full solve to mend.
+def improve(
+    graph: Graph, small: Small, stakes: Stakes, large: Flags, ends: bool, begin: int, end: int
+) -> int:
+    """Best play in some components. Gives `end`, or the first that is `large` or too tangled.
 
-    That is so unless the game `ends` whatever is chosen, and each component is small.
+    Unless the game `ends` whatever is chosen, it is only a guess, for a full solve to mend.
     """
-    is_solved = ends
     for number in range(begin, end):
+        if large[number]:
+            return number
         node, alone = (
             unsigned32(graph.order[graph.cuts[number]]),
             graph.cuts[number + 1] - graph.cuts[number] == 1,
@@ -119,11 +123,12 @@ def improve(graph: Graph, small: Small, stakes: Stakes, ends: bool, begin: int, 
             if not changed:
                 break
         if changed and not alone:
-            is_solved = False
+            if ends:
+                return number
             for _ in range(_MOST_SWEEPS):
                 if _sweep(graph, stakes, number)[0] < _SETTLED:
                     break
-    return is_solved
+    return end
 
 
 @hot

@@ -183,6 +183,19 @@ def pass_out(graph: Graph, number: int, x: Floats) -> None:
 
 
 @hot
+def add_a_move(graph: Graph, x: Floats, total: Floats, left: bool) -> None:
+    """Add x P to the total if `left`, else P x."""
+    for state in range(unsigned(len(x))):
+        for row in rows_of(graph, state):
+            to = unsigned32(graph.target[row])
+            if _is_kept(graph, row):
+                if left:
+                    total[to] += x[state] * graph.chance[row]
+                else:
+                    total[state] += graph.chance[row] * x[to]
+
+
+@hot
 def relax(first: Ints, target: Ints, chance: Floats, x: Floats, gains: Floats, left: bool) -> None:
     """A Gauss-Seidel sweep. Totals are passed back, last state first, each with its gain.
 
