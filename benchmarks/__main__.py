@@ -11,6 +11,7 @@ PARTS = {
     "searching": ("searching", "samplers", "cores"),
     "rules": ("building", "pity", "sampling"),
     "choices": ("pig", "ur", "goose", "tuning_choices", "dear_samplers"),
+    "pools": ("pools",),
     "release": ("release",),
     "synthesis": ("synthesis",),
     "planted": ("planted",),

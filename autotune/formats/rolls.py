@@ -1,4 +1,4 @@
-"""Read a roll as players write it: 2d6+1, d66, d6+d8, 2d20kh1, 4d6dl1, 4dF or d6!."""
+"""Read a roll as players write it: 2d6+1, d66, d6+d8, 2d20kh1, 4d6dl1, 4dF, d6! or 6d10!kh3."""
 
 import math
 import re
@@ -8,18 +8,24 @@ from typing import NoReturn
 from autotune.core import limits
 from autotune.core.section import Section, shown
 from autotune.games.dice import Die, Result, dice
-from autotune.games.rolls import Horizon, Term, chances_of, digits
+from autotune.games.rolls import Horizon, Term, chances_of, digits, far_enough
 
 _TERM = re.compile(
-    r"([-+])(?:(\d{0,12})d(\d{1,12}|%|f)(?:(!)|(k[hl]?|d[hl])(\d{0,12}))?|(\d{1,6}))"
+    r"([-+])(?:(\d{0,12})d(\d{1,12}|%|f)(!)?(?:(k[hl]?|d[hl])(\d{0,12}))?|(\d{1,6}))"
 )
 _NAMED_FACES = {"f": [-1, 0, 1], "66": digits(2), "666": digits(3)}
 _LEAST_FAR = 50  # an exploding die's results below this can always be named, as in `again_on`
 _MOST_WORK, _MOST_FRACTIONS = 5_000_000, 300_000  # sums; each takes about a second
+_LONG_SUM = 2  # plain sums that one of an exploding die costs: it has hundreds of digits
 
 
-def read_roll(section: Section, key: str, horizon: Horizon | None = None, rolls: int = 1) -> Die:
-    """The work that is allowed is shared among so many `rolls`."""
+def read_roll(
+    section: Section, key: str, horizon: Horizon | None = None, rolls: int = 1, rarity: int = 0
+) -> Die:
+    """The work that is allowed is shared among so many `rolls`.
+
+    With a `rarity`, exploding dice are followed until less than one chance in so many is left.
+    """
     text = section.text(key)
 
     def refuse(problem: str, fix: str) -> NoReturn:
@@ -60,6 +66,8 @@ def read_roll(section: Section, key: str, horizon: Horizon | None = None, rolls:
     if all(term == Term(term.dice, usual, term.dice) for term in terms):
         return dice(count, len(usual), bonus)
     far, period = horizon or Horizon(0)
+    if rarity and any(term.explodes for term in terms):
+        far = far_enough(terms, bonus, rarity)
     horizon = Horizon(max(far, _LEAST_FAR), period)
     if rolls * _share_of_work(terms, spread, horizon, bonus) > 1:
         too_large()
@@ -67,14 +75,20 @@ def read_roll(section: Section, key: str, horizon: Horizon | None = None, rolls:
 
 
 def _share_of_work(terms: list[Term], spread: int, horizon: Horizon, bonus: int) -> float:
-    work = sum(len(t.faces) * spread * t.dice ** (1 if t.kept == t.dice else 2) for t in terms)
+    work = sum(len(t.faces) * spread * (t.dice if t.kept == t.dice else t.kept**2) for t in terms)
     fractions = (len(terms) - 1) * spread**2 // 4
-    if exploding := sum(term.dice for term in terms if term.explodes):
-        results = horizon.far + horizon.period + max(-bonus, 0)
-        longest = horizon.period * max(len(term.faces) for term in terms)
-        fractions += (exploding - 1) * results**2 + results * spread + longest
+    if exploding := [term for term in terms if term.explodes]:
+        results = max(horizon.far - bonus, 0) + horizon.period
         if results > limits.DIE_RESULTS:
             return math.inf
+        fractions += results * spread + horizon.period * max(len(term.faces) for term in terms)
+        pools = sum(term.dice if term.kept == term.dice else 1 for term in exploding)
+        dropping = sum(
+            term.dice * (term.dice + term.kept**2 * len(term.faces))
+            for term in exploding
+            if term.kept < term.dice
+        )
+        work += _LONG_SUM * results * ((pools - 1) * results + dropping)
     return max(work / _MOST_WORK, fractions / _MOST_FRACTIONS)
 
 

@@ -1,6 +1,5 @@
 """Read a game that is written as rules."""
 
-import math
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
@@ -13,7 +12,6 @@ from autotune.formats.numbers import TABLES, read_named
 from autotune.formats.play import check_best, read_aim, read_play, read_styles
 from autotune.formats.rolls import read_roll
 from autotune.formats.seats import read_players
-from autotune.games.rolls import Horizon
 from autotune.games.rules_game import RulesGame, for_play
 from autotune.process import queries as ask
 from autotune.process.play import BEST
@@ -40,11 +38,8 @@ class _Dice:
         self._results = 0
 
     def _chances_of(self, notation: str) -> Chances:
-        sides = [int(n) for n in re.findall(r"d(\d{1,4})!", notation.lower()) if int(n) > 1]
-        far = max((n * math.ceil(_UNSEEN / math.log10(n) + 1) for n in sides), default=0)
-        die = read_roll(
-            Section({"die": notation}, self.top.file), "die", Horizon(far), self.count or 1
-        )
+        section = Section({"die": notation}, self.top.file)
+        die = read_roll(section, "die", rolls=self.count or 1, rarity=10**_UNSEEN)
         self._results += len(die.results)
         if self._results > limits.VALUES:
             self.top.fail("rules", f"the dice have over {limits.VALUES:,} results.", "Use fewer.")

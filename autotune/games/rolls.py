@@ -1,16 +1,17 @@
-"""The exact chances of a roll of several kinds of dice, such as 4d6dl1 + d8!.
+"""The exact chances of a roll of several kinds of dice, such as 4d6dl1 + d8! or 6d10!kh3.
 
 An exploding die has no highest result, but a game can't tell the high ones apart: any roll past the
 finish is the same move, and on a ring so are two that differ by whole laps. So each such class of
 results is summed in closed form, and stands as two results that have its chance and its mean.
 """
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
-from functools import lru_cache
+from functools import cache, lru_cache, partial, reduce
 from itertools import product
-from math import comb, gcd
+from math import comb, gcd, lcm
+from sys import maxsize
 from typing import NamedTuple
 
 Chances = Mapping[int, Fraction]  # by total
@@ -33,10 +34,15 @@ class Horizon(NamedTuple):
         return total if total < self.far else self.far + (total - self.far) % self.period
 
 
-class _Class(NamedTuple):
-    total: int
-    chance: Fraction
-    moment: Fraction  # the chance times the mean total
+_NO_HORIZON = Horizon(maxsize)
+
+
+class _Totals(NamedTuple):
+    """Chances as whole numbers over one denominator, which add far sooner than fractions."""
+
+    ways: Mapping[int, int]  # by total, or by the lowest of a class
+    excess: Mapping[int, int]  # by class: its ways, times how far their mean lies above its lowest
+    below: int  # the denominator
 
 
 def digits(count: int) -> list[int]:
@@ -44,70 +50,130 @@ def digits(count: int) -> list[int]:
     return [int("".join(faces)) for faces in product("123456", repeat=count)]
 
 
-def _finite(term: Term) -> Chances:
+def _finite(term: Term) -> _Totals:
     """Deal the dice out to one face after another, as in Liu's (2022) algorithm for dice pools."""
-    if term.kept == term.dice:
-        ways = Counter({0: 1})
+    ways, below = defaultdict[int, int](int), len(term.faces) ** term.dice
+    if not term.kept:
+        ways[0] = below
+    elif term.kept == term.dice:
+        ways[0] = 1
         for _ in range(term.dice):
-            before, ways = ways, Counter()
+            before, ways = ways, defaultdict(int)
             for (total, count), face in product(before.items(), term.faces):
                 ways[total + face] += count
     else:
-        dealt = Counter({(0, 0): 1})  # by dice dealt and the total kept
-        for face in term.faces:
-            earlier, dealt = dealt, Counter()
-            for (done, total), count in earlier.items():
-                for more in range(term.dice - done + 1):
-                    kept = min(more, max(term.kept - done, 0))
-                    dealt[done + more, total + kept * face] += count * comb(term.dice - done, more)
-        ways = Counter({total: n for (done, total), n in dealt.items() if done == term.dice})
-    return {total: Fraction(n, len(term.faces) ** term.dice) for total, n in ways.items()}
+        dealt = [defaultdict[int, int](int) for _ in range(term.kept)]  # by dice, then by total
+        dealt[0][0] = 1
+        for (place, face), done in product(enumerate(term.faces, 1), reversed(range(term.kept))):
+            left, wanted, later = term.dice - done, term.kept - done, len(term.faces) - place
+            enough = sum(comb(left, n) * later ** (left - n) for n in range(wanted, left + 1))
+            for total, count in dealt[done].items():
+                ways[total + wanted * face] += count * enough
+                for more in range(1, wanted):
+                    dealt[done + more][total + more * face] += count * comb(left, more)
+    return _Totals(ways, {}, below)
 
 
-def _exploding(sides: int, horizon: Horizon) -> Iterator[_Class]:
-    first, cycle = -(-horizon.far // sides), horizon.period // gcd(horizon.period, sides)
-    again = Fraction(1, sides**cycle)  # the chance to explode all the way round a cycle
-    for explosions, face in product(range(first + cycle), range(1, sides)):
-        total, chance = explosions * sides + face, Fraction(1, sides ** (explosions + 1))
-        mean: Fraction | int = total
-        if explosions >= first:
-            chance, mean = chance / (1 - again), total + cycle * sides * again / (1 - again)
-        yield _Class(total, chance, chance * mean)
+def _sum_of(first: _Totals, second: _Totals, horizon: Horizon) -> _Totals:
+    """Of two rolls."""
+    unfolded = defaultdict[int, int](int)
+    for a, p in first.ways.items():
+        for b, q in second.ways.items():
+            unfolded[a + b] += p * q
+    ways, excess = defaultdict[int, int](int), defaultdict[int, int](int)
+    for total, count in unfolded.items():
+        ways[lowest := horizon.fold(total)] += count
+        if total > lowest:
+            excess[lowest] += count * (total - lowest)
+    for one, other in ((first, second), (second, first)):
+        for (a, above), (b, q) in product(one.excess.items(), other.ways.items()):
+            excess[horizon.fold(a + b)] += above * q
+    return _Totals(ways, excess, first.below * second.below)
 
 
-def _folded(classes: Iterable[_Class], horizon: Horizon) -> list[_Class]:
-    chances, moments = (defaultdict[int, Fraction](Fraction) for _ in range(2))
-    for total, chance, moment in classes:
-        chances[horizon.fold(total)] += chance
-        moments[horizon.fold(total)] += moment
-    return [_Class(total, chances[total], moments[total]) for total in chances]
+def _either(cases: Sequence[_Totals]) -> _Totals:
+    """Of cases that exclude each other."""
+    below = lcm(*(case.below for case in cases))
+    ways, excess = defaultdict[int, int](int), defaultdict[int, int](int)
+    for case in cases:
+        scale = below // case.below
+        for summed, own in ((ways, case.ways), (excess, case.excess)):
+            for total, count in own.items():
+                summed[total] += count * scale
+    return _Totals(ways, excess, below)
 
 
-def _sums(first: Iterable[_Class], second: Iterable[_Class]) -> Iterator[_Class]:
-    for a, b in product(first, second):
-        yield _Class(
-            a.total + b.total, a.chance * b.chance, a.moment * b.chance + b.moment * a.chance
-        )
+def _repeats(step: int, odds: int, horizon: Horizon) -> _Totals:
+    """Any number of steps, each of which has a chance of one in `odds`."""
+    first, cycle = -(-horizon.far // step), horizon.period // gcd(horizon.period, step)
+    around = odds**cycle  # the odds against going all the way round a cycle of classes
+    last = first + cycle - 1
+    ways, excess = {}, {}
+    for count in range(last + 1):
+        share = odds ** (last - count)
+        ways[count * step] = share * (around - 1) * (around - 1 if count < first else around)
+        if count >= first:
+            excess[count * step] = share * around * cycle * step
+    return _Totals(ways, excess, odds**last * (around - 1) ** 2)
+
+
+def _exploding(term: Term, horizon: Horizon) -> _Totals:
+    """A die that explodes beats all that don't, and what it adds is a fresh exploding die.
+
+    So a pool is the dice that don't explode, and a smaller pool of those that do.
+    """
+    sides, keeps_highest = len(term.faces), term.faces[0] > term.faces[-1]
+    plain = [face for face in term.faces if face < sides]
+
+    @cache
+    def pool(dice: int, kept: int) -> _Totals:
+        if not kept:
+            return _Totals({0: 1}, {}, 1)
+        cases = []
+        for exploded in range(dice):
+            high = min(exploded, kept) if keeps_highest else max(kept - (dice - exploded), 0)
+            rest = _finite(Term(dice - exploded, plain, kept - high)).ways
+            ways = {total + high * sides: n * comb(dice, exploded) for total, n in rest.items()}
+            cases.append(_sum_of(_Totals(ways, {}, sides**dice), pool(exploded, high), horizon))
+        all_explode = _repeats(kept * sides, sides**dice, horizon)
+        return _sum_of(all_explode, _either(cases), horizon)
+
+    return pool(term.dice, term.kept)
+
+
+def _pools(terms: Iterable[Term]) -> Iterator[Term]:
+    """Those that explode. Where all are kept, each die is a pool of its own."""
+    for term in (term for term in terms if term.explodes):
+        yield from [term._replace(dice=1, kept=1)] * term.dice if term.kept == term.dice else [term]
+
+
+def far_enough(terms: Sequence[Term], bonus: int, rarity: int) -> int:
+    """A total that a roll with exploding dice reaches with a chance of under one in `rarity`."""
+    exploding = [term for term in terms if term.explodes]
+    dice = sum(term.dice for term in exploding)
+    usual = bonus + sum(term.kept * (max(term.faces) - term.explodes) for term in terms)
+    fewest = min(len(term.faces) for term in exploding)
+    most = max(len(term.faces) for term in exploding)
+    # There are only so many ways to share some explosions out among the dice.
+    explosions = 1
+    while comb(explosions + dice - 1, dice - 1) * rarity >= fewest**explosions:
+        explosions += 1
+    return usual + (explosions - 1) * most + 1
 
 
 @lru_cache(maxsize=64)
 def chances_of(terms: tuple[Term, ...], bonus: int, horizon: Horizon) -> Chances:
-    fixed: Chances = {bonus: Fraction(1)}
+    totals = _Totals({bonus: 1}, {}, 1)
     for term in (term for term in terms if not term.explodes):
-        before, fixed = fixed, defaultdict(Fraction)
-        for (a, p), (b, q) in product(before.items(), _finite(term).items()):
-            fixed[a + b] += p * q
-    if not (exploding := [len(t.faces) for t in terms if t.explodes for _ in range(t.dice)]):
-        return dict(sorted(fixed.items()))
-    wider = horizon._replace(far=horizon.far - min(*fixed, 0))
-    classes = [_Class(0, Fraction(1), Fraction())]
-    for sides in exploding:
-        classes = _folded(_sums(classes, _folded(_exploding(sides, wider), wider)), wider)
-    rest = (_Class(total, chance, total * chance) for total, chance in fixed.items())
+        totals = _sum_of(totals, _finite(term), _NO_HORIZON)
+    if pools := list(_pools(terms)):
+        wider = horizon._replace(far=max(horizon.far - min(totals.ways), 0))
+        exploded = reduce(partial(_sum_of, horizon=wider), (_exploding(t, wider) for t in pools))
+        totals = _sum_of(totals, exploded, horizon)
     chances = {}
-    for total, chance, moment in _folded(_sums(classes, rest), horizon):
-        periods, share = divmod((moment / chance - total) / horizon.period, 1)
-        low = total + periods * horizon.period
-        chances[low] = chance * (1 - share)
-        chances |= {low + horizon.period: chance * share} if share else {}
+    for total, ways in totals.ways.items():
+        periods, over = divmod(totals.excess.get(total, 0), ways * horizon.period)
+        low, below = total + periods * horizon.period, totals.below * horizon.period
+        chances[low] = Fraction(ways * horizon.period - over, below)
+        chances |= {low + horizon.period: Fraction(over, below)} if over else {}
     return dict(sorted(chances.items()))

@@ -14,6 +14,7 @@ from autotune.rules.program import Site, cell_of
 from autotune.rules.source import Source
 
 Contents = tuple[int, int]  # of a cell
+_GO_ELSEWHERE = (codes.JUMP, codes.NEXT_SEAT, codes.OVER, codes.FAIL)
 
 
 @dataclass(eq=False)
@@ -123,30 +124,45 @@ class Assembler:
                 self.code[at] = replace(there)
         return self.code
 
+    def reads(self, at: int) -> tuple[int, ...]:
+        one = self.code[at]
+        return (one.a, one.b, one.c) if one.op in (codes.WITH_ITEM, codes.RANGE) else (one.a, one.b)
+
+    def sets(self, at: int) -> int | None:
+        return None if at in self._jumps or self.code[at].to == ZERO else self.code[at].to
+
+    def following(self, at: int) -> list[int]:
+        """The instructions that can come next. A mark with no place yet is the end of the code."""
+        ways = [] if self.code[at].op in _GO_ELSEWHERE else [at + 1]
+        if mark := self._jumps.get(at):
+            ways.append(len(self.code) if mark.at is None else mark.at)
+        return ways
+
     def liveness(self) -> list[int]:
         """Before each instruction, as bits: the variables that may be read before they are set.
 
         Nothing is read after the end of the code, or at a mark that has no place yet.
         """
         bit, end = self._variables.get, len(self.code)
+        facts = [(at, self.following(at), self.sets(at), self.reads(at)) for at in range(end)]
         live, changed = [0] * (end + 1), True
         while changed:
             changed = False
-            for at in reversed(range(end)):
-                one = self.code[at]
-                after = (
-                    0
-                    if one.op in (codes.JUMP, codes.NEXT_SEAT, codes.OVER, codes.FAIL)
-                    else live[at + 1]
-                )
-                if mark := self._jumps.get(at):
-                    after |= live[end if mark.at is None else mark.at]
-                else:
-                    after &= ~bit(one.to, 0)
-                after |= bit(one.a, 0) | bit(one.b, 0)
-                after |= bit(one.c, 0) if one.op in (codes.WITH_ITEM, codes.RANGE) else 0
+            for at, following, written, read in reversed(facts):
+                after = 0
+                for there in following:
+                    after |= live[there]
+                after &= ~bit(written or ZERO, 0)
+                for cell in read:
+                    after |= bit(cell, 0)
                 changed, live[at] = changed or after != live[at], after
         return live
+
+    def is_variable(self, cell: int) -> bool:
+        return cell in self._variables
+
+    def is_among(self, cell: int, bits: int) -> bool:
+        return bool(bits & self._variables[cell])
 
     def cells_in(self, bits: int) -> list[int]:
         return [cell for cell, bit in self._variables.items() if bits & bit]

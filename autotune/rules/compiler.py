@@ -13,7 +13,7 @@ from autotune.rules.book import Book, Chances, Given, formulas_in
 from autotune.rules.faults import fault_in
 from autotune.rules.formulas import Formulas
 from autotune.rules.kernels import codes
-from autotune.rules.kernels.codes import ONE, SEAT, Cell, Draw, Instruction, Machine
+from autotune.rules.kernels.codes import ONE, SEAT, Cell, Draw, Instruction, Machine, Probe
 from autotune.rules.kernels.draws import EXACT_TOTAL
 from autotune.rules.kernels.run import run
 from autotune.rules.labels import Labels
@@ -84,6 +84,8 @@ def _program(compiled: Formulas, book: Book, counters: Mapping[str, Counter]) ->
         _die(out, turn.dice[label], weights) if label in turn.dice else Draw()
         for label in compiled.labels.all
     ]
+    probes = turn.probes()
+    probed = max(probes, default=-1) + 1
     live = np.array(out.list_live(), np.int64)
     return Program(
         code=table_of(Instruction, out.linked()),
@@ -91,6 +93,7 @@ def _program(compiled: Formulas, book: Book, counters: Mapping[str, Counter]) ->
         live=live,
         dice=table_of(Draw, dice),
         weights=np.array(weights),
+        probes=table_of(Probe, [probes.get(at, Probe()) for at in range(probed)]),
         sites=out.sites,
         names=out.names,
         labels=compiled.labels.all,

@@ -15,8 +15,8 @@ from autotune.core.records import table_of, unfilled_table
 from autotune.rules.faults import counters_in, fault_in, instruction_at, way_there, written
 from autotune.rules.kernels import codes, explore
 from autotune.rules.kernels.codes import Cell, Machine
-from autotune.rules.kernels.draws import look, take_listed
 from autotune.rules.kernels.explore import Effect, Filled, Node, Waiting, Web
+from autotune.rules.kernels.listing import look, take_listed
 from autotune.rules.kernels.positions import Reading, unpack
 from autotune.rules.kernels.run import run
 from autotune.rules.program import Program, Value

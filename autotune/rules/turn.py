@@ -1,16 +1,17 @@
 """Compiling a turn: its statements, and the calls that draw, choose, tally and end."""
 
 import ast
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from autotune.core.errors import MISSPELT, InputError, nearest, suggest
 from autotune.rules.assembler import Assembler, Mark
 from autotune.rules.book import Book, Chances
 from autotune.rules.formulas import ANY_COUNT, Formulas, Function, Loop
+from autotune.rules.hands import Prober, Use
 from autotune.rules.kernels import codes
-from autotune.rules.kernels.codes import LOST, NOBODY, NOTHING, ONE, SEAT, ZERO
+from autotune.rules.kernels.codes import LOST, NOBODY, NOTHING, ONE, SEAT, ZERO, Probe
 from autotune.rules.labels import Labels, label_in
 from autotune.rules.program import Counter
 from autotune.rules.refusals import refusal
@@ -40,6 +41,8 @@ class Turn(Formulas):
         self.options: list[str] = []
         self.reads_seat = self.chooses = False
         self._loops: list[Loop] = []
+        self._rolls: list[Use] = []  # of `roll_each`
+        self._uses: list[Use] = []  # of any name
         self._plain = self.functions = self.functions | {
             "player": Function(self._player, "player(1)")
         }
@@ -70,6 +73,13 @@ class Turn(Formulas):
         self.out.place(self._over)
         self.out.emit(codes.OVER, self._ending, self._winner)
 
+    def probes(self) -> Mapping[int, Probe]:
+        """Compile them after all else, where play never comes."""
+        if not self._rolls:
+            return {}
+        prober = Prober(self, self.book.turn.statements, self._draws)
+        return prober.probes(self._rolls, list(self._uses))
+
     def _declare(self, turn: Source) -> None:
         """Any name that the turn sets, and that is no counter, lasts until it ends."""
         nodes = [node for statement in turn.statements for node in ast.walk(statement)]
@@ -94,6 +104,15 @@ class Turn(Formulas):
         if name == "opponent" and self.book.players == 1:
             self.out.fail("there is no opponent.", "Add [players] with count = 2.")
         return super().named(name)
+
+    def _value(self, node: ast.expr) -> int:
+        cell = super()._value(node)
+        if isinstance(node, ast.Name):
+            self._note_use(node, cell)
+        return cell
+
+    def _note_use(self, node: ast.expr, cell: int) -> None:
+        self._uses.append(Use(node, len(self.out.code), cell, self.scope))
 
     def no_function(self, name: str) -> tuple[str, str]:
         if name in self._acts:
@@ -181,7 +200,12 @@ class Turn(Formulas):
                         fix if name in self.numbers else "Use another name.",
                     )
                 cell = self.named(name)
-                return _Target(lambda: cell, lambda new: out.move(new, cell), cell)
+
+                def get() -> int:
+                    self._note_use(node, cell)
+                    return cell
+
+                return _Target(get, lambda new: out.move(new, cell), cell)
             case ast.Subscript(inner, index):
                 outer = self._target(inner)
                 at = self.index(entries := outer.get(), index)
@@ -254,7 +278,10 @@ class Turn(Formulas):
 
     def _roll_each(self, count: ast.expr, die: ast.expr) -> int:
         dice = self.value(count)
-        return self.out.compute(codes.ROLL_EACH, self._die(die), dice)
+        hand = self.out.compute(codes.ROLL_EACH, self._die(die), dice)
+        call = cast(ast.expr, self.out.site.node)
+        self._rolls.append(Use(call, len(self.out.code), hand, self.scope))
+        return hand
 
     def _pick(self, table: ast.expr) -> int:
         out = self.out

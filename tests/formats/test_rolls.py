@@ -2,14 +2,16 @@
 
 from collections import Counter
 from fractions import Fraction
-from itertools import product
+from itertools import combinations_with_replacement, product
+from math import prod
+from random import Random
 
 import pytest
 
 import autotune
 from autotune.core.section import Section
 from autotune.formats.rolls import read_roll
-from tests.helpers import ROOT, close, game, goal, metrics
+from tests.helpers import ROOT, close, game, goal, metrics, peer
 
 FILES = ROOT / "tests" / "faults" / "files"
 ROLLS = {  # the sides of each die, and the total
@@ -80,6 +82,51 @@ def test_an_exploding_die_on_each_kind_of_track(track, text, dice, bonus):
     names = ["moves", "black_hole", "squares_per_turn", "visits.9"]
     listed = {"chances": {str(total): float(chance) for total, chance in chances.items()}}
     assert metrics(board | {"die": text}, *names) == close(metrics(board | {"die": listed}, *names))
+
+
+@pytest.mark.parametrize("track", TRACKS, ids=lambda track: " ".join(map(str, track.values())))
+@pytest.mark.parametrize(
+    ("text", "total"),
+    [
+        ("3d3!kh2-1", lambda low, middle, high: middle + high - 1),
+        ("3d3!kl1", lambda low, middle, high: low),
+        ("3d3!dh1-1", lambda low, middle, high: low + middle - 1),
+    ],
+)
+def test_exploding_dice_that_are_kept_on_each_kind_of_track(track, text, total):
+    chances, die = Counter(), {face: float(p) for face, p in exploding(3, 28).items()}
+    for faces in combinations_with_replacement(die, 3):
+        orders = {1: 1, 2: 3, 3: 6}[len(set(faces))]
+        chances[str(total(*faces))] += orders * prod(map(die.get, faces))
+    board = {"board": {"squares": 31} | track, "square": [{"at": 17, "hole": True}]}
+    names = ["moves", "black_hole", "squares_per_turn", "visits.9"]
+    listed = {"chances": dict(chances)}
+    assert metrics(board | {"die": text}, *names) == close(metrics(board | {"die": listed}, *names))
+
+
+def test_random_kept_rolls_agree_with_icepool():
+    icepool, random = peer("icepool"), Random(1)
+    for _ in range(40):
+        count, sides, mark = random.randint(2, 8), random.randint(2, 10), random.choice(["", "!"])
+        kept, end = random.randint(1, min(count, 4)), random.choice(["highest", "lowest"])
+        die = icepool.d(sides).explode(depth=50 // sides) if mark else icepool.d(sides)
+        theirs = getattr(die, end)(count, kept)
+        ours = results_of(text := f"{count}d{sides}{mark}k{end[0]}{kept}")
+        assert sum(result.chance for result in ours) == 1
+        assert {r.value: r.chance for r in ours if r.value < 50} == {
+            total: theirs.probability(total) for total in theirs if total < 50
+        }, text
+
+
+@pytest.mark.parametrize("text", ["d6!+200", "d6!-40", "8d6!", "6d10!kh3", "d4!+d20!"])
+def test_the_rules_lump_only_what_their_note_says(text):
+    die = read_roll(Section({"die": text}, "game.toml"), "die", rarity=10**17)
+    assert 0 < sum(r.chance for r in die.results if r.value >= die.open_from) < 1e-17
+
+
+def test_an_exploding_die_with_a_large_bonus_keeps_its_spread():
+    rules = {"rules": {"turn": 'if roll("d6!+5000") > 5006: win()\nlose()'}}
+    assert metrics(rules, "wins") == close(1 / 6)
 
 
 def test_an_exploding_die_is_not_cut_off():

@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from autotune.core.arrays import Floats, Ints
+from autotune.core import limits
+from autotune.core.arrays import Floats, Ints, SmallInts
 from autotune.core.bundles import Bundle
-from autotune.core.records import Index, Table
+from autotune.core.records import Index, Small, Table, blank_table, unfilled_table
 
 # An instruction reads the cells a and b, and sets the cell `to` or jumps there.
 (
@@ -100,6 +101,8 @@ NO_EVENT, TURNED, MOVED, OFFERED, DECIDED = range(-5, 0)
 WAITING_WORDS = 256  # of keys, that may lie in the machine before the one that is packed
 EVEN = -1  # in place of a draw's weights
 NUMBERED = -1  # in place of its faces: they are 1, 2, 3 and so on
+POOL_SLOTS = 65_521  # of a pool's index: a prime, so that marks with a common step don't collide
+_POOL_PARTS, _POOL_SCORES = 1_000_000, 500_000  # past these, a pool's hands are listed one by one
 
 
 @dataclass
@@ -134,6 +137,86 @@ class Draw:
     total: float = 1.0  # of the weights
     is_exact: int = 1  # the weights are whole numbers
     dice: int = 1
+    kinds: int = 0  # of hand, if those are listed in place of the hands
+    kind: int = 0  # the one at hand
+
+
+@dataclass
+class Probe:
+    """Code that gives the scores of one die of a hand, and then pauses."""
+
+    start: int = 0
+    scores: int = 0  # how many; none if the draw has no probe
+    by_rank: int = 0  # a score depends on the die's place in the hand
+    face: int = 0  # this and the next two are the cells that it is given
+    rank: int = 0
+    dice: int = 0
+
+
+@dataclass
+class Band:
+    """Sides of a die that score alike."""
+
+    side: int  # one of them
+    weight: float
+
+
+@dataclass
+class Part:
+    """All the ways to deal so many dice that have the same sums of scores."""
+
+    mark: int  # those sums, as one number
+    weight: float
+    gained: float  # weight that is still to be added
+    dealt: Small
+    before: Small  # one of the ways is this part, and then dice of the band
+    band: Small
+    next: Small  # in the same slot of the index
+
+
+@dataclass
+class Dealing:
+    dice: int
+    bands: int
+    ranks: int  # 1 if rank doesn't matter
+    parts: int
+    kinds: int
+    deals: int  # the work
+
+
+@dataclass(frozen=True, eq=False)
+class Pool(Bundle):
+    """Room to sort the hands of a draw into kinds."""
+
+    probes: Table[Probe]  # by instruction
+    order: Ints  # of the sides
+    bands: Table[Band]
+    scores: Ints  # by band, rank and score
+    dealing: Table[Dealing]  # one row. This and all below are of the pool that was dealt last
+    marks: Ints  # by band and rank
+    weights: Floats  # by band
+    rests: Floats  # by dice dealt
+    parts: Table[Part]  # the first has no dice
+    index: SmallInts  # a hash table of those
+    kinds: SmallInts  # the parts that are whole hands
+
+
+def new_pool(probes: Table[Probe]) -> Pool:
+    """With no probes, it has no room."""
+    needed = bool(len(probes))
+    return Pool(
+        probes=probes,
+        order=np.empty(needed * limits.LIST, np.int64),
+        bands=unfilled_table(Band, needed * limits.LIST),
+        scores=np.empty(needed * _POOL_SCORES, np.int64),
+        dealing=blank_table(Dealing, 1),
+        marks=np.empty(needed * _POOL_SCORES, np.int64),
+        weights=np.empty(needed * limits.LIST),
+        rests=np.empty(limits.DICE),
+        parts=unfilled_table(Part, needed * _POOL_PARTS),
+        index=np.zeros(needed * POOL_SLOTS, np.int32),
+        kinds=np.empty(needed * _POOL_PARTS, np.int32),
+    )
 
 
 @dataclass
@@ -188,6 +271,7 @@ class Machine(Bundle):
     state: Table[State]  # this and the next have one row
     draw: Table[Draw]
     picks: Ints  # the side that each die shows
+    pool: Pool
     log: Table[Event]
     queue: Ints  # room to walk through lists within lists
     key: NDArray[np.uint8]  # the position, as last packed

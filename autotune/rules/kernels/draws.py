@@ -1,10 +1,10 @@
-"""The outcomes of a draw or a choice. They can be listed, or one picked at random."""
+"""The outcomes of a draw or a choice. One can be taken, or picked at random."""
 
 import math
 
 from autotune.core import limits
 from autotune.core.arrays import signed, unsigned
-from autotune.core.jit import apart, hot, inline
+from autotune.core.jit import apart, inline
 from autotune.core.random import Seed, uniform
 from autotune.rules.kernels import codes, lists
 from autotune.rules.kernels.codes import (
@@ -87,7 +87,7 @@ def open_draw(machine: Machine) -> int:
 
 
 @inline
-def _face(machine: Machine, side: int) -> Value:
+def face_of(machine: Machine, side: int) -> Value:
     faces = machine.draw[0].faces
     return (side + 1, WHOLE) if faces == NUMBERED else value_in(machine, faces + side)
 
@@ -96,7 +96,7 @@ def _face(machine: Machine, side: int) -> Value:
 def _all_faces(machine: Machine) -> Value:
     shown = lists.new_list(machine, machine.draw[0].dice, (0, EMPTY_LIST))
     for die in range(length_of(shown)):
-        put(machine, shown[0] + die, _face(machine, machine.picks[length_of(shown) - 1 - die]))
+        put(machine, shown[0] + die, face_of(machine, machine.picks[length_of(shown) - 1 - die]))
     return shown if shown[1] == FAULTY else lists.sort(machine, shown, True)
 
 
@@ -107,65 +107,13 @@ def take(machine: Machine, stop: int) -> bool:
     machine.state[0].at = stop
     if instruction.op != codes.PAUSE:
         each = instruction.op == codes.ROLL_EACH
-        result = _all_faces(machine) if each else _face(machine, machine.picks[0])
+        result = _all_faces(machine) if each else face_of(machine, machine.picks[0])
         if instruction.op == codes.CHOOSE:
             log_choice(machine, value_in(machine, instruction.a), result)
         if not store(machine, signed(instruction.to), result):
             return False
     machine.state[0].at = stop + 1
     return True
-
-
-# Listing them. The order of several dice doesn't matter, so their sides never fall.
-
-
-@inline
-def outcomes(draw: Draw) -> float:
-    count = float(draw.sides) if draw.dice else 1.0
-    for die in range(1, draw.dice):
-        count *= (draw.sides + die) / (die + 1)
-    return count
-
-
-@inline
-def first_outcome(machine: Machine) -> None:
-    for die in range(max(machine.draw[0].dice, 1)):
-        machine.picks[die] = 0
-
-
-@inline
-def next_outcome(machine: Machine) -> bool:
-    draw, picks = machine.draw[0], machine.picks
-    die = draw.dice - 1
-    while die >= 0 and picks[die] == draw.sides - 1:
-        die -= 1
-    if die < 0:
-        return False
-    picks[die] += 1
-    for later in range(die + 1, draw.dice):
-        picks[later] = picks[die]
-    return True
-
-
-@inline
-def total_of(draw: Draw) -> float:
-    """Of the outcomes' weights, if those are whole numbers; or else 0, and they are chances."""
-    total = draw.total if draw.dice == 1 else draw.total**draw.dice
-    return total if draw.is_exact and total <= EXACT_TOTAL else 0.0
-
-
-@inline
-def weight_of(machine: Machine, total: float) -> float:
-    draw, picks, weight, alike = machine.draw[0], machine.picks, 1.0, 0
-    for die in range(draw.dice):
-        if die:
-            alike = alike + 1 if picks[die] == picks[die - 1] else 0
-            weight = weight * (die + 1) / (alike + 1)
-        if draw.weights != EVEN:
-            weight *= machine.weights[draw.weights + picks[die]]
-        if not total:
-            weight /= draw.total
-    return weight
 
 
 @inline
@@ -178,12 +126,9 @@ def styled_side(machine: Machine, stop: int) -> int:
     """The option that a style has picked at this choice."""
     picked = value_in(machine, machine.code[stop].b)
     for side in range(machine.draw[0].sides):
-        if not lists.differ(machine, _face(machine, side), picked):
+        if not lists.differ(machine, face_of(machine, side), picked):
             return side
     return 0
-
-
-# Picking one
 
 
 @inline
@@ -198,18 +143,3 @@ def throw(seed: Seed, machine: Machine) -> None:
                 left -= machine.weights[unsigned(draw.weights + other)]
                 side += left >= 0
         machine.picks[die] = side
-
-
-@hot
-def look(machine: Machine) -> int:
-    """`open_draw`, for Python."""
-    return open_draw(machine)
-
-
-@hot
-def take_listed(machine: Machine, stop: int, number: int) -> bool:
-    """`take`, for Python, of the open draw's outcome with this number."""
-    first_outcome(machine)
-    for _ in range(number):
-        next_outcome(machine)
-    return take(machine, stop)

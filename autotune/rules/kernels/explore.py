@@ -10,7 +10,7 @@ from autotune.core.arrays import Floats, Ints, SmallInts, signed, unsigned, unsi
 from autotune.core.bundles import Bundle
 from autotune.core.jit import hot, inline, inner, prefetch
 from autotune.core.records import Small, Table
-from autotune.rules.kernels import codes, draws
+from autotune.rules.kernels import codes, draws, listing
 from autotune.rules.kernels.codes import FAULT, IS_PLAYER, SEAT, WAITING_WORDS, Cell, Machine
 from autotune.rules.kernels.draws import NO_FAULT
 from autotune.rules.kernels.lists import put, value_in
@@ -246,15 +246,16 @@ def _wait(machine: Machine, web: Web, length: int, effect: int, weight: float) -
 def _expand(machine: Machine, web: Web, node: Node) -> int:
     state, filled, draw = machine.state[0], web.filled[0], machine.draw[0]
     stop, used = state.at, state.used
-    filled.outcome, state.logged, state.fault = MISSING, 0, draws.open_draw(machine)
+    filled.outcome, state.logged, state.fault = MISSING, 0, listing.open_listing(machine)
+    filled.work += state.work
     if state.fault != NO_FAULT:
         return FAULTED
-    if draws.outcomes(draw) > _MOST_OUTCOMES:
+    if listing.outcomes(draw) > _MOST_OUTCOMES:
         return MANY_OUTCOMES
     styled, before, node.total = (
         MISSING,
         A_MOVE if node.kind == DRAW else NO_MOVE,
-        draws.total_of(draw),
+        listing.total_of(draw),
     )
     if node.kind == CHOICE:
         if draws.is_styled(machine, stop):
@@ -264,10 +265,10 @@ def _expand(machine: Machine, web: Web, node: Node) -> int:
         if before == MISSING:
             return NO_ROOM
     _save(machine, web, stop, False)
-    draws.first_outcome(machine)
+    listing.first_outcome(machine)
     while True:
         filled.outcome += 1
-        weight = draws.weight_of(machine, node.total)
+        weight = listing.weight_of(machine, node.total)
         if weight:
             if not draws.take(machine, stop) or go_on(machine) == FAULT:
                 return FAULTED
@@ -283,7 +284,7 @@ def _expand(machine: Machine, web: Web, node: Node) -> int:
                 return NO_ROOM
             state.used = used
             _save(machine, web, stop, True)
-        if not draws.next_outcome(machine):
+        if not listing.next_outcome(machine):
             break
     return DONE
 
@@ -343,13 +344,13 @@ def read_counters(
 def outcome_to(machine: Machine, web: Web, node: int, target: int) -> int:
     """The first outcome of a node's draw that leads to this other node."""
     unpack(machine, web.keys, 8 * signed(web.nodes[node].key))
-    draws.open_draw(machine)
-    draws.first_outcome(machine)
+    listing.look(machine)
+    listing.first_outcome(machine)
     number, stop = 0, machine.state[0].at
     while True:
         machine.state[0].logged = 0
         if (
-            draws.weight_of(machine, 0.0)
+            listing.weight_of(machine, 0.0)
             and draws.take(machine, stop)
             and run(machine) != FAULT
             and find(machine, web, False) == target
@@ -357,7 +358,7 @@ def outcome_to(machine: Machine, web: Web, node: int, target: int) -> int:
             return number
         unpack(machine, web.keys, 8 * signed(web.nodes[node].key))
         number += 1
-        if not draws.next_outcome(machine):
+        if not listing.next_outcome(machine):
             return 0
 
 
