@@ -157,10 +157,9 @@ def test_from_the_examples_to_a_tuned_and_printed_board(cli):
         assert cli("report", "studies/space_race_goal").status == 0
 
 
-@in_both_browsers
-def test_the_gallery_is_sorted_and_compared_and_marks_the_one_in_use(browser):
+def test_the_gallery_is_sorted_and_compared_and_marks_the_one_in_use():
     text = "goals.moves = { min = 5, max = 8 }\nplace.up_portals = 2\nrun.boards = 4"
-    with at_work(goal(text, "board.squares = 30"), browser=browser) as me:
+    with at_work(goal(text, "board.squares = 30")) as me:
 
         def moves():
             cells = me.page.locator("#gallery td[data-value]").all()

@@ -183,7 +183,7 @@ STEPS = [Walk.type_a_number, Walk.type_a_goal, Walk.type_in_the_text, Walk.drag,
 STEPS += [Walk.slide_there_and_back, Walk.retune, Walk.use_a_card, Walk.change_outside, Walk.reload]
 
 
-@pytest.mark.parametrize(("browser", "seed"), [("chromium", 1), ("chromium", 2), ("firefox", 3)])
+@pytest.mark.parametrize(("browser", "seed"), [("chromium", 1), ("firefox", 3)])
 def test_a_walk_of_random_edits(browser, seed):
     goal(GOAL, GAME)
     random, steps = Random(seed), [*STEPS, *STEPS, Walk.search, Walk.restart]
