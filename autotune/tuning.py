@@ -147,7 +147,8 @@ class Tuning:
             self._clock.stop()
 
     def events(self) -> Generator[Event, None, None]:
-        problem, flags = self.problem, self._given
+        problem = self.problem
+        flags = self._given
         with ExitStack() as held:
             held.enter_context(quiet_optuna())
             held.enter_context(threadpool_limits(1))  # BLAS threads would fight ours
@@ -158,7 +159,8 @@ class Tuning:
             begin = held.enter_context(
                 prepared(problem, Cores(self._jobs or usable_cores(), cluster))
             )
-            copies, folder = problem.copies(), self.options.out or Path("studies", self._name)
+            copies = problem.copies()
+            folder = self.options.out or Path("studies", self._name)
             study = held.enter_context(open_study(folder, copies, problem.sources()))
             if database:
                 database.join(

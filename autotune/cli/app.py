@@ -71,7 +71,9 @@ class _Notices(logging.Handler):
 
 def main(arguments: list[str] | None = None) -> None:
     logger = logging.getLogger("autotune")
-    logger.handlers, logger.level, logger.propagate = [_Notices()], logging.INFO, False
+    logger.handlers = [_Notices()]
+    logger.level = logging.INFO
+    logger.propagate = False
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # idle BLAS threads slow the start-up
     # Imports make many objects that live to the end. Looking through them for garbage is wasted.
     gc.set_threshold(200_000)

@@ -35,7 +35,8 @@ def init(
             warn(
                 f"There is no example {name!r}, so it is taken as a folder. Did you mean `{meant}`?"
             )
-        folder, name = Path(name), None
+        folder = Path(name)
+        name = None
     files = known[name or FIRST].files
     targets = {(folder or Path()) / "configs" / file: read_text(home() / file) for file in files}
     for number, (target, text) in enumerate(targets.items()):

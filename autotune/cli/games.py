@@ -115,7 +115,8 @@ def analyze(
 
             analysis, verdict = described(loaded, solution, asked, objective, exact, start, games)
         else:
-            analysis, verdict = describe(loaded, solution, asked, exact, games), None
+            analysis = describe(loaded, solution, asked, exact, games)
+            verdict = None
     if report:
         from autotune.report.page import game_page
 

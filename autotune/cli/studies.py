@@ -69,7 +69,9 @@ def _say_result(goal: Path, finished: "Finished") -> None:
     from autotune.report.study_files import REPORT, file_name
     from autotune.study import selection
 
-    result, study, progress = finished.result, finished.study, finished.progress
+    result = finished.result
+    study = finished.study
+    progress = finished.progress
     work = f"{counted(progress.trials, 'trial')} and {progress.boards_scored:,} candidates scored"
     stopped = f"It stopped because {finished.stopped_because}."
     say(f"The search took {progress.seconds:.2f} s, for {work}. {stopped}")

@@ -106,10 +106,8 @@ def _member(
     context: Compiler, builder: Compiler, kind: _BundleType, words: Compiler, name: str
 ) -> Compiler:
     before = kind.members[: list(dict(kind.members)).index(name)]
-    first, member = (
-        sum(1 + getattr(other, "ndim", 0) for _, other in before),
-        dict(kind.members)[name],
-    )
+    first = sum(1 + getattr(other, "ndim", 0) for _, other in before)
+    member = dict(kind.members)[name]
 
     def word(index: int) -> Compiler:
         value = builder.load(builder.gep(words, [_WORD(first + index)]))
@@ -121,8 +119,10 @@ def _member(
         return builder.inttoptr(word(0), _WORD.as_pointer())
     if not isinstance(member, types.Array):
         return word(0)
-    array, item = context.make_array(member)(context, builder), context.get_data_type(member.dtype)
-    shape, size = [word(1 + axis) for axis in range(member.ndim)], context.get_abi_sizeof(item)
+    array = context.make_array(member)(context, builder)
+    item = context.get_data_type(member.dtype)
+    shape = [word(1 + axis) for axis in range(member.ndim)]
+    size = context.get_abi_sizeof(item)
     strides = [_WORD(size)]
     for length in shape[:0:-1]:
         strides.insert(0, builder.mul(strides[0], length))

@@ -9,7 +9,8 @@ from fractions import Fraction
 _DECIMAL = r"[-+]?(?:\d{1,40}\.?\d{0,40}|\.\d{1,40})(?:[eE][-+]?\d{1,3})?"
 _LEAST = Fraction(1, 10**300)
 _NUMBER = re.compile(rf"({_DECIMAL})\s*(?:(%)|/\s*(\d{{1,40}}))?")
-FLOAT_NOISE, _MOST_DIGITS = Fraction(1, 10**12), 12
+FLOAT_NOISE = Fraction(1, 10**12)
+_MOST_DIGITS = 12
 _MOST_ROUNDING = Fraction(1, 20)  # of a sum; more is a mistake, however many chances there are
 
 

@@ -25,7 +25,9 @@ class OutOfTime(Unknown):
 class Clock:
     def __init__(self, seconds: float, grace: float = 0) -> None:
         """Work that is under way when it stops gets `grace` seconds more."""
-        self.seconds, self._grace, self._overdue_at = seconds, grace, np.inf
+        self.seconds = seconds
+        self._grace = grace
+        self._overdue_at = np.inf
         self.flag = np.zeros(1, np.bool_)  # set once it has stopped; compiled code reads this
         self._began = time.perf_counter()
         self._parts: list[Clock] = []
@@ -36,7 +38,8 @@ class Clock:
         part._began = self._began
         self._parts.append(part)
         if self.stopped():
-            part._overdue_at, part.flag[0] = self._overdue_at, True
+            part._overdue_at = self._overdue_at
+            part.flag[0] = True
         return part
 
     @property

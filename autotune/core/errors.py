@@ -12,7 +12,10 @@ class InputError(ValueError):
 
     def __init__(self, file: object, key: str, problem: str, fix: str) -> None:
         super().__init__(str(file), key, problem, fix)
-        self.file, self.key, self.problem, self.fix = str(file), key, problem, fix
+        self.file = str(file)
+        self.key = key
+        self.problem = problem
+        self.fix = fix
 
     def __str__(self) -> str:
         where = "".join(f"{part}: " for part in (self.file, self.key) if part)

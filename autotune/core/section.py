@@ -42,7 +42,8 @@ class WorkedOut:
     ) -> None:
         """`evaluate` takes a formula and its key. The `names` are those of [numbers]."""
         self.names = names
-        self.evaluate, self.found = evaluate, dict[tuple[int, str], Value]()
+        self.evaluate = evaluate
+        self.found = dict[tuple[int, str], Value]()
 
     def plain(self, part: Value, keys: Collection[str] | None = None) -> Value:
         """A copy of the file, with numbers for its formulas: for all, or those of some keys."""
@@ -73,7 +74,10 @@ class Section:
     def __init__(
         self, data: Document, file: str, path: str = "", formulas: WorkedOut | None = None
     ) -> None:
-        self.data, self.file, self.path, self.formulas = data, file, path, formulas
+        self.data = data
+        self.file = file
+        self.path = path
+        self.formulas = formulas
 
     def __contains__(self, key: str) -> bool:
         return key in self.data
@@ -117,7 +121,8 @@ class Section:
         self, key: str, default: Value = None, is_formula: Callable[[object], bool] = _is_formula
     ) -> Value:
         """The value, with numbers for its formulas, if the file may have any."""
-        value, formulas = self.value(key, default), self.formulas
+        value = self.value(key, default)
+        formulas = self.formulas
         items = value if isinstance(value, list) else [value]
         if not formulas or not formulas.evaluate or not any(map(is_formula, items)):
             return value

@@ -57,7 +57,8 @@ def find_slip(text: str, complaint: str) -> Slip | None:
 def _left_open(text: str, stopped: int) -> Slip | None:
     """Quotes or brackets that begin no later than the line where the parser stopped."""
     brackets: list[tuple[str, int]] = []
-    line, counted_to = 1, 0
+    line = 1
+    counted_to = 0
     for piece in _PIECE.finditer(text):
         line += text.count("\n", counted_to, piece.start())
         counted_to = piece.start()
@@ -98,7 +99,8 @@ def _in_line(lines: list[str], line: int, said: str) -> Slip:
         if re.search(pattern, bare):
             return Slip(line, problem, fix)
     if found := re.fullmatch(rf"({_KEY}) *= *([^\s\"'\[{{=][^'#]*)(#.*)?", typed):
-        key, value = found[1], found[2].strip()
+        key = found[1]
+        value = found[2].strip()
         quoted = f"'{value}'" if '"' in value else f'"{value}"'
         if not re.fullmatch(r"[\d.]+ *[,;]", value):
             return Slip(line, f"{value} needs quotes", f"Write {key} = {quoted}.")

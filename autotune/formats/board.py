@@ -60,7 +60,8 @@ _SQUARE_KEYS = tuple(Square.__dataclass_fields__)
 def read_board(top: Section, name: str) -> BoardGame:
     top.only("name", *TABLES)
     reader = _Reader(top)
-    players, board = read_players(top, "meet", "safe"), reader.board()
+    players = read_players(top, "meet", "safe")
+    board = reader.board()
     names = {name: list(squares) for name, squares in board.groups.items()}
     for at, square in board.special.items():
         if square.name:
@@ -134,7 +135,8 @@ class _Reader:
         return die
 
     def board(self) -> Board:
-        track, last = self.track, self.last
+        track = self.track
+        last = self.last
         for section, key in ((track, "laps"), (track, "rolls"), (self.money, "pass_start")):
             if key in section and self.finish:
                 section.fail(key, "this needs a ring.", 'Set overshoot = "wrap" in [board].')
@@ -216,7 +218,8 @@ class _Reader:
         tables = {}
         for portal in self.top.tables("portal"):
             portal.only("from", "to", "cost", "chance", "optional")
-            mouth, to = portal.square("from", self.last), portal.square("to", self.last, self.first)
+            mouth = portal.square("from", self.last)
+            to = portal.square("to", self.last, self.first)
             if mouth == self.finish:
                 portal.clash("from", f"square {mouth} is the finish.", "Use an earlier square.")
             if mouth == to:

@@ -14,7 +14,8 @@ def read_card(card: Section, first: int, last: int) -> Card:
     go_to = card.square(how, last, first) if how == "go_to" else None
     ahead = card.squares(how, last) if how in ("advance_to", "nearest") else []
     move = card.whole("move", 0, -last, last) - card.whole("back", 0, 0, last)
-    collect, pay = card.whole("collect", 0, low=0), card.whole("pay", 0, low=0)
+    collect = card.whole("collect", 0, low=0)
+    pay = card.whole("pay", 0, low=0)
     money = collect - pay
     miss = card.whole("miss_turns", 0, 0, limits.WAIT)
     again = card.flag("roll_again")

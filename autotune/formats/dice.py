@@ -51,7 +51,8 @@ def _is_formula(section: Section, colours: Collection[str], face: object) -> boo
     if not isinstance(face, str) or _NUMBER.fullmatch(face):
         return False
     numbers = section.formulas.names if section.formulas else ()
-    words, colour = re.findall(r"[^\W\d]\w*", face), re.sub(r"\s+x\d+$", "", face)
+    words = re.findall(r"[^\W\d]\w*", face)
+    colour = re.sub(r"\s+x\d+$", "", face)
     return colour not in colours and (not words or any(word in numbers for word in words))
 
 

@@ -80,7 +80,8 @@ def results_by_key(table: Section, keys: Iterable[str], die: Die) -> dict[str, l
             if not span or (span[0] or zero) > (span[1] or zero):
                 fix = 'Write results as "4", "1-3", "1,2", "5+" or else. On a d10, 0 is 10.'
                 table.fail(key, f"{shown(part)} names no results of the die.", fix)
-            low, high = span[0] or zero, span[1] or zero
+            low = span[0] or zero
+            high = span[1] or zero
             for end in () if die.open_from else {low, high} - values:
                 fix = f"Its results are {listed(runs(values))}."
                 table.fail(key, f"the die has no result {end}.", fix)
@@ -156,9 +157,11 @@ def read_flowchart(top: Section, name: str) -> GraphGame:
         for key, chance in chances.items():
             if isinstance(node.value(key), dict):
                 arrow = node.table(key).only("to", "cost", "reward")
-                to, prices = arrow.text("to"), _prices(arrow, label, key)
+                to = arrow.text("to")
+                prices = _prices(arrow, label, key)
             else:
-                to, prices = node.text(key), []
+                to = node.text(key)
+                prices = []
             if to not in index:
                 fix = f"{suggest(to, index)} A new one needs a line of its own, or `endings`."
                 node.fail(key, f"there is no node {shown(to)}.", fix)

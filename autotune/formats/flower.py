@@ -28,11 +28,13 @@ def _read_hexes(flower: Section) -> tuple[list[HexCell], list[str]]:
 
 def _neighbour(numbers: dict[HexCell, int], cell: HexCell, direction: str) -> int:
     """A step off the edge comes back at the far end of the same line of hexes."""
-    (x, y), (dx, dy) = cell, STEPS.get(direction, (0, 0))
+    (x, y) = cell
+    (dx, dy) = STEPS.get(direction, (0, 0))
     if (x + dx, y + dy) in numbers:
         return numbers[x + dx, y + dy]
     while (x - dx, y - dy) in numbers:
-        x, y = x - dx, y - dy
+        x = x - dx
+        y = y - dy
     return numbers[x, y]
 
 

@@ -129,8 +129,10 @@ def _split_labels(
     rows: Grid, sheet: Spreadsheet, notes: list[str]
 ) -> tuple[list[str], list[str], Grid]:
     """The names of the rows and of the columns, and the cells between them."""
-    height, width = len(rows), len(rows[0])
-    head, side = rows[0], [row[0] for row in rows]
+    height = len(rows)
+    width = len(rows[0])
+    head = rows[0]
+    side = [row[0] for row in rows]
     if min(height, width) > 1 and (_labelled(rows) if height == width else _crossed(head, side)):
         no_corner = not head[-1] and head[:-1] == side[1:]
         return side[1:], side[1:] if no_corner else head[1:], [row[1:] for row in rows[1:]]

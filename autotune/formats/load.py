@@ -71,7 +71,8 @@ def read_game(document: Document, file: str, strict: bool = False) -> Game:
             top.fail("", "this is a goal, not a game.", f"Try: autotune run {file}")
         top.only("name", *KINDS, *TABLES, *RULES_TABLES)
         top.fail("board", "the file has no game.", "Add [board], [flowchart], [flower] or [rules].")
-    name, numbers = top.text("name", Path(file).stem), read_named(top.table("numbers"))
+    name = top.text("name", Path(file).stem)
+    numbers = read_named(top.table("numbers"))
     if strict:
         check_formulas(top, numbers)
     top = with_formulas(top, numbers, strict)

@@ -75,7 +75,8 @@ def read_matrix(sheet: Spreadsheet) -> GraphGame:
     remarks = sheet.notes
     states = read_list(sheet, remarks) or read_grid(sheet, remarks)
     lines, notes = _read(states, sheet)
-    arrows, endings = {}, {}
+    arrows = {}
+    endings = {}
     for state, line in enumerate(lines):
         if set(line) <= {state}:
             endings[state] = Ending.FINISH
@@ -83,7 +84,8 @@ def read_matrix(sheet: Spreadsheet) -> GraphGame:
             total = sum(line.values())
             arrows[state] = [Arrow(to, weight / total) for to, weight in line.items()]
     if 0 in endings and arrows:
-        first, other = states.labels[0], states.labels[next(iter(arrows))]
+        first = states.labels[0]
+        other = states.labels[next(iter(arrows))]
         remarks.append(
             f"The first state, {shown(first)}, is an ending. "
             f"To begin elsewhere, use --start, as in --start {other}."

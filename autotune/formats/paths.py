@@ -33,7 +33,8 @@ def value_at(document: Value, steps: Steps) -> Value:
 
 def with_value(document: Value, steps: Steps, value: Value) -> Value:
     """A copy that shares all but the tables on the way."""
-    key, copy = steps[0], document.copy()
+    key = steps[0]
+    copy = document.copy()
     copy[key] = with_value(document[key], steps[1:], value) if steps[1:] else value
     return copy
 
@@ -103,7 +104,8 @@ def find(document: Document, path: str, refuse: Refuse) -> Steps:
     steps: list[str | int] = []
     if parts[0] in ("portal", "square", "edge") and len(parts) > 1:
         index, rest = _find_entry(document.get(parts[0], []), parts, refuse)
-        steps, parts = [parts[0], index], rest
+        steps = [parts[0], index]
+        parts = rest
     while parts:
         here = value_at(document, tuple(steps))
         if isinstance(here, list):
@@ -125,7 +127,8 @@ def find(document: Document, path: str, refuse: Refuse) -> Steps:
 def _find_entry(tables: list[Document], parts: list[str], refuse: Refuse) -> tuple[int, list[str]]:
     keys = {"portal": ("from",), "square": ("at",), "edge": ("from", "to")}[parts[0]]
     names = [".".join(str(table[key]) for key in keys) for table in tables]
-    name, rest = ".".join(parts[1 : 1 + len(keys)]), parts[1 + len(keys) :]
+    name = ".".join(parts[1 : 1 + len(keys)])
+    rest = parts[1 + len(keys) :]
     found = [index for index, other in enumerate(names) if other == name]
     labels = [str(table["name"]) for table in tables if "name" in table]
     if not found and name in labels:
@@ -133,7 +136,8 @@ def _find_entry(tables: list[Document], parts: list[str], refuse: Refuse) -> tup
     if not found:
         refuse(f"the game has no {parts[0]} {name}.", suggest(name, names + labels))
     if rest and rest[0].isdecimal() and 1 <= int(rest[0]) <= len(found):
-        found, rest = [found[int(rest[0]) - 1]], rest[1:]
+        found = [found[int(rest[0]) - 1]]
+        rest = rest[1:]
     if len(found) > 1:
         refuse(
             f"{len(found)} portals start on {name}.",

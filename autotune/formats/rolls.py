@@ -41,7 +41,8 @@ def read_roll(
     fix = 'Write it as "d8", "2d6+1", "d66", "d6+d8", "2d20kh1", "4d6dl1", "4dF" or "d6!".'
     if "".join(one[0] for one in found) != signed or "d" not in signed:
         refuse("is not a roll.", fix)
-    terms, bonus = [], 0
+    terms = []
+    bonus = 0
     for sign, times, sides, explodes, keep, how_many, number in (one.groups() for one in found):
         if number:
             bonus += int(sign + number)

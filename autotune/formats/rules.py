@@ -30,7 +30,8 @@ class _Dice:
     """Some rolls take a second to work out, so the dice of a game share that time."""
 
     def __init__(self, top: Section, texts: Iterable[str]) -> None:
-        self.top, self.exploding = top, list[str]()
+        self.top = top
+        self.exploding = list[str]()
         self.count = len(
             {die for text in texts for die in re.findall(r"[\"'][^\"'\n]*?d[\d%fF][^\"'\n]*", text)}
         )

@@ -32,7 +32,8 @@ _OF_A_SQUARE = tuple(Square.__dataclass_fields__)
 COLUMNS = ("square", "name", *_OF_A_PORTAL, "cost", *_OF_A_SQUARE[1:], "setting", "value")
 _TEXTS = ("name", "deck")
 _FLAGS = ("hole", "roll_again", "move_again", "optional")
-_YES, _NO = ("yes", "y", "true", "x", "1"), ("no", "n", "false", "0")
+_YES = ("yes", "y", "true", "x", "1")
+_NO = ("no", "n", "false", "0")
 _REMARKS = ("note", "notes", "comment", "comments", "remark", "remarks", "description")
 _ALIASES = {"portal_to": "to", "goes_to": "to", "go_to": "to", "square_cost": "cost"}
 _FOR_MONEY = ("coins", "gold", "cash", "bonus", "reward", "pay", "amount", "points")
@@ -101,7 +102,9 @@ def _setting(key: str, text: str, sheet: Spreadsheet) -> Value:
 
 def _set(document: Document, row: dict[str, str], sheet: Spreadsheet) -> None:
     """A setting is a key of the game's file, such as money.start."""
-    file, key, text = sheet.file, row.get("setting", ""), row.get("value", "")
+    file = sheet.file
+    key = row.get("setting", "")
+    text = row.get("value", "")
     try:
         nested = tomllib.loads(f"{key} = 0")
     except ValueError:
@@ -151,7 +154,10 @@ def document_of(sheet: Spreadsheet, first: int) -> Document:
     """The tables of a game's file. `first` is the row of the columns' names."""
     document: Document = {}
     file = sheet.file
-    portals, squares, costs, last = [], [], dict[int, Value](), 0
+    portals = []
+    squares = []
+    costs = dict[int, Value]()
+    last = 0
     for row in _rows(sheet.cells, first, file):
         if row.keys() & {"setting", "value"}:
             _set(document, row, sheet)
@@ -214,7 +220,9 @@ def at_its_cell(error: InputError, document: Document) -> InputError:
     found = re.fullmatch(r"(portal|square)\[(\d+)\]\.(\w+)", error.key)
     if not found:
         return error
-    table, entry, key = found[1], document[found[1]][int(found[2]) - 1], found[3]
+    table = found[1]
+    entry = document[found[1]][int(found[2]) - 1]
+    key = found[3]
     columns = {"from": "square", "at": "square"}
     if table == "portal":
         columns["cost"] = "portal_cost"

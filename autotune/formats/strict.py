@@ -17,7 +17,8 @@ def check_formulas(top: Section, numbers: Mapping[str, Given]) -> None:
         refuse_two_meanings(formula)
     if "rules" not in top:
         return
-    turn, styles = read_turn(top), list(read_styles(top).values())
+    turn = read_turn(top)
+    styles = list(read_styles(top).values())
     counters = read_named(top.table("counters"))
     counters |= read_named(top.table("players").table("counters"))
     for source in [*formulas_in(list(counters.values())), turn, *styles]:

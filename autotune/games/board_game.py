@@ -49,7 +49,8 @@ class BoardGame(PawnGame):
 
 class _Narrator:
     def __init__(self, board: Board) -> None:
-        self.board, self.square_bits = board, board.squares.bit_length()
+        self.board = board
+        self.square_bits = board.squares.bit_length()
         self.results: dict[int, str] = {}  # this and the next two are by outcome
         self.words: dict[int, str] = {}
         self.names: dict[int, str] = {}
@@ -86,7 +87,8 @@ class _Narrator:
         at, events, outcome, target = (
             int(draft.steps[name][step]) for name in ("place", "events", "outcome", "target")
         )
-        to, penalty = draft.nodes["place"][target], self.board.turn.penalty
+        to = draft.nodes["place"][target]
+        penalty = self.board.turn.penalty
         missed = self.board.special[at].miss_turns if events & names.MISS_TURNS else 0
         words = {
             names.PENALTY: penalty.words if penalty else "",
@@ -111,7 +113,8 @@ class _BoardWriter(TableWriter):
         self, game: BoardGame, wanted: set[SlotName], spares: Sequence[Portal | Square]
     ) -> None:
         self.board = board = game.board
-        self.wanted, self.narrator = wanted, _Narrator(board)
+        self.wanted = wanted
+        self.narrator = _Narrator(board)
         self.squares = [*board.special.values(), *(s for s in spares if isinstance(s, Square))]
         track = Track(
             is_board=1,
@@ -186,10 +189,12 @@ class _BoardWriter(TableWriter):
             self.places["edges"][at] = len(self.edges) - 1
 
     def _ways(self) -> None:
-        board, places = self.board, self.places
+        board = self.board
+        places = self.places
         links = {at: square.next for at, square in board.special.items() if square.next}
         for at, ways in sorted(links.items(), reverse=True):
-            places["ways"][at], places["way_count"][at] = len(self.stops), len(ways)
+            places["ways"][at] = len(self.stops)
+            places["way_count"][at] = len(ways)
             self.stops += ways
             for to in ways if at else ():
                 before = to - 1 or board.squares * board.ring
@@ -230,11 +235,13 @@ class _BoardWriter(TableWriter):
 
     def _die(self, square: Square) -> int:
         """The draw of a roll from such a square."""
-        board, die = self.board, square.die or self.board.die
+        board = self.board
+        die = square.die or self.board.die
         frees = square.hold.leave_on if square.hold else frozenset()
         if (key := (die, frees, *square.jumps.items())) in self._dice:
             return self._dice[key]
-        results, outcomes = self._results_of(die), []
+        results = self._results_of(die)
+        outcomes = []
         for result, odds in results:
             jumps = (to for tags, to in square.jumps.items() if tags & result.tags)
             outcome = Outcome(
@@ -313,7 +320,8 @@ class _BoardWriter(TableWriter):
                 Outcome(odds=odds[1]),
             ]
         )
-        spare, row = at == NOWHERE, len(self.mouths)
+        spare = at == NOWHERE
+        row = len(self.mouths)
         self.mouths.append(Mouth(on=not spare, at=max(at, 0), placed=spare, ride=ride, stay=stay))
         self.add_slot((*name, "on"), not spare, Cell(Mouth, row, "on"))
         self.add_slot((*name, "from"), max(at, 0), Cell(Mouth, row, "at"))
@@ -322,7 +330,8 @@ class _BoardWriter(TableWriter):
         self.add_slot((*name, "chance"), chance, Write(odds[0], is_weight=True))
 
     def _special(self, name: SlotName, square: Square, at: int) -> None:
-        spare, row = at == NOWHERE, len(self.specials)
+        spare = at == NOWHERE
+        row = len(self.specials)
         numbers = {"on": int(not spare), "at": max(at, 0)}
         numbers |= {key: int(getattr(square, key)) for key in _SQUARE_NUMBERS}
         special = Special(
@@ -337,9 +346,11 @@ class _BoardWriter(TableWriter):
                 continue
             self.add_slot((*name, key), value, Cell(Special, row, key))
         if hold := square.hold:
-            special.hold, special.only_if_sent = 1, hold.only_if_sent
+            special.hold = 1
+            special.only_if_sent = hold.only_if_sent
             special.until_replaced = hold.until_replaced
-            special.tries, special.fine = hold.tries or 0, hold.fine
+            special.tries = hold.tries or 0
+            special.fine = hold.fine
             self.add_slot((*name, "hold", "tries"), special.tries, Cell(Special, row, "tries"))
             self.add_slot((*name, "hold", "fine"), special.fine, Cell(Special, row, "fine"))
         if square.money:

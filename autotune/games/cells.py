@@ -32,7 +32,9 @@ def _spiral(count: int, columns: int, is_ring: bool) -> Iterator[complex]:
         half = (count + 1) // 2 + 2
         columns = (half + 1) // 2
         rows = half - columns
-    at, way, taken = 0j, 1 + 0j, set()
+    at = 0j
+    way = 1 + 0j
+    taken = set()
     for _ in range(count):
         yield at
         taken.add(at)

@@ -52,7 +52,8 @@ def _combinations(count: int, sides: int, bonus: int) -> tuple[Result, ...]:
     results = []
     for faces in combinations_with_replacement(range(1, sides + 1), count):
         ways = factorial(count) // prod(map(factorial, Counter(faces).values()))
-        label, total = "+".join(map(str, faces)), sum(faces) + bonus
+        label = "+".join(map(str, faces))
+        total = sum(faces) + bonus
         tags = {label, str(total)} | ({"doubles"} if faces[0] == faces[-1] else set())
         results.append(Result(label, Fraction(ways, sides**count), total, "", frozenset(tags)))
     return tuple(results)
@@ -77,7 +78,8 @@ def different_results(chances: Sequence[Fraction], rolls: int) -> dict[tuple[int
     """The chance of each set of results, by their indices, that so many rolls can show."""
     sets: dict[tuple[int, ...], Fraction] = {(): Fraction(1)}
     for _ in range(rolls):
-        before, sets = sets, defaultdict(Fraction)
+        before = sets
+        sets = defaultdict(Fraction)
         for (shown, chance), (index, own) in product(before.items(), enumerate(chances)):
             if own:
                 sets[tuple(sorted({*shown, index}))] += chance * own

@@ -72,7 +72,8 @@ class GraphGame(PawnGame):
     def template(
         self, wanted: Collection[SlotName] = (), spares: Sequence[Portal | Square] = ()
     ) -> PawnTemplate:
-        numbers, narrator = self.places.numbers, _Narrator(self.places)
+        numbers = self.places.numbers
+        narrator = _Narrator(self.places)
         track = Track(first=numbers[0], last=numbers[-1], square_bits=numbers.stop.bit_length())
         writer = TableWriter(track, blank_table(Place, numbers.stop))
         if self.purse:

@@ -39,13 +39,16 @@ class PawnTemplate:
     def looks(self, values: Iterable[tuple[SlotName, Exact]]) -> Sequence[int]:
         if not (board := self.game.board):
             return ()
-        tables, used = self.tables.with_values(values), np.zeros(board.squares + 1, np.bool_)
+        tables = self.tables.with_values(values)
+        used = np.zeros(board.squares + 1, np.bool_)
         rules = tables.rules(np.zeros(len(tables.weights)))
         return [look(what, rules, cells_of(board), used) for what in range(CHANGE)]
 
     def _process(self, tables: Tables, start: int) -> Process:
         """Apply the rules, for a pawn that is put on the place `start`. It uses the tables up."""
-        game, track, purse = self.game, tables.table(Track), self.game.purse
+        game = self.game
+        track = tables.table(Track)
+        purse = self.game.purse
         track["placed_on"] = start
         if purse and purse.start is not None:
             money = int(track["start_money"][0])

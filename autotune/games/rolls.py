@@ -52,20 +52,24 @@ def digits(count: int) -> list[int]:
 
 def _finite(term: Term) -> _Totals:
     """Deal the dice out to one face after another, as in Liu's (2022) algorithm for dice pools."""
-    ways, below = defaultdict[int, int](int), len(term.faces) ** term.dice
+    ways = defaultdict[int, int](int)
+    below = len(term.faces) ** term.dice
     if not term.kept:
         ways[0] = below
     elif term.kept == term.dice:
         ways[0] = 1
         for _ in range(term.dice):
-            before, ways = ways, defaultdict(int)
+            before = ways
+            ways = defaultdict(int)
             for (total, count), face in product(before.items(), term.faces):
                 ways[total + face] += count
     else:
         dealt = [defaultdict[int, int](int) for _ in range(term.kept)]  # by dice, then by total
         dealt[0][0] = 1
         for (place, face), done in product(enumerate(term.faces, 1), reversed(range(term.kept))):
-            left, wanted, later = term.dice - done, term.kept - done, len(term.faces) - place
+            left = term.dice - done
+            wanted = term.kept - done
+            later = len(term.faces) - place
             enough = sum(comb(left, n) * later ** (left - n) for n in range(wanted, left + 1))
             for total, count in dealt[done].items():
                 ways[total + wanted * face] += count * enough
@@ -80,7 +84,8 @@ def _sum_of(first: _Totals, second: _Totals, horizon: Horizon) -> _Totals:
     for a, p in first.ways.items():
         for b, q in second.ways.items():
             unfolded[a + b] += p * q
-    ways, excess = defaultdict[int, int](int), defaultdict[int, int](int)
+    ways = defaultdict[int, int](int)
+    excess = defaultdict[int, int](int)
     for total, count in unfolded.items():
         ways[lowest := horizon.fold(total)] += count
         if total > lowest:
@@ -94,7 +99,8 @@ def _sum_of(first: _Totals, second: _Totals, horizon: Horizon) -> _Totals:
 def _either(cases: Sequence[_Totals]) -> _Totals:
     """Of cases that exclude each other."""
     below = lcm(*(case.below for case in cases))
-    ways, excess = defaultdict[int, int](int), defaultdict[int, int](int)
+    ways = defaultdict[int, int](int)
+    excess = defaultdict[int, int](int)
     for case in cases:
         scale = below // case.below
         for summed, own in ((ways, case.ways), (excess, case.excess)):
@@ -105,10 +111,12 @@ def _either(cases: Sequence[_Totals]) -> _Totals:
 
 def _repeats(step: int, odds: int, horizon: Horizon) -> _Totals:
     """Any number of steps, each of which has a chance of one in `odds`."""
-    first, cycle = -(-horizon.far // step), horizon.period // gcd(horizon.period, step)
+    first = -(-horizon.far // step)
+    cycle = horizon.period // gcd(horizon.period, step)
     around = odds**cycle  # the odds against going all the way round a cycle of classes
     last = first + cycle - 1
-    ways, excess = {}, {}
+    ways = {}
+    excess = {}
     for count in range(last + 1):
         share = odds ** (last - count)
         ways[count * step] = share * (around - 1) * (around - 1 if count < first else around)
@@ -122,7 +130,8 @@ def _exploding(term: Term, horizon: Horizon) -> _Totals:
 
     So a pool is the dice that don't explode, and a smaller pool of those that do.
     """
-    sides, keeps_highest = len(term.faces), term.faces[0] > term.faces[-1]
+    sides = len(term.faces)
+    keeps_highest = term.faces[0] > term.faces[-1]
     plain = [face for face in term.faces if face < sides]
 
     @cache
@@ -173,7 +182,8 @@ def chances_of(terms: tuple[Term, ...], bonus: int, horizon: Horizon) -> Chances
     chances = {}
     for total, ways in totals.ways.items():
         periods, over = divmod(totals.excess.get(total, 0), ways * horizon.period)
-        low, below = total + periods * horizon.period, totals.below * horizon.period
+        low = total + periods * horizon.period
+        below = totals.below * horizon.period
         chances[low] = Fraction(ways * horizon.period - over, below)
         chances |= {low + horizon.period: Fraction(over, below)} if over else {}
     return dict(sorted(chances.items()))

@@ -44,12 +44,14 @@ class _Pawns(NamedTuple):
 
 def as_played(game: Game, chain: Chain, play: Play, money: int | None = None) -> Chain:
     """`chain` has every option at chance 1. `money` takes the place of the purse's start."""
-    routes, board = chain.routes, game.board
+    routes = chain.routes
+    board = game.board
     assert isinstance(routes, PawnRoutes) and board
     if money is not None and chain.purse:
         chain = replace(chain, purse=replace(chain.purse, start=money))
     lone: dict[str, Trees] = {}
-    played, styles = chain, [RANDOM if style == RANDOM else ALONE for style in play.styles]
+    played = chain
+    styles = [RANDOM if style == RANDOM else ALONE for style in play.styles]
     if routes.chooses:
         try:
             lone = {style: lone_play(routes, chain, play, style) for style in dict.fromkeys(styles)}
@@ -82,8 +84,12 @@ def _pawns(game: Game, keys: Ints) -> _Pawns:
 
 
 def _ways(game: Game, chain: Chain, routes: PawnRoutes, streaks: Ints) -> Table[Way]:
-    draft, last, ways = routes.process.draft, routes.last_leg, blank_table(Way, len(routes))
-    ways["target"], ways["turns"], ways["cost"] = chain.target, chain.turns, chain.cost
+    draft = routes.process.draft
+    last = routes.last_leg
+    ways = blank_table(Way, len(routes))
+    ways["target"] = chain.target
+    ways["turns"] = chain.turns
+    ways["cost"] = chain.cost
     ways["arrives"] = routes.acts(names.STAYS) == 0
     # The last step is the square's own, if it begins at a node where a pawn stops.
     before = draft.steps["target"][routes.legs["step"][np.maximum(last["after"], 0)]]
@@ -110,16 +116,17 @@ def _chances(
 
 def table_rules(game: Game, chain: Chain, seats: Sequence[Trees | None]) -> TableRules:
     """`seats` has how each one chooses; None where that is open."""
-    routes, purse, board = chain.routes, chain.purse or Purse(), game.board
+    routes = chain.routes
+    purse = chain.purse or Purse()
+    board = game.board
     assert isinstance(routes, PawnRoutes)
     pawn = _pawns(game, routes.process.draft.nodes["key"][routes.node])
     states = blank_table(Standing, chain.size)
-    states["place"], states["progress"], states["ending"] = (
-        chain.place,
-        chain.progress,
-        chain.ending,
-    )
-    states["lap"], states["streak"] = pawn.lap, pawn.streak
+    states["place"] = chain.place
+    states["progress"] = chain.progress
+    states["ending"] = chain.ending
+    states["lap"] = pawn.lap
+    states["streak"] = pawn.streak
     resting = np.full(
         (max(board.laps if board else 1, 1), int(pawn.streak.max()) + 1, game.places.numbers.stop),
         chain.start,
@@ -128,10 +135,8 @@ def table_rules(game: Game, chain: Chain, seats: Sequence[Trees | None]) -> Tabl
     resting[pawn.lap[free], pawn.streak[free], chain.place[free]] = free
     kinds = list(dict.fromkeys(seats))
     levels = max(len(trees.chain.target) // len(chain.target) if trees else 1 for trees in kinds)
-    ways, is_open = (
-        _ways(game, chain, routes, pawn.streak),
-        [routes.chooses and trees is None for trees in kinds],
-    )
+    ways = _ways(game, chain, routes, pawn.streak)
+    is_open = [routes.chooses and trees is None for trees in kinds]
     return TableRules(
         first=chain.first,
         ways=ways,
@@ -164,7 +169,9 @@ def _wells(board: Board) -> list[int]:
 
 
 def _sitting(game: Game, chain: Chain, play: Play, lone: list[Trees | None]) -> Sitting:
-    routes, purse, players = chain.routes, chain.purse or Purse(), game.players
+    routes = chain.routes
+    purse = chain.purse or Purse()
+    players = game.players
     assert isinstance(routes, PawnRoutes) and players and game.board
     each = zip(play.styles, lone, strict=True)
     rules = table_rules(game, chain, [None if style == BEST else trees for style, trees in each])

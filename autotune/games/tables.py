@@ -35,7 +35,8 @@ START_MONEY: SlotName = ("money", "start")
 Exact = int | Fraction
 _KINDS = (Track, Place, Outcome, Special, Mouth, Edge)  # in the order of `Rules`
 # A board with the most positions and moves also has this many nodes and steps between them.
-_MOST_NODES, _MOST_STEPS = 3 * limits.STATES, 2 * limits.ROWS
+_MOST_NODES = 3 * limits.STATES
+_MOST_STEPS = 2 * limits.ROWS
 
 
 class Write(NamedTuple):
@@ -103,7 +104,8 @@ class Tables:
 
     def unfolded(self) -> tuple[Draft, Numbers]:
         """Apply the rules. Gives the Process's nodes and steps, and its exact chances."""
-        rules, exact = self.rules(np.zeros(len(self.weights))), np.zeros(len(self.weights), object)
+        rules = self.rules(np.zeros(len(self.weights)))
+        exact = np.zeros(len(self.weights), object)
         if not arrange(rules, self.draw):
             raise Clash(self.file, "portal", "a portal leads to its own square.", "Move one end.")
         if not for_numbers(share_out, exact)(self.odds(object), exact, Fraction(1), 0):
@@ -111,7 +113,8 @@ class Tables:
             raise Clash(self.file, "chances", problem, "Narrow the ranges.")
         # A chance that is too small for a float is refused later, and must not vanish first.
         rules.chances[:] = np.where(exact != 0, np.maximum(exact.astype(float), 5e-324), 0)
-        track, pieces = rules.track, len(rules.mouths) + len(rules.specials)
+        track = rules.track
+        pieces = len(rules.mouths) + len(rules.specials)
         positions = len(rules.places) * max(int(track["laps"][0]), 1)
         positions *= max(int(track["penalty_after"][0]), 1)
         if positions > limits.STATES + 1 or positions * self.rolls > limits.ROWS:
@@ -128,7 +131,8 @@ class Tables:
                 raise too_tangled(self.file, draft.nodes["place"][draft.filled["start"][0]])
             if nodes >= _MOST_NODES and steps >= _MOST_STEPS:
                 raise too_large(self.file)
-            nodes, steps = 3 * nodes, 3 * steps
+            nodes = 3 * nodes
+            steps = 3 * steps
 
 
 class Cell(NamedTuple):
@@ -144,12 +148,16 @@ class TableWriter:
     """Collects the rows of a game's tables, and the cells that make up each slot."""
 
     def __init__(self, track: Track, places: Table[Place]) -> None:
-        self.track, self.places = track, places
-        self.outcomes, self.specials = [Outcome(), Outcome()], [Special()]
-        self.mouths, self.edges = [Mouth()], [Edge()]
+        self.track = track
+        self.places = places
+        self.outcomes = [Outcome(), Outcome()]
+        self.specials = [Special()]
+        self.mouths = [Mouth()]
+        self.edges = [Edge()]
         self.stops: list[int] = []
         self.weights: list[Exact] = [1]  # for CERTAIN
-        self.fixed, self.draw = [False], [0]
+        self.fixed = [False]
+        self.draw = [0]
         self._slots: dict[SlotName, tuple[Exact, Sequence[Cell | Write]]] = {}
 
     def add_odds(self, weights: Sequence[Exact], fixed: Sequence[bool] = ()) -> range:
@@ -169,7 +177,9 @@ class TableWriter:
         return rows
 
     def with_stops(self, outcome: Outcome, stops: Sequence[int]) -> Outcome:
-        outcome.has_stops, outcome.stops, outcome.stop_count = 1, len(self.stops), len(stops)
+        outcome.has_stops = 1
+        outcome.stops = len(self.stops)
+        outcome.stop_count = len(stops)
         self.stops += stops
         return outcome
 

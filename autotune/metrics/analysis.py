@@ -163,7 +163,8 @@ def _error_to_mention(estimate: Estimate) -> float:
 
 def _warnings(solution: Solution) -> list[str]:
     try:
-        chain, passage = solution.chain, solution.passage
+        chain = solution.chain
+        passage = solution.passage
     except NoValue:
         return []
     notes = []
@@ -240,7 +241,8 @@ def _add_fractions(
 
 
 def _written(number: Fraction, is_root: bool = False) -> str:
-    top, bottom = int(number.numerator), int(number.denominator)
+    top = int(number.numerator)
+    bottom = int(number.denominator)
     if is_root:
         roots = Fraction(math.isqrt(top), math.isqrt(bottom))
         return _written(roots) if roots**2 == number else f"sqrt({_written(number)})"

@@ -160,7 +160,8 @@ def _long_games_unseen(solution: Solution, played: Simulation | Playing, metric:
 
 
 def simulated(simulation: Simulation | Playing, metrics: Iterable[Metric]) -> dict[str, Estimate]:
-    estimates, metrics = {}, list(metrics)
+    estimates = {}
+    metrics = list(metrics)
     simulation.expect([query for metric in metrics for query in metric.formula.queries()])
     for metric in metrics:
         try:

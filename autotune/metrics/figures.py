@@ -68,7 +68,9 @@ class Figures:
         self, game: Game, metric: Callable[[str], Formula], metrics: Collection[str]
     ) -> None:
         """`metric` raises InputError for a name that the game has no metric of."""
-        self.game, self.metric, self.metrics = game, metric, metrics
+        self.game = game
+        self.metric = metric
+        self.metrics = metrics
         self._open: list[Source] = []
         self._parts = self._depth = 0
 
@@ -110,7 +112,8 @@ class Figures:
     def _number(self, node: ast.expr) -> Number:
         from autotune.rules.compiler import evaluate
 
-        source, numbers = self._open[-1], self.game.numbers
+        source = self._open[-1]
+        numbers = self.game.numbers
         for name in (name for name in names_in(node) if name in numbers and name in self.metrics):
             fix = f'Write figure("{name}") for the metric, or give the number another name.'
             self._fail(f"`{name}` is both a number and a metric.", fix)

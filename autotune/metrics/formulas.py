@@ -61,7 +61,8 @@ def value_of(
     if not isinstance(formula, Combined):
         assert not isinstance(formula, Formula)
         return formula
-    sign, operands = formula.operator, formula.operands
+    sign = formula.operator
+    operands = formula.operands
     if sign == "if":
         holds = value_of(operands[0], answers, exact, decides=True)
         return value_of(operands[1 if holds else 2], answers, exact, decides)
@@ -115,7 +116,8 @@ def _span(formula: Formula, value: float, answers: Mapping[Query, Estimate]) -> 
         if interval := answer.sampled_interval:
             points = np.linspace(interval.low, interval.high, _POINTS).tolist()
         ends = [float(value_of(formula, values | {query: point})) for point in points]
-        low, high = low + min([value, *ends]) - value, high + max([value, *ends]) - value
+        low = low + min([value, *ends]) - value
+        high = high + max([value, *ends]) - value
     return Interval(low, high)
 
 

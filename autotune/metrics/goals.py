@@ -241,7 +241,8 @@ def _read_goal(name: str, spec: Section) -> Goal:
         within = read("within") if "within" in spec else abs(target) / 100
         if within < 0:
             spec.fail("within", "this is below 0.", "Give the distance that is close enough.")
-        low, high = float(target - within), float(target + within)
+        low = float(target - within)
+        high = float(target + within)
         words.append(f"{figure(float(target))} ± {figure(float(within))}")
     else:
         low = float(read("min")) if "min" in spec else -math.inf

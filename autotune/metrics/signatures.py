@@ -115,7 +115,8 @@ def arguments_of(
     signature: Signature, name: str, game: Game, file: str, key: str, strict: bool = True
 ) -> list[Given]:
     stem, dot, given = name.partition(".")
-    need, kind = signature.needs, signature.argument
+    need = signature.needs
+    kind = signature.argument
     reader = _Reader(game, file, key, f"Write, say, `{stem}.{EXAMPLES.get(kind)}`.")
     if (strict or need not in _MAY_BE_PLACED or game.program) and not has(game, need):
         problem, fix = _LACKS[need]
@@ -185,7 +186,8 @@ class _Reader(NamedTuple):
                 else "Give a card or a square that `name`."
             )
             if self.game.program and given in self.game.program.counters:
-                known, how = {}, f"That is a counter: write `final.{given}`."
+                known = {}
+                how = f"That is a counter: write `final.{given}`."
             self.refuse(
                 f"the game has no tally {shown(given)}.", suggest(given, known) if known else how
             )
@@ -193,7 +195,8 @@ class _Reader(NamedTuple):
 
     def target(self, given: str) -> Target:
         """A square that has a name is got to, whether it acts or not."""
-        game, known = self.game, tallies_of(self.game)
+        game = self.game
+        known = tallies_of(self.game)
         if given in known and (game.program or not game.places.find(given)):
             return known[given]
         if not game.places.find(given) and (game.program or nearest(given, known)):
@@ -205,7 +208,8 @@ class _Reader(NamedTuple):
         return self.places(given)
 
     def option(self, given: str, strict: bool) -> Option:
-        game, number = self.game, to_fraction(given)
+        game = self.game
+        number = to_fraction(given)
         known = game.program.options if game.program else game.board.options if game.board else []
         may_be = (
             number is not None and (game.program or not strict) and abs(number) <= limits.NUMBER

@@ -20,7 +20,8 @@ _NEED_AN_ENDING |= {"total", "total_sd", "decisions", "skill"}
 _ONLY_IF_ASKED = {"wins", "nobody_wins", "turns_sd"}  # of a pawn, others say as much
 _ONLY_IF_ASKED |= {"crossings", "covered_ends", "flat_portals", "touching_pieces", "longest_gap"}
 _ONLY_IF_ASKED |= {"change"}
-_LISTED_PLACES, _SUMMARIZED_PLACES = 1_000, 12
+_LISTED_PLACES = 1_000
+_SUMMARIZED_PLACES = 12
 _LISTED_NAMES = 30  # tallies, counters or options
 _MOST_FOR_SKILL = 100_000  # positions; it takes several more solves, of many more
 
@@ -35,7 +36,8 @@ def usual_metrics(game: Game, answers: Answers) -> list[Metric]:
 
 
 def _of_a_pawn(game: Game, solution: Solution) -> Iterator[str]:
-    chain, places = solution.rules, game.places
+    chain = solution.rules
+    places = game.places
     endless = not chain.ending.any() and not solution.purse.win_at
     each = (
         [places.label(n) for n in places.numbers] if len(places.numbers) <= _LISTED_PLACES else []

@@ -77,7 +77,8 @@ def _rule(rules: Ints, situation: int) -> list[Any]:
 
 def _run(params: Params, rules: Ints, a: int, b: int) -> tuple[int, list[int]]:
     """The houses on Go at the end, and the situation at each step until the machine rests."""
-    ring, trail = np.zeros(SQUARES, np.uint8), np.zeros(int(params["steps"]), np.int64)
+    ring = np.zeros(SQUARES, np.uint8)
+    trail = np.zeros(int(params["steps"]), np.int64)
     length = computer.run(rules, a, b, ring, trail)
     return int(ring[0]), trail[:length].tolist()
 
@@ -87,7 +88,8 @@ def _used(params: Params, rules: Ints) -> list[int]:
 
 
 def play(params: Params, rng: np.random.Generator) -> dict[str, int]:
-    rules, cases = _rules(params), params["cases"]
+    rules = _rules(params)
+    cases = params["cases"]
     right = sum(_run(params, rules, a, b)[0] == result for a, b, result in cases)
     used = len(_used(params, rules))
     return {"cases_right": right, "cases_wrong": len(cases) - right, "rules_used": used}
@@ -97,11 +99,11 @@ def search(
     params: Params, rng: np.random.Generator, goals: Goals, afresh: bool
 ) -> tuple[Ints, int]:
     """Anneal until every case is right, and then for fewer rules if the goals ask for that."""
-    cases, rules, tries = np.array(params["cases"]), _rules(params), 0
-    seed, work = (
-        rng.integers(2**63, size=1, dtype=np.uint64),
-        computer.new_work(len(cases), int(params["steps"])),
-    )
+    cases = np.array(params["cases"])
+    rules = _rules(params)
+    tries = 0
+    seed = rng.integers(2**63, size=1, dtype=np.uint64)
+    work = computer.new_work(len(cases), int(params["steps"]))
     for restart in range(_RESTARTS):
         budget = 16 * len(cases) ** 2 * (1 + restart // 4)
         wrong, more = computer.anneal(seed, cases, rules, afresh, SITUATIONS, 0.0, budget, work)
@@ -140,14 +142,18 @@ def show(params: Params, rng: np.random.Generator, given: str | None) -> Iterato
     if len(inputs) != 2 or not set(inputs) <= set("012345"):
         fix = f"Give two numbers of houses from 0 to {HOTEL}, as in --input 2,1."
         raise InputError("", "--input", f"{shown(given)} is no input.", fix)
-    (a, b), rules, at = map(int, inputs), _rules(params), 0
+    (a, b) = map(int, inputs)
+    rules = _rules(params)
+    at = 0
     result, trail = _run(params, rules, a, b)
     names = [name.strip() for name in _NAMES.split(",")]
     yield f"Put {_houses(a)} on {names[1]} and {_houses(b)} on {names[-1]}."
     yield "Clear every other square, and stand on Go with $0."
     for number, situation in enumerate(trail, 1):
         cash, houses, new_cash, new_houses, step = _rule(rules, situation)
-        change, here, at = new_cash - cash, names[at], (at + _STEPS[step]) % SQUARES
+        change = new_cash - cash
+        here = names[at]
+        at = (at + _STEPS[step]) % SQUARES
         deeds = [f"leave {_houses(new_houses)} here"] * (new_houses != houses)
         deeds += [f"{'take' if change > 0 else 'pay'} ${abs(change)}"] * bool(change)
         deeds.append("stay" if step == "stay" else f"step {step} to {names[at]}")

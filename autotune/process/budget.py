@@ -20,10 +20,8 @@ def with_budget(chain: Chain, rolls: int, file: str) -> Chain:
         problem = f"{size:,} positions for each of {rolls:,} rolls are too many."
         raise InputError(file, "board.rolls", problem, "Give fewer, or write the game as [rules].")
     made = np.arange(rolls)[:, None]
-    source, target = (
-        (made * size + chain.source).ravel(),
-        ((made + 1) * size + chain.target).ravel(),
-    )
+    source = (made * size + chain.source).ravel()
+    target = ((made + 1) * size + chain.target).ravel()
     ending = np.tile(chain.ending, (rolls + 1, 1))
     ending[-1, chain.ending == Ending.NONE] = Ending.FINISH
     kept = distances(source, target, only(ending.size, chain.start)) >= 0

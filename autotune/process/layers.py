@@ -21,7 +21,8 @@ def in_layers(
     chain: Chain, source: Ints, target: Ints, start: int, ending: Numbers, kept: Flags
 ) -> Layered:
     """A copy is numbered layer * size + state. The rows are the Chain's own, over and over."""
-    rows, number = np.flatnonzero(kept[source]), np.cumsum(kept) - 1
+    rows = np.flatnonzero(kept[source])
+    number = np.cumsum(kept) - 1
     own = rows % max(len(chain.target), 1)
     layer, state = np.divmod(np.flatnonzero(kept), chain.size)
     amounts = chain.amounts.take(own, axis=1)

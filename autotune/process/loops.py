@@ -65,7 +65,9 @@ def without_loops(process: Process) -> Process:
 
 class _Unwinder:
     def __init__(self, process: Process, looping: set[int]) -> None:
-        self.process, self.draft, self.looping = process, process.draft, looping
+        self.process = process
+        self.draft = process.draft
+        self.looping = looping
         self._known: dict[int, list[_Way]] = {}
         self._open: list[int] = []
         self._work = 0
@@ -94,7 +96,8 @@ class _Unwinder:
         return ways
 
     def _steps(self, node: int) -> list[_Way]:
-        nodes, steps = self.draft.nodes, self.draft.steps
+        nodes = self.draft.nodes
+        steps = self.draft.steps
         return [
             _Way(
                 chance=Fraction(self.process.odds[steps["odds"][step]]),
@@ -152,25 +155,33 @@ class _Unwinder:
 def _rewritten(process: Process, ways: dict[int, list[_Way]]) -> Process:
     """A way's first step has its chance and its cost, and the others follow for certain."""
     old = process.draft
-    node_count, step_count = int(old.filled["nodes"][0]), int(old.filled["steps"][0])
+    node_count = int(old.filled["nodes"][0])
+    step_count = int(old.filled["steps"][0])
     parts = Counter({node: sum(len(way.parts) for way in own) for node, own in ways.items()})
     if parts.total() > limits.ROWS // 10:
         raise too_tangled(process.file, int(old.nodes["place"][parts.most_common(1)[0][0]]))
     draft = new_draft(node_count + parts.total(), step_count + parts.total(), 0)
     draft = replace(draft, pieces=old.pieces)
-    nodes, steps = np.asarray(draft.nodes), np.asarray(draft.steps)
-    nodes[:node_count], steps[:step_count] = old.nodes[:node_count], old.steps[:step_count]
+    nodes = np.asarray(draft.nodes)
+    steps = np.asarray(draft.steps)
+    nodes[:node_count] = old.nodes[:node_count]
+    steps[:step_count] = old.steps[:step_count]
     draft.amounts[:step_count] = old.amounts[:step_count]
-    certain, odds, times = len(process.odds), [*process.odds, 1], {}
+    certain = len(process.odds)
+    odds = [*process.odds, 1]
+    times = {}
     for node, own in ways.items():
         checkpoint()
         heads = range(step_count, step_count + len(own))
-        nodes["first"][node], nodes["count"][node], step_count = heads.start, len(own), heads.stop
+        nodes["first"][node] = heads.start
+        nodes["count"][node] = len(own)
+        step_count = heads.stop
         for head, way in zip(heads, own, strict=True):
             step = head
             for index, part in enumerate(way.parts, 1):
                 steps[step] = steps[part.step]
-                steps["chance"][step], steps["odds"][step] = 1, certain
+                steps["chance"][step] = 1
+                steps["odds"][step] = certain
                 draft.amounts[step] = old.amounts[part.step]
                 draft.amounts[step, COST] = 0
                 if part.times is not None:
@@ -178,12 +189,17 @@ def _rewritten(process: Process, ways: dict[int, list[_Way]]) -> Process:
                     times[step] = part.times
                 if index < len(way.parts):
                     nodes["place"][node_count] = nodes["place"][steps["target"][step]]
-                    nodes["first"][node_count], nodes["count"][node_count] = step_count, 1
+                    nodes["first"][node_count] = step_count
+                    nodes["count"][node_count] = 1
                     steps["target"][step] = node_count
-                    step, step_count, node_count = step_count, step_count + 1, node_count + 1
-            steps["chance"][head], steps["odds"][head] = way.chance, len(odds)
+                    step = step_count
+                    step_count = step_count + 1
+                    node_count = node_count + 1
+            steps["chance"][head] = way.chance
+            steps["odds"][head] = len(odds)
             draft.amounts[head, COST] = way.cost
             odds.append(way.chance)
     np.asarray(draft.filled)[:] = old.filled
-    draft.filled["nodes"], draft.filled["steps"] = node_count, step_count
+    draft.filled["nodes"] = node_count
+    draft.filled["steps"] = step_count
     return replace(process, draft=draft, odds=np.array(odds, object), times=times)

@@ -52,21 +52,25 @@ class PawnRoutes:
 
     def _backwards(self) -> Iterator[tuple[Ints, Ints]]:
         """Some routes and a step of each: first all the last steps, then the ones before."""
-        routes, legs = np.arange(len(self)), self.last_leg
+        routes = np.arange(len(self))
+        legs = self.last_leg
         while len(routes):
             yield routes, legs["step"].astype(np.int64)
             longer = np.flatnonzero(legs["after"] != NO_LEG)
-            routes, legs = routes[longer], self.legs[legs["after"][longer]]
+            routes = routes[longer]
+            legs = self.legs[legs["after"][longer]]
 
     def steps(self, route: int) -> list[int]:
-        found, leg = [int(self.last_leg["step"][route])], self.last_leg["after"][route]
+        found = [int(self.last_leg["step"][route])]
+        leg = self.last_leg["after"][route]
         while leg != NO_LEG:
             found.append(int(self.legs["step"][leg]))
             leg = self.legs["after"][leg]
         return found[::-1]
 
     def fractions(self, chain: Chain) -> Numbers:
-        chances, odds = np.ones(len(self), object), self.process.draft.steps["odds"]
+        chances = np.ones(len(self), object)
+        odds = self.process.draft.steps["odds"]
         for routes, steps in self._backwards():
             chances[routes] *= self.process.odds[odds[steps]]
         return chances[chain.route]
@@ -74,7 +78,8 @@ class PawnRoutes:
     @cached_property
     def _eventful(self) -> tuple[Ints, Ints, Numbers]:
         """The routes and steps in which anything happens, and how often it does."""
-        table, means = self.process.draft.steps, self.process.times
+        table = self.process.draft.steps
+        means = self.process.times
         routes, steps = np.zeros((2, 0), np.int64)
         for more_routes, more_steps in self._backwards():
             eventful = table["events"][more_steps] != 0
@@ -87,7 +92,8 @@ class PawnRoutes:
 
     @cached_property
     def happenings(self) -> Happenings:
-        (routes, steps, times), table = self._eventful, self.process.draft.steps
+        (routes, steps, times) = self._eventful
+        table = self.process.draft.steps
         place, events = (table[name][steps].astype(np.int64) for name in ("place", "events"))
         return Happenings(routes, place, events, times)
 
@@ -112,7 +118,8 @@ class PawnRoutes:
 
     def _acts_of(self, name: str) -> Numbers:
         """A square with no piece acts when a move comes to an end there."""
-        draft, squares = self.process.draft, self.places.groups.get(name, ())
+        draft = self.process.draft
+        squares = self.places.groups.get(name, ())
         routes, steps, times = self._eventful
         cards = np.isin(draft.steps["outcome"][steps], self.process.narrator.cards(name))
         cards &= draft.steps["events"][steps] & DECK != 0
@@ -159,7 +166,8 @@ class PawnRoutes:
         }
 
     def _choices(self, tally: Tally) -> Numbers:
-        (counted, choice), (routes, steps, _) = self._option_steps, self._eventful
+        (counted, choice) = self._option_steps
+        (routes, steps, _) = self._eventful
         if isinstance(tally, Option):
             named = np.array([name == tally.name for name in self.option_names(counted)], np.bool_)
             counted = counted[named if tally.taken else np.isin(choice, choice[named])]
@@ -172,7 +180,8 @@ class PawnRoutes:
 
 def _rows_of(process: Process) -> tuple[Rows, int]:
     filled = process.draft.filled
-    nodes, room = int(filled["nodes"][0]), 2 * int(filled["steps"][0]) + limits.HOPS_IN_A_MOVE
+    nodes = int(filled["nodes"][0])
+    room = 2 * int(filled["steps"][0]) + limits.HOPS_IN_A_MOVE
     while True:
         checkpoint()
         rows = new_rows(nodes, min(room, limits.ROWS + limits.DIE_RESULTS), room)
@@ -191,7 +200,8 @@ def chain_of(process: Process) -> Chain:
         rows, status = _rows_of(process)
     if status != DONE:
         raise too_tangled(process.file, process.draft.nodes["place"][rows.counted["node"][0]])
-    size, count = rows.counted["states"][0], rows.counted["rows"][0]
+    size = rows.counted["states"][0]
+    count = rows.counted["rows"][0]
     if size > limits.STATES or count > limits.ROWS:
         raise too_large(process.file)
     if not rows.chance[:count].all():

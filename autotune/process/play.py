@@ -11,7 +11,9 @@ from autotune.process.queries import Query
 if TYPE_CHECKING:
     from autotune.process.chain import Chain
 
-BEST, RANDOM, ALONE = "best", "random", "alone"
+BEST = "best"
+RANDOM = "random"
+ALONE = "alone"
 CARELESS = Fraction(1, 5)  # the mistakes of a careless player, unless the game gives its own
 
 

@@ -68,10 +68,14 @@ class Formula:
         assert power == 0.5, "a formula takes no power but the square root"
         return sqrt(self)
 
-    __add__, __radd__ = _with("+"), _with("+", swapped=True)
-    __sub__, __rsub__ = _with("-"), _with("-", swapped=True)
-    __mul__, __rmul__ = _with("*"), _with("*", swapped=True)
-    __truediv__, __rtruediv__ = _with("/"), _with("/", swapped=True)
+    __add__ = _with("+")
+    __radd__ = _with("+", swapped=True)
+    __sub__ = _with("-")
+    __rsub__ = _with("-", swapped=True)
+    __mul__ = _with("*")
+    __rmul__ = _with("*", swapped=True)
+    __truediv__ = _with("/")
+    __rtruediv__ = _with("/", swapped=True)
 
 
 @dataclass(frozen=True)

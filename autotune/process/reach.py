@@ -54,7 +54,9 @@ def greatest_needs(chain: Chain, rows: Flags, price: Ints, whole_way: bool) -> I
 
     This is Bellman and Ford's method: with no loop that gains, as many rounds as states settle it.
     """
-    source, target, price = chain.source[rows], chain.target[rows], price[rows]
+    source = chain.source[rows]
+    target = chain.target[rows]
+    price = price[rows]
     component = components(source, target, chain.size)
     in_loop = component[source] == component[target]
     if (price[in_loop] >= 0).all() and price[in_loop].any():

@@ -93,14 +93,13 @@ class RulesRoutes:
         """Over each effect's events. Every round doubles the stretch that is taken in."""
         before = self.positions.web.effects["before"]
         while before.any():
-            own, before = combine(own, own[before]), before[before]
+            own = combine(own, own[before])
+            before = before[before]
         return own
 
     def _hits(self, tally: Tally) -> Flags:
-        effects, (kinds, option) = (
-            self.positions.web.effects,
-            events_of(self.positions.program, tally),
-        )
+        effects = self.positions.web.effects
+        (kinds, option) = events_of(self.positions.program, tally)
         hits = np.isin(effects["what"], kinds)
         if option and option[1] > 0:  # a fraction may not be reduced
             return np.asarray(
@@ -120,7 +119,8 @@ class RulesRoutes:
 
     def added(self, tally: Tally) -> Added:
         if tally not in self._added:
-            hits, turns = self._hits(tally), self.counts(Tally("turns"))
+            hits = self._hits(tally)
+            turns = self.counts(Tally("turns"))
             turn = self._along(np.minimum, np.where(hits, turns + 1, _NEVER))
             amounts, unit = (
                 self._amounts(hits) if isinstance(tally, Named) else (self.counts(tally), 1)
@@ -132,7 +132,8 @@ class RulesRoutes:
 
     def _amounts(self, hits: Flags) -> tuple[Numbers, int | None]:
         effects = self.positions.web.effects
-        top, bottom = np.where(hits, effects["top"], 0), np.where(hits, effects["bottom"], 1)
+        top = np.where(hits, effects["top"], 0)
+        bottom = np.where(hits, effects["bottom"], 1)
         unit = 1
         for one in np.unique(bottom).tolist():
             unit = lcm(unit, one) if unit < _EXACT_SUM else 0
@@ -148,12 +149,12 @@ class RulesRoutes:
         return self.positions.readings(readings, self.nodes(states), self.seat[states])
 
     def state_name(self, state: int) -> str:
-        positions, node = self.positions, int(self.nodes(np.array([state]))[0])
-        program, names = positions.program, positions.names(node, int(self.seat[state]))
-        site, kind = (
-            program.sites[positions.machine.state["at"][0]],
-            positions.web.nodes["kind"][node],
-        )
+        positions = self.positions
+        node = int(self.nodes(np.array([state]))[0])
+        program = positions.program
+        names = positions.names(node, int(self.seat[state]))
+        site = program.sites[positions.machine.state["at"][0]]
+        kind = positions.web.nodes["kind"][node]
         if kind == explore.PAUSE:
             return "start"
         what = (
@@ -170,16 +171,19 @@ def chain_of_rules(
     routes: RulesRoutes, first: Ints, target: Ints, chance: Floats, effect: Ints
 ) -> Chain:
     """Its amounts are the smallest whole numbers that will do: it may have millions of rows."""
-    program, nodes = routes.positions.program, routes.positions.web.nodes
+    program = routes.positions.program
+    nodes = routes.positions.web.nodes
     kind, label, winner = (
         nodes[name] if routes.node is None else nodes[name][routes.node]
         for name in ("kind", "ending", "winner")
     )
-    over, turns = np.flatnonzero(kind == explore.OVER), routes.counts(Tally("turns"))
+    over = np.flatnonzero(kind == explore.OVER)
+    turns = routes.counts(Tally("turns"))
     amounts = np.zeros((len(TALLIES), len(target)), np.min_scalar_type(-1 - turns.max()))
     amounts[MOVES] = routes.counts(Tally("moves")).astype(amounts.dtype)[effect]
     amounts[TURNS] = turns.astype(amounts.dtype)[effect]
-    ending, place = np.zeros(len(kind), np.int8), np.full(len(kind), IN_PLAY, np.int16)
+    ending = np.zeros(len(kind), np.int8)
+    place = np.full(len(kind), IN_PLAY, np.int16)
     ending[over] = np.where(winner[over] == explore.ONE_LOSER, Ending.HOLE, Ending.FINISH)
     place[over] = place_by_label(program)[label[over]]
     winners = np.full(len(kind), NOBODY, np.int8)

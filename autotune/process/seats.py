@@ -64,10 +64,12 @@ def is_bankrupt(balance: Balance) -> Balance:
 
 def sole_leader(standings: Sequence[float] | Ints, out: float) -> int:
     """The seat that is ahead of all others, or NOBODY. One whose standing is `out` can't lead."""
-    best, leader = out, NOBODY
+    best = out
+    leader = NOBODY
     for seat in range(len(standings)):
         if standings[seat] > best:
-            best, leader = standings[seat], seat
+            best = standings[seat]
+            leader = seat
         elif standings[seat] == best:
             leader = NOBODY
     return leader

@@ -57,13 +57,12 @@ class Sitting:
 
     def listed(self, rotates: bool, most: int, most_rows: int) -> Joint | None:
         """None if there are too many."""
-        rules, seats = self.rules, self.seats
+        rules = self.rules
+        seats = self.seats
         costs = rules.ways["cost"]
         richest = rules.win_at or rules.purse + _GAINS_IN_A_ROW * int(-costs.min(initial=0))
-        balances, statuses = (
-            richest + 1 if rules.has_purse else 1,
-            table.OUT + int(rules.ways["turns"].max(initial=1)),
-        )
+        balances = richest + 1 if rules.has_purse else 1
+        statuses = table.OUT + int(rules.ways["turns"].max(initial=1))
         bits = sum((count - 1).bit_length() for count in (len(rules.states), statuses, balances))
         if (
             self.positions(rotates) > most
@@ -95,7 +94,8 @@ class Sitting:
                     rules, joint, int(joint.listed["done"][0]) + _POSITIONS_AT_A_GO
                 )
             if status == table.DONE:
-                size, rows = int(joint.listed["positions"][0]), int(joint.listed["rows"][0])
+                size = int(joint.listed["positions"][0])
+                rows = int(joint.listed["rows"][0])
                 by_row = {
                     name: getattr(joint, name)[:rows]
                     for name in ("target", "chance", "route", "passed")
@@ -114,11 +114,16 @@ class Sitting:
         """None if there are too many positions."""
         if not (joint := self.listed(False, min(self.most_positions, limits.STATES), limits.ROWS)):
             return None
-        size, seats = len(joint.keys), self.seats
+        size = len(joint.keys)
+        seats = self.seats
         amounts = np.zeros((len(TALLIES), len(joint.target)), np.int16)
-        amounts[MOVES], amounts[TURNS] = 1, joint.passed
-        ending, winner = np.zeros(size, np.int8), np.full(size, NOBODY, np.int8)
-        ending[:seats], ending[seats], winner[:seats] = Ending.FINISH, Ending.HOLE, range(seats)
+        amounts[MOVES] = 1
+        amounts[TURNS] = joint.passed
+        ending = np.zeros(size, np.int8)
+        winner = np.full(size, NOBODY, np.int8)
+        ending[:seats] = Ending.FINISH
+        ending[seats] = Ending.HOLE
+        winner[:seats] = range(seats)
         return Chain(
             first=joint.first,
             target=joint.target,

@@ -64,11 +64,14 @@ def _advised(moment: Moment, game: Game, worths: Floats | None, shares: Floats) 
 
 class _Table:
     def __init__(self, game: Game, seed: int) -> None:
-        self.game, self.random, chain = game, np.random.default_rng(seed), game.chain
+        self.game = game
+        self.random = np.random.default_rng(seed)
+        chain = game.chain
         if chain.chooser:
             chain = chain.chooser.replayed(game.play.by(ALONE))
         assert isinstance(chain.routes, PawnRoutes)
-        self.routes, self.purse = chain.routes, chain.purse or Purse()
+        self.routes = chain.routes
+        self.purse = chain.purse or Purse()
         self.chooser = chain.chooser if isinstance(chain.chooser, PawnChooser) else None
         # A lone pawn's game, which may have money or rolls in its positions.
         self.lone: Chain = self.chooser.trees.chain if self.chooser else chain
@@ -79,7 +82,8 @@ class _Table:
         self.pawns = table_of(Runner, [Runner(self.ways.start, FREE, self.rules.purse)] * seats)
 
     def moment(self, lines: Sequence[str], seat: int) -> Moment:
-        places, standing = [], []
+        places = []
+        standing = []
         for number, (state, status, balance) in enumerate(np.asarray(self.pawns).tolist(), 1):
             places.append(None if status == OUT else int(self.ways.place[state]))
             money = f", with {balance + self.purse.reserve}" * self.rules.has_purse
@@ -91,7 +95,8 @@ class _Table:
         """In the lone pawn's game: its position, with the most money that it has."""
         if self.routes.process.rolls:
             return self.state
-        lone, own = self.lone, int(self.pawns["state"][seat])
+        lone = self.lone
+        own = int(self.pawns["state"][seat])
         live = np.flatnonzero(np.diff(lone.first))
         alike = live[self.routes.state[lone.route[lone.first[live]]] == own]
         if lone.balance is None:
@@ -102,7 +107,8 @@ class _Table:
         return first + int(self.random.choice(len(chances), p=chances / chances.sum()))
 
     def _row(self, seat: int) -> Generator[Moment, int, int]:
-        node, steps = self._state_of(seat), list[int]()
+        node = self._state_of(seat)
+        steps = list[int]()
         if not self.chooser:
             first, end = self.lone.first[node : node + 2].tolist()
             return self._drawn(first, np.asarray(self.lone.chance[first:end], float))
@@ -126,8 +132,10 @@ class _Table:
             steps.append(int(trees.step[step]))
 
     def _told(self, seat: int, way: int, before: int, met: int) -> str:
-        ways, process = self.ways, self.routes.process
-        events, cost = step_words(process, self.routes.steps(way)), int(ways.cost[way])
+        ways = self.ways
+        process = self.routes.process
+        events = step_words(process, self.routes.steps(way))
+        cost = int(ways.cost[way])
         events.append(f"comes to {ways.places.label(int(ways.place[ways.target[way]]))}")
         events += [f"{'pays' if cost > 0 else 'collects'} {abs(cost)}"] * bool(cost)
         events += ["meets another pawn"] * met
@@ -140,13 +148,17 @@ class _Table:
         return f"Seat {seat + 1} {'; '.join(events)}."
 
     def hand(self) -> Hand:
-        seat, winner, lines = 0, PLAYS_ON, list[str]()
+        seat = 0
+        winner = PLAYS_ON
+        lines = list[str]()
         while winner == PLAYS_ON and not self.ways.ending[self.ways.start]:
             yield self.moment(lines, seat + 1)
             row = yield from self._row(seat)
-            way, before = int(self.lone.route[row]), int(self.pawns["balance"][seat])
+            way = int(self.lone.route[row])
+            before = int(self.pawns["balance"][seat])
             winner, met, passed = move_by_hand(self.rules, self.pawns, seat, way)
-            lines, self.state = [self._told(seat, way, before, met)], int(self.lone.target[row])
+            lines = [self._told(seat, way, before, met)]
+            self.state = int(self.lone.target[row])
             if self.routes.process.rolls and self.lone.ending[self.state] != Ending.NONE:
                 break
             seat = (seat + passed) % len(self.pawns)
@@ -170,15 +182,20 @@ def _playable(game: Game) -> tuple[Playable, RulesChooser | None]:
         answers = played(RANDOM)
     if not isinstance(answers, Solution):
         return answers.rules, None
-    rules, chooser = answers.rules.routes.playable, answers.rules.chooser
+    rules = answers.rules.routes.playable
+    chooser = answers.rules.chooser
     assert rules
     return rules, chooser if isinstance(chooser, RulesChooser) and chooser.policy else None
 
 
 def _of_rules(game: Game, seed: int) -> Hand:
     rules, chooser = _playable(game)
-    dealer, program, picked = Dealer(rules, seed), rules.program, [0]
-    machine, lines, seat = dealer.machine, list[str](), 1
+    dealer = Dealer(rules, seed)
+    program = rules.program
+    picked = [0]
+    machine = dealer.machine
+    lines = list[str]()
+    seat = 1
     before = counters_in(program, machine)
 
     def moment() -> Moment:
@@ -186,12 +203,15 @@ def _of_rules(game: Game, seed: int) -> Hand:
 
     yield moment()
     machine = dealer.machine  # of the thread that deals, which may be another by now
-    quiet, has_drawn = 0, False
+    quiet = 0
+    has_drawn = False
     for stretch in dealer.stretches(new_seed(seed), picked.pop):
         if events := stretch_words(program, machine, stretch, before):
             lines.append(f"Seat {seat}: " * (program.players > 1) + "; ".join(events))
-        before, seat = counters_in(program, machine), int(machine.cells["top"][codes.SEAT])
-        quiet, has_drawn = quiet + 1, has_drawn or stretch.is_move
+        before = counters_in(program, machine)
+        seat = int(machine.cells["top"][codes.SEAT])
+        quiet = quiet + 1
+        has_drawn = has_drawn or stretch.is_move
         if stretch.stop == codes.OVER:
             yield replace(moment(), lines=[*lines, ending_words(program, machine)], seat=0)
         elif stretch.stop == codes.CHOOSE:
@@ -209,7 +229,8 @@ def _of_rules(game: Game, seed: int) -> Hand:
         else:
             continue
         lines.clear()
-        quiet, has_drawn = 0, False
+        quiet = 0
+        has_drawn = False
 
 
 def by_hand(game: Game, seed: int) -> Hand:

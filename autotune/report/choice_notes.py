@@ -44,7 +44,8 @@ def _of_options(chooser: Chooser, names: Sequence[str], what: str) -> list[str]:
 
 def _on_idle_options(game: Solution, chooser: Chooser, survey: Survey) -> list[str]:
     """These say "never" and "only", and so need every choice of the game."""
-    found, stakes = survey.decisions, survey.stakes
+    found = survey.decisions
+    stakes = survey.stakes
     if not survey.is_whole or not stakes.is_idle.any():
         return []
     aim = aim_in_words(game, chooser)
@@ -67,7 +68,8 @@ def _on_idle_options(game: Solution, chooser: Chooser, survey: Survey) -> list[s
 
 
 def _on_hopeless_choices(game: Solution, chooser: Chooser, survey: Survey) -> list[str]:
-    found, is_hopeless = survey.decisions, survey.stakes.is_hopeless
+    found = survey.decisions
+    is_hopeless = survey.stakes.is_hopeless
     is_first = np.diff(found.choice, prepend=-1) != 0
     if not survey.is_whole or not is_hopeless.any() or not np.isfinite(found.times).all():
         return []

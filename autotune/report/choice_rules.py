@@ -37,7 +37,8 @@ def rule_of_thumb(game: Solution, found: Decisions, stakes: Stakes) -> Rule | No
         return None
     choice = found.choice[rows]
     times = pd.Series(np.minimum(found.times[rows], FOR_EVER)).groupby(choice).first()
-    values, rules = np.asarray(numbers, np.float64), []
+    values = np.asarray(numbers, np.float64)
+    rules = []
     for words, liking in _likings(found, rows, values[rows], _chosen_name(routes)):
         is_picked = liking == pd.Series(liking).groupby(choice).transform("max").to_numpy()
         # Where the rule picks several, a player may take any, so all must be best.

@@ -105,7 +105,8 @@ def styles(game: Game, answers: Answers) -> pd.DataFrame | None:
     chooser = answers.rules.chooser if isinstance(answers, Solution) else None
     if not chooser or not isinstance(answers, Solution) or answers.rules.size > _MOST_COMPARED:
         return None
-    own, seats = chooser.play, len(chooser.play.styles)
+    own = chooser.play
+    seats = len(chooser.play.styles)
     best = own.by(ALONE if game.board and seats > 1 else BEST)
     mistakes = own.mistakes or CARELESS
     plays = {

@@ -19,7 +19,8 @@ _UNEVEN_CHOICES = 400  # results times endings
 
 def _share_out(results: Sequence[Result], chances: Floats, file: str) -> Ints:
     """The ending of each result, with the least total error."""
-    count, endings = len(results), len(chances)
+    count = len(results)
+    endings = len(chances)
     if len({result.chance for result in results}) == 1:  # largest remainders
         faces = np.floor(chances * count + 1e-9).astype(np.int64)
         faces[np.argsort(faces - chances * count, kind="stable")[: count - faces.sum()]] += 1
@@ -32,8 +33,10 @@ def _share_out(results: Sequence[Result], chances: Floats, file: str) -> Ints:
 
     # A 0 or 1 for each (ending, result), then each ending's error, counted in the rarest result.
     rarest = min(result.chance for result in results)
-    ways, wanted = [float(result.chance / rarest) for result in results], chances / float(rarest)
-    sums, errors = np.kron(np.eye(endings), ways), np.eye(endings)
+    ways = [float(result.chance / rarest) for result in results]
+    wanted = chances / float(rarest)
+    sums = np.kron(np.eye(endings), ways)
+    errors = np.eye(endings)
     once = np.hstack([np.tile(np.eye(count), endings), np.zeros((count, endings))])
     is_choice = np.arange(endings * (count + 1)) < endings * count
     solution = milp(
@@ -63,7 +66,8 @@ def collapse(game: Game, die: str) -> pd.DataFrame:
         )
     results = roll.results
     solution = Solution(game.chain)
-    chain, passage = solution.chain, solution.passage
+    chain = solution.chain
+    passage = solution.passage
     if not passage.ends:
         fix = "Give every node a way to an ending. `autotune analyze` names those with none."
         raise InputError(game.file, "", "some games never end, so no roll can stand for them.", fix)

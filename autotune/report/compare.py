@@ -52,7 +52,8 @@ def compare(
     first: Game, second: Game, metrics: list[str] | None
 ) -> tuple[pd.DataFrame, pd.DataFrame, list[str]]:
     """The settings that differ, the metrics, and notes."""
-    a, b = _settings(first), _settings(second)
+    a = _settings(first)
+    b = _settings(second)
     rows = [
         (path, a.get(path, ""), b.get(path, "")) for path in a | b if a.get(path) != b.get(path)
     ]

@@ -29,7 +29,8 @@ from autotune.study.database import Database
 from autotune.study.folder import Study, directions
 from autotune.study.for_optuna import front_of, with_listed_constraints
 
-HOST, NOTES = "127.0.0.1", "notes.json"
+HOST = "127.0.0.1"
+NOTES = "notes.json"
 USUAL_PORT = 8080
 _PICTURES = 200
 
@@ -75,7 +76,8 @@ def _for_looking(app: WSGIApplication) -> WSGIApplication:
     """Only notes can be written. The other buttons would delete a study, or seem to change it."""
 
     def guarded(request: WSGIEnvironment, respond: StartResponse) -> Iterable[bytes]:
-        method, path = request["REQUEST_METHOD"], request["PATH_INFO"]
+        method = request["REQUEST_METHOD"]
+        path = request["PATH_INFO"]
         if method in ("GET", "HEAD") or (method == "PUT" and path.endswith("/note")):
             return app(request, respond)
         respond("403 Forbidden", [("Content-Type", "application/json")])

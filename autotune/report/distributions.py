@@ -48,7 +48,8 @@ def of_a_tally(answers: Answers, tally: Tally, tail: float = TAIL) -> pd.DataFra
         values, chances = answers.distribution(tally, 1 - tail)
     except BetterPlayed as large:
         return sampled(tally.name, simulation_of(answers, large.games, 1).totals(tally))
-    unit, some = tallies.in_units(answers.chain, tally)[1], chances > _DUST
+    unit = tallies.in_units(answers.chain, tally)[1]
+    some = chances > _DUST
     return _frame(tally.name, values[some] / unit.denominator, chances[some])
 
 

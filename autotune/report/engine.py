@@ -42,7 +42,8 @@ def _own(square: Square) -> Document:
 
 
 def _squares(board: Board, first: int) -> list[Document]:
-    cells, groups = cells_of(board).tolist(), {name: set(at) for name, at in board.groups.items()}
+    cells = cells_of(board).tolist()
+    groups = {name: set(at) for name, at in board.groups.items()}
     return [
         {"square": at, "column": cells[at][0], "row": cells[at][1], "cost": board.square_cost[at]}
         | _own(board.special.get(at, PLAIN))
@@ -56,7 +57,8 @@ def _squares(board: Board, first: int) -> list[Document]:
 
 
 def _board(board: Board, first: int) -> Document:
-    turn, keys = board.turn, ("start", "overshoot", "laps", "rolls", "portal_takes_turn")
+    turn = board.turn
+    keys = ("start", "overshoot", "laps", "rolls", "portal_takes_turn")
     return {key: getattr(board, key) for key in (*keys, "pass_start", "meet", "theme")} | {
         "die": _die(board.die),
         "turn": vars(turn)

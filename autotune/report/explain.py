@@ -117,7 +117,8 @@ def explain(game: Game, objective: Objective | None) -> tuple[pd.DataFrame, list
     """
     setting = settings_of(objective)[0] if objective else {}
     if objective:
-        game, objective = game_in(game, setting, game.file), of_one_game(objective)
+        game = game_in(game, setting, game.file)
+        objective = of_one_game(objective)
     answers = answers_of(game)
     names = [] if objective else _names(game, answers)
 
@@ -139,7 +140,8 @@ def explain(game: Game, objective: Objective | None) -> tuple[pd.DataFrame, list
         raise InputError(
             game.file, "", "the game has no pieces to move or remove, and no numbers.", fix
         )
-    now, rows = pd.Series(row(measure(answers, metrics_on(game))), dtype=float), {}
+    now = pd.Series(row(measure(answers, metrics_on(game))), dtype=float)
+    rows = {}
     for number, (words, posed) in enumerate(changes, 1):
         with suppress(InputError), part_of_the_work(f"change {number} of {len(changes)}"):
             rows[words] = row(measure(*posed()))

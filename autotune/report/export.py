@@ -58,7 +58,9 @@ def _frame(game: Game) -> pd.DataFrame:
 def _workbook(game: Game) -> bytes:
     from openpyxl import Workbook
 
-    frame, book, data = _frame(game), Workbook(), io.BytesIO()
+    frame = _frame(game)
+    book = Workbook()
+    data = io.BytesIO()
     page = book.worksheets[0]
     for row in [frame.columns, *frame.to_numpy()]:
         page.append([printable(v) or None if isinstance(v, str) else v for v in row])

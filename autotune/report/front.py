@@ -55,7 +55,8 @@ def front_plots(study: Study, trials: pd.DataFrame, cards: Mapping[int, str]) ->
 
 def _span(values: "pd.Series[float]") -> list[float]:
     """The front fills the plot, however far off the beaten trials lie."""
-    low, high = float(values.min()), float(values.max())
+    low = float(values.min())
+    high = float(values.max())
     margin = _MARGIN * (high - low or abs(high) or 1)
     return [low - margin, high + margin]
 

@@ -24,10 +24,8 @@ _USUAL_MOVES, _MOST_MOVES = 50, 2_000  # over time
 
 
 def _length_plot(length: pd.DataFrame, marks: Figures) -> Plot:
-    unit, title = (
-        length.columns[0],
-        "The length of a game" + " (sampled)" * ("chance low" in length),
-    )
+    unit = length.columns[0]
+    title = "The length of a game" + " (sampled)" * ("chance low" in length)
     return plot(
         title,
         [spread(length, unit)],
@@ -47,7 +45,8 @@ def _at_the_table(game: Solution) -> Iterator[Plot]:
 
 
 def _length(game: Solution, metrics: Figures) -> Iterator[Plot]:
-    moves, alone = _USUAL_MOVES, ", for one pawn alone" * (game.seats > 1)
+    moves = _USUAL_MOVES
+    alone = ", for one pawn alone" * (game.seats > 1)
     if game.chain.ending.any():
         length = lengths.of_a_pawn(game)
         if not alone:
@@ -86,7 +85,8 @@ def _money(game: Solution, metrics: Figures) -> Iterator[Plot]:
 def _outcomes(game: Solution, metrics: Figures) -> Iterator[Plot]:
     shares = {n.partition(".")[2]: v for n, v in metrics.items() if n.startswith("ends_at.")}
     shares = shares or {n: metrics.get(n) for n in ("finish", "black_hole", "never_ends")}
-    finish, broke = metrics.get("finish_before_bankruptcy"), metrics.get("bankrupt")
+    finish = metrics.get("finish_before_bankruptcy")
+    broke = metrics.get("bankrupt")
     if finish is not None and broke is not None and game.passage.ends:
         shares = {"finish": finish, "bankrupt": broke, "black_hole": max(1 - finish - broke, 0)}
     if game.chain.ending.any():
@@ -105,7 +105,8 @@ def _outcomes(game: Solution, metrics: Figures) -> Iterator[Plot]:
 def _tally(game: Answers, tally: Tally, metrics: Figures) -> Iterator[Plot]:
     frame = distributions.of_a_tally(game, tally, lengths.TAIL)
     frame = lengths.cut_short(frame, "at_most", 1 - (metrics.get("never_ends") or 0))
-    title, marks = f"{tally.name} in a game", {"mean": metrics.get(f"total.{tally.name}")}
+    title = f"{tally.name} in a game"
+    marks = {"mean": metrics.get(f"total.{tally.name}")}
     if tally == TURNS:
         title = "The length of a game"
         marks = {f"{p}%": metrics.get(f"turns_percentile.{p}") for p in (50, 90)}

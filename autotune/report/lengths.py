@@ -39,7 +39,8 @@ def _in_strides(game: Solution, total: float) -> pd.DataFrame:
 
 
 def of_a_pawn(game: Solution) -> pd.DataFrame:
-    length, total = tables.length(game), 1 - float(game.answer(ask.Ends(Ending.NONE)).value or 0)
+    length = tables.length(game)
+    total = 1 - float(game.answer(ask.Ends(Ending.NONE)).value or 0)
     if total > TAIL and length["over"].max() < (1 - TAIL) * total:
         length = _in_strides(game, total)
     return cut_short(length, "over", total)

@@ -36,7 +36,8 @@ from autotune.study.trial import Trial
 
 _GALLERY = 24
 _FRONT_PICTURES = 60  # more would hold up the end of a run
-_TABLE_ROWS, _SHOWN_CHOICES = 500, 30
+_TABLE_ROWS = 500
+_SHOWN_CHOICES = 30
 
 
 class _Card(NamedTuple):
@@ -134,11 +135,13 @@ def study_page(study: Study, clock: Clock | None = None) -> str:
     context["findings"] = study.unreadable + findings(study)
     if best is None:
         return render("report.html", **context)
-    trials, front = trials_frame(study), selection.trade_offs(study.trials, study.objective)
+    trials = trials_frame(study)
+    front = selection.trade_offs(study.trials, study.objective)
     kept = [trial for trial in study.trials if trial.kept]
     kept += [best] * (best.met and not best.kept)  # it is too like another for boards/
     ranked = sorted(front or kept, key=lambda trial: selection.rank(trial, study.objective))
-    shown, folder = ranked or advised(study), "front" if front else "boards" if kept else ADVICE
+    shown = ranked or advised(study)
+    folder = "front" if front else "boards" if kept else ADVICE
     if game := game_of(study, best):
         context |= _about(game, clock=clock)
         context["own_setting"] = note_on_own_setting(study.objective, game)

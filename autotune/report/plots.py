@@ -15,7 +15,8 @@ from autotune.report.study_files import column_of
 from autotune.study.folder import Study
 
 Trace = Document
-_MOST_POINTS, _MOST_BARS = 2_000, 200
+_MOST_POINTS = 2_000
+_MOST_BARS = 200
 _DOTS = {"dash": "dot", "width": 1}
 _STYLES = ((BLUE, "solid"), (ORANGE, "dash"), (GREEN, "dot"), (INK, "dashdot"), (FAINT, "longdash"))
 
@@ -58,18 +59,21 @@ def bars(frame: pd.DataFrame, x: str, y: str) -> Trace:
 
 def spread(frame: pd.DataFrame, x: str) -> Trace:
     """The chances of a distribution. Too many bars are summed into equal bins, so none is lost."""
-    values, chances = frame[x].to_numpy(float), frame["chance"].to_numpy(float)
+    values = frame[x].to_numpy(float)
+    chances = frame["chance"].to_numpy(float)
     unit = float(np.diff(values).min()) if len(values) > 1 else 1.0
     if len(values) and (width := unit * np.ceil(np.ptp(values) / unit / _MOST_BARS)) > unit:
         sums = np.bincount(((values - values[0] + unit / 2) // width).astype(int), chances)
-        values, chances = values[0] + (np.arange(len(sums)) + 0.5) * width - unit / 2, sums
+        values = values[0] + (np.arange(len(sums)) + 0.5) * width - unit / 2
+        chances = sums
     return bars(pd.DataFrame({"x": values, "y": chances}), "x", "y")
 
 
 def line(
     frame: pd.DataFrame, x: str, y: str, style: int = 0, name: str = "", mode: str = "lines"
 ) -> Trace:
-    frame, (colour, dash) = _thinned(frame), _STYLES[style % len(_STYLES)]
+    frame = _thinned(frame)
+    (colour, dash) = _STYLES[style % len(_STYLES)]
     trace: Trace = {
         "x": _values(frame[x]),
         "y": _values(frame[y]),
@@ -153,7 +157,8 @@ def spread_out(drawn: Plot) -> None:
 def _against_parameters(study: Study, trials: pd.DataFrame) -> Iterator[Plot]:
     played = trials[trials["failure"] == ""]
     for goal, name in islice(product(goals_of(study.objective), study.trials[0].params), 24):
-        x, y = f"{name} (parameter)", column_of(goal.name)
+        x = f"{name} (parameter)"
+        y = column_of(goal.name)
         x = x if x in trials else name
         traces = [
             line(played[~played["met"]], x, y, 4, "not met", "markers"),

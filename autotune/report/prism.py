@@ -108,7 +108,9 @@ def _number(value: Fraction) -> str:
 
 def _of_a_board(game: Game, chooser: PawnChooser) -> _Model:
     """A lone pawn's. Its choices lie within a move, so the states there are added."""
-    trees, chain, process = chooser.trees, chooser.trees.chain, chooser.trees.routes.process
+    trees = chooser.trees
+    chain = chooser.trees.chain
+    process = chooser.trees.routes.process
     inner = np.zeros(len(trees.state) - chain.size, np.bool_)
     return _Model(
         first=trees.arena.first,
@@ -127,7 +129,9 @@ def _of_a_board(game: Game, chooser: PawnChooser) -> _Model:
 
 
 def _model(game: Game) -> _Model:
-    chain, chooser, styles = game.chain, game.chain.chooser, game.play.styles
+    chain = game.chain
+    chooser = game.chain.chooser
+    styles = game.play.styles
     if isinstance(chooser, PawnChooser) and chooser.trees.policy:
         return _of_a_board(game, chooser)
     seats = np.zeros(len(styles), np.int64)
@@ -154,8 +158,10 @@ def _actions(
 
 def prism(game: Game) -> str:
     model = _model(game)
-    seats, size = sorted(set(model.chooser.tolist()) - {0}), len(model.chooser)
-    commands, actions = [], set()
+    seats = sorted(set(model.chooser.tolist()) - {0})
+    size = len(model.chooser)
+    commands = []
+    actions = set()
     rewards: dict[str, list[str]] = {name: [] for name in model.rewards}
     has_choices = bool(seats)
     for state in range(size):

@@ -40,21 +40,26 @@ def simulate(
     game: Game, games: int, seed: int, moves: int | None, asked: Sequence[str] = ()
 ) -> SideBySide:
     """The metrics that are `asked` for, or else the usual ones."""
-    solution, notes = answers_of(game, games=games), list[str]()
+    solution = answers_of(game, games=games)
+    notes = list[str]()
     if game.program or not isinstance(solution, Solution):
         return _of_rules(game, solution, games, seed, moves, asked)
     chain = solution.chain
     if moves is None and not asked and _is_long(solution):
-        moves, notes = _CUT, [_CUT_NOTE]
+        moves = _CUT
+        notes = [_CUT_NOTE]
     usual = _of_first_moves(game, solution, moves) if moves else _of_whole_games(game, solution)
     metrics = [find_metric(name, game, game.file, "--metric") for name in asked or usual]
     simulation = Simulation(game.chain, games, seed, usable_cores())
     both = _side_by_side(game, solution, simulated(simulation, metrics), metrics)
-    sampled, exact = both.sampled, both.exact
+    sampled = both.sampled
+    exact = both.exact
     if moves and not asked and not has(game, "board"):
-        mass, places = solution.timeline.mass_after(moves), chain.places
+        mass = solution.timeline.mass_after(moves)
+        places = chain.places
         for name in list(places.groups or places.labels)[:_LISTED_PLACES]:
-            there, label = chain.at(places.find(name)), f"on {name} after {moves} moves"
+            there = chain.at(places.find(name))
+            label = f"on {name} after {moves} moves"
             sampled[label] = share_of(there[simulation.states_after(moves)]).estimate
             exact[label] = float(mass[there].sum())
     return SideBySide(sampled, exact, notes + both.notes)
@@ -82,7 +87,8 @@ def _of_rules(
         and not (moves or asked)
         and _is_long(answers)
     ):
-        moves, notes = _CUT, [_CUT_NOTE]
+        moves = _CUT
+        notes = [_CUT_NOTE]
     names = asked or [f"{stem}.{moves}" for stem in _OF_ENDINGS if moves]
     metrics = [find_metric(name, game, game.file, "--metric") for name in names] or usual_metrics(
         game, answers

@@ -22,7 +22,10 @@ from autotune.study.findings import advised
 from autotune.study.folder import GAME, INFO, JOURNAL, Study
 from autotune.study.trial import Trial
 
-BEST, REPORT, TRIALS, ADVICE = "best.toml", "report.html", "trials.csv", "advice"
+BEST = "best.toml"
+REPORT = "report.html"
+TRIALS = "trials.csv"
+ADVICE = "advice"
 
 
 def column_of(figure: str) -> str:
@@ -143,7 +146,8 @@ def write_results(study: Study) -> None:
         if trial.failure and not path.exists():
             path.parent.mkdir(exist_ok=True)
             write_whole(path, "\n".join([*trial.words, "", trial.failure, ""]))
-    path, rows = study.folder / TRIALS, len(study.trials)
+    path = study.folder / TRIALS
+    rows = len(study.trials)
     if path.exists():
         rows = sum(1 for _ in csv.reader(io.StringIO(_held(path)))) - 1
     with unless_held_open(study, path):

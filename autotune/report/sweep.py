@@ -65,7 +65,8 @@ class SweepTable:
         return pd.DataFrame(rows)
 
     def plots(self) -> list[plots.Plot]:
-        curves, drawn = list(self._curves()), []
+        curves = list(self._curves())
+        drawn = []
         shown_curves = curves[:: len(curves) // (_MOST_LINES + 1) + 1]
         for figure in self.figures if curves else ():
             traces = [
@@ -110,7 +111,8 @@ def shape(y: Floats, errors: Floats) -> str:
 
 def _straight_line(x: Floats, y: Floats, errors: Floats) -> dict[str, float]:
     weights = (x - x.mean()) / ((x - x.mean()) ** 2).sum()
-    slope, spread = float(weights @ y), ((y - y.mean()) ** 2).sum()
+    slope = float(weights @ y)
+    spread = ((y - y.mean()) ** 2).sum()
     line = {"slope": slope}
     if errors.any():  # the points share their games, so this allows for any correlation
         half = Z_95 * float(np.abs(weights) @ errors)

@@ -28,7 +28,8 @@ from autotune.solver.passage import Passage
 from autotune.solver.solution import Solution
 from autotune.solver.timeline import Timeline
 
-_FIRST_ROWS, _MOST_ROWS = 256, 100_000
+_FIRST_ROWS = 256
+_MOST_ROWS = 100_000
 _MOST_WORK, _A_MOVE = 10**9, 1_000  # rows times moves, and what a move costs besides
 _PURSES = 50  # sums to try, where each takes a solve of its own
 _NEARLY_ALL = 0.99  # of those who can finish: the curve of starting money goes that far
@@ -42,8 +43,10 @@ def _labels(chain: Chain, places: Iterable[int]) -> list[str | int]:
 
 def _log_to_the_end(passage: Passage) -> pd.DataFrame:
     """By move, the chance of each Ending, in a column with its name."""
-    timeline, endless = Timeline(passage.chain), passage.chance(passage.trapped)
-    most, moves = min(_MOST_ROWS, timeline.longest), _FIRST_ROWS
+    timeline = Timeline(passage.chain)
+    endless = passage.chance(passage.trapped)
+    most = min(_MOST_ROWS, timeline.longest)
+    moves = _FIRST_ROWS
     watched = np.array([passage.chain.ending == ending for ending in Ending])
     while True:
         log = timeline.log(min(moves, most), watched)
@@ -94,7 +97,8 @@ def _counters_over_time(game: Answers, program: Program, moves: int) -> pd.DataF
         chain = game.chain
         values = chain.routes.counters(list(counters.values()), np.arange(chain.size))
         log = game.timeline.log(moves, np.vstack([chain.ending == 0, values]))
-        playing, means = log[:, 0], log[:, 1:]
+        playing = log[:, 0]
+        means = log[:, 1:]
     frame = pd.DataFrame({"moves": np.arange(moves + 1), "playing": playing})
     names = [f"{name} (counter)" if name in frame else name for name in counters]
     return frame.join(pd.DataFrame(means, columns=names))
@@ -127,7 +131,8 @@ def after(game: Solution, moves: int) -> pd.DataFrame:
     if chain.purse:
         if moves * (len(chain.source) + _A_MOVE) > _MOST_WORK:
             raise Unknown("is out of reach: that is too many moves.")
-        mass, spent = only(chain.size, chain.start).astype(float), np.zeros(chain.size)
+        mass = only(chain.size, chain.start).astype(float)
+        spent = np.zeros(chain.size)
         over = chain.ending != 0
         for _ in range(moves):
             flow = mass[chain.source] * chain.chance
@@ -149,7 +154,8 @@ def _place_frame(chain: Chain, **columns: Numbers) -> pd.DataFrame:
 
 def _usage(game: Solution) -> tuple[Numbers, str, str]:
     """How much each row is used: in a game, or where none ever ends, in a move."""
-    chain, passage = game.chain, game.passage
+    chain = game.chain
+    passage = game.passage
     if not chain.ending.any():
         return passage.long_run[chain.source] * chain.chance, "long_run", "spending_per_move"
     return np.where(passage.trapped[chain.source], np.inf, passage.flow), "visits", "spending"
@@ -171,7 +177,8 @@ def squares(game: Solution) -> pd.DataFrame:
 
 def edges(game: Solution) -> pd.DataFrame:
     """the moves from each square to each other, and what they cost"""
-    chain, stop = game.chain, game.chain.places.numbers.stop
+    chain = game.chain
+    stop = game.chain.places.numbers.stop
     flow, visits, spent = _usage(game)
     ends = chain.place[chain.source] * stop + chain.place[chain.target]
     pairs, index = np.unique(ends, return_inverse=True)
@@ -209,7 +216,8 @@ def endings(game: Answers) -> pd.DataFrame:
         )
     if game.chain.routes.playable:
         return _place_frame(game.chain, chance=_by_place(game.chain, game.passage.outcome))
-    chain, flow = game.chain, game.passage.flow
+    chain = game.chain
+    flow = game.passage.flow
     rows = (chain.ending[chain.target] != 0) & (flow > 0)
     frame = pd.DataFrame(
         {
@@ -231,7 +239,8 @@ def passage(game: Solution, places: Target) -> pd.DataFrame:
 
 def starting_money(game: Solution) -> pd.DataFrame:
     """the chance to finish before bankruptcy, against the starting money"""
-    purse, most = game.purse, game.passage.chance(game.ending(Ending.FINISH))
+    purse = game.purse
+    most = game.passage.chance(game.ending(Ending.FINISH))
     if purse.win_at or purse.forgives or game.rules.chooser:
         top = purse.win_at or (purse.start or 0) * (1 if purse.forgives else 2) + 1
         sums = np.arange(0, top, -(-top // _PURSES))
@@ -290,7 +299,8 @@ def table(game: GameOrPath, name: str, *, start: str | int | None = None) -> pd.
     >>> list(table({"board": {"squares": 3}}, "length")["moves"])
     [0, 1, 2]
     """
-    game, stem = as_game(game), name.partition(".")[0]
+    game = as_game(game)
+    stem = name.partition(".")[0]
     if stem not in TABLES:
         raise InputError(
             game.file, "--table", f"there is no table {shown(stem)}.", suggest(stem, TABLES)

@@ -50,11 +50,10 @@ def _tallied(program: Program, machine: Machine) -> list[str]:
 
 
 def ending_words(program: Program, machine: Machine) -> str:
-    over, seat = instruction_at(program, machine), int(machine.cells["top"][codes.SEAT])
-    name, (who, kind) = (
-        program.value_in(machine, over.a),
-        np.asarray(machine.cells)[over.b].tolist(),
-    )
+    over = instruction_at(program, machine)
+    seat = int(machine.cells["top"][codes.SEAT])
+    name = program.value_in(machine, over.a)
+    (who, kind) = np.asarray(machine.cells)[over.b].tolist()
     outcome = "the player loses" if who else "nobody wins"
     if kind == codes.IS_PLAYER:
         winner = (seat - 1 + who) % program.players + 1
@@ -85,9 +84,15 @@ def _worth_here(chooser: RulesChooser | None, machine: Machine) -> str:
 def _of_rules(
     rules: Playable, seed: int, most: int, chooser: RulesChooser | None = None
 ) -> Iterator[str]:
-    dealer, program, turn, moves, begins = Dealer(rules, seed), rules.program, 0, 0, True
-    machine, worth = dealer.machine, ""
-    before, seat = counters_in(program, machine), 1
+    dealer = Dealer(rules, seed)
+    program = rules.program
+    turn = 0
+    moves = 0
+    begins = True
+    machine = dealer.machine
+    worth = ""
+    before = counters_in(program, machine)
+    seat = 1
     if before:
         yield (
             "Start with "
@@ -98,17 +103,16 @@ def _of_rules(
         if begins:
             turn += 1
             yield f"Turn {turn}" + f", seat {seat}" * (program.players > 1)
-        now, moves = counters_in(program, machine), moves + stretch.is_move
+        now = counters_in(program, machine)
+        moves = moves + stretch.is_move
         events = stretch_words(
             program, machine, stretch._replace(draw=stretch.draw + worth), before
         )
         if events:
             yield f"  {f'{moves}. ' * stretch.is_move}{'; '.join(events)}"
-        before, begins, seat = (
-            now,
-            stretch.stop == codes.NEXT_SEAT,
-            int(machine.cells["top"][codes.SEAT]),
-        )
+        before = now
+        begins = stretch.stop == codes.NEXT_SEAT
+        seat = int(machine.cells["top"][codes.SEAT])
         worth = _worth_here(chooser, machine) if stretch.stop == codes.CHOOSE else ""
         if stretch.stop == codes.OVER:
             yield ending_words(program, machine)
@@ -147,7 +151,9 @@ def _choices(program: Program, machine: Machine, first_is_told: bool) -> list[st
 
 def _of_a_pawn(solution: Solution, seed: int, most: int) -> Iterator[str]:
     """One player's game, on their first purse."""
-    chain, purse, balance = solution.chain, solution.purse, solution.purse.start
+    chain = solution.chain
+    purse = solution.purse
+    balance = solution.purse.start
     routes = chain.routes
     assert isinstance(routes, PawnRoutes)
     process = routes.process
@@ -160,13 +166,12 @@ def _of_a_pawn(solution: Solution, seed: int, most: int) -> Iterator[str]:
     yield f"Start on {where(chain.start)}" + (
         "." if balance is None else f" with {balance + purse.reserve}."
     )
-    state, again = chain.start, ", and starts again" if purse.restarts else ""
+    state = chain.start
+    again = ", and starts again" if purse.restarts else ""
     for move, row in enumerate(islice(walk(chain, seed), most), 1):
-        state, cost, steps = (
-            chain.target[row],
-            int(chain.cost[row]),
-            routes.steps(chain.route[row]),
-        )
+        state = chain.target[row]
+        cost = int(chain.cost[row])
+        steps = routes.steps(chain.route[row])
         events = step_words(process, steps)
         offers = iter(chain.chooser.offers(row) if isinstance(chain.chooser, PawnChooser) else ())
         events = [

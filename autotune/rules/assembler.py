@@ -95,7 +95,8 @@ class Assembler:
         """Like `move`, from a cell that is not read again: what just set it sets `to` instead."""
         if cell != self._fresh or cell in self.names:
             return self.move(cell, to)
-        self.code[-1].to, self._fresh = to, None
+        self.code[-1].to = to
+        self._fresh = None
         return to
 
     def move(self, cell: int, to: int | None = None) -> int:
@@ -109,7 +110,8 @@ class Assembler:
 
     def place(self, mark: Mark | None = None) -> Mark:
         mark = mark or Mark()
-        mark.at, self._fresh = len(self.code), None
+        mark.at = len(self.code)
+        self._fresh = None
         return mark
 
     def linked(self) -> list[Instruction]:
@@ -117,7 +119,8 @@ class Assembler:
             assert mark.at is not None
             self.code[at].to = mark.at
         for at in [*self._jumps] * 2:  # a jump to a jump goes straight on
-            one, there = self.code[at], self.code[self.code[at].to]
+            one = self.code[at]
+            there = self.code[self.code[at].to]
             if there.op == codes.JUMP:
                 one.to = there.to
             elif one.op == codes.JUMP and there.op == codes.NEXT_SEAT:
@@ -143,9 +146,11 @@ class Assembler:
 
         Nothing is read after the end of the code, or at a mark that has no place yet.
         """
-        bit, end = self._variables.get, len(self.code)
+        bit = self._variables.get
+        end = len(self.code)
         facts = [(at, self.following(at), self.sets(at), self.reads(at)) for at in range(end)]
-        live, changed = [0] * (end + 1), True
+        live = [0] * (end + 1)
+        changed = True
         while changed:
             changed = False
             for at, following, written, read in reversed(facts):
@@ -155,7 +160,8 @@ class Assembler:
                 after &= ~bit(written or ZERO, 0)
                 for cell in read:
                     after |= bit(cell, 0)
-                changed, live[at] = changed or after != live[at], after
+                changed = changed or after != live[at]
+                live[at] = after
         return live
 
     def is_variable(self, cell: int) -> bool:
@@ -172,6 +178,7 @@ class Assembler:
         listed: list[int] = []
         for one, bits in zip(self.code, self.liveness(), strict=False):
             if one.op >= codes.CHOOSE:
-                one.c, cells = len(listed), self.cells_in(bits)
+                one.c = len(listed)
+                cells = self.cells_in(bits)
                 listed += [len(cells), *cells]
         return listed

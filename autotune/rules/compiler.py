@@ -71,14 +71,16 @@ def _die(out: Assembler, chances: Chances, weights: list[float]) -> Draw:
     faces, _ = out.entries([(face, codes.WHOLE) for face in chances])
     if total == len(chances):
         return Draw(len(chances), faces, total=total)
-    is_exact, first = total <= EXACT_TOTAL, limits.LIST + len(weights)
+    is_exact = total <= EXACT_TOTAL
+    first = limits.LIST + len(weights)
     total = total if is_exact else 1
     weights += (float(chance * total) for chance in chances.values())
     return Draw(len(chances), faces, first, total, is_exact)
 
 
 def _program(compiled: Formulas, book: Book, counters: Mapping[str, Counter]) -> Program:
-    out, weights = compiled.out, list[float]()
+    out = compiled.out
+    weights = list[float]()
     turn = compiled if isinstance(compiled, Turn) else Turn(out, book, compiled.labels)
     dice = [
         _die(out, turn.dice[label], weights) if label in turn.dice else Draw()

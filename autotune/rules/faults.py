@@ -63,7 +63,8 @@ def written(value: Value) -> str:
 
 def counters_in(program: Program, machine: Machine) -> dict[str, Value]:
     """A player's goes by its seat, as in "score of seat 2"."""
-    seat, found = int(machine.cells["top"][codes.SEAT]) - 1, {}
+    seat = int(machine.cells["top"][codes.SEAT]) - 1
+    found = {}
     for name, (cell, is_own) in program.counters.items():
         for other in range(program.players if is_own else 1):
             whose = f" of seat {other + 1}" * (is_own and program.players > 1)
@@ -86,8 +87,10 @@ def _unset(program: Program, machine: Machine, one: Instruction) -> str | None:
 
 
 def _what_is_wrong(program: Program, machine: Machine) -> tuple[int, str, str]:
-    state, one = machine.state, instruction_at(program, machine)
-    site, fault = program.sites[state["at"][0]], int(state["fault"][0])
+    state = machine.state
+    one = instruction_at(program, machine)
+    site = program.sites[state["at"][0]]
+    fault = int(state["fault"][0])
     if fault == codes.ENDLESS:
         turns = (machine.log["what"][: state["logged"][0]] == codes.TURNED).sum()
         problem = f"goes on for {limits.STEPS:,} steps with no draw, and perhaps for ever."
@@ -108,7 +111,8 @@ def _what_is_wrong(program: Program, machine: Machine) -> tuple[int, str, str]:
     values["held"] = program.value(machine, int(state["top"][0]), int(state["bottom"][0]))
     problem, fix = _FAULTS[fault]
     if one.op == codes.ROLL_EACH and fault == codes.NO_WHOLE:
-        problem, fix = "{b} dice can't be rolled.", f"Roll from 0 to {limits.DICE}."
+        problem = "{b} dice can't be rolled."
+        fix = f"Roll from 0 to {limits.DICE}."
     if fault == codes.NO_NUMBER and one.op in (codes.FOLD, codes.SORTED, codes.TALLY):
         problem = "`{words}` needs numbers, and gets " + (
             "{b}." if one.op == codes.TALLY else "{a}."

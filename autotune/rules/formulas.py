@@ -56,7 +56,9 @@ class Loop(NamedTuple):
 
 class Formulas:
     def __init__(self, assembler: Assembler, numbers: Mapping[str, Given], labels: Labels) -> None:
-        self.out, self.numbers, self.labels = assembler, numbers, labels
+        self.out = assembler
+        self.numbers = numbers
+        self.labels = labels
         self.scope: ChainMap[str, int] = ChainMap()
         self.slots: dict[SlotName, int] = {}
         self.functions = {
@@ -97,7 +99,8 @@ class Formulas:
         out = self.out
         cell = out.cell() if cell is None else cell
         if isinstance(given, Fraction):
-            out.cells[cell], self.slots[slot] = cell_of(given), cell
+            out.cells[cell] = cell_of(given)
+            self.slots[slot] = cell
         elif isinstance(given, Source):
             with out.at(given.formula, given):
                 self.value(given.formula, cell)
@@ -152,7 +155,8 @@ class Formulas:
             case ast.IfExp(test, one, other):
                 return self._either(test, one, other)
             case ast.BoolOp(op, parts):
-                result, done = out.variable(), Mark()
+                result = out.variable()
+                done = Mark()
                 for part in parts[:-1]:
                     jump = codes.IF_TRUE if isinstance(op, ast.Or) else codes.IF_FALSE
                     out.jump(done, jump, self.value(part, result))
@@ -227,7 +231,9 @@ class Formulas:
         return result
 
     def _either(self, test: ast.expr, one: ast.expr, other: ast.expr) -> int:
-        result, otherwise, done = self.out.variable(), Mark(), Mark()
+        result = self.out.variable()
+        otherwise = Mark()
+        done = Mark()
         self.branch(test, False, otherwise)
         self.value(one, result)
         self.out.jump(done)
@@ -240,7 +246,8 @@ class Formulas:
 
     def branch(self, node: ast.expr, when: bool, mark: Mark) -> None:
         """Jump if the condition comes out as `when`, and otherwise go on."""
-        out, skip = self.out, Mark()
+        out = self.out
+        skip = Mark()
         with out.at(node):
             match node:
                 case ast.Constant(bool(truth)):
@@ -257,7 +264,8 @@ class Formulas:
                     left = self.value(first)
                     for number, (comparison, other) in enumerate(zip(ops, others, strict=True), 1):
                         self._check_spelling(others[number - 2] if number > 1 else first, other)
-                        right, jumps = self.value(other), when and number == len(ops)
+                        right = self.value(other)
+                        jumps = when and number == len(ops)
                         self._compare(
                             comparison, left, right, jumps, mark if jumps == when else skip
                         )
@@ -294,7 +302,8 @@ class Formulas:
     @contextmanager
     def each(self, over: ast.expr) -> Iterator[Loop]:
         """The body is compiled once, and runs for each entry."""
-        out, entries = self.out, None
+        out = self.out
+        entries = None
         match over:
             case ast.Call(ast.Name("range"), [*ends], []) if len(ends) in (1, 2):
                 cells = [
@@ -303,8 +312,10 @@ class Formulas:
                 count, end = cells if cells[1:] else (out.move(ZERO), cells[0])
             case _:
                 entries = out.move(self.value(over))
-                count, end = out.move(ZERO), out.compute(codes.LENGTH, entries)
-        top, loop = out.place(), Loop(count, Mark(), Mark())
+                count = out.move(ZERO)
+                end = out.compute(codes.LENGTH, entries)
+        top = out.place()
+        loop = Loop(count, Mark(), Mark())
         out.jump(loop.leave, codes.IF_NOT_LESS, count, end)
         yield loop._replace(
             entry=count if entries is None else out.compute(codes.ITEM, entries, count)
@@ -369,7 +380,8 @@ class Formulas:
 
     def _is_any(self, node: ast.expr, sought: bool) -> int:
         """As in Python, `any(x for ...)` stops at the first; `any([x for ...])` draws all."""
-        out, done = self.out, Mark()
+        out = self.out
+        done = Mark()
         result = out.move(ONE if sought else ZERO)
         with (
             self.entries_of(node) if isinstance(node, ast.GeneratorExp) else self.each(node) as one

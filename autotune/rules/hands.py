@@ -35,7 +35,9 @@ def _calls_in(tree: ast.AST) -> list[str]:
 class Prober:
     def __init__(self, turn: Formulas, text: Sequence[ast.stmt], draws: Container[str]) -> None:
         """The whole turn must be compiled. `draws` are the names of the functions that stop."""
-        self.turn, self.out, self.draws = turn, turn.out, draws
+        self.turn = turn
+        self.out = turn.out
+        self.draws = draws
         self.live = turn.out.liveness()
         nodes = [node for statement in text for node in ast.walk(statement)]
         self.parents = {child: node for node in nodes for child in ast.iter_child_nodes(node)}
@@ -49,10 +51,12 @@ class Prober:
         return found
 
     def _probe(self, roll: Use, uses: Sequence[Use]) -> Probe | None:
-        node, is_rising = roll.node, False
+        node = roll.node
+        is_rising = False
         match self.parents[node]:
             case ast.Call(ast.Name("sorted")) as call:
-                node, is_rising = call, True
+                node = call
+                is_rising = True
         match self.parents[node]:
             case ast.Assign([ast.Name(name)]):
                 cell = roll.scope[name]
@@ -61,7 +65,8 @@ class Prober:
                 held = self._holding(cell, roll.at + is_rising)
                 own = [use for use in uses if use.cell == cell and use.at in held]
             case _:
-                cell, own = roll.cell, [roll._replace(node=node)]
+                cell = roll.cell
+                own = [roll._replace(node=node)]
                 held = self._holding(cell, roll.at)
         readings = [reading_of(use.node, self.parents, is_rising) for use in own]
         known = [reading for reading in readings if reading and self._can_score(reading)]
@@ -76,7 +81,8 @@ class Prober:
 
     def _holding(self, cell: int, first: int) -> set[int]:
         """The instructions, from this one on, before which the cell's value may still be read."""
-        held, waiting = set[int](), [first]
+        held = set[int]()
+        waiting = [first]
         for at in waiting:
             if at not in held and self.out.is_among(cell, self.live[at]):
                 held.add(at)
@@ -98,7 +104,8 @@ class Prober:
                 return False
         if not reading.loop:
             return True
-        die, after = self.turn.scope[ast.unparse(reading.loop.target)], self._loop_of(reading).stop
+        die = self.turn.scope[ast.unparse(reading.loop.target)]
+        after = self._loop_of(reading).stop
         return self.out.is_variable(die) and not self.out.is_among(die, self.live[after])
 
     def _has_room(self, scores: Sequence[Score]) -> bool:
@@ -106,7 +113,10 @@ class Prober:
         return len(self.out.code) + _INSTRUCTIONS_A_NODE * nodes < limits.INSTRUCTIONS
 
     def _compile(self, readings: Sequence[tuple[Use, Reading]]) -> Probe:
-        out, turn, outer, start = self.out, self.turn, self.turn.scope, len(self.out.code)
+        out = self.out
+        turn = self.turn
+        outer = self.turn.scope
+        start = len(self.out.code)
         given = {name: out.cell() for name in (FACE, RANK, DICE)}
         sums = defaultdict[Hashable, int](lambda: ZERO)
         for use, reading in readings:

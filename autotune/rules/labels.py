@@ -42,7 +42,8 @@ class Labels:
     def __init__(self, numbers: Mapping[str, Given], trees: Iterable[ast.AST]) -> None:
         self._numbers = numbers
         self._sources: dict[str, list[ast.Name | str]] = defaultdict(list)
-        written, trees = {"win", "lose", "end"}, list(trees)
+        written = {"win", "lose", "end"}
+        trees = list(trees)
         for name, given in numbers.items():
             for leaf in leaves(given):
                 if isinstance(leaf, Source):
@@ -74,7 +75,9 @@ class Labels:
                 self._sources[target.id] += _origins(value)
 
     def _trace(self, node: ast.AST) -> tuple[list[str], set[str]]:
-        found, seen, waiting = [], set(), list(_origins(node))
+        found = []
+        seen = set()
+        waiting = list(_origins(node))
         for origin in waiting:
             if isinstance(origin, str):
                 found.append(origin)

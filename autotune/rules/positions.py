@@ -46,7 +46,8 @@ class TooLarge(InputError):
         fix = "Cap what grows, or keep it as a tally, which costs no positions."
         source = program.sites[-1].source
         super().__init__(source.file, source.key, f"the game is too large to solve: {why}", fix)
-        self.playable, self.why = Playable(program, None, mistakes), why
+        self.playable = Playable(program, None, mistakes)
+        self.why = why
 
 
 def new_web(program: Program, nodes: int, steps: int) -> Web:
@@ -87,7 +88,8 @@ class Positions(NamedTuple):
 
     def names(self, node: int, seat: int | None = None) -> dict[str, Value]:
         """The counters, and the names that the turn has set and will read."""
-        program, machine = self.program, self.machine
+        program = self.program
+        machine = self.machine
         self.visit(node)
         if seat is not None:
             machine.cells["top"][codes.SEAT] = seat + 1
@@ -120,7 +122,8 @@ def positions_of(program: Program, minds_seat: bool = True, most: int = limits.S
     for room in [*(room for room in _ROOMS if room < most), most]:
         web = new_web(program, room, min(_STEPS_A_NODE * room, limits.ROWS))
         found = Positions(program, at_the_start(program, minds_seat), web)
-        status, filled = explore.UNFINISHED, web.filled
+        status = explore.UNFINISHED
+        filled = web.filled
         while status == explore.UNFINISHED:
             checkpoint()
             announce(f"listing the positions: {filled['nodes'][0]:,} so far")
@@ -131,7 +134,8 @@ def positions_of(program: Program, minds_seat: bool = True, most: int = limits.S
             site = program.sites[found.machine.state["at"][0]]
             raise TooLarge(program, f"`{site.words}` has over a million outcomes.")
         if status == explore.DONE:
-            nodes, steps = int(filled["nodes"][0]), int(filled["steps"][0])
+            nodes = int(filled["nodes"][0])
+            steps = int(filled["steps"][0])
             announce(f"solving {nodes:,} positions")
             by_step = {name: getattr(web, name)[:steps] for name in ("target", "effect", "chance")}
             effects = web.effects[: filled["effects"][0]]
@@ -149,7 +153,8 @@ def positions_of(program: Program, minds_seat: bool = True, most: int = limits.S
 
 
 def _what_grows(found: Positions) -> str:
-    count, seen = int(found.web.filled["nodes"][0]), dict[str, set[str]]()
+    count = int(found.web.filled["nodes"][0])
+    seen = dict[str, set[str]]()
     cost = 1 + int(found.web.filled["words"][0]) // max(count, 1) // _WORDS_A_NODE
     for node in np.random.default_rng(0).integers(
         max(count, 1), size=_SAMPLE // cost + 2 if count else 0
@@ -174,8 +179,11 @@ def told(program: Program, machine: Machine, stop: int) -> str:
 
 def _fault(found: Positions) -> InputError:
     """Positions are found breadth first, so the first step into each lies on a shortest way."""
-    program, machine, web = found.program, found.machine, found.web
-    last, outcome = int(web.filled["done"][0]), int(web.filled["outcome"][0])
+    program = found.program
+    machine = found.machine
+    web = found.web
+    last = int(web.filled["done"][0])
+    outcome = int(web.filled["outcome"][0])
     if not last:
         return fault_in(program, machine, way_there("", [], 0))
     reached = np.maximum.accumulate(web.target[: web.first[last]])

@@ -74,7 +74,8 @@ class Program:
 
     def machine(self, minds_seat: bool = True) -> Machine:
         """At its first instruction. Most of its room is never touched, and so costs nothing."""
-        known, each = len(self.cells), sum(counter.is_own for counter in self.counters.values())
+        known = len(self.cells)
+        each = sum(counter.is_own for counter in self.counters.values())
         cells = unfilled_table(Cell, known + LIST_CELLS)
         np.asarray(cells)[:known] = self.cells
         weights = np.empty(limits.LIST + len(self.weights))

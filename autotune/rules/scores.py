@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 # In a score: the die's face, its place from the highest down, and how many dice there are.
 # They have spaces, so that no name of a designer's is the same.
-FACE, RANK, DICE = "its face", "its rank", "the dice"
+FACE = "its face"
+RANK = "its rank"
+DICE = "the dice"
 _MOST_TESTS = 20  # that lead to one statement of a loop: each score repeats all of its own
 
 
@@ -48,7 +50,8 @@ def _place(from_the_lowest: bool) -> ast.expr:
 def _die_at(index: ast.expr, from_the_lowest: bool) -> ast.expr:
     match index:
         case ast.UnaryOp(ast.USub(), ast.Constant(int(back))) if back:
-            index, from_the_lowest = ast.Constant(back - 1), not from_the_lowest
+            index = ast.Constant(back - 1)
+            from_the_lowest = not from_the_lowest
     return _if([ast.Compare(_place(from_the_lowest), [ast.Eq()], [index])], _name(FACE))
 
 

@@ -33,7 +33,8 @@ class Turn(Formulas):
     def __init__(self, assembler: Assembler, book: Book, labels: Labels) -> None:
         super().__init__(assembler, book.numbers, labels)
         self.counters: dict[str, Counter] = {}
-        self.book, self.next_turn = book, Mark()
+        self.book = book
+        self.next_turn = Mark()
         # What the turn has, in the order of its text.
         self.dice: dict[str, Chances] = {}
         self.tallies: list[str] = []
@@ -64,7 +65,8 @@ class Turn(Formulas):
         }
 
     def compile(self) -> None:
-        turn, self.functions = self.book.turn, self._plain | self._draws
+        turn = self.book.turn
+        self.functions = self._plain | self._draws
         self._declare(turn)
         self._ending, self._winner, self._over = self.out.variable(), self.out.variable(), Mark()
         self.reads_seat = False  # it may have been read for a counter's start
@@ -219,7 +221,8 @@ class Turn(Formulas):
             case ast.Attribute() if fixed := self._fixed_cell(node):
                 return _Target(lambda: fixed, lambda new: out.move(new, fixed), fixed)
             case ast.Attribute(owner, name):
-                counter, player = self._own_counter(name), self.value(owner)
+                counter = self._own_counter(name)
+                player = self.value(owner)
                 return _Target(
                     lambda: out.compute(codes.THEIRS, player, c=counter),
                     lambda new: out.emit(codes.SET_THEIRS, player, new, counter),
@@ -238,7 +241,8 @@ class Turn(Formulas):
         return own.index(name)
 
     def theirs(self, owner: ast.expr, name: str) -> int:
-        counter, fixed = self._own_counter(name), self._fixed_cell(ast.Attribute(owner, name))
+        counter = self._own_counter(name)
+        fixed = self._fixed_cell(ast.Attribute(owner, name))
         return fixed or self.out.compute(codes.THEIRS, self.value(owner), c=counter)
 
     def _fixed_cell(self, node: ast.expr) -> int | None:
@@ -300,7 +304,8 @@ class Turn(Formulas):
         out.fail("`pick` takes labels with weights.", 'Write pick({"key": 1, "gem": 3}).')
 
     def _choose(self, *given: ast.expr) -> int:
-        out, self.chooses = self.out, True
+        out = self.out
+        self.chooses = True
         self.options += (label for option in given for label in self.labels.of(option))
         cells = list(dict.fromkeys(map(self.value, given)))
         options = (
@@ -318,10 +323,13 @@ class Turn(Formulas):
 
     def _styled(self, options: int) -> int:
         """The option that the mover's style gives. A style isn't asked where there is only one."""
-        out, styles, done = self.out, self.book.styles, Mark()
+        out = self.out
+        styles = self.book.styles
+        done = Mark()
         if not any(styles):
             return NOTHING
-        picked, outer = out.compute(codes.CLEAR, ZERO), (self.scope, self.functions)
+        picked = out.compute(codes.CLEAR, ZERO)
+        outer = (self.scope, self.functions)
         out.jump(done, codes.IF_EQUAL, out.compute(codes.LENGTH, options), ONE)
         self.scope, self.functions = (
             self.scope.new_child({} if OPTIONS in self.scope else {OPTIONS: options}),

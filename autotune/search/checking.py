@@ -38,7 +38,8 @@ class GoalFile(Objective):
     def __init__(self, top: Section, own: Game | None = None) -> None:
         """`own` is the game that it names, which is otherwise read if `change` needs it."""
         vars(self).update(vars(read_objective(top)))
-        self._top, self._own = top, own
+        self._top = top
+        self._own = own
 
     def check(self, game: GameOrPath) -> Verdict:
         game = as_game(game)
@@ -51,7 +52,8 @@ class GoalFile(Objective):
     def _change(self, game: Game) -> float:
         top = self._top
         own = self._own or named_game(top)
-        before, now = self._parameters(own), self._parameters(game)
+        before = self._parameters(own)
+        now = self._parameters(game)
         if before.keys() != now.keys():
             top.fail(
                 "vary",

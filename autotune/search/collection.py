@@ -10,12 +10,15 @@ from autotune.study.trial import Trial
 
 _PATIENCE = 40  # trials with nothing new
 # A gain is a pushed figure that is better by this share. A front can always be made finer.
-_GAIN, _GAIN_ON_A_FRONT = 1e-4, 1e-2
+_GAIN = 1e-4
+_GAIN_ON_A_FRONT = 1e-2
 
 
 class Collection:
     def __init__(self, earlier: Sequence[Trial], objective: Objective, wanted: int) -> None:
-        self.earlier, self.objective, self.wanted = tuple(earlier), objective, wanted
+        self.earlier = tuple(earlier)
+        self.objective = objective
+        self.wanted = wanted
         self.kept = [trial for trial in earlier if trial.kept]
         self.front = [selection.losses(t.metrics, objective) for t in earlier if t.met]
         self.front = selection.front(self.front, lambda losses: losses)
@@ -48,7 +51,8 @@ class Collection:
         elif trial.met:
             self._repeats += 1
             if self._repeats == self.patience and self.far_apart and len(self.kept) < self.wanted:
-                self.far_apart, self._repeats = False, 0
+                self.far_apart = False
+                self._repeats = 0
         own = selection.losses(trial.metrics, self.objective)
         slack = _GAIN if len(own) == 1 else _GAIN_ON_A_FRONT
         if trial.met and not selection.is_beaten(own, self.front, slack):

@@ -79,9 +79,11 @@ class GameProblem(Problem[Candidate]):
     def copies(self) -> dict[str, str]:
         """With their comments, if they came from files. The copied goal names the copied games."""
         goal = tomlkit.parse(self.texts.get(GOAL) or text_of(self.file, self.document))
-        goal["game"], games = GAME, {GAME: self.game}
+        goal["game"] = GAME
+        games = {GAME: self.game}
         if self.start:
-            goal["start_from"], games[START] = START, self.start
+            goal["start_from"] = START
+            games[START] = self.start
         texts = {
             name: self.texts.get(name) or text_of(game.file, game.document)
             for name, game in games.items()
@@ -126,7 +128,8 @@ class GameProblem(Problem[Candidate]):
 
     def pose(self, candidate: Candidate, setting: int = 0) -> Posed:
         space = cast(SolvedSpace[Candidate], self.spaces[setting]) if self.spaces else self.space
-        answers, game = answers_for(lambda: space.chain(candidate)), space.game(candidate)
+        answers = answers_for(lambda: space.chain(candidate))
+        game = space.game(candidate)
         if not self.spaces and (values := settings_of(self.objective)[setting]):
             game = game_in(read_game(space.document(candidate), game.file), values, self.file)
             answers = answers_of(game)

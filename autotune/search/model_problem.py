@@ -18,7 +18,8 @@ from autotune.simulator.python.source import full_params, load
 from autotune.study.folder import GAME, GOAL
 from autotune.study.trial import Trial
 
-MOST_GAMES, _USUAL_GAMES = 10**9, 1_000_000
+MOST_GAMES = 10**9
+_USUAL_GAMES = 1_000_000
 _LONGEST_TIMEOUT = 1e6
 
 
@@ -36,7 +37,8 @@ class ModelProblem(Problem[Document]):
 
     def copies(self) -> dict[str, str]:
         """The text of each file that decides the results, by its name in the study folder."""
-        goal, game = tomlkit.parse(text_of(self.file, self.document)), self.game.document
+        goal = tomlkit.parse(text_of(self.file, self.document))
+        game = self.game.document
         goal["model"] = game["model"]
         for key, _ in self.game.source.files:
             goal["params"][key]["file"] = game["params"][key]["file"]
@@ -49,7 +51,8 @@ class ModelProblem(Problem[Document]):
         return "a model's own space" if self.has_own_space else ""
 
     def files(self, best: Trial) -> Mapping[str, str]:
-        files, source = load(self.game.source).files, self.game.source
+        files = load(self.game.source).files
+        source = self.game.source
         return (
             dict(files(full_params(source, best.document(self.game.document)["params"])))
             if files
@@ -59,13 +62,15 @@ class ModelProblem(Problem[Document]):
 
 def read_model_problem(document: Document, file: str) -> ModelProblem:
     top = Section(document, file)
-    objective, settings = read_objective(top), read_settings(top, "games", "timeout")
+    objective = read_objective(top)
+    settings = read_settings(top, "games", "timeout")
     for key in ("place", "repair"):
         if key in top:
             raise InputError(file, key, "a model has no board to change.", "Use [vary].")
     for key in (key for key in DESIGN_KEYS if key in top):
         top.fail(key, "this is for a game in TOML, and not for a model.", "Remove it.")
-    run, game = top.table("run"), read_model_game(top)
+    run = top.table("run")
+    game = read_model_game(top)
     return ModelProblem(
         file=file,
         document=document,

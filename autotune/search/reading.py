@@ -29,7 +29,9 @@ from autotune.search.spaces.vary import read_vary
 
 Candidate = TypeVar("Candidate")
 # Draws and then steps, in search of one legal game. Values to vary make more draws worth a try.
-_DRAWS, _DRAWS_WITH_VALUES, _STEPS = 30, 300, 10
+_DRAWS = 30
+_DRAWS_WITH_VALUES = 300
+_STEPS = 10
 AnyGameProblem = GameProblem[shape.Candidate] | GameProblem[Edits]
 
 
@@ -49,7 +51,8 @@ def load_game_problem(goal: Path | None, document: Document | None = None) -> An
     if goal and document is None:
         document = parse_toml(read_text(goal), goal)
     read_objective(top := Section(document or {}, str(goal or "")))
-    game, start = named_game(top), named_game(top, "start_from") if "start_from" in top else None
+    game = named_game(top)
+    start = named_game(top, "start_from") if "start_from" in top else None
     return read_problem(top.data, top.file, game, start)
 
 
@@ -57,7 +60,8 @@ def read_problem(
     document: Document, file: str, game: Game, start: Game | None = None
 ) -> AnyGameProblem:
     top = Section(document, file)
-    objective, settings = read_objective(top), read_settings(top)
+    objective = read_objective(top)
+    settings = read_settings(top)
     if "params" in top:
         top.fail("params", "only a model has parameters.", "Set the values in the game's file.")
     for key in ("place", "vary", "start_from", "require"):
@@ -100,8 +104,10 @@ def read_space(
     top: Section, game: Game, start: Game | None = None, across: Sequence[str] = ()
 ) -> GameSpace:
     """`across` has the paths that the settings give values to."""
-    vary, base = top.table("vary"), paths.editable(game.document)
-    knobs, last = read_vary(vary, base, game.worked_out), game.board.squares if game.board else 0
+    vary = top.table("vary")
+    base = paths.editable(game.document)
+    knobs = read_vary(vary, base, game.worked_out)
+    last = game.board.squares if game.board else 0
     for knob in knobs:
         if knob.steps == ("board", "squares"):
             last = max(_ends(knob)[0]) if _are_whole(knob) else last
@@ -109,7 +115,8 @@ def read_space(
         top.fail("place", "pieces can be placed only on a board.", "Use [vary] for this game.")
     if not start:
         _check_knobs(vary, base, knobs)
-    place, started = read_place(top.table("place"), last), None
+    place = read_place(top.table("place"), last)
+    started = None
     if start:
         base, place, started = read_start(top, game, start, place)
     if start or across:
@@ -163,7 +170,8 @@ def _check_knobs(vary: Section, base: Document, knobs: list[Knob]) -> None:
 
 
 def _legal_sample(space: GameSpace, top: Section) -> Game:
-    random, fault = Random(0), None
+    random = Random(0)
+    fault = None
     for draws in range(_DRAWS_WITH_VALUES if space.ranges else _DRAWS):
         try:
             candidate = space.draw(random, from_own=not draws)
@@ -178,7 +186,8 @@ def _legal_sample(space: GameSpace, top: Section) -> Game:
                     space.chain(candidate)
                 return read_game(space.document(candidate), space.file)
             except InputError as error:
-                fault, candidate = error, space.neighbour(candidate, random)
+                fault = error
+                candidate = space.neighbour(candidate, random)
     assert fault
     if fault.file == top.file and fault.key.startswith("place") and space.kinds:
         raise fault

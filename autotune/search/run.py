@@ -49,7 +49,10 @@ class Run(Generic[Candidate]):
         clock: Clock,
         sampler: str = OURS,
     ) -> None:
-        self.problem, self.strategy, self.study, self.clock = problem, strategy, study, clock
+        self.problem = problem
+        self.strategy = strategy
+        self.study = study
+        self.clock = clock
         self.progress = Progress(best_score=min((t.score for t in study.trials), default=math.inf))
         self.stopped_because = Stop.EXHAUSTED
         self._distributions = dict(problem.space.distributions)
@@ -104,7 +107,8 @@ class Run(Generic[Candidate]):
         if not self.study.trials and (own := space.own()) is not None:
             self._memory.enqueue_trial(space.params(own))
         while True:
-            asked, proposal = self._memory.ask(self._distributions), None
+            asked = self._memory.ask(self._distributions)
+            proposal = None
             with suppress(InputError, OutOfTime):
                 if (candidate := space.from_params(asked.params)) is not None:
                     proposal = Proposal(candidate, self.strategy.evaluate(candidate), 1)
@@ -113,7 +117,8 @@ class Run(Generic[Candidate]):
                 return
 
     def _record(self, asked: optuna.Trial, proposal: Proposal[Candidate] | None) -> Trial | None:
-        progress, trial = self.progress, proposal and self._trial(proposal)
+        progress = self.progress
+        trial = proposal and self._trial(proposal)
         scored = progress.boards_scored + (proposal.scored if proposal else 1)
         self.progress = progress = replace(progress, boards_scored=scored)
         if not trial:
@@ -131,7 +136,8 @@ class Run(Generic[Candidate]):
             frozen = self._memory.tell(asked, state=TrialState.FAIL)
         else:
             frozen = self._memory.tell(asked, self._values(trial))
-        trial, collection = self.study.add(frozen), self.strategy.collection
+        trial = self.study.add(frozen)
+        collection = self.strategy.collection
         collection.add(trial)
         self.strategy.learn(trial)
         self.progress = replace(
@@ -144,7 +150,9 @@ class Run(Generic[Candidate]):
         return trial
 
     def _trial(self, proposal: Proposal[Candidate]) -> Trial | None:
-        problem, candidate, evaluation = self.problem, proposal.candidate, proposal.evaluation
+        problem = self.problem
+        candidate = proposal.candidate
+        evaluation = proposal.evaluation
         unknown = {n: e.why for n, e in evaluation.estimates.items() if e.basis is Basis.UNKNOWN}
         cut_short = (
             unknown and self.clock.stopped() and not evaluation.failure and not evaluation.games
@@ -155,7 +163,8 @@ class Run(Generic[Candidate]):
             document
         ):
             return None
-        verdict, analysis = problem.verdict(evaluation), analysis_of(evaluation.estimates)
+        verdict = problem.verdict(evaluation)
+        analysis = analysis_of(evaluation.estimates)
         met = verdict.met and not evaluation.provisional
         trial = Trial(
             number=len(self.study.trials),

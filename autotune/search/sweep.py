@@ -123,7 +123,9 @@ class Sweep:
 
     def _played(self, sampling: Sampling) -> Iterator[Point]:
         """Every point is played on the same random numbers, which smooths the curves."""
-        game, grid, timeout = self.played, grid_of(self.ranges), read_timeout(self.top.table("run"))
+        game = self.played
+        grid = grid_of(self.ranges)
+        timeout = read_timeout(self.top.table("run"))
         with workers_for(game.source, sampling.cores) as workers:
             while some := [values for _, values in islice(grid, workers.count)]:
                 samples = [

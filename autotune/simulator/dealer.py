@@ -72,7 +72,10 @@ def _add_to(whole: Trace, part: Trace) -> None:
 
 class Dealer:
     def __init__(self, rules: Playable, seed: int, jobs: int = 1) -> None:
-        self.rules, self.seed, self.jobs, self._own = rules, seed, jobs, threading.local()
+        self.rules = rules
+        self.seed = seed
+        self.jobs = jobs
+        self._own = threading.local()
         self._policy = rules.policy.web if rules.policy else new_web(rules.program, 0, 0)
         machine = self.machine
         self._start = machine.key[: 8 * packed(machine)].copy()
@@ -104,7 +107,9 @@ class Dealer:
 
     def play(self, plan: Plan, games: int) -> Dealt:
         """A seed gives the same games, whatever the plan and the cores."""
-        record, done, each = self.record(plan, games), 0, _FIRST_GAMES // 4
+        record = self.record(plan, games)
+        done = 0
+        each = _FIRST_GAMES // 4
         trace = self._new_trace()
         with ThreadPoolExecutor(self.jobs) as threads:
             while done < games:
@@ -117,7 +122,8 @@ class Dealer:
                     record.over_time[:] += part.record.over_time
                     _add_to(trace, part.trace)
                 work = 1 + record.games["work"][done:end].mean()
-                done, each = end, int(min(64 * each, 1 + _WORK_AT_A_GO / work))
+                done = end
+                each = int(min(64 * each, 1 + _WORK_AT_A_GO / work))
         return Dealt(record, trace)
 
     def _new_trace(self) -> Trace:
@@ -153,7 +159,9 @@ class Dealer:
 
     def _fault(self, game: int, moves: int) -> InputError:
         """The game is played again, and its last draws are told."""
-        program, machine, skipped = self.rules.program, self.machine, max(moves - _TOLD, 0)
+        program = self.rules.program
+        machine = self.machine
+        skipped = max(moves - _TOLD, 0)
         error = fault_in(program, machine)
         again = replace(self.record(Plan(longest=skipped), 1), first_game=game)
         done, seed = self._run(again, new_trace())
@@ -171,10 +179,15 @@ class Dealer:
 
         `chosen` gives the number of the option at each choice, in place of the game's own play.
         """
-        program, machine, state = self.rules.program, self.machine, self.machine.state
-        op, state["stops_at_turns"] = int(program.code["op"][state["at"][0]]), 1
+        program = self.rules.program
+        machine = self.machine
+        state = self.machine.state
+        op = int(program.code["op"][state["at"][0]])
+        state["stops_at_turns"] = 1
         while op != codes.OVER:
-            stop, state["logged"], draw = int(state["at"][0]), 0, ""
+            stop = int(state["at"][0])
+            state["logged"] = 0
+            draw = ""
             if op != codes.NEXT_SEAT:
                 if not (
                     choose_by_hand(machine, chosen())
@@ -183,7 +196,8 @@ class Dealer:
                 ):
                     raise fault_in(program, machine)
                 draw = told(program, machine, stop) if op != codes.PAUSE else ""
-            is_move, op = codes.CHOOSE < op < codes.PAUSE, run(machine)
+            is_move = codes.CHOOSE < op < codes.PAUSE
+            op = run(machine)
             yield Stretch(draw, is_move, op)
             if op == codes.FAULT:
                 raise fault_in(program, machine)

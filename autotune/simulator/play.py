@@ -53,7 +53,8 @@ def play_alone(
     counted_from: int = 0,
 ) -> Table[Solo]:
     """A seed gives the same games, whichever `amounts` by row are added up after `counted_from`."""
-    results, wheels = blank_table(Solo, games), _wheels(chain)
+    results = blank_table(Solo, games)
+    wheels = _wheels(chain)
     at_rest = np.zeros(chain.size, np.int64)
     by_row = at_rest[:0] if amounts is None else np.append(amounts, at_rest)
 
@@ -96,7 +97,9 @@ def play_sitting(
 def _in_batches(
     play_some: Callable[[Table[TableGame]], None], games: int, longest: int
 ) -> Table[TableGame]:
-    results, done, batch = blank_table(TableGame, games), 0, 1
+    results = blank_table(TableGame, games)
+    done = 0
+    batch = 1
     while done < games:
         checkpoint()
         play_some(played := results[done : done + batch])
@@ -109,7 +112,8 @@ def _in_batches(
 
 def walk(chain: Chain, seed: int) -> Iterator[int]:
     """The rows of one game, for as long as it lasts."""
-    generator, state = np.random.default_rng(seed), chain.start
+    generator = np.random.default_rng(seed)
+    state = chain.start
     while not chain.ending[state]:
         rows = np.arange(chain.first[state], chain.first[state + 1])
         row = int(generator.choice(rows, p=chain.chance[rows]))

@@ -41,7 +41,8 @@ from autotune.simulator.unseen import Unseen
 
 _PILOT = 32  # games, which show how long one takes
 _USUAL_WORK = 200_000_000  # steps: about half a second on two cores
-_FEWEST_GAMES, MOST_USUAL_GAMES = 200, 1_000_000
+_FEWEST_GAMES = 200
+MOST_USUAL_GAMES = 1_000_000
 _MOST_WORK = 4_000_000_000  # even for the fewest games
 _MOST_CELLS = 60_000_000  # figures of games that are kept at once: 1 GB
 _FEWEST_TURNS = 50  # that stand for the long run, however many moves they take
@@ -53,8 +54,12 @@ class Playing:
         self, rules: Playable, games: int | None = None, seed: int = 1, jobs: int = 1, why: str = ""
     ) -> None:
         """Unless it is told how many `games`, it plays for about half a second."""
-        self.rules, self.program, self.why, self.jobs = rules, rules.program, why, jobs
-        self._games, self._dealer = games, Dealer(rules, seed, jobs)
+        self.rules = rules
+        self.program = rules.program
+        self.why = why
+        self.jobs = jobs
+        self._games = games
+        self._dealer = Dealer(rules, seed, jobs)
         self._tallies: list[ask.Tally] = []
         self._counters: list[ask.Counter] = []
         self._records = cache(self._deal)

@@ -162,7 +162,8 @@ def least_of(queries: Iterable[Query], answer: Callable[[Query], Sampled]) -> Sa
 
 def percentile_of(values: Numbers, share: Number) -> Sampled:
     """The interval lies between two of the sorted values, whatever their distribution."""
-    count, ordered = len(values), np.sort(values)
+    count = len(values)
+    ordered = np.sort(values)
     spread = float(share * (1 - share) / count) ** 0.5
     ranks = np.ceil(count * (float(share) + np.array([0, -Z_95, Z_95]) * spread)).astype(int) - 1
     if not spread or ranks[1] < 0 or ranks[2] >= count or ordered[ranks[2]] == np.inf:

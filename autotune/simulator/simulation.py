@@ -33,7 +33,10 @@ _PARTS = 2**24  # of 1, in which the mean acts inside a loop of portals are adde
 
 class Simulation:
     def __init__(self, chain: Chain, games: int, seed: int, jobs: int = 1) -> None:
-        self.chain, self.games, self.seed, self.jobs = funded.whole_game(chain), games, seed, jobs
+        self.chain = funded.whole_game(chain)
+        self.games = games
+        self.seed = seed
+        self.jobs = jobs
         self.purse = chain.purse or Purse()
         self._counts_leads = False
         self._solos, self._table_games = cache(self._play_alone), cache(self._play_table)

@@ -58,7 +58,8 @@ class Bankruptcy:
     """The first purse of a player who is to reach some `goals` before it runs out."""
 
     def __init__(self, passage: Passage, goals: Flags) -> None:
-        self.passage, self.goals = passage, goals
+        self.passage = passage
+        self.goals = goals
         self.chain = chain = passage.chain
         self.unit = unit_of(chain.cost)
         self.rise = -chain.cost // self.unit
@@ -70,7 +71,8 @@ class Bankruptcy:
         self._unlimited[:, DOUBT] = self.live
 
     def with_money(self, money: int) -> FirstPurse:
-        level, start = money // self.unit, self.chain.start
+        level = money // self.unit
+        start = self.chain.start
         cell = self._unlimited[start] * (np.arange(LANES) != DOUBT)
         rich = level > max(_FAR, _RICH * float(self.passage.flow @ -self.rise))
         if self.live[start] and not (rich and self._is_safe(level)):
@@ -94,7 +96,8 @@ class Bankruptcy:
         return np.minimum(cells[:, REACHED], 1)
 
     def money_for(self, share: Number) -> int:
-        chain, passage = self.chain, self.passage
+        chain = self.chain
+        passage = self.passage
         most = passage.chance(self.goals)
         if share > most + TIE:
             raise Undefined(
@@ -138,7 +141,8 @@ class Bankruptcy:
         return self._by_sweeps(top, doubt, MOST_WORK)
 
     def _by_sweeps(self, top: int, doubt: Doubt, most_work: int) -> Floats:
-        levels, start = Levels(self.chain, self.rise, self.live, most_work), self.chain.start
+        levels = Levels(self.chain, self.rise, self.live, most_work)
+        start = self.chain.start
         margin = min(_GAINS_IN_A_ROW * self.gain, limits.MONEY_CELLS // (8 * self.chain.size))
         guess = self._guess
         while True:
@@ -147,11 +151,13 @@ class Bankruptcy:
             )
             if settled:
                 return table[: top + 1, start]
-            margin, guess = 2 * margin + 1, partial(self._guess, bounded=True)
+            margin = 2 * margin + 1
+            guess = partial(self._guess, bounded=True)
 
     def _if_long(self, top: int, to_nine_digits: bool = False) -> Floats:
         """Its error is absolute, so a small chance is better found another way."""
-        passage, rise = self.passage, self.rise
+        passage = self.passage
+        rise = self.rise
         gained, paid = (float(passage.flow @ np.maximum(sign * rise, 0)) for sign in (1, -1))
         if not passage.ends or gained > _OUTWEIGHED * paid:
             raise not_bounded()
@@ -183,7 +189,8 @@ class Bankruptcy:
         return cell
 
     def _carried(self, levels: range, risk: Floats, most_work: int) -> Floats:
-        worth, cell = self._unlimited * (np.arange(LANES) != DOUBT), np.zeros((1, LANES))
+        worth = self._unlimited * (np.arange(LANES) != DOUBT)
+        cell = np.zeros((1, LANES))
         carrier = Carrier(
             self.chain, self.rise, self.live, worth, risk, levels, most_work=most_work
         )

@@ -32,7 +32,8 @@ def best_play(arena: Arena, turns: Callable[[], Numbers], start: int, everywhere
 
     Unless ties matter `everywhere`, they are settled only if best play comes across one.
     """
-    options, found = arena.options, optimize(arena)
+    options = arena.options
+    found = optimize(arena)
     nodes = options.nodes[options.choice]
     worth = arena.owner[nodes] * arena.worth(found.by_node, options.steps)
     worth[~found.finite[arena.target[options.steps]] & found.finite[nodes]] = -np.inf
@@ -65,7 +66,8 @@ def _meets_a_tie(arena: Arena, taken: Flags, start: int) -> bool:
 
 def _quickest(arena: Arena, taken: Flags, turns: Numbers) -> Flags:
     """Of these options, those that end the game in the fewest mean turns. If none do, all."""
-    options, allowed = arena.options, np.ones(len(arena.target), np.bool_)
+    options = arena.options
+    allowed = np.ones(len(arena.target), np.bool_)
     allowed[options.steps] = taken
     race = arena.with_aim(-turns.astype(float))
     left, finite, error = optimize(race, allowed, may_stall=False)
@@ -78,7 +80,8 @@ def _quickest(arena: Arena, taken: Flags, turns: Numbers) -> Flags:
 
 def _shortfall(arena: Arena, found: Values, short: Floats, start: int) -> float:
     """The mean sum, over a game as it will be played, of what each step is off the best."""
-    options, values = arena.options, found.by_node
+    options = arena.options
+    values = found.by_node
     slack = np.zeros(len(values))
     shares = arena.chance[options.steps]
     slack[options.nodes] = np.bincount(options.choice, shares * np.where(shares > 0, short, 0))

@@ -46,7 +46,8 @@ def as_played(chain: Chain, purse: Purse, passage: Passage) -> Chain:
 
 def _chance_to_use(chain: Chain, rows: Flags) -> float:
     """An upper bound on the chance ever to use some rows, from stepping until play dies out."""
-    mass, used = only(chain.size, chain.start).astype(float), 0.0
+    mass = only(chain.size, chain.start).astype(float)
+    used = 0.0
     for _ in range(_MOST_WORK // (len(rows) + _MOVE)):
         checkpoint()
         flow = mass[chain.source] * chain.chance

@@ -34,9 +34,11 @@ def skill(chain: Chain, answer: Callable[[Chain, ask.Query], Estimate]) -> Estim
         except InputError as error:
             raise Unknown(f"is out of reach: {error.problem.splitlines()[0]}") from None
 
-    play, seats = chooser.play, len(chooser.play.styles)
+    play = chooser.play
+    seats = len(chooser.play.styles)
     if seats == 1:
-        aim, sign = aim_of(chain, play), play.aim.sign if play.aim else 1
+        aim = aim_of(chain, play)
+        sign = play.aim.sign if play.aim else 1
         terms = [(sign * 1.0, answer(played(BEST), aim)), (-sign, answer(played(RANDOM), aim))]
         base = 0.0
     else:

@@ -11,7 +11,8 @@ from autotune.core.jit import for_numbers
 from autotune.solver.kernels import elimination
 
 # Work is counted in multiplications. Floats do some 1e9 a second, and fractions 1e5.
-MOST_WORK, _MOST_EXACT_WORK = 20_000_000_000, 400_000
+MOST_WORK = 20_000_000_000
+_MOST_EXACT_WORK = 400_000
 WORK_AT_A_GO, _EXACT_WORK_AT_A_GO = 100_000_000, 10_000  # between two looks at the clock
 MOST_ENTRIES, _MOST_EXACT_ENTRIES = 60_000_000, 1_200_000  # 1 GB
 _USUAL_FILL = 8  # entries of the factors for each of the matrix, to try first
@@ -35,7 +36,8 @@ class Matrix(NamedTuple):
         """Only these states, in this order. Rows that are not `kept` count as leaving."""
         rank = np.full(len(self.leak), -1)
         rank[states] = np.arange(len(states))
-        source, target = rank[self.source], rank[self.target]
+        source = rank[self.source]
+        target = rank[self.target]
         inside = (source >= 0) & (target >= 0) & (True if kept is None else kept)
         leaving = (source >= 0) & ~inside
         leak = self.leak[states] + gather(source[leaving], self.chance[leaving], len(states))
@@ -60,13 +62,15 @@ class Factor:
 
     def _eliminate(self, matrix: Matrix, room: int, most_work: int) -> bool:
         """False if it needs more room."""
-        count, kind = len(matrix.leak), matrix.chance.dtype
+        count = len(matrix.leak)
+        kind = matrix.chance.dtype
         # Pages that are never written cost no memory.
         self.factors = elimination.new_factors(count, room, kind)
         self.pivot = self.factors.pivot
         rows = (row_starts(matrix.source, count), matrix.target, matrix.chance, matrix.leak.copy())
         at_a_go = min(_EXACT_WORK_AT_A_GO if self.exact else WORK_AT_A_GO, most_work)
-        eliminate, done = for_numbers(elimination.eliminate, matrix.chance), 0
+        eliminate = for_numbers(elimination.eliminate, matrix.chance)
+        done = 0
         for _ in range(most_work // at_a_go):
             checkpoint()
             done = eliminate(*rows, self.factors, done, at_a_go)

@@ -28,14 +28,17 @@ class FallBound:
 
     def __init__(self, chain: Chain, rise: Ints, scope: Flags) -> None:
         self.risky = may_lose(chain, rise) & scope
-        self.rate, self.barrier = 0.0, np.ones(chain.size)
+        self.rate = 0.0
+        self.barrier = np.ones(chain.size)
         rounds = min(_MOST_ROUNDS, _MOST_WORK // (len(rise) + 1))
         rate = 2 / max(1, -int(rise.min(initial=0)))
         for _ in range(_TRIES):
             checkpoint()
-            barrier, weight = np.ones(chain.size), chain.chance * np.exp(-rate * rise)
+            barrier = np.ones(chain.size)
+            weight = chain.chance * np.exp(-rate * rise)
             if find_barrier(chain.first, chain.target, weight, self.risky, barrier, rounds):
-                self.rate, self.barrier = rate, barrier
+                self.rate = rate
+                self.barrier = barrier
                 break
             rate *= _SHRINK
 

@@ -22,7 +22,8 @@ _ROUGHLY_GAINS = 3e-3  # which mostly does for a bound on the length of a game
 _ROUGH_CHANGE = 0.05  # moves: the same, for a plain sweep
 _LAST_DIGIT = 1e-15
 # A step of BiCGSTAB costs three sweeps or so. Plain ones win if they shrink the change so fast.
-_JUDGED_OVER, _SHRINKS = 4, 0.3
+_JUDGED_OVER = 4
+_SHRINKS = 0.3
 _TRIAL_SWEEPS, _STILL_THERE = 10, 0.75  # iteration is quick if they leave no more of the pawns
 
 
@@ -59,7 +60,8 @@ class Iteration:
         """Whether pawns leave within a few sweeps."""
         first, target, chance = self._rows
         chance = np.abs(chance)
-        staying, nothing = np.ones(len(first) - 1), np.zeros(len(first) - 1)
+        staying = np.ones(len(first) - 1)
+        nothing = np.zeros(len(first) - 1)
         for _ in range(_TRIAL_SWEEPS):
             checkpoint()
             relax(first, target, chance, staying, nothing, False)
@@ -70,9 +72,11 @@ class Iteration:
     def right(self, gains: Floats, guess: Floats | None = None, roughly: bool = False) -> Floats:
         """`roughly` does for a bound on the length of a game, where each gain is 1 or more."""
         nothing = np.zeros(len(gains))
-        x, changes = nothing if guess is None else guess, list[float]()
+        x = nothing if guess is None else guess
+        changes = list[float]()
         while _goes_well(changes):
-            before, x = x, self._swept(x, gains, left=False)
+            before = x
+            x = self._swept(x, gains, left=False)
             changes.append(np.abs(x - before).max())
             if changes[-1] <= (_ROUGH_CHANGE if roughly else _LAST_DIGIT * np.abs(x).max()):
                 return x
@@ -85,7 +89,9 @@ class Iteration:
 
     def left(self, entries: Floats) -> Floats:
         visits = np.zeros(len(entries))
-        moving, carried, changes = entries.copy(), entries.copy(), list[float]()
+        moving = entries.copy()
+        carried = entries.copy()
+        changes = list[float]()
         enough = _LAST_DIGIT * np.abs(entries).sum()
         while _goes_well(changes):
             checkpoint()

@@ -28,7 +28,8 @@ _CALL = 10_000  # what a sweep costs besides its rows
 _SWEEPS_AT_A_GO = 4  # between two looks at the doubt, which costs about as much as a sweep
 _SLOW = 300  # sweeps, after which solving outright is tried
 _STALLED = 1e-3  # the doubt has stopped falling, if it does by a smaller share than this
-_OUTRIGHT_ROWS, _OUTRIGHT_WORK_A_ROW = 1_000_000, 500
+_OUTRIGHT_ROWS = 1_000_000
+_OUTRIGHT_WORK_A_ROW = 500
 
 
 class Inputs(NamedTuple):
@@ -44,23 +45,31 @@ def program_of(
     """The steps of a sweep. Free moves stay inside a level, and their factors solve them."""
     mine = live[chain.source]
     free = mine & (rise == 0) & live[chain.target]
-    rows, states = np.flatnonzero(mine & ~free), np.flatnonzero(live)
+    rows = np.flatnonzero(mine & ~free)
+    states = np.flatnonzero(live)
     offset = rise[rows] * width + chain.target[rows]
     if inputs:
-        rows, offset = np.append(rows, inputs.rows), np.append(offset, inputs.cells)
-    size, rank = len(states), np.cumsum(live) - 1
-    step, weight, moves = rank[chain.source[rows]], chain.chance[rows], np.ones(size)
+        rows = np.append(rows, inputs.rows)
+        offset = np.append(offset, inputs.cells)
+    size = len(states)
+    rank = np.cumsum(live) - 1
+    step = rank[chain.source[rows]]
+    weight = chain.chance[rows]
+    moves = np.ones(size)
     if free.any():
         whole = Matrix(chain.source, chain.target, chain.chance, np.zeros(chain.size))
         factors = Factor(whole.among(states, free)).factors
         # Forward substitution joins the first pass over the states, and a second goes back.
         half = np.repeat(np.arange(2 * size), np.diff(factors.bounds))
-        own, backward, last = half // 2, half % 2 == 1, 2 * size - 1
+        own = half // 2
+        backward = half % 2 == 1
+        last = 2 * size - 1
         values = factors.value[: len(half)] / np.where(backward, factors.pivot[own], 1)
         step = np.concatenate([step, np.where(backward, last - own, own), last - rank[states]])
         offset = np.concatenate([offset, states[factors.column[: len(half)]], states])
         weight = np.concatenate([weight, values, 1 / factors.pivot])
-        states, moves = np.append(states, states[::-1]), np.append(moves, np.zeros(size))
+        states = np.append(states, states[::-1])
+        moves = np.append(moves, np.zeros(size))
     order = np.argsort(step, kind="stable")
     return Program(states, row_starts(step, len(states)), offset[order], weight[order], moves)
 
@@ -76,9 +85,13 @@ def sweep_levels(table: Floats, low: int, high: int, program: Program) -> None:
 class Levels:
     def __init__(self, chain: Chain, rise: Ints, live: Flags, most_work: int = MOST_WORK) -> None:
         """`rise` has the rows' changes of level. States that aren't live keep their cells."""
-        self.chain, self.rise, self.live, self._work_left = chain, rise, live, most_work
+        self.chain = chain
+        self.rise = rise
+        self.live = live
+        self._work_left = most_work
         mine = rise[live[chain.source]]
-        self.gain, self.fall = max(0, int(mine.max(initial=0))), max(0, -int(mine.min(initial=0)))
+        self.gain = max(0, int(mine.max(initial=0)))
+        self.fall = max(0, -int(mine.min(initial=0)))
 
     def solve(
         self, levels: int, guess: Callable[[Ints], Floats], doubt: Callable[[Floats], float]
@@ -88,7 +101,8 @@ class Levels:
         `guess` gives the cells of any levels, those below 0 and above the top too.
         """
         width = self.chain.size
-        below, above = min(self.fall, levels), min(self.gain, levels)
+        below = min(self.fall, levels)
+        above = min(self.gain, levels)
         if (below + levels + above) * width > limits.MONEY_CELLS:
             raise too_many_levels(levels, width)
         rise = np.clip(self.rise, -below, above)
@@ -97,7 +111,8 @@ class Levels:
         if self._work_left < work * (_SWEEPS_AT_A_GO if self.gain else 1):
             raise not_bounded()
         table = guess(np.arange(-below, levels + above))
-        inside, before = table[below : below + levels], np.inf
+        inside = table[below : below + levels]
+        before = np.inf
         for sweeps in count(1):
             sweep_levels(table, below, below + levels, program)
             self._work_left -= work
@@ -120,7 +135,8 @@ class Levels:
 
     def _solve_outright(self, table: Floats, rise: Ints, below: int, levels: int) -> bool:
         """Solve the whole (state, money) chain, where it is small. Sweeps can be endless."""
-        chain, cells = self.chain, table.reshape(-1, LANES)
+        chain = self.chain
+        cells = table.reshape(-1, LANES)
         rows = np.flatnonzero(self.live[chain.source])
         work = _OUTRIGHT_WORK_A_ROW * len(rows) * levels
         if len(rows) * levels > _OUTRIGHT_ROWS or work > self._work_left:

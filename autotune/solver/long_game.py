@@ -34,7 +34,8 @@ Guess = Callable[[Ints], Floats]  # the cells of some levels
 
 class LongGame:
     def __init__(self, chain: Chain, rise: Ints, live: Flags, levels: int) -> None:
-        self.chain, self.levels = chain, levels
+        self.chain = chain
+        self.levels = levels
         rise = np.maximum(rise, -levels)
         mine = live[chain.source] & live[chain.target]
         gaining = np.flatnonzero(mine & (rise > 0))
@@ -82,7 +83,8 @@ class LongGame:
         kinds = len(self._targets)
         convolves = kinds <= _MOST_KINDS and self.levels * kinds**2 <= limits.MONEY_CELLS // 4
         effect, nearly_solve = self._convolutions() if convolves else (by_a_sweep, np.copy)
-        system, helper = operator(lambda given: given - effect(given)), operator(nearly_solve)
+        system = operator(lambda given: given - effect(given))
+        helper = operator(nearly_solve)
         found, _ = gmres(system, first, rtol=_SETTLED, restart=self._sweeps, maxiter=1, M=helper)
         cells, again = self._sweep(guess, found.reshape(shape) * scale)
         error = gains * np.abs(again / scale - found.reshape(shape)).max()
@@ -96,7 +98,8 @@ class LongGame:
         """
         from scipy import fft
 
-        levels, kinds = self.levels, len(self._targets)
+        levels = self.levels
+        kinds = len(self._targets)
         length = fft.next_fast_len(2 * levels, real=True)
         bare = self._program._replace(moves=np.zeros_like(self._program.moves))
         effects = []  # by level, target and the kind corrected
@@ -127,16 +130,20 @@ class LongGame:
         return found[1 : 1 + self.levels, -1], self._worth(found)
 
     def _worth(self, found: Floats) -> Floats:
-        level, kind = np.arange(1, 1 + self.levels)[:, None], np.arange(len(self._targets))
+        level = np.arange(1, 1 + self.levels)[:, None]
+        kind = np.arange(len(self._targets))
         return np.asarray(found[level + self._gains, kind] - found[level + self._stand_in, kind])
 
     def _found(self, guess: Guess, corrections: Floats, program: Program) -> Floats:
         """The cells of the gains' targets and of the start, from level -1 up."""
-        size, fall, levels = self.chain.size, self._fall, self.levels
+        size = self.chain.size
+        fall = self._fall
+        levels = self.levels
         height = max(_WINDOW_CELLS // self._width, fall)
         window = np.zeros((fall + height, self._width, LANES))
         window[:, :size] = guess(np.arange(-fall, height))
-        watched, above = np.append(self._targets, self.chain.start), self._gains.max(initial=0)
+        watched = np.append(self._targets, self.chain.start)
+        above = self._gains.max(initial=0)
         found = np.empty((1 + levels + above, len(watched), LANES))
         found[0] = window[fall - 1, watched]
         found[1 + levels :] = guess(np.array([levels]))[:, watched]

@@ -38,7 +38,8 @@ def joint_chain(sitting: Sitting) -> Chain | None:
             f"{sitting.positions(False):.0e} positions. {fix}"
         )
     best = sitting.rules.is_open[sitting.rules.style]
-    hero, winner = int(best.argmax()), chain.seating.winner
+    hero = int(best.argmax())
+    winner = chain.seating.winner
     sides = best.astype(int) * np.where(np.arange(sitting.seats) == hero, 1, -1)
     try:
         trees = Trees(sitting.routes, chain, chain.route // 2, sides[chain.seating.seat])
@@ -57,12 +58,14 @@ class Rotated:
     """
 
     def __init__(self, joint: Joint, seats: int) -> None:
-        self.seats, start = seats, np.array([seats + 1])
+        self.seats = seats
+        start = np.array([seats + 1])
         live = closed_classes(components_from(start, joint.first, joint.target)) < 0
         live[: seats + 1] = False
         self.ends = bool(live[seats + 1 :].all())
         self._known: dict[int, tuple[Floats, float]] = {}  # by the seats that are told apart
-        self._live, self._meets = live, np.zeros(len(live))
+        self._live = live
+        self._meets = np.zeros(len(live))
         turning.add_chances_to_meet(joint, self._meets)
         self.joint = replace(joint, keys=joint.keys[:0].copy(), route=joint.route[:0].copy())
 
@@ -91,7 +94,8 @@ class Rotated:
             return np.subtract(given, mass := left_over(given), out=mass)
 
         if lanes not in self._known:
-            start, sums = np.zeros(len(self._live) * lanes), np.zeros(turning.WINS + lanes)
+            start = np.zeros(len(self._live) * lanes)
+            sums = np.zeros(turning.WINS + lanes)
             start[(self.seats + 1) * lanes] = 1
             carried = converged(not_left_over, start, _EACH_GAINS)
             self._known[lanes] = sums, np.abs(left_over(carried, sums) + start - carried).sum()

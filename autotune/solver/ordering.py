@@ -42,7 +42,8 @@ def sparse_order(matrix: Matrix, most_work: int) -> Ints:
 def _pattern(matrix: Matrix, most_entries: int) -> Pattern:
     size = len(matrix.leak)
     moves = matrix.source != matrix.target
-    source, target = matrix.source[moves], matrix.target[moves]
+    source = matrix.source[moves]
+    target = matrix.target[moves]
     room = len(source) + _SPARE_ROOM * most_entries
     return Pattern(
         targets=_lists(source, target, size, room),

@@ -40,7 +40,8 @@ class Passage:
 
     @cached_property
     def system(self) -> System:
-        chain, live = self.chain, self.reachable & (self.classes < 0)
+        chain = self.chain
+        live = self.reachable & (self.classes < 0)
         return System(
             chain.first, chain.target, chain.chance, live, parts=self._parts, mixes=chain.mixes
         )
@@ -58,7 +59,8 @@ class Passage:
     @cached_property
     def outcome(self) -> Numbers:
         """The chance of each ending, and of entering a trap at each of its states."""
-        chain, entered = self.chain, self._at_start
+        chain = self.chain
+        entered = self._at_start
         for rows, source in chain.stretches():
             there = np.flatnonzero(self.classes[target := chain.target[rows]] >= 0)
             np.add.at(
@@ -86,7 +88,8 @@ class Passage:
 
     def totals(self, per_row: Numbers) -> Numbers:
         """From each state, the mean sum over the rows played outside the traps."""
-        chain, next_row = self.chain, np.zeros(self.chain.size, self._dtype)
+        chain = self.chain
+        next_row = np.zeros(self.chain.size, self._dtype)
         for rows, source in chain.stretches():
             low, high = (source[0], source[-1] + 1) if len(source) else (0, 0)
             next_row[low:high] = gather(
@@ -98,7 +101,8 @@ class Passage:
         self, per_row: Numbers, term: Callable[[Numbers, Ints, Ints], Numbers]
     ) -> Number:
         """The mean sum, outside the traps, of a term of each row's amount, source and target."""
-        chain, total = self.chain, 0
+        chain = self.chain
+        total = 0
         for rows, source in chain.stretches():
             terms = term(per_row[rows].astype(self._dtype), source, chain.target[rows])
             total += (self.visits[source] * (chain.chance[rows] * terms)).sum()
@@ -124,7 +128,8 @@ class Passage:
 
     def variance(self, per_row: Numbers) -> Number:
         """From the second moment; or if it is small, as the sum of each move's surprise squared."""
-        chain, mean = self.chain, self.total(per_row)
+        chain = self.chain
+        mean = self.total(per_row)
         if not chain.exact and abs(float(mean)) > _LARGEST_ROOT:
             raise Unknown("is out of reach: it takes numbers above 1e308.")
         left = self.totals(per_row)
@@ -158,7 +163,8 @@ class Passage:
     @cached_property
     def long_run(self) -> Numbers:
         """The share of all time spent in each state. Periodic chains need no special care."""
-        chain, classes = self.chain, self.classes
+        chain = self.chain
+        classes = self.classes
         shares = np.where(chain.ending != 0, self.outcome, 0)
         if self.ends:
             return shares

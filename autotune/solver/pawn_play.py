@@ -37,8 +37,11 @@ class Trees:
 
     def __init__(self, routes: PawnRoutes, chain: Chain, route: Ints, owner: Ints) -> None:
         """`route` is by row, and `owner` by state. A state with none keeps its rows' chances."""
-        draft, legs, size = routes.process.draft, routes.legs, chain.size
-        self.routes, self.chain = routes, chain
+        draft = routes.process.draft
+        legs = routes.legs
+        size = chain.size
+        self.routes = routes
+        self.chain = chain
         states = np.flatnonzero((owner != 0) & (np.diff(chain.first) > 0))
         among, leg = rows_from(routes.first_leg, routes.state[route[chain.first[states]]])
         if size + len(leg) + len(route) > limits.ROWS:
@@ -85,18 +88,23 @@ class Trees:
         )
 
     def blur(self, mistakes: Fraction) -> None:
-        options, chance = self.arena.options, self.arena.chance
+        options = self.arena.options
+        chance = self.arena.chance
         counts = np.bincount(options.choice)[options.choice]
         chance[options.steps] = with_mistakes(chance[options.steps], counts, mistakes)
 
     def products(self, by_step: Numbers) -> Numbers:
         """By row and then leg: over the steps from the start of the move."""
-        own, rows, size = np.empty_like(by_step), len(self.chain.target), self.chain.size
+        own = np.empty_like(by_step)
+        rows = len(self.chain.target)
+        size = self.chain.size
         own[self.order] = by_step
-        total, above = own.copy(), self.parent.copy()
+        total = own.copy()
+        above = self.parent.copy()
         while len(deep := np.flatnonzero(above >= size)):
             entry = above[deep] - size + rows
-            total[deep], above[deep] = total[deep] * own[entry], self.parent[entry]
+            total[deep] = total[deep] * own[entry]
+            above[deep] = self.parent[entry]
         return total
 
     @property
@@ -136,8 +144,10 @@ class PawnChooser:
 
     def fractions(self, chain: Chain) -> Numbers:
         """Of the rows that can happen. A share is a whole number of these parts."""
-        trees, options = self.trees, self.trees.arena.options
-        process, counts = trees.routes.process, np.bincount(options.choice)[options.choice]
+        trees = self.trees
+        options = self.trees.arena.options
+        process = trees.routes.process
+        counts = np.bincount(options.choice)[options.choice]
         exact = process.odds[process.draft.steps["odds"][trees.step]]
         most = (counts**2 * self.play.mistakes.denominator).tolist()
         shares = trees.arena.chance[options.steps].tolist()
@@ -150,7 +160,8 @@ class PawnChooser:
         return self.trees.routes.option_words.get(option, option)
 
     def worths(self, steps: Ints) -> Floats | None:
-        policy, aim = self.trees.policy, self.play.aim
+        policy = self.trees.policy
+        aim = self.play.aim
         return (
             self.trees.arena.worth(policy.values, steps) * (aim.sign if aim else 1)
             if policy
@@ -164,7 +175,8 @@ class PawnChooser:
 
     def offers(self, row: int) -> list[tuple[list[str], Floats | None]]:
         """For each choice on the way of a row of the final Chain: its options, and their worth."""
-        trees, found = self.trees, []
+        trees = self.trees
+        found = []
         entry = int(self._rows[row])
         while (node := int(trees.parent[entry])) >= trees.chain.size:
             if trees.arena.owner[node]:
@@ -182,7 +194,9 @@ class PawnChooser:
         return reach.leading_to(with_every_option, with_every_option.ending != 0)[states]
 
     def decisions(self, visits: Floats, most: int) -> Decisions:
-        trees, chain, nodes = self.trees, self.trees.chain, self.trees.arena.options.nodes
+        trees = self.trees
+        chain = self.trees.chain
+        nodes = self.trees.arena.options.nodes
         reach = trees.products(trees.arena.chance)[nodes - chain.size + len(chain.target)]
         times = visits[trees.state[nodes]] * reach
         often = np.argsort(-times, kind="stable")[: min(most, np.count_nonzero(times))]
@@ -232,7 +246,8 @@ def lone_play(routes: PawnRoutes, chain: Chain, play: Play, style: str) -> Trees
     """With starting money, each balance is part of the position, up to where more is no help."""
     if not (purse := chain.purse) or purse.start is None:
         return _fixed(routes, chain, play, style)
-    room, before = _GAINS_IN_A_ROW * int(-chain.cost.min(initial=0)), np.full(3, np.inf)
+    room = _GAINS_IN_A_ROW * int(-chain.cost.min(initial=0))
+    before = np.full(3, np.inf)
     while True:
         purses = funded.with_purse(chain, purse, room, keeps_all=True)
         trees = _fixed(routes, replace(purses.chain, balance=purses.balance), play, style)
@@ -248,4 +263,5 @@ def lone_play(routes: PawnRoutes, chain: Chain, play: Play, style: str) -> Trees
         )
         if np.allclose(now, before, rtol=_SAME * 10, atol=_SAME):
             return trees
-        room, before = 2 * room, now
+        room = 2 * room
+        before = now

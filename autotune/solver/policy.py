@@ -127,8 +127,10 @@ class Values(NamedTuple):
 def optimize(arena: Arena, allowed: Flags = ALL_ROWS, may_stall: bool = True) -> Values:
     """An endless game is worth nothing more, if it `may_stall`; else it is the worst of all."""
     checkpoint()
-    stays, finite = arena.staying(allowed), np.ones(len(arena.owner), np.bool_)
-    endless, safe = bool(stays.any()), None
+    stays = arena.staying(allowed)
+    finite = np.ones(len(arena.owner), np.bool_)
+    endless = bool(stays.any())
+    safe = None
     if endless and len(arena.gain):
         allowed = allowed if len(allowed) else np.ones(len(arena.target), np.bool_)
         stays = arena.staying(allowed & (arena.gain == 0)) & may_stall
@@ -147,9 +149,12 @@ def optimize(arena: Arena, allowed: Flags = ALL_ROWS, may_stall: bool = True) ->
 
 def _safe_play(arena: Arena, allowed: Flags, resting: Flags) -> tuple[Flags, Flags, Ints]:
     """Where play can be sure to end or come to rest; the steps that keep it so; and a policy."""
-    source, target, options = arena.source, arena.target, arena.options
+    source = arena.source
+    target = arena.target
+    options = arena.options
     drawn = (arena.owner[source] == 0) & (arena.chance != 0)
-    goals, sure = resting | (np.diff(arena.first) == 0), np.ones(len(resting), np.bool_)
+    goals = resting | (np.diff(arena.first) == 0)
+    sure = np.ones(len(resting), np.bool_)
     while True:
         checkpoint()
         open_steps = (drawn | allowed & (arena.owner[source] != 0)) & sure[source] & sure[target]
@@ -160,7 +165,8 @@ def _safe_play(arena: Arena, allowed: Flags, resting: Flags) -> tuple[Flags, Fla
         sure = still
     if (arena.gain[~sure[source] & (drawn | allowed)] > 0).any():
         raise Unbounded
-    steps, here = options.steps, options.nodes[options.choice]
+    steps = options.steps
+    here = options.nodes[options.choice]
     rests = resting[target[steps]] & (arena.gain[steps] == 0)
     nearer = np.where(resting[here], rests, away[target[steps]] < away[here])
     return sure, allowed & sure[source] & sure[target], options.firsts(nearer & open_steps[steps])
@@ -178,9 +184,13 @@ def _iterate(
     arena: Arena, allowed: Flags, finite: Flags, stays: Flags, safe: Ints | None, values: Floats
 ) -> Values:
     """`values` is a guess."""
-    options, source, size = arena.options, arena.source, len(finite)
-    steps, nodes = options.steps, options.nodes[options.choice]
-    owner, barred = arena.owner[nodes], np.where(allowed[steps], 0, np.inf) if len(allowed) else 0
+    options = arena.options
+    source = arena.source
+    size = len(finite)
+    steps = options.steps
+    nodes = options.nodes[options.choice]
+    owner = arena.owner[nodes]
+    barred = np.where(allowed[steps], 0, np.inf) if len(allowed) else 0
     for done in range(_MOST_ROUNDS):
         checkpoint()
         system, closed = arena.system(finite)
@@ -201,7 +211,8 @@ def _iterate(
         next_step += np.abs(arena.chance) * arena.gain if len(arena.gain) else 0
         values = system.right(gather(source, next_step, size), guess=values) + arena.final
         error = PRECISION * np.abs(values).max() * system.iterates
-        worth, own = owner * arena.worth(values, steps) - barred, used[steps]
+        worth = owner * arena.worth(values, steps) - barred
+        own = used[steps]
         now = gather(options.choice[own], worth[own], len(options.nodes))[options.choice]
         doubt = (2 * error + NOISE * np.abs(values[nodes])) * 4 ** (done // _ROUNDS)
         better = (worth > now + doubt) & (worth == options.most(worth))

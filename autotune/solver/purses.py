@@ -15,7 +15,8 @@ from autotune.process.chain import Chain
 from autotune.solver.kernels.purses import Moves, Purses, Window, carry
 
 # Work is counted in rows times levels, of which some 5e9 go in a second.
-MOST_WORK, _WORK_AT_A_GO = 12_000_000_000, 200_000_000
+MOST_WORK = 12_000_000_000
+_WORK_AT_A_GO = 200_000_000
 
 
 class Carrier:
@@ -32,24 +33,23 @@ class Carrier:
     ) -> None:
         """The pawn starts on the first of `levels`, and is followed from 0 up to their end."""
         delay = np.ascontiguousarray(chain.turns) if by_turns else np.zeros_like(rise)
-        slots, self._work_left = int(delay.max(initial=0)) + 1, most_work
+        slots = int(delay.max(initial=0)) + 1
+        self._work_left = most_work
         if not levels.start < levels.stop <= limits.MONEY_CELLS // (slots * chain.size):
             raise too_many_levels(levels.stop, chain.size)
         states = np.flatnonzero(live)
-        order, rank = (
-            states[np.argsort(chain.progress[states], kind="stable")],
-            np.full(chain.size, -1),
-        )
+        order = states[np.argsort(chain.progress[states], kind="stable")]
+        rank = np.full(chain.size, -1)
         rank[order] = np.arange(len(order))
         rows = (chain.first, chain.target, chain.chance, rise, delay)
         self._moves = Moves(*rows, order, rank, worth, risk * live)
-        mass, windows = (
-            np.zeros((slots, chain.size, levels.stop)),
-            blank_table(Window, slots * chain.size),
-        )
+        mass = np.zeros((slots, chain.size, levels.stop))
+        windows = blank_table(Window, slots * chain.size)
         self._purses = Purses(mass, windows, np.zeros(levels.stop))
-        windows["low"], mass[0, chain.start, levels.start] = levels.stop, 1
-        windows["low"][chain.start], windows["high"][chain.start] = levels.start, levels.start + 1
+        windows["low"] = levels.stop
+        mass[0, chain.start, levels.start] = 1
+        windows["low"][chain.start] = levels.start
+        windows["high"][chain.start] = levels.start + 1
 
     @property
     def playing(self) -> float:
@@ -57,7 +57,8 @@ class Carrier:
 
     def carry(self, log: Floats, negligible: float, enough: float, turn: int = 0) -> float:
         """Add a turn's figures to each row of `log`. Gives the mass that is left waiting."""
-        done, waiting = 0, 0.0
+        done = 0
+        waiting = 0.0
         while done < len(log):
             checkpoint()
             if self._work_left <= 0:
@@ -66,7 +67,8 @@ class Carrier:
             played, waiting, work = carry(
                 self._moves, self._purses, turn + done, log[done:], negligible, enough, budget
             )
-            done, self._work_left = done + played, self._work_left - work
+            done = done + played
+            self._work_left = self._work_left - work
         return waiting
 
 

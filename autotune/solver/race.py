@@ -64,11 +64,14 @@ def race(chain: Chain, seats: int) -> Race:
 def race_for_money(chain: Chain, seats: int, start: int) -> Race:
     """For a chain that surely ends, in which a player who goes bankrupt is out."""
     unit = unit_of(chain.cost)
-    rise, level = -chain.cost // unit, start // unit
+    rise = -chain.cost // unit
+    level = start // unit
     room = min(_GAINS_IN_A_ROW * max(int(rise.max()), 0), limits.MONEY_CELLS // 100)
     worth = np.zeros((chain.size, LANES))
-    worth[:, REACHED], worth[:, BROKE] = chain.ending == Ending.FINISH, chain.ending == Ending.HOLE
-    levels, risk = range(level, level + room + 1), np.ones(chain.size)
+    worth[:, REACHED] = chain.ending == Ending.FINISH
+    worth[:, BROKE] = chain.ending == Ending.HOLE
+    levels = range(level, level + room + 1)
+    risk = np.ones(chain.size)
     carrier = Carrier(chain, rise, chain.ending == 0, worth, risk, levels, by_turns=True)
     return _race_of(_turns_for_money(carrier), seats)
 
@@ -80,7 +83,8 @@ def _fates(chain: Chain) -> Ints:
 def _turns(chain: Chain, fate: Ints) -> Iterator[_Played]:
     due = np.zeros((int(chain.turns.max()) + 1, chain.size))
     due[0, chain.start] = 1
-    rows, work = (chain.first, chain.target, chain.chance, chain.turns), len(chain.source) + _TURN
+    rows = (chain.first, chain.target, chain.chance, chain.turns)
+    work = len(chain.source) + _TURN
     log = np.zeros((0, _STUCK + 1))
     while len(log) * work < _MOST_WORK:
         checkpoint()

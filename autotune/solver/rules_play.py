@@ -42,7 +42,8 @@ class RulesChooser:
     def options(self) -> Sequence[str]:
         """The labels; or if there are none, the numbers."""
         positions = self.routes.positions
-        program, effects = positions.program, positions.web.effects
+        program = positions.program
+        effects = positions.web.effects
         offers = effects[
             np.flatnonzero((effects["what"] == codes.OFFERED) & (effects["bottom"] == codes.WHOLE))
         ]
@@ -77,13 +78,16 @@ class RulesChooser:
         return distances(web.target, source, self.sides.over)[self.routes.nodes(states)] >= 0
 
     def decisions(self, visits: Floats, most: int) -> Decisions:
-        routes, (program, machine, web) = self.routes, self.routes.positions
+        routes = self.routes
+        (program, machine, web) = self.routes.positions
         kinds = web.nodes["kind"][routes.nodes(np.arange(len(visits)))]
         states = np.flatnonzero(
             np.isin(kinds, (explore.CHOICE, explore.STYLED_CHOICE)) & (visits > 0)
         )
         states = states[np.argsort(-visits[states], kind="stable")[:most]]
-        names, worths, situations = list[str](), list[float](), list[dict[str, object]]()
+        names = list[str]()
+        worths = list[float]()
+        situations = list[dict[str, object]]()
         for node, seat in zip(
             routes.nodes(states).tolist(), routes.seat[states].tolist(), strict=True
         ):
@@ -118,7 +122,9 @@ class Sides:
 
     def __init__(self, routes: RulesRoutes, play: Play) -> None:
         program, machine, web = routes.positions
-        self.routes, self.play, self.nodes = routes, play, web.nodes
+        self.routes = routes
+        self.play = play
+        self.nodes = web.nodes
         self.mirrored = program.players > 1 and machine.remembered != codes.SEAT
         self.turns = routes.counts(ask.TURNS).astype(np.int32)
         self.over = web.nodes["kind"] == explore.OVER
@@ -141,11 +147,11 @@ class Sides:
         return 1 - 2 * (self.passed(effects, targets) & self.mirrored).astype(np.int8)
 
     def final(self) -> Floats:
-        program, ends = self.routes.positions.program, np.flatnonzero(self.over)
-        final, (winner, seat) = (
-            np.zeros(len(self.over)),
-            (self.nodes["winner"][ends], self.routes.seat[ends]),
-        )
+        program = self.routes.positions.program
+        ends = np.flatnonzero(self.over)
+        final = np.zeros(len(self.over))
+        winner = self.nodes["winner"][ends]
+        seat = self.routes.seat[ends]
         match self.play.aim and self.play.aim.query:
             case ask.Total():
                 return final
@@ -206,26 +212,23 @@ def chain_with_choices(
         components_from(np.zeros(1, np.int64), web.first, web.target, web.chance != 0).component
         >= 0
     )
-    node, number = np.flatnonzero(reached), np.cumsum(reached, dtype=np.int32) - 1
+    node = np.flatnonzero(reached)
+    number = np.cumsum(reached, dtype=np.int32) - 1
     source, steps = rows_from(web.first, node)
     source, steps = (rows[web.chance[steps] != 0] for rows in (source, steps))
-    first, target, chance, effect = (
-        row_starts(source, len(node)),
-        number[web.target[steps]],
-        web.chance[steps],
-        web.effect[steps],
-    )
+    first = row_starts(source, len(node))
+    target = number[web.target[steps]]
+    chance = web.chance[steps]
+    effect = web.effect[steps]
     seat = seat[node]
     checkpoint()
     if sides.mirrored:
         flips = (sides.passed(effect, web.target[steps]) & 1) * np.int32(len(node))
         first = np.concatenate([first[:-1], first + len(steps)])
         target = np.concatenate([target + flips, target + len(node) - flips])
-        chance, effect, seat = (
-            np.tile(chance, 2),
-            np.tile(effect, 2),
-            np.repeat(np.arange(2, dtype=np.int8), len(node)),
-        )
+        chance = np.tile(chance, 2)
+        effect = np.tile(effect, 2)
+        seat = np.repeat(np.arange(2, dtype=np.int8), len(node))
         node = np.tile(node, 2)
     del source, steps
     routes = replace(

@@ -31,7 +31,9 @@ from autotune.solver.totals import Distribution
 _MOST_EXACT_PURSES = 10_000  # positions with their balances
 _SAME_SHARE = 1e-12
 # What is too large to solve is played for this many moves, in about a tenth of a second.
-_SAMPLED_MOVES, _FEWEST_GAMES, _MOST_GAMES = 10_000_000, 1_000, 100_000
+_SAMPLED_MOVES = 10_000_000
+_FEWEST_GAMES = 1_000
+_MOST_GAMES = 100_000
 _MOST_EXACT_COUNTER = 1e11  # a float then tells its mean over the players from any other
 
 
@@ -208,7 +210,9 @@ class Solution:
     @cached_property
     def uses(self) -> dict[PieceAt, Number]:
         """How often each piece acts in a game; infinite inside a trap."""
-        chain, passage, places = self.chain, self.passage, self.chain.places.numbers.stop
+        chain = self.chain
+        passage = self.passage
+        places = self.chain.places.numbers.stop
         route, place, events, times = chain.routes.happenings
         flow = gather(chain.route, passage.flow, len(chain.routes))
         flow[chain.route[passage.trapped[chain.source]]] = np.inf
@@ -228,7 +232,8 @@ class Solution:
         return _within(chance, 0 if type(chance) is int else passage.chance_error)
 
     def _total_to_finish(self, passage: Passage, tally: ask.Tally) -> Estimate:
-        amounts, goals = per_row(passage.chain, tally), passage.chain.ending == Ending.FINISH
+        amounts = per_row(passage.chain, tally)
+        goals = passage.chain.ending == Ending.FINISH
         total = passage.total_given(amounts, goals)
         # The visits, and the chances above and below the line, each have that error.
         error = 2 * passage.error(amounts) + passage.error() * abs(float(total))
@@ -276,8 +281,10 @@ class Solution:
         return by_row, float(pace.max())
 
     def _rate(self, tally: ask.Tally, per: ask.Tally) -> Estimate:
-        chain, passage = self.chain, self.passage
-        above, below = per_row(chain, tally), per_row(chain, per)
+        chain = self.chain
+        passage = self.passage
+        above = per_row(chain, tally)
+        below = per_row(chain, per)
         flow, pace = (passage.flow, 1.0) if passage.ends else self._long_flow(above, per)
         flow = flow if passage.ends or (flow * below).any() else passage.flow
         if not (units := (flow * below).sum()):
@@ -287,7 +294,8 @@ class Solution:
                 else f"a game has no {per.name}"
             )
             raise Undefined(f"has no value: {why}.")
-        rate, error = (flow * above).sum() / units, self._long_error * max(pace, 1)
+        rate = (flow * above).sum() / units
+        error = self._long_error * max(pace, 1)
         if error:
             error *= (np.abs(above).max() + abs(rate) * np.abs(below).max()) / abs(units)
         return _within(rate, error)
@@ -302,8 +310,10 @@ class Solution:
         return min(shares, key=lambda share: share.value or 0)
 
     def _percentile(self, tally: ask.Tally, share: Fraction) -> Number:
-        chain, passage = self.chain, self.passage
-        (amounts, unit), rows = tallies.in_units(chain, tally), passage.reachable[chain.source]
+        chain = self.chain
+        passage = self.passage
+        (amounts, unit) = tallies.in_units(chain, tally)
+        rows = passage.reachable[chain.source]
         is_time = bool((amounts == chain.amounts[names.MOVES]).all()) and passage.ends
         if not (amounts[passage.trapped[chain.source]] < 0).any() and tally != ask.COST:
             done = chain.ending != 0 if tally == ask.MOVES else totals.settled(passage, amounts)
@@ -369,12 +379,14 @@ class Solution:
             def enough(start: int) -> bool:
                 return bool(self.starting_with(start).first_purse.reached >= share - TIE)
 
-            top, before = self.purse.win_at or (self.purse.start or 0) + 1, -1.0
+            top = self.purse.win_at or (self.purse.start or 0) + 1
+            before = -1.0
             while not self.purse.win_at and not enough(top):
                 now = float(self.starting_with(top).first_purse.reached)
                 if 0 < now <= before + TIE or top > limits.MONEY_CELLS:
                     raise Unknown("was not found: more money has stopped helping.")
-                top, before = 2 * top, now
+                top = 2 * top
+                before = now
             return bisect_left(range(top), True, key=enough)
         if not self.purse.forgives:
             return self.bankruptcy.money_for(share)
@@ -413,7 +425,8 @@ class Solution:
         return self._first_purse
 
     def _purse_moves(self) -> Number:
-        first, passage = self.first_purse, self._purse_passage or self.passage
+        first = self.first_purse
+        passage = self._purse_passage or self.passage
         ends = passage.ends
         if not ends and not self._purse_passage:
             # With no ending at all, whoever doesn't go bankrupt plays for ever.
@@ -498,7 +511,8 @@ class Solution:
 
     @cached_property
     def _lead_changes(self) -> float:
-        rounds, moves = self.finite_race.rounds, self.finite_race.moves
+        rounds = self.finite_race.rounds
+        moves = self.finite_race.moves
         if self._can_run_out and not can_follow_all(self._fewest_purses(), self.seats, 1):
             raise BetterPlayed(moves)
         seat = self._seat

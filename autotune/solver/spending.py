@@ -24,7 +24,8 @@ def distribution(passage: Passage, per_row: Ints, share: float) -> tuple[Ints, F
     rise = -per_row // unit
     levels = Levels(chain, rise, may_lose(chain, -abs(rise)) & passage.reachable)
     fall, gain = (FallBound(chain, sign * rise, passage.reachable) for sign in (1, -1))
-    span, margin = _FIRST_SPAN, _GAINS_IN_A_ROW * levels.gain
+    span = _FIRST_SPAN
+    margin = _GAINS_IN_A_ROW * levels.gain
 
     def guess(at: Ints) -> Floats:
         # A level is what the game may still cost. Guess that the rest of it is free.

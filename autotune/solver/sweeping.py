@@ -54,8 +54,10 @@ def _longest_game(graph: Graph, large: Flags) -> float:
 
 def _in_order(graph: Graph, stakes: Stakes, large: Flags, ends: bool, enough: float) -> float:
     """Gives the largest change in any last sweep. It marks as `large` all that it has swept."""
-    small, copy = new_small(len(stakes.values)), None
-    change, done = 0.0, 0
+    small = new_small(len(stakes.values))
+    copy = None
+    change = 0.0
+    done = 0
     while done < len(large):
         checkpoint()
         pause = np.searchsorted(graph.cuts, np.int32(graph.cuts[done] + _NODES_AT_A_GO))

@@ -29,7 +29,8 @@ from autotune.solver.ordering import sparse_order
 PRECISION = 1e-11  # of an iterated solution: its largest entry if solved right, its sum if left
 _FEW_ROWS, _MIXING = 20_000, 10  # and so many times fewer, in a game that mixes
 # Elimination is tried for about as long as iteration would take: a start, and so much for each row.
-_QUICK_WORK, _QUICK_WORK_A_ROW = 20_000_000, 100
+_QUICK_WORK = 20_000_000
+_QUICK_WORK_A_ROW = 100
 ROUNDING = 4 * float(np.finfo(float).eps)  # in a residual, for each unit of its terms
 _MIXED = 500  # states of a component
 _SMALL_DOUBT = 0.1  # of the longest game: a rough figure that is off by no more will do
@@ -69,12 +70,15 @@ class System:
 
         A game that `mixes` is known to be too tangled to eliminate.
         """
-        self._rows, self._live, self._kept = (first, target, chance), live, kept
+        self._rows = (first, target, chance)
+        self._live = live
+        self._kept = kept
         self._parts = parts or components_from(np.flatnonzero(live), first, target, kept)
         self._rank = np.full(len(live), -1)  # room for `_matrix` to work in
         self._whole: _Block | None = None
         self._blocks: dict[int, _Block] = {}  # the large components
-        self._may_iterate, self._mixes = True, mixes
+        self._may_iterate = True
+        self._mixes = mixes
         self._is_tangled = False  # until a component is seen to fill in
         if len(target) <= _FEW_ROWS // (1 + _MIXING * mixes) or chance.dtype == object:
             states = np.flatnonzero(live)
@@ -114,7 +118,8 @@ class System:
         first, target, chance = self._rows
         source, rows = rows_from(first, states)
         self._rank[states] = np.arange(len(states))
-        to, chance = self._rank[target[rows]], chance[rows]
+        to = self._rank[target[rows]]
+        chance = chance[rows]
         self._rank[states] = -1
         inside = (to >= 0) & self._kept[rows] if len(self._kept) else to >= 0
         leak = gather(source[~inside], np.abs(chance[~inside]), len(states))
@@ -150,7 +155,8 @@ class System:
         else:
             x = self._swept(b, left, guess)
         if self.iterates and not self._is_proven(b, x, left):
-            self._may_iterate, self._blocks = False, {}
+            self._may_iterate = False
+            self._blocks = {}
             x = self._swept(b, left)
         if x.dtype != object and not np.isfinite(x).all():
             raise Unknown("is out of reach: it takes numbers above 1e308.")
@@ -158,7 +164,8 @@ class System:
 
     @cached_property
     def _room(self) -> tuple[sweep.Graph, sweep.Small, Flags]:
-        (first, target, chance), parts = self._rows, self._parts
+        (first, target, chance) = self._rows
+        parts = self._parts
         rows = (first, target.astype(np.int32, copy=False), np.ascontiguousarray(chance))
         graph = sweep.Graph(*rows, self._kept, parts.component, parts.order, parts.cuts)
         large = (np.diff(parts.cuts) > _MIXED) & self._mixes
@@ -167,13 +174,16 @@ class System:
     def _swept(
         self, b: Floats, left: bool, guess: Floats | None = None, roughly: bool = False
     ) -> Floats:
-        (graph, small, large), x, done = self._room, b.copy(), 0
+        (graph, small, large) = self._room
+        x = b.copy()
+        done = 0
         at_a_go = 1 + _STATES_AT_A_GO * len(large) // (len(graph.order) + 1)
         while done < len(large):
             checkpoint()
             end = min(done + at_a_go, len(large))
             if (done := sweep.sweep(graph, small, large, self._live, x, left, done, end)) < end:
-                number, done = len(large) - 1 - done if left else done, done + 1
+                number = len(large) - 1 - done if left else done
+                done = done + 1
                 if number not in self._blocks:
                     self._blocks[number] = self._large(number)
                 block = self._blocks[number]

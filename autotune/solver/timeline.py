@@ -21,13 +21,17 @@ from autotune.solver.kernels.steps import advance, settle
 
 _OVER, _PLAYING = range(2)
 # Work is counted in rows times moves, of which floats do some 1e9 a second.
-_MOST_WORK, _MOST_EXACT_WORK, _WORK_AT_A_GO = 6_000_000_000, 300_000, 50_000_000
+_MOST_WORK = 6_000_000_000
+_MOST_EXACT_WORK = 300_000
+_WORK_AT_A_GO = 50_000_000
 _LONGEST_LOG = 2_000_000
 _DENSE_STATES = 1_200
 _SQUARING = 1.5  # some 30 squarings take as long as this many rows for each cube of the size
 _FEWEST_TO_SQUARE = 20_000  # moves
-_MOST_SQUARINGS, _MOST_KEPT_CELLS = 1_000, 100_000_000
-_FIRST_MOVES, _FIRST_EXACT_MOVES = 64, 16
+_MOST_SQUARINGS = 1_000
+_MOST_KEPT_CELLS = 100_000_000
+_FIRST_MOVES = 64
+_FIRST_EXACT_MOVES = 16
 _TIE = 1e-12  # a share that is reached exactly must not be lost to rounding
 _FLOOR, _FLOOR_OF_A_POWER = 1e-290, 1e-150  # smaller chances would make slow subnormal numbers
 _LEFT_FREE, _FREE_ROUNDS = 1e-20, 10_000  # of a loop of choices that has no draw
@@ -47,7 +51,8 @@ def _free_states(chain: Chain) -> Ints:
 
 class Timeline:
     def __init__(self, chain: Chain) -> None:
-        self.chain, self._kind = chain, chain.chance.dtype
+        self.chain = chain
+        self._kind = chain.chance.dtype
         self._start = self._numbers(only(chain.size, chain.start))
         self._free = _free_states(chain)
         self._settle(self._start)
@@ -120,10 +125,12 @@ class Timeline:
                 raise Unknown(
                     f"is above 2^{len(powers)}, which is as far as this game is followed."
                 )
-        mass, moves = self._start, 0
+        mass = self._start
+        moves = 0
         for bit in reversed(range(len(powers))):
             if not self._is_over(self._fates @ (mass @ powers[bit]), share):
-                mass, moves = mass @ powers[bit], moves + (1 << bit)
+                mass = mass @ powers[bit]
+                moves = moves + (1 << bit)
         return moves + 1
 
     def _that_matter(self, moves: int) -> int:
@@ -137,8 +144,10 @@ class Timeline:
         chain = self.chain
         if moves > self.longest:
             raise Unknown(f"is out of reach: this game is followed for {self.longest:,} moves.")
-        log, spare = np.zeros((moves, len(watched)), self._kind), np.zeros_like(mass)
-        rows, floor = (chain.first, chain.target, chain.chance), 0.0 if chain.exact else _FLOOR
+        log = np.zeros((moves, len(watched)), self._kind)
+        spare = np.zeros_like(mass)
+        rows = (chain.first, chain.target, chain.chance)
+        floor = 0.0 if chain.exact else _FLOOR
         at_a_go = _WORK_AT_A_GO // self._work + 1
         # The start is free in any game of rules, but is never come back to.
         if len(self._free) > 1:
@@ -166,7 +175,8 @@ class Timeline:
             yield self._fate_log
 
     def _is_over(self, log: Numbers, share: Fraction) -> Numbers:
-        over, playing = log[..., _OVER], log[..., _PLAYING]
+        over = log[..., _OVER]
+        playing = log[..., _PLAYING]
         if self.chain.exact:
             return np.asarray(over >= share)
         if share < 0.5:  # compare whichever side is small, and so has all its digits
@@ -175,7 +185,8 @@ class Timeline:
 
     def _powers(self, next_move: Floats) -> Iterator[tuple[Floats, Floats]]:
         """The matrix, and the total of `next_move` from each state, over 1, 2, 4, ... moves."""
-        chain, total = self.chain, next_move
+        chain = self.chain
+        total = next_move
         power = np.diag((chain.ending != 0).astype(float))
         np.add.at(power, (chain.source, chain.target), chain.chance)
         for row in power:
@@ -188,7 +199,8 @@ class Timeline:
             power /= power.sum(axis=1, keepdims=True)  # or rounding would double at each step
 
     def _leap(self, moves: int, next_move: Floats) -> tuple[Floats, float]:
-        mass, total = self._start, 0.0
+        mass = self._start
+        total = 0.0
         powers = zip(range(moves.bit_length()), self._powers(next_move), strict=False)
         for bit, (power, more) in powers:
             if moves >> bit & 1:

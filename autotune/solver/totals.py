@@ -40,7 +40,8 @@ class Distribution(NamedTuple):
 
 def distribution(passage: Passage, per_row: Ints, share: float) -> Distribution:
     """Up to where it passes `share`. The games that go on adding for ever are left out."""
-    chain, rows = passage.chain, passage.reachable[passage.chain.source]
+    chain = passage.chain
+    rows = passage.reachable[passage.chain.source]
     if per_row[rows].min(initial=0) >= 0:
         return _rising(passage, per_row, share)
     if per_row[passage.trapped[chain.source]].any():
@@ -56,7 +57,8 @@ def distribution(passage: Passage, per_row: Ints, share: float) -> Distribution:
 
 def settled(passage: Passage, per_row: Ints) -> Flags:
     """The endings, and the traps in which nothing more is added."""
-    chain, classes = passage.chain, passage.classes
+    chain = passage.chain
+    classes = passage.classes
     adding = classes[chain.source[passage.trapped[chain.source] & (per_row != 0)]]
     return np.asarray((classes >= 0) & ~np.isin(classes, adding))
 
@@ -110,7 +112,8 @@ def _carrier(
     looping = still & (parts.component[chain.source] == parts.component[chain.target])
     if len(chain.target) < _MANY_ROWS or (looping & live[chain.source]).any():
         system = System(chain.first, chain.target, chain.chance, live, still, parts)
-        source, chance = chain.source[exits.rows], chain.chance[exits.rows]
+        source = chain.source[exits.rows]
+        chance = chain.chance[exits.rows]
         return lambda entering: np.bincount(
             exits.cell, system.left(entering)[source] * chance, exits.cells
         )
@@ -130,7 +133,8 @@ def _carrier(
 
 def _totals(passage: Passage, per_row: Ints, done: Flags) -> Iterator[_Total]:
     """In rising order. A game stops in the states that are `done`."""
-    chain, size = passage.chain, passage.chain.size
+    chain = passage.chain
+    size = passage.chain.size
     live = passage.reachable & (passage.classes < 0)
     rows = np.flatnonzero(live[chain.source] & ((per_row != 0) | done[chain.target]))
     rises, kind = np.unique(per_row[rows], return_inverse=True)

@@ -13,7 +13,8 @@ def _shared_out(game: Game) -> dict[str, list[object]]:
 
 
 def differences(before: Game, after: Game) -> str:
-    old, new = pieces_of(before), pieces_of(after)
+    old = pieces_of(before)
+    new = pieces_of(after)
     pieces = max(sum(one not in old for one in new), sum(one not in new for one in old))
     changes = [counted(pieces, "piece")] if pieces else []
     numbers = numbers_of(before)

@@ -12,7 +12,8 @@ from autotune.formats.load import read_game
 from autotune.games.game import Game
 from autotune.studio.texts import with_document
 
-GAME, GOAL = "game", "goal"
+GAME = "game"
+GOAL = "goal"
 
 
 @contextmanager

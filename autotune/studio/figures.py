@@ -72,7 +72,8 @@ def _headlines(game: Game, answers: Answers) -> list[Metric]:
 def _length(game: Game, answers: Answers) -> Document | None:
     with suppress(NoValue):
         frame = lengths.of_a_game(game, answers)
-        bars, is_sampled = spread(frame, frame.columns[0]), "chance low" in frame
+        bars = spread(frame, frame.columns[0])
+        is_sampled = "chance low" in frame
         if sum(bars["y"]):
             return {"unit": frame.columns[0], "x": bars["x"], "y": bars["y"], "sampled": is_sampled}
     return None
@@ -91,14 +92,17 @@ def goal_row(goal: Goal, result: GoalResult, words: DesignersWords) -> Document:
 def _plain_row(metric: Metric, analysis: Analysis, words: DesignersWords) -> Document:
     """Of a figure that has no goal."""
     goal = without_bounds(metric.name)
-    value, interval = analysis.metrics[metric.name], analysis.intervals.get(metric.name)
+    value = analysis.metrics[metric.name]
+    interval = analysis.intervals.get(metric.name)
     row = goal_row(goal, goal.result(value, interval, analysis.doubts.get(metric.name, "")), words)
     del row["holds"]
     return row | {"meaning": words.themed(metric.meaning), "is_chance": metric.is_chance}
 
 
 def _goal_rows(goal: GoalFile, verdict: Verdict, game: Game) -> list[Document]:
-    words, meanings, goals = DesignersWords(game), _meanings(goal, game), goals_of(goal)
+    words = DesignersWords(game)
+    meanings = _meanings(goal, game)
+    goals = goals_of(goal)
     rows = [
         goal_row(one, result, words)
         | {
@@ -124,7 +128,8 @@ def _titled(note: str, rows: list[Document]) -> str:
 
 def figures(draft: Draft, saved: Draft) -> Document:
     with about(GAME):
-        game, goal = draft.game, goal_of(draft, saved)
+        game = draft.game
+        goal = goal_of(draft, saved)
         answers = answers_of(game)
         if goal:
             analysis, verdict = checked_closely(goal, game)
@@ -170,10 +175,12 @@ def metric_list(
 
 def shades(draft: Draft, saved: Draft, name: str, to: int | None, end: str) -> Iterator[Document]:
     """What an end of a piece would do on each square that can take it, the nearest first."""
-    editor, words = Editor(draft), DesignersWords(draft.game)
+    editor = Editor(draft)
+    words = DesignersWords(draft.game)
     goal = goal_of(draft, saved) or GoalFile(Section({"goals": {"moves": {"min": 0}}}, GOAL))
     titles = {one.name: words.title(one) for one in goals_of(goal)}
-    first, piece = goals_of(goal)[0], editor.find(name, to)
+    first = goals_of(goal)[0]
+    piece = editor.find(name, to)
     with suppress(OutOfTime):
         for at in sorted(draft.game.places.numbers, key=lambda at: abs(at - piece.entry[end])):
             checkpoint()

@@ -36,7 +36,8 @@ def _picture(game: Game) -> str:
 
 
 def _card(search: Search, trial: Trial, present: Draft) -> Document:
-    objective, words = search.tuning.problem.objective, _words(search)
+    objective = search.tuning.problem.objective
+    words = _words(search)
     results = zip(goals_of(objective), trial.verdict(objective).goals, strict=True)
     change = search.change_of(trial) if search.draft.game_text else None
     card = {
@@ -54,7 +55,8 @@ def _card(search: Search, trial: Trial, present: Draft) -> Document:
 
 
 def _shown(search: Search) -> list[Trial]:
-    best, objective = search.best, search.tuning.problem.objective
+    best = search.best
+    objective = search.tuning.problem.objective
     met = [trial for trial in list(search.trials) if trial.kept or (trial is best and trial.met)]
     if met or not search.finished or search.has_no_room:
         return sorted(met, key=lambda trial: selection.rank(trial, objective))[:_MOST_CARDS]
@@ -76,7 +78,8 @@ def _ranges_to_widen(search: Search, nearest: list[Trial]) -> list[str]:
     notes = []
     for one in (one for knob in knobs if knob.can_be_wrong for one in knob.parameters):
         if isinstance(one.options, Steps) and one.name in nearest[0].params.keys() - pinned:
-            index, last = one.options.index_of(nearest[0].params[one.name]), len(one.options) - 1
+            index = one.options.index_of(nearest[0].params[one.name])
+            last = len(one.options) - 1
             if last and (index == last or (index == 0 and one.options[0])):
                 end = f"{'top' if index else 'bottom'} of its range, {one.options[index]}"
                 notes.append(f"“{label_of(one.name)}” is at the {end}. Allow can widen that.")
@@ -100,7 +103,8 @@ def _is_outdated(search: Search, trial: Trial, present: Draft) -> bool:
         return present != search.draft
     with suppress(InputError):
         change = search.change_of(trial)
-        then, now = search.draft.goal, present.goal
+        then = search.draft.goal
+        now = present.goal
         if all(then.get(table) == now.get(table) for table in ("goals", "across", "require")):
             games = (change.applied_to(present).game, change.game)
             return not says_the_same(*(piece_by_piece(one) | {"name": ""} for one in games))
@@ -109,9 +113,12 @@ def _is_outdated(search: Search, trial: Trial, present: Draft) -> bool:
 
 def state(search: Search, present: Draft) -> Document:
     is_over = search.is_over  # first, so that all the rest is as late as this
-    problem, finished, progress = search.tuning.problem, search.finished, search.progress
+    problem = search.tuning.problem
+    finished = search.finished
+    progress = search.progress
     found = 0 if pushed(problem.objective) else progress.boards / problem.settings.boards
-    trials, best = _shown(search), search.best
+    trials = _shown(search)
+    best = search.best
     has_files = search.tuning.options.writes_files
     return {
         "number": search.number,

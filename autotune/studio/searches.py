@@ -36,7 +36,8 @@ _numbers = itertools.count(1)
 
 
 def _model_problem(desk: Desk, draft: Draft, run_code: bool) -> AnyProblem:
-    top, beside = Section(draft.goal, str(desk.goal_file)), desk.goal_file.parent
+    top = Section(draft.goal, str(desk.goal_file))
+    beside = desk.goal_file.parent
     file, _ = code_in(top.text("model"))
     if file and not run_code:
         fix = "Start the studio with --run-code."
@@ -65,7 +66,8 @@ def _game_problem(draft: Draft) -> AnyProblem:
     if not draft.goal.get("goals"):
         raise InputError("", "", "there is no goal yet.", "Press Add a goal first.")
     with about(GAME), _in_a_designers_words(draft):
-        goal, game = from_own_game(draft), draft.game
+        goal = from_own_game(draft)
+        game = draft.game
         problem = read_problem(goal, GOAL, game, game if "start_from" in goal else None)
     text = draft.game_text if "name" in parse_toml(draft.game_text, GAME) else ""
     texts = {folder.GOAL: draft.with_goal(goal).goal_text, folder.GAME: text, folder.START: text}

@@ -33,7 +33,8 @@ class Searching:
                 search = searches.quick_search(self._desk.draft)
         except OutOfTime:
             return None
-        older, self._latest_retune = self._latest_retune, search
+        older = self._latest_retune
+        self._latest_retune = search
         if older:
             older.tuning.cancel()
         if self._desk.revision != revision:

@@ -48,7 +48,8 @@ _A_REPORT = "sandbox allow-scripts allow-downloads allow-modals"  # it has scrip
 
 class Studio:
     def __init__(self, run_code: bool) -> None:
-        self.run_code, self.first = run_code, ""
+        self.run_code = run_code
+        self.first = ""
         self.sessions: dict[str, Session] = {}
         self._opening = threading.Lock()
 
@@ -86,7 +87,8 @@ def _answer(session: Session, name: str) -> Document:
         inspect.signature(answer).bind(**request.json)
     except TypeError:
         abort(400)
-    tab, seen = request.headers.get("Studio-Tab"), request.headers.get("Studio-Revision", type=int)
+    tab = request.headers.get("Studio-Tab")
+    seen = request.headers.get("Studio-Revision", type=int)
     if name not in CHANGES or not tab or seen is None:
         return dict(answer(**request.json))
     session.tabs.check(tab, seen)
@@ -128,7 +130,8 @@ def _routes(studio: Studio) -> Blueprint:
 
     @routes.post("/ask/new")
     def new() -> Answer:
-        kind, name = str(request.json["kind"]), str(request.json["name"])
+        kind = str(request.json["kind"])
+        name = str(request.json["name"])
         return {"file": beginnings.blank_game(kind, name, request.json.get("squares")).as_posix()}
 
     @routes.get("/example/<name>.svg")
@@ -160,7 +163,8 @@ def _routes(studio: Studio) -> Blueprint:
         from autotune.studio.figures import goal_of
 
         desk = session().desk
-        draft, goal = desk.draft, goal_of(desk.draft, desk.saved)
+        draft = desk.draft
+        goal = goal_of(desk.draft, desk.saved)
         game = read_game(draft.game.document, "")
         verdict = checked_closely(goal, game)[1] if goal else None
         return game_page(game, verdict, None, objective=goal), {
@@ -187,7 +191,8 @@ def make_app(studio: Studio, token: str, port: int) -> Flask:
 
     @app.before_request
     def guard() -> None:
-        given, origin = request.path.split("/")[1].encode(), request.headers.get("Origin")
+        given = request.path.split("/")[1].encode()
+        origin = request.headers.get("Origin")
         host = request.headers.get("Host")
         is_ours = host in hosts and origin in (None, f"http://{host}")
         if not is_ours or not secrets.compare_digest(given, token.encode()):
@@ -197,10 +202,8 @@ def make_app(studio: Studio, token: str, port: int) -> Flask:
     def headers(response: Response) -> Response:
         if response.mimetype != "application/pdf":  # which the browser's own viewer shows
             response.headers.setdefault("Content-Security-Policy", _OWN_PAGE)
-        response.headers["Referrer-Policy"], response.headers["Cache-Control"] = (
-            "same-origin",
-            "no-store",
-        )
+        response.headers["Referrer-Policy"] = "same-origin"
+        response.headers["Cache-Control"] = "no-store"
         response.headers["X-Content-Type-Options"] = "nosniff"
         return response
 
@@ -244,7 +247,8 @@ def _warm_up() -> None:
 
 def serve(file: Path | None, port: int, run_code: bool, on_ready: Callable[[str], None]) -> None:
     """Until Ctrl-C."""
-    studio, token = Studio(run_code), secrets.token_urlsafe(24)
+    studio = Studio(run_code)
+    token = secrets.token_urlsafe(24)
     if file:
         studio.open(file)
         studio.first = folder.inside(file).as_posix()

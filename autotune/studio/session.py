@@ -106,7 +106,8 @@ class Session:
         with self._clocks.working("foresight", _WHILE_WAITING) as clock, about(GAME):
             with self.desk.lock:
                 draft = self._edited(self.desk.draft, edit).draft
-                saved, revision = self.desk.saved, self.desk.revision
+                saved = self.desk.saved
+                revision = self.desk.revision
             picture_of(draft.game)
             found = self._figuring.of(draft, saved, clock)
             if clock.stopped():  # so they may be cut short

@@ -65,7 +65,8 @@ def _pieces(game: Game, board: Board, pinned: list[str]) -> list[Document]:
 
 def _sliders(game: Game, saved: Game | None, goal: Document, knobs: list[Knob]) -> list[Document]:
     """Each that a search may vary has its `pin`."""
-    held, pinned = pins_by_value(goal, knobs), pins(goal)
+    held = pins_by_value(goal, knobs)
+    pinned = pins(goal)
     found = sliders(game, saved, knobs)
     for slider in found:
         if pin := held.get(slider.get("label") or slider["path"]):
@@ -74,7 +75,8 @@ def _sliders(game: Game, saved: Game | None, goal: Document, knobs: list[Knob]) 
 
 
 def _of_the_game(draft: Draft, saved: Game | None) -> Document:
-    game, board = draft.game, draft.game.board
+    game = draft.game
+    board = draft.game.board
     is_drawn = can_draw(game)
     goal: Document = {}
     knobs: list[Knob] = []
@@ -113,7 +115,8 @@ def _of_the_goal(draft: Draft, game: Game | None) -> Document:
     """Its counts and pins are those that a search would go by."""
     goal = from_own_game(draft) if game else draft.goal
     words = DesignersWords(game)
-    goals, vary = goals_in(goal), ranges(goal)
+    goals = goals_in(goal)
+    vary = ranges(goal)
     place = Section(goal, GOAL).table("place").data
     return {
         "goals": goals,
@@ -131,7 +134,8 @@ def _of_the_goal(draft: Draft, game: Game | None) -> Document:
 
 def view(desk: Desk) -> Document:
     with desk.lock:
-        draft, saved = desk.draft, None
+        draft = desk.draft
+        saved = None
         shown: Document = {
             "file": desk.goal_file.as_posix(),
             "game_file": desk.game_file and desk.game_file.as_posix(),

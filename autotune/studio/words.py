@@ -133,7 +133,8 @@ class DesignersWords(Wording):
         return _written(Decimal(figure(bound)), self.is_chance(goal.metric))
 
     def wanted(self, goal: Goal) -> str:
-        low, high = goal.low, goal.high
+        low = goal.low
+        high = goal.high
         words = []
         if "±" in goal.wanted:
             middle, within = (self._as_typed(goal, n / 2) for n in (high + low, high - low))

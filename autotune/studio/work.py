@@ -24,7 +24,8 @@ class Clocks:
     @contextmanager
     def working(self, kind: str, seconds: float = _LONGEST) -> Iterator[Clock]:
         with running(seconds) as clock, watching(clock):
-            older, self._latest[kind] = self._latest.get(kind), clock
+            older = self._latest.get(kind)
+            self._latest[kind] = clock
             if older:
                 older.stop(at_once=True)
             yield clock
@@ -57,7 +58,8 @@ class Figuring:
         """Requests take turns: one that was sent first can come last. Only an edit stops them."""
         with self._solving, self._clocks.working("figures", seconds) as clock:
             with self._desk.lock:
-                draft, saved = self._desk.draft, self._desk.saved
+                draft = self._desk.draft
+                saved = self._desk.saved
                 answer = Document(revision=self._desk.revision)
             try:
                 answer |= self.of(draft, saved, clock)

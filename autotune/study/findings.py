@@ -54,8 +54,10 @@ def _claims(study: Study, best: Trial | None) -> list[str]:
         return [] if study.trials else [f"No legal {noun} was scored in the time."]
     # A proof that doesn't say what it covers is from a release that also counted unknown figures.
     proof = study.info if "covers" in study.info else {}
-    tried, changes = proof.get("searched_in_full"), proof.get("changes_tried_in_full", -1)
-    covers, gaps = f"\nThat covers: {proof.get('covers')}.", proof.get("has_gaps")
+    tried = proof.get("searched_in_full")
+    changes = proof.get("changes_tried_in_full", -1)
+    covers = f"\nThat covers: {proof.get('covers')}."
+    gaps = proof.get("has_gaps")
     if best.met and "repair" in study.goal:
         if not best.words:
             return ["The game meets the goals as it is."]

@@ -21,7 +21,11 @@ from autotune.study.trial import Trial
 
 FORMAT = 1
 Proofs = dict[str, float | str]
-INFO, GOAL, GAME, JOURNAL, LOCK = "study.json", "goal.toml", "game.toml", "optuna.journal", ".lock"
+INFO = "study.json"
+GOAL = "goal.toml"
+GAME = "game.toml"
+JOURNAL = "optuna.journal"
+LOCK = ".lock"
 START = "start.toml"  # the copy of what `start_from` names
 _RAN = "ran"  # in study.json: the copies as they were run, which no edit of the files changes
 _LEFT_BY_FILE_MANAGERS = (".DS_Store", "Thumbs.db", "desktop.ini")
@@ -115,7 +119,8 @@ def read_study(folder: Path) -> Study:
     except _Damaged:
         if not (folder / JOURNAL).exists():
             raise
-        info, notes = {}, [f"The study is damaged: {INFO} can't be read."]
+        info = {}
+        notes = [f"The study is damaged: {INFO} can't be read."]
     ran = info.get(_RAN, {})
     try:
         texts = {name: ran.get(name) or read_text(folder / name) for name in (GOAL, GAME)}
@@ -198,7 +203,8 @@ def open_study(folder: Path, copies: Mapping[str, str], sources: list[Path]) -> 
     notes = []
     with ExitStack() as held:
         held.enter_context(_locked(folder))
-        study, begun = None, (folder / JOURNAL).exists()
+        study = None
+        begun = (folder / JOURNAL).exists()
         with suppress(_Edited):
             study = read_study(folder) if begun else None
         if study and study.damage:

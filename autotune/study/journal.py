@@ -24,7 +24,8 @@ class _Backend(BaseJournalBackend):
     """Logs in memory, with new ones added to a file. The study folder's lock guards that file."""
 
     def __init__(self, logs: list[Log], path: Path | None = None) -> None:
-        self.logs, self.path = logs, path
+        self.logs = logs
+        self.path = path
 
     def read_logs(self, log_number_from: int) -> list[Log]:
         return self.logs[log_number_from:]

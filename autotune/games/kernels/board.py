@@ -71,7 +71,8 @@ def may_ride(rules: Rules, pawn: Pawn) -> bool:
 def draw_of(rules: Rules, pawn: Pawn) -> int:
     """The first outcome of what the pawn's phase draws."""
     place = rules.places[pawn.spot.square]
-    special, first = rules.specials[place.special], NONE
+    special = rules.specials[place.special]
+    first = NONE
     if may_ride(rules, pawn):
         first = place.portals
     elif pawn.phase <= ROLLS:
@@ -85,7 +86,9 @@ def draw_of(rules: Rules, pawn: Pawn) -> int:
 
 @inline
 def _ride(rules: Rules, pawn: Pawn, portal: Outcome) -> Effect:
-    spot, own_move, declines = pawn.spot, pawn.phase == RESTS, 0
+    spot = pawn.spot
+    own_move = pawn.phase == RESTS
+    declines = 0
     if portal.optional:
         declines = decide(rules.track[0], 2)
         name_option(rules.track[0], DECLINE if declines else RIDE, spot.square)
@@ -99,13 +102,16 @@ def _ride(rules: Rules, pawn: Pawn, portal: Outcome) -> Effect:
 @inline
 def _obey(rules: Rules, card: Outcome, spot: Spot, turn: Turn) -> Effect:
     """Carry out a card. If it leaves the pawn where it is, the next phase is STOPS."""
-    track, to, cost = rules.track[0], spot, card.cost
+    track = rules.track[0]
+    to = spot
+    cost = card.cost
     steps = steps_of(track, rules.stops, card, spot.square)
     if card.to != NOWHERE:
         to = Spot(card.to, spot.lap, spot.steps, 1)
     elif steps:
         walked = travel(rules, spot.square, spot.lap, steps, not card.has_stops)
-        to, cost = Spot(walked.square, walked.lap, spot.steps, 0), cost - walked.salary
+        to = Spot(walked.square, walked.lap, spot.steps, 0)
+        cost = cost - walked.salary
     phase = STOPS if to.square == spot.square and to.lap == spot.lap else LANDS
     turn = Turn(turn.streak, turn.again | card.again, turn.missed + card.miss_turns, 0)
     return Effect(Pawn(phase, to, turn), cost, names.DECK, 0, 0)
@@ -123,11 +129,16 @@ def _price(rules: Rules, at: int, to: int, result: Outcome) -> int:
 
 @inline
 def _roll(rules: Rules, pawn: Pawn, result: Outcome) -> Effect:
-    track, at, held = rules.track[0], pawn.spot.square, pawn.turn.tries
+    track = rules.track[0]
+    at = pawn.spot.square
+    held = pawn.turn.tries
     hold = rules.specials[rules.places[at].special]
-    steps, fine, tries = steps_of(track, rules.stops, result, at), 0, 0
+    steps = steps_of(track, rules.stops, result, at)
+    fine = 0
+    tries = 0
     if held and not result.frees and held != hold.tries:
-        steps, tries = 0, held + 1 if hold.tries else 1
+        steps = 0
+        tries = held + 1 if hold.tries else 1
     else:
         fine = hold.fine if held and not result.frees else 0
         if at == 0 and track.needs_entry and not result.enters:
@@ -145,17 +156,20 @@ def _roll(rules: Rules, pawn: Pawn, result: Outcome) -> Effect:
     walked = travel(rules, at, pawn.spot.lap, 0 if punished else steps, counts)
     cost = fine + _price(rules, at, walked.square, result) - walked.salary
     spot = Spot(walked.square, walked.lap, walked.steps, 0)
-    turn, moved, events = Turn(streak, again, 0, tries), walked.square != at, 0
+    turn = Turn(streak, again, 0, tries)
+    moved = walked.square != at
+    events = 0
     if punished:
         card = rules.outcomes[track.penalty]
         penalty = _obey(rules, card, spot, Turn(0, 0, 0, 0))
-        spot, turn, cost = penalty.pawn.spot, penalty.pawn.turn, cost + penalty.cost
+        spot = penalty.pawn.spot
+        turn = penalty.pawn.turn
+        cost = cost + penalty.cost
         # A visitor can be sent to the very jail that they stand on.
-        moved, events = penalty.pawn.phase == LANDS or card.to != NOWHERE, names.PENALTY
-    after, rolled = (
-        Pawn(LANDS if moved else MOVED, spot, turn),
-        result.steps * (1 - result.has_stops),
-    )
+        moved = penalty.pawn.phase == LANDS or card.to != NOWHERE
+        events = names.PENALTY
+    after = Pawn(LANDS if moved else MOVED, spot, turn)
+    rolled = result.steps * (1 - result.has_stops)
     return Effect(after, cost, events if moved else events | names.STAYS, 1, rolled)
 
 
@@ -174,7 +188,8 @@ def _act(rules: Rules, pawn: Pawn, card: Outcome) -> Effect:
 
 @inline
 def _stop(rules: Rules, pawn: Pawn, amount: Outcome) -> Effect:
-    square, turn = rules.specials[rules.places[pawn.spot.square].special], pawn.turn
+    square = rules.specials[rules.places[pawn.spot.square].special]
+    turn = pawn.turn
     held = 1 if square.hold and (pawn.spot.sent or not square.only_if_sent) else 0
     again = 0 if held else turn.again | square.roll_again
     turn = Turn(turn.streak, again, turn.missed + square.miss_turns, held)
@@ -216,7 +231,10 @@ def next_node(rules: Rules, pawn: Pawn) -> tuple[Pawn, int]:
 
     Gives the pawn as its node has it, and the turns that have passed if the move is over.
     """
-    track, phase, spot, turn = rules.track[0], pawn.phase, pawn.spot, pawn.turn
+    track = rules.track[0]
+    phase = pawn.phase
+    spot = pawn.spot
+    turn = pawn.turn
     square = rules.specials[rules.places[spot.square].special]
     finished = has_finished(track, spot.square, spot.lap)
     if phase == LANDS and finished and track.laps:

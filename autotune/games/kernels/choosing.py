@@ -16,7 +16,8 @@ _KINDS = 8
 
 @inline
 def decide(track: Track, options: int) -> int:
-    digit, track.way = track.way & MOST_OPTIONS, track.way >> DIGIT
+    digit = track.way & MOST_OPTIONS
+    track.way = track.way >> DIGIT
     if not digit and not track.asks:
         track.asks = options
     return max(digit - 1, 0)

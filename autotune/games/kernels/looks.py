@@ -6,14 +6,16 @@ from autotune.games.kernels.board import kinds_of
 from autotune.games.kernels.tables import Rules
 from autotune.process.names import COVERED_ENDS, CROSSINGS, FLAT_PORTALS, TOUCHING_PIECES
 
-_COLUMN, _ROW = 0, 1
+_COLUMN = 0
+_ROW = 1
 _REACH = 4  # as they are drawn, a portal and an end overlap within a quarter of a square
 
 
 @inline
 def _turn(cells: Ints, a: int, b: int, c: int) -> int:
     """1 if c lies to the left of the line from a to b, -1 if to the right, and 0 if on it."""
-    across, up = cells[b, _COLUMN] - cells[a, _COLUMN], cells[b, _ROW] - cells[a, _ROW]
+    across = cells[b, _COLUMN] - cells[a, _COLUMN]
+    up = cells[b, _ROW] - cells[a, _ROW]
     area = across * (cells[c, _ROW] - cells[a, _ROW]) - up * (cells[c, _COLUMN] - cells[a, _COLUMN])
     return int(area > 0) - int(area < 0)
 
@@ -21,8 +23,10 @@ def _turn(cells: Ints, a: int, b: int, c: int) -> int:
 @inline
 def _runs_over(cells: Ints, a: int, b: int, end: int) -> bool:
     """Whether the line from a to b passes within reach of `end`, on its way."""
-    across, up = cells[b, _COLUMN] - cells[a, _COLUMN], cells[b, _ROW] - cells[a, _ROW]
-    end_across, end_up = cells[end, _COLUMN] - cells[a, _COLUMN], cells[end, _ROW] - cells[a, _ROW]
+    across = cells[b, _COLUMN] - cells[a, _COLUMN]
+    up = cells[b, _ROW] - cells[a, _ROW]
+    end_across = cells[end, _COLUMN] - cells[a, _COLUMN]
+    end_up = cells[end, _ROW] - cells[a, _ROW]
     # All three are multiplied by the line's length, which keeps them whole.
     length = across * across + up * up
     along = across * end_across + up * end_up
@@ -32,11 +36,13 @@ def _runs_over(cells: Ints, a: int, b: int, end: int) -> bool:
 
 @inner
 def _covered_ends(rules: Rules, cells: Ints) -> int:
-    count, mouths = 0, rules.mouths
+    count = 0
+    mouths = rules.mouths
     for i in range(1, len(mouths)):
         if not mouths[i].on:
             continue
-        a, b = mouths[i].at, rules.outcomes[mouths[i].ride].to
+        a = mouths[i].at
+        b = rules.outcomes[mouths[i].ride].to
         for j in range(1, len(mouths)):
             if mouths[j].on:
                 count += _runs_over(cells, a, b, mouths[j].at)
@@ -46,16 +52,19 @@ def _covered_ends(rules: Rules, cells: Ints) -> int:
 
 @inner
 def _of_the_portals(what: int, rules: Rules, cells: Ints) -> int:
-    count, mouths = 0, rules.mouths
+    count = 0
+    mouths = rules.mouths
     for i in range(1, len(mouths)):
         if not mouths[i].on:
             continue
-        a, b = mouths[i].at, rules.outcomes[mouths[i].ride].to
+        a = mouths[i].at
+        b = rules.outcomes[mouths[i].ride].to
         if what == FLAT_PORTALS:
             count += cells[a, _ROW] == cells[b, _ROW]
             continue
         for j in range(1, i):
-            c, d = mouths[j].at, rules.outcomes[mouths[j].ride].to
+            c = mouths[j].at
+            d = rules.outcomes[mouths[j].ride].to
             if mouths[j].on and _turn(cells, a, b, c) * _turn(cells, a, b, d) < 0:
                 count += _turn(cells, c, d, a) * _turn(cells, c, d, b) < 0
     return count

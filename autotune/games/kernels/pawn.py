@@ -16,14 +16,18 @@ from autotune.core.jit import inline
 ) = range(7)
 
 # A key's fields, from its lowest bit up. `limits.STATES` and `limits.WAIT` make them fit.
-_SPOT_BITS, _PHASE_BITS, _STREAK_BITS, _WAIT_BITS = 23, 3, 7, 8
+_SPOT_BITS = 23
+_PHASE_BITS = 3
+_STREAK_BITS = 7
+_WAIT_BITS = 8
 _PHASE = _SPOT_BITS
 _SENT = _PHASE + _PHASE_BITS
 _AGAIN = _SENT + 1
 _STREAK = _AGAIN + 1
 _WAIT = _STREAK + _STREAK_BITS
 _STEPS = _WAIT + _WAIT_BITS
-MOST_WAIT, MOST_STEPS = (1 << _WAIT_BITS) - 1, (1 << (63 - _STEPS)) - 1
+MOST_WAIT = (1 << _WAIT_BITS) - 1
+MOST_STEPS = (1 << (63 - _STEPS)) - 1
 
 
 class Spot(NamedTuple):
@@ -48,7 +52,8 @@ class Pawn(NamedTuple):
 
 @inline
 def key_of(pawn: Pawn, square_bits: int) -> int:
-    spot, turn = pawn.spot, pawn.turn
+    spot = pawn.spot
+    turn = pawn.turn
     # Tries matter only before the roll, and missed turns only after it.
     wait = turn.tries if pawn.phase <= ROLLS else turn.missed
     return (
@@ -65,8 +70,10 @@ def key_of(pawn: Pawn, square_bits: int) -> int:
 
 @inline
 def pawn_of(key: int, square_bits: int) -> Pawn:
-    phase, wait = key >> _PHASE & (1 << _PHASE_BITS) - 1, key >> _WAIT & MOST_WAIT
-    square, lap = key & (1 << square_bits) - 1, (key & (1 << _SPOT_BITS) - 1) >> square_bits
+    phase = key >> _PHASE & (1 << _PHASE_BITS) - 1
+    wait = key >> _WAIT & MOST_WAIT
+    square = key & (1 << square_bits) - 1
+    lap = (key & (1 << _SPOT_BITS) - 1) >> square_bits
     streak = key >> _STREAK & (1 << _STREAK_BITS) - 1
     missed, tries = (0, wait) if phase <= ROLLS else (wait, 0)
     spot = Spot(square, lap, key >> _STEPS, key >> _SENT & 1)

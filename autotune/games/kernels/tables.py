@@ -145,7 +145,9 @@ class Odds(Bundle):
 @hot
 def arrange(rules: Rules, draw: Ints) -> bool:
     """Put each piece on its square. False if a portal leads to its own mouth."""
-    places, outcomes, legal = rules.places, rules.outcomes, True
+    places = rules.places
+    outcomes = rules.outcomes
+    legal = True
     for number in range(1, len(rules.specials)):
         if rules.specials[number].lies_at != NOWHERE:
             places[rules.specials[number].lies_at].special = NONE
@@ -160,7 +162,8 @@ def arrange(rules: Rules, draw: Ints) -> bool:
     for number in range(len(rules.mouths) - 1, 0, -1):
         mouth = rules.mouths[number]
         mouth.lies_at = mouth.at if mouth.on else NOWHERE
-        ride, rest = outcomes[mouth.ride], places[mouth.at].portals if mouth.on else NONE
+        ride = outcomes[mouth.ride]
+        rest = places[mouth.at].portals if mouth.on else NONE
         # Portals that share a mouth are one draw, whose last outcome is to stay.
         ride.next = rest if rest != NONE else mouth.stay
         draw[ride.odds] = draw[outcomes[ride.next].odds]
@@ -178,14 +181,16 @@ def share_out(odds: Odds, chances: Numbers, one: Number, dust: float) -> bool:
     False if some draw's chances can't sum to 1.
     """
     for entry in range(len(chances)):
-        odds.left[entry], odds.shared[entry] = 1, 0
+        odds.left[entry] = 1
+        odds.shared[entry] = 0
     for entry in range(len(chances)):
         if odds.fixed[entry]:
             odds.left[odds.draw[entry]] -= odds.weights[entry]
         else:
             odds.shared[odds.draw[entry]] += odds.weights[entry]
     for entry in range(len(chances)):
-        draw, chance = odds.draw[entry], odds.weights[entry]
+        draw = odds.draw[entry]
+        chance = odds.weights[entry]
         if odds.left[draw] < -dust or chance < -dust or odds.shared[draw] <= dust:
             return False
         if not odds.fixed[entry]:

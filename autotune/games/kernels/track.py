@@ -17,7 +17,8 @@ class Walk(NamedTuple):
 
 @inline
 def walk(track: Track, square: int, lap: int, steps: int) -> Walk:
-    last, to = track.last, square + steps
+    last = track.last
+    to = square + steps
     if square == 0 and steps <= 0:
         return Walk(0, lap, 0, steps)
     if track.overshoot == WRAP:
@@ -28,11 +29,14 @@ def walk(track: Track, square: int, lap: int, steps: int) -> Walk:
             if lap < 0:  # a race can't be run backwards from its start
                 return Walk(line, 0, 0, steps)
             if lap >= track.laps:
-                passed, beyond, lap = passed - (lap - track.laps), 0, track.laps
+                passed = passed - (lap - track.laps)
+                beyond = 0
+                lap = track.laps
         return Walk((line - 1 + beyond) % last + 1, lap, max(passed, 0) * track.pass_start, steps)
     if to > last:
         if track.overshoot == BOUNCE:
-            to, steps = 2 * last - to, -steps
+            to = 2 * last - to
+            steps = -steps
         else:
             to = square if track.overshoot == STAY else last
     return Walk(max(to, 1), lap, 0, steps)
@@ -41,7 +45,10 @@ def walk(track: Track, square: int, lap: int, steps: int) -> Walk:
 @apart
 def _along_ways(rules: Rules, start: int, lap: int, steps: int) -> Walk:
     """A step at a time, since a square may lead anywhere, or fork."""
-    track, square, salary, heading = rules.track[0], start, 0, 1 if steps > 0 else -1
+    track = rules.track[0]
+    square = start
+    salary = 0
+    heading = 1 if steps > 0 else -1
     for _ in range(abs(steps)):
         if has_finished(track, square, lap) and heading > 0:
             if track.overshoot == STAY:
@@ -63,7 +70,9 @@ def _along_ways(rules: Rules, start: int, lap: int, steps: int) -> Walk:
         else:
             one = walk(track, square, lap, heading)
             to = place.back if heading < 0 and place.back and one.square != square else one.square
-        square, lap, salary = to, one.lap, salary + one.salary
+        square = to
+        lap = one.lap
+        salary = salary + one.salary
     return Walk(square, lap, salary, abs(steps) * heading)
 
 
@@ -84,7 +93,8 @@ def steps_of(track: Track, stops: Ints, outcome: Outcome, square: int) -> int:
     if not outcome.has_stops:
         return outcome.steps
     if outcome.stop_count:
-        behind, ahead = 0, outcome.stop_count
+        behind = 0
+        ahead = outcome.stop_count
         while behind < ahead:
             middle = (behind + ahead) // 2
             if stops[outcome.stops + middle] <= square:

@@ -26,11 +26,14 @@ _MOST_DIGITS = 10 * DIGIT  # of the choices in one step
 
 @inline
 def _node_of(rules: Rules, draft: Draft, pawn: Pawn) -> int:
-    track, known = rules.track[0], draft.filled[0].nodes
+    track = rules.track[0]
+    known = draft.filled[0].nodes
     number = node_for(draft, key_of(pawn, track.square_bits))
     if number == known:
-        node, spot = draft.nodes[number], pawn.spot
-        node.place, node.progress = spot.square, progress_of(track, spot.square, spot.lap)
+        node = draft.nodes[number]
+        spot = pawn.spot
+        node.place = spot.square
+        node.progress = progress_of(track, spot.square, spot.lap)
         node.rests = pawn.phase == RESTS or pawn.phase == FALLEN
         node.ending = (
             board.ending_of(rules, pawn) if track.is_board else graph.ending_of(rules, pawn)
@@ -44,14 +47,15 @@ def _choice_in(draft: Draft, node: Node, drawn: int, way: int, options: int) -> 
     """A new node, which no key leads to. Its `progress` is the way there."""
     filled = draft.filled[0]
     new = draft.nodes[filled.nodes]
-    new.key, new.place, new.chooses, new.progress, new.count = (
-        node.key,
-        node.place,
-        drawn,
-        way,
-        options,
-    )
-    new.bucket, new.rests, new.ending, new.swappable = -1, 0, 0, 0
+    new.key = node.key
+    new.place = node.place
+    new.chooses = drawn
+    new.progress = way
+    new.count = options
+    new.bucket = -1
+    new.rests = 0
+    new.ending = 0
+    new.swappable = 0
     filled.nodes += 1
     return filled.nodes - 1
 
@@ -59,15 +63,14 @@ def _choice_in(draft: Draft, node: Node, drawn: int, way: int, options: int) -> 
 @inner
 def expand(rules: Rules, draft: Draft, number: int, end: int) -> int:
     """Write the steps of the nodes from `number` on, up to `end` or until none is left."""
-    track, filled = rules.track[0], draft.filled[0]
+    track = rules.track[0]
+    filled = draft.filled[0]
     while number < min(end, filled.nodes):
         node = draft.nodes[number]
-        pawn, drawn, option, digits = (
-            pawn_of(node.key, track.square_bits),
-            signed(node.chooses),
-            0,
-            0,
-        )
+        pawn = pawn_of(node.key, track.square_bits)
+        drawn = signed(node.chooses)
+        option = 0
+        digits = 0
         if not node.ending and not node.chooses:
             drawn = (
                 board.draw_of(rules, pawn) if track.is_board else rules.places[node.place].arrows
@@ -76,18 +79,21 @@ def expand(rules: Rules, draft: Draft, number: int, end: int) -> int:
             digits += DIGIT
         node.first = filled.steps
         while drawn != NONE:
-            outcome, option = rules.outcomes[drawn], option + 1
+            outcome = rules.outcomes[drawn]
+            option = option + 1
             odds, way = (0, node.progress | option << digits) if node.chooses else (outcome.odds, 0)
             if rules.chances[odds] > 0:
                 if filled.steps == len(draft.steps) or filled.nodes == len(draft.nodes):
                     return NO_ROOM
-                track.way, track.asks = way, 0
+                track.way = way
+                track.asks = 0
                 if track.is_board:
                     effect = board.effect_of(rules, pawn, outcome)
                     after, turns = board.next_node(rules, effect.pawn)
                 else:
                     effect = graph.effect_of(rules, outcome)
-                    after, turns = effect.pawn, 1
+                    after = effect.pawn
+                    turns = 1
                 if (
                     after.turn.missed > MOST_WAIT
                     or abs(after.spot.steps) > MOST_STEPS
@@ -97,13 +103,17 @@ def expand(rules: Rules, draft: Draft, number: int, end: int) -> int:
                     return TANGLED
                 step = draft.steps[filled.steps]
                 if track.asks:
-                    step.target, turns = _choice_in(draft, node, drawn, way, track.asks), 0
+                    step.target = _choice_in(draft, node, drawn, way, track.asks)
+                    turns = 0
                     effect = board.Effect(pawn, 0, 0, 0, 0)
                 else:
                     step.target = _node_of(rules, draft, after)
-                step.chance, step.odds, step.place = rules.chances[odds], odds, node.place
+                step.chance = rules.chances[odds]
+                step.odds = odds
+                step.place = node.place
                 step.events = effect.events | names.CHOSEN * (node.chooses != 0)
-                step.outcome, step.option = drawn, track.option
+                step.outcome = drawn
+                step.option = track.option
                 draft.amounts[filled.steps, names.MOVES] = effect.moves
                 draft.amounts[filled.steps, names.TURNS] = turns
                 draft.amounts[filled.steps, names.COST] = effect.cost
@@ -122,13 +132,16 @@ def list_pieces(rules: Rules, draft: Draft) -> None:
         mouth = rules.mouths[number]
         if mouth.on and rules.places[mouth.at].portals == mouth.ride:
             piece = draft.pieces[count]
-            piece.place, piece.events, piece.placed = mouth.at, names.PORTAL, mouth.placed
+            piece.place = mouth.at
+            piece.events = names.PORTAL
+            piece.placed = mouth.placed
             count += 1
     for number in range(1, len(rules.specials)):
         special = rules.specials[number]
         if special.on and board.kinds_of(special):
             piece = draft.pieces[count]
-            piece.place, piece.events = special.at, board.kinds_of(special)
+            piece.place = special.at
+            piece.events = board.kinds_of(special)
             piece.placed = special.placed
             count += 1
     draft.filled[0].pieces = count
@@ -140,7 +153,8 @@ def unfold(rules: Rules, draft: Draft) -> int:
 
     The draft needs room for those and the start. On TANGLED, `start` is the node at fault.
     """
-    track, filled = rules.track[0], draft.filled[0]
+    track = rules.track[0]
+    filled = draft.filled[0]
     filled.nodes = filled.steps = 0
     for place in range(track.first, track.last + 2):
         as_start = place > track.last

@@ -14,9 +14,13 @@ from autotune.core.arrays import Ints
 from autotune.core.jit import hot, inner
 from autotune.core.random import Seed, below, uniform
 
-SQUARES, MOST_CASH, HOTEL = 40, 20, 5
+SQUARES = 40
+MOST_CASH = 20
+HOTEL = 5
 SITUATIONS = 8 * (MOST_CASH + 1)
-STAY, FORWARD, BACK = 0, 1, SQUARES - 1
+STAY = 0
+FORWARD = 1
+BACK = SQUARES - 1
 _HEAT = 0.17
 _CONTENDERS = 4
 
@@ -43,14 +47,16 @@ def run(rules: Ints, a: int, b: int, ring: NDArray[np.uint8], trail: Ints) -> in
     """As many steps as `trail` is long, or until it rests. Gives how many; ring[0] is Go."""
     for square in range(SQUARES):
         ring[square] = 0
-    ring[1], ring[SQUARES - 1] = a, b
+    ring[1] = a
+    ring[SQUARES - 1] = b
     at = cash = 0
     for step in range(len(trail)):
         situation = trail[step] = cash + ring[np.uint64(at)]
         rule = rules[np.uint64(situation)]
         if rule == situation:
             return step + 1
-        ring[np.uint64(at)], cash = rule & 7, rule & 248
+        ring[np.uint64(at)] = rule & 7
+        cash = rule & 248
         at += rule >> 8
         at -= SQUARES * (at >= SQUARES)
     return len(trail)
@@ -91,10 +97,8 @@ def _note_users(work: Work, changed: int) -> int:
 def _keep(work: Work, changed: int) -> None:
     for case in range(work.lengths.shape[1]):
         if changed >> case & 1:
-            work.lengths[0, case], work.outputs[0, case] = (
-                work.lengths[1, case],
-                work.outputs[1, case],
-            )
+            work.lengths[0, case] = work.lengths[1, case]
+            work.outputs[0, case] = work.outputs[1, case]
             for step in range(work.lengths[1, case]):
                 work.trails[0, case, step] = work.trails[1, case, step]
 
@@ -105,20 +109,25 @@ def _rule_to_change(seed: Seed, cases: Ints, work: Work, mending: bool) -> int:
     case = below(seed, len(cases))
     while mending and work.outputs[0, case] == cases[case, 2]:
         case = below(seed, len(cases))
-    chosen, fewest = 0, 64
+    chosen = 0
+    fewest = 64
     for _ in range(_CONTENDERS if mending else 1):
         situation = work.trails[0, case, below(seed, work.lengths[0, case])]
-        users, count = work.users[situation], 0
+        users = work.users[situation]
+        count = 0
         while users:
-            users, count = users & (users - 1), count + 1
+            users = users & (users - 1)
+            count = count + 1
         if count < fewest:
-            chosen, fewest = situation, count
+            chosen = situation
+            fewest = count
     return chosen
 
 
 @inner
 def _new_rule(seed: Seed, work: Work, situation: int, thrifty: bool) -> int:
-    rule, old = random_rule(seed), work.rules[situation]
+    rule = random_rule(seed)
+    old = work.rules[situation]
     if thrifty and uniform(seed) < 0.05:
         return situation
     if thrifty:  # keep to the sums of cash that are in use, and often change one part only
@@ -144,19 +153,23 @@ def anneal(
 
     `rule_cost` is what a rule too many weighs, in wrong cases.
     """
-    rules, every, wrong = work.rules, (1 << len(cases)) - 1, 0
+    rules = work.rules
+    every = (1 << len(cases)) - 1
+    wrong = 0
     for situation in range(SITUATIONS):
         rules[situation] = best[situation] = random_rule(seed) if afresh else best[situation]
     for case in range(len(cases)):
         wrong += _attempt(cases, case, work)
     spare = max(_note_users(work, every) - most_rules, 0)
     _keep(work, every)
-    least, tries = (wrong, spare), 1
+    least = (wrong, spare)
+    tries = 1
     while least != (0, 0) and tries < budget:
         tries += 1
         mending = wrong > 0 and (not spare or uniform(seed) < 0.5)
         situation = _rule_to_change(seed, cases, work, mending)
-        old, changed = rules[situation], work.users[situation]
+        old = rules[situation]
+        changed = work.users[situation]
         rules[situation] = _new_rule(seed, work, situation, spare > 0 and uniform(seed) < 0.7)
         allowed = wrong + rule_cost * spare - _HEAT * math.log(1 - uniform(seed))
         now = wrong
@@ -169,7 +182,8 @@ def anneal(
             extra = max(_note_users(work, changed) - most_rules, 0)
             if now + rule_cost * extra <= allowed:
                 _keep(work, changed)
-                wrong, spare = now, extra
+                wrong = now
+                spare = extra
                 if (wrong, spare) < least:
                     least = (wrong, spare)
                     for each in range(SITUATIONS):

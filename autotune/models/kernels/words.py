@@ -13,9 +13,14 @@ from numpy.typing import NDArray
 from autotune.core.arrays import Floats, Ints
 from autotune.core.jit import hot, inner
 
-RACK, BINGO, BLANK, EMPTY, BLANK_TILE = 7, 50, 32, -1, 26
+RACK = 7
+BINGO = 50
+BLANK = 32
+EMPTY = -1
+BLANK_TILE = 26
 SCORE, DIRECTION, ROW, END, COUNT, TILES = range(6)  # a move; END is the square after its word
-_LETTERS, _WORD = (1 << 26) - 1, 1 << 26
+_LETTERS = (1 << 26) - 1
+_WORD = 1 << 26
 Bits = NDArray[np.int32]
 
 
@@ -78,10 +83,12 @@ def _follow(trie: Trie, known: Bits, node: int, tile: int) -> int:
 
 @inner
 def _check_row(trie: Trie, known: Bits, table: Table, way: int, row: int, work: Work) -> None:
-    tiles, size = table.tiles, table.tiles.shape[1] - 2
+    tiles = table.tiles
+    size = table.tiles.shape[1] - 2
     work.fits[size + 1] = 0
     for at in range(1, size + 1):
-        work.fits[at], work.cross[at] = _LETTERS, -1
+        work.fits[at] = _LETTERS
+        work.cross[at] = -1
         top = bottom = row
         while tiles[way, row, at] == EMPTY and tiles[way, top - 1, at] != EMPTY:
             top -= 1
@@ -122,13 +129,16 @@ def _lay(
     while options:
         bit = options & -options
         options ^= bit
-        letter, child = _ones(bit - 1), _child(trie, node, bit)
+        letter = _ones(bit - 1)
+        child = _child(trie, node, bit)
         for kind in range(2):
             places = blanks if kind else rack & work.slots[np.uint64(letter)]
             if places:
                 at = np.uint64(top)
-                into[at, 0], into[at, 1] = child, rack ^ (places & -places)
-                into[at, 2], into[at, 3] = laid << 6 | letter | BLANK * kind, n
+                into[at, 0] = child
+                into[at, 1] = rack ^ (places & -places)
+                into[at, 2] = laid << 6 | letter | BLANK * kind
+                into[at, 3] = n
                 top += 1
     return top
 
@@ -142,10 +152,18 @@ def _prepare_rack(trie: Trie, known: Bits, rack: Ints, work: Work) -> int:
         work.slots[rack[place]] |= 1 << place
         for rest in range(1 << place):
             work.holds[1 << place | rest] = work.holds[rest] | 1 << rack[place] & _LETTERS
-    lefts, top, done = work.lefts, 1, 0
-    lefts[0, 0], lefts[0, 1], lefts[0, 2], lefts[0, 3] = 0, (1 << len(rack)) - 1, 0, 0
+    lefts = work.lefts
+    top = 1
+    done = 0
+    lefts[0, 0] = 0
+    lefts[0, 1] = (1 << len(rack)) - 1
+    lefts[0, 2] = 0
+    lefts[0, 3] = 0
     while done < top and lefts[done, 3] < len(rack) - 1:
-        node, rest, laid, count = lefts[done, 0], lefts[done, 1], lefts[done, 2], lefts[done, 3]
+        node = lefts[done, 0]
+        rest = lefts[done, 1]
+        laid = lefts[done, 2]
+        count = lefts[done, 3]
         top = _lay(trie, work, lefts, top, node, rest, laid, int(known[node]), count + 1)
         done += 1
     return top
@@ -156,14 +174,18 @@ def _record(
     table: Table, way: int, row: int, start: int, end: int, laid: int, work: Work, found: int
 ) -> int:
     word = crosses = count = 0
-    times, rest, crossed = 1, laid, False
+    times = 1
+    rest = laid
+    crossed = False
     for at in range(end - 1, start - 1, -1):
         if table.tiles[way, row, at] != EMPTY:
             word += table.values[table.tiles[way, row, at]]
             continue
         points = table.values[rest & 63] * table.letter_times[way, row, at]
-        word, times = word + points, times * table.word_times[way, row, at]
-        rest, count = rest >> 6, count + 1
+        word = word + points
+        times = times * table.word_times[way, row, at]
+        rest = rest >> 6
+        count = count + 1
         if work.cross[at] >= 0:
             crosses += (work.cross[at] + points) * table.word_times[way, row, at]
             crossed = True
@@ -190,12 +212,17 @@ def _extend(
     found: int,
 ) -> int:
     """Go on to the right from each row of the stack, whose last column is the next square."""
-    stack, tiles = work.stack, table.tiles
+    stack = work.stack
+    tiles = table.tiles
     while top:
         top -= 1
-        node, rack, laid, at = stack[top, 0], stack[top, 1], stack[top, 2], stack[top, 3]
+        node = stack[top, 0]
+        rack = stack[top, 1]
+        laid = stack[top, 2]
+        at = stack[top, 3]
         while node >= 0 and tiles[way, row, at] != EMPTY:
-            node, at = _follow(trie, known, node, tiles[way, row, at]), at + 1
+            node = _follow(trie, known, node, tiles[way, row, at])
+            at = at + 1
         if node >= 0:
             next_letters = int(known[np.uint64(node)])
             if next_letters & _WORD:
@@ -209,8 +236,12 @@ def _extend(
 @hot
 def find_moves(trie: Trie, known: Bits, table: Table, rack: Ints, work: Work) -> int:
     """Gives the number of moves whose words are all known."""
-    tiles, size, lefts = table.tiles, table.tiles.shape[1] - 2, work.lefts
-    parts, found, middle = _prepare_rack(trie, known, rack, work), 0, (size + 1) // 2
+    tiles = table.tiles
+    size = table.tiles.shape[1] - 2
+    lefts = work.lefts
+    parts = _prepare_rack(trie, known, rack, work)
+    found = 0
+    middle = (size + 1) // 2
     for way in range(2):
         for row in range(1, size + 1):
             _check_row(trie, known, table, way, row, work)
@@ -223,18 +254,17 @@ def find_moves(trie: Trie, known: Bits, table: Table, rack: Ints, work: Work) ->
                 if not (beside or work.cross[at] >= 0 or row == at == middle):
                     room += 1
                     continue
-                begin, stem = at, 0
+                begin = at
+                stem = 0
                 while tiles[way, row, begin - 1] != EMPTY:
                     begin -= 1
                 for square in range(begin, at):
                     stem = _follow(trie, known, stem, tiles[way, row, square])
                 for part in range(parts if stem >= 0 and work.fits[at] else 0):
-                    node, rest, laid, count = (
-                        lefts[part, 0],
-                        lefts[part, 1],
-                        lefts[part, 2],
-                        lefts[part, 3],
-                    )
+                    node = lefts[part, 0]
+                    rest = lefts[part, 1]
+                    laid = lefts[part, 2]
+                    count = lefts[part, 3]
                     if count > room:
                         break
                     node = node if count else stem

@@ -61,8 +61,10 @@ def _games(
     params: Params, rng: np.random.Generator
 ) -> Iterator[tuple[words.Table, list[game.Turn]]]:
     """One game at each level, on the same bag. Those who know more know all that others do."""
-    trie, (dictionary, levels) = trie_of(params["words"]), _shares(params)
-    bag, luck = rng.permutation(game.BAG).tolist(), rng.random((3, len(trie.words)))
+    trie = trie_of(params["words"])
+    (dictionary, levels) = _shares(params)
+    bag = rng.permutation(game.BAG).tolist()
+    luck = rng.random((3, len(trie.words)))
     luck[1:] += luck[0] >= dictionary  # a word outside the dictionary is known to nobody
     known = np.empty((2, len(trie.first)), np.int32)
     for level in levels:
@@ -91,7 +93,8 @@ def play(params: Params, rng: np.random.Generator) -> dict[str, Any]:
 
 def derive(params: Params, means: dict[str, float]) -> dict[str, float]:
     def complexity(prefix: str) -> float:
-        length, branching = means[f"{prefix}length"], means[f"{prefix}branching"]
+        length = means[f"{prefix}length"]
+        branching = means[f"{prefix}branching"]
         return length * math.log(branching) if branching else math.nan
 
     figures, (dictionary, (_, *levels)) = {"complexity": complexity("")}, _shares(params)

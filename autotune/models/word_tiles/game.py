@@ -73,11 +73,14 @@ def squares_of(table: Table, move: Sequence[int]) -> list[tuple[int, int, int]]:
 
 def turns(trie: Trie, known: Sequence[words.Bits], table: Table, bag: list[int]) -> Iterator[Turn]:
     """It ends when a player is out of tiles or both pass. Tiles left over then count against."""
-    work, scores = new_work(len(trie.first)), [0, 0]
-    racks, bag = [bag[:RACK], bag[RACK : 2 * RACK]], bag[2 * RACK :]
+    work = new_work(len(trie.first))
+    scores = [0, 0]
+    racks = [bag[:RACK], bag[RACK : 2 * RACK]]
+    bag = bag[2 * RACK :]
     player = passes = 0
     while passes < 2 and all(racks):
-        rack, held = racks[player], sorted(racks[player])
+        rack = racks[player]
+        held = sorted(racks[player])
         choices = words.find_moves(trie, known[player], table, np.array(held), work)
         move = work.moves[0].tolist() if choices else None
         passes = 0 if move else passes + 1

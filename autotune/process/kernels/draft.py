@@ -86,7 +86,8 @@ def node_for(draft: Draft, key: int) -> int:
 
     A bucket counts only if its node points back at it, so the table never has to be cleared.
     """
-    filled, last = draft.filled[0], len(draft.buckets) - 1
+    filled = draft.filled[0]
+    last = len(draft.buckets) - 1
     bucket = int(np.int64(np.uint64(key) * _GOLDEN >> np.uint64(32))) & last
     while True:
         number = int(np.int64(draft.buckets[bucket]))
@@ -97,6 +98,9 @@ def node_for(draft: Draft, key: int) -> int:
         bucket = (bucket + 1) & last
     node = draft.nodes[filled.nodes]
     draft.buckets[bucket] = filled.nodes
-    node.key, node.bucket, node.count, node.chooses = key, bucket, 0, 0
+    node.key = key
+    node.bucket = bucket
+    node.count = 0
+    node.chooses = 0
     filled.nodes += 1
     return filled.nodes - 1

@@ -46,24 +46,37 @@ def strong_components(
     Gives the fields of `graph.Components`.
     """
     size = len(first) - 1
-    component, low = np.full(size, -1, np.int32), np.zeros(size, np.int32)
-    order, cuts = np.empty(size, np.int32), np.zeros(size + 1, np.int32)
-    leaves, closed = np.zeros(size, np.bool_), np.empty(size, np.bool_)
+    component = np.full(size, -1, np.int32)
+    low = np.zeros(size, np.int32)
+    order = np.empty(size, np.int32)
+    cuts = np.zeros(size + 1, np.int32)
+    leaves = np.zeros(size, np.bool_)
+    closed = np.empty(size, np.bool_)
     path = np.empty((size, 4), np.int32)  # a state, its next row, its number, and `finished` then
-    waiting, finished, seen, count = np.empty(size, np.int32), 0, 0, 0
+    waiting = np.empty(size, np.int32)
+    finished = 0
+    seen = 0
+    count = 0
     for root in range(len(roots)):
-        depth, new = -1, -1 if low[roots[root]] else roots[root]
+        depth = -1
+        new = -1 if low[roots[root]] else roots[root]
         while new >= 0 or depth >= 0:
             if new >= 0:
-                depth, seen = depth + 1, seen + 1
-                path[depth, 0], path[depth, 1] = new, first[new]
-                path[depth, 2], path[depth, 3], low[new], new = seen, finished, seen, -1
+                depth = depth + 1
+                seen = seen + 1
+                path[depth, 0] = new
+                path[depth, 1] = first[new]
+                path[depth, 2] = seen
+                path[depth, 3] = finished
+                low[new] = seen
+                new = -1
             state = np.uint32(path[depth, 0])
             for row in range(np.uint64(path[depth, 1]), np.uint64(first[state + np.uint32(1)])):
                 if not len(kept) or kept[row]:
                     other = np.uint32(target[row])
                     if not low[other]:
-                        path[depth, 1], new = row, np.int64(other)
+                        path[depth, 1] = row
+                        new = np.int64(other)
                         break
                     if component[other] < 0:
                         low[state] = min(low[state], low[other])
@@ -71,14 +84,18 @@ def strong_components(
                         leaves[state] = True
             if new >= 0:
                 continue
-            waiting[finished], finished = state, finished + 1
+            waiting[finished] = state
+            finished = finished + 1
             if low[state] == path[depth, 2]:
-                closed[count], cuts[count + 1] = True, cuts[count] + finished - path[depth, 3]
+                closed[count] = True
+                cuts[count + 1] = cuts[count] + finished - path[depth, 3]
                 for member in range(finished - path[depth, 3]):
                     other = np.uint32(waiting[path[depth, 3] + member])
-                    order[cuts[count] + member], component[other] = other, count
+                    order[cuts[count] + member] = other
+                    component[other] = count
                     closed[count] &= not leaves[other]
-                finished, count = path[depth, 3], count + 1
+                finished = path[depth, 3]
+                count = count + 1
             depth -= 1
     return component, order[: cuts[count]], cuts[: count + 1], closed[:count]
 
@@ -87,17 +104,26 @@ def strong_components(
 def cheapest(first: Ints, target: Ints, free: Flags, start: int) -> Ints:
     """The fewest rows to each state, where those from a `free` state don't count."""
     size = len(free)
-    distance, now, later = np.full(size, size), np.full(size, start), np.empty(size, np.int64)
-    distance[start], waiting, moves = 0, 1, 0
+    distance = np.full(size, size)
+    now = np.full(size, start)
+    later = np.empty(size, np.int64)
+    distance[start] = 0
+    waiting = 1
+    moves = 0
     while waiting:
         done = queued = 0
         while done < waiting:
-            state, done = now[done], done + 1
+            state = now[done]
+            done = done + 1
             for row in range(first[state], first[state + 1] * (distance[state] == moves)):
                 to = target[row]
                 if free[state] and distance[to] > moves:
-                    distance[to], now[waiting], waiting = moves, to, waiting + 1
+                    distance[to] = moves
+                    now[waiting] = to
+                    waiting = waiting + 1
                 elif distance[to] > moves + 1:
-                    distance[to], later[queued], queued = moves + 1, to, queued + 1
+                    distance[to] = moves + 1
+                    later[queued] = to
+                    queued = queued + 1
         now, later, waiting, moves = later, now, queued, moves + 1
     return distance

@@ -81,15 +81,22 @@ def follow_moves(draft: Draft, rows: Rows, negligible: float) -> int:
 
     Ways whose chance falls below `negligible` are dropped. With 0, a loop is TANGLED.
     """
-    counted, states = rows.counted[0], 0
+    counted = rows.counted[0]
+    states = 0
     for number in range(draft.filled[0].nodes):
         if draft.nodes[number].rests:
-            rows.node[states], rows.state[number] = number, states
+            rows.node[states] = number
+            rows.state[number] = states
             states += 1
     row = legs = 0
     for state in range(states):
-        rows.first[state], rows.first_leg[state] = row, legs
-        node, leg, waiting, chance, hops = draft.nodes[rows.node[state]], NO_LEG, legs, 1.0, 0
+        rows.first[state] = row
+        rows.first_leg[state] = legs
+        node = draft.nodes[rows.node[state]]
+        leg = NO_LEG
+        waiting = legs
+        chance = 1.0
+        hops = 0
         most = row + legs + limits.WAYS_OF_A_LANDING * node.count
         while True:
             if row + node.count > len(rows.target) or legs + node.count > len(rows.legs):
@@ -97,17 +104,17 @@ def follow_moves(draft: Draft, rows: Rows, negligible: float) -> int:
             for number in range(node.first, node.first + node.count):
                 step = draft.steps[number]
                 if draft.nodes[step.target].rests:
-                    rows.target[row], rows.chance[row] = (
-                        rows.state[step.target],
-                        chance * step.chance,
-                    )
-                    rows.last_leg[row].step, rows.last_leg[row].after = number, leg
+                    rows.target[row] = rows.state[step.target]
+                    rows.chance[row] = chance * step.chance
+                    rows.last_leg[row].step = number
+                    rows.last_leg[row].after = leg
                     for tally in range(len(TALLIES)):
                         before = rows.so_far[leg, tally] if leg != NO_LEG else 0
                         rows.amounts[tally, row] = before + draft.amounts[number, tally]
                     row += 1
                 elif chance * step.chance >= negligible:
-                    rows.legs[legs].step, rows.legs[legs].after = number, leg
+                    rows.legs[legs].step = number
+                    rows.legs[legs].after = leg
                     hop = step.events & _HOPS != 0 and not step.events & LOOPED
                     rows.midway[legs].chance = chance * step.chance
                     rows.midway[legs].hops = hops + hop
@@ -117,12 +124,17 @@ def follow_moves(draft: Draft, rows: Rows, negligible: float) -> int:
                     legs += 1
             if waiting == legs:
                 break
-            leg, waiting = waiting, waiting + 1
+            leg = waiting
+            waiting = waiting + 1
             counted.node = draft.steps[rows.legs[leg].step].target
             node = draft.nodes[counted.node]
-            chance, hops = rows.midway[leg].chance, rows.midway[leg].hops
+            chance = rows.midway[leg].chance
+            hops = rows.midway[leg].hops
             if hops > limits.HOPS_IN_A_MOVE or row + legs > most:
                 return TANGLED
-    rows.first[states], rows.first_leg[states] = row, legs
-    counted.states, counted.rows, counted.legs = states, row, legs
+    rows.first[states] = row
+    rows.first_leg[states] = legs
+    counted.states = states
+    counted.rows = row
+    counted.legs = legs
     return DONE

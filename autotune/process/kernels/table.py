@@ -81,7 +81,9 @@ def chance_of(table: TableRules, seat: int, pawn: Runner, way: int) -> float:
 
 @inline
 def set_out(table: TableRules, pawn: Runner) -> None:
-    pawn.state, pawn.status, pawn.balance = table.start, FREE, table.purse
+    pawn.state = table.start
+    pawn.status = FREE
+    pawn.balance = table.purse
 
 
 @inline
@@ -101,25 +103,30 @@ def _displace(table: TableRules, other: Runner, began: Standing, ended: Standing
 def move(table: TableRules, pawns: Table[Runner], seat: int, way: Way) -> tuple[int, int, int]:
     """Gives the winner or PLAYS_ON, whether pawns met, and how many seats on the next move is."""
     pawn = pawns[seat]
-    began, ended, met = table.states[unsigned(pawn.state)], table.states[unsigned(way.target)], 0
+    began = table.states[unsigned(pawn.state)]
+    ended = table.states[unsigned(way.target)]
+    met = 0
     if table.meet != APART and way.arrives and not ended.ending and not table.safe[ended.place]:
         for other in range(len(pawns)):
             there = table.states[unsigned(pawns[other].state)].place == ended.place
             met |= there and other != seat and pawns[other].status != OUT
-    state, cost, turns, ending = way.target, way.cost, way.turns, ended.ending
+    state = way.target
+    cost = way.cost
+    turns = way.turns
+    ending = ended.ending
     if met and table.meet == BLOCK:
-        state, cost, turns = (
-            table.resting[began.lap, way.blocked_streak, began.place],
-            way.blocked_cost,
-            way.blocked_turns,
-        )
+        state = table.resting[began.lap, way.blocked_streak, began.place]
+        cost = way.blocked_cost
+        turns = way.blocked_turns
     if table.has_purse:
         pawn.balance = settle(pawn.balance, cost, table.forgives != 0)
         if is_bankrupt(pawn.balance):
-            ending, met = Ending.BANKRUPT.value, met * (table.meet == BLOCK)
+            ending = Ending.BANKRUPT.value
+            met = met * (table.meet == BLOCK)
         elif 0 < table.win_at <= pawn.balance and ending != Ending.HOLE.value:
             ending = Ending.FINISH.value
-    pawn.state, pawn.status = state, OUT + turns - 1 if turns > 1 else FREE
+    pawn.state = state
+    pawn.status = OUT + turns - 1 if turns > 1 else FREE
     if ending == Ending.FINISH.value:
         return seat, met, 1
     if ending == Ending.HELD.value:
@@ -146,7 +153,8 @@ def move(table: TableRules, pawns: Table[Runner], seat: int, way: Way) -> tuple[
         return PLAYS_ON, met, 0
     passed = idle = 0
     while idle < len(pawns):
-        seat, passed = seat + 1 if seat + 1 < len(pawns) else 0, passed + 1
+        seat = seat + 1 if seat + 1 < len(pawns) else 0
+        passed = passed + 1
         status = pawns[seat].status
         if status == FREE:
             return PLAYS_ON, met, passed
@@ -194,7 +202,9 @@ def _bits(count: int) -> int:
 @inline
 def _position(joint: Joint, seat: int, widths: tuple[int, int, int]) -> int:
     """Of the pawns in `after`. It is added if it is new; -1 if there is no room for that."""
-    key, seats, listed = 0 if joint.rotates else seat, len(joint.after), joint.listed[0]
+    key = 0 if joint.rotates else seat
+    seats = len(joint.after)
+    listed = joint.listed[0]
     for ahead in range(seats):
         at = ahead + seat * joint.rotates
         pawn = joint.after[unsigned(at - seats if at >= seats else at)]
@@ -211,7 +221,8 @@ def _position(joint: Joint, seat: int, widths: tuple[int, int, int]) -> int:
         slot = (slot + unsigned(1)) & last
     if listed.positions == len(joint.keys):
         return -1
-    joint.buckets[slot], joint.keys[listed.positions] = listed.positions, key
+    joint.buckets[slot] = listed.positions
+    joint.keys[listed.positions] = key
     listed.positions += 1
     return listed.positions - 1
 
@@ -228,19 +239,19 @@ def _add_row(joint: Joint, first: int, target: int, route: int, passed: int, cha
         ):
             joint.chance[row] += chance
             return
-    row, listed.rows = unsigned(listed.rows), listed.rows + 1
-    joint.target[row], joint.chance[row], joint.route[row], joint.passed[row] = (
-        target,
-        chance,
-        route,
-        passed,
-    )
+    row = unsigned(listed.rows)
+    listed.rows = listed.rows + 1
+    joint.target[row] = target
+    joint.chance[row] = chance
+    joint.route[row] = route
+    joint.passed[row] = passed
 
 
 @hot
 def list_positions(table: TableRules, joint: Joint, until: int) -> int:
     """Breadth first, until so many are done."""
-    listed, seats = joint.listed[0], len(joint.before)
+    listed = joint.listed[0]
+    seats = len(joint.before)
     widths = _bits(len(table.states)), _bits(joint.statuses), _bits(joint.balances)
     if not listed.positions:
         listed.positions = listed.done = seats + 1
@@ -249,12 +260,16 @@ def list_positions(table: TableRules, joint: Joint, until: int) -> int:
         if _position(joint, 0, widths) < 0:
             return NO_ROOM
     while listed.done < min(listed.positions, until):
-        seat, first = joint.keys[listed.done], listed.rows
+        seat = joint.keys[listed.done]
+        first = listed.rows
         for ahead in range(seats - 1, -1, -1):
             pawn = joint.before[ahead]
-            pawn.balance, seat = seat & (1 << widths[2]) - 1, seat >> widths[2]
-            pawn.status, seat = seat & (1 << widths[1]) - 1, seat >> widths[1]
-            pawn.state, seat = seat & (1 << widths[0]) - 1, seat >> widths[0]
+            pawn.balance = seat & (1 << widths[2]) - 1
+            seat = seat >> widths[2]
+            pawn.status = seat & (1 << widths[1]) - 1
+            seat = seat >> widths[1]
+            pawn.state = seat & (1 << widths[0]) - 1
+            seat = seat >> widths[0]
         state = joint.before[seat].state
         if first + table.first[state + 1] - table.first[state] > len(joint.target):
             return NO_ROOM
@@ -263,8 +278,11 @@ def list_positions(table: TableRules, joint: Joint, until: int) -> int:
             if not chance:
                 continue
             for other in range(unsigned(seats)):
-                new, old = joint.after[other], joint.before[other]
-                new.state, new.status, new.balance = old.state, old.status, old.balance
+                new = joint.after[other]
+                old = joint.before[other]
+                new.state = old.state
+                new.status = old.status
+                new.balance = old.balance
             winner, met, passed = move(table, joint.after, seat, table.ways[way])
             target = winner if winner >= 0 else seats
             if winner == PLAYS_ON:

@@ -22,7 +22,8 @@ from autotune.report.rulebook.pieces import card_words, cards_of
 from autotune.report.rulebook.words import sentence
 
 PAPERS = {"a4": (210, 297), "letter": (215.9, 279.4)}  # in mm, as are the next three
-_MARGIN, _FOOT = 10, 6
+_MARGIN = 10
+_FOOT = 6
 _READABLE = 0.23  # of a pixel: a square of 25 mm, whose usual words are 7 points
 _TOO_SMALL = 0.15  # of a pixel: such words are then under 5 points
 _MOST_SHEETS = 64
@@ -47,11 +48,13 @@ def _size(svg: str) -> tuple[float, float]:
 
 def tiling(size: tuple[float, float], paper: str, sheets: int | None) -> Tiling:
     """The largest that so many sheets allow. By default, the fewest sheets that are readable."""
-    ways, most = [], sheets or _MOST_SHEETS
+    ways = []
+    most = sheets or _MOST_SHEETS
     for is_flipped, across, down in product((False, True), *[range(1, most + 1)] * 2):
         if across * down <= most:
             wide, high = PAPERS[paper][:: -1 if is_flipped else 1]
-            wide, high = wide - 2 * _MARGIN, high - 2 * _MARGIN - _FOOT
+            wide = wide - 2 * _MARGIN
+            high = high - 2 * _MARGIN - _FOOT
             scale = min(across * wide / size[0], down * high / size[1])
             share = size[0] * scale / across, size[1] * scale / down
             ways.append(Tiling(scale, across, down, bool(is_flipped), *share))

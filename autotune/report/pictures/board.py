@@ -18,7 +18,8 @@ from autotune.report.pictures.portals import draw_portals
 from autotune.report.rulebook.board import costs_by_square
 from autotune.report.rulebook.words import number, paying
 
-PITCH, CELL = 108, 100
+PITCH = 108
+CELL = 100
 SIGNS = -9j  # from a square's middle
 _ROOM = 92  # the width of a square's words
 _LINES, _LINES_ALONE = 3, 5  # of words: below a sign, and on a square that has none
@@ -137,7 +138,8 @@ def _words(canvas: Canvas, board: Board, at: int, most: int) -> list[_Line]:
 
 def _draw_signs(canvas: Canvas, board: Board, at: int, middle: Point, has_an_end: bool) -> bool:
     """Gives whether the middle band has anything in it. A sign with no room still has words."""
-    square, role = board.special.get(at, PLAIN), _role(board, at)
+    square = board.special.get(at, PLAIN)
+    role = _role(board, at)
     spots = (
         [-33, 33] if has_an_end else [[], [0], [-21, 21], [-32, 0, 32]][min(len(square.pieces), 3)]
     )
@@ -200,7 +202,8 @@ def _steps(board: Board, middles: Mapping[int, Point]) -> Iterator[tuple[int, in
 
 
 def draw_board(canvas: Canvas, board: Board, heat: Mapping[int, float]) -> None:
-    middles, look = middles_of(board), _LOOKS[board.theme]
+    middles = middles_of(board)
+    look = _LOOKS[board.theme]
     corner = PITCH * (0.5 + 0.5j) + 6 + 6j
     canvas.cover(middle + side for middle in middles.values() for side in (corner, -corner))
     canvas.box((canvas.low + canvas.high) / 2, canvas.high - canvas.low, look.mat, rx=16)
@@ -213,7 +216,8 @@ def draw_board(canvas: Canvas, board: Board, heat: Mapping[int, float]) -> None:
         stroke, width = (INK, 3) if _role(board, at).isupper() else (look.track, 1.5)
         canvas.box(middle, CELL * (1 + 1j), fills[at], stroke=stroke, stroke_width=width, rx=10)
     for here, there in beside:
-        way, gap = (there - here) / PITCH * 8, (here + there) / 2
+        way = (there - here) / PITCH * 8
+        gap = (here + there) / 2
         head = [gap + way, gap - way * (0.7 + 1.2j), gap - way * (0.7 - 1.2j)]
         canvas.outline(head, fill=INK, stroke=PAPER, stroke_width=1.2)
     busy = [middles[at] for _, at in board.pieces] or [0j]

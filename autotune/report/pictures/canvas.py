@@ -8,9 +8,14 @@ from autotune.core.words import listed, printable
 from autotune.report.pictures import lettering
 from autotune.report.rulebook.words import Chapter
 
-INK, PAPER, FAINT, TRACK = "#1d2430", "#ffffff", "#5b6572", "#d5dae1"
+INK = "#1d2430"
+PAPER = "#ffffff"
+FAINT = "#5b6572"
+TRACK = "#d5dae1"
 # From Okabe and Ito's palette, which colour-blind readers can tell apart.
-BLUE, ORANGE, GREEN = "#0072b2", "#d55e00", "#007a59"
+BLUE = "#0072b2"
+ORANGE = "#d55e00"
+GREEN = "#007a59"
 TINTS = ("#fff3b0", "#cfe8f7", "#f6d5b8", "#c9ebdc", "#ecd3e3", "#d9dde3", "#b5cde0", "#e8e2c8")
 _RULES_SIZE, _MOST_RULES = 14, 200  # pixels; lines
 _KEY_SIZE = 13
@@ -56,7 +61,8 @@ class Canvas:
     def cover(self, points: Iterable[Point]) -> None:
         """Make room for these."""
         xs, ys = zip(*((p.real, p.imag) for p in (self.low, self.high, *points)), strict=True)
-        self.low, self.high = complex(min(xs), min(ys)), complex(max(xs), max(ys))
+        self.low = complex(min(xs), min(ys))
+        self.high = complex(max(xs), max(ys))
 
     def strokes(self, lines: Iterable[tuple[Point, Point]], **style: object) -> None:
         self.add("path", d="".join(f"M{_pair(a)}L{_pair(b)}" for a, b in lines), **style)
@@ -155,7 +161,8 @@ class Canvas:
             rows[_MOST_RULES:] = [(note, 0, True)]
         for row, (text, indent, is_title) in enumerate(rows):
             if text:
-                spot, weight = at + indent + 19j * row, "bold" if is_title else "normal"
+                spot = at + indent + 19j * row
+                weight = "bold" if is_title else "normal"
                 self.text(spot, text, _RULES_SIZE, INK, "start", font_weight=weight)
         return 19 * len(rows)
 
@@ -182,7 +189,8 @@ class Canvas:
 
     def finish(self, book: Sequence[Chapter]) -> str:
         """Frame the drawing, with the title above, and its key and the rules below."""
-        low, high = self.low, self.high
+        low = self.low
+        high = self.high
         width = max(high.real - low.real, 560 if book else 300)
         left = (low.real + high.real - width) / 2
         self._title(complex(left, low.imag - 24), width)

@@ -34,7 +34,8 @@ def middles_of(game: Game) -> dict[int, Point]:
 def _shades(game: Game) -> tuple[dict[int, float], Chapter]:
     if game.program:
         raise InputError(game.file, "--heat", "a game of rules has no squares.", "Leave it out.")
-    passage, numbers = Solution(game.chain).passage, game.places.numbers
+    passage = Solution(game.chain).passage
+    numbers = game.places.numbers
     visits = passage.visits if passage.ends else passage.long_run
     by_place = gather(passage.chain.place, np.asarray(visits, float), numbers.stop)
     what = "mean moves begun there in a game" if passage.ends else "share of the long run"
@@ -51,7 +52,8 @@ def draw(game: GameOrPath, *, heat: bool = False, rules: bool = True) -> str:
     if not can_draw(game := as_game(game)):
         problem = f"a picture holds {_MOST[game.places.noun]:,} places, and this game has more."
         raise InputError(game.file, "", problem, "Try `autotune export --to dot`.")
-    canvas, shades = Canvas(game.name), dict[int, float]()
+    canvas = Canvas(game.name)
+    shades = dict[int, float]()
     book = rulebook(game) if rules or game.program else []
     if heat:
         shades, meaning = _shades(game)

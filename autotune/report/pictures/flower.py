@@ -39,7 +39,8 @@ def middles_of(game: Flower) -> dict[int, Point]:
 
 
 def draw_flower(canvas: Canvas, game: Flower, heat: Mapping[int, float]) -> None:
-    names, middles = list(game.places.groups), middles_of(game)
+    names = list(game.places.groups)
+    middles = middles_of(game)
     for (at, middle), name in zip(middles.items(), game.names, strict=True):
         tint = TINTS[names.index(name) % len(TINTS)]
         _hexagon(

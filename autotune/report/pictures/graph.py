@@ -89,11 +89,13 @@ def _ends(lines: list[_Line]) -> dict[tuple[int, int], float]:
 
 
 def _draw_line(canvas: Canvas, line: _Line, first: float, last: float, colour: str) -> None:
-    path, xs = line.path, [first, *(lane.x for lane in line.path[1:-1]), last]
+    path = line.path
+    xs = [first, *(lane.x for lane in line.path[1:-1]), last]
     turns = path[0].row == path[-1].row
     if turns:  # it goes into its words on one side, and comes out on the other
         aside = min(path[1].width / 3, 12) * (1 if last > first else -1)
-        path, xs = [*path[:2], *path[1:]], [first, xs[1] - aside, xs[1] + aside, last]
+        path = [*path[:2], *path[1:]]
+        xs = [first, xs[1] - aside, xs[1] + aside, last]
     curves = []
     for (one, x), (other, to) in pairwise(zip(path, xs, strict=True)):
         if way := other.row - one.row:
@@ -119,7 +121,8 @@ def role_of(game: GraphGame, node: int) -> str:
 
 def draw_graph(canvas: Canvas, game: GraphGame, heat: Mapping[int, float]) -> None:
     nodes, lines = _laid_out(game)
-    ends, hottest = _ends(lines), max(heat.values(), default=0) or 1
+    ends = _ends(lines)
+    hottest = max(heat.values(), default=0) or 1
     in_order = sorted(nodes.values(), key=lambda slot: (slot.row, slot.x))
     colours = dict(zip(in_order, cycle((INK, BLUE, ORANGE, GREEN))))  # by where an arrow leads
     canvas.low = canvas.high = _middle(nodes[game.start])
@@ -131,7 +134,8 @@ def draw_graph(canvas: Canvas, game: GraphGame, heat: Mapping[int, float]) -> No
         corner = complex(slot.width / 2 + 8, _HIGH / 2 + 10)
         canvas.cover([_middle(slot) - corner, _middle(slot) + corner])
     for node, slot in nodes.items():
-        ending, middle = game.endings.get(node), _middle(slot)
+        ending = game.endings.get(node)
+        middle = _middle(slot)
         fill = (
             TINTS[5]
             if ending == Ending.HOLE

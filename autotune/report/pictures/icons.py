@@ -9,7 +9,9 @@ from autotune.core.words import counted
 from autotune.games.board import Square
 from autotune.report.pictures.canvas import BLUE, GREEN, INK, ORANGE, PAPER, Canvas, Point
 
-_PURPLE, _RED, _GOLD = "#6b3fa0", "#b3261e", "#ffd34d"
+_PURPLE = "#6b3fa0"
+_RED = "#b3261e"
+_GOLD = "#ffd34d"
 Paint = Callable[[Canvas, Point, float, Square], None]
 
 

@@ -10,7 +10,8 @@ from itertools import pairwise
 
 import numpy as np
 
-_SWEEPS, _GAP = 8, 16
+_SWEEPS = 8
+_GAP = 16
 
 
 @dataclass(eq=False)

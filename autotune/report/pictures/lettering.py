@@ -11,7 +11,11 @@ CUT = "\u2026"  # stands for what is left out
 LEADING = 1.15  # from one line to the next, as a share of the text's size
 _SHRINKING = 0.5  # pixels from one size that is tried to the next
 # Widths as shares of the text's size. Each is about that of its widest letter in bold Arial.
-_NARROW, _SMALL, _CAPITAL, _BROAD, _SQUARE = 0.33, 0.59, 0.75, 0.95, 1.05
+_NARROW = 0.33
+_SMALL = 0.59
+_CAPITAL = 0.75
+_BROAD = 0.95
+_SQUARE = 1.05
 
 
 class Fit(NamedTuple):

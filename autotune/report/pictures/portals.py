@@ -16,7 +16,8 @@ _ROUND = {"stroke_linecap": "round", "fill": "none"}
 
 def _ladder(canvas: Canvas, foot: Point, top: Point) -> None:
     way = (top - foot) / abs(top - foot)
-    side, rungs = 9j * way, max(round(abs(top - foot) / _RUNG), 2)
+    side = 9j * way
+    rungs = max(round(abs(top - foot) / _RUNG), 2)
     lines = [(foot + s, top + s) for s in (side, -side)]
     spots = (foot + (top - foot) * (i + 0.5) / rungs for i in range(rungs))
     lines += [(spot - side, spot + side) for spot in spots]
@@ -25,7 +26,8 @@ def _ladder(canvas: Canvas, foot: Point, top: Point) -> None:
 
 
 def _snake(canvas: Canvas, head: Point, tail: Point, skin: str) -> None:
-    length, way = abs(tail - head), (tail - head) / abs(tail - head)
+    length = abs(tail - head)
+    way = (tail - head) / abs(tail - head)
     bends = max(round(2 * length / _WAVE), 2)
     along = np.linspace(0, 1, 8 * bends + 1)
     spine = head + way * (length * along + 10j * np.sin(math.pi * bends * along))
@@ -46,7 +48,8 @@ def _head(canvas: Canvas, head: Point, way: Point, skin: str) -> None:
 
 
 def _wormhole(canvas: Canvas, mouth: Point, exit: Point, is_up: bool) -> None:
-    colour, way = BLUE if is_up else ORANGE, (exit - mouth) / abs(exit - mouth)
+    colour = BLUE if is_up else ORANGE
+    way = (exit - mouth) / abs(exit - mouth)
     beam = [mouth + 13j * way, exit + 5j * way, exit - 5j * way, mouth - 13j * way]
     canvas.outline(beam, fill=colour, opacity="0.2")
     canvas.arrow(

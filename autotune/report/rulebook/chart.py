@@ -42,7 +42,8 @@ def _draw_at(game: GraphGame, name: str, arrows: list[Arrow]) -> tuple[str, list
 
 def _nodes(game: GraphGame) -> Iterator[str | Line]:
     for node, every in game.arrows.items():
-        name, arrows = game.places.label(node), [arrow for arrow in every if arrow.chance]
+        name = game.places.label(node)
+        arrows = [arrow for arrow in every if arrow.chance]
         how, results = _draw_at(game, name, arrows) if arrows[1:] else ("", ["always"])
         yield f"At {name}, {how}:" if how else f"At {name}:"
         for when, arrow in zip(results, arrows, strict=True):

@@ -89,7 +89,8 @@ def by_a_die(chances: list[Fraction]) -> tuple[str, list[str]]:
     whole = lcm(*(chance.denominator for chance in chances))
     if not (sides := next((n for n in _DICE_AT_HAND if n % whole == 0), 0)):
         return "draw lots", [f"with a chance of {number(chance)}" for chance in chances]
-    results, low = [], 1
+    results = []
+    low = 1
     for count in (int(chance * sides) for chance in chances):
         results.append(f"on {squares(range(low, low + count))}" if count else "never")
         low += count

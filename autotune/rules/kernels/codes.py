@@ -68,7 +68,8 @@ BLURRED = 1  # the lowest bit of a rough value. If it is set, a subtraction has 
 
 # The cells that every Program has. The counters follow the seat.
 ZERO, ONE, NOTHING, NO_ENTRIES, SEAT = range(5)
-NOBODY, LOST = ZERO, ONE
+NOBODY = ZERO
+LOST = ONE
 
 (
     NO_NUMBER,

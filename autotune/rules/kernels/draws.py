@@ -30,14 +30,19 @@ _ROUNDING = 1e-12  # by which a rough chance may pass 0 or 1
 
 @inline
 def _weigh_chance(machine: Machine, draw: Draw, chance: Value) -> int:
-    draw.sides, draw.faces, draw.weights = 2, codes.ZERO, 0
+    draw.sides = 2
+    draw.faces = codes.ZERO
+    draw.weights = 0
     share = as_float(*chance) if chance[1] >= ROUGH else -1.0
     if chance[1] > ROUGH and 0 <= chance[0] <= chance[1]:
-        machine.weights[0], machine.weights[1] = chance[1] - chance[0], chance[0]
+        machine.weights[0] = chance[1] - chance[0]
+        machine.weights[1] = chance[0]
         draw.total = chance[1]
     elif chance[1] == ROUGH and -_ROUNDING <= share <= 1 + _ROUNDING:
-        machine.weights[0], machine.weights[1] = max(1 - share, 0.0), max(share, 0.0)
-        draw.total, draw.is_exact = 1.0, 0
+        machine.weights[0] = max(1 - share, 0.0)
+        machine.weights[1] = max(share, 0.0)
+        draw.total = 1.0
+        draw.is_exact = 0
     else:
         return codes.NO_CHANCE
     return NO_FAULT
@@ -46,7 +51,9 @@ def _weigh_chance(machine: Machine, draw: Draw, chance: Value) -> int:
 @apart
 def _weigh_pick(machine: Machine, draw: Draw, weights: Value) -> int:
     """In whole numbers, as far as that can be done."""
-    unit, draw.weights, draw.total = 1, 0, 0.0
+    unit = 1
+    draw.weights = 0
+    draw.total = 0.0
     for side in range(draw.sides):
         top, bottom = value_in(machine, weights[0] + side)
         if bottom < ROUGH or as_float(top, bottom) < 0:
@@ -58,16 +65,22 @@ def _weigh_pick(machine: Machine, draw: Draw, weights: Value) -> int:
     for side in range(draw.sides):
         top, bottom = value_in(machine, weights[0] + side)
         weight = float(top) * (unit // bottom) if draw.is_exact else as_float(top, bottom)
-        machine.weights[side], draw.total = weight, draw.total + weight
+        machine.weights[side] = weight
+        draw.total = draw.total + weight
     return NO_FAULT if draw.total else codes.NO_WEIGHT
 
 
 @inline
 def open_draw(machine: Machine) -> int:
     """Set `draw` to that of the stop where the machine is. Gives the fault, if there is one."""
-    instruction, draw = machine.code[unsigned(machine.state[0].at)], machine.draw[0]
-    op, a = instruction.op, value_in(machine, instruction.a)
-    draw.faces, draw.weights, draw.is_exact, draw.dice = NUMBERED, EVEN, 1, 1
+    instruction = machine.code[unsigned(machine.state[0].at)]
+    draw = machine.draw[0]
+    op = instruction.op
+    a = value_in(machine, instruction.a)
+    draw.faces = NUMBERED
+    draw.weights = EVEN
+    draw.is_exact = 1
+    draw.dice = 1
     if op == codes.CHANCE:
         return _weigh_chance(machine, draw, a)
     if op == codes.ROLL_EACH:
@@ -76,8 +89,11 @@ def open_draw(machine: Machine) -> int:
             return codes.NO_WHOLE
     if a[1] == IS_LABEL:
         die = machine.dice[unsigned(a[0])]
-        draw.sides, draw.faces, draw.weights = die.sides, die.faces, die.weights
-        draw.total, draw.is_exact = die.total, die.is_exact
+        draw.sides = die.sides
+        draw.faces = die.faces
+        draw.weights = die.weights
+        draw.total = die.total
+        draw.is_exact = die.is_exact
     else:
         draw.sides, draw.faces = (a[0], NUMBERED) if a[1] == WHOLE else (length_of(a), a[0])
         draw.total = draw.sides

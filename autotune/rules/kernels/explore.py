@@ -113,14 +113,17 @@ def _mark(machine: Machine, at: int, length: int) -> int:
 
 @inline
 def _look_up(machine: Machine, web: Web, at: int, length: int, marked: int, adding: bool) -> int:
-    filled, key = web.filled[0], machine.key_words[at:]
-    mark, last = unsigned(marked), unsigned(len(web.node_index) - 1)
+    filled = web.filled[0]
+    key = machine.key_words[at:]
+    mark = unsigned(marked)
+    last = unsigned(len(web.node_index) - 1)
     slot = mark & last
     while web.node_index[slot]:
         entry = web.node_index[slot]
         if entry >> _HALF == mark:
             number = unsigned32(entry) - unsigned32(1)
-            known, word = unsigned(web.nodes[number].key), unsigned(0)
+            known = unsigned(web.nodes[number].key)
+            word = unsigned(0)
             # No key is the beginning of another, so the lengths needn't be compared.
             while word < length and web.words[known + word] == key[word]:
                 word += unsigned(1)
@@ -132,7 +135,8 @@ def _look_up(machine: Machine, web: Web, at: int, length: int, marked: int, addi
     for word in range(length):
         web.words[filled.words + word] = key[word]
     web.nodes[filled.nodes].key = filled.words
-    filled.nodes, filled.words = filled.nodes + 1, filled.words + length
+    filled.nodes = filled.nodes + 1
+    filled.words = filled.words + length
     web.node_index[slot] = mark << _HALF | unsigned(filled.nodes)
     return filled.nodes - 1
 
@@ -147,7 +151,8 @@ def find(machine: Machine, web: Web, adding: bool) -> int:
 @inline
 def _with_log(machine: Machine, web: Web, before: int) -> int:
     """The effect that the log adds up to, after another. The log is then empty."""
-    filled, last = web.filled[0], unsigned(len(web.effect_index) - 1)
+    filled = web.filled[0]
+    last = unsigned(len(web.effect_index) - 1)
     for number in range(unsigned(machine.state[0].logged)):
         event = machine.log[number]
         mixed = (unsigned((before << 20) + event.what) * _GOLDEN) ^ unsigned(event.top)
@@ -166,7 +171,10 @@ def _with_log(machine: Machine, web: Web, before: int) -> int:
             if filled.effects == len(web.effects):
                 return MISSING
             new = web.effects[filled.effects]
-            new.before, new.what, new.top, new.bottom = before, event.what, event.top, event.bottom
+            new.before = before
+            new.what = event.what
+            new.top = event.top
+            new.bottom = event.bottom
             web.effect_index[slot] = filled.effects
             filled.effects += 1
         before = signed(web.effect_index[slot])
@@ -177,7 +185,8 @@ def _with_log(machine: Machine, web: Web, before: int) -> int:
 @inline
 def _save(machine: Machine, web: Web, stop: int, back: bool) -> None:
     """Keep the cells of the position, or put them back."""
-    listed, counters = signed(machine.code[stop].c), counters_end(machine) - SEAT
+    listed = signed(machine.code[stop].c)
+    counters = counters_end(machine) - SEAT
     for entry in range(counters + machine.live[listed]):
         cell = SEAT + entry if entry < counters else machine.live[listed + 1 + entry - counters]
         kept = web.saved[unsigned(entry)]
@@ -203,7 +212,9 @@ def _add_step(web: Web, first: int, target: int, effect: int, weight: float, joi
     if filled.steps == len(web.target):
         return False
     step = unsigned(filled.steps)
-    web.target[step], web.effect[step], web.chance[step] = target, effect, weight
+    web.target[step] = target
+    web.effect[step] = effect
+    web.chance[step] = weight
     filled.steps += 1
     return True
 
@@ -213,7 +224,9 @@ def _write_waiting(machine: Machine, web: Web) -> bool:
     """Turn the waiting outcomes into steps. False if there is no room."""
     filled = web.filled[0]
     for number in range(unsigned(filled.waiting)):
-        one, node, first = web.waiting[number], web.nodes[filled.done], web.first[filled.done]
+        one = web.waiting[number]
+        node = web.nodes[filled.done]
+        first = web.first[filled.done]
         if one.length:
             target = _look_up(machine, web, one.at, one.length, one.mark, True)
             if target == MISSING or not _add_step(
@@ -234,32 +247,41 @@ def _wait(machine: Machine, web: Web, length: int, effect: int, weight: float) -
     """An outcome waits a while, so that its entry of the index can come from memory meanwhile."""
     filled = web.filled[0]
     one = web.waiting[unsigned(filled.waiting)]
-    one.at, one.length, one.effect, one.weight = filled.waiting_words, length, effect, weight
+    one.at = filled.waiting_words
+    one.length = length
+    one.effect = effect
+    one.weight = weight
     one.mark = _mark(machine, one.at, length)
     prefetch(web.node_index, one.mark & len(web.node_index) - 1)
-    filled.waiting, filled.waiting_words = filled.waiting + 1, one.at + length
+    filled.waiting = filled.waiting + 1
+    filled.waiting_words = one.at + length
     has_room = filled.waiting < len(web.waiting) and filled.waiting_words < WAITING_WORDS
     return has_room or _write_waiting(machine, web)
 
 
 @inline
 def _expand(machine: Machine, web: Web, node: Node) -> int:
-    state, filled, draw = machine.state[0], web.filled[0], machine.draw[0]
-    stop, used = state.at, state.used
-    filled.outcome, state.logged, state.fault = MISSING, 0, listing.open_listing(machine)
+    state = machine.state[0]
+    filled = web.filled[0]
+    draw = machine.draw[0]
+    stop = state.at
+    used = state.used
+    filled.outcome = MISSING
+    state.fault = listing.open_listing(machine)
+    state.logged = 0
     filled.work += state.work
     if state.fault != NO_FAULT:
         return FAULTED
     if listing.outcomes(draw) > _MOST_OUTCOMES:
         return MANY_OUTCOMES
-    styled, before, node.total = (
-        MISSING,
-        A_MOVE if node.kind == DRAW else NO_MOVE,
-        listing.total_of(draw),
-    )
+    styled = MISSING
+    before = A_MOVE if node.kind == DRAW else NO_MOVE
+    node.total = listing.total_of(draw)
     if node.kind == CHOICE:
         if draws.is_styled(machine, stop):
-            styled, node.kind, node.total = draws.styled_side(machine, stop), STYLED_CHOICE, 1.0
+            styled = draws.styled_side(machine, stop)
+            node.kind = STYLED_CHOICE
+            node.total = 1.0
         log_offer(machine, value_in(machine, machine.code[stop].a))
         before = _with_log(machine, web, before)
         if before == MISSING:
@@ -277,7 +299,8 @@ def _expand(machine: Machine, web: Web, node: Node) -> int:
                 state.fault = codes.LARGE_POSITION
                 return FAULTED
             filled.work += state.work + 4 * length + draw.dice
-            effect, is_taken = _with_log(machine, web, before), styled in (MISSING, filled.outcome)
+            effect = _with_log(machine, web, before)
+            is_taken = styled in (MISSING, filled.outcome)
             if effect == MISSING or filled.work > limits.EXPLORING:
                 return NO_ROOM
             if not _wait(machine, web, length, effect, weight * is_taken):
@@ -292,15 +315,20 @@ def _expand(machine: Machine, web: Web, node: Node) -> int:
 @hot
 def explore(machine: Machine, web: Web, work: int) -> int:
     """Go on until so much `work` is done in all. An empty web begins where the machine stands."""
-    filled, state = web.filled[0], machine.state[0]
+    filled = web.filled[0]
+    state = machine.state[0]
     if not filled.nodes:
-        filled.effects, web.first[0] = A_MOVE + 1, 0
+        filled.effects = A_MOVE + 1
+        web.first[0] = 0
         for root in range(filled.effects):
             effect = web.effects[root]
-            effect.before, effect.top, effect.bottom = NO_MOVE, 0, 1
+            effect.before = NO_MOVE
+            effect.top = 0
+            effect.bottom = 1
             effect.what = codes.MOVED if root == A_MOVE else codes.NO_EVENT
         if packed(machine) == TOO_LARGE:
-            state.fault, filled.outcome = codes.LARGE_POSITION, MISSING
+            state.fault = codes.LARGE_POSITION
+            filled.outcome = MISSING
             return FAULTED
         if find(machine, web, True) == MISSING:
             return NO_ROOM
@@ -314,11 +342,15 @@ def explore(machine: Machine, web: Web, work: int) -> int:
         node = web.nodes[filled.expanded]
         unpack(machine, web.keys, 8 * signed(node.key))
         instruction = machine.code[state.at]
-        op, node.seat, node.winner = instruction.op, machine.cells[SEAT].top - 1, NO_WINNER
+        op = instruction.op
+        node.seat = machine.cells[SEAT].top - 1
+        node.winner = NO_WINNER
         node.kind = CHOICE if op == codes.CHOOSE else PAUSE if op == codes.PAUSE else DRAW
         if op == codes.OVER:
-            node.kind, node.total = OVER, 1.0
-            node.ending, node.winner = machine.cells[instruction.a].top, winner_of(machine)
+            node.kind = OVER
+            node.total = 1.0
+            node.ending = machine.cells[instruction.a].top
+            node.winner = winner_of(machine)
         status = DONE if op == codes.OVER else _expand(machine, web, node)
         if status != DONE:
             return status if _write_waiting(machine, web) else NO_ROOM
@@ -346,7 +378,8 @@ def outcome_to(machine: Machine, web: Web, node: int, target: int) -> int:
     unpack(machine, web.keys, 8 * signed(web.nodes[node].key))
     listing.look(machine)
     listing.first_outcome(machine)
-    number, stop = 0, machine.state[0].at
+    number = 0
+    stop = machine.state[0].at
     while True:
         machine.state[0].logged = 0
         if (

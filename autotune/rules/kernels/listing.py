@@ -16,7 +16,9 @@ _FEW_HANDS = 60  # take no longer to list than to sort. Three d6 have 56
 @inline
 def open_listing(machine: Machine) -> int:
     """`open_draw`, for a draw whose outcomes are to be listed. The state has the work it took."""
-    state, draw, fault = machine.state[0], machine.draw[0], open_draw(machine)
+    state = machine.state[0]
+    draw = machine.draw[0]
+    fault = open_draw(machine)
     draw.kinds = state.work = 0
     if fault == NO_FAULT and state.at < len(machine.pool.probes) and outcomes(draw) > _FEW_HANDS:
         draw.kinds = sort_hands(machine, outcomes(draw), 1.0 if total_of(draw) else draw.total)
@@ -44,7 +46,8 @@ def first_outcome(machine: Machine) -> None:
 
 @inline
 def next_outcome(machine: Machine) -> bool:
-    draw, picks = machine.draw[0], machine.picks
+    draw = machine.draw[0]
+    picks = machine.picks
     if draw.kinds:
         draw.kind += 1
         if draw.kind < draw.kinds:
@@ -70,7 +73,10 @@ def total_of(draw: Draw) -> float:
 
 @inline
 def weight_of(machine: Machine, total: float) -> float:
-    draw, picks, weight, alike = machine.draw[0], machine.picks, 1.0, 0
+    draw = machine.draw[0]
+    picks = machine.picks
+    weight = 1.0
+    alike = 0
     if draw.kinds:
         return machine.pool.parts[signed(machine.pool.kinds[draw.kind])].weight
     for die in range(draw.dice):

@@ -36,7 +36,9 @@ def _count_work(machine: Machine, entries: int) -> None:
 @inner
 def new_list(machine: Machine, length: int, begun: Value) -> Value:
     """One that begins with the entries of `begun`. The caller fills in the rest."""
-    state, first, known = machine.state[0], begun[0], length_of(begun)
+    state = machine.state[0]
+    first = begun[0]
+    known = length_of(begun)
     if length > limits.LIST:
         return codes.LONG_LIST, FAULTY
     if state.used + length > len(machine.cells):
@@ -66,12 +68,14 @@ def differ(machine: Machine, a: Value, b: Value) -> int:
             if waiting + 2 * length_of(a) > len(machine.queue):
                 return UNDECIDED
             for entry in range(length_of(a)):
-                machine.queue[waiting], machine.queue[waiting + 1] = a[0] + entry, b[0] + entry
+                machine.queue[waiting] = a[0] + entry
+                machine.queue[waiting + 1] = b[0] + entry
                 waiting += 2
             machine.state[0].work += length_of(a)
         if done == waiting:
             return 0
-        a, b = value_in(machine, machine.queue[done]), value_in(machine, machine.queue[done + 1])
+        a = value_in(machine, machine.queue[done])
+        b = value_in(machine, machine.queue[done + 1])
         done += 2
 
 
@@ -87,13 +91,15 @@ def rank(a: Value, b: Value) -> int:
 @inner
 def sort(machine: Machine, entries: Value, falling: bool) -> Value:
     """A list that is new, in place."""
-    first, end = entries[0], entries[0] + length_of(entries)
+    first = entries[0]
+    end = entries[0] + length_of(entries)
     for cell in range(first, end):
         if machine.cells[cell].bottom < IS_LABEL:
             return codes.NO_NUMBER, FAULTY
     for gap in _GAPS:
         for cell in range(first + gap, end):
-            value, hole = value_in(machine, cell), cell
+            value = value_in(machine, cell)
+            hole = cell
             while hole - gap >= first:
                 before = value_in(machine, hole - gap)
                 if rank(before, value) != (-1 if falling else 1):
@@ -119,7 +125,8 @@ def _contains(machine: Machine, entries: Value, value: Value) -> Value:
 
 @inline
 def _distinct(machine: Machine, entries: Value) -> Value:
-    kept, highest = (0, EMPTY_LIST), -limits.NUMBER
+    kept = (0, EMPTY_LIST)
+    highest = -limits.NUMBER
     for cell in range(entries[0], entries[0] + length_of(entries)):
         value = value_in(machine, cell)
         # Options are mostly a range, and then none has to be looked for.
@@ -165,9 +172,13 @@ def joined(machine: Machine, op: int, a: Value, b: Value) -> Value:
     """Two lists added, or a list times a whole number."""
     a, b = (a, b) if length_of(a) >= 0 else (b, a)
     if op == codes.ADD and length_of(b) >= 0:
-        begun, more, length = a, b, length_of(a) + length_of(b)
+        begun = a
+        more = b
+        length = length_of(a) + length_of(b)
     elif op == codes.MULTIPLY and b[1] == WHOLE:
-        begun, more, length = (0, EMPTY_LIST), a, length_of(a) * min(max(b[0], 0), limits.LIST + 1)
+        begun = (0, EMPTY_LIST)
+        more = a
+        length = length_of(a) * min(max(b[0], 0), limits.LIST + 1)
     else:
         return codes.NO_NUMBER, FAULTY
     made = new_list(machine, length, begun)

@@ -92,8 +92,10 @@ def _product(a: Value, b: Value) -> Value:
     if a == (0, WHOLE) or b == (0, WHOLE):
         return 0, WHOLE
     if a[1] != ROUGH and b[1] != ROUGH:
-        a, b = reduced(*a), reduced(*b)
-        one, other = reduced(a[0], b[1]), reduced(b[0], a[1])
+        a = reduced(*a)
+        b = reduced(*b)
+        one = reduced(a[0], b[1])
+        other = reduced(b[0], a[1])
         if _fits(one[0], other[0]) and _fits(one[1], other[1]):
             return fraction(one[0] * other[0], one[1] * other[1])
     x = as_float(*a)
@@ -108,7 +110,8 @@ def _sum(a: Value, b: Value) -> Value:
             return fraction(a[0] + b[0], a[1])
         return fraction(a[0] * b[1] + b[0] * a[1], a[1] * b[1])
     if a[1] != ROUGH and b[1] != ROUGH:
-        a, b = reduced(*a), reduced(*b)
+        a = reduced(*a)
+        b = reduced(*b)
         for_b, for_a = reduced(a[1], b[1])
         if _fits(a[0], for_a) and _fits(b[0], for_b) and _fits(a[1], for_a):
             top = a[0] * for_a + b[0] * for_b
@@ -141,7 +144,8 @@ def order(a: Value, b: Value) -> int:
     if _is_safe(a, b) or a[1] == b[1] != ROUGH:
         lead = a[0] - b[0] if a[1] == b[1] else a[0] * b[1] - b[0] * a[1]
         return int(lead > 0) - int(lead < 0)
-    x, y = as_float(*a), as_float(*b)
+    x = as_float(*a)
+    y = as_float(*b)
     is_rough = a[1] == ROUGH or b[1] == ROUGH
     doubt = (_ROUGH_DOUBT if is_rough else _FLOAT_DOUBT) * max(abs(x), abs(y))
     if abs(x - y) > doubt + _blur(a) + _blur(b):
@@ -170,7 +174,8 @@ def _root(number: int, degree: int) -> int:
 def _power(a: Value, b: Value) -> Value:
     if as_float(*a) == 0 and as_float(*b) < 0:
         return codes.BY_ZERO, FAULTY
-    a, (times, degree) = reduced(*a), reduced(*b)
+    a = reduced(*a)
+    (times, degree) = reduced(*b)
     if degree != WHOLE:
         if as_float(*a) < 0:
             return codes.NO_ROOT, FAULTY
@@ -185,7 +190,8 @@ def _power(a: Value, b: Value) -> Value:
     result = (1, WHOLE)
     a, times = (a, times) if times >= 0 else (_quotient(result, a), -times)
     while times and a[1] != FAULTY and result[1] != FAULTY:
-        result, times = _product(result, a) if times & 1 else result, times >> 1
+        result = _product(result, a) if times & 1 else result
+        times = times >> 1
         a = _product(a, a) if times else a
     return a if a[1] == FAULTY else result
 

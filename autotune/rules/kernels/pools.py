@@ -23,14 +23,17 @@ _SPACING = 1_009  # in the index, between parts with the same mark and one die m
 @inline
 def _put_in_order(machine: Machine, probe: Probe) -> bool:
     """The sides, from the highest face down if rank matters. False if they can't be sorted."""
-    order, sides = machine.pool.order, machine.draw[0].sides
+    order = machine.pool.order
+    sides = machine.draw[0].sides
     for placed in range(sides):
-        side, hole = sides - 1 - placed, placed
+        side = sides - 1 - placed
+        hole = placed
         face = face_of(machine, side)
         if face[1] < IS_LABEL:
             return False
         while probe.by_rank and hole and rank(face_of(machine, order[hole - 1]), face) < 0:
-            order[hole], hole = order[hole - 1], hole - 1
+            order[hole] = order[hole - 1]
+            hole = hole - 1
         order[hole] = side
         machine.state[0].work += placed - hole
     return True
@@ -40,7 +43,9 @@ def _put_in_order(machine: Machine, probe: Probe) -> bool:
 def _score(machine: Machine, probe: Probe, side: int, place: int, first: int) -> bool:
     """Write the scores of a die at this rank. False unless they are whole numbers."""
     state = machine.state[0]
-    stop, used, work = state.at, state.used, state.work
+    stop = state.at
+    used = state.used
+    work = state.work
     put(machine, probe.face, face_of(machine, side))
     put(machine, probe.rank, (place, WHOLE))
     put(machine, probe.dice, (machine.draw[0].dice, WHOLE))
@@ -51,17 +56,22 @@ def _score(machine: Machine, probe: Probe, side: int, place: int, first: int) ->
         top, bottom = value_in(machine, listed + score)
         is_whole &= bottom == WHOLE and abs(top) <= _LARGEST_SCORE
         machine.pool.scores[first + score] = top
-    state.at, state.used, state.work = stop, used, work + state.work
+    state.at = stop
+    state.used = used
+    state.work = work + state.work
     return is_whole and state.work <= _MOST_DEALS
 
 
 @inline
 def _find_bands(machine: Machine, probe: Probe, ranks: int, unit: float) -> int:
     """Join the sides that lie next to each other and score alike. Gives how many bands, or 0."""
-    pool, draw = machine.pool, machine.draw[0]
-    bands, width = 0, ranks * probe.scores
+    pool = machine.pool
+    draw = machine.draw[0]
+    bands = 0
+    width = ranks * probe.scores
     for placed in range(draw.sides):
-        side, first = pool.order[placed], bands * width
+        side = pool.order[placed]
+        first = bands * width
         for place in range(ranks):
             if not _score(machine, probe, side, place, first + place * probe.scores):
                 return 0
@@ -69,7 +79,8 @@ def _find_bands(machine: Machine, probe: Probe, ranks: int, unit: float) -> int:
         for at in range(first, first + width if bands else first):
             is_new |= pool.scores[at] != pool.scores[at - width]
         if is_new:
-            pool.bands[bands].side, pool.bands[bands].weight = side, 0.0
+            pool.bands[bands].side = side
+            pool.bands[bands].weight = 0.0
             bands += 1
         weight = 1.0 if draw.weights == EVEN else machine.weights[draw.weights + side]
         pool.bands[bands - 1].weight += weight / unit
@@ -82,7 +93,8 @@ def _make_marks(pool: Pool, scores: int, rows: int, dice: int) -> bool:
 
     The digits have room for the sum of all the dice, so adding marks adds each score.
     """
-    marks, unit = 1.0, 1
+    marks = 1.0
+    unit = 1
     for score in range(scores):
         lowest = highest = pool.scores[score]
         for row in range(rows):
@@ -104,7 +116,9 @@ def _take_up(pool: Pool, scores: int, bands: int, ranks: int, dice: int) -> bool
     """Make this the pool that is dealt. False if it already was, as it mostly is in a long game."""
     dealing = pool.dealing[0]
     is_new = dealing.bands != bands or dealing.ranks != ranks or dealing.dice != dice
-    dealing.bands, dealing.ranks, dealing.dice = bands, ranks, dice
+    dealing.bands = bands
+    dealing.ranks = ranks
+    dealing.dice = dice
     for row in range(bands * ranks):
         is_new |= pool.marks[row] != pool.scores[row * scores]
         pool.marks[row] = pool.scores[row * scores]
@@ -123,7 +137,8 @@ def _slot(mark: int, dealt: int) -> int:
 @inner
 def _add(pool: Pool, before: int, band: int, dealt: int, mark: int, weight: float) -> bool:
     """A part of a hand: an earlier one, and more dice of one band. False if that is too many."""
-    dealing, slot = pool.dealing[0], _slot(mark, dealt)
+    dealing = pool.dealing[0]
+    slot = _slot(mark, dealt)
     number = signed(pool.index[slot])
     while number and (pool.parts[number].mark != mark or pool.parts[number].dealt != dealt):
         number = signed(pool.parts[number].next)
@@ -131,10 +146,16 @@ def _add(pool: Pool, before: int, band: int, dealt: int, mark: int, weight: floa
     if not number:
         if dealing.parts == len(pool.parts):
             return False
-        number, dealing.parts = dealing.parts, dealing.parts + 1
+        number = dealing.parts
+        dealing.parts = dealing.parts + 1
         new = pool.parts[number]
-        new.mark, new.dealt, new.before, new.band = mark, dealt, before, band
-        new.weight, new.gained, new.next = 0.0, 0.0, pool.index[slot]
+        new.mark = mark
+        new.dealt = dealt
+        new.before = before
+        new.band = band
+        new.weight = 0.0
+        new.gained = 0.0
+        new.next = pool.index[slot]
         pool.index[slot] = number
     pool.parts[number].gained += weight
     dealing.deals += 1
@@ -144,12 +165,14 @@ def _add(pool: Pool, before: int, band: int, dealt: int, mark: int, weight: floa
 @inline
 def _deal_die_by_die(pool: Pool) -> bool:
     """Where rank doesn't matter. A part is listed after all those with fewer dice."""
-    dealing, number = pool.dealing[0], 0
+    dealing = pool.dealing[0]
+    number = 0
     while number < dealing.parts:
         part = pool.parts[number]
         part.weight += part.gained
         for band in range(dealing.bands if part.dealt < dealing.dice else 0):
-            mark, weight = part.mark + pool.marks[band], part.weight * pool.weights[band]
+            mark = part.mark + pool.marks[band]
+            weight = part.weight * pool.weights[band]
             if not _add(pool, number, band, part.dealt + 1, mark, weight):
                 return False
         number += 1
@@ -159,7 +182,8 @@ def _deal_die_by_die(pool: Pool) -> bool:
 @inline
 def _ranks_that_matter(pool: Pool) -> int:
     """Below these, any face scores the same."""
-    dealing, matter = pool.dealing[0], 1
+    dealing = pool.dealing[0]
+    matter = 1
     for band in range(dealing.bands):
         for place in range(matter, dealing.ranks):
             if pool.marks[band * dealing.ranks + place] != pool.marks[place]:
@@ -170,13 +194,18 @@ def _ranks_that_matter(pool: Pool) -> int:
 @inline
 def _weigh_rests(pool: Pool, band: int, matter: int) -> None:
     """By dice dealt: the weight of the ways in which this band fills the ranks that matter."""
-    dealing, lower = pool.dealing[0], 0.0
+    dealing = pool.dealing[0]
+    lower = 0.0
     for other in range(band + 1, dealing.bands):
         lower += pool.weights[other]
     for dealt in range(matter):
-        left, ways, power, rest = dealing.dice - dealt, 1.0, 1.0, 0.0
+        left = dealing.dice - dealt
+        ways = 1.0
+        power = 1.0
+        rest = 0.0
         for more in range(1, left + 1):
-            ways, power = ways * (left - more + 1) / more, power * pool.weights[band]
+            ways = ways * (left - more + 1) / more
+            power = power * pool.weights[band]
             rest = rest * lower + (ways * power if dealt + more >= matter else 0.0)
         pool.rests[dealt] = rest
         dealing.deals += left
@@ -185,12 +214,15 @@ def _weigh_rests(pool: Pool, band: int, matter: int) -> None:
 @inline
 def _deal_band_by_band(pool: Pool) -> bool:
     """From the highest face down, so that the dice dealt so far tell the next one's rank."""
-    dealing, matter = pool.dealing[0], _ranks_that_matter(pool)
+    dealing = pool.dealing[0]
+    matter = _ranks_that_matter(pool)
     for band in range(dealing.bands):
         _weigh_rests(pool, band, matter)
         for number in range(dealing.parts):
             part = pool.parts[number]
-            mark, ways, power = part.mark, 1.0, 1.0
+            mark = part.mark
+            ways = 1.0
+            power = 1.0
             for place in range(signed(part.dealt), matter):
                 mark += pool.marks[band * dealing.ranks + place]
                 ways = ways * (dealing.dice - place) / (place + 1 - part.dealt)
@@ -202,7 +234,8 @@ def _deal_band_by_band(pool: Pool) -> bool:
                     return False
         for number in range(dealing.parts):
             part = pool.parts[number]
-            part.weight, part.gained = part.weight + part.gained, 0.0
+            part.weight = part.weight + part.gained
+            part.gained = 0.0
         dealing.deals += dealing.parts
     return True
 
@@ -210,9 +243,15 @@ def _deal_band_by_band(pool: Pool) -> bool:
 @inline
 def _deal(pool: Pool) -> None:
     """List the kinds of hand; or none, if they are too many."""
-    dealing, empty = pool.dealing[0], pool.parts[0]
-    empty.mark, empty.dealt, empty.weight, empty.gained = 0, 0, 1.0, 0.0
-    dealing.parts, dealing.deals, dealing.kinds = 1, 0, 0
+    dealing = pool.dealing[0]
+    empty = pool.parts[0]
+    empty.mark = 0
+    empty.dealt = 0
+    empty.weight = 1.0
+    empty.gained = 0.0
+    dealing.parts = 1
+    dealing.deals = 0
+    dealing.kinds = 0
     is_dealt = _deal_die_by_die(pool) if dealing.ranks == 1 else _deal_band_by_band(pool)
     for number in range(1, dealing.parts):
         part = pool.parts[number]
@@ -228,7 +267,9 @@ def sort_hands(machine: Machine, hands: float, unit: float) -> int:
 
     A side's weight is divided by `unit`. The work is added to the state's.
     """
-    pool, draw, probe = machine.pool, machine.draw[0], machine.pool.probes[machine.state[0].at]
+    pool = machine.pool
+    draw = machine.draw[0]
+    probe = machine.pool.probes[machine.state[0].at]
     ranks = draw.dice if probe.by_rank else 1
     if not probe.scores or hands <= draw.sides * ranks:
         return 0

@@ -26,7 +26,8 @@ def _write(key: Bytes, at: int, number: int) -> int:
     bits = unsigned(number)
     while bits > unsigned(127):
         key[unsigned(at)] = bits | unsigned(128)
-        at, bits = at + 1, bits >> unsigned(7)
+        at = at + 1
+        bits = bits >> unsigned(7)
     key[unsigned(at)] = bits
     return at + 1
 
@@ -36,7 +37,9 @@ def _read(key: Bytes, at: int) -> tuple[int, int]:
     number = shift = 0
     while True:
         byte = signed(key[unsigned(at)])
-        number, shift, at = number | (byte & 127) << shift, shift + 7, at + 1
+        number = number | (byte & 127) << shift
+        shift = shift + 7
+        at = at + 1
         if byte < 128:
             return number, at
 
@@ -86,7 +89,9 @@ def _counters_at(machine: Machine, stop: int) -> range:
 def pack(machine: Machine, word: int) -> int:
     """Write the position into `key`, from this word on. Gives its length in words."""
     stop = machine.state[0].at
-    at, queued, listed = _write(machine.key, 8 * word, stop), 0, signed(machine.code[stop].c)
+    at = _write(machine.key, 8 * word, stop)
+    queued = 0
+    listed = signed(machine.code[stop].c)
     for cell in _counters_at(machine, stop):
         at, queued = _write_cell(machine, at, cell, queued)
     for entry in range(listed + 1, listed + 1 + machine.live[listed]):
@@ -106,7 +111,8 @@ def pack(machine: Machine, word: int) -> int:
 @inline
 def _read_cell(machine: Machine, key: Bytes, at: int, cell: int) -> int:
     code, at = _read(key, at)
-    top, bottom = _unfolded(code >> 1), WHOLE
+    top = _unfolded(code >> 1)
+    bottom = WHOLE
     if code & 1:
         top, bottom = machine.state[0].used, top
         if bottom > EMPTY_LIST:
@@ -129,7 +135,8 @@ def unpack(machine: Machine, key: Bytes, at: int) -> None:
         at = _read_cell(machine, key, at, machine.live[entry])
     cell = state.kept
     while cell < state.used:
-        at, cell = _read_cell(machine, key, at, cell), cell + 1
+        at = _read_cell(machine, key, at, cell)
+        cell = cell + 1
 
 
 @hot
@@ -156,7 +163,8 @@ def _term(reading: Reading, number: int) -> float:
 @apart
 def read_counter(machine: Machine, reading: Reading) -> float:
     """NaN if its list has no such entry."""
-    total, seats = 0.0, machine.players if reading.cell >= machine.own else 1
+    total = 0.0
+    seats = machine.players if reading.cell >= machine.own else 1
     for ahead in range(seats):
         if reading.seat != ALL and (machine.cells[SEAT].top - 1 + ahead) % seats != reading.seat:
             continue

@@ -35,7 +35,9 @@ _DONE = (0, WHOLE)  # what an instruction gives that sets no cell
 def log(machine: Machine, what: int, value: Value) -> None:
     state = machine.state[0]
     event = machine.log[unsigned(state.logged)]
-    event.what, event.top, event.bottom = what, value[0], value[1]
+    event.what = what
+    event.top = value[0]
+    event.bottom = value[1]
     state.logged += 1
 
 
@@ -104,7 +106,8 @@ def store(machine: Machine, cell: int, value: Value) -> bool:
 @inline
 def _next_seat(machine: Machine) -> None:
     """The mover's counters always come first, so that the rules find them in the same cells."""
-    each, end = machine.each, machine.own + machine.each * machine.players
+    each = machine.each
+    end = machine.own + machine.each * machine.players
     seat = machine.cells[SEAT]
     seat.top = seat.top + 1 if seat.top < machine.players else 1
     machine.state[0].work += end - machine.own
@@ -135,7 +138,8 @@ def _holds(machine: Machine, op: int, a: Value, b: Value) -> Value:
 @inline
 def _obey(machine: Machine, instruction: Instruction, a: Value, b: Value) -> Value:
     """Any instruction but a stop, on values of any kind."""
-    op, c = signed(instruction.op), signed(instruction.c)
+    op = signed(instruction.op)
+    c = signed(instruction.c)
     if (
         a[1] == UNSET
         or b[1] == UNSET
@@ -187,8 +191,10 @@ def _obey(machine: Machine, instruction: Instruction, a: Value, b: Value) -> Val
 def _with_care(machine: Machine, at: int) -> int:
     """One instruction that is not the usual case. Gives the next one, or _FAILED."""
     instruction = machine.code[at]
-    op, to = signed(instruction.op), signed(instruction.to)
-    a, b = value_in(machine, instruction.a), value_in(machine, instruction.b)
+    op = signed(instruction.op)
+    to = signed(instruction.to)
+    a = value_in(machine, instruction.a)
+    b = value_in(machine, instruction.b)
     if op == codes.CHOOSE:  # there is one option, or a style has picked one
         value = value_in(machine, a[0]) if length_of(a) == 1 else b
         log_offer(machine, a)
@@ -211,25 +217,37 @@ def go_on(machine: Machine) -> int:
 
     Whole numbers take the short way through this loop, and all else goes to `_with_care`.
     """
-    state, at, steps = machine.state[0], machine.state[0].at, 0
+    state = machine.state[0]
+    at = machine.state[0].at
+    steps = 0
     state.work = 0
     while True:
         instruction = machine.code[unsigned(at)]
-        op, to, steps = signed(instruction.op), signed(instruction.to), steps + 1
-        (a, kind), (b, other) = value_in(machine, instruction.a), value_in(machine, instruction.b)
-        is_usual, number, following = (kind == WHOLE) & (other == WHOLE), a, _SETS
+        op = signed(instruction.op)
+        to = signed(instruction.to)
+        steps = steps + 1
+        (a, kind) = value_in(machine, instruction.a)
+        (b, other) = value_in(machine, instruction.b)
+        is_usual = (kind == WHOLE) & (other == WHOLE)
+        number = a
+        following = _SETS
         if op == codes.MOVE:
             pass
         elif op == codes.ADD:
-            number, is_usual = a + b, is_usual & (abs(a + b) <= limits.NUMBER)
+            number = a + b
+            is_usual = is_usual & (abs(a + b) <= limits.NUMBER)
         elif op == codes.SUBTRACT:
-            number, is_usual = a - b, is_usual & (abs(a - b) <= limits.NUMBER)
+            number = a - b
+            is_usual = is_usual & (abs(a - b) <= limits.NUMBER)
         elif op == codes.MULTIPLY:
-            number, is_usual = a * b, is_usual & (max(abs(a), abs(b)) < SAFE)
+            number = a * b
+            is_usual = is_usual & (max(abs(a), abs(b)) < SAFE)
         elif op == codes.FLOOR_DIVIDE:
-            number, is_usual = a // max(b, 1), is_usual & (b > 0)
+            number = a // max(b, 1)
+            is_usual = is_usual & (b > 0)
         elif op == codes.MODULO:
-            number, is_usual = a % max(b, 1), is_usual & (b > 0)
+            number = a % max(b, 1)
+            is_usual = is_usual & (b > 0)
         elif op == codes.LEAST:
             number = min(a, b)
         elif op == codes.MOST:
@@ -253,7 +271,8 @@ def go_on(machine: Machine) -> int:
             following = at + 1 if a == b else to
             is_usual |= (kind == IS_LABEL) & (other == IS_LABEL)
         elif op == codes.TALLY:
-            following, is_usual = at + 1, (kind == IS_LABEL) & (other == WHOLE)
+            following = at + 1
+            is_usual = (kind == IS_LABEL) & (other == WHOLE)
             if is_usual and b:
                 log(machine, a, (b, WHOLE))
         elif op == codes.NEXT_SEAT:
@@ -281,14 +300,16 @@ def go_on(machine: Machine) -> int:
             continue
         following = following if is_usual else _with_care(machine, at)
         if following == _FAILED or steps + state.work > limits.STEPS:
-            state.fault, op = state.fault if following == _FAILED else codes.ENDLESS, FAULT
+            state.fault = state.fault if following == _FAILED else codes.ENDLESS
+            op = FAULT
             break
         if codes.IF_LESS <= op <= codes.IF_FALSE:
             _trace_jump(machine, at, following)
         at = following
     if op == codes.OVER:
         log(machine, codes.TURNED, _DONE)
-    state.at, state.work = at, state.work + steps
+    state.at = at
+    state.work = state.work + steps
     return op
 
 

@@ -103,7 +103,8 @@ def finite_die(table: Section) -> Die:
 
 
 def _share(bound: Bound, targets: Sequence[str], has_die: bool) -> _Share:
-    table, key = bound.table, bound.key
+    table = bound.table
+    key = bound.key
     if (arrows := targets.count(bound.to)) != 1:
         fix = "Join them into one." if arrows else suggest(bound.to, targets)
         table.fail(key, f"{arrows or 'no'} arrows of the node lead to {shown(bound.to)}.", fix)
@@ -145,7 +146,8 @@ def _of_chances(
 
 
 def node_ranges(chart: Section, name: str, bounds: Sequence[Bound] = ()) -> Knob | None:
-    node, path = chart.table("nodes").table(name), f"flowchart.nodes.{name}"
+    node = chart.table("nodes").table(name)
+    path = f"flowchart.nodes.{name}"
     keys = list(arrows_of(node.data))
     has_die = not any(is_chance(node, key) for key in keys)
     targets = targets_of(node.data)
@@ -169,7 +171,8 @@ def node_ranges(chart: Section, name: str, bounds: Sequence[Bound] = ()) -> Knob
         node.fail(
             "", "an arrow has no results, and `ranges` gives each at least one.", "Remove it."
         )
-    before, spare = [Fraction(), *accumulate(chances)], wholes(0, len(results) - len(keys))
+    before = [Fraction(), *accumulate(chances)]
+    spare = wholes(0, len(results) - len(keys))
 
     def cut(number: int, taken: int) -> Parameter:
         return Parameter(

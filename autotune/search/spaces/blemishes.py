@@ -37,7 +37,8 @@ def cell_of(row: int, column: str) -> Held:
 
 def of_moving(kinds: Sequence[Kind], start: Sequence[Lifted | None], last: int) -> list[Blemish]:
     """How many of the start's pieces have changed, and then how far."""
-    changed, far = list[Formula](), list[Formula]()
+    changed = list[Formula]()
+    far = list[Formula]()
     for row, (kind, piece) in enumerate(zip(kinds, start, strict=True)):
         on = cell_of(row, "on")
         if not piece:

@@ -34,7 +34,8 @@ class Conditions:
     ) -> None:
         """`varied` gives the game file with a candidate's values."""
         self._parameters = [parameter for knob in knobs for parameter in knob.parameters]
-        self._cells, self._varied = cells, varied
+        self._cells = cells
+        self._varied = varied
         self._start = tuple(parameter.start for parameter in self._parameters)
         self.all: list[Requirement] = []
         if sources:
@@ -81,7 +82,9 @@ class Conditions:
     @cached_property
     def example(self) -> Indices | None:
         """Values that obey, near the designer's own; if any are found."""
-        random, now, least = Random(0), self._start, float("inf")
+        random = Random(0)
+        now = self._start
+        least = float("inf")
         free = [i for i, p in enumerate(self._parameters) if len(p.options) > 1]
         new = now
         for step in range(1, _CLIMB if free else 2):
@@ -90,11 +93,14 @@ class Conditions:
             if not miss and not self.broken(new):
                 return new
             if miss <= least:
-                now, least = new, miss
-            moved, restarts = list(now), not step % _RESTART
+                now = new
+                least = miss
+            moved = list(now)
+            restarts = not step % _RESTART
             for i in free if restarts else random.sample(free, min(len(free), 1 + step % 2)):
                 moved[i] = nudged(moved[i], self._parameters[i].options, random)
-            new, least = in_order(self._parameters, moved), float("inf") if restarts else least
+            new = in_order(self._parameters, moved)
+            least = float("inf") if restarts else least
         return None
 
     def toward(self, wanted: Indices, random: Random) -> Indices:

@@ -45,7 +45,8 @@ def _width(options: Range) -> Fraction:
 
 def apart(options: Range, one: Value, other: Value) -> Fraction:
     """As a share of the range. Any two choices that aren't numbers are one apart."""
-    a, b = to_fraction(one), to_fraction(other)
+    a = to_fraction(one)
+    b = to_fraction(other)
     if a is not None and b is not None and (width := _width(options)):
         return abs(a - b) / width
     return Fraction(other is not None and (a != b or (a is None and one != other)))

@@ -66,15 +66,20 @@ class GameSpace:
         start: Start | None = None,
     ) -> None:
         """`last` is the most squares that the board can have."""
-        self.base, self.file, self.knobs, self.place = base, file, knobs, place
+        self.base = base
+        self.file = file
+        self.knobs = knobs
+        self.place = place
         self.parameters = [parameter for knob in knobs for parameter in knob.parameters]
         self.ranges = {parameter.name: parameter.options for parameter in self.parameters}
         self.kinds = [kind for kind in place.kinds for _ in range(kind.counts[-1])]
-        self._last, self.is_played = last, is_played
+        self._last = last
+        self.is_played = is_played
         self._columns = list(self._piece_columns(last))
         ranges = self.ranges | {n: r for piece in self._columns for n, r in piece.values()}
         self.distributions = {name: options.distribution() for name, options in ranges.items()}
-        self._required, self.started = required, start
+        self._required = required
+        self.started = start
         self.cells = [cell_of(len(self.kinds) + i, "amount") for i in range(len(self.parameters))]
         self.conditions = Conditions(required, knobs, self.cells, self.varied)
         self.start = tuple(parameter.start for parameter in self.parameters)
@@ -154,7 +159,8 @@ class GameSpace:
     def blemishes(self) -> list[Blemish]:
         moves_pieces = self.kinds or any(parameter.takes for parameter in self.parameters)
         if not (start := self.started) or self.places_anew:
-            looks, values = list(OF_A_LAYOUT) * bool(self.kinds), self.change
+            looks = list(OF_A_LAYOUT) * bool(self.kinds)
+            values = self.change
             return looks + [Blemish(values, CHANGE_WEIGHT)] * bool(self.parameters)
         given = [start.values.get(parameter.name) for parameter in self.parameters]
         moved = of_moving(self.kinds, start.pieces, self._last) if self.kinds else []
@@ -183,15 +189,14 @@ class GameSpace:
         if not (start := self.started):
             return Candidate(self.start, (Placed(),) * len(self.kinds))
         indices = [p.options.nearest(start.values.get(p.name)) for p in self.parameters]
-        pieces, needed = (
-            [],
-            [n < k.counts[0] for k in self.place.kinds for n in range(k.counts[-1])],
-        )
+        pieces = []
+        needed = [n < k.counts[0] for k in self.place.kinds for n in range(k.counts[-1])]
         for kind, piece, on in zip(self.kinds, start.pieces, needed, strict=True):
             if not piece:
                 pieces.append(Placed(int(on)))
                 continue
-            amount, chance = kind.amounts.nearest(piece.amount), kind.chances.nearest(piece.chance)
+            amount = kind.amounts.nearest(piece.amount)
+            chance = kind.chances.nearest(piece.chance)
             pieces.append(Placed(1, piece.at, piece.to, amount, chance))
         return Candidate(self.in_order(indices), tuple(pieces))
 
@@ -294,7 +299,8 @@ class GameSpace:
 
     def _kept_apart(self, indices: tuple[int, ...], random: Random) -> tuple[int, ...]:
         """Draw again each end that lies on another piece."""
-        no_pieces, first = (Placed(),) * len(self.kinds), len(self.kinds)
+        no_pieces = (Placed(),) * len(self.kinds)
+        first = len(self.kinds)
         for _ in range(_MENDS):
             shape = self.shape(indices)
             parts = table_over(Part, shape.cells(Candidate(indices, no_pieces)))
@@ -309,8 +315,10 @@ class GameSpace:
         """One or two small changes away. It may be illegal, which scoring finds out."""
         with suppress(InputError):
             shape = self.shape(candidate.indices)
-            before, after = shape.cells(candidate), shape.cells(candidate)
-            seed, parts = new_seed(random.getrandbits(62)), table_over(Part, after)
+            before = shape.cells(candidate)
+            after = shape.cells(candidate)
+            seed = new_seed(random.getrandbits(62))
+            parts = table_over(Part, after)
             if len(parts) and neighbours.step(
                 seed, shape.layout, before, after, parts, _AMOUNT_SHARE, True
             ):
@@ -369,7 +377,8 @@ class GameSpace:
         """For each piece, the parameter that sets each of its fields. `to` is set by a length."""
         numbers: Counter[str] = Counter()
         for kind in self.place.kinds:
-            where, lengths = kind.where or (1, last), kind.lengths or (1, last)
+            where = kind.where or (1, last)
+            lengths = kind.lengths or (1, last)
             for count in range(kind.counts[-1]):
                 numbers[kind.name] += 1
                 portal = kind.species.direction
@@ -453,7 +462,9 @@ class GameSpace:
     def _layouts(self, indices: tuple[int, ...], most: int) -> list[tuple[Placed, ...]] | None:
         if not self.kinds:
             return [()]
-        shape, by_kind, size = self.shape(indices), [], 1
+        shape = self.shape(indices)
+        by_kind = []
+        size = 1
         where = shape.layout
         for row, kind in enumerate(self.place.kinds):
             first = where.leeway["kind"].tolist().index(row)

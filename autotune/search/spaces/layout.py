@@ -62,7 +62,8 @@ def _among(squares: Sequence[int] | None, size: int) -> Flags:
 
 
 def _allowed(kind: Kind, free: Flags, apart: Flags) -> Flags:
-    size, direction = len(free), kind.species.direction
+    size = len(free)
+    direction = kind.species.direction
     allowed = np.zeros((MAY_SPAN + 1, size), np.bool_)
     allowed[MAY_SIT] = apart & _among(kind.where, size)
     allowed[MAY_EXIT] = free & _among(kind.to, size)
@@ -80,7 +81,8 @@ def _allowed_by_kind(place: Place, board: Board, varied: Varied) -> list[Flags]:
     if needed > free.sum():
         problem = f"the pieces need {counted(needed, 'square')}, but only {free.sum()} are free."
         place.section.clash("", problem, "Place fewer, or keep fewer squares clear.")
-    apart, (mouths, ends) = free.copy(), _fixed_pieces(board, varied)
+    apart = free.copy()
+    (mouths, ends) = _fixed_pieces(board, varied)
     for squares, gap, kept in (
         (mouths, place.gap.pieces, apart),
         (ends, place.gap.exits, apart),
@@ -93,7 +95,8 @@ def _allowed_by_kind(place: Place, board: Board, varied: Varied) -> list[Flags]:
 
 def _squares_of(parameter: Parameter, board: Board, varied: Varied) -> list[int]:
     """By its amount. It keeps clear of other pieces, unless the designer has put it there."""
-    used, squares = set(_fixed_pieces(board, varied)[1]), values_of(parameter.options)
+    used = set(_fixed_pieces(board, varied)[1])
+    squares = values_of(parameter.options)
     if parameter.takes == MOUTH:
         used |= {0} if board.ring else {0, board.squares}
     return [
@@ -111,7 +114,9 @@ def lay_out(
 ) -> Layout:
     size = board.squares + 1 if board else 1
     allowed = _allowed_by_kind(place, board, varied) if board and place.kinds else []
-    spots, spans, leeway = [], np.zeros((len(allowed), size), np.int64), []
+    spots = []
+    spans = np.zeros((len(allowed), size), np.int64)
+    leeway = []
     for row, kind in enumerate(place.kinds):
         sits, lengths = (np.flatnonzero(allowed[row][what]) for what in (MAY_SIT, MAY_SPAN))
         if len(sits) < kind.counts[0]:

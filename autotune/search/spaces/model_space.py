@@ -64,7 +64,8 @@ def check_ranges(ranges: Mapping[str, Range], game: ModelGame) -> None:
 
 class ModelSpace:
     def __init__(self, game: ModelGame, ranges: dict[str, Range]) -> None:
-        self.game, self.ranges = game, ranges
+        self.game = game
+        self.ranges = ranges
         self.distributions = {name: options.distribution() for name, options in ranges.items()}
         self.free = [name for name, options in ranges.items() if len(options) > 1]
 
@@ -113,7 +114,8 @@ class ModelSpace:
         if other is not changes and random.random() < _ON_THE_LINE:
             share = random.uniform(-0.5, 1)
             for name, options in self.ranges.items():
-                own, theirs = indices[name], self._index(name, other)
+                own = indices[name]
+                theirs = self._index(name, other)
                 between = min(max(round(own + share * (theirs - own)), 0), len(options) - 1)
                 chosen = isinstance(options, Choices)
                 indices[name] = random.choice((own, theirs)) if chosen else between

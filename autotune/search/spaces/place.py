@@ -91,7 +91,8 @@ class Kind:
         return {species.key: self.fixed.get(species.key, setting)}
 
     def words(self, at: int, to: int, amount: int, chance: int) -> str:
-        species, value = self.species, self.amounts[amount]
+        species = self.species
+        value = self.amounts[amount]
         if species.direction:
             words = (
                 "optional " * bool(self.fixed.get("optional"))

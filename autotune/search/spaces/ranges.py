@@ -25,7 +25,8 @@ _FORMS = "Write [low, high], { min = 1, max = 9, step = 2 } or { choices = [...]
 
 Param = str | int | float  # as Optuna holds it
 _ROUND_STEPS = 100  # the most, in a range of fractions with no step
-_MOST_VALUES, _LARGEST = 10**12, 10**15
+_MOST_VALUES = 10**12
+_LARGEST = 10**15
 
 
 @dataclass(frozen=True)
@@ -103,7 +104,8 @@ class Steps:
         return [0, min(1, self.count - 1), self.count - 1]
 
     def distribution(self) -> BaseDistribution:
-        low, high = float(self.param(0)), float(self.param(self.count - 1))
+        low = float(self.param(0))
+        high = float(self.param(self.count - 1))
         if self.whole:
             return IntDistribution(
                 int(low), int(high), step=int(self.step) if self.step_given else 1
@@ -199,11 +201,13 @@ def read_range(section: Section, key: str, fine: bool = False) -> Range:
         if len(table) > 1 or not isinstance(choices, list) or not choices:
             table.fail("choices", "this needs a list of values, and nothing beside it.", _FORMS)
         return Choices(tuple(c for i, c in enumerate(choices) if c not in choices[:i]))
-    low, high = table.number("min"), table.number("max")
+    low = table.number("min")
+    high = table.number("max")
     if low > high:
         problem = f"the minimum {shown(value['min'])} is above the maximum {shown(value['max'])}."
         section.fail(key, problem, "Swap them.")
-    step, chosen = Fraction(1), True
+    step = Fraction(1)
+    chosen = True
     if "step" in table:
         step = table.positive("step")
     elif low < high and (fine or not all(type(end) is int for end in value.values())):

@@ -29,7 +29,8 @@ from autotune.search.spaces.space import Coverage, Params
 
 _KINDS = ("move", "amount", "add", "remove")
 _REVERSE = "reverse"  # lets a move turn a portal round. It is the one kind not allowed by default
-_MOST_EDITS, _MOST_CHANGES = 200_000, 10
+_MOST_EDITS = 200_000
+_MOST_CHANGES = 10
 _FEWEST_AMOUNTS = 5  # to try, in a game that has none or only small ones
 _SPARES = (Portal(0, 0, Fraction(1)), Square(hole=True), Square(money=(0,)))  # one of each an edit
 _AMOUNTS = ("cost", "money", "miss_turns", "move", "hold.tries", "hold.fine")
@@ -58,7 +59,9 @@ class RepairSpace:
         self._gap = read_gap(section)
         if not game.board:
             section.fail("", "only a board can be repaired.", "Use [vary] for this game.")
-        self.section, self._game, self.board = section, game, game.board
+        self.section = section
+        self._game = game
+        self.board = game.board
         self.max_changes = section.whole("max_changes", 3, 1, _MOST_CHANGES)
         # The edits are made from the numbers, and leave the formulas that they don't touch.
         self.base, self._written = (
@@ -96,7 +99,9 @@ class RepairSpace:
             yield from edits if kind in allowed else ()
 
     def _runs(self) -> Iterator[tuple[str, Iterable[Edit]]]:
-        section, board, purse = self.section, self.board, self._game.purse
+        section = self.section
+        board = self.board
+        purse = self._game.purse
         clear = section.squares("keep_clear", board.squares, 0) if "keep_clear" in section else []
         free = np.flatnonzero(free_squares(board, clear)).tolist()
         amounts = [amount for square in board.special.values() for amount in square.money]
@@ -110,7 +115,9 @@ class RepairSpace:
         )
         self._sums = sums = range(step, top + 1, step)
         for index, portal in enumerate(self.base["portal"]):
-            mouth, to, cost = portal["from"], portal["to"], portal.get("cost", 0)
+            mouth = portal["from"]
+            to = portal["to"]
+            cost = portal.get("cost", 0)
             if f"portal.{mouth}" in self.locked:
                 continue
             of = f"of the portal from {mouth}"
@@ -139,13 +146,15 @@ class RepairSpace:
     def _square_runs(
         self, index: int, square: Document, free: Sequence[int], sums: range
     ) -> Iterator[tuple[str, Iterable[Edit]]]:
-        at, money = square["at"], square.get("money")
+        at = square["at"]
+        money = square.get("money")
         noun = "hole" if square.get("hole") else "piece"
         if isinstance(money, int) and money:
             noun, sign = ("bonus", 1) if money > 0 else ("charge", -1)
             words = f"change the {noun} on {at}"
             yield "amount", self._changes(words, "square", index, "money", abs(money), sums, sign)
-        hold, squares = square.get("hold", {}), self.board.squares
+        hold = square.get("hold", {})
+        squares = self.board.squares
         for key, what, old, lowest, most in (
             ("miss_turns", "turns missed", square.get("miss_turns"), 1, limits.WAIT),
             ("move", "move", square.get("move"), -squares, squares),

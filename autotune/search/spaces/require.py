@@ -83,7 +83,9 @@ class _Writer:
     def __init__(
         self, source: Source, numbers: Mapping[str, Given], varied: Mapping[Steps, Formula | None]
     ) -> None:
-        self.source, self.numbers, self.varied = source, dict(numbers), varied
+        self.source = source
+        self.numbers = dict(numbers)
+        self.varied = varied
         self.parts = 0
 
     def _moves(self, node: ast.AST) -> bool:
@@ -128,7 +130,8 @@ class _Writer:
         if isinstance(node, ast.Name):
             return (node.id,), self.numbers[node.id]
         if isinstance(node, ast.Subscript):
-            (steps, given), index = self._found(node.value), self._constant(node.slice)
+            (steps, given) = self._found(node.value)
+            index = self._constant(node.slice)
             if isinstance(given, list) and type(index) is int and -len(given) <= index < len(given):
                 return (*steps, index % len(given)), given[index]
         raise _NoForm
@@ -140,8 +143,10 @@ class _Writer:
         elif isinstance(given, Fraction):
             return given
         elif isinstance(given, Source):
-            outer, self.source = self.source, given
-            term, self.source = self.term(given.formula), outer
+            outer = self.source
+            self.source = given
+            term = self.term(given.formula)
+            self.source = outer
             return term
         raise _NoForm
 
@@ -150,7 +155,8 @@ class _Writer:
             case ast.List(parts) | ast.Tuple(parts):
                 return list(map(self.term, parts))
             case ast.GeneratorExp(part, [ast.comprehension(ast.Name(name), over, [])]):
-                values, items = self._constant(over), []
+                values = self._constant(over)
+                items = []
                 if not isinstance(values, list) or name in self.numbers:
                     raise _NoForm
                 for value in values:

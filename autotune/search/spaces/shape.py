@@ -83,7 +83,8 @@ class Shape:
 
     def lies_like(self, other: "Shape") -> bool:
         """Whether the same candidates are legal in both."""
-        mine, theirs = self.layout, other.layout
+        mine = self.layout
+        theirs = other.layout
         return self is other or all(
             np.array_equal(getattr(mine, name), getattr(theirs, name))
             for name in ("leeway", "spots", "allowed")
@@ -91,7 +92,8 @@ class Shape:
 
     def cells(self, candidate: Candidate) -> Ints:
         """Its table of parts, flat."""
-        rows, layout = list(candidate.pieces), self.layout
+        rows = list(candidate.pieces)
+        layout = self.layout
         kinds, takes = (layout.leeway[name][layout.pieces :].tolist() for name in ("kind", "takes"))
         for index, kind, names_a_square in zip(candidate.indices, kinds, takes, strict=True):
             at = int(layout.spots[kind, index]) if names_a_square else 0
@@ -100,7 +102,8 @@ class Shape:
 
     def candidate(self, cells: Ints) -> Candidate:
         rows = [Placed(*row) for row in cells.reshape(-1, WIDTH).tolist()]
-        pieces, others = rows[: self.layout.pieces], rows[self.layout.pieces :]
+        pieces = rows[: self.layout.pieces]
+        others = rows[self.layout.pieces :]
         indices = tuple(row.amount for row in others)
         return Candidate(indices, tuple(piece if piece.on else Placed() for piece in pieces))
 

@@ -62,11 +62,13 @@ def piece_names(game: Game) -> list[str]:
 
 def as_kind(kind: Kind, table: str, entry: Document) -> Lifted | None:
     """If a piece is of this kind. Its squares and its amount may lie outside the kind's ranges."""
-    species, own = kind.species, {k: v for k, v in entry.items() if k not in ENDS}
+    species = kind.species
+    own = {k: v for k, v in entry.items() if k not in ENDS}
     if table != kind.table:
         return None
     if species.direction:
-        amount, chance = own.pop("cost", 0), own.pop("chance", 1)
+        amount = own.pop("cost", 0)
+        chance = own.pop("chance", 1)
         is_alike = bool(own.get("optional")) == bool(kind.fixed.get("optional"))
         if (entry["to"] - entry["from"]) * species.direction > 0 and is_alike:
             return Lifted(entry["from"], entry["to"], amount, chance)
@@ -127,7 +129,8 @@ def _lift(
                 base[table].remove(entry)
         elif is_own and any(as_kind(k, table, entry) for k in (*place.kinds, *place.unwanted)):
             base[table].remove(entry)  # there are more of its kind than the count
-    kinds, pieces = [], list[Lifted | None]()
+    kinds = []
+    pieces = list[Lifted | None]()
     for kind, own, taken in zip(place.kinds, lifted, kept, strict=True):
         counts = [count - taken for count in kind.counts if count >= taken]
         kinds += [replace(kind, counts=counts)] * bool(counts[-1])
@@ -179,7 +182,9 @@ def read_start(
     """Gives the game to add to, which has what is locked, and the pieces that are left to place."""
     if type(start) is not type(game) or start.places.numbers[0] != game.places.numbers[0]:
         top.fail("start_from", "this is another kind of game.", "Give a result of this game.")
-    base, theirs, locked = piece_by_piece(game), piece_by_piece(start), top.texts("lock")
+    base = piece_by_piece(game)
+    theirs = piece_by_piece(start)
+    locked = top.texts("lock")
     staying = locked + (_stuck(theirs, locked, start.board) if start.board else [])
     is_own = start.document == game.document
     varied = varied_pieces(top.table("vary")) if is_own else []  # only [vary] moves these

@@ -121,9 +121,11 @@ def _is_an_arrow(document: Document, steps: Steps) -> bool:
 
 
 def _knob(document: Document, path: str, steps: Steps, options: Range) -> Knob:
-    in_file, own = False, paths.default_of(steps)
+    in_file = False
+    own = paths.default_of(steps)
     with suppress(KeyError):
-        in_file, own = True, value_at(document, steps)
+        in_file = True
+        own = value_at(document, steps)
     options = options.with_own(own)
     takes = _TAKES.get((str(steps[0]), str(steps[-1])), NO_SQUARE) if len(steps) == 3 else NO_SQUARE
     if not all(type(options[i]) is int for i in options.telling()):
@@ -142,7 +144,8 @@ def _lists_in(document: Document, steps: Steps, table: Section, key: str) -> lis
     known = value_at(document, steps[:-1])
     if isinstance(known, dict) and steps[-1] not in known:
         table.fail(key, f"the game has no `{steps[-1]}` there.", suggest(str(steps[-1]), known))
-    own, given = known[steps[-1]], table.value(key)
+    own = known[steps[-1]]
+    given = table.value(key)
     choices = given.get("choices") if isinstance(given, dict) else None
     if not isinstance(own, list | dict) or (
         isinstance(choices, list) and any(isinstance(c, list | dict) for c in choices)
@@ -165,20 +168,23 @@ def _lists_in(document: Document, steps: Steps, table: Section, key: str) -> lis
 def _entries(
     document: Document, path: str, steps: Steps, entries: list[Steps], table: Section, key: str
 ) -> Knob:
-    given, order = table.value(key), ""
+    given = table.value(key)
+    order = ""
     if isinstance(given, dict) and "order" in given:
         order = table.table(key).choice("order", ("rising", "falling"))
         table = Section(
             {key: {k: v for k, v in given.items() if k != "order"}}, table.file, table.path
         )
-    options, entries = read_range(table, key), entries[:: -1 if order == "falling" else 1]
+    options = read_range(table, key)
+    entries = entries[:: -1 if order == "falling" else 1]
     if order and isinstance(options, Choices):
         options = Choices(tuple(sorted(options.values, key=lambda value: to_fraction(value) or 0)))
     parameters: list[Parameter] = []
     for entry in entries:
         own = value_at(document, (*steps, *entry))
         name = ".".join([path, *(str(i + 1) if isinstance(i, int) else i for i in entry)])
-        mine, follows = options if order else options.with_own(own), bool(order and parameters)
+        mine = options if order else options.with_own(own)
+        follows = bool(order and parameters)
         start = max(mine.nearest(own), parameters[-1].start if follows else 0)
         index = start if mine.find(own) == start else None
         parameters.append(
@@ -188,7 +194,8 @@ def _entries(
 
 
 def _directions(flower: Section, path: str, ways: Range) -> Knob:
-    die, directions = finite_die(flower), flower.table("directions")
+    die = finite_die(flower)
+    directions = flower.table("directions")
     by_key = results_by_key(directions, directions, die)
     own = {result: directions.value(key) for key in directions for result in by_key[key]}
 

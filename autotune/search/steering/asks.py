@@ -77,7 +77,9 @@ class Asker:
         self, game: Game, rows: int, has_ending: bool, low_rank: bool, blind: bool
     ) -> None:
         """`blind` leaves every query to the solver."""
-        self.purse, self.rows, self.has_ending = game.purse or Purse(), rows, has_ending
+        self.purse = game.purse or Purse()
+        self.rows = rows
+        self.has_ending = has_ending
         self.low_rank, self.blind = (
             low_rank,
             blind or bool(self.purse.win_at or (game.board and game.board.rolls)),
@@ -89,13 +91,15 @@ class Asker:
 
     def asked(self, goals: Sequence[Goal], formulas: Sequence[ask.Formula]) -> Asked:
         operations: list[Operation] = []
-        aims, guessed = [], []
+        aims = []
+        guessed = []
         for goal, formula in zip(goals, formulas, strict=True):
             known = len(self._asks)
             try:
                 own = operations_of(formula, partial(self._answer, goal))
             except NoAnswer:
-                own, self._asks[known:] = [], []
+                own = []
+                self._asks[known:] = []
             asks = self._asks[known:]
             stage = max((one.stage for one in asks), default=AT_SIGHT) if own else EXACT
             guessed.append(any(by.PERCENTILE <= one.how <= by.SEAT_WINS for one in asks))
@@ -220,9 +224,11 @@ class Asker:
 
 def _bounds(goal: Goal, guessed: bool, whole: bool) -> tuple[float, float]:
     """The bounds to steer for, which leave room for the error of the figure that steers."""
-    low, high = goal.low, goal.high
+    low = goal.low
+    high = goal.high
     if whole:  # its rough figure has a fraction, and rounds to the true one
-        low, high = float(np.ceil(low)) - 0.5, float(np.floor(high)) + 0.5
+        low = float(np.ceil(low)) - 0.5
+        high = float(np.floor(high)) + 0.5
     if not guessed:
         return low - _ROUNDING * goal.scale, high + _ROUNDING * goal.scale
     margin = _MARGIN * (high - low) if math.isfinite(high - low) else _ONE_SIDED_MARGIN * goal.scale

@@ -25,7 +25,8 @@ _GAINS = len(TALLIES) + len(Ending)
 
 
 def no_bare() -> Bare:
-    floats, ints = np.zeros((0, 0)), np.zeros(0, np.int64)
+    floats = np.zeros((0, 0))
+    ints = np.zeros(0, np.int64)
     return Bare(floats, floats, ints, ints, ints, blank_table(OwnPiece, 0), 0)
 
 
@@ -36,16 +37,20 @@ def most_swaps(draft: Draft) -> int:
 
 def bare_of(draft: Draft, places: int, pieces: int, squared: bool) -> Bare | None:
     """`draft` has the open board without the pieces. None where the update wouldn't pay."""
-    nodes, steps = draft.nodes[: draft.filled["nodes"][0]], draft.steps[: draft.filled["steps"][0]]
-    size, swappable = len(nodes), np.flatnonzero(nodes["swappable"])
+    nodes = draft.nodes[: draft.filled["nodes"][0]]
+    steps = draft.steps[: draft.filled["steps"][0]]
+    size = len(nodes)
+    swappable = np.flatnonzero(nodes["swappable"])
     swappable = swappable[np.argsort(nodes["place"][swappable], kind="stable")]
     columns = len(swappable)
     if size * columns > _MOST_CELLS or pieces * columns / places > _PIECES_A_SWAP * most_swaps(
         draft
     ):
         return None
-    source, target = np.repeat(np.arange(size), nodes["count"]), steps["target"].astype(np.int64)
-    chance, ending = steps["chance"].copy(), nodes["ending"]
+    source = np.repeat(np.arange(size), nodes["count"])
+    target = steps["target"].astype(np.int64)
+    chance = steps["chance"].copy()
+    ending = nodes["ending"]
     factors = Factor(Matrix(source, target, chance, np.where(ending, 1, _LEAST_LEAK))).factors
     own = [
         OwnPiece(place, kind)

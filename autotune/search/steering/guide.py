@@ -46,13 +46,12 @@ class Guide:
         low_rank: bool = True,
     ) -> None:
         assert isinstance(shape.template, PawnTemplate)
-        self.shape, self.tables, self._start = (
-            shape,
-            shape.template.tables,
-            shape.template.game.start,
-        )
+        self.shape = shape
+        self.tables = shape.template.tables
+        self._start = shape.template.game.start
         self._feeds, self._writes, self._numbers = _slot_tables(shape, self.tables)
-        self.places, self.pieces = shape.game.places.numbers.stop, shape.layout.pieces
+        self.places = shape.game.places.numbers.stop
+        self.pieces = shape.layout.pieces
         only_pieces = all(f.slot[0] == "spare" or f.slot == START_MONEY for f in shape.feeds)
         # The update takes a trap for a fault, so it won't do for a goal that asks for one.
         traps = (g for g, f in zip(goals, formulas, strict=True) if f == Ends(names.Ending.NONE))
@@ -77,7 +76,8 @@ class Guide:
         bare = None
         if low_rank and draft:
             bare = bare_of(draft, self.places, self.pieces, bool(self._extras.wants_variance))
-        self.bare, self.is_low_rank = bare or no_bare(), bare is not None
+        self.bare = bare or no_bare()
+        self.is_low_rank = bare is not None
 
     def _rules(self) -> tuple[Tables, Rules]:
         tables = self.tables.copy()
@@ -101,15 +101,14 @@ class Guide:
                 return draft
             if status not in (DONE, NO_ROOM):
                 break
-            nodes, steps = 2 * nodes, 2 * steps
+            nodes = 2 * nodes
+            steps = 2 * steps
         return None
 
     def steering(self) -> Steering:
         tables, rules = self._rules()
-        asked, moves_mouths = (
-            self.asked,
-            any(f.slot[::3] == ("portal", "from") for f in self.shape.feeds),
-        )
+        asked = self.asked
+        moves_mouths = any(f.slot[::3] == ("portal", "from") for f in self.shape.feeds)
         filling = (
             _copy(self._feeds),
             self._writes,
@@ -118,7 +117,8 @@ class Guide:
             tables.odds(float),
         )
         uses = np.zeros((self.places, len(names.PIECES)))
-        totals, endings = np.zeros(len(names.TALLIES)), np.zeros(len(names.Ending))
+        totals = np.zeros(len(names.TALLIES))
+        endings = np.zeros(len(names.Ending))
         return Steering(
             slots=slots.Slots(*filling, moves_mouths),
             rules=rules,
@@ -139,7 +139,8 @@ class Guide:
     def with_more_room(self, steering: Steering) -> Steering | None:
         """None if the candidate that needs it is too large to steer."""
         full = steering.full
-        nodes, steps = len(full.draft.nodes), len(full.draft.steps)
+        nodes = len(full.draft.nodes)
+        steps = len(full.draft.steps)
         if steps > MOST_STEPS or len(full.factors.value) > _MOST_ENTRIES:
             return None
         return replace(
@@ -168,7 +169,8 @@ def _slot_tables(
     numbers: list[float] = []
     listed: dict[tuple[int, object], int] = {}
     for feed in shape.feeds:
-        slot, options = tables.slots[feed.slot], feed.options
+        slot = tables.slots[feed.slot]
+        options = feed.options
         row = slots.Feed(
             feed.cell,
             _NOT_HELD,
@@ -180,7 +182,8 @@ def _slot_tables(
             len(slot.writes),
         )
         if isinstance(options, Steps) and options.is_even and feed.number is as_number:
-            row.low, row.step = float(options.low), float(options.step)
+            row.low = float(options.low)
+            row.step = float(options.step)
         elif options is not None:
             if (key := (id(options), feed.number)) not in listed:
                 listed[key] = len(numbers)

@@ -47,7 +47,8 @@ class RulesGuide:
         self, shape: Shape, goals: Sequence[Goal], formulas: Sequence[ask.Formula]
     ) -> None:
         assert shape.game.program
-        self.shape, self.program = shape, shape.game.program
+        self.shape = shape
+        self.program = shape.game.program
         self.guessed = [False] * len(goals)
         self._asks: list[Ask] = []
         self._readings: list[Reading] = []
@@ -59,7 +60,8 @@ class RulesGuide:
             try:
                 own = operations_of(formula, self._answer)
             except NoAnswer:
-                own, self._asks[known:] = [], []
+                own = []
+                self._asks[known:] = []
             stage = QUICK if self._asks[known:] else AT_SIGHT if own else EXACT
             self._aims.append(aim_of(goal, len(self._operations), len(own), stage))
             self._operations += own
@@ -78,7 +80,8 @@ class RulesGuide:
         return len(self._asks) - 1
 
     def _answer(self, query: ask.Query) -> int | ask.Formula:
-        program, over = self.program, _Asked(by.ENDS)
+        program = self.program
+        over = _Asked(by.ENDS)
         match ask.on_one_chain(query) if self._nodes else None:
             case _Asked(how, what):
                 return self._ask(how, what)
@@ -107,13 +110,16 @@ class RulesGuide:
         raise NoAnswer
 
     def steering(self) -> RulesSteering:
-        feeds, numbers = [], list[Cell]()
+        feeds = []
+        numbers = list[Cell]()
         for feed in self.shape.feeds:
-            options, to = feed.options, self.program.slots[feed.slot]
+            options = feed.options
+            to = self.program.slots[feed.slot]
             assert options is not None
             if isinstance(options, Steps) and options.is_even:
                 bottom = lcm(options.low.denominator, options.step.denominator)
-                low, step = int(options.low * bottom), int(options.step * bottom)
+                low = int(options.low * bottom)
+                step = int(options.step * bottom)
                 if max(bottom, abs(low) + step * len(options)) < _SMALL**2:
                     feeds.append(Feed(feed.cell, to, low, step, bottom, NOT_LISTED))
                     continue
@@ -137,8 +143,10 @@ class RulesGuide:
 
     def with_more_room(self, steering: RulesSteering) -> RulesSteering | None:
         """None if the candidate that needs it is too large to steer."""
-        web, fill = steering.web, len(steering.room.factors.value) // len(steering.web.target)
-        nodes, steps = len(web.nodes), len(web.target)
+        web = steering.web
+        fill = len(steering.room.factors.value) // len(steering.web.target)
+        nodes = len(web.nodes)
+        steps = len(web.target)
         if web.filled["done"][0] == web.filled["nodes"][0] > 0:
             return (
                 replace(steering, room=_new_room(nodes, steps, 2 * fill))

@@ -32,7 +32,10 @@ class Annealing(Strategy[Candidate]):
         cores: Cores,
     ) -> None:
         super().__init__(collection)
-        self.problem, self.space, self.clock, self.cores = problem, space, clock, cores
+        self.problem = problem
+        self.space = space
+        self.clock = clock
+        self.cores = cores
 
     def evaluate(self, candidate: Candidate) -> Evaluation:
         return self.problem.evaluate(candidate)

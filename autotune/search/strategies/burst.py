@@ -43,7 +43,9 @@ _TO_MEET = Cooling(floor=0.002, hot=0.18, warm=0.14, mild=0.14, cold=0.12)
 # last is below the narrowest bounds that designers ask for.
 _TO_PUSH = Cooling(floor=1.0, hot=0.05, warm=0.003, mild=0.001, cold=0.0003)
 # The steps of the shortest burst. Each stage then takes a few milliseconds on a small board.
-_QUICK_STEPS, _FULL_STEPS, _EXACT_STEPS = 4_000, 1_000, 100
+_QUICK_STEPS = 4_000
+_FULL_STEPS = 1_000
+_EXACT_STEPS = 100
 _HOPELESS = 4  # times fewer full steps, for a candidate that misses the quick goals
 _CORRECTIONS = 6  # rounds; a guess that is still off by then is a poor one
 _CHECKS = 10  # exact steps, where they only check on guesses or try another shape
@@ -98,16 +100,21 @@ class Burst:
         random: Random,
         clock: Clock,
     ) -> None:
-        self.problem, self.goals = problem, goals_of(problem.objective)
+        self.problem = problem
+        self.goals = goals_of(problem.objective)
         self.space = cast(GameSpace, problem.space)
-        self.guide, self.order, self.clock = guides[0], order, clock
+        self.guide = guides[0]
+        self.order = order
+        self.clock = clock
         self.guessed = np.array([one for each in guides for one in each.guessed])
         names = [goal.name for goal in self.goals]
         self.walker = Walker(self.guide, names, new_seed(order.seed, order.number), guides[1:])
-        self.walker.home, self._home_share = self.space.home, 0.0
+        self.walker.home = self.space.home
+        self._home_share = 0.0
         self.aims = aims = self.walker.aims
         self._others = len(aims) - len(self.goals)  # the conditions, then _FIRST and _ALL
-        self._blemish_stage, aims["stage"][_FIRST:] = aims["stage"][_ALL], OFF
+        self._blemish_stage = aims["stage"][_ALL]
+        aims["stage"][_FIRST:] = OFF
         # Each burst leans its own way among the goals to push, and so finds its own trade-off.
         is_pushed = [goal.push and not order.weights for goal in self.goals]
         leans = np.array([random.random() ** 3 + _LEAST_LEAN if one else 0 for one in is_pushed])
@@ -132,19 +139,23 @@ class Burst:
         ] + [False] * self._others
 
     def run(self, candidate: Candidate, at_home: bool) -> Proposal[Candidate] | None:
-        stages, guessed = self.aims["stage"], self.guessed
+        stages = self.aims["stage"]
+        guessed = self.guessed
         leeway = self.guide.shape.layout.leeway
         movable = (leeway["amounts"] > 1) | (np.arange(len(leeway)) < self.guide.pieces)
-        own, has_slots = stages[: len(self.goals)], (movable & (leeway["reshapes"] == 0)).any()
+        own = stages[: len(self.goals)]
+        has_slots = (movable & (leeway["reshapes"] == 0)).any()
         steered = bool(has_slots and ((own == QUICK) | (own == FULL)).any())
         if has_slots and not steered and (own == AT_SIGHT).any():
             plan = self._plan(AT_SIGHT, self.cooling.hot)
             candidate = self.walker.walk(candidate, plan, self.clock.flag).best
-        heat, steps = self.cooling.hot, _EXACT_STEPS * bool((stages == EXACT).any() or not steered)
+        heat = self.cooling.hot
+        steps = _EXACT_STEPS * bool((stages == EXACT).any() or not steered)
         if steered and at_home and self.space.started and not self.space.places_anew:
             candidate = self._mended(candidate)
         if steered and not (self.solved and self._is_done(candidate)):
-            candidate, heat = self._steer(candidate, guessed), self.cooling.warm
+            candidate = self._steer(candidate, guessed)
+            heat = self.cooling.warm
             if (guessed & (self.aims["push"] != 0)).any():
                 steps = max(steps, _CHECKS)
         may_reshape = bool((movable & (leeway["reshapes"] != 0)).any())
@@ -169,7 +180,9 @@ class Burst:
         return Proposal(best, evaluation, self.walker.scored, burst) if evaluation else None
 
     def _steer(self, candidate: Candidate, guessed: np.ndarray) -> Candidate:
-        walker, aims, stop = self.walker, self.aims, self.clock.flag
+        walker = self.walker
+        aims = self.aims
+        stop = self.clock.flag
         cooling = self.cooling
         candidate, miss = walker.walk(candidate, self._plan(QUICK, cooling.hot), stop)
         if not (aims["stage"] == FULL).any():
@@ -182,7 +195,8 @@ class Burst:
                 break
             if not self._correct(candidate):
                 break
-            before, plan = candidate, self._plan(FULL, cooling.mild, _FULL_STEPS)
+            before = candidate
+            plan = self._plan(FULL, cooling.mild, _FULL_STEPS)
             candidate, miss = walker.walk(candidate, plan, stop)
             if candidate == before:
                 break
@@ -191,16 +205,16 @@ class Burst:
 
     def _mended(self, start: Candidate) -> Candidate:
         """Let ever more of the start's pieces move, until the goal is met."""
-        aims, space = self.aims, self.space
+        aims = self.aims
+        space = self.space
         if self._blemish_stage != AT_SIGHT or self.trades or not space.kinds:
             self._mind_blemishes(_STAYING)
             return start
-        moved, candidate = space.blemishes_of(start)[0], start
-        aims["stage"][_FIRST], aims["weight"][_FIRST], self._home_share = (
-            AT_SIGHT,
-            _FIRM,
-            _HOME_SHARE,
-        )
+        moved = space.blemishes_of(start)[0]
+        candidate = start
+        aims["stage"][_FIRST] = AT_SIGHT
+        aims["weight"][_FIRST] = _FIRM
+        self._home_share = _HOME_SHARE
         nearest = Walked(start, math.inf)
         for more in (more for more in _MAY_MOVE if moved + more < len(space.kinds)):
             aims["high"][_FIRST] = moved + more
@@ -211,12 +225,14 @@ class Burst:
             if self.clock.stopped():
                 self._exact(nearest.best)  # no later walk will come as near
                 break
-        aims["stage"][_FIRST], self._home_share = OFF, 0
+        aims["stage"][_FIRST] = OFF
+        self._home_share = 0
         return candidate
 
     def _correct(self, candidate: Candidate) -> bool:
         """Each guess, by its error at this candidate."""
-        exact, rough = self._exact(candidate), self.walker.rough(candidate)
+        exact = self._exact(candidate)
+        rough = self.walker.rough(candidate)
         if exact is None or rough is None or self.clock.stopped():
             return False
         errors = np.nan_to_num(np.append(exact, [0] * self._others) - rough, posinf=0, neginf=0)
@@ -225,7 +241,8 @@ class Burst:
 
     def _mind_blemishes(self, push: float) -> None:
         if self._blemish_stage == AT_SIGHT and not self.trades:
-            self.aims["stage"][_ALL], self.aims["push"][_ALL] = AT_SIGHT, -push
+            self.aims["stage"][_ALL] = AT_SIGHT
+            self.aims["push"][_ALL] = -push
 
     def _is_worth_polishing(self, at_home: bool) -> bool:
         """The first board is handed over as it is. Nor can all boards be the nearest one."""
@@ -248,7 +265,8 @@ class Burst:
 
     def _polish(self) -> None:
         """Walk on among the candidates that meet the goal, toward fewer blemishes."""
-        stages, layout = self.aims["stage"], self.space.places_anew
+        stages = self.aims["stage"]
+        layout = self.space.places_anew
         polish = _TIDYING if layout else _HOMING
         self._mind_blemishes(polish.push)
         last = EXACT if (stages == EXACT).any() else FULL if (stages == FULL).any() else QUICK
@@ -258,8 +276,11 @@ class Burst:
             if not self._correct(candidate):
                 break
             plan = self._plan(last, polish.hot)
-            plan.steps, plan.last_stage_steps, plan.cold = polish.steps, steps, polish.cold
-            plan.pushing, plan.home_share = True, 0 if layout else _HOME_SHARE
+            plan.steps = polish.steps
+            plan.last_stage_steps = steps
+            plan.cold = polish.cold
+            plan.pushing = True
+            plan.home_share = 0 if layout else _HOME_SHARE
             candidate = self.walker.walk(candidate, plan, self.clock.flag, self._exact_aims).best
             if self._exact(candidate) is None or not self._rank(candidate)[0]:
                 break

@@ -29,8 +29,11 @@ _BLEMISH = Goal("blemishes", -math.inf, math.inf, 0, "few")
 
 class Bursts:
     def __init__(self, problem: GameProblem[Candidate], space: GameSpace) -> None:
-        self.problem, self.space, self.goals = problem, space, goals_of(problem.objective)
-        self._guides, self._building = lru_cache(maxsize=4)(self._new_guides), threading.Lock()
+        self.problem = problem
+        self.space = space
+        self.goals = goals_of(problem.objective)
+        self._guides = lru_cache(maxsize=4)(self._new_guides)
+        self._building = threading.Lock()
 
     def _new_guides(self, shapes: tuple[Shape, ...]) -> list[AnyGuide]:
         """By setting. The last also has the aims that are no goals: conditions, and blemishes."""

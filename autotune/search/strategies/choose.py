@@ -25,7 +25,9 @@ from autotune.search.unjudgeable import refuse_unjudgeable
 AnyProblem = Problem[Any]  # whatever its candidates are; its strategy has the same
 Begin = Callable[[Collection, Clock], Strategy[Any]]
 # A space is listed in full if that takes a few seconds: boards times squares is within the first.
-_LISTED_SQUARES, _FEWEST_LISTED, _MOST_LISTED = 200_000, 20, 5_000
+_LISTED_SQUARES = 200_000
+_FEWEST_LISTED = 20
+_MOST_LISTED = 5_000
 _RULES_COST = 100  # squares, that a game of rules costs besides its positions
 
 

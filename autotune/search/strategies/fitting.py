@@ -33,7 +33,9 @@ from autotune.study.trial import changes_of
 _LISTED = 5_000  # candidates; a space of no more is tried to the last, if need be
 _LOOKED_AT = 600  # by their fitted figures, for each that is scored
 # The radius is a share of each range.
-_FIRST_RADIUS, _GROWS, _SHRINKS = 0.25, 1.6, 0.75
+_FIRST_RADIUS = 0.25
+_GROWS = 1.6
+_SHRINKS = 0.75
 _PATIENCE = 6  # failures in a row, and two more for each value, before it begins elsewhere
 _RIDGE = 1e-6  # against slopes that the candidates so far say nothing of
 _OFF_CENTRE, _DISTANCE = 0.05, 1e-4  # against the miss: to aim inside the bounds, and stay near
@@ -77,7 +79,8 @@ class Fitting(InFull[Candidate]):
         clock: Clock,
     ) -> None:
         super().__init__(problem, collection, clock)
-        self.space, self.goals = space, goals_of(problem.objective)
+        self.space = space
+        self.goals = goals_of(problem.objective)
         self.sizes = np.array([len(parameter.options) for parameter in space.parameters], int)
         self.unordered = np.array([isinstance(p.options, Choices) for p in space.parameters], bool)
         self._is_chance = np.array([_is_a_chance(goal, problem.game) for goal in self.goals], bool)
@@ -93,19 +96,26 @@ class Fitting(InFull[Candidate]):
         with suppress(OutOfTime):
             every = self.space.listed(_LISTED)
         left = None if every is None else {candidate.indices for candidate in every}
-        indices, centre, radius, failures = self.space.home.indices, None, _FIRST_RADIUS, 0
+        indices = self.space.home.indices
+        centre = None
+        radius = _FIRST_RADIUS
+        failures = 0
         indices = self.space.conditions.toward(indices, Random(0))
         while not (self._tried and self.clock.stopped()):
             self._tried.add(indices)
-            candidate, number = Candidate(indices, ()), first_burst + len(self._tried) - 1
+            candidate = Candidate(indices, ())
+            number = first_burst + len(self._tried) - 1
             if self._is_new(candidate) and self.score([candidate]) and candidate in self.scored:
                 yield Proposal(candidate, self.scored[candidate].evaluation, 1, number)
             if self._loss_of(candidate) < self._loss_of(centre):
                 centre, radius, failures = candidate, min(radius * (_GROWS if centre else 1), 1), 0
             elif len(self.scored) > len(self.sizes) + 1:
-                radius, failures = radius * _SHRINKS, failures + 1
+                radius = radius * _SHRINKS
+                failures = failures + 1
             if failures > _PATIENCE + 2 * len(self.sizes):
-                centre, radius, failures = None, _FIRST_RADIUS, 0
+                centre = None
+                radius = _FIRST_RADIUS
+                failures = 0
             if left is not None and not (left := left - {indices}):
                 is_whole = not self._known and not self.clock.overdue()
                 if not self.note_undecided() and is_whole:
@@ -158,7 +168,8 @@ class Fitting(InFull[Candidate]):
         if centre is None:
             return fresh if (fresh := self._anywhere(random)) not in self._tried else None
         known = [candidate for candidate in self.scored if self._loss_of(candidate) < np.inf]
-        reach, here = np.maximum(radius * (self.sizes - 1), 1), np.array(centre.indices)
+        reach = np.maximum(radius * (self.sizes - 1), 1)
+        here = np.array(centre.indices)
         seen = self._apart(np.array([candidate.indices for candidate in known]), centre)
         for value in np.flatnonzero(~seen.any(axis=0) & (self.sizes > 1)).tolist():
             way = 1 if 2 * here[value] < self.sizes[value] else -1

@@ -64,11 +64,11 @@ def is_out(goal: Goal, analysis: Analysis) -> bool:
 
 class Heats:
     def __init__(self, problem: ModelProblem, workers: Workers, stream: int, done: int) -> None:
-        self.problem, self.workers, self.confirmations = problem, workers, done
-        self.stream, self.goals = (
-            (problem.settings.seed, RACING, stream),
-            goals_of(problem.objective),
-        )
+        self.problem = problem
+        self.workers = workers
+        self.confirmations = done
+        self.stream = (problem.settings.seed, RACING, stream)
+        self.goals = goals_of(problem.objective)
         self.exact = load(problem.game.source).exact
         self.level = min(_FIRST_LEVEL, problem.games)  # the games that a leader has played
         self.field: list[Entry] = []

@@ -41,7 +41,8 @@ class InFull(Strategy[Candidate]):
         self, problem: GameProblem[Candidate], collection: Collection, clock: Clock
     ) -> None:
         super().__init__(collection)
-        self.problem, self.clock = problem, clock
+        self.problem = problem
+        self.clock = clock
         self.scored: dict[Candidate, _Scored] = {}
 
     def evaluate(self, candidate: Candidate) -> Evaluation:
@@ -64,7 +65,8 @@ class InFull(Strategy[Candidate]):
         """For each that might meet the goal, or do better at it, than its figures show: why."""
         reasons = []
         for evaluation, verdict in map(self.scored.__getitem__, candidates):
-            doubts, ruled_out = [], False
+            doubts = []
+            ruled_out = False
             for goal, result in zip(goals_of(self.problem.objective), verdict.goals, strict=True):
                 estimate = evaluation.estimates[goal.name]
                 if estimate.basis not in (Basis.UNKNOWN, Basis.SAMPLED):
@@ -84,7 +86,8 @@ class InFull(Strategy[Candidate]):
         return bool(reasons)
 
     def ranked(self) -> list[Candidate]:
-        objective, goals = self.problem.objective, goals_of(self.problem.objective)
+        objective = self.problem.objective
+        goals = goals_of(self.problem.objective)
 
         def rank(candidate: Candidate) -> tuple[float, tuple[float, ...], tuple[float, ...], float]:
             evaluation, verdict = self.scored[candidate]
@@ -115,7 +118,9 @@ class InFull(Strategy[Candidate]):
         return misses.telling()
 
     def hand_over(self) -> Generator[Proposal[Candidate], None, None]:
-        problem, collection, ranked = self.problem, self.collection, self.ranked()
+        problem = self.problem
+        collection = self.collection
+        ranked = self.ranked()
         verdicts = {candidate: scored.verdict for candidate, scored in self.scored.items()}
         met = [candidate for candidate in ranked if verdicts[candidate].met]
         wanted = problem.settings.boards + len(collection.kept)
@@ -128,7 +133,8 @@ class InFull(Strategy[Candidate]):
         chosen += [] if met else self._for_the_advice(ranked)
         most = len(chosen) + problem.settings.boards + _RECORDED
         chosen += different + met if met else ranked[:_RECORDED]
-        known, handed = [trial.changes for trial in collection.earlier], 0
+        known = [trial.changes for trial in collection.earlier]
+        handed = 0
         for candidate in dict.fromkeys(chosen):
             if handed == most or (handed and self.clock.overdue()):
                 break
@@ -176,7 +182,8 @@ class Repairing(InFull[Edits]):
 
     def proposals(self, first_burst: int) -> Generator[Proposal[Edits], None, None]:
         """Try edits of growing size until one meets the goal."""
-        count, tried_in_full = len(self.space.edits), -1
+        count = len(self.space.edits)
+        tried_in_full = -1
         for size in range(self.space.max_changes + 1):
             if math.comb(count, size) <= _ALL_EDITS or size == 1:
                 complete = self.score(

@@ -65,7 +65,8 @@ class Newcomers:
 
     def next(self, count: int, heat: int, random: Random) -> list[Entry]:
         entries: list[Entry] = []
-        own, given = self.problem.has_own_space, self.space.own()
+        own = self.problem.has_own_space
+        given = self.space.own()
         if given is not None and not own and self._is_new(given):
             return [self.heats.entry(given)]
         for turn in range(-(-_MOST_REPEATS // count) if own else _ROUNDS):
@@ -100,7 +101,8 @@ class Newcomers:
             entry = self.heats.entry(
                 changes | values | varied, scored if type(scored) is int else 1
             )
-            entry.sample.failure, entry.sample.hung = answer.failure, answer.hung
+            entry.sample.failure = answer.failure
+            entry.sample.hung = answer.hung
             if answer.failure or self._is_new(entry.changes):
                 entries.append(entry)
         return entries

@@ -40,7 +40,8 @@ def workers_for(source: Source, cores: Cores) -> Iterator[Workers]:
 def rehearse(problem: ModelProblem, workers: Workers) -> None:
     """Start the workers, and see that the model gives the goals' figures."""
     heats = Heats(problem, workers, 0, 0)
-    newcomers, changes = Newcomers(heats, []), problem.space.draw(Random(0))
+    newcomers = Newcomers(heats, [])
+    changes = problem.space.draw(Random(0))
     if newcomers.model.draw:
         changes |= warm_up(workers, newcomers.task(changes, "draw", (0,))).result or {}
         changes.pop(SCORED, None)
@@ -55,8 +56,10 @@ class Racing(Strategy[Document]):
         self, problem: ModelProblem, collection: Collection, clock: Clock, workers: Workers
     ) -> None:
         super().__init__(collection)
-        self.problem, self._trials = problem, list(collection.earlier)
-        workers.stopped, collection.patience = clock.stopped, _PATIENCE
+        self.problem = problem
+        self._trials = list(collection.earlier)
+        workers.stopped = clock.stopped
+        collection.patience = _PATIENCE
         done = max((trial.confirmation for trial in self._trials), default=0)
         self.heats = Heats(problem, workers, len(self._trials), done)
         self.newcomers = Newcomers(self.heats, self._trials)
@@ -74,7 +77,8 @@ class Racing(Strategy[Document]):
         self.newcomers.learn(trial)
 
     def proposals(self, first_burst: int) -> Generator[Proposal[Document], None, None]:
-        heats, number = self.heats, first_burst
+        heats = self.heats
+        number = first_burst
         with suppress(Stopped):
             for heat, number in enumerate(count(first_burst)):
                 random = Random(f"{self.problem.settings.seed} {number}")
@@ -91,7 +95,9 @@ class Racing(Strategy[Document]):
     def evaluate(self, candidate: Document) -> Evaluation:
         """It races alone, until it is settled."""
         self.problem.game.check(candidate)
-        heats, entries, settled = self.heats, [self.heats.entry(candidate)], list[Entry]()
+        heats = self.heats
+        entries = [self.heats.entry(candidate)]
+        settled = list[Entry]()
         with suppress(Stopped):
             while entries or heats.field:
                 settled += heats.heat(entries, Random(0))
@@ -104,7 +110,8 @@ class Racing(Strategy[Document]):
 
     def _note_if_complete(self) -> None:
         """Only an exact model can prove anything, and only if each candidate has its figures."""
-        space, trials = self.problem.space, self._trials
+        space = self.problem.space
+        trials = self._trials
         if self.heats.exact and not self.problem.has_own_space:
             known = {
                 key_of(self.newcomers.changes_of(t)) for t in trials if not (t.failure or t.unknown)
@@ -121,7 +128,8 @@ class Racing(Strategy[Document]):
 
     def _second_chances(self) -> list[Entry]:
         """With nothing new to try, go back to the best of those that were left in doubt."""
-        heats, racing = self.heats, {key_of(entry.changes) for entry in self.heats.field}
+        heats = self.heats
+        racing = {key_of(entry.changes) for entry in self.heats.field}
         latest = {key_of(self.newcomers.changes_of(trial)): trial for trial in self._trials}
         doubtful = [
             trial

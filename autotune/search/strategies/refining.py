@@ -25,7 +25,9 @@ class Refining(Strategy[Candidate]):
         clock: Clock,
     ) -> None:
         super().__init__(collection)
-        self.problem, self.strategy_for, self.clock = problem, strategy_for, clock
+        self.problem = problem
+        self.strategy_for = strategy_for
+        self.clock = clock
         self.current = strategy_for(problem)
 
     def evaluate(self, candidate: Candidate) -> Evaluation:

@@ -23,7 +23,8 @@ from autotune.search.strategies.strategy import GRACE, Proposal
 Found = Proposal[Candidate] | None
 _LOOK_UP = 0.05  # seconds between two looks at the clock, while a result is awaited
 # Bursts in line for each thread: they differ in length, and a long one must not idle the others.
-_AHEAD, _AHEAD_ON_A_CLUSTER = 16, 4
+_AHEAD = 16
+_AHEAD_ON_A_CLUSTER = 4
 _AT_FIRST = 0.05  # seconds in which none wait in line, as the first board may be all that is wanted
 _HEAD_START = 0.005  # seconds of the first burst, which are mostly Python, and slowed by company
 
@@ -72,7 +73,8 @@ def run_bursts(
     bursts: Bursts, orders: Iterator[Order], clock: Clock, cores: Cores
 ) -> Generator[Found, None, None]:
     if cluster := cores.cluster:
-        problem, pool = bursts.problem, cluster.executor
+        problem = bursts.problem
+        pool = cluster.executor
         start = problem.start and problem.start.document
         files = pickle.dumps((problem.document, problem.game.document, start, problem.fineness))
         yield from _in_order(
@@ -84,7 +86,8 @@ def run_bursts(
     elif cores.jobs == 1:
         yield from (bursts.burst(order, clock) for order in orders)
     else:
-        first, clock = next(orders), clock.part()
+        first = next(orders)
+        clock = clock.part()
 
         def burst(order: Order) -> Found:
             if order != first and (early := _HEAD_START - clock.elapsed) > 0:

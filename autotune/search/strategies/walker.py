@@ -60,7 +60,9 @@ class Walker:
         others: Sequence[AnyGuide] = (),
     ) -> None:
         """`others` guide the further settings of `across`."""
-        self.guide, self.names, self._guides = guide, names, [guide, *others]
+        self.guide = guide
+        self.names = names
+        self._guides = [guide, *others]
         own: list[Any] = [one.steering() for one in self._guides]
         self.aims: Table[Aim] = np.concatenate([one.aims for one in own])  # type: ignore[assignment]
         ends = pairwise(accumulate((len(one.aims) for one in own), initial=0))
@@ -69,7 +71,8 @@ class Walker:
             for one, (first, end) in zip(own, ends, strict=True)
         ]
         self.home: Candidate | None = None
-        self.seed, self.scored = new_seed(0) if seed is None else seed, 0
+        self.seed = new_seed(0) if seed is None else seed
+        self.scored = 0
         self._notes = new_notes(_NOTES, len(self.aims))
 
     @property
@@ -81,9 +84,11 @@ class Walker:
     ) -> Walked:
         shape = self.guide.shape
         now, new, best = (shape.cells(start) for _ in range(3))
-        plans, progress = table_of(Plan, [plan]), table_of(Progress, [Progress()])
+        plans = table_of(Plan, [plan])
+        progress = table_of(Progress, [Progress()])
         values_now, values_before = np.zeros((2, len(self.aims)))
-        parts, notes = table_over(Part, new), self._notes
+        parts = table_over(Part, new)
+        notes = self._notes
         walk = Walk(
             self.seed,
             shape.layout,
@@ -108,7 +113,8 @@ class Walker:
                 steerings[:] = addresses(self._steerings)
                 progress["state"] = state if roomier else anneal.REFUSED
             elif exact and (values := exact(shape.candidate(new))) is not None:
-                self.aims["value"], progress["state"] = values, anneal.GOT_EXACT
+                self.aims["value"] = values
+                progress["state"] = anneal.GOT_EXACT
             else:
                 progress["state"] = anneal.REFUSED
         self.scored += int(progress["scored"][0])
@@ -120,10 +126,8 @@ class Walker:
         if (aims["stage"] >= EXACT).all():
             return np.full(len(aims), np.nan)
         last = FULL if (aims["stage"] == FULL).any() else QUICK
-        walked, self.scored = (
-            self.walk(candidate, Plan(AT_SIGHT, last)),
-            self.scored,
-        )
+        walked = self.walk(candidate, Plan(AT_SIGHT, last))
+        self.scored = self.scored
         return (
             np.where(aims["stage"] >= EXACT, np.nan, aims["value"])
             if walked.miss < math.inf

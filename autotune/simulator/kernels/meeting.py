@@ -31,21 +31,27 @@ def play_meeting(
 ) -> None:
     """With no room for `standings`, the changes of leader are not counted."""
     for number in range(len(games)):
-        game, leader, seat, winner = games[number], NOBODY, 0, PLAYS_ON
+        game = games[number]
+        leader = NOBODY
+        seat = 0
+        winner = PLAYS_ON
         for other in range(len(pawns)):
             set_out(table, pawns[other])
         game.rounds = 1
         while winner == PLAYS_ON and game.moves < longest:
-            pawn, left = pawns[seat], uniform(seed)
+            pawn = pawns[seat]
+            left = uniform(seed)
             taken = 0
             for way in range(table.first[pawn.state], table.first[pawn.state + 1]):
                 chance = chance_of(table, seat, pawn, way)
                 left, taken = left - chance, way if (left >= 0) & (chance > 0) else taken
             winner, met, passed = move(table, pawns, seat, table.ways[taken])
-            game.moves, game.meetings = game.moves + 1, game.meetings + met
+            game.moves = game.moves + 1
+            game.meetings = game.meetings + met
             seat += passed * (winner == PLAYS_ON)
             while seat >= len(pawns):
-                game.rounds, seat = game.rounds + 1, seat - len(pawns)
+                game.rounds = game.rounds + 1
+                seat = seat - len(pawns)
             for other in range(len(standings)):
                 own = pawns[other]
                 standing = own.balance if table.win_at else table.states[own.state].progress
@@ -54,5 +60,7 @@ def play_meeting(
                 )
             ahead = sole_leader(standings, OUT_OF_THE_RACE)
             if changes_lead(ahead, leader):
-                leader, game.lead_changes = ahead, game.lead_changes + 1
-        game.is_over, game.winner = winner != PLAYS_ON, max(winner, NOBODY)
+                leader = ahead
+                game.lead_changes = game.lead_changes + 1
+        game.is_over = winner != PLAYS_ON
+        game.winner = max(winner, NOBODY)

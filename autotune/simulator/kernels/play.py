@@ -104,7 +104,8 @@ class Wheels(NamedTuple):
 @hot
 def fill_slots(first: Ints, whole: Ints, bits: int, slots: SmallInts) -> None:
     for state in range(len(first) - 1):
-        slot, end = state << bits, (state + 1) << bits
+        slot = state << bits
+        end = (state + 1) << bits
         for row in range(first[state], first[state + 1]):
             for _ in range(whole[row]):
                 slots[slot] = row
@@ -124,7 +125,8 @@ def _spin(
         row = wheels.slots[wheel + (draws[i] & mask)]
         if row < 0:
             state = np.int64(wheel) >> wheels.bits
-            low, high = wheels.first[state], wheels.first[state + 1]
+            low = wheels.first[state]
+            high = wheels.first[state + 1]
             row = _roll(seed, low, high, wheels.keep, wheels.alias)
         took[i] = row
 
@@ -151,11 +153,17 @@ def play_alone(
     games: Table[Solo],
 ) -> None:
     """Play each of `games`, many abreast. `amounts` is by row, or empty if none are wanted."""
-    rows, took, moves, own = len(wheels.keep), room.took, room.moves, room.game
+    rows = len(wheels.keep)
+    took = room.took
+    moves = room.moves
+    own = room.game
     for batch in range(0, len(games), len(took)):
-        count, done = min(len(took), len(games) - batch), 0
+        count = min(len(took), len(games) - batch)
+        done = 0
         for i in range(count):
-            took[i], moves[i], own[i] = rows + start, 0, batch + i
+            took[i] = rows + start
+            moves[i] = 0
+            own[i] = batch + i
             games[batch + i].last = start
         while count and done < longest:
             for _ in range(min(_MOVES_AT_A_GO, longest - done)):
@@ -172,8 +180,11 @@ def play_alone(
             for i in range(count):
                 state = np.uint32(wheels.wheel[np.uint32(took[i])] >> wheels.bits)
                 game = games[own[i]]
-                game.moves, game.last = game.moves + moves[i], int(state)
-                took[playing], own[playing], moves[i] = took[i], own[i], 0
+                game.moves = game.moves + moves[i]
+                game.last = int(state)
+                took[playing] = took[i]
+                own[playing] = own[i]
+                moves[i] = 0
                 playing += np.uint64(wheels.first[state] < wheels.first[state + np.uint32(1)])
             count = int(np.int64(playing))
 
@@ -194,13 +205,18 @@ def _move(seed: Seed, moves: Moves, house: House, seat: Seat) -> None:
     row = _roll(seed, moves.first[seat.state], moves.first[seat.state + 1], moves.keep, moves.alias)
     seat.state = moves.target[row]
     seat.balance = settle(seat.balance, moves.cost[row], house.forgives)
-    seat.ending, turns = moves.ending[seat.state], moves.turns[row]
+    seat.ending = moves.ending[seat.state]
+    turns = moves.turns[row]
     if is_bankrupt(seat.balance):  # this comes before finishing, or falling into a hole
-        seat.ending, seat.balance, turns = Ending.BANKRUPT.value, 0, 1
+        seat.ending = Ending.BANKRUPT.value
+        seat.balance = 0
+        turns = 1
     seat.next_round += turns
     if seat.ending and seat.ending != Ending.FINISH.value:
         if house.restarts:
-            seat.state, seat.balance, seat.ending = house.start, house.purse, 0
+            seat.state = house.start
+            seat.balance = house.purse
+            seat.ending = 0
         else:
             seat.next_round = 0
 
@@ -216,10 +232,15 @@ def play_table(
 ) -> None:
     """Seats take turns until one wins or all are out."""
     for number in range(len(games)):
-        game, leader, playing = games[number], NOBODY, len(seats)
+        game = games[number]
+        leader = NOBODY
+        playing = len(seats)
         for place in range(len(seats)):
             seat = seats[place]
-            seat.state, seat.next_round, seat.balance, seat.ending = house.start, 1, house.purse, 0
+            seat.state = house.start
+            seat.next_round = 1
+            seat.balance = house.purse
+            seat.ending = 0
             standings[place] = moves.standing[house.start]
         game.winner = NOBODY
         while playing and game.moves < house.longest:
@@ -231,10 +252,15 @@ def play_table(
                     game.moves += 1
                     standings[place] = moves.standing[seat.state]
                     if seat.ending == Ending.FINISH.value:
-                        game.winner, playing = place, 0
+                        game.winner = place
+                        playing = 0
                     elif seat.ending:
-                        standings[place], playing = OUT_OF_THE_RACE, playing - 1
+                        standings[place] = OUT_OF_THE_RACE
+                        playing = playing - 1
                     ahead = sole_leader(standings, OUT_OF_THE_RACE)
                     if changes_lead(ahead, leader):
-                        leader, game.lead_changes = ahead, game.lead_changes + 1
-        game.is_over, game.ending, game.balance = not playing, seats[0].ending, seats[0].balance
+                        leader = ahead
+                        game.lead_changes = game.lead_changes + 1
+        game.is_over = not playing
+        game.ending = seats[0].ending
+        game.balance = seats[0].balance

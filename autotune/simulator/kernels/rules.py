@@ -71,10 +71,12 @@ def _choose(seed: Seed, machine: Machine, policy: Web) -> None:
     """By the chances of the policy's steps."""
     node = find(machine, policy, False)
     assert node != MISSING
-    left, first = uniform(seed), policy.first[node]
+    left = uniform(seed)
+    first = policy.first[node]
     for step in range(first, policy.first[node + 1]):
         if policy.chance[step]:
-            machine.picks[0], left = step - first, left - policy.chance[step]
+            machine.picks[0] = step - first
+            left = left - policy.chance[step]
             if left < 0:
                 break
 
@@ -98,7 +100,8 @@ def _trace_draw(machine: Machine, stop: int) -> None:
 def _draw(seed: Seed, machine: Machine, policy: Web, mistakes: float) -> bool:
     """Pick an outcome at the stop, and take it. False on a fault."""
     state = machine.state[0]
-    stop, state.fault = state.at, draws.open_draw(machine)
+    stop = state.at
+    state.fault = draws.open_draw(machine)
     if state.fault != NO_FAULT:
         return False
     draws.throw(seed, machine)
@@ -121,7 +124,8 @@ def draw_once(seed: Seed, machine: Machine, policy: Web, mistakes: float) -> boo
 @hot
 def choose_by_hand(machine: Machine, option: int) -> bool:
     state = machine.state[0]
-    stop, state.fault = state.at, draws.open_draw(machine)
+    stop = state.at
+    state.fault = draws.open_draw(machine)
     machine.picks[0] = option
     return state.fault == NO_FAULT and draws.take(machine, stop)
 
@@ -135,7 +139,8 @@ def _is_counted(record: Record, game: Played) -> bool:
 
 @inline
 def _note_log(machine: Machine, record: Record, number: int) -> None:
-    game, watches = record.games[number], len(record.watches)
+    game = record.games[number]
+    watches = len(record.watches)
     for entry in range(unsigned(machine.state[0].logged)):
         event = machine.log[entry]
         for index in range(watches if _is_counted(record, game) else 0):
@@ -147,7 +152,8 @@ def _note_log(machine: Machine, record: Record, number: int) -> None:
             own = record.sums[unsigned(number * watches + index)]
             own.total += as_float(event.top, event.bottom) if event.what >= 0 else 1.0
             if not own.turns:
-                own.moves, own.turns = game.moves, game.turns + 1
+                own.moves = game.moves
+                own.turns = game.turns + 1
         game.turns += event.what == codes.TURNED
     machine.state[0].logged = 0
 
@@ -168,9 +174,12 @@ def play_games(
 
     Each game has a seed of its own, made from the first of `seeds` in the second.
     """
-    state, seed = machine.state[0], seeds[1:]
+    state = machine.state[0]
+    seed = seeds[1:]
     for number in range(len(record.games)):
-        game, op, state.logged = record.games[number], codes.PAUSE, 0
+        game = record.games[number]
+        op = codes.PAUSE
+        state.logged = 0
         seed[0] = branch(seeds, record.first_game + number)
         unpack(machine, start, 0)
         machine.cells[SEAT].top = 1  # which the key may leave out
@@ -196,12 +205,11 @@ def play_games(
                 state.fault = state.fault if op == FAULT else NO_FAULT
                 return number
             _note_log(machine, record, number)
-        game.ending, game.winner = CUT, CUT
+        game.ending = CUT
+        game.winner = CUT
         if op == OVER:
-            game.ending, game.winner = (
-                machine.cells[machine.code[state.at].a].top,
-                winner_of(machine),
-            )
+            game.ending = machine.cells[machine.code[state.at].a].top
+            game.winner = winner_of(machine)
             if game.winner >= 0:
                 game.winner = (game.winner + machine.cells[SEAT].top - 1) % machine.players
             if noted < len(record.over_time):

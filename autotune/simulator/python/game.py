@@ -32,7 +32,8 @@ class ModelGame:
 
     def check(self, changes: Document) -> None:
         """Refuse parameters that the model doesn't know, or calls wrong."""
-        model, given = load(self.source), self.params | changes
+        model = load(self.source)
+        given = self.params | changes
         try:
             if model.defaults is not None:
                 Section(given, "").only(*model.defaults)
@@ -65,7 +66,8 @@ def code_in(model: str) -> tuple[str, str]:
 
 def read_model_game(top: Section) -> ModelGame:
     top.one_of("model", "game")
-    params, named = top.table("params"), top.text("model")
+    params = top.table("params")
+    named = top.text("model")
     paths = {
         key: _beside(params, key, params.table(key).text("file"))
         for key, value in params.data.items()

@@ -22,7 +22,8 @@ def counts(history: ArrayLike) -> dict[str, int]:
     for before, after in pairwise([[0] * len(row) for row in table[:1]] + table):
         scoring += after != before
         if changes_lead(ahead := sole_leader(after, -np.inf), leader):
-            changes, leader = changes + 1, ahead
+            changes = changes + 1
+            leader = ahead
     found = {"attempts": len(table), "scoring_attempts": scoring}
     return found | ({"lead_changes": changes} if rows.ndim == 2 or not rows.size else {})
 

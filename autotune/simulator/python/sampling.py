@@ -54,7 +54,8 @@ class Sample:
 
     def estimates(self, z: float = Z_95, games: int = 0) -> dict[str, Estimate]:
         """Empty if the model has failed."""
-        model, params = load(self.source), full_params(self.source, self.params)
+        model = load(self.source)
+        params = full_params(self.source, self.params)
 
         def derive(means: dict[str, float]) -> dict[str, float | None]:
             return {**refinements(means), **(model.derive(params, means) if model.derive else {})}
@@ -95,7 +96,8 @@ def bring_to(games: int, samples: Sequence[Sample], workers: Workers, timeout: f
     totals = {sample: sample.sums.get(sample.games) for sample, _ in tasks}
     for (sample, task), answer in zip(tasks, workers.ask([t for _, t in tasks]), strict=True):
         if sample.failure or answer.failure:
-            sample.failure, sample.hung = sample.failure or answer.failure, answer.hung
+            sample.failure = sample.failure or answer.failure
+            sample.hung = answer.hung
             continue
         sample.pace = answer.seconds / sum(map(len, task.blocks))
         try:

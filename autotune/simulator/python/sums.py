@@ -40,7 +40,8 @@ class Sums:
         """Chan, Golub and LeVeque's update, which loses no digits to large means."""
         same_names(self.names, other.names)
         order = [other.names.index(name) for name in self.names]
-        games, step = self.games + other.games, other.means[order] - self.means
+        games = self.games + other.games
+        step = other.means[order] - self.means
         between = np.outer(step, step) * (self.games * other.games / games)
         return Sums(
             names=self.names,

@@ -48,7 +48,9 @@ class _Watchdog:
     """Ends the process from outside Python, with a traceback, when one call takes too long."""
 
     def __init__(self, log: BinaryIO, seconds: float) -> None:
-        self.log, self.seconds, self.fed = log, seconds, -np.inf
+        self.log = log
+        self.seconds = seconds
+        self.fed = -np.inf
 
     def feed(self) -> None:
         if time.monotonic() - self.fed > self.seconds / 10:  # setting it costs more than a game
@@ -75,10 +77,12 @@ def _shared_random_numbers() -> bytes:
 
 
 def _block(source: Source, task: Play, games: range, watchdog: _Watchdog) -> Sums:
-    play, params = load(source).play, full_params(source, task.params)
+    play = load(source).play
+    params = full_params(source, task.params)
     seeds = np.random.SeedSequence(task.stream)
     bits = np.random.Philox(seeds)
-    rng, state = np.random.Generator(bits), bits.state
+    rng = np.random.Generator(bits)
+    state = bits.state
     drew = False
 
     def call(number: int, **more: int) -> Mapping[str, Any]:
@@ -128,17 +132,20 @@ def _has_none(value: Any) -> bool:
 
 
 def serve(log_path: str) -> None:
-    tasks, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    tasks = os.fdopen(os.dup(0), "rb")
+    answers = os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)  # what a model prints goes to standard error
     notices = logging.getLogger("autotune")
-    notices.handlers, notices.level = [logging.StreamHandler()], logging.INFO
+    notices.handlers = [logging.StreamHandler()]
+    notices.level = logging.INFO
     source = pickle.load(tasks)
     with open(log_path, "wb") as log:
         faulthandler.enable(log)
         while tasks.peek(1):
             task = pickle.load(tasks)
-            watchdog, began = _Watchdog(log, task.timeout), time.perf_counter()
+            watchdog = _Watchdog(log, task.timeout)
+            began = time.perf_counter()
             watchdog.feed()
             try:
                 if isinstance(task, Propose):

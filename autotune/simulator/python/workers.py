@@ -33,7 +33,8 @@ class Stopped(Exception):
 
 class Worker:
     def __init__(self, source: Source) -> None:
-        self.source, self.fresh = source, True
+        self.source = source
+        self.fresh = True
         self._folder = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
         self._log = Path(self._folder.name, "log")
         self._process = subprocess.Popen(
@@ -50,12 +51,14 @@ class Worker:
 
     def ask(self, task: Task, start_up: float) -> Answer:
         """A first task may also take `start_up` seconds, to import and compile."""
-        to, back = self._process.stdin, self._process.stdout
+        to = self._process.stdin
+        back = self._process.stdout
         assert to and back
         try:
             if self.fresh:
                 pickle.dump(self.source, to)
-                task, self.fresh = task._replace(timeout=task.timeout + start_up), False
+                task = task._replace(timeout=task.timeout + start_up)
+                self.fresh = False
             pickle.dump(task, to)
             to.flush()
             answer: Answer = pickle.load(back)
@@ -92,11 +95,15 @@ def ask_elsewhere(source: Source, task: Task, start_up: float) -> Answer:
 
 class Workers:
     def __init__(self, source: Source, count: int, cluster: Executor | None = None) -> None:
-        self.source, self.count, self.start_up = source, count, 0.0
+        self.source = source
+        self.count = count
+        self.start_up = 0.0
         self.stopped: Callable[[], bool] = lambda: False
-        self._cluster, self._threads = cluster, ThreadPoolExecutor(count)
+        self._cluster = cluster
+        self._threads = ThreadPoolExecutor(count)
         self._started: set[Worker] = set()
-        self._closed, self._starting = False, threading.Lock()
+        self._closed = False
+        self._starting = threading.Lock()
 
     def _ask_here(self, source: Source, task: Task, start_up: float) -> Answer:
         with self._starting:

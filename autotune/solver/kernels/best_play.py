@@ -14,7 +14,8 @@ Signs = NDArray[np.int8]
 NO_SIGNS = np.zeros(0, np.int8)
 NOISE = 2e-15  # of two values: a smaller lead may be rounding
 _FIRST_SWEEPS = 2  # of value iteration, for a first policy. More save less than they cost
-_MOST_SWEEPS, _MOST_ROUNDS = 100, 30
+_MOST_SWEEPS = 100
+_MOST_ROUNDS = 30
 _SETTLED = 1e-13
 
 
@@ -45,7 +46,9 @@ def _update(graph: Graph, stakes: Stakes, node: int) -> tuple[float, bool]:
 
     A step's chance has its sign, as `System` takes it.
     """
-    owner, values, total = stakes.owner[node], stakes.values, 0.0
+    owner = stakes.owner[node]
+    values = stakes.values
+    total = 0.0
     if not owner:
         for step in rows_of(graph, node):
             chance = graph.chance[step]
@@ -53,7 +56,10 @@ def _update(graph: Graph, stakes: Stakes, node: int) -> tuple[float, bool]:
                 stakes, step
             )
         return total, False
-    best, own, pick, picked = -np.inf, -np.inf, unsigned(0), unsigned(0)
+    best = -np.inf
+    own = -np.inf
+    pick = unsigned(0)
+    picked = unsigned(0)
     for step in rows_of(graph, node):
         if is_allowed(stakes, step):
             sign = stakes.sign[step] if len(stakes.sign) else 1
@@ -71,11 +77,13 @@ def _update(graph: Graph, stakes: Stakes, node: int) -> tuple[float, bool]:
 @inner
 def _sweep(graph: Graph, stakes: Stakes, number: int) -> tuple[float, bool]:
     """Gives the largest change of a value, and whether any option changed."""
-    largest, changed = 0.0, False
+    largest = 0.0
+    changed = False
     for at in range(unsigned(graph.cuts[number]), unsigned(graph.cuts[number + 1])):
         node = unsigned32(graph.order[at])
         value, switched = _update(graph, stakes, node)
-        largest, changed = max(largest, abs(value - stakes.values[node])), changed | switched
+        largest = max(largest, abs(value - stakes.values[node]))
+        changed = changed | switched
         stakes.values[node] = value
     return largest, changed
 
@@ -85,7 +93,8 @@ def _evaluate(graph: Graph, small: Small, stakes: Stakes, number: int) -> bool:
     if not factor_small(graph, small, number):
         return False
     for at in range(unsigned(graph.cuts[number]), unsigned(graph.cuts[number + 1])):
-        node, gain = unsigned32(graph.order[at]), 0.0
+        node = unsigned32(graph.order[at])
+        gain = 0.0
         for step in rows_of(graph, node) if len(stakes.gain) else range(unsigned(0), unsigned(0)):
             gain += abs(graph.chance[step]) * stakes.gain[step]
         stakes.values[node] = gain
@@ -105,10 +114,8 @@ def improve(
     for number in range(begin, end):
         if large[number]:
             return number
-        node, alone = (
-            unsigned32(graph.order[graph.cuts[number]]),
-            graph.cuts[number + 1] - graph.cuts[number] == 1,
-        )
+        node = unsigned32(graph.order[graph.cuts[number]])
+        alone = graph.cuts[number + 1] - graph.cuts[number] == 1
         if graph.first[node] == graph.first[node + 1]:
             continue
         for step in rows_of(graph, node):
@@ -138,25 +145,25 @@ def keep_staying(graph: Graph, owner: Signs, allowed: Flags, stays: Flags) -> No
     A draw stays if all its steps that can happen are allowed and stay, and a choice if one does.
     """
     for number in range(len(graph.cuts) - 1):
-        begin, count, changed, back = (
-            graph.cuts[number],
-            graph.cuts[number + 1] - graph.cuts[number],
-            True,
-            False,
-        )
+        begin = graph.cuts[number]
+        count = graph.cuts[number + 1] - graph.cuts[number]
+        changed = True
+        back = False
         while changed:
             changed = False
             for at in range(count):
                 node = unsigned32(graph.order[begin + (count - 1 - at if back else at)])
                 if not stays[node]:
                     continue
-                some, every = False, True
+                some = False
+                every = True
                 for step in rows_of(graph, node):
                     if owner[node] or graph.chance[step]:
                         holds = stays[unsigned32(graph.target[step])] and (
                             not len(allowed) or allowed[step]
                         )
-                        some, every = some | holds, every & holds
+                        some = some | holds
+                        every = every & holds
                 stays[node] = some and (every or owner[node] != 0)
                 changed |= not stays[node] and count > 1
             back = not back

@@ -55,8 +55,13 @@ def eliminate(
 
     Gives the next row, once there is none or `budget` multiplications are spent; or NO_ROOM.
     """
-    bounds, column, value, pivot = factors.bounds, factors.column, factors.value, factors.pivot
-    work, seen, heap = factors.work, factors.seen, factors.heap
+    bounds = factors.bounds
+    column = factors.column
+    value = factors.value
+    pivot = factors.pivot
+    work = factors.work
+    seen = factors.seen
+    heap = factors.heap
     for i in range(0 if begin else len(leak)):
         seen[i] = -1
     used = bounds[2 * begin]
@@ -64,8 +69,11 @@ def eliminate(
         if budget < 0:
             return i
         queued = 0
-        columns, values, scale = target, chance, 1 + 0 * leak[i]
-        low, high = first[i], first[i + 1]
+        columns = target
+        values = chance
+        scale = 1 + 0 * leak[i]
+        low = first[i]
+        high = first[i + 1]
         bounds[2 * i + 1] = used
         while True:
             # Add a row to `work`: first the state's own, then each earlier one that it reaches.
@@ -100,15 +108,19 @@ def eliminate(
                 hole = child
             heap[hole] = heap[queued]
             scale = work[k] / pivot[k]
-            column[used], value[used] = k, scale
+            column[used] = k
+            value[used] = scale
             used += 1
             leak[i] += scale * leak[k]
-            columns, values = column, value
-            low, high = bounds[2 * k + 1], bounds[2 * k + 2]
+            columns = column
+            values = value
+            low = bounds[2 * k + 1]
+            high = bounds[2 * k + 2]
         bounds[2 * i + 1] = used
         pivot[i] = leak[i]
         for at in range(queued):
-            column[used], value[used] = heap[at], work[heap[at]]
+            column[used] = heap[at]
+            value[used] = work[heap[at]]
             pivot[i] += value[used]
             used += 1
         bounds[2 * i + 2] = used
@@ -118,7 +130,10 @@ def eliminate(
 @hot
 def solve_right(factors: Factors, x: Numbers) -> None:
     """Replace x by the y with (I - P) y = x."""
-    bounds, column, value, pivot = factors.bounds, factors.column, factors.value, factors.pivot
+    bounds = factors.bounds
+    column = factors.column
+    value = factors.value
+    pivot = factors.pivot
     for i in range(len(x)):
         total = x[i]
         for at in range(bounds[2 * i], bounds[2 * i + 1]):
@@ -134,12 +149,17 @@ def solve_right(factors: Factors, x: Numbers) -> None:
 @hot
 def solve_right_abreast(factors: Factors, x: Floats) -> None:
     """The same for each column of x."""
-    bounds, column, value, pivot = factors.bounds, factors.column, factors.value, factors.pivot
+    bounds = factors.bounds
+    column = factors.column
+    value = factors.value
+    pivot = factors.pivot
     size, width = x.shape
     for half in range(2 * size):
         i, upper = (half, 0) if half < size else (2 * size - 1 - half, 1)
         for at in range(bounds[2 * i + upper], bounds[2 * i + upper + 1]):
-            own, other, share = x[i], x[column[at]], value[at]
+            own = x[i]
+            other = x[column[at]]
+            share = value[at]
             for j in range(np.uint64(width)):
                 own[j] += share * other[j]
         for j in range(np.uint64(width * upper)):
@@ -149,7 +169,10 @@ def solve_right_abreast(factors: Factors, x: Floats) -> None:
 @hot
 def solve_left(factors: Factors, x: Numbers) -> None:
     """Replace x by the y with y (I - P) = x."""
-    bounds, column, value, pivot = factors.bounds, factors.column, factors.value, factors.pivot
+    bounds = factors.bounds
+    column = factors.column
+    value = factors.value
+    pivot = factors.pivot
     for i in range(len(x)):
         x[i] /= pivot[i]
         for at in range(bounds[2 * i + 1], bounds[2 * i + 2]):

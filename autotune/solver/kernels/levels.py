@@ -34,7 +34,10 @@ def sweep(table: Floats, width: int, low: int, high: int, program: Program) -> N
     for level in range(low, high):
         base = level * width
         for i in range(len(state)):
-            a, b, c, d = 0.0, 0.0, moves[i], 0.0
+            a = 0.0
+            b = 0.0
+            c = moves[i]
+            d = 0.0
             for row in range(np.uint64(first[i]), np.uint64(first[i + 1])):
                 cell = np.uint64(LANES * (base + offset[row]))
                 a += weight[row] * table[cell]
@@ -42,7 +45,10 @@ def sweep(table: Floats, width: int, low: int, high: int, program: Program) -> N
                 c += weight[row] * table[cell + two]
                 d += weight[row] * table[cell + three]
             cell = np.uint64(LANES * (base + state[i]))
-            table[cell], table[cell + one], table[cell + two], table[cell + three] = a, b, c, d
+            table[cell] = a
+            table[cell + one] = b
+            table[cell + two] = c
+            table[cell + three] = d
 
 
 @hot

@@ -67,7 +67,9 @@ def _add(lists: Lists, state: int, entry: int) -> bool:
 @inline
 def _take_out(pattern: Pattern, state: int) -> int:
     """Lead each of its sources straight to each of its targets. Gives the work, or NO_ROOM."""
-    targets, sources, seen_from = pattern.targets, pattern.sources, pattern.seen_from
+    targets = pattern.targets
+    sources = pattern.sources
+    seen_from = pattern.seen_from
     pattern.is_out[state] = True
     _drop_taken(targets, state, pattern.is_out)
     _drop_taken(sources, state, pattern.is_out)

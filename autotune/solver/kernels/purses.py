@@ -55,23 +55,36 @@ def _pass(
 ) -> tuple[float, int]:
     """Let each state make its move. Gives the mass left behind for the next pass, and the work."""
     slots, states, levels = purses.mass.shape
-    taken, waiting, work = purses.taken, 0.0, len(moves.order)
+    taken = purses.taken
+    waiting = 0.0
+    work = len(moves.order)
     for state in moves.order:
-        window, own = purses.windows[slot * states + state], purses.mass[slot, state]
-        low, high, whole = window.low, window.high, 0.0
-        window.low, window.high = levels, 0
+        window = purses.windows[slot * states + state]
+        own = purses.mass[slot, state]
+        low = window.low
+        high = window.high
+        whole = 0.0
+        window.low = levels
+        window.high = 0
         while low < high and own[low] < negligible:
-            sums[DOUBT], own[low], low = sums[DOUBT] + own[low], 0.0, low + 1
+            sums[DOUBT] = sums[DOUBT] + own[low]
+            own[low] = 0.0
+            low = low + 1
         while low < high and own[high - 1] < negligible:
-            sums[DOUBT], own[high - 1], high = sums[DOUBT] + own[high - 1], 0.0, high - 1
+            sums[DOUBT] = sums[DOUBT] + own[high - 1]
+            own[high - 1] = 0.0
+            high = high - 1
         if low >= high:
             continue
         for level in range(np.uint64(low), np.uint64(high)):
             whole += own[level]
-            taken[level], own[level] = own[level], 0.0
+            taken[level] = own[level]
+            own[level] = 0.0
         sums[MOVES] += whole
         for row in range(moves.first[state], moves.first[state + 1]):
-            to, share, shift = moves.target[row], moves.chance[row], moves.rise[row]
+            to = moves.target[row]
+            share = moves.chance[row]
+            shift = moves.rise[row]
             solvent = min(max(low, -shift), high)
             end = max(min(high, levels - shift), solvent) if moves.rank[to] >= 0 else solvent
             sums[BROKE] += share * _sum(taken, low, solvent)
@@ -84,10 +97,12 @@ def _pass(
             if solvent == end:
                 continue
             later = slot + moves.delay[row] - slots * (slot + moves.delay[row] >= slots)
-            there, to_window = purses.mass[later, to], purses.windows[later * states + to]
+            there = purses.mass[later, to]
+            to_window = purses.windows[later * states + to]
             to_window.low = min(to_window.low, solvent + shift)
             to_window.high = max(to_window.high, end + shift)
-            begin, offset = np.uint64(solvent), np.uint64(solvent + shift)
+            begin = np.uint64(solvent)
+            offset = np.uint64(solvent + shift)
             for level in range(np.uint64(end - solvent)):
                 there[offset + level] += share * taken[begin + level]
             if later == slot and moves.rank[to] <= moves.rank[state]:
@@ -110,10 +125,13 @@ def carry(
     A turn is over once no more than `enough` is left waiting in it. With one slot, that is the
     whole game. Gives how many were played within the budget, the mass waiting, and the work.
     """
-    played, waiting, work = 0, 1.0, 0
+    played = 0
+    waiting = 1.0
+    work = 0
     while played < len(log) and work < budget:
         waiting, more = _pass(
             moves, purses, (turn + played) % len(purses.mass), negligible, log[played]
         )
-        played, work = played + (waiting <= enough), work + more
+        played = played + (waiting <= enough)
+        work = work + more
     return played, waiting, work

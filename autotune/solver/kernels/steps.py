@@ -27,14 +27,17 @@ def advance(
     """
     for move in range(len(log)):
         for state in range(len(mass)):
-            here, low, high = mass[state], np.uint64(first[state]), np.uint64(first[state + 1])
+            here = mass[state]
+            low = np.uint64(first[state])
+            high = np.uint64(first[state + 1])
             if here > floor:  # subnormal numbers are slow, and too small to matter
                 if low == high:
                     spare[state] += here
                 for row in range(low, high):
                     spare[np.uint64(target[row])] += here * chance[row]
         for state in range(len(mass)):
-            mass[state], spare[state] = spare[state], 0
+            mass[state] = spare[state]
+            spare[state] = 0
         for what in range(len(watched)):
             mean = 0 * mass[0]
             for state in range(len(mass)):
@@ -50,7 +53,8 @@ def settle(
     for _ in range(rounds):
         for index in range(len(free)):
             state = free[index]
-            here, mass[state] = mass[state], 0
+            here = mass[state]
+            mass[state] = 0
             for row in range(first[state], first[state + 1] if here else 0):
                 mass[target[row]] += here * chance[row]
         remaining = 0 * mass[0]

@@ -19,7 +19,9 @@ from autotune.solver.kernels.elimination import (
     solve_right,
 )
 
-SMALL_STATES, _SMALL_ROWS, _SMALL_ENTRIES = 5_000, 200_000, 400_000
+SMALL_STATES = 5_000
+_SMALL_ROWS = 200_000
+_SMALL_ENTRIES = 400_000
 _WORK, _WORK_A_ROW = 3_000_000, 100  # the first will do for any component of 200 states
 
 
@@ -76,13 +78,16 @@ def rows_of(graph: Graph, state: int) -> range:
 @inner
 def factor_small(graph: Graph, small: Small, number: int) -> bool:
     """False if the component is too large or too tangled for that."""
-    begin, count, rows = graph.cuts[number], graph.cuts[number + 1] - graph.cuts[number], 0
+    begin = graph.cuts[number]
+    count = graph.cuts[number + 1] - graph.cuts[number]
+    rows = 0
     if count > len(small.leak):
         return False
     for rank in range(count):
         small.rank[graph.order[begin + rank]] = rank
     for rank in range(count):
-        state, leak = unsigned32(graph.order[begin + rank]), 0.0
+        state = unsigned32(graph.order[begin + rank])
+        leak = 0.0
         small.first[rank] = rows
         if rows + graph.first[state + unsigned32(1)] - graph.first[state] > len(small.target):
             return False
@@ -92,10 +97,12 @@ def factor_small(graph: Graph, small: Small, number: int) -> bool:
                 leak += abs(graph.chance[row])
             elif graph.chance[row]:
                 leak += abs(graph.chance[row]) - graph.chance[row]
-                small.target[rows], small.chance[rows] = small.rank[to], graph.chance[row]
+                small.target[rows] = small.rank[to]
+                small.chance[rows] = graph.chance[row]
                 rows += 1
         small.leak[rank] = leak
-    small.first[count], work = rows, _WORK + _WORK_A_ROW * rows
+    small.first[count] = rows
+    work = _WORK + _WORK_A_ROW * rows
     leaks = small.leak[:count]
     done = eliminate(small.first, small.target, small.chance, leaks, small.factors, 0, work)
     return bool(done == count)
@@ -104,7 +111,8 @@ def factor_small(graph: Graph, small: Small, number: int) -> bool:
 @inline
 def solve_small(graph: Graph, small: Small, number: int, x: Floats, left: bool) -> None:
     """With its factors."""
-    begin, count = graph.cuts[number], graph.cuts[number + 1] - graph.cuts[number]
+    begin = graph.cuts[number]
+    count = graph.cuts[number + 1] - graph.cuts[number]
     for rank in range(count):
         small.x[rank] = x[unsigned32(graph.order[begin + rank])]
     if left:
@@ -126,7 +134,8 @@ def pass_on(graph: Graph, number: int, x: Floats, left: bool) -> float:
         state = unsigned32(graph.order[at])
         total = x[state]
         for row in rows_of(graph, state):
-            to, is_kept = unsigned32(graph.target[row]), _is_kept(graph, row)
+            to = unsigned32(graph.target[row])
+            is_kept = _is_kept(graph, row)
             moving += abs(graph.chance[row]) - graph.chance[row] * (to == state and is_kept)
             if graph.component[to] != number and is_kept:
                 if left:
@@ -155,8 +164,10 @@ def sweep(
     """
     for step in range(done, end):
         number = len(large) - 1 - step if left else step
-        begin, count = graph.cuts[number], graph.cuts[number + 1] - graph.cuts[number]
-        state, is_empty = unsigned32(graph.order[begin]), left
+        begin = graph.cuts[number]
+        count = graph.cuts[number + 1] - graph.cuts[number]
+        state = unsigned32(graph.order[begin])
+        is_empty = left
         for at in range(begin, begin + count * left):
             is_empty &= not x[unsigned32(graph.order[at])]
         if is_empty or not live[state]:
@@ -205,7 +216,8 @@ def relax(first: Ints, target: Ints, chance: Floats, x: Floats, gains: Floats, l
         state = unsigned(at if left else len(x) - 1 - at)
         here = x[state] if left else gains[state]
         if left:
-            x[state], gains[state] = 0.0, here
+            x[state] = 0.0
+            gains[state] = here
         for row in range(unsigned(first[state]), unsigned(first[state + unsigned(1)])):
             if left:
                 x[unsigned(target[row])] += here * chance[row]

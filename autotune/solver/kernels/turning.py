@@ -25,7 +25,9 @@ def carry(joint: Joint, live: Flags, meets: Floats, mass: Floats, sums: Floats) 
 
     What goes to a later position moves again. `sums`, unless it is empty, gains what happens.
     """
-    seats, flat, last = unsigned(mass.shape[1]), mass.reshape(-1), unsigned(len(joint.target) - 1)
+    seats = unsigned(mass.shape[1])
+    flat = mass.reshape(-1)
+    last = unsigned(len(joint.target) - 1)
     here = joint.spare
     for position in range(unsigned(len(live))):
         if not live[position]:
@@ -33,10 +35,12 @@ def carry(joint: Joint, live: Flags, meets: Floats, mass: Floats, sums: Floats) 
         for seat in range(seats):
             here[seat] = here[seat + seats] = flat[position * seats + seat]
             flat[position * seats + seat] = 0.0
-        first, end = unsigned(joint.first[position]), unsigned(joint.first[position + unsigned(1)])
+        first = unsigned(joint.first[position])
+        end = unsigned(joint.first[position + unsigned(1)])
         for row in range(first, end):
             prefetch(flat, unsigned32(joint.target[min(row + unsigned(_AHEAD), last)]) * seats)
-            to, chance = unsigned32(joint.target[row]), joint.chance[row]
+            to = unsigned32(joint.target[row])
+            chance = joint.chance[row]
             if seats == 1:
                 flat[to] += chance * here[0]
                 continue
@@ -48,7 +52,8 @@ def carry(joint: Joint, live: Flags, meets: Floats, mass: Floats, sums: Floats) 
             sums[MEETINGS] += here[seat] * meets[position]
             behind = (seat + seats - unsigned(1)) % seats
             for row in range(first, end):
-                to, flow = unsigned32(joint.target[row]), joint.chance[row] * here[seat]
+                to = unsigned32(joint.target[row])
+                flow = joint.chance[row] * here[seat]
                 sums[MOVES] += flow
                 sums[ROUNDS] += flow * ((unsigned(joint.passed[row]) + behind) // seats)
                 if not live[to]:
@@ -67,5 +72,6 @@ def lengthen(joint: Joint, live: Flags, moves: Floats) -> float:
         for row in range(unsigned(joint.first[position]), unsigned(joint.first[position + 1])):
             total += joint.chance[row] * moves[unsigned32(joint.target[row])]
         if live[position]:
-            rise, moves[position] = max(rise, total - moves[position]), total
+            rise = max(rise, total - moves[position])
+            moves[position] = total
     return rise

@@ -109,7 +109,8 @@ def _steps_of(copy: Copy, node: int) -> range:
 def sweep_values(copy: Copy) -> tuple[float, float]:
     """Gives the largest change of a value, and the largest value."""
     values = copy.values
-    change, largest = 0.0, 0.0
+    change = 0.0
+    largest = 0.0
     for node in range(unsigned32(copy.count[0])):
         if copy.owner[node]:
             best = -np.inf
@@ -138,12 +139,14 @@ def copy_back(graph: Graph, stakes: Stakes, number: int, copy: Copy) -> None:
             continue
         node = unsigned32(graph.order[begin + rank])
         option = copy.first[rank]
-        best, pick = -np.inf, rows_of(graph, node).start
+        best = -np.inf
+        pick = rows_of(graph, node).start
         for step in rows_of(graph, node):
             graph.chance[step] = 0.0
             if is_allowed(stakes, step):
                 beyond = copy.weight[option] * copy.values[copy.target[option]]
                 if copy.option_known[option] + beyond > best:
-                    best, pick = copy.option_known[option] + beyond, step
+                    best = copy.option_known[option] + beyond
+                    pick = step
                 option += 1
         graph.chance[pick] = _sign(stakes, pick)

@@ -80,7 +80,8 @@ def count_out(goal: Document, piece: Piece, others: Sequence[Piece], board: Boar
 def from_own_game(draft: Draft) -> Document:
     """A copy of the goal that starts from its own game, with the counts and pins that then mean
     what it meant."""
-    goal, board = deepcopy(draft.goal), draft.game.board
+    goal = deepcopy(draft.goal)
+    board = draft.game.board
     top = Section(goal, GOAL)
     place, vary, _ = (top.table(name) for name in ("place", "vary", "repair"))
     if starts_from_its_game(goal):

@@ -107,7 +107,8 @@ class Editor:
         decks = {"deck": next(iter(self.board.decks), "")} if species.key == "deck" else {}
         [kind] = kinds_in({name: wish_for(name, decks)}, self.board)
         third = (len(free) - 1) // 3
-        low, high = free[third], free[-1 - third]
+        low = free[third]
+        high = free[-1 - third]
         if not species.direction:
             squares = {"at": free[len(free) // 2]}
         elif species.direction > 0:

@@ -26,7 +26,8 @@ def _lacking(game: Game, other: Game) -> dict[str, list[str]]:
     if not (board := game.board):
         return {}
     species = {piece.name: species_of(piece, board) for piece in pieces_of(game)}
-    theirs, found = piece_names(other), defaultdict(list)
+    theirs = piece_names(other)
+    found = defaultdict(list)
     for name in (name for name in piece_names(game) if name not in theirs):
         found[species.get(name) or name.partition(".")[0]].append(name)
     return found
@@ -72,7 +73,8 @@ def _recount(goal: Document, before: Game, after: Game) -> None:
 def following(before: Draft, after: Draft, pins_move: bool = True) -> Draft:
     """`after` has the new game. Where a text can't be read, its own fault is shown instead."""
     try:
-        goal, game = deepcopy(after.goal), after.game
+        goal = deepcopy(after.goal)
+        game = after.game
     except InputError:
         return after
     if not starts_from_its_game(goal):

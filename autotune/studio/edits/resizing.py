@@ -162,7 +162,8 @@ def resized(draft: Draft, squares: Value) -> Draft:
     if last == board.squares:
         return draft
     scale = _Scale(board, last, filter(None, map(_square_in, goals_in(draft.goal))))
-    game, goal = paths.editable(draft.game.document), deepcopy(draft.goal)
+    game = paths.editable(draft.game.document)
+    goal = deepcopy(draft.goal)
     _resize_game(game, scale, board.squares, last)
     _resize_goal(goal, scale, piece_names(draft.game))
     return draft.with_game(game).with_goal(goal).checked()

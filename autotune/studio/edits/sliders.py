@@ -114,7 +114,8 @@ def _first_range(path: str, span: Document, value: float) -> Document:
 
 def _of_numbers(game: Game, saved: Game | None, knobs: Sequence[Knob]) -> Iterator[Document]:
     """Their ranges come from the saved game too, so that they don't shift under the hand."""
-    now, before = numbers_of(game), numbers_of(saved) if saved else {}
+    now = numbers_of(game)
+    before = numbers_of(saved) if saved else {}
     allowed = {one.name: one.options for knob in knobs for one in knob.parameters}
     for path, value in list(now.items())[:_MOST_SLIDERS]:
         stem, _, last = path.rpartition(".")

@@ -56,8 +56,10 @@ def _with_results_of(theirs: Document, node: Document) -> Document:
 
 def with_values(mine: Varied, theirs: Varied, pins: Sequence[str]) -> Document:
     """My game, with their values for all that isn't pinned."""
-    document, offered = mine.document, theirs.values
-    knobs, values = [], []
+    document = mine.document
+    offered = theirs.values
+    knobs = []
+    values = []
     for knob in (knob for knob in mine.knobs if knob.path not in pins):
         match knob.steps:
             case ("flowchart", "nodes", _):

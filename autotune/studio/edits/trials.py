@@ -46,7 +46,8 @@ class TrialChange:
 
     def _names_in(self, goal: Document) -> Names:
         """Of the varied pieces, which another result or a hand may have moved."""
-        then, now = _varied_pieces(self._goal), _varied_pieces(goal)
+        then = _varied_pieces(self._goal)
+        now = _varied_pieces(goal)
         return dict(zip(then, now, strict=True)) if len(then) == len(now) else {}
 
     def _placed(self, game: Game, varied: list[str]) -> list[Piece]:
@@ -69,7 +70,8 @@ class TrialChange:
         return changed
 
     def _with_pieces(self, draft: Draft, goal: Document) -> Draft:
-        board, their_board = draft.game.board, self.game.board
+        board = draft.game.board
+        their_board = self.game.board
         present = self._placed(draft.game, _varied_pieces(goal))
         if not present and not self._pieces:
             return draft

@@ -95,7 +95,8 @@ def _with_part(game: Game, knob: Knob, part: int, value: Value) -> Document:
 
 
 def with_value(draft: Draft, path: str, value: Value, part: int | None) -> Draft:
-    game, name = draft.game, path
+    game = draft.game
+    name = path
     if path == "board.squares":
         changed = resized(draft, value)
     elif part is None:

@@ -62,7 +62,9 @@ class Layout(Bundle):
 
 @inline
 def _allowed(layout: Layout, leeway: Leeway, at: int, to: int) -> bool:
-    span, size, kind = (to - at) * leeway.direction, layout.allowed.shape[2], leeway.kind
+    span = (to - at) * leeway.direction
+    size = layout.allowed.shape[2]
+    kind = leeway.kind
     if at < 0 or to < 0 or span < 0 or at >= size or to >= size:
         return False
     may = layout.allowed
@@ -71,7 +73,8 @@ def _allowed(layout: Layout, leeway: Leeway, at: int, to: int) -> bool:
 
 @hot
 def fits(layout: Layout, parts: Table[Part], i: int) -> bool:
-    part, leeway = parts[i], layout.leeway[i]
+    part = parts[i]
+    leeway = layout.leeway[i]
     if leeway.follows and part.amount < parts[i - 1].amount:
         return False
     if not part.on or not leeway.takes:
@@ -79,7 +82,8 @@ def fits(layout: Layout, parts: Table[Part], i: int) -> bool:
     if part.at == BLOCKED or (i < layout.pieces and not _allowed(layout, leeway, part.at, part.to)):
         return False
     for j in range(len(parts)):
-        other, theirs = parts[j], layout.leeway[j]
+        other = parts[j]
+        theirs = layout.leeway[j]
         # The gap is kept by placed pieces, from the mouths of all others.
         spaced = (min(i, j) < layout.pieces) & (leeway.takes == MOUTH) & (theirs.takes == MOUTH)
         near = abs(other.at - part.at) < (layout.gap if spaced else 1)
@@ -116,7 +120,8 @@ def _put_nearby(layout: Layout, parts: Table[Part], i: int) -> int:
 
     Gives how many were tried; or less than 0 if none fits.
     """
-    part, leeway = parts[i], layout.leeway[i]
+    part = parts[i]
+    leeway = layout.leeway[i]
     spot = span = tried = 0
     while spot + 1 < leeway.spots and layout.spots[leeway.kind, spot] < part.at:
         spot += 1
@@ -138,9 +143,11 @@ def _put_nearby(layout: Layout, parts: Table[Part], i: int) -> int:
 def make_room(seed: Seed, layout: Layout, parts: Table[Part], anew: bool) -> bool:
     """Move the pieces until they fit, after drawing them `anew` if asked. False if they won't."""
     for i in range(layout.pieces if anew else 0):
-        part, leeway = parts[i], layout.leeway[i]
+        part = parts[i]
+        leeway = layout.leeway[i]
         part.on = not leeway.optional or uniform(seed) < 0.5
-        part.amount, part.chance = below(seed, leeway.amounts), below(seed, leeway.chances)
+        part.amount = below(seed, leeway.amounts)
+        part.chance = below(seed, leeway.chances)
         put_anywhere(seed, layout, part, leeway)
     fittings = 0
     for _ in range(_SHAKES):
@@ -153,7 +160,8 @@ def make_room(seed: Seed, layout: Layout, parts: Table[Part], anew: bool) -> boo
             if layout.leeway[i].optional:
                 parts[i].on = 0
             else:  # a crowded board: shake it, and let others make way
-                legal, other = False, below(seed, layout.pieces)
+                legal = False
+                other = below(seed, layout.pieces)
                 put_anywhere(seed, layout, parts[i], layout.leeway[i])
                 put_anywhere(seed, layout, parts[other], layout.leeway[other])
         if legal or fittings > _MOST_FITTINGS:

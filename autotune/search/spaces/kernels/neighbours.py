@@ -53,7 +53,8 @@ def _change_amounts(seed: Seed, layout: Layout, parts: Table[Part], i: int) -> N
 @inner
 def _nudge(seed: Seed, layout: Layout, parts: Table[Part], i: int) -> int:
     """Move one end of a piece, or both. A piece in the way swaps places, and is returned."""
-    part, stride = parts[i], _stride(seed, layout.allowed.shape[2] // 2)
+    part = parts[i]
+    stride = _stride(seed, layout.allowed.shape[2] // 2)
     ends = below(seed, 3) if layout.leeway[i].direction else 2  # the mouth, the exit, or both
     old = part.to if ends == 1 else part.at
     part.at += stride * (ends != 1)
@@ -70,14 +71,16 @@ def _nudge(seed: Seed, layout: Layout, parts: Table[Part], i: int) -> int:
 @inner
 def _turn(seed: Seed, layout: Layout, parts: Table[Part], i: int) -> None:
     """Change a value of [vary]. Those that must stay in order with it are pushed along."""
-    part, leeway = parts[i], layout.leeway[i]
+    part = parts[i]
+    leeway = layout.leeway[i]
     if leeway.unordered:
         part.amount = (part.amount + 1 + below(seed, leeway.amounts - 1)) % leeway.amounts
     else:
         part.amount = _shifted(part.amount, _stride(seed, leeway.amounts), leeway.amounts)
     if leeway.takes:
         part.at = part.to = layout.spots[leeway.kind, part.amount]
-    before, after = i, i + 1
+    before = i
+    after = i + 1
     while layout.leeway[before].follows:
         before -= 1
         parts[before].amount = min(parts[before].amount, part.amount)
@@ -100,7 +103,8 @@ def step(
     for _ in range(_TRIES):
         copy(before, cells)
         i = other = below(seed, len(parts))
-        part, leeway = parts[i], layout.leeway[i]
+        part = parts[i]
+        leeway = layout.leeway[i]
         if i >= layout.pieces:
             if uniform(seed) < _SECOND_VALUE:
                 other = layout.pieces + below(seed, len(parts) - layout.pieces)
@@ -136,7 +140,8 @@ def put_back(
     width = len(cells) // len(parts)
     for _ in range(len(parts)):
         copy(before, cells)
-        i, changes = below(seed, len(parts)), 0
+        i = below(seed, len(parts))
+        changes = 0
         for cell in range(i * width, (i + 1) * width):
             changes += cells[cell] != home[cell]
             cells[cell] = home[cell]

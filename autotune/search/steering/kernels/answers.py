@@ -96,13 +96,17 @@ def quick_answer(ask: Ask, house: House, means: Means, draft: Draft) -> float:
         return means.extras[0].variance
     if ask.how == UNREACHED:
         return means.extras[0].unreached
-    least, most, total = math.inf, 0.0, 0.0
+    least = math.inf
+    most = 0.0
+    total = 0.0
     for number in range(draft.filled[0].pieces):
         piece = draft.pieces[number]
         for kind in range(len(PIECES) if house.wheres[ask.where, piece.place] else 0):
             if (piece.events & ask.tally) >> kind & 1:
                 uses = means.uses[piece.place, kind]
-                least, most, total = min(least, uses), max(most, uses), total + uses
+                least = min(least, uses)
+                most = max(most, uses)
+                total = total + uses
     return (
         total if ask.how == ALL_USE else most if ask.how == MOST_USE and least < math.inf else least
     )
@@ -128,11 +132,13 @@ def _mean_step(full: Full, state: int) -> float:
 
 @inner
 def _from_visits(ask: Ask, house: House, full: Full) -> float:
-    where, total = house.wheres[ask.where], 0.0
+    where = house.wheres[ask.where]
+    total = 0.0
     if ask.how == TOTAL_ON:
         _take_amounts(full, ask.tally, where)
     for state in range(full.rows.counted[0].states):
-        node, visits = full.draft.nodes[full.rows.node[state]], full.visits[state]
+        node = full.draft.nodes[full.rows.node[state]]
+        visits = full.visits[state]
         if ask.how == TOTAL_ON:
             total += visits * _mean_step(full, state)
         elif where[node.place]:
@@ -142,7 +148,10 @@ def _from_visits(ask: Ask, house: House, full: Full) -> float:
 
 @inner
 def _fewest_moves(full: Full) -> float:
-    rows, moves, changed, fewest = full.rows, full.work[0], True, math.inf
+    rows = full.rows
+    moves = full.work[0]
+    changed = True
+    fewest = math.inf
     for state in range(rows.counted[0].states):
         moves[state] = 0 if state == start_of(full) else math.inf
     while changed:
@@ -152,20 +161,26 @@ def _fewest_moves(full: Full) -> float:
                 fewest = min(fewest, moves[state])
             for row in range(rows.first[state], rows.first[state + 1]):
                 if moves[state] + 1 < moves[rows.target[row]]:
-                    moves[rows.target[row]], changed = moves[state] + 1, True
+                    moves[rows.target[row]] = moves[state] + 1
+                    changed = True
     return fewest
 
 
 @inner
 def _stepped(ask: Ask, house: House, full: Full) -> float:
     """A percentile comes with a fraction of a move, so that the search feels small changes."""
-    rows, states, log = full.rows, full.rows.counted[0].states, house.log
-    watched, mass, spare = full.work[:1], full.work[1, :states], full.work[2, :states]
+    rows = full.rows
+    states = full.rows.counted[0].states
+    log = house.log
+    watched = full.work[:1]
+    mass = full.work[1, :states]
+    spare = full.work[2, :states]
     if ask.how == TOTAL_WITHIN:
         _take_amounts(full, ask.tally, house.wheres[ask.where])
     for state in range(states):
         node = full.draft.nodes[rows.node[state]]
-        mass[state], spare[state] = state == start_of(full), 0.0
+        mass[state] = state == start_of(full)
+        spare[state] = 0.0
         if ask.how == TOTAL_WITHIN:
             watched[0, state] = _mean_step(full, state)
         elif ask.how == PLACE_AFTER:
@@ -174,7 +189,8 @@ def _stepped(ask: Ask, house: House, full: Full) -> float:
             watched[0, state] = (
                 node.ending == ask.tally if ask.how == ENDS_WITHIN else node.ending != 0
             )
-    now, total = watched[0, start_of(full)], 0.0
+    now = watched[0, start_of(full)]
+    total = 0.0
     for done in range(0, ask.count, STAGGER):
         more = min(STAGGER, ask.count - done)
         advance(rows.first, rows.target, rows.chance, watched, mass, spare, log[:more], _FLOOR)
@@ -190,7 +206,9 @@ def _stepped(ask: Ask, house: House, full: Full) -> float:
 @inner
 def _deepest_cost(house: House, full: Full, finishing: bool, purse: float) -> Moments:
     _take_amounts(full, COST, house.wheres[0])
-    cost, rows, squared_gains = full.by_row, full.rows, 0.0
+    cost = full.by_row
+    rows = full.rows
+    squared_gains = 0.0
     for state in range(rows.counted[0].states):
         for row in range(rows.first[state], rows.first[state + 1]):
             squared_gains += full.visits[state] * rows.chance[row] * min(cost[row], 0.0) ** 2
@@ -212,7 +230,8 @@ def _reaching(total: Moments, share: float) -> float:
 
 @inner
 def _from_moments(ask: Ask, house: House, full: Full, means: Means, purse: float) -> float:
-    how, everywhere = ask.how, house.wheres[0]
+    how = ask.how
+    everywhere = house.wheres[0]
     if how <= FINISH_WITHIN:
         finishing = (how == TOTAL_TO_FINISH) | (how == FINISH_WITHIN)
         _take_amounts(full, ask.tally, house.wheres[ask.where])
@@ -248,18 +267,19 @@ def _from_moments(ask: Ask, house: House, full: Full, means: Means, purse: float
 
 @inner
 def _until(ask: Ask, house: House, full: Full) -> float:
-    rows, draft, where, states = (
-        full.rows,
-        full.draft,
-        house.wheres[ask.where],
-        full.rows.counted[0].states,
-    )
-    start, ends_there, chance = start_of(full), False, full.by_row
+    rows = full.rows
+    draft = full.draft
+    where = house.wheres[ask.where]
+    states = full.rows.counted[0].states
+    start = start_of(full)
+    ends_there = False
+    chance = full.by_row
     for state in range(states):
         node = draft.nodes[rows.node[state]]
         ends_there |= where[node.place] and node.ending != 0
         for row in range(rows.first[state], rows.first[state + 1]):
-            hits, leg = where[draft.nodes[rows.node[rows.target[row]]].place], rows.last_leg[row]
+            hits = where[draft.nodes[rows.node[rows.target[row]]].place]
+            leg = rows.last_leg[row]
             while True:
                 step = draft.steps[leg.step]
                 hits |= where[step.place] and step.events & ANY_PIECE != 0

@@ -48,7 +48,8 @@ def start_of(full: Full) -> int:
 @inner
 def factor(full: Full, chance: Floats) -> bool:
     """With these chances by row, which may be less than the game's. False if it needs more room."""
-    rows, states = full.rows, full.rows.counted[0].states
+    rows = full.rows
+    states = full.rows.counted[0].states
     for state in range(states):
         full.leak[state] = WALKS_AWAY if rows.first[state] < rows.first[state + 1] else 1.0
         full.visits[state] = 0.0
@@ -66,7 +67,9 @@ def factor(full: Full, chance: Floats) -> bool:
 
 @inner
 def solve_means(rules: Rules, full: Full, means: Means) -> int:
-    draft, rows, extras = full.draft, full.rows, means.extras[0]
+    draft = full.draft
+    rows = full.rows
+    extras = means.extras[0]
     rules.track[0].open = 0
     status = unfold(rules, draft)
     if status == DONE:
@@ -76,18 +79,21 @@ def solve_means(rules: Rules, full: Full, means: Means) -> int:
     if not factor(full, rows.chance):
         return NO_ROOM
     clear(means, draft)
-    states, left = rows.counted[0].states, full.work[0]
+    states = rows.counted[0].states
+    left = full.work[0]
     for place in range(len(full.touched)):
         full.touched[place] = False
     for state in range(states):
-        visits, node = full.visits[state], draft.nodes[rows.node[state]]
+        visits = full.visits[state]
+        node = draft.nodes[rows.node[state]]
         left[state] = not node.ending
         if not visits:
             continue
         full.touched[node.place] = True
         means.endings[node.ending] += visits if node.ending else visits * WALKS_AWAY
         for row in range(np.uint64(rows.first[state]), np.uint64(rows.first[state + 1])):
-            flow, leg = visits * rows.chance[row], rows.last_leg[row]
+            flow = visits * rows.chance[row]
+            leg = rows.last_leg[row]
             for tally in range(len(TALLIES)):
                 means.totals[tally] += flow * rows.amounts[tally, row]
             while True:
@@ -103,7 +109,8 @@ def solve_means(rules: Rules, full: Full, means: Means) -> int:
         extras.unreached += not full.touched[place]
     if extras.wants_variance:
         solve_right(full.factors, left[:states])
-        mean, weighted = means.totals[MOVES], 0.0
+        mean = means.totals[MOVES]
+        weighted = 0.0
         for state in range(states):
             weighted += full.visits[state] * left[state]
         extras.variance = max(2 * weighted - mean - mean * mean, 0.0)
@@ -122,8 +129,11 @@ class Moments(NamedTuple):
 @inner
 def moments(full: Full, finishing: bool) -> Moments:
     """Of the amounts in `by_row`. Each moment of a state's total follows from the lower ones."""
-    rows, states = full.rows, full.rows.counted[0].states
-    share, first, second = full.work[0], full.work[1], full.work[2]
+    rows = full.rows
+    states = full.rows.counted[0].states
+    share = full.work[0]
+    first = full.work[1]
+    second = full.work[2]
     for state in range(states):
         share[state] = (
             not finishing or full.draft.nodes[rows.node[state]].ending == Ending.FINISH.value
@@ -135,7 +145,8 @@ def moments(full: Full, finishing: bool) -> Moments:
         for state in range(states):
             total = 0.0
             for row in range(np.uint64(rows.first[state]), np.uint64(rows.first[state + 1])):
-                to, a = np.uint64(rows.target[row]), full.by_row[row]
+                to = np.uint64(rows.target[row])
+                a = full.by_row[row]
                 term = a * share[to]
                 if order > 1:
                     term = a * (term + order * first[to])

@@ -67,9 +67,13 @@ def race(finishing: Moments, ending: Moments, cut: float, seats: int, seat: int)
     begin = max(min(value_at(finishing, -_FAR), value_at(ending, -_FAR), cut), 0.0)
     end = max(min(value_at(ending, _FAR), cut), begin)
     width = (end - begin) / _POINTS
-    rounds, turns, wins, won = begin, begin * seats, 0.0, 0.0
+    rounds = begin
+    turns = begin * seats
+    wins = 0.0
+    won = 0.0
     for point in range(_POINTS):
-        before, won = won, share_within(finishing, begin + (point + 1) * width)
+        before = won
+        won = share_within(finishing, begin + (point + 1) * width)
         not_won = 1 - (before + won) / 2
         playing = min(1 - share_within(ending, begin + (point + 0.5) * width), not_won)
         rounds += width * (not_won**seats - (not_won - playing) ** seats)

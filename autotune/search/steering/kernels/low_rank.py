@@ -96,16 +96,24 @@ class Update(Bundle):
 @inner
 def _swap_nodes(rules: Rules, bare: Bare, update: Update) -> tuple[int, int, int]:
     """Gives the counts of swaps, of rows of the matrix and of acts; or -1 if they are too many."""
-    draft, known = update.draft, len(bare.counts)
+    draft = update.draft
+    known = len(bare.counts)
     swaps = rows = legs = acts = 0
     for number in range(draft.filled[0].pieces):
-        place, placed = draft.pieces[number].place, draft.pieces[number].placed
+        place = draft.pieces[number].place
+        placed = draft.pieces[number].placed
         for column in range(bare.first_on[place], bare.first_on[place + 1] if placed else 0):
-            swap, gains = update.swaps[swaps], update.gains[swaps]
-            swap.column, swap.first, swap.row = column, legs, -1
+            swap = update.swaps[swaps]
+            gains = update.gains[swaps]
+            swap.column = column
+            swap.first = legs
+            swap.row = -1
             for what in range(len(gains)):
                 gains[what] = 0.0
-            node, chance, done, queued = bare.swappable[column], 1.0, 0, 0
+            node = bare.swappable[column]
+            chance = 1.0
+            done = 0
+            queued = 0
             while True:
                 draft.filled[0].steps = 0
                 if expand(rules, draft, node, node + 1) != DONE:
@@ -114,43 +122,42 @@ def _swap_nodes(rules: Rules, bare: Bare, update: Update) -> tuple[int, int, int
                     return -1, 0, 0
                 for index in range(draft.filled[0].steps):
                     step = draft.steps[index]
-                    flow, target = chance * step.chance, draft.nodes[step.target]
+                    flow = chance * step.chance
+                    target = draft.nodes[step.target]
                     for tally in range(len(TALLIES)):
                         gains[tally] += flow * draft.amounts[index, tally]
                     if step.events & ANY_PIECE:
                         act = update.acts[acts]
-                        act.swap, act.place, act.events, act.chance = (
-                            swaps,
-                            step.place,
-                            step.events,
-                            flow,
-                        )
+                        act.swap = swaps
+                        act.place = step.place
+                        act.events = step.events
+                        act.chance = flow
                         acts += 1
                     if step.target < known:
-                        update.legs[legs].node, update.legs[legs].weight = step.target, flow
+                        update.legs[legs].node = step.target
+                        update.legs[legs].weight = flow
                         legs += 1
                     elif target.ending:
                         gains[len(TALLIES) + target.ending] += flow
                     elif target.rests:  # a position that the bare game doesn't have
                         return -1, 0, 0
                     else:
-                        update.waiting[queued].node, update.waiting[queued].weight = (
-                            step.target,
-                            flow,
-                        )
+                        update.waiting[queued].node = step.target
+                        update.waiting[queued].weight = flow
                         queued += 1
                 if done == queued:
                     break
-                node, chance, done = (
-                    update.waiting[done].node,
-                    update.waiting[done].weight,
-                    done + 1,
-                )
-            swap.end, leg = legs, update.legs[swap.first]
+                node = update.waiting[done].node
+                chance = update.waiting[done].weight
+                done = done + 1
+            swap.end = legs
+            leg = update.legs[swap.first]
             if legs != swap.first + 1 or leg.weight != 1 or leg.node != bare.onward[column]:
                 if rows == len(update.matrix):
                     return -1, 0, 0
-                update.moved[rows], update.watched[rows], swap.row = swaps, column, rows
+                update.moved[rows] = swaps
+                update.watched[rows] = column
+                swap.row = rows
                 rows += 1
             swaps += 1
     return swaps, rows, acts
@@ -159,14 +166,18 @@ def _swap_nodes(rules: Rules, bare: Bare, update: Update) -> tuple[int, int, int
 @inner
 def _solve_visits(bare: Bare, update: Update, count: int) -> bool:
     """Factor the matrix, and leave the visits to its nodes in `vector`."""
-    matrix, x, n, one = update.matrix, update.vector, np.uint64(count), np.uint64(1)
+    matrix = update.matrix
+    x = update.vector
+    n = np.uint64(count)
+    one = np.uint64(1)
     for i in range(n):
         swap = update.swaps[update.moved[i]]
         lost = bare.counts[bare.swappable[swap.column]]
         for j in range(n):
             matrix[i, j] = lost[np.uint64(update.watched[j])]
         for leg in range(swap.first, swap.end):
-            gained, chance = bare.counts[update.legs[leg].node], update.legs[leg].weight
+            gained = bare.counts[update.legs[leg].node]
+            chance = update.legs[leg].weight
             for j in range(n):
                 matrix[i, j] -= chance * gained[np.uint64(update.watched[j])]
         x[i] = bare.counts[bare.start, swap.column]
@@ -201,17 +212,21 @@ def _mean(table: Floats, update: Update, shares: int, column: int) -> float:
 def _trade(bare: Bare, update: Update, swap: Swap, shares: int) -> int:
     """Take away the bare games from a swapped node, and add those from where it now leads."""
     share = update.shares[shares]
-    share.node, share.weight = bare.swappable[swap.column], -swap.visits
+    share.node = bare.swappable[swap.column]
+    share.weight = -swap.visits
     for leg in range(swap.first, swap.end):
         share = update.shares[shares + 1 + leg - swap.first]
-        share.node, share.weight = update.legs[leg].node, swap.visits * update.legs[leg].weight
+        share.node = update.legs[leg].node
+        share.weight = swap.visits * update.legs[leg].weight
     return shares + 1 + swap.end - swap.first
 
 
 @inner
 def _variance(bare: Bare, update: Update, swaps: int, rows: int, shares: int, mean: float) -> float:
     """E[T^2] is the sum over visits to positions of 2 t - 1, with t the mean moves left."""
-    matrix, change, moves = update.matrix, update.vector, len(bare.swappable) + MOVES
+    matrix = update.matrix
+    change = update.vector
+    moves = len(bare.swappable) + MOVES
     for i in range(rows):
         swap = update.swaps[update.moved[i]]
         total = (
@@ -241,11 +256,13 @@ def _variance(bare: Bare, update: Update, swaps: int, rows: int, shares: int, me
 
 @inner
 def _unreached(bare: Bare, update: Update, swaps: int, shares: int, first: int) -> int:
-    visits, columns = update.visits, np.uint64(len(bare.swappable))
+    visits = update.visits
+    columns = np.uint64(len(bare.swappable))
     for column in range(columns):
         visits[column] = 0.0
     for i in range(shares):
-        counts, weight = bare.counts[update.shares[i].node], update.shares[i].weight
+        counts = bare.counts[update.shares[i].node]
+        weight = update.shares[i].weight
         for column in range(columns):
             visits[column] += weight * counts[column]
     for number in range(swaps):
@@ -269,12 +286,15 @@ def update_means(rules: Rules, bare: Bare, update: Update, means: Means) -> int:
         return NO_ROOM
     if not _solve_visits(bare, update, rows):
         return TANGLED
-    update.shares[0].node, update.shares[0].weight, shares = bare.start, 1.0, 1
+    update.shares[0].node = bare.start
+    update.shares[0].weight = 1.0
+    shares = 1
     for row in range(rows):
         swap = update.swaps[update.moved[row]]
         swap.visits = update.vector[row]
         shares = _trade(bare, update, swap, shares)
-    moving, columns = shares, len(bare.swappable)
+    moving = shares
+    columns = len(bare.swappable)
     clear(means, update.draft)
     for number in range(swaps):
         swap = update.swaps[number]
@@ -290,7 +310,8 @@ def update_means(rules: Rules, bare: Bare, update: Update, means: Means) -> int:
         else:
             means.endings[what - len(TALLIES)] = total
     for number in range(len(bare.own_pieces)):
-        own, column = bare.own_pieces[number], columns + len(TALLIES) + len(means.endings) + number
+        own = bare.own_pieces[number]
+        column = columns + len(TALLIES) + len(means.endings) + number
         means.uses[own.place, own.kind] = _mean(bare.counts, update, shares, column)
     for number in range(acts):
         act = update.acts[number]

@@ -92,7 +92,8 @@ class RulesSteering(Bundle):
 
 @inline
 def _explore(steering: RulesSteering, candidate: Ints) -> int:
-    machine, web = steering.machine, steering.web
+    machine = steering.machine
+    web = steering.web
     for number in range(len(steering.feeds)):
         feed = steering.feeds[number]
         if feed.listed == NOT_LISTED:
@@ -102,13 +103,18 @@ def _explore(steering: RulesSteering, candidate: Ints) -> int:
         else:
             listed = steering.numbers[feed.listed + candidate[feed.cell]]
             put(machine, feed.to, (listed.top, listed.bottom))
-    state, filled = machine.state[0], web.filled[0]
-    state.at, state.kept, state.used, state.logged = 0, steering.cells, steering.cells, 0
+    state = machine.state[0]
+    filled = web.filled[0]
+    state.at = 0
+    state.kept = steering.cells
+    state.used = steering.cells
+    state.logged = 0
     machine.cells[codes.SEAT].top = 1
     if run(machine) == codes.FAULT:
         return explore.FAULTED
     for slot in range(len(web.node_index)):
-        web.node_index[slot], web.effect_index[slot] = 0, 0
+        web.node_index[slot] = 0
+        web.effect_index[slot] = 0
     filled.nodes = filled.done = filled.steps = filled.words = filled.work = 0
     filled.expanded = filled.waiting = filled.waiting_words = 0
     return explore.explore(machine, web, _ANY_WORK)
@@ -120,17 +126,25 @@ def _rank_nodes(web: Web, room: Room) -> int:
         room.rank[node] = _AN_ENDING if web.nodes[node].kind == OVER else _UNSEEN
     depth = count = room.rank[0] = room.path[0, 0] = room.path[0, 1] = 0
     while depth >= 0:
-        node, step = room.path[depth, 0], room.path[depth, 1]
+        node = room.path[depth, 0]
+        step = room.path[depth, 1]
         while (
             step < web.first[node + 1]
             and room.rank[unsigned32(web.target[unsigned(step)])] != _UNSEEN
         ):
             step += 1
         if step == web.first[node + 1]:
-            room.rank[node], room.node[count], count, depth = count, node, count + 1, depth - 1
+            room.rank[node] = count
+            room.node[count] = node
+            count = count + 1
+            depth = depth - 1
         else:
-            room.path[depth, 1], node, depth = step + 1, web.target[step], depth + 1
-            room.rank[node], room.path[depth, 0], room.path[depth, 1] = 0, node, web.first[node]
+            room.path[depth, 1] = step + 1
+            node = web.target[step]
+            depth = depth + 1
+            room.rank[node] = 0
+            room.path[depth, 0] = node
+            room.path[depth, 1] = web.first[node]
     return count
 
 
@@ -143,13 +157,15 @@ def _steps(web: Web, node: int) -> range:
 def _factor(web: Web, room: Room, count: int, until_added: bool) -> bool:
     rows = 0
     for rank in range(unsigned(count)):
-        room.first[rank], leak = rows, WALKS_AWAY
+        room.first[rank] = rows
+        leak = WALKS_AWAY
         for step in _steps(web, room.node[rank]):
             to = room.rank[unsigned32(web.target[step])]
             if to == _AN_ENDING or (until_added and room.amounts[unsigned32(web.effect[step])]):
                 leak += web.chance[step]
             else:
-                room.target[unsigned(rows)], room.chance[unsigned(rows)] = to, web.chance[step]
+                room.target[unsigned(rows)] = to
+                room.chance[unsigned(rows)] = web.chance[step]
                 rows += 1
         room.leak[rank] = leak
     room.first[count] = rows
@@ -163,7 +179,8 @@ def _factor(web: Web, room: Room, count: int, until_added: bool) -> bool:
 def _take_amounts(web: Web, room: Room, what: int, only_whether: bool) -> None:
     room.amounts[0] = 0.0
     for number in range(1, web.filled[0].effects):
-        effect, own = web.effects[number], 0.0
+        effect = web.effects[number]
+        own = 0.0
         if effect.what == what:
             own = as_float(effect.top, effect.bottom) if what >= 0 and not only_whether else 1.0
         room.amounts[number] = room.amounts[effect.before] + own
@@ -171,16 +188,21 @@ def _take_amounts(web: Web, room: Room, what: int, only_whether: bool) -> None:
 
 @inner
 def _of_a_tally(steering: RulesSteering, ask: Ask, count: int) -> float:
-    web, room, players, mean = steering.web, steering.room, steering.machine.players, 0.0
+    web = steering.web
+    room = steering.room
+    players = steering.machine.players
+    mean = 0.0
     _take_amounts(web, room, ask.what, ask.how == REACHES)
     for rank in range(unsigned(count)):
-        node, total = room.node[rank], 0.0
+        node = room.node[rank]
+        total = 0.0
         for step in _steps(web, node):
             amount = room.amounts[unsigned32(web.effect[step])]
             if ask.how == ROUNDS:
                 amount = (amount + (web.nodes[node].seat - 1) % players) // players
             total += web.chance[step] * (min(amount, 1.0) if ask.how == REACHES else amount)
-        room.totals[rank], mean = total, mean + room.visits[rank] * total
+        room.totals[rank] = total
+        mean = mean + room.visits[rank] * total
     if ask.how <= ROUNDS:
         return mean
     if ask.how == REACHES and not _factor(web, room, count, True):
@@ -189,10 +211,8 @@ def _of_a_tally(steering: RulesSteering, ask: Ask, count: int) -> float:
     square = 0.0
     for rank in range(unsigned(count * (ask.how == VARIANCE))):
         for step in _steps(web, room.node[rank]):
-            amount, to = (
-                room.amounts[unsigned32(web.effect[step])],
-                room.rank[unsigned32(web.target[step])],
-            )
+            amount = room.amounts[unsigned32(web.effect[step])]
+            to = room.rank[unsigned32(web.target[step])]
             later = room.totals[unsigned(to)] if to != _AN_ENDING else 0.0
             square += room.visits[rank] * web.chance[step] * amount * (amount + 2 * later)
     return max(square - mean * mean, 0.0) if ask.how == VARIANCE else float(room.totals[count - 1])
@@ -200,10 +220,14 @@ def _of_a_tally(steering: RulesSteering, ask: Ask, count: int) -> float:
 
 @inner
 def _of_the_ending(steering: RulesSteering, ask: Ask, count: int) -> float:
-    web, room, machine, mean = steering.web, steering.room, steering.machine, 0.0
+    web = steering.web
+    room = steering.room
+    machine = steering.machine
+    mean = 0.0
     for rank in range(unsigned(count)):
         for step in _steps(web, room.node[rank]):
-            end, value = web.nodes[unsigned32(web.target[step])], 1.0
+            end = web.nodes[unsigned32(web.target[step])]
+            value = 1.0
             if end.kind != OVER:
                 continue
             if ask.how == FINAL:
@@ -223,7 +247,9 @@ def find_figures(steering: RulesSteering, candidate: Ints, stage: int) -> int:
     if stage == AT_SIGHT:
         set_values(steering, candidate, stage)
         return draft.DONE
-    web, room, status = steering.web, steering.room, _explore(steering, candidate)
+    web = steering.web
+    room = steering.room
+    status = _explore(steering, candidate)
     if status != explore.DONE:
         return draft.NO_ROOM if status == explore.NO_ROOM else ILLEGAL
     count = _rank_nodes(web, room)

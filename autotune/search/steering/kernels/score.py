@@ -110,7 +110,8 @@ class Steering(Bundle):
 
 @inline
 def _value(steering: Scoring, aim: Aim, candidate: Ints) -> float:
-    stack, top = steering.stack, -1
+    stack = steering.stack
+    top = -1
     for number in range(aim.first, aim.end):
         operation = steering.operations[number]
         code = operation.code
@@ -143,7 +144,8 @@ def set_values(steering: Scoring, candidate: Ints, stage: int) -> None:
 def _unused(means: Means, draft: Draft) -> int:
     unused = 0
     for number in range(draft.filled[0].pieces):
-        piece, uses = draft.pieces[number], 0.0
+        piece = draft.pieces[number]
+        uses = 0.0
         for kind in range(len(PIECES)):
             uses += means.uses[piece.place, kind]
         unused += piece.placed and uses < NEVER
@@ -153,7 +155,9 @@ def _unused(means: Means, draft: Draft) -> int:
 @inner
 def find_figures(steering: Steering, candidate: Ints, stage: int) -> int:
     """Set the values of one stage's aims. FULL comes after QUICK. Gives DONE, or why not."""
-    status, rules, means = steering.status[0], steering.rules, steering.means
+    status = steering.status[0]
+    rules = steering.rules
+    means = steering.means
     updated = False
     if stage == AT_SIGHT:
         if not fill(steering.slots, rules, candidate):

@@ -46,12 +46,14 @@ class Slots(Bundle):
 @inner
 def fill(slots: Slots, rules: Rules, candidate: Ints) -> bool:
     """False if the values make no legal game."""
-    weights, reweighed = slots.odds.weights, slots.shares_mouths != 0
+    weights = slots.odds.weights
+    reweighed = slots.shares_mouths != 0
     for row in range(len(slots.feeds)):
         feed = slots.feeds[row]
         if candidate[feed.cell] == feed.held:
             continue
-        feed.held, old = candidate[feed.cell], feed.number
+        feed.held = candidate[feed.cell]
+        old = feed.number
         if feed.listed == NOT_LISTED:
             feed.number = feed.low + feed.step * feed.held
         else:
@@ -60,7 +62,8 @@ def fill(slots: Slots, rules: Rules, candidate: Ints) -> bool:
             write = slots.writes[number]
             if write.is_weight:
                 weight = weights[write.cell] + write.sign * (feed.number - old)
-                weights[write.cell], reweighed = weight if abs(weight) > _DUST else 0.0, True
+                weights[write.cell] = weight if abs(weight) > _DUST else 0.0
+                reweighed = True
             else:
                 slots.cells[write.cell] += write.sign * int(feed.number - old)
     legal = arrange(rules, slots.odds.draw)

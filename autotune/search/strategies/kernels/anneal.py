@@ -90,15 +90,21 @@ class Walk(Bundle):
 @hot
 def anneal(walk: Walk, steering: Scoring, stop: Flags) -> int:
     """Walk on from `walk.new`, and keep the best in `walk.best`. Gives the state that it is in."""
-    plan, at, aims, notes = walk.plan[0], walk.progress[0], walk.aims, walk.notes
+    plan = walk.plan[0]
+    at = walk.progress[0]
+    aims = walk.aims
+    notes = walk.notes
     while True:
         if at.state == STEPPING and at.scored:
             if stop[0] or at.steps >= plan.steps or at.last_stage_steps > plan.last_stage_steps:
                 return OVER
             at.steps += 1
         if at.state == STEPPING and at.scored and not at.partners:
-            new, parts, may_reshape = walk.new, walk.new_parts, plan.may_reshape != 0
-            seed, layout = walk.seed, walk.layout
+            new = walk.new
+            parts = walk.new_parts
+            may_reshape = plan.may_reshape != 0
+            seed = walk.seed
+            layout = walk.layout
             if plan.home_share and uniform(seed) < plan.home_share:
                 if not put_back(seed, layout, walk.now, new, parts, walk.home):
                     continue
@@ -111,7 +117,9 @@ def anneal(walk: Walk, steering: Scoring, stop: Flags) -> int:
             done = max(at.steps / plan.steps, at.last_stage_steps / (plan.last_stage_steps + 1))
             heat = plan.hot * math.exp(done * math.log(plan.cold / plan.hot))
             at.allowance = -heat * math.log(1 - uniform(walk.seed))
-        miss, push, scored = math.inf, 0.0, at.state == GOT_EXACT
+        miss = math.inf
+        push = 0.0
+        scored = at.state == GOT_EXACT
         if at.state == GOT_EXACT:
             miss, push = miss_and_push(aims, EXACT)
         elif at.state != REFUSED:
@@ -122,12 +130,15 @@ def anneal(walk: Walk, steering: Scoring, stop: Flags) -> int:
                     miss = math.inf
                     break
                 if stage == EXACT:
-                    at.state, at.last_stage_steps = WANTS_EXACT, at.last_stage_steps + 1
+                    at.state = WANTS_EXACT
+                    at.last_stage_steps = at.last_stage_steps + 1
                     return WANTS_EXACT
-                outcome, unused = DONE, 0
+                outcome = DONE
+                unused = 0
                 for setting in range(len(walk.steerings)):
                     if outcome == DONE:
-                        own, at.setting = like(steering, walk.steerings[setting]), setting
+                        own = like(steering, walk.steerings[setting])
+                        at.setting = setting
                         outcome = find_figures(own, walk.new, stage)
                         unused += own.status[0].unused
                 if outcome == NO_ROOM:
@@ -140,9 +151,11 @@ def anneal(walk: Walk, steering: Scoring, stop: Flags) -> int:
                 at.last_stage_steps += stage == plan.last_stage and stage > QUICK
                 miss, push = miss_and_push(aims, stage)
                 miss += unused * (stage != AT_SIGHT)
-        at.state, at.scored = STEPPING, at.scored + 1
+        at.state = STEPPING
+        at.scored = at.scored + 1
         if at.scored == 1 or (miss, push) < (at.least_miss, at.least_push):
-            at.least_miss, at.least_push = miss, push
+            at.least_miss = miss
+            at.least_push = push
             copy(walk.new, walk.best)
             if not miss and not plan.pushing:
                 return OVER
@@ -150,20 +163,22 @@ def anneal(walk: Walk, steering: Scoring, stop: Flags) -> int:
             for number in range(len(aims)):
                 effect = aims[number].value - walk.values_before[number]
                 scored = scored and abs(effect) < math.inf
-                notes.effects[number, at.note], walk.values_before[number] = (
-                    effect,
-                    aims[number].value,
-                )
+                notes.effects[number, at.note] = effect
+                walk.values_before[number] = aims[number].value
             notes.counts[at.note] *= scored
-        energy, partners = math.log(plan.floor + miss) + push, at.partners
+        energy = math.log(plan.floor + miss) + push
+        partners = at.partners
         at.partners = 0
         if energy <= at.energy + at.allowance:
-            at.miss, at.push, at.energy = miss, push, energy
+            at.miss = miss
+            at.push = push
+            at.energy = energy
             copy(walk.new, walk.now)
             for number in range(len(aims)):
                 walk.values_now[number] = aims[number].value
         elif scored and partners < _MOST_PARTNERS:
-            below, layout = at.miss * _PROMISE + plan.floor * plan.pushes_at_sight, walk.layout
+            below = at.miss * _PROMISE + plan.floor * plan.pushes_at_sight
+            layout = walk.layout
             at.note = add_partner(
                 notes, aims, plan.last_stage, below, layout, walk.new, walk.new_parts
             )

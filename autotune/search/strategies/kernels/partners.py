@@ -52,7 +52,9 @@ def note_step(notes: Notes, note: int, before: Ints, after: Ints) -> None:
                 count = 0
                 break
             change = notes.changes[note * _MOST_CHANGES + count]
-            change.cell, change.old, change.new = cell, before[cell], after[cell]
+            change.cell = cell
+            change.old = before[cell]
+            change.new = after[cell]
             count += 1
     notes.counts[note] = count
 
@@ -60,7 +62,9 @@ def note_step(notes: Notes, note: int, before: Ints, after: Ints) -> None:
 @inner
 def _take(notes: Notes, note: int, layout: Layout, cells: Ints, parts: Table[Part]) -> bool:
     """Make a noted step, if it still starts where it did, and fits."""
-    first, end, legal = note * _MOST_CHANGES, note * _MOST_CHANGES + notes.counts[note], True
+    first = note * _MOST_CHANGES
+    end = note * _MOST_CHANGES + notes.counts[note]
+    legal = True
     for number in range(first, end):
         if cells[notes.changes[number].cell] != notes.changes[number].old:
             return False
@@ -87,19 +91,25 @@ def add_partner(
     parts: Table[Part],
 ) -> int:
     """Make the noted step that promises the least miss, if that is `below`. Gives its note."""
-    misses, count = notes.misses, np.uint64(len(notes.counts))
+    misses = notes.misses
+    count = np.uint64(len(notes.counts))
     for note in range(count):
         misses[note] = 0.0 if notes.counts[note] else np.inf
     for number in range(len(aims)):
-        aim, effects = aims[number], notes.effects[number]
-        under, over, weight = aim.low - aim.value, aim.value - aim.high, aim.weight
+        aim = aims[number]
+        effects = notes.effects[number]
+        under = aim.low - aim.value
+        over = aim.value - aim.high
+        weight = aim.weight
         for note in range(count if aim.stage <= stage else np.uint64(0)):
             misses[note] += weight * max(under - effects[note], over + effects[note], 0.0)
     for _ in range(_LOOKS):
-        best, least = NO_NOTE, below
+        best = NO_NOTE
+        least = below
         for note in range(len(misses)):
             if misses[note] < least:
-                best, least = note, misses[note]
+                best = note
+                least = misses[note]
         if best == NO_NOTE or _take(notes, best, layout, cells, parts):
             return best
         misses[best] = np.inf
