@@ -4,20 +4,23 @@ Numba passes a tuple word by word, and the search's tables come to some 600 word
 the time to compile it, and cost more in each call than the call's own work.
 """
 
+import sys
 import zlib
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, fields
 from functools import cache, cached_property
+from pathlib import Path
 from typing import Any, cast
 
 import numba
 import numpy as np
 from llvmlite import ir
-from numba.core import extending, types
+from numba.core import cgutils, extending, types
 from numba.core.typing.templates import AttributeTemplate
 from numba.np.arrayobj import populate_array
 
 from autotune.core.arrays import Ints
+from autotune.core.sources import file_of_module
 
 Compiler = Any  # one of numba's own objects, which have no types to check against
 _WORD = ir.IntType(64)
@@ -134,24 +137,56 @@ extending.unbox(_BundleType)(_unbox)
 extending.lower_getattr_generic(_BundleType)(_member)
 
 
-def by_bundle(kernels: Mapping[type, Callable[..., int]]) -> Callable[[object, Ints, int], int]:
-    """A call that compiles to the kernel for the kind of its first argument, and to no other.
+Kernels = Mapping[type, Callable[..., Any]]
+_CHOICES: list[tuple[Path | None, Kernels]] = []  # each `by_bundle`, and the file that has it
+
+
+def by_bundle(kernels: Kernels) -> Callable[..., Any]:
+    """A call that compiles to the kernel for the class of its first argument, and to no other.
+
+    A higher layer may add to the mapping, before it first passes a bundle of that class.
 
     It is no overload: numba would optimize the kernel once more for that, or else inline it, and
     then drop the caller's writes to a bundle's arrays as dead.
     """
+    _CHOICES.append((file_of_module(sys._getframe(1).f_globals["__name__"]), kernels))
 
-    def call(typing: Compiler, bundle: _BundleType, cells: Compiler, number: Compiler) -> Compiler:
+    def call(typing: Compiler, bundle: _BundleType, *rest: Compiler) -> Compiler:
         [chosen] = (k for kind, k in kernels.items() if _class_name(kind) == bundle.class_name)
         kernel = typing.resolve_value_type(chosen)
-        signature = kernel.get_call_type(typing, (bundle, cells, number), {})
+        signature = kernel.get_call_type(typing, (bundle, *rest), {})
 
         def build(context: Compiler, builder: Compiler, _: Compiler, given: Compiler) -> Compiler:
-            return context.get_function(kernel, signature)(builder, given)
+            arguments = (given[0], *cgutils.unpack_tuple(builder, given[1], len(rest)))
+            return context.get_function(kernel, signature)(builder, arguments)
 
-        return signature, build
+        others = types.StarArgTuple.from_types(signature.args[1:])
+        return signature.return_type(bundle, others), build
 
-    return cast(Callable[..., int], extending.intrinsic(call))
+    return cast(Callable[..., Any], extending.intrinsic(call))
+
+
+def _classes_in(kinds: Iterable[types.Type]) -> Iterator[str]:
+    for kind in kinds:
+        if isinstance(kind, _BundleType):
+            yield kind.class_name
+            yield from _classes_in(member for _, member in kind.members)
+        elif isinstance(kind, types.BaseTuple):
+            yield from _classes_in(kind)
+
+
+def brought_in(signature: Iterable[types.Type], files: Set[Path]) -> tuple[set[str], list[str]]:
+    """For the cache: the modules and kernels that a call's bundles add to some files' own."""
+    classes = set(_classes_in(signature))
+    kernels = sorted(
+        f"{_class_name(kind)}:{kernel.__module__}:{kernel.__name__}"
+        for file, mapping in _CHOICES
+        if file is None or file in files
+        for kind, kernel in mapping.items()
+        if _class_name(kind) in classes
+    )
+    modules = {name.rpartition(".")[0] for name in classes}
+    return modules | {kernel.split(":")[1] for kernel in kernels}, kernels
 
 
 def _like(context: Compiler, bundle: _BundleType, address: Compiler) -> Compiler:

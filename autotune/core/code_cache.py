@@ -2,7 +2,7 @@
 
 Numba's own cache won't do. It misses an edit to a kernel that another file calls. And it finds code
 through an index, which stays damaged once it is, and in which two processes can swap their entries.
-Here each piece of code is one file, named after what it is for.
+Here each piece of code is one file, named after what it is for and the sources that it came from.
 """
 
 import hashlib
@@ -26,20 +26,9 @@ import platformdirs
 from numba.core import caching, compiler, registry, serialize
 from numba.core.runtime import nrt
 
-PACKAGE = Path(__file__).parent.parent
-# Files outside the kernels' folders whose code or constants end up in compiled code.
-_ALSO_COMPILED = (
-    "core/arrays.py",
-    "core/bundles.py",
-    "core/code_cache.py",
-    "core/jit.py",
-    "core/limits.py",
-    "core/random.py",
-    "core/records.py",
-    "metrics/goals.py",
-    "process/names.py",
-    "process/seats.py",
-)
+from autotune.core.bundles import brought_in
+from autotune.core.sources import COMPILER, compiled_sources, fingerprint, is_edited, sources_of
+
 _CODE = ".code"
 _ONLY_A_CHECKSUM = 0  # zlib's level. Damaged machine code would crash, so it must be noticed
 _COMPILING = "Compiling for this machine. This happens once."
@@ -49,21 +38,16 @@ _NOT_KEPT = (
 )
 
 
-def compiled_sources() -> list[Path]:
-    return [*(PACKAGE / name for name in _ALSO_COMPILED), *sorted(PACKAGE.glob("**/kernels/*.py"))]
-
-
 def _short_hash(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()[:16]
 
 
 def _folder_name() -> str:
-    """A hash of all that decides the code. Installations that agree in it share their code."""
+    """A hash of what decides all the code. Installations that agree in it share a folder."""
     processor = registry.cpu_target.target_context.codegen().magic_tuple()
     versions = (sys.version, numba.__version__, llvmlite.__version__, np.__version__)
     settings = (numba.config.BOUNDSCHECK, numba.config.OPT, numba.config.DEBUGINFO_DEFAULT)
-    sources = b"".join(path.read_bytes() for path in compiled_sources())
-    return _short_hash(repr((processor, versions, settings)).encode() + sources)
+    return _short_hash(repr((processor, versions, settings)).encode() + fingerprint(COMPILER))
 
 
 @cache
@@ -109,12 +93,25 @@ class KernelCache(caching.NullCache):  # type: ignore[misc]
 
     def __init__(self, function: Callable[..., Any]) -> None:
         self._function = function
-        self._folder = cache_folder()
+        # A name can't tell apart the kernels that one function makes from different values.
+        self._folder = None if function.__closure__ else cache_folder()
+        self._own_sources = sources_of(function.__module__)
+
+    def _sources(self, signature: Any) -> tuple[frozenset[Path], list[str]]:
+        """The files that the code can depend on, and the kernels that its bundles bring in."""
+        files = self._own_sources
+        while True:
+            modules, kernels = brought_in(signature, files)
+            more = files.union(*map(sources_of, modules))
+            if more == files:
+                return files, kernels
+            files = more
 
     def _file_name(self, signature: object) -> str:
+        files, kernels = self._sources(signature)
         name = self._function.__name__
-        purpose = f"{self._function.__module__}.{name}{signature}"
-        return f"{name}-{_short_hash(purpose.encode())}{_CODE}"
+        purpose = f"{self._function.__module__}.{name}{signature}{kernels}"
+        return f"{name}-{_short_hash(purpose.encode() + fingerprint(files))}{_CODE}"
 
     def load_overload(self, signature: object, context: object) -> object:
         if not self._folder:
@@ -129,27 +126,36 @@ class KernelCache(caching.NullCache):  # type: ignore[misc]
         return compiler.CompileResult._rebuild(context, *loads(data))
 
     def save_overload(self, signature: object, code: Any) -> None:
+        files, _ = self._sources(signature)
+        if is_edited(files):
+            return
         # Numba builds a large array into code by its address, which no other process could use.
         if self._folder and not code.library.has_dynamic_globals:
             data = zlib.compress(serialize.dumps(code._reduce()), _ONLY_A_CHECKSUM)
             _keep(self._folder / self._file_name(signature), data)
 
 
-def _sizes(folder: Path) -> list[str]:
-    return [f"{path.name} {path.stat().st_size}" for path in folder.glob(f"*{_CODE}")]
+def _with_size(path: Path) -> str:
+    return f"{path.name} {path.stat().st_size}"
+
+
+def _list_name(kernels: str) -> str:
+    return f"{kernels}-{_short_hash(fingerprint(compiled_sources()))}.list"
 
 
 def mark_complete(kernels: str) -> None:
     """Note that the cache has all of a set of kernels, by listing the files that are there."""
     with suppress(OSError):
         if folder := cache_folder():
-            _keep(folder / f"{kernels}.list", "\n".join(_sizes(folder)).encode())
+            lines = map(_with_size, folder.glob(f"*{_CODE}"))
+            _keep(folder / _list_name(kernels), "\n".join(lines).encode())
 
 
 def is_complete(kernels: str) -> bool:
     """Whether that was noted, and no file has gone or been cut short since."""
-    with suppress(OSError, UnicodeError):
+    with suppress(OSError, ValueError):
         if folder := cache_folder():
-            listed = (folder / f"{kernels}.list").read_text("utf-8").splitlines()
-            return bool(listed) and set(listed) <= set(_sizes(folder))
+            listed = (folder / _list_name(kernels)).read_text("utf-8").splitlines()
+            found = [_with_size(folder / line.rpartition(" ")[0]) for line in listed]
+            return bool(listed) and found == listed
     return False

@@ -1,5 +1,6 @@
 """Compiled code between runs: each run here is a process of its own, with one tiny kernel."""
 
+import ast
 import logging
 import os
 import shutil
@@ -11,7 +12,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from autotune.core import code_cache
+from autotune.core import code_cache, sources
 from autotune.core.bundles import Bundle
 from autotune.core.jit import kernel
 from tests.helpers import ROOT, write
@@ -168,3 +169,84 @@ def test_bundles_with_other_members_get_other_code(folder):
     for dtype in (np.int32, np.int64, np.int32):
         assert kernel(second)(Pair(np.array([5, 7, 9], dtype))) == 7
     assert len(list(folder.iterdir())) == 2
+
+
+def test_the_imports_that_are_followed_are_those_that_python_parses():
+    def file_of(name):
+        return ROOT / f"{name.replace('.', '/')}.py"
+
+    for path in ROOT.glob("autotune/**/kernels/[!_]*.py"):
+        names = []
+        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+            if isinstance(node, ast.ImportFrom):
+                assert node.level == 0, path
+                names += [node.module, *(f"{node.module}.{one.name}" for one in node.names)]
+            elif isinstance(node, ast.Import):
+                names += [one.name for one in node.names]
+        imported = {file_of(name) for name in names if file_of(name).is_file()}
+        assert imported <= sources._imported_by(path)
+        assert imported <= sources.compiled_sources(), "add it to _ALSO_COMPILED"
+
+
+LAYERS = {
+    "low": """
+from autotune.core.bundles import by_bundle
+from autotune.core.jit import hot
+from autotune.core.kernels.near import ONES
+
+KERNELS = {}
+tens = by_bundle(KERNELS)
+
+@hot
+def total(outer):
+    return tens(outer.box, 2, 0.5) + ONES
+""",
+    "near": "from autotune.core.kernels.far import ONES",
+    "far": "ONES = 1",
+    "unused": "",
+    "boxes": """
+from dataclasses import dataclass
+from autotune.core.bundles import Bundle
+
+@dataclass(frozen=True, eq=False)
+class Box(Bundle):
+    size: int
+
+@dataclass(frozen=True, eq=False)
+class Outer(Bundle):
+    box: Box
+""",
+    "high": """
+from autotune.core.jit import inner
+
+@inner
+def tens(box, times, share):
+    return box.size * times * share * 10
+""",
+}
+USES_LAYERS = """
+from autotune.core.kernels import boxes, high, low
+
+low.KERNELS[boxes.Box] = high.tens
+answer = low.total(boxes.Outer(boxes.Box(3)))
+print(answer, "compiled" if low.total.stats.cache_misses else "loaded")
+"""
+
+
+def test_an_edit_recompiles_the_kernels_that_it_can_reach_and_no_others():
+    shutil.copytree(ROOT / "autotune/core", "own/autotune/core")
+    Path("own/autotune/__init__.py").touch()
+    kernels = Path("own/autotune/core/kernels")
+    kernels.mkdir()
+
+    def after(**texts):
+        for name, text in texts.items():
+            (kernels / f"{name}.py").write_text(text)
+        own = {"AUTOTUNE_CACHE": "cache", "PYTHONPATH": "own"}
+        command = [sys.executable, "-B", "-c", USES_LAYERS]
+        return subprocess.check_output(command, env=os.environ | own, text=True).strip()
+
+    assert after(**LAYERS) == "31.0 compiled"
+    assert after(unused="EDITED = 1") == "31.0 loaded"
+    assert after(far="ONES = 2") == "32.0 compiled"
+    assert after(high=LAYERS["high"].replace("10", "20")) == "62.0 compiled"
