@@ -20,7 +20,7 @@ from autotune.process.process import Places
 from autotune.process.seats import Players, Purse
 from autotune.rules.book import Given
 from autotune.rules.positions import TooLarge
-from autotune.rules.program import Program
+from autotune.rules.program import Counter, Program
 from autotune.rules.source import Source
 
 
@@ -76,6 +76,38 @@ class Game(ABC):
     @abstractmethod
     def chain_from(self, start: str | int | None) -> Chain:
         """The same game from another start, if one is given."""
+
+    # What it can do. The layers above ask these, and never which class it is.
+
+    @property
+    def has_pawns(self) -> bool:
+        """Its places are squares or nodes, and most of its figures are of one pawn alone."""
+        return False
+
+    @property
+    def has_track(self) -> bool:
+        """Its places are squares in order, which take pieces. `board` then has them."""
+        return self.board is not None
+
+    @property
+    def seats(self) -> int:
+        return self.players.count if self.players else 1
+
+    @property
+    def counters(self) -> Mapping[str, Counter]:
+        """The designer's own, by name."""
+        return self.program.counters if self.program else {}
+
+    @property
+    def chooses(self) -> bool:
+        """Whether a player ever has a choice."""
+        return any(part.chooses for part in (self.board, self.program) if part)
+
+    @property
+    def options(self) -> Sequence[str]:
+        """Those that have names."""
+        names = (name for part in (self.board, self.program) if part for name in part.options)
+        return list(dict.fromkeys(names))
 
     @property
     def tallies(self) -> Sequence[str]:

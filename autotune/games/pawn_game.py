@@ -74,6 +74,10 @@ class PawnTemplate:
 class PawnGame(Game):
     start: int
 
+    @property
+    def has_pawns(self) -> bool:
+        return True
+
     @abstractmethod
     def template(
         self, wanted: Collection[SlotName] = (), spares: Sequence[Portal | Square] = ()

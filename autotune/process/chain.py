@@ -97,6 +97,8 @@ class Chain:
     balance: Ints | None = None  # by state, if the starting money is part of the position
     seating: Seating | None = None  # or else it is the game of one pawn
     sitting: "Sitting | None" = None  # the table's game, if it doesn't follow from that pawn's
+    # Or that, as rules of its own: it lists them, or raises TooLarge.
+    table: "Callable[[], Chain] | None" = None
     chooser: Chooser | None = None  # if the game has choices
     mixes: bool = False  # any position soon leads to most others
 
