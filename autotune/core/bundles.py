@@ -16,6 +16,7 @@ import numba
 import numpy as np
 from llvmlite import ir
 from numba.core import cgutils, extending, types
+from numba.core.types import containers
 from numba.core.typing.templates import AttributeTemplate
 from numba.np.arrayobj import populate_array
 
@@ -160,7 +161,7 @@ def by_bundle(kernels: Kernels) -> Callable[..., Any]:
             arguments = (given[0], *cgutils.unpack_tuple(builder, given[1], len(rest)))
             return context.get_function(kernel, signature)(builder, arguments)
 
-        others = types.StarArgTuple.from_types(signature.args[1:])
+        others = containers.StarArgTuple.from_types(signature.args[1:])
         return signature.return_type(bundle, others), build
 
     return cast(Callable[..., Any], extending.intrinsic(call))
@@ -171,7 +172,7 @@ def _classes_in(kinds: Iterable[types.Type]) -> Iterator[str]:
         if isinstance(kind, _BundleType):
             yield kind.class_name
             yield from _classes_in(member for _, member in kind.members)
-        elif isinstance(kind, types.BaseTuple):
+        elif isinstance(kind, containers.BaseTuple):
             yield from _classes_in(kind)
 
 
