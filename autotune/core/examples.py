@@ -14,10 +14,15 @@ class Example(NamedTuple):
     about: str
 
 
-def home() -> Path:
-    """A wheel carries the examples inside the package, and a checkout has them in configs/."""
+def shipped(in_a_wheel: str, in_a_checkout: str) -> Path:
+    """A folder that a wheel carries inside the package, and that a checkout has beside it."""
     package = Path(__file__).parent.parent
-    return package / "starter" if (package / "starter").exists() else package.parent / "configs"
+    inside = package / in_a_wheel
+    return inside if inside.exists() else package.parent / in_a_checkout
+
+
+def home() -> Path:
+    return shipped(in_a_wheel="starter", in_a_checkout="configs")
 
 
 def examples() -> dict[str, Example]:

@@ -10,6 +10,7 @@ from autotune.games.cells import cells_of
 from autotune.games.dice import Die
 from autotune.games.game import Game
 from autotune.games.graph import GraphGame
+from autotune.report.rulebook.board import safe_squares
 from autotune.report.rulebook.book import rulebook
 
 FORMAT = 1
@@ -44,13 +45,14 @@ def _own(square: Square) -> Document:
 def _squares(board: Board, first: int) -> list[Document]:
     cells = cells_of(board).tolist()
     groups = {name: set(at) for name, at in board.groups.items()}
+    havens = safe_squares(board)
     return [
         {"square": at, "column": cells[at][0], "row": cells[at][1], "cost": board.square_cost[at]}
         | _own(board.special.get(at, PLAIN))
         | {
             "portals": [one._asdict() | _chance(one.chance) for one in board.portals.get(at, ())],
             "groups": [name for name, squares in groups.items() if at in squares],
-            "safe": bool(board.meet) and at in board.safe,
+            "safe": bool(board.meet) and at in havens,
         }
         for at in range(first, board.squares + 1)
     ]

@@ -65,7 +65,8 @@ def _workbook(game: Game) -> bytes:
     for row in [frame.columns, *frame.to_numpy()]:
         page.append([printable(v) or None if isinstance(v, str) else v for v in row])
     for cell in (cell for row in page.rows for cell in row if isinstance(cell.value, str)):
-        cell.data_type, cell.number_format = "s", "@"  # so that it is never a formula or a date
+        cell.data_type = "s"  # so that it is never a formula
+        cell.number_format = "@"  # or a date
     page.freeze_panes = "B2"
     book.save(data)
     return data.getvalue()

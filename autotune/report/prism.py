@@ -112,15 +112,18 @@ def _of_a_board(game: Game, chooser: PawnChooser) -> _Model:
     chain = chooser.trees.chain
     process = chooser.trees.routes.process
     inner = np.zeros(len(trees.state) - chain.size, np.bool_)
+
+    def name_of(node: int) -> str:
+        state = chain.state_name(int(trees.state[node]))
+        return state if node < chain.size else f"in a move from {state}"
+
     return _Model(
         first=trees.arena.first,
         target=trees.arena.target,
         chance=process.odds[process.draft.steps["odds"][trees.step]],
         chooser=trees.arena.owner,
         start=chain.start,
-        name=lambda node: (
-            "in a move from " * (node >= chain.size) + chain.state_name(int(trees.state[node]))
-        ),
+        name=name_of,
         labels={name: np.append(there, inner) for name, there in _labels(chain).items()},
         rewards={
             name: _as_fractions(trees.by_step(own)) for name, own in _rewards(game, chain).items()
@@ -151,7 +154,7 @@ def _actions(
     """Each with the chance of its rows."""
     rows = range(model.first[state], model.first[state + 1])
     if not (seat := model.chooser[state]):
-        yield "draw" * has_choices, {row: model.chance[row] for row in rows}
+        yield "draw" if has_choices else "", {row: model.chance[row] for row in rows}
     for option, row in enumerate(rows if seat else (), 1):
         yield f"seat_{seat}_option_{option}", {row: Fraction(1)}
 
@@ -174,14 +177,13 @@ def prism(game: Game) -> str:
                 f"  [{action}] s={state} -> {' + '.join(moves)}; // {model.name(state)!a}"
             )
             actions.add(action)
+            guard = f"[{action}] s={state}" if has_choices else f"s={state}"
             for name, amounts in model.rewards.items():
                 if mean := sum(
                     (chance * amounts[row : row + 1].item() for row, chance in rows.items()),
                     Fraction(),
                 ):
-                    rewards[name].append(
-                        f"  {f'[{action}] ' * has_choices}s={state} : {_number(mean)};"
-                    )
+                    rewards[name].append(f"  {guard} : {_number(mean)};")
     lines = [f"// {game.name!a}", ("dtmc", "mdp", "smg")[len(seats)], ""]
     for seat in seats if seats[1:] else ():
         own = sorted(

@@ -49,6 +49,11 @@ class Draft(NamedTuple):
         return _game(self.game_text, self.name)
 
     @property
+    def game_tables(self) -> Document:
+        """They can be read even while they make no legal game."""
+        return _tables(self.game_text, GAME)
+
+    @property
     def goal(self) -> Document:
         return _tables(self.goal_text, GOAL)
 
@@ -60,11 +65,11 @@ class Draft(NamedTuple):
     def with_name(self, name: str) -> "Draft":
         if not name.strip():
             raise InputError("", "", "the game needs a name.", "Type one.")
-        document = _tables(self.game_text, GAME) | {"name": name.strip()}
+        document = self.game_tables | {"name": name.strip()}
         return self._replace(game_text=with_document(self.game_text, document))
 
     def with_game(self, document: Document) -> "Draft":
-        if "name" not in _tables(self.game_text, GAME):
+        if "name" not in self.game_tables:
             document = {key: value for key, value in document.items() if key != "name"}
         return self._replace(game_text=with_document(self.game_text, document))
 

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from functools import lru_cache
+from typing import NamedTuple
 
 from autotune.core.errors import InputError
 from autotune.core.files import Document
@@ -19,10 +20,17 @@ from autotune.studio.texts import says_the_same
 from autotune.studio.words import DesignersWords, label_of, value_in_words
 from autotune.study import selection
 from autotune.study.findings import advised, findings
+from autotune.study.folder import candidate_noun
 from autotune.study.trial import Trial
 
 _MOST_CARDS = 24
 _MOST_RANGES = 3  # that the advice names
+_SEARCHES_SHOWN = 2  # the long one, and a re-tune that missed
+
+
+class _Advice(NamedTuple):
+    notes: list[str]
+    nearest: list[Trial]  # if none met the goals
 
 
 def _words(search: Search) -> DesignersWords:
@@ -60,7 +68,7 @@ def _shown(search: Search) -> list[Trial]:
     met = [trial for trial in list(search.trials) if trial.kept or (trial is best and trial.met)]
     if met or not search.finished or search.has_no_room:
         return sorted(met, key=lambda trial: selection.rank(trial, objective))[:_MOST_CARDS]
-    return advised(search.finished.study)[:_MOST_CARDS]
+    return _advice(search).nearest[:_MOST_CARDS]
 
 
 def _no_room(draft: Draft) -> str:
@@ -86,15 +94,19 @@ def _ranges_to_widen(search: Search, nearest: list[Trial]) -> list[str]:
     return notes[:_MOST_RANGES]
 
 
-def _notes(search: Search) -> list[str]:
-    if not search.finished:
-        return []
+@lru_cache(maxsize=_SEARCHES_SHOWN)
+def _advice(search: Search) -> _Advice:
+    """Of a search that has finished. The page asks again and again, and it no longer changes."""
+    assert search.finished
     is_met = bool(search.best and search.best.met)
     if search.has_no_room and not is_met:
-        return [_no_room(search.draft)]
+        return _Advice([_no_room(search.draft)], [])
     study = search.finished.study
     notes = [*study.notes, *findings(study, _words(search))]
-    return notes if is_met else notes + _ranges_to_widen(search, advised(study)[:1])
+    if is_met:
+        return _Advice(notes, [])
+    nearest = advised(study)
+    return _Advice(notes + _ranges_to_widen(search, nearest[:1]), nearest)
 
 
 def _is_outdated(search: Search, trial: Trial, present: Draft) -> bool:
@@ -125,10 +137,10 @@ def state(search: Search, present: Draft) -> Document:
         "over": is_over,
         "done": min(max(progress.seconds / problem.settings.seconds, found), 1),
         "scored": progress.boards_scored,
-        "noun": "board" if search.draft.game_text and search.draft.game.board else "version",
+        "noun": candidate_noun(search.draft.game_tables),
         "met": bool(best and best.met),
         "cards": [_card(search, trial, present) for trial in trials],
-        "notes": _notes(search),
+        "notes": _advice(search).notes if finished else [],
         "has_no_room": search.has_no_room,
         "is_of_this_draft": search.draft == present,
         "is_outdated": bool(trials) and _is_outdated(search, trials[0], present),

@@ -7,6 +7,8 @@ from pathlib import Path
 
 from markdown_it import MarkdownIt
 
+from autotune.core.examples import shipped
+
 FIRST = "studio.md"
 _PAGE = """<!doctype html>
 <html lang="en">
@@ -27,9 +29,7 @@ _ORDER = (FIRST, "tutorial.md", "boards.md", "goals.md", "metrics.md", "rules.md
 
 
 def home() -> Path:
-    """A wheel carries the manual inside the package, and a checkout has it in docs/."""
-    package = Path(__file__).parent.parent
-    return package / "manual" if (package / "manual").exists() else package.parent / "docs"
+    return shipped(in_a_wheel="manual", in_a_checkout="docs")
 
 
 def chapters() -> dict[str, str]:
@@ -46,18 +46,19 @@ def _as_html(text: str) -> str:
         if token.type == "heading_open":  # named as links within the manual name it
             token.attrSet("id", re.sub(r"[^\w -]", "", words.content.lower()).replace(" ", "-"))
         for link in (one for one in token.children or () if one.type == "link_open"):
-            if str(link.attrs["href"]).startswith(
-                ".."
-            ):  # a file of the project, which isn't served
+            is_served = not str(link.attrs["href"]).startswith("..")
+            if not is_served:
                 del link.attrs["href"]
     return str(markdown.renderer.render(tokens, markdown.options, {}))
 
 
+def _link(file: str, title: str, is_current: bool) -> str:
+    mark = " aria-current=page" if is_current else ""
+    return f'<a href="{file}"{mark}>{escape(title)}</a>'
+
+
 def page(name: str) -> str:
     titles = chapters()
-    contents = "".join(
-        f'<a href="{file}"{" aria-current=page" * (file == name)}>{escape(title)}</a>'
-        for file, title in titles.items()
-    )
+    contents = "".join(_link(file, title, file == name) for file, title in titles.items())
     body = _as_html((home() / name).read_text(encoding="utf-8"))
     return _PAGE.format(title=escape(titles[name]), contents=contents, body=body)

@@ -10,7 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from autotune.core.errors import InputError
-from autotune.core.files import Document, parse_toml
+from autotune.core.files import Document
 from autotune.core.section import Section
 from autotune.metrics.goals import goals_of, pushed, read_objective
 from autotune.search.model_problem import read_model_problem
@@ -44,7 +44,7 @@ def _model_problem(desk: Desk, draft: Draft, run_code: bool) -> AnyProblem:
         top.fail("model", "this is Python code, which would run.", fix)
     params = top.table("params").data.values()
     named = [one["file"] for one in params if isinstance(one, dict) and "file" in one]
-    for name in [file] * bool(file) + named:
+    for name in [file, *named] if file else named:
         inside(beside / str(name).replace("\\", "/"))
     return read_model_problem(top.data, top.file)
 
@@ -69,7 +69,7 @@ def _game_problem(draft: Draft) -> AnyProblem:
         goal = from_own_game(draft)
         game = draft.game
         problem = read_problem(goal, GOAL, game, game if "start_from" in goal else None)
-    text = draft.game_text if "name" in parse_toml(draft.game_text, GAME) else ""
+    text = draft.game_text if "name" in draft.game_tables else ""
     texts = {folder.GOAL: draft.with_goal(goal).goal_text, folder.GAME: text, folder.START: text}
     return replace(problem, texts=texts)
 

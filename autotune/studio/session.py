@@ -168,9 +168,10 @@ class Session:
             self.searching.missed = None
             tuned = search.change_of(best).applied_to(search.draft)
             self._change(lambda: self.desk.change(tuned))
-        outcome = "same" if tuned == search.draft else "tuned"
+        if tuned == search.draft:
+            return {"outcome": "same", "words": "", "view": self._view_with_figures()}
         words = differences(search.draft.game, tuned.game)
-        return {"outcome": outcome, "words": words, "view": self._view_with_figures()}
+        return {"outcome": "tuned", "words": words, "view": self._view_with_figures()}
 
     def start_search(self) -> Document:
         self.searching.start_long()

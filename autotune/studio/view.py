@@ -74,15 +74,11 @@ def _sliders(game: Game, saved: Game | None, goal: Document, knobs: list[Knob]) 
     return found
 
 
-def _of_the_game(draft: Draft, saved: Game | None) -> Document:
-    game = draft.game
-    board = draft.game.board
+def _of_the_game(game: Game, saved: Game | None, goal: Document) -> Document:
+    board = game.board
     is_drawn = can_draw(game)
-    goal: Document = {}
     knobs: list[Knob] = []
     with suppress(InputError):  # the goal's own fault is shown beside it
-        pins(draft.goal)
-        goal = from_own_game(draft)
         knobs = knobs_of(goal, game)
     return {
         "title": game.name,
@@ -111,9 +107,15 @@ def _how_pinned(path: str, pinned: list[str], game: Game | None) -> str:
     return "part" if any(is_within(pin, path) for pin in pinned) else "none"
 
 
-def _of_the_goal(draft: Draft, game: Game | None) -> Document:
-    """Its counts and pins are those that a search would go by."""
-    goal = from_own_game(draft) if game else draft.goal
+def _as_searched(draft: Draft) -> Document:
+    """The goal, with the counts and pins that a search would go by. Empty if it has a fault."""
+    with suppress(InputError):
+        pins(draft.goal)
+        return from_own_game(draft)
+    return {}
+
+
+def _of_the_goal(goal: Document, game: Game | None) -> Document:
     words = DesignersWords(game)
     goals = goals_in(goal)
     vary = ranges(goal)
@@ -150,16 +152,21 @@ def view(desk: Desk) -> Document:
         }
         with suppress(InputError):
             saved = desk.saved.game
+    goal: Document = {}
     try:
         with about(GAME):
-            shown["game"] = _of_the_game(draft, saved) if desk.game_file else None
+            if desk.game_file:
+                goal = _as_searched(draft)
+                shown["game"] = _of_the_game(draft.game, saved, goal)
     except InputError as error:
         shown["faults"].append(fault(error, draft))
     game = draft.game if shown["game"] else None
     try:
         with about(GOAL):
             _check_its_game(desk, draft.goal)
-            shown["goal"] = _of_the_goal(draft, game)
+            if not goal:  # so that its fault, if it has one, is raised here
+                goal = from_own_game(draft) if game else draft.goal
+            shown["goal"] = _of_the_goal(goal, game)
             if game:
                 check_pins(draft.goal, game)
     except InputError as error:

@@ -83,7 +83,7 @@ def _misleads(rounded: float, value: float, goal: Goal, is_chance: bool) -> bool
 def _written(number: Decimal, is_chance: bool) -> str:
     number = number.scaleb(2) if is_chance else number
     text = f"{number:.2g}" if 0 < abs(number) < _SMALLEST_IN_FULL else f"{number:,f}"
-    return text + "%" * is_chance
+    return f"{text}%" if is_chance else text
 
 
 def without_bounds(name: str) -> Goal:

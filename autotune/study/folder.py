@@ -31,6 +31,11 @@ _RAN = "ran"  # in study.json: the copies as they were run, which no edit of the
 _LEFT_BY_FILE_MANAGERS = (".DS_Store", "Thumbs.db", "desktop.ini")
 
 
+def candidate_noun(game: Document) -> str:
+    """What a designer calls one of a search's candidates."""
+    return "board" if "board" in game else "version"
+
+
 @dataclass
 class Study:
     folder: Path
@@ -53,8 +58,7 @@ class Study:
 
     @property
     def noun(self) -> str:
-        """What a designer calls one of its candidates."""
-        return "board" if "board" in self.game else "version"
+        return candidate_noun(self.game)
 
     @property
     def damage(self) -> str:

@@ -27,7 +27,8 @@ _FOOT = 6
 _READABLE = 0.23  # of a pixel: a square of 25 mm, whose usual words are 7 points
 _TOO_SMALL = 0.15  # of a pixel: such words are then under 5 points
 _MOST_SHEETS = 64
-_SHARPNESS, _MOST_PIXELS = 2, 40_000_000  # of a PNG
+_SHARPNESS = 2  # pixels of a PNG across each of the picture's
+_MOST_PIXELS = 40_000_000
 _INKLESS = ("Cf", "Mn", "Zs", "Zl", "Zp")  # kinds of letter that are not set on their own
 Tell = Callable[[str], None]  # is given each note that the pages have, on what didn't fit
 
@@ -50,7 +51,8 @@ def tiling(size: tuple[float, float], paper: str, sheets: int | None) -> Tiling:
     """The largest that so many sheets allow. By default, the fewest sheets that are readable."""
     ways = []
     most = sheets or _MOST_SHEETS
-    for is_flipped, across, down in product((False, True), *[range(1, most + 1)] * 2):
+    counts = range(1, most + 1)
+    for is_flipped, across, down in product((False, True), counts, counts):
         if across * down <= most:
             wide, high = PAPERS[paper][:: -1 if is_flipped else 1]
             wide = wide - 2 * _MARGIN

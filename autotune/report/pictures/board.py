@@ -22,8 +22,11 @@ PITCH = 108
 CELL = 100
 SIGNS = -9j  # from a square's middle
 _ROOM = 92  # the width of a square's words
-_LINES, _LINES_ALONE = 3, 5  # of words: below a sign, and on a square that has none
-_LARGE, _USUAL, _SMALLEST = 12, 10.5, 8.5  # their sizes
+_LINES = 3  # of words, below a sign
+_LINES_ALONE = 5  # on a square that has no sign
+_LARGE = 12  # this and the next two are the sizes of words
+_USUAL = 10.5
+_SMALLEST = 8.5
 _COLOURS = {
     "red": "#f5a9a2",
     "orange": "#fbc98e",
@@ -67,7 +70,7 @@ def _role(board: Board, at: int) -> str:
         return "START"
     if at == board.squares and not board.ring:
         return "FINISH"
-    return "safe" * (bool(board.meet) and at in board.safe)
+    return "safe" if board.meet and at in board.safe else ""
 
 
 def _fill(board: Board, at: int) -> str:
@@ -197,7 +200,7 @@ def _bow(start: Point, end: Point, busy: list[Point]) -> Point:
 def _steps(board: Board, middles: Mapping[int, Point]) -> Iterator[tuple[int, int]]:
     """From each square, every way forward."""
     for at in middles:
-        usual = [at % board.squares + 1] * (at < board.squares or board.ring)
+        usual = [at % board.squares + 1] if at < board.squares or board.ring else []
         yield from ((at, to) for to in board.special.get(at, PLAIN).next or usual if to != at)
 
 

@@ -19,7 +19,8 @@ from autotune.report.pictures.canvas import (
 from autotune.report.pictures.graph import role_of
 
 _RADIUS = 58
-_NAME_ROOM, _NARROW_ROOM = 84, 70  # across a hex; and between the circles of its exceptions
+_NAME_ROOM = 84  # across a hex
+_NARROW_ROOM = 70  # between the circles of its exceptions
 _RESULTS_ROOM = 70  # at the end of an arrow of the compass
 
 

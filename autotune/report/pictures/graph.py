@@ -23,9 +23,12 @@ from autotune.report.pictures.canvas import (
 )
 from autotune.report.pictures.layers import Slot, arrange, lanes
 
-_WIDE, _HIGH, _ROW = 120, 52, 125  # a node; and from a row of nodes to a row of words
+_WIDE = 120  # this and the next are of a node
+_HIGH = 52
+_ROW = 125  # from a row of nodes to a row of words
 _SPACE = 14  # beside a node, for each arrow that leads there
-_WORDS, _WORDS_ROOM = 13, 105  # on an arrow: their size, and the longest line
+_WORDS = 13  # their size, on an arrow
+_WORDS_ROOM = 105  # their longest line
 
 
 class _Line(NamedTuple):

@@ -9,7 +9,8 @@ from autotune.report.pictures.canvas import BLUE, INK, ORANGE, PAPER, Canvas, Po
 
 _WOOD = "#8a5a2b"
 _SKINS = ("#2e8b57", "#c2452d", "#7a4fb0", "#1f7f9e")
-_RUNG, _WAVE = 17, 105  # their spacing, in pixels
+_RUNG = 17  # pixels from one rung of a ladder to the next
+_WAVE = 105  # pixels from one bend of a snake to the next
 _ARMS = ("q9,0 1,13", "q-4.5,7.8 -11.8,-5.6", "q-4.5,-7.8 10.8,-7.4")  # of a swirl, from its middle
 _ROUND = {"stroke_linecap": "round", "fill": "none"}
 

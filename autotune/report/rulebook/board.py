@@ -187,6 +187,12 @@ def _turn(board: Board) -> Iterator[str]:
     yield from _rolling_again(board)
 
 
+def safe_squares(board: Board) -> set[int]:
+    """Where pawns don't meet. One that is held until another replaces it is never displaced."""
+    wells = (at for at, one in board.special.items() if one.hold and one.hold.until_replaced)
+    return {*board.safe, *wells}
+
+
 def _meeting(game: Game, board: Board) -> Iterator[str]:
     if not board.meet:
         return
@@ -206,7 +212,6 @@ def _meeting(game: Game, board: Board) -> Iterator[str]:
             yield "If your move completed a lap, that pawn loses one. If it undid one, it gains it."
         elif board.laps:
             yield "That pawn loses all of its laps."
-    wells = [at for at, one in board.special.items() if one.hold and one.hold.until_replaced]
     havens = []
     if not board.ring:
         havens.append("on the finish")
@@ -214,7 +219,7 @@ def _meeting(game: Game, board: Board) -> Iterator[str]:
         havens.append("in a hole")
     if 0 in board.safe:
         havens.append("off the board")
-    if safe := {*board.safe, *wells} - {0}:
+    if safe := safe_squares(board) - {0}:
         havens.append(f"on square {squares(safe, 'or')}")
     havens.append("when your roll leaves you where you were")
     yield f"None of this happens {all_of(havens, 'or')}."

@@ -26,13 +26,9 @@ class Species(NamedTuple):
     @property
     def slot(self) -> tuple[str, ...]:
         """The keys of its amount in its table."""
-        return (
-            ("cost",)
-            if self.direction
-            else ("hold", "tries")
-            if self.key == "hold"
-            else (self.key,)
-        )
+        if self.direction:
+            return ("cost",)
+        return ("hold", "tries") if self.key == "hold" else (self.key,)
 
 
 SPECIES = {
@@ -94,12 +90,13 @@ class Kind:
         species = self.species
         value = self.amounts[amount]
         if species.direction:
-            words = (
-                "optional " * bool(self.fixed.get("optional"))
-                + f"{species.noun} from {at} to {to}"
-                + (f", cost {value}" if value else "")
-            )
-            return words + (f", chance {self.chances[chance]}" if self.chances[chance] != 1 else "")
+            noun = f"optional {species.noun}" if self.fixed.get("optional") else species.noun
+            parts = [f"{noun} from {at} to {to}"]
+            if value:
+                parts.append(f"cost {value}")
+            if self.chances[chance] != 1:
+                parts.append(f"chance {self.chances[chance]}")
+            return ", ".join(parts)
         if species.lean:
             return f"{species.noun} of {value} on {at}"
         return f"{species.noun} on {at}" + (f", {species.amount} {value}" if species.amount else "")

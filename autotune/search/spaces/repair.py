@@ -150,7 +150,8 @@ class RepairSpace:
         money = square.get("money")
         noun = "hole" if square.get("hole") else "piece"
         if isinstance(money, int) and money:
-            noun, sign = ("bonus", 1) if money > 0 else ("charge", -1)
+            noun = "bonus" if money > 0 else "charge"
+            sign = 1 if money > 0 else -1
             words = f"change the {noun} on {at}"
             yield "amount", self._changes(words, "square", index, "money", abs(money), sums, sign)
         hold = square.get("hold", {})
@@ -300,7 +301,7 @@ class RepairSpace:
     def words(self, candidate: Edits) -> list[str]:
         edits = [self.edits[index] for index in candidate]
         turned = self._reversed(edits)
-        return [e.words + ", which turns it round" * (e in turned) for e in edits]
+        return [f"{e.words}, which turns it round" if e in turned else e.words for e in edits]
 
     def _reversed(self, edits: Sequence[Edit]) -> list[Edit]:
         """The moves after which an up portal leads down, or a down portal up."""
@@ -322,19 +323,24 @@ class RepairSpace:
     def coverage(self) -> Coverage:
         sums = self._sums
         money = f"costs, bonuses, charges and fines in steps of {sums.step} up to {sums.stop - 1}"
-        start = ", and the starting money" * ("money.start" not in self.locked)
+        start = "" if "money.start" in self.locked else ", and the starting money"
+        turning = "" if self._may_reverse else ", without turning the portal round"
+        with_money = ", a bonus or a charge" if sums else ""
         counts = "missed turns, tries and moves"
         kinds = {
-            "move": "moving a piece or a portal's end to a free square"
-            + ", without turning the portal round" * (not self._may_reverse),
+            "move": f"moving a piece or a portal's end to a free square{turning}",
             "amount": f"changing {money}{start}, or {counts}" if sums else f"changing {counts}",
-            "add": "adding a free portal or a hole" + ", a bonus or a charge" * bool(sums),
+            "add": f"adding a free portal or a hole{with_money}",
             "remove": "removing a piece",
         }
         words = [text for kind, text in kinds.items() if kind in self._allowed]
-        words += ["counts go up to twice what they are"] * ("amount" in self._allowed)
-        words += [f"pieces kept {self._gap.pieces} apart"] * (self._gap.pieces > 1)
-        return Coverage(words + [f"{listed(self.locked)} locked"] * bool(self.locked))
+        if "amount" in self._allowed:
+            words.append("counts go up to twice what they are")
+        if self._gap.pieces > 1:
+            words.append(f"pieces kept {self._gap.pieces} apart")
+        if self.locked:
+            words.append(f"{listed(self.locked)} locked")
+        return Coverage(words)
 
     def spots(self, candidate: Edits) -> list[str]:
         return []

@@ -98,7 +98,8 @@ def _stuck(start: Document, locked: Sequence[str], board: Board) -> list[str]:
         for key, at in entry.items()
         if key in ENDS and type(at) is int
     ]
-    uses = Counter([0, board.start, *[board.squares] * (not board.ring), *(at for _, at in loose)])
+    ends = [0, board.start] if board.ring else [0, board.start, board.squares]
+    uses = Counter([*ends, *(at for _, at in loose)])
     return [name for name, at in loose if uses[at] > 1]
 
 
@@ -120,7 +121,8 @@ def _lift(
         ]
         _, row, piece = min(fitting, key=lambda one: one[:2], default=(0, 0, None))
         if piece_name(table, entry) in locked:
-            base[table] = base.get(table, []) + [entry] * (not is_own)
+            if not is_own:
+                base[table] = [*base.get(table, []), entry]
             if piece:
                 kept[row] += 1
         elif piece:
@@ -133,7 +135,8 @@ def _lift(
     pieces = list[Lifted | None]()
     for kind, own, taken in zip(place.kinds, lifted, kept, strict=True):
         counts = [count - taken for count in kind.counts if count >= taken]
-        kinds += [replace(kind, counts=counts)] * bool(counts[-1])
+        if counts[-1]:
+            kinds.append(replace(kind, counts=counts))
         pieces += own + [None] * (counts[-1] - len(own))
     return replace(place, kinds=kinds), pieces
 

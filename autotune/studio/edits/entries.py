@@ -6,6 +6,7 @@ from copy import deepcopy
 from autotune.core.errors import InputError
 from autotune.core.files import Document, Value
 from autotune.core.section import Section
+from autotune.core.words import counted
 from autotune.metrics.goals import read_objective, specs_of
 from autotune.metrics.registry import find_metric
 from autotune.search.spaces.place import read_place
@@ -30,7 +31,7 @@ def _check_count(draft: Draft, goal: Document, species: str) -> None:
     own = [one for one in pieces_of(draft.game) if species_of(one, board) == species]
     if most < (pinned := sum(one.name in pins(goal) for one in own)):
         noun = noun_of(species, board)
-        problem = f"the board has {pinned} pinned {noun}{'s' * (pinned > 1)}."
+        problem = f"the board has {counted(pinned, f'pinned {noun}')}."
         raise InputError("", "", problem, "Unpin or remove some first.")
 
 

@@ -92,7 +92,7 @@ def _span(path: str, written: Sequence[Value], allowed: Range | None) -> Documen
 
 
 def shares_of(game: Game) -> dict[str, Share]:
-    wishes: list[Document] = [{"flower.directions": "any"}] * ("flower" in game.document)
+    wishes: list[Document] = [{"flower.directions": "any"}] if "flower" in game.document else []
     for name, node in game.document.get("flowchart", {}).get("nodes", {}).items():
         path = f"flowchart.nodes.{name}"
         wishes.append({path: "ranges"})  # if it has a die; or else:
