@@ -12,7 +12,10 @@ from autotune.core.files import Document
 from autotune.core.section import Section, shown
 from autotune.formats import numbers
 from autotune.formats.cards import CARD_KEYS, read_card, read_decks
+from autotune.formats.counters import read_counters
 from autotune.formats.dice import read_die, read_tags
+from autotune.formats.effects import effect_named, read_effects
+from autotune.formats.numbers import read_named
 from autotune.formats.play import check_best, read_aim, read_play
 from autotune.formats.seats import PURSE_KEYS, read_players, read_purse
 from autotune.games.board import THEMES, Board, Hold, Portal, RollCost, Square, TurnRules
@@ -28,6 +31,7 @@ from autotune.process.kernels.table import MEETS
 from autotune.process.names import Ending
 from autotune.process.play import ALONE, BEST, Play
 from autotune.process.process import Places
+from autotune.rules.turn import GIVEN_NAMES
 
 TABLES = (
     "board",
@@ -41,6 +45,8 @@ TABLES = (
     "groups",
     "decks",
     "play",
+    "effects",
+    "counters",
     *numbers.TABLES,
 )
 _BOARD_KEYS = (
@@ -60,8 +66,8 @@ _SQUARE_KEYS = tuple(Square.__dataclass_fields__)
 def read_board(top: Section, name: str) -> BoardGame:
     top.only("name", *TABLES)
     reader = _Reader(top)
-    players = read_players(top, "meet", "safe")
-    board = reader.board()
+    players = read_players(top, "meet", "safe", "counters")
+    board = reader.board(players.count if players else 1)
     names = {name: list(squares) for name, squares in board.groups.items()}
     for at, square in board.special.items():
         if square.name:
@@ -120,7 +126,9 @@ class _Reader:
             name: group.squares("squares", self.last) for name, group in self.group_tables.items()
         }
         self.die = self.read_die(top) if "die" in top else D6
-        self.decks = read_decks(top.table("decks"), self.first, self.last)
+        self.numbers = read_named(top.table("numbers"))
+        self.effects = read_effects(top, self.numbers)
+        self.decks = read_decks(top.table("decks"), self.first, self.last, self.effects)
 
     def read_die(self, parent: Section) -> Die:
         """Any roll of the horizon or more ends as far away as the track allows."""
@@ -134,7 +142,7 @@ class _Reader:
             self.money.fail("pass_start", problem, "Give the ring `laps`, or leave out the !.")
         return die
 
-    def board(self) -> Board:
+    def board(self, seats: int) -> Board:
         track = self.track
         last = self.last
         for section, key in ((track, "laps"), (track, "rolls"), (self.money, "pass_start")):
@@ -150,6 +158,9 @@ class _Reader:
         players = self.top.table("players")
         if "safe" in players and "meet" not in players:
             players.fail("safe", "this needs `meet`.", 'Add, say, meet = "send_back".')
+        has_own_rules = self.effects or "styles" in self.top.table("play")
+        given_names = (*GIVEN_NAMES, "square", "money") if has_own_rules else ()
+        counters = read_counters(self.top, seats, self.numbers, given_names)
         return Board(
             squares=last,
             start=self.start,
@@ -173,6 +184,9 @@ class _Reader:
             decks=self.decks,
             meet=players.choice("meet", MEETS[1:]) if "meet" in players else "",
             safe=players.squares("safe", last, self.first) if "safe" in players else [self.start],
+            effects=self.effects,
+            counters=counters.shared,
+            own_counters=counters.own,
         )
 
     def square_costs(self) -> list[int]:
@@ -255,7 +269,7 @@ class _Reader:
     def square(self, at: int, keys: Mapping[str, Section]) -> Square:
         die = self.read_die(keys["die"]) if "die" in keys else None
         values = {
-            key: _square_value(table, key, die or self.die, self.last, self.decks)
+            key: _square_value(table, key, die or self.die, self.last, self.decks, self.effects)
             for key, table in keys.items()
             if key != "die"
         }
@@ -273,6 +287,8 @@ class _Reader:
             )
             keys["next"].clash("next", problem, "Set `at` or `next` to another square.")
         rivals = [key for key in pieces if key in ("hole", "move_again", "move", "deck")]
+        if square.hole and square.effect:
+            rivals = ["hole", "effect"]
         if len(rivals) > 1:
             problem = f"square {at} can't have both `{rivals[0]}` and `{rivals[1]}`."
             keys[rivals[1]].clash(rivals[1], problem, "Keep one of the two.")
@@ -300,14 +316,16 @@ class _Reader:
         return TurnRules(
             again_on,
             penalty.whole("after", 3, 1, limits.WAIT),
-            read_card(penalty, self.first, self.last) if "penalty" in turn else None,
+            read_card(penalty, self.first, self.last, self.effects) if "penalty" in turn else None,
             enter_on,
             turn.square("enter_at", self.last) if "enter_at" in turn else None,
             rolls,
         )
 
 
-def _square_value(table: Section, key: str, die: Die, last: int, decks: Collection[str]) -> Any:
+def _square_value(
+    table: Section, key: str, die: Die, last: int, decks: Collection[str], effects: Collection[str]
+) -> Any:
     """The field of Square that has this name."""
     match key:
         case "name":
@@ -324,6 +342,8 @@ def _square_value(table: Section, key: str, die: Die, last: int, decks: Collecti
                 fix = suggest(deck, decks) if decks else f"Add [decks.{deck}]."
                 table.fail(key, f"there is no deck {shown(deck)}.", fix)
             return deck
+        case "effect":
+            return effect_named(table, effects)
         case "next":
             if not 0 < len(ways := table.squares(key, last)) <= MOST_OPTIONS:
                 table.fail(
@@ -363,7 +383,7 @@ def read_piece(game: Game, key: str, entry: Document) -> Portal | Square:
     assert board
     return Square(
         **{
-            name: _square_value(table, name, board.die, board.squares, board.decks)
+            name: _square_value(table, name, board.die, board.squares, board.decks, board.effects)
             for name in table
         }
     )

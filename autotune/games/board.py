@@ -6,6 +6,9 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from autotune.games.dice import Die
+from autotune.process.names import PIECES
+from autotune.rules.book import Given
+from autotune.rules.source import Source
 
 
 class Theme(NamedTuple):
@@ -33,6 +36,14 @@ class Portal(NamedTuple):
     optional: bool = False
 
 
+class Effect(NamedTuple):
+    """A rule of the designer's own, for squares and cards."""
+
+    name: str
+    words: str  # with its numbers filled in; "" if it has none
+    do: Source
+
+
 class RollCost(NamedTuple):
     results: frozenset[str]
     cost: int
@@ -51,6 +62,7 @@ class Card:
     miss_turns: int = 0
     roll_again: bool = False
     name: str = ""
+    effect: str = ""
 
 
 @dataclass(frozen=True)
@@ -92,14 +104,14 @@ class Square:
     move: int = 0
     deck: str = ""
     hold: Hold | None = None
+    effect: str = ""
     jumps: Mapping[frozenset[str], int] = field(default_factory=dict)
     next: tuple[int, ...] = ()  # where a step forward leads, if not to the square after
 
     @property
     def pieces(self) -> list[str]:
         """The keys that make this square act on a pawn that lands there."""
-        keys = ("hole", "money", "miss_turns", "roll_again", "move_again", "move", "deck", "hold")
-        return [key for key in keys if getattr(self, key)]
+        return [key for key in PIECES if key != "portal" and getattr(self, key)]
 
 
 PLAIN = Square()
@@ -139,6 +151,13 @@ class Board:
     decks: Mapping[str, Deck]
     meet: str  # what happens when a move ends on another pawn; "" for nothing
     safe: Sequence[int]  # from that
+    effects: Mapping[str, Effect]
+    counters: Mapping[str, Given]  # the start of each
+    own_counters: Mapping[str, Given]  # that each player has
+
+    def effect_number(self, name: str) -> int:
+        """From 1, and 0 for none."""
+        return list(self.effects).index(name) + 1 if name else 0
 
     @property
     def meets(self) -> bool:

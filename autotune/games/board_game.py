@@ -282,6 +282,7 @@ class _BoardWriter(TableWriter):
             cost=card.pay - card.collect,
             miss_turns=card.miss_turns,
             again=card.roll_again,
+            effect=self.board.effect_number(card.effect),
         )
         return self.with_stops(outcome, card.advance_to) if card.advance_to else outcome
 
@@ -339,6 +340,7 @@ class _BoardWriter(TableWriter):
             placed=spare,
             die=self._die(square),
             deck=self._decks[square.deck] if square.deck else NONE,
+            effect=self.board.effect_number(square.effect),
         )
         self.specials.append(special)
         for key, value in numbers.items():

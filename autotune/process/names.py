@@ -26,10 +26,11 @@ PIECES = (
     "move",
     "deck",
     "hold",
+    "effect",
 )
 
 # What happens in a step is a set of bits: one for each kind of piece, and then some others.
-PORTAL, HOLE, MONEY, MISS_TURNS, ROLL_AGAIN, MOVE_AGAIN, MOVE, DECK, HOLD = (
+PORTAL, HOLE, MONEY, MISS_TURNS, ROLL_AGAIN, MOVE_AGAIN, MOVE, DECK, HOLD, EFFECT = (
     1 << bit for bit in range(len(PIECES))
 )
 ANY_PIECE = (1 << len(PIECES)) - 1

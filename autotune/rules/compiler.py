@@ -101,6 +101,8 @@ def _program(compiled: Formulas, book: Book, counters: Mapping[str, Counter]) ->
         labels=compiled.labels.all,
         slots=compiled.slots,
         counters=counters,
+        own=SEAT + 1 + len(book.counters),
+        each=len(book.own_counters),
         players=book.players,
         follows_styles=book.follows_styles,
         reads_seat=turn.reads_seat,

@@ -45,6 +45,22 @@ _FAULTS = {
         f"the lists that are kept here have over {limits.VALUES:,} entries.",
         "Use shorter ones.",
     ),
+    codes.NO_SQUARE: (
+        "this effect leaves a pawn on no square of the board.",
+        "Keep `square` on the board with min() and max(), or use move().",
+    ),
+    codes.NO_AMOUNT: (
+        f"this effect leaves `money` as a list, or past {limits.AMOUNT:.0e}.",
+        "Give it one whole number, and cap it with min().",
+    ),
+    codes.NO_WAIT: (
+        f"a move can cost from 0 to {limits.WAIT} missed turns.",
+        "Keep miss_turns() within that, with min() and max().",
+    ),
+    codes.TOO_FAR: (
+        f"a pawn can be moved by up to {limits.SQUARES:,} squares.",
+        "Keep move() within that, with min() and max().",
+    ),
     codes.NO_COUNT: (
         "a counter can't hold {held}.",
         "It holds whole numbers, or a list of them. Round with floor() or //, or use a tally.",

@@ -1,7 +1,7 @@
 """Compiled rules. A search changes the cells that hold their numbers, and nothing else."""
 
 import ast
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import NamedTuple, TypeAlias
@@ -58,6 +58,8 @@ class Program:
     labels: Sequence[str]
     slots: Mapping[SlotName, int]  # the cell of each
     counters: Mapping[str, Counter]
+    own: int  # this and the next are as in the Machine
+    each: int
     players: int
     follows_styles: bool
     reads_seat: bool
@@ -65,6 +67,14 @@ class Program:
     endings: Sequence[str]
     options: Sequence[str]  # those that are labels
     chooses: bool
+    move_at: int = codes.EVERY_DRAW  # the draw that is a move
+    hosted: Callable[[Machine], Machine] | None = None  # gives a machine its host
+
+    def is_move(self, stop: int) -> bool:
+        """As `draws.is_move`."""
+        if self.move_at != codes.EVERY_DRAW:
+            return stop == self.move_at
+        return bool(codes.CHOOSE < self.code["op"][stop] < codes.PAUSE)
 
     def with_values(self, values: Iterable[tuple[SlotName, int | Fraction]]) -> "Program":
         cells = np.array(self.cells)
@@ -75,22 +85,22 @@ class Program:
     def machine(self, minds_seat: bool = True) -> Machine:
         """At its first instruction. Most of its room is never touched, and so costs nothing."""
         known = len(self.cells)
-        each = sum(counter.is_own for counter in self.counters.values())
         cells = unfilled_table(Cell, known + LIST_CELLS)
         np.asarray(cells)[:known] = self.cells
         weights = np.empty(limits.LIST + len(self.weights))
         weights[limits.LIST :] = self.weights
         values = 2 * limits.VALUES + known
         words = np.empty(codes.WAITING_WORDS + values * _LONGEST_VALUE // 8, np.uint64)
-        return Machine(
+        machine = Machine(
             code=self.code,
             cells=cells,
             live=self.live,
             dice=self.dice,
             weights=weights,
             remembered=codes.SEAT + (not minds_seat or self.players == 1),
-            own=codes.SEAT + 1 + len(self.counters) - each,
-            each=each,
+            own=self.own,
+            each=self.each,
+            move_at=self.move_at,
             players=self.players,
             follows_styles=int(self.follows_styles),
             keeps_finals=1,
@@ -103,6 +113,7 @@ class Program:
             key=words.view(np.uint8),
             key_words=words,
         )
+        return self.hosted(machine) if self.hosted else machine
 
     def value(self, machine: Machine, top: int, bottom: int, depth: int = 0) -> Value:
         """None for a name with no value, and for lists that lie very deep."""

@@ -35,7 +35,9 @@ _ACTING = names.DECK | names.MOVE | names.MOVE_AGAIN
 _STOPPING = names.ANY_PIECE & ~_ACTING
 
 
-class Effect(NamedTuple):
+class Change(NamedTuple):
+    """What one outcome does."""
+
     pawn: Pawn
     cost: int
     events: int
@@ -55,6 +57,7 @@ def kinds_of(special: Special) -> int:
         | names.MOVE * (special.move != 0)
         | names.DECK * (special.deck != NONE)
         | names.HOLD * (special.hold != 0)
+        | names.EFFECT * (special.effect != NONE)
     )
 
 
@@ -85,7 +88,7 @@ def draw_of(rules: Rules, pawn: Pawn) -> int:
 
 
 @inline
-def _ride(rules: Rules, pawn: Pawn, portal: Outcome) -> Effect:
+def _ride(rules: Rules, pawn: Pawn, portal: Outcome) -> Change:
     spot = pawn.spot
     own_move = pawn.phase == RESTS
     declines = 0
@@ -93,14 +96,14 @@ def _ride(rules: Rules, pawn: Pawn, portal: Outcome) -> Effect:
         declines = decide(rules.track[0], 2)
         name_option(rules.track[0], DECLINE if declines else RIDE, spot.square)
     if portal.to == NOWHERE or declines:
-        return Effect(Pawn(pawn.phase + 1, spot, pawn.turn), 0, 0, 0, 0)
+        return Change(Pawn(pawn.phase + 1, spot, pawn.turn), 0, 0, 0, 0)
     turn = Turn(0, 0, 0, 0) if own_move else pawn.turn
     after = Pawn(LANDS, Spot(portal.to, spot.lap, spot.steps, 1), turn)
-    return Effect(after, portal.cost, names.PORTAL, 1 if own_move else 0, 0)
+    return Change(after, portal.cost, names.PORTAL, 1 if own_move else 0, 0)
 
 
 @inline
-def _obey(rules: Rules, card: Outcome, spot: Spot, turn: Turn) -> Effect:
+def _obey(rules: Rules, card: Outcome, spot: Spot, turn: Turn) -> Change:
     """Carry out a card. If it leaves the pawn where it is, the next phase is STOPS."""
     track = rules.track[0]
     to = spot
@@ -114,7 +117,7 @@ def _obey(rules: Rules, card: Outcome, spot: Spot, turn: Turn) -> Effect:
         cost = cost - walked.salary
     phase = STOPS if to.square == spot.square and to.lap == spot.lap else LANDS
     turn = Turn(turn.streak, turn.again | card.again, turn.missed + card.miss_turns, 0)
-    return Effect(Pawn(phase, to, turn), cost, names.DECK, 0, 0)
+    return Change(Pawn(phase, to, turn), cost, names.DECK, 0, 0)
 
 
 @inline
@@ -128,7 +131,7 @@ def _price(rules: Rules, at: int, to: int, result: Outcome) -> int:
 
 
 @inline
-def _roll(rules: Rules, pawn: Pawn, result: Outcome) -> Effect:
+def _roll(rules: Rules, pawn: Pawn, result: Outcome) -> Change:
     track = rules.track[0]
     at = pawn.spot.square
     held = pawn.turn.tries
@@ -170,11 +173,11 @@ def _roll(rules: Rules, pawn: Pawn, result: Outcome) -> Effect:
         events = names.PENALTY
     after = Pawn(LANDS if moved else MOVED, spot, turn)
     rolled = result.steps * (1 - result.has_stops)
-    return Effect(after, cost, events if moved else events | names.STAYS, 1, rolled)
+    return Change(after, cost, events if moved else events | names.STAYS, 1, rolled)
 
 
 @inline
-def _act(rules: Rules, pawn: Pawn, card: Outcome) -> Effect:
+def _act(rules: Rules, pawn: Pawn, card: Outcome) -> Change:
     spot = pawn.spot
     square = rules.specials[rules.places[spot.square].special]
     if square.deck != NONE:
@@ -183,18 +186,18 @@ def _act(rules: Rules, pawn: Pawn, card: Outcome) -> Effect:
     to = Spot(walked.square, walked.lap, spot.steps if square.move else walked.steps, 0)
     stuck = to.square == spot.square and to.lap == spot.lap and to.steps == spot.steps
     after = Pawn(STOPS if stuck else LANDS, to, pawn.turn)
-    return Effect(after, -walked.salary, kinds_of(square) & _ACTING, 0, 0)
+    return Change(after, -walked.salary, kinds_of(square) & _ACTING, 0, 0)
 
 
 @inline
-def _stop(rules: Rules, pawn: Pawn, amount: Outcome) -> Effect:
+def _stop(rules: Rules, pawn: Pawn, amount: Outcome) -> Change:
     square = rules.specials[rules.places[pawn.spot.square].special]
     turn = pawn.turn
     held = 1 if square.hold and (pawn.spot.sent or not square.only_if_sent) else 0
     again = 0 if held else turn.again | square.roll_again
     turn = Turn(turn.streak, again, turn.missed + square.miss_turns, held)
     events = kinds_of(square) & _STOPPING & ~(0 if held else names.HOLD)
-    return Effect(
+    return Change(
         Pawn(FALLEN if square.hole or (held and square.until_replaced) else MOVED, pawn.spot, turn),
         amount.cost,
         events,
@@ -213,7 +216,7 @@ def _picked(rules: Rules, results: Outcome) -> Outcome:
 
 
 @inline
-def effect_of(rules: Rules, pawn: Pawn, outcome: Outcome) -> Effect:
+def change_by(rules: Rules, pawn: Pawn, outcome: Outcome) -> Change:
     if may_ride(rules, pawn):
         return _ride(rules, pawn, outcome)
     if pawn.phase <= ROLLS:
@@ -222,7 +225,7 @@ def effect_of(rules: Rules, pawn: Pawn, outcome: Outcome) -> Effect:
         return _act(rules, pawn, outcome)
     if pawn.phase == STOPS:
         return _stop(rules, pawn, outcome)
-    return Effect(Pawn(ACTS, pawn.spot, pawn.turn), 0, 0, 0, 0)  # a landing that is only open
+    return Change(Pawn(ACTS, pawn.spot, pawn.turn), 0, 0, 0, 0)  # a landing that is only open
 
 
 @inline

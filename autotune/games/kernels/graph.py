@@ -4,7 +4,7 @@ A pawn here uses only a board's square, and its `sent` flag for a start that is 
 """
 
 from autotune.core.jit import inline
-from autotune.games.kernels.board import Effect
+from autotune.games.kernels.board import Change
 from autotune.games.kernels.pawn import RESTS, Pawn, Spot, Turn
 from autotune.games.kernels.tables import NONE, Outcome, Rules
 from autotune.process import names
@@ -18,9 +18,9 @@ def lying_on(rules: Rules, node: int, as_start: bool) -> Pawn:
 
 
 @inline
-def effect_of(rules: Rules, arrow: Outcome) -> Effect:
+def change_by(rules: Rules, arrow: Outcome) -> Change:
     to = rules.stops[arrow.stops + arrow.steps] if arrow.has_stops else arrow.to
-    return Effect(lying_on(rules, to, False), arrow.cost, 0, 1, 0)
+    return Change(lying_on(rules, to, False), arrow.cost, 0, 1, 0)
 
 
 @inline

@@ -75,6 +75,7 @@ class Outcome:
     optional: int = 0  # a portal
     picks: int = 0  # where the outcomes to pick from begin, among the stops
     pick_count: int = 0
+    effect: int = NONE  # a card's, by its number
 
 
 @dataclass
@@ -98,6 +99,7 @@ class Special:
     fine: int = 0
     only_if_sent: int = 0
     until_replaced: int = 0
+    effect: int = NONE  # by its number
 
 
 @dataclass

@@ -88,11 +88,11 @@ def expand(rules: Rules, draft: Draft, number: int, end: int) -> int:
                 track.way = way
                 track.asks = 0
                 if track.is_board:
-                    effect = board.effect_of(rules, pawn, outcome)
-                    after, turns = board.next_node(rules, effect.pawn)
+                    change = board.change_by(rules, pawn, outcome)
+                    after, turns = board.next_node(rules, change.pawn)
                 else:
-                    effect = graph.effect_of(rules, outcome)
-                    after = effect.pawn
+                    change = graph.change_by(rules, outcome)
+                    after = change.pawn
                     turns = 1
                 if (
                     after.turn.missed > MOST_WAIT
@@ -105,19 +105,19 @@ def expand(rules: Rules, draft: Draft, number: int, end: int) -> int:
                 if track.asks:
                     step.target = _choice_in(draft, node, drawn, way, track.asks)
                     turns = 0
-                    effect = board.Effect(pawn, 0, 0, 0, 0)
+                    change = board.Change(pawn, 0, 0, 0, 0)
                 else:
                     step.target = _node_of(rules, draft, after)
                 step.chance = rules.chances[odds]
                 step.odds = odds
                 step.place = node.place
-                step.events = effect.events | names.CHOSEN * (node.chooses != 0)
+                step.events = change.events | names.CHOSEN * (node.chooses != 0)
                 step.outcome = drawn
                 step.option = track.option
-                draft.amounts[filled.steps, names.MOVES] = effect.moves
+                draft.amounts[filled.steps, names.MOVES] = change.moves
                 draft.amounts[filled.steps, names.TURNS] = turns
-                draft.amounts[filled.steps, names.COST] = effect.cost
-                draft.amounts[filled.steps, names.ROLLED] = effect.rolled
+                draft.amounts[filled.steps, names.COST] = change.cost
+                draft.amounts[filled.steps, names.ROLLED] = change.rolled
                 filled.steps += 1
             drawn = (drawn if option < node.count else NONE) if node.chooses else outcome.next
         node.count = filled.steps - node.first

@@ -34,6 +34,7 @@ from autotune.core.records import Index, Small, Table, blank_table, unfilled_tab
     CONTAINS,
     FOLD,  # the entries of a, combined by the instruction c
     PLAYER,
+    HOST,  # what the machine's host answers to the request c, given a
     THEIRS,  # the counter c of the player a
     # These set no cell
     SET_THEIRS,
@@ -57,7 +58,7 @@ from autotune.core.records import Index, Small, Table, blank_table, unfilled_tab
     PAUSE,  # it has one outcome, and is no move
     OVER,  # at the ending a; b is the player who wins, or NOBODY, or LOST
     FAULT,  # never in a Program: it is what the machine gives when it can't go on
-) = range(43)
+) = range(44)
 
 # A value is a fraction, top / bottom, whose bottom is 1 if it is whole. Other kinds have these.
 WHOLE = 1
@@ -95,11 +96,17 @@ LOST = ONE
     LARGE_POSITION,
     ENDLESS,
     NO_COUNT,
-) = range(23)
+    NO_SQUARE,
+    NO_AMOUNT,
+    NO_WAIT,
+    TOO_FAR,
+) = range(27)
 
-# What the log can hold, besides an amount for a tally, which goes by its label.
+# What the log can hold, besides an amount for a tally, which goes by its label. A host's own kinds
+# lie below these.
 NO_EVENT, TURNED, MOVED, OFFERED, DECIDED = range(-5, 0)
 WAITING_WORDS = 256  # of keys, that may lie in the machine before the one that is packed
+EVERY_DRAW = -1  # in place of the one instruction that is a move
 EVEN = -1  # in place of a draw's weights
 NUMBERED = -1  # in place of its faces: they are 1, 2, 3 and so on
 POOL_SLOTS = 65_521  # of a pool's index: a prime, so that marks with a common step don't collide
@@ -267,6 +274,7 @@ class Machine(Bundle):
     own: int  # the first of the players' counters: the mover's, then the next seat's, and so on
     each: int  # counters of a player
     players: int
+    move_at: int  # the draw that is a move, or EVERY_DRAW
     follows_styles: int  # so that it needn't stop where a style has chosen
     keeps_finals: int  # or else an ending forgets the counters
     state: Table[State]  # this and the next have one row

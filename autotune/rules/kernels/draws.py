@@ -103,6 +103,13 @@ def open_draw(machine: Machine) -> int:
 
 
 @inline
+def is_move(machine: Machine, stop: int) -> bool:
+    if machine.move_at != codes.EVERY_DRAW:
+        return stop == machine.move_at
+    return codes.CHOOSE < machine.code[unsigned(stop)].op < codes.PAUSE
+
+
+@inline
 def face_of(machine: Machine, side: int) -> Value:
     faces = machine.draw[0].faces
     return (side + 1, WHOLE) if faces == NUMBERED else value_in(machine, faces + side)

@@ -275,7 +275,7 @@ def _expand(machine: Machine, web: Web, node: Node) -> int:
     if listing.outcomes(draw) > _MOST_OUTCOMES:
         return MANY_OUTCOMES
     styled = MISSING
-    before = A_MOVE if node.kind == DRAW else NO_MOVE
+    before = A_MOVE if draws.is_move(machine, stop) else NO_MOVE
     node.total = listing.total_of(draw)
     if node.kind == CHOICE:
         if draws.is_styled(machine, stop):

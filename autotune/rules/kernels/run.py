@@ -16,6 +16,7 @@ from autotune.rules.kernels.codes import (
     Instruction,
     Machine,
 )
+from autotune.rules.kernels.host import call_host
 from autotune.rules.kernels.lists import length_of, put, value_in
 from autotune.rules.kernels.numbers import (
     SAFE,
@@ -199,6 +200,8 @@ def _with_care(machine: Machine, at: int) -> int:
         value = value_in(machine, a[0]) if length_of(a) == 1 else b
         log_offer(machine, a)
         log_choice(machine, a, value)
+    elif op == codes.HOST:
+        value = call_host(machine, signed(instruction.c), a)
     else:
         value = _obey(machine, instruction, a, b)
     if (codes.MULTIPLY <= op <= codes.MOST or op == codes.FOLD) and value[1] >= ROUGH:

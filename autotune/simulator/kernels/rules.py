@@ -185,7 +185,7 @@ def play_games(
         machine.cells[SEAT].top = 1  # which the key may leave out
         noted = 0  # rows of `over_time`
         while op != OVER:
-            is_move = codes.CHOOSE < op < codes.PAUSE
+            is_move = draws.is_move(machine, state.at)
             if is_move or record.by_turns:
                 time = game.turns if record.by_turns else game.moves
                 if noted <= time and noted < len(record.over_time):
