@@ -125,7 +125,7 @@ def _icepool_pity(base, soft_from, rise):
 def pity(tiny):
     problem = load_problem(ROOT / "configs" / "pity.toml")
     space, budget = problem.space, 3 * (not tiny)
-    every = list(product(*(range(len(options)) for options in space.ranges.values())))
+    every = list(product(*(range(len(options)) for options in space.scope.ranges.values())))
     some = [
         Candidate(indices, ()) for indices in random.Random(1).sample(every, 5 if tiny else 200)
     ]

@@ -126,7 +126,7 @@ class Plain(Compiled):
 
     def __init__(self, problem):
         super().__init__(problem)
-        self.bare, kinds = problem.game.chain, problem.space.kinds
+        self.bare, kinds = problem.game.chain, problem.space.scope.kinds
         self.is_hole = np.array([kind.name == "holes" for kind in kinds])
         self.costs = [
             [sign * a for a in kind.amounts] if kind.species.amount else [0]
@@ -150,7 +150,7 @@ class Plain(Compiled):
         visits = np.linalg.solve(np.eye(size) - step.T, np.arange(size) == 0)
         figures = {"moves": visits @ step.any(axis=1), "black_hole": visits[hole].sum()}
         yield figures
-        start = self.problem.space.ranges["money.start"][int(self.parts["amount"][-1])]
+        start = self.problem.space.scope.ranges["money.start"][int(self.parts["amount"][-1])]
         cap = start + _ROOM_FOR_MONEY
         level = np.arange(cap + 1)[:, None]
         after = np.minimum(level - bare.cost - costs[bare.target] * arrives, cap)

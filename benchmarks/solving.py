@@ -47,7 +47,7 @@ def _scoring(squares, portals, budget):
     def set_up():
         return Bursts(problem, space).guide(candidates[0]).steering()
 
-    boards = np.array([space.shape(()).cells(candidate) for candidate in candidates])
+    boards = np.array([space.shapes.of(()).cells(candidate) for candidate in candidates])
     lengths, chain = np.zeros(len(boards)), space.chain(candidates[0])
     ours = best_time(partial(_score_all, set_up(), boards, lengths), budget) / len(boards)
     step = coo_array((chain.chance, (chain.source, chain.target)), (chain.size,) * 2)

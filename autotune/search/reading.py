@@ -24,6 +24,7 @@ from autotune.search.spaces.knobs import Knob, turned
 from autotune.search.spaces.place import read_place
 from autotune.search.spaces.repair import Edits, RepairSpace
 from autotune.search.spaces.require import read_require
+from autotune.search.spaces.scope import Scope
 from autotune.search.spaces.start import read_start, unlocked
 from autotune.search.spaces.vary import read_vary
 
@@ -93,8 +94,9 @@ def read_problem(
     space = read_space(top, game, start, list(settings_of(objective)[0]))
     # The designer's own rules have been explored already, and that may have taken seconds.
     sample = game if game.program and space.own() else _legal_sample(space, top)
-    found = problem(space, sample, strict=not space.kinds and not space.knobs)
-    if not any(kind.species.direction for kind in space.kinds) and not space.base.get("portal"):
+    scope = space.scope
+    found = problem(space, sample, strict=not scope.kinds and not scope.knobs)
+    if not any(kind.species.direction for kind in scope.kinds) and not scope.base.get("portal"):
         for goal in (goal for goal in goals_of(objective) if goal.name.startswith("portal_use")):
             top.table("goals").fail(goal.metric, "the game has no portals.", "Add some to [place].")
     return found
@@ -128,14 +130,19 @@ def read_space(
         steps = steps_of(paths.editable(base), path, top.file)
         for knob in (k for k in knobs if k.steps[: len(steps)] == steps[: len(k.steps)]):
             top.table("across").fail(path, f"[vary] has `{knob.path}`.", "Keep one of the two.")
-    required = read_require(top, game.numbers)
-    space = GameSpace(
-        base, game.file, knobs, place, last, is_better_played(game), required, started
+    scope = Scope(
+        base=base,
+        file=game.file,
+        knobs=knobs,
+        place=place,
+        last_square=last,
+        required=read_require(top, game.numbers),
+        start=started,
     )
-    if space.conditions.example is None and (broken := space.conditions.broken(space.start)):
+    if scope.conditions.example is None and (broken := scope.conditions.broken(scope.own_indices)):
         problem = f"no values were found that obey everything, such as {shown(broken.words)}."
         top.fail("require" if broken.source else "vary", problem, "Loosen that, or widen [vary].")
-    return space
+    return GameSpace(scope, is_better_played(game))
 
 
 def _are_whole(knob: Knob) -> bool:
@@ -172,25 +179,25 @@ def _check_knobs(vary: Section, base: Document, knobs: list[Knob]) -> None:
 def _legal_sample(space: GameSpace, top: Section) -> Game:
     random = Random(0)
     fault = None
-    for draws in range(_DRAWS_WITH_VALUES if space.ranges else _DRAWS):
+    for draws in range(_DRAWS_WITH_VALUES if space.scope.ranges else _DRAWS):
         try:
             candidate = space.draw(random, from_own=not draws)
         except InputError as error:
             fault = error
-            if space.ranges:
+            if space.scope.ranges:
                 continue
             break
         for _ in range(_STEPS):
             try:
                 with suppress(TooLarge):
                     space.chain(candidate)
-                return read_game(space.document(candidate), space.file)
+                return read_game(space.document(candidate), space.scope.file)
             except InputError as error:
                 fault = error
                 candidate = space.neighbour(candidate, random)
     assert fault
-    if fault.file == top.file and fault.key.startswith("place") and space.kinds:
+    if fault.file == top.file and fault.key.startswith("place") and space.scope.kinds:
         raise fault
     where = f"{fault.key}: " if fault.key != "place" else ""
     problem = f"no legal game was found. In one that was tried, {where}{fault.problem}"
-    top.fail("place" if space.kinds else "vary", problem, fault.fix)
+    top.fail("place" if space.scope.kinds else "vary", problem, fault.fix)

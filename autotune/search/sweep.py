@@ -89,7 +89,7 @@ class Sweep:
             self.ranges = read_ranges(top.table("vary"), self.played)
         else:
             self.space = read_space(top, named_game(top))
-            self.ranges = self.space.ranges
+            self.ranges = self.space.scope.ranges
         self.has_played = False  # some point so far was too large to solve
         self.size = math.prod(map(len, self.ranges.values()))
         if self.size > limits.SWEEP_POINTS:
@@ -101,11 +101,11 @@ class Sweep:
 
     def _solved(self) -> Iterator[Point]:
         for indices, values in grid_of(self.ranges):
-            if broken := self.space.conditions.broken(tuple(indices)):
+            if broken := self.space.scope.conditions.broken(tuple(indices)):
                 yield Point(values, Analysis(), f"it doesn't obey {shown(broken.words)}.")
                 continue
             try:
-                game = read_game(self.space.varied(indices), self.space.file)
+                game = read_game(self.space.scope.varied(indices), self.space.scope.file)
                 solution = answers_of(game)
             except InputError as error:
                 yield Point(values, Analysis(), error.problem)

@@ -54,9 +54,9 @@ def _why_not_by_playing(playing: Playing, metric: Metric) -> str:
 
 def _has_a_solvable_candidate(space: GameSpace) -> bool:
     """The smallest version of a game mostly lies at the ends of its ranges."""
-    lowest = [0] * len(space.parameters)
-    highest = [len(parameter.options) - 1 for parameter in space.parameters]
-    candidates = [Candidate(space.in_order(ends), ()) for ends in (lowest, highest)]
+    lowest = [0] * len(space.scope.parameters)
+    highest = [len(parameter.options) - 1 for parameter in space.scope.parameters]
+    candidates = [Candidate(space.scope.in_order(ends), ()) for ends in (lowest, highest)]
     candidates += [space.draw(Random(seed)) for seed in range(_DRAWS)]
     for candidate in dict.fromkeys(candidates):
         with suppress(InputError):  # too large, or illegal

@@ -122,7 +122,9 @@ class Search:
         space = getattr(self.tuning.problem, "space", None)
         if not isinstance(space, GameSpace):
             return False
-        return not space.kinds and all(len(one.options) == 1 for one in space.parameters)
+        return not space.scope.kinds and all(
+            len(one.options) == 1 for one in space.scope.parameters
+        )
 
     def change_of(self, trial: Trial) -> TrialChange:
         if trial.number not in self._changes:

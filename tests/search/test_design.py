@@ -182,7 +182,7 @@ def test_every_candidate_obeys(formula):
 def test_compiled_code_judges_a_requirement_as_python_does(formula):
     text = f'require = ["{formula}"]\nvary."numbers.price" = [1, 4]\ngoals.change.max = 1'
     problem, random = load_game_problem(goal(text, SWORD)), Random(1)
-    guide = Bursts(problem, problem.space).guide(Candidate(problem.space.start, ()))
+    guide = Bursts(problem, problem.space).guide(Candidate(problem.space.scope.own_indices, ()))
     walker, seen = Walker(guide, []), set()
     assert (walker.aims["stage"] < EXACT).all()
     for _ in range(1500):

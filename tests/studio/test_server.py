@@ -106,9 +106,9 @@ def test_after_any_edits_the_command_line_reads_the_same_game(seed):
         assert found["rows"][0]["value"] == close(metrics(Path("game.toml"), "moves"))
         free = [piece for piece in shown["game"]["pieces"] if not piece["pinned"]]
         space = load_game_problem(path).space
-        lifted = sum(map(bool, space.started.pieces))
+        lifted = sum(map(bool, space.scope.start.pieces))
         assert lifted <= len(free)
-        assert lifted + len(pieces_in(space.base)) == len(shown["game"]["pieces"])
+        assert lifted + len(pieces_in(space.scope.base)) == len(shown["game"]["pieces"])
     for before in reversed(texts):
         assert ask("step", back=True)["texts"] == before
 

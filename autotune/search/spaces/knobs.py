@@ -102,6 +102,7 @@ def in_order(parameters: Sequence[Parameter], indices: Sequence[int]) -> tuple[i
     """With each run of parameters that follow one another sorted."""
     runs: list[list[int]] = []
     for parameter, index in zip(parameters, indices, strict=True):
-        runs += [] if parameter.follows else [[]]
+        if not parameter.follows:
+            runs.append([])
         runs[-1].append(index)
     return tuple(index for run in runs for index in sorted(run))

@@ -12,11 +12,11 @@ import numpy as np
 
 from autotune.core.arrays import Ints
 from autotune.core.files import Value
-from autotune.core.records import column_of, width_of
+from autotune.core.records import column_of, table_over, width_of
 from autotune.games.game import Game, Template
 from autotune.games.tables import Exact, SlotName
 from autotune.process.chain import Chain
-from autotune.search.spaces.kernels.layout import Layout, Part
+from autotune.search.spaces.kernels.layout import Layout, Part, all_fit
 from autotune.search.spaces.knobs import Parameter, as_number
 from autotune.search.spaces.place import Kind
 from autotune.search.spaces.ranges import Range
@@ -99,6 +99,10 @@ class Shape:
             at = int(layout.spots[kind, index]) if names_a_square else 0
             rows.append(Placed(1, at, at, index))
         return np.array(rows, np.int64).reshape(-1)
+
+    def has_room_for(self, candidate: Candidate) -> bool:
+        """Whether each of its pieces lies where it may, and apart from the others."""
+        return bool(all_fit(self.layout, table_over(Part, self.cells(candidate))))
 
     def candidate(self, cells: Ints) -> Candidate:
         rows = [Placed(*row) for row in cells.reshape(-1, WIDTH).tolist()]

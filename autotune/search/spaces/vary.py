@@ -46,7 +46,8 @@ class _Entries(Knob):
 
     @property
     def covers(self) -> str:
-        return f"each entry of {super().covers}" + f", {self.order}" * bool(self.order)
+        each = f"each entry of {super().covers}"
+        return f"{each}, {self.order}" if self.order else each
 
     def value(self, document: Document, values: Sequence[Value]) -> Value:
         whole = value_at(document, self.steps)

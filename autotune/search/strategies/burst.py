@@ -109,7 +109,7 @@ class Burst:
         self.guessed = np.array([one for each in guides for one in each.guessed])
         names = [goal.name for goal in self.goals]
         self.walker = Walker(self.guide, names, new_seed(order.seed, order.number), guides[1:])
-        self.walker.home = self.space.home
+        self.walker.home = self.space.scope.home
         self._home_share = 0.0
         self.aims = aims = self.walker.aims
         self._others = len(aims) - len(self.goals)  # the conditions, then _FIRST and _ALL
@@ -151,7 +151,7 @@ class Burst:
             candidate = self.walker.walk(candidate, plan, self.clock.flag).best
         heat = self.cooling.hot
         steps = _EXACT_STEPS * bool((stages == EXACT).any() or not steered)
-        if steered and at_home and self.space.started and not self.space.places_anew:
+        if steered and at_home and self.space.scope.start and not self.space.scope.places_anew:
             candidate = self._mended(candidate)
         if steered and not (self.solved and self._is_done(candidate)):
             candidate = self._steer(candidate, guessed)
@@ -207,7 +207,7 @@ class Burst:
         """Let ever more of the start's pieces move, until the goal is met."""
         aims = self.aims
         space = self.space
-        if self._blemish_stage != AT_SIGHT or self.trades or not space.kinds:
+        if self._blemish_stage != AT_SIGHT or self.trades or not space.scope.kinds:
             self._mind_blemishes(_STAYING)
             return start
         moved = space.blemishes_of(start)[0]
@@ -216,7 +216,7 @@ class Burst:
         aims["weight"][_FIRST] = _FIRM
         self._home_share = _HOME_SHARE
         nearest = Walked(start, math.inf)
-        for more in (more for more in _MAY_MOVE if moved + more < len(space.kinds)):
+        for more in (more for more in _MAY_MOVE if moved + more < len(space.scope.kinds)):
             aims["high"][_FIRST] = moved + more
             near = self.walker.walk(start, self._plan(QUICK, self.cooling.hot), self.clock.flag)
             nearest = min(nearest, near, key=lambda walked: walked.miss)
@@ -248,17 +248,17 @@ class Burst:
         """The first board is handed over as it is. Nor can all boards be the nearest one."""
         if self.trades or self._blemish_stage != AT_SIGHT or min(map(self._rank, self.solved))[0]:
             return False
-        if self.space.started:
+        if self.space.scope.start:
             return at_home
         return self.order.number % _POLISH_EVERY == 1
 
     def _put_values_back(self) -> None:
         """Where only the solver can score: those that the goal turns out not to need changed."""
-        for number, own in enumerate(self.space.home.indices[:_CHECKS]):
+        for number, own in enumerate(self.space.scope.home.indices[:_CHECKS]):
             best = min(self.solved, key=self._rank)
             if self._rank(best)[0] or self.clock.stopped():
                 return
-            indices = self.space.in_order(
+            indices = self.space.scope.in_order(
                 [*best.indices[:number], own, *best.indices[number + 1 :]]
             )
             self._exact(best._replace(indices=indices))
@@ -266,7 +266,7 @@ class Burst:
     def _polish(self) -> None:
         """Walk on among the candidates that meet the goal, toward fewer blemishes."""
         stages = self.aims["stage"]
-        layout = self.space.places_anew
+        layout = self.space.scope.places_anew
         polish = _TIDYING if layout else _HOMING
         self._mind_blemishes(polish.push)
         last = EXACT if (stages == EXACT).any() else FULL if (stages == FULL).any() else QUICK
@@ -324,7 +324,8 @@ class Burst:
         counts = (self.aims["stage"][_FIRST:] != OFF).any()
         values = self.space.blemishes_of(candidate) if counts else ()
         weighted = sum(
-            b.weight * value for b, value in zip(self.space.blemishes, values, strict=False)
+            b.weight * value
+            for b, value in zip(self.space.at_sight.blemishes, values, strict=False)
         )
         return [*figures, *[1] * (self._others + _FIRST), sum(values[:1]), UNBLEMISHED + weighted]
 

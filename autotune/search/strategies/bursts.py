@@ -46,12 +46,14 @@ class Bursts:
                 each = [
                     one or _FOR_THE_SOLVER
                     for s in self.problem.spaces
-                    for one in s.conditions.formulas
+                    for one in s.scope.conditions.formulas
                 ]
                 goals += [_CONDITION] * len(each) + [_BLEMISH] * 2
                 formulas += [queries.Combined("if", (one, 1, math.nan)) for one in each]
-                formulas.append(total([one.formula for one in space.blemishes[:1]]))
-                formulas.append(UNBLEMISHED + total([f * weight for f, weight in space.blemishes]))
+                formulas.append(total([one.formula for one in space.at_sight.blemishes[:1]]))
+                formulas.append(
+                    UNBLEMISHED + total([f * weight for f, weight in space.at_sight.blemishes])
+                )
             formulas = [self._in_cells(one) if alike else _FOR_THE_SOLVER for one in formulas]
             guides.append((RulesGuide if shape.game.program else Guide)(shape, goals, formulas))
         return guides
@@ -59,13 +61,13 @@ class Bursts:
     def _in_cells(self, formula: queries.Formula) -> queries.Formula:
         def known(query: queries.Query) -> queries.Formula:
             is_change = isinstance(query, queries.Seen) and query.what == CHANGE
-            return self.space.change if is_change else query
+            return self.space.at_sight.change if is_change else query
 
         return queries.substituted(formula, known)
 
     def guides(self, candidate: Candidate) -> list[AnyGuide]:
         with self._building:
-            return self._guides(tuple(s.shape(candidate.indices) for s in self.problem.spaces))
+            return self._guides(tuple(s.shapes.of(candidate.indices) for s in self.problem.spaces))
 
     def guide(self, candidate: Candidate) -> AnyGuide:
         return self.guides(candidate)[0]
@@ -73,7 +75,7 @@ class Bursts:
     def burst(self, order: Order, clock: Clock) -> Proposal[Candidate] | None:
         random = Random(f"{order.seed} {order.number}")
         # From a start, every second burst stays near it. The others bring different boards.
-        at_home = not order.number or bool(self.space.started and order.number % 2)
+        at_home = not order.number or bool(self.space.scope.start and order.number % 2)
         at_home = at_home and not order.weights
         for attempt in range(_DRAWS):
             with watching(clock), suppress(InputError):

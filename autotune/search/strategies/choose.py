@@ -64,7 +64,7 @@ def _for_a_game(
     if isinstance(space, RepairSpace):
         return Repairing(problem, space, collection, clock)
     assert isinstance(space, GameSpace)
-    if is_dear(problem) and not space.kinds:
+    if is_dear(problem) and not space.scope.kinds:
         return Fitting(problem, space, collection, clock)
     game = problem.game
     most = _LISTED_SQUARES // (

@@ -81,8 +81,10 @@ class Fitting(InFull[Candidate]):
         super().__init__(problem, collection, clock)
         self.space = space
         self.goals = goals_of(problem.objective)
-        self.sizes = np.array([len(parameter.options) for parameter in space.parameters], int)
-        self.unordered = np.array([isinstance(p.options, Choices) for p in space.parameters], bool)
+        self.sizes = np.array([len(parameter.options) for parameter in space.scope.parameters], int)
+        self.unordered = np.array(
+            [isinstance(p.options, Choices) for p in space.scope.parameters], bool
+        )
         self._is_chance = np.array([_is_a_chance(goal, problem.game) for goal in self.goals], bool)
         self._tried: set[tuple[int, ...]] = set()
         self._known = [trial.changes for trial in collection.earlier]
@@ -96,11 +98,11 @@ class Fitting(InFull[Candidate]):
         with suppress(OutOfTime):
             every = self.space.listed(_LISTED)
         left = None if every is None else {candidate.indices for candidate in every}
-        indices = self.space.home.indices
+        indices = self.space.scope.home.indices
         centre = None
         radius = _FIRST_RADIUS
         failures = 0
-        indices = self.space.conditions.toward(indices, Random(0))
+        indices = self.space.scope.conditions.toward(indices, Random(0))
         while not (self._tried and self.clock.stopped()):
             self._tried.add(indices)
             candidate = Candidate(indices, ())
@@ -175,7 +177,7 @@ class Fitting(InFull[Candidate]):
             way = 1 if 2 * here[value] < self.sizes[value] else -1
             probe = here + way * round(reach[value]) * (np.arange(len(here)) == value)
             if (
-                found := self.space.in_order(probe.clip(0, self.sizes - 1).tolist())
+                found := self.space.scope.in_order(probe.clip(0, self.sizes - 1).tolist())
             ) not in self._tried:
                 return found
         values = np.array([self._values(candidate) for candidate in known])
@@ -200,7 +202,8 @@ class Fitting(InFull[Candidate]):
             np.rint(here + strides).clip(0, self.sizes - 1),
         )
         fresh_ones = sorted(
-            {self.space.in_order(point) for point in points.astype(int).tolist()} - self._tried
+            {self.space.scope.in_order(point) for point in points.astype(int).tolist()}
+            - self._tried
         )
         if not fresh_ones:
             return None
@@ -210,4 +213,4 @@ class Fitting(InFull[Candidate]):
             self._loss(fitted) + _DISTANCE * np.abs(apart).sum(axis=1), kind="stable"
         )
         ranked = (fresh_ones[index] for index in order.tolist())
-        return next((one for one in ranked if not self.space.conditions.broken(one)), None)
+        return next((one for one in ranked if not self.space.scope.conditions.broken(one)), None)

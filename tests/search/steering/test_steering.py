@@ -72,7 +72,7 @@ def bounds(names):
 
 
 def walker_of(problem, low_rank=True):
-    goals, shape = goals_of(problem.objective), problem.space.shape(())
+    goals, shape = goals_of(problem.objective), problem.space.shapes.of(())
     formulas = [metric.formula for metric in problem.metrics_on(shape.game)]
     return Walker(Guide(shape, goals, formulas, low_rank), [goal.name for goal in goals])
 
