@@ -20,7 +20,8 @@ from autotune.search.spaces.shape import Candidate
 from autotune.search.steering.kernels.rules import find_figures
 from autotune.search.steering.kernels.score import QUICK
 from autotune.search.strategies.bursts import Bursts
-from autotune.simulator.playing import Playing
+from autotune.simulator.machine_records import MachineRecords
+from autotune.simulator.records import Deal
 from autotune.tuning import load_problem
 from benchmarks.commands import timed
 from benchmarks.measure import GAMES, ROOT, agree, best_time, seconds, versus
@@ -163,7 +164,7 @@ def sampling(tiny):
     rules = Playable(read_game(tomllib.loads(_DUEL.format(points=points)), "").program)
 
     def play():
-        return Playing(rules, 10 * games).totals(TURNS).mean()
+        return MachineRecords(rules, Deal(10 * games)).totals(TURNS).mean()
 
     ours = best_time(play, 3 * (not tiny)) / (10 * games)
     for peer, draw in (

@@ -99,23 +99,23 @@ def analyze(
         for note in (*loaded.notes, *frame.attrs.values()):
             warn(note)
         return
+    from autotune.answers.answers import answers_of
     from autotune.metrics.analysis import describe
-    from autotune.metrics.evaluator import answers_of
     from autotune.metrics.registry import find_metric
     from autotune.metrics.usual import is_listing, usual_metrics
 
     with showing_activity():
         loaded = autotune.load_game(game)
         objective = autotune.load_objective(goal) if goal else None
-        solution = answers_of(loaded, start, games)
+        answers = answers_of(loaded, start, games)
         asked = [find_metric(name, loaded, str(game), "--metric") for name in metric or []]
-        asked = asked or usual_metrics(loaded, solution)
+        asked = asked or usual_metrics(loaded, answers)
         if objective:
             from autotune.search.checking import described
 
-            analysis, verdict = described(loaded, solution, asked, objective, exact, start, games)
+            analysis, verdict = described(loaded, answers, asked, objective, exact, start, games)
         else:
-            analysis = describe(loaded, solution, asked, exact, games)
+            analysis = describe(loaded, answers, asked, exact)
             verdict = None
     if report:
         from autotune.report.page import game_page
@@ -206,16 +206,15 @@ def explain(game: GameFile, goal: GoalFile = None, csv: AsCsv = False) -> None:
 
 
 def _say_choices(game: "autotune.Game") -> None:
-    from autotune.metrics.evaluator import answers_of
+    from autotune.answers.answers import answers_of
     from autotune.report import choices
-    from autotune.solver.solution import Solution
 
     answers = answers_of(game)
-    if not isinstance(answers, Solution) or not answers.rules.chooser:
+    if not (answers.solution and answers.solution.rules.chooser):
         return
     with showing_activity():
         styles = choices.styles(game, answers)
-        taken = choices.play(answers, _SHOWN_CHOICES)
+        taken = choices.play(answers.solution, _SHOWN_CHOICES)
     if styles is not None:
         say("", "If everybody plays alike:", "")
         say_frame(styles)

@@ -3,7 +3,7 @@
 from enum import Enum
 from typing import NamedTuple
 
-from autotune.core.arrays import Number
+from autotune.core.arrays import Floats, Number, Numbers
 
 Z_95 = 1.959963984540054
 PROMISED = 1e-9  # the relative error of a figure that has no note
@@ -30,11 +30,34 @@ class Estimate(NamedTuple):
     interval: Interval | None = None
     why: str = ""  # completes "<metric> ...", where there is no value
     doubt: str = ""  # likewise: why the games played can't vouch for it. It then meets no bound
+    # Of a query's sampled answer: what each game adds to its error. That gives a formula's too.
+    influence: Floats | None = None
+
+    @property
+    def varies(self) -> bool:
+        """Whether the games behind a query's answer differ at all."""
+        return self.influence is not None and bool(self.influence.any())
+
+    def in_doubt(self, doubt: str) -> "Estimate":
+        return self._replace(doubt=doubt or self.doubt)
 
     @property
     def sampled_interval(self) -> Interval | None:
         """A bounded figure's interval lies within the stated precision, and so isn't shown."""
         return self.interval if self.basis is Basis.SAMPLED else None
+
+
+class Distribution(NamedTuple):
+    values: Numbers  # rising
+    chances: Numbers
+    games: int = 0  # that it was sampled from, if it was
+
+
+class Course(NamedTuple):
+    """How a game stands after each of its first moves, from none on."""
+
+    playing: Floats  # the chance that it still goes on
+    means: Floats  # by move and counter
 
 
 class NoValue(Exception):
@@ -66,12 +89,26 @@ class NeedsSolving(Unknown):
         super().__init__(why)
 
 
+class BetterPlayed(Unknown):
+    """Too large to solve, but so many `games` would do to sample it."""
+
+    def __init__(self, games: int) -> None:
+        super().__init__("is out of reach: it takes too many positions to solve.")
+        self.games = games
+
+
 class InDoubt(Unknown):
     """The games that were played don't show it, but more games may."""
 
     @property
     def estimate(self) -> Estimate:
         return Estimate(self.basis, why=str(self), doubt=str(self))
+
+
+def within(value: Number, error: float = 0) -> Estimate:
+    if not error:
+        return Estimate(Basis.EXACT, value)
+    return Estimate(Basis.BOUNDED, value, Interval(float(value) - error, float(value) + error))
 
 
 def sampled(value: float, low: float, high: float) -> Estimate:

@@ -90,6 +90,11 @@ class Game(ABC):
         return self.board is not None
 
     @property
+    def has_rules_as_text(self) -> bool:
+        """A turn or an effect, which may add to any tally, and choose among any numbers."""
+        return self.program is not None or bool(self.board and self.board.effects)
+
+    @property
     def seats(self) -> int:
         return self.players.count if self.players else 1
 

@@ -9,6 +9,7 @@ from fractions import Fraction
 
 import numpy as np
 
+from autotune.answers.answers import Answers, answers_of
 from autotune.core import limits
 from autotune.core.clock import running, watching
 from autotune.core.errors import InputError
@@ -17,15 +18,13 @@ from autotune.core.notebook import html_table
 from autotune.core.words import capital, figure, listed
 from autotune.formats.load import GameOrPath, as_game
 from autotune.games.game import Game
-from autotune.metrics.evaluator import Answers, Estimates, answers_of, solved
+from autotune.metrics.evaluator import Estimates, estimates_of
 from autotune.metrics.formulas import Root
 from autotune.metrics.registry import Metric, find_metric
 from autotune.metrics.stalling import stalling_of
 from autotune.metrics.usual import usual_metrics
 from autotune.process import reach
 from autotune.process.names import Ending
-from autotune.simulator.playing import Playing
-from autotune.solver.solution import Solution
 
 _TEN_DIGITS = 10**10
 _EXACT_SECONDS = 30  # for all the fractions; a long game's can have millions of digits
@@ -78,48 +77,42 @@ def analyze(
     {'moves': '7/6'}
     """
     game = as_game(game)
-    solution = answers_of(game, start)
+    answers = answers_of(game, start)
     if metrics is None:
-        wanted = usual_metrics(game, solution)
+        wanted = usual_metrics(game, answers)
     else:
         names = [metrics] if isinstance(metrics, str) else metrics
         wanted = [find_metric(name, game, game.file, "--metric") for name in names]
-    return describe(game, solution, wanted, exact)
+    return describe(game, answers, wanted, exact)
 
 
-def describe(
-    game: Game,
-    answers: Answers,
-    wanted: list[Metric],
-    exact: bool = False,
-    games: int | None = None,
-) -> Analysis:
-    if exact and isinstance(answers, Playing):
-        problem = f"the game is too large to solve: {answers.why}"
+def describe(game: Game, answers: Answers, wanted: list[Metric], exact: bool = False) -> Analysis:
+    if exact and answers.why_too_large:
+        problem = f"the game is too large to solve: {answers.why_too_large}"
         raise InputError(game.file, "--exact", problem, "Leave --exact out.")
-    analysis = measure(answers, wanted, games)
-    analysis.notes[:0] = game.notes
-    if isinstance(answers, Solution):
-        analysis.notes[len(game.notes) : len(game.notes)] = _warnings(answers)
-        if exact:
-            _add_fractions(analysis, game, answers, wanted)
+    analysis = measure(answers, wanted)
+    analysis.notes[:0] = [*game.notes, *_warnings(game, answers)]
+    if exact:
+        _add_fractions(analysis, game, answers, wanted)
     return analysis
 
 
-def measure(answers: Answers, wanted: Iterable[Metric], games: int | None = None) -> Analysis:
-    """`games` is for those figures of a solved game that have to be played."""
-    if not isinstance(answers, Playing):
-        return analysis_of(solved(answers, wanted, games))
-    analysis = analysis_of(solved(answers, wanted), notes_each_interval=False)
-    analysis.notes.insert(0, played_note(answers))
+def measure(answers: Answers, wanted: Iterable[Metric]) -> Analysis:
+    estimates = estimates_of(answers, wanted)
+    notes = notes_on_playing(answers)
+    analysis = analysis_of(estimates, notes_each_interval=not notes)
+    analysis.notes[:0] = notes
     return analysis
 
 
-def played_note(playing: Playing) -> str:
-    return (
-        f"This game is too large to solve: {playing.why} So its figures are sampled, not exact: "
-        f"they come from {playing.games:,} games, with 95% intervals."
-    )
+def notes_on_playing(answers: Answers) -> list[str]:
+    """One note for all the figures, if none of them can be solved."""
+    if not answers.why_too_large:
+        return []
+    return [
+        f"This game is too large to solve: {answers.why_too_large} So its figures are sampled, "
+        f"not exact: they come from {answers.games:,} games, with 95% intervals."
+    ]
 
 
 def analysis_of(estimates: Estimates, notes_each_interval: bool = True) -> Analysis:
@@ -161,7 +154,9 @@ def _error_to_mention(estimate: Estimate) -> float:
     )
 
 
-def _warnings(solution: Solution) -> list[str]:
+def _warnings(game: Game, answers: Answers) -> list[str]:
+    if not (solution := answers.solution):
+        return []
     try:
         chain = solution.chain
         passage = solution.passage
@@ -173,7 +168,8 @@ def _warnings(solution: Solution) -> list[str]:
             "This game is won by money, so every figure is played with the starting money."
         )
     elif chain.balance is not None:
-        notes.append("This board has choices, so every figure is played with the starting money.")
+        what = "choices" if game.chooses else "effects that read `money`"
+        notes.append(f"This board has {what}, so every figure is played with the starting money.")
     if chain.chooser and chain.chooser.error:
         bound = 10.0 ** math.ceil(math.log10(chain.chooser.error))
         notes.append(f"Best play is right to within {bound:.0e}, in what it aims for.")
@@ -184,7 +180,7 @@ def _warnings(solution: Solution) -> list[str]:
             return notes
     elif not chain.ending.any():
         return [*notes, "This game has no ending: it goes on for ever."]
-    if chain.routes.playable:
+    if not game.has_pawns:
         trap = [] if passage.ends else [chain.state_name(int(passage.trapped.argmax()))]
         return notes + [
             f"Some games never end: from {state} play goes on for ever." for state in trap
@@ -204,16 +200,16 @@ def _warnings(solution: Solution) -> list[str]:
     return notes
 
 
-def _add_fractions(
-    analysis: Analysis, game: Game, solution: Solution, wanted: list[Metric]
-) -> None:
+def _add_fractions(analysis: Analysis, game: Game, answers: Answers, wanted: list[Metric]) -> None:
+    solution = answers.solution
+    assert solution
     try:
         size = (
             int(solution.passage.reachable.sum()) if solution.rules.chooser else solution.chain.size
         )
     except NoValue:
         return
-    if size > (most := limits.EXACT_RULES_STATES if game.program else limits.EXACT_STATES):
+    if size > (most := limits.EXACT_STATES if game.has_pawns else limits.EXACT_RULES_STATES):
         problem = f"the game has {size:,} positions, and fractions stop at {most:,}."
         raise InputError(game.file, "--exact", problem, "Leave --exact out.")
     asked = [metric for metric in wanted if analysis.metrics[metric.name] is not None]
@@ -222,9 +218,7 @@ def _add_fractions(
     }
     exact: Estimates = {}
     with suppress(Unknown), running(_EXACT_SECONDS) as clock, watching(clock):
-        exact = solved(
-            Solution(solution.rules.in_fractions()), (m for m in asked if m.name not in whole)
-        )
+        exact = estimates_of(answers.in_fractions(), (m for m in asked if m.name not in whole))
     without = []
     for metric in asked:
         value = (

@@ -70,7 +70,7 @@ def turns_within(game: Game, count: int) -> Formula:
 @metric(needs="solo", chance=True, title="Chance to win")
 def wins(game: Game) -> Formula:
     """chance that the player wins"""
-    if game.program:
+    if not game.has_pawns:
         return ask.SeatWins(1)
     has_purse = game.purse and game.purse.start is not None
     return ask.PurseEnds(Ending.FINISH) if has_purse else ask.Ends(Ending.FINISH)
@@ -359,7 +359,7 @@ def seat_wins(game: Game, seat: int) -> Formula:
 @metric(chance=True, title="Nobody wins")
 def nobody_wins(game: Game) -> Formula:
     """chance that the game has no winner"""
-    return ask.NobodyWins() if game.players or game.program else 1 - wins(game)
+    return ask.NobodyWins() if game.players or not game.has_pawns else 1 - wins(game)
 
 
 @metric(needs="meets", title="Meetings in a game")

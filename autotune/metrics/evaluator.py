@@ -1,56 +1,35 @@
-"""Evaluators: a candidate in, an estimate of each metric out.
-
-| Evaluator | Its estimates |
-|---|---|
-| `Solving`, here | exact or bounded; sampled where all the pawns together are too many to solve |
-| `Sampling`, here | sampled, from games played by the same rules |
-| `search/steering/` | rough, but a thousand times sooner |
-| `search/strategies/racing.py` | sampled, from a model in Python |
-
-Each gives an estimate for every metric, the same again for the same candidate, and UNKNOWN, never
-INFINITE or UNDEFINED, for what it could not find out. An illegal candidate raises InputError.
-`tests/metrics/test_evaluators.py` holds them all to that.
-"""
+"""From a game's answers to an estimate of each metric."""
 
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Generic, NamedTuple, Protocol, TypeVar
+from typing import NamedTuple
 
-import numpy as np
-
+from autotune.answers.answers import Answers
 from autotune.core.activity import announce
-from autotune.core.cores import usable_cores
 from autotune.core.estimate import Basis, Estimate, Infinite, Interval, NoValue, Undefined
-from autotune.games.game import Game
-from autotune.metrics.formulas import from_sampled, from_solved
+from autotune.metrics.formulas import worked_out
 from autotune.metrics.registry import Metric
-from autotune.process.chain import Chain
-from autotune.process.queries import Query, Seen, TableTotal, substituted
-from autotune.rules.positions import TooLarge
-from autotune.simulator.playing import Playing
-from autotune.simulator.samples import Sampled
-from autotune.simulator.simulation import Simulation
-from autotune.solver.solution import BetterPlayed, Solution
+from autotune.process.queries import Query, Seen, substituted
 
 Estimates = Mapping[str, Estimate]
-Answers = Solution | Playing  # a game of rules that is too large to solve is played
-Candidate = TypeVar("Candidate")
-Candidate_contra = TypeVar("Candidate_contra", contravariant=True)
 
 
 @dataclass(frozen=True)
 class Evaluation:
+    """Of a candidate: by its Answers, by the search's rough steering, or by playing a model.
+
+    Each gives an estimate for every metric, and the same again for the same candidate. What it
+    could not find out is UNKNOWN, never INFINITE or UNDEFINED. An illegal one raises InputError.
+    `tests/metrics/test_evaluators.py` holds them all to that.
+    """
+
     estimates: Estimates
     games: int = 0  # behind them, if a model was played
     confirmation: int = 0  # its place among a study's confirmations on fresh seeds, if any
     provisional: bool = False  # it was picked on these very games, so they can't show it to be met
     failure: str = ""  # a model's traceback
     blemishes: tuple[float, ...] = ()  # as in a Trial
-
-
-class Evaluator(Protocol[Candidate_contra]):
-    def evaluate(self, candidate: Candidate_contra) -> Evaluation: ...
 
 
 class Posed(NamedTuple):
@@ -60,121 +39,27 @@ class Posed(NamedTuple):
     metrics: Sequence[Metric]
 
 
-@dataclass(frozen=True)
-class Solving(Generic[Candidate]):
-    pose: Callable[[Candidate], Posed]
-
-    def evaluate(self, candidate: Candidate) -> Evaluation:
-        return Evaluation(solved(*self.pose(candidate)))
+def queries_of(metrics: Iterable[Metric]) -> list[Query]:
+    """Those that take solving or playing."""
+    queries = (query for metric in metrics for query in metric.formula.queries())
+    return [query for query in queries if not isinstance(query, Seen)]
 
 
-@dataclass(frozen=True)
-class Sampling(Generic[Candidate]):
-    pose: Callable[[Candidate], Posed]
-    games: int
-    seed: int
-
-    def evaluate(self, candidate: Candidate) -> Evaluation:
-        answers, metrics = self.pose(candidate)
-        return Evaluation(simulated(simulation_of(answers, self.games, self.seed), metrics))
+def estimates_of(answers: Answers, metrics: Iterable[Metric]) -> dict[str, Estimate]:
+    metrics = list(metrics)
+    answers.expect(queries_of(metrics))
+    return {metric.name: _estimate_of(answers, metric) for metric in metrics}
 
 
-def answers_for(chain: Callable[[], Chain], games: int | None = None) -> Answers:
+def _estimate_of(answers: Answers, metric: Metric) -> Estimate:
+    announce(f"working out {metric.name}")
     try:
-        return Solution(chain())
-    except TooLarge as large:
-        return Playing(large.playable, games, jobs=usable_cores(), why=large.why)
-
-
-def answers_of(game: Game, start: str | int | None = None, games: int | None = None) -> Answers:
-    return answers_for(lambda: game.chain_from(start), games)
-
-
-def simulation_of(answers: Answers, games: int, seed: int, jobs: int = 1) -> Simulation | Playing:
-    if isinstance(answers, Playing):
-        return answers.again(games, seed)
-    rules = answers.rules.routes.playable
-    return (
-        Playing(rules, games, seed, jobs) if rules else Simulation(answers.rules, games, seed, jobs)
-    )
-
-
-def solved(
-    solution: Answers, metrics: Iterable[Metric], games: int | None = None, seed: int = 1
-) -> dict[str, Estimate]:
-    """`games` and `seed` are for whatever has to be played."""
-    metrics = list(metrics)
-    if isinstance(solution, Playing):
-        return simulated(solution.again(games, seed) if games else solution, metrics)
-    simulation: Simulation | Playing | None = None
-    estimates = {}
-    for metric in metrics:
-        announce(f"working out {metric.name}")
-        try:
-            answers = {
-                query: _seen(query) if isinstance(query, Seen) else solution.answer(query)
-                for query in metric.formula.queries()
-            }
-            estimate = from_solved(metric.formula, answers, solution.rules.exact)
-            estimates[metric.name] = estimate if solution.rules.exact else _tidy(metric, estimate)
-        except BetterPlayed as large:
-            if not simulation:
-                simulation = simulation_of(solution, games or large.games, seed)
-                simulation.expect([query for one in metrics for query in one.formula.queries()])
-            estimate = simulated(simulation, [metric])[metric.name]
-            if estimate.value is not None and not estimate.doubt:
-                estimate = estimate._replace(doubt=_long_games_unseen(solution, simulation, metric))
-            estimates[metric.name] = estimate
-        except NoValue as why:
-            estimates[metric.name] = why.estimate
-    return estimates
-
-
-def games_behind(solution: Answers, metrics: Iterable[Metric]) -> int:
-    """How many `solved` plays for these metrics, unless it is told. 0 if it plays none."""
-    if isinstance(solution, Playing):
-        return solution.games
-    for query in (query for metric in metrics for query in metric.formula.queries()):
-        try:
-            if not isinstance(query, Seen):
-                solution.answer(query)
-        except BetterPlayed as large:
-            return large.games
-        except NoValue:
-            continue
-    return 0
-
-
-def _long_games_unseen(solution: Solution, played: Simulation | Playing, metric: Metric) -> str:
-    """A doubt on the means of a table, if a lone pawn can be held up for longer than any took."""
-    has_a_mean = any(isinstance(query, TableTotal) for query in metric.formula.queries())
-    if not has_a_mean or not isinstance(played, Simulation):
-        return ""
-    longest = played.longest_at_the_table()
-    if solution.longest_wait <= longest:
-        return ""
-    return (
-        "may hang on games too rare to have come up: a pawn can get to where it is held up for "
-        "longer than any game that was played."
-    )
-
-
-def simulated(simulation: Simulation | Playing, metrics: Iterable[Metric]) -> dict[str, Estimate]:
-    estimates = {}
-    metrics = list(metrics)
-    simulation.expect([query for metric in metrics for query in metric.formula.queries()])
-    for metric in metrics:
-        try:
-            answers = {
-                query: Sampled(_seen(query), np.zeros(1))
-                if isinstance(query, Seen)
-                else simulation.answer(query)
-                for query in metric.formula.queries()
-            }
-            estimates[metric.name] = _tidy(metric, from_sampled(metric.formula, answers))
-        except NoValue as why:
-            estimates[metric.name] = why.estimate
-    return estimates
+        found = answers.answer_all(queries_of([metric]))
+        found |= {one: _seen(one) for one in metric.formula.queries() if isinstance(one, Seen)}
+        estimate = worked_out(metric.formula, found, answers.exact)
+        return estimate if answers.exact else _tidy(metric, estimate)
+    except NoValue as why:
+        return why.estimate
 
 
 def seeing(metrics: Sequence[Metric], value: Callable[[Seen], float | None]) -> list[Metric]:
@@ -203,4 +88,5 @@ def _tidy(metric: Metric, estimate: Estimate) -> Estimate:
         if interval := estimate.sampled_interval:
             interval = Interval(max(interval.low, 0.0), min(interval.high, 1.0))
             estimate = estimate._replace(interval=interval)
-    return estimate._replace(value=value if type(value) is int else float(value) + 0)
+    value = value if type(value) is int else float(value) + 0
+    return estimate._replace(value=value, influence=None)

@@ -11,7 +11,7 @@ import numpy as np
 from autotune.core.arrays import Number
 from autotune.core.estimate import Basis, Estimate, Infinite, Interval, Undefined, Unknown, sampled
 from autotune.process.queries import Combined, Formula, Query
-from autotune.simulator.samples import Sampled, Term, by_the_delta_method, spread_of
+from autotune.simulator.samples import Term, by_the_delta_method, spread_of
 
 _SMOOTH: dict[str, Callable[..., Any]] = {
     "+": operator.add,
@@ -121,35 +121,39 @@ def _span(formula: Formula, value: float, answers: Mapping[Query, Estimate]) -> 
     return Interval(low, high)
 
 
-def from_solved(formula: Formula, answers: Mapping[Query, Estimate], exact: bool) -> Estimate:
+def worked_out(formula: Formula, answers: Mapping[Query, Estimate], exact: bool) -> Estimate:
+    """With `exact`, the answers are fractions."""
     if isinstance(formula, Query):
         return answers[formula]
     value = value_of(formula, {query: one.value or 0 for query, one in answers.items()}, exact)
-    if not any(answer.interval for answer in answers.values()):
-        return Estimate(Basis.EXACT, value)
-    return Estimate(Basis.BOUNDED, value, _span(formula, float(value), answers))
+    if any(answer.basis is Basis.SAMPLED for answer in answers.values()):
+        return _sampled(formula, float(value), answers)
+    if any(answer.interval for answer in answers.values()):
+        return Estimate(Basis.BOUNDED, value, _span(formula, float(value), answers))
+    return Estimate(Basis.EXACT, value)
 
 
-def from_sampled(formula: Formula, answers: Mapping[Query, Sampled]) -> Estimate:
+def _sampled(formula: Formula, value: float, answers: Mapping[Query, Estimate]) -> Estimate:
     """The interval comes by the delta method, unless the formula has a step or a corner."""
-    if isinstance(formula, Query):
-        return answers[formula].estimate
-    estimates = {query: answer.estimate for query, answer in answers.items()}
-    values = {query: float(estimate.value or 0) for query, estimate in estimates.items()}
-    value = float(value_of(formula, values))
-    played = {query: answer for query, answer in answers.items() if answer.estimate.interval}
-    if not played:
-        return Estimate(Basis.EXACT, value)
-    doubt = next((estimate.doubt for estimate in estimates.values() if estimate.doubt), "")
+    uncertain = [query for query, answer in answers.items() if answer.interval]
+    influences = {
+        query: answer.influence
+        for query, answer in answers.items()
+        if answer.influence is not None and answer.varies
+    }
     is_smooth = set(_signs(formula)) <= {*_SMOOTH, "sqrt"}
-    if not is_smooth or not all(answer.influence.any() for answer in played.values()):
-        return sampled(value, *_span(formula, value, estimates))._replace(doubt=doubt)
-    influence = np.zeros(1)
+    # A lone pawn and its table may be played on different numbers of games.
+    are_paired = len(set(map(len, influences.values()))) == 1 and len(influences) == len(uncertain)
+    if not (is_smooth and are_paired):
+        doubt = next((answer.doubt for answer in answers.values() if answer.doubt), "")
+        return sampled(value, *_span(formula, value, answers)).in_doubt(doubt)
+    values = {query: float(answer.value or 0) for query, answer in answers.items()}
+    whole = np.zeros(1)
     terms = []
-    for query, answer in played.items():
-        spread = spread_of(values[query], answer.influence)
+    for query, influence in influences.items():
+        spread = spread_of(values[query], influence)
         step = _NUDGE * spread.deviation
         slope = (float(value_of(formula, values | {query: values[query] + step})) - value) / step
-        influence = influence + slope * answer.influence
-        terms.append(Term(slope, answer.estimate, spread.error))
-    return by_the_delta_method(value, spread_of(value, influence).error, terms)
+        whole = whole + slope * influence
+        terms.append(Term(slope, answers[query], spread.error))
+    return by_the_delta_method(value, spread_of(value, whole).error, terms)

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from autotune.answers.answers import answers_of
 from autotune.core.notebook import html_table
 from autotune.core.section import Section
 from autotune.core.words import figure
@@ -11,7 +12,7 @@ from autotune.formats.across import Setting, in_words, read_across
 from autotune.formats.load import KINDS, GameOrPath, as_game
 from autotune.games.game import Game
 from autotune.metrics.analysis import Analysis, analysis_of, measure
-from autotune.metrics.evaluator import Estimates, answers_of
+from autotune.metrics.evaluator import Estimates
 from autotune.metrics.registry import DEFINITIONS, Metric, find_metric
 
 DESIGN_KEYS = ("require", "across", "start_from", "lock")  # which a model's goal can't have

@@ -70,7 +70,7 @@ def find_metric(name: str, game: Game, file: str, key: str, strict: bool = True)
         if stem in game.numbers:
             fix = "That is one of the game's [numbers]. A figure in [figures] can show it."
         fix = f"Write `total.{stem}`." if stem in game.tallies else fix
-        fix = f"Write `final.{stem}`." if game.program and stem in game.program.counters else fix
+        fix = f"Write `final.{stem}`." if stem in game.counters else fix
         raise InputError(file, key, f"there is no metric {shown(stem)}.", fix)
     definition = DEFINITIONS[stem]
     arguments = arguments_of(definition, name, game, file, key, strict)

@@ -59,7 +59,7 @@ _LACKS = {
     "choices": ("the game has no choices.", "Add an optional portal, a fork or `choose`"),
     "meets": ("the game's pawns don't meet.", "Add `meet` under [players]"),
     "solo": ("the game has several players.", "Use `seat_wins.1`"),
-    "counters": ("the game has no counters.", "Use it on a game of [rules] with [counters]"),
+    "counters": ("the game has no counters.", "Add [counters] to the game"),
 }
 
 
@@ -86,23 +86,23 @@ def has(game: Game, need: Need) -> bool:
         case "seconds":
             return game.players is not None and game.players.seconds_per_move is not None
         case "race":
-            return game.players is not None and not game.program
+            return game.players is not None and game.has_pawns
         case "board":
-            return game.board is not None
+            return game.has_track
         case "portals":
             return bool(game.board and game.board.portals)
         case "pieces":
             return bool(game.board and game.board.pieces)
         case "pawn":
-            return not game.program
+            return game.has_pawns
         case "choices":
-            return bool(game.program.chooses if game.program else game.board and game.board.chooses)
+            return game.chooses
         case "meets":
             return bool(game.board and game.board.meet)
         case "solo":
-            return not game.program or game.program.players == 1
+            return game.has_pawns or game.seats == 1
         case "counters":
-            return bool(game.program and game.program.counters)
+            return bool(game.counters)
     return True
 
 
@@ -118,9 +118,10 @@ def arguments_of(
     need = signature.needs
     kind = signature.argument
     reader = _Reader(game, file, key, f"Write, say, `{stem}.{EXAMPLES.get(kind)}`.")
-    if (strict or need not in _MAY_BE_PLACED or game.program) and not has(game, need):
+    may_be_placed = not strict and need in _MAY_BE_PLACED and game.has_pawns
+    if not may_be_placed and not has(game, need):
         problem, fix = _LACKS[need]
-        if game.program and need in ("money", "purse"):
+        if not game.has_pawns and need in ("money", "purse"):
             fix = "Keep the money as a tally or a counter"
         reader.refuse(problem, f"{fix}, or remove `{name}`.")
     if dot and not kind:
@@ -146,8 +147,9 @@ def arguments_of(
             return [reader.counter(given)]
         case "percent":
             return [reader.share(given)]
-    seats = game.players.count if game.players else 1
-    return [reader.whole(given, *((1, seats) if kind == "seat" else (0, _MOST_MOVES)))]
+        case "seat":
+            return [reader.whole(given, 1, game.seats)]
+    return [reader.whole(given, 0, _MOST_MOVES)]
 
 
 class _Reader(NamedTuple):
@@ -181,11 +183,11 @@ class _Reader(NamedTuple):
     def tally(self, given: str) -> Tally:
         if given not in (known := tallies_of(self.game)):
             how = (
-                f'Add tally("{given}") to the turn.'
-                if self.game.program
-                else "Give a card or a square that `name`."
+                "Give a card or a square that `name`."
+                if self.game.has_pawns
+                else f'Add tally("{given}") to the turn.'
             )
-            if self.game.program and given in self.game.program.counters:
+            if given in self.game.counters:
                 known = {}
                 how = f"That is a counter: write `final.{given}`."
             self.refuse(
@@ -197,9 +199,9 @@ class _Reader(NamedTuple):
         """A square that has a name is got to, whether it acts or not."""
         game = self.game
         known = tallies_of(self.game)
-        if given in known and (game.program or not game.places.find(given)):
+        if given in known and not (game.has_pawns and game.places.find(given)):
             return known[given]
-        if not game.places.find(given) and (game.program or nearest(given, known)):
+        if not game.places.find(given) and (not game.has_pawns or nearest(given, known)):
             names = [*known, *game.places.labels[game.places.numbers.start :], *game.places.groups]
             self.refuse(
                 f"the game has no tally or {game.places.noun} {shown(given)}.",
@@ -210,9 +212,11 @@ class _Reader(NamedTuple):
     def option(self, given: str, strict: bool) -> Option:
         game = self.game
         number = to_fraction(given)
-        known = game.program.options if game.program else game.board.options if game.board else []
+        known = game.options
         may_be = (
-            number is not None and (game.program or not strict) and abs(number) <= limits.NUMBER
+            number is not None
+            and (game.has_rules_as_text or not strict)
+            and abs(number) <= limits.NUMBER
         )
         if given not in known and not may_be:
             self.refuse(
@@ -223,18 +227,18 @@ class _Reader(NamedTuple):
 
     def counter(self, given: str) -> Counter:
         """After its name may come a seat, if each player has one, and then an entry."""
-        program, (name, *parts) = self.game.program, given.split(".")
-        assert program
-        if name not in program.counters:
+        game = self.game
+        name, *parts = given.split(".")
+        if name not in game.counters:
             fix = (
                 f"That is a tally: write `total.{name}`."
-                if name in program.tallies
-                else suggest(name, program.counters)
+                if name in game.tallies
+                else suggest(name, game.counters)
             )
             self.refuse(f"the game has no counter {shown(name)}.", fix)
         seat = (
-            self.whole(parts.pop(0), 1, program.players)
-            if parts and program.counters[name].is_own
+            self.whole(parts.pop(0), 1, game.seats)
+            if parts and game.counters[name].is_own
             else None
         )
         return Counter(name, seat, self.whole(".".join(parts), 1, limits.LIST) if parts else None)

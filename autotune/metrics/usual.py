@@ -2,13 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
+from autotune.answers.answers import Answers
 from autotune.games.game import Game
-from autotune.metrics.evaluator import Answers
 from autotune.metrics.registry import DEFINITIONS, Metric, find_metric
 from autotune.metrics.signatures import has
 from autotune.process.play import BEST
-from autotune.rules.program import Program
-from autotune.solver.solution import Solution
 
 _USUAL_ARGUMENTS: dict[str, Sequence[str]] = {
     "moves_percentile": ("50", "90"),
@@ -16,7 +14,8 @@ _USUAL_ARGUMENTS: dict[str, Sequence[str]] = {
 }
 _NEED_AN_ENDING = {"moves", "moves_sd", "moves_min", "moves_to_finish", "moves_percentile", "turns"}
 _NEED_AN_ENDING |= {"cost", "money_for", "finish", "black_hole", "finish_before_bankruptcy"}
-_NEED_AN_ENDING |= {"total", "total_sd", "decisions", "skill"}
+_NEED_AN_ENDING |= {"total", "total_sd", "decisions", "skill", "final"}
+_NEED_SOLVING = {"moves_min", "unreachable_squares", "money_for", "skill"}
 _ONLY_IF_ASKED = {"wins", "nobody_wins", "turns_sd"}  # of a pawn, others say as much
 _ONLY_IF_ASKED |= {"crossings", "covered_ends", "flat_portals", "touching_pieces", "longest_gap"}
 _ONLY_IF_ASKED |= {"change"}
@@ -27,86 +26,110 @@ _MOST_FOR_SKILL = 100_000  # positions; it takes several more solves, of many mo
 
 
 def usual_metrics(game: Game, answers: Answers) -> list[Metric]:
-    if game.program:
-        names = _of_rules(game, game.program, answers)
-    else:
-        assert isinstance(answers, Solution)
-        names = _of_a_pawn(game, answers)
+    names = _of_a_pawn(game, answers) if game.has_pawns else _of_the_table(game, answers)
     return [find_metric(name, game, game.file, "") for name in [*names, *game.figures]]
 
 
-def _of_a_pawn(game: Game, solution: Solution) -> Iterator[str]:
-    chain = solution.rules
+def _of_a_pawn(game: Game, answers: Answers) -> Iterator[str]:
+    arguments = _USUAL_ARGUMENTS | _arguments_for_a_pawn(game, answers)
+    skipped = _skipped_for_a_pawn(game, answers)
+    if not arguments["chosen"]:
+        skipped.add("option_use_min")
+    for stem, definition in DEFINITIONS.items():
+        if stem in skipped or not has(game, definition.needs):
+            continue
+        if definition.argument:
+            yield from (f"{stem}.{argument}" for argument in arguments.get(stem, ()))
+        else:
+            yield stem
+
+
+def _arguments_for_a_pawn(game: Game, answers: Answers) -> dict[str, Sequence[str]]:
     places = game.places
-    endless = not chain.ending.any() and not solution.purse.win_at
-    each = (
-        [places.label(n) for n in places.numbers] if len(places.numbers) <= _LISTED_PLACES else []
-    )
-    endings = sorted(set(chain.place[chain.ending != 0].tolist()))
+    endless = not answers.has_end
+    each = list(map(places.label, places.numbers)) if len(places.numbers) <= _LISTED_PLACES else []
     has_budget = bool(game.board and game.board.rolls)
-    payout = ["payout"] * (has_budget and has(game, "money"))
+    payout = ["payout"] if has_budget and has(game, "money") else []
     cards = [name for name in game.tallies if has_budget or not places.find(name)][:_LISTED_NAMES]
-    arguments = _USUAL_ARGUMENTS | {
-        "ends_at": [] if has(game, "board") else list(map(places.label, endings)),
+    return {
+        "ends_at": ending_places(game, answers),
         "visits": [] if endless else each,
         "long_run": [*places.groups, *each] if endless else [],
         "portal_use": [str(at) for at in game.board.portals] if game.board else [],
-        "seat_wins": list(map(str, range(2, solution.seats + 1))),
+        "seat_wins": list(map(str, range(2, game.seats + 1))),
         "total": payout + cards,
         "total_sd": payout,
         "per_turn": cards if endless else [],
         "reach": cards if has_budget else [],
-        "chosen": [name for name in game.board.options if not name.startswith("stay")][
+        "final": list(game.counters)[:_LISTED_NAMES],
+        "chosen": [name for name in game.options if not name.startswith("stay on ")][
             :_LISTED_NAMES
-        ]
-        if game.board
-        else [],
+        ],
     }
+
+
+def ending_places(game: Game, answers: Answers) -> list[str]:
+    """Those worth naming: a track has only its finish and its holes."""
+    if game.has_track or not answers.solution:
+        return []
+    chain = answers.solution.rules
+    return [game.places.label(at) for at in sorted(set(chain.place[chain.ending != 0].tolist()))]
+
+
+def _skipped_for_a_pawn(game: Game, answers: Answers) -> set[str]:
     skipped = set(_ONLY_IF_ASKED)
-    skipped -= {"nobody_wins"} if chain.sitting else set()
-    skipped |= {"skill"} if solution.seats > 1 else set()  # it follows all the pawns, several times
-    skipped |= {"money_for"} if chain.chooser else set()  # each sum has its own best play
-    skipped |= {"option_use_min"} if not arguments["chosen"] else set()
-    skipped |= {"lead_changes", "refinement"} if chain.sitting and chain.sitting.chooses else set()
-    for stem, definition in DEFINITIONS.items():
-        counts_uses = definition.needs in ("portals", "pieces")
-        if stem in skipped or (endless and (stem in _NEED_AN_ENDING or counts_uses)):
-            continue
-        if has(game, definition.needs):
-            given = [f"{stem}.{argument}" for argument in arguments.get(stem, ())]
-            yield from given if definition.argument else [stem]
+    chain = answers.solution.rules if answers.solution else None
+    if not chain:
+        skipped |= _NEED_SOLVING
+    elif chain.sitting or chain.table:
+        skipped.remove("nobody_wins")
+    if chain and chain.sitting and chain.sitting.chooses:
+        skipped |= {"lead_changes", "refinement"}
+    if game.seats > 1:
+        skipped.add("skill")  # it follows all the pawns, several times
+    if game.chooses or (chain and chain.balance is not None):
+        skipped.add("money_for")  # each sum makes another game
+    if not answers.has_end:
+        skipped |= _NEED_AN_ENDING
+        skipped |= {stem for stem, one in DEFINITIONS.items() if one.needs in ("portals", "pieces")}
+    return skipped
 
 
-def _of_rules(game: Game, program: Program, answers: Answers) -> Iterator[str]:
-    tallies = program.tallies[:_LISTED_NAMES]
-    if not (answers.rules.ending.any() if isinstance(answers, Solution) else program.endings):
+def _of_the_table(game: Game, answers: Answers) -> Iterator[str]:
+    """Of a game with no pawns, whose places are its endings."""
+    tallies = game.tallies[:_LISTED_NAMES]
+    if not answers.has_end:
         yield from (f"{stem}.{name}" for name in tallies for stem in ("per_turn", "turns_to"))
-        yield from ["never_ends"] * (not tallies)
+        if not tallies:
+            yield "never_ends"
         return
-    if program.players > 1:
+    endings = list(map(game.places.label, game.places.numbers))
+    has_a_winner = endings != ["end"]
+    solution = answers.solution
+    if game.seats > 1:
         yield "first_player_wins"
-        yield from (f"seat_wins.{seat}" for seat in range(2, program.players + 1))
+        yield from (f"seat_wins.{seat}" for seat in range(2, game.seats + 1))
         yield from ("nobody_wins", "rounds")
-    elif program.endings != ["end"]:
+    elif has_a_winner:
         yield "wins"
-    if not set(program.endings) <= {"win", "lose", "end"}:
-        yield from (f"ends_at.{name}" for name in program.endings[:_LISTED_NAMES])
-    yield from ["never_ends"] * (isinstance(answers, Solution) and not answers.passage.ends)
+    if not set(endings) <= {"win", "lose", "end"}:
+        yield from (f"ends_at.{name}" for name in endings[:_LISTED_NAMES])
+    if solution and not solution.passage.ends:
+        yield "never_ends"
     yield from ("turns", "turns_sd", "turns_percentile.50", "turns_percentile.90", "moves")
-    yield from ["minutes"] * has(game, "seconds")
-    if program.chooses:
+    if has(game, "seconds"):
+        yield "minutes"
+    if game.chooses:
         yield "decisions"
-        yield from (f"chosen.{name}" for name in program.options[:_LISTED_NAMES])
-        yield from ["option_use_min"] * bool(program.options)
-        is_small = isinstance(answers, Solution) and answers.rules.size <= _MOST_FOR_SKILL
-        yield from ["skill"] * (
-            is_small
-            and BEST in game.play.styles
-            and (bool(game.play.aim) or program.endings != ["end"])
-        )
+        yield from (f"chosen.{name}" for name in game.options[:_LISTED_NAMES])
+        if game.options:
+            yield "option_use_min"
+        is_small = solution and solution.rules.size <= _MOST_FOR_SKILL
+        if is_small and BEST in game.play.styles and (game.play.aim or has_a_winner):
+            yield "skill"
     for name in tallies:
         yield from (f"{stem}.{name}" for stem in ("total", "total_sd", "per_turn", "reach"))
-    yield from (f"final.{name}" for name in list(program.counters)[:_LISTED_NAMES])
+    yield from (f"final.{name}" for name in list(game.counters)[:_LISTED_NAMES])
 
 
 def is_listing(name: str, game: Game) -> bool:

@@ -147,6 +147,14 @@ class EndsWithin(Query):
 
 
 @dataclass(frozen=True)
+class LiesOn(Query):
+    """The chance to be on one of some places after so many moves."""
+
+    where: Where
+    moves: int
+
+
+@dataclass(frozen=True)
 class OverWithin(Query):
     """The chance of any ending, in so many turns or fewer."""
 
@@ -334,14 +342,7 @@ class TableTotal(Query):
 
 
 AT_THE_TABLE = (SeatWins, NobodyWins, TableTotal, TablePercentile)
-WITH_THE_PURSE = (
-    PurseEnds,
-    PurseMoves,
-    BankruptWithin,
-    BalanceAfter,
-    MoneyFor,
-    *AT_THE_TABLE,
-)
+WITH_THE_PURSE = (PurseEnds, PurseMoves, BankruptWithin, BalanceAfter, MoneyFor)
 
 
 def on_one_chain(query: Query) -> Query:

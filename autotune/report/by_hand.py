@@ -6,6 +6,7 @@ from typing import cast
 
 import numpy as np
 
+from autotune.answers.subjects import listing_of
 from autotune.core.arrays import Floats
 from autotune.core.errors import InputError
 from autotune.core.random import new_seed
@@ -13,7 +14,6 @@ from autotune.core.records import table_of
 from autotune.games.game import Game
 from autotune.games.rules_game import RulesGame
 from autotune.games.sitting import table_rules
-from autotune.metrics.evaluator import Answers, answers_for
 from autotune.process.chain import Chain
 from autotune.process.kernels.table import FREE, OUT, PLAYS_ON, Runner, move_by_hand
 from autotune.process.names import Ending
@@ -24,12 +24,11 @@ from autotune.report.telling import ending_words, step_words, stretch_words
 from autotune.rules.faults import counters_in, instruction_at, written
 from autotune.rules.kernels import codes
 from autotune.rules.kernels.explore import node_of
-from autotune.rules.positions import Playable
+from autotune.rules.positions import Playable, TooLarge
 from autotune.rules.program import Value
 from autotune.simulator.dealer import Dealer
 from autotune.solver.pawn_play import PawnChooser
 from autotune.solver.rules_play import RulesChooser
-from autotune.solver.solution import Solution
 
 _QUIET = 50  # stretches with no draw, before the person is asked to go on
 
@@ -170,9 +169,9 @@ def _playable(game: Game) -> tuple[Playable, RulesChooser | None]:
     """With best play if that can be had, and with no style to take a choice away."""
     assert isinstance(game, RulesGame)
 
-    def played(style: str) -> Answers:
+    def played(style: str) -> Chain | TooLarge:
         play = game.play.by(style)
-        return answers_for(
+        return listing_of(
             lambda: game.chain if play == game.play else game.chain_of(game.book, play)
         )
 
@@ -180,10 +179,10 @@ def _playable(game: Game) -> tuple[Playable, RulesChooser | None]:
         answers = played(BEST if len(game.play.styles) <= 2 else RANDOM)
     except InputError:
         answers = played(RANDOM)
-    if not isinstance(answers, Solution):
-        return answers.rules, None
-    rules = answers.rules.routes.playable
-    chooser = answers.rules.chooser
+    if isinstance(answers, TooLarge):
+        return answers.playable, None
+    rules = answers.routes.playable
+    chooser = answers.chooser
     assert rules
     return rules, chooser if isinstance(chooser, RulesChooser) and chooser.policy else None
 

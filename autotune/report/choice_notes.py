@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from autotune.answers.answers import Answers
 from autotune.core.words import capital, listed
-from autotune.metrics.evaluator import Answers
 from autotune.process.play import Chooser
 from autotune.report.choice_rules import rule_of_thumb
 from autotune.report.choices import Survey, options, survey_of
@@ -18,9 +18,10 @@ _NAMED = 20  # options in one sentence
 _NOTICED = 0.001  # of the choices: a rarer hopeless one is not worth a sentence
 
 
-def notes_on_choices(game: Answers, survey: Survey | None = None) -> list[str]:
+def notes_on_choices(answers: Answers, survey: Survey | None = None) -> list[str]:
     """`survey` saves making one again."""
-    if not isinstance(game, Solution) or not (chooser := game.rules.chooser):
+    game = answers.solution
+    if not game or not (chooser := game.rules.chooser):
         return []
     frame = options(game)
     never_taken = frame["option"][frame["taken"] == 0].tolist()
@@ -77,7 +78,7 @@ def _on_hopeless_choices(game: Solution, chooser: Chooser, survey: Survey) -> li
     aim = aim_in_words(game, chooser)
     if share < _NOTICED:
         return []
-    unless = ", unless another player errs" * (game.seats > 1 and not is_of_a_pawn(game))
+    unless = ", unless another player errs" if game.seats > 1 and not is_of_a_pawn(game) else ""
     hopeless = f"{100 * share:.3g}% of the choices are hopeless"
     return [f"{hopeless}: whatever is taken, {aim} is 0{unless}."]
 

@@ -8,10 +8,11 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from autotune.answers.answers import Answers, answers_for
 from autotune.core.errors import InputError
 from autotune.core.estimate import NoValue, Undefined
 from autotune.games.game import Game
-from autotune.metrics.evaluator import Answers, answers_for, solved
+from autotune.metrics.evaluator import estimates_of
 from autotune.metrics.registry import find_metric
 from autotune.metrics.signatures import has
 from autotune.process import queries as ask
@@ -82,9 +83,14 @@ def play(game: Solution, most: int = _LISTED) -> pd.DataFrame:
         pd.DataFrame(found.situation, range(len(found.choice))).iloc[first].reset_index(drop=True)
     )
     frame = frame.rename(columns={name: f"{name} (counter)" for name in ("takes", "times")})
-    frame["takes"] = [" or ".join(one[:_TIES]) + " ..." * bool(one[_TIES:]) for one in taken]
+    frame["takes"] = list(map(_either, taken))
     frame.loc[stakes.is_hopeless[first], "takes"] = _HOPELESS
     return frame.assign(times=found.times[first])
+
+
+def _either(options: list[str]) -> str:
+    named = " or ".join(options[:_TIES])
+    return f"{named} ..." if len(options) > _TIES else named
 
 
 def options(game: Solution) -> pd.DataFrame:
@@ -102,33 +108,32 @@ def options(game: Solution) -> pd.DataFrame:
 
 def styles(game: Game, answers: Answers) -> pd.DataFrame | None:
     """The game under best, careless and random play, by all the players; None if too large."""
-    chooser = answers.rules.chooser if isinstance(answers, Solution) else None
-    if not chooser or not isinstance(answers, Solution) or answers.rules.size > _MOST_COMPARED:
+    chain = answers.solution.rules if answers.solution else None
+    if not chain or not (chooser := chain.chooser) or chain.size > _MOST_COMPARED:
         return None
     own = chooser.play
     seats = len(chooser.play.styles)
-    best = own.by(ALONE if game.board and seats > 1 else BEST)
+    best = own.by(ALONE if game.has_pawns and seats > 1 else BEST)
     mistakes = own.mistakes or CARELESS
     plays = {
         "best": best,
         f"careless ({float(mistakes):.0%} mistakes)": replace(best, mistakes=mistakes),
     }
-    plays = (plays if game.board or seats <= 2 else {}) | {"random": own.by(RANDOM)}
+    plays = (plays if game.has_pawns or seats <= 2 else {}) | {"random": own.by(RANDOM)}
     plays |= {name: own.by(name) for name in game.styles}
     names = [*(["first_player_wins", "rounds"] if seats > 1 else ["wins"]), "turns", "decisions"]
-    names += (
-        ["minutes"] * has(game, "seconds")
-        + ([own.aim.name] if own.aim else [])
-        + list(game.figures)
-    )
+    if has(game, "seconds"):
+        names.append("minutes")
+    if own.aim:
+        names.append(own.aim.name)
+    names += game.figures
     metrics = [find_metric(name, game, game.file, "") for name in dict.fromkeys(names)]
     columns = {}
     for name, one in plays.items():
         with suppress(InputError):
             other = answers if one == own else answers_for(partial(chooser.replayed, one))
-            found = solved(other, metrics)
-            sampled = " (sampled)" * any(
-                estimate.sampled_interval is not None for estimate in found.values()
-            )
-            columns[name + sampled] = {metric: estimate.value for metric, estimate in found.items()}
+            found = estimates_of(other, metrics)
+            is_sampled = any(estimate.sampled_interval for estimate in found.values())
+            title = f"{name} (sampled)" if is_sampled else name
+            columns[title] = {metric: estimate.value for metric, estimate in found.items()}
     return pd.DataFrame(columns, dtype=float).rename_axis("metric").reset_index()

@@ -9,6 +9,7 @@ from itertools import islice
 
 import pandas as pd
 
+from autotune.answers.answers import Answers, answers_for, answers_of
 from autotune.core.activity import part_of_the_work
 from autotune.core.chances import to_fraction
 from autotune.core.errors import InputError
@@ -19,16 +20,14 @@ from autotune.formats.across import game_in, in_words
 from autotune.formats.load import read_game
 from autotune.formats.paths import Steps, with_value
 from autotune.games.game import Game
-from autotune.metrics.analysis import Analysis, measure, played_note
-from autotune.metrics.evaluator import Answers, Posed, answers_of, seeing
+from autotune.metrics.analysis import Analysis, measure, notes_on_playing
+from autotune.metrics.evaluator import Posed, seeing
 from autotune.metrics.goals import Objective, judge, metrics_of, of_one_game, settings_of
 from autotune.metrics.registry import DEFINITIONS, Metric, find_metric
 from autotune.metrics.signatures import has
 from autotune.metrics.usual import usual_metrics
 from autotune.report.choice_notes import notes_on_choices
 from autotune.search.spaces.repair import RepairSpace
-from autotune.simulator.playing import Playing
-from autotune.solver.solution import Solution
 
 _USUAL = ("moves", "moves_sd", "black_hole", "cost", "finish_before_bankruptcy", "minutes")
 _OF_RULES = ("wins", "first_player_wins", "turns", "minutes", "total", "per_turn")
@@ -39,17 +38,17 @@ Change = tuple[str, Callable[[], Posed]]
 
 
 def _names(game: Game, answers: Answers) -> list[str]:
-    if game.program:
+    if not game.has_pawns:
         usual = [metric.name for metric in usual_metrics(game, answers)]
         stems = _OF_RULES[:-1] if "turns" in usual else _OF_RULES
         return [
             *game.figures,
             *(name for stem in stems for name in usual if name.partition(".")[0] == stem),
         ][:_COLUMNS] or usual
-    assert isinstance(answers, Solution)
-    if answers.chain.ending.any():
+    if answers.has_end:
         return [*(name for name in _USUAL if has(game, DEFINITIONS[name].needs)), *game.figures]
-    places = dict.fromkeys(at for _, at in answers.chain.routes.pieces) or game.places.numbers
+    pieces = answers.solution.chain.routes.pieces if answers.solution else ()
+    places = dict.fromkeys(at for _, at in pieces) or game.places.numbers
     return [
         *game.figures,
         *(f"long_run.{game.places.label(at)}" for at in islice(places, _COLUMNS)),
@@ -99,13 +98,13 @@ def _of_numbers(
             )
 
 
-def _of_pieces(game: Game, metrics: list[Metric]) -> Iterator[Change]:
+def _of_pieces(game: Game, metrics: list[Metric], games: int | None) -> Iterator[Change]:
     allowed = Section({"allow": ["move", "amount", "remove"]}, game.file)
     space = RepairSpace(allowed, game, nudges=True)
 
     def posed(edit: int) -> Posed:
         own = seeing(metrics, lambda query: space.seen((edit,), query.what))
-        return Posed(Solution(space.chain((edit,))), own)
+        return Posed(answers_for(partial(space.chain, (edit,)), games), own)
 
     return ((edit.words, partial(posed, index)) for index, edit in enumerate(space.edits))
 
@@ -129,12 +128,14 @@ def explain(game: Game, objective: Objective | None) -> tuple[pd.DataFrame, list
     def row(analysis: Analysis) -> dict[str, float | None]:
         return analysis.metrics | ({"score": judge(objective, analysis).score} if objective else {})
 
-    games = answers.games if isinstance(answers, Playing) else None
+    games = answers.games or None  # each change is played on as many
     changes = list(islice(_of_numbers(game, metrics_on, games), _MOST_NUDGES + 1))
-    notes = [f"Only the first {_MOST_NUDGES // 2} numbers are nudged."] * bool(
-        changes[_MOST_NUDGES:]
+    notes = []
+    if len(changes) > _MOST_NUDGES:
+        notes.append(f"Only the first {_MOST_NUDGES // 2} numbers are nudged.")
+    changes[_MOST_NUDGES:] = (
+        _of_pieces(game, metrics_on(game), games) if has(game, "pieces") else ()
     )
-    changes[_MOST_NUDGES:] = _of_pieces(game, metrics_on(game)) if has(game, "pieces") else ()
     if not changes and not has(game, "choices"):
         fix = "Name its values in [numbers]. `autotune analyze` gives its figures."
         raise InputError(
@@ -158,20 +159,14 @@ def explain(game: Game, objective: Objective | None) -> tuple[pd.DataFrame, list
     return frame.rename_axis("change").reset_index(), notes
 
 
-def _notes(answers: Answers) -> list[str]:
-    if isinstance(answers, Playing):
-        return [
-            played_note(answers).replace(
-                ", with 95% intervals", " each, so a small effect may be chance"
-            )
-        ]
-    return [
-        f"The {kind.replace('money', 'bonus or charge').replace('_', ' ')} on {at} "
-        + (
-            f"seldom comes into play: {figure(float(uses))} times a game."
-            if uses
-            else "never comes into play."
-        )
-        for (kind, at), uses in (answers.uses.items() if answers.chain.routes.pieces else ())
-        if uses < _RARE
-    ]
+def _notes(answers: Answers) -> Iterator[str]:
+    for note in notes_on_playing(answers):
+        yield note.replace(", with 95% intervals", " each, so a small effect may be chance")
+    if not (answers.solution and answers.solution.chain.routes.pieces):
+        return
+    for (kind, at), uses in answers.solution.uses.items():
+        piece = f"The {kind.replace('money', 'bonus or charge').replace('_', ' ')} on {at}"
+        if not uses:
+            yield f"{piece} never comes into play."
+        elif uses < _RARE:
+            yield f"{piece} seldom comes into play: {figure(float(uses))} times a game."

@@ -8,18 +8,18 @@ from typing import NamedTuple
 import jinja2
 import pandas as pd
 
+from autotune.answers.answers import Answers, answers_of
 from autotune.core.clock import Clock, OutOfTime, watching
 from autotune.core.estimate import NoValue
 from autotune.core.files import Value
 from autotune.core.words import figure, printable
 from autotune.games.game import Game
 from autotune.metrics.analysis import Analysis, describe, measure
-from autotune.metrics.evaluator import Answers, answers_of
 from autotune.metrics.goals import Objective, Verdict
 from autotune.metrics.registry import Metric
 from autotune.metrics.signatures import has
 from autotune.metrics.usual import is_listing, usual_metrics
-from autotune.process.queries import WITH_THE_PURSE
+from autotune.process.queries import AT_THE_TABLE, WITH_THE_PURSE
 from autotune.report import choices, plots
 from autotune.report.choice_maps import maps
 from autotune.report.choice_notes import notes_on_choices
@@ -28,7 +28,6 @@ from autotune.report.game_plots import game_plots, outcome_plots
 from autotune.report.pictures.draw import can_draw, draw
 from autotune.report.study_files import ADVICE, BEST, file_name, game_of, picture_of, trials_frame
 from autotune.search.checking import note_on_own_setting
-from autotune.solver.solution import Solution
 from autotune.study import selection
 from autotune.study.findings import advised, findings
 from autotune.study.folder import Study
@@ -66,7 +65,9 @@ def render(template: str, **context: object) -> str:
 
 
 def _takes_money(metric: Metric) -> bool:
-    return any(isinstance(query, WITH_THE_PURSE) for query in metric.formula.queries())
+    return any(
+        isinstance(query, WITH_THE_PURSE + AT_THE_TABLE) for query in metric.formula.queries()
+    )
 
 
 def _about(
@@ -80,38 +81,38 @@ def _about(
 
 
 def _figures(game: Game, start: str | None, asked: Sequence[Metric]) -> dict[str, object]:
-    solution = answers_of(game, start)
-    metrics = list({one.name: one for one in [*usual_metrics(game, solution), *asked]}.values())
+    answers = answers_of(game, start)
+    solution = answers.solution
+    metrics = list({one.name: one for one in [*usual_metrics(game, answers), *asked]}.values())
     # Those about the starting money can take far the longest, so they come last.
-    quick = [metric for metric in metrics if game.program or not _takes_money(metric)]
-    drawn = game_plots(game, solution, early := measure(solution, quick))
-    analysis = describe(game, solution, [metric for metric in metrics if metric not in quick])
+    quick = [metric for metric in metrics if not (game.has_pawns and _takes_money(metric))]
+    drawn = game_plots(game, answers, early := measure(answers, quick))
+    analysis = describe(game, answers, [metric for metric in metrics if metric not in quick])
     analysis = Analysis(
         early.metrics | analysis.metrics,
         list(dict.fromkeys(analysis.notes + early.notes)),
         early.intervals | analysis.intervals,
         doubts=early.doubts | analysis.doubts,
     )
-    drawn += outcome_plots(game, solution, analysis)
+    drawn += outcome_plots(game, answers, analysis)
     return {
-        "ignores_money": has(game, "purse")
-        and isinstance(solution, Solution)
-        and solution.chain.balance is None,
+        "ignores_money": has(game, "purse") and solution and solution.chain.balance is None,
         "analysis": analysis,
         "metrics": [metric for metric in metrics if not is_listing(metric.name, game)],
         "game_plots": drawn,
-        **_choices(game, solution),
+        **_choices(game, answers),
     }
 
 
 def _choices(game: Game, answers: Answers) -> dict[str, object]:
-    if isinstance(answers, Solution) and answers.rules.chooser:
+    solution = answers.solution
+    if solution and solution.rules.chooser:
         with suppress(NoValue):
-            survey = choices.survey_of(answers)
+            survey = choices.survey_of(solution)
             return {
                 "option_notes": notes_on_choices(answers, survey),
-                "choice_plots": maps(answers, survey),
-                "play": choices.play(answers, _SHOWN_CHOICES),
+                "choice_plots": maps(solution, survey),
+                "play": choices.play(solution, _SHOWN_CHOICES),
                 "styles": choices.styles(game, answers),
             }
     return {}
@@ -138,7 +139,8 @@ def study_page(study: Study, clock: Clock | None = None) -> str:
     trials = trials_frame(study)
     front = selection.trade_offs(study.trials, study.objective)
     kept = [trial for trial in study.trials if trial.kept]
-    kept += [best] * (best.met and not best.kept)  # it is too like another for boards/
+    if best.met and not best.kept:  # it is too like another for boards/
+        kept.append(best)
     ranked = sorted(front or kept, key=lambda trial: selection.rank(trial, study.objective))
     shown = ranked or advised(study)
     folder = "front" if front else "boards" if kept else ADVICE

@@ -12,7 +12,6 @@ import numpy as np
 import pandas as pd
 
 from autotune.core.arrays import Flags, Floats
-from autotune.process.pawn_chain import PawnRoutes
 from autotune.process.play import Chooser, Decisions
 from autotune.solver.best_play import TIE
 from autotune.solver.solution import Solution
@@ -60,7 +59,7 @@ def aim_in_words(game: Solution, chooser: Chooser) -> str:
 
 def is_of_a_pawn(game: Solution) -> bool:
     """On a board, an option's worth is to a pawn that is alone."""
-    return isinstance(game.rules.routes, PawnRoutes)
+    return game.rules.seating is None
 
 
 def lists_in(found: Decisions) -> dict[str, Floats]:

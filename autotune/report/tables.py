@@ -6,23 +6,22 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from autotune.answers.answers import Answers, answers_of
 from autotune.core.arrays import Ints, Numbers, gather, only
 from autotune.core.errors import InputError, suggest
 from autotune.core.estimate import NoValue, Undefined, Unknown
 from autotune.core.section import shown
 from autotune.core.words import printable
 from autotune.formats.load import GameOrPath, as_game
-from autotune.metrics.analysis import played_note
-from autotune.metrics.evaluator import Answers, answers_of
+from autotune.games.game import Game
+from autotune.metrics.analysis import notes_on_playing
 from autotune.metrics.signatures import Signature, arguments_of
 from autotune.process.chain import Chain
 from autotune.process.names import Ending
-from autotune.process.queries import MOVES, TURNS, Counter, Tally, Target
+from autotune.process.queries import MOVES, TURNS, Counter, EndsAt, Tally, Target
 from autotune.report import distributions
 from autotune.report.choices import choices, options, play
 from autotune.report.distributions import TAIL
-from autotune.rules.program import Program
-from autotune.simulator.playing import Playing
 from autotune.solver import spending as totals
 from autotune.solver.passage import Passage
 from autotune.solver.solution import Solution
@@ -30,7 +29,8 @@ from autotune.solver.timeline import Timeline
 
 _FIRST_ROWS = 256
 _MOST_ROWS = 100_000
-_MOST_WORK, _A_MOVE = 10**9, 1_000  # rows times moves, and what a move costs besides
+_MOST_WORK = 10**9  # rows times moves
+_A_MOVE = 1_000  # what a move costs besides its rows
 _PURSES = 50  # sums to try, where each takes a solve of its own
 _NEARLY_ALL = 0.99  # of those who can finish: the curve of starting money goes that far
 _MATRIX_STATES = 5_000
@@ -57,60 +57,60 @@ def _log_to_the_end(passage: Passage) -> pd.DataFrame:
         moves *= 4
 
 
-def length(game: Answers) -> pd.DataFrame:
+def length(game: Game, answers: Answers) -> pd.DataFrame:
     """the chance that the game ends at each move, and by then"""
-    if isinstance(game, Playing):
-        return distributions.of_a_tally(game, MOVES).rename(columns={"at_most": "over"})
-    log = _log_to_the_end(game.passage)
+    if not answers.solution:
+        return distributions.frame_of(answers, MOVES).rename(columns={"at_most": "over"})
+    log = _log_to_the_end(answers.solution.passage)
     over = log["FINISH"] + log["HOLE"] + log["BANKRUPT"] + log["HELD"]
     columns = {"moves": np.arange(len(log)), "chance": np.diff(over, prepend=0), "over": over}
     return pd.DataFrame(columns | {"finished": log["FINISH"], "lost": log["HOLE"]})
 
 
-def turns(game: Answers) -> pd.DataFrame:
+def turns(game: Game, answers: Answers) -> pd.DataFrame:
     """the chance that the game ends in each turn, and by then"""
-    return distributions.of_a_tally(game, TURNS).rename(columns={"at_most": "over"})
+    return distributions.frame_of(answers, TURNS).rename(columns={"at_most": "over"})
 
 
-def total(game: Answers, tally: Tally) -> pd.DataFrame:
+def total(game: Game, answers: Answers, tally: Tally) -> pd.DataFrame:
     """the distribution of a tally's total in a game"""
-    return distributions.of_a_tally(game, tally)
+    return distributions.frame_of(answers, tally)
 
 
-def final(game: Answers, counter: Counter) -> pd.DataFrame:
+def final(game: Game, answers: Answers, counter: Counter) -> pd.DataFrame:
     """the distribution of a counter when the game is over"""
-    return distributions.of_a_counter(game, counter)
+    return distributions.frame_of(answers, counter)
 
 
-def _counters_over_time(game: Answers, program: Program, moves: int) -> pd.DataFrame:
+def timeline(game: Game, answers: Answers, moves: int) -> pd.DataFrame:
+    """the mean square and spending, or each counter's mean, after each of the first K moves"""
+    if not (game.has_pawns and answers.solution):
+        return counters_over_time(game, answers, moves)
+    frame = pawn_over_time(answers.solution, moves)
+    if game.counters:
+        counters = counters_over_time(game, answers, moves).drop(columns=["moves", "playing"])
+        frame = frame.join(counters, rsuffix=" (counter)")
+    return frame
+
+
+def counters_over_time(game: Game, answers: Answers, moves: int) -> pd.DataFrame:
+    is_by_seat = game.seats > 1 and not game.has_pawns
     counters = {
         f"{name}.{seat}" if seat else name: Counter(name, seat)
-        for name, (_, is_own) in program.counters.items()
-        for seat in (range(1, program.players + 1) if is_own and program.players > 1 else [None])
+        for name, counter in game.counters.items()
+        for seat in (range(1, game.seats + 1) if counter.is_own and is_by_seat else [None])
     }
     counters = dict(list(counters.items())[:_MOST_COUNTERS])
     if moves > _MOST_ROWS:
         raise Unknown("is out of reach: that is too many moves.")
-    if isinstance(game, Playing):
-        playing, means = game.over_time(list(counters.values()), moves)
-    else:
-        chain = game.chain
-        values = chain.routes.counters(list(counters.values()), np.arange(chain.size))
-        log = game.timeline.log(moves, np.vstack([chain.ending == 0, values]))
-        playing = log[:, 0]
-        means = log[:, 1:]
+    playing, means = answers.over_time(list(counters.values()), moves)
     frame = pd.DataFrame({"moves": np.arange(moves + 1), "playing": playing})
     names = [f"{name} (counter)" if name in frame else name for name in counters]
     return frame.join(pd.DataFrame(means, columns=names))
 
 
-def timeline(game: Answers, moves: int) -> pd.DataFrame:
-    """the mean square and spending, or each counter's mean, after each of the first K moves"""
-    if isinstance(game, Playing):
-        return _counters_over_time(game, game.program, moves)
+def pawn_over_time(game: Solution, moves: int) -> pd.DataFrame:
     chain = game.chain
-    if rules := chain.routes.playable:
-        return _counters_over_time(game, rules.program, moves)
     next_cost = gather(chain.source, chain.chance * chain.cost, chain.size)
     playing, place, cost = game.timeline.log(
         moves, np.array([chain.ending == 0, chain.place, next_cost])
@@ -205,17 +205,18 @@ def spending(game: Solution) -> pd.DataFrame:
     return frame[(chance > 1e-11) & (within - chance < 1 - TAIL)].reset_index(drop=True)
 
 
-def endings(game: Answers) -> pd.DataFrame:
+def endings(game: Game, answers: Answers) -> pd.DataFrame:
     """each ending's chance, by the square that it is entered from"""
-    if isinstance(game, Playing):
-        shares = (
-            np.bincount(game.places(), minlength=len(game.program.endings) + 1)[1:] / game.games
-        )
-        return distributions.with_intervals(
-            pd.DataFrame({"ending": game.program.endings, "chance": shares}), game.games
-        )
-    if game.chain.routes.playable:
-        return _place_frame(game.chain, chance=_by_place(game.chain, game.passage.outcome))
+    if game.has_pawns:
+        return _endings_of_a_pawn(answers.solution or Solution(game.chain))
+    places = game.places
+    chances = [answers.answer(EndsAt((place,))) for place in places.numbers]
+    frame = pd.DataFrame({"ending": map(places.label, places.numbers)})
+    frame["chance"] = [float(chance.value or 0) for chance in chances]
+    return distributions.with_intervals(frame, chances)
+
+
+def _endings_of_a_pawn(game: Solution) -> pd.DataFrame:
     chain = game.chain
     flow = game.passage.flow
     rows = (chain.ending[chain.target] != 0) & (flow > 0)
@@ -241,15 +242,17 @@ def starting_money(game: Solution) -> pd.DataFrame:
     """the chance to finish before bankruptcy, against the starting money"""
     purse = game.purse
     most = game.passage.chance(game.ending(Ending.FINISH))
-    if purse.win_at or purse.forgives or game.rules.chooser:
+    if purse.win_at or purse.forgives or game.rules.chooser or game.rules.balance is not None:
         top = purse.win_at or (purse.start or 0) * (1 if purse.forgives else 2) + 1
         sums = np.arange(0, top, -(-top // _PURSES))
-        chances = np.array([game.starting_with(int(start)).first_purse.reached for start in sums])
+        chances = np.array([game.money.finish_with(int(start)) for start in sums])
     elif not most:
         raise Undefined("has no value: no player can finish.")
     else:
-        chances = game.bankruptcy.curve(max(game.money_for(_NEARLY_ALL * most), purse.start or 0))
-        sums = np.arange(len(chances)) * game.bankruptcy.unit
+        chances = game.money.bankruptcy.curve(
+            max(game.money.money_for(_NEARLY_ALL * most), purse.start or 0)
+        )
+        sums = np.arange(len(chances)) * game.money.bankruptcy.unit
     return pd.DataFrame({"money": sums + purse.reserve, "finish_before_bankruptcy": chances})
 
 
@@ -286,6 +289,7 @@ _BY_SIGNATURE: dict[Signature, list[Callable[..., pd.DataFrame]]] = {
     Signature(needs="money"): [spending, starting_money],
     Signature("target"): [passage],
 }
+_MAY_BE_SAMPLED = (length, turns, total, final, timeline, endings)  # the rest need every position
 TABLES = {
     make.__name__: _Table(make, signature)
     for signature, makers in _BY_SIGNATURE.items()
@@ -307,27 +311,26 @@ def table(game: GameOrPath, name: str, *, start: str | int | None = None) -> pd.
         )
     arguments = arguments_of(TABLES[stem].signature, name, game, game.file, "--table")
     make = TABLES[stem].make
-    answers = (
-        Solution(game.chain_from(start))
-        if make in (matrix, passage, choices, play, options)
-        else answers_of(game, start)
-    )
     try:
-        frame = make(answers, *arguments)
-        if isinstance(answers, Playing):
-            frame.attrs["note"] = played_note(answers)
-        elif "chance low" in frame:
-            frame.attrs["note"] = "This table is sampled, not exact. It has 95% intervals."
-        return frame
+        if make not in _MAY_BE_SAMPLED:
+            return make(Solution(game.chain_from(start)), *arguments)
+        answers = answers_of(game, start)
+        frame = make(game, answers, *arguments)
     except NoValue as why:
         raise InputError(game.file, "--table", f"{name} {why}", "Ask for another table.") from None
+    if notes := notes_on_playing(answers):
+        frame.attrs["note"] = notes[0]
+    elif distributions.is_sampled(frame):
+        frame.attrs["note"] = "This table is sampled, not exact. It has 95% intervals."
+    return frame
 
 
 def _as_text(cell: object) -> object:
     """A spreadsheet would run a cell that begins like a formula."""
     if not isinstance(cell, str):
         return cell
-    return "'" * cell.startswith(("=", "+", "-", "@", "\t", "\r")) + printable(cell)
+    is_like_a_formula = cell.startswith(("=", "+", "-", "@", "\t", "\r"))
+    return f"'{printable(cell)}" if is_like_a_formula else printable(cell)
 
 
 def to_csv(frame: pd.DataFrame) -> str:

@@ -9,7 +9,6 @@ import numpy as np
 from autotune.core.arrays import Floats
 from autotune.core.random import new_seed
 from autotune.games.game import Game
-from autotune.metrics.evaluator import answers_of
 from autotune.process import names
 from autotune.process.names import Ending
 from autotune.process.pawn_chain import PawnRoutes
@@ -19,7 +18,7 @@ from autotune.rules.faults import counters_in, instruction_at, written
 from autotune.rules.kernels import codes
 from autotune.rules.kernels.codes import Machine
 from autotune.rules.kernels.explore import node_of
-from autotune.rules.positions import Playable
+from autotune.rules.positions import Playable, TooLarge
 from autotune.rules.program import Program, Value
 from autotune.simulator.dealer import Dealer, Stretch
 from autotune.simulator.play import walk
@@ -32,9 +31,9 @@ _LINES_A_MOVE = 20  # so that turns and choices with no draw come to an end too
 
 
 def tell(game: Game, seed: int, most: int) -> Iterator[str]:
-    answers = answers_of(game)
-    if not isinstance(answers, Solution):
-        return _of_rules(answers.rules, seed, most)
+    if isinstance(game.solvable, TooLarge):
+        return _of_rules(game.solvable.playable, seed, most)
+    answers = Solution(game.chain)
     rules = answers.rules.routes.playable
     chooser = answers.rules.chooser if isinstance(answers.rules.chooser, RulesChooser) else None
     return _of_rules(rules, seed, most, chooser) if rules else _of_a_pawn(answers, seed, most)

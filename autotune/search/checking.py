@@ -1,10 +1,12 @@
 """Checking a finished game against a whole goal file: in each setting, and by what it requires."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from os import PathLike
 from pathlib import Path
 
+from autotune.answers.answers import Answers, answers_of
 from autotune.core.files import parse_toml, read_text
 from autotune.core.section import Section, shown
 from autotune.core.words import listed
@@ -13,7 +15,7 @@ from autotune.formats.across import game_in, steps_of
 from autotune.formats.load import GameOrPath, as_game
 from autotune.games.game import Game
 from autotune.metrics.analysis import Analysis, describe, measure
-from autotune.metrics.evaluator import Answers, answers_of, games_behind, seeing
+from autotune.metrics.evaluator import seeing
 from autotune.metrics.goals import (
     GoalResult,
     Objective,
@@ -33,6 +35,9 @@ from autotune.search.spaces.knobs import Parameter
 from autotune.search.spaces.require import holds, read_require
 from autotune.search.spaces.vary import read_vary
 
+Asker = Callable[[Game], Answers]
+Checked = tuple[Analysis, Verdict]
+
 
 class GoalFile(Objective):
     def __init__(self, top: Section, own: Game | None = None) -> None:
@@ -43,7 +48,7 @@ class GoalFile(Objective):
 
     def check(self, game: GameOrPath) -> Verdict:
         game = as_game(game)
-        return self._verdict(game, self._measured(game))
+        return self._verdict(game, self._measured(game, answers_of))
 
     def _parameters(self, game: Game) -> dict[str, Parameter]:
         knobs = read_vary(self._top.table("vary"), paths.editable(game.document), game.worked_out)
@@ -68,14 +73,12 @@ class GoalFile(Objective):
             metrics, lambda seen: self._change(game) if seen.what == CHANGE else seen.value
         )
 
-    def _measured(
-        self, game: Game, start: str | None = None, games: int | None = None, strict: bool = True
-    ) -> Analysis:
+    def _measured(self, game: Game, answers_to: Asker, strict: bool = True) -> Analysis:
         whole = Analysis()
         for number, setting in enumerate(settings_of(self)):
             one = game_in(game, setting, self._top.file)
             metrics = self._with_change(game, metrics_of(self, one, strict, number))
-            _add(whole, measure(answers_of(one, start, games), metrics, games))
+            _add(whole, measure(answers_to(one), metrics))
         return whole
 
     def _verdict(self, game: Game, analysis: Analysis) -> Verdict:
@@ -98,24 +101,16 @@ def load_objective(path: str | PathLike[str]) -> GoalFile:
     return GoalFile(Section(parse_toml(read_text(Path(path)), path), str(path)))
 
 
-def checked(
-    goal: GoalFile,
-    game: Game,
-    start: str | None = None,
-    games: int | None = None,
-    strict: bool = True,
-) -> tuple[Analysis, Verdict]:
-    analysis = goal._measured(game, start, games, strict)
+def checked(goal: GoalFile, game: Game, answers_to: Asker = answers_of) -> Checked:
+    """For a game that may yet get the pieces that a goal asks about."""
+    analysis = goal._measured(game, answers_to, strict=False)
     return analysis, goal._verdict(game, analysis)
 
 
-def checked_closely(goal: GoalFile, game: Game) -> tuple[Analysis, Verdict]:
-    """For a game that may yet get the pieces that a goal asks about. It agrees with `described`."""
-    analysis, verdict = checked(goal, game, strict=False)
-    metrics = metrics_of(goal, game, strict=False) if _is_too_close(goal, verdict) else []
-    if metrics and (more := most_games(games_behind(answers_of(game), metrics))):
-        return checked(goal, game, games=more, strict=False)
-    return analysis, verdict
+def checked_closely(goal: GoalFile, game: Game) -> Checked:
+    if settings_of(goal)[0]:
+        return checked(goal, game)
+    return _closely(goal, answers_of(game), lambda answers: checked(goal, game, lambda _: answers))
 
 
 def described(
@@ -126,27 +121,33 @@ def described(
     exact: bool,
     start: str | None,
     games: int | None,
-) -> tuple[Analysis, Verdict]:
+) -> Checked:
     """The figures that are asked for, and those of the goal."""
     is_across = bool(settings_of(goal)[0])
     wanted = {m.name: m for m in asked + ([] if is_across else metrics_of(goal, game))}
-    analysis = describe(game, answers, goal._with_change(game, list(wanted.values())), exact, games)
-    if is_across:
-        _add(analysis, goal._measured(game, start, games))
-        analysis.notes.append(note_on_own_setting(goal, game))
-    verdict = goal._verdict(game, analysis)
-    if games or not _is_too_close(goal, verdict):
-        return analysis, verdict
-    # A search may have needed this many to show that the goal is met.
-    more = most_games(games_behind(answers, wanted.values()))
-    if not more:
-        return analysis, verdict
-    return described(game, answers_of(game, start, more), asked, goal, exact, start, more)
+    metrics = goal._with_change(game, list(wanted.values()))
+
+    def check(answers: Answers) -> Checked:
+        analysis = describe(game, answers, metrics, exact)
+        if is_across:
+            _add(analysis, goal._measured(game, partial(answers_of, start=start, games=games)))
+            analysis.notes.append(note_on_own_setting(goal, game))
+        return analysis, goal._verdict(game, analysis)
+
+    return check(answers) if games or is_across else _closely(goal, answers, check)
+
+
+def _closely(goal: GoalFile, answers: Answers, check: Callable[[Answers], Checked]) -> Checked:
+    """A close miss is played again, on as many games as a search may have needed to meet it."""
+    analysis, verdict = check(answers)
+    if answers.games and _is_too_close(goal, verdict):
+        return check(answers.again(most_games(answers.games)))
+    return analysis, verdict
 
 
 def _is_too_close(objective: Objective, verdict: Verdict) -> bool:
-    """Whether it misses only by the ends of sampled intervals. `across` is never played again."""
-    if verdict.met or settings_of(objective)[0]:
+    """Whether it misses only by the ends of sampled intervals."""
+    if verdict.met:
         return False
     goals = {goal.name: goal for goal in goals_of(objective)}
     return all(

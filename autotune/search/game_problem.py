@@ -1,7 +1,7 @@
 """A goal file whose game is solved, and how its candidates are scored."""
 
 import zlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -9,6 +9,7 @@ from typing import Protocol, TypeVar, cast
 
 import tomlkit
 
+from autotune.answers.answers import answers_for, answers_of
 from autotune.core.clock import OutOfTime
 from autotune.core.errors import InputError
 from autotune.core.files import Document, text_of
@@ -16,28 +17,22 @@ from autotune.formats.across import game_in
 from autotune.formats.load import read_game
 from autotune.games.game import Game
 from autotune.metrics.evaluator import (
-    Answers,
     Estimates,
     Evaluation,
     Posed,
-    answers_for,
-    answers_of,
-    games_behind,
+    estimates_of,
+    queries_of,
     seeing,
-    solved,
 )
 from autotune.metrics.goals import metrics_of, settings_of
 from autotune.metrics.registry import Metric
 from autotune.process.chain import Chain
-from autotune.process.table import Sitting
 from autotune.rules.positions import TooLarge
 from autotune.search.confirming import confirmed, on_fresh_games
 from autotune.search.problem import LARGEST_SEED, Problem
 from autotune.search.screening import screened
 from autotune.search.spaces.game_space import GameSpace
 from autotune.search.spaces.space import Coverage, Space
-from autotune.simulator.playing import Playing
-from autotune.solver.solution import BetterPlayed
 from autotune.study.folder import GAME, GOAL, START
 
 Candidate = TypeVar("Candidate")
@@ -140,19 +135,19 @@ class GameProblem(Problem[Candidate]):
         """Raises InputError if it is no legal game."""
         posed = [self.pose(candidate, setting) for setting in range(len(self.games))]
 
-        def estimates(games: int | None = None, seed: int = 1) -> Estimates:
-            return {n: e for one in posed for n, e in solved(*one, games, seed).items()}
+        def estimates(games: int, seed: int) -> Estimates:
+            return _estimates([Posed(one.again(games, seed), metrics) for one, metrics in posed])
 
         seed = self.settings.seed
-        if usual := max(_games_to_play(answers) for answers, _ in posed):
+        if usual := max(one.likely_games(queries_of(metrics)) for one, metrics in posed):
             evaluation = confirmed(self.objective, estimates, usual, seed, self._fresh(candidate))
         elif len(posed) == 1 and (ruled_out := screened(self.objective, posed[0], seed)):
             return Evaluation(ruled_out)
         else:
-            evaluation = Evaluation(estimates())
+            evaluation = Evaluation(_estimates(posed))
             is_sampled = any(one.sampled_interval for one in evaluation.estimates.values())
             if is_sampled and self.verdict(evaluation).met:
-                usual = max(games_behind(*one) for one in posed)
+                usual = max(one.answers.games for one in posed)
                 again = on_fresh_games(
                     self.objective, estimates, evaluation.estimates, usual, self._fresh(candidate)
                 )
@@ -175,17 +170,8 @@ class GameProblem(Problem[Candidate]):
             return None
 
 
-def _games_to_play(answers: Answers) -> int:
-    """0 if it is solved."""
-    if isinstance(answers, Playing):
-        return answers.games
-    sitting = answers.rules.sitting
-    is_played = sitting and _is_large(sitting) and not sitting.chooses
-    return BetterPlayed(sitting.moves).games if sitting and is_played else 0
-
-
-def _is_large(sitting: Sitting) -> bool:
-    return sitting.positions(rotates=False) > sitting.most_positions
+def _estimates(posed: Sequence[Posed]) -> Estimates:
+    return {name: found for one in posed for name, found in estimates_of(*one).items()}
 
 
 def is_better_played(game: Game) -> bool:

@@ -5,7 +5,7 @@ solves as the game has turns. A few games give it well enough to steer by.
 """
 
 from autotune.core.estimate import Basis
-from autotune.metrics.evaluator import Estimates, Posed, simulated, simulation_of, solved
+from autotune.metrics.evaluator import Estimates, Posed, estimates_of
 from autotune.metrics.goals import Objective, goals_of
 from autotune.metrics.registry import Metric
 from autotune.process import queries as ask
@@ -19,14 +19,14 @@ _FAR = 0.02  # a miss, as a share of the goal's size. A nearer candidate may be 
 
 def screened(objective: Objective, posed: Posed, seed: int) -> Estimates | None:
     """Its figures, with the dear ones sampled. None unless a solved figure is far from its goal."""
-    solution, metrics = posed
+    answers, metrics = posed
     dear = [metric for metric in metrics if _is_dear(metric)]
-    if not dear or not isinstance(solution, Solution) or not _is_quicker_to_play(solution):
+    if not dear or not answers.solution or not _is_quicker_to_play(answers.solution):
         return None
-    cheap = solved(solution, [metric for metric in metrics if metric not in dear], seed=seed)
+    cheap = estimates_of(answers.again(None, seed), [one for one in metrics if one not in dear])
     if not _is_far(objective, cheap):
         return None
-    played = simulated(simulation_of(solution, _GAMES, seed), dear)
+    played = estimates_of(answers.played(_GAMES, seed, jobs=1), dear)
     if any(estimate.value is None for estimate in played.values()):
         return None
     found = cheap | played

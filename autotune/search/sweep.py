@@ -10,13 +10,14 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
+from autotune.answers.answers import answers_of
 from autotune.core import limits
 from autotune.core.errors import InputError
 from autotune.core.files import Document, Value, is_table, parse_toml, read_text
 from autotune.core.section import Section, shown
 from autotune.formats.load import read_game
 from autotune.metrics.analysis import Analysis, measure, narrowed
-from autotune.metrics.evaluator import answers_of, seeing
+from autotune.metrics.evaluator import seeing
 from autotune.metrics.goals import GOAL_FILE_KEYS, goals_of, read_objective
 from autotune.metrics.registry import find_metric
 from autotune.metrics.sampled import model_analysis
@@ -31,7 +32,6 @@ from autotune.search.spaces.ranges import Range
 from autotune.search.spaces.shape import Candidate
 from autotune.search.spaces.vary import entries
 from autotune.search.strategies.racing import workers_for
-from autotune.simulator.playing import Playing
 from autotune.simulator.python.game import read_model_game
 from autotune.simulator.python.sampling import LOOKING, Sample, bring_to, warm_up
 
@@ -106,17 +106,17 @@ class Sweep:
                 continue
             try:
                 game = read_game(self.space.scope.varied(indices), self.space.scope.file)
-                solution = answers_of(game)
+                answers = answers_of(game)
             except InputError as error:
                 yield Point(values, Analysis(), error.problem)
                 continue
-            self.has_played |= isinstance(solution, Playing)
+            self.has_played |= bool(answers.why_too_large)
             asked = self.wanted.items()
             metrics = [find_metric(name, game, self.top.file, key, False) for name, key in asked]
-            usual = [] if metrics else usual_metrics(game, solution)
+            usual = [] if metrics else usual_metrics(game, answers)
             metrics += [metric for metric in usual if not is_listing(metric.name, game)]
             metrics = seeing(metrics, partial(self._seen, Candidate(tuple(indices), ())))
-            yield Point(values, measure(solution, metrics))
+            yield Point(values, measure(answers, metrics))
 
     def _seen(self, candidate: Candidate, query: Seen) -> float | None:
         return self.space.seen(candidate, CHANGE) if query.what == CHANGE else query.value

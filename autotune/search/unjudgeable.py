@@ -4,15 +4,14 @@ from contextlib import suppress
 from random import Random
 from typing import Any
 
+from autotune.answers.answers import Answers, answers_of
 from autotune.core.errors import InputError
 from autotune.core.estimate import NeedsSolving, NoValue
+from autotune.metrics.evaluator import queries_of
 from autotune.metrics.registry import Metric
-from autotune.process.queries import Seen
-from autotune.rules.positions import TooLarge
 from autotune.search.game_problem import GameProblem
 from autotune.search.spaces.game_space import GameSpace
 from autotune.search.spaces.shape import Candidate
-from autotune.simulator.playing import Playing
 
 _DRAWS = 8  # candidates besides the ends of the ranges; each takes about a tenth of a second
 _GAMES = 2  # what matters is whether they can give a figure, and not what it is
@@ -21,15 +20,15 @@ _GAMES = 2  # what matters is whether they can give a figure, and not what it is
 def refuse_unjudgeable(problem: GameProblem[Any]) -> None:
     """A search would use all its time, and learn nothing of that goal."""
     game = problem.games[0]
-    if not game.program or not isinstance(large := game.solvable, TooLarge):
+    answers = answers_of(game, games=_GAMES)
+    if not answers.why_too_large:
         return
     try:
         metrics = problem.metrics_on(game)
     except InputError:  # such as a seat that only the candidates have
         return
-    playing = Playing(large.playable, _GAMES)
     for metric in metrics:
-        why = _why_not_by_playing(playing, metric)
+        why = _why_not_by_playing(answers, metric)
         if why and not _has_a_solvable_candidate(problem.spaces[0]):
             raise InputError(
                 problem.file,
@@ -40,11 +39,10 @@ def refuse_unjudgeable(problem: GameProblem[Any]) -> None:
             )
 
 
-def _why_not_by_playing(playing: Playing, metric: Metric) -> str:
-    for query in metric.formula.queries():
+def _why_not_by_playing(answers: Answers, metric: Metric) -> str:
+    for query in queries_of([metric]):
         try:
-            if not isinstance(query, Seen):
-                playing.answer(query)
+            answers.answer(query)
         except NeedsSolving as why:
             return str(why)
         except (NoValue, InputError):  # another candidate, or more games, may do better

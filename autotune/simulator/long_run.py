@@ -4,11 +4,13 @@ Each game first plays some turns in which to forget its start. As many again sta
 but only if the counters have stopped drifting by then.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from autotune.core.arrays import Floats, Numbers
-from autotune.core.estimate import Unknown, sampled
-from autotune.simulator.samples import Sampled, ratio_of
+from autotune.core.estimate import Estimate, Interval, Unknown
+from autotune.simulator.samples import ratio_of
 
 # The counted turns are cut in two here. It is the golden ratio, so that no prize that comes at
 # fixed turns fits both parts evenly.
@@ -17,6 +19,14 @@ FIRST_PART = 0.618
 # this often, for the counters to show what follows from it.
 ENOUGH_TIMES = 20
 _LUCK = 3  # standard errors, by which the two parts may differ
+
+
+class Counted(NamedTuple):
+    """By game, the two totals of a rate over the turns that stand for the long run."""
+
+    above: Numbers
+    below: Numbers
+    first_part: tuple[Numbers, Numbers] | None = None  # the same, where the game may still drift
 
 
 def drifts(means: Floats) -> bool:
@@ -37,15 +47,15 @@ def still_drifts(counter: str, turns: int) -> Unknown:
     )
 
 
-def rate_of(whole: tuple[Numbers, Numbers], first_part: tuple[Numbers, Numbers]) -> Sampled:
-    """Each has two totals by game. As far as the part differs from the whole, so may the rest."""
-    rate = ratio_of(*whole)
-    part = ratio_of(*first_part)
-    assert rate.estimate.interval
-    value = float(rate.estimate.value or 0)
+def rate_of(counted: Counted) -> Estimate:
+    """As far as the first part differs from the whole, so may the rest."""
+    rate = ratio_of(counted.above, counted.below)
+    if not counted.first_part:
+        return rate
+    part = ratio_of(*counted.first_part)
+    assert rate.interval and rate.influence is not None and part.influence is not None
     error = float((rate.influence - part.influence).std()) / len(rate.influence) ** 0.5
-    unexplained = max(abs(float(part.estimate.value or 0) - value) - _LUCK * error, 0)
+    difference = abs(float(part.value or 0) - float(rate.value or 0))
+    unexplained = max(difference - _LUCK * error, 0)
     slack = unexplained / (1 - FIRST_PART)  # the difference between the two parts
-    low, high = rate.estimate.interval
-    estimate = sampled(value, low - slack, high + slack)
-    return Sampled(estimate, rate.influence).in_doubt(rate.estimate.doubt)
+    return rate._replace(interval=Interval(rate.interval.low - slack, rate.interval.high + slack))

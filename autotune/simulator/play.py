@@ -1,36 +1,41 @@
-"""Playing a Chain with random rolls."""
+"""Playing a Chain with random rolls: one pawn alone, or all of them at the table."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 
 import numpy as np
 
 from autotune.core.arrays import Floats, Ints
 from autotune.core.clock import checkpoint
+from autotune.core.estimate import Unknown
 from autotune.core.random import new_seed
 from autotune.core.records import Table, blank_table
 from autotune.process.chain import Chain
-from autotune.process.kernels.table import Runner
-from autotune.process.reach import standings
-from autotune.process.seats import Purse
-from autotune.process.table import Sitting
-from autotune.simulator.kernels import play
-from autotune.simulator.kernels.meeting import play_meeting
-from autotune.simulator.kernels.play import Solo, TableGame
+from autotune.process.kernels.table import Runner, TableRules
+from autotune.simulator.kernels import play, table
+from autotune.simulator.kernels.play import Solo
+from autotune.simulator.kernels.table import TableGame
 
+LONGEST = 10_000_000  # moves, after which a game is given up
 _ABREAST = 1024  # games; their state fits the processor's first cache
 _BLOCK = 25 * _ABREAST  # games with a seed of their own, so that the cores change nothing
-_WHEEL_BITS, _ALL_WHEELS_BITS = 8, 22  # smaller wheels keep a large game in 16 MB
+_WHEEL_BITS = 8  # a random byte picks a slot
+_ALL_WHEELS_BITS = 22  # smaller wheels keep a large game in 16 MB
 _MOVES_AT_A_GO = 3_000_000  # between two looks at the clock
-_ENDLESS_PURSE = 2**62
 
 
-def _aliases(chain: Chain, weights: Floats) -> tuple[Floats, Ints]:
-    totals = np.bincount(chain.source, weights, chain.size)
-    keep = weights * (np.diff(chain.first) / np.where(totals > 0, totals, 1))[chain.source]
+def too_long() -> Unknown:
+    return Unknown(f"can't be sampled: a game went on for {LONGEST:,} moves.")
+
+
+def _aliases(first: Ints, weights: Floats) -> tuple[Floats, Ints]:
+    """`first` has where each state's rows begin."""
+    rows = np.diff(first)
+    source = np.repeat(np.arange(len(rows)), rows)
+    totals = np.bincount(source, weights, len(rows))
+    keep = weights * (rows / np.where(totals > 0, totals, 1))[source]
     alias = np.arange(len(keep))
-    play.fill_aliases(chain.first, keep, alias)
+    play.fill_aliases(first, keep, alias)
     return keep, alias
 
 
@@ -40,7 +45,7 @@ def _wheels(chain: Chain) -> play.Wheels:
     slots = np.empty(chain.size << bits, np.int32)
     play.fill_slots(chain.first, whole.astype(np.int64), bits, slots)
     wheel = np.append(chain.target, np.arange(chain.size)).astype(np.int32) << bits
-    return play.Wheels(bits, slots, wheel, chain.first, *_aliases(chain, spare))
+    return play.Wheels(bits, slots, wheel, chain.first, *_aliases(chain.first, spare))
 
 
 def play_alone(
@@ -70,39 +75,23 @@ def play_alone(
 
 
 def play_table(
-    chain: Chain, purse: Purse, seats: int, games: int, seed: int, longest: int
+    rules: TableRules, games: int, seed: int, longest: int, counts_leads: bool
 ) -> Table[TableGame]:
     """It stops early, and gives fewer games, if a batch of them takes very long without an end."""
-    rows = (chain.first, chain.target, *_aliases(chain, chain.chance))
-    by_row = (np.ascontiguousarray(chain.turns), np.ascontiguousarray(chain.cost))
-    moves = play.Moves(*rows, *by_row, chain.ending, standings(chain))
-    start = _ENDLESS_PURSE if purse.start is None else purse.start
-    house = play.House(chain.start, start, purse.forgives, purse.restarts, longest)
-    room = (blank_table(play.Seat, seats), np.zeros(seats, np.int64))
-    return _in_batches(
-        partial(play.play_table, new_seed(seed), moves, house, *room), games, longest
-    )
-
-
-def play_sitting(
-    sitting: Sitting, games: int, seed: int, longest: int, leads: bool
-) -> Table[TableGame]:
-    """The same for pawns that meet. Counting the changes of who `leads` takes a third longer."""
-    room = blank_table(Runner, sitting.seats), np.zeros(sitting.seats * leads, np.int64)
-    return _in_batches(
-        partial(play_meeting, new_seed(seed), sitting.rules, *room, longest), games, longest
-    )
-
-
-def _in_batches(
-    play_some: Callable[[Table[TableGame]], None], games: int, longest: int
-) -> Table[TableGame]:
+    # Each style has a copy of all the ways, for each level of money.
+    copies = np.arange(0, rules.chance.size, len(rules.ways))
+    first = np.append(copies[:, None] + rules.first[:-1], rules.chance.size)
+    keep, alias = _aliases(first, rules.chance.ravel())
+    pawns = blank_table(Runner, len(rules.style))
+    standings = np.zeros(len(pawns) if counts_leads else 0, np.int64)
+    own_seed = new_seed(seed)
     results = blank_table(TableGame, games)
     done = 0
     batch = 1
     while done < games:
         checkpoint()
-        play_some(played := results[done : done + batch])
+        played = results[done : done + batch]
+        table.play_table(own_seed, rules, keep, alias, pawns, standings, longest, played)
         done += len(played)
         if longest > _MOVES_AT_A_GO and not played["is_over"].all():
             break

@@ -25,16 +25,6 @@ _ROUNDING = 1e-12  # of a mean: values that lie closer are alike
 _NOT_IN_ANY = "could not be sampled: no game that was played has it."
 
 
-class Sampled(NamedTuple):
-    """`influence` is what each game adds to the error, which gives a formula's interval too."""
-
-    estimate: Estimate
-    influence: Floats
-
-    def in_doubt(self, doubt: str) -> "Sampled":
-        return self._replace(estimate=self.estimate._replace(doubt=doubt or self.estimate.doubt))
-
-
 class Spread(NamedTuple):
     """How the games lie about their mean."""
 
@@ -111,38 +101,41 @@ def spread_of(value: float, influence: Floats) -> Spread:
     )
 
 
-def _around(value: float, influence: Floats) -> Sampled:
+def _around(value: float, influence: Floats) -> Estimate:
     spread = spread_of(value, influence)
-    return Sampled(spread.estimate(), np.zeros(len(influence)) if spread.is_flat else influence)
+    if spread.is_flat:
+        influence = np.zeros(len(influence))
+    return spread.estimate()._replace(influence=influence)
 
 
-def mean_of(values: Numbers) -> Sampled:
+def mean_of(values: Numbers) -> Estimate:
     return _around(mean := float(values.mean()), values - mean)
 
 
-def share_of(hits: Numbers) -> Sampled:
-    return Sampled(wilson(share := float(hits.mean()), len(hits)), hits - share)
+def share_of(hits: Numbers) -> Estimate:
+    share = float(hits.mean())
+    return wilson(share, len(hits))._replace(influence=hits - share)
 
 
-def variance_of(values: Numbers) -> Sampled:
+def variance_of(values: Numbers) -> Estimate:
     distances = values - values.mean() if np.ptp(values) else np.zeros(len(values))
     return mean_of(distances**2 * len(values) / (len(values) - 1))
 
 
-def ratio_of(above: Numbers, below: Numbers) -> Sampled:
+def ratio_of(above: Numbers, below: Numbers) -> Estimate:
     """Of their means, by the delta method."""
     if not (units := float(below.mean())):
         raise Unknown(_NOT_IN_ANY)
     ratio = float(above.mean()) / units
     found = _around(ratio, (above - ratio * below) / units)
-    if found.influence.any():
+    if found.varies:
         return found
     # Only the games that have the figure show it to be the same each time.
     alike = Spread(int(np.count_nonzero(below)), ratio, deviation=0, below=0, above=0)
-    return found._replace(estimate=alike.estimate())
+    return alike.estimate()._replace(influence=found.influence)
 
 
-def least_of(queries: Iterable[Query], answer: Callable[[Query], Sampled]) -> Sampled:
+def least_of(queries: Iterable[Query], answer: Callable[[Query], Estimate]) -> Estimate:
     """Of those that the games have a figure for. Any other may be lower still."""
     found = []
     doubt = ""
@@ -153,14 +146,14 @@ def least_of(queries: Iterable[Query], answer: Callable[[Query], Sampled]) -> Sa
             doubt = "may be lower: some option was never offered in the games played."
     if not found:
         raise Unknown(_NOT_IN_ANY)
-    least = min(found, key=lambda one: one.estimate.value or 0)
-    ends = np.array([one.estimate.interval for one in found]).min(axis=0).tolist()
-    estimate = sampled(float(least.estimate.value or 0), *ends)
-    doubts = [doubt, *(one.estimate.doubt for one in found)]
-    return Sampled(estimate, least.influence).in_doubt(next(filter(None, doubts), ""))
+    least = min(found, key=lambda one: one.value or 0)
+    ends = np.array([one.interval for one in found]).min(axis=0).tolist()
+    estimate = sampled(float(least.value or 0), *ends)._replace(influence=least.influence)
+    doubts = [doubt, *(one.doubt for one in found)]
+    return estimate.in_doubt(next(filter(None, doubts), ""))
 
 
-def percentile_of(values: Numbers, share: Number) -> Sampled:
+def percentile_of(values: Numbers, share: Number) -> Estimate:
     """The interval lies between two of the sorted values, whatever their distribution."""
     count = len(values)
     ordered = np.sort(values)
@@ -170,4 +163,5 @@ def percentile_of(values: Numbers, share: Number) -> Sampled:
         raise Unknown("could not be sampled: too few of the games that were played go that far.")
     value, low, high = map(float, ordered[ranks])
     slope = (high - low) / (2 * Z_95 * spread)
-    return Sampled(sampled(value, low, high), slope * (float(share) - (values <= value)))
+    influence = slope * (float(share) - (values <= value))
+    return sampled(value, low, high)._replace(influence=influence)

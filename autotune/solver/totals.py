@@ -12,9 +12,9 @@ from typing import NamedTuple
 import numpy as np
 
 from autotune.core import limits
-from autotune.core.arrays import Flags, Floats, Ints, Numbers, only
+from autotune.core.arrays import Flags, Ints, Numbers, only
 from autotune.core.clock import checkpoint
-from autotune.core.estimate import Undefined, Unknown
+from autotune.core.estimate import Distribution, Undefined, Unknown
 from autotune.process import reach
 from autotune.process.chain import Chain
 from autotune.process.graph import components_from
@@ -29,13 +29,9 @@ _ALL = 1 - 1e-13
 _MANY_ROWS = 20_000  # fewer are eliminated once, which serves for every total
 
 
-class Distribution(NamedTuple):
-    values: Numbers  # rising
-    chances: Floats
-
-    def percentile(self, share: float) -> int:
-        """Its index."""
-        return int(np.searchsorted(np.cumsum(self.chances[:-1]), share - TIE))
+def percentile(found: Distribution, share: float) -> int:
+    """Its index."""
+    return int(np.searchsorted(np.cumsum(found.chances[:-1]), share - TIE))
 
 
 def distribution(passage: Passage, per_row: Ints, share: float) -> Distribution:
@@ -49,7 +45,7 @@ def distribution(passage: Passage, per_row: Ints, share: float) -> Distribution:
     for sign in (-1, 1):
         if (most := reach.greatest_needs(chain, rows, sign * per_row, whole_way=True)) is not None:
             short = np.where(rows, most[chain.source] - sign * per_row - most[chain.target], 0)
-            values, chances = _rising(passage, short, share if sign < 0 else _ALL)
+            values, chances, _ = _rising(passage, short, share if sign < 0 else _ALL)
             return Distribution(sign * (most[chain.start] - values)[::-sign], chances[::-sign])
     totals, within = spending.distribution(passage, per_row, share)
     return Distribution(totals, np.maximum(np.diff(within, prepend=0), 0))

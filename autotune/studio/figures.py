@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, suppress
 from dataclasses import asdict
 
+from autotune.answers.answers import Answers, answers_of
 from autotune.core.clock import OutOfTime, checkpoint
 from autotune.core.errors import InputError
 from autotune.core.estimate import NoValue
@@ -13,7 +14,6 @@ from autotune.formats.across import game_in
 from autotune.formats.load import read_game
 from autotune.games.game import Game
 from autotune.metrics.analysis import Analysis, describe, measure
-from autotune.metrics.evaluator import Answers, answers_of
 from autotune.metrics.goals import (
     Goal,
     GoalResult,
@@ -186,7 +186,7 @@ def shades(draft: Draft, saved: Draft, name: str, to: int | None, end: str) -> I
             checkpoint()
             with suppress(InputError):
                 game = read_game(editor.moved(piece, {end: at}), GAME)
-                _, verdict = checked(goal, game, strict=False)
+                _, verdict = checked(goal, game)
                 checkpoint()  # or else its figures may be cut short
                 value = verdict.goals[0].value
                 yield {

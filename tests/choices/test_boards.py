@@ -10,10 +10,10 @@ import numpy as np
 import pytest
 
 import autotune
-from autotune.metrics.evaluator import simulated
+from autotune.answers.answers import answers_of
+from autotune.metrics.evaluator import estimates_of
 from autotune.metrics.registry import find_metric
 from autotune.process import queries as ask
-from autotune.simulator.simulation import Simulation
 from autotune.solver.meeting import Rotated
 from tests.helpers import close, game, goal, metrics
 
@@ -178,7 +178,7 @@ def test_pawns_that_meet(seats, meet, purse):
     for metric in wanted:
         query = ask.TableTotal("moves") if metric.name == "minutes" else metric.formula
         assert rotated.answer(query).value == close(expected[metric.name], 1e-9, 1e-11)
-    for name, found in simulated(Simulation(board.chain, 30_000, 1), wanted).items():
+    for name, found in estimates_of(answers_of(board).played(30_000, 1), wanted).items():
         assert abs(found.value - expected[name]) <= np.ptp(found.interval) + 1e-9, name
 
 

@@ -12,10 +12,11 @@ from typing import NamedTuple
 import pytest
 
 import autotune
+from autotune.answers.answers import answers_of
 from autotune.core.clock import Clock, watching
 from autotune.core.errors import InputError
 from autotune.core.estimate import Basis
-from autotune.metrics.evaluator import Sampling, Solving, simulated, solved
+from autotune.metrics.evaluator import Evaluation, estimates_of
 from autotune.metrics.goals import goals_of
 from autotune.metrics.registry import DEFINITIONS, find_metric, metric
 from autotune.metrics.signatures import has
@@ -27,8 +28,6 @@ from autotune.search.spaces.shape import Candidate
 from autotune.search.strategies.bursts import Bursts
 from autotune.search.strategies.choose import prepared
 from autotune.search.strategies.walker import Walker
-from autotune.simulator.simulation import Simulation
-from autotune.solver.solution import Solution
 from autotune.tuning import load_problem
 from tests.helpers import close, game, goal, write
 
@@ -65,6 +64,14 @@ def tails(chance):
     return Candidate((round(4 * chance), 0), ())
 
 
+def by_playing(problem, games):
+    def evaluate(candidate):
+        answers, metrics = problem.pose(candidate)
+        return Evaluation(estimates_of(answers.played(games, seed=1), metrics))
+
+    return evaluate
+
+
 def racing(held):
     write("coin.py", MODEL)
     text = "goals = { moves = { max = 50 }, finish = { min = 0.5 } }\nvary.heads = [0.1, 1.0]"
@@ -80,9 +87,9 @@ def case(request):
     problem, over_one = coin_problem(), Candidate((2, 1), ())
     with ExitStack() as held:
         if request.param == "solving":
-            yield Case(Solving(problem.pose).evaluate, tails, over_one, Basis.EXACT)
+            yield Case(problem.evaluate, tails, over_one, Basis.EXACT)
         elif request.param == "sampling":
-            yield Case(Sampling(problem.pose, 4000, 1).evaluate, tails, over_one, Basis.SAMPLED)
+            yield Case(by_playing(problem, 4000), tails, over_one, Basis.SAMPLED)
         elif request.param == "steering":
             walker = Walker(Bursts(problem, problem.space).guide(tails(0)), list(GOALS))
             yield Case(walker.evaluate, tails, over_one, Basis.ROUGH)
@@ -131,12 +138,12 @@ def test_only_the_solver_may_call_a_figure_infinite(case):
         game("board = { squares = 4, overshoot = 'stay' }\ndie.faces = [2]"),
     )
     stuck = problem.space.draw(Random(0))
-    evaluator = {
-        Basis.EXACT: Solving(problem.pose),
-        Basis.SAMPLED: Sampling(problem.pose, 100, 1),
-        Basis.ROUGH: Walker(Bursts(problem, problem.space).guide(stuck), list(GOALS)),
+    evaluate = {
+        Basis.EXACT: problem.evaluate,
+        Basis.SAMPLED: by_playing(problem, 100),
+        Basis.ROUGH: Walker(Bursts(problem, problem.space).guide(stuck), list(GOALS)).evaluate,
     }[case.basis]
-    moves = evaluator.evaluate(stuck).estimates["moves"]
+    moves = evaluate(stuck).estimates["moves"]
     assert moves.basis is (Basis.INFINITE if case.basis is Basis.EXACT else Basis.UNKNOWN)
     assert moves.value is None and moves.why
 
@@ -144,14 +151,16 @@ def test_only_the_solver_may_call_a_figure_infinite(case):
 def test_infinite_undefined_and_unknown_are_three_answers():
     trap = game("board = { squares = 4, overshoot = 'stay' }\ndie.faces = [2]")
     metrics = [find_metric(name, trap, "", "") for name in ("moves", "moves_to_finish")]
-    assert [e.basis for e in solved(Solution(trap.chain), metrics).values()] == [
+    assert [e.basis for e in estimates_of(answers_of(trap), metrics).values()] == [
         Basis.INFINITE,
         Basis.UNDEFINED,
     ]
     clock = Clock(0)
     clock.stop()
     with watching(clock):
-        assert {e.basis for e in solved(Solution(trap.chain), metrics).values()} == {Basis.UNKNOWN}
+        assert {e.basis for e in estimates_of(answers_of(trap), metrics).values()} == {
+            Basis.UNKNOWN
+        }
 
 
 RICH = """
@@ -173,8 +182,8 @@ ARGUMENTS |= {"target": ".11", "tally": ".Gift", "tally and percent": ".payout.6
 def test_every_metric_is_solved_played_and_tunable(stem):
     board, name = game(RICH), stem + ARGUMENTS[DEFINITIONS[stem].argument]
     wanted = [find_metric(name, board, "", "")]
-    exact = solved(Solution(board.chain), wanted)[name]
-    played = simulated(Simulation(board.chain, 40_000, 1), wanted)[name]
+    exact = estimates_of(answers_of(board), wanted)[name]
+    played = estimates_of(answers_of(board).played(40_000, 1), wanted)[name]
     assert exact.basis not in NO_NUMBER and played.basis not in NO_NUMBER
     low, high = played.interval or (0, 0)  # what the rules alone decide is not sampled
     assert abs(played.value - exact.value) <= high - low + 1e-9

@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 import autotune
-from autotune.metrics.evaluator import answers_of, simulated, simulation_of
+from autotune.answers.answers import answers_of
+from autotune.metrics.evaluator import estimates_of
 from autotune.metrics.registry import find_metric
 from tests.helpers import GAMES, ROOT, close, game, metrics
 
@@ -22,7 +23,7 @@ def rules(turn, **tables):
 def played(source, name, games=2_000):
     one = autotune.load_game(source) if not isinstance(source, dict) else game(source)
     metric = find_metric(name, one, "", "")
-    return simulated(simulation_of(answers_of(one), games, seed=1), [metric])[name]
+    return estimates_of(answers_of(one).played(games, seed=1), [metric])[name]
 
 
 def covers(estimate, value):

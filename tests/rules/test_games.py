@@ -12,12 +12,14 @@ import pytest
 
 import autotune
 from autotune.core.estimate import Basis
-from autotune.metrics.evaluator import answers_of
 from autotune.metrics.goals import goals_of
 from autotune.process.queries import MOVES
+from autotune.rules.positions import Playable
 from autotune.search.reading import read_problem
 from autotune.search.strategies.bursts import Bursts
 from autotune.search.strategies.walker import Walker
+from autotune.simulator.machine_records import MachineRecords
+from autotune.simulator.records import Deal
 from tests.helpers import CONFIGS, GAMES, REFERENCE, close, game, goal, metrics, peer, write
 from tests.plain_rules import Fault, Plain, random_rules
 
@@ -128,11 +130,8 @@ def test_a_game_too_large_to_solve_is_played(cli):
 
 
 def test_the_cores_dont_change_the_games():
-    playing = answers_of(game(ENDLESS_COUNTER))
-    totals = []
-    for jobs in (1, 3):
-        playing.jobs = jobs
-        totals.append(playing.again(5_000, 7).totals(MOVES))
+    rules = Playable(game(ENDLESS_COUNTER).program)
+    totals = [MachineRecords(rules, Deal(5_000, 7, jobs)).totals(MOVES) for jobs in (1, 3)]
     assert np.array_equal(*totals) and totals[0].std() > 5
 
 

@@ -6,7 +6,8 @@ from random import Random
 import pytest
 
 import autotune
-from autotune.metrics.evaluator import answers_of, simulated, simulation_of
+from autotune.answers.answers import answers_of
+from autotune.metrics.evaluator import estimates_of
 from autotune.metrics.registry import find_metric
 from tests.helpers import close, game, metrics
 from tests.plain_rules import Fault, Plain, random_rules
@@ -41,7 +42,7 @@ def test_played_games_agree_with_python(seed):
         expected = Plain(document).figures()
     rules = game(document)
     wanted = [find_metric(name, rules, "", "") for name in expected if "_sd" not in name]
-    for name, found in simulated(simulation_of(answers_of(rules), 40_000, 1), wanted).items():
+    for name, found in estimates_of(answers_of(rules).played(40_000, 1), wanted).items():
         if found.value is None:  # random rules have tests that can come out only one way
             assert found.why.startswith(f"came to {expected[name]:g} in every game played"), name
             continue

@@ -7,7 +7,8 @@ from random import Random
 import pytest
 
 import autotune
-from autotune.metrics.evaluator import answers_of, simulated, simulation_of
+from autotune.answers.answers import answers_of
+from autotune.metrics.evaluator import estimates_of
 from autotune.metrics.registry import find_metric
 from tests.helpers import ROOT, close, game, goal, metrics, peer
 from tests.plain_rules import Fault, Plain
@@ -182,7 +183,7 @@ def test_best_play_can_be_played_with_any_hand(gain):
     document["play"] = {"aim": {"maximize": "total.x"}}
     loaded = game(document)
     wanted = [find_metric("total.x", loaded, "", "")]
-    played = simulated(simulation_of(answers_of(loaded), 4000, 1), wanted)["total.x"].value
+    played = estimates_of(answers_of(loaded).played(4000, 1), wanted)["total.x"].value
     assert played == close(solved(document, "total.x"), abs=0.12)
 
 

@@ -8,12 +8,14 @@ import numpy as np
 import pytest
 
 import autotune
-from autotune.metrics.evaluator import simulated
+from autotune.answers.answers import Answers
+from autotune.answers.subjects import Subjects
+from autotune.metrics.evaluator import estimates_of
 from autotune.metrics.goals import Objective, judge_estimates, metrics_of
-from autotune.rules.positions import Playable
+from autotune.rules.positions import TooLarge
 from autotune.search.confirming import confirmed
-from autotune.simulator.playing import Playing
 from autotune.simulator.python.sums import sums_of
+from autotune.simulator.records import Deal
 from tests.helpers import ROOT, game, goal, write
 
 FIGURES = ROOT / "tests" / "faults" / "figures"
@@ -106,8 +108,10 @@ def verdicts(case, bounds):
     objective = Objective({case.metric: bounds})
     games = ENDLESS_GAMES if case.metric.startswith("per_turn") else GAMES
 
+    unlisted = Answers(Subjects(TooLarge(one.program, "it is not even tried.")), Deal())
+
     def play(games, seed):
-        return simulated(Playing(Playable(one.program), games, seed), metrics_of(objective, one))
+        return estimates_of(unlisted.played(games, seed, jobs=1), metrics_of(objective, one))
 
     found = [judge_estimates(objective, play(games, seed)).met for seed in SEEDS]
     searched = confirmed(objective, play, games, seed=1, fresh=2)

@@ -72,7 +72,7 @@ def test_each_method_for_bankruptcy(method):
         square = [{ at = 9, money = 7 }, { at = 20, hole = true }, { at = 14, money = -5 }]
         """
     )
-    found = np.atleast_1d(getattr(Solution(board.chain).bankruptcy, method)(70)[-1])[0]
+    found = np.atleast_1d(getattr(Solution(board.chain).money.bankruptcy, method)(70)[-1])[0]
     assert found == close(by_levels(board.chain, 70, 500))
 
 

@@ -73,10 +73,29 @@ class TableRules(Bundle):
 
 
 @inline
-def chance_of(table: TableRules, seat: int, pawn: Runner, way: int) -> float:
+def level_of(table: TableRules, pawn: Runner) -> int:
+    """Of its money, as far as that changes what it chooses."""
     levels = table.chance.shape[1]
-    level = min(pawn.balance // table.unit, levels - 1) if levels > 1 else 0
+    return int(min(pawn.balance // table.unit, levels - 1)) if levels > 1 else 0
+
+
+@inline
+def chance_of(table: TableRules, seat: int, pawn: Runner, way: int) -> float:
+    level = level_of(table, pawn)
     return float(table.chance[unsigned(table.style[seat]), unsigned(level), unsigned(way)])
+
+
+@inline
+def pay(table: TableRules, balance: int, cost: int, ending: int) -> tuple[int, int]:
+    """The balance after a move, and its ending. Bankruptcy comes before a finish or a hole."""
+    if not table.has_purse:
+        return balance, ending
+    balance = settle(balance, cost, table.forgives != 0)
+    if is_bankrupt(balance):
+        return balance, Ending.BANKRUPT.value
+    if 0 < table.win_at <= balance and ending != Ending.HOLE.value:
+        return balance, Ending.FINISH.value
+    return balance, ending
 
 
 @inline
@@ -118,13 +137,9 @@ def move(table: TableRules, pawns: Table[Runner], seat: int, way: Way) -> tuple[
         state = table.resting[began.lap, way.blocked_streak, began.place]
         cost = way.blocked_cost
         turns = way.blocked_turns
-    if table.has_purse:
-        pawn.balance = settle(pawn.balance, cost, table.forgives != 0)
-        if is_bankrupt(pawn.balance):
-            ending = Ending.BANKRUPT.value
-            met = met * (table.meet == BLOCK)
-        elif 0 < table.win_at <= pawn.balance and ending != Ending.HOLE.value:
-            ending = Ending.FINISH.value
+    pawn.balance, ending = pay(table, pawn.balance, cost, ending)
+    if ending == Ending.BANKRUPT.value and table.meet != BLOCK:
+        met = 0
     pawn.state = state
     pawn.status = OUT + turns - 1 if turns > 1 else FREE
     if ending == Ending.FINISH.value:

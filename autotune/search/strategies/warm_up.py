@@ -9,21 +9,20 @@ from functools import cache
 from random import Random
 from typing import cast
 
+from autotune.answers.answers import answers_of
 from autotune.core.clock import Clock
 from autotune.core.code_cache import cache_folder, is_complete, mark_complete
 from autotune.core.cores import usable_cores
 from autotune.formats.load import read_game
 from autotune.metrics.analysis import analyze
-from autotune.process.queries import MOVES, Total
-from autotune.process.seats import Purse
+from autotune.process.queries import MOVES, TableTotal, Total
 from autotune.search.game_problem import GameProblem
 from autotune.search.reading import read_problem
 from autotune.search.spaces.game_space import GameSpace
 from autotune.search.spaces.shape import Candidate
 from autotune.search.strategies.burst import Order
 from autotune.search.strategies.bursts import Bursts
-from autotune.simulator.play import play_alone, play_table
-from autotune.simulator.playing import Playing
+from autotune.simulator.play import play_alone
 from autotune.solver.passage import Passage
 
 _GAME = {
@@ -68,9 +67,7 @@ def warm_up(for_rules: bool = False) -> None:
 def _solve_and_play_rules() -> None:
     game = read_game(_RULES, "")
     analyze(game, ["final.n", "moves_min", "turns_percentile.50", "total_percentile.t.50"])
-    rules = game.chain.routes.playable
-    assert rules
-    Playing(rules, 2).answer(Total(MOVES))
+    answers_of(game).played(2, seed=1).answer(Total(MOVES))
     Passage(game.chain).system.warm_up()
 
 
@@ -79,7 +76,7 @@ def _solve_and_play() -> None:
     analyze(game, [*_GOALS, "lead_changes", "cost_percentile.50"])
     Passage(game.chain).system.warm_up()
     play_alone(game.chain, 1, 0, 1)
-    play_table(game.chain, Purse(), 2, 1, 0, 1)
+    answers_of(game).played(2, seed=1).answer(TableTotal("rounds"))
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-"""Playing games with random rolls."""
+"""Walking the rows of a Chain with random rolls."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -10,9 +10,6 @@ from autotune.core.arrays import Floats, Ints, SmallInts
 from autotune.core.jit import hot, inner
 from autotune.core.random import Seed, fill_bits, uniform
 from autotune.core.records import Table
-from autotune.process.kernels.seats import changes_lead, is_bankrupt, settle, sole_leader
-from autotune.process.names import Ending
-from autotune.process.seats import NOBODY, OUT_OF_THE_RACE
 
 _MOVES_AT_A_GO = 8  # before the games that are over make room
 
@@ -27,40 +24,8 @@ class Solo:
     peak: int  # of that total, on the way
 
 
-@dataclass
-class TableGame:
-    """One game at the table."""
-
-    rounds: int
-    moves: int
-    winner: int
-    lead_changes: int
-    meetings: int
-    is_over: int
-    ending: int  # this and the next are the first seat's
-    balance: int
-
-
-@dataclass
-class Seat:
-    state: int
-    next_round: int  # 0 once it is out
-    balance: int
-    ending: int
-
-
-class House(NamedTuple):
-    """The rules of the table."""
-
-    start: int  # state
-    purse: int
-    forgives: bool
-    restarts: bool
-    longest: int  # moves
-
-
 @inner
-def _roll(seed: Seed, low: int, high: int, keep: Floats, alias: Ints) -> int:
+def roll(seed: Seed, low: int, high: int, keep: Floats, alias: Ints) -> int:
     """Draw one of a state's rows by Walker's alias method."""
     draw = uniform(seed) * (high - low)
     row = low + int(draw)
@@ -127,7 +92,7 @@ def _spin(
             state = np.int64(wheel) >> wheels.bits
             low = wheels.first[state]
             high = wheels.first[state + 1]
-            row = _roll(seed, low, high, wheels.keep, wheels.alias)
+            row = roll(seed, low, high, wheels.keep, wheels.alias)
         took[i] = row
 
 
@@ -187,80 +152,3 @@ def play_alone(
                 moves[i] = 0
                 playing += np.uint64(wheels.first[state] < wheels.first[state + np.uint32(1)])
             count = int(np.int64(playing))
-
-
-class Moves(NamedTuple):
-    first: Ints
-    target: Ints
-    keep: Floats
-    alias: Ints
-    turns: Ints
-    cost: Ints
-    ending: Ints  # this and the next are by state
-    standing: Ints
-
-
-@inner
-def _move(seed: Seed, moves: Moves, house: House, seat: Seat) -> None:
-    row = _roll(seed, moves.first[seat.state], moves.first[seat.state + 1], moves.keep, moves.alias)
-    seat.state = moves.target[row]
-    seat.balance = settle(seat.balance, moves.cost[row], house.forgives)
-    seat.ending = moves.ending[seat.state]
-    turns = moves.turns[row]
-    if is_bankrupt(seat.balance):  # this comes before finishing, or falling into a hole
-        seat.ending = Ending.BANKRUPT.value
-        seat.balance = 0
-        turns = 1
-    seat.next_round += turns
-    if seat.ending and seat.ending != Ending.FINISH.value:
-        if house.restarts:
-            seat.state = house.start
-            seat.balance = house.purse
-            seat.ending = 0
-        else:
-            seat.next_round = 0
-
-
-@hot
-def play_table(
-    seed: Seed,
-    moves: Moves,
-    house: House,
-    seats: Table[Seat],
-    standings: Ints,
-    games: Table[TableGame],
-) -> None:
-    """Seats take turns until one wins or all are out."""
-    for number in range(len(games)):
-        game = games[number]
-        leader = NOBODY
-        playing = len(seats)
-        for place in range(len(seats)):
-            seat = seats[place]
-            seat.state = house.start
-            seat.next_round = 1
-            seat.balance = house.purse
-            seat.ending = 0
-            standings[place] = moves.standing[house.start]
-        game.winner = NOBODY
-        while playing and game.moves < house.longest:
-            game.rounds += 1
-            for place in range(len(seats)):
-                seat = seats[place]
-                while seat.next_round == game.rounds and playing and game.moves < house.longest:
-                    _move(seed, moves, house, seat)
-                    game.moves += 1
-                    standings[place] = moves.standing[seat.state]
-                    if seat.ending == Ending.FINISH.value:
-                        game.winner = place
-                        playing = 0
-                    elif seat.ending:
-                        standings[place] = OUT_OF_THE_RACE
-                        playing = playing - 1
-                    ahead = sole_leader(standings, OUT_OF_THE_RACE)
-                    if changes_lead(ahead, leader):
-                        leader = ahead
-                        game.lead_changes = game.lead_changes + 1
-        game.is_over = not playing
-        game.ending = seats[0].ending
-        game.balance = seats[0].balance

@@ -1,0 +1,171 @@
+"""The one way to ask about a game. Each answer says for itself how well it is known."""
+
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from functools import partial
+from typing import TypeVar
+
+from autotune.answers.subjects import Answerer, Subject, Subjects, listing_of
+from autotune.core.cores import usable_cores
+from autotune.core.estimate import (
+    BetterPlayed,
+    Course,
+    Distribution,
+    Estimate,
+    NeedsSolving,
+    Unknown,
+)
+from autotune.games.game import Game
+from autotune.process import queries as ask
+from autotune.process.chain import Chain
+from autotune.simulator.records import Deal
+from autotune.simulator.sampling import Sampling
+from autotune.solver.choices import skill
+from autotune.solver.solution import Solution
+
+Found = TypeVar("Found")
+
+
+class Answers:
+    """Its methods raise NoValue where there is no number to give."""
+
+    def __init__(self, subjects: Subjects, deal: Deal, solves: bool = True) -> None:
+        self._subjects = subjects
+        self._deal = deal
+        self._solves = solves
+        self._samplings: dict[Subject, Sampling] = {}
+        self._expected: list[ask.Query] = []
+
+    def again(self, games: int | None, seed: int = 1) -> "Answers":
+        """What has to be played is played on these games. What was solved is kept."""
+        return Answers(self._subjects, self._deal._replace(games=games, seed=seed), self._solves)
+
+    def played(self, games: int, seed: int, jobs: int | None = None) -> "Answers":
+        """Every answer is sampled, even one that could be solved."""
+        return Answers(self._subjects, Deal(games, seed, jobs or self._deal.jobs), solves=False)
+
+    def in_fractions(self) -> "Answers":
+        """Every answer is a fraction, or Unknown."""
+        assert self.solution
+        return Answers(Subjects(self.solution.rules.in_fractions()), self._deal)
+
+    # Asking
+
+    def expect(self, queries: Sequence[ask.Query]) -> None:
+        """So that any games are played once for all of these."""
+        self._expected += queries
+        for sampling in self._samplings.values():
+            sampling.records.expect(queries)
+
+    def answer(self, query: ask.Query) -> Estimate:
+        return self.answer_all([query])[query]
+
+    def answer_all(self, queries: Iterable[ask.Query]) -> dict[ask.Query, Estimate]:
+        """Those of one subject are all solved or all sampled, so that their luck can cancel."""
+        by_subject: dict[Subject, list[ask.Query]] = {}
+        for query in queries:
+            by_subject.setdefault(self._subjects.of(query), []).append(query)
+        found: dict[ask.Query, Estimate] = {}
+        for subject, asked in by_subject.items():
+            found |= self._ask(subject, partial(self._answer_each, asked))
+        return found
+
+    def distribution(self, of: ask.Tally | ask.Counter, share: float = 1) -> Distribution:
+        """Of a tally's total, at least until it passes `share`; or of a counter at the end."""
+        subject = self._subjects.table if of == ask.ROUNDS else self._subjects.pawn
+        return self._ask(subject, lambda answerer: answerer.distribution(of, share))
+
+    def over_time(self, counters: Sequence[ask.Counter], moves: int) -> Course:
+        solution = self.solution if self._solves else None
+        return (solution or self._sampling(self._subjects.pawn)).over_time(counters, moves)
+
+    # What lies behind the answers
+
+    @property
+    def solution(self) -> Solution | None:
+        """For what needs every position, such as a table of them. None if they are too many."""
+        return self._subjects.solution
+
+    @property
+    def why_too_large(self) -> str:
+        """Empty unless the game is too large to solve, so that every answer is sampled."""
+        return self._subjects.why_too_large
+
+    @property
+    def exact(self) -> bool:
+        """Whether the answers are fractions."""
+        return bool(self.solution and self.solution.rules.exact)
+
+    @property
+    def has_end(self) -> bool:
+        if solution := self.solution:
+            return bool(solution.rules.ending.any() or solution.purse.win_at)
+        return self._sampling(self._subjects.pawn).records.has_end
+
+    @property
+    def games(self) -> int:
+        """The most that an answer so far was sampled from. 0 if all are solved."""
+        if self.why_too_large:
+            self._sampling(self._subjects.pawn)
+        return max((one.records.games for one in self._samplings.values()), default=0)
+
+    def likely_games(self, queries: Iterable[ask.Query]) -> int:
+        """A guess at `games` once these are answered, with nothing solved to make it."""
+        subjects = {self._subjects.of(query) for query in queries}
+        games = (
+            subject.likely_games if subject.solver else self._sampling(subject).records.games
+            for subject in subjects
+        )
+        return max(games, default=0)
+
+    def _ask(self, subject: Subject, question: Callable[[Answerer], Found]) -> Found:
+        if not (self._solves and subject.solver):
+            return question(self._sampling(subject))
+        try:
+            return question(subject.solver)
+        except BetterPlayed as large:
+            if self.exact:
+                raise
+            return question(self._sampling(subject, large.games))
+
+    def _answer_each(
+        self, queries: Sequence[ask.Query], answerer: Answerer
+    ) -> dict[ask.Query, Estimate]:
+        return {
+            query: self._skill() if query == ask.Skill() else answerer.answer(query)
+            for query in queries
+        }
+
+    def _skill(self) -> Estimate:
+        """It compares the game with the same one in other styles, and all must be solved."""
+        if not (self._solves and self.solution):
+            raise NeedsSolving
+        if self.exact:
+            raise Unknown("has no fraction within reach.")
+
+        own = self.solution.rules
+
+        def solved(chain: Chain, query: ask.Query) -> Estimate:
+            subjects = self._subjects if chain is own else Subjects(chain)
+            if solver := subjects.of(query).solver:
+                with suppress(BetterPlayed):
+                    return solver.answer(query)
+            raise NeedsSolving
+
+        return skill(own, solved)
+
+    def _sampling(self, subject: Subject, usual_games: int | None = None) -> Sampling:
+        if subject not in self._samplings:
+            records = subject.records(self._deal._replace(games=self._deal.games or usual_games))
+            records.expect(self._expected)
+            self._samplings[subject] = Sampling(records)
+        return self._samplings[subject]
+
+
+def answers_for(chain: Callable[[], Chain], games: int | None = None) -> Answers:
+    """`chain` may raise TooLarge. `games` is for whatever has to be played."""
+    return Answers(Subjects(listing_of(chain)), Deal(games, jobs=usable_cores()))
+
+
+def answers_of(game: Game, start: str | int | None = None, games: int | None = None) -> Answers:
+    return answers_for(lambda: game.chain_from(start), games)

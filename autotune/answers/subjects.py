@@ -1,0 +1,102 @@
+"""Which game a query is about, and how that game is solved and played.
+
+A board has two subjects: one pawn alone, and the whole table. In a game of rules they are the same.
+Each is on its own a Chain to solve or, if it is too large to list, rules to play.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import Protocol
+
+from autotune.core.estimate import Distribution, Estimate, Unknown
+from autotune.process import queries as ask
+from autotune.process.chain import Chain
+from autotune.process.table import Sitting
+from autotune.rules.positions import TooLarge
+from autotune.simulator.chain_records import ChainRecords
+from autotune.simulator.machine_records import MachineRecords
+from autotune.simulator.records import Deal, Records
+from autotune.simulator.table_records import TableRecords, apart
+from autotune.solver.solution import Solution
+from autotune.solver.table_solutions import MeetingSolution, RaceSolution
+from autotune.solver.too_large import games_for
+
+Listing = Chain | TooLarge
+
+
+class Answerer(Protocol):
+    """What the solver and the simulator both offer. Each raises NoValue if it has no number.
+
+    The solver raises BetterPlayed for a figure that it leaves to the simulator.
+    """
+
+    def answer(self, query: ask.Query) -> Estimate: ...
+
+    def distribution(self, of: ask.Tally | ask.Counter, share: float) -> Distribution:
+        """Of a tally's total, at least until it passes `share`; or of a counter at the end."""
+
+
+@dataclass(frozen=True, eq=False)
+class Subject:
+    solver: Answerer | None  # None if it is too large to list
+    records: Callable[[Deal], Records]
+    likely_games: int = 0  # that it will have to be played on, where it is hardly small enough
+
+
+def listing_of(chain: Callable[[], Chain]) -> Listing:
+    try:
+        return chain()
+    except TooLarge as large:
+        return large.with_traceback(None)
+
+
+class Subjects:
+    """Of one game. The table's is listed only when a query asks about it."""
+
+    def __init__(self, listing: Listing) -> None:
+        self._listing = listing
+        self.why_too_large = listing.why if isinstance(listing, TooLarge) else ""
+        self.solution = Solution(listing) if isinstance(listing, Chain) else None
+        self.pawn = Subject(self.solution, partial(_records_of, listing))
+
+    def of(self, query: ask.Query) -> Subject:
+        return self.table if isinstance(query, ask.AT_THE_TABLE) else self.pawn
+
+    @cached_property
+    def table(self) -> Subject:
+        solution = self.solution
+        if solution and solution.rules.exact and not solution.rules.seating:
+            raise Unknown("has no fraction within reach.")
+        if own_rules := getattr(self._listing, "table", None):
+            return Subjects(listing_of(own_rules)).pawn
+        if not solution or solution.rules.seating:
+            return self.pawn
+        if sitting := solution.rules.sitting:
+            return _meeting(solution, sitting)
+        return _race(solution)
+
+
+def _records_of(listing: Listing, deal: Deal) -> Records:
+    if isinstance(listing, TooLarge):
+        return MachineRecords(listing.playable, deal)
+    if rules := listing.routes.playable:
+        return MachineRecords(rules, deal)
+    return ChainRecords(listing, deal)
+
+
+def _meeting(pawn: Solution, sitting: Sitting) -> Subject:
+    is_large = sitting.positions(rotates=False) > sitting.most_positions
+    return Subject(
+        MeetingSolution(sitting),
+        lambda deal: TableRecords(sitting.rules, deal, pawn.longest_wait),
+        likely_games=games_for(sitting.moves) if is_large and not sitting.chooses else 0,
+    )
+
+
+def _race(pawn: Solution) -> Subject:
+    def records(deal: Deal) -> Records:
+        rules = apart(pawn.chain, pawn.purse, pawn.seats)
+        return TableRecords(rules, deal, pawn.longest_wait)
+
+    return Subject(RaceSolution(pawn), records)
