@@ -11,6 +11,7 @@ PACKAGE = Path(__file__).parent.parent
 # Files outside the kernels' folders whose code or constants end up in compiled code.
 _ALSO_COMPILED = (
     "core/arrays.py",
+    "core/callbacks.py",
     "core/limits.py",
     "core/random.py",
     "core/records.py",

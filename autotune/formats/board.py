@@ -17,6 +17,7 @@ from autotune.formats.dice import read_die, read_tags
 from autotune.formats.effects import effect_named, read_effects
 from autotune.formats.numbers import read_named
 from autotune.formats.play import check_best, read_aim, read_play
+from autotune.formats.script import read_script
 from autotune.formats.seats import PURSE_KEYS, read_players, read_purse
 from autotune.games.board import THEMES, Board, Hold, Portal, RollCost, Square, TurnRules
 from autotune.games.board_game import BoardGame
@@ -27,8 +28,7 @@ from autotune.games.kernels.choosing import MOST_OPTIONS
 from autotune.games.kernels.tables import OVERSHOOTS
 from autotune.games.rolls import Horizon
 from autotune.process import queries as ask
-from autotune.process.kernels.table import MEETS
-from autotune.process.names import Ending
+from autotune.process.names import MEETS, Ending
 from autotune.process.play import ALONE, BEST, Play
 from autotune.process.process import Places
 from autotune.rules.turn import GIVEN_NAMES
@@ -72,39 +72,57 @@ def read_board(top: Section, name: str) -> BoardGame:
     for at, square in board.special.items():
         if square.name:
             names.setdefault(square.name, []).append(at)
-    return BoardGame(
+    script, notes = read_script(top, board, reader.numbers, players.count if players else 1)
+    game = BoardGame(
         name=name,
         file=top.file,
         document=top.data,
-        notes=tuple(reader.notes),
+        notes=(*reader.notes, *notes),
         places=Places(
             "square", range(reader.first, board.squares + 1), groups=names, is_track=True
         ),
         start=board.start,
-        purse=read_purse(top, board.has_amounts),
+        purse=read_purse(top, board.has_amounts or script.reach.has_money),
         players=players,
-        play=_read_play(top, board, players.count if players else 1),
         board=board,
+        script=script,
+        styles=script.styles,
     )
+    return replace(game, play=_read_play(top, game))
 
 
-def _read_play(top: Section, board: Board, seats: int) -> Play:
-    if "styles" in top.table("play"):
-        fix = 'Use "best", "alone" or "random", or write the game as [rules].'
-        top.table("play").fail("styles", "a board takes no styles of your own.", fix)
-    play = read_play(top, seats, ALONE if seats > 1 else BEST, [ALONE])
-    if board.chooses:
+def _read_play(top: Section, game: BoardGame) -> Play:
+    script = game.script
+    can_play_alone = script.is_empty or not (script.reach.table or game.board.meets)
+    usual = ALONE if game.seats > 1 and can_play_alone else BEST
+    play = read_play(top, game.seats, usual, [ALONE, *script.styles])
+    if game.chooses:
         check_best(top, play)
+    is_mixed = len(set(play.styles)) > 1 and not script.is_empty
+    if (
+        game.chooses
+        and game.seats > 1
+        and ALONE in play.styles
+        and (is_mixed or not can_play_alone)
+    ):
+        problem = (
+            'with effects or styles of your own, "alone" needs every seat to play it, '
+            "and pawns that leave each other be."
+        )
+        top.table("play").fail("style", problem, 'Use "best", "random" or a style of your own.')
+    return replace(play, aim=read_aim(top, game.seats, _aims(game)))
+
+
+def _aims(game: BoardGame) -> dict[str, ask.Query]:
     aims: dict[str, ask.Query] = {
         name: ask.Total(ask.Tally(name)) for name in ("moves", "turns", "cost")
     }
-    aims |= dict.fromkeys(("wins", "finish"), ask.Ends(Ending.FINISH)) | {
-        "total.payout": ask.Total(ask.PAYOUT)
-    }
-    cards = [card.name for deck in board.decks.values() for _, card in deck.cards]
-    named = [*cards, *(square.name for square in board.special.values())]
-    aims |= {f"total.{name}": ask.Total(ask.Named(name)) for name in named if name}
-    return replace(play, aim=read_aim(top, seats, aims))
+    aims |= dict.fromkeys(("wins", "finish"), ask.Ends(Ending.FINISH))
+    aims["total.payout"] = ask.Total(ask.PAYOUT)
+    # The interpreter doesn't count the squares and cards that only have a name.
+    tallies = game.tallies if game.script.is_empty else game.script.outline.tallies
+    aims |= {f"total.{name}": ask.Total(ask.Named(name)) for name in tallies}
+    return aims | {f"final.{name}": ask.Final(ask.Counter(name, 1)) for name in game.counters}
 
 
 class _Reader:
@@ -158,7 +176,12 @@ class _Reader:
         players = self.top.table("players")
         if "safe" in players and "meet" not in players:
             players.fail("safe", "this needs `meet`.", 'Add, say, meet = "send_back".')
-        has_own_rules = self.effects or "styles" in self.top.table("play")
+        has_own_rules = (
+            self.effects
+            or "styles" in self.top.table("play")
+            or "counters" in self.top
+            or "counters" in players
+        )
         given_names = (*GIVEN_NAMES, "square", "money") if has_own_rules else ()
         counters = read_counters(self.top, seats, self.numbers, given_names)
         return Board(

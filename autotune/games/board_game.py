@@ -38,6 +38,7 @@ class BoardGame(PawnGame):
     def tallies(self) -> Sequence[str]:
         names = [card.name for deck in self.board.decks.values() for _, card in deck.cards]
         names += (square.name for square in self.board.special.values())
+        names += () if self.script.is_empty else self.script.outline.tallies
         return list(filter(None, dict.fromkeys(names)))
 
     def template(

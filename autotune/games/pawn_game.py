@@ -1,8 +1,8 @@
 """A game in which a pawn goes from place to place: a board, a flowchart, a flower or a matrix."""
 
 from abc import abstractmethod
-from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -11,6 +11,9 @@ from autotune.core.section import shown
 from autotune.games.board import Portal, Square
 from autotune.games.cells import cells_of
 from autotune.games.game import Game, find_places
+from autotune.games.hosted.program import Hosting, Purpose
+from autotune.games.hosted.script import Script
+from autotune.games.hosted.solving import lone_chain
 from autotune.games.kernels.looks import look
 from autotune.games.kernels.tables import Track
 from autotune.games.sitting import as_played
@@ -18,7 +21,9 @@ from autotune.games.tables import Exact, SlotName, Tables
 from autotune.process.chain import Chain
 from autotune.process.names import CHANGE
 from autotune.process.pawn_chain import chain_of
+from autotune.process.play import Play
 from autotune.process.process import Narrator, Process
+from autotune.rules.program import Counter, Program
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,9 +37,19 @@ class PawnTemplate:
         return self.tables.slots
 
     def chain(self, values: Iterable[tuple[SlotName, Exact]], start: int | None = None) -> Chain:
+        game = self.game
+        hosting = self.hosting(values, start)
+        if not game.script.is_empty:
+            return lone_chain(hosting, game.play)
+        chain = chain_of(hosting.plain)
+        return as_played(game, chain, game.play) if game.board else chain
+
+    def hosting(
+        self, values: Iterable[tuple[SlotName, Exact]], start: int | None = None
+    ) -> Hosting:
         tables = self.tables.with_values(values)
-        chain = chain_of(self._process(tables, self.game.start if start is None else start))
-        return as_played(self.game, chain, self.game.play) if self.game.board else chain
+        plain = self._process(tables, self.game.start if start is None else start)
+        return Hosting(self.game, tables, plain)
 
     def looks(self, values: Iterable[tuple[SlotName, Exact]]) -> Sequence[int]:
         if not (board := self.game.board):
@@ -73,10 +88,31 @@ class PawnTemplate:
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class PawnGame(Game):
     start: int
+    script: Script = field(default_factory=Script)
 
     @property
     def has_pawns(self) -> bool:
         return True
+
+    @property
+    def counters(self) -> Mapping[str, Counter]:
+        if self.script.is_empty:
+            return {}
+        counters = self.script.outline.counters
+        return {name: counters[name] for name in counters if name not in ("square", "money")}
+
+    @property
+    def chooses(self) -> bool:
+        return super().chooses or (not self.script.is_empty and self.script.outline.chooses)
+
+    @property
+    def options(self) -> Sequence[str]:
+        own = () if self.script.is_empty else self.script.outline.options
+        return list(dict.fromkeys([*super().options, *own]))
+
+    def program_at_the_table(self, play: Play) -> Program:
+        """For one game of all the seats, with all that happens in its log."""
+        return self.template().hosting(()).program(play, Purpose.TELLING)
 
     @abstractmethod
     def template(

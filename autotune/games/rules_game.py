@@ -1,7 +1,7 @@
 """A game that is written as rules. Its slots are the cells of its numbers and starts."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -16,6 +16,7 @@ from autotune.games.tables import Exact, SlotName
 from autotune.process.chain import Chain
 from autotune.process.play import BEST, Play
 from autotune.process.rules_chain import chain_without_choices
+from autotune.process.seats import Players
 from autotune.rules.book import Book, Given
 from autotune.rules.compiler import compile_game
 from autotune.rules.positions import TooLarge, positions_of
@@ -33,6 +34,34 @@ def for_play(book: Book, play: Play, styles: Mapping[str, Source]) -> Book:
     return replace(
         book, styles=list(map(styles.get, play.styles)), follows_styles=not play.mistakes
     )
+
+
+def chain_of_program(
+    program: Program,
+    play: Play,
+    players: Players | None,
+    most: int,
+    replay: Callable[[Play], Chain],
+) -> Chain:
+    """Raises TooLarge past the `most` positions, unless best play needs them all."""
+    if not program.chooses:
+        return chain_without_choices(positions_of(program, most=most), players)
+    file = program.sites[-1].source.file
+    mirrored = play.styles == (BEST, BEST) and not program.reads_seat
+    try:
+        with suppress(Unsettled):  # both seats' values are then found apart, which is surer
+            if mirrored:
+                return chain_with_choices(positions_of(program, False), players, play, replay)
+        positions = positions_of(program, most=limits.STATES if BEST in play.styles else most)
+        return chain_with_choices(positions, players, play, replay)
+    except (Unbounded, Unsettled) as why:
+        raise no_best_play(why, file, play) from None
+    except TooLarge as large:
+        if BEST not in play.styles:
+            raise TooLarge(program, large.why, float(play.mistakes)) from None
+        problem = f"the game is too large for best play: {large.why}"
+        fix = "Cap that or make it a tally; or give each seat a `style`, to have it played."
+        raise Clash(file, "play", problem, fix) from None
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,28 +101,8 @@ class RulesGame(Game):
         program = (
             self.program if own else compile_game(for_play(book, play, self.styles))
         ).with_values(values)
-        if not program.chooses:
-            return chain_without_choices(
-                positions_of(program, most=self.most_positions), self.players
-            )
         replay = partial(self.chain_of, book, values=values)
-        mirrored = play.styles == (BEST, BEST) and not program.reads_seat
-        try:
-            with suppress(Unsettled):  # both seats' values are then found apart, which is surer
-                if mirrored:
-                    return chain_with_choices(
-                        positions_of(program, False), self.players, play, replay
-                    )
-            most = limits.STATES if BEST in play.styles else self.most_positions
-            return chain_with_choices(positions_of(program, most=most), self.players, play, replay)
-        except (Unbounded, Unsettled) as why:
-            raise no_best_play(why, self.file, play) from None
-        except TooLarge as large:
-            if BEST not in play.styles:
-                raise TooLarge(program, large.why, float(play.mistakes)) from None
-            problem = f"the game is too large for best play: {large.why}"
-            fix = "Cap that or make it a tally; or give each seat a `style`, to have it played."
-            raise Clash(self.file, "play", problem, fix) from None
+        return chain_of_program(program, play, self.players, self.most_positions, replay)
 
     def chain_from(self, start: str | int | None) -> Chain:
         if start is None:

@@ -19,7 +19,7 @@ from autotune.games.kernels.pawn import RESTS, STOPS, pawn_of
 from autotune.process import funded, names
 from autotune.process.chain import Chain
 from autotune.process.kernels.moves import NO_LEG
-from autotune.process.kernels.table import MEETS, Standing, TableRules, Way
+from autotune.process.kernels.table import Standing, TableRules, Way
 from autotune.process.pawn_chain import PawnRoutes
 from autotune.process.play import ALONE, BEST, RANDOM, Play
 from autotune.process.reach import moves_from_start
@@ -152,7 +152,7 @@ def table_rules(game: Game, chain: Chain, seats: Sequence[Trees | None]) -> Tabl
         states=states,
         resting=resting,
         safe=chain.among([*board.safe, *_wells(board)] if board else []),
-        meet=MEETS.index(board.meet if board else ""),
+        meet=names.MEETS.index(board.meet if board else ""),
         start=chain.start,
         has_purse=int(purse.start is not None),
         purse=purse.start or 0,

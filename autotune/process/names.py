@@ -11,6 +11,10 @@ class Ending(IntEnum):
     HELD = 4  # until another pawn takes its place, which for a lone pawn is for ever
 
 
+# What happens when a move ends on another pawn.
+MEETS = ("", "send_back", "swap", "block")
+APART, SEND_BACK, SWAP, BLOCK = range(len(MEETS))
+
 # The tallies that every game has, in the order of a step's amounts. The cost is the net spending.
 TALLIES = ("moves", "turns", "cost", "rolled")
 MOVES, TURNS, COST, ROLLED = range(len(TALLIES))

@@ -24,6 +24,7 @@ from autotune.rules.program import Program, cell_of
 IN_PLAY = 0  # the place of every position but the endings
 _EXACT_SUM = 2.0**52  # a float holds any whole number up to here
 _NEVER = np.inf
+_KINDS_OF_EVENT = {"moves": codes.MOVED, "turns": codes.TURNED, "decisions": codes.DECIDED}
 
 
 def places_of(program: Program) -> Places:
@@ -46,9 +47,8 @@ def events_of(program: Program, tally: Tally) -> tuple[list[int], tuple[int, int
     if isinstance(tally, Named):
         return [program.labels.index(tally.name)], None
     if not isinstance(tally, Option):
-        return [
-            {"moves": codes.MOVED, "turns": codes.TURNED, "decisions": codes.DECIDED}[tally.name]
-        ], None
+        kind = _KINDS_OF_EVENT.get(tally.name)  # a board's host has labels for its own
+        return [kind or program.labels.index(f" {tally.name}")], None
     kinds = [codes.DECIDED] if tally.taken else [codes.OFFERED]
     if tally.name in program.options:
         return kinds, (program.labels.index(tally.name), codes.IS_LABEL)
@@ -122,9 +122,8 @@ class RulesRoutes:
             hits = self._hits(tally)
             turns = self.counts(Tally("turns"))
             turn = self._along(np.minimum, np.where(hits, turns + 1, _NEVER))
-            amounts, unit = (
-                self._amounts(hits) if isinstance(tally, Named) else (self.counts(tally), 1)
-            )
+            has_amounts = events_of(self.positions.program, tally)[0][0] >= 0
+            amounts, unit = self._amounts(hits) if has_amounts else (self.counts(tally), 1)
             self._added[tally] = Added(
                 amounts, unit, np.where(turn < _NEVER, turn, 0).astype(np.int64)
             )

@@ -26,6 +26,9 @@ class Book:
     styles: Sequence[Source | None] = (None,)  # by seat: the formula that chooses, if one does
     follows_styles: bool = True  # without a mistake
     chances_of: Callable[[str], Chances] = no_dice  # raises InputError if it is no die
+    effects: Sequence[Source] = ()  # this and the next two are for a board, whose host plays it
+    host_labels: Sequence[str] = ()
+    host_chooses: bool = False
 
 
 def leaves(given: Given) -> Iterator[Fraction | Source | str]:

@@ -1,7 +1,8 @@
 """From a Book to a Program, and from one formula to its value."""
 
 import ast
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
 from math import lcm
 
 import numpy as np
@@ -22,12 +23,15 @@ from autotune.rules.source import Source, names_in
 from autotune.rules.turn import Turn
 
 
-def compile_game(book: Book) -> Program:
+def compile_game(book: Book, kind_of_turn: type[Turn] = Turn) -> Program:
     """The code works out the numbers and the starts, and pauses. Then it plays turn after turn."""
     starts = [*book.counters.values(), *book.own_counters.values()]
     others = [*filter(None, book.styles), *formulas_in(starts)]
-    labels = Labels(book.numbers, [*book.turn.statements, *(one.formula for one in others)])
-    turn = Turn(out := Assembler(book.turn), book, labels)
+    trees: list[ast.AST] = [one for text in (book.turn, *book.effects) for one in text.statements]
+    trees += (one.formula for one in others)
+    trees += map(ast.Constant, book.host_labels)
+    out = Assembler(book.turn)
+    turn = kind_of_turn(out, book, Labels(book.numbers, trees))
     counters = {name: Counter(out.cell(name=name), False) for name in book.counters}
     counters |= {name: Counter(out.cell(name=name), True) for name in book.own_counters}
     turn.counters = counters
@@ -44,6 +48,7 @@ def compile_game(book: Book) -> Program:
     out.jump(seated := Mark(), codes.NEXT_SEAT)
     out.place(seated)
     out.jump(seats, codes.IF_UNEQUAL, SEAT, ONE)
+    turn.set_up()
     out.emit(codes.PAUSE, ONE)
     out.jump(begin := Mark())
     first = out.place()
@@ -66,16 +71,21 @@ def _start(turn: Turn, table: SlotName, counters: Mapping[str, Given]) -> None:
             turn.out.move(cell, turn.scope[name])
 
 
-def _die(out: Assembler, chances: Chances, weights: list[float]) -> Draw:
-    total = lcm(*(chance.denominator for chance in chances.values()))
-    faces, _ = out.entries([(face, codes.WHOLE) for face in chances])
-    if total == len(chances):
+def weighted_die(chances: Sequence[Fraction], faces: int, weights: list[float]) -> Draw:
+    """Unless its sides are all alike, their weights are added to the Program's `weights`."""
+    total = lcm(*(chance.denominator for chance in chances))
+    if len(set(chances)) == 1:
         return Draw(len(chances), faces, total=total)
     is_exact = total <= EXACT_TOTAL
     first = limits.LIST + len(weights)
     total = total if is_exact else 1
-    weights += (float(chance * total) for chance in chances.values())
+    weights += (float(chance * total) for chance in chances)
     return Draw(len(chances), faces, first, total, is_exact)
+
+
+def _die(out: Assembler, chances: Chances, weights: list[float]) -> Draw:
+    faces, _ = out.entries([(face, codes.WHOLE) for face in chances])
+    return weighted_die(list(chances.values()), faces, weights)
 
 
 def _program(compiled: Formulas, book: Book, counters: Mapping[str, Counter]) -> Program:
@@ -110,6 +120,7 @@ def _program(compiled: Formulas, book: Book, counters: Mapping[str, Counter]) ->
         endings=list(dict.fromkeys(turn.endings)),
         options=list(dict.fromkeys(turn.options)),
         chooses=turn.chooses,
+        move_at=turn.move_at,
     )
 
 

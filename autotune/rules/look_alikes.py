@@ -14,13 +14,19 @@ _NAMED_BY = {"tally": "tallies", "win": "endings", "lose": "endings", "end": "en
 
 
 def refuse_look_alikes(
-    turn: Source, styles: Sequence[Source], numbers: Mapping[str, Given], counters: Collection[str]
+    texts: Sequence[Source],
+    styles: Sequence[Source],
+    numbers: Mapping[str, Given],
+    counters: Collection[str],
 ) -> None:
-    nodes = [node for statement in turn.statements for node in ast.walk(statement)]
-    _check_names(turn, nodes, counters, taken={*numbers, *counters})
-    _check_tallies_and_endings(turn, nodes)
-    labels = Labels(numbers, [*turn.statements, *(style.formula for style in styles)])
-    for source in (turn, *styles):
+    """`texts` are the turn, or a board's effects."""
+    for text in texts:
+        nodes = [node for statement in text.statements for node in ast.walk(statement)]
+        _check_names(text, nodes, counters, taken={*numbers, *counters})
+        _check_tallies_and_endings(text, nodes)
+    statements = [statement for text in texts for statement in text.statements]
+    labels = Labels(numbers, [*statements, *(style.formula for style in styles)])
+    for source in (*texts, *styles):
         for node in (node for statement in source.statements for node in ast.walk(statement)):
             # A style's `options` get their labels in play.
             if isinstance(node, ast.Compare) and "options" not in names_in(node):

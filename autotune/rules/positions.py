@@ -1,8 +1,8 @@
 """All the positions of a Program, or the reason why they can't be listed."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -41,6 +41,8 @@ class Playable(NamedTuple):
 
 class TooLarge(InputError):
     """The game can't be solved, but it can be played."""
+
+    table: Callable[[], Any] | None = None  # of a lone pawn: as in its Chain
 
     def __init__(self, program: Program, why: str, mistakes: float = 0) -> None:
         fix = "Cap what grows, or keep it as a tally, which costs no positions."

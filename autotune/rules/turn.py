@@ -1,7 +1,7 @@
 """Compiling a turn: its statements, and the calls that draw, choose, tally and end."""
 
 import ast
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple, cast
 
@@ -29,6 +29,16 @@ class _Target(NamedTuple):
     cell: int | None = None  # if it is a plain name
 
 
+def _names_set_in(text: Source) -> list[ast.Name]:
+    nodes = [node for statement in text.statements for node in ast.walk(statement)]
+    inner = {node.target for node in nodes if isinstance(node, ast.comprehension)}
+    return [
+        node
+        for node in nodes
+        if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store) and node not in inner
+    ]
+
+
 class Turn(Formulas):
     def __init__(self, assembler: Assembler, book: Book, labels: Labels) -> None:
         super().__init__(assembler, book.numbers, labels)
@@ -41,6 +51,7 @@ class Turn(Formulas):
         self.endings: list[str] = []
         self.options: list[str] = []
         self.reads_seat = self.chooses = False
+        self.move_at = codes.EVERY_DRAW
         self._loops: list[Loop] = []
         self._rolls: list[Use] = []  # of `roll_each`
         self._uses: list[Use] = []  # of any name
@@ -64,10 +75,13 @@ class Turn(Formulas):
             "end": Function(partial(self._end, "end", NOBODY), 'end("Time is up")', 0, 1),
         }
 
+    def set_up(self) -> None:
+        """Whatever else must be done before the first turn, once the counters have started."""
+
     def compile(self) -> None:
         turn = self.book.turn
         self.functions = self._plain | self._draws
-        self._declare(turn)
+        self._declare([turn])
         self._ending, self._winner, self._over = self.out.variable(), self.out.variable(), Mark()
         self.reads_seat = False  # it may have been read for a counter's start
         self._block(turn.statements, turn)
@@ -82,24 +96,23 @@ class Turn(Formulas):
         prober = Prober(self, self.book.turn.statements, self._draws)
         return prober.probes(self._rolls, list(self._uses))
 
-    def _declare(self, turn: Source) -> None:
-        """Any name that the turn sets, and that is no counter, lasts until it ends."""
-        nodes = [node for statement in turn.statements for node in ast.walk(statement)]
-        inner = {id(node.target) for node in nodes if isinstance(node, ast.comprehension)}
+    def _declare(self, texts: Sequence[Source]) -> list[int]:
+        """Any name that is set, and is no counter, lasts until the turn ends. Gives their cells."""
+        statements = [statement for text in texts for statement in text.statements]
         styles = [style.formula for style in self.book.styles if style]
-        read = {name for tree in (*turn.statements, *styles) for name in names_in(tree)}
+        read = {name for tree in (*statements, *styles) for name in names_in(tree)}
         counters = [*self.book.counters, *self.book.own_counters]
-        for node in nodes:
-            if (
-                isinstance(node, ast.Name)
-                and isinstance(node.ctx, ast.Store)
-                and id(node) not in inner
-                and node.id not in self.scope
-            ):
+        cells = []
+        for text in texts:
+            for node in _names_set_in(text):
+                if node.id in self.scope:
+                    continue
                 if node.id not in read and nearest(node.id, counters, MISSPELT):
                     problem = f"`{node.id}` is no counter, and is never read."
-                    turn.fail(node.lineno, problem, suggest(node.id, counters))
+                    text.fail(node.lineno, problem, suggest(node.id, counters))
                 self.scope[node.id] = self.out.variable(node.id)
+                cells.append(self.scope[node.id])
+        return cells
 
     def named(self, name: str) -> int:
         self.reads_seat |= name == "seat"
@@ -236,7 +249,8 @@ class Turn(Formulas):
     def _own_counter(self, name: str) -> int:
         own = list(self.book.own_counters)
         if name not in own:
-            fix = suggest(name, own) if own else "Add it to [players.counters]."
+            written = [one for one in own if one.isidentifier()]  # a host's own are not
+            fix = suggest(name, written) if written else "Add it to [players.counters]."
             self.out.fail(f"the players have no counter `{name}`.", fix)
         return own.index(name)
 

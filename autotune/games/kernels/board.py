@@ -229,18 +229,24 @@ def change_by(rules: Rules, pawn: Pawn, outcome: Outcome) -> Change:
 
 
 @inline
-def next_node(rules: Rules, pawn: Pawn) -> tuple[Pawn, int]:
-    """Skip the phases in which nothing can happen, and forget what no longer matters.
+def push(rules: Rules, pawn: Pawn, steps: int) -> Change:
+    """An effect's `move(steps)`."""
+    spot = pawn.spot
+    walked = travel(rules, spot.square, spot.lap, steps, True)
+    if walked.square == spot.square and walked.lap == spot.lap and not walked.salary:
+        return Change(pawn, 0, 0, 0, 0)
+    to = Spot(walked.square, walked.lap, spot.steps, 0)
+    turn = Turn(pawn.turn.streak, pawn.turn.again, pawn.turn.missed, 0)
+    return Change(Pawn(LANDS, to, turn), -walked.salary, 0, 0, 0)
 
-    Gives the pawn as its node has it, and the turns that have passed if the move is over.
-    """
+
+@inline
+def next_phase(rules: Rules, pawn: Pawn) -> int:
+    """The first from the pawn's own on in which anything can happen."""
     track = rules.track[0]
     phase = pawn.phase
-    spot = pawn.spot
-    turn = pawn.turn
-    square = rules.specials[rules.places[spot.square].special]
-    finished = has_finished(track, spot.square, spot.lap)
-    if phase == LANDS and finished and track.laps:
+    square = rules.specials[rules.places[pawn.spot.square].special]
+    if phase == LANDS and track.laps and has_finished(track, pawn.spot.square, pawn.spot.lap):
         phase = MOVED
     elif phase == LANDS and not (track.open or may_ride(rules, pawn)):
         phase = ACTS
@@ -248,6 +254,20 @@ def next_node(rules: Rules, pawn: Pawn) -> tuple[Pawn, int]:
         phase = STOPS
     if phase == STOPS and not kinds_of(square) & _STOPPING:
         phase = MOVED
+    return phase
+
+
+@inline
+def next_node(rules: Rules, pawn: Pawn) -> tuple[Pawn, int]:
+    """Skip the phases in which nothing can happen, and forget what no longer matters.
+
+    Gives the pawn as its node has it, and the turns that have passed if the move is over.
+    """
+    track = rules.track[0]
+    phase = next_phase(rules, pawn)
+    spot = pawn.spot
+    turn = pawn.turn
+    square = rules.specials[rules.places[spot.square].special]
     if phase < FALLEN:
         steps = spot.steps if track.has_geese and phase != STOPS else 0
         return Pawn(
@@ -258,7 +278,7 @@ def next_node(rules: Rules, pawn: Pawn) -> tuple[Pawn, int]:
             FALLEN, Spot(spot.square, 0 if square.hole else spot.lap, 0, 0), Turn(0, 0, 0, 0)
         ), 1
     rest = Spot(spot.square, spot.lap, 0, 0)
-    if finished:
+    if has_finished(track, spot.square, spot.lap):
         return Pawn(RESTS, rest, Turn(0, 0, 0, 0)), 1
     if turn.again and not turn.missed:
         return Pawn(RESTS, rest, Turn(turn.streak, 0, 0, turn.tries)), 0

@@ -10,11 +10,9 @@ from autotune.core.bundles import Bundle
 from autotune.core.jit import hot, inline
 from autotune.core.records import Table
 from autotune.process.kernels.seats import is_bankrupt, settle
-from autotune.process.names import Ending
+from autotune.process.names import APART, BLOCK, SEND_BACK, Ending
 from autotune.process.seats import NOBODY
 
-MEETS = ("", "send_back", "swap", "block")
-APART, SEND_BACK, SWAP, BLOCK = range(len(MEETS))
 FREE, HELD, OUT = range(3)  # a pawn's status. Above these, it misses that many turns less 2
 PLAYS_ON = -2  # in place of a winner
 DONE, NO_ROOM, UNFINISHED = range(3)

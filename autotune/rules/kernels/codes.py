@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from autotune.core import limits
 from autotune.core.arrays import Floats, Ints, SmallInts
 from autotune.core.bundles import Bundle
+from autotune.core.callbacks import Callback
 from autotune.core.records import Index, Small, Table, blank_table, unfilled_table
 
 # An instruction reads the cells a and b, and sets the cell `to` or jumps there.
@@ -286,3 +287,4 @@ class Machine(Bundle):
     key: NDArray[np.uint8]  # the position, as last packed
     key_words: NDArray[np.uint64]  # a view of that
     trace: Trace = field(default_factory=new_trace)
+    host: Callback = field(default_factory=Callback)  # rules that are written as kernels

@@ -2,6 +2,7 @@
 
 from autotune.core import limits
 from autotune.core.arrays import signed, unsigned
+from autotune.core.callbacks import call_at
 from autotune.core.jit import apart, hot, inline
 from autotune.rules.kernels import codes, lists
 from autotune.rules.kernels.codes import (
@@ -16,7 +17,6 @@ from autotune.rules.kernels.codes import (
     Instruction,
     Machine,
 )
-from autotune.rules.kernels.host import call_host
 from autotune.rules.kernels.lists import length_of, put, value_in
 from autotune.rules.kernels.numbers import (
     SAFE,
@@ -201,7 +201,7 @@ def _with_care(machine: Machine, at: int) -> int:
         log_offer(machine, a)
         log_choice(machine, a, value)
     elif op == codes.HOST:
-        value = call_host(machine, signed(instruction.c), a)
+        value = call_at(machine.host.code, machine.host.data, signed(instruction.c), a)
     else:
         value = _obey(machine, instruction, a, b)
     if (codes.MULTIPLY <= op <= codes.MOST or op == codes.FOLD) and value[1] >= ROUGH:

@@ -1,0 +1,1 @@
+"""The host: it applies the board's own kernels to pawns that are counters of a machine."""

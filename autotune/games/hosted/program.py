@@ -1,0 +1,170 @@
+"""The Program of a pawn's game, with the host that each of its machines gets."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, fields, replace
+from enum import Enum, auto
+from fractions import Fraction
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, cast
+
+import numpy as np
+
+from autotune.core import limits
+from autotune.core.arrays import Floats, Ints
+from autotune.core.callbacks import callback
+from autotune.core.records import Table, blank_table, table_of
+from autotune.games.hosted.kernels import cells, move, requests
+from autotune.games.hosted.kernels.cells import WORDS_A_CELL, BoardMachine, House, Move
+from autotune.games.hosted.script import MOVE_FIELDS, Variant
+from autotune.games.kernels.tables import NONE, Outcome, Track
+from autotune.games.tables import Tables
+from autotune.process.names import CHOSEN, MEETS
+from autotune.process.play import Play
+from autotune.process.process import Process
+from autotune.process.seats import Purse
+from autotune.rules.compiler import weighted_die
+from autotune.rules.kernels.codes import NUMBERED, SEAT, WHOLE, Draw, Machine
+from autotune.rules.program import Program
+
+if TYPE_CHECKING:
+    from autotune.games.pawn_game import PawnGame
+
+_CELL_BYTES = 8 * WORDS_A_CELL
+_MOVE_IN_CELLS = np.dtype(
+    {
+        "names": MOVE_FIELDS,
+        "formats": [np.int64] * len(MOVE_FIELDS),
+        "offsets": [_CELL_BYTES * cell for cell in range(len(MOVE_FIELDS))],
+        "itemsize": _CELL_BYTES * len(MOVE_FIELDS),
+    }
+)
+
+
+class Purpose(Enum):
+    ALONE = auto()  # the figures of one pawn
+    TABLE = auto()  # those of all the seats
+    TELLING = auto()  # one game of all the seats, with all that happens in its log
+
+
+@dataclass(frozen=True, eq=False)
+class Hosting:
+    """A pawn's game with one set of values, ready to go on the interpreter."""
+
+    game: "PawnGame"
+    tables: Tables  # arranged
+    plain: Process  # as if the effects did nothing
+
+    @property
+    def purse(self) -> Purse:
+        return self.plain.purse or Purse()
+
+    @cached_property
+    def options(self) -> Mapping[int, str]:
+        """Of the board's own choices, by their codes."""
+        steps = self.plain.draft.steps[: self.plain.draft.filled["steps"][0]]
+        codes = np.unique(steps["option"][steps["events"] & CHOSEN != 0])
+        return {code: self.plain.narrator.option(code)[0] for code in codes.tolist()}
+
+    def follows_money(self, purpose: Purpose) -> bool:
+        if self.purse.start is None:
+            return False
+        chooses = bool(self.options) or self.game.chooses
+        return purpose is not Purpose.ALONE or chooses or self.game.script.reach.money is not None
+
+    def program(self, play: Play, purpose: Purpose, richest: int = limits.NUMBER) -> Program:
+        """A balance above `richest` is cut down to that."""
+        game = self.game
+        alone = purpose is Purpose.ALONE
+        seats = game.seats if game.script.reach.rivals or not alone else 1
+        keeps_starts = seats > 1 if alone else self.purse.restarts
+        names = tuple(sorted(set(self.options.values())))
+        program = game.script.compiled(
+            Variant(play.styles, bool(play.mistakes), seats, names, keeps_starts)
+        )
+        draws, weights = self._draws
+        own_draws = np.array(draws)
+        own_draws["weights"][own_draws["weights"] >= 0] += len(program.weights)
+        counters = dict(program.counters)
+        if not self.follows_money(purpose):
+            del counters["money"]
+        house = self._house(purpose, richest)
+        house.first_draw = len(program.dice)
+        house.kept_starts = (program.each - len(cells.PAWN_COUNTERS)) // 2 if keeps_starts else 0
+        return replace(
+            program,
+            dice=cast(Table[Draw], np.concatenate([np.asarray(program.dice), own_draws])),
+            weights=np.concatenate([program.weights, weights]),
+            counters=counters,
+            hosted=partial(self._hosted, house, program.labels),
+        )
+
+    def _house(self, purpose: Purpose, richest: int) -> House:
+        board = self.game.board
+        purse = self.purse
+        return House(
+            alone=purpose is Purpose.ALONE,
+            tells=purpose is Purpose.TELLING,
+            counts_leads=purpose is Purpose.TABLE,
+            meet=MEETS.index(board.meet if board and purpose is not Purpose.ALONE else ""),
+            follows_money=self.follows_money(purpose),
+            purse=(purse.start or 0) + purse.reserve,
+            richest=richest,
+            reserve=purse.reserve,
+            win_at=purse.win_at + purse.reserve if purse.win_at else 0,
+            forgives=purse.forgives,
+            restarts=purse.restarts,
+            rolls=self.plain.rolls or 0,
+            kept_starts=0,
+            first_draw=0,
+        )
+
+    @cached_property
+    def _draws(self) -> tuple[Table[Draw], Floats]:
+        """A die for each row at which a draw begins, and the weights of those."""
+        outcomes = self.tables.table(Outcome)
+        following = outcomes["next"].tolist()
+        odds = outcomes["odds"].tolist()
+        dice = blank_table(Draw, len(following))
+        weights: list[float] = []
+        for first in set(range(len(following))) - {NONE, *following}:
+            chances = []
+            row = first
+            while row != NONE:
+                chances.append(Fraction(self.plain.odds[odds[row]]))
+                row = following[row]
+            np.asarray(dice)[first] = table_of(Draw, [weighted_die(chances, NUMBERED, weights)])[0]
+        return dice, np.array(weights)
+
+    def _hosted(self, house: House, labels: Sequence[str], machine: Machine) -> Machine:
+        words: Ints = np.asarray(machine.cells).view(np.int64)
+        first_move = WORDS_A_CELL * (SEAT + 1)
+        first_pawn = WORDS_A_CELL * machine.own
+        a_pawn = WORDS_A_CELL * machine.each
+        move_words = words[first_move : first_move + WORDS_A_CELL * len(MOVE_FIELDS)]
+        option_labels = np.zeros(max(self.options, default=0) + 1, np.int64)
+        option_labels[list(self.options)] = list(map(labels.index, self.options.values()))
+        safe = np.zeros(self.game.places.numbers.stop, np.bool_)
+        safe[list(self.game.board.safe if self.game.board else ())] = True
+        rules = self.tables.rules(np.zeros(0))
+        board = BoardMachine(
+            **{field.name: getattr(machine, field.name) for field in fields(Machine)},
+            # A rule that chooses writes to the track, and each machine may have its own thread.
+            rules=replace(rules, track=cast(Table[Track], np.array(rules.track))),
+            house=table_of(House, [house]),
+            move=cast(Table[Move], move_words.view(_MOVE_IN_CELLS)),
+            pawns=words[first_pawn : first_pawn + a_pawn * machine.players].reshape(-1, a_pawn),
+            safe=safe,
+            labels=np.array(list(map(labels.index, cells.TALLIES))),
+            option_labels=option_labels,
+            standings=np.zeros(machine.players, np.int64),
+        )
+        return replace(machine, host=callback(move.host, board))
+
+
+def board_of(machine: Machine) -> BoardMachine:
+    return cast(BoardMachine, machine.host.bundle)
+
+
+def option_code(machine: Machine, option: int) -> int:
+    """At one of the board's own choices."""
+    return move.host(board_of(machine), requests.OPTION_CODE, (option, WHOLE))[0]

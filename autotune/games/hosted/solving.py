@@ -1,0 +1,89 @@
+"""The Chains of a board with rules of its own: the lone pawn's, and the whole table's."""
+
+from dataclasses import replace
+from functools import partial
+
+from autotune.core.errors import Clash
+from autotune.core.estimate import Infinite
+from autotune.games.hosted.kernels.cells import CUT_DOWN, TALLIES
+from autotune.games.hosted.program import Hosting, Purpose
+from autotune.games.hosted.whole_moves import in_whole_moves
+from autotune.games.rules_game import chain_of_program
+from autotune.process.chain import Chain
+from autotune.process.play import ALONE, BEST, Play
+from autotune.process.queries import Named
+from autotune.process.tallies import per_row
+from autotune.rules.positions import TooLarge
+from autotune.solver.passage import Passage
+
+_LEAST_ROOM = 16  # above the starting money, to begin with
+_MORE_ROOM = 3  # times as much, for the next try
+_NEGLIGIBLE = 1e-13  # mean times a game that a balance is cut down
+
+
+def lone_chain(hosting: Hosting, play: Play, money: int | None = None) -> Chain:
+    """`money` takes the place of the purse's start. Raises TooLarge if it can only be played."""
+    if money is not None:
+        purse = replace(hosting.purse, start=money)
+        hosting = replace(hosting, plain=replace(hosting.plain, purse=purse))
+    table = partial(table_chain, hosting, play) if _needs_the_table(hosting, play) else None
+    first_style = BEST if play.styles[0] == ALONE else play.styles[0]
+    lone_play = replace(play, styles=(first_style,))
+    try:
+        steps = _listed(hosting, lone_play, Purpose.ALONE)
+    except TooLarge as large:
+        large.table = table or (partial(table_chain, hosting, play) if play.styles[1:] else None)
+        raise
+    chain = in_whole_moves(steps, hosting, play, partial(lone_chain, hosting))
+    return replace(chain, table=table)
+
+
+def table_chain(hosting: Hosting, play: Play) -> Chain:
+    """Raises TooLarge if it can only be played."""
+    if ALONE in play.styles and hosting.game.chooses:
+        problem = (
+            'the style "alone" is for pawns that all play it, and have no effect on each other.'
+        )
+        raise Clash(hosting.game.file, "play.style", problem, 'Use "best", "random" or your own.')
+    return _listed(hosting, play, Purpose.TABLE)
+
+
+def _needs_the_table(hosting: Hosting, play: Play) -> bool:
+    """Or else the race follows from one pawn's game."""
+    game = hosting.game
+    assert game.board
+    seats_differ = game.chooses and (BEST in play.styles or len(set(play.styles)) > 1)
+    return game.seats > 1 and (game.script.reach.table or game.board.meets or seats_differ)
+
+
+def _listed(hosting: Hosting, play: Play, purpose: Purpose) -> Chain:
+    """Step by step. Balances are followed as high as any game may take them."""
+    game = hosting.game
+    purse = hosting.purse
+    players = game.players if purpose is Purpose.TABLE else None
+    replay = partial(_listed, hosting, purpose=purpose)
+    room = purse.win_at or max(purse.start or 0, _LEAST_ROOM)
+    was_enough = not game.chooses  # best play may keep below a ceiling that it would pass
+    while True:
+        program = hosting.program(play, purpose, (purse.start or 0) + room)
+        try:
+            chain = chain_of_program(program, play, players, game.most_positions, replay)
+        except TooLarge as large:
+            raise TooLarge(
+                hosting.program(play, purpose), large.why, float(play.mistakes)
+            ) from None
+        cut_down = Named(TALLIES[CUT_DOWN])
+        if not chain.routes.added(cut_down).amounts.any():
+            return chain
+        is_enough = _times_a_game(chain, cut_down) < _NEGLIGIBLE
+        if is_enough and was_enough:
+            return chain
+        was_enough |= is_enough
+        room *= _MORE_ROOM
+
+
+def _times_a_game(chain: Chain, tally: Named) -> float:
+    try:
+        return float(Passage(chain).total(per_row(chain, tally)))
+    except Infinite:
+        return float("inf")
