@@ -196,7 +196,7 @@ class Dealer:
                 ):
                     raise fault_in(program, machine)
                 draw = told(program, machine, stop) if op != codes.PAUSE else ""
-            is_move = program.is_move(stop)
+            is_move = op != codes.NEXT_SEAT and program.is_move(stop)
             op = run(machine)
             yield Stretch(draw, is_move, op)
             if op == codes.FAULT:

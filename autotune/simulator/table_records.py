@@ -10,8 +10,8 @@ from autotune.core.estimate import Undefined, Unknown
 from autotune.core.records import Table, blank_table
 from autotune.process import queries as ask
 from autotune.process.chain import Chain
-from autotune.process.kernels.table import APART, Standing, TableRules, Way
-from autotune.process.names import Ending
+from autotune.process.kernels.table import Standing, TableRules, Way
+from autotune.process.names import APART, Ending
 from autotune.process.reach import standings
 from autotune.process.seats import Purse
 from autotune.simulator.kernels.table import TableGame
