@@ -28,6 +28,7 @@ class Evaluation:
     games: int = 0  # behind them, if a model was played
     confirmation: int = 0  # its place among a study's confirmations on fresh seeds, if any
     provisional: bool = False  # it was picked on these very games, so they can't show it to be met
+    fresh: Estimates | None = None  # those that a game's confirmation is judged by
     failure: str = ""  # a model's traceback
     blemishes: tuple[float, ...] = ()  # as in a Trial
 

@@ -63,6 +63,13 @@ class Goal:
     def has_bounds(self) -> bool:
         return math.isfinite(self.low) or math.isfinite(self.high)
 
+    def rules_out(self, value: float | None, interval: tuple[float, float] | None) -> bool:
+        """Whether a figure has no value, or all of its interval lies on one side of the bounds."""
+        if value is None:
+            return True
+        low, high = interval or (value, value)
+        return self.gap(low) > 0 or self.gap(high) < 0
+
     def result(
         self, value: float | None, interval: tuple[float, float] | None, doubt: str = ""
     ) -> "GoalResult":

@@ -1,37 +1,111 @@
-"""Scoring a played candidate: with few games if it misses, and fresh ones if it fits."""
+"""What "met" means for sampled figures, whether of a game or of a model.
 
-from collections.abc import Callable
+A candidate that was picked on some games must fit again on fresh ones. That is a confirmation. Each
+one in a study is stricter than the one before, so that however many there are, the chance that any
+of them passes a candidate that truly misses stays under 5%.
+"""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from statistics import NormalDist
 
 from autotune.core.clock import is_overdue
 from autotune.core.estimate import Z_95, Basis, Estimate, Interval
 from autotune.metrics.evaluator import Estimates, Evaluation
 from autotune.metrics.goals import Objective, goals_of, judge_estimates
+from autotune.study.trial import Trial
 
-_FIRST_SHARE, _FEWEST_GAMES = 64, 200  # the first look takes this many times fewer than usual
-_MOST_TIMES, _MOST_GAMES = 4, 4_000_000  # the usual games, before it is given up as too close
-_GROWTH = 4
-# A search confirms many candidates. One that lies just outside passes this once in 2,000.
-_STRICT = 3.3 / Z_95
+FALSE_MET = 0.05  # the chance of it, over a whole study
+# The confirmations that share the first half of that chance. A model's are dear, and so are few.
+OF_A_MODEL = 1
+OF_A_GAME = 100
+_FIRST_SHARE = 64  # the first look takes this many times fewer games than usual
+_FEWEST_GAMES = 200  # for the normal approximation to hold
+_MOST_TIMES = 4  # the usual games, before a candidate is given up as too close to tell
+_MOST_GAMES = 4_000_000  # likewise, for the memory's sake
+_GROWTH = 4  # from one look to the next, which halves an interval
+Look = Callable[[int, int], Estimates]  # from a number of games, and a seed
 
 
-def _widened(estimate: Estimate) -> Estimate:
+def strictness(number: int, half: int) -> float:
+    """The standard errors by which a study's confirmation must fit. They are numbered from 1.
+
+    Number n errs with a chance of FALSE_MET * half / ((n + half - 1) * (n + half)). Those add up
+    to FALSE_MET, and the first `half` of them to half of it.
+    """
+    risk = FALSE_MET * half / ((number + half - 1) * (number + half))
+    return -NormalDist().inv_cdf(risk)
+
+
+def confirmations_in(trials: Iterable[Trial]) -> int:
+    return max((trial.confirmation for trial in trials), default=0)
+
+
+def most_games(usual: int) -> int:
+    """The most that a candidate is confirmed on."""
+    return _most_to_pick_on(usual) * _GROWTH
+
+
+def confirmed(objective: Objective, look: Look, usual: int, seed: int, fresh: int) -> Evaluation:
+    """A played candidate gets few games if it misses. All share `seed`, but none shares `fresh`."""
+    games = max(usual // _FIRST_SHARE, _FEWEST_GAMES)
+    estimates = look(games, seed)
+    while not judge_estimates(objective, estimates).met:
+        if _is_ruled_out(objective, estimates) or games * _GROWTH > _most_to_pick_on(usual):
+            return Evaluation(estimates, games if _is_sampled(estimates) else 0)
+        closer = look(games * _GROWTH, seed)
+        if _is_cut_short(closer):
+            return Evaluation(estimates, games if _is_sampled(estimates) else 0)
+        estimates = closer
+        games *= _GROWTH
+    if not _is_sampled(estimates):
+        return Evaluation(estimates)
+    return on_fresh_games(objective, look, estimates, games, fresh)
+
+
+def on_fresh_games(
+    objective: Objective, look: Look, fitted: Estimates, games: int, fresh: int
+) -> Evaluation:
+    """Of a candidate that was picked because it `fitted` on so many `games`.
+
+    Candidates are scored side by side, so each is judged as a study's first until it is `numbered`.
+    """
+    estimates = look(games * _GROWTH, fresh)
+    if _is_cut_short(estimates):
+        return Evaluation(fitted, games, provisional=True)
+    return numbered(objective, Evaluation(estimates, games * _GROWTH, fresh=estimates), earlier=())
+
+
+def numbered(objective: Objective, evaluation: Evaluation, earlier: Iterable[Trial]) -> Evaluation:
+    """A game's confirmation, judged by its place in the study."""
+    if not evaluation.fresh:
+        return evaluation
+    number = confirmations_in(earlier) + 1
+    z = strictness(number, OF_A_GAME)
+    wide = {name: _widened(estimate, z) for name, estimate in evaluation.fresh.items()}
+    holds = judge_estimates(objective, wide).met
+    return replace(evaluation, confirmation=number, provisional=not holds)
+
+
+def _most_to_pick_on(usual: int) -> int:
+    return min(_MOST_TIMES * usual, _MOST_GAMES)
+
+
+def _widened(estimate: Estimate, z: float) -> Estimate:
     if not (interval := estimate.sampled_interval):
         return estimate
     value = float(estimate.value or 0)
-    return estimate._replace(
-        interval=Interval(*(value + _STRICT * (end - value) for end in interval))
-    )
+    low, high = (value + z / Z_95 * (end - value) for end in interval)
+    return estimate._replace(interval=Interval(low, high))
 
 
 def _is_ruled_out(objective: Objective, estimates: Estimates) -> bool:
     for goal in goals_of(objective):
         estimate = estimates[goal.name]
-        if estimate.value is None:
-            if estimate.doubt:  # more games may give it one
-                continue
-            return True
-        low, high = estimate.sampled_interval or (float(estimate.value),) * 2
-        if goal.gap(low) > 0 or goal.gap(high) < 0:
+        if estimate.value is None and estimate.doubt:  # more games may give it a value
+            continue
+        value = None if estimate.value is None else float(estimate.value)
+        if goal.rules_out(value, estimate.sampled_interval):
             return True
     return False
 
@@ -43,43 +117,3 @@ def _is_sampled(estimates: Estimates) -> bool:
 def _is_cut_short(estimates: Estimates) -> bool:
     """If so, the figures of the look before are the best that there are."""
     return is_overdue() and any(one.basis is Basis.UNKNOWN for one in estimates.values())
-
-
-def most_games(usual: int) -> int:
-    """The most that a candidate is confirmed on."""
-    return min(_MOST_TIMES * usual, _MOST_GAMES) * _GROWTH
-
-
-def confirmed(
-    objective: Objective, play: Callable[[int, int], Estimates], usual: int, seed: int, fresh: int
-) -> Evaluation:
-    """`play` takes a number of games and a seed. All candidates share `seed`, but not `fresh`."""
-    games = max(usual // _FIRST_SHARE, _FEWEST_GAMES)
-    most = min(_MOST_TIMES * usual, _MOST_GAMES)
-    estimates = play(games, seed)
-    while not judge_estimates(objective, estimates).met:
-        if _is_ruled_out(objective, estimates) or games * _GROWTH > most:
-            return Evaluation(estimates, games if _is_sampled(estimates) else 0)
-        closer = play(games * _GROWTH, seed)
-        if _is_cut_short(closer):
-            return Evaluation(estimates, games if _is_sampled(estimates) else 0)
-        estimates = closer
-        games *= _GROWTH
-    if not _is_sampled(estimates):
-        return Evaluation(estimates)
-    return on_fresh_games(objective, play, estimates, games, fresh)
-
-
-def on_fresh_games(
-    objective: Objective,
-    play: Callable[[int, int], Estimates],
-    fitted: Estimates,
-    games: int,
-    fresh: int,
-) -> Evaluation:
-    """Of a candidate that was picked because it `fitted` on so many `games`."""
-    estimates = play(games * _GROWTH, fresh)
-    if _is_cut_short(estimates):
-        return Evaluation(fitted, games, provisional=True)
-    holds = judge_estimates(objective, {name: _widened(e) for name, e in estimates.items()}).met
-    return Evaluation(estimates, games * _GROWTH, confirmation=1, provisional=not holds)

@@ -152,7 +152,7 @@ class GameProblem(Problem[Candidate]):
                     self.objective, estimates, evaluation.estimates, usual, self._fresh(candidate)
                 )
                 # If it holds, the first figures stay, since they are those that `analyze` gives.
-                evaluation = again if again.provisional else evaluation
+                evaluation = again if again.provisional else replace(evaluation, fresh=again.fresh)
         if not self.verdict(evaluation).met:
             return evaluation
         return replace(evaluation, blemishes=self.space.blemishes_of(candidate))

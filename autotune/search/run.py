@@ -15,6 +15,7 @@ from autotune.core.errors import InputError
 from autotune.core.estimate import Basis
 from autotune.metrics.analysis import analysis_of
 from autotune.metrics.goals import pushed
+from autotune.search.confirming import numbered
 from autotune.search.problem import Problem
 from autotune.search.sampler import OURS, THEIRS, ProposingSampler
 from autotune.search.stops import Stop
@@ -152,7 +153,7 @@ class Run(Generic[Candidate]):
     def _trial(self, proposal: Proposal[Candidate]) -> Trial | None:
         problem = self.problem
         candidate = proposal.candidate
-        evaluation = proposal.evaluation
+        evaluation = numbered(problem.objective, proposal.evaluation, self.study.trials)
         unknown = {n: e.why for n, e in evaluation.estimates.items() if e.basis is Basis.UNKNOWN}
         cut_short = (
             unknown and self.clock.stopped() and not evaluation.failure and not evaluation.games

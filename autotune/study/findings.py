@@ -24,7 +24,7 @@ def findings(study: Study, wording: Wording | None = None) -> list[str]:
 def _evidence(study: Study, best: Trial, wording: Wording) -> list[str]:
     names = {goal.name: wording.name(goal) for goal in goals_of(study.objective)}
     unknown = [f"{names.get(name, name)} {why}" for name, why in best.unknown.items()]
-    if best.confirmation:
+    if best.confirmation and best.games:
         caution = [UNSEEN_JACKPOTS] if "model" in study.goal else []
         return [f"These figures come from {best.games:,} games on fresh seeds.", *unknown, *caution]
     if best.games:

@@ -8,7 +8,6 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from random import Random
-from statistics import NormalDist
 
 from autotune.core.estimate import Z_95
 from autotune.core.files import Document
@@ -16,20 +15,24 @@ from autotune.metrics.analysis import Analysis
 from autotune.metrics.evaluator import Evaluation
 from autotune.metrics.goals import Goal, goals_of, judge, pushed, stretch
 from autotune.metrics.sampled import model_analysis, model_estimates
+from autotune.search.confirming import OF_A_MODEL, strictness
 from autotune.search.model_problem import ModelProblem
 from autotune.simulator.python.sampling import CONFIRMING, FIRST_GAMES, RACING, Sample, bring_to
 from autotune.simulator.python.source import load
 from autotune.simulator.python.workers import Workers
 from autotune.study import selection
 
-_Z_OUT, _Z_READY = 3.0, 2.5  # stricter than 95%, since a candidate is looked at many times
-_FALSE_MET = 0.05  # the chance of it, over a whole study
+# Standard errors. Both are stricter than 95%, since a candidate is looked at many times.
+_Z_OUT = 3.0  # by which it must miss, to be dropped
+_Z_READY = 2.5  # by which it must fit, to be confirmed
+_Z_SPARE = 2  # so that a confirmation seldom fails a candidate that fits as well as it seemed to
 _FIRST_LEVEL = 256  # games: enough to tell chances a tenth apart
 _LEADERS = 2  # that stay in the race from heat to heat
 _HEATS_A_LEVEL = 4
 _LAST_LOOKS = 8  # the field is halved once it has played this share of the level's games
 _LEAST_TO_CONFIRM = 400  # games, for the normal approximation to hold
-_ENOUGH_TO_COMPARE, _SHARP = 16_384, 0.02  # games; or an interval's width, as a share of its sum
+_ENOUGH_TO_COMPARE = 16_384  # games, after which a figure to push is taken as it stands
+_SHARP = 0.02  # or sooner, at this width of its interval, as a share of the sum of its ends
 _BLURRED = 4  # an interval is, if it takes over this part of the room between the bounds
 
 
@@ -43,9 +46,7 @@ class Entry:
 
     @property
     def z(self) -> float:
-        """Confirmation j errs with a chance of 5% / j(j + 1): 5% in all, however many there are."""
-        j = self.confirmation
-        return -NormalDist().inv_cdf(_FALSE_MET / (j * (j + 1))) if j > 1 else Z_95
+        return strictness(self.confirmation, OF_A_MODEL) if self.confirmation else Z_95
 
 
 def _ends(goal: Goal, analysis: Analysis) -> tuple[float, float]:
@@ -55,11 +56,7 @@ def _ends(goal: Goal, analysis: Analysis) -> tuple[float, float]:
 
 
 def is_out(goal: Goal, analysis: Analysis) -> bool:
-    """Whether all of a figure's interval lies on one side of its bounds."""
-    if analysis.metrics.get(goal.name) is None:
-        return True
-    low, high = _ends(goal, analysis)
-    return goal.gap(low) > 0 or goal.gap(high) < 0
+    return goal.rules_out(analysis.metrics.get(goal.name), analysis.intervals.get(goal.name))
 
 
 class Heats:
@@ -168,7 +165,7 @@ class Heats:
         )
         sample.pace = entry.sample.pace
         fresh = replace(entry, sample=sample, confirmation=number)
-        games = max(entry.sample.games * ((fresh.z + 2) / _Z_READY) ** 2, _LEAST_TO_CONFIRM)
+        games = max(entry.sample.games * ((fresh.z + _Z_SPARE) / _Z_READY) ** 2, _LEAST_TO_CONFIRM)
         self._play(min(math.ceil(games), self.problem.games), [fresh])
         self.confirmations = number
         self.field.remove(entry)

@@ -12,6 +12,7 @@ from autotune.metrics.analysis import Analysis
 from autotune.metrics.evaluator import Evaluation
 from autotune.search.cluster import Cores
 from autotune.search.collection import Collection
+from autotune.search.confirming import confirmations_in
 from autotune.search.model_problem import ModelProblem
 from autotune.search.spaces.model_space import key_of
 from autotune.search.stops import Stop
@@ -60,7 +61,7 @@ class Racing(Strategy[Document]):
         self._trials = list(collection.earlier)
         workers.stopped = clock.stopped
         collection.patience = _PATIENCE
-        done = max((trial.confirmation for trial in self._trials), default=0)
+        done = confirmations_in(self._trials)
         self.heats = Heats(problem, workers, len(self._trials), done)
         self.newcomers = Newcomers(self.heats, self._trials)
         self._failures, self._works = 0, any(not trial.failure for trial in self._trials)

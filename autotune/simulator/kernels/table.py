@@ -68,8 +68,9 @@ def play_table(
         seat = 0
         taken = 0  # the last way
         before = 0  # the mover's balance before that
-        game.rounds = 1
-        while winner == PLAYS_ON and game.moves < longest:
+        rounds = 1
+        moves = 0
+        while winner == PLAYS_ON and moves < longest:
             pawn = pawns[unsigned(seat)]
             before = pawn.balance
             skipped = (table.style[unsigned(seat)] * levels + level_of(table, pawn)) * len(
@@ -79,8 +80,9 @@ def play_table(
             high = skipped + table.first[unsigned(pawn.state + 1)]
             taken = roll(seed, low, high, keep, alias) - skipped
             winner, met, passed = move(table, pawns, seat, table.ways[unsigned(taken)])
-            game.moves += 1
-            game.meetings += met
+            moves += 1
+            if met:
+                game.meetings += 1
             if len(standings):
                 for other in range(len(pawns) if met else 0):
                     standings[other] = _standing(table, pawns[other])
@@ -91,8 +93,10 @@ def play_table(
                     game.lead_changes += 1
             seat += passed if winner == PLAYS_ON else 0
             while seat >= len(pawns):
-                game.rounds += 1
+                rounds += 1
                 seat -= len(pawns)
+        game.rounds = rounds
+        game.moves = moves
         game.is_over = winner != PLAYS_ON
         game.winner = max(winner, NOBODY)
         game.balance = pawns[0].balance
