@@ -8,9 +8,10 @@ import sys
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, fields
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import Any, cast
+from weakref import WeakValueDictionary
 
 import numba
 import numpy as np
@@ -18,9 +19,10 @@ from llvmlite import ir
 from numba.core import cgutils, extending, types
 from numba.core.types import containers
 from numba.core.typing.templates import AttributeTemplate
-from numba.np.arrayobj import populate_array
 
 from autotune.core.arrays import Ints
+from autotune.core.compiling.options import MODE, Mode
+from autotune.core.compiling.python import for_kernel
 from autotune.core.sources import file_of_module
 
 Compiler = Any  # one of numba's own objects, which have no types to check against
@@ -36,7 +38,7 @@ class Bundle:
     def _words(self) -> Ints:
         """A number, or a bundle's address; or an array's address and then its shape."""
         words: list[int] = []
-        for name in self.__dataclass_fields__:
+        for name in _names_in(cast(type, type(self))):
             value = getattr(self, name)
             if isinstance(value, np.ndarray):
                 assert value.flags.c_contiguous, name
@@ -51,7 +53,7 @@ class Bundle:
 
     @cached_property
     def _numba_type_(self) -> "_BundleType":
-        values = (getattr(self, name) for name in self.__dataclass_fields__)
+        values = (getattr(self, name) for name in _names_in(cast(type, type(self))))
         kinds = (
             (v.dtype, v.ndim)
             if isinstance(v, np.ndarray)
@@ -61,12 +63,17 @@ class Bundle:
         return _type_of(cast(type, type(self)), *kinds)
 
 
+@cache
+def _names_in(kind: type) -> list[str]:
+    return [field.name for field in fields(kind)]
+
+
 class _BundleType(types.Type):
-    def __init__(self, class_name: str, members: Sequence[tuple[str, types.Type]]) -> None:
-        self.class_name = class_name
+    def __init__(self, kind: type[Bundle], members: Iterable[tuple[str, types.Type]]) -> None:
+        self.class_name = _class_name(kind)
         self.members = tuple(members)
         # Compiled code is found by its types' names, so other members must make another name.
-        super().__init__(f"{class_name}.{zlib.crc32(repr(self.members).encode()):08x}")
+        super().__init__(f"{self.class_name}.{zlib.crc32(repr(self.members).encode()):08x}")
 
 
 def _class_name(kind: type) -> str:
@@ -79,10 +86,7 @@ def _type_of(kind: type, *kinds: _Kind) -> _BundleType:
         types.Array(numba.from_dtype(one[0]), one[1], "C") if isinstance(one, tuple) else one
         for one in kinds
     ]
-    return _BundleType(
-        _class_name(kind),
-        list(zip((f.name for f in fields(kind)), members, strict=True)),
-    )
+    return _BundleType(kind, zip(_names_in(kind), members, strict=True))
 
 
 @extending.register_model(_BundleType)
@@ -130,7 +134,10 @@ def _member(
     strides = [_WORD(size)]
     for length in shape[:0:-1]:
         strides.insert(0, builder.mul(strides[0], length))
-    populate_array(array, builder.inttoptr(word(0), item.as_pointer()), shape, strides, size, None)
+    data = builder.inttoptr(word(0), item.as_pointer())
+    context.populate_array(
+        array, data=data, shape=shape, strides=strides, itemsize=size, meminfo=None
+    )
     return cast(Compiler, array._getvalue())
 
 
@@ -146,15 +153,37 @@ def by_bundle(kernels: Kernels) -> Callable[..., Any]:
     """A call that compiles to the kernel for the class of its first argument, and to no other.
 
     A higher layer may add to the mapping, before it first passes a bundle of that class.
-
-    It is no overload: numba would optimize the kernel once more for that, or else inline it, and
-    then drop the caller's writes to a bundle's arrays as dead.
     """
     _CHOICES.append((file_of_module(sys._getframe(1).f_globals["__name__"]), kernels))
 
+    def in_python(bundle: Bundle, *rest: object) -> object:
+        return kernels[type(bundle)](bundle, *rest)
+
+    if MODE == Mode.TUNED:
+        return _direct_call(kernels)
+    if MODE == Mode.STOCK:
+        # Never with inline="always": numba would then drop writes to a bundle's arrays as dead.
+        extending.overload(in_python, strict=False)(partial(_forwarded_call, kernels))
+    return in_python
+
+
+def _kernel_for(kernels: Kernels, bundle: _BundleType) -> Callable[..., Any]:
+    for kind, kernel in kernels.items():
+        if _class_name(kind) == bundle.class_name:
+            return kernel
+    raise TypeError(f"by_bundle has no kernel for {bundle.class_name}")
+
+
+def _forwarded_call(kernels: Kernels, bundle: _BundleType, *rest: Compiler) -> Compiler:
+    kernel = _kernel_for(kernels, bundle)
+    return lambda bundle, *rest: kernel(bundle, *rest)
+
+
+def _direct_call(kernels: Kernels) -> Callable[..., Any]:
+    """Around an overload, numba would optimize the whole kernel once more."""
+
     def call(typing: Compiler, bundle: _BundleType, *rest: Compiler) -> Compiler:
-        [chosen] = (k for kind, k in kernels.items() if _class_name(kind) == bundle.class_name)
-        kernel = typing.resolve_value_type(chosen)
+        kernel = typing.resolve_value_type(_kernel_for(kernels, bundle))
         signature = kernel.get_call_type(typing, (bundle, *rest), {})
 
         def build(context: Compiler, builder: Compiler, _: Compiler, given: Compiler) -> Compiler:
@@ -167,18 +196,18 @@ def by_bundle(kernels: Kernels) -> Callable[..., Any]:
     return cast(Callable[..., Any], extending.intrinsic(call))
 
 
-def _classes_in(kinds: Iterable[types.Type]) -> Iterator[str]:
+def _bundles_in(kinds: Iterable[types.Type]) -> Iterator[_BundleType]:
     for kind in kinds:
         if isinstance(kind, _BundleType):
-            yield kind.class_name
-            yield from _classes_in(member for _, member in kind.members)
+            yield kind
+            yield from _bundles_in(member for _, member in kind.members)
         elif isinstance(kind, containers.BaseTuple):
-            yield from _classes_in(kind)
+            yield from _bundles_in(kind)
 
 
 def brought_in(signature: Iterable[types.Type], files: Set[Path]) -> tuple[set[str], list[str]]:
     """For the cache: the modules and kernels that a call's bundles add to some files' own."""
-    classes = set(_classes_in(signature))
+    classes = {bundle.class_name for bundle in _bundles_in(signature)}
     kernels = sorted(
         f"{_class_name(kind)}:{kernel.__module__}:{kernel.__name__}"
         for file, mapping in _CHOICES
@@ -197,11 +226,23 @@ def _like(context: Compiler, bundle: _BundleType, address: Compiler) -> Compiler
     return bundle(bundle, address), build
 
 
-# In compiled code: the bundle at an address, which is of the same kind as the one given.
-like: Callable[[Any, int], Any] = cast(Any, extending.intrinsic(_like))
+_BY_ADDRESS: WeakValueDictionary[int, Bundle] = WeakValueDictionary()
+
+
+def _like_in_python(bundle: Bundle, address: int) -> Any:
+    return for_kernel(_BY_ADDRESS[address])
+
+
+# In a kernel: the bundle at an address, which is of the same kind as the one given.
+like: Callable[[Any, int], Any] = (
+    _like_in_python if MODE == Mode.PYTHON else cast(Any, extending.intrinsic(_like))
+)
 
 
 def addresses(bundles: Sequence[object]) -> Ints:
     """For `like`. The caller keeps the bundles alive."""
-    assert len({cast(Bundle, bundle)._numba_type_ for bundle in bundles}) == 1
-    return np.array([cast(Bundle, bundle)._address for bundle in bundles], np.int64)
+    own = cast(Sequence[Bundle], bundles)
+    assert len({bundle._numba_type_ for bundle in own}) == 1
+    if MODE == Mode.PYTHON:
+        _BY_ADDRESS.update({bundle._address: bundle for bundle in own})
+    return np.array([bundle._address for bundle in own], np.int64)

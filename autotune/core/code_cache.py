@@ -11,11 +11,10 @@ import os
 import sys
 import tempfile
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from pickle import loads
 from typing import Any
 from uuid import uuid4
 
@@ -23,10 +22,10 @@ import llvmlite
 import numba
 import numpy as np
 import platformdirs
-from numba.core import caching, compiler, registry, serialize
-from numba.core.runtime import nrt
+from llvmlite import binding
 
 from autotune.core.bundles import brought_in
+from autotune.core.compiling.options import MODE, Mode, Options
 from autotune.core.sources import COMPILER, compiled_sources, fingerprint, is_edited, sources_of
 
 _CODE = ".code"
@@ -42,17 +41,24 @@ def _short_hash(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()[:16]
 
 
-def _folder_name() -> str:
+def _processor() -> tuple[object, ...]:
+    try:
+        features = binding.get_host_cpu_features().flatten()
+    except RuntimeError:  # some systems don't tell, and numba then uses none
+        features = ""
+    asked = (numba.config.CPU_NAME, numba.config.CPU_FEATURES, numba.config.ENABLE_AVX)
+    return binding.get_process_triple(), binding.get_host_cpu_name(), features, asked
+
+
+def _folder_name(files: Iterable[Path]) -> str:
     """A hash of what decides all the code. Installations that agree in it share a folder."""
-    processor = registry.cpu_target.target_context.codegen().magic_tuple()
     versions = (sys.version, numba.__version__, llvmlite.__version__, np.__version__)
     settings = (numba.config.BOUNDSCHECK, numba.config.OPT, numba.config.DEBUGINFO_DEFAULT)
-    return _short_hash(repr((processor, versions, settings)).encode() + fingerprint(COMPILER))
+    return _short_hash(repr((_processor(), versions, settings)).encode() + fingerprint(files))
 
 
-@cache
-def cache_folder() -> Path | None:
-    """The first folder that is ours and writable; None means compiling in every run."""
+def _writable_folder(name: str) -> Path | None:
+    """The first that is ours and writable; None means compiling in every run."""
     user = os.getuid() if hasattr(os, "getuid") else 0
     for root in (
         Path(os.environ.get("AUTOTUNE_CACHE") or platformdirs.user_cache_dir("autotune")),
@@ -62,11 +68,23 @@ def cache_folder() -> Path | None:
             root.mkdir(mode=0o700, parents=True, exist_ok=True)
             # The cache holds code, so it is never taken from a folder of another user's.
             if root.stat().st_uid in (user, 0):
-                folder = root.absolute() / _folder_name()
+                folder = root.absolute() / name
                 folder.mkdir(exist_ok=True)
                 tempfile.TemporaryFile(dir=folder).close()
                 return folder
     return None
+
+
+@cache
+def cache_folder() -> Path | None:
+    """For the tuned kernels. There is none if they aren't in use."""
+    return _writable_folder(_folder_name(COMPILER)) if MODE == Mode.TUNED else None
+
+
+@cache
+def stock_folder() -> Path | None:
+    """For numba's own cache. Any edit makes it another folder, so that none is missed."""
+    return _writable_folder(_folder_name(compiled_sources()))
 
 
 @cache
@@ -88,11 +106,13 @@ def _keep(path: Path, data: bytes) -> None:
             _say_once(_NOT_KEPT)
 
 
-class KernelCache(caching.NullCache):  # type: ignore[misc]
-    """Numba asks this for a kernel's code before it compiles, and hands it the code afterwards."""
+class KeptCode:
+    """The files of one kernel: one for each signature."""
 
-    def __init__(self, function: Callable[..., Any]) -> None:
-        self._function = function
+    def __init__(self, function: Callable[..., Any], options: Options) -> None:
+        self._name = function.__name__
+        line = function.__code__.co_firstlineno
+        self._purpose = f"{function.__module__}.{self._name}:{line}{options}"
         # A name can't tell apart the kernels that one function makes from different values.
         self._folder = None if function.__closure__ else cache_folder()
         self._own_sources = sources_of(function.__module__)
@@ -109,30 +129,23 @@ class KernelCache(caching.NullCache):  # type: ignore[misc]
 
     def _file_name(self, signature: object) -> str:
         files, kernels = self._sources(signature)
-        name = self._function.__name__
-        purpose = f"{self._function.__module__}.{name}{signature}{kernels}"
-        return f"{name}-{_short_hash(purpose.encode() + fingerprint(files))}{_CODE}"
+        purpose = f"{self._purpose}{signature}{kernels}".encode()
+        return f"{self._name}-{_short_hash(purpose + fingerprint(files))}{_CODE}"
 
-    def load_overload(self, signature: object, context: object) -> object:
+    def load(self, signature: object) -> bytes | None:
         if not self._folder:
             _say_once(_NOT_KEPT)
             return None
         try:
-            data = zlib.decompress((self._folder / self._file_name(signature)).read_bytes())
+            return zlib.decompress((self._folder / self._file_name(signature)).read_bytes())
         except (OSError, zlib.error):
             _say_once(_COMPILING)
             return None
-        nrt.rtsys.initialize(context)  # and not numba's whole compiler, which takes half a second
-        return compiler.CompileResult._rebuild(context, *loads(data))
 
-    def save_overload(self, signature: object, code: Any) -> None:
+    def save(self, signature: object, code: bytes) -> None:
         files, _ = self._sources(signature)
-        if is_edited(files):
-            return
-        # Numba builds a large array into code by its address, which no other process could use.
-        if self._folder and not code.library.has_dynamic_globals:
-            data = zlib.compress(serialize.dumps(code._reduce()), _ONLY_A_CHECKSUM)
-            _keep(self._folder / self._file_name(signature), data)
+        if self._folder and not is_edited(files):
+            _keep(self._folder / self._file_name(signature), zlib.compress(code, _ONLY_A_CHECKSUM))
 
 
 def _with_size(path: Path) -> str:

@@ -12,6 +12,7 @@ PACKAGE = Path(__file__).parent.parent
 _ALSO_COMPILED = (
     "core/arrays.py",
     "core/callbacks.py",
+    "core/compiling/stock.py",
     "core/limits.py",
     "core/random.py",
     "core/records.py",
@@ -21,7 +22,8 @@ _ALSO_COMPILED = (
 )
 # The files that say how to compile. Every kernel depends on them.
 COMPILER = frozenset(
-    PACKAGE / "core" / name for name in ("bundles.py", "code_cache.py", "jit.py", "sources.py")
+    PACKAGE / "core" / f"{name}.py"
+    for name in ("bundles", "code_cache", "jit", "compiling/options", "compiling/tuned")
 )
 # Parsing the files would add a tenth of a second to each start.
 _IMPORT = re.compile(r"from autotune([\w.]*) import (\([^)]*\)|.*)|import autotune([\w.]*)")

@@ -1,0 +1,1 @@
+"""The three ways to run a kernel: tuned, stock and as Python. `core/jit.py` picks one."""
