@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from autotune.core.arrays import Flags, Floats, Ints, Numbers
+from autotune.core.arrays import Flags, Floats, Ints, Numbers, row_starts, rows_from
 from autotune.core.clock import checkpoint
 from autotune.core.errors import Clash
 from autotune.core.estimate import PROMISED
@@ -27,74 +27,119 @@ class Policy(NamedTuple):
     error: float
 
 
+class _Played(NamedTuple):
+    """A part of an arena that play never leaves, or all of it."""
+
+    arena: Arena
+    start: int
+    nodes: Ints | slice = slice(None)  # this and the next pick it out of the whole
+    steps: Ints | slice = slice(None)
+
+
 def best_play(arena: Arena, turns: Callable[[], Numbers], start: int, everywhere: bool) -> Policy:
     """Puts each option's share into the arena's chances. `turns` gives those by step.
 
-    Unless ties matter `everywhere`, they are settled only if best play comes across one.
+    Unless ties matter `everywhere`, they are settled only where best play can come. That is
+    often a twentieth of a large game.
     """
     options = arena.options
     found = optimize(arena)
-    nodes = options.nodes[options.choice]
-    worth = arena.owner[nodes] * arena.worth(found.by_node, options.steps)
-    worth[~found.finite[arena.target[options.steps]] & found.finite[nodes]] = -np.inf
-    with np.errstate(invalid="ignore"):
-        short = np.where(found.finite[nodes], options.most(worth) - worth, 0)
-    size = np.maximum(np.abs(found.by_node[nodes]), 1)
+    short = _short_of_the_best(arena, found)
+    size = np.maximum(np.abs(found.by_node[options.nodes]), 1)
     for tie in _TIES:
         checkpoint()
-        taken = short <= np.maximum(tie, min(tie, _LAST_DIGITS) * size) + 2 * found.error
-        if (np.bincount(options.choice[taken]) > 1).any() and (
-            everywhere or _meets_a_tie(arena, taken, start)
-        ):
-            taken = _quickest(arena, taken, turns())
-        arena.chance[options.steps] = taken / np.bincount(options.choice[taken])[options.choice]
-        if (error := _shortfall(arena, found, short, start)) < PROMISED * max(
-            abs(found.by_node[start]), 1
-        ):
+        allowance = np.maximum(tie, min(tie, _LAST_DIGITS) * size) + 2 * found.error
+        _share_out(arena, short <= allowance[options.choice])
+        played = _Played(arena, start)
+        if _has_ties(arena) and not everywhere:
+            played = _reached(arena, start)
+        if _has_ties(played.arena):
+            _keep_the_quickest(played.arena, turns()[played.steps])
+            arena.chance[played.steps] = played.arena.chance
+        error = _shortfall(arena, played, found, short)
+        if error < PROMISED * max(abs(found.by_node[start]), 1):
             break
     return Policy(np.where(found.finite, found.by_node, np.nan), error)
 
 
-def _meets_a_tie(arena: Arena, taken: Flags, start: int) -> bool:
+def _short_of_the_best(arena: Arena, found: Values) -> Floats:
+    """By option: how much less it is worth than the best of its choice."""
     options = arena.options
-    arena.chance[options.steps] = taken
-    reached = components_from(np.array([start]), arena.first, arena.target, arena.chance != 0)
-    return bool(
-        (reached.component[options.nodes[np.bincount(options.choice[taken]) > 1]] >= 0).any()
+    nodes = options.nodes[options.choice]
+    worth = arena.owner[nodes] * arena.worth(found.by_node, options.steps)
+    if not found.finite.all():
+        worth[~found.finite[arena.target[options.steps]]] = -np.inf
+        worth[~found.finite[nodes]] = 0
+    with np.errstate(invalid="ignore"):
+        return options.most(worth) - worth
+
+
+def _has_ties(arena: Arena) -> bool:
+    return bool(np.count_nonzero(arena.chance[arena.options.steps]) > len(arena.options.nodes))
+
+
+def _share_out(arena: Arena, taken: Flags) -> None:
+    options = arena.options
+    arena.chance[options.steps] = taken / np.bincount(options.choice, taken)[options.choice]
+
+
+def _reached(arena: Arena, start: int) -> _Played:
+    """By the steps that have a chance."""
+    parts = components_from(np.array([start]), arena.first, arena.target, arena.chance != 0)
+    nodes = np.sort(parts.order)
+    source, steps = rows_from(arena.first, nodes)
+    is_taken = arena.chance[steps] != 0
+    steps = steps[is_taken]
+    number = np.empty(len(arena.owner), np.int32)
+    number[nodes] = np.arange(len(nodes))
+    part = Arena(
+        first=row_starts(source[is_taken], len(nodes)),
+        target=number[arena.target[steps]],
+        chance=arena.chance[steps],
+        owner=arena.owner[nodes],
+        final=arena.final[nodes],
+        gain=arena.gain[steps] if len(arena.gain) else arena.gain,
+        sign=arena.sign[steps] if len(arena.sign) else arena.sign,
     )
+    return _Played(part, int(number[start]), nodes, steps)
 
 
-def _quickest(arena: Arena, taken: Flags, turns: Numbers) -> Flags:
-    """Of these options, those that end the game in the fewest mean turns. If none do, all."""
+def _keep_the_quickest(arena: Arena, turns: Numbers) -> None:
+    """Of the options that have a share, keep those that end the game in the fewest mean turns.
+
+    If none end it, all are kept.
+    """
     options = arena.options
+    taken = arena.chance[options.steps] != 0
     allowed = np.ones(len(arena.target), np.bool_)
     allowed[options.steps] = taken
     race = arena.with_aim(-turns.astype(float))
     left, finite, error = optimize(race, allowed, may_stall=False)
-    worth = np.where(
-        taken & finite[arena.target[options.steps]], race.worth(left, options.steps), -np.inf
-    )
-    least = options.most(worth) - _TIES[0] - 2 * error
-    return np.asarray(taken & (worth >= least - _ROUNDING * np.abs(least)))
+    ends = taken & finite[arena.target[options.steps]]
+    worth = np.where(ends, race.worth(left, options.steps), -np.inf)
+    least = options.most(worth) - TIE - 2 * error
+    _share_out(arena, taken & (worth >= least - _ROUNDING * np.abs(least)))
 
 
-def _shortfall(arena: Arena, found: Values, short: Floats, start: int) -> float:
+def _shortfall(arena: Arena, played: _Played, found: Values, short: Floats) -> float:
     """The mean sum, over a game as it will be played, of what each step is off the best."""
     options = arena.options
-    values = found.by_node
-    slack = np.zeros(len(values))
+    largest = np.abs(found.by_node).max()
     shares = arena.chance[options.steps]
+    slack = np.zeros(len(arena.owner))
     slack[options.nodes] = np.bincount(options.choice, shares * np.where(shares > 0, short, 0))
+    slack = slack[played.nodes]
     # Signed values took subtractions, so each step may have lost a digit. The error of an
     # iteration has that in it, as long as the best options are the ones played.
     if len(arena.sign) and (slack.any() or not found.error):
-        slack += np.finfo(float).eps * np.abs(values).max()
-    error = _ROUNDING * np.abs(values).max() + found.error
+        slack += np.finfo(float).eps * largest
+    error = _ROUNDING * largest + found.error
     if not slack.any():
         return float(error)
-    system, closed = arena.system(start=start)
-    stuck = closed & (np.diff(arena.first) > 0) & found.finite
-    return float(error + system.right(slack)[start] + np.abs(values[stuck]).max(initial=0))
+    system, closed = played.arena.system(start=played.start)
+    stuck = closed & (np.diff(played.arena.first) > 0) & found.finite[played.nodes]
+    lost = np.abs(found.by_node[played.nodes][stuck]).max(initial=0)
+    return float(error + system.right(slack)[played.start] + lost)
 
 
 def with_mistakes(shares: Floats, counts: Ints, mistakes: Fraction) -> Floats:
