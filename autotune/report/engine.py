@@ -94,7 +94,7 @@ def _graph(game: GraphGame) -> Document:
 
 
 def for_an_engine(game: Game) -> Document:
-    if game.program:
+    if not game.has_pawns:
         raise InputError(game.file, "--to", "a game of rules has no squares.", "Try --to prism.")
     purse = game.purse
     own = _board(game.board, game.places.numbers.start) if game.board else {}

@@ -48,7 +48,7 @@ def _as_fractions(numbers: Numbers) -> Numbers:
 
 def exact_chain(game: Game, chain: Chain) -> Chain:
     chain = whole_game(chain)
-    if game.program and len(chain.target) > limits.EXPORTED_ROWS:
+    if not game.has_pawns and len(chain.target) > limits.EXPORTED_ROWS:
         problem = f"the game has {len(chain.target):,} different moves, too many to export."
         raise InputError(game.file, "", problem, f"Shrink it to {limits.EXPORTED_ROWS:,}.")
     try:
@@ -91,7 +91,7 @@ def _rewards(game: Game, chain: Chain) -> dict[str, Numbers]:
             return _as_fractions(per_row(replace(chain, chance=chain.chance.astype(float)), tally))
 
     rewards = {"moves": amounts(MOVES), "turns": amounts(TURNS)}
-    if not game.program:
+    if game.has_pawns:
         rewards |= {"paid": np.maximum(chain.cost, 0), "collected": np.maximum(-chain.cost, 0)}
     named: dict[str, Numbers] = {}
     for name in game.tallies:

@@ -149,7 +149,7 @@ def figures(draft: Draft, saved: Draft) -> Document:
 def _other_metrics(game: Game, listed: list[Metric]) -> Iterator[Metric]:
     """Those that aren't usual, but suit the game, each with an example of its argument."""
     stems = {one.name.partition(".")[0] for one in listed}
-    if not game.program:  # a pawn "wins" at any ending, and as if it had no rivals
+    if game.has_pawns:  # a pawn "wins" at any ending, and as if it had no rivals
         stems |= {"wins"} if game.players else {"wins", "nobody_wins"}
     for stem, definition in DEFINITIONS.items():
         may_be_placed = game.board and definition.needs in ("portals", "pieces")

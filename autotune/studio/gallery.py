@@ -40,7 +40,7 @@ def _words(search: Search) -> DesignersWords:
 @lru_cache(maxsize=2 * _MOST_CARDS)
 def _picture(game: Game) -> str:
     """Not of rules, which would all look alike."""
-    return draw(game, rules=False) if can_draw(game) and not game.program else ""
+    return draw(game, rules=False) if can_draw(game) and game.has_pawns else ""
 
 
 def _card(search: Search, trial: Trial, present: Draft) -> Document:

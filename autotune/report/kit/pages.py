@@ -118,7 +118,7 @@ def _cards(game: Game) -> list[Document]:
 
 def _picture(game: Game, paper: str, sheets: int | None) -> tuple[Document | None, list[str]]:
     """With what the reader should know of it."""
-    if game.program:
+    if not game.has_pawns:
         return None, []
     if not can_draw(game):
         return None, ["The game is too large for a picture. The rules have all of it."]

@@ -13,7 +13,8 @@ from autotune.games.board import PLAIN, Board, Portal
 from autotune.games.cells import cells_of
 from autotune.report.pictures import lettering
 from autotune.report.pictures.canvas import FAINT, INK, PAPER, TINTS, Canvas, Point, heat_colour
-from autotune.report.pictures.icons import ICONS, tint_of
+from autotune.report.pictures.effects import icons_of
+from autotune.report.pictures.icons import Icon, icons_on
 from autotune.report.pictures.portals import draw_portals
 from autotune.report.rulebook.board import costs_by_square
 from autotune.report.rulebook.words import number, paying
@@ -41,6 +42,9 @@ _COLOURS = {
 }
 
 
+_Icons = Mapping[str, Icon]  # those on one square, by the kind of piece
+
+
 class _Line(NamedTuple):
     text: str
     size: float
@@ -53,6 +57,15 @@ class _Look(NamedTuple):
     squares: tuple[str, str]  # by turns
 
 
+class _Row(NamedTuple):
+    """Where a square's signs lie, to the right of its middle, and how large they are."""
+
+    shifts: tuple[int, ...]
+    radius: int
+
+
+_ROWS = (_Row((), 17), _Row((0,), 17), _Row((-21, 21), 17), _Row((-32, 0, 32), 13))  # by count
+_BESIDE_A_PORTAL = _Row((-33, 33), 13)
 _LOOKS = {
     "ladders": _Look("#fbf5e6", "#c9a96e", (PAPER, "#f7efdc")),
     "space": _Look("#e9edf8", "#98a3cf", (PAPER, "#f3f5fc")),
@@ -73,12 +86,11 @@ def _role(board: Board, at: int) -> str:
     return "safe" if board.meet and at in board.safe else ""
 
 
-def _fill(board: Board, at: int) -> str:
+def _fill(board: Board, at: int, icons: _Icons) -> str:
     for index, (name, squares) in enumerate(board.groups.items()):
         if at in squares:
             return _COLOURS.get(name.lower(), TINTS[index % len(TINTS)])
-    square = board.special.get(at, PLAIN)
-    return tint_of(square) if square.pieces else _LOOKS[board.theme].squares[at % 2]
+    return next((icon.tint for icon in icons.values()), _LOOKS[board.theme].squares[at % 2])
 
 
 def _ride(board: Board, at: int, portal: Portal) -> str:
@@ -93,7 +105,7 @@ def _ride(board: Board, at: int, portal: Portal) -> str:
     return f"go {way}" if way.startswith("to") else way
 
 
-def _orders(board: Board, at: int) -> Iterator[str]:
+def _orders(board: Board, at: int, icons: _Icons) -> Iterator[str]:
     square = board.special.get(at, PLAIN)
     portals = board.portals.get(at, ())
     if len(portals) > 1:
@@ -105,9 +117,9 @@ def _orders(board: Board, at: int) -> Iterator[str]:
         if portal.chance != 1:
             extras.append(f"chance {number(portal.chance)}")
         yield ", ".join(extras)
-    for kind in square.pieces:
+    for kind, icon in icons.items():
         is_named = kind == "deck" and square.deck.casefold() in square.name.casefold()
-        yield "draw a card" if is_named else ICONS[kind].words(square)
+        yield "draw a card" if is_named else icon.words(square)
     if square.next:
         yield f"on to {' or '.join(map(str, square.next))}"
     if square.die:
@@ -118,12 +130,12 @@ def _orders(board: Board, at: int) -> Iterator[str]:
         yield "see the rules"
 
 
-def _words(canvas: Canvas, board: Board, at: int, most: int) -> list[_Line]:
+def _words(canvas: Canvas, board: Board, at: int, icons: _Icons, most: int) -> list[_Line]:
     """What doesn't fit is in the rules."""
     groups = [name for name, squares in board.groups.items() if at in squares]
     name = " \u00b7 ".join(filter(None, [board.special.get(at, PLAIN).name, *groups])).strip()
     orders = [
-        line for text in _orders(board, at) for line in lettering.wrapped(text, _ROOM, _USUAL)
+        line for text in _orders(board, at, icons) for line in lettering.wrapped(text, _ROOM, _USUAL)
     ]
     most_orders = most - 1 if name else most
     if len(orders) > most_orders:
@@ -139,20 +151,13 @@ def _words(canvas: Canvas, board: Board, at: int, most: int) -> list[_Line]:
     return lines
 
 
-def _draw_signs(canvas: Canvas, board: Board, at: int, middle: Point, has_an_end: bool) -> bool:
+def _draw_signs(canvas: Canvas, board: Board, at: int, icons: _Icons, middle: Point, has_an_end: bool) -> bool:
     """Gives whether the middle band has anything in it. A sign with no room still has words."""
     square = board.special.get(at, PLAIN)
     role = _role(board, at)
-    spots = (
-        [-33, 33] if has_an_end else [[], [0], [-21, 21], [-32, 0, 32]][min(len(square.pieces), 3)]
-    )
-    for kind, shift in zip(square.pieces, spots, strict=False):
-        ICONS[kind].paint(
-            canvas,
-            middle + SIGNS + shift,
-            17 if abs(shift) < 30 and spots[2:] == [] else 13,
-            square,
-        )
+    row = _BESIDE_A_PORTAL if has_an_end else _ROWS[min(len(icons), len(_ROWS) - 1)]
+    for icon, shift in zip(icons.values(), row.shifts, strict=False):
+        icon.paint(canvas, middle + SIGNS + shift, row.radius, square)
     is_taken = has_an_end or bool(square.pieces)
     if role.isupper() and is_taken:  # on the square's top edge, clear of its number and its cost
         canvas.label(middle - 52j, role, 11, PAPER, INK, font_weight="bold")
@@ -162,9 +167,8 @@ def _draw_signs(canvas: Canvas, board: Board, at: int, middle: Point, has_an_end
 
 
 def _draw_words(
-    canvas: Canvas, board: Board, at: int, middle: Point, fill: str, is_low: bool
+    canvas: Canvas, lines: list[_Line], at: int, middle: Point, fill: str, is_low: bool
 ) -> None:
-    lines = _words(canvas, board, at, _LINES if is_low else _LINES_ALONE)
     top = 28.5 if is_low else 8
     for row, line in enumerate(lines):
         spot = middle + 1j * (top + 12 * (row - (len(lines) - 1) / 2))
@@ -214,7 +218,9 @@ def draw_board(canvas: Canvas, board: Board, heat: Mapping[int, float]) -> None:
     beside = [(here, there) for here, there in steps if abs(there - here) < 1.1 * PITCH]
     canvas.strokes(beside, stroke=look.track, stroke_width=62)
     hottest = max(heat.values(), default=0) or 1
-    fills = {at: heat_colour(heat[at] / hottest) if heat else _fill(board, at) for at in middles}
+    of_effects = icons_of(board)
+    icons = {at: icons_on(board.special.get(at, PLAIN), of_effects) for at in middles}
+    fills = {at: heat_colour(heat[at] / hottest) if heat else _fill(board, at, icons[at]) for at in middles}
     for at, middle in middles.items():
         stroke, width = (INK, 3) if _role(board, at).isupper() else (look.track, 1.5)
         canvas.box(middle, CELL * (1 + 1j), fills[at], stroke=stroke, stroke_width=width, rx=10)
@@ -231,10 +237,11 @@ def draw_board(canvas: Canvas, board: Board, heat: Mapping[int, float]) -> None:
     portals = [(at, portal.to) for at in sorted(board.portals) for portal in board.portals[at]]
     draw_portals(canvas, board.theme, portals, {at: m + SIGNS for at, m in middles.items()})
     ends = {end for portal in portals for end in portal}
-    lows = {at: _draw_signs(canvas, board, at, m, at in ends) for at, m in middles.items()}
+    lows = {at: _draw_signs(canvas, board, at, icons[at], m, at in ends) for at, m in middles.items()}
     figures = _corner_figures(canvas, board, heat)
     for at, middle in middles.items():
-        _draw_words(canvas, board, at, middle, fills[at], lows[at])
+        lines = _words(canvas, board, at, icons[at], _LINES if lows[at] else _LINES_ALONE)
+        _draw_words(canvas, lines, at, middle, fills[at], lows[at])
         if figure := figures.get(at):
             size = min(11, 40 / len(figure))
             canvas.label(middle + 48 - 38j, figure, size, FAINT, fills[at], anchor="end")

@@ -1,12 +1,13 @@
 """Shapes for a picture. ElementTree writes them, so that a user's text stays text."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
+from typing import NamedTuple
 from xml.etree import ElementTree
 
 from autotune.core.words import listed, printable
 from autotune.report.pictures import lettering
-from autotune.report.rulebook.words import Chapter
+from autotune.report.rulebook.words import Chapter, Line
 
 INK = "#1d2430"
 PAPER = "#ffffff"
@@ -20,9 +21,17 @@ TINTS = ("#fff3b0", "#cfe8f7", "#f6d5b8", "#c9ebdc", "#ecd3e3", "#d9dde3", "#b5c
 _RULES_SIZE = 14  # pixels
 _MOST_RULES = 200  # lines
 _KEY_SIZE = 13
+_SIGN = 14  # the radius of a sign in the legend
+_MOST_EXPLAINING = 8  # lines for one sign of the legend
 _TITLE_SIZES = (24, 14)  # the largest and the smallest
 _INDENT = 20  # for each depth of a rule, unless they would then fill half of the width
 Point = complex  # x + yj, with y down the page
+
+
+class LegendEntry(NamedTuple):
+    paint: Callable[["Canvas", Point, float], None]  # its sign, at a point and with a radius
+    title: str
+    lines: Sequence[Line]
 
 
 def heat_colour(share: float) -> str:
@@ -56,6 +65,7 @@ class Canvas:
         ElementTree.SubElement(self.root, "title").text = printable(title)
         self._paper = self.add("rect", fill=PAPER)
         self.low = self.high = 0j  # the corners of the drawing
+        self.legend: list[LegendEntry] = []  # below the drawing
         self.key: list[str] = []  # sentences below the drawing, on what its marks mean
         self.cut_short: list[str] = []  # the things whose words don't fit, as in "square 5"
 
@@ -177,6 +187,33 @@ class Canvas:
             down = lettering.LEADING * fit.size * (row - (len(fit.lines) - 1) / 2)
             self.text(at + 1j * down, line, fit.size, INK, "start", font_weight="bold")
 
+    def _legend(self, at: Point, width: float) -> float:
+        """Gives the height that it takes."""
+        pitch = _KEY_SIZE + 4
+        margin = 3 * _SIGN + 4
+        room = width - margin
+        top = 0.0
+        for paint, title, lines in self.legend:
+            heading = lettering.fitted(title, room, 1, _KEY_SIZE, _KEY_SIZE)
+            rows = [
+                Line(text, depth)
+                for words, depth in lines
+                for text in lettering.wrapped(words, max(room - _INDENT * depth, room / 2), _KEY_SIZE)
+            ]
+            is_too_deep = any(_INDENT * depth > room / 2 for _, depth in rows)
+            if len(rows) > _MOST_EXPLAINING or is_too_deep:
+                rows = [Line("See the rules.")]
+            elif not heading.is_whole:
+                self.cut_short.append(f"the name {heading.lines[0]}")
+            corner = at + complex(margin, top + pitch)
+            paint(self, at + complex(1.5 * _SIGN, top + 1.5 * pitch), _SIGN)
+            self.text(corner, heading.lines[0], _KEY_SIZE, INK, "start", font_weight="bold")
+            for row, (text, depth) in enumerate(rows, 1):
+                spot = corner + complex(_INDENT * depth, pitch * row)
+                self.text(spot, text, _KEY_SIZE, INK, "start")
+            top += pitch * (len(rows) + 1.5)
+        return top + pitch / 2 if self.legend else 0
+
     def _key(self, at: Point, width: float) -> float:
         """Gives the height that it takes."""
         key = list(self.key)
@@ -188,6 +225,12 @@ class Canvas:
             self.text(at + 1j * pitch * (row - 0.2), line, _KEY_SIZE, FAINT, "start")
         return pitch * len(lines)
 
+    def bare(self, reach: float) -> str:
+        """Only what lies within this of the origin, with no paper and no words around it."""
+        self.root.remove(self._paper)
+        self.root.set("viewBox", f"{-reach:.0f} {-reach:.0f} {2 * reach:.0f} {2 * reach:.0f}")
+        return ElementTree.tostring(self.root, encoding="unicode")
+
     def finish(self, book: Sequence[Chapter]) -> str:
         """Frame the drawing, with the title above, and its key and the rules below."""
         low = self.low
@@ -195,7 +238,8 @@ class Canvas:
         width = max(high.real - low.real, 560 if book else 300)
         left = (low.real + high.real - width) / 2
         self._title(complex(left, low.imag - 24), width)
-        bottom = high.imag + self._key(complex(left, high.imag), width)
+        bottom = high.imag + self._legend(complex(left, high.imag), width)
+        bottom += self._key(complex(left, bottom), width)
         frame = {"x": left - 12, "y": low.imag - 48, "width": width + 24}
         frame["height"] = bottom - low.imag + 60
         if high != low:  # a page may show only this much

@@ -8,7 +8,7 @@ from autotune.core.errors import InputError
 from autotune.formats.load import GameOrPath, as_game
 from autotune.games.game import Game
 from autotune.games.graph import Flower, GraphGame
-from autotune.report.pictures import board, flower, graph
+from autotune.report.pictures import board, effects, flower, graph
 from autotune.report.pictures.canvas import Canvas, Point
 from autotune.report.rulebook.book import rulebook
 from autotune.report.rulebook.words import Chapter, Line
@@ -19,7 +19,7 @@ _MOST |= {"node": limits.DRAWN_NODES, "state": limits.DRAWN_STATES}
 
 
 def can_draw(game: Game) -> bool:
-    return bool(game.program) or len(game.places.numbers) <= _MOST[game.places.noun]
+    return not game.has_pawns or len(game.places.numbers) <= _MOST[game.places.noun]
 
 
 def middles_of(game: Game) -> dict[int, Point]:
@@ -32,7 +32,7 @@ def middles_of(game: Game) -> dict[int, Point]:
 
 
 def _shades(game: Game) -> tuple[dict[int, float], Chapter]:
-    if game.program:
+    if not game.has_pawns:
         raise InputError(game.file, "--heat", "a game of rules has no squares.", "Leave it out.")
     passage = Solution(game.chain).passage
     numbers = game.places.numbers
@@ -54,12 +54,13 @@ def draw(game: GameOrPath, *, heat: bool = False, rules: bool = True) -> str:
         raise InputError(game.file, "", problem, "Try `autotune export --to dot`.")
     canvas = Canvas(game.name)
     shades = dict[int, float]()
-    book = rulebook(game) if rules or game.program else []
+    book = rulebook(game) if rules or not game.has_pawns else []
     if heat:
         shades, meaning = _shades(game)
         book.insert(0, meaning)
     if game.board:
         board.draw_board(canvas, game.board, shades)
+        canvas.legend = effects.legend(game, game.board)
     elif isinstance(game, Flower):
         flower.draw_flower(canvas, game, shades)
     elif isinstance(game, GraphGame):

@@ -2,7 +2,7 @@
 
 import cmath
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from autotune.core.words import counted
@@ -12,6 +12,7 @@ from autotune.report.pictures.canvas import BLUE, GREEN, INK, ORANGE, PAPER, Can
 _PURPLE = "#6b3fa0"
 _RED = "#b3261e"
 _GOLD = "#ffd34d"
+_OF_A_CHARGE = "#fbd9d6"
 Paint = Callable[[Canvas, Point, float, Square], None]
 
 
@@ -111,6 +112,11 @@ ICONS = {
 }
 
 
-def tint_of(square: Square) -> str:
-    is_charge = square.pieces[0] == "money" and max(square.money) <= 0
-    return "#fbd9d6" if is_charge else ICONS[square.pieces[0]].tint
+def icons_on(square: Square, of_effects: Mapping[str, Icon]) -> dict[str, Icon]:
+    """By the kind of piece."""
+    icons = {kind: ICONS[kind] for kind in square.pieces if kind != "effect"}
+    if square.money and max(square.money) <= 0:
+        icons["money"] = icons["money"]._replace(tint=_OF_A_CHARGE)
+    if square.effect:
+        icons["effect"] = of_effects[square.effect]
+    return icons

@@ -10,7 +10,7 @@ from autotune.core.words import counted
 from autotune.games.board import THEMES, Board, Card, Square
 from autotune.games.dice import Result
 from autotune.games.game import Game
-from autotune.report.rulebook import pieces, words
+from autotune.report.rulebook import effects, pieces, words
 from autotune.report.rulebook.pieces import card_words, place
 from autotune.report.rulebook.words import Chapter, all_of, any_of, paying, sentence, squares
 
@@ -41,7 +41,7 @@ def _orders(board: Board) -> list[Card]:
 def _pushes(board: Board) -> list[int]:
     """The steps that squares and cards make a pawn take."""
     steps = [one.move for one in _orders(board)] + [one.move for one in board.special.values()]
-    return [step for step in steps if step]
+    return [step for step in (*steps, *effects.pushes(board)) if step]
 
 
 def _has_geese(board: Board) -> bool:
@@ -102,6 +102,7 @@ def _aim(game: Game, board: Board) -> Iterator[str]:
         yield "There is no finish. Play for as long as you like."
     has_holes = any(square.hole for square in board.special.values())
     yield from words.survivors(game, has_holes)
+    yield from effects.counters(board)
     yield from words.aim(game)
 
 
@@ -160,14 +161,14 @@ def _rolling_again(board: Board) -> Iterator[str]:
     turn = board.turn
     others: list[Square | Card] = [*board.special.values(), *_orders(board)]
     obstacles = []
-    if any(one.miss_turns for one in others):
+    if any(one.miss_turns for one in others) or effects.any_calls(board, "miss_turns"):
         obstacles.append("must miss a turn")
     if any(square.hold for square in board.special.values()):
         obstacles.append("are held")
     unless = f", unless you {all_of(obstacles, 'or')}" if obstacles else ""
     if turn.again_on:
         yield f"If you rolled {any_of(turn.again_on)}, roll again{unless}."
-    if any(one.roll_again for one in others):
+    if any(one.roll_again for one in others) or effects.any_calls(board, "roll_again"):
         yield f"However often a move tells you to roll again, you get one more roll{unless}."
     if turn.penalty:
         row = f"{turn.penalty_after} such rolls in a row, don't move by the last"
@@ -274,5 +275,6 @@ def of_a_board(game: Game, board: Board) -> list[Chapter]:
             THEMES[board.theme].title: pieces.portals(board),
             "Special squares": pieces.special_squares(game, board),
             "Cards": pieces.decks(board),
+            "Effects": effects.chapter(game, board),
         }
     )

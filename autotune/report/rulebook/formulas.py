@@ -86,7 +86,7 @@ def amount(node: ast.expr) -> str:
     return _part(node) if _runs_on(node) or is_test(node) else said(node)
 
 
-def _whole(node: ast.expr) -> int | None:
+def whole_in(node: ast.expr) -> int | None:
     """Its value, if it is written as a whole number."""
     match node:
         case ast.Constant(int(value)):
@@ -112,7 +112,7 @@ def _written_range(numbers: range) -> str:
 
 
 def _range(parts: list[ast.expr]) -> str:
-    wholes = [value for value in map(_whole, parts) if value is not None]
+    wholes = [value for value in map(whole_in, parts) if value is not None]
     if len(wholes) == len(parts) and wholes[2:] != [0]:
         return _written_range(range(*wholes))
     low, end, *step = parts if parts[1:] else [ast.Constant(0), *parts]

@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 
-from autotune.core.words import counted
+from autotune.core.words import capital, counted
 from autotune.games.board import PLAIN, THEMES, Board, Card, Hold, Portal, Square
 from autotune.games.game import Game
 from autotune.report.rulebook import words
-from autotune.report.rulebook.words import Line, all_of, any_of, paying, sentence, squares
+from autotune.report.rulebook.effects import order_to_follow
+from autotune.report.rulebook.words import Line, all_of, any_of, going, paying, sentence, squares
 
 
 def place(board: Board, at: int) -> str:
@@ -18,10 +19,6 @@ def place(board: Board, at: int) -> str:
 
 def _places(board: Board, numbers: Iterable[int], word: str) -> str:
     return all_of((place(board, at) for at in numbers), word)
-
-
-def _steps(count: int) -> str:
-    return f"go {'forward' if count > 0 else 'back'} {counted(abs(count), 'square')}"
 
 
 def with_none_ahead(board: Board) -> str:
@@ -113,7 +110,7 @@ def _moving_on(square: Square) -> str:
     if square.deck:
         return f"draw a card from {square.deck}"
     if square.move:
-        return _steps(square.move)
+        return going(square.move)
     return "move as far again as your roll took you" if square.move_again else ""
 
 
@@ -149,13 +146,15 @@ def _leaving(board: Board, at: int, square: Square) -> Iterator[str]:
 
 def _square(game: Game, board: Board, at: int, square: Square) -> str:
     """Empty if it does nothing."""
-    orders = list(_resting(game, board, at, square))
+    orders = [f"{order}." for order in _resting(game, board, at, square)]
+    if square.effect:
+        orders.append(order_to_follow(board.effects[square.effect]))
     if moving_on := _moving_on(square):
         if orders:
             orders[0] = f"only if that leaves you here: {orders[0]}"
-        orders.insert(0, moving_on)
-    orders += _leaving(board, at, square)
-    return " ".join([f"{orders[0]}.", *map(sentence, orders[1:])]) if orders else ""
+        orders.insert(0, f"{moving_on}.")
+    orders += (f"{order}." for order in _leaving(board, at, square))
+    return " ".join([*orders[:1], *map(capital, orders[1:])])
 
 
 def special_squares(game: Game, board: Board) -> Iterator[str]:
@@ -195,6 +194,7 @@ def _advance(board: Board, stops: Sequence[int]) -> str:
 
 
 def card_words(board: Board, card: Card) -> str:
+    """With no full stop at the end."""
     orders = []
     if card.go_to:
         orders.append(f"go straight to square {place(board, card.go_to)}")
@@ -203,14 +203,17 @@ def card_words(board: Board, card: Card) -> str:
     if card.advance_to:
         orders.append(_advance(board, card.advance_to))
     if card.move:
-        orders.append(_steps(card.move))
+        orders.append(going(card.move))
     if card.pay != card.collect:
         orders.append(paying(card.pay - card.collect))
     if card.miss_turns:
         orders.append(f"miss {counted(card.miss_turns, 'turn')}")
     if card.roll_again:
         orders.append("roll again")
-    return all_of(orders) or "nothing happens"
+    if not card.effect:
+        return all_of(orders) or "nothing happens"
+    effect = order_to_follow(board.effects[card.effect]).removesuffix(".")
+    return f"{all_of(orders)}. {effect}" if orders else effect
 
 
 def cards_of(board: Board) -> Mapping[str, Sequence[tuple[int, Card]]]:

@@ -1,7 +1,7 @@
 """The rules of a game that is written as a turn."""
 
 import ast
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
 
 from autotune.games.rules_game import RulesGame
@@ -54,6 +54,11 @@ def _note_for(node: ast.AST) -> str:
     return ""
 
 
+def notes_for(trees: Iterable[ast.AST]) -> list[str]:
+    notes = (_note_for(node) for tree in trees for node in ast.walk(tree))
+    return list(dict.fromkeys(filter(None, notes)))
+
+
 def _value(given: Given) -> str:
     if isinstance(given, Fraction):
         return words.number(given)
@@ -65,8 +70,13 @@ def _value(given: Given) -> str:
     return said(given.formula) if isinstance(given, Source) else words.notation(given)
 
 
-def _values(named: Mapping[str, Given], form: str) -> Iterator[str]:
+def values(named: Mapping[str, Given], form: str) -> Iterator[str]:
     return (form.format(said(ast.Name(name)), _value(given)) for name, given in named.items())
+
+
+def keeping_track(shared: Mapping[str, Given], own: Mapping[str, Given]) -> Iterator[str]:
+    yield from values(shared, "Keep track of {}, which starts as {}.")
+    yield from values(own, "Each player keeps their own {}, which starts as {}.")
 
 
 def _tally(name: ast.expr, added: ast.expr | None = None) -> str:
@@ -74,7 +84,7 @@ def _tally(name: ast.expr, added: ast.expr | None = None) -> str:
     return f"Add {amount(added) if added else 1} to the total {total} {amount(name)}."
 
 
-class _Steps:
+class Steps:
     """Words the statements. As in the compiler, `labels` tell an ending's name from a player."""
 
     def __init__(self, labels: Labels, players: int) -> None:
@@ -100,9 +110,9 @@ class _Steps:
                     yield Line(f"For each {said(name)} in {said(among)}:", depth)
                     yield from self.lines(body, depth + 1)
                 case _:
-                    yield Line(self._step(statement), depth)
+                    yield Line(self.step(statement), depth)
 
-    def _step(self, statement: ast.stmt) -> str:
+    def step(self, statement: ast.stmt) -> str:
         match statement:
             case ast.Assign(names, value) if is_test(value):
                 targets = all_of(map(said, names))
@@ -150,8 +160,7 @@ class _Steps:
 def _setting_up(game: RulesGame) -> Iterator[str]:
     book = game.book
     yield from words.seats(game)
-    yield from _values(book.counters, "Keep track of {}, which starts as {}.")
-    yield from _values(book.own_counters, "Each player keeps their own {}, which starts as {}.")
+    yield from keeping_track(book.counters, book.own_counters)
     if game.tallies:
         totals = all_of(said(ast.Constant(name)) for name in game.tallies)
         whose = " for the whole table" if book.players > 1 else ""
@@ -168,12 +177,11 @@ def of_a_turn(game: RulesGame) -> list[Chapter]:
     statements = book.turn.statements
     given = [*game.numbers.values(), *book.counters.values(), *book.own_counters.values()]
     trees = [*statements, *(one.formula for one in formulas_in(given))]
-    notes = dict.fromkeys(_note_for(node) for tree in trees for node in ast.walk(tree))
-    steps = _Steps(Labels(book.numbers, trees), book.players)
+    steps = Steps(Labels(book.numbers, trees), book.players)
     return words.chapters(
         {
-            "The game": [*_setting_up(game), *filter(None, notes)],
-            "Fixed numbers": map(sentence, _values(game.numbers, "{} is {}")),
+            "The game": [*_setting_up(game), *notes_for(trees)],
+            "Fixed numbers": map(sentence, values(game.numbers, "{} is {}")),
             "Your turn": steps.lines(statements, 0),
         }
     )

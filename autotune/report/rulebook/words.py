@@ -68,11 +68,15 @@ def squares(numbers: Iterable[int], word: str = "and") -> str:
 
 
 def sentence(words: str) -> str:
-    return f"{capital(words)}."
+    return capital(words) if words.endswith(("!", "?")) else f"{capital(words)}."
 
 
 def paying(cost: int) -> str:
     return f"{'pay' if cost >= 0 else 'collect'} {abs(cost)}"
+
+
+def going(steps: int) -> str:
+    return f"go {'forward' if steps > 0 else 'back'} {counted(abs(steps), 'square')}"
 
 
 def notation(roll: str) -> str:
@@ -122,7 +126,7 @@ def rolling(die: Die) -> str:
 def seats(game: Game) -> Iterator[str]:
     if game.players and game.players.count > 1:
         yield f"The game is for {counted(game.players.count, 'player')}, who take turns."
-    elif game.players or game.program:
+    elif game.players or not game.has_pawns:
         yield "The game is for one player."
 
 

@@ -1,0 +1,174 @@
+"""The rules of a board's effects: the designer's own words, or else each step of the text."""
+
+import ast
+from collections.abc import Iterator
+from copy import deepcopy
+
+from autotune.core.words import capital, counted
+from autotune.games.board import Board, Effect
+from autotune.games.game import Game
+from autotune.report.rulebook import turn
+from autotune.report.rulebook.formulas import amount, said, whole_in
+from autotune.report.rulebook.words import Line, all_of, going, sentence
+from autotune.rules.book import Given, formulas_in
+from autotune.rules.labels import Labels
+from autotune.rules.source import names_in
+
+_YOURS = {"square": "your square", "money": "your money"}
+
+
+def title_of(name: str) -> str:
+    return capital(" ".join(name.replace("_", " ").split()) or name)
+
+
+def on_squares(board: Board) -> list[Effect]:
+    names = {square.effect for square in board.special.values()}
+    return [effect for effect in board.effects.values() if effect.name in names]
+
+
+def in_play(board: Board) -> list[Effect]:
+    """Those that a square or a card has. The others are only there to be placed."""
+    cards = [card for deck in board.decks.values() for _, card in deck.shares]
+    holders = (*board.special.values(), *cards, board.turn.penalty)
+    names = {holder.effect for holder in holders if holder}
+    return [effect for effect in board.effects.values() if effect.name in names]
+
+
+def _parts(effect: Effect) -> Iterator[ast.AST]:
+    return (part for statement in effect.do.statements for part in ast.walk(statement))
+
+
+def _calls(effect: Effect, function: str) -> Iterator[ast.Call]:
+    for part in _parts(effect):
+        match part:
+            case ast.Call(ast.Name(name)) if name == function:
+                yield part
+
+
+def any_calls(board: Board, function: str) -> bool:
+    return any(any(_calls(effect, function)) for effect in in_play(board))
+
+
+def pushes(board: Board) -> Iterator[int]:
+    """The steps that effects make a pawn take. One that is worked out may go either way."""
+    for effect in in_play(board):
+        for call in _calls(effect, "move"):
+            steps = whole_in(call.args[0])
+            yield from (1, -1) if steps is None else (steps,)
+
+
+def _puts_a_pawn(effect: Effect) -> bool:
+    for part in _parts(effect):
+        match part:
+            case ast.Name("square", ast.Store()) | ast.Attribute(_, "square", ast.Store()):
+                return True
+    return False
+
+
+class _EffectSteps(turn.Steps):
+    def step(self, statement: ast.stmt) -> str:
+        match statement:
+            case ast.Assign([ast.Name("your square")], ast.Constant(at)):
+                return f"Put your pawn on square {at}."
+            case ast.AugAssign(ast.Name("your money"), ast.Sub(), value):
+                return f"Pay {said(value)}."
+            case ast.AugAssign(ast.Name("your money"), ast.Add(), value):
+                return f"Collect {said(value)}."
+            case ast.Expr(ast.Call(ast.Name("move"), [value])):
+                return f"After the last step, {_moving(value)}."
+            case ast.Expr(ast.Call(ast.Name("miss_turns"), [ast.Constant(int(turns))])):
+                return f"Miss {counted(turns, 'turn')}."
+            case ast.Expr(ast.Call(ast.Name("miss_turns"), [value])):
+                return f"Miss as many turns as {said(value)}."
+            case ast.Expr(ast.Call(ast.Name("roll_again"))):
+                return "Roll again after this move."
+        return super().step(statement)
+
+
+def _moving(steps: ast.expr) -> str:
+    if count := whole_in(steps):
+        return going(count)
+    return f"go forward by {amount(steps)}, or back if that is below 0"
+
+
+def _in_a_players_words(effect: Effect) -> list[ast.stmt]:
+    statements = deepcopy(effect.do.statements)
+    for part in (part for statement in statements for part in ast.walk(statement)):
+        if isinstance(part, ast.Name):
+            part.id = _YOURS.get(part.id, part.id)
+    return statements
+
+
+def wording(game: Game, effect: Effect) -> list[Line]:
+    """Its own words, or if it has none, its steps."""
+    if words := effect.words.strip():
+        return [Line(words)]
+    statements = _in_a_players_words(effect)
+    steps = _EffectSteps(Labels(game.numbers, statements), game.seats)
+    return list(steps.lines(statements, 0))
+
+
+def order_to_follow(effect: Effect) -> str:
+    """Whole sentences, for a square or a card that has this effect."""
+    title = title_of(effect.name)
+    words = effect.words.strip()
+    if not words:
+        return f"Follow the steps of {title}, under Effects."
+    return f"{title}: {words}." if words[-1].isalnum() else f"{title}: {words}"
+
+
+def counters(board: Board) -> Iterator[str]:
+    return turn.keeping_track(board.counters, board.own_counters)
+
+
+def _numbers_read(game: Game, trees: list[ast.AST]) -> dict[str, Given]:
+    """With those that their formulas read in turn."""
+    found: dict[str, Given] = {}
+    waiting = list(trees)
+    for tree in waiting:
+        for name in names_in(tree):
+            if name in game.numbers and name not in found:
+                found[name] = game.numbers[name]
+                waiting += (one.formula for one in formulas_in(found[name]))
+    return found
+
+
+def _when_they_act(game: Game, board: Board) -> Iterator[str]:
+    yield "An effect comes last, after all else that its square or its card says."
+    reads = {name for effect in in_play(board) for name in _names(effect)}
+    if "money" in reads and game.purse:
+        yield (
+            "For an effect, your money is what you have with all that this move has paid and "
+            "collected so far. The move is settled after the effect."
+        )
+    if putting := [title_of(one.name) for one in in_play(board) if _puts_a_pawn(one)]:
+        yield f"If {all_of(putting, 'or')} puts a pawn on a square, that square does nothing to it."
+    if moving := [title_of(one.name) for one in in_play(board) if any(_calls(one, "move"))]:
+        yield (
+            f"If {all_of(moving, 'or')} moves you by a number of squares, do the rest of the "
+            "effect first. Then move, and do what the square where you arrive says."
+        )
+
+
+def _names(effect: Effect) -> Iterator[str]:
+    for part in _parts(effect):
+        match part:
+            case ast.Name(name) | ast.Attribute(_, name):
+                yield name
+
+
+def chapter(game: Game, board: Board) -> Iterator[str | Line]:
+    """An effect that has words is given where it lies, and on its cards."""
+    if not in_play(board):
+        return
+    yield from _when_they_act(game, board)
+    unworded = [effect for effect in in_play(board) if not effect.words.strip()]
+    for effect in unworded:
+        yield f"The steps of {title_of(effect.name)}:"
+        yield from (Line(text, depth + 1) for text, depth in wording(game, effect))
+    trees: list[ast.AST] = [one for effect in unworded for one in effect.do.statements]
+    starts = [*board.counters.values(), *board.own_counters.values()]
+    trees += (one.formula for one in formulas_in(starts))
+    numbers = _numbers_read(game, trees)
+    yield from map(sentence, turn.values(numbers, "{} is {}"))
+    yield from turn.notes_for([*trees, *(one.formula for one in formulas_in([*numbers.values()]))])
