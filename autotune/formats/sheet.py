@@ -30,7 +30,7 @@ from autotune.games.board import Square
 _OF_A_PORTAL = {"to": "to", "portal_cost": "cost", "chance": "chance", "optional": "optional"}
 _OF_A_SQUARE = tuple(Square.__dataclass_fields__)
 COLUMNS = ("square", "name", *_OF_A_PORTAL, "cost", *_OF_A_SQUARE[1:], "setting", "value")
-_TEXTS = ("name", "deck")
+_TEXTS = ("name", "deck", "effect")
 _FLAGS = ("hole", "roll_again", "move_again", "optional")
 _YES = ("yes", "y", "true", "x", "1")
 _NO = ("no", "n", "false", "0")
@@ -181,7 +181,8 @@ def document_of(sheet: Spreadsheet, first: int) -> Document:
         if "cost" in own and costs.setdefault(at, own["cost"]) != own.pop("cost"):
             raise InputError(file, f"square {at}", "it is given two costs.", "Keep one.")
         own = {name: value for name, value in own.items() if value not in (False, 0)}
-        squares += [{"at": at} | own] * bool(own)
+        if own:
+            squares.append({"at": at} | own)
         last = max(last, at)
     if not last and "board" not in document:
         problem = "there is no row for any square."

@@ -4,7 +4,7 @@ from dataclasses import asdict
 from fractions import Fraction
 
 from autotune.core.errors import InputError
-from autotune.core.files import Document
+from autotune.core.files import Document, Value
 from autotune.games.board import PLAIN, Board, Square
 from autotune.games.cells import cells_of
 from autotune.games.dice import Die
@@ -12,6 +12,9 @@ from autotune.games.game import Game
 from autotune.games.graph import GraphGame
 from autotune.report.rulebook.board import safe_squares
 from autotune.report.rulebook.book import rulebook
+from autotune.report.rulebook.effects import wording
+from autotune.rules.book import Given
+from autotune.rules.source import Source
 
 FORMAT = 1
 
@@ -76,6 +79,36 @@ def _board(board: Board, first: int) -> Document:
     }
 
 
+def _given(value: Given) -> Value:
+    """A die stays in its notation, and a formula in the language of the effects' texts."""
+    if isinstance(value, list):
+        return [_given(one) for one in value]
+    if isinstance(value, dict):
+        return {label: _given(weight) for label, weight in value.items()}
+    if isinstance(value, Source):
+        return value.text
+    if isinstance(value, Fraction):
+        return int(value) if value.denominator == 1 else float(value)
+    return value
+
+
+def _effects(game: Game, board: Board) -> Document:
+    """With all that their texts can read."""
+    effects = {
+        effect.name: {
+            "words": "\n".join("  " * depth + text for text, depth in wording(game, effect)),
+            "do": "\n".join(effect.do.lines).strip(),
+        }
+        for effect in board.effects.values()
+    }
+    return {
+        "effects": effects,
+        "numbers": _given(dict(game.numbers)),
+        "counters": _given(dict(board.counters)),
+        "players_counters": _given(dict(board.own_counters)),
+    }
+
+
 def _graph(game: GraphGame) -> Document:
     label = game.places.label
     nodes = [
@@ -97,11 +130,13 @@ def for_an_engine(game: Game) -> Document:
     if not game.has_pawns:
         raise InputError(game.file, "--to", "a game of rules has no squares.", "Try --to prism.")
     purse = game.purse
-    own = _board(game.board, game.places.numbers.start) if game.board else {}
+    own: Document = {}
+    if game.board:
+        own = _board(game.board, game.places.numbers.start) | _effects(game, game.board)
     return {
         "autotune_export_format": FORMAT,
         "name": game.name,
-        "players": game.players.count if game.players else 1,
+        "players": game.seats,
         "money": purse
         and {key: getattr(purse, key) for key in ("start", "on_bankrupt", "win_at")}
         | {"broke_at_zero": bool(purse.reserve)},

@@ -118,6 +118,8 @@ def read_space(
     if not start:
         _check_knobs(vary, base, knobs)
     place = read_place(top.table("place"), last)
+    if game.board:
+        place.check_effects(game.board)
     started = None
     if start:
         base, place, started = read_start(top, game, start, place)

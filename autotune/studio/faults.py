@@ -18,4 +18,12 @@ def fault(error: InputError, draft: Draft | None = None) -> Document:
     said_twice = r"^line \d+( of the text)?: " if line else r"^line \d+ of the text: "
     problem = re.sub(said_twice, "", error.problem)
     problem = where + problem if where else capital(problem)
-    return {"text": error.file, "line": line, "problem": problem, "fix": error.fix}
+    in_its_box = re.sub(r"^line (\d+) of the text", r"line \1", error.problem)
+    return {
+        "text": error.file,
+        "line": line,
+        "problem": problem,
+        "fix": error.fix,
+        "key": error.key,
+        "in_its_box": capital(in_its_box),  # for a form that has a box for the key
+    }

@@ -25,7 +25,16 @@ _PAGE = """<!doctype html>
 </html>
 """
 # In the order in which a designer needs them. Any others follow.
-_ORDER = (FIRST, "tutorial.md", "boards.md", "goals.md", "metrics.md", "rules.md", "flowcharts.md")
+_ORDER = (
+    FIRST,
+    "tutorial.md",
+    "boards.md",
+    "effects.md",
+    "goals.md",
+    "metrics.md",
+    "rules.md",
+    "flowcharts.md",
+)
 
 
 def home() -> Path:

@@ -12,7 +12,7 @@ from autotune.core.section import Section
 from autotune.games.board import Board
 from autotune.games.game import Game
 from autotune.process.names import PIECES
-from autotune.search.spaces.place import SPECIES, Kind, read_place
+from autotune.search.spaces.place import SPECIES, Kind, full_name, read_place
 from autotune.search.spaces.start import ENDS, as_kind, piece_by_piece, piece_name
 from autotune.studio.draft import GOAL
 
@@ -93,6 +93,19 @@ def species_of(piece: Piece, board: Board) -> str | None:
     return None
 
 
+def full_species_of(piece: Piece, board: Board) -> str | None:
+    """With its effect's name, if it has one."""
+    species = species_of(piece, board)
+    return species and full_name(species, piece.entry.get("effect", ""))
+
+
+def full_species_in(goal: Document) -> set[str]:
+    """Those that its [place] speaks of. A search leaves the others as they are."""
+    place = Section(goal, GOAL).table("place").data
+    wishes = ((name, wish) for name in place for wish in wishes_in(place, name))
+    return {full_name(name, str(wish.get("effect", ""))) for name, wish in wishes}
+
+
 def kind_of(piece: Piece, board: Board) -> str:
     """Pieces of one kind are counted in one entry of [place]. An optional ladder has its own."""
     if not (species := species_of(piece, board)):
@@ -108,7 +121,8 @@ def species_but_for_its_name(piece: Piece, board: Board) -> str | None:
 
 def palette(board: Board) -> list[str]:
     """The species that this board can have."""
-    return [name for name, species in SPECIES.items() if species.key != "deck" or board.decks]
+    needs = {"cards": board.decks, "effects": board.effects}
+    return [name for name in SPECIES if needs.get(name, True)]
 
 
 def noun_of(species: str, board: Board) -> str:

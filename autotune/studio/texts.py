@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
-from tomlkit.items import AoT, Table
+from tomlkit.items import AoT, InlineTable, Table
 
 from autotune.core.files import Document, Value, to_toml
 from autotune.search.spaces.start import PIECE_TABLES
@@ -50,12 +50,31 @@ def _same(one: Value, other: Value) -> bool:
     return bool(one == other) and isinstance(one, bool) == isinstance(other, bool)
 
 
+def _in_lines(text: str) -> Value:
+    """As a designer would type it, unless it has something that needs an escape."""
+    written = f'"""\n{text}"""'
+    with suppress(tomllib.TOMLDecodeError):
+        if tomllib.loads(f"text = {written}") == {"text": text}:
+            return tomlkit.value(written)
+    return text
+
+
+def _is_an_effect(value: Value) -> bool:
+    return isinstance(value, dict) and "do" in value
+
+
 def _item(value: Value, is_top: bool) -> Value:
-    """Only a table at the top has a heading."""
+    """Only a table at the top has a heading, and an effect."""
+    if is_top and isinstance(value, dict) and value and all(map(_is_an_effect, value.values())):
+        effects = tomlkit.table(is_super_table=True)
+        effects.update({name: _item(one, True) for name, one in value.items()})
+        return effects
     if isinstance(value, dict):
         table = tomlkit.table() if is_top else tomlkit.inline_table()
         table.update({key: _item(one, False) for key, one in value.items()})
         return table
+    if isinstance(value, str) and "\n" in value:
+        return _in_lines(value)
     if not isinstance(value, list):
         return value
     array = tomlkit.array()
@@ -145,7 +164,8 @@ def _merge(items: Value, old: Document, new: Document, is_top: bool = False) -> 
                 items[key] = tomlkit.aot()
             _merge_pieces(items[key], old.get(key, []), value)
         else:
-            _change(items, key, old.get(key), value, is_top)
+            has_a_heading = is_top or (_is_an_effect(value) and not isinstance(items, InlineTable))
+            _change(items, key, old.get(key), value, has_a_heading)
 
 
 def _unordered(document: Document) -> Document:

@@ -1,5 +1,6 @@
 """What the page shows of a draft at once. Nothing here solves the game."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
 
@@ -10,6 +11,8 @@ from autotune.games.board import Board
 from autotune.games.game import Game
 from autotune.report.pictures.board import CELL, SIGNS
 from autotune.report.pictures.draw import can_draw, draw, middles_of
+from autotune.report.pictures.effects import signs_alone
+from autotune.report.rulebook.effects import title_of
 from autotune.search.spaces.knobs import Knob
 from autotune.search.spaces.place import SPECIES
 from autotune.search.spaces.start import piece_names
@@ -19,6 +22,7 @@ from autotune.studio.edits.entries import goals_in
 from autotune.studio.edits.setup import setup
 from autotune.studio.edits.sliders import sliders
 from autotune.studio.edits.values import pins_by_value
+from autotune.studio.effects import effects_form
 from autotune.studio.faults import fault
 from autotune.studio.files.desk import Desk
 from autotune.studio.files.opening import game_named_in
@@ -39,15 +43,22 @@ def picture_of(game: Game) -> str:
     return draw(game, rules=False) if can_draw(game) else ""
 
 
-def _species(name: str, board: Board) -> Document:
-    species = SPECIES[name]
-    return {
-        "name": name,
-        "noun": noun_of(name, board),
-        "amount": species.amount,
-        "is_portal": bool(species.direction),
-        "needs": species.default is None,
-    }
+def _palette(board: Board) -> Iterator[Document]:
+    """Each effect is offered by itself."""
+    for name in palette(board):
+        species = SPECIES[name]
+        offer = {
+            "name": name,
+            "noun": noun_of(name, board),
+            "amount": species.amount,
+            "is_portal": bool(species.direction),
+            "needs": species.default is None,
+        }
+        if species.key != "effect":
+            yield offer
+            continue
+        for effect, sign in signs_alone(board).items():
+            yield offer | {"noun": title_of(effect), "effect": effect, "sign": sign}
 
 
 def _pieces(game: Game, board: Board, pinned: list[str]) -> list[Document]:
@@ -86,7 +97,7 @@ def _of_the_game(game: Game, saved: Game | None, goal: Document) -> Document:
         "places": {at: [m.real, m.imag] for at, m in middles_of(game).items()} if is_drawn else {},
         "cell": {"size": CELL, "signs": SIGNS.imag},
         "pieces": _pieces(game, board, pins(goal)) if board and is_drawn else [],
-        "palette": [_species(name, board) for name in palette(board)] if board else [],
+        "palette": list(_palette(board)) if board else [],
         "decks": list(board.decks) if board else [],
         "sliders": _sliders(game, saved, goal, knobs),
         "setup": setup(game),
@@ -161,6 +172,7 @@ def view(desk: Desk) -> Document:
     except InputError as error:
         shown["faults"].append(fault(error, draft))
     game = draft.game if shown["game"] else None
+    shown["effects"] = effects_form(draft, game)
     try:
         with about(GOAL):
             _check_its_game(desk, draft.goal)

@@ -23,8 +23,10 @@ turn = { again_on = 6, enter_on = 6, penalty = { go_to = 2 } }
 money = { start = 10 }
 players = { count = 2, meet = "swap" }
 portal = [{ from = 3, to = 9 }]
-square = [{ at = 5, hold = { tries = 2 } }]
+square = [{ at = 5, hold = { tries = 2 } }, { at = 8, effect = "bow" }]
 decks.luck.cards = [{ move = 1 }]
+effects.gift = { words = "Smile.", do = "pass" }
+effects.bow = { words = "Bow.", do = "pass" }
 """)
 # Another value for each field. A new field fails the test until it has one here, and words.
 OTHER = {
@@ -48,6 +50,9 @@ OTHER = {
         "decks": {},
         "meet": "block",
         "safe": [7],
+        "effects": {"bow": BOARD.board.effects["bow"]._replace(words="Bow low.")},
+        "counters": {"rain": Fraction(1)},
+        "own_counters": {"keys": Fraction(0)},
     },
     TurnRules: {
         "again_on": ONE,
@@ -70,6 +75,7 @@ OTHER = {
         "hold": None,
         "jumps": {SIX: 20},
         "next": (6, 12),
+        "effect": "gift",
     },
     Hold: {"leave_on": SIX, "tries": 3, "fine": 5, "only_if_sent": True, "until_replaced": True},
     Portal: {"to": 10, "cost": 1, "chance": Fraction(1, 7), "optional": True},
@@ -83,6 +89,7 @@ OTHER = {
         "miss_turns": 1,
         "roll_again": True,
         "name": "Gift",
+        "effect": "gift",
     },
     Purse: {"start": 11, "on_bankrupt": "restart", "win_at": 20, "reserve": 1},
 }
@@ -101,8 +108,10 @@ def changed(kind, **change):
     parts = {
         Board: lambda: change,
         TurnRules: lambda: {"turn": replace(own.turn, **change)},
-        Square: lambda: {"special": {5: replace(square, **change)}},
-        Hold: lambda: {"special": {5: replace(square, hold=replace(square.hold, **change))}},
+        Square: lambda: {"special": {**own.special, 5: replace(square, **change)}},
+        Hold: lambda: {
+            "special": {**own.special, 5: replace(square, hold=replace(square.hold, **change))}
+        },
         Portal: lambda: {"portals": {3: [own.portals[3][0]._replace(**change)]}},
         Deck: lambda: {"decks": {"luck": replace(deck, **change)}},
         Card: lambda: {"decks": {"luck": Deck([(1, replace(deck.cards[0][1], **change))], None)}},

@@ -1,10 +1,9 @@
-"""The score sheets of a game of rules: a column for each counter and each tally."""
+"""Score sheets: a column for each counter, and in a game of rules for each tally."""
 
 from typing import NamedTuple
 
 from autotune.core.words import printable
 from autotune.games.game import Game
-from autotune.games.rules_game import RulesGame
 from autotune.report.pictures.lettering import CUT
 
 _MOST_COLUMNS = 16  # on a sheet that lies on its side, each is then 15 mm wide
@@ -27,13 +26,13 @@ class Column(NamedTuple):
 
 def score_sheets(game: Game) -> list[list[Column]]:
     """The columns of each sheet. A seat's stay together, unless they fill more than a sheet."""
-    if not isinstance(game, RulesGame):
-        return []
-    book = game.book
-    groups = [[Column(name.replace("_", " "))] for name in book.counters]
-    for seat in range(1, book.players + 1):
-        groups.append([Column(name.replace("_", " "), seat) for name in book.own_counters])
-    groups += ([Column(name)] for name in game.tallies)
+    counters = {name: name.replace("_", " ") for name in game.counters}
+    own = [words for name, words in counters.items() if game.counters[name].is_own]
+    groups = [[Column(words)] for words in counters.values() if words not in own]
+    for seat in range(1, game.seats + 1):
+        groups.append([Column(words, seat) for words in own])
+    if not game.has_pawns:  # a pawn's tallies only count its visits and its cards
+        groups += ([Column(name)] for name in game.tallies)
     sheets: list[list[Column]] = []
     for group in groups:
         for first in range(0, len(group), _MOST_COLUMNS):

@@ -135,7 +135,9 @@ def _words(canvas: Canvas, board: Board, at: int, icons: _Icons, most: int) -> l
     groups = [name for name, squares in board.groups.items() if at in squares]
     name = " \u00b7 ".join(filter(None, [board.special.get(at, PLAIN).name, *groups])).strip()
     orders = [
-        line for text in _orders(board, at, icons) for line in lettering.wrapped(text, _ROOM, _USUAL)
+        line
+        for text in _orders(board, at, icons)
+        for line in lettering.wrapped(text, _ROOM, _USUAL)
     ]
     most_orders = most - 1 if name else most
     if len(orders) > most_orders:
@@ -151,7 +153,9 @@ def _words(canvas: Canvas, board: Board, at: int, icons: _Icons, most: int) -> l
     return lines
 
 
-def _draw_signs(canvas: Canvas, board: Board, at: int, icons: _Icons, middle: Point, has_an_end: bool) -> bool:
+def _draw_signs(
+    canvas: Canvas, board: Board, at: int, icons: _Icons, middle: Point, has_an_end: bool
+) -> bool:
     """Gives whether the middle band has anything in it. A sign with no room still has words."""
     square = board.special.get(at, PLAIN)
     role = _role(board, at)
@@ -220,7 +224,10 @@ def draw_board(canvas: Canvas, board: Board, heat: Mapping[int, float]) -> None:
     hottest = max(heat.values(), default=0) or 1
     of_effects = icons_of(board)
     icons = {at: icons_on(board.special.get(at, PLAIN), of_effects) for at in middles}
-    fills = {at: heat_colour(heat[at] / hottest) if heat else _fill(board, at, icons[at]) for at in middles}
+    fills = {
+        at: heat_colour(heat[at] / hottest) if heat else _fill(board, at, icons[at])
+        for at in middles
+    }
     for at, middle in middles.items():
         stroke, width = (INK, 3) if _role(board, at).isupper() else (look.track, 1.5)
         canvas.box(middle, CELL * (1 + 1j), fills[at], stroke=stroke, stroke_width=width, rx=10)
@@ -237,7 +244,9 @@ def draw_board(canvas: Canvas, board: Board, heat: Mapping[int, float]) -> None:
     portals = [(at, portal.to) for at in sorted(board.portals) for portal in board.portals[at]]
     draw_portals(canvas, board.theme, portals, {at: m + SIGNS for at, m in middles.items()})
     ends = {end for portal in portals for end in portal}
-    lows = {at: _draw_signs(canvas, board, at, icons[at], m, at in ends) for at, m in middles.items()}
+    lows = {
+        at: _draw_signs(canvas, board, at, icons[at], m, at in ends) for at, m in middles.items()
+    }
     figures = _corner_figures(canvas, board, heat)
     for at, middle in middles.items():
         lines = _words(canvas, board, at, icons[at], _LINES if lows[at] else _LINES_ALONE)

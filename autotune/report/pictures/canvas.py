@@ -192,13 +192,15 @@ class Canvas:
         pitch = _KEY_SIZE + 4
         margin = 3 * _SIGN + 4
         room = width - margin
-        top = 0.0
+        top = pitch / 4
         for paint, title, lines in self.legend:
             heading = lettering.fitted(title, room, 1, _KEY_SIZE, _KEY_SIZE)
             rows = [
                 Line(text, depth)
                 for words, depth in lines
-                for text in lettering.wrapped(words, max(room - _INDENT * depth, room / 2), _KEY_SIZE)
+                for text in lettering.wrapped(
+                    words, max(room - _INDENT * depth, room / 2), _KEY_SIZE
+                )
             ]
             is_too_deep = any(_INDENT * depth > room / 2 for _, depth in rows)
             if len(rows) > _MOST_EXPLAINING or is_too_deep:

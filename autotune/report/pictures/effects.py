@@ -6,8 +6,9 @@ apart without colour.
 
 import cmath
 import math
-from collections import Counter
 from functools import partial
+from itertools import chain, product
+from string import ascii_lowercase, ascii_uppercase
 
 from autotune.games.board import PLAIN, Board, Square
 from autotune.games.game import Game
@@ -35,9 +36,7 @@ _SHIELD = _mirrored(-1.1j, 0.9 - 0.8j, 0.9 + 0.2j, 0.55 + 0.8j, 1.15j)
 _BANNER = _mirrored(0.85 - 1j, 0.85 + 1.1j, 0.6j)
 _ROSETTE = [cmath.rect(0.95 + 0.15 * math.cos(8 * angle), angle) for angle in _ANGLES]
 _CROWN = _mirrored(-1.15j, 0.5 - 0.5j, 1.1 - 1j, 0.85 + 0.9j)
-_CROSS = _mirrored(
-    0.5 - 1.1j, 0.5 - 0.5j, 1.1 - 0.5j, 1.1 + 0.5j, 0.5 + 0.5j, 0.5 + 1.1j
-)
+_CROSS = _mirrored(0.5 - 1.1j, 0.5 - 0.5j, 1.1 - 0.5j, 1.1 + 0.5j, 0.5 + 0.5j, 0.5 + 1.1j)
 _ARCH = [*(cmath.rect(0.85, -a) - 0.25j for a in _ANGLES if a <= math.pi), -0.85 + 1j, 0.85 + 1j]
 _HEART = list(map(_heart_at, _ANGLES))
 _SHAPES = (_STAR, _SHIELD, _BANNER, _ARCH, _ROSETTE, _CROWN, _CROSS, _HEART)
@@ -54,13 +53,13 @@ _COLOURS = (
 
 
 def initials(board: Board) -> dict[str, str]:
-    """Each effect's first letter; or its first two; or where those are shared too, its number."""
-    titles = {name: title_of(name) for name in board.effects}
-    beginnings = Counter(part for title in titles.values() for part in {title[:1], title[:2]})
-    found = {}
-    for number, (name, title) in enumerate(titles.items(), 1):
-        own = (part for part in (title[:1], title[:2]) if beginnings[part] == 1 and part.isalpha())
-        found[name] = next(own, str(number))
+    """Each effect's first letter, and if that is taken, one more. A digit would seem an amount."""
+    found: dict[str, str] = {}
+    for name in board.effects:
+        first, *rest = [letter for letter in title_of(name) if letter.isalpha()] or ["E"]
+        own = (first + second for second in ("", *rest))
+        any_pair = map("".join, product(ascii_uppercase, ascii_lowercase))
+        found[name] = next(one for one in chain(own, any_pair) if one not in found.values())
     return found
 
 

@@ -101,7 +101,7 @@ def _aim(game: Game, board: Board) -> Iterator[str]:
     elif not (game.purse and game.purse.win_at):
         yield "There is no finish. Play for as long as you like."
     has_holes = any(square.hole for square in board.special.values())
-    yield from words.survivors(game, has_holes)
+    yield from words.survivors(game, has_holes or effects.any_calls(board, "lose"))
     yield from effects.counters(board)
     yield from words.aim(game)
 
@@ -146,9 +146,10 @@ def _rolling(board: Board) -> Iterator[str]:
 def _landing(board: Board) -> Iterator[str]:
     if not board.pieces:
         return
+    but = " An effect that moves you is different: see Effects." if effects.any_moves(board) else ""
     yield (
         "Do what the square that you land on says. If it moves you, leave out the rest of what it "
-        "says, and do what the square where you arrive says."
+        f"says, and do what the square where you arrive says.{but}"
     )
     still = " You still pay for the roll." if _rolls_cost(board) else ""
     yield f"If your roll leaves you where you were, that square does nothing.{still}"
@@ -177,7 +178,7 @@ def _rolling_again(board: Board) -> Iterator[str]:
         name = f" ({turn.penalty.name})" if turn.penalty.name else ""
         still = ", but you still pay for it" if _rolls_cost(board) else ""
         yield (
-            f"With {row}. Instead{name}: {card_words(board, turn.penalty)}. "
+            f"With {row}. Instead{name}: {words.with_a_stop(card_words(board, turn.penalty))} "
             f"That roll earns no other{still}. Each turn begins a new row."
         )
 

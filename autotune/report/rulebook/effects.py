@@ -1,15 +1,16 @@
 """The rules of a board's effects: the designer's own words, or else each step of the text."""
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from copy import deepcopy
+from fractions import Fraction
 
 from autotune.core.words import capital, counted
 from autotune.games.board import Board, Effect
 from autotune.games.game import Game
 from autotune.report.rulebook import turn
 from autotune.report.rulebook.formulas import amount, said, whole_in
-from autotune.report.rulebook.words import Line, all_of, going, sentence
+from autotune.report.rulebook.words import Line, all_of, going, restart, sentence
 from autotune.rules.book import Given, formulas_in
 from autotune.rules.labels import Labels
 from autotune.rules.source import names_in
@@ -26,11 +27,15 @@ def on_squares(board: Board) -> list[Effect]:
     return [effect for effect in board.effects.values() if effect.name in names]
 
 
+def _on_cards(board: Board) -> set[str]:
+    """The penalty for rolls in a row is one too."""
+    cards = [card for deck in board.decks.values() for _, card in deck.shares]
+    return {card.effect for card in (*cards, board.turn.penalty) if card and card.effect}
+
+
 def in_play(board: Board) -> list[Effect]:
     """Those that a square or a card has. The others are only there to be placed."""
-    cards = [card for deck in board.decks.values() for _, card in deck.shares]
-    holders = (*board.special.values(), *cards, board.turn.penalty)
-    names = {holder.effect for holder in holders if holder}
+    names = {effect.name for effect in on_squares(board)} | _on_cards(board)
     return [effect for effect in board.effects.values() if effect.name in names]
 
 
@@ -65,47 +70,78 @@ def _puts_a_pawn(effect: Effect) -> bool:
     return False
 
 
+def any_moves(board: Board) -> bool:
+    return any_calls(board, "move") or any(map(_puts_a_pawn, in_play(board)))
+
+
 class _EffectSteps(turn.Steps):
+    def __init__(self, game: Game, statements: list[ast.stmt]) -> None:
+        super().__init__(Labels(game.numbers, statements), game.seats)
+        self._game = game
+        self._last = statements[-1]
+
     def step(self, statement: ast.stmt) -> str:
         match statement:
-            case ast.Assign([ast.Name("your square")], ast.Constant(at)):
+            case ast.Assign([ast.Name("your square")], ast.Constant(int(at))):
                 return f"Put your pawn on square {at}."
             case ast.AugAssign(ast.Name("your money"), ast.Sub(), value):
                 return f"Pay {said(value)}."
             case ast.AugAssign(ast.Name("your money"), ast.Add(), value):
                 return f"Collect {said(value)}."
             case ast.Expr(ast.Call(ast.Name("move"), [value])):
-                return f"After the last step, {_moving(value)}."
+                when = "" if statement is self._last else "after the last step, "
+                return sentence(when + _moving(value))
             case ast.Expr(ast.Call(ast.Name("miss_turns"), [ast.Constant(int(turns))])):
                 return f"Miss {counted(turns, 'turn')}."
             case ast.Expr(ast.Call(ast.Name("miss_turns"), [value])):
                 return f"Miss as many turns as {said(value)}."
             case ast.Expr(ast.Call(ast.Name("roll_again"))):
                 return "Roll again after this move."
+            case ast.Expr(ast.Call(ast.Name("end_turn"))):
+                return "Leave out the other steps, and don't roll again in this turn."
+            case ast.Expr(ast.Call(ast.Name("lose"))):
+                return sentence(restart(self._game))
         return super().step(statement)
 
 
 def _moving(steps: ast.expr) -> str:
     if count := whole_in(steps):
         return going(count)
+    match steps:
+        case ast.Call(ast.Name("roll")):
+            return f"go forward by {amount(steps)}"
+        case ast.UnaryOp(ast.USub(), ast.Call(ast.Name("roll")) as back):
+            return f"go back by {amount(back)}"
     return f"go forward by {amount(steps)}, or back if that is below 0"
 
 
-def _in_a_players_words(effect: Effect) -> list[ast.stmt]:
-    statements = deepcopy(effect.do.statements)
-    for part in (part for statement in statements for part in ast.walk(statement)):
-        if isinstance(part, ast.Name):
-            part.id = _YOURS.get(part.id, part.id)
-    return statements
+class _ForAPlayer(ast.NodeTransformer):
+    """A whole number stands for its name, and a pawn's own values say whose they are."""
+
+    def __init__(self, numbers: Mapping[str, Given]) -> None:
+        self._numbers = numbers
+
+    def visit_Name(self, node: ast.Name) -> ast.expr:
+        value = self._numbers.get(node.id)
+        if isinstance(value, Fraction) and value.denominator == 1:
+            return ast.parse(str(value), mode="eval").body
+        return ast.Name(_YOURS.get(node.id, node.id), node.ctx)
+
+    def visit_Call(self, node: ast.Call) -> ast.expr:
+        """A function may have the name of a number."""
+        return ast.Call(node.func, list(map(self.visit, node.args)), [])
+
+
+def _statements(game: Game, effect: Effect) -> list[ast.stmt]:
+    return list(map(_ForAPlayer(game.numbers).visit, deepcopy(effect.do.statements)))
 
 
 def wording(game: Game, effect: Effect) -> list[Line]:
     """Its own words, or if it has none, its steps."""
     if words := effect.words.strip():
         return [Line(words)]
-    statements = _in_a_players_words(effect)
-    steps = _EffectSteps(Labels(game.numbers, statements), game.seats)
-    return list(steps.lines(statements, 0))
+    statements = _statements(game, effect)
+    return list(_EffectSteps(game, statements).lines(statements, 0))
 
 
 def order_to_follow(effect: Effect) -> str:
@@ -114,7 +150,7 @@ def order_to_follow(effect: Effect) -> str:
     words = effect.words.strip()
     if not words:
         return f"Follow the steps of {title}, under Effects."
-    return f"{title}: {words}." if words[-1].isalnum() else f"{title}: {words}"
+    return f"{title}. {sentence(words)}"
 
 
 def counters(board: Board) -> Iterator[str]:
@@ -133,8 +169,23 @@ def _numbers_read(game: Game, trees: list[ast.AST]) -> dict[str, Given]:
     return found
 
 
+def _putting(board: Board, titles: list[str]) -> str:
+    rules = [f"If {all_of(titles, 'or')} puts a pawn on a square, that square does nothing to it."]
+    if board.meet:
+        rules.append("It meets no pawn there.")
+    if any(square.hold for square in board.special.values()):
+        rules.append("If it was held, it is free.")
+    return " ".join(rules)
+
+
 def _when_they_act(game: Game, board: Board) -> Iterator[str]:
-    yield "An effect comes last, after all else that its square or its card says."
+    if on_squares(board):
+        yield "A square's effect acts if your pawn rests there, after all else that it says."
+    if _on_cards(board):
+        yield (
+            "A card's effect waits until your pawn rests, and acts after all that the square "
+            "there says. If you must draw another card first, it acts before you draw."
+        )
     reads = {name for effect in in_play(board) for name in _names(effect)}
     if "money" in reads and game.purse:
         yield (
@@ -142,7 +193,7 @@ def _when_they_act(game: Game, board: Board) -> Iterator[str]:
             "collected so far. The move is settled after the effect."
         )
     if putting := [title_of(one.name) for one in in_play(board) if _puts_a_pawn(one)]:
-        yield f"If {all_of(putting, 'or')} puts a pawn on a square, that square does nothing to it."
+        yield _putting(board, putting)
     if moving := [title_of(one.name) for one in in_play(board) if any(_calls(one, "move"))]:
         yield (
             f"If {all_of(moving, 'or')} moves you by a number of squares, do the rest of the "
@@ -166,7 +217,7 @@ def chapter(game: Game, board: Board) -> Iterator[str | Line]:
     for effect in unworded:
         yield f"The steps of {title_of(effect.name)}:"
         yield from (Line(text, depth + 1) for text, depth in wording(game, effect))
-    trees: list[ast.AST] = [one for effect in unworded for one in effect.do.statements]
+    trees: list[ast.AST] = [one for effect in unworded for one in _statements(game, effect)]
     starts = [*board.counters.values(), *board.own_counters.values()]
     trees += (one.formula for one in formulas_in(starts))
     numbers = _numbers_read(game, trees)

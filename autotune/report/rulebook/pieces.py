@@ -194,7 +194,7 @@ def _advance(board: Board, stops: Sequence[int]) -> str:
 
 
 def card_words(board: Board, card: Card) -> str:
-    """With no full stop at the end."""
+    """It ends in a full stop only if it has an effect."""
     orders = []
     if card.go_to:
         orders.append(f"go straight to square {place(board, card.go_to)}")
@@ -212,7 +212,7 @@ def card_words(board: Board, card: Card) -> str:
         orders.append("roll again")
     if not card.effect:
         return all_of(orders) or "nothing happens"
-    effect = order_to_follow(board.effects[card.effect]).removesuffix(".")
+    effect = order_to_follow(board.effects[card.effect])
     return f"{all_of(orders)}. {effect}" if orders else effect
 
 

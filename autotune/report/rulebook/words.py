@@ -11,6 +11,7 @@ from autotune.games.dice import Die
 from autotune.games.game import Game
 
 _DICE_AT_HAND = (6, 4, 8, 10, 12, 20, 100)
+_STOPS = (".", "!", "?", "\u2026", "\u3002", "\uff01", "\uff1f")
 _MARKS = {
     "k(?![hl])": "k keeps the highest",
     "kh": "kh keeps the highest",
@@ -67,8 +68,13 @@ def squares(numbers: Iterable[int], word: str = "and") -> str:
     return all_of((part for span in spans for part in span), word)
 
 
+def with_a_stop(words: str) -> str:
+    """A designer's own words may have one already."""
+    return words if words.endswith(_STOPS) else f"{words}."
+
+
 def sentence(words: str) -> str:
-    return capital(words) if words.endswith(("!", "?")) else f"{capital(words)}."
+    return capital(with_a_stop(words))
 
 
 def paying(cost: int) -> str:

@@ -112,4 +112,4 @@ class GameSpace:
         return pieces + [knob.words(document) for knob in self.scope.knobs]
 
     def spots(self, candidate: Candidate) -> list[str]:
-        return [f"{kind.name} {piece.at}" for kind, piece in self.scope.placed(candidate)]
+        return [f"{kind.full_name} {piece.at}" for kind, piece in self.scope.placed(candidate)]

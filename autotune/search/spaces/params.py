@@ -57,8 +57,8 @@ def _piece_params(scope: Scope) -> Iterator[dict[str, PieceParam]]:
         where = kind.where or (1, scope.last_square)
         lengths = kind.lengths or (1, scope.last_square)
         for count in range(kind.counts[-1]):
-            numbers[kind.name] += 1
-            piece = f"{kind.name}.{numbers[kind.name]}"
+            numbers[kind.full_name] += 1
+            piece = f"{kind.full_name}.{numbers[kind.full_name]}"
             by_field = {}
             if count >= kind.counts[0]:
                 by_field["on"] = PieceParam(f"{piece}.placed", wholes(0, 1))

@@ -8,6 +8,8 @@ from autotune.core import limits
 from autotune.core.files import Document, Value
 from autotune.core.section import Section
 from autotune.core.words import counted
+from autotune.formats.effects import effect_named
+from autotune.games.board import Board
 from autotune.search.spaces.ranges import Choices, Range, read_range, values_of
 
 _MOST_VALUES = 100_000
@@ -43,7 +45,13 @@ SPECIES = {
     "move_by": Species("move-by square", "move", amount="squares"),
     "holds": Species("hold", "hold", amount="tries", default=3, fixed=("leave_on", "fine")),
     "cards": Species("card square", "deck", fixed=("deck",)),
+    "effects": Species("effect", "effect", fixed=("effect",)),
 }
+
+
+def full_name(species: str, effect: str) -> str:
+    """Two effects differ as two species do, so each has a name such as effects.thief."""
+    return f"{species}.{effect}" if effect else species
 
 
 @dataclass(frozen=True)
@@ -60,6 +68,20 @@ class Kind:
     where: Sequence[int] | None
     to: Sequence[int] | None
     fixed: Mapping[str, Value]
+
+    @property
+    def effect(self) -> str:
+        """The name of the game's effect that it places, if it does."""
+        return str(self.fixed.get("effect", ""))
+
+    @property
+    def full_name(self) -> str:
+        return full_name(self.name, self.effect)
+
+    @property
+    def plural(self) -> str:
+        """What to call all of its pieces."""
+        return f"effect {self.effect}" if self.effect else self.name
 
     @property
     def table(self) -> str:
@@ -97,6 +119,8 @@ class Kind:
             if self.chances[chance] != 1:
                 parts.append(f"chance {self.chances[chance]}")
             return ", ".join(parts)
+        if self.effect:
+            return f"effect {self.effect} on {at}"
         if species.lean:
             return f"{species.noun} of {value} on {at}"
         return f"{species.noun} on {at}" + (f", {species.amount} {value}" if species.amount else "")
@@ -123,6 +147,11 @@ class Place:
     keep_clear: Sequence[int]
     gap: Gap
     unwanted: Sequence[Kind] = ()  # those whose count is 0
+
+    def check_effects(self, board: Board) -> None:
+        for kind in (*self.kinds, *self.unwanted):
+            if kind.species.key == "effect":
+                effect_named(kind.section, board.effects)
 
 
 def read_place(place: Section, last: int) -> Place:
@@ -177,6 +206,11 @@ def _read_kind(section: Section, name: str, last: int) -> Kind:
     section.flag("optional")
     if species.key == "deck":
         section.text("deck")
+    if species.key == "effect" and "effect" not in section:
+        fix = 'Name one of the game\'s, as in effects = [{ effect = "thief", count = 2 }].'
+        section.fail("", "this doesn't say which effect to place.", fix)
+    if species.key == "effect":
+        section.text("effect")
     counts = values_of(_read_wholes(section, "count", 0)) if "count" in section else [1]
     if counts != list(range(counts[0], counts[-1] + 1)):
         section.fail("count", "a range of counts can't skip any.", "Write it as [low, high].")

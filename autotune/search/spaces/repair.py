@@ -32,7 +32,9 @@ _REVERSE = "reverse"  # lets a move turn a portal round. It is the one kind not 
 _MOST_EDITS = 200_000
 _MOST_CHANGES = 10
 _FEWEST_AMOUNTS = 5  # to try, in a game that has none or only small ones
-_SPARES = (Portal(0, 0, Fraction(1)), Square(hole=True), Square(money=(0,)))  # one of each an edit
+_FREE_PORTAL = Portal(0, 0, Fraction(1))
+_HOLE = Square(hole=True)
+_PAYMENT = Square(money=(0,))
 _AMOUNTS = ("cost", "money", "miss_turns", "move", "hold.tries", "hold.fine")
 Edits = tuple[int, ...]
 
@@ -42,6 +44,17 @@ class Edit(NamedTuple):
     table: str  # "portal", "square" or "money"
     entry: int | None  # None adds one
     values: Mapping[str, int] | None  # None removes it
+    spare: Portal | Square | None = None  # the piece that it adds
+
+    @property
+    def entry_added(self) -> Document:
+        """Its table in the game file."""
+        entry: Document = dict(self.values or {})
+        if isinstance(self.spare, Square) and self.spare.hole:
+            entry["hole"] = True
+        if isinstance(self.spare, Square) and self.spare.effect:
+            entry["effect"] = self.spare.effect
+        return entry
 
     @property
     def claims(self) -> set[object]:
@@ -90,7 +103,10 @@ class RepairSpace:
         self._claims = cache(lambda number: self.edits[number].claims)
         options = wholes(0, len(self.edits)).distribution()
         self.distributions = {f"change_{i + 1}": options for i in range(self.max_changes)}
-        spares = _SPARES * (self.max_changes if "add" in allowed else 0)
+        effects = (Square(effect=name) for name in self.board.effects)
+        # Each edit of a candidate has a set of these, and may add one of them.
+        self._spares: list[Portal | Square] = [_FREE_PORTAL, _HOLE, _PAYMENT, *effects]
+        spares = self._spares * self.max_changes if "add" in allowed else []
         self._template = game.template(list(self._slot_names(len(spares))), spares)
 
     def _edits(self, allowed: Sequence[str]) -> Iterator[Edit]:
@@ -141,7 +157,7 @@ class RepairSpace:
             starts = range(purse.start % step, highest + 1, step)
             words = "change the starting money"
             yield "amount", self._changes(words, "money", 0, "start", purse.start, starts)
-        yield "add", _additions(free, sums)
+        yield "add", _additions(free, sums, board.effects)
 
     def _square_runs(
         self, index: int, square: Document, free: Sequence[int], sums: range
@@ -149,6 +165,8 @@ class RepairSpace:
         at = square["at"]
         money = square.get("money")
         noun = "hole" if square.get("hole") else "piece"
+        if self.board.special[at].pieces == ["effect"]:
+            noun = f"effect {square['effect']}"
         if isinstance(money, int) and money:
             noun = "bonus" if money > 0 else "charge"
             sign = 1 if money > 0 else -1
@@ -210,15 +228,16 @@ class RepairSpace:
         base = base or self._written
         tables = {key: list(base[key]) for key in ("portal", "square")}
         tables["money"] = [base.get("money")]
-        for _, table, entry, values in (self.edits[i] for i in candidate):
-            if entry is None:
-                tables[table].append(values)
-            elif values is None:
-                tables[table][entry] = None
+        for edit in (self.edits[i] for i in candidate):
+            entries = tables[edit.table]
+            if edit.entry is None:
+                entries.append(edit.entry_added)
+            elif edit.values is None:
+                entries[edit.entry] = None
             else:
-                for key, value in values.items():
+                for key, value in edit.values.items():
                     steps = tuple(key.split("."))
-                    tables[table][entry] = paths.with_value(tables[table][entry], steps, value)
+                    entries[edit.entry] = paths.with_value(entries[edit.entry], steps, value)
         document = base | {key: list(filter(None, tables[key])) for key in tables}
         document["money"] = tables["money"][0]
         return {key: value for key, value in document.items() if value not in (None, [])}
@@ -235,8 +254,9 @@ class RepairSpace:
         """For the `number`th edit of a candidate, which has spares of its own."""
         values = dict(edit.values or {"on": 0})
         if edit.entry is None:
-            spare = 0 if edit.table == "portal" else 1 if values.pop("hole", False) else 2
-            owner: SlotName = ("spare", len(_SPARES) * number + spare)
+            assert edit.spare
+            spare = self._spares.index(edit.spare)
+            owner: SlotName = ("spare", len(self._spares) * number + spare)
             values["on"] = 1
         else:
             entry = () if edit.table == "money" else (edit.entry,)
@@ -326,11 +346,12 @@ class RepairSpace:
         start = "" if "money.start" in self.locked else ", and the starting money"
         turning = "" if self._may_reverse else ", without turning the portal round"
         with_money = ", a bonus or a charge" if sums else ""
+        with_effects = ", or one of the game's effects" if self.board.effects else ""
         counts = "missed turns, tries and moves"
         kinds = {
             "move": f"moving a piece or a portal's end to a free square{turning}",
             "amount": f"changing {money}{start}, or {counts}" if sums else f"changing {counts}",
-            "add": f"adding a free portal or a hole{with_money}",
+            "add": f"adding a free portal or a hole{with_money}{with_effects}",
             "remove": "removing a piece",
         }
         words = [text for kind, text in kinds.items() if kind in self._allowed]
@@ -346,11 +367,15 @@ class RepairSpace:
         return []
 
 
-def _additions(free: Sequence[int], sums: range) -> Iterator[Edit]:
+def _additions(free: Sequence[int], sums: range, effects: Iterable[str]) -> Iterator[Edit]:
     for mouth, to in permutations(free, 2):
-        yield Edit(f"add a portal from {mouth} to {to}", "portal", None, {"from": mouth, "to": to})
+        words = f"add a portal from {mouth} to {to}"
+        yield Edit(words, "portal", None, {"from": mouth, "to": to}, _FREE_PORTAL)
     for at in free:
-        yield Edit(f"add a hole on {at}", "square", None, {"at": at, "hole": True})
+        yield Edit(f"add a hole on {at}", "square", None, {"at": at}, _HOLE)
         for new in (sign * amount for amount in sums for sign in (1, -1)):
             words = f"add a {'bonus' if new > 0 else 'charge'} of {abs(new)} on {at}"
-            yield Edit(words, "square", None, {"at": at, "money": new})
+            yield Edit(words, "square", None, {"at": at, "money": new}, _PAYMENT)
+        for name in effects:
+            words = f"add the effect {name} on {at}"
+            yield Edit(words, "square", None, {"at": at}, Square(effect=name))

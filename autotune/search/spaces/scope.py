@@ -91,7 +91,7 @@ class Scope:
         words = [knob.covers for knob in self.knobs]
         for kind in self.place.kinds:
             chances = f", with a chance {kind.chances.words}" if len(kind.chances) > 1 else ""
-            words.append(f"every way to place the {kind.name}{chances}")
+            words.append(f"every way to place the {kind.plural}{chances}")
         words += dict.fromkeys(f"as far as {one.words} allows" for one in self.conditions.all)
         if self.start and self.start.locks:
             words.append("what is locked stays")

@@ -53,7 +53,9 @@ class _Count:
             low, high = (max(kind.counts[end] + by, 0) for end in (0, -1))
             wish["count"] = [low, high] if low < high else low
         else:
-            wishes = [*filter(self._kinds, wishes), wish_for(self._species, self._piece.entry)]
+            effect = self._piece.entry.get("effect")
+            kept = [one for one in wishes if self._kinds(one) or one.get("effect") != effect]
+            wishes = [*kept, wish_for(self._species, self._piece.entry)]
         self._goal.setdefault("place", {})[self._species] = wishes if wishes[1:] else wishes[0]
 
 

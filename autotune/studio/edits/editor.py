@@ -98,14 +98,14 @@ class Editor:
         if not any(one.name == piece.name for one in others):
             rename(self.goal, {piece.name: None})
 
-    def add(self, name: str) -> None:
+    def add(self, name: str, effect: str = "") -> None:
         """On free squares, near the middle of the track."""
         species = SPECIES[Section({"kind": name}, "").choice("kind", palette(self.board))]
         free = np.flatnonzero(free_squares(self.board, list(self.board.special))).tolist()
         if len(free) < 1 + abs(species.direction):
             raise InputError("", "", "there is no free square.", "Remove a piece first.")
-        decks = {"deck": next(iter(self.board.decks), "")} if species.key == "deck" else {}
-        [kind] = kinds_in({name: wish_for(name, decks)}, self.board)
+        fixed = {"deck": next(iter(self.board.decks), ""), "effect": effect}
+        [kind] = kinds_in({name: wish_for(name, fixed)}, self.board)
         third = (len(free) - 1) // 3
         low = free[third]
         high = free[-1 - third]

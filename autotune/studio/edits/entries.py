@@ -9,10 +9,11 @@ from autotune.core.section import Section
 from autotune.core.words import counted
 from autotune.metrics.goals import read_objective, specs_of
 from autotune.metrics.registry import find_metric
+from autotune.report.rulebook.effects import title_of
 from autotune.search.spaces.place import read_place
 from autotune.studio.draft import GOAL, Draft
 from autotune.studio.edits.counts import from_own_game
-from autotune.studio.pieces import noun_of, pieces_of, species_of
+from autotune.studio.pieces import full_species_of, noun_of, pieces_of
 from autotune.studio.pins import drop_dead_pins, knobs_of, pins, ranges
 
 _TABLES = ("goals", "place", "vary", "run")
@@ -27,12 +28,17 @@ def _check_count(draft: Draft, goal: Document, species: str) -> None:
     if not (board := draft.game.board):
         return
     wishes = Section({species: goal["place"][species]}, GOAL, "place")
-    most = sum(kind.counts[-1] for kind in read_place(wishes, board.squares).kinds)
-    own = [one for one in pieces_of(draft.game) if species_of(one, board) == species]
-    if most < (pinned := sum(one.name in pins(goal) for one in own)):
-        noun = noun_of(species, board)
-        problem = f"the board has {counted(pinned, f'pinned {noun}')}."
-        raise InputError("", "", problem, "Unpin or remove some first.")
+    place = read_place(wishes, board.squares)
+    place.check_effects(board)
+    kinds = (*place.kinds, *place.unwanted)
+    pinned = [one for one in pieces_of(draft.game) if one.name in pins(goal)]
+    for kind in kinds:
+        most = sum(one.counts[-1] for one in kinds if one.full_name == kind.full_name)
+        count = sum(full_species_of(one, board) == kind.full_name for one in pinned)
+        if most < count:
+            noun = f"{title_of(kind.effect)} square" if kind.effect else noun_of(species, board)
+            problem = f"the board has {counted(count, f'pinned {noun}')}."
+            raise InputError("", "", problem, "Unpin or remove some first.")
 
 
 def with_entry(draft: Draft, table: str, name: str, value: Value) -> Draft:

@@ -6,12 +6,11 @@ from copy import deepcopy
 
 from autotune.core.errors import InputError
 from autotune.core.files import Document
-from autotune.core.section import Section
 from autotune.games.game import Game
 from autotune.search.spaces.start import piece_names
-from autotune.studio.draft import GOAL, Draft
+from autotune.studio.draft import Draft
 from autotune.studio.edits.counts import count_in, count_out
-from autotune.studio.pieces import Piece, kind_of, pieces_of, species_of
+from autotune.studio.pieces import Piece, full_species_in, full_species_of, kind_of, pieces_of
 from autotune.studio.pins import (
     drop_dead_pins,
     pins,
@@ -25,7 +24,7 @@ def _lacking(game: Game, other: Game) -> dict[str, list[str]]:
     """The names of its pieces that the other game doesn't have, by their species."""
     if not (board := game.board):
         return {}
-    species = {piece.name: species_of(piece, board) for piece in pieces_of(game)}
+    species = {piece.name: full_species_of(piece, board) for piece in pieces_of(game)}
     theirs = piece_names(other)
     found = defaultdict(list)
     for name in (name for name in piece_names(game) if name not in theirs):
@@ -65,7 +64,7 @@ def _recount(goal: Document, before: Game, after: Game) -> None:
         pieces.remove(piece)
         count_out(goal, piece, pieces, before.board)
     for piece in _only_in(after, before):
-        if species_of(piece, after.board) in Section(goal, GOAL).table("place").data:
+        if full_species_of(piece, after.board) in full_species_in(goal):
             count_in(goal, piece, pieces, after.board)
         pieces.append(piece)
 

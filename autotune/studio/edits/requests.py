@@ -5,6 +5,7 @@ from typing import NamedTuple
 from autotune.core.errors import InputError
 from autotune.core.files import Document
 from autotune.studio.draft import GAME, GOAL, Draft
+from autotune.studio.edits import effects, named_values
 from autotune.studio.edits.counts import from_own_game
 from autotune.studio.edits.editor import Editor
 from autotune.studio.edits.entries import with_entry, with_goal_renamed
@@ -34,7 +35,7 @@ def _of_a_piece(draft: Draft, edit: Document) -> Edited:
     editor = Editor(draft)
     match edit:
         case {"do": "add", "species": str(species)}:
-            editor.add(species)
+            editor.add(species, str(edit.get("effect") or ""))
         case {"do": "change", "name": str(name), "to": to, "values": dict(own)}:
             piece = editor.find(name, to)
             if editor.moved(piece, own) == editor.game:
@@ -67,4 +68,20 @@ def edited(draft: Draft, edit: Document) -> Edited:
             return Edited(with_pin(draft, path, on))
         case {"do": "unpin all"}:
             return Edited(_unpinned(draft))
+        case {"do": "new effect"}:
+            return Edited(effects.with_a_new_one(draft))
+        case {"do": "rename effect", "name": str(name), "to": str(other)}:
+            return Edited(effects.renamed(draft, name, other))
+        case {"do": "effect", "name": str(name), "key": "words" | "do" as key, "text": str(text)}:
+            return Edited(effects.with_text(draft, name, key, text))
+        case {"do": "remove effect", "name": str(name)}:
+            return Edited(effects.without(draft, name))
+        case {"do": "card", "deck": str(deck), "card": int() | None as card, "effect": str(name)}:
+            return Edited(effects.on_a_card(draft, deck, card, name))
+        case {"do": "new name", "table": str(table), "name": str(name)}:
+            return Edited(named_values.with_a_new_one(draft, table, name))
+        case {"do": "named value", "table": str(table), "name": str(name), "value": value}:
+            return Edited(named_values.with_value(draft, name, table, value))
+        case {"do": "remove name", "name": str(name)}:
+            return Edited(named_values.without(draft, name))
     return _of_a_piece(draft, edit)

@@ -14,13 +14,14 @@ from autotune.games.board import Board
 from autotune.metrics.registry import DEFINITIONS
 from autotune.search.spaces.start import ENDS, piece_names
 from autotune.studio.draft import GAME, Draft
+from autotune.studio.edits.effect_squares import move_squares_in_effects, squares_in_effects
 from autotune.studio.edits.entries import goals_in
 from autotune.studio.pins import ranges, rename
 
 
 class _Scale:
     def __init__(self, board: Board, last: int, watched: Iterable[int]) -> None:
-        """`watched` are the squares that goals are about."""
+        """`watched` are the squares that goals and effects are about."""
         self._was = board.squares
         self._last = last
         exits = (portal.to for portals in board.portals.values() for portal in portals)
@@ -87,7 +88,7 @@ def _as_list(tables: Value) -> list[Value]:
     return tables if isinstance(tables, list) else [tables]
 
 
-def _cards(game: Document) -> Iterator[Document]:
+def cards_in(game: Document) -> Iterator[Document]:
     yield game.get("turn", {}).get("penalty", {})
     for deck in game.get("decks", {}).values():
         yield from _as_list(deck.get("cards", []))
@@ -110,10 +111,11 @@ def _resize_game(game: Document, scale: _Scale, was: int, last: int) -> None:
     for table in game.get("square", []):
         _change(table, ("at", "next"), scale.each)
         _change(table.get("jumps"), tuple(table.get("jumps", ())), scale.square)
-    for card in _cards(game):
+    for card in cards_in(game):
         _change(card, ("go_to", "advance_to", "nearest"), scale.each)
     for group in game.get("groups", {}).values():
         _change(group, ("squares",), scale.stretch)
+    move_squares_in_effects(game, scale.square)
     if isinstance(costs := game.get("money", {}).get("square_cost"), list):
         game["money"]["square_cost"] = [costs[scale.source(at) - 1] for at in range(1, last + 1)]
 
@@ -161,8 +163,9 @@ def resized(draft: Draft, squares: Value) -> Draft:
     last = Section({"squares": squares}, GAME, "board").whole("squares", low=2, high=limits.SQUARES)
     if last == board.squares:
         return draft
-    scale = _Scale(board, last, filter(None, map(_square_in, goals_in(draft.goal))))
     game = paths.editable(draft.game.document)
+    watched = filter(None, map(_square_in, goals_in(draft.goal)))
+    scale = _Scale(board, last, [*watched, *squares_in_effects(game)])
     goal = deepcopy(draft.goal)
     _resize_game(game, scale, board.squares, last)
     _resize_goal(goal, scale, piece_names(draft.game))

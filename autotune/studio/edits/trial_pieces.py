@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from autotune.games.board import Board
-from autotune.studio.pieces import Piece, species_of
+from autotune.studio.pieces import Piece, full_species_of
 
 
 def _distance(one: Piece, other: Piece) -> int:
@@ -17,7 +17,7 @@ def merged(
     """A piece that has been pinned since the search takes the place of one of those offered."""
 
     def counted(pieces: Sequence[Piece]) -> Counter[str | None]:
-        return Counter(species_of(one, board) for one in pieces)
+        return Counter(full_species_of(one, board) for one in pieces)
 
     pinned = [one for one in present if one.name in pins]
     pinned_since = [one for one in pinned if one not in offered]
@@ -25,8 +25,8 @@ def merged(
     loose = [one for one in offered if one not in pinned and not one.squares & taken]
     most = counted(present) | counted(offered)
     for piece in pinned_since:
-        species = species_of(piece, board)
+        species = full_species_of(piece, board)
         if counted(pinned + loose)[species] > most[species]:
-            alike = (one for one in loose if species_of(one, board) == species)
+            alike = (one for one in loose if full_species_of(one, board) == species)
             loose.remove(min(alike, key=lambda one: _distance(one, piece)))
     return pinned + loose

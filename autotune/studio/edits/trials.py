@@ -14,7 +14,7 @@ from autotune.studio.edits.counts import from_own_game
 from autotune.studio.edits.following import moves_between
 from autotune.studio.edits.trial_pieces import merged
 from autotune.studio.edits.trial_values import Names, Varied, with_values
-from autotune.studio.pieces import Piece, pieces_of, species_of
+from autotune.studio.pieces import Piece, full_species_in, full_species_of, pieces_of
 from autotune.studio.pins import MENDED_BY_A_REPAIR, drop_dead_pins, pins, ranges, rename, renamed
 from autotune.study.trial import Trial
 
@@ -55,7 +55,8 @@ class TrialChange:
         pieces = [one for one in pieces_of(game) if one.name not in varied]
         if "repair" in self._goal or not (board := game.board):
             return pieces
-        return [one for one in pieces if species_of(one, board) in self._goal.get("place", {})]
+        placed = full_species_in(self._goal)
+        return [one for one in pieces if full_species_of(one, board) in placed]
 
     def _with_values(self, draft: Draft, goal: Document) -> Draft:
         names = self._names_in(goal)

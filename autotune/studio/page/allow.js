@@ -4,6 +4,7 @@ import { withBound } from "./bounds.js";
 import { desk, edit, on, setEntry, tidy } from "./desk.js";
 import { button, byId, capital, html, show } from "./dom.js";
 import { field, list, tick } from "./fields.js";
+import { isLike } from "./selection.js";
 
 /** @import { Game, Goal, Species, Table } from "./types.js" */
 /** @typedef {(make: (old: any) => any) => Promise<boolean>} Change Of a part of the goal. */
@@ -37,10 +38,27 @@ function span(label, range, change) {
   return html("div", { class: "fields", "data-key": label }, ...boxes);
 }
 
-/** If [place] has none, the board's pieces stay as they are. @type {(name: string, onBoard: number) => Table[]} */
-function wishesOf(name, onBoard) {
-  const given = desk.view.goal?.wishes[name];
-  return given?.length ? given : [{ count: onBoard }];
+/** If [place] has none, the board's pieces stay as they are. @type {(species: Species, onBoard: number) => Table[]} */
+function wishesOf({ name, effect }, onBoard) {
+  const given = desk.view.goal?.wishes[name].filter((wish) => wish.effect === effect);
+  return given?.length ? given : [tidy({ effect, count: onBoard })];
+}
+
+/** A species' line of [place], with one entry changed or added. Null takes that away. */
+/** @type {(name: string, old: Table, changed: Table | null) => Table | Table[] | null} */
+function withWish(name, old, changed) {
+  const given = desk.view.goal?.wishes[name] ?? [];
+  const all = given.includes(old) ? given : [...given, old];
+  const wishes = all.flatMap((one) => (one === old ? (changed ?? []) : one));
+  return wishes.length > 1 ? wishes : (wishes[0] ?? null);
+}
+
+/** @type {(noun: string, where: any, change: Change) => HTMLElement} */
+function whereBox(noun, where, change) {
+  const set = (/** @type {string | null} */ squares) => change(() => squares);
+  const kind = { isText: true, empty: "anywhere, or such as 5-20" };
+  const box = field(`Squares for ${noun}`, "where", [where ?? []].flat().join(", "), set, kind);
+  return html("div", { "data-key": "where" }, box);
 }
 
 /** What tells two entries of one species apart. @param {Table} wish */
@@ -56,31 +74,33 @@ function firstLengths(game) {
 }
 
 /** @type {(species: Species, game: Game) => HTMLElement[]} */
-function kinds({ name, noun, amount, is_portal, needs }, game) {
-  const onBoard = game.pieces.filter(({ species }) => species === name).length;
-  const named = game.pieces.filter(({ species, like }) => !species && like === name).length;
+function kinds(species, game) {
+  const { name, noun, amount, is_portal, needs, effect } = species;
+  const alike = game.pieces.filter((piece) => isLike(piece, species));
+  const onBoard = alike.filter((piece) => piece.species).length;
+  const named = alike.length - onBoard;
   const needed = {
     [amount]: amount && needs ? FIRST_AMOUNTS : null,
     deck: name === "cards" ? game.decks[0] : null,
   };
-  return wishesOf(name, onBoard).map((wish, index) => {
+  return wishesOf(species, onBoard).map((wish, index) => {
     /** @type {(key: string) => Change} */
     const changeOf = (key) => (make) =>
       setEntry("place", name, () => {
-        const wishes = wishesOf(name, onBoard);
+        const wishes = wishesOf(species, onBoard);
         const old = wishes[index];
         const value = make(old[key]) ?? (key === "count" ? 0 : needed[key]);
         const changed = tidy({ count: 1, ...needed, ...old, [key]: value });
         const lengths = is_portal && old.count === 0 && firstLengths(game);
         if (lengths) changed.length ??= lengths;
-        if (wishes.length > 1) return wishes.map((one) => (one === old ? changed : one));
-        return changed.count || onBoard ? changed : null;
+        const isWanted = changed.count || onBoard || wishes.length > 1;
+        return withWish(name, old, isWanted ? changed : null);
       });
     const [label, count] = [capital(noun) + particulars(wish), wish.count ?? 1];
     const ranges = count === 0 ? [] : [is_portal ? "length" : "", amount].filter(Boolean);
     return html(
       "div",
-      { class: "slider kind", "data-key": `${name} ${index}` },
+      { class: "slider kind", "data-key": `${name} ${effect ?? ""} ${index}` },
       typeof count === "number"
         ? field(label, "count", count, (value) => changeOf("count")(() => value))
         : span(label, count, changeOf("count")),
@@ -88,6 +108,7 @@ function kinds({ name, noun, amount, is_portal, needs }, game) {
         named > 0 &&
         html("small", {}, `Besides ${named} with a name, which a search leaves alone.`),
       ...ranges.map((key) => span(AMOUNTS[key] ?? capital(key), wish[key], changeOf(key))),
+      Boolean(effect) && count !== 0 && whereBox(noun, wish.where, changeOf("where")),
     );
   });
 }

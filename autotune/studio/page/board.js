@@ -1,12 +1,12 @@
 // The handles by which pieces are moved: with a pointer, or with the keys.
 
-import { desk, on } from "./desk.js";
+import { desk, edit, on } from "./desk.js";
 import { byId, show, svg } from "./dom.js";
 import { hand, moveTo, pickUp, putDown } from "./holding.js";
 import { frame, layers } from "./picture.js";
 import { editPiece, isSelected, nounOf, select, selection } from "./selection.js";
 
-/** @import { Game, Piece } from "./types.js" */
+/** @import { Game, Piece, Species, View } from "./types.js" */
 
 const USUAL_HINT = "Drag a piece, or either end of one. Or use Tab, the arrows and Enter; P pins.";
 /** @type {Record<string, [number, number]>} */
@@ -23,7 +23,16 @@ let focusNext = "";
 let pressedAt = /** @type {{x: number, y: number} | null} */ (null);
 
 /** The edit that is about to be made ends with the focus on this end of its piece. @param {string} end */
-export const focusAfter = (end) => (focusNext = end);
+const focusAfter = (end) => (focusNext = end);
+
+/** A new piece is selected, and has the focus. @param {Species} species */
+export function addPiece({ name, effect, is_portal }) {
+  const made = (/** @type {View} */ { touched }) => {
+    selection.ticket = { which: touched ?? null };
+    focusAfter(is_portal ? "from" : "at");
+  };
+  edit({ do: "add", species: name, effect }, { made });
+}
 
 /** @type {(game: Game, x: number, y: number, may: (dx: number, dy: number) => boolean) => number | null} */
 function nearest(game, x, y, may) {

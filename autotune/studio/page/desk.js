@@ -1,6 +1,6 @@
 // The draft as the page knows it, and the order of its edits. The other modules listen here.
 
-import { ask, tab, tell } from "./api.js";
+import { ask, Refused, tab, tell } from "./api.js";
 import { toast } from "./dom.js";
 import { commitBoxes } from "./fields.js";
 
@@ -12,6 +12,7 @@ import { commitBoxes } from "./fields.js";
  * @property {string} [group] Its edits in a row are undone together, as those of one slide.
  * @property {Figures | null} [foreseen] The figures that it will give, if the server has said.
  * @property {(view: View) => void} [made] Is called before the new view is shown.
+ * @property {(words: string) => void} [refused] Shows a refusal, which is otherwise a toast.
  */
 
 export const desk = {
@@ -66,7 +67,7 @@ let queue = Promise.resolve(false);
  * Requests that change the draft go one at a time. Gives whether it was made.
  * @type {(name: string, given?: Given, more?: More) => Promise<boolean>}
  */
-export function change(name, given = {}, { foreseen = null, made } = {}) {
+export function change(name, given = {}, { foreseen = null, made, refused } = {}) {
   desk.figures = !desk.waiting && foreseen?.revision === desk.view.revision ? foreseen : null;
   desk.waiting++;
   announce("figures");
@@ -77,7 +78,8 @@ export function change(name, given = {}, { foreseen = null, made } = {}) {
       if (body) [view, isMade] = [await ask(name, body), true];
       if (isMade) made?.(view);
     } catch (error) {
-      tell(error);
+      if (refused && error instanceof Refused) refused(error.message);
+      else tell(error);
       view = await ask("view").catch(() => view); // another tab may have changed it
     } finally {
       desk.waiting--;

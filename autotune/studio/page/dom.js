@@ -71,7 +71,7 @@ function patch(old, fresh) {
     if (old.data !== fresh.data) old.data = fresh.data;
     return;
   }
-  const isIdleBox = old.type === "text" && !old.dataset.typing;
+  const isIdleBox = ["text", "textarea"].includes(old.type) && !old.dataset.typing;
   if (isIdleBox) setBox(old, fresh.value);
   for (const name of old.getAttributeNames()) {
     if (!fresh.hasAttribute(name) && !IN_HAND.includes(name)) old.removeAttribute(name);
@@ -122,6 +122,17 @@ export const paragraphs = (lines) => lines.map((line) => html("p", {}, line));
 
 /** @param {string} words */
 export const capital = (words) => words.charAt(0).toUpperCase() + words.slice(1);
+
+export const INDENT = "    ";
+export const AS_CODE = {
+  spellcheck: "false",
+  wrap: "off",
+  autocapitalize: "off",
+  autocorrect: "off",
+};
+
+/** As if it were typed, so that Ctrl-Z takes it back. @param {string} text */
+export const type = (text) => document.execCommand(text ? "insertText" : "delete", false, text);
 
 const TOAST_MS = 6000;
 let toastTimer = 0;

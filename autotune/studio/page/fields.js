@@ -1,12 +1,13 @@
 // Boxes, ticks and lists. What is typed in a box counts on Enter, and when the box is left.
 
-import { html, setBox } from "./dom.js";
+import { AS_CODE, html, INDENT, setBox, type } from "./dom.js";
 import { inPercent, readNumber } from "./numbers.js";
 
 /**
- * @typedef {{isText?: boolean, isPercent?: boolean, empty?: string}} Kind
- *   `empty` is shown faintly in an empty box.
+ * @typedef {{isText?: boolean, isPercent?: boolean, isRule?: boolean, empty?: string}} Kind
+ *   `empty` is shown faintly in an empty box. A rule has several lines, so Enter begins a new one.
  * @typedef {(value: any) => Promise<unknown> | void} Change
+ *   If it gives words, they are a refusal. The box shows them, and keeps its text.
  */
 
 // A box's `data-typing` says how far its text has got. Without one, it shows the server's value.
@@ -30,20 +31,54 @@ function release(input) {
   setBox(input, input.defaultValue);
 }
 
+/** @type {(input: any, words: string) => void} */
+function refuse(input, words) {
+  input.setCustomValidity(words);
+  input.parentElement.dataset.refusal = words;
+}
+
 /** @type {(input: any, change: Change, kind: Kind) => Promise<void>} */
-async function commit(input, change, { isText = false, isPercent = false }) {
-  const text = input.value.trim();
+async function commit(input, change, kind) {
+  const { isText = false, isPercent = false, isRule = false } = kind;
+  const text = isRule ? input.value.trimEnd() : input.value.trim();
   if (text === input.defaultValue && input.dataset.typing !== RETYPED) return release(input);
   const read = !text || isText ? { value: text || null } : readNumber(text, isPercent);
-  if ("refusal" in read) {
-    input.setCustomValidity(read.refusal);
-    input.parentElement.dataset.refusal = read.refusal;
-    return;
-  }
+  if ("refusal" in read) return refuse(input, read.refusal);
   typed.delete(input);
   input.dataset.typing = SENT;
-  await change(read.value);
-  if (input.dataset.typing === SENT) release(input);
+  const refusal = await change(read.value);
+  if (input.dataset.typing !== SENT) return;
+  if (typeof refusal !== "string") return release(input);
+  input.dataset.typing = TYPED;
+  typed.set(input, () => commit(input, change, kind));
+  refuse(input, refusal);
+}
+
+/** The new line is indented as this one is, and further after a colon. @param {any} box */
+function beginLine(box) {
+  const line = box.value.slice(0, box.selectionStart).split("\n").pop();
+  const deeper = line.trimEnd().endsWith(":") ? INDENT : "";
+  type(`\n${line.match(/^ */)[0]}${deeper}`);
+}
+
+/** @param {any} event */
+function pressInARule(event) {
+  const { key, currentTarget: box } = event;
+  const before = box.value.slice(0, box.selectionStart).split("\n").pop();
+  const isInTheIndent = !before.trim() && box.selectionStart === box.selectionEnd;
+  if (key === "Enter" && (event.ctrlKey || event.metaKey)) typed.get(box)?.();
+  else if (key === "Enter") beginLine(box);
+  else if (key === "Backspace" && isInTheIndent && before.endsWith(INDENT)) {
+    box.selectionStart -= INDENT.length;
+    type("");
+  } else return;
+  event.preventDefault();
+}
+
+/** @param {any} event */
+function pressInABox({ key, currentTarget: box }) {
+  if (key === "Enter") typed.get(box)?.();
+  if (key === "Escape") release(box);
 }
 
 /** Send what has been typed. Gives a box whose text was refused, if one is in sight. */
@@ -59,9 +94,8 @@ export function commitBoxes() {
  */
 export function field(label, key, value, change, kind = {}) {
   const words = kind.isPercent ? `${label} (%)` : label;
-  const input = html("input", {
+  const attributes = {
     "aria-label": words,
-    value: (kind.isPercent ? inPercent(value) : value) ?? "",
     placeholder: kind.empty,
     autocomplete: "off",
     input: (/** @type {any} */ { currentTarget: box }) => {
@@ -71,11 +105,12 @@ export function field(label, key, value, change, kind = {}) {
     blur: (/** @type {any} */ { currentTarget: box }) => {
       if (!isClicking) typed.get(box)?.();
     },
-    keydown: (/** @type {any} */ { key, currentTarget: box }) => {
-      if (key === "Enter") typed.get(box)?.();
-      if (key === "Escape") release(box);
-    },
-  });
+    keydown: kind.isRule ? pressInARule : pressInABox,
+  };
+  const shown = (kind.isPercent ? inPercent(value) : value) ?? "";
+  const input = kind.isRule
+    ? html("textarea", { ...attributes, ...AS_CODE, rows: shown.split("\n").length + 1 }, shown)
+    : html("input", { ...attributes, value: shown });
   return html("label", { class: "field", "data-key": key }, html("span", {}, words), input);
 }
 

@@ -9,6 +9,7 @@ import { openTab, tabInAddress } from "./tabs.js";
 import { goTo } from "./text.js";
 import "./goals.js";
 import "./allow.js";
+import "./effects.js";
 import "./length.js";
 import "./picker.js";
 import "./pieces.js";

@@ -1,13 +1,14 @@
 // The palette, and the form of the piece that is selected.
 
-import { focusAfter } from "./board.js";
+import { addPiece } from "./board.js";
 import { desk, edit, on } from "./desk.js";
 import { button, byId, capital, html, show } from "./dom.js";
-import { field, tick } from "./fields.js";
-import { editPiece, isSelected, nounOf, selection } from "./selection.js";
+import { openEffect } from "./effects.js";
+import { field, list, tick } from "./fields.js";
+import { editPiece, isSelected, nounOf, selection, signOf } from "./selection.js";
 
 /** @import { Kind } from "./fields.js" */
-/** @import { Piece, Species, Table, View } from "./types.js" */
+/** @import { Piece, Species, Table } from "./types.js" */
 /** @import { Ticket } from "./selection.js" */
 
 const OF_A_SQUARE = { money: "Money", miss_turns: "Turns missed", move: "Squares to move" };
@@ -27,6 +28,20 @@ function ofAHold(ticket, hold) {
   ];
 }
 
+/** @type {(entry: Table, change: (values: object) => Promise<boolean>) => HTMLElement | null} */
+function effectOn(entry, change) {
+  const offers = desk.view.game?.palette.filter(({ effect }) => effect) ?? [];
+  if (!offers.length || entry.hole) return null;
+  const titles = { "": "none", ...Object.fromEntries(offers.map((one) => [one.effect, one.noun])) };
+  const choices = list("Effect", titles, entry.effect ?? "", (effect) => change({ effect }));
+  return html(
+    "label",
+    { class: "field", "data-key": "effect" },
+    html("span", {}, "Effect"),
+    choices,
+  );
+}
+
 /** @param {Piece} piece */
 function form(piece) {
   const [{ entry }, { ticket }] = [piece, selection];
@@ -41,6 +56,7 @@ function form(piece) {
       .map(([key, label]) => box(label, key)),
     ...(entry.hold && !entry.hold.until_replaced ? ofAHold(ticket, entry.hold) : []),
     box("Name", "name", { isText: true }),
+    effectOn(entry, change),
   ];
   const ofAPortal = () => [
     box("From", "from"),
@@ -54,6 +70,12 @@ function form(piece) {
     { class: "card", "data-key": "piece" },
     html("h3", {}, capital(nounOf(piece))),
     html("div", { class: "fields" }, ...("at" in entry ? ofASquare() : ofAPortal())),
+    entry.effect &&
+      html(
+        "p",
+        {},
+        button("Edit the effect", () => openEffect(entry.effect)),
+      ),
     "to" in entry &&
       tick("A player may decline it", entry.optional, (on) => change({ optional: on || null })),
     html(
@@ -67,15 +89,16 @@ function form(piece) {
 }
 
 /** @param {Species} species */
-function offer({ name, noun, is_portal }) {
-  const made = (/** @type {View} */ { touched }) => {
-    selection.ticket = { which: touched ?? null };
-    focusAfter(is_portal ? "from" : "at");
-  };
-  const words = capital(noun.replace(/ square$/, "").replace("-", " "));
-  const sign = html("span", { "data-species": name, "aria-hidden": "true" });
-  const click = () => edit({ do: "add", species: name }, { made });
-  return html("button", { "data-key": name, click }, sign, words);
+function offer(species) {
+  const { name, noun, effect } = species;
+  const words = effect ? noun : capital(noun.replace(/ square$/, "").replace("-", " "));
+  const key = effect ? `${name} ${effect}` : name;
+  return html(
+    "button",
+    { "data-key": key, click: () => addPiece(species) },
+    signOf(species),
+    words,
+  );
 }
 
 function render() {

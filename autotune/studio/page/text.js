@@ -1,17 +1,13 @@
 // The two files as text, with each fault's line marked.
 
 import { desk, edit, on } from "./desk.js";
-import { button, byId, html, paragraphs, show } from "./dom.js";
+import { AS_CODE, button, byId, html, INDENT, paragraphs, show, type } from "./dom.js";
 import { openTab } from "./tabs.js";
 
 /** @import { Fault } from "./types.js" */
 
-const INDENT = "    ";
 const UNSENT = "The studio doesn't have this text yet. Type on, and it is sent again.";
 let visits = 0;
-
-/** As if it were typed, so that Ctrl-Z takes it back. @param {string} text */
-const type = (text) => document.execCommand(text ? "insertText" : "delete", false, text);
 
 /** @type {(area: HTMLTextAreaElement, isBack: boolean) => void} */
 function indent(area, isBack) {
@@ -39,10 +35,7 @@ class Editor {
   constructor(which) {
     this.which = which;
     this.area = html("textarea", {
-      spellcheck: "false",
-      wrap: "off",
-      autocapitalize: "off",
-      autocorrect: "off",
+      ...AS_CODE,
       "aria-label": `The ${which}'s text`,
       focus: () => visits++,
       input: () => this.send(),

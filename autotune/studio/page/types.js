@@ -2,10 +2,17 @@
 
 /**
  * @typedef {Record<string, any>} Table of a TOML file
- * @typedef {{text?: string, line?: number | null, problem: string, fix: string, outside?: boolean}} Fault
+ * @typedef {{text?: string, line?: number | null, problem: string, fix: string, outside?: boolean,
+ *   key?: string, in_its_box?: string}} Fault
  * @typedef {{name: string, entry: Table, species: string | null, like: string | null, pinned: boolean}} Piece
  * @typedef {{name: string, to: number | null}} Which names a piece
- * @typedef {{name: string, noun: string, amount: string, is_portal: boolean, needs: boolean}} Species
+ * @typedef {{name: string, noun: string, amount: string, is_portal: boolean, needs: boolean,
+ *   effect?: string, sign?: string}} Species Each effect is one, and has a picture for its sign.
+ * @typedef {{name: string, words: string, do: string, keys: {words: string, do: string},
+ *   printed: {text: string, depth: number}[], squares: string}} Effect
+ * @typedef {{table: string, name: string, value: any, key: string}} NamedValue
+ * @typedef {{effects: Effect[], values: NamedValue[], has_players: boolean,
+ *   cards: {deck: string, card: number, words: string, effect: string}[]}} EffectsForm
  * @typedef {{path: string, name: string, value: any, written?: any, is_percent?: boolean,
  *   varies_as: Table, varied_name: string, min?: number, max?: number, step?: number, part?: number,
  *   label?: string, words?: string, choices?: string[], pin?: string, pinned?: boolean}} Slider
@@ -20,8 +27,8 @@
  *   place: Table, wishes: Record<string, Table[]>, pins: string[], repairs: boolean}} Goal
  * @typedef {{file: string, game_file: string | null, revision: number, unsaved: boolean,
  *   can: {undo: boolean, redo: boolean}, texts: Record<string, string>, title: string,
- *   game: Game | null, goal: Goal | null, faults: Fault[], touched?: Which | null,
- *   figures?: Figures | null, is_whole?: boolean}} View
+ *   game: Game | null, goal: Goal | null, effects: EffectsForm | null, faults: Fault[],
+ *   touched?: Which | null, figures?: Figures | null, is_whole?: boolean}} View
  * @typedef {{name: string, title: string, meaning?: string, value: number | null, shown: string,
  *   between?: string, doubt?: string, metric?: string | null, wanted?: string, holds?: boolean,
  *   bounds?: (number | null)[]}} Row
