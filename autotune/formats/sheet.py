@@ -18,6 +18,7 @@ from autotune.formats.cells import (
     Grid,
     Spreadsheet,
     in_plain_digits,
+    is_date,
     is_whole,
     number,
     refuse_date,
@@ -238,8 +239,15 @@ def at_its_cell(error: InputError, document: Document) -> InputError:
     return InputError(error.file, where, problem, f"Write a number, or mend it. {error.fix}")
 
 
+def _needs_no_quotes(text: str) -> bool:
+    """A cell loses the spaces that it begins with, and a rule's indents would then be uneven."""
+    if not text or text[0].isspace() or text[0] == "'":
+        return False
+    return _value(text) == text and not is_date(text)
+
+
 def _written(value: Value) -> Value:
-    if type(value) in (int, float) or (isinstance(value, str) and _value(value) == value and value):
+    if type(value) in (int, float) or (isinstance(value, str) and _needs_no_quotes(value)):
         return value
     holder = tomlkit.inline_table()
     holder["v"] = value

@@ -108,8 +108,8 @@ def test_an_engine_gets_the_effects_and_all_that_they_read():
 
 @pytest.mark.parametrize("words", ["1/2", "2,000", "yes", "=1+1", "'=x", "3 May", " [a] "])
 def test_an_effect_comes_back_whole_from_a_sheet(cli, words):
-    text = f'board.squares = 5\nsquare = [{{ at = 2, effect = "7" }}]\n[effects.7]\nwords = "{words}"\n'
-    path = write("g.toml", text + 'do = """\n  if square > 1:\n    move(1)\n"""')
+    board = 'board.squares = 5\nsquare = [{ at = 2, effect = "7" }]\n[effects.7]\n'
+    path = write("g.toml", f'{board}words = "{words}"\ndo = """\n  move(1)\n  move(1)\n"""')
     assert cli("export", path, "--to", "sheet", "--out", "b.csv").status == 0
     before, after = (autotune.load_game(one).document for one in (path, "b.csv"))
     assert after["effects"] == before["effects"]

@@ -59,7 +59,7 @@ const IN_HAND = ["data-typing", "data-refusal"];
 export function setBox(input, value) {
   const isAllSelected = input.selectionEnd - input.selectionStart === input.value.length;
   const isNew = input.value !== value;
-  input.defaultValue = value;
+  if (input.defaultValue !== value) input.defaultValue = value; // or a textarea loses its selection
   if (!isNew) return;
   input.value = value;
   if (isAllSelected && input === document.activeElement) input.select();

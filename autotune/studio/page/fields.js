@@ -54,6 +54,9 @@ async function commit(input, change, kind) {
   refuse(input, refusal);
 }
 
+/** With one to spare. @param {string} rule */
+const rowsFor = (rule) => rule.split("\n").length + 1;
+
 /** The new line is indented as this one is, and further after a colon. @param {any} box */
 function beginLine(box) {
   const line = box.value.slice(0, box.selectionStart).split("\n").pop();
@@ -101,6 +104,7 @@ export function field(label, key, value, change, kind = {}) {
     input: (/** @type {any} */ { currentTarget: box }) => {
       box.dataset.typing = [SENT, RETYPED].includes(box.dataset.typing) ? RETYPED : TYPED;
       typed.set(box, () => commit(box, change, kind));
+      if (kind.isRule) box.rows = rowsFor(box.value);
     },
     blur: (/** @type {any} */ { currentTarget: box }) => {
       if (!isClicking) typed.get(box)?.();
@@ -109,7 +113,7 @@ export function field(label, key, value, change, kind = {}) {
   };
   const shown = (kind.isPercent ? inPercent(value) : value) ?? "";
   const input = kind.isRule
-    ? html("textarea", { ...attributes, ...AS_CODE, rows: shown.split("\n").length + 1 }, shown)
+    ? html("textarea", { ...attributes, ...AS_CODE, rows: rowsFor(shown) }, shown)
     : html("input", { ...attributes, value: shown });
   return html("label", { class: "field", "data-key": key }, html("span", {}, words), input);
 }

@@ -57,6 +57,7 @@ function form(piece) {
     ...(entry.hold && !entry.hold.until_replaced ? ofAHold(ticket, entry.hold) : []),
     box("Name", "name", { isText: true }),
     effectOn(entry, change),
+    entry.effect && button("Edit the effect", () => openEffect(entry.effect)),
   ];
   const ofAPortal = () => [
     box("From", "from"),

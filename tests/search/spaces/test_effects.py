@@ -36,15 +36,16 @@ def test_effects_are_placed_in_their_counts_and_named_in_the_results(cli):
 
 
 def test_a_number_of_an_effect_is_varied_and_its_words_follow():
-    text = 'goals.moves = 4\nplace.effects = { effect = "leap", where = 2 }\nvary."numbers.far" = [1, 6]'
-    result, _ = tuned(text)
+    place = 'place.effects = { effect = "leap", where = 2 }'
+    result, _ = tuned(f'goals.moves = 4\n{place}\nvary."numbers.far" = [1, 6]')
     assert autotune.load_game(result.best).board.effects["leap"].words == "Go on by 5."
 
 
 def test_the_starts_effects_move_stay_locked_or_go():
     squares = '{ at = 2, effect = "hop" }, { at = 3, effect = "hop" }, { at = 9, effect = "leap" }'
     wishes = '{ effect = "hop", count = 1 }, { effect = "leap", where = "5-9" }'
-    text = f'start_from = "game.toml"\nlock = ["square.3"]\ngoals.moves = 6\nplace.effects = [{wishes}]'
+    start = 'start_from = "game.toml"\nlock = ["square.3"]'
+    text = f"{start}\ngoals.moves = 6\nplace.effects = [{wishes}]"
     _, best = tuned(text, f"{TRACK}square = [{squares}]")
     assert effects_on(best) == [(3, "hop"), (8, "leap")]
 
