@@ -71,12 +71,6 @@ function form(piece) {
     { class: "card", "data-key": "piece" },
     html("h3", {}, capital(nounOf(piece))),
     html("div", { class: "fields" }, ...("at" in entry ? ofASquare() : ofAPortal())),
-    entry.effect &&
-      html(
-        "p",
-        {},
-        button("Edit the effect", () => openEffect(entry.effect)),
-      ),
     "to" in entry &&
       tick("A player may decline it", entry.optional, (on) => change({ optional: on || null })),
     html(
