@@ -167,7 +167,9 @@ def restart(game: Game) -> str:
         return "you are out of the game"
     money = "" if game.purse.start is None else f", with {game.purse.start} money"
     laps = " of the first lap" if game.board and game.board.laps else ""
-    return f"you begin again on your next turn from the start{laps}{money}"
+    own = [name for name, one in game.counters.items() if one.is_own]
+    counters = f", and your {all_of(own).replace('_', ' ')} as at first" if own else ""
+    return f"you begin again on your next turn from the start{laps}{money}{counters}"
 
 
 def purse(game: Game) -> Iterator[str]:

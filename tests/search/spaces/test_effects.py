@@ -23,16 +23,20 @@ def tuned(text, game=TRACK):
     return result, tomllib.loads(result.best.read_text())
 
 
+def changes(result):
+    return (result.study / "report.html").read_text()
+
+
 def effects_on(document):
     return sorted((one["at"], one["effect"]) for one in document.get("square", []))
 
 
-def test_effects_are_placed_in_their_counts_and_named_in_the_results(cli):
+def test_effects_are_placed_in_their_counts_and_named_in_the_results():
     wishes = '{ effect = "leap", where = 2 }, { effect = "hop", count = [0, 2], where = "6, 8" }'
     result, best = tuned(f"goals.moves = 4\nplace.effects = [{wishes}]")
     assert effects_on(best) == [(2, "leap"), (6, "hop"), (8, "hop")]
     assert metrics(result.best, "moves") == 4
-    assert "effect leap on 2" in cli("show", result.study).out
+    assert "effect leap on 2" in changes(result)
 
 
 def test_a_number_of_an_effect_is_varied_and_its_words_follow():
@@ -63,10 +67,10 @@ def test_the_starts_effects_move_stay_locked_or_go():
         ),
     ],
 )
-def test_a_repair_moves_removes_and_adds_effects(cli, repair, moves, words, squares):
+def test_a_repair_moves_removes_and_adds_effects(repair, moves, words, squares):
     result, best = tuned(f"goals.moves = {moves}\n[repair]\nmax_changes = 1\n{repair}", LEAP_ON_8)
     assert effects_on(best) == squares
-    assert words in cli("show", result.study).out
+    assert words in changes(result)
 
 
 @pytest.mark.parametrize(
