@@ -72,6 +72,13 @@ def _workbook(game: Game) -> bytes:
     return data.getvalue()
 
 
+def _check_that_one_pawn_will_do(game: Game) -> None:
+    """For the formats that hold one pawn's moves, which would leave such effects out."""
+    if game.board and game.board.effects and game.chain.table:
+        problem = "this format holds the moves of one pawn, and here the pawns affect each other."
+        raise InputError(game.file, "--to", problem, "Try --to json, which has the effects' rules.")
+
+
 def export(game: Game, to: str) -> str | bytes:
     writers: dict[str, Callable[[Game], str | bytes]] = {
         "prism": prism,
@@ -84,6 +91,8 @@ def export(game: Game, to: str) -> str | bytes:
     if to not in writers:
         raise InputError(game.file, "--to", f"there is no format {to!r}.", suggest(to, writers))
     try:
+        if to in ("prism", "csv", "dot"):
+            _check_that_one_pawn_will_do(game)
         return writers[to](game)
     except NoValue as why:
         raise InputError(game.file, "", f"the export {why}", "Make the game smaller.") from None

@@ -120,3 +120,13 @@ def test_an_engine_is_told_where_a_well_keeps_pawns_apart():
     text = 'board.squares = 5\nplayers = { count = 2, meet = "swap" }\n'
     data = for_an_engine(game(text + "square = [{ at = 3, hold.until_replaced = true }]"))
     assert [one["square"] for one in data["squares"] if one["safe"]] == [1, 3]
+
+
+@pytest.mark.parametrize("to", ["prism", "csv", "dot"])
+def test_one_pawns_moves_have_its_effects_or_are_refused(cli, to):
+    board = 'board.squares = 4\ndie.faces = [1]\nsquare = [{ at = 2, effect = "own" }]\n'
+    alone = write("g.toml", board + 'counters.keys = 0\neffects.own.do = "keys = 7"')
+    assert "3 (keys 7)" in cli("export", alone, "--to", to).out
+    rivals = write("g.toml", board + 'players.count = 2\neffects.own.do = "opponent.square = 1"')
+    ran = cli("export", rivals, "--to", to)
+    assert (ran.status, "the pawns affect each other" in ran.err) == (2, True)
