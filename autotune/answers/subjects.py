@@ -16,6 +16,7 @@ from autotune.process.table import Sitting
 from autotune.rules.positions import TooLarge
 from autotune.simulator.chain_records import ChainRecords
 from autotune.simulator.machine_records import MachineRecords
+from autotune.simulator.pawn_records import PawnRecords
 from autotune.simulator.records import Deal, Records
 from autotune.simulator.table_records import TableRecords, apart
 from autotune.solver.solution import Solution
@@ -79,7 +80,9 @@ class Subjects:
 
 def _records_of(listing: Listing, deal: Deal) -> Records:
     if isinstance(listing, TooLarge):
-        return MachineRecords(listing.playable, deal)
+        played = listing.playable
+        pawn = played.program.pawn
+        return PawnRecords(played, pawn, deal) if pawn else MachineRecords(played, deal)
     if rules := listing.routes.playable:
         return MachineRecords(rules, deal)
     return ChainRecords(listing, deal)

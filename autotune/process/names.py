@@ -11,6 +11,14 @@ class Ending(IntEnum):
     HELD = 4  # until another pawn takes its place, which for a lone pawn is for ever
 
 
+# A lone pawn's endings on the interpreter, by their labels.
+HOSTED_ENDINGS = {
+    "win": Ending.FINISH,
+    "lose": Ending.HOLE,
+    " bankrupt": Ending.BANKRUPT,
+    "end": Ending.HELD,
+}
+
 # What happens when a move ends on another pawn.
 MEETS = ("", "send_back", "swap", "block")
 APART, SEND_BACK, SWAP, BLOCK = range(len(MEETS))

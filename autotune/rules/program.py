@@ -29,6 +29,11 @@ class Site(NamedTuple):
     loop: int  # the line of the `while` that it is in, or 0
 
     @property
+    def is_written(self) -> bool:
+        """By the designer. The compiler adds instructions of its own around theirs."""
+        return bool(self.node.end_lineno)
+
+    @property
     def words(self) -> str:
         return self.source.words(self.node)
 
@@ -36,6 +41,16 @@ class Site(NamedTuple):
 class Counter(NamedTuple):
     cell: int  # the mover's, if each player has one
     is_own: bool
+
+
+class LonePawn(NamedTuple):
+    """What the Program of one pawn on a board says of it, for whoever plays it."""
+
+    has_end: bool
+    options: Sequence[str]  # the named ones
+    restarts: bool
+    reserve: int  # as in a Purse
+    with_money: "Callable[[], Program] | None"  # the same, if this one's money never runs out
 
 
 def cell_of(number: int | Fraction) -> tuple[int, int]:
@@ -69,6 +84,8 @@ class Program:
     chooses: bool
     move_at: int = codes.EVERY_DRAW  # the draw that is a move
     hosted: Callable[[Machine], Machine] | None = None  # gives a machine its host
+    host_cells: Sequence[int] = ()  # the counters that the host reads and sets
+    pawn: LonePawn | None = None
 
     def is_move(self, stop: int) -> bool:
         """As `draws.is_move`."""

@@ -33,7 +33,7 @@ class Bearing:
         # What comes before the pause only works out the numbers and the starts.
         self._start = 1 + [one.op for one in self.code].index(codes.PAUSE)
         self.counters = {counter.cell for counter in program.counters.values()}
-        self._own = [counter.cell for counter in program.counters.values() if counter.is_own]
+        self._own = range(program.own, program.own + program.each)
         self._movers = {
             cell + ahead * len(self._own): cell
             for cell in self._own
@@ -48,6 +48,8 @@ class Bearing:
             cells.append(one.c)
         if one.op == codes.THEIRS:
             cells.append(self._own[one.c])
+        if one.op == codes.HOST:
+            cells += self.program.host_cells
         return {self._movers.get(cell, cell) for cell in cells}
 
     def sets(self, at: int) -> int | None:
@@ -79,6 +81,7 @@ class Bearing:
     def varying(self) -> set[int]:
         """The cells that have not always held the same value."""
         cells = {codes.SEAT, *self._own} if self.program.players > 1 else set()
+        cells.update(self.program.host_cells)
         already_set = set(self.counters)
         for at in self.played:
             if (cell := self.sets(at)) is not None:

@@ -40,8 +40,8 @@ class Unseen:
         parts = [part for part in vars(query).values() if isinstance(part, Tally | Counter)]
         is_length = all(part in (MOVES, TURNS, ROUNDS) for part in parts)
         for at in sorted(relevant & self.bearing.played):
-            if what := self._lack(at, relevant, is_length):
-                site = self.bearing.program.sites[at]
+            site = self.bearing.program.sites[at]
+            if site.is_written and (what := self._lack(at, relevant, is_length)):
                 return (
                     f"may hang on games too rare to have come up: `{site.words[:_QUOTED]}`, on "
                     f"{site.source.where(site.node.lineno)}, {what}"
@@ -125,7 +125,8 @@ class Unseen:
     def _last_cases(self) -> set[ast.AST]:
         """The tests of each `elif` that has no `else`."""
         tests = set[ast.AST]()
-        for statement in self.bearing.program.sites[-1].source.statements:
+        sources = {site.source for site in self.bearing.program.sites}
+        for statement in (statement for source in sources for statement in source.statements):
             for node in ast.walk(statement):
                 match node:
                     case ast.If(orelse=[ast.If(test, orelse=[])]):

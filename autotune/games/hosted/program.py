@@ -24,7 +24,7 @@ from autotune.process.process import Process
 from autotune.process.seats import Purse
 from autotune.rules.compiler import weighted_die
 from autotune.rules.kernels.codes import NUMBERED, SEAT, WHOLE, Draw, Machine
-from autotune.rules.program import Program
+from autotune.rules.program import LonePawn, Program
 
 if TYPE_CHECKING:
     from autotune.games.pawn_game import PawnGame
@@ -42,8 +42,13 @@ _MOVE_IN_CELLS = np.dtype(
 
 class Purpose(Enum):
     ALONE = auto()  # the figures of one pawn
+    WITH_MONEY = auto()  # those of one pawn that need its starting money
     TABLE = auto()  # those of all the seats
     TELLING = auto()  # one game of all the seats, with all that happens in its log
+
+    @property
+    def is_alone(self) -> bool:
+        return self in (Purpose.ALONE, Purpose.WITH_MONEY)
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,12 +74,13 @@ class Hosting:
         if self.purse.start is None:
             return False
         chooses = bool(self.options) or self.game.chooses
-        return purpose is not Purpose.ALONE or chooses or self.game.script.reach.money is not None
+        matters = chooses or self.purse.win_at or self.game.script.reach.money
+        return purpose is not Purpose.ALONE or bool(matters)
 
     def program(self, play: Play, purpose: Purpose, richest: int = limits.NUMBER) -> Program:
         """A balance above `richest` is cut down to that."""
         game = self.game
-        alone = purpose is Purpose.ALONE
+        alone = purpose.is_alone
         seats = game.seats if game.script.reach.rivals or not alone else 1
         keeps_starts = seats > 1 if alone else self.purse.restarts
         names = tuple(sorted(set(self.options.values())))
@@ -96,16 +102,33 @@ class Hosting:
             weights=np.concatenate([program.weights, weights]),
             counters=counters,
             hosted=partial(self._hosted, house, program.labels),
+            pawn=self._lone_pawn(play, purpose) if alone else None,
+        )
+
+    def _lone_pawn(self, play: Play, purpose: Purpose) -> LonePawn:
+        game = self.game
+        follows_money = self.follows_money(purpose)
+        can_go_broke = follows_money and not self.purse.forgives
+        nodes = self.plain.draft.nodes[: self.plain.draft.filled["nodes"][0]]
+        ends = nodes["ending"].any() or self.plain.rolls or game.script.reach.ends
+        named = [name for name, words in map(self.plain.narrator.option, self.options) if words]
+        lacks_money = self.purse.start is not None and not follows_money
+        return LonePawn(
+            has_end=bool(ends or can_go_broke or self.purse.win_at),
+            options=list(dict.fromkeys([*named, *game.script.outline.options])),
+            restarts=self.purse.restarts,
+            reserve=self.purse.reserve,
+            with_money=partial(self.program, play, Purpose.WITH_MONEY) if lacks_money else None,
         )
 
     def _house(self, purpose: Purpose, richest: int) -> House:
         board = self.game.board
         purse = self.purse
         return House(
-            alone=purpose is Purpose.ALONE,
+            alone=purpose.is_alone,
             tells=purpose is Purpose.TELLING,
             counts_leads=purpose is Purpose.TABLE,
-            meet=MEETS.index(board.meet if board and purpose is not Purpose.ALONE else ""),
+            meet=MEETS.index(board.meet if board and not purpose.is_alone else ""),
             follows_money=self.follows_money(purpose),
             purse=(purse.start or 0) + purse.reserve,
             richest=richest,

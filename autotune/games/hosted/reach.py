@@ -10,6 +10,7 @@ from autotune.rules.source import Source
 class Reach(NamedTuple):
     has_money: bool
     money: Source | None  # the first text that reads a balance. Only adding to one is no reading
+    ends: bool  # it can end a player's game
     rivals: bool  # it names another player, or counts them
     table: bool  # one seat's game may depend on another's, or on which seat it is
 
@@ -51,6 +52,7 @@ def reach_of(texts: Iterable[Source], shared_counters: Collection[str]) -> Reach
     return Reach(
         has_money=any(map(_is_money, nodes)),
         money=next((text for text, own in nodes_of.items() if _reads_money(own)), None),
+        ends=bool(calls & {"win", "lose", "end"}),
         rivals=rivals or "players" in names,
         table=rivals or shares or "seat" in names or "end" in calls,
     )

@@ -78,4 +78,10 @@ class Script:
             host_chooses=bool(variant.options),
         )
         program = compile_game(book, HostedTurn)
-        return replace(program, counters={name: program.counters[name] for name in visible})
+        hosts = [*map(move_counter, MOVE_FIELDS), *cells.PAWN_COUNTERS]
+        return replace(
+            program,
+            counters={name: program.counters[name] for name in visible},
+            host_cells=[program.counters[name].cell for name in hosts],
+            options=[*program.options, *variant.options],
+        )

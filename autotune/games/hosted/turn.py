@@ -98,7 +98,7 @@ class HostedTurn(Turn):
         self._effect_ends = Mark()
         self._block(effect.statements, effect)
         self.out.place(self._effect_ends)
-        with self.out.at(effect.statements[0], effect):  # where a fault of the whole text is shown
+        with self.out.at(effect.statements[0], effect):  # where a fault of the whole text shows
             self._ask(requests.ACTED)
         if rolls := self._rolls[known_rolls:]:
             self._rolls_of[effect] = rolls

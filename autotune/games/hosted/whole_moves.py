@@ -12,7 +12,6 @@ from autotune.core.estimate import Unknown
 from autotune.core.jit import in_python
 from autotune.games.hosted.kernels import cells
 from autotune.games.hosted.program import Hosting, Purpose
-from autotune.games.hosted.turn import BANKRUPT
 from autotune.games.kernels.tables import Track
 from autotune.games.kernels.track import progress_of
 from autotune.process import names
@@ -27,13 +26,6 @@ from autotune.process.rules_chain import RulesRoutes
 from autotune.rules.faults import written
 from autotune.rules.kernels.positions import Reading
 from autotune.solver.passage import Passage
-
-_ENDINGS = {
-    "win": Ending.FINISH,
-    "lose": Ending.HOLE,
-    BANKRUPT: Ending.BANKRUPT,
-    "end": Ending.HELD,
-}
 
 
 def _routes_of(steps: Chain) -> RulesRoutes:
@@ -79,7 +71,7 @@ def _progress(hosting: Hosting, squares: Ints, laps: Ints) -> Ints:
 def _draft(steps: Chain, hosting: Hosting, odds: Ints) -> Draft:
     """A node's key is its state among the steps, and a step's `option` is its route there."""
     states = np.arange(steps.size)
-    endings = [Ending.NONE, *(_ENDINGS[label] for label in steps.places.labels[1:])]
+    endings = [Ending.NONE, *(names.HOSTED_ENDINGS[label] for label in steps.places.labels[1:])]
     draft = replace(new_draft(steps.size, len(steps.target), 0), pieces=hosting.plain.draft.pieces)
     nodes = draft.nodes
     nodes["key"] = states
@@ -177,8 +169,10 @@ class _Chooser:
 
     @property
     def options(self) -> Sequence[str]:
-        program = _routes_of(self.routes.stepwise).positions.program
-        return list(dict.fromkeys([*self.board_words, *program.options])) or self.stepwise.options
+        pawn = _routes_of(self.routes.stepwise).positions.program.pawn
+        assert pawn
+        numbers = [name for name in self.stepwise.options if name.lstrip("-").isdecimal()]
+        return pawn.options or numbers
 
     def replayed(self, play: Play, money: int | None = None) -> Chain:
         return self.replay(play, money)
