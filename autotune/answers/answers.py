@@ -54,8 +54,8 @@ class Answers:
     def expect(self, queries: Sequence[ask.Query]) -> None:
         """So that any games are played once for all of these."""
         self._expected += queries
-        for sampling in self._samplings.values():
-            sampling.records.expect(queries)
+        for subject, sampling in self._samplings.items():
+            sampling.records.expect(self._subjects.about(subject, queries))
 
     def answer(self, query: ask.Query) -> Estimate:
         return self.answer_all([query])[query]
@@ -157,7 +157,7 @@ class Answers:
     def _sampling(self, subject: Subject, usual_games: int | None = None) -> Sampling:
         if subject not in self._samplings:
             records = subject.records(self._deal._replace(games=self._deal.games or usual_games))
-            records.expect(self._expected)
+            records.expect(self._subjects.about(subject, self._expected))
             self._samplings[subject] = Sampling(records)
         return self._samplings[subject]
 

@@ -4,7 +4,7 @@ A board has two subjects: one pawn alone, and the whole table. In a game of rule
 Each is on its own a Chain to solve or, if it is too large to list, rules to play.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Protocol
@@ -64,12 +64,20 @@ class Subjects:
     def of(self, query: ask.Query) -> Subject:
         return self.table if isinstance(query, ask.AT_THE_TABLE) else self.pawn
 
+    def about(self, subject: Subject, queries: Sequence[ask.Query]) -> list[ask.Query]:
+        """Those of the queries that go to it. The table is not listed to find that out."""
+        if subject is not self.pawn:
+            return [query for query in queries if isinstance(query, ask.AT_THE_TABLE)]
+        if self._listing.table:
+            return [query for query in queries if not isinstance(query, ask.AT_THE_TABLE)]
+        return list(queries)
+
     @cached_property
     def table(self) -> Subject:
         solution = self.solution
         if solution and solution.rules.exact and not solution.rules.seating:
             raise Unknown("has no fraction within reach.")
-        if own_rules := getattr(self._listing, "table", None):
+        if own_rules := self._listing.table:
             return Subjects(listing_of(own_rules)).pawn
         if not solution or solution.rules.seating:
             return self.pawn

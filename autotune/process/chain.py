@@ -69,6 +69,13 @@ class Routes(Protocol):
         """By counter, their values in some states."""
 
 
+class OwnMoney(NamedTuple):
+    """Of a Chain whose rules follow every balance themselves, however high."""
+
+    starting_with: "Callable[[int], Chain]"  # the same game, with other money to spend
+    may_hurt: bool  # its rules read the balance, so that more money need not be better
+
+
 class Seating(NamedTuple):
     """By state, for a Chain that is the game of the whole table."""
 
@@ -95,6 +102,7 @@ class Chain:
     state_name: Callable[[int], str]
     purse: Purse | None
     balance: Ints | None = None  # by state, if the starting money is part of the position
+    own_money: OwnMoney | None = None
     seating: Seating | None = None  # or else it is the game of one pawn
     sitting: "Sitting | None" = None  # the table's game, if it doesn't follow from that pawn's
     # Or that, as rules of its own: it lists them, or raises TooLarge.

@@ -50,7 +50,7 @@ _FAULTS = {
         "Keep `square` on the board with min() and max(), or use move().",
     ),
     codes.NO_AMOUNT: (
-        f"this effect leaves `money` as a list, or past {limits.AMOUNT:.0e}.",
+        "this effect leaves `money` as a list, or makes it too large.",
         "Give it one whole number, and cap it with min().",
     ),
     codes.NO_WAIT: (

@@ -20,6 +20,8 @@ from autotune.solver.timeline import Timeline
 
 _MOST_EXACT_PURSES = 10_000  # positions with their balances
 
+_MOST_PURSES = 200  # that are tried one by one: each is a game to solve
+
 
 class StartingMoney:
     def __init__(self, rules: Chain, passage: Passage) -> None:
@@ -57,13 +59,26 @@ class StartingMoney:
 
     def finish_with(self, start: int) -> Number:
         """The chance to finish on a first purse with this much to spend."""
-        if chooser := self.rules.chooser:
+        if own_money := self.rules.own_money:
+            rules = own_money.starting_with(start)
+        elif chooser := self.rules.chooser:
             rules = chooser.replayed(chooser.play, start)
         else:
             rules = replace(self.rules, purse=replace(self.purse, start=start))
         return StartingMoney(rules, Passage(funded.whole_game(rules))).first_purse.reached
 
+    def _least_by_trying_each(self, share: Number) -> int:
+        most = self.purse.win_at or _MOST_PURSES
+        for start in range(min(most, _MOST_PURSES)):
+            if self.finish_with(start) >= share - TIE:
+                return start
+        if most <= _MOST_PURSES and self.purse.win_at:
+            return most
+        raise Unknown(f"was not found: no purse below {_MOST_PURSES} is enough.")
+
     def money_for(self, share: Number) -> int:
+        if self.rules.own_money and self.rules.own_money.may_hurt:
+            return self._least_by_trying_each(share)
         if self.purse.win_at or self.rules.chooser:
 
             def enough(start: int) -> bool:
@@ -144,9 +159,8 @@ class StartingMoney:
             if (balance := self.rules.balance) is None:
                 purses = capped.with_room(self.rules, self.purse, risk)
             else:
-                purses = funded.Funded(
-                    self.rules, balance, (balance == balance.max()) & (not self.purse.win_at)
-                )
+                is_capped = not (self.purse.win_at or self.rules.own_money)
+                purses = funded.Funded(self.rules, balance, (balance == balance.max()) & is_capped)
                 if risk(purses) > SAME_SHARE:
                     raise Unknown("is out of reach: money can grow too far.")
             if self.chain.exact and purses.rich.any() and risk(purses):

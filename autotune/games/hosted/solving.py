@@ -3,13 +3,16 @@
 from dataclasses import replace
 from functools import partial
 
+import numpy as np
+
+from autotune.core import limits
 from autotune.core.errors import Clash
 from autotune.core.estimate import Infinite
 from autotune.games.hosted.kernels.cells import CUT_DOWN, TALLIES
 from autotune.games.hosted.program import Hosting, Purpose
 from autotune.games.hosted.whole_moves import in_whole_moves
 from autotune.games.rules_game import chain_of_program
-from autotune.process.chain import Chain
+from autotune.process.chain import Chain, OwnMoney
 from autotune.process.play import ALONE, BEST, Play
 from autotune.process.queries import Named
 from autotune.process.tallies import per_row
@@ -18,6 +21,7 @@ from autotune.solver.passage import Passage
 
 _LEAST_ROOM = 16  # above the starting money, to begin with
 _MORE_ROOM = 3  # times as much, for the next try
+_NEVER_ALL = 10  # times more positions that the pawns could make than they do, at the very most
 _NEGLIGIBLE = 1e-13  # mean times a game that a balance is cut down
 
 
@@ -26,25 +30,37 @@ def lone_chain(hosting: Hosting, play: Play, money: int | None = None) -> Chain:
     if money is not None:
         purse = replace(hosting.purse, start=money)
         hosting = replace(hosting, plain=replace(hosting.plain, purse=purse))
-    table = partial(table_chain, hosting, play) if _needs_the_table(hosting, play) else None
     first_style = BEST if play.styles[0] == ALONE else play.styles[0]
     lone_play = replace(play, styles=(first_style,))
     try:
         steps = _listed(hosting, lone_play, Purpose.ALONE)
     except TooLarge as large:
-        large.table = table or (partial(table_chain, hosting, play) if play.styles[1:] else None)
+        if hosting.game.seats > 1:
+            large.table = partial(_table_chain, hosting, play, limits.STATES)
         raise
     chain = in_whole_moves(steps, hosting, play, partial(lone_chain, hosting))
-    return replace(chain, table=table)
+    if chain.balance is not None:
+        reads_money = hosting.game.script.reach.money is not None
+        chain = replace(chain, own_money=OwnMoney(partial(lone_chain, hosting, play), reads_money))
+    if not _needs_the_table(hosting, play):
+        return chain
+    return replace(
+        chain, table=partial(_table_chain, hosting, play, int(np.sum(chain.ending == 0)))
+    )
 
 
-def table_chain(hosting: Hosting, play: Play) -> Chain:
+def _table_chain(hosting: Hosting, play: Play, lone_positions: int) -> Chain:
     """Raises TooLarge if it can only be played."""
-    if ALONE in play.styles and hosting.game.chooses:
+    game = hosting.game
+    if ALONE in play.styles and game.chooses:
         problem = (
             'the style "alone" is for pawns that all play it, and have no effect on each other.'
         )
-        raise Clash(hosting.game.file, "play.style", problem, 'Use "best", "random" or your own.')
+        raise Clash(game.file, "play.style", problem, 'Use "best", "random" or your own.')
+    is_hopeless = lone_positions**game.seats > _NEVER_ALL * game.most_positions
+    if is_hopeless and not (game.chooses and BEST in play.styles):
+        why = f"{game.seats} pawns make too many positions together."
+        raise TooLarge(hosting.program(play, Purpose.TABLE), why, float(play.mistakes))
     return _listed(hosting, play, Purpose.TABLE)
 
 

@@ -29,6 +29,7 @@ from autotune.rules.kernels.lists import new_list, put
 from autotune.rules.kernels.numbers import Value
 
 _MOST_DIGITS = 14 * DIGIT  # of the choices in one step: a counter holds no more
+_MOST_AMOUNTS = 1_000  # of the largest size, in a balance: a float still holds that exactly
 _KIND = 1  # from a counter's number to the word that says what kind of value it is
 
 
@@ -143,6 +144,7 @@ def _carry_on(machine: BoardMachine) -> int:
     if pawn.phase >= FALLEN:
         return seats.end_move(machine, after, turns)
     keep_mover(machine, after)
+    seats.keep_money_within_reach(machine, MOVER)
     move.steps = pawn.spot.steps if rules.track[0].has_geese else 0  # an effect may push it on
     # A lone pawn's steps are listed one by one, for where each of them happens.
     return requests.GOES_ON if _draw_of(machine) == CERTAIN and not house.alone else requests.DRAWS
@@ -221,7 +223,7 @@ def _fault_of_effect(machine: BoardMachine) -> int:
         pawn = machine.pawns[ahead]
         if pawn[SQUARE + _KIND] != WHOLE or not track.first <= pawn[SQUARE] <= track.last:
             return codes.NO_SQUARE
-        if pawn[MONEY + _KIND] != WHOLE or abs(pawn[MONEY]) > limits.NUMBER // 2:
+        if pawn[MONEY + _KIND] != WHOLE or abs(pawn[MONEY]) > limits.AMOUNT * _MOST_AMOUNTS:
             return codes.NO_AMOUNT
     if not 0 <= move.missed <= limits.WAIT:
         return codes.NO_WAIT
@@ -266,6 +268,7 @@ def _acted(machine: BoardMachine) -> Value:
         move.phase = MOVED
         move.pushed = 0
     if move.pushed:
+        seats.keep_money_within_reach(machine, MOVER)
         return requests.DRAWS, WHOLE
     return _carry_on(machine), WHOLE
 

@@ -108,6 +108,16 @@ def _free_others(machine: BoardMachine) -> None:
 
 
 @inner
+def keep_money_within_reach(machine: BoardMachine, ahead: int) -> None:
+    """Within a move too, since a loop of portals could pay or charge without end."""
+    richest = machine.house[0].richest
+    pawn = machine.pawns[ahead]
+    if abs(pawn[MONEY]) > richest:
+        pawn[MONEY] = min(max(pawn[MONEY], -richest), richest)
+        tally(machine, cells.CUT_DOWN, 1)
+
+
+@inner
 def _settled(machine: BoardMachine, ahead: int, ending: int) -> int:
     """The pawn's ending, with its money taken into account."""
     house = machine.house[0]
@@ -124,9 +134,7 @@ def _settled(machine: BoardMachine, ahead: int, ending: int) -> int:
         return Ending.BANKRUPT.value
     if 0 < house.win_at <= pawn[MONEY] and ending != Ending.HOLE.value:
         return Ending.FINISH.value
-    if pawn[MONEY] > house.richest:
-        pawn[MONEY] = house.richest
-        tally(machine, cells.CUT_DOWN, 1)
+    keep_money_within_reach(machine, ahead)
     return ending
 
 
