@@ -20,7 +20,6 @@ from autotune.games.kernels import board, graph
 from autotune.games.kernels.choosing import DIGIT
 from autotune.games.kernels.pawn import ACTS, FALLEN, MOVED, RESTS, STOPS, Pawn, Spot, Turn
 from autotune.games.kernels.tables import CERTAIN, NONE
-from autotune.games.kernels.track import has_finished
 from autotune.process import names
 from autotune.process.names import APART, BLOCK, SWAP
 from autotune.rules.kernels import codes
@@ -101,17 +100,13 @@ def _begin_effect(machine: BoardMachine, effect: int) -> int:
 @inline
 def _unless_blocked(machine: BoardMachine, pawn: Pawn) -> Pawn:
     """For a pawn that has come to its last square. A blocked one goes back, and nothing acts."""
-    rules = machine.rules
     move = machine.move[0]
-    square = pawn.spot.square
-    is_over = rules.specials[rules.places[square].special].hole != 0
-    is_over |= has_finished(rules.track[0], square, pawn.spot.lap)
-    is_blocked = not is_over and seats.meets_another(machine)
+    is_blocked = seats.meets_another(machine)
     move.arrives = 0
     if not is_blocked:
         return pawn
     move.blocked = 1
-    tell(machine, log.BLOCKED, MOVER, (square, move.began, 0, 0, 0))
+    tell(machine, log.BLOCKED, MOVER, (pawn.spot.square, move.began, 0, 0, 0))
     again = pawn.turn.again if pawn.phase == STOPS or not pawn.turn.missed else 0
     return Pawn(MOVED, Spot(move.began, move.began_lap, 0, 0), Turn(pawn.turn.streak, again, 0, 0))
 

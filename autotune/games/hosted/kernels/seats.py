@@ -74,6 +74,8 @@ def meets_another(machine: BoardMachine) -> bool:
     special = machine.rules.specials[machine.rules.places[square].special]
     if not machine.move[0].arrives or machine.safe[square] or special.until_replaced:
         return False
+    if special.hole or has_finished(machine.rules.track[0], square, machine.pawns[MOVER, LAP]):
+        return False
     for ahead in range(1, machine.players):
         if machine.pawns[ahead, SQUARE] == square and machine.pawns[ahead, STATUS] != OUT:
             return True
@@ -216,9 +218,10 @@ def _next_alone(machine: BoardMachine, ending: int, turns: int) -> int:
 def _next_at_the_table(machine: BoardMachine, ending: int, turns: int) -> int:
     house = machine.house[0]
     move = machine.move[0]
-    can_meet = house.meet != APART and ending != Ending.BANKRUPT.value
-    meets = can_meet and not ending and meets_another(machine)
-    if meets:
+    is_rich = 0 < house.win_at <= machine.pawns[MOVER, MONEY]  # it wins wherever it stands
+    can_meet = not ending or (ending == Ending.FINISH.value and is_rich)
+    meets = house.meet != APART and can_meet and meets_another(machine)
+    if meets and not ending:
         _displace_others(machine)
     tally(machine, cells.MEETINGS, int(meets or move.blocked))
     machine.pawns[MOVER, MISSES] = max(turns - 1, 0)
