@@ -12,10 +12,9 @@ import numpy as np
 import autotune
 from autotune.core.files import to_toml
 from autotune.formats.load import read_game
-from autotune.process.rules_chain import RulesRoutes
-from autotune.rules.positions import Playable, positions_of
+from autotune.process.positions import positions_of
 from autotune.search.reading import read_problem
-from autotune.solver.rules_play import Sides, best_policy
+from autotune.solver.rules_play import arena_of, best_policy
 from autotune.tuning import load_problem
 from benchmarks.commands import timed
 from benchmarks.measure import GAMES, ROOT, agree, best_time, search, seconds, versus
@@ -128,12 +127,12 @@ def ur(tiny):
     document = tomllib.loads(text) | {"numbers": {"pieces": pieces}}
     game = read_game(document, "")
     positions = positions_of(game.program, minds_seat=False)
-    seat = np.zeros(len(positions.web.nodes), np.int8)
-    routes = RulesRoutes(positions, game.players, None, seat, Playable(game.program))
     moves, their_listing = _cpu(lambda: plain_ur.moves_of(pieces))
     works = (
         lambda: plain_ur.first_player_wins(*moves),
-        lambda: (1 + best_policy(Sides(routes, game.play)).values[0]) / 2,
+        lambda: (
+            (1 + best_policy(positions, arena_of(positions, game.play), game.play).values[0]) / 2
+        ),
         lambda: _figure(document, name),
     )
     rounds = [[_cpu(work) for work in works] for _ in range(1 if tiny else 3)]

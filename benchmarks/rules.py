@@ -14,11 +14,11 @@ from scipy.linalg.lapack import dgetrf, dgetrs
 
 import autotune
 from autotune.formats.load import read_game
+from autotune.process.positions import Playable
 from autotune.process.queries import TURNS
-from autotune.rules.positions import Playable
 from autotune.search.spaces.shape import Candidate
+from autotune.search.steering.kernels.asks import QUICK
 from autotune.search.steering.kernels.rules import find_figures
-from autotune.search.steering.kernels.score import QUICK
 from autotune.search.strategies.bursts import Bursts
 from autotune.simulator.machine_records import MachineRecords
 from autotune.simulator.records import Deal

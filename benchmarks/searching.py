@@ -16,10 +16,11 @@ from scipy.sparse.linalg import splu
 
 from autotune.core.random import new_seed
 from autotune.core.records import table_over
-from autotune.process.kernels.draft import DONE, NO_ROOM
+from autotune.process.kernels.process import DONE, NO_ROOM
 from autotune.process.names import Ending
 from autotune.search.spaces.kernels.layout import Part, all_fit, make_room
-from autotune.search.steering.kernels.score import FULL, QUICK, find_figures, miss_and_push
+from autotune.search.steering.kernels.asks import FULL, QUICK
+from autotune.search.steering.kernels.score import find_figures, miss_and_push
 from autotune.search.strategies.bursts import Bursts
 from autotune.search.strategies.walker import Walker
 from autotune.tuning import load_problem

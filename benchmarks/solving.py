@@ -19,7 +19,8 @@ from autotune.core.jit import hot
 from autotune.formats.load import read_game
 from autotune.process.names import Ending
 from autotune.search.reading import read_problem
-from autotune.search.steering.kernels.score import QUICK, find_figures
+from autotune.search.steering.kernels.asks import QUICK
+from autotune.search.steering.kernels.score import find_figures
 from autotune.search.strategies.bursts import Bursts
 from autotune.simulator.play import play_alone
 from autotune.solver.kernels import levels

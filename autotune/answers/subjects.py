@@ -12,8 +12,8 @@ from typing import Protocol
 from autotune.core.estimate import Distribution, Estimate, Unknown
 from autotune.process import queries as ask
 from autotune.process.chain import Chain
+from autotune.process.positions import TooLarge
 from autotune.process.table import Sitting
-from autotune.rules.positions import TooLarge
 from autotune.simulator.chain_records import ChainRecords
 from autotune.simulator.machine_records import MachineRecords
 from autotune.simulator.pawn_records import PawnRecords

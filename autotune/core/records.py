@@ -17,8 +17,15 @@ from autotune.core.arrays import Ints, Numbers
 Row = TypeVar("Row")
 Row_co = TypeVar("Row_co", covariant=True)
 Small = Annotated[int, "32 bits, in tables that can have millions of rows"]
+Tiny = Annotated[int, "8 bits"]
 Index = Annotated[int, "32 bits and no sign, so that indexing with it needs no test for one"]
-_FORMATS: dict[object, type] = {int: np.int64, Small: np.int32, Index: np.uint32, float: np.float64}
+_FORMATS: dict[object, type] = {
+    int: np.int64,
+    Small: np.int32,
+    Tiny: np.int8,
+    Index: np.uint32,
+    float: np.float64,
+}
 
 
 class Table(Protocol[Row_co]):

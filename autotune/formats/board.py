@@ -29,8 +29,8 @@ from autotune.games.kernels.tables import OVERSHOOTS
 from autotune.games.rolls import Horizon
 from autotune.process import queries as ask
 from autotune.process.names import MEETS, Ending
+from autotune.process.places import Places
 from autotune.process.play import ALONE, BEST, Play
-from autotune.process.process import Places
 from autotune.rules.turn import GIVEN_NAMES
 
 TABLES = (

@@ -17,7 +17,7 @@ from autotune.games.dice import Die
 from autotune.games.graph import Arrow, GraphGame, Price
 from autotune.games.rolls import Horizon
 from autotune.process.names import Ending
-from autotune.process.process import Places
+from autotune.process.places import Places
 
 NODE_KEYS = ("die", "cost", "reward")
 ELSE = "else"  # as a key: all that the others leave

@@ -7,7 +7,7 @@ from autotune.formats.numbers import TABLES
 from autotune.games.game import find_places
 from autotune.games.graph import DIRECTIONS, STEPS, Arrow, Flower, HexCell
 from autotune.process.names import Ending
-from autotune.process.process import Places
+from autotune.process.places import Places
 
 
 def _read_hexes(flower: Section) -> tuple[list[HexCell], list[str]]:

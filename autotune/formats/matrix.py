@@ -13,7 +13,7 @@ from autotune.formats.move_list import read_list
 from autotune.formats.states import States
 from autotune.games.graph import Arrow, GraphGame
 from autotune.process.names import Ending
-from autotune.process.process import Places
+from autotune.process.places import Places
 
 Lines = list[dict[int, Fraction]]  # by state: the weight of each way out
 

@@ -12,7 +12,7 @@ from autotune.formats.seats import read_players
 from autotune.games.rules_game import RulesGame, for_play
 from autotune.process import queries as ask
 from autotune.process.play import BEST
-from autotune.process.rules_chain import places_of
+from autotune.process.rules_legend import places_of
 from autotune.rules.book import Book, Given, formulas_in
 from autotune.rules.compiler import compile_game
 from autotune.rules.program import Program

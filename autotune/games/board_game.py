@@ -24,8 +24,9 @@ from autotune.games.kernels.tables import (
 from autotune.games.pawn_game import PawnGame, PawnTemplate
 from autotune.games.tables import START_MONEY, Cell, SlotName, TableWriter, Write
 from autotune.process import names
-from autotune.process.kernels.draft import Draft
-from autotune.process.process import Told
+from autotune.process.kernels.pawn import PawnDeed
+from autotune.process.kernels.process import Process
+from autotune.process.pawn_legend import Told
 
 _SQUARE_NUMBERS = ("hole", "miss_turns", "roll_again", "move_again", "move")
 
@@ -84,11 +85,11 @@ class _Narrator:
         given = ", ".join(words for words, value in extras.items() if value)
         return f"{place} ({given})" if given else str(place)
 
-    def tell(self, draft: Draft, step: int) -> Told:
-        at, events, outcome, target = (
-            int(draft.steps[name][step]) for name in ("place", "events", "outcome", "target")
+    def tell(self, process: Process[PawnDeed], step: int) -> Told:
+        at, events, outcome = (
+            int(process.deeds[name][step]) for name in ("place", "events", "outcome")
         )
-        to = draft.nodes["place"][target]
+        to = process.nodes["place"][process.target[step]]
         penalty = self.board.turn.penalty
         missed = self.board.special[at].miss_turns if events & names.MISS_TURNS else 0
         words = {
@@ -104,7 +105,7 @@ class _Narrator:
         }
         told = [] if events & names.LOOPED else [w for bits, w in words.items() if events & bits]
         if events & names.CHOSEN:
-            name, words_for_it = self.option(int(draft.steps["option"][step]))
+            name, words_for_it = self.option(int(process.deeds["option"][step]))
             return Told("", [f"chooses {words_for_it or name}", *told])
         return Told(self.results.get(outcome, ""), told)
 

@@ -15,11 +15,11 @@ from autotune.core.section import WorkedOut, shown
 from autotune.games.board import Board, Portal, Square
 from autotune.games.tables import Exact, SlotName
 from autotune.process.chain import Chain
+from autotune.process.places import Places
 from autotune.process.play import Play
-from autotune.process.process import Places
+from autotune.process.positions import TooLarge
 from autotune.process.seats import Players, Purse
 from autotune.rules.book import Given
-from autotune.rules.positions import TooLarge
 from autotune.rules.program import Counter, Program
 from autotune.rules.source import Source
 

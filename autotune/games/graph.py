@@ -14,9 +14,11 @@ from autotune.games.kernels.pawn import pawn_of
 from autotune.games.kernels.tables import Outcome, Place, Track
 from autotune.games.pawn_game import PawnGame, PawnTemplate
 from autotune.games.tables import START_MONEY, Cell, SlotName, TableWriter, Write
-from autotune.process.kernels.draft import Draft
+from autotune.process.kernels.pawn import PawnDeed
+from autotune.process.kernels.process import Process
 from autotune.process.names import Ending
-from autotune.process.process import Places, Told
+from autotune.process.pawn_legend import Told
+from autotune.process.places import Places
 
 HexCell = tuple[int, int]  # the column from the middle, and half-hexes south of the middle
 STEPS = {"N": (0, -2), "NE": (1, -1), "SE": (1, 1), "S": (0, 2), "SW": (-1, 1), "NW": (-1, -1)}
@@ -60,8 +62,8 @@ class _Narrator:
         as_start = in_python(pawn_of)(key, self.places.numbers.stop.bit_length()).spot.sent
         return self.places.label(place) + (" (as the start)" if as_start else "")
 
-    def tell(self, draft: Draft, step: int) -> Told:
-        return Told(self.results[draft.steps["outcome"][step]], ())
+    def tell(self, process: Process[PawnDeed], step: int) -> Told:
+        return Told(self.results[process.deeds["outcome"][step]], ())
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)

@@ -21,8 +21,8 @@ from autotune.games.tables import Exact, SlotName, Tables
 from autotune.process.chain import Chain
 from autotune.process.names import CHANGE
 from autotune.process.pawn_chain import chain_of
+from autotune.process.pawn_legend import Narrator, PawnLegend
 from autotune.process.play import Play
-from autotune.process.process import Narrator, Process
 from autotune.rules.program import Counter, Program
 
 
@@ -48,7 +48,7 @@ class PawnTemplate:
         self, values: Iterable[tuple[SlotName, Exact]], start: int | None = None
     ) -> Hosting:
         tables = self.tables.with_values(values)
-        plain = self._process(tables, self.game.start if start is None else start)
+        plain = self._legend(tables, self.game.start if start is None else start)
         return Hosting(self.game, tables, plain)
 
     def looks(self, values: Iterable[tuple[SlotName, Exact]]) -> Sequence[int]:
@@ -59,7 +59,7 @@ class PawnTemplate:
         rules = tables.rules(np.zeros(len(tables.weights)))
         return [look(what, rules, cells_of(board), used) for what in range(CHANGE)]
 
-    def _process(self, tables: Tables, start: int) -> Process:
+    def _legend(self, tables: Tables, start: int) -> PawnLegend:
         """Apply the rules, for a pawn that is put on the place `start`. It uses the tables up."""
         game = self.game
         track = tables.table(Track)
@@ -72,10 +72,11 @@ class PawnTemplate:
             if money < purse.reserve:
                 raise Clash(game.file, "money.start", "the player starts broke.", "Raise it.")
             purse = purse.spendable(money)
-        draft, odds = tables.unfolded()
-        return Process(
+        process, pieces, odds = tables.listed()
+        return PawnLegend(
             file=game.file,
-            draft=draft,
+            process=process,
+            lying=pieces,
             odds=odds,
             places=game.places,
             narrator=self.narrator,

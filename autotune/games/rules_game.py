@@ -15,11 +15,11 @@ from autotune.games.game import Game
 from autotune.games.tables import Exact, SlotName
 from autotune.process.chain import Chain
 from autotune.process.play import BEST, Play
+from autotune.process.positions import TooLarge, positions_of
 from autotune.process.rules_chain import chain_without_choices
 from autotune.process.seats import Players
 from autotune.rules.book import Book, Given
 from autotune.rules.compiler import compile_game
-from autotune.rules.positions import TooLarge, positions_of
 from autotune.rules.program import Program
 from autotune.rules.source import Source
 from autotune.solver.best_play import no_best_play
@@ -41,11 +41,15 @@ def chain_of_program(
     play: Play,
     players: Players | None,
     most: int,
-    replay: Callable[[Play], Chain],
+    in_other_play: Callable[[Play], Chain],
 ) -> Chain:
     """Raises TooLarge past the `most` positions, unless best play needs them all."""
     if not program.chooses:
         return chain_without_choices(positions_of(program, most=most), players)
+
+    def replay(play: Play, money: int | None = None) -> Chain:
+        return in_other_play(play)
+
     file = program.sites[-1].source.file
     mirrored = play.styles == (BEST, BEST) and not program.reads_seat
     try:

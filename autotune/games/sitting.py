@@ -20,13 +20,13 @@ from autotune.process import funded, names
 from autotune.process.chain import Chain
 from autotune.process.kernels.moves import NO_LEG
 from autotune.process.kernels.table import Standing, TableRules, Way
-from autotune.process.pawn_chain import PawnRoutes
+from autotune.process.pawn_chain import pawn_legend
 from autotune.process.play import ALONE, BEST, RANDOM, Play
 from autotune.process.reach import moves_from_start
 from autotune.process.seats import Purse
 from autotune.process.table import Sitting
 from autotune.solver.best_play import no_best_play
-from autotune.solver.pawn_play import PawnChooser, Trees, lone_play, without_dead_rows
+from autotune.solver.pawn_play import Trees, chain_with_trees, lone_play
 from autotune.solver.policy import Unbounded, Unsettled
 
 _MOVES_A_SPOT = 0.5  # for each seat, in a guess at a game's length
@@ -46,13 +46,13 @@ def as_played(game: Game, chain: Chain, play: Play, money: int | None = None) ->
     """`chain` has every option at chance 1. `money` takes the place of the purse's start."""
     routes = chain.routes
     board = game.board
-    assert isinstance(routes, PawnRoutes) and board
+    assert board
     if money is not None and chain.purse:
         chain = replace(chain, purse=replace(chain.purse, start=money))
     lone: dict[str, Trees] = {}
     played = chain
     styles = [RANDOM if style == RANDOM else ALONE for style in play.styles]
-    if routes.chooses:
+    if pawn_legend(routes).chooses:
         try:
             lone = {style: lone_play(routes, chain, play, style) for style in dict.fromkeys(styles)}
         except (Unbounded, Unsettled) as why:
@@ -66,9 +66,7 @@ def as_played(game: Game, chain: Chain, play: Play, money: int | None = None) ->
             raise Clash(
                 game.file, "play", f"{problem}.", "Use fewer squares, or larger steps of money."
             ) from None
-        trees = lone[styles[0]]
-        chooser = PawnChooser(trees, play, partial(as_played, game, chain))
-        played = replace(without_dead_rows(trees.chain, trees.chances), chooser=chooser)
+        played = chain_with_trees(lone[styles[0]], play, partial(as_played, game, chain))
     differ = bool(lone) and (len(lone) > 1 or BEST in play.styles)
     if len(styles) < 2 or not (board.meets or differ):
         return played
@@ -83,20 +81,22 @@ def _pawns(game: Game, keys: Ints) -> _Pawns:
     return _Pawns(*np.array(rows, np.int64).reshape(-1, len(_Pawns._fields))[index].T)
 
 
-def _ways(game: Game, chain: Chain, routes: PawnRoutes, streaks: Ints) -> Table[Way]:
-    draft = routes.process.draft
-    last = routes.last_leg
-    ways = blank_table(Way, len(routes))
+def _ways(game: Game, chain: Chain, streaks: Ints) -> Table[Way]:
+    legend = pawn_legend(chain.routes)
+    process = legend.process
+    legs = chain.routes.legs
+    last = legs.last
+    ways = blank_table(Way, len(last))
     ways["target"] = chain.target
     ways["turns"] = chain.turns
     ways["cost"] = chain.cost
-    ways["arrives"] = routes.acts(names.STAYS) == 0
+    ways["arrives"] = process.deeds["events"][last["deed"]] & names.STAYS == 0
     # The last step is the square's own, if it begins at a node where a pawn stops.
-    before = draft.steps["target"][routes.legs["step"][np.maximum(last["after"], 0)]]
-    pawn = _pawns(game, draft.nodes["key"][before])
+    before = process.target[legs.earlier["deed"][np.maximum(last["after"], 0)]]
+    pawn = _pawns(game, legend.keys[before])
     acts = (last["after"] != NO_LEG) & (pawn.phase == STOPS)
     again = np.where(acts, pawn.again, chain.turns == 0)
-    ways["blocked_cost"] = chain.cost - acts * draft.amounts[last["step"], names.COST]
+    ways["blocked_cost"] = chain.cost - acts * process.amounts[last["deed"], names.COST]
     ways["blocked_turns"] = 1 - again
     ways["blocked_streak"] = again * np.where(acts, pawn.streak, streaks[chain.target])
     return ways
@@ -119,8 +119,8 @@ def table_rules(game: Game, chain: Chain, seats: Sequence[Trees | None]) -> Tabl
     routes = chain.routes
     purse = chain.purse or Purse()
     board = game.board
-    assert isinstance(routes, PawnRoutes)
-    pawn = _pawns(game, routes.process.draft.nodes["key"][routes.node])
+    legend = pawn_legend(routes)
+    pawn = _pawns(game, legend.keys[routes.nodes(np.arange(chain.size))])
     states = blank_table(Standing, chain.size)
     states["place"] = chain.place
     states["progress"] = chain.progress
@@ -135,8 +135,8 @@ def table_rules(game: Game, chain: Chain, seats: Sequence[Trees | None]) -> Tabl
     resting[pawn.lap[free], pawn.streak[free], chain.place[free]] = free
     kinds = list(dict.fromkeys(seats))
     levels = max(len(trees.chain.target) // len(chain.target) if trees else 1 for trees in kinds)
-    ways = _ways(game, chain, routes, pawn.streak)
-    is_open = [routes.chooses and trees is None for trees in kinds]
+    ways = _ways(game, chain, pawn.streak)
+    is_open = [legend.chooses and trees is None for trees in kinds]
     return TableRules(
         first=chain.first,
         ways=ways,
@@ -172,7 +172,7 @@ def _sitting(game: Game, chain: Chain, play: Play, lone: list[Trees | None]) -> 
     routes = chain.routes
     purse = chain.purse or Purse()
     players = game.players
-    assert isinstance(routes, PawnRoutes) and players and game.board
+    assert players and game.board
     each = zip(play.styles, lone, strict=True)
     rules = table_rules(game, chain, [None if style == BEST else trees for style, trees in each])
     spots = int(((moves_from_start(chain) >= 0) & (chain.ending == 0)).sum()) + len(

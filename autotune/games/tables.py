@@ -9,10 +9,10 @@ import numpy as np
 
 from autotune.core import limits
 from autotune.core.arrays import Flags, Floats, Ints, Numbers
-from autotune.core.clock import checkpoint
 from autotune.core.errors import Clash
 from autotune.core.jit import for_numbers
 from autotune.core.records import Row, Table, cells_of, column_of, table_of, table_over, width_of
+from autotune.games.kernels.steps import new_pawn_process, stepper_of
 from autotune.games.kernels.tables import (
     NONE,
     Edge,
@@ -26,9 +26,10 @@ from autotune.games.kernels.tables import (
     arrange,
     share_out,
 )
-from autotune.games.kernels.unfold import unfold
-from autotune.process.kernels.draft import DONE, NO_ROOM, Draft, new_draft
-from autotune.process.process import too_large, too_tangled
+from autotune.process.kernels.pawn import PawnDeed, Piece
+from autotune.process.kernels.process import DONE, NO_ROOM, Process
+from autotune.process.legend import list_all
+from autotune.process.pawn_legend import too_large, too_tangled
 from autotune.rules.program import SlotName as SlotName
 
 START_MONEY: SlotName = ("money", "start")
@@ -63,7 +64,7 @@ class Tables:
     weights: Numbers  # exact
     fixed: Flags
     draw: Ints
-    rolls: int  # results of the usual die, to size a draft by
+    rolls: int  # results of the usual die, to size a Process by
     slots: Mapping[SlotName, Slot]
 
     def table(self, kind: type[Row]) -> Table[Row]:
@@ -102,8 +103,8 @@ class Tables:
                 )
         return tables
 
-    def unfolded(self) -> tuple[Draft, Numbers]:
-        """Apply the rules. Gives the Process's nodes and steps, and its exact chances."""
+    def listed(self) -> tuple[Process[PawnDeed], Table[Piece], Numbers]:
+        """Apply the rules. Gives the Process, the pieces, and each exact chance by its `odds`."""
         rules = self.rules(np.zeros(len(self.weights)))
         exact = np.zeros(len(self.weights), object)
         if not arrange(rules, self.draw):
@@ -114,21 +115,21 @@ class Tables:
         # A chance that is too small for a float is refused later, and must not vanish first.
         rules.chances[:] = np.where(exact != 0, np.maximum(exact.astype(float), 5e-324), 0)
         track = rules.track
-        pieces = len(rules.mouths) + len(rules.specials)
+        stepper = stepper_of(rules)
         positions = len(rules.places) * max(int(track["laps"][0]), 1)
         positions *= max(int(track["penalty_after"][0]), 1)
         if positions > limits.STATES + 1 or positions * self.rolls > limits.ROWS:
             raise too_large(self.file)
-        nodes = positions + 4 * pieces + 1
+        nodes = positions + 4 * len(stepper.pieces.lying) + 1
         steps = nodes * self.rolls + len(rules.outcomes)
         while True:
-            checkpoint()
-            draft = new_draft(min(nodes, _MOST_NODES), min(steps, _MOST_STEPS), pieces)
-            status = unfold(rules, draft)
+            process = new_pawn_process(min(nodes, _MOST_NODES), min(steps, _MOST_STEPS))
+            status = list_all(stepper, process)
             if status == DONE:
-                return draft, exact
+                process = process.trimmed(int(process.filled["steps"][0]))
+                return process.without_index(), stepper.pieces.in_use, exact
             if status != NO_ROOM:
-                raise too_tangled(self.file, draft.nodes["place"][draft.filled["start"][0]])
+                raise too_tangled(self.file, process.nodes["place"][process.filled["stepped"][0]])
             if nodes >= _MOST_NODES and steps >= _MOST_STEPS:
                 raise too_large(self.file)
             nodes = 3 * nodes

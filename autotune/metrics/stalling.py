@@ -7,7 +7,8 @@ import numpy as np
 from autotune.core.arrays import Flags
 from autotune.core.words import listed
 from autotune.process.chain import Chain
-from autotune.process.play import ALONE, BEST, Chooser
+from autotune.process.chooser import Chooser
+from autotune.process.play import ALONE, BEST
 
 _CHOICES = 50  # that are looked at, for the names of the options
 

@@ -8,65 +8,21 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from autotune.core.arrays import Flags, Floats, Ints, Numbers
-from autotune.process.names import COST, MOVES, TURNS
-from autotune.process.play import Chooser
-from autotune.process.process import PieceAt, Places
-from autotune.process.queries import Counter, Tally
-from autotune.process.seats import Players, Purse
-from autotune.rules.positions import Playable
+from autotune.core.arrays import Flags, Ints, Numbers
+from autotune.process.chooser import Chooser
+from autotune.process.names import COST, MOVES, TALLIES, TURNS
+from autotune.process.places import Places
+from autotune.process.routes import Routes
+from autotune.process.seats import NOBODY, Players, Purse
 
 if TYPE_CHECKING:
     from autotune.process.table import Sitting
 
 _ROWS_AT_A_GO = 250_000  # so that sums over a large game need little memory
-
-
-class Happenings(NamedTuple):
-    """An entry for each step of each route in which a piece acts, or the like."""
-
-    route: Ints
-    place: Ints
-    events: Ints
-    times: Numbers  # 1, or a mean inside a loop of portals
-
-
-class Added(NamedTuple):
-    """What each route adds to a tally."""
-
-    amounts: Numbers
-    unit: int | None  # the amounts are whole numbers of one over this; if None, as they stand
-    turn: Ints  # in which it is first added to: 1 for the turn that the row begins in; 0 for none
-
-
-class Routes(Protocol):
-    """What happens in the rows. Many rows may share one route."""
-
-    def __len__(self) -> int: ...
-    @property
-    def places(self) -> Places: ...
-    @property
-    def players(self) -> Players | None: ...
-    @property
-    def pieces(self) -> Sequence[PieceAt]: ...
-    @property
-    def happenings(self) -> Happenings: ...
-    @property
-    def playable(self) -> Playable | None:
-        """The rules that play this game, if its rows are not the way to."""
-
-    def fractions(self, chain: "Chain") -> Numbers:
-        """The rows' exact chances. Raises Unknown if they are out of reach."""
-
-    def added(self, tally: Tally) -> Added:
-        """Of a tally that is none of `names.TALLIES`."""
-
-    def counters(self, counters: Sequence[Counter], states: Ints) -> Floats:
-        """By counter, their values in some states."""
 
 
 class OwnMoney(NamedTuple):
@@ -90,6 +46,7 @@ class Chain:
     first: Ints  # by state: where its rows begin
     target: Ints
     chance: Numbers
+    fractions: Callable[["Chain"], Numbers]  # the exact chances. Raises Unknown if out of reach
     amounts: Ints  # by tally and row
     route: Ints
     routes: Routes
@@ -157,7 +114,7 @@ class Chain:
             yield slice(self.first[low], self.first[high]), np.repeat(np.arange(low, high), counts)
 
     def in_fractions(self) -> "Chain":
-        return replace(self, chance=(self.chooser or self.routes).fractions(self))
+        return replace(self, chance=self.fractions(self))
 
     def among(self, places: Sequence[int]) -> Flags:
         """By place."""
@@ -168,3 +125,52 @@ class Chain:
     def at(self, places: Sequence[int]) -> Flags:
         """The states that lie on any of these places."""
         return self.among(places)[self.place]
+
+
+class StepRows(NamedTuple):
+    """Those of a Process, or some of them, from state to state."""
+
+    first: Ints
+    target: Ints
+    chance: Numbers
+    deed: Ints
+
+
+def chain_of_steps(routes: Routes, steps: StepRows, fractions: Callable[[Chain], Numbers]) -> Chain:
+    """The game of a whole table, with a row for each step.
+
+    Its numbers are the smallest that will do, for it may have millions of rows.
+    """
+    process = routes.legend.process
+
+    def column(name: str, kind: type) -> Ints:
+        by_node: Ints = process.nodes[name].astype(kind)
+        return by_node if routes.node is None else by_node[routes.node]
+
+    smallest = np.min_scalar_type(-1 - np.abs(process.amounts).max())
+    amounts = np.zeros((len(TALLIES), len(steps.target)), smallest)
+    for tally in np.flatnonzero(process.amounts.any(axis=0)):
+        amounts[tally] = process.amounts[:, tally].astype(smallest)[steps.deed]
+    ending = column("ending", np.int8)
+    place = column("place", np.int16)
+    winner = column("winner", np.int8)
+    won = np.flatnonzero((ending != 0) & (winner != NOBODY))
+    seats = routes.players.count if routes.players else 1
+    winners = np.full(len(ending), NOBODY, np.int8)
+    winners[won] = (routes.seat[won].astype(np.int64) + winner[won]) % seats
+    return Chain(
+        first=steps.first,
+        target=steps.target,
+        chance=steps.chance,
+        fractions=fractions,
+        amounts=amounts,
+        route=steps.deed,
+        routes=routes,
+        start=int(process.filled["start"][0]),
+        ending=ending,
+        place=place,
+        progress=place,
+        state_name=routes.state_name,
+        purse=None,
+        seating=Seating(routes.seat, winners),
+    )

@@ -13,13 +13,15 @@ from typing import NamedTuple
 import numpy as np
 
 from autotune.core import limits
+from autotune.core.arrays import row_starts
 from autotune.core.clock import checkpoint
 from autotune.core.errors import Clash
+from autotune.core.records import blank_table
 from autotune.core.words import listed
 from autotune.process.graph import components
-from autotune.process.kernels.draft import new_draft
+from autotune.process.kernels.process import CHOICE, Node
 from autotune.process.names import COST, CUT, LOOPED
-from autotune.process.process import Process, too_tangled
+from autotune.process.pawn_legend import PawnLegend, too_tangled
 
 _NEGLIGIBLE = Fraction(1, 10**24)
 _MOST_WORK = 10 * limits.WAYS_OF_A_LANDING  # ways, over all the nodes that one landing passes
@@ -45,28 +47,27 @@ class _Way(NamedTuple):
         return _Way(self.chance * other.chance, other.target, parts, self.cost + other.cost)
 
 
-def without_loops(process: Process) -> Process:
+def without_loops(legend: PawnLegend) -> PawnLegend:
     """The same game, in which each node of a loop has a straight path for each way out."""
-    draft = process.draft
-    nodes = draft.nodes[: draft.filled["nodes"][0]]
-    source = np.repeat(np.arange(len(nodes)), nodes["count"])
-    target = draft.steps["target"][: len(source)].astype(np.int64)
-    inside = nodes["rests"][target] == 0
+    nodes = legend.process.nodes
+    source = legend.process.source
+    target = legend.process.target.astype(np.int64)
+    inside = nodes["midway"][target] != 0
     component = components(source[inside], target[inside], len(nodes))
     looping = np.unique(source[inside & (component[source] == component[target])]).tolist()
-    if len(choices := [node for node in looping if nodes["chooses"][node]]):
+    if choices := [node for node in looping if nodes["kind"][node] == CHOICE]:
         problem = (
             f"a move that lands on {nodes['place'][choices[0]]} can come back to the same choice."
         )
-        raise Clash(process.file, "portal", problem, "Point one of the portals elsewhere.")
-    unwinder = _Unwinder(process, set(looping))
-    return _rewritten(process, {node: unwinder.ways_from(node) for node in looping})
+        raise Clash(legend.file, "portal", problem, "Point one of the portals elsewhere.")
+    unwinder = _Unwinder(legend, set(looping))
+    return _rewritten(legend, {node: unwinder.ways_from(node) for node in looping})
 
 
 class _Unwinder:
-    def __init__(self, process: Process, looping: set[int]) -> None:
-        self.process = process
-        self.draft = process.draft
+    def __init__(self, legend: PawnLegend, looping: set[int]) -> None:
+        self.legend = legend
+        self.process = legend.process
         self.looping = looping
         self._known: dict[int, list[_Way]] = {}
         self._open: list[int] = []
@@ -77,7 +78,8 @@ class _Unwinder:
         if node in self._known:
             return self._known[node]
         checkpoint()
-        self._work *= bool(self._open)
+        if not self._open:
+            self._work = 0
         self._open.append(node)
         if len(self._open) > limits.HOPS_IN_A_MOVE:
             raise self._too_tangled(node)
@@ -96,24 +98,23 @@ class _Unwinder:
         return ways
 
     def _steps(self, node: int) -> list[_Way]:
-        nodes = self.draft.nodes
-        steps = self.draft.steps
+        process = self.process
         return [
             _Way(
-                chance=Fraction(self.process.odds[steps["odds"][step]]),
-                target=int(steps["target"][step]),
+                chance=Fraction(self.legend.odds[process.deeds["odds"][step]]),
+                target=int(process.target[step]),
                 parts=(_Part(step),),
-                cost=int(self.draft.amounts[step, COST]),
+                cost=int(process.amounts[step, COST]),
             )
-            for step in range(nodes["first"][node], nodes["first"][node] + nodes["count"][node])
+            for step in range(process.first[node], process.first[node + 1])
         ]
 
     def _unwound(self, node: int, loops: list[_Way], exits: list[_Way]) -> list[_Way]:
         if not exits:
-            places = {int(self.draft.steps["place"][p.step]) for way in loops for p in way.parts}
+            places = {int(self.process.deeds["place"][p.step]) for way in loops for p in way.parts}
             problem = f"squares {listed(map(str, sorted(places)))} make a loop that can't be left."
             fix = "Point one of them elsewhere, or give a portal a `chance` below 1."
-            raise Clash(self.process.file, "portal", problem, fix)
+            raise Clash(self.legend.file, "portal", problem, fix)
         leave = Fraction(1 - sum(way.chance for way in loops))
         times: dict[int, Fraction] = {}
         for way in loops:
@@ -149,57 +150,77 @@ class _Unwinder:
         return sums
 
     def _too_tangled(self, node: int) -> Clash:
-        return too_tangled(self.process.file, int(self.draft.nodes["place"][node]))
+        return too_tangled(self.legend.file, int(self.process.nodes["place"][node]))
 
 
-def _rewritten(process: Process, ways: dict[int, list[_Way]]) -> Process:
+class _Step(NamedTuple):
+    """One of the new Process."""
+
+    source: int
+    target: int
+    part: _Part
+    odds: int
+    cost: int
+
+
+def _rewritten(legend: PawnLegend, ways: dict[int, list[_Way]]) -> PawnLegend:
     """A way's first step has its chance and its cost, and the others follow for certain."""
-    old = process.draft
-    node_count = int(old.filled["nodes"][0])
-    step_count = int(old.filled["steps"][0])
+    old = legend.process
     parts = Counter({node: sum(len(way.parts) for way in own) for node, own in ways.items()})
     if parts.total() > limits.ROWS // 10:
-        raise too_tangled(process.file, int(old.nodes["place"][parts.most_common(1)[0][0]]))
-    draft = new_draft(node_count + parts.total(), step_count + parts.total(), 0)
-    draft = replace(draft, pieces=old.pieces)
-    nodes = np.asarray(draft.nodes)
-    steps = np.asarray(draft.steps)
-    nodes[:node_count] = old.nodes[:node_count]
-    steps[:step_count] = old.steps[:step_count]
-    draft.amounts[:step_count] = old.amounts[:step_count]
-    certain = len(process.odds)
-    odds = [*process.odds, 1]
-    times = {}
+        raise too_tangled(legend.file, int(old.nodes["place"][parts.most_common(1)[0][0]]))
+    certain = len(legend.odds)
+    odds = [*legend.odds, 1]
+    places = list[int]()  # of the new nodes
+    added = list[_Step]()
     for node, own in ways.items():
         checkpoint()
-        heads = range(step_count, step_count + len(own))
-        nodes["first"][node] = heads.start
-        nodes["count"][node] = len(own)
-        step_count = heads.stop
-        for head, way in zip(heads, own, strict=True):
-            step = head
-            for index, part in enumerate(way.parts, 1):
-                steps[step] = steps[part.step]
-                steps["chance"][step] = 1
-                steps["odds"][step] = certain
-                draft.amounts[step] = old.amounts[part.step]
-                draft.amounts[step, COST] = 0
-                if part.times is not None:
-                    steps["events"][step] |= LOOPED | CUT * part.cut
-                    times[step] = part.times
-                if index < len(way.parts):
-                    nodes["place"][node_count] = nodes["place"][steps["target"][step]]
-                    nodes["first"][node_count] = step_count
-                    nodes["count"][node_count] = 1
-                    steps["target"][step] = node_count
-                    step = step_count
-                    step_count = step_count + 1
-                    node_count = node_count + 1
-            steps["chance"][head] = way.chance
-            steps["odds"][head] = len(odds)
-            draft.amounts[head, COST] = way.cost
+        for way in own:
+            next_node = len(old.nodes) + len(places)
+            between = range(next_node, next_node + len(way.parts) - 1)
+            places += (old.nodes["place"][old.target[part.step]] for part in way.parts[:-1])
+            targets = [*between, int(old.target[way.parts[-1].step])]
+            added.append(_Step(node, targets[0], way.parts[0], len(odds), way.cost))
             odds.append(way.chance)
-    np.asarray(draft.filled)[:] = old.filled
-    draft.filled["nodes"] = node_count
-    draft.filled["steps"] = step_count
-    return replace(process, draft=draft, odds=np.array(odds, object), times=times)
+            for source, target, part in zip(between, targets[1:], way.parts[1:], strict=True):
+                added.append(_Step(source, target, part, certain, 0))
+    return _with_steps(replace(legend, odds=np.array(odds, object)), added, places)
+
+
+def _with_steps(legend: PawnLegend, added: list[_Step], places: list[int]) -> PawnLegend:
+    """They take the place of their nodes' own. `places` are those of the nodes that are new."""
+    old = legend.process
+    nodes = blank_table(Node, len(old.nodes) + len(places))
+    np.asarray(nodes)[: len(old.nodes)] = old.nodes
+    nodes["place"][len(old.nodes) :] = places
+    nodes["midway"][len(old.nodes) :] = True
+    sources = [step.source for step in added]
+    kept = np.flatnonzero(~np.isin(old.source, sources))
+    source = np.append(old.source[kept], sources)
+    order = np.argsort(source, kind="stable")
+    copied = np.append(kept, [step.part.step for step in added])[order]
+    target = old.target[copied]
+    chance = old.chance[copied]
+    deeds = old.deeds[copied]
+    amounts = old.amounts[copied]
+    new = np.argsort(order)[len(kept) :]
+    target[new] = [step.target for step in added]
+    chance[new] = [float(legend.odds[step.odds]) for step in added]
+    deeds["odds"][new] = [step.odds for step in added]
+    amounts[new, COST] = [step.cost for step in added]
+    times = {}
+    for number, step in zip(new.tolist(), added, strict=True):
+        if step.part.times is not None:
+            deeds["events"][number] |= LOOPED | CUT if step.part.cut else LOOPED
+            times[number] = step.part.times
+    process = replace(
+        old,
+        nodes=nodes,
+        first=row_starts(source, len(nodes)),
+        target=target,
+        chance=chance,
+        deed=np.arange(len(target), dtype=np.int32),
+        deeds=deeds,
+        amounts=amounts,
+    )
+    return replace(legend, process=process, times=times)

@@ -1,32 +1,40 @@
 """All the pawns at once: where they meet, or where the seats don't play alike."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from autotune.core import limits
-from autotune.core.arrays import Floats, Ints, Numbers
-from autotune.core.clock import checkpoint
+from autotune.core.arrays import Numbers
 from autotune.core.estimate import Unknown
-from autotune.core.records import blank_table, table_of
-from autotune.process.chain import Added, Chain, Happenings, Seating
+from autotune.core.records import blank_table, unfilled_table
+from autotune.process.chain import Chain, StepRows, chain_of_steps
 from autotune.process.kernels import table
-from autotune.process.kernels.table import Joint, Listed, Runner, TableRules
-from autotune.process.names import MOVES, TALLIES, TURNS, Ending
-from autotune.process.process import PieceAt, Places
-from autotune.process.queries import Counter, Tally
-from autotune.process.seats import NOBODY, Players
+from autotune.process.kernels.joint import KEY_BITS, JointDeed, JointStepper
+from autotune.process.kernels.keys import new_keys
+from autotune.process.kernels.process import DONE, Process, new_process
+from autotune.process.kernels.queue import new_queue
+from autotune.process.kernels.table import Runner, TableRules
+from autotune.process.legend import Added, Legend, list_all
+from autotune.process.queries import Tally
+from autotune.process.routes import Routes, one_leg_each
 
-if TYPE_CHECKING:
-    from autotune.process.pawn_chain import PawnRoutes
-
-_KEY_BITS = 62
-_POSITIONS_AT_A_GO = 200_000  # between two looks at the clock
 _GAINS_IN_A_ROW = 64  # the room for a balance to grow
 _NEVER_ALL = 1.3  # times more positions that pawns could make than they do
+_WAITING_KEYS = 64  # more than the queue's outcomes
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class JointLegend(Legend[JointDeed]):
+    def added(self, tally: Tally) -> Added:
+        """Of the meetings."""
+        met = self.process.deeds["met"]
+        return Added(met, 1, met)
+
+
+def _no_fractions(chain: Chain) -> Numbers:
+    raise Unknown("has no fraction within reach.")
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +42,7 @@ class Sitting:
     """A board's game for the whole table."""
 
     rules: TableRules
-    routes: "PawnRoutes"  # of the ways
+    routes: Routes  # of the ways
     spots: int  # that a lone pawn can be in between moves, with its money
     moves: float  # a guess at those of a game
     most_positions: int
@@ -55,122 +63,61 @@ class Sitting:
             float(min(self.spots**self.seats, 1e300)) * (1 if rotates else self.seats) / _NEVER_ALL
         )
 
-    def listed(self, rotates: bool, most: int, most_rows: int) -> Joint | None:
-        """None if there are too many."""
+    def _stepper(self, rotates: bool, deeds: int) -> JointStepper | None:
+        """None if a position doesn't fit a key."""
         rules = self.rules
-        seats = self.seats
-        costs = rules.ways["cost"]
-        richest = rules.win_at or rules.purse + _GAINS_IN_A_ROW * int(-costs.min(initial=0))
-        balances = richest + 1 if rules.has_purse else 1
-        statuses = table.OUT + int(rules.ways["turns"].max(initial=1))
-        bits = sum((count - 1).bit_length() for count in (len(rules.states), statuses, balances))
-        if (
-            self.positions(rotates) > most
-            or seats * bits + (0 if rotates else seats.bit_length()) > _KEY_BITS
-        ):
+        gain = int(-rules.ways["cost"].min(initial=0))
+        richest = (rules.win_at or rules.purse + _GAINS_IN_A_ROW * gain) if rules.has_purse else 0
+        state_bits = (len(rules.states) - 1).bit_length()
+        status_bits = (table.OUT + self._longest_wait - 1).bit_length()
+        balance_bits = richest.bit_length()
+        seat_bits = 0 if rotates else self.seats.bit_length()
+        if self.seats * (state_bits + status_bits + balance_bits) + seat_bits > KEY_BITS:
             return None
+        return JointStepper(
+            table=rules,
+            rotates=int(rotates),
+            state_bits=state_bits,
+            status_bits=status_bits,
+            balance_bits=balance_bits,
+            most_balance=richest,
+            queue=new_queue(np.empty(_WAITING_KEYS, np.uint64), _WAITING_KEYS),
+            deed_keys=new_keys(deeds, deeds),
+            before=blank_table(Runner, self.seats),
+            after=blank_table(Runner, self.seats),
+        )
+
+    @property
+    def _longest_wait(self) -> int:
+        return int(self.rules.ways["turns"].max(initial=1))
+
+    def listed(self, rotates: bool, most: int, most_rows: int) -> Process[JointDeed] | None:
+        """None if there are too many."""
+        if self.positions(rotates) > most:
+            return None
+        ways = len(self.rules.ways) if self.chooses else 1
+        most_passed = self.seats * (self._longest_wait + 1)
         for room in dict.fromkeys([min(int(4 * self.positions(rotates)) + 1_000, most), most]):
-            rows = min(room * int(np.diff(rules.first).max()), most_rows)
-            joint = Joint(
-                rotates=int(rotates),
-                statuses=statuses,
-                balances=balances,
-                keys=np.zeros(room, np.int64),
-                buckets=np.zeros(1 << (3 * room // 2).bit_length(), np.int32),
-                first=np.zeros(room + 1, np.int64),
-                target=np.empty(rows, np.int32),
-                chance=np.empty(rows),
-                route=np.empty(rows, np.int32),
-                passed=np.empty(rows, np.int16),
-                before=blank_table(Runner, seats),
-                after=blank_table(Runner, seats),
-                spare=np.zeros(2 * seats),
-                listed=table_of(Listed, [Listed()]),
-            )
-            status = table.UNFINISHED
-            while status == table.UNFINISHED:
-                checkpoint()
-                status = table.list_positions(
-                    rules, joint, int(joint.listed["done"][0]) + _POSITIONS_AT_A_GO
-                )
-            if status == table.DONE:
-                size = int(joint.listed["positions"][0])
-                rows = int(joint.listed["rows"][0])
-                by_row = {
-                    name: getattr(joint, name)[:rows]
-                    for name in ("target", "chance", "route", "passed")
-                }
-                seat = joint.keys[:size] >> seats * bits
-                return replace(
-                    joint,
-                    first=joint.first[: size + 1],
-                    keys=seat.astype(np.int8),
-                    buckets=joint.buckets[:0].copy(),
-                    **by_row,
-                )
+            rows = min(room * int(np.diff(self.rules.first).max()), most_rows)
+            deeds = min(2 * ways * (most_passed + 1), rows)
+            if not (stepper := self._stepper(rotates, deeds)):
+                return None
+            process = new_process(room, room, rows, unfilled_table(JointDeed, deeds))
+            if list_all(stepper, process) == DONE:
+                listed = process.trimmed(int(stepper.deed_keys.counted[0]))
+                return replace(listed, keys=new_keys(0, 0))  # nobody reads them again
         return None
 
     def chain(self) -> Chain | None:
         """None if there are too many positions."""
-        if not (joint := self.listed(False, min(self.most_positions, limits.STATES), limits.ROWS)):
+        process = self.listed(False, min(self.most_positions, limits.STATES), limits.ROWS)
+        if not process:
             return None
-        size = len(joint.keys)
-        seats = self.seats
-        amounts = np.zeros((len(TALLIES), len(joint.target)), np.int16)
-        amounts[MOVES] = 1
-        amounts[TURNS] = joint.passed
-        ending = np.zeros(size, np.int8)
-        winner = np.full(size, NOBODY, np.int8)
-        ending[:seats] = Ending.FINISH
-        ending[seats] = Ending.HOLE
-        winner[:seats] = range(seats)
-        return Chain(
-            first=joint.first,
-            target=joint.target,
-            chance=joint.chance,
-            amounts=amounts,
-            route=joint.route,
-            routes=_JointRoutes(self.routes),
-            start=seats + 1,
-            ending=ending,
-            place=np.zeros(size, np.int8),
-            progress=ending,
-            state_name=str,
-            purse=None,
-            seating=Seating(joint.keys, winner),
-            mixes=True,
+        routes = Routes(
+            legend=JointLegend(process=process, places=self.routes.places),
+            legs=one_leg_each(len(process.deeds)),
+            seat=process.nodes["seat"].copy(),
+            players=self.routes.players,
         )
-
-
-@dataclass(frozen=True)
-class _JointRoutes:
-    """A route is twice a lone pawn's, and 1 more if pawns meet."""
-
-    lone: "PawnRoutes"
-    pieces: Sequence[PieceAt] = ()
-    playable = None
-
-    def __len__(self) -> int:
-        return 2 * len(self.lone)
-
-    @property
-    def places(self) -> Places:
-        return self.lone.places
-
-    @property
-    def players(self) -> Players | None:
-        return self.lone.players
-
-    @property
-    def happenings(self) -> Happenings:
-        return Happenings(*np.zeros((4, 0), np.int64))
-
-    def fractions(self, chain: Chain) -> Numbers:
-        raise Unknown("has no fraction within reach.")
-
-    def added(self, tally: Tally) -> Added:
-        """Of the meetings."""
-        return Added(met := np.arange(len(self)) % 2, 1, met)
-
-    def counters(self, counters: Sequence[Counter], states: Ints) -> Floats:
-        return np.zeros((0, len(states)))
+        steps = StepRows(process.first, process.target, process.chance, process.deed)
+        return replace(chain_of_steps(routes, steps, _no_fractions), mixes=True)

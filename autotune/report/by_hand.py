@@ -15,20 +15,20 @@ from autotune.games.game import Game
 from autotune.games.rules_game import RulesGame
 from autotune.games.sitting import table_rules
 from autotune.process.chain import Chain
+from autotune.process.chooser import Chooser
+from autotune.process.kernels.rules import node_of
 from autotune.process.kernels.table import FREE, OUT, PLAYS_ON, Runner, move_by_hand
 from autotune.process.names import Ending
-from autotune.process.pawn_chain import PawnRoutes, chain_of
+from autotune.process.pawn_chain import chain_of, pawn_legend
 from autotune.process.play import ALONE, BEST, RANDOM
+from autotune.process.positions import Playable, TooLarge
 from autotune.process.seats import Purse, is_bankrupt, settle
 from autotune.report.telling import ending_words, step_words, stretch_words
 from autotune.rules.faults import counters_in, instruction_at, written
 from autotune.rules.kernels import codes
-from autotune.rules.kernels.explore import node_of
-from autotune.rules.positions import Playable, TooLarge
 from autotune.rules.program import Value
 from autotune.simulator.dealer import Dealer
-from autotune.solver.pawn_play import PawnChooser
-from autotune.solver.rules_play import RulesChooser
+from autotune.solver.pawn_play import Trees
 
 _QUIET = 50  # stretches with no draw, before the person is asked to go on
 
@@ -68,14 +68,15 @@ class _Table:
         chain = game.chain
         if chain.chooser:
             chain = chain.chooser.replayed(game.play.by(ALONE))
-        assert isinstance(chain.routes, PawnRoutes)
+        self.legend = pawn_legend(chain.routes)
         self.routes = chain.routes
         self.purse = chain.purse or Purse()
-        self.chooser = chain.chooser if isinstance(chain.chooser, PawnChooser) else None
+        self.chooser = chain.chooser
+        self.trees = cast(Trees, chain.chooser.choices) if chain.chooser else None
         # A lone pawn's game, which may have money or rolls in its positions.
-        self.lone: Chain = self.chooser.trees.chain if self.chooser else chain
+        self.lone: Chain = self.trees.chain if self.trees else chain
         self.state = self.lone.start
-        self.ways = chain_of(replace(self.routes.process, rolls=None))
+        self.ways = chain_of(replace(self.legend, rolls=None))
         seats = game.players.count if game.players else 1
         self.rules = table_rules(game, self.ways, [None] * seats)
         self.pawns = table_of(Runner, [Runner(self.ways.start, FREE, self.rules.purse)] * seats)
@@ -92,12 +93,12 @@ class _Table:
 
     def _state_of(self, seat: int) -> int:
         """In the lone pawn's game: its position, with the most money that it has."""
-        if self.routes.process.rolls:
+        if self.legend.rolls:
             return self.state
         lone = self.lone
         own = int(self.pawns["state"][seat])
         live = np.flatnonzero(np.diff(lone.first))
-        alike = live[self.routes.state[lone.route[lone.first[live]]] == own]
+        alike = live[self.routes.legs.origin(lone.route[lone.first[live]]) == own]
         if lone.balance is None:
             return int(alike[0])
         return int(alike[np.abs(lone.balance[alike] - self.pawns["balance"][seat]).argmin()])
@@ -108,18 +109,18 @@ class _Table:
     def _row(self, seat: int) -> Generator[Moment, int, int]:
         node = self._state_of(seat)
         steps = list[int]()
-        if not self.chooser:
+        if not self.chooser or not self.trees:
             first, end = self.lone.first[node : node + 2].tolist()
             return self._drawn(first, np.asarray(self.lone.chance[first:end], float))
-        trees = self.chooser.trees
+        trees = self.trees
         while True:
             first, end = trees.arena.first[node : node + 2].tolist()
             if trees.arena.owner[node] and end - first > 1:
-                names = self.routes.option_names(trees.step[first:end])
-                so_far = "; ".join(step_words(self.routes.process, steps))
+                names = trees.option_names(node)
+                so_far = "; ".join(step_words(self.legend, steps))
                 moment = self.moment([f"Seat {seat + 1} {so_far}, and has a choice."], seat + 1)
                 moment = replace(moment, options=list(map(self.chooser.words, names)))
-                worths = self.chooser.worths(np.arange(first, end))
+                worths = self.chooser.worths(node)
                 step = first + (
                     yield _advised(moment, self.game, worths, trees.arena.chance[first:end])
                 )
@@ -132,8 +133,8 @@ class _Table:
 
     def _told(self, seat: int, way: int, before: int, met: int) -> str:
         ways = self.ways
-        process = self.routes.process
-        events = step_words(process, self.routes.steps(way))
+        process = self.legend
+        events = step_words(process, self.routes.deeds(way))
         cost = int(ways.cost[way])
         events.append(f"comes to {ways.places.label(int(ways.place[ways.target[way]]))}")
         events += [f"{'pays' if cost > 0 else 'collects'} {abs(cost)}"] * bool(cost)
@@ -158,14 +159,14 @@ class _Table:
             winner, met, passed = move_by_hand(self.rules, self.pawns, seat, way)
             lines = [self._told(seat, way, before, met)]
             self.state = int(self.lone.target[row])
-            if self.routes.process.rolls and self.lone.ending[self.state] != Ending.NONE:
+            if self.legend.rolls and self.lone.ending[self.state] != Ending.NONE:
                 break
             seat = (seat + passed) % len(self.pawns)
         outcome = f": seat {winner + 1} wins" if winner >= 0 and len(self.pawns) > 1 else ""
         yield self.moment([*lines, f"The game is over{outcome}."], 0)
 
 
-def _playable(game: Game) -> tuple[Playable, RulesChooser | None]:
+def _playable(game: Game) -> tuple[Playable, Chooser | None]:
     """With best play if that can be had, and with no style to take a choice away."""
     assert isinstance(game, RulesGame)
 
@@ -184,7 +185,7 @@ def _playable(game: Game) -> tuple[Playable, RulesChooser | None]:
     rules = answers.routes.playable
     chooser = answers.chooser
     assert rules
-    return rules, chooser if isinstance(chooser, RulesChooser) and chooser.policy else None
+    return rules, chooser if chooser and chooser.policy else None
 
 
 def _of_rules(game: Game, seed: int) -> Hand:
@@ -219,9 +220,8 @@ def _of_rules(game: Game, seed: int) -> Hand:
             )
             offer = replace(moment(), options=[written(one).strip('"') for one in options])
             if chooser:
-                node = node_of(machine, web := chooser.routes.positions.web)
-                shares = web.chance[web.first[node] : web.first[node + 1]]
-                offer = _advised(offer, game, chooser.worths(node), shares)
+                node = node_of(machine, chooser.legend.process)
+                offer = _advised(offer, game, chooser.worths(node), chooser.shares(node))
             picked[:] = [(yield offer)]
         elif (has_drawn and codes.CHOOSE < stretch.stop < codes.PAUSE) or quiet == _QUIET:
             yield moment()

@@ -8,7 +8,7 @@ import pandas as pd
 
 from autotune.answers.answers import Answers
 from autotune.core.words import capital, listed
-from autotune.process.play import Chooser
+from autotune.process.chooser import Chooser
 from autotune.report.choice_rules import rule_of_thumb
 from autotune.report.choices import Survey, options, survey_of
 from autotune.report.stakes import aim_in_words, is_of_a_pawn

@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 
 from autotune.core.arrays import Flags, Floats, Ints
-from autotune.process.play import Decisions
-from autotune.process.rules_chain import RulesRoutes
+from autotune.process.chooser import Decisions
 from autotune.report.stakes import Stakes, lists_in
+from autotune.rules.program import Program
 from autotune.solver.solution import Solution
 
 _WORTH_TELLING = 0.9  # of the choices that matter in a game, in which a rule must be right
@@ -27,8 +27,8 @@ class Rule(NamedTuple):
 
 def rule_of_thumb(game: Solution, found: Decisions, stakes: Stakes) -> Rule | None:
     """The best of a few simple rules, if that is good enough."""
-    routes = game.rules.routes
-    if not isinstance(routes, RulesRoutes):
+    playable = game.rules.routes.playable
+    if not playable:
         return None
     numbers = pd.to_numeric(pd.Series(found.option, dtype=object), errors="coerce").astype(float)
     covers = numbers.notna().groupby(found.choice).transform("all").to_numpy()
@@ -39,7 +39,7 @@ def rule_of_thumb(game: Solution, found: Decisions, stakes: Stakes) -> Rule | No
     times = pd.Series(np.minimum(found.times[rows], FOR_EVER)).groupby(choice).first()
     values = np.asarray(numbers, np.float64)
     rules = []
-    for words, liking in _likings(found, rows, values[rows], _chosen_name(routes)):
+    for words, liking in _likings(found, rows, values[rows], _chosen_name(playable.program)):
         is_picked = liking == pd.Series(liking).groupby(choice).transform("max").to_numpy()
         # Where the rule picks several, a player may take any, so all must be best.
         is_right = pd.Series(stakes.is_best[rows] | ~is_picked).groupby(choice).all()
@@ -62,10 +62,10 @@ def _likings(
                 yield f"the {name} with the least {counter}", -entries
 
 
-def _chosen_name(routes: RulesRoutes) -> str:
+def _chosen_name(program: Program) -> str:
     """The designer's own word, if the rules have just one, as in `tree = choose(...)`."""
     names = set()
-    sources = {site.source for site in routes.positions.program.sites}
+    sources = {site.source for site in program.sites}
     statements = (statement for source in sources for statement in source.statements)
     for node in chain.from_iterable(map(ast.walk, statements)):
         match node:

@@ -16,7 +16,8 @@ from autotune.metrics.evaluator import estimates_of
 from autotune.metrics.registry import find_metric
 from autotune.metrics.signatures import has
 from autotune.process import queries as ask
-from autotune.process.play import ALONE, BEST, CARELESS, RANDOM, Chooser, Decisions
+from autotune.process.chooser import Chooser, Decisions
+from autotune.process.play import ALONE, BEST, CARELESS, RANDOM
 from autotune.report.stakes import Stakes, stakes_of
 from autotune.solver.solution import Solution
 

@@ -20,7 +20,7 @@ from autotune.process.names import Ending
 from autotune.process.play import BEST, RANDOM
 from autotune.process.queries import MOVES, TURNS, Named, Tally
 from autotune.process.tallies import per_row
-from autotune.solver.pawn_play import PawnChooser
+from autotune.solver.pawn_play import Trees
 
 # Storm refuses these as the name of a label or a reward, though it stands in quotes.
 _RESERVED = {
@@ -106,11 +106,9 @@ def _number(value: Fraction) -> str:
     return str(value) if max(above, below) < 2**31 else f"{above}.0/{below}.0"
 
 
-def _of_a_board(game: Game, chooser: PawnChooser) -> _Model:
+def _of_a_board(game: Game, trees: Trees) -> _Model:
     """A lone pawn's. Its choices lie within a move, so the states there are added."""
-    trees = chooser.trees
-    chain = chooser.trees.chain
-    process = chooser.trees.routes.process
+    chain = trees.chain
     inner = np.zeros(len(trees.state) - chain.size, np.bool_)
 
     def name_of(node: int) -> str:
@@ -120,7 +118,7 @@ def _of_a_board(game: Game, chooser: PawnChooser) -> _Model:
     return _Model(
         first=trees.arena.first,
         target=trees.arena.target,
-        chance=process.odds[process.draft.steps["odds"][trees.step]],
+        chance=trees.legend.fractions[trees.step],
         chooser=trees.arena.owner,
         start=chain.start,
         name=name_of,
@@ -135,8 +133,8 @@ def _model(game: Game) -> _Model:
     chain = game.chain
     chooser = game.chain.chooser
     styles = game.play.styles
-    if isinstance(chooser, PawnChooser) and chooser.trees.policy:
-        return _of_a_board(game, chooser)
+    if chooser and chooser.policy and isinstance(chooser.choices, Trees):
+        return _of_a_board(game, chooser.choices)
     seats = np.zeros(len(styles), np.int64)
     if chooser and chain.seating and BEST in styles:  # random play takes every option
         chain = chooser.replayed(game.play.by(*(RANDOM if one == BEST else one for one in styles)))

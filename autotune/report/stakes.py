@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from autotune.core.arrays import Flags, Floats
-from autotune.process.play import Chooser, Decisions
+from autotune.process.chooser import Chooser, Decisions
 from autotune.solver.best_play import TIE
 from autotune.solver.solution import Solution
 

@@ -10,20 +10,21 @@ from autotune.core.arrays import Floats
 from autotune.core.random import new_seed
 from autotune.games.game import Game
 from autotune.process import names
+from autotune.process.chooser import Chooser
+from autotune.process.kernels.rules import node_of
 from autotune.process.names import Ending
-from autotune.process.pawn_chain import PawnRoutes
-from autotune.process.process import Process
+from autotune.process.pawn_chain import pawn_legend
+from autotune.process.pawn_legend import PawnLegend
+from autotune.process.positions import Playable, TooLarge
+from autotune.process.rules_legend import RulesLegend
 from autotune.process.seats import is_bankrupt, settle
 from autotune.rules.faults import counters_in, instruction_at, written
 from autotune.rules.kernels import codes
 from autotune.rules.kernels.codes import Machine
-from autotune.rules.kernels.explore import node_of
-from autotune.rules.positions import Playable, TooLarge
 from autotune.rules.program import Program, Value
 from autotune.simulator.dealer import Dealer, Stretch
 from autotune.simulator.play import walk
-from autotune.solver.pawn_play import PawnChooser
-from autotune.solver.rules_play import RulesChooser
+from autotune.solver.pawn_play import Trees
 from autotune.solver.solution import Solution
 
 _WORTHS = 6
@@ -35,7 +36,7 @@ def tell(game: Game, seed: int, most: int) -> Iterator[str]:
         return _of_rules(game.solvable.playable, seed, most)
     answers = Solution(game.chain)
     rules = answers.rules.routes.playable
-    chooser = answers.rules.chooser if isinstance(answers.rules.chooser, RulesChooser) else None
+    chooser = answers.rules.chooser
     return _of_rules(rules, seed, most, chooser) if rules else _of_a_pawn(answers, seed, most)
 
 
@@ -69,19 +70,20 @@ def _worth(options: Sequence[str], worths: Floats | None) -> str:
     return f" (worth: {listed}{', ...' * bool(options[_WORTHS:])})"
 
 
-def _worth_here(chooser: RulesChooser | None, machine: Machine) -> str:
+def _worth_here(chooser: Chooser | None, machine: Machine) -> str:
     """Of the options at the stop where the machine is."""
     if not chooser or not chooser.policy:
         return ""
-    program, _, web = chooser.routes.positions
+    assert isinstance(chooser.legend, RulesLegend)
+    program = chooser.legend.program
     if (stop := instruction_at(program, machine)).op != codes.CHOOSE:
         return ""
     options = list(map(written, cast(list[Value], program.value_in(machine, stop.a))))
-    return _worth(options, chooser.worths(node_of(machine, web)))
+    return _worth(options, chooser.worths(node_of(machine, chooser.legend.process)))
 
 
 def _of_rules(
-    rules: Playable, seed: int, most: int, chooser: RulesChooser | None = None
+    rules: Playable, seed: int, most: int, chooser: Chooser | None = None
 ) -> Iterator[str]:
     dealer = Dealer(rules, seed)
     program = rules.program
@@ -134,8 +136,8 @@ def stretch_words(
     return [*filter(None, [stretch.draw]), *made, *changes, *_tallied(program, machine)]
 
 
-def step_words(process: Process, steps: Sequence[int]) -> list[str]:
-    told = (process.narrator.tell(process.draft, step) for step in steps)
+def step_words(legend: PawnLegend, steps: Sequence[int]) -> list[str]:
+    told = (legend.narrator.tell(legend.process, step) for step in steps)
     return [one for result, words in told for one in [f"rolls {result}"] * bool(result) + [*words]]
 
 
@@ -154,8 +156,8 @@ def _of_a_pawn(solution: Solution, seed: int, most: int) -> Iterator[str]:
     purse = solution.purse
     balance = solution.purse.start
     routes = chain.routes
-    assert isinstance(routes, PawnRoutes)
-    process = routes.process
+    legend = pawn_legend(routes)
+    chooser = chain.chooser
 
     def where(state: int) -> str:
         place = int(chain.place[state])
@@ -170,13 +172,20 @@ def _of_a_pawn(solution: Solution, seed: int, most: int) -> Iterator[str]:
     for move, row in enumerate(islice(walk(chain, seed), most), 1):
         state = chain.target[row]
         cost = int(chain.cost[row])
-        steps = routes.steps(chain.route[row])
-        events = step_words(process, steps)
-        offers = iter(chain.chooser.offers(row) if isinstance(chain.chooser, PawnChooser) else ())
+        steps = routes.deeds(chain.route[row])
+        events = step_words(legend, steps)
+        offers = iter(
+            [
+                (chooser.choices.option_names(node), chooser.worths(node))
+                for node in chooser.choices.choices_in(row)
+            ]
+            if chooser and isinstance(chooser.choices, Trees)
+            else ()
+        )
         events = [
             one + _worth(*next(offers)) if one.startswith("chooses ") else one for one in events
         ]
-        stays = (process.draft.steps["events"][steps] & names.STAYS).any()
+        stays = (legend.process.deeds["events"][steps] & names.STAYS).any()
         events.append(f"{'stays' if stays else 'ends'} on {where(state)}")
         if cost:
             events.append(f"{'pays' if cost > 0 else 'collects'} {abs(cost)}")

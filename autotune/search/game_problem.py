@@ -27,7 +27,7 @@ from autotune.metrics.evaluator import (
 from autotune.metrics.goals import metrics_of, settings_of
 from autotune.metrics.registry import Metric
 from autotune.process.chain import Chain
-from autotune.rules.positions import TooLarge
+from autotune.process.positions import TooLarge
 from autotune.search.confirming import confirmed, on_fresh_games
 from autotune.search.problem import LARGEST_SEED, Problem
 from autotune.search.screening import screened

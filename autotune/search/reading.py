@@ -15,7 +15,7 @@ from autotune.formats.load import load_game, read_game
 from autotune.games.game import Game
 from autotune.metrics.goals import goals_of, metrics_of, read_objective, settings_of
 from autotune.metrics.impossible import refuse_impossible
-from autotune.rules.positions import TooLarge
+from autotune.process.positions import TooLarge
 from autotune.search.game_problem import GameProblem, SolvedSpace, is_better_played
 from autotune.search.problem import read_settings
 from autotune.search.spaces import shape

@@ -10,7 +10,7 @@ from functools import cached_property
 import numpy as np
 
 from autotune.process import queries as ask
-from autotune.process.rules_chain import events_of
+from autotune.process.rules_legend import events_of
 from autotune.rules.kernels import codes
 from autotune.rules.kernels.codes import Instruction, Trace
 from autotune.rules.program import Program

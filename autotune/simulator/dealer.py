@@ -15,13 +15,13 @@ from autotune.core.errors import InputError
 from autotune.core.estimate import Unknown
 from autotune.core.random import Seed, new_seed
 from autotune.core.records import blank_table, table_of
+from autotune.process.positions import Playable, at_the_start, no_positions, told
 from autotune.rules.faults import fault_in, way_there
 from autotune.rules.kernels import codes
 from autotune.rules.kernels.codes import Machine, Trace, new_trace
 from autotune.rules.kernels.draws import NO_FAULT
 from autotune.rules.kernels.positions import Reading, packed, unpack
 from autotune.rules.kernels.run import run
-from autotune.rules.positions import Playable, at_the_start, new_web, told
 from autotune.simulator.kernels.rules import (
     Played,
     Record,
@@ -76,7 +76,7 @@ class Dealer:
         self.seed = seed
         self.jobs = jobs
         self._own = threading.local()
-        self._policy = rules.policy.web if rules.policy else new_web(rules.program, 0, 0)
+        self._policy = rules.policy.process if rules.policy else no_positions()
         machine = self.machine
         self._start = machine.key[: 8 * packed(machine)].copy()
 
@@ -85,7 +85,7 @@ class Dealer:
         """This thread's."""
         if not hasattr(self._own, "machine"):
             policy = self.rules.policy
-            minds_seat = not policy or policy.machine.remembered == codes.SEAT
+            minds_seat = not policy or policy.minds_seat
             self._own.machine = at_the_start(self.rules.program, minds_seat)
         machine: Machine = self._own.machine
         return machine

@@ -10,11 +10,11 @@ from autotune.core.arrays import Floats, Numbers
 from autotune.core.clock import OutOfTime
 from autotune.core.estimate import Course, Infinite, NeedsSolving, Unknown
 from autotune.process import queries as ask
+from autotune.process.kernels.rules import ONE_LOSER
 from autotune.process.names import Ending
-from autotune.process.rules_chain import events_of, place_by_label, reading_of
+from autotune.process.positions import Playable
+from autotune.process.rules_legend import events_of, place_by_label, reading_of
 from autotune.process.seats import NOBODY
-from autotune.rules.kernels.explore import ONE_LOSER
-from autotune.rules.positions import Playable
 from autotune.simulator import long_run
 from autotune.simulator.bearing import Bearing
 from autotune.simulator.dealer import ENDLESS, Dealer, Dealt, Plan

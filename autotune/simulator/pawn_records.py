@@ -9,7 +9,7 @@ from autotune.core.arrays import Floats, Numbers
 from autotune.core.estimate import NeedsSolving
 from autotune.process import queries as ask
 from autotune.process.names import HOSTED_ENDINGS, Ending
-from autotune.rules.positions import Playable
+from autotune.process.positions import Playable
 from autotune.rules.program import LonePawn
 from autotune.simulator.kernels.rules import CUT
 from autotune.simulator.machine_records import MachineRecords

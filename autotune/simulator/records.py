@@ -8,7 +8,7 @@ from typing import NamedTuple
 from autotune.core.arrays import Floats, Numbers
 from autotune.core.estimate import Course, NeedsSolving
 from autotune.process import queries as ask
-from autotune.process.process import PieceAt
+from autotune.process.places import PieceAt
 from autotune.simulator.long_run import Counted
 
 

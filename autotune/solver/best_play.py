@@ -10,9 +10,10 @@ from autotune.core.arrays import Flags, Floats, Ints, Numbers, row_starts, rows_
 from autotune.core.clock import checkpoint
 from autotune.core.errors import Clash
 from autotune.core.estimate import PROMISED
+from autotune.process.arena import Arena, Policy
 from autotune.process.graph import components_from
 from autotune.process.play import Play
-from autotune.solver.policy import Arena, Unbounded, Unsettled, Values, optimize
+from autotune.solver.policy import Unbounded, Unsettled, Values, optimize, system_of
 
 # Options this close are equally good. If many such near misses add up to more than is promised, as
 # in a slow leak, the next is tried.
@@ -20,11 +21,6 @@ TIE = 1e-9  # an option that is this close to the best is as good
 _TIES = (TIE, 1e-12, 1e-15)
 _LAST_DIGITS = 1e-14  # of a large value: options that differ only in those are equally good too
 _ROUNDING = 1e-13  # of the largest value
-
-
-class Policy(NamedTuple):
-    values: Floats  # by node, for its owner's side; NaN where any play loses without end
-    error: float
 
 
 class _Played(NamedTuple):
@@ -136,7 +132,7 @@ def _shortfall(arena: Arena, played: _Played, found: Values, short: Floats) -> f
     error = _ROUNDING * largest + found.error
     if not slack.any():
         return float(error)
-    system, closed = played.arena.system(start=played.start)
+    system, closed = system_of(played.arena, start=played.start)
     stuck = closed & (np.diff(played.arena.first) > 0) & found.finite[played.nodes]
     lost = np.abs(found.by_node[played.nodes][stuck]).max(initial=0)
     return float(error + system.right(slack)[played.start] + lost)

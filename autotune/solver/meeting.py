@@ -1,6 +1,5 @@
 """Solving the game of all the pawns at once."""
 
-from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -12,7 +11,9 @@ from autotune.core.estimate import Basis, Estimate, Infinite, Interval, Unknown
 from autotune.process import queries as ask
 from autotune.process.chain import Chain
 from autotune.process.graph import components_from
-from autotune.process.kernels.table import Joint
+from autotune.process.kernels.joint import JointDeed
+from autotune.process.kernels.process import Process
+from autotune.process.names import TURNS
 from autotune.process.reach import closed_classes
 from autotune.process.seats import NOBODY
 from autotune.process.table import Sitting
@@ -42,7 +43,8 @@ def joint_chain(sitting: Sitting) -> Chain | None:
     winner = chain.seating.winner
     sides = best.astype(int) * np.where(np.arange(sitting.seats) == hero, 1, -1)
     try:
-        trees = Trees(sitting.routes, chain, chain.route // 2, sides[chain.seating.seat])
+        way = chain.routes.legend.process.deeds["way"][chain.route]
+        trees = Trees(sitting.routes, chain, way, sides[chain.seating.seat])
         trees.solve(np.where(winner == hero, 1, (winner != NOBODY) * -(sitting.seats == 2)))
     except Unsettled:
         raise Unknown("is out of reach: best play could not be told from rounding.") from None
@@ -57,7 +59,7 @@ class Rotated:
     Its visits are then carried for each seat abreast. What is left uncarried bounds the error.
     """
 
-    def __init__(self, joint: Joint, seats: int) -> None:
+    def __init__(self, joint: Process[JointDeed], seats: int) -> None:
         self.seats = seats
         start = np.array([seats + 1])
         live = closed_classes(components_from(start, joint.first, joint.target)) < 0
@@ -66,8 +68,14 @@ class Rotated:
         self._known: dict[int, tuple[Floats, float]] = {}  # by the seats that are told apart
         self._live = live
         self._meets = np.zeros(len(live))
-        turning.add_chances_to_meet(joint, self._meets)
-        self.joint = replace(joint, keys=joint.keys[:0].copy(), route=joint.route[:0].copy())
+        self.joint = turning.Turning(
+            first=joint.first,
+            target=joint.target,
+            chance=joint.chance,
+            passed=joint.amounts[:, TURNS].astype(np.int16)[joint.deed],
+            spare=np.zeros(2 * seats),
+        )
+        turning.add_chances_to_meet(self.joint, joint.deed, joint.deeds["met"].copy(), self._meets)
 
     @classmethod
     def of(cls, sitting: Sitting) -> "Rotated | None":

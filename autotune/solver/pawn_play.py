@@ -5,63 +5,66 @@ that its routes share make a tree, which has the choices. Best play is found on 
 each row's chance is then multiplied by the shares of the options on its way.
 """
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
-from functools import cached_property
 
 import numpy as np
 
 from autotune.core import limits
 from autotune.core.arrays import Flags, Floats, Ints, Numbers, row_starts, rows_from
 from autotune.core.estimate import Unknown
-from autotune.process import funded, reach
+from autotune.process import funded
 from autotune.process import queries as ask
+from autotune.process.arena import NO_GAIN, NO_SIGNS, Arena, Policy
 from autotune.process.chain import Chain
+from autotune.process.chooser import Chooser, Occasions, Replay, Situations
 from autotune.process.kernels.moves import NO_LEG
+from autotune.process.kernels.process import CHOICE
 from autotune.process.names import Ending
-from autotune.process.pawn_chain import PawnRoutes
-from autotune.process.play import RANDOM, Decisions, Play
+from autotune.process.pawn_chain import pawn_legend
+from autotune.process.play import RANDOM, Play
+from autotune.process.routes import Routes
 from autotune.process.tallies import per_row
-from autotune.solver.best_play import Policy, best_play, with_mistakes
-from autotune.solver.kernels.best_play import NO_SIGNS
+from autotune.solver.best_play import best_play, with_mistakes
 from autotune.solver.passage import Passage
-from autotune.solver.policy import NO_GAIN, Arena
 
 _GAINS_IN_A_ROW = 8  # the room above the starting money, to begin with
 _SAME = 1e-13  # a chance that more room no longer changes
 
 
 class Trees:
-    """The nodes are a chain's states, and then the legs of each state that has an owner."""
+    """A board's `Choices`. The nodes are a chain's states, and then the legs of the owned ones."""
 
-    def __init__(self, routes: PawnRoutes, chain: Chain, route: Ints, owner: Ints) -> None:
+    def __init__(self, routes: Routes, chain: Chain, route: Ints, owner: Ints) -> None:
         """`route` is by row, and `owner` by state. A state with none keeps its rows' chances."""
-        draft = routes.process.draft
-        legs = routes.legs
+        self.legend = pawn_legend(routes)
+        process = self.legend.process
+        legs = routes.legs.earlier
         size = chain.size
-        self.routes = routes
         self.chain = chain
         states = np.flatnonzero((owner != 0) & (np.diff(chain.first) > 0))
-        among, leg = rows_from(routes.first_leg, routes.state[route[chain.first[states]]])
+        among, leg = rows_from(
+            routes.legs.first_earlier, routes.legs.origin(route[chain.first[states]])
+        )
         if size + len(leg) + len(route) > limits.ROWS:
             raise Unknown(f"has {size + len(leg):,} positions and choices")
         self.state = np.concatenate([np.arange(size), states[among]])  # by node
         shift = np.zeros(size, np.int64)  # from a leg's number to its node
         shift[states[among]] = size + np.arange(len(leg)) - leg
         has_tree = owner[chain.source] != 0
-        last = routes.last_leg[route]
+        last = routes.legs.last[route]
         after = np.concatenate([np.where(has_tree, last["after"], NO_LEG), legs["after"][leg]])
         root = np.concatenate([chain.source, states[among]])
         self.parent = np.where(after == NO_LEG, root, after + shift[root])  # by row, and then leg
         self.order = np.argsort(self.parent, kind="stable")  # by step: its row or leg
-        self.step = np.concatenate([last["step"], legs["step"][leg]])[self.order]  # of the Process
-        drawn = draft.steps["chance"][self.step]
+        self.step = np.concatenate([last["deed"], legs["deed"][leg]])[self.order]  # of the Process
+        drawn = process.chance[self.step]
         self.is_row = self.order < len(route)
         flat = np.flatnonzero(self.is_row)[~has_tree[self.order[self.is_row]]]
         drawn[flat] = chain.chance[self.order[flat]]
         chooses = np.zeros(len(self.state), np.bool_)
-        chooses[size:] = draft.nodes["chooses"][draft.steps["target"][legs["step"][leg]]] != 0
+        chooses[size:] = process.nodes["kind"][process.target[legs["deed"][leg]]] == CHOICE
         self.arena = Arena(
             first=row_starts(self.parent, len(self.state)),
             target=np.concatenate([chain.target, size + np.arange(len(leg))])[self.order].astype(
@@ -112,6 +115,63 @@ class Trees:
         """By row."""
         return self.products(self.arena.chance)[: len(self.chain.target)]
 
+    def fractions(self, mistakes: Fraction) -> Numbers:
+        """Of the rows that can happen."""
+        options = self.arena.options
+        counts = np.bincount(options.choice)[options.choice]
+        exact = self.legend.fractions[self.step]
+        parts = (counts**2 * mistakes.denominator).tolist()  # a share is a whole number of these
+        shares = self.arena.chance[options.steps].tolist()
+        exact[options.steps] = [
+            Fraction(share).limit_denominator(most)
+            for share, most in zip(shares, parts, strict=True)
+        ]
+        return self.products(exact)[np.flatnonzero(self.chances)]
+
+    def _leg_to(self, nodes: Ints) -> Ints:
+        """Counting the rows first."""
+        return nodes - self.chain.size + len(self.chain.target)
+
+    def nodes(self, states: Ints) -> Ints:
+        return states
+
+    def occasions(self, visits: Floats) -> Occasions:
+        nodes = self.arena.options.nodes
+        chance = self.products(self.arena.chance)[self._leg_to(nodes)]
+        states = self.state[nodes]
+        return Occasions(states, nodes, visits[states] * chance)
+
+    def choices_in(self, row: int) -> list[int]:
+        """The nodes of those on the way of a row of the Chain as it is played."""
+        found = []
+        node = int(self.parent[np.flatnonzero(self.chances)[row]])
+        while node >= self.chain.size:
+            if self.arena.owner[node]:
+                found.append(node)
+            node = int(self.parent[node - self.chain.size + len(self.chain.target)])
+        return found[::-1]
+
+    def option_names(self, node: int) -> list[str]:
+        first = self.arena.first
+        return self.legend.option_names(self.step[first[node] : first[node + 1]])
+
+    def situations(self, states: Ints, nodes: Ints) -> Situations:
+        chain = self.chain
+        first_leg = self._leg_to(nodes)
+        while (deep := self.parent[first_leg] >= chain.size).any():
+            first_leg[deep] = self._leg_to(self.parent[first_leg[deep]])
+        rolls = [
+            self.legend.narrator.tell(self.legend.process, step).result
+            for step in self.step[np.argsort(self.order)[first_leg]].tolist()
+        ]
+        situations: dict[str, Sequence[object]] = {
+            "square": chain.place[states].tolist(),
+            "roll": [int(roll) if roll.isdecimal() else roll for roll in rolls],
+        }
+        if chain.balance is not None and chain.purse:
+            situations["money"] = (chain.balance[states] + chain.purse.reserve).tolist()
+        return situations
+
 
 def without_dead_rows(chain: Chain, chance: Floats) -> Chain:
     rows = np.flatnonzero(chance)
@@ -125,109 +185,25 @@ def without_dead_rows(chain: Chain, chance: Floats) -> Chain:
     )
 
 
-@dataclass(frozen=True, eq=False)
-class PawnChooser:
-    trees: Trees
-    play: Play
-    replay: Callable[[Play, int | None], Chain]
-
-    @property
-    def error(self) -> float:
-        return self.trees.policy.error if self.trees.policy else 0
-
-    @property
-    def options(self) -> Sequence[str]:
-        return list(self.trees.routes.option_words)
-
-    def replayed(self, play: Play, money: int | None = None) -> Chain:
-        return self.replay(play, money)
-
-    def fractions(self, chain: Chain) -> Numbers:
-        """Of the rows that can happen. A share is a whole number of these parts."""
-        trees = self.trees
-        options = self.trees.arena.options
-        process = trees.routes.process
-        counts = np.bincount(options.choice)[options.choice]
-        exact = process.odds[process.draft.steps["odds"][trees.step]]
-        most = (counts**2 * self.play.mistakes.denominator).tolist()
-        shares = trees.arena.chance[options.steps].tolist()
-        exact[options.steps] = [
-            Fraction(s).limit_denominator(m) for s, m in zip(shares, most, strict=True)
-        ]
-        return trees.products(exact)[np.flatnonzero(trees.chances)]
-
-    def words(self, option: str) -> str:
-        return self.trees.routes.option_words.get(option, option)
-
-    def worths(self, steps: Ints) -> Floats | None:
-        policy = self.trees.policy
-        aim = self.play.aim
-        return (
-            self.trees.arena.worth(policy.values, steps) * (aim.sign if aim else 1)
-            if policy
-            else None
-        )
-
-    @cached_property
-    def _step_of(self) -> Ints:
-        """By row and then leg."""
-        return np.argsort(self.trees.order)
-
-    def offers(self, row: int) -> list[tuple[list[str], Floats | None]]:
-        """For each choice on the way of a row of the final Chain: its options, and their worth."""
-        trees = self.trees
-        found = []
-        entry = int(self._rows[row])
-        while (node := int(trees.parent[entry])) >= trees.chain.size:
-            if trees.arena.owner[node]:
-                steps = np.arange(trees.arena.first[node], trees.arena.first[node + 1])
-                found.append((trees.routes.option_names(trees.step[steps]), self.worths(steps)))
-            entry = node - trees.chain.size + len(trees.chain.target)
-        return found[::-1]
-
-    @cached_property
-    def _rows(self) -> Ints:
-        return np.flatnonzero(self.trees.chances)
-
-    def could_end(self, states: Ints) -> Flags:
-        with_every_option = self.trees.chain
-        return reach.leading_to(with_every_option, with_every_option.ending != 0)[states]
-
-    def decisions(self, visits: Floats, most: int) -> Decisions:
-        trees = self.trees
-        chain = self.trees.chain
-        nodes = self.trees.arena.options.nodes
-        reach = trees.products(trees.arena.chance)[nodes - chain.size + len(chain.target)]
-        times = visits[trees.state[nodes]] * reach
-        often = np.argsort(-times, kind="stable")[: min(most, np.count_nonzero(times))]
-        choice, steps = rows_from(trees.arena.first, nodes[often])
-        state = trees.state[nodes[often]][choice]
-        situation: dict[str, Sequence[object]] = {"square": chain.place[state].tolist()}
-        first_leg = nodes[often] - chain.size + len(chain.target)
-        while (deep := trees.parent[first_leg] >= chain.size).any():
-            first_leg[deep] = trees.parent[first_leg[deep]] - chain.size + len(chain.target)
-        process = trees.routes.process
-        rolled = [
-            process.narrator.tell(process.draft, step).result
-            for step in trees.step[self._step_of[first_leg]].tolist()
-        ]
-        situation["roll"] = [
-            int(r) if r.isdecimal() else r for r in map(rolled.__getitem__, choice.tolist())
-        ]
-        if chain.balance is not None and chain.purse:
-            situation["money"] = (chain.balance[state] + chain.purse.reserve).tolist()
-        names = trees.routes.option_names(trees.step[steps])
-        return Decisions(
-            choice,
-            names,
-            trees.arena.chance[steps],
-            self.worths(steps),
-            times[often][choice],
-            situation,
-        )
+def chain_with_trees(trees: Trees, play: Play, replay: Replay) -> Chain:
+    """The lone pawn's game, as it is played."""
+    chooser = Chooser(
+        legend=trees.legend,
+        arena=trees.arena,
+        choices=trees,
+        policy=trees.policy,
+        named=trees.legend.options,
+        play=play,
+        replayed=replay,
+    )
+    return replace(
+        without_dead_rows(trees.chain, trees.chances),
+        chooser=chooser,
+        fractions=lambda chain: trees.fractions(play.mistakes),
+    )
 
 
-def _fixed(routes: PawnRoutes, chain: Chain, play: Play, style: str) -> Trees:
+def _fixed(routes: Routes, chain: Chain, play: Play, style: str) -> Trees:
     trees = Trees(routes, chain, chain.route, np.ones(chain.size, np.int64))
     if style != RANDOM:
         ends: Flags = chain.ending == Ending.FINISH
@@ -242,7 +218,7 @@ def _fixed(routes: PawnRoutes, chain: Chain, play: Play, style: str) -> Trees:
     return trees
 
 
-def lone_play(routes: PawnRoutes, chain: Chain, play: Play, style: str) -> Trees:
+def lone_play(routes: Routes, chain: Chain, play: Play, style: str) -> Trees:
     """With starting money, each balance is part of the position, up to where more is no help."""
     if not (purse := chain.purse) or purse.start is None:
         return _fixed(routes, chain, play, style)

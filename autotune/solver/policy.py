@@ -7,22 +7,20 @@ it: one side at a time (Hoffman and Karp, 1966). Stalling never looks like an im
 equals the loser also puts the end off, and the winner brings it on (Veinott, 1969).
 """
 
-from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from autotune.core.arrays import Flags, Floats, Ints, SmallInts, gather, rows_from
+from autotune.core.arrays import Flags, Floats, Ints, gather
 from autotune.core.clock import checkpoint
-from autotune.process.graph import ALL_ROWS, Components, components_from, distances
+from autotune.process.arena import Arena
+from autotune.process.graph import ALL_ROWS, components_from, distances
 from autotune.process.reach import closed_classes
-from autotune.solver.kernels.best_play import NO_SIGNS, NOISE, Signs, Stakes, keep_staying
+from autotune.solver.kernels.best_play import NOISE, Stakes, keep_staying
 from autotune.solver.kernels.sweep import Graph
 from autotune.solver.sweeping import sweep_all
 from autotune.solver.system import PRECISION, System
 
-NO_GAIN = np.zeros(0)
 _ROUNDS, _MOST_ROUNDS = 25, 400  # after each of the first, leads must be four times as clear
 _SAME_DELAY = 1e-9
 
@@ -35,87 +33,28 @@ class Unbounded(Exception):
     """Play can go on for ever and keep adding to the aim."""
 
 
-class Options(NamedTuple):
-    """The steps of the nodes that have an owner."""
-
-    nodes: Ints
-    choice: Ints  # by option: its node among those
-    steps: Ints
-    begins: Ints  # by choice: its first option
-
-    def most(self, by_option: Floats) -> Floats:
-        """By option, the highest of its choice."""
-        return (
-            np.maximum.reduceat(by_option, self.begins)[self.choice]
-            if len(by_option)
-            else by_option
-        )
-
-    def firsts(self, among: Flags) -> Ints:
-        """For each choice with any of these options, the first."""
-        found = np.flatnonzero(among)
-        return found[np.flatnonzero(np.diff(self.choice[found], prepend=-1))]
+def _graph_of(arena: Arena) -> Graph:
+    return Graph(arena.first, arena.target, arena.chance, ALL_ROWS, *arena.parts[:3])
 
 
-@dataclass(frozen=True, eq=False)
-class Arena:
-    """Nodes and steps. `chance` is the draws'; that of the options is where the policy is put."""
+def _staying(arena: Arena, allowed: Flags) -> Flags:
+    """The nodes from which the players can keep the game going for ever, by allowed steps."""
+    stays = arena.first[1:] > arena.first[:-1]
+    keep_staying(_graph_of(arena), arena.owner, allowed, stays)
+    return stays
 
-    first: Ints
-    target: SmallInts
-    chance: Floats
-    owner: Signs  # as in `Stakes`
-    final: Floats  # by node: what an ending is worth
-    gain: Floats
-    sign: Signs
 
-    @cached_property
-    def options(self) -> Options:
-        choice, steps = rows_from(self.first, nodes := np.flatnonzero(self.owner))
-        return Options(nodes, choice, steps, np.flatnonzero(np.diff(choice, prepend=-1)))
-
-    @cached_property
-    def parts(self) -> Components:
-        return components_from(np.arange(len(self.owner)), self.first, self.target)
-
-    @cached_property
-    def source(self) -> Ints:
-        return np.repeat(np.arange(len(self.owner)), np.diff(self.first))
-
-    @property
-    def graph(self) -> Graph:
-        return Graph(self.first, self.target, self.chance, ALL_ROWS, *self.parts[:3])
-
-    def staying(self, allowed: Flags = ALL_ROWS) -> Flags:
-        """The nodes from which the players can keep the game going for ever, by allowed steps."""
-        keep_staying(self.graph, self.owner, allowed, stays := self.first[1:] > self.first[:-1])
-        return stays
-
-    def worth(self, values: Floats, steps: Ints, gains: bool = True) -> Floats:
-        beyond = values[self.target[steps]] * (self.sign[steps] if len(self.sign) else 1)
-        return beyond + self.gain[steps] if gains and len(self.gain) else beyond
-
-    def system(self, live: Flags | None = None, start: int | None = None) -> tuple[System, Flags]:
-        """Under the chances as they stand; and the nodes that are never left."""
-        kept = self.chance != 0
-        roots = np.arange(len(self.owner)) if start is None else np.array([start])
-        parts = components_from(roots, self.first, self.target, kept)
-        checkpoint()
-        closed = closed_classes(parts) >= 0
-        live = (parts.component >= 0) & ~closed & (True if live is None else live)
-        return System(self.first, self.target, self.chance, live, kept, parts), closed
-
-    def with_aim(self, gain: Floats) -> "Arena":
-        """One in which all the players make the most of the same gain."""
-        other = replace(
-            self,
-            owner=np.abs(self.owner),
-            final=np.zeros_like(self.final),
-            gain=gain,
-            sign=NO_SIGNS,
-        )
-        vars(other).update(options=self.options, parts=self.parts)
-        return other
+def system_of(
+    arena: Arena, live: Flags | None = None, start: int | None = None
+) -> tuple[System, Flags]:
+    """Under the chances as they stand; and the nodes that are never left."""
+    kept = arena.chance != 0
+    roots = np.arange(len(arena.owner)) if start is None else np.array([start])
+    parts = components_from(roots, arena.first, arena.target, kept)
+    checkpoint()
+    closed = closed_classes(parts) >= 0
+    live = (parts.component >= 0) & ~closed & (True if live is None else live)
+    return System(arena.first, arena.target, arena.chance, live, kept, parts), closed
 
 
 class Values(NamedTuple):
@@ -127,19 +66,19 @@ class Values(NamedTuple):
 def optimize(arena: Arena, allowed: Flags = ALL_ROWS, may_stall: bool = True) -> Values:
     """An endless game is worth nothing more, if it `may_stall`; else it is the worst of all."""
     checkpoint()
-    stays = arena.staying(allowed)
+    stays = _staying(arena, allowed)
     finite = np.ones(len(arena.owner), np.bool_)
     endless = bool(stays.any())
     safe = None
     if endless and len(arena.gain):
         allowed = allowed if len(allowed) else np.ones(len(arena.target), np.bool_)
-        stays = arena.staying(allowed & (arena.gain == 0)) & may_stall
+        stays = _staying(arena, allowed & (arena.gain == 0)) & may_stall
         finite, allowed, safe = _safe_play(arena, allowed, stays)
     arena.chance[arena.options.steps] = 0
     if len(arena.sign):
         np.copysign(arena.chance, arena.sign, out=arena.chance)
     stakes = Stakes(arena.owner, arena.sign, arena.gain, allowed, arena.final.copy())
-    if (error := sweep_all(arena.graph, stakes, not endless)) < np.inf:
+    if (error := sweep_all(_graph_of(arena), stakes, not endless)) < np.inf:
         found = Values(stakes.values, finite, error)
     else:
         found = _iterate(arena, allowed, finite, stays, safe, stakes.values)
@@ -193,7 +132,7 @@ def _iterate(
     barred = np.where(allowed[steps], 0, np.inf) if len(allowed) else 0
     for done in range(_MOST_ROUNDS):
         checkpoint()
-        system, closed = arena.system(finite)
+        system, closed = system_of(arena, finite)
         used = arena.chance != 0
         if safe is not None and (lost := closed & finite & (np.diff(arena.first) > 0)).any():
             adding = lost[source] & used & ((arena.gain != 0) | ~stays[source])

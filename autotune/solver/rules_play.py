@@ -1,238 +1,197 @@
-"""Fixing the choices of a game of rules, which makes a Chain of its web."""
+"""Fixing the choices of a game of rules, which makes a Chain of its Process."""
 
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
-from typing import cast
 
 import numpy as np
 
-from autotune.core.arrays import Flags, Floats, Ints, Numbers, row_starts, rows_from
+from autotune.core.arrays import Floats, Ints, row_starts, rows_from
 from autotune.core.clock import checkpoint
 from autotune.core.estimate import PROMISED
 from autotune.process import queries as ask
-from autotune.process.chain import Chain
-from autotune.process.graph import components_from, distances
-from autotune.process.play import BEST, Decisions, Play
-from autotune.process.rules_chain import RulesRoutes, chain_of_rules, place_by_label, reading_of
-from autotune.process.seats import Players
-from autotune.rules.faults import instruction_at, written
-from autotune.rules.kernels import codes, explore
+from autotune.process.arena import NO_GAIN, NO_SIGNS, Arena, Policy
+from autotune.process.chain import Chain, StepRows, chain_of_steps
+from autotune.process.chooser import Chooser, Occasions, Replay, Situations
+from autotune.process.graph import components_from
+from autotune.process.kernels.process import CHOICE, DRAW, Process
+from autotune.process.kernels.rules import Logged
+from autotune.process.names import TURNS
+from autotune.process.play import BEST, Play
+from autotune.process.positions import Playable
+from autotune.process.routes import Routes, one_leg_each
+from autotune.process.rules_chain import fractions_of_totals
+from autotune.process.rules_legend import RulesLegend
+from autotune.process.seats import NOBODY, Players
+from autotune.rules.faults import written
 from autotune.rules.kernels.draws import EXACT_TOTAL
-from autotune.rules.positions import Playable, Positions
-from autotune.rules.program import Value
-from autotune.solver.best_play import Policy, best_play, with_mistakes
-from autotune.solver.kernels.best_play import NO_SIGNS
-from autotune.solver.policy import NO_GAIN, Arena, Unsettled
+from autotune.solver.best_play import best_play, with_mistakes
+from autotune.solver.policy import Unsettled
 
 
 @dataclass(frozen=True, eq=False)
-class RulesChooser:
-    routes: RulesRoutes
-    play: Play
-    policy: Policy | None
-    sides: "Sides"
-    replay: Callable[[Play], Chain]
+class _Stops:
+    """The `Choices` of a game of rules. Each is a state, and the arena has the Process's nodes."""
 
-    @property
-    def error(self) -> float:
-        return self.policy.error if self.policy else 0
+    legend: RulesLegend
+    routes: Routes
 
-    @cached_property
-    def options(self) -> Sequence[str]:
-        """The labels; or if there are none, the numbers."""
-        positions = self.routes.positions
-        program = positions.program
-        effects = positions.web.effects
-        offers = effects[
-            np.flatnonzero((effects["what"] == codes.OFFERED) & (effects["bottom"] == codes.WHOLE))
-        ]
-        return program.options or list(map(str, np.unique(offers["top"]).tolist()))
+    def nodes(self, states: Ints) -> Ints:
+        return self.routes.nodes(states)
 
-    def replayed(self, play: Play, money: int | None = None) -> Chain:
-        return self.replay(play)
+    def occasions(self, visits: Floats) -> Occasions:
+        nodes = self.nodes(np.arange(len(visits)))
+        states = np.flatnonzero(self.legend.process.nodes["kind"][nodes] != DRAW)
+        return Occasions(states, nodes[states], visits[states])
 
-    def fractions(self, chain: Chain) -> Numbers:
-        return self.routes.fractions(chain)
+    def option_names(self, node: int) -> list[str]:
+        return self.legend.option_names(node)
 
-    def words(self, option: str) -> str:
-        return f'"{option}"' if option in self.routes.positions.program.options else option
-
-    def worths(self, node: int) -> Floats | None:
-        """Of a choice's options, for the player who has it."""
-        web = self.routes.positions.web
-        if not self.policy or not self.sides.owner[node]:
-            return None
-        steps = np.arange(web.first[node], web.first[node + 1])
-        worth = self.policy.values[web.target[steps]] * self.sides.sign(
-            web.effect[steps], web.target[steps]
-        )
-        worth += 0 if self.sides.gain is None else self.sides.gain[web.effect[steps]]
-        return np.asarray(
-            worth * self.sides.owner[node] * (self.play.aim.sign if self.play.aim else 1)
-        )
-
-    def could_end(self, states: Ints) -> Flags:
-        web = self.routes.positions.web
-        source = np.repeat(np.arange(len(web.nodes)), np.diff(web.first))
-        return distances(web.target, source, self.sides.over)[self.routes.nodes(states)] >= 0
-
-    def decisions(self, visits: Floats, most: int) -> Decisions:
-        routes = self.routes
-        (program, machine, web) = self.routes.positions
-        kinds = web.nodes["kind"][routes.nodes(np.arange(len(visits)))]
-        states = np.flatnonzero(
-            np.isin(kinds, (explore.CHOICE, explore.STYLED_CHOICE)) & (visits > 0)
-        )
-        states = states[np.argsort(-visits[states], kind="stable")[:most]]
-        names = list[str]()
-        worths = list[float]()
-        situations = list[dict[str, object]]()
-        for node, seat in zip(
-            routes.nodes(states).tolist(), routes.seat[states].tolist(), strict=True
-        ):
-            known = routes.positions.names(node, seat)
-            options = program.value_in(machine, instruction_at(program, machine).a)
-            situations.append({"seat": seat + 1} if program.players > 1 else {})
-            situations[-1] |= {n: v if isinstance(v, int) else written(v) for n, v in known.items()}
-            names += (
-                one if isinstance(one, str) else written(one) for one in cast(list[Value], options)
-            )
-            worth = self.worths(node)
-            worths += (
-                [np.nan] * len(cast(list[Value], options)) if worth is None else worth.tolist()
-            )
-        choice, steps = rows_from(web.first, routes.nodes(states))
-        columns = {
-            name: [situations[at].get(name) for at in choice.tolist()]
-            for name in dict.fromkeys(n for one in situations for n in one)
-        }
-        return Decisions(
-            choice,
-            names,
-            web.chance[steps],
-            np.array(worths) if self.policy else None,
-            visits[states][choice],
-            columns,
-        )
+    def situations(self, states: Ints, nodes: Ints) -> Situations:
+        rows = []
+        for node, seat in zip(nodes.tolist(), self.routes.seat[states].tolist(), strict=True):
+            row: dict[str, object] = {"seat": seat + 1} if self.legend.program.players > 1 else {}
+            for name, value in self.legend.values(node, seat).items():
+                row[name] = value if isinstance(value, int) else written(value)
+            rows.append(row)
+        names = dict.fromkeys(name for row in rows for name in row)
+        return {name: [row.get(name) for row in rows] for name in names}
 
 
-class Sides:
-    """Who chooses where, and what for."""
-
-    def __init__(self, routes: RulesRoutes, play: Play) -> None:
-        program, machine, web = routes.positions
-        self.routes = routes
-        self.play = play
-        self.nodes = web.nodes
-        self.mirrored = program.players > 1 and machine.remembered != codes.SEAT
-        self.turns = routes.counts(ask.TURNS).astype(np.int32)
-        self.over = web.nodes["kind"] == explore.OVER
-        self.hero = play.styles.index(BEST) if BEST in play.styles else 0
-        own = [
-            (style == BEST) * (1 if seat == self.hero else -1)
-            for seat, style in enumerate(play.styles)
-        ]
-        self.owner = np.array(own, np.int8)[routes.seat] * (web.nodes["kind"] == explore.CHOICE)
-        self.gain: Floats | None = None  # by effect
-        if play.aim and isinstance(play.aim.query, ask.Total):
-            amounts, unit, _ = routes.added(play.aim.query.tally)
-            self.gain = play.aim.sign * amounts / (unit or 1)
-
-    def passed(self, effects: Ints, targets: Ints) -> Ints:
-        """By step, how many seats on the turn is. The last turn of a game passes to nobody."""
-        return np.asarray(self.turns[effects] - self.over[targets])
-
-    def sign(self, effects: Ints, targets: Ints) -> Ints:
-        return 1 - 2 * (self.passed(effects, targets) & self.mirrored).astype(np.int8)
-
-    def final(self) -> Floats:
-        program = self.routes.positions.program
-        ends = np.flatnonzero(self.over)
-        final = np.zeros(len(self.over))
-        winner = self.nodes["winner"][ends]
-        seat = self.routes.seat[ends]
-        match self.play.aim and self.play.aim.query:
-            case ask.Total():
-                return final
-            case ask.Final(counter):
-                final[ends] = self.routes.positions.readings(
-                    [reading_of(program, counter)], ends, seat
-                )[0]
-            case ask.EndsAt(where):
-                final[ends] = np.isin(place_by_label(program)[self.nodes["ending"][ends]], where)
-            case _:
-                wins = (seat + winner) % program.players == self.hero
-                final[ends] = (winner >= 0) * np.where(wins, 1, -(program.players == 2))
-        return final * (self.play.aim.sign if self.play.aim else 1)
+def _seats(legend: RulesLegend) -> Ints:
+    """By node. Where the keys leave the seat out, the mover counts as the first."""
+    seats = legend.process.nodes["seat"]
+    return seats.copy() if legend.minds_seat else np.zeros_like(seats)
 
 
-def best_policy(sides: Sides) -> Policy:
-    web = sides.routes.positions.web
-    arena = Arena(
-        first=web.first,
-        target=web.target,
-        chance=web.chance,
-        owner=sides.owner,
-        final=sides.final(),
-        gain=NO_GAIN if sides.gain is None else sides.gain[web.effect],
-        sign=sides.sign(web.effect, web.target).astype(np.int8, copy=False)
-        if sides.mirrored
-        else NO_SIGNS,
-    )
-    policy = best_play(arena, lambda: sides.turns[web.effect], 0, bool(sides.play.mistakes))
-    if sides.mirrored and policy.error > PROMISED:
+def _passes_over(process: Process[Logged], deeds: Ints, targets: Ints) -> Ints:
+    """By step: 1 if it is then the other player's turn. A game's last turn passes to nobody."""
+    is_odd = (process.amounts[:, TURNS] & 1).astype(np.int8)
+    return np.asarray(is_odd[deeds] ^ (process.nodes["ending"] != 0)[targets])
+
+
+def _finals(legend: RulesLegend, play: Play, hero: int) -> Floats:
+    """By node: what an ending is worth to this seat."""
+    nodes = legend.process.nodes
+    players = legend.program.players
+    ends = np.flatnonzero(nodes["ending"])
+    seat = _seats(legend)[ends].astype(np.int64)
+    final = np.zeros(len(nodes))
+    match play.aim and play.aim.query:
+        case ask.Total():
+            return final
+        case ask.Final(counter):
+            [final[ends]] = legend.counters([counter], ends, seat)
+        case ask.EndsAt(where):
+            final[ends] = np.isin(nodes["place"][ends], where)
+        case _:
+            winner = nodes["winner"][ends]
+            loss = -1 if players == 2 else 0
+            final[ends] = (winner != NOBODY) * np.where((seat + winner) % players == hero, 1, loss)
+    return final * (play.aim.sign if play.aim else 1)
+
+
+def arena_of(legend: RulesLegend, play: Play) -> Arena:
+    """Its chances are the Process's own. The first seat that plays best is against the others."""
+    process = legend.process
+    nobody = np.zeros(len(process.nodes), np.int8)
+    arena = Arena(process.first, process.target, process.chance, nobody, NO_GAIN, NO_GAIN, NO_SIGNS)
+    if BEST not in play.styles:
+        return arena
+    hero = play.styles.index(BEST)
+    sides = np.array([-1 if style == BEST else 0 for style in play.styles], np.int8)
+    sides[hero] = 1
+    owner = sides[_seats(legend)] * (process.nodes["kind"] == CHOICE)
+    arena = replace(arena, owner=owner, final=_finals(legend, play, hero))
+    if play.aim and isinstance(play.aim.query, ask.Total):
+        amounts, unit, _ = legend.added(play.aim.query.tally)
+        arena = replace(arena, gain=(play.aim.sign * amounts / (unit or 1))[process.deed])
+    if not legend.minds_seat:
+        arena = replace(arena, sign=1 - 2 * _passes_over(process, process.deed, process.target))
+    return arena
+
+
+def best_policy(legend: RulesLegend, arena: Arena, play: Play) -> Policy:
+    process = legend.process
+    turns = process.amounts[:, TURNS].astype(np.int32)
+    # The copy takes along all that is worked out about the arena, which is then let go.
+    policy = best_play(replace(arena), lambda: turns[process.deed], 0, bool(play.mistakes))
+    if not legend.minds_seat and policy.error > PROMISED:
         raise Unsettled
     return policy
 
 
-def chain_with_choices(
-    positions: Positions, players: Players | None, play: Play, replay: Callable[[Play], Chain]
-) -> Chain:
-    """Raises what `optimize` does. A web that keeps the mover first is unrolled for both seats."""
-    program, machine, web = positions
-    seat = web.nodes["seat"].astype(np.int8) * (machine.remembered == codes.SEAT)
-    rules = Playable(program, positions if BEST in play.styles else None, float(play.mistakes))
-    sides = Sides(routes := RulesRoutes(positions, players, None, seat, rules), play)
-    policy = best_policy(sides) if BEST in play.styles else None
-    totals = web.nodes["total"].copy()
-    choices = np.flatnonzero(np.isin(web.nodes["kind"], (explore.CHOICE, explore.STYLED_CHOICE)))
-    choice, steps = rows_from(web.first, choices)
+def _make_mistakes(process: Process[Logged], play: Play) -> None:
+    """In the shares of the options, and in the totals that those are fractions of."""
+    choices = np.flatnonzero(process.nodes["kind"] != DRAW)
+    choice, steps = rows_from(process.first, choices)
     counts = np.bincount(choice, minlength=len(choices))
-    totals[choices] = (
-        np.bincount(choice, web.chance[steps] > 0, len(choices))
-        * counts
-        * play.mistakes.denominator
-    )
-    web.chance[steps] = with_mistakes(web.chance[steps], counts[choice], play.mistakes)
-    del choice, steps
-    checkpoint()
+    taken = np.bincount(choice, process.chance[steps] > 0, len(choices))
+    totals = process.nodes["total"]
+    totals[choices] = taken * counts * play.mistakes.denominator
+    totals[totals >= EXACT_TOTAL] = 0
+    process.chance[steps] = with_mistakes(process.chance[steps], counts[choice], play.mistakes)
 
-    reached = (
-        components_from(np.zeros(1, np.int64), web.first, web.target, web.chance != 0).component
-        >= 0
+
+def _as_played(process: Process[Logged]) -> tuple[Ints, StepRows]:
+    """The nodes that play reaches, and the steps that it takes."""
+    start = np.zeros(1, np.int64)
+    parts = components_from(start, process.first, process.target, process.chance != 0)
+    reached = parts.component >= 0
+    del parts
+    nodes = np.flatnonzero(reached)
+    state = np.cumsum(reached, dtype=np.int32) - 1
+    source, steps = rows_from(process.first, nodes)
+    taken = process.chance[steps] != 0
+    first = row_starts(source[taken], len(nodes))
+    del source
+    steps = steps[taken]
+    target = state[process.target[steps]]
+    return nodes, StepRows(first, target, process.chance[steps], process.deed[steps])
+
+
+def _for_both_seats(process: Process[Logged], nodes: Ints, steps: StepRows) -> StepRows:
+    """Each state twice: first in the turn of seat 1, and then in that of seat 2."""
+    size = np.int32(len(nodes))
+    shift = _passes_over(process, steps.deed, nodes[steps.target]) * size
+    return StepRows(
+        first=np.concatenate([steps.first[:-1], steps.first + len(steps.target)]),
+        target=np.concatenate([steps.target + shift, steps.target + size - shift]),
+        chance=np.tile(steps.chance, 2),
+        deed=np.tile(steps.deed, 2),
     )
-    node = np.flatnonzero(reached)
-    number = np.cumsum(reached, dtype=np.int32) - 1
-    source, steps = rows_from(web.first, node)
-    source, steps = (rows[web.chance[steps] != 0] for rows in (source, steps))
-    first = row_starts(source, len(node))
-    target = number[web.target[steps]]
-    chance = web.chance[steps]
-    effect = web.effect[steps]
-    seat = seat[node]
+
+
+def chain_with_choices(
+    legend: RulesLegend, players: Players | None, play: Play, replay: Replay
+) -> Chain:
+    """Raises what `optimize` does. It puts each option's share into the Process."""
+    process = legend.process
+    arena = arena_of(legend, play)
+    policy = best_policy(legend, arena, play) if BEST in play.styles else None
+    arena = replace(arena, final=NO_GAIN)
+    _make_mistakes(process, play)
     checkpoint()
-    if sides.mirrored:
-        flips = (sides.passed(effect, web.target[steps]) & 1) * np.int32(len(node))
-        first = np.concatenate([first[:-1], first + len(steps)])
-        target = np.concatenate([target + flips, target + len(node) - flips])
-        chance = np.tile(chance, 2)
-        effect = np.tile(effect, 2)
-        seat = np.repeat(np.arange(2, dtype=np.int8), len(node))
-        node = np.tile(node, 2)
-    del source, steps
-    routes = replace(
-        routes, node=node, seat=seat, totals=totals[node] * (totals[node] < EXACT_TOTAL)
+    nodes, steps = _as_played(process)
+    seat = _seats(legend)[nodes]
+    checkpoint()
+    if not legend.minds_seat:
+        steps = _for_both_seats(process, nodes, steps)
+        seat = np.repeat(np.arange(2, dtype=np.int8), len(nodes))
+        nodes = np.tile(nodes, 2)
+    routes = Routes(
+        legend=legend,
+        legs=one_leg_each(len(process.deeds)),
+        node=nodes,
+        seat=seat,
+        players=players,
+        playable=Playable(legend.program, legend if policy else None, float(play.mistakes)),
     )
-    chain = chain_of_rules(routes, first, target, chance, effect)
-    return replace(chain, chooser=RulesChooser(routes, play, policy, sides, replay))
+    chooser = Chooser(
+        legend=legend,
+        arena=arena,
+        choices=_Stops(legend, routes),
+        policy=policy,
+        named=legend.options,
+        play=play,
+        replayed=replay,
+    )
+    return replace(chain_of_steps(routes, steps, fractions_of_totals), chooser=chooser)

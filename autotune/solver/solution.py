@@ -22,7 +22,7 @@ from autotune.process import funded, names, reach, tallies
 from autotune.process import queries as ask
 from autotune.process.chain import Chain
 from autotune.process.names import Ending
-from autotune.process.process import PieceAt
+from autotune.process.places import PieceAt
 from autotune.process.seats import NOBODY, Purse
 from autotune.process.tallies import per_row
 from autotune.solver import percentiles, rates, totals

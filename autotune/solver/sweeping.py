@@ -11,8 +11,9 @@ import numpy as np
 
 from autotune.core.arrays import Flags
 from autotune.core.clock import checkpoint
+from autotune.process.arena import NO_SIGNS
 from autotune.process.graph import ALL_ROWS
-from autotune.solver.kernels.best_play import NO_SIGNS, NOISE, Stakes, improve
+from autotune.solver.kernels.best_play import NOISE, Stakes, improve
 from autotune.solver.kernels.sweep import SMALL_STATES, Graph, new_small
 from autotune.solver.kernels.values import Copy, copy_back, copy_component, new_copy, sweep_values
 from autotune.solver.system import PRECISION, ROUNDING

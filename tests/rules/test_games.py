@@ -13,8 +13,8 @@ import pytest
 import autotune
 from autotune.core.estimate import Basis
 from autotune.metrics.goals import goals_of
+from autotune.process.positions import Playable
 from autotune.process.queries import MOVES
-from autotune.rules.positions import Playable
 from autotune.search.reading import read_problem
 from autotune.search.strategies.bursts import Bursts
 from autotune.search.strategies.walker import Walker

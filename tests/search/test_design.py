@@ -11,7 +11,7 @@ import pytest
 import autotune
 from autotune.search.reading import load_game_problem
 from autotune.search.spaces.shape import Candidate
-from autotune.search.steering.kernels.score import EXACT
+from autotune.search.steering.kernels.asks import EXACT
 from autotune.search.strategies.bursts import Bursts
 from autotune.search.strategies.walker import Walker
 from autotune.study.folder import read_study

@@ -12,7 +12,7 @@ from autotune.answers.answers import Answers
 from autotune.answers.subjects import Subjects
 from autotune.metrics.evaluator import estimates_of
 from autotune.metrics.goals import Objective, judge_estimates, metrics_of
-from autotune.rules.positions import TooLarge
+from autotune.process.positions import TooLarge
 from autotune.search.confirming import confirmed
 from autotune.simulator.python.sums import sums_of
 from autotune.simulator.records import Deal

@@ -9,10 +9,11 @@ from scipy.sparse import coo_array
 import autotune
 from autotune.core.arrays import row_starts
 from autotune.core.clock import Clock, OutOfTime, watching
+from autotune.process.arena import Arena
 from autotune.process.queries import SeatWins
 from autotune.solver.factor import MOST_WORK, Factor, Matrix, TooTangled
 from autotune.solver.ordering import sparse_order
-from autotune.solver.policy import Arena, optimize
+from autotune.solver.policy import optimize
 from autotune.solver.solution import Solution
 from autotune.solver.system import PRECISION, System
 from tests import plain_ur

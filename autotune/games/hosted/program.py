@@ -19,8 +19,8 @@ from autotune.games.hosted.script import MOVE_FIELDS, Variant
 from autotune.games.kernels.tables import NONE, Outcome, Track
 from autotune.games.tables import Tables
 from autotune.process.names import CHOSEN, MEETS
+from autotune.process.pawn_legend import PawnLegend
 from autotune.process.play import Play
-from autotune.process.process import Process
 from autotune.process.seats import Purse
 from autotune.rules.compiler import weighted_die
 from autotune.rules.kernels.codes import NUMBERED, SEAT, WHOLE, Draw, Machine
@@ -57,7 +57,7 @@ class Hosting:
 
     game: "PawnGame"
     tables: Tables  # arranged
-    plain: Process  # as if the effects did nothing
+    plain: PawnLegend  # as if the effects did nothing
 
     @property
     def purse(self) -> Purse:
@@ -66,8 +66,8 @@ class Hosting:
     @cached_property
     def options(self) -> Mapping[int, str]:
         """Of the board's own choices, by their codes."""
-        steps = self.plain.draft.steps[: self.plain.draft.filled["steps"][0]]
-        codes = np.unique(steps["option"][steps["events"] & CHOSEN != 0])
+        deeds = self.plain.process.deeds
+        codes = np.unique(deeds["option"][deeds["events"] & CHOSEN != 0])
         return {code: self.plain.narrator.option(code)[0] for code in codes.tolist()}
 
     def follows_money(self, purpose: Purpose) -> bool:
@@ -109,7 +109,7 @@ class Hosting:
         game = self.game
         follows_money = self.follows_money(purpose)
         can_go_broke = follows_money and not self.purse.forgives
-        nodes = self.plain.draft.nodes[: self.plain.draft.filled["nodes"][0]]
+        nodes = self.plain.process.nodes
         ends = nodes["ending"].any() or self.plain.rolls or game.script.reach.ends
         named = [name for name, words in map(self.plain.narrator.option, self.options) if words]
         lacks_money = self.purse.start is not None and not follows_money

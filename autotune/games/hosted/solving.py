@@ -14,9 +14,9 @@ from autotune.games.hosted.whole_moves import in_whole_moves
 from autotune.games.rules_game import chain_of_program
 from autotune.process.chain import Chain, OwnMoney
 from autotune.process.play import ALONE, BEST, Play
+from autotune.process.positions import TooLarge
 from autotune.process.queries import Named
 from autotune.process.tallies import per_row
-from autotune.rules.positions import TooLarge
 from autotune.solver.passage import Passage
 
 _LEAST_ROOM = 16  # above the starting money, to begin with

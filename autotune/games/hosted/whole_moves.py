@@ -1,41 +1,51 @@
-"""A lone pawn's game, listed step by step by the interpreter, as the Chain of any other board."""
+"""A lone pawn's game, listed step by step by the interpreter, as the Chain of any other board.
 
-from collections.abc import Callable, Sequence
+Its choices are fixed first. The states and rows that are left are the nodes and steps of a pawn's
+Process, whose moves are then followed as usual.
+"""
+
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import cast
 
 import numpy as np
 
-from autotune.core.arrays import Flags, Floats, Ints, Numbers
+from autotune.core.arrays import Floats, Ints, Numbers
 from autotune.core.estimate import Unknown
 from autotune.core.jit import in_python
 from autotune.games.hosted.kernels import cells
 from autotune.games.hosted.program import Hosting, Purpose
+from autotune.games.kernels.steps import new_pawn_process
 from autotune.games.kernels.tables import Track
 from autotune.games.kernels.track import progress_of
 from autotune.process import names
-from autotune.process.chain import Added, Chain
-from autotune.process.kernels.draft import Draft, new_draft
+from autotune.process.chain import Chain
+from autotune.process.chooser import Choices, Chooser, Occasions, Replay, Situations
+from autotune.process.kernels.pawn import PawnDeed
+from autotune.process.kernels.process import Process
+from autotune.process.legend import Added
 from autotune.process.names import Ending
-from autotune.process.pawn_chain import PawnRoutes, chain_of
-from autotune.process.play import Chooser, Decisions, Play
-from autotune.process.process import Narrator, Told
+from autotune.process.pawn_chain import chain_of
+from autotune.process.pawn_legend import PawnLegend
+from autotune.process.play import Play
 from autotune.process.queries import DECISIONS, Counter, Named, Option, Tally
-from autotune.process.rules_chain import RulesRoutes
+from autotune.process.routes import Routes
+from autotune.process.rules_chain import totals_of
+from autotune.process.rules_legend import RulesLegend
 from autotune.rules.faults import written
 from autotune.rules.kernels.positions import Reading
 from autotune.solver.passage import Passage
 
 
-def _routes_of(steps: Chain) -> RulesRoutes:
-    return cast(RulesRoutes, steps.routes)
+def _rules_of(steps: Chain) -> RulesLegend:
+    return cast(RulesLegend, steps.routes.legend)
 
 
 def _pawn_counter(steps: Chain, word: int, states: Ints) -> Ints:
-    routes = _routes_of(steps)
-    reading = Reading(routes.positions.program.own + word // cells.WORDS_A_CELL, seat=0)
-    [values] = routes.positions.readings([reading], routes.nodes(states), routes.seat[states])
+    rules = _rules_of(steps)
+    reading = Reading(rules.program.own + word // cells.WORDS_A_CELL, seat=0)
+    [values] = rules.readings([reading], steps.routes.nodes(states), steps.routes.seat[states])
     return np.asarray(values).astype(np.int64)
 
 
@@ -44,16 +54,10 @@ def _by_step(steps: Chain, which: int) -> Ints:
     return np.asarray(steps.routes.added(Named(cells.TALLIES[which])).amounts[steps.route])
 
 
-def _totals(steps: Chain) -> Floats:
-    """By state: what its chances are fractions of, or 0."""
-    routes = _routes_of(steps)
-    return routes.positions.web.nodes["total"] if routes.totals is None else routes.totals
-
-
 def _odds(steps: Chain) -> tuple[Numbers, Ints]:
     """The different chances as fractions, and which of them each step has."""
     chances, firsts, index = np.unique(steps.chance, return_index=True, return_inverse=True)
-    totals = _totals(steps)[steps.source[firsts]]
+    totals = totals_of(steps)[steps.source[firsts]]
     odds = [
         Fraction(round(chance * total), int(total)) if total else Fraction(chance)
         for chance, total in zip(chances.tolist(), totals.tolist(), strict=True)
@@ -68,145 +72,114 @@ def _progress(hosting: Hosting, squares: Ints, laps: Ints) -> Ints:
     return np.array([in_python(progress_of)(track, square, lap) for lap, square in pairs])[index]
 
 
-def _draft(steps: Chain, hosting: Hosting, odds: Ints) -> Draft:
-    """A node's key is its state among the steps, and a step's `option` is its route there."""
+def _process(steps: Chain, hosting: Hosting, odds: Ints) -> Process[PawnDeed]:
+    """A deed's `option` is its route among the steps."""
     states = np.arange(steps.size)
     endings = [Ending.NONE, *(names.HOSTED_ENDINGS[label] for label in steps.places.labels[1:])]
-    draft = replace(new_draft(steps.size, len(steps.target), 0), pieces=hosting.plain.draft.pieces)
-    nodes = draft.nodes
-    nodes["key"] = states
+    process = new_pawn_process(steps.size, len(steps.target))
+    nodes = process.nodes
     nodes["place"] = _pawn_counter(steps, cells.SQUARE, states)
     nodes["progress"] = _progress(hosting, nodes["place"], _pawn_counter(steps, cells.LAP, states))
     nodes["ending"] = np.array(endings)[steps.place]
-    nodes["rests"] = ~steps.free
-    nodes["first"] = steps.first[:-1]
-    nodes["count"] = np.diff(steps.first)
-    draft.steps["chance"] = steps.chance
-    draft.steps["odds"] = odds
-    draft.steps["target"] = steps.target
-    draft.steps["place"] = nodes["place"][steps.source]
-    draft.steps["events"] = _by_step(steps, cells.EVENTS)
-    draft.steps["outcome"] = _by_step(steps, cells.CARD)
-    draft.steps["option"] = steps.route
-    draft.amounts[:] = steps.amounts.T
-    draft.amounts[:, names.COST] = _by_step(steps, cells.COST)
-    draft.amounts[:, names.ROLLED] = _by_step(steps, cells.ROLLED)
-    draft.filled["nodes"] = steps.size
-    draft.filled["steps"] = len(steps.target)
-    draft.filled["pieces"] = hosting.plain.draft.filled["pieces"]
-    draft.filled["start"] = steps.target[0]  # the first step only sets the pawn out
-    return draft
+    nodes["midway"] = steps.free
+    process.first[:] = steps.first
+    process.target[:] = steps.target
+    process.chance[:] = steps.chance
+    process.deed[:] = np.arange(len(steps.target))
+    process.deeds["odds"] = odds
+    process.deeds["place"] = nodes["place"][steps.source]
+    process.deeds["events"] = _by_step(steps, cells.EVENTS)
+    process.deeds["outcome"] = _by_step(steps, cells.CARD)
+    process.deeds["option"] = steps.route
+    process.amounts[:] = steps.amounts.T
+    process.amounts[:, names.COST] = _by_step(steps, cells.COST)
+    process.amounts[:, names.ROLLED] = _by_step(steps, cells.ROLLED)
+    process.filled["start"] = steps.target[0]  # the first step only sets the pawn out
+    return process
 
 
-@dataclass(frozen=True, eq=False)
-class _Narrator:
+@dataclass(frozen=True, eq=False, kw_only=True)
+class HostedLegend(PawnLegend):
+    """It reads the board's part as any pawn's does, and asks the interpreter's for the rest."""
+
     steps: Chain
-    plain: Narrator
 
-    def counters(self, key: int) -> dict[str, int]:
-        return {"position": key}
+    @property
+    def fractions(self) -> Numbers:
+        if not totals_of(self.steps).all():
+            raise Unknown("has no fraction within reach.")
+        return super().fractions
 
-    def name(self, key: int, place: int) -> str:
-        routes = _routes_of(self.steps)
-        known = routes.positions.names(int(routes.nodes(np.array([key]))[0]))
+    def name(self, node: int, seat: int) -> str:
+        place = self.process.nodes["place"][node]
+        known = _rules_of(self.steps).values(int(self.steps.routes.nodes(np.array([node]))[0]))
         others = [f"{name} {written(value)}" for name, value in known.items() if name != "square"]
         return f"{place} ({', '.join(others)})" if others else str(place)
 
-    def tell(self, draft: Draft, step: int) -> Told:
-        return self.plain.tell(draft, step)
-
-    def option(self, code: int) -> tuple[str, str]:
-        return self.plain.option(code)
-
-    def cards(self, name: str) -> Sequence[int]:
-        return self.plain.cards(name)
-
-
-@dataclass(frozen=True, eq=False)
-class _Routes(PawnRoutes):
-    stepwise: Chain
-
-    def keys(self, states: Ints) -> Ints:
-        return np.asarray(self.process.draft.nodes["key"][self.node[states]])
-
-    def fractions(self, chain: Chain) -> Numbers:
-        if not _totals(self.stepwise).all():
-            raise Unknown("has no fraction within reach.")
-        return super().fractions(chain)
-
     def added(self, tally: Tally) -> Added:
-        own_tallies = _routes_of(self.stepwise).positions.program.tallies
-        is_own = isinstance(tally, Named) and tally.name in own_tallies
+        is_own = isinstance(tally, Named) and tally.name in _rules_of(self.steps).program.tallies
         if not (is_own or isinstance(tally, Option) or tally == DECISIONS):
             return super().added(tally)
-        by_route, unit, _ = self.stepwise.routes.added(tally)
-        by_step = by_route[self.process.draft.steps["option"]]
-        if looped := [step for step in self.process.times if by_step[step]]:
-            by_step = by_step.astype(object) * Fraction(1, unit or 1)
-            by_step[looped] *= [self.process.times[step] for step in looped]
-            unit = None
-        amounts = np.zeros(len(self), by_step.dtype)
-        for routes, steps in self._backwards():
-            amounts[routes] += by_step[steps]
-        return Added(amounts, unit, (amounts != 0).astype(np.int64))
+        by_route, unit, _ = self.steps.routes.added(tally)
+        amounts = by_route[self.process.deeds["option"]]
+        turn = (amounts != 0).astype(np.int64)
+        if any(amounts[step] for step in self.times):
+            times = self.times_of(np.arange(len(amounts)))
+            return Added(amounts.astype(object) * Fraction(1, unit or 1) * times, None, turn)
+        return Added(amounts, unit, turn)
 
-    def counters(self, counters: Sequence[Counter], states: Ints) -> Floats:
-        lone = [replace(counter, seat=1) for counter in counters]
-        return self.stepwise.routes.counters(lone, self.keys(states))
+    def counters(self, counters: Sequence[Counter], nodes: Ints, seats: Ints) -> Floats:
+        return self.steps.routes.counters([replace(one, seat=1) for one in counters], nodes)
 
 
 @dataclass(frozen=True, eq=False)
-class _Chooser:
-    stepwise: Chooser
-    routes: _Routes
-    play: Play
-    replay: Callable[[Play, int | None], Chain]
-    board_words: dict[str, str]  # by the names of the board's own options
+class _WithinMoves:
+    """The `Choices` of the steps, for the Chain of the whole moves."""
 
-    @property
-    def error(self) -> float:
-        return self.stepwise.error
+    own: Choices
+    steps: Chain
+    routes: Routes
 
-    @property
-    def options(self) -> Sequence[str]:
-        pawn = _routes_of(self.routes.stepwise).positions.program.pawn
-        assert pawn
-        numbers = [name for name in self.stepwise.options if name.lstrip("-").isdecimal()]
-        return pawn.options or numbers
+    def nodes(self, states: Ints) -> Ints:
+        return self.own.nodes(self.routes.nodes(states))
 
-    def replayed(self, play: Play, money: int | None = None) -> Chain:
-        return self.replay(play, money)
+    def occasions(self, visits: Floats) -> Occasions:
+        return self.own.occasions(Passage(self.steps).visits)
 
-    def fractions(self, chain: Chain) -> Numbers:
-        return self.routes.fractions(chain)
+    def option_names(self, node: int) -> list[str]:
+        return self.own.option_names(node)
 
-    def words(self, option: str) -> str:
-        return self.board_words.get(option) or self.stepwise.words(option)
-
-    def could_end(self, states: Ints) -> Flags:
-        return self.stepwise.could_end(self.routes.keys(states))
-
-    def decisions(self, visits: Floats, most: int) -> Decisions:
-        return self.stepwise.decisions(Passage(self.routes.stepwise).visits, most)
+    def situations(self, states: Ints, nodes: Ints) -> Situations:
+        return self.own.situations(states, nodes)
 
 
-def in_whole_moves(
-    steps: Chain, hosting: Hosting, play: Play, replay: Callable[[Play, int | None], Chain]
-) -> Chain:
+def _named(steps: Chain, hosting: Hosting, stepwise: Chooser) -> Mapping[str, str]:
+    """The board's named options and the effects' labels; or if there are none, the numbers."""
+    pawn = _rules_of(steps).program.pawn
+    assert pawn
+    on_the_board = dict(map(hosting.plain.narrator.option, hosting.options))
+    numbers = [name for name in stepwise.options if name.lstrip("-").isdecimal()]
+    return {
+        name: on_the_board.get(name) or stepwise.words(name) for name in pawn.options or numbers
+    }
+
+
+def in_whole_moves(steps: Chain, hosting: Hosting, play: Play, replay: Replay) -> Chain:
     odds, by_step = _odds(steps)
-    narrator = _Narrator(steps, hosting.plain.narrator)
-    draft = _draft(steps, hosting, by_step)
-    chain = chain_of(replace(hosting.plain, draft=draft, odds=odds, narrator=narrator, rolls=None))
-    plain = cast(PawnRoutes, chain.routes)
-    routes = _Routes(**vars(plain), stepwise=steps)
-    chain = replace(chain, routes=routes)
+    plain = replace(hosting.plain, process=_process(steps, hosting, by_step), odds=odds, rolls=None)
+    chain = chain_of(HostedLegend(**vars(plain), steps=steps))
     if hosting.follows_money(Purpose.ALONE):
-        money = _pawn_counter(steps, cells.MONEY, routes.keys(np.arange(chain.size)))
+        money = _pawn_counter(steps, cells.MONEY, chain.routes.nodes(np.arange(chain.size)))
         balance = money - hosting.purse.reserve
         progress = balance if hosting.purse.win_at else chain.progress
         chain = replace(chain, balance=balance, progress=progress)
     if not steps.chooser:
         return chain
-    named = map(hosting.plain.narrator.option, hosting.options)
-    board_words = {name: words for name, words in named if words}
-    return replace(chain, chooser=_Chooser(steps.chooser, routes, play, replay, board_words))
+    chooser = replace(
+        steps.chooser,
+        choices=_WithinMoves(steps.chooser.choices, steps, chain.routes),
+        named=_named(steps, hosting, steps.chooser),
+        play=play,
+        replayed=replay,
+    )
+    return replace(chain, chooser=chooser)

@@ -5,22 +5,24 @@ from dataclasses import dataclass
 import numpy as np
 
 from autotune.core import limits
-from autotune.core.arrays import Floats, Ints
+from autotune.core.arrays import Floats, Ints, signed, unsigned, unsigned32
 from autotune.core.bundles import Bundle
-from autotune.core.jit import hot
+from autotune.core.jit import hot, inline
 from autotune.core.records import Small, Table, blank_table
-from autotune.process.kernels.draft import DONE, NO_ROOM, TANGLED, Draft
+from autotune.process.kernels.pawn import PawnDeed
+from autotune.process.kernels.process import DONE, NO_ROOM, STUCK, Process, steps_of
 from autotune.process.names import DECK, LOOPED, MOVE, MOVE_AGAIN, PORTAL, TALLIES
 
 NO_LEG = -1
+MIDWAY = -1  # in place of a state
 _HOPS = PORTAL | DECK | MOVE | MOVE_AGAIN
 
 
 @dataclass
 class Leg:
-    """A step in the course of a move. It links back to the leg before, and so tells the route."""
+    """A deed in the course of a move. It links back to the leg before, and so tells the route."""
 
-    step: Small
+    deed: Small
     after: Small
 
 
@@ -29,14 +31,14 @@ class Midway:
     """How far a move has come at the end of a leg."""
 
     chance: float
-    hops: int
+    node: Small
+    hops: Small
 
 
 @dataclass
 class Counted:
     states: int
     rows: int
-    legs: int
     node: int  # where the trouble is, if there is any
 
 
@@ -75,66 +77,75 @@ def new_rows(nodes: int, rows: int, legs: int) -> Rows:
     )
 
 
-@hot
-def follow_moves(draft: Draft, rows: Rows, negligible: float) -> int:
-    """Walk breadth first from each position until every way has reached another.
+@inline
+def _count(process: Process[PawnDeed], node: int) -> int:
+    return signed(process.first[unsigned(node + 1)] - process.first[unsigned(node)])
 
-    Ways whose chance falls below `negligible` are dropped. With 0, a loop is TANGLED.
+
+@hot
+def follow_moves(process: Process[PawnDeed], nodes: int, rows: Rows, negligible: float) -> int:
+    """Walk breadth first from each position among so many `nodes`, until every way is at another.
+
+    Ways whose chance falls below `negligible` are dropped. With 0, it is STUCK in a loop.
     """
     counted = rows.counted[0]
     states = 0
-    for number in range(draft.filled[0].nodes):
-        if draft.nodes[number].rests:
-            rows.node[states] = number
-            rows.state[number] = states
+    for node in range(nodes):
+        rows.state[node] = MIDWAY if process.nodes[node].midway else states
+        if not process.nodes[node].midway:
+            rows.node[states] = node
             states += 1
-    row = legs = 0
+    row = 0
+    legs = 0
     for state in range(states):
         rows.first[state] = row
         rows.first_leg[state] = legs
-        node = draft.nodes[rows.node[state]]
+        node = signed(rows.node[state])
         leg = NO_LEG
         waiting = legs
         chance = 1.0
         hops = 0
-        most = row + legs + limits.WAYS_OF_A_LANDING * node.count
+        most = row + legs + limits.WAYS_OF_A_LANDING * _count(process, node)
         while True:
-            if row + node.count > len(rows.target) or legs + node.count > len(rows.legs):
+            count = _count(process, node)
+            if row + count > len(rows.target) or legs + count > len(rows.legs):
                 return NO_ROOM
-            for number in range(node.first, node.first + node.count):
-                step = draft.steps[number]
-                if draft.nodes[step.target].rests:
-                    rows.target[row] = rows.state[step.target]
-                    rows.chance[row] = chance * step.chance
-                    rows.last_leg[row].step = number
-                    rows.last_leg[row].after = leg
+            for step in steps_of(process, node):
+                target = unsigned32(process.target[step])
+                deed = unsigned32(process.deed[step])
+                onward = chance * process.chance[step]
+                if rows.state[target] != MIDWAY:
+                    rows.target[unsigned(row)] = rows.state[target]
+                    rows.chance[unsigned(row)] = onward
+                    rows.last_leg[unsigned(row)].deed = deed
+                    rows.last_leg[unsigned(row)].after = leg
                     for tally in range(len(TALLIES)):
-                        before = rows.so_far[leg, tally] if leg != NO_LEG else 0
-                        rows.amounts[tally, row] = before + draft.amounts[number, tally]
+                        before = rows.so_far[unsigned(leg), tally] if leg != NO_LEG else 0
+                        rows.amounts[tally, unsigned(row)] = before + process.amounts[deed, tally]
                     row += 1
-                elif chance * step.chance >= negligible:
-                    rows.legs[legs].step = number
+                elif onward >= negligible:
+                    events = process.deeds[deed].events
+                    rows.legs[legs].deed = deed
                     rows.legs[legs].after = leg
-                    hop = step.events & _HOPS != 0 and not step.events & LOOPED
-                    rows.midway[legs].chance = chance * step.chance
-                    rows.midway[legs].hops = hops + hop
+                    rows.midway[legs].chance = onward
+                    rows.midway[legs].node = target
+                    rows.midway[legs].hops = hops + (events & _HOPS != 0 and not events & LOOPED)
                     for tally in range(len(TALLIES)):
-                        before = rows.so_far[leg, tally] if leg != NO_LEG else 0
-                        rows.so_far[legs, tally] = before + draft.amounts[number, tally]
+                        before = rows.so_far[unsigned(leg), tally] if leg != NO_LEG else 0
+                        rows.so_far[legs, tally] = before + process.amounts[deed, tally]
                     legs += 1
             if waiting == legs:
                 break
             leg = waiting
-            waiting = waiting + 1
-            counted.node = draft.steps[rows.legs[leg].step].target
-            node = draft.nodes[counted.node]
+            waiting += 1
+            node = signed(rows.midway[leg].node)
             chance = rows.midway[leg].chance
             hops = rows.midway[leg].hops
             if hops > limits.HOPS_IN_A_MOVE or row + legs > most:
-                return TANGLED
+                counted.node = node
+                return STUCK
     rows.first[states] = row
     rows.first_leg[states] = legs
     counted.states = states
     counted.rows = row
-    counted.legs = legs
     return DONE

@@ -2,10 +2,7 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-from numpy.typing import NDArray
-
-from autotune.core.arrays import Flags, Floats, Ints, SmallInts, signed, unsigned, unsigned32
+from autotune.core.arrays import Flags, Floats, Ints, unsigned
 from autotune.core.bundles import Bundle
 from autotune.core.jit import hot, inline
 from autotune.core.records import Table
@@ -15,8 +12,6 @@ from autotune.process.seats import NOBODY
 
 FREE, HELD, OUT = range(3)  # a pawn's status. Above these, it misses that many turns less 2
 PLAYS_ON = -2  # in place of a winner
-DONE, NO_ROOM, UNFINISHED = range(3)
-_GOLDEN = np.uint64(0x9E3779B97F4A7C15)  # Fibonacci hashing (Knuth, section 6.4)
 
 
 @dataclass
@@ -175,138 +170,6 @@ def move(table: TableRules, pawns: Table[Runner], seat: int, way: Way) -> tuple[
             pawns[seat].status = status - 1 if status > OUT + 1 else FREE
         idle = 0 if status > OUT else idle + 1
     return NOBODY, met, 1
-
-
-@dataclass
-class Listed:
-    positions: int = 0
-    done: int = 0
-    rows: int = 0
-
-
-@dataclass(frozen=True, eq=False)
-class Joint(Bundle):
-    """The positions of all the pawns. The first are the endings: each seat's win, and nobody's."""
-
-    rotates: int  # the mover's pawn comes first, and which seat it is is left out
-    statuses: int  # this and the next are how many values a pawn's field can have
-    balances: int
-    keys: Ints
-    buckets: SmallInts  # a hash table, of a power of 2
-    first: Ints
-    target: SmallInts
-    chance: Floats
-    route: SmallInts  # twice the way, and 1 more if pawns met
-    passed: NDArray[np.int16]
-    before: Table[Runner]  # this and the next two are room to work in
-    after: Table[Runner]
-    spare: Floats
-    listed: Table[Listed]  # one row
-
-
-@inline
-def _bits(count: int) -> int:
-    bits = 0
-    while 1 << bits < count:
-        bits += 1
-    return bits
-
-
-@inline
-def _position(joint: Joint, seat: int, widths: tuple[int, int, int]) -> int:
-    """Of the pawns in `after`. It is added if it is new; -1 if there is no room for that."""
-    key = 0 if joint.rotates else seat
-    seats = len(joint.after)
-    listed = joint.listed[0]
-    for ahead in range(seats):
-        at = ahead + seat * joint.rotates
-        pawn = joint.after[unsigned(at - seats if at >= seats else at)]
-        if pawn.balance >= joint.balances:
-            return -1
-        key = ((key << widths[0] | pawn.state) << widths[1] | pawn.status) << widths[
-            2
-        ] | pawn.balance
-    last = unsigned(len(joint.buckets) - 1)
-    slot = (unsigned(key) * _GOLDEN >> unsigned(33)) & last
-    while joint.buckets[slot]:
-        if joint.keys[unsigned32(joint.buckets[slot])] == key:
-            return signed(joint.buckets[slot])
-        slot = (slot + unsigned(1)) & last
-    if listed.positions == len(joint.keys):
-        return -1
-    joint.buckets[slot] = listed.positions
-    joint.keys[listed.positions] = key
-    listed.positions += 1
-    return listed.positions - 1
-
-
-@inline
-def _add_row(joint: Joint, first: int, target: int, route: int, passed: int, chance: float) -> None:
-    """It joins a row from `first` on that comes to the same."""
-    listed = joint.listed[0]
-    for row in range(unsigned(first), unsigned(listed.rows)):
-        if (
-            joint.target[row] == target
-            and joint.passed[row] == passed
-            and not (joint.route[row] ^ route) & 1
-        ):
-            joint.chance[row] += chance
-            return
-    row = unsigned(listed.rows)
-    listed.rows = listed.rows + 1
-    joint.target[row] = target
-    joint.chance[row] = chance
-    joint.route[row] = route
-    joint.passed[row] = passed
-
-
-@hot
-def list_positions(table: TableRules, joint: Joint, until: int) -> int:
-    """Breadth first, until so many are done."""
-    listed = joint.listed[0]
-    seats = len(joint.before)
-    widths = _bits(len(table.states)), _bits(joint.statuses), _bits(joint.balances)
-    if not listed.positions:
-        listed.positions = listed.done = seats + 1
-        for seat in range(seats):
-            set_out(table, joint.after[seat])
-        if _position(joint, 0, widths) < 0:
-            return NO_ROOM
-    while listed.done < min(listed.positions, until):
-        seat = joint.keys[listed.done]
-        first = listed.rows
-        for ahead in range(seats - 1, -1, -1):
-            pawn = joint.before[ahead]
-            pawn.balance = seat & (1 << widths[2]) - 1
-            seat = seat >> widths[2]
-            pawn.status = seat & (1 << widths[1]) - 1
-            seat = seat >> widths[1]
-            pawn.state = seat & (1 << widths[0]) - 1
-            seat = seat >> widths[0]
-        state = joint.before[seat].state
-        if first + table.first[state + 1] - table.first[state] > len(joint.target):
-            return NO_ROOM
-        for way in range(table.first[state], table.first[state + 1]):
-            chance = chance_of(table, seat, joint.before[seat], way)
-            if not chance:
-                continue
-            for other in range(unsigned(seats)):
-                new = joint.after[other]
-                old = joint.before[other]
-                new.state = old.state
-                new.status = old.status
-                new.balance = old.balance
-            winner, met, passed = move(table, joint.after, seat, table.ways[way])
-            target = winner if winner >= 0 else seats
-            if winner == PLAYS_ON:
-                target = _position(joint, (seat + passed) % seats, widths)
-            if target < 0:
-                return NO_ROOM
-            joins = listed.rows if table.is_open[table.style[seat]] else first
-            _add_row(joint, joins, target, 2 * way + met, passed, chance)
-        listed.done += 1
-        joint.first[listed.done] = listed.rows
-    return DONE if listed.done == listed.positions else UNFINISHED
 
 
 @hot

@@ -7,7 +7,7 @@ from random import Random
 from autotune.core.errors import InputError
 from autotune.core.random import Seed, new_seed
 from autotune.core.records import table_over
-from autotune.rules.positions import TooLarge
+from autotune.process.positions import TooLarge
 from autotune.search.spaces.kernels import layout, neighbours
 from autotune.search.spaces.kernels.layout import Part
 from autotune.search.spaces.shape import Candidate, Placed

@@ -1,13 +1,11 @@
 """The tables of the bare board that the low-rank update reads, and room for it to work in."""
 
-from copy import deepcopy
-from dataclasses import replace
-
 import numpy as np
 
 from autotune.core.arrays import Floats, gather
-from autotune.core.records import blank_table, table_of
-from autotune.process.kernels.draft import Draft, new_draft
+from autotune.core.records import Table, blank_table, table_of
+from autotune.process.kernels.pawn import PawnDeed, Piece
+from autotune.process.kernels.process import Process
 from autotune.process.names import MOVES, PIECES, TALLIES, Ending
 from autotune.search.steering.kernels.low_rank import Act, Bare, OwnPiece, Share, Swap, Update
 from autotune.solver.factor import Factor, Matrix
@@ -30,70 +28,69 @@ def no_bare() -> Bare:
     return Bare(floats, floats, ints, ints, ints, blank_table(OwnPiece, 0), 0)
 
 
-def most_swaps(draft: Draft) -> int:
+def most_swaps(process: Process[PawnDeed]) -> int:
     """Past which the full solve is quicker."""
-    return int((_WORK_A_STEP * draft.filled["steps"][0]) ** (1 / 3))
+    return int((_WORK_A_STEP * process.filled["steps"][0]) ** (1 / 3))
 
 
-def bare_of(draft: Draft, places: int, pieces: int, squared: bool) -> Bare | None:
-    """`draft` has the open board without the pieces. None where the update wouldn't pay."""
-    nodes = draft.nodes[: draft.filled["nodes"][0]]
-    steps = draft.steps[: draft.filled["steps"][0]]
+def bare_of(
+    process: Process[PawnDeed], lying: Table[Piece], places: int, pieces: int, squared: bool
+) -> Bare | None:
+    """Of the open board, on which only its own pieces are `lying`. None if it wouldn't pay."""
+    nodes = process.nodes
+    deeds = process.deeds
     size = len(nodes)
     swappable = np.flatnonzero(nodes["swappable"])
     swappable = swappable[np.argsort(nodes["place"][swappable], kind="stable")]
     columns = len(swappable)
     if size * columns > _MOST_CELLS or pieces * columns / places > _PIECES_A_SWAP * most_swaps(
-        draft
+        process
     ):
         return None
-    source = np.repeat(np.arange(size), nodes["count"])
-    target = steps["target"].astype(np.int64)
-    chance = steps["chance"].copy()
-    ending = nodes["ending"]
+    source = process.source
+    target = process.target.astype(np.int64)
+    chance = process.chance.copy()
+    ending = nodes["ending"].astype(np.int64)
     factors = Factor(Matrix(source, target, chance, np.where(ending, 1, _LEAST_LEAK))).factors
     own = [
         OwnPiece(place, kind)
-        for place, events, _ in np.asarray(draft.pieces[: draft.filled["pieces"][0]]).tolist()
+        for place, events, _ in np.asarray(lying).tolist()
         for kind in range(len(PIECES))
         if events >> kind & 1
     ]
     counts = np.zeros((size, columns + _GAINS + len(own)))
     counts[swappable, np.arange(columns)] = 1
     for tally in range(len(TALLIES)):
-        counts[:, columns + tally] = gather(
-            source, chance * draft.amounts[: len(steps), tally], size
-        )
+        counts[:, columns + tally] = gather(source, chance * process.amounts[:, tally], size)
     counts[np.arange(size), columns + len(TALLIES) + ending] = ending != 0
     for column, piece in enumerate(own, columns + _GAINS):
-        acts = (steps["place"] == piece.place) & (steps["events"] >> piece.kind & 1 != 0)
+        acts = (deeds["place"] == piece.place) & (deeds["events"] >> piece.kind & 1 != 0)
         counts[:, column] = gather(source, chance * acts, size)
     solve_right_abreast(factors, counts)
     if not counts[:, columns + MOVES].max() < _LONGEST:
         return None
     again: Floats = np.zeros((0, 0))
     if squared:
-        again = counts[:, : columns + MOVES + 1] * ((nodes["rests"] != 0) & (ending == 0))[:, None]
+        again = counts[:, : columns + MOVES + 1] * ((nodes["midway"] == 0) & (ending == 0))[:, None]
         solve_right_abreast(factors, again)
     return Bare(
         counts=counts,
         squared=again,
         swappable=swappable,
-        onward=target[nodes["first"][swappable]],
+        onward=target[process.first[swappable]],
         first_on=np.searchsorted(nodes["place"][swappable], np.arange(places + 1)),
         own_pieces=table_of(OwnPiece, own),
-        start=int(draft.filled["start"][0]),
+        start=int(process.filled["start"][0]),
     )
 
 
-def new_update(bare: Bare, draft: Draft, pieces: int) -> Update:
-    """The nodes that pieces add are kept, so the draft has room for a few more on each square."""
-    rows = min(most_swaps(draft), len(bare.swappable))
+def new_update(bare: Bare, process: Process[PawnDeed], all_pieces: int, pieces: int) -> Update:
+    """`process` becomes its own. The nodes that pieces add are kept there, so it needs room."""
+    rows = min(most_swaps(process), len(bare.swappable))
     swaps = pieces * int(np.diff(bare.first_on).max(initial=0))
-    legs = _LEGS_A_SWAP * swaps + len(draft.pieces)
-    own = deepcopy(replace(draft)) if rows else new_draft(1, 1, 1)
+    legs = _LEGS_A_SWAP * swaps + all_pieces
     return Update(
-        draft=own,
+        process=process,
         swaps=blank_table(Swap, swaps),
         gains=np.zeros((swaps, _GAINS)),
         legs=blank_table(Share, legs),

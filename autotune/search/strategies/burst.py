@@ -20,10 +20,11 @@ from autotune.process import queries
 from autotune.search.game_problem import GameProblem
 from autotune.search.spaces.game_space import GameSpace
 from autotune.search.spaces.shape import Candidate
-from autotune.search.steering.kernels.score import AT_SIGHT, EXACT, FULL, OFF, QUICK
+from autotune.search.steering.guide import Guide
+from autotune.search.steering.kernels.asks import AT_SIGHT, EXACT, FULL, OFF, QUICK
 from autotune.search.strategies.kernels.anneal import Plan
 from autotune.search.strategies.strategy import Proposal
-from autotune.search.strategies.walker import AnyGuide, Walked, Walker
+from autotune.search.strategies.walker import Walked, Walker
 
 
 class Cooling(NamedTuple):
@@ -95,7 +96,7 @@ class Burst:
     def __init__(
         self,
         problem: GameProblem[Candidate],
-        guides: list[AnyGuide],
+        guides: list[Guide],
         order: Order,
         random: Random,
         clock: Clock,

@@ -16,10 +16,8 @@ from autotune.search.spaces.distance import total
 from autotune.search.spaces.game_space import GameSpace
 from autotune.search.spaces.shape import Candidate, Shape
 from autotune.search.steering.guide import Guide
-from autotune.search.steering.rules_guide import RulesGuide
 from autotune.search.strategies.burst import GIVES_WAY, UNBLEMISHED, Burst, Order
 from autotune.search.strategies.strategy import Proposal
-from autotune.search.strategies.walker import AnyGuide
 
 _DRAWS = 1_000  # random starts, before a burst takes it that all are illegal
 _FOR_THE_SOLVER = queries.Query()  # which no steering answers
@@ -35,9 +33,9 @@ class Bursts:
         self._guides = lru_cache(maxsize=4)(self._new_guides)
         self._building = threading.Lock()
 
-    def _new_guides(self, shapes: tuple[Shape, ...]) -> list[AnyGuide]:
+    def _new_guides(self, shapes: tuple[Shape, ...]) -> list[Guide]:
         """By setting. The last also has the aims that are no goals: conditions, and blemishes."""
-        guides: list[AnyGuide] = []
+        guides: list[Guide] = []
         alike = all(shape.lies_like(shapes[0]) for shape in shapes)
         for setting, (space, shape) in enumerate(zip(self.problem.spaces, shapes, strict=True)):
             goals = [goal for goal in self.goals if goal.setting == setting]
@@ -55,7 +53,7 @@ class Bursts:
                     UNBLEMISHED + total([f * weight for f, weight in space.at_sight.blemishes])
                 )
             formulas = [self._in_cells(one) if alike else _FOR_THE_SOLVER for one in formulas]
-            guides.append((RulesGuide if shape.game.program else Guide)(shape, goals, formulas))
+            guides.append(Guide(shape, goals, formulas))
         return guides
 
     def _in_cells(self, formula: queries.Formula) -> queries.Formula:
@@ -65,11 +63,11 @@ class Bursts:
 
         return queries.substituted(formula, known)
 
-    def guides(self, candidate: Candidate) -> list[AnyGuide]:
+    def guides(self, candidate: Candidate) -> list[Guide]:
         with self._building:
             return self._guides(tuple(s.shapes.of(candidate.indices) for s in self.problem.spaces))
 
-    def guide(self, candidate: Candidate) -> AnyGuide:
+    def guide(self, candidate: Candidate) -> Guide:
         return self.guides(candidate)[0]
 
     def burst(self, order: Order, clock: Clock) -> Proposal[Candidate] | None:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import accumulate, pairwise
-from typing import Any, NamedTuple, Protocol
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,8 +16,10 @@ from autotune.core.random import Seed, new_seed
 from autotune.core.records import Table, table_of, table_over
 from autotune.metrics.evaluator import Evaluation
 from autotune.search.spaces.kernels.layout import Part
-from autotune.search.spaces.shape import Candidate, Shape
-from autotune.search.steering.kernels.score import AT_SIGHT, EXACT, FULL, QUICK, Aim, Scoring
+from autotune.search.spaces.shape import Candidate
+from autotune.search.steering.guide import Guide
+from autotune.search.steering.kernels.asks import AT_SIGHT, EXACT, FULL, QUICK
+from autotune.search.steering.kernels.score import Aim, Steering
 from autotune.search.strategies.kernels import anneal
 from autotune.search.strategies.kernels.anneal import Plan, Progress, Walk
 from autotune.search.strategies.kernels.partners import new_notes
@@ -27,21 +29,6 @@ _NOTES = 256  # steps remembered; more take longer to look through, and go stale
 _NEVER = np.zeros(1, np.bool_)
 # A candidate's figures by goal, with NaN for no value; or None if it is illegal.
 Exact = Callable[[Candidate], Sequence[float] | None]
-
-
-class AnyGuide(Protocol):
-    """A board's, or that of a game of rules."""
-
-    @property
-    def shape(self) -> Shape: ...
-    @property
-    def pieces(self) -> int: ...
-    @property
-    def guessed(self) -> Sequence[bool]:
-        """By goal."""
-
-    def steering(self) -> Scoring: ...
-    def with_more_room(self, steering: Any) -> Scoring | None: ...
 
 
 class Walked(NamedTuple):
@@ -54,19 +41,19 @@ class Walker:
 
     def __init__(
         self,
-        guide: AnyGuide,
+        guide: Guide,
         names: Sequence[str],
         seed: Seed | None = None,
-        others: Sequence[AnyGuide] = (),
+        others: Sequence[Guide] = (),
     ) -> None:
         """`others` guide the further settings of `across`."""
         self.guide = guide
         self.names = names
         self._guides = [guide, *others]
-        own: list[Any] = [one.steering() for one in self._guides]
+        own = [one.steering() for one in self._guides]
         self.aims: Table[Aim] = np.concatenate([one.aims for one in own])  # type: ignore[assignment]
         ends = pairwise(accumulate((len(one.aims) for one in own), initial=0))
-        self._steerings: list[Scoring] = [
+        self._steerings: list[Steering] = [
             replace(one, aims=self.aims[first:end])
             for one, (first, end) in zip(own, ends, strict=True)
         ]
@@ -76,7 +63,7 @@ class Walker:
         self._notes = new_notes(_NOTES, len(self.aims))
 
     @property
-    def steering(self) -> Scoring:
+    def steering(self) -> Steering:
         return self._steerings[0]
 
     def walk(

@@ -7,10 +7,12 @@ from autotune.core.bundles import Bundle
 from autotune.core.jit import hot, inline, inner
 from autotune.core.random import Seed, branch, uniform
 from autotune.core.records import Table
+from autotune.process.kernels.keys import MISSING
+from autotune.process.kernels.process import Process
+from autotune.process.kernels.rules import Logged, find, winner_of
 from autotune.rules.kernels import codes, draws
 from autotune.rules.kernels.codes import EVEN, FAULT, OVER, SEAT, Machine
 from autotune.rules.kernels.draws import NO_FAULT
-from autotune.rules.kernels.explore import MISSING, Web, find, winner_of
 from autotune.rules.kernels.lists import value_in
 from autotune.rules.kernels.numbers import as_float, reduced
 from autotune.rules.kernels.positions import TOO_LARGE, Bytes, Reading, packed, read_counter, unpack
@@ -25,7 +27,7 @@ class Played:
     moves: int
     turns: int
     ending: int  # a label
-    winner: int  # a seat from 0, or as in the web
+    winner: int  # a seat from 0, or as `winner_of` gives it
     work: int
 
 
@@ -67,7 +69,7 @@ class Record(Bundle):
 
 
 @inner
-def _choose(seed: Seed, machine: Machine, policy: Web) -> None:
+def _choose(seed: Seed, machine: Machine, policy: Process[Logged]) -> None:
     """By the chances of the policy's steps."""
     node = find(machine, policy, False)
     assert node != MISSING
@@ -97,7 +99,7 @@ def _trace_draw(machine: Machine, stop: int) -> None:
 
 
 @inline
-def _draw(seed: Seed, machine: Machine, policy: Web, mistakes: float) -> bool:
+def _draw(seed: Seed, machine: Machine, policy: Process[Logged], mistakes: float) -> bool:
     """Pick an outcome at the stop, and take it. False on a fault."""
     state = machine.state[0]
     stop = state.at
@@ -117,7 +119,7 @@ def _draw(seed: Seed, machine: Machine, policy: Web, mistakes: float) -> bool:
 
 
 @hot
-def draw_once(seed: Seed, machine: Machine, policy: Web, mistakes: float) -> bool:
+def draw_once(seed: Seed, machine: Machine, policy: Process[Logged], mistakes: float) -> bool:
     return _draw(seed, machine, policy, mistakes)
 
 
@@ -168,7 +170,12 @@ def _note_counters(machine: Machine, record: Record, begin: int, end: int) -> No
 
 @hot
 def play_games(
-    seeds: Seed, machine: Machine, start: Bytes, policy: Web, mistakes: float, record: Record
+    seeds: Seed,
+    machine: Machine,
+    start: Bytes,
+    policy: Process[Logged],
+    mistakes: float,
+    record: Record,
 ) -> int:
     """Gives how many are played: fewer if the next has a fault, or is cut for its work.
 

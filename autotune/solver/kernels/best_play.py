@@ -11,7 +11,6 @@ from autotune.core.jit import hot, inline, inner
 from autotune.solver.kernels.sweep import Graph, Small, factor_small, pass_on, rows_of, solve_small
 
 Signs = NDArray[np.int8]
-NO_SIGNS = np.zeros(0, np.int8)
 NOISE = 2e-15  # of two values: a smaller lead may be rounding
 _FIRST_SWEEPS = 2  # of value iteration, for a first policy. More save less than they cost
 _MOST_SWEEPS = 100

@@ -1,10 +1,13 @@
 """Sweeps over the positions of a table that keep the mover first."""
 
-import numpy as np
+from dataclasses import dataclass
 
-from autotune.core.arrays import Flags, Floats, unsigned, unsigned32
+import numpy as np
+from numpy.typing import NDArray
+
+from autotune.core.arrays import Flags, Floats, Ints, SmallInts, unsigned, unsigned32
+from autotune.core.bundles import Bundle
 from autotune.core.jit import hot, prefetch
-from autotune.process.kernels.table import Joint
 
 TOTALS = ("moves", "rounds", "meetings")
 MOVES, ROUNDS, MEETINGS, NO_WINNER, WINS = range(5)  # the sums; each seat has its WINS
@@ -12,15 +15,27 @@ NO_SUMS = np.zeros(0)
 _AHEAD = 24  # rows, whose positions are fetched from memory meanwhile
 
 
+@dataclass(frozen=True, eq=False)
+class Turning(Bundle):
+    """As much of the table's Process as the sweeps read."""
+
+    first: Ints
+    target: SmallInts
+    chance: Floats
+    passed: NDArray[np.int16]  # by row: how many seats on the next move is
+    spare: Floats  # room for twice the seats
+
+
 @hot
-def add_chances_to_meet(joint: Joint, meets: Floats) -> None:
+def add_chances_to_meet(joint: Turning, deed: SmallInts, met: Ints, meets: Floats) -> None:
+    """`deed` is by row, and `met` by deed."""
     for position in range(len(meets)):
         for row in range(joint.first[position], joint.first[position + 1]):
-            meets[position] += joint.chance[row] * (joint.route[row] & 1)
+            meets[position] += joint.chance[row] * met[unsigned32(deed[row])]
 
 
 @hot
-def carry(joint: Joint, live: Flags, meets: Floats, mass: Floats, sums: Floats) -> None:
+def carry(joint: Turning, live: Flags, meets: Floats, mass: Floats, sums: Floats) -> None:
     """Move on the mass of each position in turn, by the seat whose move it is.
 
     What goes to a later position moves again. `sums`, unless it is empty, gains what happens.
@@ -64,7 +79,7 @@ def carry(joint: Joint, live: Flags, meets: Floats, mass: Floats, sums: Floats) 
 
 
 @hot
-def lengthen(joint: Joint, live: Flags, moves: Floats) -> float:
+def lengthen(joint: Turning, live: Flags, moves: Floats) -> float:
     """One sweep towards the mean moves left, from below. Gives the largest rise."""
     rise = 0.0
     for position in range(len(live) - 1, -1, -1):

@@ -4,117 +4,132 @@ Each move is given a tiny chance that the player walks away. So a trap needs no 
 games are just very long, and the share who walk away is the share who would never end.
 """
 
+import math
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Generic, NamedTuple
 
-import numpy as np
-
-from autotune.core.arrays import Flags, Floats
+from autotune.core.arrays import Flags, Floats, unsigned
 from autotune.core.bundles import Bundle
 from autotune.core.jit import inline, inner
-from autotune.games.kernels.tables import Rules
-from autotune.games.kernels.unfold import unfold
-from autotune.process.kernels.draft import DONE, NO_ROOM, Draft
-from autotune.process.kernels.moves import NO_LEG, Rows, follow_moves
-from autotune.process.names import ANY_PIECE, MOVES, TALLIES, Ending
-from autotune.search.steering.kernels.means import Means, clear, count_acts
-from autotune.solver.kernels import elimination
-from autotune.solver.kernels.elimination import Factors, eliminate, solve_left, solve_right
+from autotune.process.kernels.moves import Rows
+from autotune.process.kernels.process import Deed, Node, Process
+from autotune.process.names import Ending
+from autotune.solver.kernels.elimination import (
+    NO_ROOM,
+    Factors,
+    eliminate,
+    solve_left,
+    solve_right,
+)
 
 WALKS_AWAY = 1e-14  # so that a game of 10,000 moves is right in ten digits
-_NEGLIGIBLE = 1e-11  # the chance of a way through a loop of portals
-_ANY_WORK = 2**62
+ANY_WORK = 2**62
 
 
 @dataclass(frozen=True, eq=False)
-class Full(Bundle):
-    """Room to work in. The arrays after `factors` are by state, but for the last two."""
+class Full(Bundle, Generic[Deed]):
+    """Room to work in. A scorer lists the Process, and makes the rows of it."""
 
-    draft: Draft
+    process: Process[Deed]
     rows: Rows
     factors: Factors
-    leak: Floats
+    too_dense: Flags  # one entry: the factors lacked room
+    leak: Floats  # this and the next are by state
     visits: Floats
-    work: Floats  # several such arrays
+    work: Floats  # three more such arrays
     by_row: Floats
-    touched: Flags  # by place
 
 
 @inline
-def start_of(full: Full) -> int:
-    return int(full.rows.state[full.draft.filled[0].start])
+def start_of(full: Full[Deed]) -> int:
+    return int(full.rows.state[full.process.filled[0].start])
+
+
+@inline
+def node_at(full: Full[Deed], state: int) -> Node:
+    return full.process.nodes[unsigned(full.rows.node[unsigned(state)])]
+
+
+@inline
+def rows_of(full: Full[Deed], state: int) -> range:
+    first = full.rows.first
+    return range(unsigned(first[unsigned(state)]), unsigned(first[unsigned(state + 1)]))
 
 
 @inner
-def factor(full: Full, chance: Floats) -> bool:
-    """With these chances by row, which may be less than the game's. False if it needs more room."""
+def factor(full: Full[Deed], stops: bool) -> bool:
+    """And find the visits. False if it needs more room.
+
+    If the game `stops` early, its chances are those in `by_row`. What they lack goes to `work[0]`.
+    """
     rows = full.rows
-    states = full.rows.counted[0].states
+    states = rows.counted[0].states
+    chance = full.by_row if stops else rows.chance
     for state in range(states):
         full.leak[state] = WALKS_AWAY if rows.first[state] < rows.first[state + 1] else 1.0
         full.visits[state] = 0.0
-        for row in range(rows.first[state], rows.first[state + 1]):
-            full.leak[state] += rows.chance[row] - chance[row]
-    done = eliminate(
-        rows.first, rows.target, chance, full.leak[:states], full.factors, 0, _ANY_WORK
-    )
-    if done == elimination.NO_ROOM:
+        if stops:
+            lacks = 0.0
+            for row in rows_of(full, state):
+                lacks += rows.chance[row] - chance[row]
+            full.leak[state] += lacks
+            full.work[0, state] = lacks
+    done = eliminate(rows.first, rows.target, chance, full.leak[:states], full.factors, 0, ANY_WORK)
+    full.too_dense[0] = done == NO_ROOM
+    if done == NO_ROOM:
         return False
     full.visits[start_of(full)] = 1.0
     solve_left(full.factors, full.visits[:states])
     return True
 
 
+@inline
+def mean_step(full: Full[Deed], state: int) -> float:
+    """Of the amounts in `by_row`."""
+    total = 0.0
+    for row in rows_of(full, state):
+        total += full.rows.chance[row] * full.by_row[row]
+    return total
+
+
 @inner
-def solve_means(rules: Rules, full: Full, means: Means) -> int:
-    draft = full.draft
+def mean_of(full: Full[Deed]) -> float:
+    """Over a game, of the amounts in `by_row`."""
+    total = 0.0
+    for state in range(full.rows.counted[0].states):
+        total += full.visits[unsigned(state)] * mean_step(full, state)
+    return total
+
+
+@inner
+def variance_of(full: Full[Deed]) -> float:
+    """A total's square is the sum of each amount times itself and twice all that follows it."""
     rows = full.rows
-    extras = means.extras[0]
-    rules.track[0].open = 0
-    status = unfold(rules, draft)
-    if status == DONE:
-        status = follow_moves(draft, rows, _NEGLIGIBLE)
-    if status != DONE:
-        return status
-    if not factor(full, rows.chance):
-        return NO_ROOM
-    clear(means, draft)
     states = rows.counted[0].states
-    left = full.work[0]
-    for place in range(len(full.touched)):
-        full.touched[place] = False
+    later = full.work[0]
     for state in range(states):
-        visits = full.visits[state]
-        node = draft.nodes[rows.node[state]]
-        left[state] = not node.ending
-        if not visits:
-            continue
-        full.touched[node.place] = True
-        means.endings[node.ending] += visits if node.ending else visits * WALKS_AWAY
-        for row in range(np.uint64(rows.first[state]), np.uint64(rows.first[state + 1])):
-            flow = visits * rows.chance[row]
-            leg = rows.last_leg[row]
-            for tally in range(len(TALLIES)):
-                means.totals[tally] += flow * rows.amounts[tally, row]
-            while True:
-                step = draft.steps[leg.step]
-                if step.events & ANY_PIECE:
-                    count_acts(means, step.place, step.events, flow)
-                    full.touched[step.place] = True
-                if leg.after == NO_LEG:
-                    break
-                leg = rows.legs[leg.after]
-    extras.unreached = 0
-    for place in range(rules.track[0].first, len(full.touched)):
-        extras.unreached += not full.touched[place]
-    if extras.wants_variance:
-        solve_right(full.factors, left[:states])
-        mean = means.totals[MOVES]
-        weighted = 0.0
-        for state in range(states):
-            weighted += full.visits[state] * left[state]
-        extras.variance = max(2 * weighted - mean - mean * mean, 0.0)
-    return DONE
+        later[state] = mean_step(full, state)
+    solve_right(full.factors, later[:states])
+    square = 0.0
+    for state in range(states):
+        for row in rows_of(full, state):
+            amount = full.by_row[row]
+            flow = full.visits[state] * rows.chance[row]
+            square += flow * amount * (amount + 2 * later[unsigned(rows.target[row])])
+    return max(square - float(later[start_of(full)]) ** 2, 0.0)
+
+
+@inner
+def chance_to_stop(full: Full[Deed]) -> float:
+    """To come to a row whose chance `by_row` has set to 0. Infinite, if there is no room.
+
+    It uses the factors up, and leaves that chance from each state in `work[0]`.
+    """
+    states = full.rows.counted[0].states
+    if not factor(full, True):
+        return math.inf
+    solve_right(full.factors, full.work[0, :states])
+    return float(full.work[0, start_of(full)])
 
 
 class Moments(NamedTuple):
@@ -127,7 +142,7 @@ class Moments(NamedTuple):
 
 
 @inner
-def moments(full: Full, finishing: bool) -> Moments:
+def moments(full: Full[Deed], finishing: bool) -> Moments:
     """Of the amounts in `by_row`. Each moment of a state's total follows from the lower ones."""
     rows = full.rows
     states = full.rows.counted[0].states
@@ -135,17 +150,15 @@ def moments(full: Full, finishing: bool) -> Moments:
     first = full.work[1]
     second = full.work[2]
     for state in range(states):
-        share[state] = (
-            not finishing or full.draft.nodes[rows.node[state]].ending == Ending.FINISH.value
-        )
+        share[state] = not finishing or node_at(full, state).ending == Ending.FINISH.value
     if finishing:
         solve_right(full.factors, share[:states])
     third = 0.0
     for order in range(1, 4):
         for state in range(states):
             total = 0.0
-            for row in range(np.uint64(rows.first[state]), np.uint64(rows.first[state + 1])):
-                to = np.uint64(rows.target[row])
+            for row in rows_of(full, state):
+                to = unsigned(rows.target[row])
                 a = full.by_row[row]
                 term = a * share[to]
                 if order > 1:

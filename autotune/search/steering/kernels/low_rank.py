@@ -14,15 +14,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from autotune.core.arrays import Floats, Ints
+from autotune.core.arrays import Floats, Ints, unsigned, unsigned32
 from autotune.core.bundles import Bundle
 from autotune.core.jit import inline, inner
 from autotune.core.records import Table
-from autotune.games.kernels.tables import Rules
-from autotune.games.kernels.unfold import expand, list_pieces
-from autotune.process.kernels.draft import DONE, NO_ROOM, TANGLED, Draft
+from autotune.games.kernels.steps import PawnStepper, add_steps, list_pieces
+from autotune.process.kernels.pawn import PawnDeed
+from autotune.process.kernels.process import DONE, NO_ROOM, STUCK, Process
 from autotune.process.names import ANY_PIECE, MOVES, TALLIES
-from autotune.search.steering.kernels.means import NEVER, Means, clear, count_acts
+from autotune.search.steering.kernels.means import NEVER, Means, clear_means, count_acts
 
 _LEAST_PIVOT = 1e-9  # below it, the board has a trap or nearly so
 
@@ -79,7 +79,7 @@ class Act:
 class Update(Bundle):
     """Room to work in."""
 
-    draft: Draft  # begins with the bare game's nodes
+    process: Process[PawnDeed]  # begins with the bare game's nodes
     swaps: Table[Swap]
     gains: Floats  # by swap, and tally or ending: the means on the way to its legs' ends
     legs: Table[Share]
@@ -94,14 +94,16 @@ class Update(Bundle):
 
 
 @inner
-def _swap_nodes(rules: Rules, bare: Bare, update: Update) -> tuple[int, int, int]:
+def _swap_nodes(stepper: PawnStepper, bare: Bare, update: Update) -> tuple[int, int, int]:
     """Gives the counts of swaps, of rows of the matrix and of acts; or -1 if they are too many."""
-    draft = update.draft
+    process = update.process
+    filled = process.filled[0]
+    pieces = stepper.pieces
     known = len(bare.counts)
     swaps = rows = legs = acts = 0
-    for number in range(draft.filled[0].pieces):
-        place = draft.pieces[number].place
-        placed = draft.pieces[number].placed
+    for number in range(pieces.counted[0]):
+        place = pieces.lying[number].place
+        placed = pieces.lying[number].placed
         for column in range(bare.first_on[place], bare.first_on[place + 1] if placed else 0):
             swap = update.swaps[swaps]
             gains = update.gains[swaps]
@@ -115,34 +117,35 @@ def _swap_nodes(rules: Rules, bare: Bare, update: Update) -> tuple[int, int, int
             done = 0
             queued = 0
             while True:
-                draft.filled[0].steps = 0
-                if expand(rules, draft, node, node + 1) != DONE:
+                filled.steps = 0
+                if add_steps(stepper.rules, process, node) != DONE:
                     return -1, 0, 0
-                if max(legs, queued, acts) + draft.filled[0].steps > len(update.legs):
+                if max(legs, queued, acts) + filled.steps > len(update.legs):
                     return -1, 0, 0
-                for index in range(draft.filled[0].steps):
-                    step = draft.steps[index]
-                    flow = chance * step.chance
-                    target = draft.nodes[step.target]
+                for step in range(unsigned(filled.steps)):
+                    deed = process.deeds[step]
+                    flow = chance * process.chance[step]
+                    to = process.target[step]
+                    target = process.nodes[unsigned32(to)]
                     for tally in range(len(TALLIES)):
-                        gains[tally] += flow * draft.amounts[index, tally]
-                    if step.events & ANY_PIECE:
+                        gains[tally] += flow * process.amounts[step, tally]
+                    if deed.events & ANY_PIECE:
                         act = update.acts[acts]
                         act.swap = swaps
-                        act.place = step.place
-                        act.events = step.events
+                        act.place = deed.place
+                        act.events = deed.events
                         act.chance = flow
                         acts += 1
-                    if step.target < known:
-                        update.legs[legs].node = step.target
+                    if to < known:
+                        update.legs[legs].node = to
                         update.legs[legs].weight = flow
                         legs += 1
                     elif target.ending:
                         gains[len(TALLIES) + target.ending] += flow
-                    elif target.rests:  # a position that the bare game doesn't have
+                    elif not target.midway:  # a position that the bare game doesn't have
                         return -1, 0, 0
                     else:
-                        update.waiting[queued].node = step.target
+                        update.waiting[queued].node = to
                         update.waiting[queued].weight = flow
                         queued += 1
                 if done == queued:
@@ -246,7 +249,7 @@ def _variance(bare: Bare, update: Update, swaps: int, rows: int, shares: int, me
         weighted += change[i] * _mean(bare.squared, update, shares, update.watched[i])
     for number in range(swaps):  # a trade takes away the visit to the swapped node itself
         node = bare.swappable[update.swaps[number].column]
-        if update.draft.nodes[node].rests:
+        if not update.process.nodes[node].midway:
             left = bare.counts[node, moves]
             for i in range(rows):
                 left += change[i] * bare.counts[node, update.watched[i]]
@@ -269,7 +272,7 @@ def _unreached(bare: Bare, update: Update, swaps: int, shares: int, first: int) 
         visits[update.swaps[number].column] = update.swaps[number].visits
     unreached = 0
     for place in range(first, len(bare.first_on) - 1):
-        reached = place == update.draft.nodes[bare.start].place
+        reached = place == update.process.nodes[bare.start].place
         for column in range(bare.first_on[place], bare.first_on[place + 1]):
             reached |= visits[column] > NEVER
         unreached += not reached
@@ -277,15 +280,16 @@ def _unreached(bare: Bare, update: Update, swaps: int, shares: int, first: int) 
 
 
 @inner
-def update_means(rules: Rules, bare: Bare, update: Update, means: Means) -> int:
-    """Gives DONE; or TANGLED for a trap, or NO_ROOM if this board is better solved in full."""
+def update_means(stepper: PawnStepper, bare: Bare, update: Update, means: Means) -> int:
+    """Gives DONE; or STUCK for a trap, or NO_ROOM if this board is better solved in full."""
+    rules = stepper.rules
     rules.track[0].open = 1
-    list_pieces(rules, update.draft)
-    swaps, rows, acts = _swap_nodes(rules, bare, update)
+    list_pieces(rules, stepper.pieces)
+    swaps, rows, acts = _swap_nodes(stepper, bare, update)
     if swaps < 0:
         return NO_ROOM
     if not _solve_visits(bare, update, rows):
-        return TANGLED
+        return STUCK
     update.shares[0].node = bare.start
     update.shares[0].weight = 1.0
     shares = 1
@@ -295,7 +299,7 @@ def update_means(rules: Rules, bare: Bare, update: Update, means: Means) -> int:
         shares = _trade(bare, update, swap, shares)
     moving = shares
     columns = len(bare.swappable)
-    clear(means, update.draft)
+    clear_means(means, stepper.pieces)
     for number in range(swaps):
         swap = update.swaps[number]
         if swap.row < 0:

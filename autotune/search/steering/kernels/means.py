@@ -6,7 +6,7 @@ from autotune.core.arrays import Floats
 from autotune.core.bundles import Bundle
 from autotune.core.jit import inline
 from autotune.core.records import Table
-from autotune.process.kernels.draft import Draft
+from autotune.process.kernels.pawn import Pieces
 from autotune.process.names import PIECES
 
 NEVER = 1e-10  # a mean count below this is rounding
@@ -31,14 +31,14 @@ class Means(Bundle):
 
 
 @inline
-def clear(means: Means, draft: Draft) -> None:
+def clear_means(means: Means, pieces: Pieces) -> None:
     for tally in range(len(means.totals)):
         means.totals[tally] = 0.0
     for ending in range(len(means.endings)):
         means.endings[ending] = 0.0
-    for number in range(draft.filled[0].pieces):
+    for number in range(pieces.counted[0]):
         for kind in range(len(PIECES)):
-            means.uses[draft.pieces[number].place, kind] = 0.0
+            means.uses[pieces.lying[number].place, kind] = 0.0
 
 
 @inline

@@ -1,45 +1,53 @@
-"""Scoring a candidate of a game of rules without leaving compiled code.
+"""Scoring a candidate of a game of rules. Each node is a state, and each step a row.
 
-Its numbers go into their cells, its positions are explored, and the chain is eliminated in the
-order of a depth-first search, in which most rows lead only to earlier ones. As on a board, each
-row has a tiny chance that the player walks away, so that a trap needs no special care.
+The states are in the order of a depth-first search, in which most rows lead only to earlier ones.
 """
 
-import math
 from dataclasses import dataclass
 
-from autotune.core.arrays import Floats, Ints, signed, unsigned, unsigned32
+from autotune.core.arrays import Floats, Ints, unsigned, unsigned32
 from autotune.core.bundles import Bundle
 from autotune.core.jit import inline, inner
 from autotune.core.records import Table
-from autotune.process.kernels import draft
-from autotune.rules.kernels import codes, explore
-from autotune.rules.kernels.codes import Cell, Machine
-from autotune.rules.kernels.explore import ONE_LOSER, OVER, Web
+from autotune.process.kernels.keys import count_of
+from autotune.process.kernels.process import DONE, NO_ROOM, clear, list_nodes, steps_of
+from autotune.process.kernels.rules import NO_DEED, Logged, RulesStepper, visit
+from autotune.process.seats import NOBODY
+from autotune.rules.kernels import codes
+from autotune.rules.kernels.codes import Cell
 from autotune.rules.kernels.lists import put
 from autotune.rules.kernels.numbers import as_float, fraction
-from autotune.rules.kernels.positions import Reading, read_counter, unpack
+from autotune.rules.kernels.positions import Reading, read_counter
 from autotune.rules.kernels.run import run
-from autotune.search.steering.kernels.full import WALKS_AWAY
-from autotune.search.steering.kernels.score import (
+from autotune.search.steering.kernels.asks import (
     AT_SIGHT,
-    ILLEGAL,
-    Aim,
-    Operation,
-    Status,
-    set_values,
+    ENDS,
+    ENDS_AT,
+    FINAL,
+    REACHES,
+    ROUNDS,
+    VARIANCE,
+    WINS,
+    Ask,
 )
-from autotune.solver.kernels.elimination import Factors, eliminate, solve_left, solve_right
+from autotune.search.steering.kernels.full import (
+    ANY_WORK,
+    Full,
+    chance_to_stop,
+    factor,
+    mean_of,
+    node_at,
+    rows_of,
+    variance_of,
+)
+from autotune.search.steering.kernels.score import ANSWERS, ILLEGAL, SOLVES, Steering
 
-# How a query is answered. The last uses the factors up.
-TOTAL, ROUNDS, VARIANCE, ENDS_AT, WINS, LOSES, ENDS, FINAL, REACHES = range(9)
 NOT_LISTED = -1
-_UNSEEN, _AN_ENDING = -1, -2  # in place of a rank
-_ANY_WORK = 2**62
+_UNSEEN = -1  # in place of a state
 
 
 @dataclass
-class Feed:
+class NumberFeed:
     """One cell of a candidate, and the machine's cell that it fills."""
 
     cell: int
@@ -51,222 +59,166 @@ class Feed:
 
 
 @dataclass
-class Ask:
-    how: int
-    what: int = 0  # a kind of event, an ending's label, a seat, or a reading
-    answer: float = 0.0
+class Descent:
+    """A node on the path of the search."""
+
+    node: int
+    step: int  # the next to follow
 
 
 @dataclass(frozen=True, eq=False)
-class Room(Bundle):
-    """The nodes that are no ending, by their rank; and their steps to one another."""
-
-    rank: Ints  # by node
-    node: Ints
-    path: Ints  # of the search: a node, and its next step
-    first: Ints
-    target: Ints
-    chance: Floats
-    leak: Floats
-    visits: Floats
-    totals: Floats
-    amounts: Floats  # by effect
-    factors: Factors
-
-
-@dataclass(frozen=True, eq=False)
-class RulesSteering(Bundle):
-    feeds: Table[Feed]
+class RulesTables(Bundle):
+    feeds: Table[NumberFeed]
     numbers: Table[Cell]
-    machine: Machine
+    stepper: RulesStepper
     cells: int  # of the program
-    web: Web
-    room: Room
     readings: Table[Reading]
-    asks: Table[Ask]
-    operations: Table[Operation]
-    stack: Floats
-    aims: Table[Aim]
-    status: Table[Status]  # one row
+    path: Table[Descent]  # this and the next are room to work in
+    by_deed: Floats
 
 
 @inline
-def _explore(steering: RulesSteering, candidate: Ints) -> int:
-    machine = steering.machine
-    web = steering.web
-    for number in range(len(steering.feeds)):
-        feed = steering.feeds[number]
+def _set_out(game: RulesTables, candidate: Ints) -> bool:
+    """Run the machine to its start, with the candidate's numbers. False on a fault."""
+    machine = game.stepper.machine
+    for number in range(len(game.feeds)):
+        feed = game.feeds[number]
+        held = candidate[feed.cell]
         if feed.listed == NOT_LISTED:
-            put(
-                machine, feed.to, fraction(feed.low + feed.step * candidate[feed.cell], feed.bottom)
-            )
+            put(machine, feed.to, fraction(feed.low + feed.step * held, feed.bottom))
         else:
-            listed = steering.numbers[feed.listed + candidate[feed.cell]]
+            listed = game.numbers[feed.listed + held]
             put(machine, feed.to, (listed.top, listed.bottom))
     state = machine.state[0]
-    filled = web.filled[0]
     state.at = 0
-    state.kept = steering.cells
-    state.used = steering.cells
+    state.kept = game.cells
+    state.used = game.cells
     state.logged = 0
     machine.cells[codes.SEAT].top = 1
-    if run(machine) == codes.FAULT:
-        return explore.FAULTED
-    for slot in range(len(web.node_index)):
-        web.node_index[slot] = 0
-        web.effect_index[slot] = 0
-    filled.nodes = filled.done = filled.steps = filled.words = filled.work = 0
-    filled.expanded = filled.waiting = filled.waiting_words = 0
-    return explore.explore(machine, web, _ANY_WORK)
+    return run(machine) != codes.FAULT
 
 
 @inline
-def _rank_nodes(web: Web, room: Room) -> int:
-    for node in range(web.filled[0].nodes):
-        room.rank[node] = _AN_ENDING if web.nodes[node].kind == OVER else _UNSEEN
-    depth = count = room.rank[0] = room.path[0, 0] = room.path[0, 1] = 0
+def _number_states(game: RulesTables, full: Full[Logged]) -> None:
+    process = full.process
+    rows = full.rows
+    for node in range(unsigned(count_of(process.keys))):
+        rows.state[node] = _UNSEEN
+    rows.state[0] = 0
+    game.path[0].node = 0
+    game.path[0].step = 0
+    depth = 0
+    count = 0
     while depth >= 0:
-        node = room.path[depth, 0]
-        step = room.path[depth, 1]
-        while (
-            step < web.first[node + 1]
-            and room.rank[unsigned32(web.target[unsigned(step)])] != _UNSEEN
-        ):
+        here = game.path[unsigned(depth)]
+        step = here.step
+        end = process.first[unsigned(here.node + 1)]
+        while step < end and rows.state[unsigned32(process.target[unsigned(step)])] != _UNSEEN:
             step += 1
-        if step == web.first[node + 1]:
-            room.rank[node] = count
-            room.node[count] = node
-            count = count + 1
-            depth = depth - 1
+        if step == end:
+            rows.state[unsigned(here.node)] = count
+            rows.node[unsigned(count)] = here.node
+            count += 1
+            depth -= 1
         else:
-            room.path[depth, 1] = step + 1
-            node = web.target[step]
-            depth = depth + 1
-            room.rank[node] = 0
-            room.path[depth, 0] = node
-            room.path[depth, 1] = web.first[node]
-    return count
+            here.step = step + 1
+            depth += 1
+            there = game.path[unsigned(depth)]
+            there.node = process.target[unsigned(step)]
+            there.step = process.first[unsigned(there.node)]
+            rows.state[unsigned(there.node)] = 0  # seen, but still to be numbered
+    rows.counted[0].states = count
 
 
 @inline
-def _steps(web: Web, node: int) -> range:
-    return range(unsigned(web.first[unsigned(node)]), unsigned(web.first[unsigned(node + 1)]))
+def _write_rows(full: Full[Logged]) -> None:
+    process = full.process
+    rows = full.rows
+    row = unsigned(0)
+    for state in range(unsigned(rows.counted[0].states)):
+        for step in steps_of(process, rows.node[state]):
+            rows.target[row] = rows.state[unsigned32(process.target[step])]
+            rows.chance[row] = process.chance[step]
+            rows.last_leg[row].deed = process.deed[step]
+            row += unsigned(1)
+        rows.first[state + unsigned(1)] = row
 
 
 @inner
-def _factor(web: Web, room: Room, count: int, until_added: bool) -> bool:
-    rows = 0
-    for rank in range(unsigned(count)):
-        room.first[rank] = rows
-        leak = WALKS_AWAY
-        for step in _steps(web, room.node[rank]):
-            to = room.rank[unsigned32(web.target[step])]
-            if to == _AN_ENDING or (until_added and room.amounts[unsigned32(web.effect[step])]):
-                leak += web.chance[step]
-            else:
-                room.target[unsigned(rows)] = to
-                room.chance[unsigned(rows)] = web.chance[step]
-                rows += 1
-        room.leak[rank] = leak
-    room.first[count] = rows
-    leaks = room.leak[:count]
-    return (
-        eliminate(room.first, room.target, room.chance, leaks, room.factors, 0, _ANY_WORK) == count
-    )
-
-
-@inline
-def _take_amounts(web: Web, room: Room, what: int, only_whether: bool) -> None:
-    room.amounts[0] = 0.0
-    for number in range(1, web.filled[0].effects):
-        effect = web.effects[number]
-        own = 0.0
-        if effect.what == what:
-            own = as_float(effect.top, effect.bottom) if what >= 0 and not only_whether else 1.0
-        room.amounts[number] = room.amounts[effect.before] + own
-
-
-@inner
-def _of_a_tally(steering: RulesSteering, ask: Ask, count: int) -> float:
-    web = steering.web
-    room = steering.room
-    players = steering.machine.players
-    mean = 0.0
-    _take_amounts(web, room, ask.what, ask.how == REACHES)
-    for rank in range(unsigned(count)):
-        node = room.node[rank]
-        total = 0.0
-        for step in _steps(web, node):
-            amount = room.amounts[unsigned32(web.effect[step])]
-            if ask.how == ROUNDS:
-                amount = (amount + (web.nodes[node].seat - 1) % players) // players
-            total += web.chance[step] * (min(amount, 1.0) if ask.how == REACHES else amount)
-        room.totals[rank] = total
-        mean = mean + room.visits[rank] * total
-    if ask.how <= ROUNDS:
-        return mean
-    if ask.how == REACHES and not _factor(web, room, count, True):
-        return math.inf
-    solve_right(room.factors, room.totals[:count])
-    square = 0.0
-    for rank in range(unsigned(count * (ask.how == VARIANCE))):
-        for step in _steps(web, room.node[rank]):
-            amount = room.amounts[unsigned32(web.effect[step])]
-            to = room.rank[unsigned32(web.target[step])]
-            later = room.totals[unsigned(to)] if to != _AN_ENDING else 0.0
-            square += room.visits[rank] * web.chance[step] * amount * (amount + 2 * later)
-    return max(square - mean * mean, 0.0) if ask.how == VARIANCE else float(room.totals[count - 1])
-
-
-@inner
-def _of_the_ending(steering: RulesSteering, ask: Ask, count: int) -> float:
-    web = steering.web
-    room = steering.room
-    machine = steering.machine
-    mean = 0.0
-    for rank in range(unsigned(count)):
-        for step in _steps(web, room.node[rank]):
-            end = web.nodes[unsigned32(web.target[step])]
-            value = 1.0
-            if end.kind != OVER:
-                continue
-            if ask.how == FINAL:
-                unpack(machine, web.keys, 8 * signed(end.key))
-                value = read_counter(machine, steering.readings[ask.what])
-            elif ask.how == WINS:
-                value = end.winner >= 0 and (end.seat + end.winner) % machine.players == ask.what
-            elif ask.how != ENDS:
-                value = end.ending == ask.what if ask.how == ENDS_AT else end.winner == ONE_LOSER
-            mean += room.visits[rank] * web.chance[step] * value
-    return mean
-
-
-@inner
-def find_figures(steering: RulesSteering, candidate: Ints, stage: int) -> int:
-    """As in `score.py`, but every figure is found by the QUICK stage."""
+def _solve(game: RulesTables, steering: Steering, candidate: Ints, stage: int) -> int:
+    """Every figure is found by the QUICK stage."""
+    full = steering.full
     if stage == AT_SIGHT:
-        set_values(steering, candidate, stage)
-        return draft.DONE
-    web = steering.web
-    room = steering.room
-    status = _explore(steering, candidate)
-    if status != explore.DONE:
-        return draft.NO_ROOM if status == explore.NO_ROOM else ILLEGAL
-    count = _rank_nodes(web, room)
-    if not _factor(web, room, count, False):
-        return draft.NO_ROOM
-    for rank in range(count):
-        room.visits[rank] = rank == count - 1
-    solve_left(room.factors, room.visits[:count])
-    for late in range(2):
-        for number in range(len(steering.asks)):
-            ask = steering.asks[number]
-            if late == (ask.how == REACHES):
-                of_ending = ENDS_AT <= ask.how <= FINAL
-                ask.answer = (
-                    _of_the_ending(steering, ask, count)
-                    if of_ending
-                    else _of_a_tally(steering, ask, count)
-                )
-    set_values(steering, candidate, stage)
-    return draft.DONE
+        return DONE
+    if not _set_out(game, candidate):
+        return ILLEGAL
+    clear(full.process)
+    status = list_nodes(game.stepper, full.process, ANY_WORK)
+    if status != DONE:
+        return NO_ROOM if status == NO_ROOM else ILLEGAL
+    _number_states(game, full)
+    _write_rows(full)
+    return DONE if factor(full, False) else NO_ROOM
+
+
+@inline
+def _take_amounts(game: RulesTables, full: Full[Logged], ask: Ask) -> None:
+    """Into `by_row`. For REACHES, it gets the chances of the rows that add nothing."""
+    rows = full.rows
+    players = game.stepper.machine.players
+    has_amounts = ask.tally >= 0 and ask.how != REACHES
+    game.by_deed[NO_DEED] = 0.0
+    for number in range(NO_DEED + 1, count_of(game.stepper.logs)):
+        deed = full.process.deeds[number]
+        own = 0.0
+        if deed.what == ask.tally:
+            own = as_float(deed.top, deed.bottom) if has_amounts else 1.0
+        game.by_deed[number] = game.by_deed[deed.before] + own
+    for row in range(unsigned(rows.first[rows.counted[0].states])):
+        amount = game.by_deed[unsigned32(rows.last_leg[row].deed)]
+        if ask.how == REACHES:
+            amount = 0.0 if amount else rows.chance[row]
+        full.by_row[row] = amount
+    if ask.how == ROUNDS:  # each turn of the first seat is a round begun
+        for state in range(rows.counted[0].states):
+            behind = (node_at(full, state).seat - 1) % players
+            for row in rows_of(full, state):
+                full.by_row[row] = (full.by_row[row] + behind) // players
+
+
+@inline
+def _of_the_ending(game: RulesTables, full: Full[Logged], ask: Ask) -> float:
+    machine = game.stepper.machine
+    total = 0.0
+    ends = 0.0
+    for state in range(full.rows.counted[0].states):
+        node = node_at(full, state)
+        if not node.ending:
+            continue
+        if ask.how == FINAL:
+            visit(machine, full.process, full.rows.node[state])
+            value = read_counter(machine, game.readings[ask.tally])
+        elif ask.how == WINS:
+            seat = (node.seat + node.winner) % machine.players + 1
+            value = 1.0 if node.winner != NOBODY and seat == ask.count else 0.0
+        else:
+            counts = node.ending == ask.tally if ask.how == ENDS else node.place == ask.where
+            value = 1.0 if counts else 0.0
+        total += full.visits[state] * value
+        ends += full.visits[state]
+    return total / ends if ask.how == FINAL else total
+
+
+@inner
+def _answer(game: RulesTables, steering: Steering, ask: Ask) -> float:
+    full = steering.full
+    if ask.how == ENDS or ENDS_AT <= ask.how <= WINS:
+        return _of_the_ending(game, full, ask)
+    _take_amounts(game, full, ask)
+    if ask.how == REACHES:
+        return chance_to_stop(full)
+    return variance_of(full) if ask.how == VARIANCE else mean_of(full)
+
+
+SOLVES[RulesTables] = _solve
+ANSWERS[RulesTables] = _answer

@@ -1,29 +1,18 @@
 """How far a candidate is from the goals, with the cheap figures first."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Any
 
 from autotune.core.arrays import Floats, Ints
-from autotune.core.bundles import Bundle
+from autotune.core.bundles import Bundle, by_bundle
 from autotune.core.jit import inline, inner
 from autotune.core.records import Table
-from autotune.games.kernels.looks import look
-from autotune.games.kernels.tables import Rules
 from autotune.metrics.goals import NO_VALUE, STRETCH
-from autotune.process.kernels.draft import DONE, TANGLED, Draft
-from autotune.process.names import PIECES
-from autotune.search.steering.kernels.answers import (
-    ALL_USE,
-    LOOK,
-    Ask,
-    House,
-    full_answer,
-    quick_answer,
-)
-from autotune.search.steering.kernels.full import Full, solve_means
-from autotune.search.steering.kernels.low_rank import Bare, Update, update_means
-from autotune.search.steering.kernels.means import NEVER, Means
+from autotune.process.kernels.process import DONE
+from autotune.search.steering.kernels.asks import Ask
+from autotune.search.steering.kernels.full import Full
 from autotune.search.steering.kernels.operators import (
     ANSWER,
     HELD,
@@ -33,13 +22,8 @@ from autotune.search.steering.kernels.operators import (
     of_one,
     of_two,
 )
-from autotune.search.steering.kernels.slots import Slots, fill
 
-# The stages in which figures are found. The first solves nothing, and EXACT is the solver's,
-# outside compiled code. An aim that is OFF doesn't count.
-AT_SIGHT, QUICK, FULL, EXACT, OFF = range(-1, 4)
-ILLEGAL = -1  # beside the statuses of a draft
-_PATIENCE = 8  # failures of the low-rank update, beyond its successes, before it is given up
+ILLEGAL = -1  # beside the ways that listing can turn out
 
 
 @dataclass
@@ -68,39 +52,16 @@ class Aim:
 
 @dataclass
 class Status:
-    low_rank_credit: int  # the update is tried while this is above 0
+    """Of the candidate at hand."""
+
     solved_in_full: int = 0
     unused: int = 0  # placed pieces that never act
 
 
-class Answered(Protocol):
-    answer: float
-
-
-class Scoring(Protocol):
-    """What the steering of every kind of game has."""
-
-    @property
-    def asks(self) -> Table[Answered]: ...
-    @property
-    def operations(self) -> Table[Operation]: ...
-    @property
-    def stack(self) -> Floats: ...
-    @property
-    def aims(self) -> Table[Aim]: ...
-    @property
-    def status(self) -> Table[Status]: ...
-
-
 @dataclass(frozen=True, eq=False)
 class Steering(Bundle):
-    slots: Slots
-    rules: Rules
-    bare: Bare
-    update: Update
-    full: Full
-    means: Means
-    house: House
+    game: Bundle  # what its scorer alone needs
+    full: Full[Any]
     asks: Table[Ask]
     operations: Table[Operation]
     stack: Floats
@@ -108,8 +69,16 @@ class Steering(Bundle):
     status: Table[Status]  # one row
 
 
+# A scorer's two kernels, by the class of its `game`. The first puts a candidate into the game,
+# and solves as much as a stage needs.
+SOLVES: dict[type, Callable[[Any, Steering, Ints, int], int]] = {}
+ANSWERS: dict[type, Callable[[Any, Steering, Ask], float]] = {}
+_solve = by_bundle(SOLVES)
+_answer = by_bundle(ANSWERS)
+
+
 @inline
-def _value(steering: Scoring, aim: Aim, candidate: Ints) -> float:
+def _value(steering: Steering, aim: Aim, candidate: Ints) -> float:
     stack = steering.stack
     top = -1
     for number in range(aim.first, aim.end):
@@ -132,66 +101,19 @@ def _value(steering: Scoring, aim: Aim, candidate: Ints) -> float:
 
 
 @inner
-def set_values(steering: Scoring, candidate: Ints, stage: int) -> None:
-    """Of one stage's aims, from the answers to the asks."""
+def find_figures(steering: Steering, candidate: Ints, stage: int) -> int:
+    """Set the values of one stage's aims. FULL comes after QUICK. Gives DONE, or why not."""
+    outcome: int = _solve(steering.game, steering, candidate, stage)
+    if outcome != DONE:
+        return outcome
+    for number in range(len(steering.asks)):
+        ask = steering.asks[number]
+        if ask.stage == stage:
+            ask.answer = _answer(steering.game, steering, ask)
     for number in range(len(steering.aims)):
         aim = steering.aims[number]
         if aim.stage == stage:
             aim.value = _value(steering, aim, candidate) + aim.correction
-
-
-@inline
-def _unused(means: Means, draft: Draft) -> int:
-    unused = 0
-    for number in range(draft.filled[0].pieces):
-        piece = draft.pieces[number]
-        uses = 0.0
-        for kind in range(len(PIECES)):
-            uses += means.uses[piece.place, kind]
-        unused += piece.placed and uses < NEVER
-    return unused
-
-
-@inner
-def find_figures(steering: Steering, candidate: Ints, stage: int) -> int:
-    """Set the values of one stage's aims. FULL comes after QUICK. Gives DONE, or why not."""
-    status = steering.status[0]
-    rules = steering.rules
-    means = steering.means
-    updated = False
-    if stage == AT_SIGHT:
-        if not fill(steering.slots, rules, candidate):
-            return ILLEGAL
-        for number in range(len(steering.asks)):
-            ask = steering.asks[number]
-            if ask.how == LOOK and ask.stage == stage:
-                ask.answer = look(ask.tally, rules, steering.house.cells, steering.full.touched)
-        set_values(steering, candidate, stage)
-        return DONE
-    if stage == QUICK:
-        if not fill(steering.slots, rules, candidate):
-            return ILLEGAL
-        status.solved_in_full = 0
-        if status.low_rank_credit > 0:
-            outcome = update_means(rules, steering.bare, steering.update, means)
-            if outcome == TANGLED:
-                return ILLEGAL
-            updated = outcome == DONE
-            status.low_rank_credit = min(status.low_rank_credit + (1 if updated else -1), _PATIENCE)
-    if not updated and not status.solved_in_full:
-        outcome = solve_means(rules, steering.full, means)
-        if outcome != DONE:
-            return outcome
-        status.solved_in_full = 1
-    draft = steering.update.draft if updated else steering.full.draft
-    status.unused = _unused(means, draft)
-    for number in range(len(steering.asks)):
-        ask = steering.asks[number]
-        if ask.stage == stage and ask.how <= ALL_USE:
-            ask.answer = quick_answer(ask, steering.house, means, draft)
-        elif ask.stage == stage:
-            ask.answer = full_answer(ask, steering.house, rules, steering.full, means)
-    set_values(steering, candidate, stage)
     return DONE
 
 

@@ -9,31 +9,21 @@ import math
 from dataclasses import dataclass
 
 from autotune.core.arrays import Flags, Floats, Ints
-from autotune.core.bundles import Bundle, by_bundle, like
+from autotune.core.bundles import Bundle, like
 from autotune.core.jit import hot
 from autotune.core.random import Seed, uniform
 from autotune.core.records import Table
-from autotune.process.kernels.draft import DONE, NO_ROOM
+from autotune.process.kernels.process import DONE, NO_ROOM
 from autotune.search.spaces.kernels.layout import Layout, Part
 from autotune.search.spaces.kernels.neighbours import copy, put_back, step
-from autotune.search.steering.kernels import rules, score
-from autotune.search.steering.kernels.score import (
-    AT_SIGHT,
-    EXACT,
-    QUICK,
-    Aim,
-    Scoring,
-    miss_and_push,
-)
+from autotune.search.steering.kernels.asks import AT_SIGHT, EXACT, QUICK
+from autotune.search.steering.kernels.score import Aim, Steering, find_figures, miss_and_push
 from autotune.search.strategies.kernels.partners import NO_NOTE, Notes, add_partner, note_step
 
 # Where a walk stands when it returns, or is to go on.
 STEPPING, OVER, WANTS_ROOM, WANTS_EXACT, GOT_EXACT, REFUSED = range(6)
 _MOST_PARTNERS = 3  # that one step may take on, one after another; a fourth gains nothing
 _PROMISE = 1.5  # times the present miss, which a partner must be foreseen to stay below
-find_figures = by_bundle(
-    {score.Steering: score.find_figures, rules.RulesSteering: rules.find_figures}
-)
 
 
 @dataclass
@@ -88,7 +78,7 @@ class Walk(Bundle):
 
 
 @hot
-def anneal(walk: Walk, steering: Scoring, stop: Flags) -> int:
+def anneal(walk: Walk, steering: Steering, stop: Flags) -> int:
     """Walk on from `walk.new`, and keep the best in `walk.best`. Gives the state that it is in."""
     plan = walk.plan[0]
     at = walk.progress[0]

@@ -1,80 +1,60 @@
-"""Rough answers to queries. `steering/asks.py` says which of these answers each query."""
+"""Rough answers about a lone pawn, and guesses about its purse and its race."""
 
 import math
 from dataclasses import dataclass
 
 from autotune.core.arrays import Flags, Floats, Ints
 from autotune.core.bundles import Bundle
-from autotune.core.jit import inline, inner
-from autotune.games.kernels.tables import Rules
-from autotune.process.kernels.draft import Draft
+from autotune.core.jit import inner
 from autotune.process.kernels.moves import NO_LEG
+from autotune.process.kernels.pawn import PawnDeed, Pieces
 from autotune.process.names import ANY_PIECE, COST, MOVES, PIECES, TURNS, Ending
 from autotune.search.steering.kernels import guesses
+from autotune.search.steering.kernels.asks import (
+    ALL_USE,
+    BANKRUPT,
+    ENDS,
+    ENDS_WITHIN,
+    FEWEST_MOVES,
+    FINISH_WITHIN,
+    LONG_RUN,
+    MONEY_FOR,
+    MOST_USE,
+    MOVES_VARIANCE,
+    PERCENTILE,
+    PLACE_AFTER,
+    PURSE_MOVES,
+    REACHES,
+    SEAT_WINS,
+    STEPPED_PERCENTILE,
+    TABLE_MOVES,
+    TOTAL,
+    TOTAL_ON,
+    TOTAL_WITHIN,
+    UNREACHED,
+    VARIANCE,
+    Ask,
+)
 from autotune.search.steering.kernels.full import (
     WALKS_AWAY,
     Full,
     Moments,
-    factor,
+    chance_to_stop,
+    mean_of,
+    mean_step,
     moments,
+    node_at,
     start_of,
+    variance_of,
 )
 from autotune.search.steering.kernels.means import Means
-from autotune.solver.kernels.elimination import solve_right
 from autotune.solver.kernels.steps import advance
 
-(
-    LOOK,  # a measure of the layout
-    # From the means alone
-    TOTAL,
-    ENDS,
-    MOVES_VARIANCE,
-    UNREACHED,
-    LEAST_USE,
-    MOST_USE,
-    ALL_USE,
-    # From the full solve
-    TOTAL_ON,
-    ENDS_AT,
-    LONG_RUN,
-    FEWEST_MOVES,
-    # Move by move
-    ENDS_WITHIN,
-    PLACE_AFTER,
-    TOTAL_WITHIN,
-    STEPPED_PERCENTILE,
-    # From moments. The first two are right, and the others guesses
-    VARIANCE,
-    TOTAL_TO_FINISH,
-    PERCENTILE,
-    FINISH_WITHIN,
-    MONEY_FOR,
-    SOLVENT_FINISH,
-    BANKRUPT,
-    PURSE_MOVES,
-    ROUNDS,
-    TABLE_MOVES,
-    SEAT_WINS,
-    # From the game that stops at some places. This uses the factors up, so these come last
-    REACHES,
-    TOTAL_UNTIL,
-) = range(29)
 _FLOOR = 1e-13  # a smaller mass is not carried on
 STAGGER = 8  # moves at a go, in search of a percentile
 _BISECTIONS = 30  # to nine digits of a standard score
 _FAR = 8.0  # standard scores; less than one game in 1e15 lies beyond
 _ALL = 1 - 1e-9  # a share that is all games, but for those who walk away
-
-
-@dataclass
-class Ask:
-    how: int
-    tally: int = 0  # or the kinds of piece as bits, or an Ending, or what to LOOK at
-    where: int = 0  # a row of the places
-    count: int = 0  # moves, or a seat
-    share: float = 0.0
-    stage: int = 0
-    answer: float = 0.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,7 +67,7 @@ class House(Bundle):
 
 
 @inner
-def quick_answer(ask: Ask, house: House, means: Means, draft: Draft) -> float:
+def quick_answer(ask: Ask, house: House, means: Means, pieces: Pieces) -> float:
     if ask.how == TOTAL:
         return float(means.totals[ask.tally])
     if ask.how == ENDS:
@@ -99,8 +79,8 @@ def quick_answer(ask: Ask, house: House, means: Means, draft: Draft) -> float:
     least = math.inf
     most = 0.0
     total = 0.0
-    for number in range(draft.filled[0].pieces):
-        piece = draft.pieces[number]
+    for number in range(pieces.counted[0]):
+        piece = pieces.lying[number]
         for kind in range(len(PIECES) if house.wheres[ask.where, piece.place] else 0):
             if (piece.events & ask.tally) >> kind & 1:
                 uses = means.uses[piece.place, kind]
@@ -113,41 +93,30 @@ def quick_answer(ask: Ask, house: House, means: Means, draft: Draft) -> float:
 
 
 @inner
-def _take_amounts(full: Full, tally: int, where: Flags) -> None:
+def _take_amounts(full: Full[PawnDeed], tally: int, where: Flags) -> None:
     """Into `by_row`: those of the moves begun on some places."""
     rows = full.rows
     for state in range(rows.counted[0].states):
-        counts = where[full.draft.nodes[rows.node[state]].place]
+        counts = where[node_at(full, state).place]
         for row in range(rows.first[state], rows.first[state + 1]):
             full.by_row[row] = rows.amounts[tally, row] * counts
 
 
-@inline
-def _mean_step(full: Full, state: int) -> float:
-    total = 0.0
-    for row in range(full.rows.first[state], full.rows.first[state + 1]):
-        total += full.rows.chance[row] * full.by_row[row]
-    return total
-
-
 @inner
-def _from_visits(ask: Ask, house: House, full: Full) -> float:
-    where = house.wheres[ask.where]
+def _ends_at(full: Full[PawnDeed], where: Flags, or_stays: bool) -> float:
+    """Those who stay for ever are those who walk away in the end."""
     total = 0.0
-    if ask.how == TOTAL_ON:
-        _take_amounts(full, ask.tally, where)
     for state in range(full.rows.counted[0].states):
-        node = full.draft.nodes[full.rows.node[state]]
-        visits = full.visits[state]
-        if ask.how == TOTAL_ON:
-            total += visits * _mean_step(full, state)
-        elif where[node.place]:
-            total += visits if node.ending else visits * WALKS_AWAY * (ask.how == LONG_RUN)
+        node = node_at(full, state)
+        if where[node.place] and node.ending:
+            total += full.visits[state]
+        elif where[node.place] and or_stays:
+            total += full.visits[state] * WALKS_AWAY
     return total
 
 
 @inner
-def _fewest_moves(full: Full) -> float:
+def _fewest_moves(full: Full[PawnDeed]) -> float:
     rows = full.rows
     moves = full.work[0]
     changed = True
@@ -157,7 +126,7 @@ def _fewest_moves(full: Full) -> float:
     while changed:
         changed = False
         for state in range(rows.counted[0].states):
-            if full.draft.nodes[rows.node[state]].ending == Ending.FINISH.value:
+            if node_at(full, state).ending == Ending.FINISH.value:
                 fewest = min(fewest, moves[state])
             for row in range(rows.first[state], rows.first[state + 1]):
                 if moves[state] + 1 < moves[rows.target[row]]:
@@ -167,7 +136,7 @@ def _fewest_moves(full: Full) -> float:
 
 
 @inner
-def _stepped(ask: Ask, house: House, full: Full) -> float:
+def _stepped(ask: Ask, house: House, full: Full[PawnDeed]) -> float:
     """A percentile comes with a fraction of a move, so that the search feels small changes."""
     rows = full.rows
     states = full.rows.counted[0].states
@@ -178,11 +147,11 @@ def _stepped(ask: Ask, house: House, full: Full) -> float:
     if ask.how == TOTAL_WITHIN:
         _take_amounts(full, ask.tally, house.wheres[ask.where])
     for state in range(states):
-        node = full.draft.nodes[rows.node[state]]
+        node = node_at(full, state)
         mass[state] = state == start_of(full)
         spare[state] = 0.0
         if ask.how == TOTAL_WITHIN:
-            watched[0, state] = _mean_step(full, state)
+            watched[0, state] = mean_step(full, state)
         elif ask.how == PLACE_AFTER:
             watched[0, state] = node.place
         else:
@@ -195,7 +164,9 @@ def _stepped(ask: Ask, house: House, full: Full) -> float:
         more = min(STAGGER, ask.count - done)
         advance(rows.first, rows.target, rows.chance, watched, mass, spare, log[:more], _FLOOR)
         for move in range(more):
-            before, now, total = now, log[move, 0], total + now
+            total += now
+            before = now
+            now = log[move, 0]
             if ask.how == STEPPED_PERCENTILE and now >= ask.share:
                 return float(done + move + 0.5 + (ask.share - before) / (now - before))
     if ask.how == STEPPED_PERCENTILE:
@@ -204,7 +175,7 @@ def _stepped(ask: Ask, house: House, full: Full) -> float:
 
 
 @inner
-def _deepest_cost(house: House, full: Full, finishing: bool, purse: float) -> Moments:
+def _deepest_cost(house: House, full: Full[PawnDeed], finishing: bool, purse: float) -> Moments:
     _take_amounts(full, COST, house.wheres[0])
     cost = full.by_row
     rows = full.rows
@@ -218,29 +189,34 @@ def _deepest_cost(house: House, full: Full, finishing: bool, purse: float) -> Mo
 @inner
 def _reaching(total: Moments, share: float) -> float:
     """The value that this share of all games stays within, to the nearest whole number."""
-    low, high = -_FAR, _FAR  # standard scores
+    low = -_FAR  # this and the next are standard scores
+    high = _FAR
     for _ in range(_BISECTIONS):
         middle = (low + high) / 2
         enough = total.share * math.erfc(-middle / math.sqrt(2)) / 2 >= share
-        low, high = (low, middle) if enough else (middle, high)
+        if enough:
+            high = middle
+        else:
+            low = middle
     return (
         guesses.value_at(total, high) + total.spread * max(share - total.share, 0.0) / share * _FAR
     )
 
 
 @inner
-def _from_moments(ask: Ask, house: House, full: Full, means: Means, purse: float) -> float:
+def _from_moments(
+    ask: Ask, house: House, full: Full[PawnDeed], means: Means, purse: float
+) -> float:
     how = ask.how
     everywhere = house.wheres[0]
     if how <= FINISH_WITHIN:
-        finishing = (how == TOTAL_TO_FINISH) | (how == FINISH_WITHIN)
         _take_amounts(full, ask.tally, house.wheres[ask.where])
-        total = moments(full, finishing)
+        total = moments(full, how != PERCENTILE)
         if how == FINISH_WITHIN:
             return guesses.share_within(total, ask.count + 0.5)
         if how == PERCENTILE:
             return _reaching(total, ask.share)
-        return total.spread**2 if how == VARIANCE else total.mean
+        return total.mean
     if how <= BANKRUPT:
         cost = _deepest_cost(house, full, how != BANKRUPT, purse)
         solvent = guesses.share_within(cost, purse + 0.5)
@@ -266,53 +242,50 @@ def _from_moments(ask: Ask, house: House, full: Full, means: Means, purse: float
 
 
 @inner
-def _until(ask: Ask, house: House, full: Full) -> float:
+def _until(ask: Ask, house: House, full: Full[PawnDeed]) -> float:
     rows = full.rows
-    draft = full.draft
     where = house.wheres[ask.where]
     states = full.rows.counted[0].states
-    start = start_of(full)
     ends_there = False
     chance = full.by_row
     for state in range(states):
-        node = draft.nodes[rows.node[state]]
+        node = node_at(full, state)
         ends_there |= where[node.place] and node.ending != 0
         for row in range(rows.first[state], rows.first[state + 1]):
-            hits = where[draft.nodes[rows.node[rows.target[row]]].place]
+            hits = where[node_at(full, rows.target[row]).place]
             leg = rows.last_leg[row]
             while True:
-                step = draft.steps[leg.step]
-                hits |= where[step.place] and step.events & ANY_PIECE != 0
+                deed = full.process.deeds[leg.deed]
+                hits |= where[deed.place] and deed.events & ANY_PIECE != 0
                 if leg.after == NO_LEG:
                     break
                 leg = rows.legs[leg.after]
             chance[row] = 0.0 if hits else rows.chance[row]
-    if where[draft.nodes[rows.node[start]].place] and not ends_there:
+    if where[node_at(full, start_of(full)).place] and not ends_there:
         return 1.0 if ask.how == REACHES else 0.0
-    if not factor(full, chance):
-        return math.inf
+    reached = chance_to_stop(full)
+    if ask.how == REACHES or reached == math.inf:
+        return reached
     reaches = full.work[0]
-    for state in range(states):
-        reaches[state] = 0.0
-        for row in range(rows.first[state], rows.first[state + 1]):
-            reaches[state] += rows.chance[row] - chance[row]
-    solve_right(full.factors, reaches[:states])
     total = 0.0
-    for state in range(states if ask.how == TOTAL_UNTIL else 0):
+    for state in range(states):
         for row in range(rows.first[state], rows.first[state + 1]):
             flow = full.visits[state] * rows.chance[row] * rows.amounts[ask.tally, row]
             total += flow * (reaches[rows.target[row]] if chance[row] else 1.0)
-    return float(reaches[start] if ask.how == REACHES else total / reaches[start])
+    return total / reached
 
 
 @inner
-def full_answer(ask: Ask, house: House, rules: Rules, full: Full, means: Means) -> float:
+def full_answer(ask: Ask, house: House, full: Full[PawnDeed], means: Means, purse: float) -> float:
+    if ask.how <= VARIANCE:
+        _take_amounts(full, ask.tally, house.wheres[ask.where])
+        return mean_of(full) if ask.how == TOTAL_ON else variance_of(full)
     if ask.how <= LONG_RUN:
-        return _from_visits(ask, house, full)
+        return _ends_at(full, house.wheres[ask.where], ask.how == LONG_RUN)
     if ask.how == FEWEST_MOVES:
         return _fewest_moves(full)
     if ask.how <= STEPPED_PERCENTILE:
         return _stepped(ask, house, full)
     if ask.how <= SEAT_WINS:
-        return _from_moments(ask, house, full, means, float(rules.track[0].start_money))
+        return _from_moments(ask, house, full, means, purse)
     return _until(ask, house, full)

@@ -1,0 +1,169 @@
+"""All the positions of a Program, or the reason why they can't be listed."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from autotune.core import limits
+from autotune.core.activity import announce
+from autotune.core.errors import InputError
+from autotune.core.records import table_over, unfilled_table, width_of
+from autotune.process.kernels.keys import new_keys
+from autotune.process.kernels.process import DONE, STUCK, Process, new_process
+from autotune.process.kernels.queue import new_queue
+from autotune.process.kernels.rules import Logged, RulesStepper, outcome_to
+from autotune.process.legend import list_all
+from autotune.process.rules_legend import RulesLegend, place_by_label, places_of
+from autotune.rules.faults import fault_in, way_there, written
+from autotune.rules.kernels import codes
+from autotune.rules.kernels.codes import Cell, Machine
+from autotune.rules.kernels.draws import NO_FAULT
+from autotune.rules.kernels.listing import look, take_listed
+from autotune.rules.kernels.run import run
+from autotune.rules.program import Program
+
+# Each room is tried in turn, so that a small game touches little memory, and a large one wastes
+# a fiftieth of its work.
+_ROOMS = (600, 40_000, limits.STATES)
+_STEPS_A_NODE = 20  # but see limits.ROWS
+_WORDS_A_NODE = 16
+_SAMPLE = 1_500  # positions that are looked at, for the name that has the most values
+_TOLD = 12  # draws, on the way to a fault
+
+
+class Playable(NamedTuple):
+    """Rules to play by. Where best play chooses, its positions have the chance of each step."""
+
+    program: Program
+    policy: RulesLegend | None = None
+    mistakes: float = 0.0  # the chance that a style is not followed
+
+
+class TooLarge(InputError):
+    """The game can't be solved, but it can be played."""
+
+    table: Callable[[], Any] | None = None  # of a lone pawn: as in its Chain
+
+    def __init__(self, program: Program, why: str, mistakes: float = 0) -> None:
+        fix = "Cap what grows, or keep it as a tally, which costs no positions."
+        source = program.sites[-1].source
+        super().__init__(source.file, source.key, f"the game is too large to solve: {why}", fix)
+        self.playable = Playable(program, None, mistakes)
+        self.why = why
+
+
+def room_to_list(
+    program: Program, machine: Machine, nodes: int, steps: int
+) -> tuple[RulesStepper, Process[Logged]]:
+    logs = new_keys(nodes, width_of(Logged) * nodes)
+    stepper = RulesStepper(
+        machine=machine,
+        queue=new_queue(machine.key_words, codes.WAITING_WORDS),
+        logs=logs,
+        places=place_by_label(program),
+        saved=unfilled_table(Cell, len(program.cells)),
+        outcome=np.zeros(1, np.int64),
+    )
+    return stepper, new_process(nodes, _WORDS_A_NODE * nodes, steps, table_over(Logged, logs.words))
+
+
+def no_positions() -> Process[Logged]:
+    """In place of a policy, for a kernel that takes one."""
+    return new_process(0, 0, 0, unfilled_table(Logged, 0))
+
+
+def at_the_start(program: Program, minds_seat: bool = True) -> Machine:
+    if run(machine := program.machine(minds_seat)) == codes.FAULT:
+        raise fault_in(program, machine)
+    return machine
+
+
+def positions_of(
+    program: Program, minds_seat: bool = True, most: int = limits.STATES
+) -> RulesLegend:
+    """Raises TooLarge; or a Clash, for a fault that play can reach."""
+    for room in [*(room for room in _ROOMS if room < most), most]:
+        machine = at_the_start(program, minds_seat)
+        steps = min(_STEPS_A_NODE * room, limits.ROWS)
+        stepper, process = room_to_list(program, machine, room, steps)
+        status = list_all(stepper, process)
+        process = process.trimmed(int(stepper.logs.counted[0]))
+        found = RulesLegend(
+            process=process, places=places_of(program), program=program, machine=machine
+        )
+        if status == DONE:
+            announce(f"solving {len(process.nodes):,} positions")
+            return found
+        if status == STUCK and machine.state["fault"][0] != NO_FAULT:
+            raise _fault(found, int(stepper.outcome[0]))
+        if status == STUCK:
+            site = program.sites[machine.state["at"][0]]
+            raise TooLarge(program, f"`{site.words}` has over a million outcomes.")
+        if process.filled["work"][0] > limits.EXPLORING:
+            break
+    raise TooLarge(program, _what_grows(found))
+
+
+def _what_grows(found: RulesLegend) -> str:
+    count = len(found.process.nodes)
+    seen = dict[str, set[str]]()
+    if count:
+        cost = 1 + int(found.process.keys.begins[count]) // count // _WORDS_A_NODE
+        for node in np.random.default_rng(0).integers(count, size=_SAMPLE // cost + 2):
+            for name, value in found.values(node).items():
+                seen.setdefault(name.partition(" of seat")[0], set()).add(str(value))
+    name = max(seen, key=lambda name: len(seen[name]), default="")
+    if len(seen.get(name, ())) < 2:
+        return f"its turn has too many steps or outcomes, after {count:,} positions."
+    return (
+        f"after {count:,} positions there were still more. "
+        f"`{name}` has the most values, at least {len(seen[name]):,}."
+    )
+
+
+def told(program: Program, machine: Machine, stop: int) -> str:
+    """A draw that has just been taken, in the rules' own words."""
+    one = np.asarray(program.code)[stop]
+    result = program.value_in(machine, one["to"])
+    drawn = bool(result) if one["op"] == codes.CHANCE else written(result)
+    return f"{program.sites[stop].words} gives {drawn}"
+
+
+def _fault(found: RulesLegend, outcome: int) -> InputError:
+    """Positions are found breadth first, so the first step into each lies on a shortest way."""
+    program = found.program
+    machine = found.machine
+    process = found.process
+    last = int(process.filled["stepped"][0])
+    if not last:
+        return fault_in(program, machine, way_there("", [], 0))
+    reached = np.maximum.accumulate(process.target[: process.first[last]])
+    source = np.repeat(np.arange(last), np.diff(process.first[: last + 1]))
+    before = source[np.searchsorted(reached, np.arange(last + 1, dtype=reached.dtype))].tolist()
+    way = [last]
+    while before[way[-1]]:
+        way.append(before[way[-1]])
+    way.reverse()
+    again = replace(found, machine=at_the_start(program, found.minds_seat))
+    draws = [
+        _between(again, *pair)
+        for pair in zip(way[-_TOLD - 1 : -1], way[-_TOLD - 1 :][1:], strict=True)
+    ]
+    draws += [_outcome(again, last, outcome)] if outcome >= 0 else []
+    return fault_in(
+        program, machine, way_there("The shortest way there", draws, len(way) - (outcome < 0))
+    )
+
+
+def _outcome(found: RulesLegend, node: int, number: int) -> str:
+    found.visit(node)
+    look(found.machine)
+    take_listed(found.machine, stop := int(found.machine.state["at"][0]), number)
+    return told(found.program, found.machine, stop)
+
+
+def _between(found: RulesLegend, node: int, target: int) -> str:
+    number = outcome_to(found.machine, found.process, node, target)
+    return _outcome(found, node, number)
