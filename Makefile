@@ -15,8 +15,9 @@ run: .venv/base
 dashboard: .venv/base
 	@$(BIN)/autotune dashboard $(STUDY)
 
+# The tests start Python some hundred times, so it must keep its bytecode.
 test: .venv/with-test
-	$(BIN)/pytest -q -n auto --maxprocesses 4 $(ARGS)
+	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -q -n auto --maxprocesses 4 $(ARGS)
 
 lint: .venv/with-test .venv/with-lint node_modules
 	$(BIN)/ruff check .

@@ -3,7 +3,8 @@
 import os
 import shutil
 import subprocess
-from contextlib import contextmanager
+from contextlib import ExitStack, closing, contextmanager
+from functools import cache
 
 from playwright.sync_api import sync_playwright
 
@@ -14,7 +15,24 @@ QUIET = ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-backgro
 QUIET += ["--disable-component-update", "--disable-sync"]
 
 
-def _launched(playwright, browser):
+_running = ExitStack()
+
+
+@cache
+def _playwright():
+    return _running.enter_context(sync_playwright())
+
+
+def close_browsers():
+    """The tests of one file share them. No longer, since Playwright holds on to the event loop."""
+    _running.close()
+    _playwright.cache_clear()
+    _launched.cache_clear()
+
+
+@cache
+def _launched(browser):
+    playwright = _playwright()
     if browser == "firefox":
         program = needs(shutil.which("firefox-esr") or shutil.which("firefox"), "firefox")
         return playwright.firefox.launch(channel="moz-firefox", executable_path=program)
@@ -36,8 +54,8 @@ def opened(address, own="file:", browser="chromium", **context):
             outside.append(request.request.url)
             request.fulfill(body="")
 
-    with sync_playwright() as playwright:
-        page = _launched(playwright, browser).new_context(**context).new_page()
+    with closing(_launched(browser).new_context(**context)) as visitor:
+        page = visitor.new_page()
         page.on("console", lambda message: message.type == "error" and errors.append(message.text))
         page.on("pageerror", lambda error: errors.append(error))
         page.on("dialog", lambda dialog: errors.append(dialog))

@@ -1,4 +1,5 @@
 import re
+import sys
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -16,6 +17,13 @@ settings.load_profile("quick")
 def _in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("AUTOTUNE_STORAGE", raising=False)
+
+
+@pytest.fixture(autouse=True, scope="module")
+def _close_browsers():
+    yield
+    if browser := sys.modules.get("tests.browser"):
+        browser.close_browsers()
 
 
 @pytest.fixture

@@ -77,12 +77,19 @@ class Reader:
                 assert " ".join(line.split()) in printed
 
 
+def narrowed(goal):
+    """The word tiles' goal, near an answer. tests/models/ makes the whole search."""
+    goal = goal.replace("[13, 15]", "[13]").replace("min = 0.1, max = 1", "min = 0.9, max = 1")
+    return goal.replace("boards = 3", "boards = 1")
+
+
 @pytest.mark.outside
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 def test_the_examples_run_and_the_links_lead_somewhere(cli, page):
     if page.stem not in ("README", "tutorial"):  # these begin in an empty folder
         shutil.copytree(CONFIGS, "configs")
         shutil.copytree(ROOT / "studies" / "example", "studies/example")
+        write("configs/word_tiles.toml", narrowed((CONFIGS / "word_tiles.toml").read_text()))
     with ExitStack() as services:
         reader = Reader(cli, services)
         for block in BLOCK.findall(page.read_text()):

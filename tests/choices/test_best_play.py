@@ -13,6 +13,7 @@ import autotune
 from autotune.core.files import to_toml
 from autotune.report.export import export
 from tests.helpers import GAMES, REFERENCE, close, game, metrics, peer, write
+from tests.shipped import GOALS_WITH_CHOICES
 
 EXPECTED = json.loads((REFERENCE / "expected_choices.json").read_text())
 
@@ -296,11 +297,15 @@ def test_what_is_told_of_the_choices(cli):
     assert "Which is taken: the portal on 11 or staying on 11" in Path("tolls.html").read_text()
 
 
-@pytest.mark.parametrize("name", ["fair_pig", "fork", "table_limit", "bumping_race"])
+@pytest.mark.parametrize("name", GOALS_WITH_CHOICES)
 def test_the_shipped_goals_are_met(cli, name):
     assert cli("init", name).status == 0
-    result = cli("run", f"configs/{name}.toml", "--json").json
-    assert result["met"]
+    path = Path(f"configs/{name}.toml")
+    write(path, path.read_text().replace("boards = 3", "boards = 1"))
+    ran = cli("run", path, "--json")
+    result = ran.json
+    assert ran.status == 0 and result["met"]
+    assert cli("analyze", result["best"], "--goal", path).status == 0
     if name == "fair_pig":
         assert (
             result["metrics"] == close({"first_player_wins": 0.501594743047})

@@ -22,6 +22,7 @@ from autotune.simulator.machine_records import MachineRecords
 from autotune.simulator.records import Deal
 from tests.helpers import CONFIGS, GAMES, REFERENCE, close, game, goal, metrics, peer, write
 from tests.plain_rules import Fault, Plain, random_rules
+from tests.shipped import GOALS_OF_RULES
 
 EXPECTED = json.loads((REFERENCE / "expected_rules.json").read_text())
 
@@ -149,7 +150,7 @@ def test_a_played_game_is_tuned_and_confirmed():
     assert result.goals[0].interval and any("fresh seeds" in note for note in result.notes)
 
 
-@pytest.mark.parametrize("name", ["pity", "death_saves", "event", "duel"])
+@pytest.mark.parametrize("name", GOALS_OF_RULES)
 def test_the_shipped_goals_are_met(cli, name):
     assert cli("init", name).status == 0
     assert cli("run", f"configs/{name}.toml").status == 0

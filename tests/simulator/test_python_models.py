@@ -92,7 +92,7 @@ def test_the_cores_and_a_cluster_change_nothing(tmp_path):
 
 def test_candidates_share_their_random_numbers_but_a_confirmation_does_not():
     code = "def play(params, rng): return {'luck': rng.random(), 'x': params['x']}"
-    autotune.tune(model(code, "vary.x = [2, 9]\ngoals.x = 5"), jobs=1)
+    autotune.tune(model(code, "vary.x = [2, 9]\ngoals.x = 5\nrun.games = 4096"), jobs=1)
     table = trials()
     assert len(table) == 8
     assert table.luck[table.games == 32].nunique() == 1 < table.luck.nunique()
@@ -140,7 +140,7 @@ def test_a_goal_narrower_than_its_interval_is_not_met(cli):
 
 @pytest.mark.parametrize("sampler", ["tpe", "random"])
 def test_optunas_samplers(sampler):
-    assert autotune.tune(model(COIN), sampler=sampler, jobs=1).met
+    assert autotune.tune(model(COIN, FAIR + "\nrun.games = 4096"), sampler=sampler, jobs=1).met
 
 
 FAULTS = {

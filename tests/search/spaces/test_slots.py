@@ -9,7 +9,8 @@ from autotune.core.errors import InputError
 from autotune.metrics.analysis import analysis_of
 from autotune.search.reading import read_problem
 from autotune.tuning import load_problem
-from tests.helpers import CONFIGS, ROOT, close, game
+from tests import helpers
+from tests.helpers import CONFIGS, GAMES, ROOT, close, game
 
 EVERYTHING = """
 board = { squares = 24, overshoot = "bounce" }
@@ -87,4 +88,8 @@ def test_any_values_that_are_varied_together(seed):
     "path", [p for p in GOALS if "[repair]" not in p.read_text()], ids=lambda p: p.stem
 )
 def test_each_shipped_goal(path):
+    if path.stem == "fair_pig":  # a game to 100 has the same slots, and takes 20 times as long
+        text = path.read_text().replace("game =", "# game =")
+        pig = (GAMES / "pig.toml").read_text().replace("goal = 100", "goal = 35")
+        path = helpers.goal(text, pig)
     assert same_games(load_problem(path), Random(1), 8) >= 3
