@@ -95,6 +95,11 @@ class Game(ABC):
         return self.program is not None or bool(self.board and self.board.effects)
 
     @property
+    def ties_pawns(self) -> bool:
+        """Its effects make one pawn's game depend on another's."""
+        return False
+
+    @property
     def seats(self) -> int:
         return self.players.count if self.players else 1
 

@@ -96,6 +96,10 @@ class PawnGame(Game):
         return True
 
     @property
+    def ties_pawns(self) -> bool:
+        return self.seats > 1 and self.script.reach.table
+
+    @property
     def counters(self) -> Mapping[str, Counter]:
         if self.script.is_empty:
             return {}

@@ -170,6 +170,12 @@ def _warnings(game: Game, answers: Answers) -> list[str]:
     elif chain.balance is not None:
         what = "choices" if game.chooses else "effects that read `money`"
         notes.append(f"This board has {what}, so every figure is played with the starting money.")
+    if game.ties_pawns:
+        notes.append(
+            "The effects tie the players together. The rounds, minutes, leads and each seat's "
+            "chance to win follow all the pawns. The other figures are of one pawn, whose rivals "
+            "stay on the start."
+        )
     if chain.chooser and chain.chooser.error:
         bound = 10.0 ** math.ceil(math.log10(chain.chooser.error))
         notes.append(f"Best play is right to within {bound:.0e}, in what it aims for.")

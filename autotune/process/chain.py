@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from autotune.core.arrays import Flags, Ints, Numbers
+from autotune.core.estimate import Unknown
 from autotune.process.chooser import Chooser
 from autotune.process.names import COST, MOVES, TALLIES, TURNS
 from autotune.process.places import Places
@@ -65,6 +66,7 @@ class Chain:
     # Or that, as rules of its own: it lists them, or raises TooLarge.
     table: "Callable[[], Chain] | None" = None
     chooser: Chooser | None = None  # if the game has choices
+    is_cut: bool = False  # its rarest balances are left out, by too little for a float to show
     mixes: bool = False  # any position soon leads to most others
 
     @property
@@ -114,6 +116,8 @@ class Chain:
             yield slice(self.first[low], self.first[high]), np.repeat(np.arange(low, high), counts)
 
     def in_fractions(self) -> "Chain":
+        if self.is_cut:
+            raise Unknown("has no fraction within reach.")
         return replace(self, chance=self.fractions(self))
 
     def among(self, places: Sequence[int]) -> Flags:

@@ -26,11 +26,13 @@ from autotune.metrics.goals import Objective, judge, metrics_of, of_one_game, se
 from autotune.metrics.registry import DEFINITIONS, Metric, find_metric
 from autotune.metrics.signatures import has
 from autotune.metrics.usual import usual_metrics
+from autotune.process import queries as ask
 from autotune.report.choice_notes import notes_on_choices
 from autotune.search.spaces.repair import RepairSpace
 
 _USUAL = ("moves", "moves_sd", "black_hole", "cost", "finish_before_bankruptcy", "minutes")
 _OF_RULES = ("wins", "first_player_wins", "turns", "minutes", "total", "per_turn")
+_OF_THE_TABLE = ("first_player_wins", "rounds")
 _COLUMNS = 6
 _RARE = 0.05  # times a game
 _MOST_NUDGES = 200
@@ -46,7 +48,10 @@ def _names(game: Game, answers: Answers) -> list[str]:
             *(name for stem in stems for name in usual if name.partition(".")[0] == stem),
         ][:_COLUMNS] or usual
     if answers.has_end:
-        return [*(name for name in _USUAL if has(game, DEFINITIONS[name].needs)), *game.figures]
+        names = [name for name in _USUAL if has(game, DEFINITIONS[name].needs)]
+        if game.ties_pawns and not answers.likely_games([ask.SeatWins(1)]):
+            names += _OF_THE_TABLE  # a lone pawn's figures would miss what such effects do
+        return [*names, *game.figures]
     pieces = answers.solution.chain.routes.pieces if answers.solution else ()
     places = dict.fromkeys(at for _, at in pieces) or game.places.numbers
     return [

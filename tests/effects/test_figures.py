@@ -96,7 +96,16 @@ def test_a_balance_that_can_grow_without_end():
     """Each round of the loop has a chance of a half, and earns 3. The gate wants 9."""
     effects = {2: "money += 3\nsquare = 1", 3: "if money < 9:\n    lose()"}
     gate = board(4, [1, 2], effects, "money.start = 0")
-    assert metrics(gate, "finish", "cost") == close([1 / 8, -3])
+    analysis = autotune.analyze(game(gate), ["finish", "cost"], exact=True)
+    assert analysis.metrics == close({"finish": 1 / 8, "cost": -3})
+    assert not analysis.exact
+
+
+def test_an_endless_mean_is_not_given_as_solved():
+    """The St Petersburg game: each doubling is half as likely as the one before."""
+    doubling = board(3, [1, 2], {2: "money *= 2\nsquare = 1"}, "money.start = 1")
+    analysis = autotune.analyze(game(doubling), ["cost"])
+    assert analysis.metrics["cost"] is None or "cost" in analysis.doubts
 
 
 def test_a_loop_within_one_move():

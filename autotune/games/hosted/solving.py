@@ -22,7 +22,7 @@ from autotune.solver.passage import Passage
 _LEAST_ROOM = 16  # above the starting money, to begin with
 _MORE_ROOM = 3  # times as much, for the next try
 _NEVER_ALL = 10  # times more positions that the pawns could make than they do, at the very most
-_NEGLIGIBLE = 1e-13  # mean times a game that a balance is cut down
+_NEGLIGIBLE = 1e-11  # the mean times a game that a balance is cut down, times that balance
 
 
 def lone_chain(hosting: Hosting, play: Play, money: int | None = None) -> Chain:
@@ -39,6 +39,7 @@ def lone_chain(hosting: Hosting, play: Play, money: int | None = None) -> Chain:
             large.table = partial(_table_chain, hosting, play, limits.STATES)
         raise
     chain = in_whole_moves(steps, hosting, play, partial(lone_chain, hosting))
+    chain = replace(chain, is_cut=steps.is_cut)
     if chain.balance is not None:
         reads_money = hosting.game.script.reach.money is not None
         chain = replace(chain, own_money=OwnMoney(partial(lone_chain, hosting, play), reads_money))
@@ -60,7 +61,7 @@ def _table_chain(hosting: Hosting, play: Play, lone_positions: int) -> Chain:
     is_hopeless = lone_positions**game.seats > _NEVER_ALL * game.most_positions
     if is_hopeless and not (game.chooses and BEST in play.styles):
         why = f"{game.seats} pawns make too many positions together."
-        raise TooLarge(hosting.program(play, Purpose.TABLE), why, float(play.mistakes))
+        raise _too_large(hosting, play, Purpose.TABLE, why)
     return _listed(hosting, play, Purpose.TABLE)
 
 
@@ -69,7 +70,7 @@ def _needs_the_table(hosting: Hosting, play: Play) -> bool:
     game = hosting.game
     assert game.board
     seats_differ = game.chooses and (BEST in play.styles or len(set(play.styles)) > 1)
-    return game.seats > 1 and (game.script.reach.table or game.board.meets or seats_differ)
+    return game.ties_pawns or (game.seats > 1 and (game.board.meets or seats_differ))
 
 
 def _listed(hosting: Hosting, play: Play, purpose: Purpose) -> Chain:
@@ -85,17 +86,25 @@ def _listed(hosting: Hosting, play: Play, purpose: Purpose) -> Chain:
         try:
             chain = chain_of_program(program, play, players, game.most_positions, replay)
         except TooLarge as large:
-            raise TooLarge(
-                hosting.program(play, purpose), large.why, float(play.mistakes)
-            ) from None
+            raise _too_large(hosting, play, purpose, large.why) from None
         cut_down = Named(TALLIES[CUT_DOWN])
         if not chain.routes.added(cut_down).amounts.any():
             return chain
-        is_enough = _times_a_game(chain, cut_down) < _NEGLIGIBLE
+        is_enough = _times_a_game(chain, cut_down) * room < _NEGLIGIBLE
         if is_enough and was_enough:
-            return chain
+            return replace(chain, is_cut=True)
+        if room > limits.AMOUNT and game.chooses and BEST in play.styles:
+            problem = "the game is too large for best play: `money` can grow without end."
+            raise Clash(game.file, "play", problem, "Cap it with min(), or give a `style`.")
+        if room > limits.AMOUNT:
+            raise _too_large(hosting, play, purpose, "`money` can grow without end.")
         was_enough |= is_enough
         room *= _MORE_ROOM
+
+
+def _too_large(hosting: Hosting, play: Play, purpose: Purpose, why: str) -> TooLarge:
+    """It is played with no ceiling on its money."""
+    return TooLarge(hosting.program(play, purpose), why, float(play.mistakes))
 
 
 def _times_a_game(chain: Chain, tally: Named) -> float:
