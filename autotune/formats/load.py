@@ -7,6 +7,7 @@ from pathlib import Path
 
 from autotune.core.errors import InputError
 from autotune.core.files import Document, Value, as_document, is_table, parse_toml, read_text
+from autotune.core.quick import only_if_quick
 from autotune.core.section import Section
 from autotune.formats.board import TABLES, read_board
 from autotune.formats.cells import Spreadsheet
@@ -28,6 +29,8 @@ KINDS = (*_READERS, "rules")
 def load_game(path: str | PathLike[str] | Mapping[str, Value]) -> Game:
     """Read and check a game: a TOML file, a spreadsheet, or a dict with the tables of such a file.
 
+    A fault that lies deep in a large game shows only when that is first solved or played.
+
     >>> load_game("configs/games/goose.toml")
     <Game 'The Game of the Goose'>
     >>> load_game({"name": "Dash", "board": {"squares": 20}, "portal": [{"from": 3, "to": 11}]})
@@ -42,7 +45,8 @@ def load_game(path: str | PathLike[str] | Mapping[str, Value]) -> Game:
         game = _read_board_sheet(sheet, head)
     else:
         game = read_game(parse_toml(read_text(file), file), str(file), strict=True)
-    _ = game.solvable  # some faults, such as a loop of portals, show only in play
+    with only_if_quick():
+        _ = game.solvable  # some faults, such as a loop of portals, show only in play
     return game
 
 

@@ -11,6 +11,7 @@ from autotune.core.activity import announce
 from autotune.core.arrays import Floats, Ints, Numbers
 from autotune.core.bundles import Bundle
 from autotune.core.clock import checkpoint
+from autotune.core.quick import long_work_ahead
 from autotune.process.kernels.process import UNFINISHED, Deed, Process, list_nodes
 from autotune.process.places import PieceAt, Places
 from autotune.process.queries import Counter, Tally
@@ -42,6 +43,7 @@ def list_all(stepper: Bundle, process: Process[Deed]) -> int:
         status = list_nodes(stepper, process, int(process.filled["work"][0]) + _WORK_AT_A_GO)
         if status != UNFINISHED:
             return status
+        long_work_ahead()
         announce(f"listing the positions: {process.keys.counted[0]:,} so far")
 
 

@@ -9,6 +9,7 @@ import numpy as np
 from autotune.core import limits
 from autotune.core.activity import announce
 from autotune.core.errors import InputError
+from autotune.core.quick import long_work_ahead
 from autotune.core.records import table_over, unfilled_table, width_of
 from autotune.process.kernels.keys import new_keys
 from autotune.process.kernels.process import DONE, STUCK, Process, new_process
@@ -26,7 +27,8 @@ from autotune.rules.program import Program
 
 # Each room is tried in turn, so that a small game touches little memory, and a large one wastes
 # a fiftieth of its work.
-_ROOMS = (600, 40_000, limits.STATES)
+_QUICK_ROOM = 40_000  # positions, which are listed in some hundredths of a second
+_ROOMS = (600, _QUICK_ROOM, limits.STATES)
 _STEPS_A_NODE = 20  # but see limits.ROWS
 _WORDS_A_NODE = 16
 _SAMPLE = 1_500  # positions that are looked at, for the name that has the most values
@@ -85,6 +87,8 @@ def positions_of(
 ) -> RulesLegend:
     """Raises TooLarge; or a Clash, for a fault that play can reach."""
     for room in [*(room for room in _ROOMS if room < most), most]:
+        if room > _QUICK_ROOM:
+            long_work_ahead()
         machine = at_the_start(program, minds_seat)
         steps = min(_STEPS_A_NODE * room, limits.ROWS)
         stepper, process = room_to_list(program, machine, room, steps)

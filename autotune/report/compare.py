@@ -9,9 +9,9 @@ from autotune.core.files import Document, Value
 from autotune.core.section import shown
 from autotune.formats import paths
 from autotune.games.game import Game
-from autotune.games.graph import GraphGame
 from autotune.metrics.analysis import analyze
 from autotune.metrics.usual import is_listing
+from autotune.report.forms import form_of
 
 
 def _leaves(value: Value, path: str) -> Iterator[tuple[str, str]]:
@@ -31,10 +31,12 @@ def _leaves(value: Value, path: str) -> Iterator[tuple[str, str]]:
 
 def _settings(game: Game) -> dict[str, str]:
     """Every value by its path, as [vary] writes paths."""
-    if isinstance(game, GraphGame) and not game.document:
-        label = game.places.label
-        arrows = ((at, arrow) for at, out in game.arrows.items() for arrow in out)
-        return {f"{label(at)} to {label(arrow.to)}": str(arrow.chance) for at, arrow in arrows}
+    if not game.document:  # a matrix, which has only its arrows
+        return {
+            f"{node['node']} to {arrow['to']}": arrow["fraction"]
+            for node in form_of(game).data(game)["nodes"]
+            for arrow in node["arrows"]
+        }
     document = paths.editable(game.document)
     paths.one_table_a_square(document)
     for table, keys in (("portal", ["from"]), ("square", ["at"]), ("edge", ["from", "to"])):

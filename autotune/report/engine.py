@@ -3,7 +3,6 @@
 from dataclasses import asdict
 from fractions import Fraction
 
-from autotune.core.errors import InputError
 from autotune.core.files import Document, Value
 from autotune.games.board import PLAIN, Board, Square
 from autotune.games.cells import cells_of
@@ -11,7 +10,6 @@ from autotune.games.dice import Die
 from autotune.games.game import Game
 from autotune.games.graph import GraphGame
 from autotune.report.rulebook.board import safe_squares
-from autotune.report.rulebook.book import rulebook
 from autotune.report.rulebook.effects import wording
 from autotune.rules.book import Given
 from autotune.rules.source import Source
@@ -109,7 +107,11 @@ def _effects(game: Game, board: Board) -> Document:
     }
 
 
-def _graph(game: GraphGame) -> Document:
+def of_a_board(game: Game, board: Board) -> Document:
+    return _board(board, game.places.numbers.start) | _effects(game, board)
+
+
+def of_a_chart(game: GraphGame) -> Document:
     label = game.places.label
     nodes = [
         {
@@ -126,13 +128,8 @@ def _graph(game: GraphGame) -> Document:
     return {"start": label(game.start), "nodes": nodes}
 
 
-def for_an_engine(game: Game) -> Document:
-    if not game.has_pawns:
-        raise InputError(game.file, "--to", "a game of rules has no squares.", "Try --to prism.")
+def of_any_pawn(game: Game) -> Document:
     purse = game.purse
-    own: Document = {}
-    if game.board:
-        own = _board(game.board, game.places.numbers.start) | _effects(game, game.board)
     return {
         "autotune_export_format": FORMAT,
         "name": game.name,
@@ -140,6 +137,4 @@ def for_an_engine(game: Game) -> Document:
         "money": purse
         and {key: getattr(purse, key) for key in ("start", "on_bankrupt", "win_at")}
         | {"broke_at_zero": bool(purse.reserve)},
-        **(_graph(game) if isinstance(game, GraphGame) else own),
-        "rules": {title: [line.text for line in lines] for title, lines in rulebook(game)},
     }

@@ -9,11 +9,13 @@ import pandas as pd
 
 from autotune.core.errors import InputError, suggest
 from autotune.core.estimate import NoValue
+from autotune.core.files import Document
 from autotune.core.words import figure, printable
 from autotune.formats import sheet
 from autotune.games.game import Game
 from autotune.process.chain import Chain
-from autotune.report.engine import for_an_engine
+from autotune.report.engine import of_any_pawn
+from autotune.report.forms import form_of, rulebook
 from autotune.report.prism import exact_chain, prism
 from autotune.report.tables import table, to_csv
 from autotune.search.spaces.start import piece_by_piece
@@ -77,6 +79,13 @@ def _check_that_one_pawn_will_do(game: Game) -> None:
     if game.board and game.board.effects and game.chain.table:
         problem = "this format holds the moves of one pawn, and here the pawns affect each other."
         raise InputError(game.file, "--to", problem, "Try --to json, which has the effects' rules.")
+
+
+def for_an_engine(game: Game) -> Document:
+    if not game.has_pawns:
+        raise InputError(game.file, "--to", "a game of rules has no squares.", "Try --to prism.")
+    rules = {title: [line.text for line in lines] for title, lines in rulebook(game)}
+    return of_any_pawn(game) | form_of(game).data(game) | {"rules": rules}
 
 
 def export(game: Game, to: str) -> str | bytes:

@@ -27,7 +27,6 @@ from autotune.metrics.evaluator import (
 from autotune.metrics.goals import metrics_of, settings_of
 from autotune.metrics.registry import Metric
 from autotune.process.chain import Chain
-from autotune.process.positions import TooLarge
 from autotune.search.confirming import confirmed, on_fresh_games
 from autotune.search.problem import LARGEST_SEED, Problem
 from autotune.search.screening import screened
@@ -176,19 +175,20 @@ def _estimates(posed: Sequence[Posed]) -> Estimates:
 
 def is_better_played(game: Game) -> bool:
     """Whether its candidates are better played than solved."""
-    chain = game.solvable
-    if isinstance(chain, TooLarge):
+    if not (solution := answers_of(game).solution):
         return True
-    sitting = chain.sitting
+    sitting = solution.rules.sitting
     return bool(sitting and not sitting.chooses and sitting.positions(rotates=False) > _DEAR_TABLE)
 
 
 def is_dear(problem: GameProblem[Candidate]) -> bool:
     """Whether scoring a candidate takes far longer than fitting the figures so far."""
-    return any(
-        isinstance(chain := game.solvable, TooLarge)
-        or chain.chooser
-        or chain.sitting
-        or (game.program and len(chain.target) > _DEAR_ROWS)
-        for game in problem.games
-    )
+    return any(map(_is_dear, problem.games))
+
+
+def _is_dear(game: Game) -> bool:
+    if not (solution := answers_of(game).solution):
+        return True
+    chain = solution.rules
+    is_long = not game.has_pawns and len(chain.target) > _DEAR_ROWS
+    return bool(chain.chooser or chain.sitting or is_long)

@@ -93,7 +93,7 @@ def read_problem(
         return problem(RepairSpace(top.table("repair"), game), game, strict=False)
     space = read_space(top, game, start, list(settings_of(objective)[0]))
     # The designer's own rules have been explored already, and that may have taken seconds.
-    sample = game if game.program and space.own() else _legal_sample(space, top)
+    sample = game if not game.has_pawns and space.own() else _legal_sample(space, top)
     scope = space.scope
     found = problem(space, sample, strict=not scope.kinds and not scope.knobs)
     if not any(kind.species.direction for kind in scope.kinds) and not scope.base.get("portal"):

@@ -10,11 +10,13 @@ from autotune.core.arrays import Flags, Floats, Ints, Numbers, row_starts, rows_
 from autotune.core.clock import checkpoint
 from autotune.core.errors import Clash
 from autotune.core.estimate import PROMISED
+from autotune.core.quick import long_work_ahead
 from autotune.process.arena import Arena, Policy
 from autotune.process.graph import components_from
 from autotune.process.play import Play
 from autotune.solver.policy import Unbounded, Unsettled, Values, optimize, system_of
 
+_QUICK_STEPS = 20_000  # even a tangled game of so many is solved in a moment
 # Options this close are equally good. If many such near misses add up to more than is promised, as
 # in a slow leak, the next is tried.
 TIE = 1e-9  # an option that is this close to the best is as good
@@ -38,6 +40,8 @@ def best_play(arena: Arena, turns: Callable[[], Numbers], start: int, everywhere
     Unless ties matter `everywhere`, they are settled only where best play can come. That is
     often a twentieth of a large game.
     """
+    if len(arena.target) > _QUICK_STEPS:
+        long_work_ahead()
     options = arena.options
     found = optimize(arena)
     short = _short_of_the_best(arena, found)

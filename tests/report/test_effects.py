@@ -7,10 +7,10 @@ import pytest
 from pypdf import PdfReader
 
 import autotune
-from autotune.report.engine import for_an_engine
+from autotune.report.export import for_an_engine
+from autotune.report.forms import rulebook
 from autotune.report.kit.pages import kit
 from autotune.report.pictures.effects import signs_alone
-from autotune.report.rulebook.book import rulebook
 from tests.helpers import GAMES, game, write
 
 CASTLE = (GAMES / "castle.toml").read_text()

@@ -14,8 +14,8 @@ from random import Random
 import pytest
 
 import autotune
+from autotune.report.forms import rulebook
 from autotune.report.pictures.draw import middles_of
-from autotune.report.rulebook.book import rulebook
 from autotune.report.rulebook.formulas import said
 from tests.helpers import GAMES, ROOT, close, game, metrics
 

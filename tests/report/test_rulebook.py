@@ -11,7 +11,7 @@ import autotune
 from autotune.games.board import Board, Card, Deck, Hold, Portal, RollCost, Square, TurnRules
 from autotune.games.dice import dice
 from autotune.process.seats import Purse
-from autotune.report.rulebook.book import rulebook
+from autotune.report.forms import rulebook
 from autotune.report.rulebook.formulas import said
 from tests.helpers import GAMES, REFERENCE, ROOT, game
 

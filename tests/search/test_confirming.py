@@ -32,10 +32,11 @@ def test_a_fit_that_would_do_at_first_is_not_enough_after_many_tries(earlier, ho
 
 
 def test_a_study_of_a_played_game_numbers_its_confirmations():
+    # Its ticket has too many outcomes to list.
     game = """
     numbers.sides = 2
-    counters.throws = 0
-    rules.turn = "throws += 1\\nif roll(sides) == 1:\\n    win()"
+    counters.ticket = 0
+    rules.turn = "ticket = roll(2000000)\\nif roll(sides) == 1:\\n    win()"
     """
     text = 'goals.turns.max = 9\nvary."numbers.sides" = [2, 4]'
     autotune.tune(goal(text, game), out="out")

@@ -14,10 +14,10 @@ from autotune.core.files import Document
 from autotune.core.section import Section
 from autotune.core.words import counted, printable
 from autotune.games.game import Game
+from autotune.report.forms import rulebook
 from autotune.report.kit.scores import score_sheets
 from autotune.report.pictures.canvas import notes_of
 from autotune.report.pictures.draw import can_draw, draw
-from autotune.report.rulebook.book import rulebook
 from autotune.report.rulebook.pieces import card_words, cards_of
 from autotune.report.rulebook.words import sentence
 

@@ -1,4 +1,4 @@
-"""Choose the picture for a game."""
+"""A game's picture, with its rules below."""
 
 import numpy as np
 
@@ -7,10 +7,8 @@ from autotune.core.arrays import gather
 from autotune.core.errors import InputError
 from autotune.formats.load import GameOrPath, as_game
 from autotune.games.game import Game
-from autotune.games.graph import Flower, GraphGame
-from autotune.report.pictures import board, effects, flower, graph
+from autotune.report.forms import form_of, rulebook
 from autotune.report.pictures.canvas import Canvas, Point
-from autotune.report.rulebook.book import rulebook
 from autotune.report.rulebook.words import Chapter, Line
 from autotune.solver.solution import Solution
 
@@ -24,11 +22,7 @@ def can_draw(game: Game) -> bool:
 
 def middles_of(game: Game) -> dict[int, Point]:
     """Where each place lies in the picture."""
-    if game.board:
-        return board.middles_of(game.board)
-    if isinstance(game, Flower):
-        return flower.middles_of(game)
-    return graph.middles_of(game) if isinstance(game, GraphGame) else {}
+    return form_of(game).middles(game)
 
 
 def _shades(game: Game) -> tuple[dict[int, float], Chapter]:
@@ -58,11 +52,5 @@ def draw(game: GameOrPath, *, heat: bool = False, rules: bool = True) -> str:
     if heat:
         shades, meaning = _shades(game)
         book.insert(0, meaning)
-    if game.board:
-        board.draw_board(canvas, game.board, shades)
-        canvas.legend = effects.legend(game, game.board)
-    elif isinstance(game, Flower):
-        flower.draw_flower(canvas, game, shades)
-    elif isinstance(game, GraphGame):
-        graph.draw_graph(canvas, game, shades)
+    form_of(game).draw(canvas, game, shades)
     return canvas.finish(book)

@@ -165,7 +165,7 @@ def _setting_up(game: RulesGame) -> Iterator[str]:
         totals = all_of(said(ast.Constant(name)) for name in game.tallies)
         whose = " for the whole table" if book.players > 1 else ""
         yield f"Keep a total{whose} of {totals}, from 0."
-    if game.program and game.program.endings:
+    if game.places.numbers:  # its endings
         yield "Play turn after turn, until a step says that the game is over."
     else:
         yield "There is no ending. Play turn after turn, for as long as you like."

@@ -74,7 +74,7 @@ class Shapes:
             id(kind): read_piece(game, kind.table, kind.settings(0, 0))
             for kind in scope.place.kinds
         }
-        if not game.program:  # a candidate can have money where the file has none
+        if game.has_pawns:  # a candidate can have money where the file has none
             game = replace(game, purse=game.purse or Purse())
         if self.is_played:
             game = replace(game, most_positions=_WORTH_A_TRY)

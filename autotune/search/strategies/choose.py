@@ -40,7 +40,7 @@ def prepared(problem: AnyProblem, cores: Cores) -> Iterator[Begin]:
             yield lambda collection, clock: Racing(problem, collection, clock, workers)
     else:
         assert isinstance(problem, GameProblem)
-        warm_up(bool(problem.game.program))
+        warm_up(for_rules=not problem.game.has_pawns)
         refuse_unjudgeable(problem)
         yield partial(_refined, problem, cores)
 
@@ -68,7 +68,7 @@ def _for_a_game(
         return Fitting(problem, space, collection, clock)
     game = problem.game
     most = _LISTED_SQUARES // (
-        _RULES_COST + game.chain.size if game.program else len(game.places.numbers)
+        len(game.places.numbers) if game.has_pawns else _RULES_COST + game.chain.size
     )
     with suppress(OutOfTime):
         if (every := space.listed(min(max(most, _FEWEST_LISTED), _MOST_LISTED))) is not None:

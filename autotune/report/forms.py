@@ -1,0 +1,60 @@
+"""How each form that a game can be written in is drawn, put into words and exported.
+
+Nothing else above the engine knows the classes of game. A new one needs a row here.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+from autotune.core.files import Document
+from autotune.games.board_game import BoardGame
+from autotune.games.game import Game
+from autotune.games.graph import Flower, GraphGame
+from autotune.games.rules_game import RulesGame
+from autotune.report import engine
+from autotune.report.pictures import board, effects, flower, graph
+from autotune.report.pictures.canvas import Canvas, Point
+from autotune.report.rulebook.board import of_a_board
+from autotune.report.rulebook.chart import of_a_chart, of_a_flower
+from autotune.report.rulebook.turn import of_a_turn
+from autotune.report.rulebook.words import Chapter
+
+Written = TypeVar("Written", bound=Game)
+Shades = Mapping[int, float]  # by place
+
+
+@dataclass(frozen=True)
+class Form(Generic[Written]):
+    """A game with no pawns has only its words."""
+
+    words: Callable[[Written], list[Chapter]]
+    draw: Callable[[Canvas, Written, Shades], None] = lambda canvas, game, shades: None
+    middles: Callable[[Written], dict[int, Point]] = lambda game: {}
+    data: Callable[[Written], Document] = lambda game: {}
+
+
+def _draw_board(canvas: Canvas, game: BoardGame, shades: Shades) -> None:
+    board.draw_board(canvas, game.board, shades)
+    canvas.legend = effects.legend(game, game.board)
+
+
+_FORMS: dict[type[Game], Form[Any]] = {
+    BoardGame: Form[BoardGame](
+        words=lambda game: of_a_board(game, game.board),
+        draw=_draw_board,
+        middles=lambda game: board.middles_of(game.board),
+        data=lambda game: engine.of_a_board(game, game.board),
+    ),
+    GraphGame: Form[GraphGame](of_a_chart, graph.draw_graph, graph.middles_of, engine.of_a_chart),
+    Flower: Form[Flower](of_a_flower, flower.draw_flower, flower.middles_of, engine.of_a_chart),
+    RulesGame: Form[RulesGame](of_a_turn),
+}
+
+
+def form_of(game: Game) -> Form[Game]:
+    return _FORMS[type(game)]
+
+
+def rulebook(game: Game) -> list[Chapter]:
+    return form_of(game).words(game)
