@@ -268,13 +268,15 @@ def simulate(
         return
     if given is not None:
         raise InputError(game, "--input", "only a model takes an input.", "Leave it out.")
-    from autotune.report import simulation, telling
+    from autotune.report import one_game, simulation
 
     games = games or 100_000
     with showing_activity():
         loaded = autotune.load_game(game)
     if show:
-        say(*telling.tell(loaded, seed, moves or 200))
+        with showing_activity():
+            lines = one_game.told(loaded, seed, moves or 200)
+        say(*lines)
         return
     with showing_activity():
         result = simulation.simulate(loaded, games, seed, moves, metric or ())

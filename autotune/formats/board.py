@@ -93,7 +93,7 @@ def read_board(top: Section, name: str) -> BoardGame:
 
 def _read_play(top: Section, game: BoardGame) -> Play:
     script = game.script
-    can_play_alone = script.is_empty or not (script.reach.table or game.board.meets)
+    can_play_alone = game.can_play_alone
     usual = ALONE if game.seats > 1 and can_play_alone else BEST
     play = read_play(top, game.seats, usual, [ALONE, *script.styles])
     if game.chooses:

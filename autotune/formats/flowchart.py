@@ -13,7 +13,7 @@ from autotune.core.words import listed, runs
 from autotune.formats.dice import read_die
 from autotune.formats.numbers import TABLES
 from autotune.formats.seats import PURSE_KEYS, read_players, read_purse
-from autotune.games.dice import Die
+from autotune.games.dice import Die, Result
 from autotune.games.graph import Arrow, GraphGame, Price
 from autotune.games.rolls import Horizon
 from autotune.process.names import Ending
@@ -103,14 +103,17 @@ def results_by_key(table: Section, keys: Iterable[str], die: Die) -> dict[str, l
     return named
 
 
-def chances_by_key(table: Section, keys: Iterable[str], die: Die) -> dict[str, Fraction]:
+def rolls_by_key(table: Section, keys: Iterable[str], die: Die) -> dict[str, list[Result]]:
+    by_value = {result.value: result for result in die.results}
+    named = results_by_key(table, keys, die)
+    return {key: [by_value[value] for value in values] for key, values in named.items()}
+
+
+def chance_of(rolls: Iterable[Result]) -> Fraction:
     # In whole numbers, since adding a hundred fractions for each node would be most of the reading.
-    whole = lcm(*(result.chance.denominator for result in die.results))
-    ways = {r.value: r.chance.numerator * (whole // r.chance.denominator) for r in die.results}
-    return {
-        key: Fraction(sum(ways[value] for value in values), whole)
-        for key, values in results_by_key(table, keys, die).items()
-    }
+    ratios = [result.chance.as_integer_ratio() for result in rolls]
+    whole = lcm(*(bottom for _, bottom in ratios))
+    return Fraction(sum(top * (whole // bottom) for top, bottom in ratios), whole)
 
 
 def _prices(table: Section, *keys: str) -> list[Price]:
@@ -147,12 +150,13 @@ def read_flowchart(top: Section, name: str) -> GraphGame:
         if label in kinds and label != start:
             problem = f"{shown(label)} is an ending, so its arrows would never be used."
             node.fail("", problem, "Remove its arrows, or take it out of `endings`.")
+        rolls: dict[str, list[Result]] = {}
         if keys == [ELSE] or any(is_chance(node, key) for key in keys):
             chances = written_chances(node, keys, notes)
-        elif "die" in node:
-            chances = chances_by_key(node, keys, read_die(node, notes, horizon=horizon_of(keys)))
         else:
-            chances = chances_by_key(node, keys, shared or read_die(chart, notes))
+            own = read_die(node, notes, horizon=horizon_of(keys)) if "die" in node else None
+            rolls = rolls_by_key(node, keys, own or shared or read_die(chart, notes))
+            chances = {key: chance_of(results) for key, results in rolls.items()}
         arrows[index[label]] = []
         for key, chance in chances.items():
             if isinstance(node.value(key), dict):
@@ -167,7 +171,7 @@ def read_flowchart(top: Section, name: str) -> GraphGame:
                 node.fail(key, f"there is no node {shown(to)}.", fix)
             # A visit is paid for on leaving, and an ending, which is never left, on arriving.
             prices += _prices(node, label) + (_prices(nodes.table(to), to) if to in kinds else [])
-            arrows[index[label]].append(Arrow(index[to], chance, key, prices))
+            arrows[index[label]].append(Arrow(index[to], chance, key, prices, rolls.get(key, ())))
     return GraphGame(
         name=name,
         file=top.file,

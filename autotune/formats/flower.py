@@ -2,7 +2,7 @@
 
 from autotune.core.section import Section, parts_of
 from autotune.formats.dice import read_die
-from autotune.formats.flowchart import chances_by_key, horizon_of, results_by_key
+from autotune.formats.flowchart import chance_of, horizon_of, rolls_by_key
 from autotune.formats.numbers import TABLES
 from autotune.games.game import find_places
 from autotune.games.graph import DIRECTIONS, STEPS, Arrow, Flower, HexCell
@@ -72,17 +72,20 @@ def read_flower(top: Section, name: str) -> Flower:
     notes: list[str] = []
     directions = flower.table("directions")
     die = read_die(flower, notes, horizon=horizon_of(directions))
-    chances = chances_by_key(directions, directions, die)
+    rolls = rolls_by_key(directions, directions, die)
+    chances = {key: chance_of(results) for key, results in rolls.items()}
     ways = {key: directions.choice(key, DIRECTIONS) for key in directions}
     neighbours = {
         at: [exceptions.get((at, way)) or _neighbour(numbers, cell, way) for way in DIRECTIONS]
         for cell, at in numbers.items()
     }
     arrows = {
-        at: [Arrow(around[DIRECTIONS.index(way)], chances[key], key) for key, way in ways.items()]
+        at: [
+            Arrow(around[DIRECTIONS.index(way)], chances[key], key, rolls=rolls[key])
+            for key, way in ways.items()
+        ]
         for at, around in neighbours.items()
     }
-    results = results_by_key(directions, directions, die)
     return Flower(
         name=name,
         file=top.file,
@@ -98,7 +101,7 @@ def read_flower(top: Section, name: str) -> Flower:
         names=names,
         die=die,
         ways=ways,
-        way_of={result: way for key, way in ways.items() for result in results[key]},
+        way_of={result.value: way for key, way in ways.items() for result in rolls[key]},
         neighbours=neighbours,
         exceptions=exceptions,
     )

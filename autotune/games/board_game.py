@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from autotune.core.jit import in_python
 from autotune.core.records import blank_table
-from autotune.core.words import counted, listed
+from autotune.core.words import listed
 from autotune.games.board import Board, Card, Deck, Portal, Square
 from autotune.games.dice import Die, Result, different_results
 from autotune.games.kernels.choosing import DECLINE, RESULT, RIDE, option_of
@@ -23,10 +23,6 @@ from autotune.games.kernels.tables import (
 )
 from autotune.games.pawn_game import PawnGame, PawnTemplate
 from autotune.games.tables import START_MONEY, Cell, SlotName, TableWriter, Write
-from autotune.process import names
-from autotune.process.kernels.pawn import PawnDeed
-from autotune.process.kernels.process import Process
-from autotune.process.pawn_legend import Told
 
 _SQUARE_NUMBERS = ("hole", "miss_turns", "roll_again", "move_again", "move")
 
@@ -34,6 +30,10 @@ _SQUARE_NUMBERS = ("hole", "miss_turns", "roll_again", "move_again", "move")
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class BoardGame(PawnGame):
     board: Board
+
+    @property
+    def can_play_alone(self) -> bool:
+        return self.script.is_empty or not (self.script.reach.table or self.board.meets)
 
     @property
     def tallies(self) -> Sequence[str]:
@@ -54,7 +54,7 @@ class _Narrator:
         self.board = board
         self.square_bits = board.squares.bit_length()
         self.results: dict[int, str] = {}  # this and the next two are by outcome
-        self.words: dict[int, str] = {}
+        self.drawn: dict[int, tuple[str, str]] = {}
         self.names: dict[int, str] = {}
 
     def option(self, code: int) -> tuple[str, str]:
@@ -68,6 +68,12 @@ class _Narrator:
         return f"way {what}" if f"way {what}" in self.board.options else str(
             what
         ), f"the way by {what}"
+
+    def result(self, outcome: int) -> str:
+        return self.results.get(outcome, "")
+
+    def card(self, outcome: int) -> tuple[str, str] | None:
+        return self.drawn.get(outcome)
 
     def cards(self, name: str) -> Sequence[int]:
         return [outcome for outcome, own in self.names.items() if own == name]
@@ -84,30 +90,6 @@ class _Narrator:
         extras["as the start"] = spared
         given = ", ".join(words for words, value in extras.items() if value)
         return f"{place} ({given})" if given else str(place)
-
-    def tell(self, process: Process[PawnDeed], step: int) -> Told:
-        at, events, outcome = (
-            int(process.deeds[name][step]) for name in ("place", "events", "outcome")
-        )
-        to = process.nodes["place"][process.target[step]]
-        penalty = self.board.turn.penalty
-        missed = self.board.special[at].miss_turns if events & names.MISS_TURNS else 0
-        words = {
-            names.PENALTY: penalty.words if penalty else "",
-            names.PORTAL: f"portal from {at} to {to}",
-            names.DECK: self.words.get(outcome, ""),
-            names.MONEY: f"{self.words.get(outcome, '')} on {at}",
-            names.MOVE | names.MOVE_AGAIN: f"moves on from {at} to {to}",
-            names.HOLE: "falls into the hole",
-            names.MISS_TURNS: f"misses {counted(missed, 'turn')}",
-            names.ROLL_AGAIN: "rolls again",
-            names.HOLD: "is held",
-        }
-        told = [] if events & names.LOOPED else [w for bits, w in words.items() if events & bits]
-        if events & names.CHOSEN:
-            name, words_for_it = self.option(int(process.deeds["option"][step]))
-            return Told("", [f"chooses {words_for_it or name}", *told])
-        return Told(self.results.get(outcome, ""), told)
 
 
 class _BoardWriter(TableWriter):
@@ -304,7 +286,7 @@ class _BoardWriter(TableWriter):
         cards = [card for _, card in deck.with_blanks]
         rows = self.add_draw(list(map(self._card, cards, odds)))
         for row, card in zip(rows, cards, strict=True):
-            self.narrator.words[row] = f"{name}: {card.words}"
+            self.narrator.drawn[row] = (name, card.words)
             self.narrator.names[row] = card.name
         for index, (count, card) in enumerate(deck.cards):
             self._card_slots(("decks", name, "cards", index), card, rows[index])
@@ -365,7 +347,6 @@ class _BoardWriter(TableWriter):
             rows = self.add_draw([Outcome(odds=entry, cost=-amount) for entry, amount in pairs])
             special.money = rows.start
             for index, amount in enumerate(amounts):
-                self.narrator.words[rows[index]] = f"{amount:+}"
                 cell = Cell(Outcome, rows[index], "cost", -1)
                 self.add_slot((*name, "money", index), amount, cell)
                 if len(square.money) == 1:

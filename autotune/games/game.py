@@ -120,6 +120,11 @@ class Game(ABC):
         return list(dict.fromkeys(names))
 
     @property
+    def can_play_alone(self) -> bool:
+        """Whether a seat can choose as it best would with nobody else there."""
+        return False
+
+    @property
     def tallies(self) -> Sequence[str]:
         """Those that the designer has named."""
         return ()

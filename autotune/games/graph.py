@@ -1,7 +1,7 @@
 """Games given as nodes and arrows: flowcharts, hex flowers and matrices."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from fractions import Fraction
 from itertools import accumulate
 from typing import NamedTuple
@@ -9,15 +9,12 @@ from typing import NamedTuple
 from autotune.core.jit import in_python
 from autotune.core.records import blank_table
 from autotune.games.board import Portal, Square
-from autotune.games.dice import Die
+from autotune.games.dice import Die, Result
 from autotune.games.kernels.pawn import pawn_of
 from autotune.games.kernels.tables import Outcome, Place, Track
 from autotune.games.pawn_game import PawnGame, PawnTemplate
 from autotune.games.tables import START_MONEY, Cell, SlotName, TableWriter, Write
-from autotune.process.kernels.pawn import PawnDeed
-from autotune.process.kernels.process import Process
 from autotune.process.names import Ending
-from autotune.process.pawn_legend import Told
 from autotune.process.places import Places
 
 HexCell = tuple[int, int]  # the column from the middle, and half-hexes south of the middle
@@ -38,6 +35,7 @@ class Arrow(NamedTuple):
     chance: Fraction
     results: str = ""
     prices: Sequence[Price] = ()
+    rolls: Sequence[Result] = ()  # that `results` names, if a die decides
 
     @property
     def money(self) -> int:
@@ -47,13 +45,18 @@ class Arrow(NamedTuple):
 @dataclass(frozen=True)
 class _Narrator:
     places: Places
-    results: dict[int, str] = field(default_factory=dict)  # by outcome
 
     def counters(self, key: int) -> dict[str, int]:
         return {}
 
     def option(self, code: int) -> tuple[str, str]:
         raise AssertionError("only a board has options")
+
+    def result(self, outcome: int) -> str:
+        return ""
+
+    def card(self, outcome: int) -> tuple[str, str] | None:
+        return None
 
     def cards(self, name: str) -> Sequence[int]:
         return ()
@@ -62,14 +65,14 @@ class _Narrator:
         as_start = in_python(pawn_of)(key, self.places.numbers.stop.bit_length()).spot.sent
         return self.places.label(place) + (" (as the start)" if as_start else "")
 
-    def tell(self, process: Process[PawnDeed], step: int) -> Told:
-        return Told(self.results[process.deeds["outcome"][step]], ())
-
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class GraphGame(PawnGame):
     arrows: Mapping[int, Sequence[Arrow]]
     endings: Mapping[int, Ending]
+
+    def results_by_arrow(self, place: int) -> Sequence[Sequence[Result]]:
+        return [arrow.rolls for arrow in self.arrows[place]]
 
     def template(
         self, wanted: Collection[SlotName] = (), spares: Sequence[Portal | Square] = ()
@@ -83,10 +86,9 @@ class GraphGame(PawnGame):
         track.start_money = (self.purse.start or 0) if self.purse else 0
         for node, ending in self.endings.items():
             writer.places["ending"][node] = ending
-        for node, arrows in self.arrows.items():
+        for node in self.arrows:
             rows = self._write_arrows(writer, node, wanted)
             writer.places["arrows"][node] = rows.start
-            narrator.results.update(zip(rows, (arrow.results for arrow in arrows), strict=False))
         return PawnTemplate(self, writer.tables(self.file, 1, wanted), narrator)
 
     def _write_arrows(self, writer: TableWriter, node: int, wanted: Collection[SlotName]) -> range:

@@ -10,8 +10,9 @@ from autotune.core.errors import Clash, InputError
 from autotune.core.section import shown
 from autotune.games.board import Portal, Square
 from autotune.games.cells import cells_of
+from autotune.games.dice import Result
 from autotune.games.game import Game, find_places
-from autotune.games.hosted.program import Hosting, Purpose
+from autotune.games.hosted.program import Hosting
 from autotune.games.hosted.script import Script
 from autotune.games.hosted.solving import lone_chain
 from autotune.games.kernels.looks import look
@@ -22,8 +23,7 @@ from autotune.process.chain import Chain
 from autotune.process.names import CHANGE
 from autotune.process.pawn_chain import chain_of
 from autotune.process.pawn_legend import Narrator, PawnLegend
-from autotune.process.play import Play
-from autotune.rules.program import Counter, Program
+from autotune.rules.program import Counter
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,9 +115,9 @@ class PawnGame(Game):
         own = () if self.script.is_empty else self.script.outline.options
         return list(dict.fromkeys([*super().options, *own]))
 
-    def program_at_the_table(self, play: Play) -> Program:
-        """For one game of all the seats, with all that happens in its log."""
-        return self.template().hosting(()).program(play, Purpose.TELLING)
+    def results_by_arrow(self, place: int) -> Sequence[Sequence[Result]]:
+        """Those of the die that each arrow from there stands for, if it has arrows and a die."""
+        return ()
 
     @abstractmethod
     def template(

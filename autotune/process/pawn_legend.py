@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
 import numpy as np
 
@@ -14,20 +14,12 @@ from autotune.core.errors import Clash, InputError
 from autotune.core.records import Table
 from autotune.process import names
 from autotune.process.kernels.pawn import PawnDeed, Piece
-from autotune.process.kernels.process import Process
 from autotune.process.legend import Added, Happenings, Legend
 from autotune.process.places import PieceAt
 from autotune.process.queries import DECISIONS, Named, Option, Tally
 from autotune.process.seats import Players, Purse
 
 _PUSHING = names.DECK | names.MOVE | names.MOVE_AGAIN
-
-
-class Told(NamedTuple):
-    """A step in a player's words."""
-
-    result: str  # of the die, if the step is a roll
-    events: Sequence[str]
 
 
 class Narrator(Protocol):
@@ -38,10 +30,14 @@ class Narrator(Protocol):
 
     def name(self, key: int, place: int) -> str: ...
 
-    def tell(self, process: Process[PawnDeed], step: int) -> Told: ...
-
     def option(self, code: int) -> tuple[str, str]:
         """Its name; and words for it, if it is one of the named options."""
+
+    def result(self, outcome: int) -> str:
+        """Of the die, if the outcome is a roll on a board."""
+
+    def card(self, outcome: int) -> tuple[str, str] | None:
+        """Its deck and its words, if the outcome is a card."""
 
     def cards(self, name: str) -> Sequence[int]:
         """The outcomes that are cards with this name."""

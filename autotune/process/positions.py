@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any, NamedTuple
+from itertools import pairwise
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
@@ -128,9 +129,13 @@ def _what_grows(found: RulesLegend) -> str:
 
 
 def told(program: Program, machine: Machine, stop: int) -> str:
-    """A draw that has just been taken, in the rules' own words."""
+    """A draw that has just been taken, in the rules' own words. Nothing, if no player sees it."""
     one = np.asarray(program.code)[stop]
     result = program.value_in(machine, one["to"])
+    if program.host_words and not program.sites[stop].is_written:
+        if one["op"] == codes.CHOOSE:
+            return f"the choice of {written(result)}"
+        return program.host_words(int(machine.cells["top"][one["a"]]), cast(int, result))
     drawn = bool(result) if one["op"] == codes.CHANCE else written(result)
     return f"{program.sites[stop].words} gives {drawn}"
 
@@ -151,14 +156,14 @@ def _fault(found: RulesLegend, outcome: int) -> InputError:
         way.append(before[way[-1]])
     way.reverse()
     again = replace(found, machine=at_the_start(program, found.minds_seat))
-    draws = [
-        _between(again, *pair)
-        for pair in zip(way[-_TOLD - 1 : -1], way[-_TOLD - 1 :][1:], strict=True)
-    ]
-    draws += [_outcome(again, last, outcome)] if outcome >= 0 else []
-    return fault_in(
-        program, machine, way_there("The shortest way there", draws, len(way) - (outcome < 0))
-    )
+    earlier = list(pairwise(way))
+    last_draw = _outcome(again, last, outcome) if outcome >= 0 else ""
+    draws = [last_draw] if last_draw else []
+    while earlier and len(draws) < _TOLD:
+        if draw := _between(again, *earlier.pop()):
+            draws.insert(0, draw)
+    count = len(earlier) + len(draws)
+    return fault_in(program, machine, way_there("The shortest way there", draws, count))
 
 
 def _outcome(found: RulesLegend, node: int, number: int) -> str:

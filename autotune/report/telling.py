@@ -1,201 +1,280 @@
-"""One game, told move by move."""
+"""Events in a player's words. The studio and `simulate --show` both tell a game with these."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import islice
-from typing import cast
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import takewhile
+from typing import NamedTuple
 
-import numpy as np
-
-from autotune.core.arrays import Floats
-from autotune.core.random import new_seed
+from autotune.core.words import capital, counted, figure, listed
+from autotune.engine import events
+from autotune.engine.events import Count, Event
+from autotune.engine.reading import Standing
+from autotune.engine.state import Sight
+from autotune.games.board import PLAIN, THEMES
 from autotune.games.game import Game
-from autotune.process import names
-from autotune.process.chooser import Chooser
-from autotune.process.kernels.rules import node_of
-from autotune.process.names import Ending
-from autotune.process.pawn_chain import pawn_legend
-from autotune.process.pawn_legend import PawnLegend
-from autotune.process.positions import Playable, TooLarge
-from autotune.process.rules_legend import RulesLegend
-from autotune.process.seats import is_bankrupt, settle
-from autotune.rules.faults import counters_in, instruction_at, written
-from autotune.rules.kernels import codes
-from autotune.rules.kernels.codes import Machine
-from autotune.rules.program import Program, Value
-from autotune.simulator.dealer import Dealer, Stretch
-from autotune.simulator.play import walk
-from autotune.solver.pawn_play import Trees
-from autotune.solver.solution import Solution
+from autotune.rules.faults import written
+from autotune.rules.program import Value
 
-_WORTHS = 6
-_LINES_A_MOVE = 20  # so that turns and choices with no draw come to an end too
+_BEGIN_A_LINE = (events.TurnBegan, events.MoveBegan, events.Chose, events.Ended)
 
 
-def tell(game: Game, seed: int, most: int) -> Iterator[str]:
-    if isinstance(game.solvable, TooLarge):
-        return _of_rules(game.solvable.playable, seed, most)
-    answers = Solution(game.chain)
-    rules = answers.rules.routes.playable
-    chooser = answers.rules.chooser
-    return _of_rules(rules, seed, most, chooser) if rules else _of_a_pawn(answers, seed, most)
+class Line(NamedTuple):
+    turn: int  # from 1, counting all the seats'
+    seat: int  # whose turn that is
+    words: str
 
 
-def _tallied(program: Program, machine: Machine) -> list[str]:
-    sums: dict[str, float] = {}
-    for what, top, bottom in np.asarray(machine.log)[: machine.state["logged"][0]].tolist():
-        if what >= 0:
-            amount = cast(float, program.value(machine, top, bottom))
-            sums[program.labels[what]] = sums.get(program.labels[what], 0) + amount
-    return [f"{name} {'+' * (amount >= 0)}{written(amount)}" for name, amount in sums.items()]
+class _Clause(NamedTuple):
+    words: str
+    doer: int | None = None  # the seat, if the words begin with its verb
+    owner: int | None = None  # or if they begin with something of its
 
 
-def ending_words(program: Program, machine: Machine) -> str:
-    over = instruction_at(program, machine)
-    seat = int(machine.cells["top"][codes.SEAT])
-    name = program.value_in(machine, over.a)
-    (who, kind) = np.asarray(machine.cells)[over.b].tolist()
-    outcome = "the player loses" if who else "nobody wins"
-    if kind == codes.IS_PLAYER:
-        winner = (seat - 1 + who) % program.players + 1
-        outcome = f"seat {winner} wins" if program.players > 1 else "the player wins"
-    return f"The game is over{f' ({name})' * (name not in ('win', 'lose', 'end'))}: {outcome}."
+def _name(name: str) -> str:
+    return name.replace("_", " ").strip()
 
 
-def _worth(options: Sequence[str], worths: Floats | None) -> str:
-    """The best few."""
-    if worths is None:
+def _value(value: Value) -> str:
+    return value if isinstance(value, str) else written(value)
+
+
+def _counts(counts: Iterable[Count]) -> list[str]:
+    return [f"{_name(count.name)} {_value(count.value)}" for count in counts]
+
+
+def _with(at_hand: Sequence[Count]) -> str:
+    known = [f"{_name(count.name)} at {_value(count.value)}" for count in at_hand]
+    return f", with {listed(known, len(known))}" if known else ""
+
+
+def _quoted(words: str) -> str:
+    return f"“{' '.join(words.split()).removesuffix('.')}”"
+
+
+def _for(purpose: str) -> str:
+    return f" for {_name(purpose)}" if purpose else ""
+
+
+def _percent(chance: float) -> str:
+    return f"{figure(float(f'{100 * chance:.4g}'))}%"
+
+
+class Teller:
+    def __init__(self, game: Game) -> None:
+        self._game = game
+
+    # What stands
+
+    def place(self, place: int) -> str:
+        places = self._game.places
+        board = self._game.board
+        groups = (name for name, own in places.groups.items() if place in own)
+        names = (board and board.special.get(place, PLAIN).name) or ", ".join(groups)
+        if not names:
+            return places.label(place)
+        if places.is_track:
+            return f"{places.label(place)} ({names})"
+        return f"{names} ({places.noun} {places.label(place)})"
+
+    def _pawn(self, pawn: Standing) -> list[str]:
+        words = [f"{'held ' if pawn.is_held else ''}on {self.place(pawn.place or 0)}"]
+        if pawn.lap:
+            words.append(f"lap {pawn.lap}")
+        if pawn.money is not None:
+            words.append(f"money {pawn.money}")
+        if pawn.misses:
+            words.append(f"{counted(pawn.misses, 'turn')} to miss")
+        return words
+
+    def standing(self, sight: Sight, seat: int) -> str:
+        """Of one seat, such as "on 14, money 6, keys 1"."""
+        pawn = sight.pawns[seat - 1] if sight.pawns else None
+        if pawn and pawn.place is None:
+            return "out"
+        owners = (seat, None) if self._game.seats == 1 else (seat,)
+        own = _counts(count for count in sight.counters if count.seat in owners)
+        return ", ".join([*(self._pawn(pawn) if pawn else ()), *own])
+
+    def shared(self, sight: Sight) -> str:
+        """The counters that are no one seat's, where there are several seats."""
+        if self._game.seats == 1:
+            return ""
+        return ", ".join(_counts(count for count in sight.counters if count.seat is None))
+
+    def prompt(self, sight: Sight) -> str:
+        """What the seat has to do, and what that hangs on."""
+        deed = f"choose{_for(sight.purpose)}" if sight.options else "play"
+        who = f"Seat {sight.seat}" if self._game.seats > 1 else "Your turn"
+        return f"{who} to {deed}{_with(sight.at_hand)}."
+
+    # What happens
+
+    def foreseen(self, happened: Sequence[Event]) -> str:
+        """What an option leads to before chance has a say, from its events."""
+        chose, *then = happened
+        turn = list(takewhile(lambda event: not isinstance(event, events.TurnBegan), then))
+        words = self._sentence(turn, chose.seat)
+        is_passed = len(turn) < len(then) and not self._game.has_pawns
+        return f"{words} The turn ends.".strip() if is_passed else words
+
+    def line(self, happened: Sequence[Event]) -> str:
+        """Nothing, if there is nothing to tell."""
+        if not any(isinstance(event, events.Paid | events.Chose) for event in happened):
+            happened = [event for event in happened if not _is_only_a_balance(event)]
+        return self._sentence(happened, None)
+
+    def _sentence(self, happened: Sequence[Event], understood: int | None) -> str:
+        """The seat that is `understood` isn't named."""
+        parts = []
+        for clause in (clause for event in happened for clause in self._clauses(event)):
+            seat = clause.doer or clause.owner
+            if seat is None or seat == understood or self._game.seats == 1:
+                parts.append(clause.words)
+            elif clause.doer:
+                parts.append(f"seat {seat} {clause.words}")
+            else:
+                parts.append(f"seat {seat}'s {clause.words}")
+            if seat not in (None, understood):
+                understood = clause.doer
+        return f"{capital('; '.join(parts))}." if parts else ""
+
+    def _clauses(self, event: Event) -> Iterator[_Clause]:
+        match event:
+            case events.Changed(seat, counter, is_shared, before, after):
+                owner = None if is_shared else seat
+                yield _Clause(_change(_name(counter), before, after), owner=owner)
+            case events.Tallied(_, name, amount):
+                yield _Clause(f"{_name(name)} {'' if amount < 0 else '+'}{written(amount)}")
+            case events.RanOutOfRolls():
+                yield _Clause("that was the last roll")
+            case events.Chose() if self._game.seats == 1:  # all else is told as chance brings it
+                yield _Clause(f"the player {_deed(event)}")
+            case events.Ended():
+                yield _Clause(self._ending(event))
+            case _ if deed := _deed(event) or self._deed_of_a_pawn(event):
+                yield _Clause(deed, doer=event.seat)
+
+    def _ending(self, ended: events.Ended) -> str:
+        over = f"the game is over ({ended.name})" if ended.name else "the game is over"
+        if ended.reached is not None:
+            return f"{over}: it ends on {self.place(ended.reached)}"
+        if ended.winner is None:
+            return f"{over}: {'the player loses' if ended.is_lost else 'nobody wins'}"
+        if self._game.seats > 1:
+            return f"{over}: seat {ended.winner} wins"
+        return f"{over}: the player wins"
+
+    def _deed_of_a_pawn(self, event: Event) -> str:
+        match event:
+            case events.Walked(_, origin, place):
+                return f"{'stays on' if place == origin else 'moves to'} {self.place(place)}"
+            case events.Rode(_, origin, place):
+                return f"{self._ride(place > origin)} {self.place(place)}"
+            case events.FoundShut():
+                return "finds the way shut"
+            case events.DrewCard(_, deck, words):
+                return f"draws {_quoted(words)} from {_name(deck)}"
+            case events.Punished(_, rolls, words):
+                return f"takes the penalty for {rolls} in a row, {_quoted(words)}"
+            case events.SetOff(_, name, words):
+                return f"reads {_quoted(words)}" if words else f"sets off {_name(name)}"
+            case events.Put(_, _, place):
+                return f"is put on {self.place(place)}"
+            case events.Paid(_, amount):
+                return f"pays {amount}" if amount > 0 else f"collects {-amount}"
+            case events.Settled(_, balance, forgiven):
+                if forgiven:
+                    return f"is let off {forgiven}, and has {balance}"
+                return f"is {-balance} short" if balance < 0 else f"now has {balance}"
+            case events.Blocked(_, other, place):
+                return f"is blocked by seat {other}, and goes back to {self.place(place)}"
+            case events.Displaced(_, other, place, is_swap):
+                if is_swap:
+                    return f"swaps with seat {other}, who goes to {self.place(place)}"
+                return f"sends seat {other} back to {self.place(place)}"
+            case events.Held(_, until_replaced):
+                return "is held until another pawn comes" if until_replaced else "is held"
+            case events.Freed(_, other):
+                return f"frees seat {other}"
+            case events.Delayed(_, turns):
+                return f"will miss {counted(turns, 'turn')}"
+            case events.Skipped(_, is_held):
+                return "is still held" if is_held else "misses a turn"
+            case events.GoesAgain():
+                return "goes again"
+            case events.Dropped():
+                return _drop(event)
         return ""
-    best = np.sort(np.argsort(-worths, kind="stable")[:_WORTHS])
-    listed = ", ".join(f"{options[at]} {worths[at]:.4g}" for at in best)
-    return f" (worth: {listed}{', ...' * bool(options[_WORTHS:])})"
+
+    def _ride(self, goes_up: bool) -> str:
+        assert self._game.board
+        theme = THEMES[self._game.board.theme]
+        verb, _, rest = (theme.going_up if goes_up else theme.going_down).partition(" ")
+        return f"{'goes' if verb == 'go' else verb + 's'} {rest}"
 
 
-def _worth_here(chooser: Chooser | None, machine: Machine) -> str:
-    """Of the options at the stop where the machine is."""
-    if not chooser or not chooser.policy:
-        return ""
-    assert isinstance(chooser.legend, RulesLegend)
-    program = chooser.legend.program
-    if (stop := instruction_at(program, machine)).op != codes.CHOOSE:
-        return ""
-    options = list(map(written, cast(list[Value], program.value_in(machine, stop.a))))
-    return _worth(options, chooser.worths(node_of(machine, chooser.legend.process)))
+def _is_only_a_balance(event: Event) -> bool:
+    return isinstance(event, events.Settled) and not event.forgiven
 
 
-def _of_rules(
-    rules: Playable, seed: int, most: int, chooser: Chooser | None = None
-) -> Iterator[str]:
-    dealer = Dealer(rules, seed)
-    program = rules.program
-    turn = 0
-    moves = 0
-    begins = True
-    machine = dealer.machine
-    worth = ""
-    before = counters_in(program, machine)
-    seat = 1
-    if before:
-        yield (
-            "Start with "
-            + ", ".join(f"{name} = {written(value)}" for name, value in before.items())
-            + "."
-        )
-    for stretch in islice(dealer.stretches(new_seed(seed)), _LINES_A_MOVE * most):
-        if begins:
-            turn += 1
-            yield f"Turn {turn}" + f", seat {seat}" * (program.players > 1)
-        now = counters_in(program, machine)
-        moves = moves + stretch.is_move
-        events = stretch_words(
-            program, machine, stretch._replace(draw=stretch.draw + worth), before
-        )
-        if events:
-            yield f"  {f'{moves}. ' * stretch.is_move}{'; '.join(events)}"
-        before = now
-        begins = stretch.stop == codes.NEXT_SEAT
-        seat = int(machine.cells["top"][codes.SEAT])
-        worth = _worth_here(chooser, machine) if stretch.stop == codes.CHOOSE else ""
-        if stretch.stop == codes.OVER:
-            yield ending_words(program, machine)
-            return
-        if moves == most:
-            break
-    yield f"The game goes on after {moves} moves (--moves)."
+def _change(name: str, before: Value, after: Value) -> str:
+    if isinstance(before, int) and isinstance(after, int):
+        return f"{name} {'up' if after > before else 'down'} {abs(after - before)}, to {after}"
+    return f"{name} now {_value(after)}"
 
 
-def stretch_words(
-    program: Program, machine: Machine, stretch: Stretch, before: Mapping[str, Value]
-) -> list[str]:
-    """`before` has the counters as it began."""
-    changes = (
-        f"{name} {written(before[name])} -> {written(value)}"
-        for name, value in counters_in(program, machine).items()
-        if value != before[name]
-    )
-    made = _choices(program, machine, bool(stretch.draw) and not stretch.is_move)
-    return [*filter(None, [stretch.draw]), *made, *changes, *_tallied(program, machine)]
+def _deed(event: Event) -> str:
+    match event:
+        case events.Rolled(_, faces, purpose):
+            return f"rolls {listed(map(_value, faces)) or 'no dice'}{_for(purpose)}"
+        case events.Risked(_, chance, came_up, name):
+            named = f" ({_name(name)})" if name else ""
+            return f"{'hits' if came_up else 'misses'} the {_percent(chance)} chance{named}"
+        case events.Picked(_, label):
+            return f"draws {_value(label)}"
+        case events.Chose(_, option, is_label, purpose, at_hand):
+            taken = _quoted(option) if is_label else option
+            return f"chooses {taken}{_for(purpose)}{_with(at_hand)}"
+    return ""
 
 
-def step_words(legend: PawnLegend, steps: Sequence[int]) -> list[str]:
-    told = (legend.narrator.tell(legend.process, step) for step in steps)
-    return [one for result, words in told for one in [f"rolls {result}"] * bool(result) + [*words]]
+def _drop(dropped: events.Dropped) -> str:
+    then = "starts again" if dropped.restarts else "is out"
+    if dropped.is_bankrupt:
+        return f"is bankrupt, and {then}"
+    return f"falls into the hole, and {then}" if dropped.is_in_a_hole else then
 
 
-def _choices(program: Program, machine: Machine, first_is_told: bool) -> list[str]:
-    """Those that a style has made on the way."""
-    log = np.asarray(machine.log)[: machine.state["logged"][0]].tolist()
-    made = [
-        program.value(machine, top, bottom) for what, top, bottom in log if what == codes.DECIDED
-    ]
-    return [f"chooses {written(option)}" for option in made[first_is_told:]]
+@dataclass
+class Story:
+    """The lines of one game. Each move and each choice begins one."""
 
+    teller: Teller
+    turn: int = 0  # of the last line. A turn in which nothing happens isn't counted
+    _seat: int = 1
+    _is_new_turn: bool = True
+    _untold: list[Event] = field(default_factory=list)
 
-def _of_a_pawn(solution: Solution, seed: int, most: int) -> Iterator[str]:
-    """One player's game, on their first purse."""
-    chain = solution.chain
-    purse = solution.purse
-    balance = solution.purse.start
-    routes = chain.routes
-    legend = pawn_legend(routes)
-    chooser = chain.chooser
+    def add(self, happened: Iterable[Event]) -> list[Line]:
+        """Gives the lines that are now whole."""
+        lines = []
+        for event in happened:
+            if isinstance(event, _BEGIN_A_LINE):
+                lines += self.so_far()
+            if isinstance(event, events.TurnBegan):
+                self._seat = event.seat
+                self._is_new_turn = True
+            self._untold.append(event)
+        return lines
 
-    def where(state: int) -> str:
-        place = int(chain.place[state])
-        groups = [name for name, own in chain.places.groups.items() if place in own]
-        return chain.places.label(place) + (f" ({', '.join(groups)})" if groups else "")
+    def so_far(self) -> list[Line]:
+        """End the line that is under way, if it says anything."""
+        words = self.teller.line(self._untold)
+        self._untold.clear()
+        return [self.line(words)] if words else []
 
-    yield f"Start on {where(chain.start)}" + (
-        "." if balance is None else f" with {balance + purse.reserve}."
-    )
-    state = chain.start
-    again = ", and starts again" if purse.restarts else ""
-    for move, row in enumerate(islice(walk(chain, seed), most), 1):
-        state = chain.target[row]
-        cost = int(chain.cost[row])
-        steps = routes.deeds(chain.route[row])
-        events = step_words(legend, steps)
-        offers = iter(
-            [
-                (chooser.choices.option_names(node), chooser.worths(node))
-                for node in chooser.choices.choices_in(row)
-            ]
-            if chooser and isinstance(chooser.choices, Trees)
-            else ()
-        )
-        events = [
-            one + _worth(*next(offers)) if one.startswith("chooses ") else one for one in events
-        ]
-        stays = (legend.process.deeds["events"][steps] & names.STAYS).any()
-        events.append(f"{'stays' if stays else 'ends'} on {where(state)}")
-        if cost:
-            events.append(f"{'pays' if cost > 0 else 'collects'} {abs(cost)}")
-        if balance is not None and cost:
-            balance = settle(balance, cost, purse.forgives)
-            events[-1] += f", and has {balance + purse.reserve}"
-        yield f"{move}. " + "; ".join(events + ["the turn goes on"] * int(not chain.turns[row]))
-        if balance is not None and is_bankrupt(balance):
-            yield f"The player is bankrupt{again}."
-            return
-    outcomes = {Ending.FINISH: "The game is over.", Ending.HOLE: f"The player is out{again}."}
-    outcomes[Ending.HELD] = "The pawn is held, and a lone one has nobody to take its place."
-    yield outcomes.get(chain.ending[state], f"The game goes on after {most} moves (--moves).")
+    def line(self, words: str) -> Line:
+        """In the turn that is under way."""
+        self.turn += self._is_new_turn
+        self._is_new_turn = False
+        return Line(self.turn, self._seat, words)

@@ -84,6 +84,7 @@ class Program:
     chooses: bool
     move_at: int = codes.EVERY_DRAW  # the draw that is a move
     hosted: Callable[[Machine], Machine] | None = None  # gives a machine its host
+    host_words: Callable[[int, int], str] | None = None  # for a side, from 1, of a host's die
     host_cells: Sequence[int] = ()  # the counters that the host reads and sets
     pawn: LonePawn | None = None
 
@@ -92,6 +93,11 @@ class Program:
         if self.move_at != codes.EVERY_DRAW:
             return stop == self.move_at
         return bool(codes.CHOOSE < self.code["op"][stop] < codes.PAUSE)
+
+    def live_at(self, stop: int) -> list[int]:
+        """The cells besides the counters that still matter there."""
+        listed = self.code["c"][stop]
+        return [int(cell) for cell in self.live[listed + 1 : listed + 1 + self.live[listed]]]
 
     def with_values(self, values: Iterable[tuple[SlotName, int | Fraction]]) -> "Program":
         cells = np.array(self.cells)

@@ -1,7 +1,7 @@
-"""Dealing out games of rules: many on all the cores, or one, draw by draw."""
+"""Dealing out many games on the interpreter, on all the cores."""
 
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from itertools import islice, pairwise
@@ -20,15 +20,14 @@ from autotune.rules.faults import fault_in, way_there
 from autotune.rules.kernels import codes
 from autotune.rules.kernels.codes import Machine, Trace, new_trace
 from autotune.rules.kernels.draws import NO_FAULT
-from autotune.rules.kernels.positions import Reading, packed, unpack
-from autotune.rules.kernels.run import run
+from autotune.rules.kernels.positions import Reading, packed
+from autotune.rules.stepping import Stepper
 from autotune.simulator.kernels.rules import (
     Played,
     Record,
     Sum,
     Watch,
-    choose_by_hand,
-    draw_once,
+    pick_once,
     play_games,
 )
 
@@ -51,14 +50,6 @@ class Plan(NamedTuple):
 class Dealt(NamedTuple):
     record: Record
     trace: Trace
-
-
-class Stretch(NamedTuple):
-    """Part of a game that is being told. The machine is as it stands at the end of it."""
-
-    draw: str  # that it begins with, if any
-    is_move: bool
-    stop: int  # the kind of instruction that it ends at
 
 
 def _add_to(whole: Trace, part: Trace) -> None:
@@ -167,39 +158,25 @@ class Dealer:
         done, seed = self._run(again, new_trace())
         draws: list[str] = []
         try:
-            for stretch in islice(self.stretches(seed) if done else (), 100 * _TOLD):
-                draws += [stretch.draw] * bool(stretch.draw)
+            for draw in islice(self._draws(seed) if done else (), 100 * _TOLD):
+                draws.append(draw)
         except InputError:
             title = "The game is too large to find the shortest way there. One way is"
             return fault_in(program, machine, way_there(title, draws, skipped + len(draws)))
         return error
 
-    def stretches(self, seed: Seed, chosen: Callable[[], int] | None = None) -> Iterator[Stretch]:
-        """From the stop where the machine stands, to the end. Each draw and turn ends a stretch.
-
-        `chosen` gives the number of the option at each choice, in place of the game's own play.
-        """
+    def _draws(self, seed: Seed) -> Iterator[str]:
+        """In the rules' own words, from the stop where the machine stands to the game's end."""
         program = self.rules.program
         machine = self.machine
-        state = self.machine.state
-        op = int(program.code["op"][state["at"][0]])
-        state["stops_at_turns"] = 1
-        while op != codes.OVER:
-            stop = int(state["at"][0])
-            state["logged"] = 0
-            draw = ""
-            if op != codes.NEXT_SEAT:
-                if not (
-                    choose_by_hand(machine, chosen())
-                    if chosen and op == codes.CHOOSE
-                    else draw_once(seed, machine, self._policy, self.rules.mistakes)
-                ):
-                    raise fault_in(program, machine)
-                draw = told(program, machine, stop) if op != codes.PAUSE else ""
-            is_move = op != codes.NEXT_SEAT and program.is_move(stop)
-            op = run(machine)
-            yield Stretch(draw, is_move, op)
-            if op == codes.FAULT:
-                raise fault_in(program, machine)
-            if op != codes.NEXT_SEAT and packed(machine):
-                unpack(machine, machine.key, 0)
+        stepper = Stepper(program, machine)
+        while stepper.op != codes.OVER:
+            stop = stepper.stop
+            is_drawn = stepper.op != codes.PAUSE
+            stepper.open()
+            pick_once(seed, machine, self._policy, self.rules.mistakes)
+            stepper.take(machine.picks[: stepper.dice().number].tolist())
+            if is_drawn and (words := told(program, machine, stop)):
+                yield words
+            stepper.run_to_a_stop()
+            stepper.go_to(stepper.key())

@@ -1,6 +1,5 @@
 """Playing a Chain with random rolls: one pawn alone, or all of them at the table."""
 
-from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -97,14 +96,3 @@ def play_table(
             break
         batch = int(min(4 * batch, 1 + _MOVES_AT_A_GO / (1 + played["moves"].mean())))
     return results[:done]
-
-
-def walk(chain: Chain, seed: int) -> Iterator[int]:
-    """The rows of one game, for as long as it lasts."""
-    generator = np.random.default_rng(seed)
-    state = chain.start
-    while not chain.ending[state]:
-        rows = np.arange(chain.first[state], chain.first[state + 1])
-        row = int(generator.choice(rows, p=chain.chance[rows]))
-        yield row
-        state = int(chain.target[row])

@@ -160,10 +160,10 @@ class Trees:
         first_leg = self._leg_to(nodes)
         while (deep := self.parent[first_leg] >= chain.size).any():
             first_leg[deep] = self._leg_to(self.parent[first_leg[deep]])
-        rolls = [
-            self.legend.narrator.tell(self.legend.process, step).result
-            for step in self.step[np.argsort(self.order)[first_leg]].tolist()
+        outcomes = self.legend.process.deeds["outcome"][
+            self.step[np.argsort(self.order)[first_leg]]
         ]
+        rolls = map(self.legend.narrator.result, outcomes.tolist())
         situations: dict[str, Sequence[object]] = {
             "square": chain.place[states].tolist(),
             "roll": [int(roll) if roll.isdecimal() else roll for roll in rolls],

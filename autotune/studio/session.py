@@ -200,9 +200,20 @@ class Session:
         shown = self._view_after(lambda: self.desk.change(change.applied_to(self.desk.draft)))
         return shown | {"is_whole": change.is_in(self.desk.draft)}
 
-    def play(self, option: int | None = None, anew: bool = False, look: bool = False) -> Document:
-        """With `look`, the game in play as it stands, and all of its log."""
+    def play(
+        self,
+        option: int | None = None,
+        anew: bool = False,
+        look: bool = False,
+        seats: list[str | None] | None = None,
+        advice: bool = True,
+    ) -> Document:
+        """With `look`, the game in play as it stands, and all of its log.
+
+        `seats` says who plays a new game: for each seat a style, or None for a person. An empty
+        list asks for the usual table. With no list, a person takes every seat.
+        """
         with self._playing, self._clocks.working("play"), about(GAME):
             if look:
-                return self._in_play.look(self.desk.draft)
-            return self._in_play.move(self.desk.draft, option, anew)
+                return self._in_play.look(self.desk.draft, seats, advice)
+            return self._in_play.move(self.desk.draft, option, anew, seats, advice)

@@ -283,9 +283,8 @@ def test_what_is_told_of_the_choices(cli):
     explained = " ".join(cli("explain", GAMES / "tolls.toml").out.split())
     assert "The portal on 4 is never taken." in explained and "careless (20% mistakes)" in explained
     write("guess.toml", f"rules.turn = '''{GUESS}'''")
-    assert (
-        '(worth: "low" 0.5, "high" 0.8, "edge" 0.2)' in cli("simulate", "guess.toml", "--show").out
-    )
+    worths = "(low: 50% to win; high: 80% to win; edge: 20% to win)"
+    assert worths in cli("simulate", "guess.toml", "--show").out
     assert autotune.table("guess.toml", "choices").to_dict("list") == {
         "option": ["low", "high", "edge"],
         "taken": [0, 1, 0],

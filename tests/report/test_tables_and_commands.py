@@ -124,10 +124,10 @@ def test_one_game_is_told_move_by_move(cli):
         "portal = [{from = 2, to = 5, cost = 1}]"
     )
     assert cli("simulate", write("g.toml", text), "--show").out.splitlines() == [
-        "Start on 1 with 9.",
-        "1. rolls 1; portal from 2 to 5; ends on 5; pays 3, and has 6",
-        "2. rolls 1; ends on 6; pays 2, and has 4",
-        "The game is over.",
+        "Start    On 1, money 9.",
+        "Turn 1   Rolls 1; moves to 2; pays 2; climbs the ladder to 5; pays 1; now has 6.",
+        "Turn 2   Rolls 1; moves to 6; pays 2; now has 4.",
+        "         The game is over: the player wins.",
     ]
 
 

@@ -236,12 +236,10 @@ def test_a_game_is_told_in_its_own_words(cli):
         ),
     )
     assert cli("simulate", "game.toml", "--show").out.splitlines() == [
-        "Start with n = 0.",
-        "Turn 1",
-        "  1. roll([2]) gives 2; n 0 -> 2; gems +2",
-        "Turn 2",
-        "  2. roll([2]) gives 2; n 2 -> 4; gems +4",
-        "The game is over (Bust): the player loses.",
+        "Start    N 0.",
+        "Turn 1   Rolls 2; n up 2, to 2; gems +2.",
+        "Turn 2   Rolls 2; n up 2, to 4; gems +4.",
+        "         The game is over (Bust): the player loses.",
     ]
 
 

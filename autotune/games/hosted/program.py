@@ -13,7 +13,7 @@ from autotune.core import limits
 from autotune.core.arrays import Floats, Ints
 from autotune.core.callbacks import callback
 from autotune.core.records import Table, blank_table, table_of
-from autotune.games.hosted.kernels import cells, move, requests
+from autotune.games.hosted.kernels import cells, move
 from autotune.games.hosted.kernels.cells import WORDS_A_CELL, BoardMachine, House, Move
 from autotune.games.hosted.script import MOVE_FIELDS, Variant
 from autotune.games.kernels.tables import NONE, Outcome, Track
@@ -23,7 +23,7 @@ from autotune.process.pawn_legend import PawnLegend
 from autotune.process.play import Play
 from autotune.process.seats import Purse
 from autotune.rules.compiler import weighted_die
-from autotune.rules.kernels.codes import NUMBERED, SEAT, WHOLE, Draw, Machine
+from autotune.rules.kernels.codes import NUMBERED, SEAT, Draw, Machine
 from autotune.rules.program import LonePawn, Program
 
 if TYPE_CHECKING:
@@ -44,6 +44,7 @@ class Purpose(Enum):
     ALONE = auto()  # the figures of one pawn
     WITH_MONEY = auto()  # those of one pawn that need its starting money
     TABLE = auto()  # those of all the seats
+    CHOOSING = auto()  # best play for the seats of one game
     TELLING = auto()  # one game of all the seats, with all that happens in its log
 
     @property
@@ -102,8 +103,19 @@ class Hosting:
             weights=np.concatenate([program.weights, weights]),
             counters=counters,
             hosted=partial(self._hosted, house, program.labels),
+            host_words=partial(self._words, house.first_draw),
             pawn=self._lone_pawn(play, purpose) if alone else None,
         )
+
+    def _words(self, first_draw: int, die: int, side: int) -> str:
+        """Of a roll or a card, on the way to a fault."""
+        outcome = die - first_draw
+        for _ in range(side - 1):
+            outcome = int(self.tables.table(Outcome)["next"][outcome])
+        if card := self.plain.narrator.card(outcome):
+            return f'the card "{card[1]}"'
+        result = self.plain.narrator.result(outcome)
+        return f"a roll of {result}" if result else ""
 
     def _lone_pawn(self, play: Play, purpose: Purpose) -> LonePawn:
         game = self.game
@@ -186,8 +198,3 @@ class Hosting:
 
 def board_of(machine: Machine) -> BoardMachine:
     return cast(BoardMachine, machine.host.bundle)
-
-
-def option_code(machine: Machine, option: int) -> int:
-    """At one of the board's own choices."""
-    return move.host(board_of(machine), requests.OPTION_CODE, (option, WHOLE))[0]

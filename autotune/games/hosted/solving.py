@@ -1,5 +1,6 @@
 """The Chains of a board with rules of its own: the lone pawn's, and the whole table's."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -17,6 +18,7 @@ from autotune.process.play import ALONE, BEST, Play
 from autotune.process.positions import TooLarge
 from autotune.process.queries import Named
 from autotune.process.tallies import per_row
+from autotune.rules.program import Program
 from autotune.solver.passage import Passage
 
 _LEAST_ROOM = 16  # above the starting money, to begin with
@@ -74,17 +76,28 @@ def _needs_the_table(hosting: Hosting, play: Play) -> bool:
 
 
 def _listed(hosting: Hosting, play: Play, purpose: Purpose) -> Chain:
-    """Step by step. Balances are followed as high as any game may take them."""
     game = hosting.game
-    purse = hosting.purse
     players = game.players if purpose is Purpose.TABLE else None
     replay = partial(_listed, hosting, purpose=purpose)
+
+    def solve(program: Program) -> Chain:
+        return chain_of_program(program, play, players, game.most_positions, replay)
+
+    return stepwise_chain(hosting, play, purpose, solve)
+
+
+def stepwise_chain(
+    hosting: Hosting, play: Play, purpose: Purpose, solve: Callable[[Program], Chain]
+) -> Chain:
+    """Balances are followed as high as any game may take them."""
+    game = hosting.game
+    purse = hosting.purse
     room = purse.win_at or max(purse.start or 0, _LEAST_ROOM)
     was_enough = not game.chooses  # best play may keep below a ceiling that it would pass
     while True:
         program = hosting.program(play, purpose, (purse.start or 0) + room)
         try:
-            chain = chain_of_program(program, play, players, game.most_positions, replay)
+            chain = solve(program)
         except TooLarge as large:
             raise _too_large(hosting, play, purpose, large.why) from None
         cut_down = Named(TALLIES[CUT_DOWN])

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from autotune.core.arrays import Flags, Floats, Ints, unsigned
 from autotune.core.bundles import Bundle
-from autotune.core.jit import hot, inline
+from autotune.core.jit import inline
 from autotune.core.records import Table
 from autotune.process.kernels.seats import is_bankrupt, settle
 from autotune.process.names import APART, BLOCK, SEND_BACK, Ending
@@ -170,10 +170,3 @@ def move(table: TableRules, pawns: Table[Runner], seat: int, way: Way) -> tuple[
             pawns[seat].status = status - 1 if status > OUT + 1 else FREE
         idle = 0 if status > OUT else idle + 1
     return NOBODY, met, 1
-
-
-@hot
-def move_by_hand(
-    table: TableRules, pawns: Table[Runner], seat: int, way: int
-) -> tuple[int, int, int]:
-    return move(table, pawns, seat, table.ways[way])

@@ -99,13 +99,9 @@ def _trace_draw(machine: Machine, stop: int) -> None:
 
 
 @inline
-def _draw(seed: Seed, machine: Machine, policy: Process[Logged], mistakes: float) -> bool:
-    """Pick an outcome at the stop, and take it. False on a fault."""
-    state = machine.state[0]
-    stop = state.at
-    state.fault = draws.open_draw(machine)
-    if state.fault != NO_FAULT:
-        return False
+def _pick(seed: Seed, machine: Machine, policy: Process[Logged], mistakes: float) -> None:
+    """An outcome of the open stop."""
+    stop = machine.state[0].at
     draws.throw(seed, machine)
     if len(machine.trace.rarest):
         _trace_draw(machine, stop)
@@ -115,21 +111,24 @@ def _draw(seed: Seed, machine: Machine, policy: Process[Logged], mistakes: float
         elif draws.is_styled(machine, stop) and uniform(seed) >= mistakes:
             machine.picks[0] = draws.styled_side(machine, stop)
         log_offer(machine, value_in(machine, machine.code[stop].a))
-    return draws.take(machine, stop)
 
 
 @hot
-def draw_once(seed: Seed, machine: Machine, policy: Process[Logged], mistakes: float) -> bool:
-    return _draw(seed, machine, policy, mistakes)
+def pick_once(seed: Seed, machine: Machine, policy: Process[Logged], mistakes: float) -> None:
+    """`_pick`, for Python."""
+    _pick(seed, machine, policy, mistakes)
 
 
-@hot
-def choose_by_hand(machine: Machine, option: int) -> bool:
+@inline
+def _draw(seed: Seed, machine: Machine, policy: Process[Logged], mistakes: float) -> bool:
+    """Pick an outcome at the stop, and take it. False on a fault."""
     state = machine.state[0]
     stop = state.at
     state.fault = draws.open_draw(machine)
-    machine.picks[0] = option
-    return state.fault == NO_FAULT and draws.take(machine, stop)
+    if state.fault != NO_FAULT:
+        return False
+    _pick(seed, machine, policy, mistakes)
+    return draws.take(machine, stop)
 
 
 @inline

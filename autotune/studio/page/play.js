@@ -1,96 +1,185 @@
-// Playing one game by hand.
+// Playing one game, against other people or the game's own players.
 
 import { ask, tell } from "./api.js";
 import { desk, on } from "./desk.js";
 import { button, byId, capital, html, show, svg } from "./dom.js";
-import { rounded } from "./numbers.js";
 import { layers } from "./picture.js";
+import { recalled, remember } from "./storage.js";
 
 /** @import { Moment } from "./types.js" */
 
 const SEAT_COLOURS = 4;
 const PAWN = { radius: 18, apart: 22, below: 22, numberBelow: 7 }; // in the picture's units
+const FEW_OPTIONS = 5; // each gets a row of its own
+const PERSON = "A person";
 /** @type {Moment | null} */
 let moment = null;
-let [playedText, isWaiting] = ["", false];
+let playedText = "";
+let isWaiting = false;
+let queue = Promise.resolve(); // requests take turns, so that their answers come in order
+let wantsAdvice = recalled("advice") === "on";
+/**
+ * Who was asked for, by seat, with null for a person. None stands for the usual table.
+ * @type {(string | null)[]}
+ */
+let seats = [];
+
+/** @param {number} seat from 1 */
+const colourOf = (seat) => `seat${(seat - 1) % SEAT_COLOURS}`;
+
+/** @param {number} seat */
+const token = (seat) => html("span", { class: `token ${colourOf(seat)}` }, String(seat));
 
 function showPawns() {
   const places = byId("play").hidden ? [] : (moment?.places ?? []);
-  const pawns = places.map((at, seat) => {
+  const pawns = places.map((at, index) => {
     const [x, y] = (at !== null && desk.view.game?.places[at]) || [];
     if (x === undefined || y === undefined) return null;
     const shift =
-      PAWN.apart * ((seat % SEAT_COLOURS) - (Math.min(places.length, SEAT_COLOURS) - 1) / 2);
+      PAWN.apart * ((index % SEAT_COLOURS) - (Math.min(places.length, SEAT_COLOURS) - 1) / 2);
     const attributes = {
-      class: `pawn seat${seat % SEAT_COLOURS}`,
+      class: `pawn ${colourOf(index + 1)}`,
       transform: `translate(${x + shift} ${y + PAWN.below})`,
     };
     return svg(
       "g",
       attributes,
       svg("circle", { r: PAWN.radius }),
-      svg("text", { y: PAWN.numberBelow }, String(seat + 1)),
+      svg("text", { y: PAWN.numberBelow }, String(index + 1)),
     );
   });
   show(layers.pawns, ...pawns);
 }
 
-/** @param {Moment} now */
-function advise({ options, worths, best, aim }) {
-  const lines = options.map((option, index) =>
-    html("li", {}, `${capital(option)}: ${rounded(worths[index], Math.round)}`),
+/** @param {{option?: number, anew?: boolean, look?: boolean}} given */
+function go(given) {
+  // A second click must not land on a choice that hasn't been seen yet.
+  if (isWaiting && given.option !== undefined) return;
+  if (given.anew || given.look) playedText = desk.view.texts.game;
+  queue = queue.then(() => answer(given)).catch(tell);
+}
+
+/** @param {object} given */
+async function answer(given) {
+  const asked = seats;
+  isWaiting = true;
+  byId("prompt").classList.add("working");
+  try {
+    moment = await ask("play", { ...given, seats, advice: wantsAdvice });
+    if (seats === asked) seats = moment?.seats.map((seat) => seat.player) ?? [];
+  } catch (error) {
+    moment = null;
+    throw error;
+  } finally {
+    isWaiting = false;
+    byId("prompt").classList.remove("working");
+    render();
+  }
+}
+
+/** @type {(now: Moment, index: number) => HTMLElement} */
+function playerList(now, index) {
+  const players = [{ style: null, words: PERSON }, ...now.players];
+  /** @param {any} event */
+  const change = (event) => {
+    const picked = players[event.currentTarget.selectedIndex].style;
+    seats = seats.map((player, other) => (other === index ? picked : player));
+    go({ anew: true });
+  };
+  const choices = players.map(({ style, words }) =>
+    html("option", { selected: style === now.seats[index].player }, words),
   );
-  const alone = moment && moment.places.length > 1 ? ", for a pawn that is alone," : "";
-  const words = `Best play${alone} takes ${best.map((index) => options[index]).join(" or ")}. ${capital(aim)}:`;
-  show(
-    byId("advice"),
+  return html("select", { change, "aria-label": `Who plays seat ${index + 1}` }, ...choices);
+}
+
+/** @param {Moment} now */
+function seatRows(now) {
+  return now.seats.map((seat, index) =>
     html(
-      "div",
-      { class: "card" },
-      ...(best.length
-        ? [words, html("ul", {}, ...lines)]
-        : ["Best play is out of reach for this game."]),
+      "li",
+      { "aria-current": now.seats.length > 1 && now.seat === index + 1 && "true" },
+      token(index + 1),
+      playerList(now, index),
+      html("b", {}, capital(seat.standing)),
     ),
   );
 }
 
-/** @param {{option?: number, anew?: boolean, look?: boolean}} given */
-async function go(given) {
-  if (isWaiting) return;
-  isWaiting = true;
-  const isWhole = given.anew || given.look; // its lines are all of the log
-  if (isWhole) playedText = desk.view.texts.game;
-  /** @type {Moment | undefined} */
-  const now = await ask("play", given).catch(tell);
-  isWaiting = false;
-  moment = now ?? null;
-  if (isWhole) show(byId("log"));
-  byId("log").prepend(...(now?.lines ?? []).map((line) => html("li", {}, line)).reverse());
-  render();
+/** @param {Moment} now */
+function moveButtons(now) {
+  if (!now.seat) return [];
+  if (!now.options.length) {
+    return [button(now.press, () => go({ option: 0 }), { class: "strong", "data-key": "move 0" })];
+  }
+  return now.options.map((words, option) =>
+    html(
+      "button",
+      {
+        click: () => go({ option }),
+        class: now.best.includes(option) ? "option best" : "option",
+        "data-key": `move ${option}`,
+      },
+      html("b", {}, capital(words)),
+      now.costs[option] && html("small", {}, now.costs[option]),
+      now.advice[option] && html("span", { class: "worth" }, now.advice[option]),
+    ),
+  );
+}
+
+function toggleAdvice() {
+  wantsAdvice = !wantsAdvice;
+  remember("advice", wantsAdvice ? "on" : "off");
+  go({ look: true });
+}
+
+/** The newest comes first. @param {Moment} now */
+function logRows(now) {
+  const rows = now.log.map((turn) =>
+    html(
+      "li",
+      { "data-key": turn.number },
+      now.seats.length > 1 ? token(turn.seat) : html("small", {}, `Turn ${turn.number}`),
+      html(
+        "div",
+        {},
+        ...turn.lines.map((line) => html("p", { class: line.is_new && "new" }, line.words)),
+      ),
+    ),
+  );
+  return rows.reverse();
 }
 
 function render() {
   const now = moment;
-  const whose = now && (now.places.length > 1 || now.seat > 1) ? ` for seat ${now.seat}` : "";
-  const moves = !now?.seat ? [] : now.options.length ? now.options.map(capital) : [`Roll${whose}`];
-  show(
-    byId("moves"),
-    ...moves.map((words, option) =>
-      button(words, () => go({ option }), { class: "strong", "data-key": `move ${option}` }),
-    ),
-    now && now.options.length > 0 && button("Advice", () => advise(now)),
-    button("New game", () => go({ anew: true }), { "data-key": moves.length ? "anew" : "move 0" }),
-  );
-  show(byId("advice"));
-  show(byId("standing"), ...(now?.standing ?? []).map((line) => html("li", {}, capital(line))));
+  const moves = now ? moveButtons(now) : [];
+  const hadFocus = byId("moves").contains(document.activeElement);
+  show(byId("seats"), ...(now ? seatRows(now) : []));
+  show(byId("standing"), now?.shared);
+  show(byId("prompt"), now?.prompt);
+  show(byId("moves"), ...moves);
+  byId("moves").classList.toggle("many", moves.length > FEW_OPTIONS);
+  show(byId("advice"), now?.note);
+  byId("advise").hidden = !now?.options.length;
+  byId("advise").setAttribute("aria-pressed", wantsAdvice);
+  show(byId("log"), ...(now ? logRows(now) : []));
   showPawns();
+  // The keys can play a whole game, though the button that was pressed has gone.
+  if (hadFocus && !byId("moves").contains(document.activeElement)) {
+    (byId("moves").firstChild ?? byId("new-game")).focus();
+  }
 }
 
 function refresh() {
-  if (playedText !== desk.view.texts.game) moment = null;
-  if (!byId("play").hidden && !moment && desk.view.game) go({ look: true });
+  if (playedText !== desk.view.texts.game) {
+    moment = null;
+    render();
+  }
+  const isOpen = !byId("play").hidden && desk.view.game;
+  if (isOpen && !moment && !(isWaiting && playedText === desk.view.texts.game)) go({ look: true });
   showPawns();
 }
 
+byId("advise").addEventListener("click", toggleAdvice);
+byId("new-game").addEventListener("click", () => go({ anew: true }));
 on("tab", refresh);
 on("view", refresh);

@@ -42,7 +42,10 @@
  * @typedef {{number: number, over: boolean, done: number, scored: number, noun: string,
  *   met: boolean, cards: Card[], notes: string[], has_no_room: boolean, is_of_this_draft: boolean,
  *   is_outdated: boolean, stopped: string, study: string | null, fault: Fault | null}} Search
- * @typedef {{lines: string[], seat: number, standing: string[], places: (number | null)[],
- *   options: string[], worths: number[], best: number[], aim: string}} Moment
+ * @typedef {{number: number, seat: number, lines: {words: string, is_new: boolean}[]}} Turn
+ * @typedef {{seat: number, seats: {player: string | null, standing: string}[],
+ *   players: {style: string, words: string}[],
+ *   places: (number | null)[], shared: string, prompt: string, press: string, options: string[],
+ *   costs: string[], advice: string[], best: number[], note: string, log: Turn[]}} Moment
  */
 export {};

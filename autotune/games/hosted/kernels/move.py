@@ -281,8 +281,6 @@ def host(machine: BoardMachine, request: int, given: Value) -> Value:
         return _acted(machine)
     if request == requests.OPTIONS:
         return _options(machine)
-    if request == requests.OPTION_CODE:
-        return _option_code(machine, given[0]), WHOLE
     if request == requests.CHOSEN:
         return _chosen(machine, given[0])
     if request == requests.WIN:

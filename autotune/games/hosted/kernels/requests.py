@@ -6,12 +6,11 @@
     DIE,  # gives the one to roll
     ROLLED,  # is given the side, from 1
     OPTIONS,  # gives their labels
-    OPTION_CODE,  # of the option with the number that is given
     CHOSEN,  # is given one of those
     ACTED,  # an effect's text has ended
     WIN,  # is given the player
     WINNER,  # gives the player
-) = range(10)
+) = range(9)
 
 # Most requests give what comes next.
 (

@@ -1,0 +1,214 @@
+"""What can happen in a game. Seats count from 1, and places go by their numbers.
+
+An event holds all that is needed to tell it, so that nothing above works a move out again.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import NamedTuple
+
+from autotune.rules.program import Value
+
+
+class Count(NamedTuple):
+    """A counter, or a name that the turn has set."""
+
+    name: str
+    value: Value
+    seat: int | None = None  # if it is one player's
+
+
+@dataclass(frozen=True)
+class Event:
+    seat: int  # whom it happens to; or if that is nobody, whose turn it is
+
+
+# In any game
+
+
+@dataclass(frozen=True)
+class TurnBegan(Event):
+    pass
+
+
+@dataclass(frozen=True)
+class MoveBegan(Event):
+    pass
+
+
+@dataclass(frozen=True)
+class Rolled(Event):
+    faces: Sequence[Value]
+    purpose: str = ""  # the name that takes the result, where the rules have several rolls
+
+
+@dataclass(frozen=True)
+class Risked(Event):
+    chance: float
+    came_up: bool
+    name: str  # of the number that gives the chance, if one does
+
+
+@dataclass(frozen=True)
+class Picked(Event):
+    """At random."""
+
+    label: Value
+
+
+@dataclass(frozen=True)
+class Chose(Event):
+    option: str
+    is_label: bool  # to be quoted: it is no number, and no thing such as a portal
+    purpose: str  # the name that takes the option, if one does
+    at_hand: Sequence[Count]  # what the turn had set by then
+
+
+@dataclass(frozen=True)
+class Changed(Event):
+    counter: str
+    is_shared: bool
+    before: Value
+    after: Value
+
+
+@dataclass(frozen=True)
+class Tallied(Event):
+    name: str
+    amount: int | Fraction | float
+
+
+@dataclass(frozen=True)
+class Ended(Event):
+    winner: int | None
+    is_lost: bool  # by the one player
+    name: str  # of the ending, if the designer gave it one
+    reached: int | None = None  # a lone pawn's place, where that says more than that it has won
+
+
+# Where there are pawns
+
+
+@dataclass(frozen=True)
+class Walked(Event):
+    """By a roll, a card or a square. It may come to where it was."""
+
+    origin: int
+    place: int
+
+
+@dataclass(frozen=True)
+class Rode(Event):
+    """Through a portal."""
+
+    origin: int
+    place: int
+
+
+@dataclass(frozen=True)
+class FoundShut(Event):
+    """A portal that opens only by chance."""
+
+    place: int
+
+
+@dataclass(frozen=True)
+class DrewCard(Event):
+    deck: str
+    words: str
+
+
+@dataclass(frozen=True)
+class Punished(Event):
+    """For too many rolls in a row."""
+
+    rolls: int
+    words: str
+
+
+@dataclass(frozen=True)
+class SetOff(Event):
+    """An effect."""
+
+    name: str
+    words: str
+
+
+@dataclass(frozen=True)
+class Put(Event):
+    """By an effect."""
+
+    origin: int
+    place: int
+
+
+@dataclass(frozen=True)
+class Paid(Event):
+    amount: int  # below 0 if it is collected
+
+
+@dataclass(frozen=True)
+class Settled(Event):
+    """At the end of a move."""
+
+    balance: int
+    forgiven: int
+
+
+@dataclass(frozen=True)
+class Blocked(Event):
+    by: int  # the seat whose pawn is in the way
+    place: int  # that it goes back to
+
+
+@dataclass(frozen=True)
+class Displaced(Event):
+    """Another seat's pawn, which the mover has met."""
+
+    other: int
+    place: int
+    is_swap: bool
+
+
+@dataclass(frozen=True)
+class Held(Event):
+    until_replaced: bool
+
+
+@dataclass(frozen=True)
+class Freed(Event):
+    """Another seat's pawn, whose place the mover takes."""
+
+    other: int
+
+
+@dataclass(frozen=True)
+class Delayed(Event):
+    turns: int  # that it will miss
+
+
+@dataclass(frozen=True)
+class Skipped(Event):
+    """A turn is missed."""
+
+    is_held: bool
+
+
+@dataclass(frozen=True)
+class GoesAgain(Event):
+    pass
+
+
+@dataclass(frozen=True)
+class Dropped(Event):
+    """Out of the race, or back to its start."""
+
+    is_bankrupt: bool
+    is_in_a_hole: bool
+    restarts: bool
+
+
+@dataclass(frozen=True)
+class RanOutOfRolls(Event):
+    pass

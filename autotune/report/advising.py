@@ -1,0 +1,72 @@
+"""What each option is worth, in a player's words."""
+
+from collections.abc import Sequence
+from math import isnan
+
+from autotune.core.words import figure
+from autotune.engine.best import Advice
+from autotune.process.play import Aim
+
+_MOST_DECIMALS = 3  # that are added, to tell two options apart
+_SURE = 1e-9  # a chance this near to 0 or 1 is that, but for rounding
+
+
+def _decimals(numbers: Sequence[float], least: int) -> int:
+    """Enough to show which is the highest, and which the lowest."""
+    for decimals in range(least, least + _MOST_DECIMALS):
+        apart = {round(number, least + _MOST_DECIMALS) for number in numbers if not isnan(number)}
+        ranked = sorted(round(number, decimals) for number in apart)
+        if len(ranked) < 2 or (ranked[0] < ranked[1] and ranked[-2] < ranked[-1]):
+            return decimals
+    return least + _MOST_DECIMALS
+
+
+def _percents(chances: Sequence[float]) -> list[str]:
+    decimals = _decimals([100 * chance for chance in chances], 0)
+    step = 10**-decimals
+    words = []
+    for chance in chances:
+        shown = round(100 * min(max(chance, 0), 1), decimals)
+        if shown == 0 and chance > _SURE:
+            words.append(f"under {figure(step)}%")
+        elif shown == 100 and chance < 1 - _SURE:
+            words.append(f"over {figure(100 - step)}%")
+        else:
+            words.append(f"{figure(shown)}%")
+    return words
+
+
+def _means(means: Sequence[float], before: str, after: str) -> list[str]:
+    decimals = _decimals(means, 1)
+    return [
+        "may never end" if isnan(mean) else f"{before}{figure(round(mean, decimals))}{after}"
+        for mean in means
+    ]
+
+
+def _in_the_aim(aim: Aim, worths: Sequence[float]) -> list[str]:
+    kind, _, name = aim.name.partition(".")
+    name = name.replace("_", " ")
+    if kind == "ends_at":
+        return [f"{percent} to end at {name}" for percent in _percents(worths)]
+    if kind == "final":
+        return _means(worths, f"{name} at ", " in the end, on average")
+    if kind == "cost":
+        return _means(worths, "", " more to pay, on average")
+    if kind in ("wins", "finish"):
+        return [f"{percent} to win" for percent in _percents(worths)]
+    return _means(worths, "", f" more {name or kind}, on average")
+
+
+def worth_words(advice: Advice) -> list[str]:
+    """By option."""
+    if advice.aim:
+        return _in_the_aim(advice.aim, advice.worths)
+    goal = "finish" if advice.is_alone else "win"
+    words = [f"{percent} to {goal}" for percent in _percents(advice.wins)]
+    if not advice.turns:
+        return words
+    lengths = _means(advice.turns, "", " more turns, on average")
+    if min(advice.wins) > 1 - _SURE:
+        return lengths
+    return [f"{chance}, {length}" for chance, length in zip(words, lengths, strict=True)]

@@ -1,0 +1,85 @@
+"""One game of the whole table, played as its file says, for `simulate --show`."""
+
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from autotune.core.words import capital, counted
+from autotune.engine.best import OutOfReach
+from autotune.engine.match import Match, Seating, styles_in
+from autotune.engine.state import CHANCE, NOBODY, Sight
+from autotune.games.game import Game
+from autotune.process.play import ALONE, BEST
+from autotune.report.advising import worth_words
+from autotune.report.telling import Line, Story, Teller
+
+_WORTHS = 6  # options that are listed with theirs
+_STEPS_A_MOVE = 20  # so that choices and cards with no move between them come to an end too
+_MARGIN = 9  # columns, for the number of a turn
+
+
+def _start(teller: Teller, sight: Sight, seats: int) -> str:
+    standings = [teller.standing(sight, seat) for seat in range(1, seats + 1)]
+    if not any(standings):
+        parts = []
+    elif seats == 1:
+        parts = standings
+    elif len(set(standings)) == 1:
+        parts = [f"each seat: {standings[0]}"]
+    else:
+        parts = [f"seat {seat}: {standing}" for seat, standing in enumerate(standings, 1)]
+    words = "; ".join(filter(None, [*parts, teller.shared(sight)]))
+    return f"{'Start':<{_MARGIN}}{capital(words)}." if words else ""
+
+
+def _worths(match: Match) -> str:
+    """Of the best few options, where best play has the choice."""
+    seat = match.state.actor
+    if seat == CHANCE or match.seating.seats[seat - 1] not in (BEST, ALONE):
+        return ""
+    sight = match.state.seen_by(seat)
+    advice = match.seating.best(seat).advice(sight)
+    words = worth_words(advice)
+    sign = advice.aim.sign if advice.aim else 1
+    ranked = np.argsort(-sign * np.array(advice.worths), kind="stable")
+    listed = [f"{sight.options[option]}: {words[option]}" for option in sorted(ranked[:_WORTHS])]
+    if len(words) > _WORTHS:
+        listed.append("...")
+    return f"({'as if alone, ' if advice.is_alone else ''}{'; '.join(listed)})"
+
+
+def _with_turns(lines: Iterable[Line]) -> Iterator[str]:
+    turn = 0
+    for line in lines:
+        margin = f"Turn {line.turn} " if line.turn != turn else ""
+        yield f"{margin:<{_MARGIN}}{line.words}"
+        turn = line.turn
+
+
+def _played(match: Match, story: Story, most: int) -> Iterator[Line]:
+    yield from story.add(match.opening)
+    moves = 0
+    for _ in range(_STEPS_A_MOVE * most):
+        state = match.state
+        if state.actor == NOBODY or (state.is_move and moves == most):
+            break
+        moves += state.is_move
+        if worths := _worths(match):
+            yield from story.so_far()
+            yield story.line(worths)
+        yield from story.add(match.step())
+    yield from story.so_far()
+    if match.state.actor != NOBODY:
+        yield Line(story.turn, 0, f"The game goes on after {counted(moves, 'move')} (--moves).")
+
+
+def told(game: Game, seed: int, most: int) -> list[str]:
+    """Up to the `most` moves."""
+    seating = Seating(game, styles_in(game))
+    teller = Teller(game)
+    try:
+        rows = list(_with_turns(_played(Match(seating, seed), Story(teller), most)))
+    except OutOfReach as why:
+        raise why.error from None
+    start = _start(teller, seating.engine.set_up.seen_by(1), game.seats)
+    return [start, *rows] if start else rows

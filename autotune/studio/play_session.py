@@ -1,0 +1,201 @@
+"""One game on the Play tab: what happens at each press, and what the page then shows."""
+
+from collections.abc import Sequence
+from itertools import groupby
+from math import isnan
+
+from autotune.core.errors import InputError
+from autotune.core.files import Document
+from autotune.core.words import capital
+from autotune.engine import events
+from autotune.engine.best import Advice, OutOfReach
+from autotune.engine.events import Event
+from autotune.engine.match import Match, Seating, styles_of, usual_seats
+from autotune.engine.players import Person, Player, Undecided
+from autotune.engine.state import CHANCE, NOBODY, Sight, State
+from autotune.games.game import Game
+from autotune.process.play import ALONE, BEST, RANDOM
+from autotune.report.advising import worth_words
+from autotune.report.telling import Line, Story, Teller
+
+_STEPS_A_PRESS = 300  # with nothing for a person to do, before they are asked to go on
+_TURNS_SHOWN = 100
+_FORESEEN = 200  # options of one choice. More are shown by their names alone
+_PLAYERS = {BEST: "Best play", ALONE: "As if alone", RANDOM: "At random"}
+
+
+def seating_for(game: Game, asked: Sequence[str | None] | None, last: Seating | None) -> Seating:
+    """Seats that don't fit were meant for another game. The `last` keeps what it has solved."""
+    seats = [None] * game.seats if asked is None else asked
+    known = [None, *styles_of(game)]
+    fits = isinstance(seats, list) and len(seats) == game.seats and all(s in known for s in seats)
+    if not fits:
+        seats = usual_seats(game)
+    return last if last and last.game is game and last.seats == seats else Seating(game, seats)
+
+
+class PlaySession:
+    def __init__(self, seating: Seating, seed: int) -> None:
+        self.seating = seating
+        self._game = seating.game
+        self._match = Match(seating, seed)
+        self._teller = Teller(seating.game)
+        self._story = Story(self._teller)
+        self._lines: list[Line] = self._story.add(self._match.opening)
+        self._seen = 0  # lines, before the last press
+        self._is_asked = False  # for a choice
+        if None in seating.seats:
+            self._play_on()
+        self._lines += self._story.so_far()
+
+    @property
+    def state(self) -> State:
+        return self._match.state
+
+    @property
+    def is_over(self) -> bool:
+        return self.state.actor == NOBODY
+
+    @property
+    def all_lines(self) -> list[str]:
+        return [line.words for line in self._lines]
+
+    @property
+    def new_lines(self) -> list[str]:
+        return [line.words for line in self._lines[self._seen :]]
+
+    # Playing
+
+    def press(self, option: int | None) -> None:
+        """An option, if the game waits for one. Anything that is none changes nothing."""
+        state = self.state
+        if self._is_asked and option not in range(len(state.seen_by(state.seat).options)):
+            return
+        self._seen = len(self._lines)
+        if self._is_asked:
+            self._is_asked = False
+            happened = self._step(Person(int(option or 0)))
+            # Nobody wants to choose "roll", and then be asked to roll.
+            self._play_on(is_pressed=len(happened) == 1)
+        else:
+            self._play_on(is_pressed=True)
+        self._lines += self._story.so_far()
+
+    def _step(self, player: Player | None = None) -> Sequence[Event]:
+        happened = self._match.step(player)
+        self._lines += self._story.add(happened)
+        return happened
+
+    def _play_on(self, is_pressed: bool = False) -> None:
+        """Until a person has something to do; or if they only watch, to the end of the turn."""
+        seats = self.seating.seats
+        for _ in range(_STEPS_A_PRESS):
+            state = self.state
+            is_a_persons_roll = state.is_move and seats[state.seat - 1] is None
+            if self.is_over or (is_a_persons_roll and not is_pressed):
+                return
+            is_pressed = False
+            try:
+                happened = self._step()
+            except Undecided:
+                self._is_asked = True
+                return
+            if None not in seats and any(isinstance(one, events.TurnBegan) for one in happened):
+                return
+
+    # Showing
+
+    def moment(self, wants_advice: bool) -> Document:
+        state = self.state
+        sight = state.seen_by(state.seat)
+        if not self._is_asked:
+            sight = sight._replace(options=(), purpose="")
+        return {
+            "seat": 0 if self.is_over else state.seat,
+            "prompt": self._lines[-1].words if self.is_over else self._teller.prompt(sight),
+            "press": self._press_words(),
+            "options": list(sight.options),
+            "costs": [self._foreseen(sight, option) for option in range(len(sight.options))],
+            "log": self._log(),
+            **self._table(sight),
+            **self._advice(sight, wants_advice),
+        }
+
+    def _press_words(self) -> str:
+        state = self.state
+        seats = self.seating.seats
+        if state.actor != CHANCE or seats[state.seat - 1] is not None:
+            return "Go on"
+        return f"Roll for seat {state.seat}" if seats.count(None) > 1 else "Roll"
+
+    def _foreseen(self, sight: Sight, option: int) -> str:
+        if len(sight.options) > _FORESEEN:
+            return ""
+        try:
+            return self._teller.foreseen(sight.state.after((option,)).events)
+        except InputError as fault:
+            return f"A fault in the rules: {fault.problem.splitlines()[0]}"
+
+    def _table(self, sight: Sight) -> Document:
+        seats = self.seating.seats
+        standings = [self._teller.standing(sight, seat) for seat in range(1, len(seats) + 1)]
+        by_seat = [f"Seat {seat}: {words}" for seat, words in enumerate(standings, 1) if words]
+        shared = capital(self._teller.shared(sight))
+        return {
+            "players": [
+                {"style": style, "words": self._player_words(style)}
+                for style in styles_of(self._game)
+            ],
+            "seats": [
+                {"player": player, "standing": standing}
+                for player, standing in zip(seats, standings, strict=True)
+            ],
+            "places": [pawn.place for pawn in sight.pawns],
+            "shared": shared,
+            "standing": [*by_seat, shared] if shared else by_seat,
+        }
+
+    def _player_words(self, style: str) -> str:
+        return _PLAYERS.get(style, capital(style)) if self._game.chooses else "The computer"
+
+    def _log(self) -> list[Document]:
+        first_turn = self._story.turn - _TURNS_SHOWN
+        recent = (pair for pair in enumerate(self._lines) if pair[1].turn > first_turn)
+        return [
+            {
+                "number": turn,
+                "seat": seat,
+                "lines": [{"words": line.words, "is_new": at >= self._seen} for at, line in own],
+            }
+            for (turn, seat), own in groupby(recent, lambda pair: (pair[1].turn, pair[1].seat))
+        ]
+
+    def _advice(self, sight: Sight, is_wanted: bool) -> Document:
+        none: Document = {"advice": [], "worths": [], "best": [], "aim": "", "note": ""}
+        # The computer's choice comes to a person only if its best play can't be had.
+        is_computers = self.seating.seats[sight.seat - 1] is not None
+        if not sight.options or not (is_wanted or is_computers):
+            return none
+        try:
+            advice = self.seating.best(sight.seat).advice(sight)
+        except OutOfReach:
+            note = "Best play is out of reach for this game."
+            if is_computers:
+                note += f" Choose for seat {sight.seat}, or give it another player."
+            return none | {"note": note}
+        player = "Best play, for a pawn that is alone," if advice.is_alone else "Best play"
+        taken = " or ".join(sight.options[option] for option in advice.best)
+        return {
+            "advice": worth_words(advice),
+            "worths": [None if isnan(worth) else worth for worth in advice.worths],
+            "best": advice.best,
+            "aim": self._aim_words(advice),
+            "note": f"{player} takes {taken}.",
+        }
+
+    def _aim_words(self, advice: Advice) -> str:
+        """What the `worths` are in."""
+        if advice.aim:
+            return advice.aim.name
+        is_a_duel = self._game.seats == 2 and not advice.is_alone
+        return "chance to win, less that to lose" if is_a_duel else "chance to win"

@@ -1,0 +1,95 @@
+from fractions import Fraction
+
+import pytest
+
+import autotune
+from autotune.engine.best import OutOfReach
+from autotune.engine.match import Match, Seating
+from autotune.engine.players import AtRandom, Careless, Person, Undecided
+from autotune.engine.state import CHANCE
+from tests.engine.kinds import FORK, PIG, TOO_LARGE
+from tests.helpers import close, game
+
+BET = '''
+players.count = 2
+rules.turn = """
+if choose("safe", "bold") == "safe":
+    if chance(0.3):
+        win()
+    end()
+if chance(0.6):
+    win()
+lose()
+"""
+'''
+
+
+def first_choice(text, seats, seed=0):
+    match = Match(Seating(game(text), seats), seed)
+    while match.state.actor == CHANCE:
+        match.step()
+    return match, match.state.seen_by(match.state.actor)
+
+
+def test_each_player_gives_the_chance_of_each_option():
+    match, sight = first_choice(PIG, ["cautious", "cautious"])
+    [pot] = sight.at_hand
+    follows = [0, 1] if pot.value >= 3 else [1, 0]
+    assert (pot.name, sight.options) == ("pot", ["roll", "hold"])
+    assert list(match.seating.player(sight.seat).chances(sight)) == follows
+    assert list(AtRandom().chances(sight)) == [0.5, 0.5]
+    assert list(Careless(Person(1), Fraction(1, 2)).chances(sight)) == [0.25, 0.75]
+    with pytest.raises(Undecided):
+        Person().chances(sight)
+    assert not match.state.seen_by(3 - sight.seat).options
+
+
+def test_advice_is_the_chance_to_win_though_best_play_minds_losing_too():
+    match, sight = first_choice(BET, [None, "best"])
+    advice = match.seating.best(1).advice(sight)
+    assert advice.wins == close([0.3, 0.6])
+    assert advice.worths == close([0.3, 0.2])
+    assert advice.best == [0]
+
+
+def test_where_every_option_wins_advice_has_the_turns():
+    ladder = "board.squares = 6\ndie.faces = [1]\nportal = [{ from = 2, to = 5, optional = true }]"
+    match, sight = first_choice(ladder, [None])
+    advice = match.seating.best(1).advice(sight)
+    assert (advice.wins, advice.turns, advice.best) == (close([1, 1]), close([2, 5]), [0])
+
+
+def test_a_large_table_is_played_as_if_alone(monkeypatch):
+    text = FORK + "players = { count = 2, meet = 'send_back' }"
+    match, sight = first_choice(text, [None, None])
+    assert not match.seating.best(sight.seat).advice(sight).is_alone
+    monkeypatch.setattr("autotune.engine.setting_up._SMALL_TABLE", 20)
+    match, sight = first_choice(text, [None, None])
+    advice = match.seating.best(sight.seat).advice(sight)
+    assert advice.is_alone and advice.wins == close([1, 1])
+
+
+def test_nothing_is_solved_before_a_choice_needs_it():
+    match, _ = first_choice(TOO_LARGE, ["best", "best"])
+    with pytest.raises(OutOfReach):
+        match.step()
+    assert match.step(Person(1))[0].option == "low"
+
+
+def test_a_fault_is_the_files_error_and_the_state_outlasts_it():
+    match, _ = first_choice("rules.turn = 'x = 1 / choose(0, 1); win()'", [None])
+    with pytest.raises(autotune.InputError, match="divides by 0"):
+        match.step(Person(0))
+    match.step(Person(1))
+    assert match.state.won() == [1]
+
+
+def test_turns_with_no_draw_are_not_followed_for_ever():
+    with pytest.raises(autotune.InputError, match="turn after turn"):
+        Match(Seating(game("counters.n = 0\nrules.turn = 'n = 1 - n'"), [None]), 0)
+
+
+def test_the_way_to_a_fault_on_a_board_has_its_rolls():
+    text = "board.squares = 9\ndie.faces = [2, 3]\nsquare = [{ at = 5, effect = 'a' }]\n"
+    with pytest.raises(autotune.InputError, match=r"way there: a roll of 2; a roll of 2\."):
+        _ = game(text + "effects.a.do = 'move(1 // (square - 5))'").chain
