@@ -8,7 +8,7 @@ from autotune.core.random import new_seed
 from autotune.report.simulation import simulate
 from autotune.search.reading import read_problem
 from autotune.search.strategies.bursts import Bursts
-from autotune.search.strategies.kernels.anneal import Plan
+from autotune.search.strategies.kernels.anneal import Schedule
 from autotune.search.strategies.walker import Walker
 from tests.helpers import game
 
@@ -48,7 +48,7 @@ def search():
     start = problem.space.draw(Random(1))
     walker = Walker(Bursts(problem, problem.space).guide(start), [], new_seed(1))
     walker.aims["weight"] = 1
-    best = walker.walk(start, Plan(steps=40)).best
+    best = walker.walk(start, Schedule(steps=40)).best
     noted = walker._notes.effects[0, :40].tolist()
     assert best != start and any(noted)
     return [problem.evaluation(best).estimates["moves"].value, *noted]

@@ -1,28 +1,32 @@
 """A burst of annealing: a pure function of the problem and an order, so it can run anywhere.
 
-It walks first on the quick figures, and then on all the rough ones. The solver checks where it
-ends. Each guess is then corrected by its error there, and the walk goes on, for some rounds. Last,
-it walks on the solver's own figures, if some goal or some value of [vary] needs that.
-A burst that has met the goal may then polish its candidate.
+`Burst.run` has its phases. It walks first on the quick figures, and then on all the rough ones. The
+solver checks where it ends. Each guess is then corrected by its error there, and the walk goes on,
+for some rounds. Next it walks on the solver's own figures, if some goal or some value of [vary]
+needs that. A burst that has met the goal may then polish its candidate.
 """
 
 import math
+from collections.abc import Sequence
+from dataclasses import replace
 from random import Random
 from typing import NamedTuple, cast
 
 import numpy as np
 
+from autotune.core.arrays import Floats
 from autotune.core.clock import Clock
 from autotune.core.random import new_seed
-from autotune.metrics.evaluator import Evaluation
-from autotune.metrics.goals import goals_of, stretch
+from autotune.metrics.goals import Goal, goals_of
 from autotune.process import queries
 from autotune.search.game_problem import GameProblem
 from autotune.search.spaces.game_space import GameSpace
 from autotune.search.spaces.shape import Candidate
 from autotune.search.steering.guide import Guide
-from autotune.search.steering.kernels.asks import AT_SIGHT, EXACT, FULL, OFF, QUICK
-from autotune.search.strategies.kernels.anneal import Plan
+from autotune.search.steering.kernels.asks import AT_SIGHT, EXACT, FULL, QUICK
+from autotune.search.strategies.aims import Aims
+from autotune.search.strategies.checked import Checked
+from autotune.search.strategies.kernels.anneal import Schedule
 from autotune.search.strategies.strategy import Proposal
 from autotune.search.strategies.walker import Walked, Walker
 
@@ -55,7 +59,6 @@ _PUSH_WEIGHT = 0.1  # of a pushed figure's logarithm, against the misses
 GIVES_WAY = 0.02  # the weight of a goal that is to come as near as the others let it
 _AMOUNT_SHARE = 0.15  # of the steps, where a goal is about money: places matter more
 _LEAST_LEAN = 1e-3  # so that no goal to push is ever ignored
-UNBLEMISHED = 0.5  # is added to their sum, whose logarithm is pushed
 
 
 class Polish(NamedTuple):
@@ -64,17 +67,17 @@ class Polish(NamedTuple):
     cold: float
     steps: int
     full_steps: int
+    home_share: float
 
 
+_HOME_SHARE = 0.15  # of the steps, which put a part back, where there is a start to stay near
 # Each is about as long as the shortest burst, so that polishing at most doubles a run's time.
-_TIDYING = Polish(push=2, hot=0.3, cold=0.05, steps=6_000, full_steps=400)
-_HOMING = Polish(push=6, hot=0.6, cold=0.05, steps=4_000, full_steps=400)
+_TIDYING = Polish(push=2, hot=0.3, cold=0.05, steps=6_000, full_steps=400, home_share=0)
+_HOMING = Polish(push=6, hot=0.6, cold=0.05, steps=4_000, full_steps=400, home_share=_HOME_SHARE)
 _STAYING = 1.5  # the push toward a start's values, while the goal is not met yet
 _MAY_MOVE = (1, 2, 3, 4, 5, 7, 10, 14)  # pieces of a start, in one try after another
-_FIRM = 1e3  # the weight of that limit
-_FIRST, _ALL = -2, -1  # among the aims: the first blemish, and the sum of them all
-_POLISH_EVERY, _POLISHES = 2, 3  # bursts; and rounds, where a guess leads it out of the bounds
-_HOME_SHARE = 0.15  # of the steps
+_POLISH_EVERY = 2  # bursts
+_POLISHES = 3  # rounds, where a guess leads it out of the bounds
 _ABOUT_MONEY = (queries.PurseEnds, queries.PurseMoves, queries.MoneyFor, queries.BankruptWithin)
 
 
@@ -83,6 +86,10 @@ class Order(NamedTuple):
     number: int
     weights: tuple[float, ...] = ()  # of a probe, by goal. Any other burst minds them all alike
 
+    @property
+    def is_a_probe(self) -> bool:
+        return bool(self.weights)
+
 
 def luby(number: int) -> int:
     """1, 1, 2, 1, 1, 2, 4, ...: within a logarithm of the best restarts (Luby and others, 1993)."""
@@ -90,6 +97,19 @@ def luby(number: int) -> int:
     while number & (number + 1):
         number -= (1 << (number.bit_length() - 1)) - 1
     return (number + 1) // 2
+
+
+def _pushes(goals: Sequence[Goal], random: Random) -> Floats:
+    """By goal. Each burst leans its own way among those to push, and so finds its own trade-off."""
+    leans = np.array([random.random() ** 3 + _LEAST_LEAN if goal.push else 0 for goal in goals])
+    return np.asarray(_PUSH_WEIGHT * leans / (leans.sum() or 1) * [goal.push for goal in goals])
+
+
+def _is_about_money(formula: queries.Formula) -> bool:
+    return any(
+        isinstance(query, _ABOUT_MONEY) or getattr(query, "tally", None) == queries.COST
+        for query in formula.queries()
+    )
 
 
 class Burst:
@@ -101,245 +121,199 @@ class Burst:
         random: Random,
         clock: Clock,
     ) -> None:
-        self.problem = problem
-        self.goals = goals_of(problem.objective)
+        """`guides` has one for each setting of `across`."""
+        goals = goals_of(problem.objective)
         self.space = cast(GameSpace, problem.space)
-        self.guide = guides[0]
         self.order = order
         self.clock = clock
-        self.guessed = np.array([one for each in guides for one in each.guessed])
-        names = [goal.name for goal in self.goals]
-        self.walker = Walker(self.guide, names, new_seed(order.seed, order.number), guides[1:])
+        seed = new_seed(order.seed, order.number)
+        self.walker = Walker(guides[0], [goal.name for goal in goals], seed, guides[1:])
         self.walker.home = self.space.scope.home
-        self._home_share = 0.0
-        self.aims = aims = self.walker.aims
-        self._others = len(aims) - len(self.goals)  # the conditions, then _FIRST and _ALL
-        self._blemish_stage = aims["stage"][_ALL]
-        aims["stage"][_FIRST:] = OFF
-        # Each burst leans its own way among the goals to push, and so finds its own trade-off.
-        is_pushed = [goal.push and not order.weights for goal in self.goals]
-        leans = np.array([random.random() ** 3 + _LEAST_LEAN if one else 0 for one in is_pushed])
-        self.pushes = _PUSH_WEIGHT * leans / (leans.sum() or 1) * [goal.push for goal in self.goals]
-        self.weights = order.weights or (1,) * len(self.goals)
-        aims["push"][: len(self.goals)] = self.pushes
-        aims["weight"][: len(self.goals)] = np.divide(
-            self.weights, [goal.scale for goal in self.goals]
-        )
-        self.trades = trades = leans.any() or GIVES_WAY in order.weights
-        self.cooling = _TO_PUSH if trades else _TO_MEET
-        self.length = luby(order.number) * (_PUSHING if trades else 1)
-        self.solved: dict[Candidate, Evaluation | None] = {}
-        metrics = (self.problem.metrics_on(one.shape.game, n) for n, one in enumerate(guides))
-        formulas = [metric.formula for each in metrics for metric in each]
-        self._about_money = [
-            any(
-                isinstance(q, _ABOUT_MONEY) or getattr(q, "tally", None) == queries.COST
-                for q in f.queries()
-            )
-            for f in formulas
-        ] + [False] * self._others
+
+        weights = order.weights or (1,) * len(goals)
+        pushes = np.zeros(len(goals)) if order.is_a_probe else _pushes(goals, random)
+        self.checked = Checked(problem, weights, pushes)
+        self.aims = Aims(self.walker.aims, len(goals), self.space.at_sight.blemishes)
+        self.aims.goals["push"] = pushes
+        self.aims.goals["weight"] = np.divide(weights, [goal.scale for goal in goals])
+        self._pushes_a_goal = bool(pushes.any())
+        self._trades = self._pushes_a_goal or GIVES_WAY in order.weights
+        self._may_mind_blemishes = self.aims.can_mind_blemishes and not self._trades
+        self._cooling = _TO_PUSH if self._trades else _TO_MEET
+        self._length = luby(order.number) * (_PUSHING if self._trades else 1)
+
+        # These two are by goal.
+        self._guessed = np.array([one for guide in guides for one in guide.guessed][: len(goals)])
+        metrics = (problem.metrics_on(guide.shape.game, n) for n, guide in enumerate(guides))
+        self._about_money = [_is_about_money(one.formula) for each in metrics for one in each]
+
+        layout = guides[0].shape.layout
+        movable = (layout.leeway["amounts"] > 1) | (np.arange(len(layout.leeway)) < layout.pieces)
+        reshapes = layout.leeway["reshapes"] != 0
+        self._has_slots = bool((movable & ~reshapes).any())
+        self._may_reshape = bool((movable & reshapes).any())
+        stages = self.aims.goals["stage"].tolist()
+        self._is_steered = self._has_slots and (QUICK in stages or FULL in stages)
 
     def run(self, candidate: Candidate, at_home: bool) -> Proposal[Candidate] | None:
-        stages = self.aims["stage"]
-        guessed = self.guessed
-        leeway = self.guide.shape.layout.leeway
-        movable = (leeway["amounts"] > 1) | (np.arange(len(leeway)) < self.guide.pieces)
-        own = stages[: len(self.goals)]
-        has_slots = (movable & (leeway["reshapes"] == 0)).any()
-        steered = bool(has_slots and ((own == QUICK) | (own == FULL)).any())
-        if has_slots and not steered and (own == AT_SIGHT).any():
-            plan = self._plan(AT_SIGHT, self.cooling.hot)
-            candidate = self.walker.walk(candidate, plan, self.clock.flag).best
-        heat = self.cooling.hot
-        steps = _EXACT_STEPS * bool((stages == EXACT).any() or not steered)
-        if steered and at_home and self.space.scope.start and not self.space.scope.places_anew:
-            candidate = self._mended(candidate)
-        if steered and not (self.solved and self._is_done(candidate)):
-            candidate = self._steer(candidate, guessed)
-            heat = self.cooling.warm
-            if (guessed & (self.aims["push"] != 0)).any():
-                steps = max(steps, _CHECKS)
-        may_reshape = bool((movable & (leeway["reshapes"] != 0)).any())
-        steps = max(steps, _CHECKS * may_reshape)
-        if steps and not self._is_done(candidate):
-            plan = self._plan(EXACT, heat, steps)
-            plan.first_stage = plan.first_stage if steered and not may_reshape else EXACT
-            plan.may_reshape = may_reshape
-            self.walker.walk(candidate, plan, self.clock.flag, self._exact_aims)
-        self._exact(candidate)
-        if self.order.weights:
-            return self._best(burst=None)
-        if steered and self._is_worth_polishing(at_home):
-            self._polish()
-        elif not steered and not self.trades:
-            self._put_values_back()
-        return self._best(self.order.number)
+        """`at_home` is whether it begins at the designer's own game, or at the start."""
+        scope = self.space.scope
+        if self._is_steered:
+            if at_home and scope.start and not scope.places_anew:
+                candidate = self._stay_near_the_start(candidate)
+            if not (self.checked and self._is_done(candidate)):
+                candidate = self._steer(candidate)
+        elif self._has_slots and (self.aims.goals["stage"] == AT_SIGHT).any():
+            candidate = self._walk(candidate, self._schedule(AT_SIGHT, self._cooling.hot)).best
+        self._walk_with_the_solver(candidate)
+        if not self.order.is_a_probe and not self._trades:
+            if not self._is_steered:
+                self._put_values_back()
+            elif self._is_worth_polishing(at_home):
+                self._polish()
+        best = self.checked.best()
+        if not (evaluation := self.checked.check(best)):
+            return None
+        number = None if self.order.is_a_probe else self.order.number
+        return Proposal(best, evaluation, self.walker.scored, number)
 
-    def _best(self, burst: int | None) -> Proposal[Candidate] | None:
-        best = min(self.solved, key=self._rank)
-        evaluation = self.solved[best]
-        return Proposal(best, evaluation, self.walker.scored, burst) if evaluation else None
+    # The phases, in their order
 
-    def _steer(self, candidate: Candidate, guessed: np.ndarray) -> Candidate:
-        walker = self.walker
-        aims = self.aims
-        stop = self.clock.flag
-        cooling = self.cooling
-        candidate, miss = walker.walk(candidate, self._plan(QUICK, cooling.hot), stop)
-        if not (aims["stage"] == FULL).any():
-            return candidate
-        heat = cooling.warm if (aims["stage"] == QUICK).any() else cooling.hot
-        steps = _FULL_STEPS // (_HOPELESS if miss else 1)
-        candidate, miss = walker.walk(candidate, self._plan(FULL, heat, steps), stop)
-        for number in range(_CORRECTIONS * self.length if guessed.any() else 0):
-            if (miss and number) or self._is_done(candidate):
-                break
-            if not self._correct(candidate):
-                break
-            before = candidate
-            plan = self._plan(FULL, cooling.mild, _FULL_STEPS)
-            candidate, miss = walker.walk(candidate, plan, stop)
-            if candidate == before:
-                break
-        self._exact(candidate)
-        return min(self.solved, key=self._rank)
-
-    def _mended(self, start: Candidate) -> Candidate:
+    def _stay_near_the_start(self, start: Candidate) -> Candidate:
         """Let ever more of the start's pieces move, until the goal is met."""
-        aims = self.aims
-        space = self.space
-        if self._blemish_stage != AT_SIGHT or self.trades or not space.scope.kinds:
-            self._mind_blemishes(_STAYING)
+        pieces = len(self.space.scope.kinds)
+        if not self._may_mind_blemishes:
             return start
-        moved = space.blemishes_of(start)[0]
+        if not pieces:
+            self.aims.push_blemishes_down(_STAYING)
+            return start
+        moved = self.space.blemishes_of(start)[0]  # the first counts the pieces that have moved
         candidate = start
-        aims["stage"][_FIRST] = AT_SIGHT
-        aims["weight"][_FIRST] = _FIRM
-        self._home_share = _HOME_SHARE
         nearest = Walked(start, math.inf)
-        for more in (more for more in _MAY_MOVE if moved + more < len(space.scope.kinds)):
-            aims["high"][_FIRST] = moved + more
-            near = self.walker.walk(start, self._plan(QUICK, self.cooling.hot), self.clock.flag)
-            nearest = min(nearest, near, key=lambda walked: walked.miss)
-            if not near.miss and self._is_done(candidate := self._steer(near.best, self.guessed)):
-                break
+        for most in (moved + more for more in _MAY_MOVE if moved + more < pieces):
+            with self.aims.first_blemish_within(most):
+                near = self._walk(start, self._schedule(QUICK, self._cooling.hot))
+                nearest = min(nearest, near, key=lambda walked: walked.miss)
+                if not near.miss:
+                    candidate = self._steer(near.best)
+                    if self._is_done(candidate):
+                        break
             if self.clock.stopped():
-                self._exact(nearest.best)  # no later walk will come as near
+                self.checked.check(nearest.best)  # no later walk will come as near
                 break
-        aims["stage"][_FIRST] = OFF
-        self._home_share = 0
         return candidate
 
-    def _correct(self, candidate: Candidate) -> bool:
-        """Each guess, by its error at this candidate."""
-        exact = self._exact(candidate)
-        rough = self.walker.rough(candidate)
-        if exact is None or rough is None or self.clock.stopped():
-            return False
-        errors = np.nan_to_num(np.append(exact, [0] * self._others) - rough, posinf=0, neginf=0)
-        self.aims["correction"] += np.where(self.guessed, errors, 0)
-        return True
+    def _steer(self, candidate: Candidate) -> Candidate:
+        """By the rough figures: the quick ones, then all, then all with their corrections."""
+        cooling = self._cooling
+        candidate, miss = self._walk(candidate, self._schedule(QUICK, cooling.hot))
+        if not self.aims.has_stage(FULL):
+            return candidate
+        heat = cooling.warm if self.aims.has_stage(QUICK) else cooling.hot
+        steps = _FULL_STEPS // _HOPELESS if miss else _FULL_STEPS
+        candidate, miss = self._walk(candidate, self._schedule(FULL, heat, steps))
+        for _ in range(_CORRECTIONS * self._length if self._guessed.any() else 0):
+            if self._is_done(candidate) or not self._correct_guesses(candidate):
+                break
+            before = candidate
+            candidate, miss = self._walk(candidate, self._schedule(FULL, cooling.mild, _FULL_STEPS))
+            if miss or candidate == before:
+                break
+        self.checked.check(candidate)
+        return self.checked.best()
 
-    def _mind_blemishes(self, push: float) -> None:
-        if self._blemish_stage == AT_SIGHT and not self.trades:
-            self.aims["stage"][_ALL] = AT_SIGHT
-            self.aims["push"][_ALL] = -push
-
-    def _is_worth_polishing(self, at_home: bool) -> bool:
-        """The first board is handed over as it is. Nor can all boards be the nearest one."""
-        if self.trades or self._blemish_stage != AT_SIGHT or min(map(self._rank, self.solved))[0]:
-            return False
-        if self.space.scope.start:
-            return at_home
-        return self.order.number % _POLISH_EVERY == 1
+    def _walk_with_the_solver(self, candidate: Candidate) -> None:
+        pushes_a_guess = (self._guessed & (self.aims.goals["push"] != 0)).any()
+        if self.aims.has_stage(EXACT) or not self._is_steered:
+            steps = _EXACT_STEPS
+        else:
+            steps = _CHECKS if pushes_a_guess or self._may_reshape else 0
+        if self._is_done(candidate) or not steps:
+            return
+        heat = self._cooling.warm if self._is_steered else self._cooling.hot
+        schedule = self._schedule(EXACT, heat, steps)
+        if self._may_reshape or not self._is_steered:
+            schedule = replace(schedule, first_stage=EXACT, may_reshape=self._may_reshape)
+        self._walk(candidate, schedule)
 
     def _put_values_back(self) -> None:
         """Where only the solver can score: those that the goal turns out not to need changed."""
-        for number, own in enumerate(self.space.scope.home.indices[:_CHECKS]):
-            best = min(self.solved, key=self._rank)
-            if self._rank(best)[0] or self.clock.stopped():
+        scope = self.space.scope
+        for number, own in enumerate(scope.home.indices[:_CHECKS]):
+            best = self.checked.best()
+            if not self.checked.is_met(best) or self.clock.stopped():
                 return
-            indices = self.space.scope.in_order(
-                [*best.indices[:number], own, *best.indices[number + 1 :]]
-            )
-            self._exact(best._replace(indices=indices))
+            indices = list(best.indices)
+            indices[number] = own
+            self.checked.check(best._replace(indices=scope.in_order(indices)))
+
+    def _is_worth_polishing(self, at_home: bool) -> bool:
+        """The first board is handed over as it is. Nor can all boards be the nearest one."""
+        if not self._may_mind_blemishes or not self.checked.is_met(self.checked.best()):
+            return False
+        return at_home if self.space.scope.start else self.order.number % _POLISH_EVERY == 1
 
     def _polish(self) -> None:
         """Walk on among the candidates that meet the goal, toward fewer blemishes."""
-        stages = self.aims["stage"]
-        layout = self.space.scope.places_anew
-        polish = _TIDYING if layout else _HOMING
-        self._mind_blemishes(polish.push)
-        last = EXACT if (stages == EXACT).any() else FULL if (stages == FULL).any() else QUICK
-        steps = _EXACT_STEPS if last == EXACT else polish.full_steps
-        candidate = min(self.solved, key=self._rank)
-        for _ in range(_POLISHES if self.guessed.any() else 1):
-            if not self._correct(candidate):
+        polish = _TIDYING if self.space.scope.places_anew else _HOMING
+        self.aims.push_blemishes_down(polish.push)
+        last = next((stage for stage in (EXACT, FULL) if self.aims.has_stage(stage)), QUICK)
+        schedule = replace(
+            self._schedule(last, polish.hot),
+            steps=polish.steps,
+            last_stage_steps=_EXACT_STEPS if last == EXACT else polish.full_steps,
+            cold=polish.cold,
+            pushing=True,
+            home_share=polish.home_share,
+        )
+        candidate = self.checked.best()
+        for _ in range(_POLISHES if self._guessed.any() else 1):
+            if not self._correct_guesses(candidate):
                 break
-            plan = self._plan(last, polish.hot)
-            plan.steps = polish.steps
-            plan.last_stage_steps = steps
-            plan.cold = polish.cold
-            plan.pushing = True
-            plan.home_share = 0 if layout else _HOME_SHARE
-            candidate = self.walker.walk(candidate, plan, self.clock.flag, self._exact_aims).best
-            if self._exact(candidate) is None or not self._rank(candidate)[0]:
+            candidate = self._walk(candidate, schedule).best
+            if self.checked.is_met(candidate):
                 break
 
-    def _plan(self, stage: int, heat: float, steps: int = 0) -> Plan:
-        counting = self.aims["stage"] <= stage
-        return Plan(
-            first_stage=min(self.aims["stage"].min(), QUICK),
+    # What they share
+
+    def _schedule(self, stage: int, heat: float, last_stage_steps: int = 0) -> Schedule:
+        """To walk on the figures up to this stage."""
+        goals = self.aims.goals
+        counts = goals["stage"] <= stage
+        return Schedule(
+            first_stage=min(self.aims.all["stage"].min(), QUICK),
             last_stage=stage,
-            steps=_QUICK_STEPS * self.length,
-            last_stage_steps=steps * self.length,
+            steps=_QUICK_STEPS * self._length,
+            last_stage_steps=last_stage_steps * self._length,
             hot=heat,
-            cold=self.cooling.cold,
-            amount_share=_AMOUNT_SHARE * bool((counting & self._about_money).any()),
-            pushing=bool(self.pushes[counting[: len(self.goals)]].any()),
-            pushes_at_sight=not self.trades and bool(self.aims["push"][_ALL]),
-            may_reshape=0,
-            home_share=self._home_share,
-            floor=self.cooling.floor,
+            cold=self._cooling.cold,
+            floor=self._cooling.floor,
+            amount_share=_AMOUNT_SHARE if (counts & self._about_money).any() else 0,
+            pushing=bool(goals["push"][counts].any()),
+            pushes_at_sight=self.aims.pushes_blemishes,
+            home_share=_HOME_SHARE if self.aims.limits_first_blemish else 0,
         )
 
-    def _exact(self, candidate: Candidate) -> list[float] | None:
-        """By goal."""
-        if candidate not in self.solved:
-            self.solved[candidate] = self.problem.evaluation(candidate)
-        if not (evaluation := self.solved[candidate]):
+    def _walk(self, candidate: Candidate, schedule: Schedule) -> Walked:
+        return self.walker.walk(candidate, schedule, self.clock.flag, self._solved_values)
+
+    def _solved_values(self, candidate: Candidate) -> list[float] | None:
+        """By aim."""
+        if (figures := self.checked.figures(candidate)) is None:
             return None
-        # A sampled figure has to fit with all of its interval, so it counts by its worse end.
-        return [
-            max(
-                map(float, e.sampled_interval or [math.nan if e.value is None else e.value]),
-                key=lambda v: abs(goal.gap(v)),
-            )
-            for goal, e in ((goal, evaluation.estimates[goal.name]) for goal in self.goals)
-        ]
+        blemishes = self.space.blemishes_of(candidate) if self.aims.minds_blemishes else ()
+        return self.aims.values(figures, blemishes)
 
-    def _exact_aims(self, candidate: Candidate) -> list[float] | None:
-        """Of the other aims too. One that the solver has scored obeys every condition."""
-        if (figures := self._exact(candidate)) is None:
-            return None
-        counts = (self.aims["stage"][_FIRST:] != OFF).any()
-        values = self.space.blemishes_of(candidate) if counts else ()
-        weighted = sum(
-            b.weight * value
-            for b, value in zip(self.space.at_sight.blemishes, values, strict=False)
-        )
-        return [*figures, *[1] * (self._others + _FIRST), sum(values[:1]), UNBLEMISHED + weighted]
-
-    def _rank(self, candidate: Candidate) -> tuple[float, float, tuple[float, ...]]:
-        if not (evaluation := self.solved[candidate]):
-            return math.inf, 0, ()
-        results = self.problem.verdict(evaluation).goals
-        miss = sum(
-            weight * result.miss for weight, result in zip(self.weights, results, strict=True)
-        )
-        each = zip(self.pushes, results, strict=True)
-        return miss, -sum(push * stretch(r.value or 0) for push, r in each), evaluation.blemishes
+    def _correct_guesses(self, candidate: Candidate) -> bool:
+        """Each by its error at this candidate. False if that can't be found."""
+        solved = self.checked.figures(candidate)
+        rough = self.walker.rough(candidate)
+        if solved is None or rough is None or self.clock.stopped():
+            return False
+        errors = np.nan_to_num(solved - rough[: len(solved)], posinf=0, neginf=0)
+        self.aims.goals["correction"] += np.where(self._guessed, errors, 0)
+        return True
 
     def _is_done(self, candidate: Candidate) -> bool:
-        self._exact(candidate)
-        return self.clock.stopped() or (not self._rank(candidate)[0] and not self.pushes.any())
+        is_met = self.checked.is_met(candidate)
+        return self.clock.stopped() or (is_met and not self._pushes_a_goal)

@@ -1,6 +1,5 @@
 """The bursts of one problem: where each starts, and the guides that they share."""
 
-import math
 import threading
 from contextlib import suppress
 from functools import lru_cache
@@ -8,21 +7,18 @@ from random import Random
 
 from autotune.core.clock import Clock, watching
 from autotune.core.errors import InputError
-from autotune.metrics.goals import Goal, goals_of
+from autotune.metrics.goals import goals_of
 from autotune.process import queries
 from autotune.process.names import CHANGE
 from autotune.search.game_problem import GameProblem
-from autotune.search.spaces.distance import total
 from autotune.search.spaces.game_space import GameSpace
 from autotune.search.spaces.shape import Candidate, Shape
 from autotune.search.steering.guide import Guide
-from autotune.search.strategies.burst import GIVES_WAY, UNBLEMISHED, Burst, Order
+from autotune.search.strategies.aims import FOR_THE_SOLVER, beside_the_goals
+from autotune.search.strategies.burst import GIVES_WAY, Burst, Order
 from autotune.search.strategies.strategy import Proposal
 
 _DRAWS = 1_000  # random starts, before a burst takes it that all are illegal
-_FOR_THE_SOLVER = queries.Query()  # which no steering answers
-_CONDITION = Goal("a condition", -math.inf, math.inf, 0, "obeyed")  # or else it has no value
-_BLEMISH = Goal("blemishes", -math.inf, math.inf, 0, "few")
 
 
 class Bursts:
@@ -41,18 +37,11 @@ class Bursts:
             goals = [goal for goal in self.goals if goal.setting == setting]
             formulas = [metric.formula for metric in self.problem.metrics_on(shape.game, setting)]
             if setting == len(shapes) - 1:
-                each = [
-                    one or _FOR_THE_SOLVER
-                    for s in self.problem.spaces
-                    for one in s.scope.conditions.formulas
-                ]
-                goals += [_CONDITION] * len(each) + [_BLEMISH] * 2
-                formulas += [queries.Combined("if", (one, 1, math.nan)) for one in each]
-                formulas.append(total([one.formula for one in space.at_sight.blemishes[:1]]))
-                formulas.append(
-                    UNBLEMISHED + total([f * weight for f, weight in space.at_sight.blemishes])
-                )
-            formulas = [self._in_cells(one) if alike else _FOR_THE_SOLVER for one in formulas]
+                conditions = [f for s in self.problem.spaces for f in s.scope.conditions.formulas]
+                for goal, formula in beside_the_goals(conditions, space.at_sight.blemishes):
+                    goals.append(goal)
+                    formulas.append(formula)
+            formulas = [self._in_cells(one) if alike else FOR_THE_SOLVER for one in formulas]
             guides.append(Guide(shape, goals, formulas))
         return guides
 
@@ -74,7 +63,7 @@ class Bursts:
         random = Random(f"{order.seed} {order.number}")
         # From a start, every second burst stays near it. The others bring different boards.
         at_home = not order.number or bool(self.space.scope.start and order.number % 2)
-        at_home = at_home and not order.weights
+        at_home = at_home and not order.is_a_probe
         for attempt in range(_DRAWS):
             with watching(clock), suppress(InputError):
                 start = self.space.draw(random, from_own=at_home and not attempt)

@@ -20,14 +20,25 @@ from autotune.search.spaces.shape import Candidate
 from autotune.search.steering.guide import Guide
 from autotune.search.steering.kernels.asks import AT_SIGHT, EXACT, FULL, QUICK
 from autotune.search.steering.kernels.score import Aim, Steering
-from autotune.search.strategies.kernels import anneal
-from autotune.search.strategies.kernels.anneal import Plan, Progress, Walk
+from autotune.search.strategies.kernels.anneal import (
+    MORE_ROOM,
+    NOTHING,
+    THE_SOLVER,
+    Attempt,
+    Merit,
+    Mileage,
+    RandomWalk,
+    Schedule,
+    Standpoint,
+    anneal,
+    score_from_outside,
+)
 from autotune.search.strategies.kernels.partners import new_notes
 
 _ENDLESS = 1e9  # a rough figure above it comes from the players who walk away from a trap
 _NOTES = 256  # steps remembered; more take longer to look through, and go stale
 _NEVER = np.zeros(1, np.bool_)
-# A candidate's figures by goal, with NaN for no value; or None if it is illegal.
+# A candidate's figures by aim, with NaN for no value; or None if it is illegal.
 Exact = Callable[[Candidate], Sequence[float] | None]
 
 
@@ -67,59 +78,63 @@ class Walker:
         return self._steerings[0]
 
     def walk(
-        self, start: Candidate, plan: Plan, stop: Flags = _NEVER, exact: Exact | None = None
+        self, start: Candidate, schedule: Schedule, stop: Flags = _NEVER, exact: Exact | None = None
     ) -> Walked:
         shape = self.guide.shape
-        now, new, best = (shape.cells(start) for _ in range(3))
-        plans = table_of(Plan, [plan])
-        progress = table_of(Progress, [Progress()])
-        values_now, values_before = np.zeros((2, len(self.aims)))
-        parts = table_over(Part, new)
-        notes = self._notes
-        walk = Walk(
-            self.seed,
-            shape.layout,
-            now,
-            new,
-            parts,
-            best,
-            shape.cells(self.home or start),
-            steerings := addresses(self._steerings),
-            self.aims,
-            values_now,
-            values_before,
-            notes,
-            plans,
-            progress,
-        )
-        while (state := anneal.anneal(walk, self.steering, stop)) != anneal.OVER:
-            if state == anneal.WANTS_ROOM:
-                setting = int(progress["setting"][0])
-                roomier = self._guides[setting].with_more_room(self._steerings[setting])
-                self._steerings[setting] = roomier or self._steerings[setting]
-                steerings[:] = addresses(self._steerings)
-                progress["state"] = state if roomier else anneal.REFUSED
-            elif exact and (values := exact(shape.candidate(new))) is not None:
+        walk = self._new_walk(start, schedule)
+        while (wanted := anneal(walk, self.steering, stop)) != NOTHING:
+            if wanted == MORE_ROOM and self._make_room(walk):
+                continue
+            values = None
+            if wanted == THE_SOLVER and exact:
+                values = exact(shape.candidate(walk.new.cells))
+            if values is not None:
                 self.aims["value"] = values
-                progress["state"] = anneal.GOT_EXACT
-            else:
-                progress["state"] = anneal.REFUSED
-        self.scored += int(progress["scored"][0])
-        return Walked(shape.candidate(best), float(progress["least_miss"][0]))
+            if not score_from_outside(walk, values is not None, stop):
+                break
+        self.scored += int(walk.done["scored"][0])
+        return Walked(shape.candidate(walk.best.cells), float(walk.best.merit["miss"][0]))
+
+    def _new_walk(self, start: Candidate, schedule: Schedule) -> RandomWalk:
+        shape = self.guide.shape
+        cells = shape.cells(start)
+        now, new, best = (Standpoint(cells.copy(), table_of(Merit, [Merit()])) for _ in range(3))
+        return RandomWalk(
+            seed=self.seed,
+            layout=shape.layout,
+            now=now,
+            new=new,
+            best=best,
+            new_parts=table_over(Part, new.cells),
+            home=shape.cells(self.home or start),
+            steerings=addresses(self._steerings),
+            aims=self.aims,
+            values_now=np.zeros(len(self.aims)),
+            values_before=np.zeros(len(self.aims)),
+            notes=self._notes,
+            schedule=table_of(Schedule, [schedule]),
+            done=table_of(Mileage, [Mileage()]),
+            attempt=table_of(Attempt, [Attempt()]),
+        )
+
+    def _make_room(self, walk: RandomWalk) -> bool:
+        """False if the candidate is too large to steer."""
+        setting = int(walk.attempt["cramped"][0])
+        roomier = self._guides[setting].with_more_room(self._steerings[setting])
+        if roomier:
+            self._steerings[setting] = roomier
+            walk.steerings[:] = addresses(self._steerings)
+        return bool(roomier)
 
     def rough(self, candidate: Candidate) -> np.ndarray | None:
-        """By goal, with their corrections; NaN where only the solver can tell. None if illegal."""
+        """By aim, with their corrections; NaN where only the solver can tell. None if illegal."""
         aims = self.aims
         if (aims["stage"] >= EXACT).all():
             return np.full(len(aims), np.nan)
         last = FULL if (aims["stage"] == FULL).any() else QUICK
-        walked = self.walk(candidate, Plan(AT_SIGHT, last))
-        self.scored = self.scored
-        return (
-            np.where(aims["stage"] >= EXACT, np.nan, aims["value"])
-            if walked.miss < math.inf
-            else None
-        )
+        if not self.walk(candidate, Schedule(AT_SIGHT, last)).miss < math.inf:
+            return None
+        return np.where(aims["stage"] >= EXACT, np.nan, aims["value"])
 
     def evaluate(self, candidate: Candidate) -> Evaluation:
         values = self.rough(candidate)

@@ -20,8 +20,11 @@ from autotune.search.game_problem import GameProblem
 from autotune.search.reading import read_problem
 from autotune.search.spaces.game_space import GameSpace
 from autotune.search.spaces.shape import Candidate
+from autotune.search.steering.kernels.asks import EXACT
 from autotune.search.strategies.burst import Order
 from autotune.search.strategies.bursts import Bursts
+from autotune.search.strategies.kernels.anneal import Schedule
+from autotune.search.strategies.walker import Walker
 from autotune.simulator.play import play_alone
 from autotune.solver.passage import Passage
 
@@ -32,6 +35,7 @@ _GAME = {
     "players": {"count": 2},
 }
 _GOALS = {"moves_percentile.50": {"min": 1}, "bankrupt": {"max": 1}, "rounds": {"min": 1}}
+_GAME_GOAL = {"goals": _GOALS, "place": {"holes": 1}}
 _RULES = {
     "numbers": {"sides": 2},
     "counters": {"n": 0},
@@ -47,18 +51,17 @@ def warm_up(for_rules: bool = False) -> None:
     first_time = not is_complete(kernels)
     can_be_helped = first_time and cache_folder() and usable_cores() > 1
     with _helper(for_rules) if can_be_helped else nullcontext():
-        game, goal = (
-            (_RULES, _RULES_GOAL)
-            if for_rules
-            else (_GAME, {"goals": _GOALS, "place": {"holes": 1}})
-        )
+        game = _RULES if for_rules else _GAME
+        goal = _RULES_GOAL if for_rules else _GAME_GOAL
         problem = cast(GameProblem[Candidate], read_problem(goal, "", read_game(game, "")))
         space = cast(GameSpace, problem.space)
-        Bursts(problem, space).burst(Order(0, 0), Clock(0))
+        bursts = Bursts(problem, space)
+        bursts.burst(Order(0, 0), Clock(0))
         if not for_rules:
             analyze(read_game(_GAME | {"money": {}}, ""), ["rounds"])
         if first_time:  # so that nothing compiles inside the clock, or in a later command
-            space.neighbour(space.draw(Random(0)), Random(0))
+            drawn = space.neighbour(space.draw(Random(0)), Random(0))
+            Walker(bursts.guide(drawn), []).walk(drawn, Schedule(EXACT, EXACT))
             _solve_and_play_rules() if for_rules else _solve_and_play()
     if first_time:  # only now that the helper has stopped writing
         mark_complete(kernels)
@@ -87,7 +90,7 @@ def _helper(for_rules: bool) -> Iterator[None]:
     """
     path = {"PYTHONPATH": os.pathsep.join(sys.path)}
     with subprocess.Popen(
-        [sys.executable, "-P", "-m", __name__, *["rules"] * for_rules],
+        [sys.executable, "-P", "-m", __name__, "rules" if for_rules else "boards"],
         env=os.environ | path,
         stdin=subprocess.DEVNULL,
         stdout=subprocess.DEVNULL,
@@ -100,4 +103,4 @@ def _helper(for_rules: bool) -> Iterator[None]:
 
 
 if __name__ == "__main__":
-    _solve_and_play_rules() if sys.argv[1:] else _solve_and_play()
+    _solve_and_play_rules() if sys.argv[1] == "rules" else _solve_and_play()

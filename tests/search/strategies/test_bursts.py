@@ -6,7 +6,7 @@ from autotune.core.clock import Clock
 from autotune.core.random import new_seed
 from autotune.search.strategies.burst import Order, luby
 from autotune.search.strategies.bursts import Bursts
-from autotune.search.strategies.kernels.anneal import Plan
+from autotune.search.strategies.kernels.anneal import Schedule
 from autotune.search.strategies.walker import Walker
 from autotune.tuning import load_problem
 from tests.helpers import ROOT
@@ -51,7 +51,7 @@ def test_a_walk_notes_what_its_steps_do():
     for seed in range(10):
         walker = Walker(guide, [], new_seed(seed))
         walker.aims["weight"] = 1
-        after = walker.walk(start, Plan(steps=1)).best
+        after = walker.walk(start, Schedule(steps=1)).best
         if after != start and walker._notes.counts[1]:
             moves = [problem.evaluation(one).estimates["moves"].value for one in (start, after)]
             assert walker._notes.effects[0, 1] == pytest.approx(moves[1] - moves[0], abs=1e-8)
