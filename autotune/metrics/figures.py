@@ -29,7 +29,8 @@ _SIGNS: dict[type[ast.AST], str] = {
     ast.Eq: "==",
     ast.NotEq: "!=",
 }
-_MOST_PARTS, _MOST_DEPTH = 2_000, 100  # once the figures that it uses are written out
+_MOST_PARTS = 2_000  # this and the next are once the figures that it uses are written out
+_MOST_DEPTH = 100
 Term = Formula | Number
 
 
@@ -89,7 +90,8 @@ class Figures:
         self._open[-1].fail(1, problem, fix)
 
     def _term(self, node: ast.expr) -> Term:
-        self._parts, self._depth = self._parts + 1, self._depth + 1
+        self._parts += 1
+        self._depth += 1
         if self._parts > _MOST_PARTS or self._depth > _MOST_DEPTH:
             self._fail("the figure has too many parts.", "Make it simpler.")
         term = self._number(node) if self._is_number(node) else self._of_metrics(node)

@@ -15,7 +15,8 @@ _USUAL_ARGUMENTS: dict[str, Sequence[str]] = {
 _NEED_AN_ENDING = {"moves", "moves_sd", "moves_min", "moves_to_finish", "moves_percentile", "turns"}
 _NEED_AN_ENDING |= {"cost", "money_for", "finish", "black_hole", "finish_before_bankruptcy"}
 _NEED_AN_ENDING |= {"total", "total_sd", "decisions", "skill", "final"}
-_NEED_SOLVING = {"moves_min", "unreachable_squares", "money_for", "skill"}
+_NEED_SOLVING = {"moves_min", "unreachable_squares", "money_for", "skill", "visits", "long_run"}
+_OF_USES = {stem for stem, one in DEFINITIONS.items() if one.needs in ("portals", "pieces")}
 _ONLY_IF_ASKED = {"wins", "nobody_wins", "turns_sd"}  # of a pawn, others say as much
 _ONLY_IF_ASKED |= {"crossings", "covered_ends", "flat_portals", "touching_pieces", "longest_gap"}
 _ONLY_IF_ASKED |= {"change"}
@@ -80,8 +81,8 @@ def _skipped_for_a_pawn(game: Game, answers: Answers) -> set[str]:
     skipped = set(_ONLY_IF_ASKED)
     chain = answers.solution.rules if answers.solution else None
     if not chain:
-        skipped |= _NEED_SOLVING
-    elif chain.sitting or chain.table:
+        skipped |= _NEED_SOLVING | _OF_USES
+    if game.ties_pawns or (chain and (chain.sitting or chain.table)):
         skipped.remove("nobody_wins")
     if chain and chain.sitting and chain.sitting.chooses:
         skipped |= {"lead_changes", "refinement"}
@@ -90,8 +91,7 @@ def _skipped_for_a_pawn(game: Game, answers: Answers) -> set[str]:
     if game.chooses or (chain and chain.balance is not None):
         skipped.add("money_for")  # each sum makes another game
     if not answers.has_end:
-        skipped |= _NEED_AN_ENDING
-        skipped |= {stem for stem, one in DEFINITIONS.items() if one.needs in ("portals", "pieces")}
+        skipped |= _NEED_AN_ENDING | _OF_USES
     return skipped
 
 

@@ -18,7 +18,8 @@ from autotune.solver.solution import Solution
 
 _MAPS = 6
 _PAIRS = 30  # of options, that are looked at for a map
-_NAMES, _CELLS = 8, 150  # that are tried as axes; values along one
+_NAMES = 8  # that are tried as axes
+_CELLS = 150  # values along one axis
 _SAME = 1e-9  # two shares
 _TELLING = 0.25  # of the differences between the choices, that a map must show to be drawn
 _COLOURS = [[0, BLUE], [0.5, "#f0e6d8"], [1, ORANGE]]

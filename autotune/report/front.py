@@ -15,7 +15,8 @@ from autotune.study.folder import Study
 _LABEL_ROOM = (0.1, 0.09)
 _MARGIN = 0.12  # of the front's own span, on each side of it
 _LABEL = "label of a point"  # a column, whose name no metric has
-_GREY, _ORANGE = 4, 1  # among the styles of a line
+_GREY = 4  # this and the next are among the styles of a line
+_ORANGE = 1
 
 
 def front_plots(study: Study, trials: pd.DataFrame, cards: Mapping[int, str]) -> list[Plot]:

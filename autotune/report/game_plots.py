@@ -54,7 +54,8 @@ def _rounds(game: Game, answers: Answers, metrics: Figures) -> Iterator[Plot]:
     length = lengths.counted_in(ROUNDS, answers)
     marks = {f"{p}%": lengths.percentile(length, p / 100) for p in (50, 90)}
     yield _length_plot(length, _apart(marks))
-    yield plot("Over by each round", [line(length, "rounds", "over")], "rounds", "chance")
+    title = _titled("Over by each round", distributions.is_sampled(length))
+    yield plot(title, [line(length, "rounds", "over")], "rounds", "chance")
 
 
 def _moves(game: Game, answers: Answers, metrics: Figures) -> Iterator[Plot]:

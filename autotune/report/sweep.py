@@ -75,7 +75,7 @@ class SweepTable:
                 )
                 for i, (values, frame) in enumerate(shown_curves)
             ]
-            some = f" ({len(traces)} of {len(curves)} curves)" * (len(traces) < len(curves))
+            some = f" ({len(traces)} of {len(curves)} curves)" if len(traces) < len(curves) else ""
             drawn.append(plots.plot(f"{figure}{some}", traces, self.axes[0], figure))
             if len(traces) > 3:
                 plots.spread_out(drawn[-1])

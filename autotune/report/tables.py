@@ -208,7 +208,9 @@ def spending(game: Solution) -> pd.DataFrame:
 def endings(game: Game, answers: Answers) -> pd.DataFrame:
     """each ending's chance, by the square that it is entered from"""
     if game.has_pawns:
-        return _endings_of_a_pawn(answers.solution or Solution(game.chain))
+        if not answers.solution:
+            raise Unknown(f"is out of reach. The game is too large: {answers.why_too_large}")
+        return _endings_of_a_pawn(answers.solution)
     places = game.places
     chances = [answers.answer(EndsAt((place,))) for place in places.numbers]
     frame = pd.DataFrame({"ending": map(places.label, places.numbers)})

@@ -12,6 +12,7 @@ from autotune.core.records import Table
 from autotune.process import funded, reach, tallies
 from autotune.process import queries as ask
 from autotune.process.chain import Chain
+from autotune.process.places import PieceAt
 from autotune.process.seats import Purse
 from autotune.simulator.kernels.play import Solo
 from autotune.simulator.long_run import Counted
@@ -29,7 +30,6 @@ class ChainRecords(Records):
         self.chain = funded.whole_game(chain)
         self.deal = deal
         self.purse = chain.purse or Purse()
-        self.pieces = chain.routes.pieces
         self.options = chain.chooser.options if chain.chooser else ()
         self._played = cache(self._play)
         self._with_money = cache(self._sit_alone)
@@ -55,6 +55,9 @@ class ChainRecords(Records):
             return self._purses(span).endings(span)
         last = self._games(span)["last"]
         return np.asarray(self._stopped(span).ending[last])
+
+    def pieces(self) -> Sequence[PieceAt]:
+        return self.chain.routes.pieces
 
     def places(self, span: Span = WHOLE_GAME) -> Numbers:
         return np.asarray(self.chain.place[self._games(span)["last"]])

@@ -46,7 +46,6 @@ class Records(ABC):
     """
 
     options: Sequence[str] = ()  # the named ones
-    pieces: Sequence[PieceAt] = ()
 
     @property
     @abstractmethod
@@ -71,6 +70,10 @@ class Records(ABC):
     def true_totals(self, tally: ask.Tally) -> Numbers:
         """For a spread, to which such a mean would not do."""
         return self.totals(tally)
+
+    def pieces(self) -> Sequence[PieceAt]:
+        """Those whose acts are a tally."""
+        raise NeedsSolving
 
     def places(self, span: Span = WHOLE_GAME) -> Numbers:
         """Where it stops."""

@@ -138,7 +138,7 @@ class Sampling:
         return values
 
     def _piece_use(self, most: bool, kind: str | None) -> Estimate:
-        pieces = [piece for piece in self.records.pieces if kind in (None, piece.kind)]
+        pieces = [piece for piece in self.records.pieces() if kind in (None, piece.kind)]
         if not pieces:
             raise Undefined(f"has no value: the game has no {kind or 'piece'}s.")
         acts = [ask.Tally(piece.kind, (piece.place,)) for piece in pieces]

@@ -10,6 +10,7 @@ from autotune.core.errors import InputError
 from autotune.core.estimate import Basis
 from autotune.metrics.evaluator import estimates_of
 from autotune.metrics.registry import find_metric
+from autotune.metrics.usual import usual_metrics
 from autotune.process import queries as ask
 from tests.helpers import close, game
 
@@ -60,6 +61,15 @@ def test_a_table_that_is_too_large_is_played_while_its_lone_pawn_is_solved():
     found = estimates_of(answers, [find_metric(name, tied, "", "") for name in names])
     assert (found["turns"].basis, found["turns"].value) == (Basis.EXACT, close(2))
     assert fits(found["first_player_wins"], 2 / 3) and fits(found["pace"], 2 / 3)
+
+
+def test_a_played_pawn_never_says_that_its_board_has_no_portals():
+    text = TIED.replace("min(seen + 1, 50) if opponent.square > 0 else 0", "seen + 1")
+    hoard = replace(game(text), most_positions=40)
+    answers = answers_of(hoard, games=100)
+    [uses] = estimates_of(answers, [find_metric("portal_use_max", hoard, "", "")]).values()
+    assert (uses.basis, uses.why) == (Basis.UNKNOWN, "can't be found by playing.")
+    assert not any("portal" in metric.name for metric in usual_metrics(hoard, answers))
 
 
 def counting_to(last):

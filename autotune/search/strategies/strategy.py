@@ -26,7 +26,7 @@ class Proposal(NamedTuple, Generic[Candidate]):
 
 
 class Strategy(ABC, Generic[Candidate]):
-    """It proposes candidates for our own sampler, and is the Evaluator for Optuna's."""
+    """It proposes candidates for our own sampler, and evaluates those of Optuna's."""
 
     def __init__(self, collection: Collection) -> None:
         self.collection = collection

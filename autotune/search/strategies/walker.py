@@ -48,7 +48,7 @@ class Walked(NamedTuple):
 
 
 class Walker:
-    """One thread's walks. It is also the Evaluator of rough figures."""
+    """One thread's walks. It also evaluates a candidate roughly."""
 
     def __init__(
         self,

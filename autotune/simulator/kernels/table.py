@@ -73,9 +73,8 @@ def play_table(
         while winner == PLAYS_ON and moves < longest:
             pawn = pawns[unsigned(seat)]
             before = pawn.balance
-            skipped = (table.style[unsigned(seat)] * levels + level_of(table, pawn)) * len(
-                table.ways
-            )
+            copy = table.style[unsigned(seat)] * levels + level_of(table, pawn)
+            skipped = copy * len(table.ways)
             low = skipped + table.first[unsigned(pawn.state)]
             high = skipped + table.first[unsigned(pawn.state + 1)]
             taken = roll(seed, low, high, keep, alias) - skipped
