@@ -84,6 +84,20 @@ def as_document(tables: Mapping[str, Value]) -> Document:
     return dict(plain(tables, ""))
 
 
+def in_lines(value: Value) -> Value:
+    """For tomlkit. Each text of several lines is written as a designer would type it."""
+    import tomlkit
+
+    if isinstance(value, dict):
+        return {key: in_lines(one) for key, one in value.items()}
+    if isinstance(value, str) and "\n" in value:
+        written = f'"""\n{value}"""'
+        with suppress(tomllib.TOMLDecodeError):  # it has something that needs an escape
+            if tomllib.loads(f"text = {written}") == {"text": value}:
+                return tomlkit.value(written)
+    return value
+
+
 def to_toml(document: Document) -> str:
     import tomlkit
 

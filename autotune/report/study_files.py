@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from autotune.core.files import free_name, to_toml, write_whole
+from autotune.core.files import free_name, in_lines, to_toml, write_whole
 from autotune.core.words import figure, printable
 from autotune.formats.load import read_game
 from autotune.games.game import Game
@@ -61,7 +61,7 @@ def _text(study: Study, trial: Trial) -> str:
         interval = " (95%: {} to {})".format(*map(figure, goal.interval)) if goal.interval else ""
         lines.append(f"{goal.name} = {figure(goal.value)}{interval}; wanted {goal.wanted}")
     header = "".join(f"# {' '.join(printable(line).splitlines())}\n" for line in lines)
-    return f"{header}\n{to_toml(trial.document(study.game))}"
+    return f"{header}\n{to_toml(in_lines(trial.document(study.game)))}"
 
 
 def _held(path: Path) -> str:

@@ -16,7 +16,6 @@ from autotune.metrics.goals import goals_of, pushed, read_objective
 from autotune.search.model_problem import read_model_problem
 from autotune.search.reading import read_problem
 from autotune.search.run import Progress
-from autotune.search.spaces.game_space import GameSpace
 from autotune.search.strategies.choose import AnyProblem
 from autotune.simulator.python.game import code_in
 from autotune.studio.draft import GAME, GOAL, Draft, about
@@ -119,12 +118,9 @@ class Search:
     @property
     def has_no_room(self) -> bool:
         """Whether there is nothing that it may change."""
-        space = getattr(self.tuning.problem, "space", None)
-        if not isinstance(space, GameSpace):
-            return False
-        return not space.scope.kinds and all(
-            len(one.options) == 1 for one in space.scope.parameters
-        )
+        space = self.tuning.problem.space
+        is_fixed = all(one.single() for one in space.distributions.values())
+        return bool(self.draft.game_text) and is_fixed and space.own() is not None
 
     def change_of(self, trial: Trial) -> TrialChange:
         if trial.number not in self._changes:

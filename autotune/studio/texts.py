@@ -10,7 +10,7 @@ import tomlkit
 from tomlkit.exceptions import TOMLKitError
 from tomlkit.items import AoT, InlineTable, Table
 
-from autotune.core.files import Document, Value, to_toml
+from autotune.core.files import Document, Value, in_lines, to_toml
 from autotune.search.spaces.start import PIECE_TABLES
 from autotune.studio.comments import Tucked, tucked, with_lost_comments
 
@@ -50,15 +50,6 @@ def _same(one: Value, other: Value) -> bool:
     return bool(one == other) and isinstance(one, bool) == isinstance(other, bool)
 
 
-def _in_lines(text: str) -> Value:
-    """As a designer would type it, unless it has something that needs an escape."""
-    written = f'"""\n{text}"""'
-    with suppress(tomllib.TOMLDecodeError):
-        if tomllib.loads(f"text = {written}") == {"text": text}:
-            return tomlkit.value(written)
-    return text
-
-
 def _is_an_effect(value: Value) -> bool:
     return isinstance(value, dict) and "do" in value
 
@@ -73,10 +64,8 @@ def _item(value: Value, is_top: bool) -> Value:
         table = tomlkit.table() if is_top else tomlkit.inline_table()
         table.update({key: _item(one, False) for key, one in value.items()})
         return table
-    if isinstance(value, str) and "\n" in value:
-        return _in_lines(value)
     if not isinstance(value, list):
-        return value
+        return in_lines(value)
     array = tomlkit.array()
     if len(value) > 2 * _IN_A_ROW and all(type(one) is int for one in value):
         for first in range(0, len(value), _IN_A_ROW):
@@ -196,4 +185,4 @@ def with_document(text: str, document: Document) -> str:
         if says_the_same(tomllib.loads(merged), document):
             _recent.keep(merged, parsed)
             return with_lost_comments(merged, text)
-    return with_lost_comments(to_toml(document), text)
+    return with_lost_comments(to_toml(in_lines(document)), text)

@@ -69,7 +69,7 @@ def test_an_effects_text_stays_text():
 def test_the_rules_give_effects_in_the_order_in_which_they_act():
     loaded = game(LUCK)
     squares = lines(loaded, "Special squares")
-    assert squares[0] == "On 3: collect 1. Follow the steps of Toll, under Effects."
+    assert squares[0] == "On 3: collect 1. Follow the steps of Toll, in the chapter Effects."
     assert lines(loaded, "Cards")[-1] == "  1 \u00d7 pay 1. Gift. Take 2 keys!"
     assert "Each player keeps their own keys, which starts as 0." in lines(loaded, "The game")
 

@@ -104,6 +104,32 @@ CASES = [
         **{"square_after.1": 4},
     ),
     case(
+        "an effect comes last, and sees the move's money",
+        f"board.squares = 3\n{ONE}money = {{ start = 9, square_cost = 1 }}\n"
+        'square = [{ at = 2, money = 4, effect = "half" }]\n'
+        'effects.half.do = "money -= money // 2"',
+        ["after all else that it says", "with all that this move has paid and collected so far"],
+        cost=2 - 4 + (9 - 1 + 4) // 2,
+    ),
+    case(
+        "a pawn that an effect puts on a square doesn't land, and one that it moves does",
+        f"board.squares = 7\n{ONE}effects.put.do = 'square = 4'\neffects.go.do = 'move(1)'\n"
+        "square = [{ at = 2, effect = 'put' }, { at = 5, effect = 'go' },"
+        " { at = 4, money = 1 }, { at = 6, money = 10 }]",
+        ["If Put puts a pawn on a square, that square does nothing", "Then move, and do what"],
+        cost=-10,
+        moves=3,
+    ),
+    case(
+        "a card's effect follows that of the square where the pawn rests",
+        f"board.squares = 4\n{ONE}counters.n = 1\n"
+        "decks.d.cards = [{ move = 1, effect = 'add' }]\n"
+        "square = [{ at = 2, deck = 'd' }, { at = 3, effect = 'double' }]\n"
+        "effects.add.do = 'n += 1'\neffects.double.do = 'n *= 2'",
+        ["A card's effect waits until your pawn rests, and acts after all that the square there"],
+        **{"final.n": 3},
+    ),
+    case(
         "a ride comes first",
         f"board.squares = 5\n{ONE}portal = [{{ from = 2, to = 4 }}]\n"
         "square = [{ at = 2, money = 9 }]",

@@ -30,7 +30,7 @@ def score_sheets(game: Game) -> list[list[Column]]:
     own = [words for name, words in counters.items() if game.counters[name].is_own]
     groups = [[Column(words)] for words in counters.values() if words not in own]
     for seat in range(1, game.seats + 1):
-        groups.append([Column(words, seat) for words in own])
+        groups.append([Column(words, seat if game.seats > 1 else None) for words in own])
     if not game.has_pawns:  # a pawn's tallies only count its visits and its cards
         groups += ([Column(name)] for name in game.tallies)
     sheets: list[list[Column]] = []

@@ -149,7 +149,7 @@ def order_to_follow(effect: Effect) -> str:
     title = title_of(effect.name)
     words = effect.words.strip()
     if not words:
-        return f"Follow the steps of {title}, under Effects."
+        return f"Follow the steps of {title}, in the chapter Effects."
     return f"{title}. {sentence(words)}"
 
 

@@ -21,12 +21,22 @@ _FIRST_RULE = "move(2)"  # of a new effect: it works on any board
 _FIRST_DECK = "luck"
 
 
+def _check_that_they_are_tables(top: Section) -> None:
+    """The squares and the cards, which a slip in the text may have made into anything."""
+    top.tables("square")
+    top.table("turn").table("penalty")
+    for deck in top.table("decks"):
+        top.table("decks").table(deck).tables("cards")
+
+
 def _tables(draft: Draft, *effects: str) -> Document:
     """A copy to change, which has these effects."""
     if "board" not in draft.game_tables:
         raise InputError("", "", "only a board has effects.", "Edit its numbers or its text.")
     game = paths.editable(draft.game_tables)
-    known = Section(game, GAME).table("effects")
+    top = Section(game, GAME)
+    _check_that_they_are_tables(top)
+    known = top.table("effects")
     for name in effects:
         if name not in known:
             raise InputError("", "", "that effect is no longer there.", "Load the page again.")
@@ -37,7 +47,7 @@ def _tables(draft: Draft, *effects: str) -> Document:
 def _holders(game: Document, name: str) -> Iterator[Document]:
     """The squares and the cards that have this effect."""
     tables = (*game.get("square", []), *cards_in(game))
-    return (one for one in tables if isinstance(one, dict) and one.get("effect") == name)
+    return (one for one in tables if one.get("effect") == name)
 
 
 def _goal_with_wishes(draft: Draft, name: str, other: str | None) -> Draft:

@@ -8,6 +8,7 @@ from autotune.core.errors import InputError
 from autotune.core.files import (
     Document,
     free_name,
+    in_lines,
     is_table,
     parse_toml,
     read_text,
@@ -24,7 +25,7 @@ def _as_toml(sheet: Path) -> Path:
     if not game.document:
         raise InputError(sheet, "", "a matrix can't be edited.", "Write it as a flowchart.")
     if not (path := inside(sheet.with_suffix(".toml"))).exists():
-        write_whole(path, to_toml(game.document))
+        write_whole(path, to_toml(in_lines(game.document)))
     elif parse_toml(read_text(path), path) != game.document:
         problem = f"the studio works on a copy in TOML, and {path} says something else."
         raise InputError(sheet, "", problem, "Open that one, or move it away.")

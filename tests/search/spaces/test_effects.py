@@ -12,7 +12,9 @@ TRACK = """board.squares = 10
 die.faces = [1]
 numbers.far = 3
 effects.leap = { words = "Go on by {far}.", do = "square = min(square + far, 10)" }
-effects.hop.do = "square += 1"
+effects.hop.do = '''
+square += 1
+'''
 """
 LEAP_ON_8 = TRACK + 'square = [{ at = 8, effect = "leap" }]'
 
@@ -36,6 +38,7 @@ def test_effects_are_placed_in_their_counts_and_named_in_the_results():
     result, best = tuned(f"goals.moves = 4\nplace.effects = [{wishes}]")
     assert effects_on(best) == [(2, "leap"), (6, "hop"), (8, "hop")]
     assert metrics(result.best, "moves") == 4
+    assert 'do = """\nsquare += 1\n"""' in result.best.read_text()
     assert "effect leap on 2" in changes(result)
 
 
