@@ -1,4 +1,7 @@
-"""A game as a model for PRISM or Storm. Where best play chooses, the choices are left open."""
+"""A game as a model for PRISM or Storm.
+
+Where best play chooses, the choices are left open, but for a board with effects.
+"""
 
 import re
 from collections import defaultdict
@@ -182,7 +185,10 @@ def prism(game: Game) -> str:
                     Fraction(),
                 ):
                     rewards[name].append(f"  {guard} : {_number(mean)};")
-    lines = [f"// {game.name!a}", ("dtmc", "mdp", "smg")[len(seats)], ""]
+    lines = [f"// {game.name!a}"]
+    if game.chooses and not has_choices:
+        lines.append("// The players' choices are fixed, as the game's [play] makes them.")
+    lines += [("dtmc", "mdp", "smg")[len(seats)], ""]
     for seat in seats if seats[1:] else ():
         own = sorted(
             a for a in actions if a.startswith(f"seat_{seat}_") or (a == "draw" and seat == 1)

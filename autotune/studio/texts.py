@@ -126,7 +126,9 @@ def _rekey(items: Value, key: str | int, new: Document) -> None:
     for old in list(table):
         del table[old]
     for name, line in zip(new, lines, strict=True):
+        indent = line.trivia.indent
         table[name] = line
+        line.trivia.indent = indent  # tomlkit would add an empty line before each heading
 
 
 def _change(items: Value, key: str | int, old: Value, new: Value, is_top: bool = False) -> None:

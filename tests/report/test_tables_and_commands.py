@@ -86,7 +86,9 @@ def test_an_uneven_roll_gets_the_best_table_of_all(cli):
     assert frame["error"].abs().sum() == close(least)
 
 
-@pytest.mark.parametrize("name", ["hand_tuned.toml", "goose.toml", "sweet_road.toml", "craps.toml"])
+@pytest.mark.parametrize(
+    "name", ["hand_tuned.toml", "goose.toml", "sweet_road.toml", "craps.toml", "castle.toml"]
+)
 def test_storm_reads_the_prism_export_and_agrees(cli, name):
     needs(find_spec("stormpy"), "stormpy")
     import stormpy
@@ -94,7 +96,8 @@ def test_storm_reads_the_prism_export_and_agrees(cli, name):
     assert cli("export", GAMES / name, "--to", "prism", "--out", "game.pm").status == 0
     program = stormpy.parse_prism_program("game.pm")
     questions = [
-        f'R{{"{r}"}}=? [F "finish" | "hole"]' for r in ("moves", "turns", "paid", "collected")
+        f'R{{"{r}"}}=? [F "finish" | "hole" | "bankrupt"]'
+        for r in ("moves", "turns", "paid", "collected")
     ]
     formulas = stormpy.parse_properties(";".join([*questions, 'P=? [F "finish"]']), program)
     model = stormpy.build_model[stormpy.Rational](program, formulas)

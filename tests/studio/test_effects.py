@@ -54,8 +54,7 @@ def test_each_effect_is_a_piece_with_a_count_of_its_own(ask):
 
 def test_a_new_name_reaches_the_squares_the_cards_and_the_goal(ask):
     shown = edit(ask, "rename effect", name="trap", to="pit")
-    assert tables(shown) == tomllib.loads(GAME.replace("trap", "pit"))
-    assert "# the nasty one" in shown["texts"]["game"]
+    assert shown["texts"]["game"] == GAME.replace("trap", "pit")
     assert wishes(shown) == {"pit": 1}
     assert "already" in edit(ask, "rename effect", name="pit", to="gust")["refused"]["problem"]
 

@@ -5,7 +5,7 @@ from copy import deepcopy
 from autotune.core.errors import InputError
 from autotune.core.files import Document, Value
 from autotune.core.section import Section, shown
-from autotune.formats.numbers import check_name
+from autotune.formats.load import read_game
 from autotune.studio.draft import GAME, Draft
 from autotune.studio.edits.following import following
 from autotune.studio.edits.values import pinned_if_varied
@@ -63,19 +63,19 @@ def _found(draft: Draft, name: str) -> tuple[Document, str]:
     return game, path
 
 
+def _check_name(name: str) -> None:
+    """On a board of its own, since the draft may have another fault that is found first."""
+    bare = {"board": {"squares": 2}, "effects": {"any": {"do": "pass"}}}
+    read_game(bare | {"numbers": {name: 0}}, GAME)
+
+
 def with_a_new_one(draft: Draft, path: str, name: str) -> Draft:
     game = deepcopy(draft.game_tables)
-    check_name(table_of(game, path), name)
+    _check_name(name)
     if _home_of(game, name):
         raise InputError("", "", f"the game has {shown(name)} already.", "Type another name.")
     _put(game, path, name, 0)
-    changed = draft.with_game(game)
-    try:
-        changed.checked()
-    except InputError as error:
-        if error.key == f"{path}.{name}":  # any other fault was there before
-            raise
-    return following(draft, changed)
+    return following(draft, draft.with_game(game))
 
 
 def with_value(draft: Draft, name: str, path: str, value: Value) -> Draft:

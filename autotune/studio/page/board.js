@@ -6,7 +6,7 @@ import { hand, moveTo, pickUp, putDown } from "./holding.js";
 import { frame, layers } from "./picture.js";
 import { editPiece, isSelected, nounOf, select, selection } from "./selection.js";
 
-/** @import { Game, Piece, Species, View } from "./types.js" */
+/** @import { Game, Piece, View } from "./types.js" */
 
 const USUAL_HINT = "Drag a piece, or either end of one. Or use Tab, the arrows and Enter; P pins.";
 /** @type {Record<string, [number, number]>} */
@@ -25,7 +25,10 @@ let pressedAt = /** @type {{x: number, y: number} | null} */ (null);
 /** The edit that is about to be made ends with the focus on this end of its piece. @param {string} end */
 const focusAfter = (end) => (focusNext = end);
 
-/** A new piece is selected, and has the focus. @param {Species} species */
+/**
+ * A new piece is selected, and has the focus.
+ * @param {{name: string, effect?: string, is_portal?: boolean}} species
+ */
 export function addPiece({ name, effect, is_portal }) {
   const made = (/** @type {View} */ { touched }) => {
     selection.ticket = { which: touched ?? null };

@@ -58,7 +58,7 @@ function cards({ name }, form) {
       html(
         "p",
         { class: "row spread", "data-key": `${deck} ${card}` },
-        `In the deck ${deck}: ${words}`,
+        html("span", {}, `In the deck ${deck}: ${words}`),
         button("Take it off", () => give(deck, card, "")),
       ),
     ),
@@ -119,9 +119,7 @@ function card(effect, index, form) {
       "p",
       { class: "row", "data-key": "squares" },
       html("span", { class: "faint" }, offer ? where : ""),
-      button("Put it on a square", () => offer && addPiece({ ...offer, effect: name() }), {
-        disabled: !offer,
-      }),
+      button("Put it on a square", () => addPiece({ name: "effects", effect: name() })),
       button("Remove the effect", () => edit(() => ({ do: "remove effect", name: name() }))),
     ),
     ...(offer ? cards(effect, form) : []),

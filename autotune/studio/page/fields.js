@@ -35,6 +35,7 @@ function release(input) {
 function refuse(input, words) {
   input.setCustomValidity(words);
   input.parentElement.dataset.refusal = words;
+  if (input === document.activeElement) input.parentElement.scrollIntoView({ block: "nearest" });
 }
 
 /** @type {(input: any, change: Change, kind: Kind) => Promise<void>} */
