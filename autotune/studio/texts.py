@@ -122,7 +122,7 @@ def _rekey(items: Value, key: str | int, new: Document) -> None:
     if not isinstance(table, Table):
         items[key] = _item(new, False)
         return
-    lines = [table.item(old) for old in table]
+    lines: list[Value] = [table.item(old) for old in table]
     for old in list(table):
         del table[old]
     for name, line in zip(new, lines, strict=True):
