@@ -76,7 +76,7 @@ def _workbook(game: Game) -> bytes:
 
 def _check_that_one_pawn_will_do(game: Game) -> None:
     """For the formats that hold one pawn's moves, which would leave such effects out."""
-    if game.board and game.board.effects and game.ties_pawns:
+    if game.ties_pawns:
         problem = "this format holds the moves of one pawn, and here the pawns affect each other."
         raise InputError(game.file, "--to", problem, "Try --to json, which has the effects' rules.")
 
