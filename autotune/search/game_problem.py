@@ -120,9 +120,20 @@ class GameProblem(Problem[Candidate]):
             lambda game, setting=0: metrics_of(self.objective, game, False, setting)
         )
 
+    @cached_property
+    def _already_solved(self) -> Candidate | None:
+        """The candidate that is the designer's own game, which was solved to choose the strategy.
+
+        A pawn's candidate is never quite that game, since it is always given a purse.
+        """
+        return None if self.start or self.game.has_pawns else self.space.own()
+
     def pose(self, candidate: Candidate, setting: int = 0) -> Posed:
         space = cast(SolvedSpace[Candidate], self.spaces[setting]) if self.spaces else self.space
-        answers = answers_for(lambda: space.chain(candidate))
+        if candidate == self._already_solved:
+            answers = answers_of(self.games[setting])
+        else:
+            answers = answers_for(lambda: space.chain(candidate))
         game = space.game(candidate)
         if not self.spaces and (values := settings_of(self.objective)[setting]):
             game = game_in(read_game(space.document(candidate), game.file), values, self.file)
