@@ -219,25 +219,3 @@ def tuning_choices(tiny):
         "beside": f"{times[0] / times[1]:.1f} times that without `meet`",
         "target": "30",
     }
-
-
-def dear_samplers(tiny):
-    """Trials until the first that meets the goal: the median of some seeds."""
-    for name in ("table_limit",) if tiny else ("table_limit", "fork", "event"):
-        row = {"goal": f"`{name}.toml`"}
-        for sampler in ("anneal", "tpe", "random"):
-            counts, most = [], 3 if tiny else 150
-            for seed in range(1 if tiny else 5):
-                with tempfile.TemporaryDirectory() as folder:
-                    result = autotune.tune(
-                        CONFIGS / f"{name}.toml",
-                        out=folder,
-                        seed=seed,
-                        sampler=sampler,
-                        trials=most,
-                    )
-                counts.append(result.boards_scored if result.met else most + 1)
-            row["ours" if sampler == "anneal" else sampler] = (
-                median(counts) if median(counts) <= most else f"over {most}"
-            )
-        yield row

@@ -17,15 +17,16 @@ from autotune.study.folder import open_study
 from autotune.tuning import load_problem, quiet_optuna
 
 ROOT = Path(__file__).parent.parent
-GAMES, PROBLEMS = ROOT / "configs" / "games", ROOT / "benchmarks" / "problems"
-ON_THE_TRACK = ("thesis", "tight", "playable", "chutes")
-NAMES = (*ON_THE_TRACK, "bag", "family", "geese", "laps", "manor", "table")
+GAMES = ROOT / "configs" / "games"
+PROBLEMS = ROOT / "benchmarks" / "problems"
+NAMES = sorted(path.stem for path in PROBLEMS.glob("*.toml"))
 
 
 def best_time(work, budget):
     """The least time of one call, since noise only ever adds. The first call isn't counted."""
     work()
-    times, began = [], time.perf_counter()
+    times = []
+    began = time.perf_counter()
     while len(times) < 2 or time.perf_counter() - began < budget:
         start = time.perf_counter()
         work()
@@ -44,15 +45,15 @@ def seconds(value):
 
 def versus(work, peer, ours, theirs, target=None, capped=False):
     """A row of the table of peers. `capped` means that the peer ran out of time."""
-    ratio, over = theirs / ours, "over " * capped
-    times = f"{'at least ' * capped}{float(f'{ratio:.3g}'):,g}x"
+    ratio = theirs / ours
+    over = "over " if capped else ""
     aim = "" if target is None else f"{target:,}x, {'met' if ratio >= target else 'missed'}"
     return {
         "work": work,
         "peer": peer,
         "ours": seconds(ours),
         "theirs": over + seconds(theirs),
-        "ratio": times,
+        "ratio": f"{over}{float(f'{ratio:.3g}'):,g}x",
         "target": aim,
     }
 

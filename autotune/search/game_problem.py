@@ -202,4 +202,5 @@ def _is_dear(game: Game) -> bool:
         return True
     chain = solution.rules
     is_long = not game.has_pawns and len(chain.target) > _DEAR_ROWS
-    return bool(chain.chooser or chain.sitting or is_long)
+    has_effects = game.has_pawns and game.has_rules_as_text
+    return bool(chain.chooser or chain.sitting or is_long or has_effects)

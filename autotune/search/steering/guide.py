@@ -39,12 +39,15 @@ class Guide:
         goals: Sequence[Goal],
         formulas: Sequence[ask.Formula],
         low_rank: bool = True,
+        ignores_effects: bool = False,
     ) -> None:
+        """A board's kernels don't read its effects. If it `ignores_effects`, they give guesses."""
+        self._ignores_effects = ignores_effects
         self.shape = shape
         self.pieces = shape.layout.pieces
         self.guessed = list[bool]()  # by goal
         self._scorer: Scorer = (
-            PawnScorer(shape, low_rank and not _wants_traps(goals, formulas))
+            PawnScorer(shape, low_rank and not _wants_traps(goals, formulas), ignores_effects)
             if shape.game.has_pawns
             else RulesScorer(shape)
         )
@@ -69,6 +72,7 @@ class Guide:
         asks = self._asks[known:]
         stage = max((one.stage for one in asks), default=AT_SIGHT) if own else EXACT
         guessed = any(by.PERCENTILE <= one.how <= by.SEAT_WINS for one in asks)
+        guessed |= self._ignores_effects and AT_SIGHT < stage < EXACT
         whole = bool(own) and isinstance(formula, ask.Percentile | ask.MoneyFor)
         first = len(self._operations)
         self._aims.append(Aim(first, first + len(own), stage, *_bounds(goal, guessed, whole)))

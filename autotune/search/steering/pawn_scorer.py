@@ -37,7 +37,7 @@ _NOT_HELD = -1
 
 
 class PawnScorer:
-    def __init__(self, shape: Shape, low_rank: bool) -> None:
+    def __init__(self, shape: Shape, low_rank: bool, ignores_effects: bool) -> None:
         assert isinstance(shape.template, PawnTemplate)
         game = shape.template.game
         self._shape = shape
@@ -50,7 +50,8 @@ class PawnScorer:
         self._low_rank = low_rank and only_pieces and self._pieces > 0
         listed = None if _chooses(self._tables) else self._listed()
         is_layered = (game.purse and game.purse.win_at) or (game.board and game.board.rolls)
-        self._is_steered = bool(listed) and not is_layered and game.script.is_empty
+        may_steer = game.script.is_empty or ignores_effects
+        self._is_steered = bool(listed) and not is_layered and may_steer
         room, self._lying = listed or (new_pawn_process(0, 0), new_pieces(0).in_use)
         self._process = process = room.trimmed(int(room.filled["steps"][0]))
         self.size = Size(

@@ -207,16 +207,18 @@ class Burst:
         """By the rough figures: the quick ones, then all, then all with their corrections."""
         cooling = self._cooling
         candidate, miss = self._walk(candidate, self._schedule(QUICK, cooling.hot))
-        if not self.aims.has_stage(FULL):
+        last = FULL if self.aims.has_stage(FULL) else QUICK
+        if last == FULL:
+            heat = cooling.warm if self.aims.has_stage(QUICK) else cooling.hot
+            steps = _FULL_STEPS // _HOPELESS if miss else _FULL_STEPS
+            candidate, miss = self._walk(candidate, self._schedule(FULL, heat, steps))
+        elif not self._guessed.any():
             return candidate
-        heat = cooling.warm if self.aims.has_stage(QUICK) else cooling.hot
-        steps = _FULL_STEPS // _HOPELESS if miss else _FULL_STEPS
-        candidate, miss = self._walk(candidate, self._schedule(FULL, heat, steps))
         for _ in range(_CORRECTIONS * self._length if self._guessed.any() else 0):
             if self._is_done(candidate) or not self._correct_guesses(candidate):
                 break
             before = candidate
-            candidate, miss = self._walk(candidate, self._schedule(FULL, cooling.mild, _FULL_STEPS))
+            candidate, miss = self._walk(candidate, self._schedule(last, cooling.mild, _FULL_STEPS))
             if miss or candidate == before:
                 break
         self.checked.check(candidate)

@@ -19,6 +19,7 @@ from autotune.search.strategies.burst import GIVES_WAY, Burst, Order
 from autotune.search.strategies.strategy import Proposal
 
 _DRAWS = 1_000  # random starts, before a burst takes it that all are illegal
+_WITHOUT_GUESSES = 16  # one burst in so many, on a board with effects. It takes as long as the rest
 
 
 class Bursts:
@@ -29,7 +30,7 @@ class Bursts:
         self._guides = lru_cache(maxsize=4)(self._new_guides)
         self._building = threading.Lock()
 
-    def _new_guides(self, shapes: tuple[Shape, ...]) -> list[Guide]:
+    def _new_guides(self, shapes: tuple[Shape, ...], ignores_effects: bool) -> list[Guide]:
         """By setting. The last also has the aims that are no goals: conditions, and blemishes."""
         guides: list[Guide] = []
         alike = all(shape.lies_like(shapes[0]) for shape in shapes)
@@ -42,7 +43,7 @@ class Bursts:
                     goals.append(goal)
                     formulas.append(formula)
             formulas = [self._in_cells(one) if alike else FOR_THE_SOLVER for one in formulas]
-            guides.append(Guide(shape, goals, formulas))
+            guides.append(Guide(shape, goals, formulas, ignores_effects=ignores_effects))
         return guides
 
     def _in_cells(self, formula: queries.Formula) -> queries.Formula:
@@ -52,9 +53,22 @@ class Bursts:
 
         return queries.substituted(formula, known)
 
-    def guides(self, candidate: Candidate) -> list[Guide]:
+    def guides(self, candidate: Candidate, ignores_effects: bool = False) -> list[Guide]:
         with self._building:
-            return self._guides(tuple(s.shapes.of(candidate.indices) for s in self.problem.spaces))
+            shapes = tuple(space.shapes.of(candidate.indices) for space in self.problem.spaces)
+            return self._guides(shapes, ignores_effects)
+
+    def _ignores_effects(self, order: Order) -> bool:
+        """Whether to guess a board's figures from the same board without its effects' text.
+
+        That is a thousand times as quick as the solver, which corrects the guesses. But they say
+        nothing of where to place an effect, and may mislead, so some bursts do without them.
+        """
+        game = self.problem.game
+        has_effects = game.has_pawns and game.has_rules_as_text
+        places_effects = any(kind.effect for kind in self.space.scope.kinds)
+        is_left_to_the_solver = (order.number + 1) % _WITHOUT_GUESSES == 0
+        return has_effects and not places_effects and not is_left_to_the_solver
 
     def guide(self, candidate: Candidate) -> Guide:
         return self.guides(candidate)[0]
@@ -67,7 +81,8 @@ class Bursts:
         for attempt in range(_DRAWS):
             with watching(clock), suppress(InputError):
                 start = self.space.draw(random, from_own=at_home and not attempt)
-                burst = Burst(self.problem, self.guides(start), order, random, clock)
+                guides = self.guides(start, self._ignores_effects(order))
+                burst = Burst(self.problem, guides, order, random, clock)
                 found = burst.run(start, at_home)
                 if found and GIVES_WAY in order.weights:
                     return self._firmed(found, order, random, clock)
@@ -84,7 +99,7 @@ class Bursts:
         results = zip(weights, self.problem.verdict(found.evaluation).goals, strict=True)
         if all(result.holds for weight, result in results if weight):
             return found
-        guides = self.guides(found.candidate)
+        guides = self.guides(found.candidate, self._ignores_effects(order))
         burst = Burst(self.problem, guides, order._replace(weights=weights), random, clock)
         firm = burst.run(found.candidate, at_home=False) or found
         return firm._replace(scored=firm.scored + found.scored)

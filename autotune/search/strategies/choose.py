@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 from autotune.core.clock import Clock, OutOfTime
+from autotune.games.game import Game
 from autotune.search.cluster import Cores
 from autotune.search.collection import Collection
 from autotune.search.game_problem import GameProblem, is_dear
@@ -29,6 +30,7 @@ _LISTED_SQUARES = 200_000
 _FEWEST_LISTED = 20
 _MOST_LISTED = 5_000
 _RULES_COST = 100  # squares, that a game of rules costs besides its positions
+_EFFECTS_COST = 500  # and a board with effects, besides its squares
 
 
 @contextmanager
@@ -66,11 +68,15 @@ def _for_a_game(
     assert isinstance(space, GameSpace)
     if is_dear(problem) and not space.scope.kinds:
         return Fitting(problem, space, collection, clock)
-    game = problem.game
-    most = _LISTED_SQUARES // (
-        len(game.places.numbers) if game.has_pawns else _RULES_COST + game.chain.size
-    )
+    most = _LISTED_SQUARES // _cost_in_squares(problem.game)
     with suppress(OutOfTime):
         if (every := space.listed(min(max(most, _FEWEST_LISTED), _MOST_LISTED))) is not None:
             return Listing(problem, every, collection, clock)
     return Annealing(problem, space, collection, clock, cores)
+
+
+def _cost_in_squares(game: Game) -> int:
+    """The size of a plain board that takes as long to solve."""
+    if not game.has_pawns:
+        return _RULES_COST + game.chain.size
+    return len(game.places.numbers) + (_EFFECTS_COST if game.has_rules_as_text else 0)

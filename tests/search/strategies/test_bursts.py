@@ -4,6 +4,8 @@ import pytest
 
 from autotune.core.clock import Clock
 from autotune.core.random import new_seed
+from autotune.formats.load import read_game
+from autotune.metrics.analysis import analyze
 from autotune.search.strategies.burst import Order, luby
 from autotune.search.strategies.bursts import Bursts
 from autotune.search.strategies.kernels.anneal import Schedule
@@ -57,3 +59,44 @@ def test_a_walk_notes_what_its_steps_do():
             assert walker._notes.effects[0, 1] == pytest.approx(moves[1] - moves[0], abs=1e-8)
             noted += abs(moves[1] - moves[0]) > 0.01
     assert noted
+
+
+# The effect sends a pawn without a key back, which the board's own kernels can't see.
+LOCKED = {
+    "board": {"squares": 40},
+    "counters": {"keys": 0},
+    "effects": {"key": {"do": "keys = 1"}, "door": {"do": "if not keys: square = 1"}},
+    "square": [{"at": 6, "effect": "key"}, {"at": "30-31", "effect": "door"}],
+}
+
+
+def with_effects(place):
+    goals = {"moves": {"target": 20, "within": 0.2}}
+    return load_problem({"game": LOCKED, "goals": goals, "place": place})
+
+
+def test_the_board_without_its_effects_gives_guesses_that_the_solver_corrects(monkeypatch):
+    problem = with_effects({"up_portals": 2, "down_portals": 3})
+    solved = []
+    chain = problem.space.chain
+    monkeypatch.setattr(problem.space, "chain", lambda one: solved.append(one) or chain(one))
+    found = [Bursts(problem, problem.space).burst(Order(1, n), Clock(60)) for n in range(3)]
+    assert sum(one.scored for one in found) > 10 * len(solved)
+    best = min(found, key=lambda one: problem.verdict(one.evaluation).score)
+    game = read_game(problem.space.document(best.candidate), "")
+    assert analyze(game, ["moves"]).metrics["moves"] == pytest.approx(20, abs=0.2)
+
+
+def test_only_the_solver_says_where_an_effect_goes(monkeypatch):
+    problem = with_effects({"effects": [{"effect": "door", "count": 2}]})
+    clock = Clock(60)
+    solved = []
+
+    def chain(candidate, chain=problem.space.chain):
+        solved.append(candidate)
+        if len(solved) == 5:
+            clock.stop()
+        return chain(candidate)
+
+    monkeypatch.setattr(problem.space, "chain", chain)
+    assert Bursts(problem, problem.space).burst(Order(1, 0), clock).scored <= 2 * len(solved)
