@@ -25,6 +25,8 @@ _HOMESICKNESS = 5  # moving every value by a fifth of its range must make succes
 _AMBITION = 0.8
 _AMBITION_KEPT = 0.95
 _PATIENCE = 40  # failures
+_ALIKE = 0.25  # of the leader's miss: figures that are closer than this to earlier ones are no news
+_STRAY_REPEATS = 2  # of those, which may be a coincidence
 _WARINESS = 10  # times that the chance to be legal counts, as an illegal one teaches no figures
 _LEAST_ROOM = 1e-6  # on either side of a goal, as a share of its size: its bounds may be equal
 _LEAST_GAIN = 0.003  # that is asked of a pushed figure, as a share of how far it has ranged
@@ -68,6 +70,8 @@ class Forecast:
         self._push = np.array([goal.push for goal in goals])
         self._reaches = grid.usual_reaches
         self._failures = 0  # to miss by less than the leader, in a row
+        self._repeats = 0  # candidates whose figures were no news
+        self._is_on_a_plateau = False
         self._known: list[Observation] = []  # the leader first, once they are ranked
         self._illegal: list[Indices] = []  # or with a figure that has no value
 
@@ -78,14 +82,26 @@ class Forecast:
             self._illegal.append(indices)
             return
         tops = np.array([one.interval[1] if one.interval else one.value for one in results], float)
-        miss = float((np.abs(figures - figures.clip(self._low, self._high)) / self._size).sum())
-        leads = all(miss < one.miss for one in self._known)
-        self._failures = 0 if leads else self._failures + 1
+        miss = self._apart(figures, figures.clip(self._low, self._high))
+        least_miss = min((one.miss for one in self._known), default=np.inf)
+        self._failures = 0 if miss < least_miss else self._failures + 1
+        news = (self._apart(figures, one.figures) for one in self._known)
+        if min(news, default=np.inf) < _ALIKE * min(miss, least_miss):
+            self._repeats += 1
+            self._is_on_a_plateau = self._repeats > _STRAY_REPEATS
         self._known.append(Observation(indices, figures, tops, miss))
 
+    def _apart(self, these: Floats, those: Floats) -> float:
+        return float((np.abs(these - those) / self._size).sum())
+
     def likeliest(self, is_fresh: Callable[[Indices], bool]) -> Iterator[Indices]:
-        """Some that are worth a try, the likeliest first. It needs the figures of one or more."""
-        if not self._known or not len(self._reaches):
+        """Some that are worth a try, the likeliest first.
+
+        There are none where chance does better. A figure that goes by jumps, as one of best play
+        can, has plateaus, and no smooth fit finds the way off those.
+        """
+        if not self._known or not len(self._reaches) or self._is_on_a_plateau:
+            self._is_on_a_plateau = False
             return
         # Each try leans its own way among the goals to push, and so finds its own trade-off.
         leans = self._push * self._random.random(len(self._push))

@@ -7,13 +7,14 @@ import numpy as np
 import pytest
 from scipy.stats import logistic
 
+import autotune
 from autotune.core.clock import Clock
 from autotune.search.collection import Collection
 from autotune.search.strategies.fitting import Fitting
 from autotune.search.strategies.forecast import Scales
 from autotune.search.strategies.surface import Guesses, Samples, Surface, likeliest_reaches
 from autotune.tuning import load_problem
-from tests.helpers import close
+from tests.helpers import CONFIGS, close
 
 # A chance, a figure above 0, and one that has been below 0.
 SCALES = Scales(by_ratio=np.array([True, True, False]), is_chance=np.array([True, False, False]))
@@ -97,3 +98,8 @@ def test_it_tries_each_candidate_of_a_small_space_once():
     vary = {"numbers.a": {"choices": [5, 50, 2]}, "numbers.b": [12, 15]}
     tried = [values for values, _ in tries({"total.x": {"min": 10_000}}, 100, vary)]
     assert sorted(tried) == [[a, b] for a in (2, 5, 50) for b in (12, 14, 15)]
+
+
+def test_it_gets_off_a_plateau():
+    """The share of a fork's way goes by jumps. The fit alone needs some 100 candidates here."""
+    assert autotune.tune(CONFIGS / "fork.toml", trials=40).met
