@@ -17,7 +17,7 @@ dashboard: .venv/base
 
 # The tests start Python some hundred times, so it must keep its bytecode.
 test: .venv/with-test
-	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -q -n auto --maxprocesses 4 $(ARGS)
+	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -q -n auto --maxprocesses 4 --dist worksteal $(ARGS)
 
 lint: .venv/with-test .venv/with-lint node_modules
 	$(BIN)/ruff check .

@@ -177,7 +177,14 @@ def test_the_best_meets_the_bounds_though_another_goes_further():
 
 def test_annealing_reaches_the_optimum_that_brute_force_finds(monkeypatch):
     monkeypatch.setattr("autotune.search.strategies.choose._MOST_LISTED", 1)
-    board = {"board": {"squares": 30}, "die": {"faces": [1, 2, 3]}}
+
+    def moves(ladders):
+        ends = {ladder["from"]: ladder["to"] for ladder in ladders}
+        left = [0] * 33
+        for at in range(29, 0, -1):
+            left[at] = 1 + sum(left[ends.get(at + roll, at + roll)] for roll in (1, 2, 3)) / 3
+        return left[1]
+
     ladders = [
         {"from": at, "to": at + n} for at in range(2, 30) for n in (4, 5, 6, 7) if at + n < 30
     ]
@@ -186,7 +193,7 @@ def test_annealing_reaches_the_optimum_that_brute_force_finds(monkeypatch):
         for pair in combinations(ladders, 2)
         if len({*pair[0].values(), *pair[1].values()}) == 4
     )
-    least = min(metrics(board | {"portal": list(pair)}, "moves") for pair in pairs)
+    least = min(map(moves, pairs))
     text = "goals.moves.minimize = true\nplace.up_portals = {count = 2, length = [4, 7]}"
     result = autotune.tune(goal(text, "board.squares = 30\ndie.faces = [1, 2, 3]"))
     assert result.metrics["moves"] == close(least)

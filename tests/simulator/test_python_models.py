@@ -37,15 +37,18 @@ def play(params, rng):
 FAIR = "vary.bias = [0.0, 1.0]\ngoals.heads = {target = 0.3, within = 0.05}\nrun.boards = 2"
 # Ten squares, a d6, and a snake from 8 to 2 that bites with some chance.
 BOARD = """
+from functools import cache
 import numpy as np
 
+@cache
+def over_within(chance):
+    steps = sum(np.eye(10, k=roll) for roll in range(1, 7)) / 6
+    steps[:, 2] += chance * steps[:, 8]
+    steps[:, 8] *= 1 - chance
+    return np.array([1 - np.linalg.matrix_power(steps, moves)[1].sum() for moves in range(40)])
+
 def play(params, rng, games):
-    at, moves = np.ones(games, int), np.zeros(games)
-    while (playing := at < 10).any():
-        moves += playing
-        at = at + playing * rng.integers(1, 7, games)
-        at[(rng.random(games) < params["chance"]) & (at == 8)] = 2
-    return {"moves": moves}
+    return {"moves": over_within(params["chance"]).searchsorted(rng.random(games))}
 """
 
 

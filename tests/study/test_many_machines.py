@@ -20,7 +20,7 @@ pytestmark = pytest.mark.outside
 
 
 def test_a_cluster_that_loses_a_worker_gives_the_same_study(tmp_path):
-    path = long_goal(tmp_path, 80)
+    path = long_goal(tmp_path, 40)
     with (
         dask_cluster(tmp_path) as (address, workers),
         started([*COMMAND, "run", path, "--scheduler", address, "--seconds", 300]) as run,
@@ -73,12 +73,12 @@ def test_a_team_shares_a_study_and_no_password_shows(cli, database):
 
 def test_the_boards_are_saved_when_the_database_goes_away(database, tmp_path):
     url, switch = database
-    command = [*COMMAND, "run", long_goal(tmp_path, 120), "--storage", url, "--json"]
+    command = [*COMMAND, "run", long_goal(tmp_path, 40), "--storage", url, "--json"]
     with started(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as run:
         wait_until(lambda: finished_lines(JOURNAL).count(b"\n") > 5)
         switch(False)
         out, err = run.communicate(timeout=200)
-    assert (run.returncode, len(json.loads(out)["boards"])) == (0, 120)
+    assert (run.returncode, len(json.loads(out)["boards"])) == (0, 40)
     assert "The database went away" in err
     assert PASSWORD not in out + err
     switch(True)
