@@ -1,4 +1,4 @@
-"""A board, a game of rules and a short search. As a script, it prints their results."""
+"""Two boards, a game of rules and a short search. As a script, it prints their results."""
 
 import json
 from random import Random
@@ -29,6 +29,12 @@ tally('thirds', dice / 3)
 if score > 4: win()
 """
 '''
+EFFECTS = """
+board = { squares = 7 }
+players = { count = 2 }
+square = [{ at = 3, effect = "swap" }]
+effects.swap.do = "other = player(1).square\\nplayer(1).square = square\\nsquare = other"
+"""
 GOAL = {
     "goals": {"moves": {"min": 7.123, "max": 7.124}},
     "place": {"up_portals": 1, "down_portals": 2},
@@ -57,6 +63,7 @@ def search():
 def results():
     return {
         "board": figures(BOARD, ["moves", "bankrupt", "rounds"]),
+        "effects": figures(EFFECTS, ["rounds", "first_player_wins"]),
         "rules": figures(RULES, ["turns", "total.thirds"]),
         "search": search(),
     }

@@ -83,7 +83,9 @@ def test_money_that_drains_on_a_ring():
     assert metrics(gambler(2, 3, 9), "bankrupt", "moves_played") == close([1, 50])
 
 
-def test_what_cannot_be_bounded_is_said():
+def test_what_cannot_be_bounded_is_said(monkeypatch):
+    for module in ("bankruptcy", "purses"):  # so that they give up sooner
+        monkeypatch.setattr(f"autotune.solver.{module}.MOST_WORK", 300_000_000)
     analysis = autotune.analyze(game(gambler(1, 1, 9)), ["bankrupt"])
     assert analysis.metrics == {"bankrupt": None}
     assert (
