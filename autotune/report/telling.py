@@ -68,6 +68,8 @@ class Teller:
     def place(self, place: int) -> str:
         places = self._game.places
         board = self._game.board
+        if board and not place:
+            return "the start"
         groups = (name for name, own in places.groups.items() if place in own)
         names = (board and board.special.get(place, PLAIN).name) or ", ".join(groups)
         if not names:

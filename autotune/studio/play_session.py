@@ -184,7 +184,7 @@ class PlaySession:
                 note += f" Choose for seat {sight.seat}, or give it another player."
             return none | {"note": note}
         player = "Best play, for a pawn that is alone," if advice.is_alone else "Best play"
-        taken = " or ".join(sight.options[option] for option in advice.best)
+        taken = " or ".join(f"“{sight.options[option]}”" for option in advice.best)
         return {
             "advice": worth_words(advice),
             "worths": [None if isnan(worth) else worth for worth in advice.worths],

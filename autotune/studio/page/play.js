@@ -1,6 +1,6 @@
 // Playing one game, against other people or the game's own players.
 
-import { ask, tell } from "./api.js";
+import { ask, Refused, tell } from "./api.js";
 import { desk, on } from "./desk.js";
 import { button, byId, capital, html, show, svg } from "./dom.js";
 import { layers } from "./picture.js";
@@ -68,7 +68,9 @@ async function answer(given) {
     moment = await ask("play", { ...given, seats, advice: wantsAdvice });
     if (seats === asked) seats = moment?.seats.map((seat) => seat.player) ?? [];
   } catch (error) {
-    moment = null;
+    // The log stays, since it shows how the game came to a fault.
+    const prompt = error instanceof Refused ? error.message : "";
+    moment = moment && { ...moment, seat: 0, options: [], note: "", prompt };
     throw error;
   } finally {
     isWaiting = false;
@@ -134,6 +136,8 @@ function toggleAdvice() {
 
 /** The newest comes first. @param {Moment} now */
 function logRows(now) {
+  /** @param {{words: string, is_new: boolean}} line */
+  const paragraph = (line) => html("p", { class: line.is_new && "new" }, line.words);
   const rows = now.log.map((turn) =>
     html(
       "li",
@@ -142,7 +146,7 @@ function logRows(now) {
       html(
         "div",
         {},
-        ...turn.lines.map((line) => html("p", { class: line.is_new && "new" }, line.words)),
+        ...turn.lines.map(paragraph).reverse(),
       ),
     ),
   );
