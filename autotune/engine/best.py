@@ -47,6 +47,7 @@ class Best:
         self._aim = aim
         self._otherwise = otherwise
         self._solved: list[Solved] = []
+        self._known: dict[bytes, tuple[Solved, int]] = {}  # by the key in the first of those
         self._copiers: dict[tuple[Program, Program], Copier] = {}
         self._failure: InputError | None = None
 
@@ -86,24 +87,33 @@ class Best:
         raise OutOfReach(self._failure)
 
     def _looked_up(self, stepper: Stepper) -> tuple[Solved, int]:
-        """Where the game has come to a choice that is not yet solved, it is solved from there."""
         if not self._solved:
             self._solved.append(Solved(self._solve(None)))
-        for solved in reversed(self._solved):
-            if (node := self._node(stepper, solved)) is not None:
+        first = self._solved[0]
+        self._copy(stepper, first)
+        key = first.stepper.key()
+        if key not in self._known:
+            self._known[key] = self._searched(stepper)
+        return self._known[key]
+
+    def _searched(self, stepper: Stepper) -> tuple[Solved, int]:
+        """Where the game has come to a choice that is not yet solved, it is solved from there."""
+        for solved in self._solved:
+            self._copy(stepper, solved)
+            if (node := solved.node()) is not None:
                 return solved, node
         solved = Solved(self._solve(lambda program: _beginning_at(program, stepper)))
         self._solved.append(solved)
-        node = self._node(stepper, solved)
+        self._copy(stepper, solved)
+        node = solved.node()
         assert node is not None
         return solved, node
 
-    def _node(self, stepper: Stepper, solved: Solved) -> int | None:
+    def _copy(self, stepper: Stepper, solved: Solved) -> None:
         programs = (stepper.program, solved.program)
         if programs not in self._copiers:
             self._copiers[programs] = Copier(*programs)
         self._copiers[programs].copy(stepper, solved.stepper)
-        return solved.node()
 
 
 def _beginning_at(program: Program, source: Stepper) -> Program:

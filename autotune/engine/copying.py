@@ -76,11 +76,15 @@ class Copier:
         new = target.machine
         lists = np.arange(old.state["kept"][0], old.state["used"][0])
         shift = new.state["kept"][0] - old.state["kept"][0]
-        cells = np.asarray(old.cells)[np.concatenate([pairing.sources, lists])]
-        cells["top"][cells["bottom"] <= codes.EMPTY_LIST] += shift
-        is_label = cells["bottom"] == codes.IS_LABEL
-        cells["top"][is_label] = self._labels[cells["top"][is_label]]
-        np.asarray(new.cells)[np.concatenate([pairing.targets, lists + shift])] = cells
+        sources = np.concatenate([pairing.sources, lists])
+        tops = old.cells["top"][sources]
+        bottoms = old.cells["bottom"][sources]
+        tops[bottoms <= codes.EMPTY_LIST] += shift
+        is_label = bottoms == codes.IS_LABEL
+        tops[is_label] = self._labels[tops[is_label]]
+        targets = np.concatenate([pairing.targets, lists + shift])
+        new.cells["top"][targets] = tops
+        new.cells["bottom"][targets] = bottoms
         new.cells["top"][codes.SEAT] = 1 if self._is_lone else source.seat
         new.state["at"] = pairing.stop
         new.state["used"] = old.state["used"][0] + shift

@@ -93,7 +93,7 @@ class _PawnSetup:
 
     @cached_property
     def _alone(self) -> Best:
-        play = Play((BEST,), aim=self._game.play.aim)
+        play = Play((BEST,), aim=self._hosting.aim)
         return Best(partial(self._solved, play, Purpose.ALONE), play.aim)
 
     def _solved(self, play: Play, purpose: Purpose, begin: Begin | None) -> Chain:

@@ -13,6 +13,7 @@ from autotune.core.arrays import Flags, Ints, Numbers
 from autotune.core.errors import Clash, InputError
 from autotune.core.records import Table
 from autotune.process import names
+from autotune.process.kernels.naming import Naming
 from autotune.process.kernels.pawn import PawnDeed, Piece
 from autotune.process.legend import Added, Happenings, Legend
 from autotune.process.places import PieceAt
@@ -113,18 +114,26 @@ class PawnLegend(Legend[PawnDeed]):
         acts = deeds["events"] & events != 0
         return np.asarray(acts & np.isin(deeds["place"], where) if where else acts)
 
-    def _acts_of(self, name: str) -> Ints:
+    def naming(self, name: str) -> Naming:
         """A square acts once for each landing; one with no piece, when a move ends there."""
-        process = self.process
-        is_card = np.isin(process.deeds["outcome"], self.narrator.cards(name))
-        acts = (is_card & self._acts(names.DECK)).astype(np.int64)
-        plain = set(self.places.groups.get(name, ()))
-        for square in plain.intersection(self.lying["place"].tolist()):
-            plain.remove(square)
+        pieces = np.zeros(self.places.numbers.stop, np.int64)
+        plain = np.zeros(self.places.numbers.stop, np.bool_)
+        plain[list(self.places.groups.get(name, ()))] = True
+        for square in np.unique(self.lying["place"][plain[self.lying["place"]]]).tolist():
             pushes = (self.lying["events"][self.lying["place"] == square] & _PUSHING).any()
-            acts += self._acts(names.PORTAL | _PUSHING if pushes else names.ANY_PIECE, [square])
-        ends_there = (process.nodes["midway"] == 0) & np.isin(process.nodes["place"], list(plain))
-        return np.asarray(acts + (ends_there[process.target] & ~self._acts(names.STAYS)))
+            pieces[square] = names.PORTAL | _PUSHING if pushes else names.ANY_PIECE
+            plain[square] = False
+        return Naming(pieces, plain, np.array(self.narrator.cards(name), np.int64))
+
+    def _acts_of(self, name: str) -> Ints:
+        process = self.process
+        deeds = process.deeds
+        naming = self.naming(name)
+        is_card = np.isin(deeds["outcome"], naming.cards) & self._acts(names.DECK)
+        is_piece = deeds["events"] & naming.pieces[deeds["place"]] != 0
+        ends_there = (process.nodes["midway"] == 0) & naming.plain[process.nodes["place"]]
+        arrives = ends_there[process.target] & ~self._acts(names.STAYS)
+        return np.asarray(is_card.astype(np.int64) + is_piece + arrives)
 
     @cached_property
     def _option_steps(self) -> Ints:

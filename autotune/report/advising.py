@@ -55,6 +55,8 @@ def _in_the_aim(aim: Aim, worths: Sequence[float]) -> list[str]:
         return _means(worths, "", " more to pay, on average")
     if kind in ("wins", "finish"):
         return [f"{percent} to win" for percent in _percents(worths)]
+    if any(worth < 0 for worth in worths):
+        return _means(worths, f"{name} of ", " from here on, on average")
     return _means(worths, "", f" more {name or kind}, on average")
 
 

@@ -141,16 +141,6 @@ class Trees:
         states = self.state[nodes]
         return Occasions(states, nodes, visits[states] * chance)
 
-    def choices_in(self, row: int) -> list[int]:
-        """The nodes of those on the way of a row of the Chain as it is played."""
-        found = []
-        node = int(self.parent[np.flatnonzero(self.chances)[row]])
-        while node >= self.chain.size:
-            if self.arena.owner[node]:
-                found.append(node)
-            node = int(self.parent[node - self.chain.size + len(self.chain.target)])
-        return found[::-1]
-
     def option_names(self, node: int) -> list[str]:
         first = self.arena.first
         return self.legend.option_names(self.step[first[node] : first[node + 1]])
@@ -160,9 +150,8 @@ class Trees:
         first_leg = self._leg_to(nodes)
         while (deep := self.parent[first_leg] >= chain.size).any():
             first_leg[deep] = self._leg_to(self.parent[first_leg[deep]])
-        outcomes = self.legend.process.deeds["outcome"][
-            self.step[np.argsort(self.order)[first_leg]]
-        ]
+        first_steps = self.step[np.argsort(self.order)[first_leg]]
+        outcomes = self.legend.process.deeds["outcome"][first_steps]
         rolls = map(self.legend.narrator.result, outcomes.tolist())
         situations: dict[str, Sequence[object]] = {
             "square": chain.place[states].tolist(),

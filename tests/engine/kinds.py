@@ -114,6 +114,21 @@ KINDS = {
         FORK + "turn.pick_one_of = 2\nplay.aim = { minimize = 'turns' }",
         ("moves", "decisions"),
     ),
+    "choices for the squares and cards with a name": (
+        """
+        board.squares = 9
+        die.faces = [1, 2]
+        portal = [{ from = 2, to = 6, optional = true }, { from = 5, to = 8, optional = true }]
+        square = [
+          { at = 7, name = "Gem" },
+          { at = 8, name = "Gem", miss_turns = 1 },
+          { at = 3, deck = "luck" },
+        ]
+        decks.luck = { size = 2, cards = [{ name = "Gem", move = 1 }] }
+        play.aim = { maximize = "total.Gem" }
+        """,
+        ("moves", "decisions"),
+    ),
     "choices, as if alone": (
         FORK
         + "players = { count = 2, meet = 'send_back' }\nmoney = { start = 4, square_cost = 1 }",

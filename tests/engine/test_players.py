@@ -7,8 +7,8 @@ from autotune.engine.best import OutOfReach
 from autotune.engine.match import Match, Seating
 from autotune.engine.players import AtRandom, Careless, Person, Undecided
 from autotune.engine.state import CHANCE
-from tests.engine.kinds import FORK, PIG, TOO_LARGE
-from tests.helpers import close, game
+from tests.engine.kinds import FORK, KINDS, PIG, TOO_LARGE
+from tests.helpers import close, game, metrics
 
 BET = '''
 players.count = 2
@@ -57,6 +57,19 @@ def test_where_every_option_wins_advice_has_the_turns():
     match, sight = first_choice(ladder, [None])
     advice = match.seating.best(1).advice(sight)
     assert (advice.wins, advice.turns, advice.best) == (close([1, 1]), close([2, 5]), [0])
+
+
+def test_advice_counts_named_squares_and_cards_as_the_metric_does():
+    text = KINDS["choices for the squares and cards with a name"][0].replace("[1, 2]", "[1, 1, 4]")
+    seating = Seating(game(text), [None])
+    start = seating.engine.start().state
+    expected = 0
+    for outcome, chance in start.outcomes():  # each leads to a portal
+        at_the_mouth = start.after(outcome).state
+        [(opens, _)] = at_the_mouth.outcomes()
+        sight = at_the_mouth.after(opens).state.seen_by(1)
+        expected += chance * max(seating.best(1).advice(sight).worths)
+    assert expected == close(metrics(text, "total.Gem"))
 
 
 def test_a_large_table_is_played_as_if_alone(monkeypatch):

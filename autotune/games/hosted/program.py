@@ -18,9 +18,11 @@ from autotune.games.hosted.kernels.cells import WORDS_A_CELL, BoardMachine, Hous
 from autotune.games.hosted.script import MOVE_FIELDS, Variant
 from autotune.games.kernels.tables import NONE, Outcome, Track
 from autotune.games.tables import Tables
+from autotune.process.kernels.naming import Naming
 from autotune.process.names import CHOSEN, MEETS
 from autotune.process.pawn_legend import PawnLegend
-from autotune.process.play import Play
+from autotune.process.play import Aim, Play
+from autotune.process.queries import Named, Total
 from autotune.process.seats import Purse
 from autotune.rules.compiler import weighted_die
 from autotune.rules.kernels.codes import NUMBERED, SEAT, Draw, Machine
@@ -70,6 +72,28 @@ class Hosting:
         deeds = self.plain.process.deeds
         codes = np.unique(deeds["option"][deeds["events"] & CHOSEN != 0])
         return {code: self.plain.narrator.option(code)[0] for code in codes.tolist()}
+
+    @cached_property
+    def _aimed_name(self) -> str | None:
+        """Of squares and cards, if the aim is the times that they act."""
+        match self.game.play.aim:
+            case Aim(query=Total(Named(name))) if self.game.script.is_empty:
+                return name
+        return None
+
+    @cached_property
+    def _aimed(self) -> Naming:
+        if self._aimed_name is None:
+            return Naming(np.zeros(0, np.int64), np.zeros(0, np.bool_), np.zeros(0, np.int64))
+        return self.plain.naming(self._aimed_name)
+
+    @property
+    def aim(self) -> Aim | None:
+        """The game's, as the interpreter counts it."""
+        aim = self.game.play.aim
+        if not aim or self._aimed_name is None:
+            return aim
+        return aim._replace(query=Total(Named(cells.TALLIES[cells.AIMED])))
 
     def follows_money(self, purpose: Purpose) -> bool:
         if self.purse.start is None:
@@ -191,6 +215,7 @@ class Hosting:
             safe=safe,
             labels=np.array(list(map(labels.index, cells.TALLIES))),
             option_labels=option_labels,
+            aimed=self._aimed,
             standings=np.zeros(machine.players, np.int64),
         )
         return replace(machine, host=callback(move.host, board))

@@ -10,6 +10,7 @@ from autotune.core.jit import inline
 from autotune.core.records import Table
 from autotune.games.kernels.pawn import Pawn, Spot, Turn
 from autotune.games.kernels.tables import Rules
+from autotune.process.kernels.naming import Naming
 from autotune.rules.kernels.codes import Machine
 
 WORDS_A_CELL = 2
@@ -79,8 +80,18 @@ class House:
 
 
 # What the host adds to, by their places in `labels`. No designer's name begins with a space.
-TALLIES = (" cost", " payout", " rolled", " events", " card", " meetings", " lead_changes", " cut")
-COST, PAYOUT, ROLLED, EVENTS, CARD, MEETINGS, LEAD_CHANGES, CUT_DOWN = range(len(TALLIES))
+TALLIES = (
+    " cost",
+    " payout",
+    " rolled",
+    " events",
+    " card",
+    " meetings",
+    " lead_changes",
+    " cut",
+    " aim",
+)
+COST, PAYOUT, ROLLED, EVENTS, CARD, MEETINGS, LEAD_CHANGES, CUT_DOWN, AIMED = range(len(TALLIES))
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -94,6 +105,7 @@ class BoardMachine(Machine):
     safe: Flags  # from meetings, by place
     labels: Ints  # of the TALLIES
     option_labels: Ints  # by an option's code
+    aimed: Naming  # the squares and cards that count, if the aim is a name of theirs
     standings: Ints  # room, by seat
 
 

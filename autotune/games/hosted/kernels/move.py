@@ -21,6 +21,7 @@ from autotune.games.kernels.choosing import DIGIT
 from autotune.games.kernels.pawn import ACTS, FALLEN, MOVED, RESTS, STOPS, Pawn, Spot, Turn
 from autotune.games.kernels.tables import CERTAIN, NONE
 from autotune.process import names
+from autotune.process.kernels.naming import times_named
 from autotune.process.names import APART, BLOCK, SWAP
 from autotune.rules.kernels import codes
 from autotune.rules.kernels.codes import EMPTY_LIST, FAULTY, IS_LABEL, IS_PLAYER, WHOLE
@@ -154,6 +155,11 @@ def _note_step(machine: BoardMachine, change: board.Change) -> None:
     tally_alone(machine, cells.EVENTS, change.events)
     if change.events & names.DECK:
         tally_alone(machine, cells.CARD, move.drawn)
+    if len(machine.aimed.pieces):
+        acts = times_named(
+            machine.aimed, change.events, move.drawn, origin, change.pawn.spot.square
+        )
+        tally_alone(machine, cells.AIMED, acts)
     story = (change.events, move.drawn, origin, change.pawn.spot.square, change.cost)
     tell(machine, log.STEPPED, MOVER, story)
 
