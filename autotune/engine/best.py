@@ -29,7 +29,7 @@ class OutOfReach(Undecided):
         self.error = error
 
 
-class Advice(NamedTuple):
+class ChoiceAdvice(NamedTuple):
     """If everybody plays on with no mistake. Each list but the first is by option."""
 
     best: Sequence[int]  # the options that best play takes
@@ -59,7 +59,7 @@ class Best:
         solved, node = self._found(stepper)
         return solved.shares(node)
 
-    def advice(self, sight: Sight) -> Advice:
+    def advice(self, sight: Sight) -> ChoiceAdvice:
         solved, node = self._found(sight.state.visit())
         seats = solved.program.players
         worths = solved.worths(node)
@@ -67,7 +67,7 @@ class Best:
         if seats == 2:  # the worth is the chance to win, less that to lose
             wins = (worths + solved.chances_of_a_winner(node)) / 2
         is_level = not self._aim and np.ptp(worths) <= TIE
-        return Advice(
+        return ChoiceAdvice(
             best=np.flatnonzero(solved.shares(node)).tolist(),
             worths=worths.tolist(),
             aim=self._aim,

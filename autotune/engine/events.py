@@ -91,7 +91,7 @@ class Ended(Event):
 
 
 @dataclass(frozen=True)
-class Walked(Event):
+class Moved(Event):
     """By a roll, a card or a square. It may come to where it was."""
 
     origin: int
@@ -172,7 +172,7 @@ class Displaced(Event):
 
 
 @dataclass(frozen=True)
-class Held(Event):
+class Caught(Event):
     until_replaced: bool
 
 

@@ -32,7 +32,7 @@ def styles_in(game: Game) -> list[str]:
     return list(game.play.styles) if game.chooses else [RANDOM] * game.seats
 
 
-class Seating:
+class Lineup:
     """A game, with a player for each seat. Nothing is solved until a choice needs it."""
 
     def __init__(self, game: Game, seats: Seats) -> None:
@@ -74,10 +74,10 @@ class Seating:
 
 
 class Match:
-    def __init__(self, seating: Seating, seed: int) -> None:
-        self.seating = seating
+    def __init__(self, lineup: Lineup, seed: int) -> None:
+        self.lineup = lineup
         self._random = np.random.default_rng(seed)
-        self.state, self.opening = seating.engine.start()
+        self.state, self.opening = lineup.engine.start()
 
     def step(self, player: Player | None = None) -> Sequence[Event]:
         """One draw or one choice. A `player` stands in for the seat's own. Raises Undecided."""
@@ -88,5 +88,5 @@ class Match:
         state = self.state
         if state.actor == CHANCE:
             return state.drawn(self._random)
-        chances = (player or self.seating.player(state.actor)).chances(state.seen_by(state.actor))
+        chances = (player or self.lineup.player(state.actor)).chances(state.seen_by(state.actor))
         return (int(self._random.choice(len(chances), p=chances / chances.sum())),)

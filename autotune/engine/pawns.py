@@ -8,7 +8,7 @@ import numpy as np
 
 from autotune.engine import events
 from autotune.engine.events import Count, Event
-from autotune.engine.reading import Reader, Standing
+from autotune.engine.reading import PawnStatus, Reader
 from autotune.games.board import Board
 from autotune.games.dice import Result
 from autotune.games.hosted import log
@@ -49,12 +49,12 @@ class PawnReader(Reader):
         """The log has all that the mover pays, but not what an effect does to the others' money."""
         return [count for count in super().watched() if count.name != "square"]
 
-    def standings(self) -> list[Standing]:
+    def standings(self) -> list[PawnStatus]:
         has_money = "money" in self.program.counters
         has_laps = bool(self._game.board and self._game.board.laps > 1)
         by_seat = np.roll(self._host.pawns, self.stepper.seat - 1, axis=0).tolist()
         return [
-            Standing(
+            PawnStatus(
                 place=None if pawn[cells.STATUS] == cells.OUT else pawn[cells.SQUARE],
                 money=pawn[cells.MONEY] if has_money else None,
                 lap=min(pawn[cells.LAP] + 1, self._board.laps) if has_laps else 0,
@@ -132,7 +132,7 @@ class PawnReader(Reader):
         begun = [at for at, event in enumerate(happened, 1) if isinstance(event, events.SetOff)]
         at = max(begun, default=0)
         happened[at:at] = of_effects
-        has_moved = any(isinstance(one, log.Stepped | log.EffectEnds) for one in logged)
+        has_moved = any(isinstance(one, log.SteppedEntry | log.EffectEndsEntry) for one in logged)
         if has_moved and self.program.is_move(self.stepper.stop):
             happened.append(events.GoesAgain(seat))
         if has_moved and self._has_no_rolls_left():
@@ -146,7 +146,7 @@ class PawnReader(Reader):
         reset = {
             one.seat + 1
             for one in logged
-            if isinstance(one, log.Stopped) and one.ending != Ending.HELD
+            if isinstance(one, log.StoppedEntry) and one.ending != Ending.HELD
         }
         for change in self._changes(seat, before):
             is_paid = change.counter == "money" and change.seat == seat
@@ -155,35 +155,35 @@ class PawnReader(Reader):
 
     def _events(self, one: object, mover: int) -> Iterator[Event]:
         match one:
-            case log.Drew(seat, outcome, square):
+            case log.DrewEntry(seat, outcome, square):
                 if outcome in self._shut_portals:
                     yield events.FoundShut(seat + 1, square)
                 elif result := self._narrator.result(outcome):
                     yield events.Rolled(seat + 1, [result])
-            case log.Stepped():
+            case log.SteppedEntry():
                 yield from self._step(one)
-            case log.EffectActs(seat, number):
+            case log.EffectActsEntry(seat, number):
                 effect = list(self._board.effects.values())[number - 1]
                 yield events.SetOff(seat + 1, effect.name, effect.words)
-            case log.EffectEnds(seat, cost) if cost:
+            case log.EffectEndsEntry(seat, cost) if cost:
                 yield events.Paid(seat + 1, cost)
-            case log.Put(seat, origin, square):
+            case log.PutEntry(seat, origin, square):
                 yield events.Put(seat + 1, origin, square)
-            case log.Settled(seat, balance, forgiven):
+            case log.SettledEntry(seat, balance, forgiven):
                 yield events.Settled(seat + 1, balance, forgiven)
-            case log.Blocked(seat, taken, square):
+            case log.BlockedEntry(seat, taken, square):
                 yield events.Blocked(seat + 1, self._other_on(taken, seat + 1), square)
-            case log.Displaced(seat, _, square):
+            case log.DisplacedEntry(seat, _, square):
                 yield events.Displaced(mover, seat + 1, square, self._board.meet == "swap")
-            case log.Freed(seat):
+            case log.FreedEntry(seat):
                 yield events.Freed(mover, seat + 1)
-            case log.Stopped(seat, ending, square, restarts) if ending != Ending.HELD:
+            case log.StoppedEntry(seat, ending, square, restarts) if ending != Ending.HELD:
                 is_bankrupt = ending == Ending.BANKRUPT
                 yield events.Dropped(seat + 1, is_bankrupt, self._is_hole(square), bool(restarts))
-            case log.Skipped(seat, is_held):
+            case log.SkippedEntry(seat, is_held):
                 yield events.Skipped(seat + 1, bool(is_held))
 
-    def _step(self, step: log.Stepped) -> Iterator[Event]:
+    def _step(self, step: log.SteppedEntry) -> Iterator[Event]:
         seat = step.seat + 1
         if step.events & names.PENALTY:
             turn = self._board.turn
@@ -194,14 +194,14 @@ class PawnReader(Reader):
         if step.events & names.PORTAL:
             yield events.Rode(seat, step.origin, step.square)
         elif step.square != step.origin or step.events & names.STAYS or not self._game.board:
-            yield events.Walked(seat, step.origin, step.square)
+            yield events.Moved(seat, step.origin, step.square)
         if step.cost:
             yield events.Paid(seat, step.cost)
         if step.events & names.MISS_TURNS:
             yield events.Delayed(seat, self._board.special[step.square].miss_turns)
         if step.events & names.HOLD:
             hold = self._board.special[step.square].hold
-            yield events.Held(seat, bool(hold and hold.until_replaced))
+            yield events.Caught(seat, bool(hold and hold.until_replaced))
 
     @cached_property
     def _shut_portals(self) -> set[int]:

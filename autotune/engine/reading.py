@@ -18,7 +18,7 @@ from autotune.rules.stepping import Dice, Entry, Stepper
 _UNNAMED = ("win", "lose", "end")  # the endings of rules that give them no name
 
 
-class Standing(NamedTuple):
+class PawnStatus(NamedTuple):
     """Of a seat's pawn."""
 
     place: int | None  # None once it is out
@@ -72,7 +72,7 @@ class Reader:
         named = (Count(program.names[at], self._value(at)) for at in cells if at in program.names)
         return [count for count in named if count.value is not None]
 
-    def standings(self) -> list[Standing]:
+    def standings(self) -> list[PawnStatus]:
         """By seat. A game of rules has no pawns."""
         return []
 

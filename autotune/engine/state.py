@@ -15,7 +15,7 @@ import numpy as np
 
 from autotune.engine import events
 from autotune.engine.events import Count, Event
-from autotune.engine.reading import Reader, Standing
+from autotune.engine.reading import PawnStatus, Reader
 from autotune.rules.kernels import codes
 from autotune.rules.stepping import Stepper
 
@@ -37,7 +37,7 @@ class Sight(NamedTuple):
     seat: int
     counters: Sequence[Count]
     at_hand: Sequence[Count]  # what the turn has set, such as Pig's pot
-    pawns: Sequence[Standing]  # by seat
+    pawns: Sequence[PawnStatus]  # by seat
     options: Sequence[str]  # if the choice is this seat's
     purpose: str  # of that choice
     state: "State"  # one that looks like this from the seat. While nothing is hidden, the true one

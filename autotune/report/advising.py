@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from math import isnan
 
 from autotune.core.words import figure
-from autotune.engine.best import Advice
+from autotune.engine.best import ChoiceAdvice
 from autotune.process.play import Aim
 
 _MOST_DECIMALS = 3  # that are added, to tell two options apart
@@ -60,7 +60,7 @@ def _in_the_aim(aim: Aim, worths: Sequence[float]) -> list[str]:
     return _means(worths, "", f" more {name or kind}, on average")
 
 
-def worth_words(advice: Advice) -> list[str]:
+def worth_words(advice: ChoiceAdvice) -> list[str]:
     """By option."""
     if advice.aim:
         return _in_the_aim(advice.aim, advice.worths)

@@ -6,12 +6,12 @@ import numpy as np
 
 from autotune.core.words import capital, counted
 from autotune.engine.best import OutOfReach
-from autotune.engine.match import Match, Seating, styles_in
+from autotune.engine.match import Lineup, Match, styles_in
 from autotune.engine.state import CHANCE, NOBODY, Sight
 from autotune.games.game import Game
 from autotune.process.play import ALONE, BEST
 from autotune.report.advising import worth_words
-from autotune.report.telling import Line, Story, Teller
+from autotune.report.telling import Story, StoryLine, Teller
 
 _WORTHS = 6  # options that are listed with theirs
 _STEPS_A_MOVE = 20  # so that choices and cards with no move between them come to an end too
@@ -35,10 +35,10 @@ def _start(teller: Teller, sight: Sight, seats: int) -> str:
 def _worths(match: Match) -> str:
     """Of the best few options, where best play has the choice."""
     seat = match.state.actor
-    if seat == CHANCE or match.seating.seats[seat - 1] not in (BEST, ALONE):
+    if seat == CHANCE or match.lineup.seats[seat - 1] not in (BEST, ALONE):
         return ""
     sight = match.state.seen_by(seat)
-    advice = match.seating.best(seat).advice(sight)
+    advice = match.lineup.best(seat).advice(sight)
     words = worth_words(advice)
     sign = advice.aim.sign if advice.aim else 1
     ranked = np.argsort(-sign * np.array(advice.worths), kind="stable")
@@ -48,7 +48,7 @@ def _worths(match: Match) -> str:
     return f"({'as if alone, ' if advice.is_alone else ''}{'; '.join(listed)})"
 
 
-def _with_turns(lines: Iterable[Line]) -> Iterator[str]:
+def _with_turns(lines: Iterable[StoryLine]) -> Iterator[str]:
     turn = 0
     for line in lines:
         margin = f"Turn {line.turn} " if line.turn != turn else ""
@@ -56,7 +56,7 @@ def _with_turns(lines: Iterable[Line]) -> Iterator[str]:
         turn = line.turn
 
 
-def _played(match: Match, story: Story, most: int) -> Iterator[Line]:
+def _played(match: Match, story: Story, most: int) -> Iterator[StoryLine]:
     yield from story.add(match.opening)
     moves = 0
     for _ in range(_STEPS_A_MOVE * most):
@@ -70,16 +70,18 @@ def _played(match: Match, story: Story, most: int) -> Iterator[Line]:
         yield from story.add(match.step())
     yield from story.so_far()
     if match.state.actor != NOBODY:
-        yield Line(story.turn, 0, f"The game goes on after {counted(moves, 'move')} (--moves).")
+        yield StoryLine(
+            story.turn, 0, f"The game goes on after {counted(moves, 'move')} (--moves)."
+        )
 
 
 def told(game: Game, seed: int, most: int) -> list[str]:
     """Up to the `most` moves."""
-    seating = Seating(game, styles_in(game))
+    lineup = Lineup(game, styles_in(game))
     teller = Teller(game)
     try:
-        rows = list(_with_turns(_played(Match(seating, seed), Story(teller), most)))
+        rows = list(_with_turns(_played(Match(lineup, seed), Story(teller), most)))
     except OutOfReach as why:
         raise why.error from None
-    start = _start(teller, seating.engine.set_up.seen_by(1), game.seats)
+    start = _start(teller, lineup.engine.set_up.seen_by(1), game.seats)
     return [start, *rows] if start else rows

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from autotune.core.words import capital, counted, figure, listed
 from autotune.engine import events
 from autotune.engine.events import Count, Event
-from autotune.engine.reading import Standing
+from autotune.engine.reading import PawnStatus
 from autotune.engine.state import Sight
 from autotune.games.board import PLAIN, THEMES
 from autotune.games.game import Game
@@ -18,7 +18,7 @@ from autotune.rules.program import Value
 _BEGIN_A_LINE = (events.TurnBegan, events.MoveBegan, events.Chose, events.Ended)
 
 
-class Line(NamedTuple):
+class StoryLine(NamedTuple):
     turn: int  # from 1, counting all the seats'
     seat: int  # whose turn that is
     words: str
@@ -78,7 +78,7 @@ class Teller:
             return f"{places.label(place)} ({names})"
         return f"{names} ({places.noun} {places.label(place)})"
 
-    def _pawn(self, pawn: Standing) -> list[str]:
+    def _pawn(self, pawn: PawnStatus) -> list[str]:
         words = [f"{'held ' if pawn.is_held else ''}on {self.place(pawn.place or 0)}"]
         if pawn.lap:
             words.append(f"lap {pawn.lap}")
@@ -168,7 +168,7 @@ class Teller:
 
     def _deed_of_a_pawn(self, event: Event) -> str:
         match event:
-            case events.Walked(_, origin, place):
+            case events.Moved(_, origin, place):
                 return f"{'stays on' if place == origin else 'moves to'} {self.place(place)}"
             case events.Rode(_, origin, place):
                 return f"{self._ride(place > origin)} {self.place(place)}"
@@ -194,7 +194,7 @@ class Teller:
                 if is_swap:
                     return f"swaps with seat {other}, who goes to {self.place(place)}"
                 return f"sends seat {other} back to {self.place(place)}"
-            case events.Held(_, until_replaced):
+            case events.Caught(_, until_replaced):
                 return "is held until another pawn comes" if until_replaced else "is held"
             case events.Freed(_, other):
                 return f"frees seat {other}"
@@ -257,7 +257,7 @@ class Story:
     _is_new_turn: bool = True
     _untold: list[Event] = field(default_factory=list)
 
-    def add(self, happened: Iterable[Event]) -> list[Line]:
+    def add(self, happened: Iterable[Event]) -> list[StoryLine]:
         """Gives the lines that are now whole."""
         lines = []
         for event in happened:
@@ -269,14 +269,14 @@ class Story:
             self._untold.append(event)
         return lines
 
-    def so_far(self) -> list[Line]:
+    def so_far(self) -> list[StoryLine]:
         """End the line that is under way, if it says anything."""
         words = self.teller.line(self._untold)
         self._untold.clear()
         return [self.line(words)] if words else []
 
-    def line(self, words: str) -> Line:
+    def line(self, words: str) -> StoryLine:
         """In the turn that is under way."""
         self.turn += self._is_new_turn
         self._is_new_turn = False
-        return Line(self.turn, self._seat, words)
+        return StoryLine(self.turn, self._seat, words)

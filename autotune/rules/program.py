@@ -12,7 +12,7 @@ from autotune.core import limits
 from autotune.core.arrays import Floats, Ints
 from autotune.core.records import Table, table_of, unfilled_table
 from autotune.rules.kernels import codes
-from autotune.rules.kernels.codes import Cell, Draw, Event, Instruction, Machine, Probe, State
+from autotune.rules.kernels.codes import Cell, Draw, Instruction, LogRow, Machine, Probe, Registers
 from autotune.rules.source import Source
 
 SlotName = tuple[str | int, ...]  # ("numbers", "toll"); ("portal", 4, 0, "to") for the first from 4
@@ -127,11 +127,11 @@ class Program:
             players=self.players,
             follows_styles=int(self.follows_styles),
             keeps_finals=1,
-            state=table_of(State, [State(kept=known, used=known)]),
+            state=table_of(Registers, [Registers(kept=known, used=known)]),
             draw=table_of(Draw, [Draw()]),
             picks=np.zeros(limits.DICE, np.int64),
             pool=codes.new_pool(self.probes),
-            log=unfilled_table(Event, limits.STEPS + 3 * limits.LIST),
+            log=unfilled_table(LogRow, limits.STEPS + 3 * limits.LIST),
             queue=np.empty(values, np.int64),
             key=words.view(np.uint8),
             key_words=words,

@@ -17,6 +17,8 @@ from autotune.rules.program import Program
 # whether they go on for ever.
 _TURNS_APART = 1_000
 
+Entry = tuple[int, int, int]  # a `LogRow`
+
 
 class Dice(NamedTuple):
     """What is thrown at a stop. A chance, a pick and a choice are each one die."""
@@ -30,14 +32,6 @@ class Dice(NamedTuple):
 
     def thrown(self, random: np.random.Generator) -> list[int]:
         return [int(side) for side in random.choice(self.sides, self.number, p=self.weights)]
-
-
-class Entry(NamedTuple):
-    """Of the machine's log."""
-
-    what: int
-    top: int
-    bottom: int
 
 
 class Stepper:
@@ -113,4 +107,4 @@ class Stepper:
             if reached == codes.FAULT:
                 raise fault_in(self.program, self.machine)
             logged = np.asarray(self.machine.log)[: state["logged"][0]]
-            yield [Entry(*entry) for entry in logged.tolist()]
+            yield logged.tolist()

@@ -8,15 +8,15 @@ from autotune.core.errors import InputError
 from autotune.core.files import Document
 from autotune.core.words import capital
 from autotune.engine import events
-from autotune.engine.best import Advice, OutOfReach
+from autotune.engine.best import ChoiceAdvice, OutOfReach
 from autotune.engine.events import Event
-from autotune.engine.match import Match, Seating, styles_of, usual_seats
+from autotune.engine.match import Lineup, Match, styles_of, usual_seats
 from autotune.engine.players import Person, Player, Undecided
 from autotune.engine.state import CHANCE, NOBODY, Sight, State
 from autotune.games.game import Game
 from autotune.process.play import ALONE, BEST, RANDOM
 from autotune.report.advising import worth_words
-from autotune.report.telling import Line, Story, Teller
+from autotune.report.telling import Story, StoryLine, Teller
 
 _STEPS_A_PRESS = 300  # with nothing for a person to do, before they are asked to go on
 _TURNS_SHOWN = 100
@@ -24,27 +24,27 @@ _FORESEEN = 200  # options of one choice. More are shown by their names alone
 _PLAYERS = {BEST: "Best play", ALONE: "As if alone", RANDOM: "At random"}
 
 
-def seating_for(game: Game, asked: Sequence[str | None] | None, last: Seating | None) -> Seating:
+def lineup_for(game: Game, asked: Sequence[str | None] | None, last: Lineup | None) -> Lineup:
     """Seats that don't fit were meant for another game. The `last` keeps what it has solved."""
     seats = [None] * game.seats if asked is None else asked
     known = [None, *styles_of(game)]
     fits = isinstance(seats, list) and len(seats) == game.seats and all(s in known for s in seats)
     if not fits:
         seats = usual_seats(game)
-    return last if last and last.game is game and last.seats == seats else Seating(game, seats)
+    return last if last and last.game is game and last.seats == seats else Lineup(game, seats)
 
 
 class PlaySession:
-    def __init__(self, seating: Seating, seed: int) -> None:
-        self.seating = seating
-        self._game = seating.game
-        self._match = Match(seating, seed)
-        self._teller = Teller(seating.game)
+    def __init__(self, lineup: Lineup, seed: int) -> None:
+        self.lineup = lineup
+        self._game = lineup.game
+        self._match = Match(lineup, seed)
+        self._teller = Teller(lineup.game)
         self._story = Story(self._teller)
-        self._lines: list[Line] = self._story.add(self._match.opening)
+        self._lines: list[StoryLine] = self._story.add(self._match.opening)
         self._seen = 0  # lines, before the last press
         self._is_asked = False  # for a choice
-        if None in seating.seats:
+        if None in lineup.seats:
             self._play_on()
         self._lines += self._story.so_far()
 
@@ -88,7 +88,7 @@ class PlaySession:
 
     def _play_on(self, is_pressed: bool = False) -> None:
         """Until a person has something to do; or if they only watch, to the end of the turn."""
-        seats = self.seating.seats
+        seats = self.lineup.seats
         for _ in range(_STEPS_A_PRESS):
             state = self.state
             is_a_persons_roll = state.is_move and seats[state.seat - 1] is None
@@ -123,7 +123,7 @@ class PlaySession:
 
     def _press_words(self) -> str:
         state = self.state
-        seats = self.seating.seats
+        seats = self.lineup.seats
         if state.actor != CHANCE or seats[state.seat - 1] is not None:
             return "Go on"
         return f"Roll for seat {state.seat}" if seats.count(None) > 1 else "Roll"
@@ -137,7 +137,7 @@ class PlaySession:
             return f"A fault in the rules: {fault.problem.splitlines()[0]}"
 
     def _table(self, sight: Sight) -> Document:
-        seats = self.seating.seats
+        seats = self.lineup.seats
         standings = [self._teller.standing(sight, seat) for seat in range(1, len(seats) + 1)]
         by_seat = [f"Seat {seat}: {words}" for seat, words in enumerate(standings, 1) if words]
         shared = capital(self._teller.shared(sight))
@@ -173,11 +173,11 @@ class PlaySession:
     def _advice(self, sight: Sight, is_wanted: bool) -> Document:
         none: Document = {"advice": [], "worths": [], "best": [], "aim": "", "note": ""}
         # The computer's choice comes to a person only if its best play can't be had.
-        is_computers = self.seating.seats[sight.seat - 1] is not None
+        is_computers = self.lineup.seats[sight.seat - 1] is not None
         if not sight.options or not (is_wanted or is_computers):
             return none
         try:
-            advice = self.seating.best(sight.seat).advice(sight)
+            advice = self.lineup.best(sight.seat).advice(sight)
         except OutOfReach:
             note = "Best play is out of reach for this game."
             if is_computers:
@@ -193,7 +193,7 @@ class PlaySession:
             "note": f"{player} takes {taken}.",
         }
 
-    def _aim_words(self, advice: Advice) -> str:
+    def _aim_words(self, advice: ChoiceAdvice) -> str:
         """What the `worths` are in."""
         if advice.aim:
             return advice.aim.name

@@ -35,8 +35,8 @@ class GameInPlay:
         return self._held.moment(advice) | {"lines": self._held.all_lines}
 
     def _dealt(self, draft: Draft, seats: Asked, last: "PlaySession | None") -> "PlaySession":
-        from autotune.studio.play_session import PlaySession, seating_for
+        from autotune.studio.play_session import PlaySession, lineup_for
 
         self._game_text = draft.game_text
-        seating = seating_for(draft.game, seats, last.seating if last else None)
-        return PlaySession(seating, secrets.randbits(32))
+        lineup = lineup_for(draft.game, seats, last.lineup if last else None)
+        return PlaySession(lineup, secrets.randbits(32))

@@ -9,7 +9,7 @@ from scipy.sparse.linalg import spsolve
 
 import autotune
 from autotune.engine import events
-from autotune.engine.match import Match, Seating, styles_in
+from autotune.engine.match import Lineup, Match, styles_in
 from autotune.engine.state import CHANCE, NOBODY
 from autotune.report.telling import Story, Teller
 from tests.engine.kinds import KINDS, loaded
@@ -20,13 +20,13 @@ pytestmark = pytest.mark.parametrize("kind", KINDS)
 
 def seated(kind):
     game = loaded(kind)
-    return Seating(game, styles_in(game))
+    return Lineup(game, styles_in(game))
 
 
-def ways_on(state, seating):
+def ways_on(state, lineup):
     if state.actor == CHANCE:
         return list(state.outcomes())
-    chances = seating.player(state.actor).chances(state.seen_by(state.actor))
+    chances = lineup.player(state.actor).chances(state.seen_by(state.actor))
     return [((option,), chance) for option, chance in enumerate(chances) if chance]
 
 
@@ -53,9 +53,9 @@ def amounts(step):
 
 
 def test_a_plain_listing_gives_the_solvers_figures(kind):
-    seating = seated(kind)
+    lineup = seated(kind)
     names = KINDS[kind][1]
-    states = [seating.engine.set_up]
+    states = [lineup.engine.set_up]
     numbers = {states[0]: 0}
     rows = []
     gains = []
@@ -63,7 +63,7 @@ def test_a_plain_listing_gives_the_solvers_figures(kind):
         gains.append(np.zeros(len(names)))
         if state.actor == NOBODY:
             continue
-        ways = ways_on(state, seating)
+        ways = ways_on(state, lineup)
         assert sum(chance for _, chance in ways) == close(1)
         for outcome, chance in ways:
             step = state.after(outcome)
@@ -76,7 +76,7 @@ def test_a_plain_listing_gives_the_solvers_figures(kind):
     sources, targets, chances = zip(*rows, strict=True)
     steps = coo_array((chances, (sources, targets)), shape=(len(states), len(states)))
     means = spsolve((eye_array(len(states)) - steps).tocsc(), np.array(gains))
-    solved = autotune.analyze(seating.game, names).metrics
+    solved = autotune.analyze(lineup.game, names).metrics
     assert dict(zip(names, np.atleast_1d(means[0]), strict=True)) == close(solved, abs=1e-12)
 
 
@@ -92,7 +92,7 @@ def standing(state):
 
 def follow(known, event):
     match event:
-        case events.Walked() | events.Rode() | events.Put():
+        case events.Moved() | events.Rode() | events.Put():
             assert known["place", event.seat] == event.origin
             known["place", event.seat] = event.place
         case events.Blocked():
@@ -115,11 +115,11 @@ def follow(known, event):
 
 
 def test_events_account_for_all_that_changes_and_can_be_told(kind):
-    seating = seated(kind)
+    lineup = seated(kind)
     for seed in range(6):
-        match = Match(seating, seed)
-        story = Story(Teller(seating.game))
-        known = standing(seating.engine.set_up)
+        match = Match(lineup, seed)
+        story = Story(Teller(lineup.game))
+        known = standing(lineup.engine.set_up)
         happened = list(match.opening)
         while match.state.actor != NOBODY:
             assert not any(match.state.won())
@@ -129,7 +129,7 @@ def test_events_account_for_all_that_changes_and_can_be_told(kind):
         assert known.items() <= standing(match.state).items()
         [ended] = [event for event in happened if isinstance(event, events.Ended)]
         assert match.state.won() == [
-            ended.winner == seat for seat in range(1, seating.game.seats + 1)
+            ended.winner == seat for seat in range(1, lineup.game.seats + 1)
         ]
         lines = story.add(happened) + story.so_far()
         assert lines[-1].words.startswith("The game is over")
@@ -137,13 +137,13 @@ def test_events_account_for_all_that_changes_and_can_be_told(kind):
 
 
 def test_a_state_never_changes_and_its_key_is_all_of_it(kind):
-    seating = seated(kind)
+    lineup = seated(kind)
     other_engine = seated(kind).engine
     random = np.random.default_rng(0)
-    state = seating.engine.set_up
+    state = lineup.engine.set_up
     way = []
     while state.actor != NOBODY:
-        outcomes = [outcome for outcome, _ in ways_on(state, seating)]
+        outcomes = [outcome for outcome, _ in ways_on(state, lineup)]
         outcome = state.drawn(random) if state.actor == CHANCE else outcomes[-1]
         assert outcome in outcomes
         way.append((state, outcome, state.after(outcome)))

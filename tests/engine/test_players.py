@@ -4,7 +4,7 @@ import pytest
 
 import autotune
 from autotune.engine.best import OutOfReach
-from autotune.engine.match import Match, Seating
+from autotune.engine.match import Lineup, Match
 from autotune.engine.players import AtRandom, Careless, Person, Undecided
 from autotune.engine.state import CHANCE
 from tests.engine.kinds import FORK, KINDS, PIG, TOO_LARGE
@@ -25,7 +25,7 @@ lose()
 
 
 def first_choice(text, seats, seed=0):
-    match = Match(Seating(game(text), seats), seed)
+    match = Match(Lineup(game(text), seats), seed)
     while match.state.actor == CHANCE:
         match.step()
     return match, match.state.seen_by(match.state.actor)
@@ -36,7 +36,7 @@ def test_each_player_gives_the_chance_of_each_option():
     [pot] = sight.at_hand
     follows = [0, 1] if pot.value >= 3 else [1, 0]
     assert (pot.name, sight.options) == ("pot", ["roll", "hold"])
-    assert list(match.seating.player(sight.seat).chances(sight)) == follows
+    assert list(match.lineup.player(sight.seat).chances(sight)) == follows
     assert list(AtRandom().chances(sight)) == [0.5, 0.5]
     assert list(Careless(Person(1), Fraction(1, 2)).chances(sight)) == [0.25, 0.75]
     with pytest.raises(Undecided):
@@ -46,7 +46,7 @@ def test_each_player_gives_the_chance_of_each_option():
 
 def test_advice_is_the_chance_to_win_though_best_play_minds_losing_too():
     match, sight = first_choice(BET, [None, "best"])
-    advice = match.seating.best(1).advice(sight)
+    advice = match.lineup.best(1).advice(sight)
     assert advice.wins == close([0.3, 0.6])
     assert advice.worths == close([0.3, 0.2])
     assert advice.best == [0]
@@ -55,30 +55,30 @@ def test_advice_is_the_chance_to_win_though_best_play_minds_losing_too():
 def test_where_every_option_wins_advice_has_the_turns():
     ladder = "board.squares = 6\ndie.faces = [1]\nportal = [{ from = 2, to = 5, optional = true }]"
     match, sight = first_choice(ladder, [None])
-    advice = match.seating.best(1).advice(sight)
+    advice = match.lineup.best(1).advice(sight)
     assert (advice.wins, advice.turns, advice.best) == (close([1, 1]), close([2, 5]), [0])
 
 
 def test_advice_counts_named_squares_and_cards_as_the_metric_does():
     text = KINDS["choices for the squares and cards with a name"][0].replace("[1, 2]", "[1, 1, 4]")
-    seating = Seating(game(text), [None])
-    start = seating.engine.start().state
+    lineup = Lineup(game(text), [None])
+    start = lineup.engine.start().state
     expected = 0
     for outcome, chance in start.outcomes():  # each leads to a portal
         at_the_mouth = start.after(outcome).state
         [(opens, _)] = at_the_mouth.outcomes()
         sight = at_the_mouth.after(opens).state.seen_by(1)
-        expected += chance * max(seating.best(1).advice(sight).worths)
+        expected += chance * max(lineup.best(1).advice(sight).worths)
     assert expected == close(metrics(text, "total.Gem"))
 
 
 def test_a_large_table_is_played_as_if_alone(monkeypatch):
     text = FORK + "players = { count = 2, meet = 'send_back' }"
     match, sight = first_choice(text, [None, None])
-    assert not match.seating.best(sight.seat).advice(sight).is_alone
+    assert not match.lineup.best(sight.seat).advice(sight).is_alone
     monkeypatch.setattr("autotune.engine.setting_up._SMALL_TABLE", 20)
     match, sight = first_choice(text, [None, None])
-    advice = match.seating.best(sight.seat).advice(sight)
+    advice = match.lineup.best(sight.seat).advice(sight)
     assert advice.is_alone and advice.wins == close([1, 1])
 
 
@@ -99,7 +99,7 @@ def test_a_fault_is_the_files_error_and_the_state_outlasts_it():
 
 def test_turns_with_no_draw_are_not_followed_for_ever():
     with pytest.raises(autotune.InputError, match="turn after turn"):
-        Match(Seating(game("counters.n = 0\nrules.turn = 'n = 1 - n'"), [None]), 0)
+        Match(Lineup(game("counters.n = 0\nrules.turn = 'n = 1 - n'"), [None]), 0)
 
 
 def test_the_way_to_a_fault_on_a_board_has_its_rolls():

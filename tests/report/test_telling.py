@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from autotune.engine.best import Advice
+from autotune.engine.best import ChoiceAdvice
 from autotune.process.play import Aim
 from autotune.report.advising import worth_words
 from autotune.report.one_game import told
@@ -89,4 +89,7 @@ def test_a_long_game_is_cut_short():
     ],
 )
 def test_advice(aim, worths, words):
-    assert worth_words(Advice([0], worths, aim and Aim(aim, None, 1), worths, [], False)) == words
+    assert (
+        worth_words(ChoiceAdvice([0], worths, aim and Aim(aim, None, 1), worths, [], False))
+        == words
+    )

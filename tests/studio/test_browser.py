@@ -368,3 +368,25 @@ def test_save_as_the_manual_localhost_and_no_storage():
         expect(manual.value.locator("h1")).to_contain_text("Goals")
     assert "to = 22" in Path("longer_ladder/longer_ladder.toml").read_text()
     assert Path("race.toml").read_text() == LADDER
+
+
+def test_playing_against_a_style_with_the_advice_on():
+    pig = (GAMES / "pig.toml").read_text().replace("goal = 100", "goal = 12")
+    with at_work(write("pig.toml", pig.replace('roll("d6")', "roll([4])"))) as me:
+        me.open_tab("Play")
+        me.sees("#prompt", "Seat 1 to play")
+        with me.page.expect_response(re.compile("ask/play")):
+            me.pick("Who plays seat 2", "At random")
+        me.pick("Who plays seat 2", "Cautious")
+        expect(me.page.locator("#prompt")).not_to_have_class("working")
+        me.click("Roll")
+        me.sees("#prompt", "Seat 1 to choose, with pot at 4")
+        me.click("Advice")
+        me.sees("#moves", re.compile("Roll.*100% to win.*Hold.*Score up 4, to 4.*0% to win"))
+        me.click(re.compile("^Roll"))
+        me.sees("#prompt", "pot at 8")
+        me.sees("#advice", "Best play takes “roll”")
+        me.press("Tab", "Enter")
+        me.sees("#prompt", "seat 2 wins")
+        me.sees("#log", "Seat 1 chooses “hold”, with pot at 8; score up 8, to 8.")
+        expect(me.button("New game")).to_be_focused()

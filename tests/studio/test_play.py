@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from autotune.studio.play_session import PlaySession, seating_for
+from autotune.studio.play_session import PlaySession, lineup_for
 from tests.engine.kinds import TOO_LARGE
 from tests.helpers import GAMES, game, metrics, write
 from tests.studio.asking import asker
@@ -24,15 +24,15 @@ PIG = (GAMES / "pig.toml").read_text().replace("goal = 100", "goal = 9")
 CRAPS = (GAMES / "craps.toml").read_text()
 
 
-def played(seating, seed):
+def played(lineup, seed):
     """With the advice always taken."""
-    session = PlaySession(seating, seed)
+    session = PlaySession(lineup, seed)
     rolls = 0
     while not session.is_over:
         state = session.state
         rolls += state.is_move
         sight = state.seen_by(state.seat)
-        session.press(seating.best(state.seat).advice(sight).best[0] if sight.options else 0)
+        session.press(lineup.best(state.seat).advice(sight).best[0] if sight.options else 0)
     return session.moment(False), rolls
 
 
@@ -48,13 +48,13 @@ def played(seating, seed):
     ids=["a fork", "a table", "an event", "craps", "pig"],
 )
 def test_by_hand(text, name, outcome):
-    seating = seating_for(game(text), None, None)
-    seen = np.array([outcome(*played(seating, seed)) for seed in range(250)], float)
+    lineup = lineup_for(game(text), None, None)
+    seen = np.array([outcome(*played(lineup, seed)) for seed in range(250)], float)
     assert abs(seen.mean() - metrics(text, name)) <= 3.5 * seen.std() / 250**0.5 + 1e-9
 
 
 def test_a_choice_against_the_advice_is_followed():
-    session = PlaySession(seating_for(game(PIG), None, None), 3)
+    session = PlaySession(lineup_for(game(PIG), None, None), 3)
     while not (moment := session.moment(True))["options"]:
         session.press(0)
     assert moment["options"][moment["best"][0]] == "roll"
@@ -89,7 +89,7 @@ def test_with_no_person_each_press_is_a_turn():
 
 
 def test_a_choice_that_best_play_cannot_reach_comes_to_the_person():
-    session = PlaySession(seating_for(game(TOO_LARGE), ["best", None], None), 0)
+    session = PlaySession(lineup_for(game(TOO_LARGE), ["best", None], None), 0)
     assert "out of reach for this game. Choose for seat 1" in session.moment(False)["note"]
     session.press(1)
     assert "chooses “low”" in session.new_lines[0]

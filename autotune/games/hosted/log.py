@@ -4,9 +4,10 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from autotune.games.hosted.kernels import log
+from autotune.rules.stepping import Entry
 
 
-class Drew(NamedTuple):
+class DrewEntry(NamedTuple):
     """A die's result, a card, an amount, or whether a portal opens. A choice may follow."""
 
     seat: int
@@ -14,7 +15,7 @@ class Drew(NamedTuple):
     square: int
 
 
-class Stepped(NamedTuple):
+class SteppedEntry(NamedTuple):
     seat: int
     events: int  # bits of `names`
     outcome: int
@@ -23,21 +24,21 @@ class Stepped(NamedTuple):
     cost: int
 
 
-class EffectActs(NamedTuple):
+class EffectActsEntry(NamedTuple):
     seat: int
     effect: int  # its number, from 1
     square: int
 
 
-class EffectEnds(NamedTuple):
+class EffectEndsEntry(NamedTuple):
     seat: int
     cost: int  # to the mover
     missed: int  # this and the next are of the whole move so far
     again: int
-    pushed: int  # steps, which the next `Stepped` takes
+    pushed: int  # steps, which the next `SteppedEntry` takes
 
 
-class Put(NamedTuple):
+class PutEntry(NamedTuple):
     """By an effect."""
 
     seat: int
@@ -45,19 +46,19 @@ class Put(NamedTuple):
     square: int
 
 
-class Settled(NamedTuple):
+class SettledEntry(NamedTuple):
     seat: int
     balance: int
     forgiven: int
 
 
-class Blocked(NamedTuple):
+class BlockedEntry(NamedTuple):
     seat: int
     origin: int  # the square that is taken
     square: int
 
 
-class Displaced(NamedTuple):
+class DisplacedEntry(NamedTuple):
     """By the mover, which has met it."""
 
     seat: int
@@ -65,21 +66,21 @@ class Displaced(NamedTuple):
     square: int
 
 
-class Freed(NamedTuple):
+class FreedEntry(NamedTuple):
     """The mover takes its place in a well."""
 
     seat: int
     square: int
 
 
-class Stopped(NamedTuple):
+class StoppedEntry(NamedTuple):
     seat: int
     ending: int  # a hole, bankruptcy, or a well
     square: int
     restarts: int
 
 
-class Skipped(NamedTuple):
+class SkippedEntry(NamedTuple):
     """A turn is missed."""
 
     seat: int
@@ -87,31 +88,30 @@ class Skipped(NamedTuple):
 
 
 OnTheBoard = (
-    Drew
-    | Stepped
-    | EffectActs
-    | EffectEnds
-    | Put
-    | Settled
-    | Blocked
-    | Displaced
-    | Freed
-    | Stopped
-    | Skipped
+    DrewEntry
+    | SteppedEntry
+    | EffectActsEntry
+    | EffectEndsEntry
+    | PutEntry
+    | SettledEntry
+    | BlockedEntry
+    | DisplacedEntry
+    | FreedEntry
+    | StoppedEntry
+    | SkippedEntry
 )
-Entry = tuple[int, int, int]
 _KINDS: dict[int, type[OnTheBoard]] = {
-    log.DREW: Drew,
-    log.STEPPED: Stepped,
-    log.EFFECT_ACTS: EffectActs,
-    log.EFFECT_ENDS: EffectEnds,
-    log.PUT: Put,
-    log.SETTLED: Settled,
-    log.BLOCKED: Blocked,
-    log.DISPLACED: Displaced,
-    log.FREED: Freed,
-    log.STOPPED: Stopped,
-    log.SKIPPED: Skipped,
+    log.DREW: DrewEntry,
+    log.STEPPED: SteppedEntry,
+    log.EFFECT_ACTS: EffectActsEntry,
+    log.EFFECT_ENDS: EffectEndsEntry,
+    log.PUT: PutEntry,
+    log.SETTLED: SettledEntry,
+    log.BLOCKED: BlockedEntry,
+    log.DISPLACED: DisplacedEntry,
+    log.FREED: FreedEntry,
+    log.STOPPED: StoppedEntry,
+    log.SKIPPED: SkippedEntry,
 }
 
 

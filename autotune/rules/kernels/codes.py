@@ -130,7 +130,7 @@ class Cell:
 
 
 @dataclass
-class Event:
+class LogRow:
     what: int
     top: int  # this and the next are the amount, or the option
     bottom: int
@@ -229,7 +229,7 @@ def new_pool(probes: Table[Probe]) -> Pool:
 
 
 @dataclass
-class State:
+class Registers:
     at: int = 0  # the instruction
     kept: int = 0  # cells, below which nothing is ever cleared away
     used: int = 0  # cells
@@ -278,11 +278,11 @@ class Machine(Bundle):
     move_at: int  # the draw that is a move, or EVERY_DRAW
     follows_styles: int  # so that it needn't stop where a style has chosen
     keeps_finals: int  # or else an ending forgets the counters
-    state: Table[State]  # this and the next have one row
+    state: Table[Registers]  # this and the next have one row
     draw: Table[Draw]
     picks: Ints  # the side that each die shows
     pool: Pool
-    log: Table[Event]
+    log: Table[LogRow]
     queue: Ints  # room to walk through lists within lists
     key: NDArray[np.uint8]  # the position, as last packed
     key_words: NDArray[np.uint64]  # a view of that

@@ -143,11 +143,7 @@ function logRows(now) {
       "li",
       { "data-key": turn.number },
       now.seats.length > 1 ? token(turn.seat) : html("small", {}, `Turn ${turn.number}`),
-      html(
-        "div",
-        {},
-        ...turn.lines.map(paragraph).reverse(),
-      ),
+      html("div", {}, ...turn.lines.map(paragraph).reverse()),
     ),
   );
   return rows.reverse();
