@@ -334,9 +334,10 @@ def test_a_game_of_rules_on_a_tablet():
         page.reload()
         me.sees("#why", re.compile("From before your last change.*go up to", re.S))
         page.get_by_role("tab", name="Play").tap()
-        for _ in range(20):  # until a roll is not a 1
+        me.sees("#prompt", "Seat 1 to play")
+        for _ in range(20):  # until a roll is not a 1. Meanwhile the other seat may have won
             with page.expect_response(re.compile("ask/play")):
-                me.button(re.compile("^Roll")).tap()
+                me.button(re.compile("^(Roll|New game)$")).first.tap()
             page.wait_for_timeout(100)
             if me.button("Advice").count():
                 break
