@@ -44,6 +44,12 @@ def _means(means: Sequence[float], before: str, after: str) -> list[str]:
     ]
 
 
+def _more(means: Sequence[float], unit: str) -> list[str]:
+    """Of turns or moves."""
+    words = _means(means, "", f" more {unit}, on average")
+    return [one.replace(unit, unit[:-1]) if one.startswith("1 ") else one for one in words]
+
+
 def _in_the_aim(aim: Aim, worths: Sequence[float]) -> list[str]:
     kind, _, name = aim.name.partition(".")
     name = name.replace("_", " ")
@@ -53,11 +59,13 @@ def _in_the_aim(aim: Aim, worths: Sequence[float]) -> list[str]:
         return _means(worths, f"{name} at ", " in the end, on average")
     if kind == "cost":
         return _means(worths, "", " more to pay, on average")
+    if kind in ("turns", "moves"):
+        return _more(worths, kind)
     if kind in ("wins", "finish"):
         return [f"{percent} to win" for percent in _percents(worths)]
     if any(worth < 0 for worth in worths):
         return _means(worths, f"{name} of ", " from here on, on average")
-    return _means(worths, "", f" more {name or kind}, on average")
+    return _means(worths, "", f" more {name}, on average")
 
 
 def worth_words(advice: ChoiceAdvice) -> list[str]:
@@ -68,7 +76,7 @@ def worth_words(advice: ChoiceAdvice) -> list[str]:
     words = [f"{percent} to {goal}" for percent in _percents(advice.wins)]
     if not advice.turns:
         return words
-    lengths = _means(advice.turns, "", " more turns, on average")
+    lengths = _more(advice.turns, "turns")
     if min(advice.wins) > 1 - _SURE:
         return lengths
     return [f"{chance}, {length}" for chance, length in zip(words, lengths, strict=True)]

@@ -106,3 +106,10 @@ def test_the_way_to_a_fault_on_a_board_has_its_rolls():
     text = "board.squares = 9\ndie.faces = [2, 3]\nsquare = [{ at = 5, effect = 'a' }]\n"
     with pytest.raises(autotune.InputError, match=r"way there: a roll of 2; a roll of 2\."):
         _ = game(text + "effects.a.do = 'move(1 // (square - 5))'").chain
+
+
+def test_a_game_that_is_only_played_gives_one_way_to_its_fault():
+    text = "counters.n = 0\nrules.turn = 'n += min(roll(2000000), 1); x = 1 / (n - 20)'"
+    way = r"One way is: 8 earlier draws(; roll\(2000000\) gives \d+){12}\."
+    with pytest.raises(autotune.InputError, match=way):
+        metrics(text, "moves")
