@@ -138,10 +138,14 @@ def analyze(
 def _say_metrics(metrics: "list[Metric]", analysis: "autotune.Analysis") -> None:
     rows = [
         [m.name, with_interval(analysis.metrics[m.name], analysis.intervals.get(m.name)), m.meaning]
-        + [analysis.exact.get(m.name, "")] * bool(analysis.exact)
         for m in metrics
     ]
-    say_table(["metric", "value", "meaning"] + ["exactly"] * bool(analysis.exact), rows)
+    headings = ["metric", "value", "meaning"]
+    if analysis.exact:
+        headings.append("exactly")
+        for row, metric in zip(rows, metrics, strict=True):
+            row.append(analysis.exact.get(metric.name, ""))
+    say_table(headings, rows)
 
 
 def draw(

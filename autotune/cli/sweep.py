@@ -93,7 +93,8 @@ def sweep(
                 [*own, *(with_interval(one.metrics.get(n), one.intervals.get(n)) for n in names)]
                 for own, (_, one, _) in zip(values, points, strict=True)
             ]
-            say(*[""] * bool(first))
+            if first:
+                say("")
             say_table([*table.parameters, *names], rows)
     if not csv:
         say("", method)

@@ -56,7 +56,8 @@ def _read(states: States, sheet: Spreadsheet) -> tuple[Lines, list[str]]:
         notes = ["Read as a list of moves, each with its chance."]
     elif way == "row" and not faults["column", whole]:
         notes = [f"Both the rows and the columns sum to {whole}. Read by rows."]
-    notes += ["The numbers are read as percentages."] * (whole > 1)
+    if whole > 1:
+        notes.append("The numbers are read as percentages.")
     totals = {
         name: sum(line.values()) / Fraction(whole)
         for name, line in zip(states.labels, ways[way], strict=True)

@@ -154,8 +154,11 @@ def show(params: Params, rng: np.random.Generator, given: str | None) -> Iterato
         change = new_cash - cash
         here = names[at]
         at = (at + _STEPS[step]) % SQUARES
-        deeds = [f"leave {_houses(new_houses)} here"] * (new_houses != houses)
-        deeds += [f"{'take' if change > 0 else 'pay'} ${abs(change)}"] * bool(change)
+        deeds = []
+        if new_houses != houses:
+            deeds.append(f"leave {_houses(new_houses)} here")
+        if change:
+            deeds.append(f"{'take' if change > 0 else 'pay'} ${abs(change)}")
         deeds.append("stay" if step == "stay" else f"step {step} to {names[at]}")
         told = "stay, and nothing changes any more" if deeds == ["stay"] else ", ".join(deeds)
         yield f"{number}. On {here}, with ${cash} and {_houses(houses)} here: {told}."

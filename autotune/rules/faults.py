@@ -83,7 +83,7 @@ def counters_in(program: Program, machine: Machine) -> dict[str, Value]:
     found = {}
     for name, (cell, is_own) in program.counters.items():
         for other in range(program.players if is_own else 1):
-            whose = f" of seat {other + 1}" * (is_own and program.players > 1)
+            whose = f" of seat {other + 1}" if is_own and program.players > 1 else ""
             ahead = (other - seat) % program.players * is_own
             found[name + whose] = program.value_in(machine, cell + ahead * machine.each)
     return found
@@ -94,10 +94,11 @@ def instruction_at(program: Program, machine: Machine) -> Instruction:
 
 
 def _unset(program: Program, machine: Machine, one: Instruction) -> str | None:
-    cells = [one.a, *[one.b] * (one.op != codes.CHOOSE), *[one.c] * (one.op == codes.WITH_ITEM)]
+    cells = [one.a] if one.op == codes.CHOOSE else [one.a, one.b]
     if one.op == codes.THEIRS and machine.cells["bottom"][one.a] == codes.IS_PLAYER:
         cells.append(machine.own + int(machine.cells["top"][one.a]) * machine.each + one.c)
-    cells += [one.c] * (one.op == codes.RANGE)
+    if one.op in (codes.WITH_ITEM, codes.RANGE):
+        cells.append(one.c)
     unset = [cell for cell in cells if machine.cells["bottom"][cell] == codes.UNSET]
     return program.names.get(unset[0]) if unset else None
 
@@ -143,8 +144,13 @@ def fault_in(program: Program, machine: Machine, way: str = "") -> Clash:
     error = program.sites[machine.state["at"][0]].source.error(line, problem, fix)
     known = [(n, v) for n, v in counters_in(program, machine).items() if v is not None]
     now = [f"{name} = {written(value)}" for name, value in known[: 2 * _LISTED]]
-    now += [f"seat {machine.cells['top'][codes.SEAT]} plays"] * bool(way and program.players > 1)
-    lines = [error.problem, *[f"At that point: {', '.join(now)}."] * bool(now), *[way] * bool(way)]
+    if way and program.players > 1:
+        now.append(f"seat {machine.cells['top'][codes.SEAT]} plays")
+    lines = [error.problem]
+    if now:
+        lines.append(f"At that point: {', '.join(now)}.")
+    if way:
+        lines.append(way)
     return Clash(error.file, error.key, "\n".join(lines), fix)
 
 
@@ -152,5 +158,5 @@ def way_there(title: str, draws: Sequence[str], count: int) -> str:
     """`draws` may be only the last of `count`."""
     if not count:
         return "It happens before the first draw."
-    earlier = [f"{count - _LISTED:,} earlier draws"] * (count > _LISTED)
+    earlier = [f"{count - _LISTED:,} earlier draws"] if count > _LISTED else []
     return f"{title}: {'; '.join([*earlier, *draws[-_LISTED:]])}."

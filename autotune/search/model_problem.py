@@ -45,7 +45,8 @@ class ModelProblem(Problem[Document]):
         return {GOAL: goal.as_string(), GAME: to_toml(game), **self.game.copies}
 
     def sources(self) -> list[Path]:
-        return [Path(self.file)] * bool(self.file) + list(self.game.read_from)
+        own = [Path(self.file)] if self.file else []
+        return [*own, *self.game.read_from]
 
     def needs_our_sampler(self, on_a_cluster: bool) -> str:
         return "a model's own space" if self.has_own_space else ""

@@ -133,7 +133,9 @@ def read_study(folder: Path) -> Study:
     except InputError as error:
         raise _damaged(folder, f"{Path(error.file).name}: {error.problem}") from None
     study = Study(folder, info, goal, game, objective, Journal(folder / JOURNAL))
-    study.unreadable = notes + [f"The study is damaged: {study.damage}"] * bool(study.damage)
+    study.unreadable = list(notes)
+    if study.damage:
+        study.unreadable.append(f"The study is damaged: {study.damage}")
     study.notes += study.unreadable
     if edited := [name for name, text in ran.items() if not _says(folder / name, text)]:
         study.notes.append(

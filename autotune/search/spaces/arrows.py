@@ -85,7 +85,7 @@ def _key_for(chance: Fraction, taken: Sequence[str]) -> str:
     """A table can't have one key twice, so a second "25%" is "25.0%"."""
     percent = chance * 100
     spellings = (
-        f"{percent}{'.' * bool(n)}{'0' * n}%"
+        f"{int(percent):.{n}f}%"
         if percent.denominator == 1
         else f"{chance.numerator * (n + 1)}/{chance.denominator * (n + 1)}"
         for n in range(len(taken) + 1)

@@ -40,7 +40,8 @@ class Newcomers:
         self._seen.add(key_of(self.changes_of(trial)))
         if not trial.failure:
             objective = self.problem.objective
-            self.heats.front += [selection.losses(trial.metrics, objective)] * trial.met
+            if trial.met:
+                self.heats.front.append(selection.losses(trial.metrics, objective))
             self._best.append(trial)
             self._best.sort(key=lambda t: selection.rank(t, objective))
             del self._best[_BEST:]
