@@ -92,6 +92,8 @@ class GameProblem(Problem[Candidate]):
         return "--scheduler" if on_a_cluster else "[repair]" if "repair" in self.document else ""
 
     def can_save(self, document: Document) -> bool:
+        if not self.game.has_pawns:  # reading rules checks no value that playing them hasn't
+            return True
         try:
             game = read_game(document, "")
             for number, setting in enumerate(settings_of(self.objective)):
