@@ -38,6 +38,7 @@ class ChoiceAdvice(NamedTuple):
     wins: Sequence[float]  # the chance, unless there is another aim
     turns: Sequence[float]  # still to come, only where all the options are worth the same
     is_alone: bool  # it takes no notice of the other pawns
+    seats: int = 1  # whose turns those are
 
 
 class Best:
@@ -74,6 +75,7 @@ class Best:
             wins=[] if self._aim else wins.tolist(),
             turns=solved.turns_left(node).tolist() if is_level else [],
             is_alone=seats < sight.state.engine.seats,
+            seats=seats,
         )
 
     def _found(self, stepper: Stepper) -> tuple[Solved, int]:

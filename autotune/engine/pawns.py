@@ -128,7 +128,7 @@ class PawnReader(Reader):
             *self._changes_by_effects(seat, logged, before),
             *self._tallies(seat, entries),
         ]
-        # They belong with the last effect, which may have begun in an earlier stretch.
+        # They belong with the stretch's one effect, which may have begun in an earlier one.
         begun = [at for at, event in enumerate(happened, 1) if isinstance(event, events.SetOff)]
         at = max(begun, default=0)
         happened[at:at] = of_effects
@@ -165,8 +165,11 @@ class PawnReader(Reader):
             case log.EffectActsEntry(seat, number):
                 effect = list(self._board.effects.values())[number - 1]
                 yield events.SetOff(seat + 1, effect.name, effect.words)
-            case log.EffectEndsEntry(seat, cost) if cost:
-                yield events.Paid(seat + 1, cost)
+            case log.EffectEndsEntry(seat, cost, missed):
+                if cost:
+                    yield events.Paid(seat + 1, cost)
+                if missed > 0:
+                    yield events.Delayed(seat + 1, missed)
             case log.PutEntry(seat, origin, square):
                 yield events.Put(seat + 1, origin, square)
             case log.SettledEntry(seat, balance, forgiven):

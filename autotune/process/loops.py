@@ -20,7 +20,7 @@ from autotune.core.records import blank_table
 from autotune.core.words import listed
 from autotune.process.graph import components
 from autotune.process.kernels.process import CHOICE, Node
-from autotune.process.names import COST, CUT, LOOPED
+from autotune.process.names import COST, CUT, EFFECT, LOOPED
 from autotune.process.pawn_legend import PawnLegend, too_tangled
 
 _NEGLIGIBLE = Fraction(1, 10**24)
@@ -113,6 +113,10 @@ class _Unwinder:
         if not exits:
             places = {int(self.process.deeds["place"][p.step]) for way in loops for p in way.parts}
             problem = f"squares {listed(map(str, sorted(places)))} make a loop that can't be left."
+            steps = [part.step for way in loops for part in way.parts]
+            if (self.process.deeds["events"][steps] & EFFECT).any():
+                fix = "Let an effect move the pawn elsewhere, or put it there with `square = ...`."
+                raise Clash(self.legend.file, "effects", problem, fix)
             fix = "Point one of them elsewhere, or give a portal a `chance` below 1."
             raise Clash(self.legend.file, "portal", problem, fix)
         leave = Fraction(1 - sum(way.chance for way in loops))

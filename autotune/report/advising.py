@@ -77,6 +77,8 @@ def worth_words(advice: ChoiceAdvice) -> list[str]:
     if not advice.turns:
         return words
     lengths = _more(advice.turns, "turns")
+    if advice.seats > 1:
+        lengths = [words.replace(", on", " for the table, on") for words in lengths]
     if min(advice.wins) > 1 - _SURE:
         return lengths
     return [f"{chance}, {length}" for chance, length in zip(words, lengths, strict=True)]

@@ -26,7 +26,9 @@ class Book:
     styles: Sequence[Source | None] = (None,)  # by seat: the formula that chooses, if one does
     follows_styles: bool = True  # without a mistake
     chances_of: Callable[[str], Chances] = no_dice  # raises InputError if it is no die
-    effects: Sequence[Source] = ()  # this and the next two are for a board, whose host plays it
+    # The rest are for a board, which its host plays.
+    effects: Sequence[Source] = ()
+    left_out: int = 0  # players, where one pawn plays alone
     host_labels: Sequence[str] = ()
     host_chooses: bool = False
 

@@ -37,7 +37,7 @@ def compile_game(book: Book, kind_of_turn: type[Turn] = Turn) -> Program:
     turn.counters = counters
     for name in list(book.own_counters) * (book.players - 1):
         out.cell(name=name)
-    turn.scope["players"] = out.number(book.players)
+    turn.scope["players"] = out.number(book.players + book.left_out)
     turn.define_numbers(list(book.numbers))
     out.emit(codes.KEEP)
     turn.scope |= {"seat": SEAT, "opponent": turn.someone(1)}

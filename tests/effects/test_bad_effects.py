@@ -30,7 +30,10 @@ def trap(text, before=""):
         (trap("pass", "numbers.money = 3\n"), ["numbers.money", "taken"]),
         (trap("pass").replace("at = 3", "at = 3, hole = true"), ["`hole` and `effect`"]),
         (trap("pass").replace("at = 3", "at = 9"), ["square 9 is the finish"]),
-        (trap("move(1)", "portal = [{ from = 4, to = 3 }]\n"), ["loop that can't be left"]),
+        (
+            trap("move(1)", "portal = [{ from = 4, to = 3 }]\n"),
+            ["effects", "loop that can't be left"],
+        ),
         (trap('tally("Inn")').replace("at = 3", 'at = 3, name = "Inn"'), ["tally", "a square"]),
         (
             trap("opponent.square = choose(1, 2)", "players.count = 2\nplay.style = 'alone'\n"),

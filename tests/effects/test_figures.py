@@ -177,6 +177,14 @@ def test_a_shared_counter_ties_the_pawns_together():
     assert metrics(document, "seat_wins.2", "rounds", "turns") == [1, 4, 5]
 
 
+def test_a_player_who_is_out_has_no_money_and_cannot_win():
+    """The second seat is out after its first move. The first then finds it with nothing."""
+    more = "players.count = 2\nmoney.start = 8"
+    effects = {2: "if seat == 2:\n    lose()", 3: "if opponent.money > 0:\n    lose()"}
+    effects[4] = "win(opponent)"
+    assert metrics(board(6, [1], effects, more), "first_player_wins", "rounds") == [1, 5]
+
+
 def test_the_end_of_the_game_for_all():
     document = board(4, [1, 2], {2: "end()"}, "players.count = 3")
     assert metrics(document, "first_player_wins", "nobody_wins") == close([1 / 8, 7 / 8])

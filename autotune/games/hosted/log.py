@@ -33,9 +33,7 @@ class EffectActsEntry(NamedTuple):
 class EffectEndsEntry(NamedTuple):
     seat: int
     cost: int  # to the mover
-    missed: int  # this and the next are of the whole move so far
-    again: int
-    pushed: int  # steps, which the next `SteppedEntry` takes
+    missed: int  # turns
 
 
 class PutEntry(NamedTuple):

@@ -11,7 +11,7 @@ class Reach(NamedTuple):
     has_money: bool
     money: Source | None  # the first text that reads a balance. Only adding to one is no reading
     ends: bool  # it can end a player's game
-    rivals: bool  # it names another player, or counts them
+    rivals: bool  # it names another player
     table: bool  # one seat's game may depend on another's, or on which seat it is
 
 
@@ -53,6 +53,6 @@ def reach_of(texts: Iterable[Source], shared_counters: Collection[str]) -> Reach
         has_money=any(map(_is_money, nodes)),
         money=next((text for text, own in nodes_of.items() if _reads_money(own)), None),
         ends=bool(calls & {"win", "lose", "end"}),
-        rivals=rivals or "players" in names,
+        rivals=rivals,
         table=rivals or shares or "seat" in names or "end" in calls,
     )

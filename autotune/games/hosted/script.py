@@ -72,6 +72,7 @@ class Script:
             counters=dict.fromkeys(map(move_counter, MOVE_FIELDS), zero) | shared,
             own_counters=dict.fromkeys(cells.PAWN_COUNTERS, zero) | own,
             players=variant.seats,
+            left_out=self.book.players - variant.seats,
             styles=[self.styles.get(style) for style in variant.styles],
             follows_styles=not variant.has_mistakes,
             host_labels=[*cells.TALLIES, BANKRUPT, *variant.options],

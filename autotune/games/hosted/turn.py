@@ -57,6 +57,9 @@ class HostedTurn(Turn):
         with self._if_next(requests.DRAWS):
             die = out.compute(codes.HOST, ZERO, c=requests.DIE)
             self._ask(requests.ROLLED, out.compute(codes.ROLL, die))
+        with self._if_next(requests.PAUSES):
+            out.emit(codes.PAUSE, ONE)
+            self._ask(requests.PAUSED)
         for cell in own_names:
             out.emit(codes.CLEAR, to=cell)
         if self.book.host_chooses:

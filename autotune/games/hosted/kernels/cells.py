@@ -48,7 +48,8 @@ class Move:
     way: int  # the options taken so far, as in `choosing.py`
     square_effect: int  # this and the next are still to act
     card_effect: int
-    money_before: int  # while an effect acts
+    money_before: int  # this and the next are while an effect acts
+    missed_before: int
     pushed: int  # steps that an effect has asked for
     fate: int  # WINS, LOSES, ENDS or 0
     favoured: int  # who WINS

@@ -90,8 +90,26 @@ def _options(machine: BoardMachine) -> Value:
 
 
 @inner
-def _begin_effect(machine: BoardMachine, effect: int) -> int:
-    machine.move[0].money_before = machine.pawns[MOVER, MONEY]
+def _has_told_of_an_effect(machine: BoardMachine) -> bool:
+    """Since the last stop. Counters are read at stops, so each effect needs its own stretch."""
+    ended = 0
+    for entry in range(machine.state[0].logged if machine.house[0].tells else 0):
+        ended += machine.log[entry].what == log.EFFECT_ENDS
+    return ended > 0
+
+
+@inner
+def _begin_effect(machine: BoardMachine) -> int:
+    """The square's comes before the card's."""
+    move = machine.move[0]
+    effect = move.square_effect
+    if effect:
+        move.square_effect = NONE
+    else:
+        effect = move.card_effect
+        move.card_effect = NONE
+    move.money_before = machine.pawns[MOVER, MONEY]
+    move.missed_before = move.missed
     for ahead in range(machine.players):
         machine.pawns[ahead, STOOD] = machine.pawns[ahead, SQUARE]
     tell(machine, log.EFFECT_ACTS, MOVER, (effect, machine.pawns[MOVER, SQUARE], 0, 0, 0))
@@ -126,16 +144,10 @@ def _carry_on(machine: BoardMachine) -> int:
         pawn = _unless_blocked(machine, pawn)
     keep_mover(machine, pawn)
     square = rules.specials[rules.places[pawn.spot.square].special]
-    if move.square_effect:
-        effect = move.square_effect
-        move.square_effect = NONE
-        return _begin_effect(machine, effect)
     rests = pawn.phase == MOVED or (pawn.phase == FALLEN and not square.hole)
     draws_a_card = pawn.phase == ACTS and square.deck != NONE
-    if move.card_effect and not move.fate and (rests or draws_a_card):
-        effect = move.card_effect
-        move.card_effect = NONE
-        return _begin_effect(machine, effect)
+    if move.square_effect or (move.card_effect and not move.fate and (rests or draws_a_card)):
+        return requests.PAUSES if _has_told_of_an_effect(machine) else _begin_effect(machine)
     after, turns = board.next_node(rules, pawn)
     if pawn.phase >= FALLEN:
         return seats.end_move(machine, after, turns)
@@ -238,8 +250,7 @@ def _take_up_squares(machine: BoardMachine) -> None:
     for ahead in range(machine.players):
         pawn = machine.pawns[ahead]
         if pawn[STATUS] == OUT:
-            seats.set_out(machine, ahead)
-            pawn[STATUS] = OUT
+            seats.take_out(machine, ahead)
         elif pawn[SQUARE] != pawn[STOOD]:
             tell(machine, log.PUT, ahead, (pawn[STOOD], pawn[SQUARE], 0, 0, 0))
             streak = pawn[cells.STREAK]
@@ -260,8 +271,8 @@ def _acted(machine: BoardMachine) -> Value:
         return fault, FAULTY
     cost = move.money_before - machine.pawns[MOVER, MONEY]
     tally_cost(machine, cost)
-    tell(machine, log.EFFECT_ENDS, MOVER, (cost, move.missed, move.again, move.pushed, 0))
-    move.money_before = 0
+    tell(machine, log.EFFECT_ENDS, MOVER, (cost, move.missed - move.missed_before, 0, 0, 0))
+    move.money_before = move.missed_before = 0
     _take_up_squares(machine)
     if machine.pawns[MOVER, cells.TRIES] and not move.pushed:
         move.again = 0  # as for the key of a square that holds the pawn
@@ -270,7 +281,7 @@ def _acted(machine: BoardMachine) -> Value:
         move.pushed = 0
     if move.pushed:
         seats.keep_money_within_reach(machine, MOVER)
-        return requests.DRAWS, WHOLE
+        return requests.DRAWS if machine.house[0].alone else requests.GOES_ON, WHOLE
     return _carry_on(machine), WHOLE
 
 
@@ -285,6 +296,8 @@ def host(machine: BoardMachine, request: int, given: Value) -> Value:
         return seats.seated(machine), WHOLE
     if request == requests.ACTED:
         return _acted(machine)
+    if request == requests.PAUSED:
+        return _begin_effect(machine), WHOLE
     if request == requests.OPTIONS:
         return _options(machine)
     if request == requests.CHOSEN:

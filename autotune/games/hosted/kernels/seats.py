@@ -61,6 +61,14 @@ def set_out(machine: BoardMachine, ahead: int) -> None:
         pawn[word] = pawn[word + words]
 
 
+@inner
+def take_out(machine: BoardMachine, ahead: int) -> None:
+    """To an effect, a pawn that is out lies on the start, and has no money."""
+    set_out(machine, ahead)
+    machine.pawns[ahead, MONEY] = 0
+    machine.pawns[ahead, STATUS] = OUT
+
+
 @inline
 def ending_of(machine: BoardMachine, pawn: Pawn) -> int:
     if machine.rules.track[0].is_board:
@@ -150,9 +158,10 @@ def _stop_playing(machine: BoardMachine, ahead: int, ending: int) -> None:
     if is_held:
         _free_others(machine)
         pawn[STATUS] = HELD
-    else:
+    elif restarts:
         set_out(machine, ahead)
-        pawn[STATUS] = FREE if restarts else OUT
+    else:
+        take_out(machine, ahead)
 
 
 @inline
@@ -227,7 +236,8 @@ def _next_at_the_table(machine: BoardMachine, ending: int, turns: int) -> int:
     machine.pawns[MOVER, MISSES] = max(turns - 1, 0)
     if ending and ending != Ending.FINISH.value:
         _stop_playing(machine, MOVER, ending)
-    if move.fate == cells.WINS and move.favoured != MOVER:
+    favours_another = move.fate == cells.WINS and move.favoured != MOVER
+    if favours_another and machine.pawns[move.favoured, STATUS] != OUT:
         winner = move.favoured
     elif ending == Ending.FINISH.value:
         winner = MOVER
@@ -235,8 +245,8 @@ def _next_at_the_table(machine: BoardMachine, ending: int, turns: int) -> int:
         winner = _winner_among_others(machine)
     if house.counts_leads:
         _count_lead(machine, winner)
+    move.favoured = max(winner, MOVER)
     if winner != NOBODY:
-        move.favoured = winner
         return requests.WON
     playing = 0
     for ahead in range(machine.players):
