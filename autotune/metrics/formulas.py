@@ -10,6 +10,8 @@ import numpy as np
 
 from autotune.core.arrays import Number
 from autotune.core.estimate import Basis, Estimate, Infinite, Interval, Undefined, Unknown, sampled
+from autotune.core.jit import in_python
+from autotune.metrics.kernels.rounding import trimmed
 from autotune.process.queries import Combined, Formula, Query
 from autotune.simulator.samples import Term, by_the_delta_method, spread_of
 
@@ -38,7 +40,6 @@ OPERATORS: dict[str, Callable[..., Any]] = _SMOOTH | {
 }
 _NUDGE = 1e-6  # of an answer's own error, to find a formula's slope
 _EXACT_POWER = 16  # a higher one could have too many digits
-_DIGITS = 12  # that a figure is rounded to before a step or a comparison, for 3 may be 2.99999...
 _POINTS = 33  # of a sampled answer's interval that are tried, for a formula may turn within it
 
 
@@ -76,9 +77,11 @@ def value_of(
         return Root(values[0]) if exact else math.sqrt(max(values[0], 0))
     values = [Fraction(value) if exact else float(value) for value in values]
     if not exact and is_step:
-        values = [float(f"{value:.{_DIGITS}g}") for value in values]
+        values = [_sure(value) for value in values]
     try:
         result = OPERATORS[sign](*values)
+        if sign in ("//", "%") and not exact:
+            result = _divided(sign, *values)
     except ZeroDivisionError:
         raise Undefined("has no value: it would divide by 0.") from None
     except (OverflowError, ValueError):
@@ -89,8 +92,22 @@ def value_of(
         return Fraction(result)
     if decides and sign in ("+", "-", "sum") and result:
         largest = max(abs(float(value)) for value in values)
-        return round(float(result), _DIGITS - 1 - math.floor(math.log10(largest)))
+        return in_python(trimmed)(float(result), largest)
     return float(result)
+
+
+def _sure(value: Number) -> float:
+    return in_python(trimmed)(float(value), abs(float(value)))
+
+
+def _divided(sign: str, a: Number, b: Number) -> float:
+    """In floats alone, 0.1 goes into 0.3 only twice."""
+    times = math.floor(_sure(a / b))
+    return (
+        times
+        if sign == "//"
+        else in_python(trimmed)(float(a - b * times), float(max(abs(a), abs(b))))
+    )
 
 
 def _is_long(sign: str, values: list[Number]) -> bool:

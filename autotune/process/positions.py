@@ -12,8 +12,8 @@ from autotune.core.activity import announce
 from autotune.core.errors import InputError
 from autotune.core.quick import long_work_ahead
 from autotune.core.records import table_over, unfilled_table, width_of
-from autotune.process.kernels.keys import new_keys
-from autotune.process.kernels.process import DONE, STUCK, Process, new_process
+from autotune.process.kernels.keys import Keys, copy_keys, new_keys
+from autotune.process.kernels.process import DONE, NO_ROOM, Process, new_process
 from autotune.process.kernels.queue import new_queue
 from autotune.process.kernels.rules import Logged, RulesStepper, outcome_to
 from autotune.process.legend import list_all
@@ -26,10 +26,8 @@ from autotune.rules.kernels.listing import look, take_listed
 from autotune.rules.kernels.run import run
 from autotune.rules.program import Program
 
-# Each room is tried in turn, so that a small game touches little memory, and a large one wastes
-# a fiftieth of its work.
-_QUICK_ROOM = 40_000  # positions, which are listed in some hundredths of a second
-_ROOMS = (600, _QUICK_ROOM, limits.STATES)
+# A small game touches little memory. A larger one moves on to the next room, with all it has found.
+_ROOMS = (600, 5_000, 40_000, 320_000)
 _STEPS_A_NODE = 20  # but see limits.ROWS
 _WORDS_A_NODE = 16
 _SAMPLE = 1_500  # positions that are looked at, for the name that has the most values
@@ -83,32 +81,44 @@ def at_the_start(program: Program, minds_seat: bool = True) -> Machine:
     return machine
 
 
+def _listed(
+    program: Program, machine: Machine, most: int
+) -> tuple[int, RulesStepper, Process[Logged]]:
+    """How listing has turned out, and what it has found."""
+    outgrown: tuple[Keys, Process[Logged]] | None = None
+    for room in [*(room for room in _ROOMS if room < most), most]:
+        steps = min(_STEPS_A_NODE * room, limits.ROWS)
+        stepper, process = room_to_list(program, machine, room, steps)
+        if outgrown:
+            copy_keys(outgrown[0], stepper.logs)
+            process.take_over(outgrown[1])
+            outgrown = None  # so that its memory is free
+        status = list_all(stepper, process)
+        process = process.trimmed(int(stepper.logs.counted[0]))
+        if status != NO_ROOM or process.filled["work"][0] > limits.EXPLORING:
+            break
+        outgrown = stepper.logs, process
+    return status, stepper, process
+
+
 def positions_of(
     program: Program, minds_seat: bool = True, most: int = limits.STATES
 ) -> RulesLegend:
     """Raises TooLarge; or a Clash, for a fault that play can reach."""
-    for room in [*(room for room in _ROOMS if room < most), most]:
-        if room > _QUICK_ROOM:
-            long_work_ahead()
-        machine = at_the_start(program, minds_seat)
-        steps = min(_STEPS_A_NODE * room, limits.ROWS)
-        stepper, process = room_to_list(program, machine, room, steps)
-        status = list_all(stepper, process)
-        process = process.trimmed(int(stepper.logs.counted[0]))
-        found = RulesLegend(
-            process=process, places=places_of(program), program=program, machine=machine
-        )
-        if status == DONE:
-            announce(f"solving {len(process.nodes):,} positions")
-            return found
-        if status == STUCK and machine.state["fault"][0] != NO_FAULT:
-            raise _fault(found, int(stepper.outcome[0]))
-        if status == STUCK:
-            site = program.sites[machine.state["at"][0]]
-            raise TooLarge(program, f"`{site.words}` has over a million outcomes.")
-        if process.filled["work"][0] > limits.EXPLORING:
-            break
-    raise TooLarge(program, _what_grows(found))
+    machine = at_the_start(program, minds_seat)
+    status, stepper, process = _listed(program, machine, most)
+    found = RulesLegend(
+        process=process, places=places_of(program), program=program, machine=machine
+    )
+    if status == DONE:
+        announce(f"solving {len(process.nodes):,} positions")
+        return found
+    if status == NO_ROOM:
+        raise TooLarge(program, _what_grows(found))
+    if machine.state["fault"][0] != NO_FAULT:
+        raise _fault(found, int(stepper.outcome[0]))
+    site = program.sites[machine.state["at"][0]]
+    raise TooLarge(program, f"`{site.words}` has over a million outcomes.")
 
 
 def _what_grows(found: RulesLegend) -> str:

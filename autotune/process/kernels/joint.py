@@ -12,7 +12,16 @@ from autotune.core.records import Table
 from autotune.process.kernels.keys import MISSING, Keys, count_of, mark_of, number_of, word_of
 from autotune.process.kernels.process import BEGINS, DONE, NO_ROOM, STEPS, WORK_OF_A_STEP, Process
 from autotune.process.kernels.queue import Queue, add_outcome, end_node
-from autotune.process.kernels.table import PLAYS_ON, Runner, TableRules, chance_of, move, set_out
+from autotune.process.kernels.table import (
+    FREE,
+    OUT,
+    PLAYS_ON,
+    Runner,
+    TableRules,
+    chance_of,
+    move,
+    set_out,
+)
 from autotune.process.names import MOVES, TURNS, Ending
 from autotune.process.seats import NOBODY
 
@@ -33,7 +42,7 @@ class JointStepper(Bundle):
     table: TableRules
     rotates: int  # the mover's pawn comes first, and which seat it is is left out
     state_bits: int
-    status_bits: int
+    status_bits: int  # past the last status, they hold the turns that a pawn misses
     balance_bits: int
     most_balance: int
     queue: Queue
@@ -56,7 +65,7 @@ def _key_of(stepper: JointStepper, seat: int) -> int:
     for at in range(first, first + seats):
         pawn = stepper.after[unsigned(at - seats if at >= seats else at)]
         key = key << stepper.state_bits | pawn.state
-        key = key << stepper.status_bits | pawn.status
+        key = key << stepper.status_bits | (OUT + pawn.misses if pawn.misses else pawn.status)
         key = key << stepper.balance_bits | pawn.balance
     return key
 
@@ -68,7 +77,9 @@ def _unpack(stepper: JointStepper, key: int) -> int:
         pawn = stepper.before[unsigned(at)]
         pawn.balance = key & (1 << stepper.balance_bits) - 1
         key >>= stepper.balance_bits
-        pawn.status = key & (1 << stepper.status_bits) - 1
+        field = key & (1 << stepper.status_bits) - 1
+        pawn.misses = max(field - OUT, 0)
+        pawn.status = FREE if pawn.misses else field
         key >>= stepper.status_bits
         pawn.state = key & (1 << stepper.state_bits) - 1
         key >>= stepper.state_bits
@@ -128,6 +139,7 @@ def _add_moves(stepper: JointStepper, process: Process[JointDeed], seat: int) ->
             old = stepper.before[other]
             new.state = old.state
             new.status = old.status
+            new.misses = old.misses
             new.balance = old.balance
         winner, met, passed = move(table, stepper.after, seat, table.ways[unsigned(way)])
         key = _ending_key(winner, seats)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from autotune.core.arrays import Ints, SmallInts, signed, unsigned, unsigned32
 from autotune.core.bundles import Bundle
-from autotune.core.jit import inline, prefetch
+from autotune.core.jit import hot, inline, prefetch
 
 Words = NDArray[np.uint64]
 Key = Words | tuple[int, ...]
@@ -108,3 +108,21 @@ def number_of(keys: Keys, key: Key, mark: int, adding: bool) -> int:
     if number != MISSING:
         keys.slots[slot] = unsigned(mark) << _HALF | unsigned(number + 1)
     return number
+
+
+@hot
+def copy_keys(old: Keys, new: Keys) -> None:
+    """Into a larger room that is still empty."""
+    count = count_of(old)
+    new.counted[0] = count
+    for number in range(count + 1):
+        new.begins[number] = old.begins[number]
+    for word in range(old.begins[count]):
+        new.words[word] = old.words[word]
+    last = unsigned(len(new.slots) - 1)
+    for entry in old.slots:
+        if entry:
+            slot = (entry >> _HALF) & last
+            while new.slots[slot]:
+                slot = (slot + unsigned(1)) & last
+            new.slots[slot] = entry

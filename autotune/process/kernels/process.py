@@ -17,7 +17,7 @@ from autotune.core.arrays import Floats, Ints, SmallInts, unsigned
 from autotune.core.bundles import Bundle, by_bundle
 from autotune.core.jit import hot, inline
 from autotune.core.records import Small, Table, Tiny, blank_table
-from autotune.process.kernels.keys import Keys, count_of, forget, new_keys
+from autotune.process.kernels.keys import Keys, copy_keys, count_of, forget, new_keys
 from autotune.process.names import TALLIES
 
 # How listing can turn out. It is STUCK at a node whose steps the stepper can't give.
@@ -82,6 +82,21 @@ class Process(Bundle, Generic[Deed]):
             deeds=self.deeds[:deeds],
             amounts=self.amounts[:deeds],
         )
+
+    def take_over(self, old: "Process[Deed]") -> None:
+        """To go on where a trimmed one ran out of room. The stepper sees to the deeds' rows."""
+        closed = int(old.filled["closed"][0])
+        steps = int(old.first[closed])
+        copy_keys(old.keys, self.keys)
+        np.asarray(self.nodes)[: len(old.nodes)] = old.nodes
+        self.first[: closed + 1] = old.first[: closed + 1]
+        self.target[:steps] = old.target[:steps]
+        self.chance[:steps] = old.chance[:steps]
+        self.deed[:steps] = old.deed[:steps]
+        self.amounts[: len(old.amounts)] = old.amounts
+        np.asarray(self.filled)[:] = old.filled
+        self.filled["stepped"] = closed
+        self.filled["steps"] = steps
 
     def without_index(self) -> "Process[Deed]":
         """It takes less memory, but can't look a key up."""

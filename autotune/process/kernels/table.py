@@ -10,7 +10,7 @@ from autotune.process.kernels.seats import is_bankrupt, settle
 from autotune.process.names import APART, BLOCK, SEND_BACK, Ending
 from autotune.process.seats import NOBODY
 
-FREE, HELD, OUT = range(3)  # a pawn's status. Above these, it misses that many turns less 2
+FREE, HELD, OUT = range(3)  # a pawn's status
 PLAYS_ON = -2  # in place of a winner
 
 
@@ -43,6 +43,7 @@ class Runner:
     state: int
     status: int
     balance: int
+    misses: int = 0  # turns, before it moves again. Only a FREE pawn has any
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,6 +96,7 @@ def pay(table: TableRules, balance: int, cost: int, ending: int) -> tuple[int, i
 def set_out(table: TableRules, pawn: Runner) -> None:
     pawn.state = table.start
     pawn.status = FREE
+    pawn.misses = 0
     pawn.balance = table.purse
 
 
@@ -102,6 +104,7 @@ def set_out(table: TableRules, pawn: Runner) -> None:
 def _displace(table: TableRules, other: Runner, began: Standing, ended: Standing) -> None:
     """In a swap, it goes back as far as the mover came."""
     other.status = FREE
+    other.misses = 0
     if table.meet == SEND_BACK:
         other.state = table.start
     else:
@@ -134,7 +137,7 @@ def move(table: TableRules, pawns: Table[Runner], seat: int, way: Way) -> tuple[
     if ending == Ending.BANKRUPT.value and table.meet != BLOCK:
         met = 0
     pawn.state = state
-    pawn.status = OUT + turns - 1 if turns > 1 else FREE
+    pawn.misses = max(turns - 1, 0)
     if ending == Ending.FINISH.value:
         return seat, met, 1
     if ending == Ending.HELD.value:
@@ -146,6 +149,7 @@ def move(table: TableRules, pawns: Table[Runner], seat: int, way: Way) -> tuple[
             ):
                 pawns[other].status = FREE
         pawn.status = HELD
+        pawn.misses = 0
     elif ending:
         set_out(table, pawn)
         pawn.status = FREE if table.restarts else OUT
@@ -159,14 +163,17 @@ def move(table: TableRules, pawns: Table[Runner], seat: int, way: Way) -> tuple[
                 _displace(table, pawns[other], began, ended)
     if not turns and not ending:
         return PLAYS_ON, met, 0
-    passed = idle = 0
+    passed = 0
+    idle = 0  # seats in a row that are held or out
     while idle < len(pawns):
         seat = seat + 1 if seat + 1 < len(pawns) else 0
-        passed = passed + 1
-        status = pawns[seat].status
-        if status == FREE:
+        passed += 1
+        following = pawns[seat]
+        if following.status != FREE:
+            idle += 1
+        elif following.misses:
+            following.misses -= 1
+            idle = 0
+        else:
             return PLAYS_ON, met, passed
-        if status > OUT:
-            pawns[seat].status = status - 1 if status > OUT + 1 else FREE
-        idle = 0 if status > OUT else idle + 1
     return NOBODY, met, 1
