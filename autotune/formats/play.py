@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from autotune.core.errors import suggest
 from autotune.core.section import Section, shown
 from autotune.process import queries as ask
-from autotune.process.play import ALONE, BEST, RANDOM, Aim, Play
+from autotune.process.play import ALONE, BEST, RANDOM, Play, PlayAim
 from autotune.rules.source import Source
 
 _MOST_STYLES = 20  # each is compiled, and solved for the report
@@ -49,7 +49,7 @@ def check_best(top: Section, play: Play) -> None:
         top.table("play").fail("style", problem, fix)
 
 
-def read_aim(top: Section, seats: int, aims: Mapping[str, ask.Query]) -> Aim | None:
+def read_aim(top: Section, seats: int, aims: Mapping[str, ask.Query]) -> PlayAim | None:
     """`aims` are the metrics that the game lets a player aim for."""
     play = top.table("play")
     if play.value("aim", "win") == "win":
@@ -63,4 +63,4 @@ def read_aim(top: Section, seats: int, aims: Mapping[str, ask.Query]) -> Aim | N
         play.fail("aim", "with several players, the aim is to win.", "Remove it.")
     if (name := play.table("aim").text(key)) not in aims:
         play.table("aim").fail(key, f"a player can't aim for {shown(name)}.", suggest(name, aims))
-    return Aim(name, aims[name], 1 if key == "maximize" else -1)
+    return PlayAim(name, aims[name], 1 if key == "maximize" else -1)

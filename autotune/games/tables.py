@@ -26,7 +26,7 @@ from autotune.games.kernels.tables import (
     arrange,
     share_out,
 )
-from autotune.process.kernels.pawn import PawnDeed, Piece
+from autotune.process.kernels.pawn import PawnDeed, PieceRow
 from autotune.process.kernels.process import DONE, NO_ROOM, Process
 from autotune.process.legend import list_all
 from autotune.process.pawn_legend import too_large, too_tangled
@@ -103,7 +103,7 @@ class Tables:
                 )
         return tables
 
-    def listed(self) -> tuple[Process[PawnDeed], Table[Piece], Numbers]:
+    def listed(self) -> tuple[Process[PawnDeed], Table[PieceRow], Numbers]:
         """Apply the rules. Gives the Process, the pieces, and each exact chance by its `odds`."""
         rules = self.rules(np.zeros(len(self.weights)))
         exact = np.zeros(len(self.weights), object)

@@ -19,7 +19,7 @@ class Policy(NamedTuple):
     error: float
 
 
-class Options(NamedTuple):
+class OptionSteps(NamedTuple):
     """The steps of the nodes that have an owner."""
 
     nodes: Ints
@@ -54,9 +54,10 @@ class Arena:
     sign: NDArray[np.int8]  # by step, if any is -1: the value beyond it is the other player's
 
     @cached_property
-    def options(self) -> Options:
-        choice, steps = rows_from(self.first, nodes := np.flatnonzero(self.owner))
-        return Options(nodes, choice, steps, np.flatnonzero(np.diff(choice, prepend=-1)))
+    def options(self) -> OptionSteps:
+        nodes = np.flatnonzero(self.owner)
+        choice, steps = rows_from(self.first, nodes)
+        return OptionSteps(nodes, choice, steps, np.flatnonzero(np.diff(choice, prepend=-1)))
 
     @cached_property
     def parts(self) -> Components:

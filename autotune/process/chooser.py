@@ -37,7 +37,7 @@ class Occasions(NamedTuple):
     times: Floats  # a game
 
 
-class Choices(Protocol):
+class ChoicePoints(Protocol):
     """Where in an arena a Chain's states and choices lie, and what the players see there."""
 
     def nodes(self, states: Ints) -> Ints: ...
@@ -59,7 +59,7 @@ class Chooser:
 
     legend: Legend[Any]  # of the Process that the arena was made from
     arena: Arena
-    choices: Choices
+    choices: ChoicePoints
     policy: Policy | None  # unless nobody plays best
     named: Mapping[str, str]  # the named options, each with words for a sentence
     play: Play

@@ -14,7 +14,7 @@ from autotune.core.errors import Clash, InputError
 from autotune.core.records import Table
 from autotune.process import names
 from autotune.process.kernels.naming import Naming
-from autotune.process.kernels.pawn import PawnDeed, Piece
+from autotune.process.kernels.pawn import PawnDeed, PieceRow
 from autotune.process.legend import Added, Happenings, Legend
 from autotune.process.places import PieceAt
 from autotune.process.queries import DECISIONS, Named, Option, Tally
@@ -47,7 +47,7 @@ class Narrator(Protocol):
 @dataclass(frozen=True, eq=False, kw_only=True)
 class PawnLegend(Legend[PawnDeed]):
     file: str
-    lying: Table[Piece]
+    lying: Table[PieceRow]
     odds: Numbers  # the fractions that the steps' chances are rounded from
     narrator: Narrator
     purse: Purse | None

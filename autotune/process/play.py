@@ -12,7 +12,7 @@ ALONE = "alone"
 CARELESS = Fraction(1, 5)  # the mistakes of a careless player, unless the game gives its own
 
 
-class Aim(NamedTuple):
+class PlayAim(NamedTuple):
     """What one player makes the most of, where that is not winning."""
 
     name: str  # of the metric
@@ -26,7 +26,7 @@ class Play:
 
     styles: tuple[str, ...] = (BEST,)  # by seat
     mistakes: Fraction = Fraction()
-    aim: Aim | None = None
+    aim: PlayAim | None = None
 
     def by(self, *styles: str) -> "Play":
         """With no mistakes. One style is for every seat."""

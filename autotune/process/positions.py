@@ -10,7 +10,6 @@ import numpy as np
 from autotune.core import limits
 from autotune.core.activity import announce
 from autotune.core.errors import InputError
-from autotune.core.quick import long_work_ahead
 from autotune.core.records import table_over, unfilled_table, width_of
 from autotune.process.kernels.keys import Keys, copy_keys, new_keys
 from autotune.process.kernels.process import DONE, NO_ROOM, Process, new_process

@@ -34,7 +34,7 @@ _SAME = 1e-13  # a chance that more room no longer changes
 
 
 class Trees:
-    """A board's `Choices`. The nodes are a chain's states, and then the legs of the owned ones."""
+    """A board's `ChoicePoints`. Its nodes are a chain's states, and then the owned ones' legs."""
 
     def __init__(self, routes: Routes, chain: Chain, route: Ints, owner: Ints) -> None:
         """`route` is by row, and `owner` by state. A state with none keeps its rows' chances."""

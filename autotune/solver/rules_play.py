@@ -29,7 +29,7 @@ from autotune.solver.policy import Unsettled
 
 @dataclass(frozen=True, eq=False)
 class _Stops:
-    """The `Choices` of a game of rules. Each is a state, and the arena has the Process's nodes."""
+    """The `ChoicePoints` of a game of rules. Each is a state, and its node is the Process's."""
 
     legend: RulesLegend
     routes: Routes

@@ -21,7 +21,7 @@ from autotune.games.kernels.tables import Track
 from autotune.games.kernels.track import progress_of
 from autotune.process import names
 from autotune.process.chain import Chain
-from autotune.process.chooser import Choices, Chooser, Occasions, Replay, Situations
+from autotune.process.chooser import ChoicePoints, Chooser, Occasions, Replay, Situations
 from autotune.process.kernels.pawn import PawnDeed
 from autotune.process.kernels.process import Process
 from autotune.process.legend import Added
@@ -134,9 +134,9 @@ class HostedLegend(PawnLegend):
 
 @dataclass(frozen=True, eq=False)
 class _WithinMoves:
-    """The `Choices` of the steps, for the Chain of the whole moves."""
+    """The `ChoicePoints` of the steps, for the Chain of the whole moves."""
 
-    own: Choices
+    own: ChoicePoints
     steps: Chain
     routes: Routes
 

@@ -75,6 +75,7 @@ def pawn_of(key: int, square_bits: int) -> Pawn:
     square = key & (1 << square_bits) - 1
     lap = (key & (1 << _SPOT_BITS) - 1) >> square_bits
     streak = key >> _STREAK & (1 << _STREAK_BITS) - 1
-    missed, tries = (0, wait) if phase <= ROLLS else (wait, 0)
+    tries = wait if phase <= ROLLS else 0
+    missed = wait - tries
     spot = Spot(square, lap, key >> _STEPS, key >> _SENT & 1)
     return Pawn(phase, spot, Turn(streak, key >> _AGAIN & 1, missed, tries))

@@ -111,7 +111,8 @@ def cheapest(first: Ints, target: Ints, free: Flags, start: int) -> Ints:
     waiting = 1
     moves = 0
     while waiting:
-        done = queued = 0
+        done = 0
+        queued = 0
         while done < waiting:
             state = now[done]
             done = done + 1
@@ -125,5 +126,7 @@ def cheapest(first: Ints, target: Ints, free: Flags, start: int) -> Ints:
                     distance[to] = moves + 1
                     later[queued] = to
                     queued = queued + 1
-        now, later, waiting, moves = later, now, queued, moves + 1
+        now, later = later, now
+        waiting = queued
+        moves += 1
     return distance

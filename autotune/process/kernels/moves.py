@@ -36,7 +36,7 @@ class Midway:
 
 
 @dataclass
-class Counted:
+class RowCounts:
     states: int
     rows: int
     node: int  # where the trouble is, if there is any
@@ -57,7 +57,7 @@ class Rows(Bundle):
     legs: Table[Leg]  # those that end between positions
     midway: Table[Midway]  # this and the next are by leg
     so_far: Ints  # the amounts
-    counted: Table[Counted]  # one row
+    counted: Table[RowCounts]  # one row
 
 
 def new_rows(nodes: int, rows: int, legs: int) -> Rows:
@@ -73,7 +73,7 @@ def new_rows(nodes: int, rows: int, legs: int) -> Rows:
         legs=blank_table(Leg, legs),
         midway=blank_table(Midway, legs),
         so_far=np.zeros((legs, len(TALLIES)), np.int64),
-        counted=blank_table(Counted, 1),
+        counted=blank_table(RowCounts, 1),
     )
 
 

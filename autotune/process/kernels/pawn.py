@@ -19,7 +19,7 @@ class PawnDeed:
 
 
 @dataclass
-class Piece:
+class PieceRow:
     """The pieces that lie on one place."""
 
     place: int
@@ -29,13 +29,13 @@ class Piece:
 
 @dataclass(frozen=True, eq=False)
 class Pieces(Bundle):
-    lying: Table[Piece]
+    lying: Table[PieceRow]
     counted: Ints  # one entry: how many rows are in use
 
     @property
-    def in_use(self) -> Table[Piece]:
+    def in_use(self) -> Table[PieceRow]:
         return self.lying[: int(self.counted[0])]
 
 
 def new_pieces(count: int) -> Pieces:
-    return Pieces(blank_table(Piece, count), np.zeros(1, np.int64))
+    return Pieces(blank_table(PieceRow, count), np.zeros(1, np.int64))

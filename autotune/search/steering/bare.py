@@ -4,10 +4,10 @@ import numpy as np
 
 from autotune.core.arrays import Floats, gather
 from autotune.core.records import Table, blank_table, table_of
-from autotune.process.kernels.pawn import PawnDeed, Piece
+from autotune.process.kernels.pawn import PawnDeed, PieceRow
 from autotune.process.kernels.process import Process
 from autotune.process.names import MOVES, PIECES, TALLIES, Ending
-from autotune.search.steering.kernels.low_rank import Act, Bare, OwnPiece, Share, Swap, Update
+from autotune.search.steering.kernels.low_rank import Act, Bare, OwnPiece, Portion, Swap, Update
 from autotune.solver.factor import Factor, Matrix
 from autotune.solver.kernels.elimination import solve_right_abreast
 
@@ -34,7 +34,7 @@ def most_swaps(process: Process[PawnDeed]) -> int:
 
 
 def bare_of(
-    process: Process[PawnDeed], lying: Table[Piece], places: int, pieces: int, squared: bool
+    process: Process[PawnDeed], lying: Table[PieceRow], places: int, pieces: int, squared: bool
 ) -> Bare | None:
     """Of the open board, on which only its own pieces are `lying`. None if it wouldn't pay."""
     nodes = process.nodes
@@ -93,10 +93,10 @@ def new_update(bare: Bare, process: Process[PawnDeed], all_pieces: int, pieces: 
         process=process,
         swaps=blank_table(Swap, swaps),
         gains=np.zeros((swaps, _GAINS)),
-        legs=blank_table(Share, legs),
-        waiting=blank_table(Share, legs),
+        legs=blank_table(Portion, legs),
+        waiting=blank_table(Portion, legs),
         acts=blank_table(Act, legs),
-        shares=blank_table(Share, 1 + swaps + legs),
+        shares=blank_table(Portion, 1 + swaps + legs),
         moved=np.zeros(rows, np.int64),
         watched=np.zeros(rows, np.int64),
         matrix=np.zeros((rows, rows)),

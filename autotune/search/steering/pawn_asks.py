@@ -14,7 +14,7 @@ from autotune.process.names import Ending
 from autotune.process.seats import Purse
 from autotune.search.steering.kernels import asks as by
 from autotune.search.steering.kernels.asks import AT_SIGHT, FULL, QUICK, Ask
-from autotune.search.steering.kernels.pawn_answers import STAGGER, House
+from autotune.search.steering.kernels.pawn_answers import STAGGER, Scene
 from autotune.search.steering.scorer import NoAnswer
 
 _MOST_STEPPED = 10_000  # rows times moves: as dear as a full solve. Past it, a guess does
@@ -33,9 +33,9 @@ class Asker:
         self._wheres = [np.ones(game.places.numbers.stop, np.bool_)]
         self._cells = cells_of(game.board) if game.board else np.zeros((0, 2), np.int64)
 
-    def house(self) -> House:
+    def scene(self) -> Scene:
         """Once all is asked."""
-        return House(
+        return Scene(
             seats=self._seats,
             has_purse=self.purse.can_run_out,
             wheres=np.array(self._wheres),

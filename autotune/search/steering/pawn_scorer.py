@@ -13,7 +13,7 @@ from autotune.games.tables import START_MONEY, Tables
 from autotune.metrics.goals import Goal
 from autotune.process import names
 from autotune.process.kernels.moves import Rows, new_rows
-from autotune.process.kernels.pawn import PawnDeed, Piece, new_pieces
+from autotune.process.kernels.pawn import PawnDeed, PieceRow, new_pieces
 from autotune.process.kernels.process import DONE, STUCK, Process, list_nodes
 from autotune.process.queries import Formula, Query
 from autotune.search.spaces.knobs import as_number
@@ -53,7 +53,8 @@ class PawnScorer:
         may_steer = game.script.is_empty or ignores_effects
         self._is_steered = bool(listed) and not is_layered and may_steer
         room, self._lying = listed or (new_pawn_process(0, 0), new_pieces(0).in_use)
-        self._process = process = room.trimmed(int(room.filled["steps"][0]))
+        process = room.trimmed(int(room.filled["steps"][0]))
+        self._process = process
         self.size = Size(
             nodes=len(process.nodes) + _NODES_A_PLACE * self._pieces + 2,
             steps=len(process.target) + _STEPS_A_PIECE * self._pieces + 2,
@@ -68,7 +69,7 @@ class PawnScorer:
         rules.track["placed_on"] = self._start
         return stepper_of(rules)
 
-    def _listed(self) -> tuple[Process[PawnDeed], Table[Piece]] | None:
+    def _listed(self) -> tuple[Process[PawnDeed], Table[PieceRow]] | None:
         """The game without the pieces to place, with its room. None if it is too large to steer."""
         tables = self._tables.copy()
         stepper = self._stepper_of(tables)
@@ -112,7 +113,7 @@ class PawnScorer:
         to_update = listed[0] if listed else new_pawn_process(0, 0)
         game = PawnTables(
             slots=slots.Slots(
-                feeds=table_of(slots.Feed, self._feeds),
+                feeds=table_of(slots.SlotFeed, self._feeds),
                 writes=self._writes,
                 numbers=self._numbers,
                 cells=tables.cells,
@@ -131,7 +132,7 @@ class PawnScorer:
                     Extras, [Extras(MOVES_VARIANCE in asked, UNREACHED in asked, 0, 0)]
                 ),
             ),
-            house=self._asker.house(),
+            scene=self._asker.scene(),
             touched=np.zeros(self._places, np.bool_),
         )
         rows = new_rows(size.nodes, 2 * size.steps, 2 * size.steps + limits.HOPS_IN_A_MOVE)
@@ -146,15 +147,15 @@ def _chooses(tables: Tables) -> bool:
 
 def _slot_tables(
     shape: Shape, tables: Tables
-) -> tuple[list[slots.Feed], Table[slots.Write], np.ndarray]:
-    feeds: list[slots.Feed] = []
-    writes: list[slots.Write] = []
+) -> tuple[list[slots.SlotFeed], Table[slots.SlotWrite], np.ndarray]:
+    feeds: list[slots.SlotFeed] = []
+    writes: list[slots.SlotWrite] = []
     numbers: list[float] = []
     listed: dict[tuple[int, object], int] = {}
     for feed in shape.feeds:
         slot = tables.slots[feed.slot]
         options = feed.options
-        row = slots.Feed(
+        row = slots.SlotFeed(
             feed.cell,
             _NOT_HELD,
             float(slot.value),
@@ -173,5 +174,5 @@ def _slot_tables(
                 numbers += [float(feed.value(index)) for index in range(len(options))]
             row.listed = listed[key]
         feeds.append(row)
-        writes += [slots.Write(*write) for write in slot.writes]
-    return feeds, table_of(slots.Write, writes), np.array(numbers, np.float64)
+        writes += [slots.SlotWrite(*write) for write in slot.writes]
+    return feeds, table_of(slots.SlotWrite, writes), np.array(numbers, np.float64)

@@ -55,14 +55,14 @@ def deepest(cost: Moments, squared_gains: float, purse: float) -> Moments:
     return Moments(cost.share, cost.mean + excess, spread, skew)
 
 
-class Race(NamedTuple):
+class RaceGuess(NamedTuple):
     rounds: float
     turns: float  # of all the seats
     wins: float  # of one seat
 
 
 @inner
-def race(finishing: Moments, ending: Moments, cut: float, seats: int, seat: int) -> Race:
+def race(finishing: Moments, ending: Moments, cut: float, seats: int, seat: int) -> RaceGuess:
     """From the turns that it takes to finish, and to end in any way. Money lasts `cut` turns."""
     begin = max(min(value_at(finishing, -_FAR), value_at(ending, -_FAR), cut), 0.0)
     end = max(min(value_at(ending, _FAR), cut), begin)
@@ -81,4 +81,4 @@ def race(finishing: Moments, ending: Moments, cut: float, seats: int, seat: int)
         # Seats before the middle one have the lead of part of a round, and those after it lag.
         lead = ((seats + 1) / 2 - seat) * min((won - before) / (width * not_won + 1e-300), 1.0)
         wins += (won - before) * not_won ** (seats - 1) * (1 + lead)
-    return Race(rounds, turns - (seats - 1) / 2 * (1 - (1 - won) ** seats), wins)
+    return RaceGuess(rounds, turns - (seats - 1) / 2 * (1 - (1 - won) ** seats), wins)

@@ -60,7 +60,7 @@ class Swap:
 
 
 @dataclass
-class Share:
+class Portion:
     """So much of a game from a node."""
 
     node: int
@@ -82,10 +82,10 @@ class Update(Bundle):
     process: Process[PawnDeed]  # begins with the bare game's nodes
     swaps: Table[Swap]
     gains: Floats  # by swap, and tally or ending: the means on the way to its legs' ends
-    legs: Table[Share]
-    waiting: Table[Share]
+    legs: Table[Portion]
+    waiting: Table[Portion]
     acts: Table[Act]
-    shares: Table[Share]  # that the whole game is made of
+    shares: Table[Portion]  # that the whole game is made of
     moved: Ints  # by row of the matrix: the swap
     watched: Ints  # and its column
     matrix: Floats
@@ -100,7 +100,10 @@ def _swap_nodes(stepper: PawnStepper, bare: Bare, update: Update) -> tuple[int, 
     filled = process.filled[0]
     pieces = stepper.pieces
     known = len(bare.counts)
-    swaps = rows = legs = acts = 0
+    swaps = 0
+    rows = 0
+    legs = 0
+    acts = 0
     for number in range(pieces.counted[0]):
         place = pieces.lying[number].place
         placed = pieces.lying[number].placed

@@ -23,7 +23,7 @@ from autotune.search.steering.kernels.full import (
 )
 from autotune.search.steering.kernels.low_rank import Bare, Update, update_means
 from autotune.search.steering.kernels.means import NEVER, Means, clear_means, count_acts
-from autotune.search.steering.kernels.pawn_answers import House, full_answer, quick_answer
+from autotune.search.steering.kernels.pawn_answers import Scene, full_answer, quick_answer
 from autotune.search.steering.kernels.score import ANSWERS, ILLEGAL, SOLVES, Steering
 from autotune.search.steering.kernels.slots import Slots, fill
 from autotune.solver.kernels.elimination import solve_right
@@ -40,7 +40,7 @@ class PawnTables(Bundle):
     update: Update
     credit: Ints  # one entry: the update is tried while it is above 0
     means: Means
-    house: House
+    scene: Scene
     touched: Flags  # by place
 
 
@@ -141,11 +141,11 @@ def _solve(game: PawnTables, steering: Steering, candidate: Ints, stage: int) ->
 def _answer(game: PawnTables, steering: Steering, ask: Ask) -> float:
     rules = game.stepper.rules
     if ask.how == LOOK:
-        return float(look(ask.tally, rules, game.house.cells, game.touched))
+        return float(look(ask.tally, rules, game.scene.cells, game.touched))
     if ask.how <= ALL_USE:
-        return quick_answer(ask, game.house, game.means, game.stepper.pieces)
+        return quick_answer(ask, game.scene, game.means, game.stepper.pieces)
     purse = float(rules.track[0].start_money)
-    return full_answer(ask, game.house, steering.full, game.means, purse)
+    return full_answer(ask, game.scene, steering.full, game.means, purse)
 
 
 SOLVES[PawnTables] = _solve

@@ -58,7 +58,9 @@ _ALL = 1 - 1e-9  # a share that is all games, but for those who walk away
 
 
 @dataclass(frozen=True, eq=False)
-class House(Bundle):
+class Scene(Bundle):
+    """What the answers need to know besides the rows."""
+
     seats: int
     has_purse: bool  # that can run out
     wheres: Flags  # by row and place
@@ -67,7 +69,7 @@ class House(Bundle):
 
 
 @inner
-def quick_answer(ask: Ask, house: House, means: Means, pieces: Pieces) -> float:
+def quick_answer(ask: Ask, scene: Scene, means: Means, pieces: Pieces) -> float:
     if ask.how == TOTAL:
         return float(means.totals[ask.tally])
     if ask.how == ENDS:
@@ -81,7 +83,7 @@ def quick_answer(ask: Ask, house: House, means: Means, pieces: Pieces) -> float:
     total = 0.0
     for number in range(pieces.counted[0]):
         piece = pieces.lying[number]
-        for kind in range(len(PIECES) if house.wheres[ask.where, piece.place] else 0):
+        for kind in range(len(PIECES) if scene.wheres[ask.where, piece.place] else 0):
             if (piece.events & ask.tally) >> kind & 1:
                 uses = means.uses[piece.place, kind]
                 least = min(least, uses)
@@ -136,16 +138,16 @@ def _fewest_moves(full: Full[PawnDeed]) -> float:
 
 
 @inner
-def _stepped(ask: Ask, house: House, full: Full[PawnDeed]) -> float:
+def _stepped(ask: Ask, scene: Scene, full: Full[PawnDeed]) -> float:
     """A percentile comes with a fraction of a move, so that the search feels small changes."""
     rows = full.rows
     states = full.rows.counted[0].states
-    log = house.log
+    log = scene.log
     watched = full.work[:1]
     mass = full.work[1, :states]
     spare = full.work[2, :states]
     if ask.how == TOTAL_WITHIN:
-        _take_amounts(full, ask.tally, house.wheres[ask.where])
+        _take_amounts(full, ask.tally, scene.wheres[ask.where])
     for state in range(states):
         node = node_at(full, state)
         mass[state] = state == start_of(full)
@@ -175,8 +177,8 @@ def _stepped(ask: Ask, house: House, full: Full[PawnDeed]) -> float:
 
 
 @inner
-def _deepest_cost(house: House, full: Full[PawnDeed], finishing: bool, purse: float) -> Moments:
-    _take_amounts(full, COST, house.wheres[0])
+def _deepest_cost(scene: Scene, full: Full[PawnDeed], finishing: bool, purse: float) -> Moments:
+    _take_amounts(full, COST, scene.wheres[0])
     cost = full.by_row
     rows = full.rows
     squared_gains = 0.0
@@ -205,12 +207,12 @@ def _reaching(total: Moments, share: float) -> float:
 
 @inner
 def _from_moments(
-    ask: Ask, house: House, full: Full[PawnDeed], means: Means, purse: float
+    ask: Ask, scene: Scene, full: Full[PawnDeed], means: Means, purse: float
 ) -> float:
     how = ask.how
-    everywhere = house.wheres[0]
+    everywhere = scene.wheres[0]
     if how <= FINISH_WITHIN:
-        _take_amounts(full, ask.tally, house.wheres[ask.where])
+        _take_amounts(full, ask.tally, scene.wheres[ask.where])
         total = moments(full, how != PERCENTILE)
         if how == FINISH_WITHIN:
             return guesses.share_within(total, ask.count + 0.5)
@@ -218,7 +220,7 @@ def _from_moments(
             return _reaching(total, ask.share)
         return total.mean
     if how <= BANKRUPT:
-        cost = _deepest_cost(house, full, how != BANKRUPT, purse)
+        cost = _deepest_cost(scene, full, how != BANKRUPT, purse)
         solvent = guesses.share_within(cost, purse + 0.5)
         return (
             _reaching(cost, ask.share)
@@ -228,23 +230,22 @@ def _from_moments(
             else solvent
         )
     _take_amounts(full, MOVES if how == PURSE_MOVES else TURNS, everywhere)
-    finish = ending = moments(full, True)
-    if finish.share < _ALL:
-        ending = moments(full, False)
+    finish = moments(full, True)
+    ending = moments(full, False) if finish.share < _ALL else finish
     cut = math.inf
-    if house.has_purse:  # the longest games are taken to be the dearest
-        score = guesses.score_of(_deepest_cost(house, full, True, purse), purse + 0.5)
+    if scene.has_purse:  # the longest games are taken to be the dearest
+        score = guesses.score_of(_deepest_cost(scene, full, True, purse), purse + 0.5)
         cut = guesses.value_at(finish, min(score, _FAR))
-    race = guesses.race(finish, ending, cut, 1 if how == PURSE_MOVES else house.seats, ask.count)
+    race = guesses.race(finish, ending, cut, 1 if how == PURSE_MOVES else scene.seats, ask.count)
     if how == TABLE_MOVES:
         return float(race.turns * means.totals[MOVES] / means.totals[TURNS])
     return race.wins if how == SEAT_WINS else race.rounds
 
 
 @inner
-def _until(ask: Ask, house: House, full: Full[PawnDeed]) -> float:
+def _until(ask: Ask, scene: Scene, full: Full[PawnDeed]) -> float:
     rows = full.rows
-    where = house.wheres[ask.where]
+    where = scene.wheres[ask.where]
     states = full.rows.counted[0].states
     ends_there = False
     chance = full.by_row
@@ -276,16 +277,16 @@ def _until(ask: Ask, house: House, full: Full[PawnDeed]) -> float:
 
 
 @inner
-def full_answer(ask: Ask, house: House, full: Full[PawnDeed], means: Means, purse: float) -> float:
+def full_answer(ask: Ask, scene: Scene, full: Full[PawnDeed], means: Means, purse: float) -> float:
     if ask.how <= VARIANCE:
-        _take_amounts(full, ask.tally, house.wheres[ask.where])
+        _take_amounts(full, ask.tally, scene.wheres[ask.where])
         return mean_of(full) if ask.how == TOTAL_ON else variance_of(full)
     if ask.how <= LONG_RUN:
-        return _ends_at(full, house.wheres[ask.where], ask.how == LONG_RUN)
+        return _ends_at(full, scene.wheres[ask.where], ask.how == LONG_RUN)
     if ask.how == FEWEST_MOVES:
         return _fewest_moves(full)
     if ask.how <= STEPPED_PERCENTILE:
-        return _stepped(ask, house, full)
+        return _stepped(ask, scene, full)
     if ask.how <= SEAT_WINS:
-        return _from_moments(ask, house, full, means, purse)
-    return _until(ask, house, full)
+        return _from_moments(ask, scene, full, means, purse)
+    return _until(ask, scene, full)

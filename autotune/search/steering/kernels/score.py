@@ -120,7 +120,8 @@ def find_figures(steering: Steering, candidate: Ints, stage: int) -> int:
 @inner
 def miss_and_push(aims: Table[Aim], stage: int) -> tuple[float, float]:
     """Of the aims up to a stage: the weighted miss, and what is to be pushed down."""
-    miss = push = 0.0
+    miss = 0.0
+    push = 0.0
     for number in range(len(aims)):
         aim = aims[number]
         if aim.stage > stage:

@@ -13,7 +13,7 @@ _DUST = 1e-13  # what rounding can leave of a weight that was added to and taken
 
 
 @dataclass
-class Feed:
+class SlotFeed:
     """One cell of a candidate, and the number that it stands for."""
 
     cell: int
@@ -27,7 +27,7 @@ class Feed:
 
 
 @dataclass
-class Write:
+class SlotWrite:
     cell: int
     sign: int
     is_weight: int
@@ -35,8 +35,8 @@ class Write:
 
 @dataclass(frozen=True, eq=False)
 class Slots(Bundle):
-    feeds: Table[Feed]
-    writes: Table[Write]
+    feeds: Table[SlotFeed]
+    writes: Table[SlotWrite]
     numbers: Floats
     cells: Ints  # that the rules' tables lie in
     odds: Odds
