@@ -13,7 +13,7 @@ from autotune.engine.players import Undecided
 from autotune.engine.solved import Solved
 from autotune.engine.state import Sight
 from autotune.process.chain import Chain
-from autotune.process.play import Aim
+from autotune.process.play import PlayAim
 from autotune.rules.kernels.codes import Machine
 from autotune.rules.kernels.run import run
 from autotune.rules.program import Program
@@ -34,7 +34,7 @@ class ChoiceAdvice(NamedTuple):
 
     best: Sequence[int]  # the options that best play takes
     worths: Sequence[float]  # in what it makes the most of
-    aim: Aim | None
+    aim: PlayAim | None
     wins: Sequence[float]  # the chance, unless there is another aim
     turns: Sequence[float]  # still to come, only where all the options are worth the same
     is_alone: bool  # it takes no notice of the other pawns
@@ -42,7 +42,7 @@ class ChoiceAdvice(NamedTuple):
 
 
 class Best:
-    def __init__(self, solve: Solve, aim: Aim | None, otherwise: "Best | None" = None) -> None:
+    def __init__(self, solve: Solve, aim: PlayAim | None, otherwise: "Best | None" = None) -> None:
         """`otherwise` stands in where this is out of reach."""
         self._solve = solve
         self._aim = aim

@@ -10,6 +10,7 @@ import numpy as np
 from autotune.core import limits
 from autotune.core.activity import announce
 from autotune.core.errors import InputError
+from autotune.core.quick import long_work_ahead
 from autotune.core.records import table_over, unfilled_table, width_of
 from autotune.process.kernels.keys import Keys, copy_keys, new_keys
 from autotune.process.kernels.process import DONE, NO_ROOM, Process, new_process
@@ -25,8 +26,10 @@ from autotune.rules.kernels.listing import look, take_listed
 from autotune.rules.kernels.run import run
 from autotune.rules.program import Program
 
-# A small game touches little memory. A larger one moves on to the next room, with all it has found.
-_ROOMS = (600, 5_000, 40_000, 320_000)
+# A small game touches little memory. A larger one moves on to a larger room, with all it has found.
+_FIRST_ROOM = 600
+_MORE_ROOM = 8  # times as much
+_QUICK_ROOM = 40_000  # positions, which are listed in some hundredths of a second
 _STEPS_A_NODE = 20  # but see limits.ROWS
 _WORDS_A_NODE = 16
 _SAMPLE = 1_500  # positions that are looked at, for the name that has the most values
@@ -55,9 +58,9 @@ class TooLarge(InputError):
 
 
 def room_to_list(
-    program: Program, machine: Machine, nodes: int, steps: int
+    program: Program, machine: Machine, nodes: int, steps: int, deeds: int
 ) -> tuple[RulesStepper, Process[Logged]]:
-    logs = new_keys(nodes, width_of(Logged) * nodes)
+    logs = new_keys(deeds, width_of(Logged) * deeds)
     stepper = RulesStepper(
         machine=machine,
         queue=new_queue(machine.key_words, codes.WAITING_WORDS),
@@ -85,19 +88,28 @@ def _listed(
 ) -> tuple[int, RulesStepper, Process[Logged]]:
     """How listing has turned out, and what it has found."""
     outgrown: tuple[Keys, Process[Logged]] | None = None
-    for room in [*(room for room in _ROOMS if room < most), most]:
-        steps = min(_STEPS_A_NODE * room, limits.ROWS)
-        stepper, process = room_to_list(program, machine, room, steps)
+    nodes = min(_FIRST_ROOM, most)
+    deeds = _FIRST_ROOM
+    while True:
+        if max(nodes, deeds) > _QUICK_ROOM:
+            long_work_ahead()
+        steps = min(_STEPS_A_NODE * nodes, limits.ROWS)
+        stepper, process = room_to_list(program, machine, nodes, steps, deeds)
         if outgrown:
             copy_keys(outgrown[0], stepper.logs)
             process.take_over(outgrown[1])
             outgrown = None  # so that its memory is free
         status = list_all(stepper, process)
         process = process.trimmed(int(stepper.logs.counted[0]))
-        if status != NO_ROOM or process.filled["work"][0] > limits.EXPLORING:
-            break
+        lacks_deeds = len(process.deeds) == deeds
+        can_grow = (deeds if lacks_deeds else nodes) < most
+        if status != NO_ROOM or not can_grow or process.filled["work"][0] > limits.EXPLORING:
+            return status, stepper, process
         outgrown = stepper.logs, process
-    return status, stepper, process
+        if lacks_deeds:
+            deeds = min(_MORE_ROOM * deeds, most)
+        else:
+            nodes = min(_MORE_ROOM * nodes, most)
 
 
 def positions_of(

@@ -82,15 +82,6 @@ class Routes:
             routes = routes[longer]
             legs = self.legs.earlier[legs["after"][longer]]
 
-    def deeds(self, route: int) -> list[int]:
-        """In order."""
-        found = [int(self.legs.last["deed"][route])]
-        leg = self.legs.last["after"][route]
-        while leg != NO_LEG:
-            found.append(int(self.legs.earlier["deed"][leg]))
-            leg = self.legs.earlier["after"][leg]
-        return found[::-1]
-
     def products(self, by_deed: Numbers) -> Numbers:
         """By route."""
         products = np.ones(len(self), by_deed.dtype)

@@ -5,7 +5,7 @@ from math import isnan
 
 from autotune.core.words import figure
 from autotune.engine.best import ChoiceAdvice
-from autotune.process.play import Aim
+from autotune.process.play import PlayAim
 
 _MOST_DECIMALS = 3  # that are added, to tell two options apart
 _SURE = 1e-9  # a chance this near to 0 or 1 is that, but for rounding
@@ -50,7 +50,7 @@ def _more(means: Sequence[float], unit: str) -> list[str]:
     return [one.replace(unit, unit[:-1]) if one.startswith("1 ") else one for one in words]
 
 
-def _in_the_aim(aim: Aim, worths: Sequence[float]) -> list[str]:
+def _in_the_aim(aim: PlayAim, worths: Sequence[float]) -> list[str]:
     kind, _, name = aim.name.partition(".")
     name = name.replace("_", " ")
     if kind == "ends_at":

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from autotune.engine.best import ChoiceAdvice
-from autotune.process.play import Aim
+from autotune.process.play import PlayAim
 from autotune.report.advising import worth_words
 from autotune.report.one_game import told
 from tests.engine.kinds import loaded
@@ -91,6 +91,6 @@ def test_a_long_game_is_cut_short():
 )
 def test_advice(aim, worths, words):
     assert (
-        worth_words(ChoiceAdvice([0], worths, aim and Aim(aim, None, 1), worths, [], False))
+        worth_words(ChoiceAdvice([0], worths, aim and PlayAim(aim, None, 1), worths, [], False))
         == words
     )

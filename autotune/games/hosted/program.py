@@ -21,7 +21,7 @@ from autotune.games.tables import Tables
 from autotune.process.kernels.naming import Naming
 from autotune.process.names import CHOSEN, MEETS
 from autotune.process.pawn_legend import PawnLegend
-from autotune.process.play import Aim, Play
+from autotune.process.play import Play, PlayAim
 from autotune.process.queries import Named, Total
 from autotune.process.seats import Purse
 from autotune.rules.compiler import weighted_die
@@ -77,7 +77,7 @@ class Hosting:
     def _aimed_name(self) -> str | None:
         """Of squares and cards, if the aim is the times that they act."""
         match self.game.play.aim:
-            case Aim(query=Total(Named(name))) if self.game.script.is_empty:
+            case PlayAim(query=Total(Named(name))) if self.game.script.is_empty:
                 return name
         return None
 
@@ -88,7 +88,7 @@ class Hosting:
         return self.plain.naming(self._aimed_name)
 
     @property
-    def aim(self) -> Aim | None:
+    def aim(self) -> PlayAim | None:
         """The game's, as the interpreter counts it."""
         aim = self.game.play.aim
         if not aim or self._aimed_name is None:

@@ -29,6 +29,7 @@ from autotune.search.steering.scorer import MOST_STEPS, NoAnswer, Size
 
 _FILL = 4  # entries of the factors for each step, to begin with
 _SPARE = 1.25  # times the room that the designer's own game takes
+_SPARE_DEEDS = 2  # as they are few, and all else grows when they run out
 _LEAST_ROOM = 8
 _MOST_NODES = MOST_STEPS // 10
 _SMALL = 10**9  # tops and bottoms whose products fit
@@ -40,7 +41,7 @@ class RulesScorer:
         self._program = shape.game.program
         self._feeds, self._numbers = _feeds_of(shape, self._program)
         self._readings = list[Reading]()
-        nodes, steps = _size_of(self._program)
+        nodes, steps, self._deeds = _size_of(self._program)
         self._is_steered = nodes > 0
         self.size = Size(
             int(_SPARE * nodes) + _LEAST_ROOM, int(_SPARE * steps) + _LEAST_ROOM, _FILL
@@ -78,7 +79,8 @@ class RulesScorer:
 
     def room(self, size: Size) -> tuple[RulesTables, Process[Logged], Rows]:
         machine = replace(self._program.machine(), keeps_finals=int(bool(self._readings)))
-        stepper, process = room_to_list(self._program, machine, size.nodes, size.steps)
+        deeds = (_SPARE_DEEDS * self._deeds + _LEAST_ROOM) * size.nodes // self.size.nodes
+        stepper, process = room_to_list(self._program, machine, size.nodes, size.steps, deeds)
         game = RulesTables(
             feeds=self._feeds,
             numbers=self._numbers,
@@ -91,16 +93,17 @@ class RulesScorer:
         return game, process, new_rows(size.nodes, size.steps, 0)
 
 
-def _size_of(program: Program) -> tuple[int, int]:
-    """Nodes and steps; or none of either, if only the solver can score the game."""
+def _size_of(program: Program) -> tuple[int, int, int]:
+    """Nodes, steps and deeds; or none of any, if only the solver can score the game."""
     if program.chooses:
-        return 0, 0
+        return 0, 0, 0
     try:
         process = positions_of(program, most=_MOST_NODES).process
     except InputError:
-        return 0, 0
-    steps = len(process.target)
-    return (len(process.nodes), steps) if steps <= MOST_STEPS else (0, 0)
+        return 0, 0, 0
+    if len(process.target) > MOST_STEPS:
+        return 0, 0, 0
+    return len(process.nodes), len(process.target), len(process.deeds)
 
 
 def _feeds_of(shape: Shape, program: Program) -> tuple[Table[NumberFeed], Table[Cell]]:
