@@ -81,7 +81,7 @@ def value_of(
     try:
         result = OPERATORS[sign](*values)
         if sign in ("//", "%") and not exact:
-            result = _divided(sign, *values)
+            result = _divided(sign, *map(float, values))
     except ZeroDivisionError:
         raise Undefined("has no value: it would divide by 0.") from None
     except (OverflowError, ValueError):
@@ -100,14 +100,12 @@ def _sure(value: Number) -> float:
     return in_python(trimmed)(float(value), abs(float(value)))
 
 
-def _divided(sign: str, a: Number, b: Number) -> float:
+def _divided(sign: str, a: float, b: float) -> float:
     """In floats alone, 0.1 goes into 0.3 only twice."""
     times = math.floor(_sure(a / b))
-    return (
-        times
-        if sign == "//"
-        else in_python(trimmed)(float(a - b * times), float(max(abs(a), abs(b))))
-    )
+    if sign == "//":
+        return times
+    return in_python(trimmed)(a - b * times, max(abs(a), abs(b)))
 
 
 def _is_long(sign: str, values: list[Number]) -> bool:

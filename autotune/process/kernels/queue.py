@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from autotune.core.arrays import unsigned
 from autotune.core.bundles import Bundle
-from autotune.core.jit import inline, inner
+from autotune.core.jit import inline
 from autotune.core.records import Table, blank_table, unfilled_table
 from autotune.process.kernels.keys import MISSING, Words, count_of, expect, mark_of, number_of
 from autotune.process.kernels.process import Deed, Process, add_step, close_node
@@ -54,7 +54,7 @@ def _join_or_add(process: Process[Deed], target: int, one: Waiting) -> bool:
     return add_step(process, target, one.deed, one.weight)
 
 
-@inner
+@inline
 def flush(queue: Queue, process: Process[Deed]) -> bool:
     """Turn the waiting outcomes into steps. False if there is no room."""
     filled = process.filled[0]

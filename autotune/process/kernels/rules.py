@@ -93,12 +93,14 @@ def winner_of(machine: Machine) -> int:
 def _deed_of(stepper: RulesStepper, process: Process[Logged], row: tuple[int, ...]) -> int:
     """`row` has the fields of `Logged`. MISSING if there is no room."""
     known = count_of(stepper.logs)
-    deed = number_of(stepper.logs, row, mark_of(row), True)
+    before, what, top, bottom = row
+    # Those are mostly small, and one word is hashed sooner than four.
+    mark = mark_of((top ^ bottom << 24 ^ what << 32 ^ before << 40,))
+    deed = number_of(stepper.logs, row, mark, True)
     if deed == known:
-        new = process.deeds[deed]
         amounts = process.amounts
-        amounts[deed, MOVES] = amounts[new.before, MOVES] + (new.what == codes.MOVED)
-        amounts[deed, TURNS] = amounts[new.before, TURNS] + (new.what == codes.TURNED)
+        amounts[deed, MOVES] = amounts[before, MOVES] + (what == codes.MOVED)
+        amounts[deed, TURNS] = amounts[before, TURNS] + (what == codes.TURNED)
     return deed
 
 

@@ -115,7 +115,7 @@ def face_of(machine: Machine, side: int) -> Value:
     return (side + 1, WHOLE) if faces == NUMBERED else value_in(machine, faces + side)
 
 
-@apart
+@inline
 def _all_faces(machine: Machine) -> Value:
     shown = lists.new_list(machine, machine.draw[0].dice, (0, EMPTY_LIST))
     for die in range(length_of(shown)):

@@ -1,7 +1,7 @@
 """Lists. One never changes, so that assigning it copies nothing: a change makes a new one."""
 
 from autotune.core import limits
-from autotune.core.jit import inline, inner
+from autotune.core.jit import inline
 from autotune.rules.kernels import codes
 from autotune.rules.kernels.codes import EMPTY_LIST, FAULTY, IS_LABEL, ROUGH, WHOLE, Machine
 from autotune.rules.kernels.numbers import UNDECIDED, Value, calculate, order
@@ -33,7 +33,7 @@ def _count_work(machine: Machine, entries: int) -> None:
     machine.state[0].work += entries // _ENTRIES_A_STEP
 
 
-@inner
+@inline
 def new_list(machine: Machine, length: int, begun: Value) -> Value:
     """One that begins with the entries of `begun`. The caller fills in the rest."""
     state = machine.state[0]
@@ -53,7 +53,7 @@ def new_list(machine: Machine, length: int, begun: Value) -> Value:
     return first, EMPTY_LIST - length
 
 
-@inner
+@inline
 def differ(machine: Machine, a: Value, b: Value) -> int:
     """0 if two values of any kind are equal; else 1, or UNDECIDED."""
     waiting = done = 0
@@ -88,7 +88,7 @@ def rank(a: Value, b: Value) -> int:
     return int(lead > 0) - int(lead < 0)
 
 
-@inner
+@inline
 def sort(machine: Machine, entries: Value, falling: bool) -> Value:
     """A list that is new, in place."""
     first = entries[0]
@@ -111,7 +111,7 @@ def sort(machine: Machine, entries: Value, falling: bool) -> Value:
     return entries
 
 
-@inner
+@inline
 def _contains(machine: Machine, entries: Value, value: Value) -> Value:
     _count_work(machine, length_of(entries))
     for cell in range(entries[0], entries[0] + length_of(entries)):
@@ -155,7 +155,7 @@ def _fold(machine: Machine, op: int, entries: Value) -> Value:
     return result
 
 
-@inner
+@inline
 def range_of(machine: Machine, low: Value, end: Value, step: Value) -> Value:
     if not low[1] == end[1] == step[1] == WHOLE:
         return codes.NO_WHOLE, FAULTY
@@ -167,7 +167,7 @@ def range_of(machine: Machine, low: Value, end: Value, step: Value) -> Value:
     return made
 
 
-@inner
+@inline
 def joined(machine: Machine, op: int, a: Value, b: Value) -> Value:
     """Two lists added, or a list times a whole number."""
     a, b = (a, b) if length_of(a) >= 0 else (b, a)
@@ -188,7 +188,7 @@ def joined(machine: Machine, op: int, a: Value, b: Value) -> Value:
     return made
 
 
-@inner
+@inline
 def of_a_list(machine: Machine, op: int, entries: Value, b: Value, c: int) -> Value:
     """What an instruction makes of the list in its cell a."""
     length = length_of(entries)

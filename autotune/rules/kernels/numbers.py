@@ -67,7 +67,7 @@ def fraction(top: int, bottom: int) -> Value:
     return top, bottom if top else WHOLE
 
 
-@inner
+@inline
 def reduced(top: int, bottom: int) -> Value:
     if bottom <= WHOLE:
         return top, bottom
@@ -138,7 +138,7 @@ def _quotient(a: Value, b: Value) -> Value:
     return _product(a, (b[1], b[0]) if b[0] > 0 else (-b[1], -b[0]))
 
 
-@inner
+@inline
 def order(a: Value, b: Value) -> int:
     """-1 if a is less, 0 if they are equal, 1 if it is more; or UNDECIDED."""
     if _is_safe(a, b) or a[1] == b[1] != ROUGH:

@@ -55,7 +55,7 @@ def _unfolded(code: int) -> int:
     return code >> 1 ^ -(code & 1)
 
 
-@apart
+@inline
 def _write_other(machine: Machine, at: int, value: Value, queued: int) -> tuple[int, int]:
     top, bottom = reduced(*value)
     at = _write(machine.key, at, _folded(bottom) << 1 | 1)

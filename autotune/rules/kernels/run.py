@@ -3,7 +3,7 @@
 from autotune.core import limits
 from autotune.core.arrays import signed, unsigned
 from autotune.core.callbacks import call_at
-from autotune.core.jit import apart, hot, inline
+from autotune.core.jit import hot, inline
 from autotune.rules.kernels import codes, lists
 from autotune.rules.kernels.codes import (
     FAULT,
@@ -80,7 +80,7 @@ def _trace_entry(machine: Machine, cell: int) -> None:
         machine.trace.looked_up[unsigned(cell)] = 1
 
 
-@apart
+@inline
 def _can_hold(machine: Machine, cell: int, value: Value) -> bool:
     """A counter holds a whole number, or a list of them."""
     if value[1] == WHOLE or not SEAT < cell < machine.own + machine.each * machine.players:
@@ -188,7 +188,7 @@ def _obey(machine: Machine, instruction: Instruction, a: Value, b: Value) -> Val
     return c, FAULTY
 
 
-@apart
+@inline
 def _with_care(machine: Machine, at: int) -> int:
     """One instruction that is not the usual case. Gives the next one, or _FAILED."""
     instruction = machine.code[at]
