@@ -18,7 +18,7 @@ from autotune.process.positions import Playable
 from autotune.process.queries import TURNS
 from autotune.search.spaces.shape import Candidate
 from autotune.search.steering.kernels.asks import QUICK
-from autotune.search.steering.kernels.rules import find_figures
+from autotune.search.steering.kernels.score import find_figures
 from autotune.search.strategies.bursts import Bursts
 from autotune.simulator.machine_records import MachineRecords
 from autotune.simulator.records import Deal
