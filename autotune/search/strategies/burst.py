@@ -53,6 +53,7 @@ _FULL_STEPS = 1_000
 _EXACT_STEPS = 100
 _HOPELESS = 4  # times fewer full steps, for a candidate that misses the quick goals
 _CORRECTIONS = 6  # rounds; a guess that is still off by then is a poor one
+_FAR_OFF = 0.2  # of a figure: guesses from its moments are nearer than that
 _CHECKS = 10  # exact steps, where they only check on guesses or try another shape
 _PUSHING = 4  # times as long, since it can't stop at the bounds
 _PUSH_WEIGHT = 0.1  # of a pushed figure's logarithm, against the misses
@@ -103,6 +104,17 @@ def _pushes(goals: Sequence[Goal], random: Random) -> Floats:
     """By goal. Each burst leans its own way among those to push, and so finds its own trade-off."""
     leans = np.array([random.random() ** 3 + _LEAST_LEAN if goal.push else 0 for goal in goals])
     return np.asarray(_PUSH_WEIGHT * leans / (leans.sum() or 1) * [goal.push for goal in goals])
+
+
+def corrections(solved: Floats, errors: Floats, wanted: Floats) -> Floats:
+    """What to add to each guess, given its error where the figure was `solved`.
+
+    A length that is guessed far off is so by a factor, as when bumping doubles a race. Its error
+    is scaled to the length that is `wanted`, or else each correction would overshoot.
+    """
+    is_a_length = (solved > 1) & (solved - errors > 1) & (wanted > 1)
+    by_a_factor = is_a_length & (np.abs(errors) > _FAR_OFF * solved)
+    return np.asarray(errors * np.divide(wanted, solved, np.ones(len(errors)), where=by_a_factor))
 
 
 def _is_about_money(formula: queries.Formula) -> bool:
@@ -312,8 +324,10 @@ class Burst:
         rough = self.walker.rough(candidate)
         if solved is None or rough is None or self.clock.stopped():
             return False
+        goals = self.aims.goals
         errors = np.nan_to_num(solved - rough[: len(solved)], posinf=0, neginf=0)
-        self.aims.goals["correction"] += np.where(self._guessed, errors, 0)
+        added = np.where(self._guessed, goals["correction"] + errors, 0)
+        goals["correction"] = corrections(solved, added, solved.clip(goals["low"], goals["high"]))
         return True
 
     def _is_done(self, candidate: Candidate) -> bool:

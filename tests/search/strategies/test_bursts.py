@@ -1,12 +1,13 @@
 from random import Random
 
+import numpy as np
 import pytest
 
 from autotune.core.clock import Clock
 from autotune.core.random import new_seed
 from autotune.formats.load import read_game
 from autotune.metrics.analysis import analyze
-from autotune.search.strategies.burst import Order, luby
+from autotune.search.strategies.burst import Order, corrections, luby
 from autotune.search.strategies.bursts import Bursts
 from autotune.search.strategies.kernels.anneal import Schedule
 from autotune.search.strategies.walker import Walker
@@ -100,3 +101,9 @@ def test_only_the_solver_says_where_an_effect_goes(monkeypatch):
 
     monkeypatch.setattr(problem.space, "chain", chain)
     assert Bursts(problem, problem.space).burst(Order(1, 0), clock).scored <= 2 * len(solved)
+
+
+def test_a_length_that_is_guessed_far_off_is_corrected_by_its_factor():
+    """A race of 20 was guessed at 10, so a guess of 7.5 gives 15. A near guess and a chance add."""
+    solved, errors, wanted = np.array([[20, 10, 15], [20, 1, 15], [0.4, 0.2, 0.1]]).T
+    assert corrections(solved, errors, wanted).tolist() == [7.5, 1, 0.2]
