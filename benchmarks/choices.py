@@ -56,13 +56,14 @@ def _prism_pig(goal):
     """A roll and the choice before it are one command, so that a choice costs no state."""
     lines = ["smg"]
     lines += [
-        f"player p{seat} [roll{seat}], [hold{seat}]{', [over]' * (not seat)} endplayer"
+        f"player p{seat} [roll{seat}], [hold{seat}]{'' if seat else ', [over]'} endplayer"
         for seat in (0, 1)
     ]
     lines += ["module pig", *(f"{name} : [0..{goal}];" for name in ("s0", "s1", "pot"))]
     lines += ["t : [0..1];", "won : [0..2];", "[over] won>0 -> true;"]
     for seat in (0, 1):
-        own, passes = f"s{seat}", f"(pot'=0)&(t'={1 - seat})"
+        own = f"s{seat}"
+        passes = f"(pot'=0)&(t'={1 - seat})"
 
         def rolled(face, own=own, seat=seat):
             wins = f"({own}+pot+{face}>={goal})"
@@ -107,7 +108,7 @@ def pig(tiny):
         document = _game("pig", "numbers", goal=goal)
         value, theirs = _once(lambda solve=solve, goal=goal: solve(goal))
         agree(_figure(document, name), value, tolerance)
-        ours = best_time(lambda document=document: _figure(document, name), 4 * (not tiny))
+        ours = best_time(lambda document=document: _figure(document, name), 0 if tiny else 4)
         yield versus(f"Pig for two to {goal}", peer, ours, theirs, target)
     if not tiny:
         yield _memory("`analyze` of Pig to 100, for its winner", _game("pig", "numbers"), name) | {
@@ -122,7 +123,8 @@ def _cpu(work):
 
 def ur(tiny):
     """The peer has the rules written into its arrays, and so a quarter of our positions."""
-    pieces, name = 2 if tiny else 3, "first_player_wins"
+    pieces = 2 if tiny else 3
+    name = "first_player_wins"
     text = (ROOT / "tests" / "faults" / "slow" / "ur_three.toml").read_text()
     document = tomllib.loads(text) | {"numbers": {"pieces": pieces}}
     game = read_game(document, "")
@@ -145,8 +147,10 @@ def ur(tiny):
 
 def _prism_goose(game, seats):
     """The mover's pawn comes first. `h` is a pawn that is held, or misses a turn."""
-    rules, last = game.chain.sitting.rules, seats - 1
-    place, others = rules.states["place"], range(1, seats)
+    rules = game.chain.sitting.rules
+    last = seats - 1
+    place = rules.states["place"]
+    others = range(1, seats)
     lines = ["dtmc", "module goose", *(f"p{s} : [0..63]; h{s} : bool;" for s in range(seats))]
 
     def turned(to, held, frees="false"):
@@ -154,7 +158,8 @@ def _prism_goose(game, seats):
         return "&".join([*ahead, f"(p{last}'={to})", f"(h{last}'={held})"])
 
     for at in range(63):
-        state, moves = rules.resting[0, 0, at], defaultdict(float)
+        state = rules.resting[0, 0, at]
+        moves = defaultdict(float)
         for way in range(rules.first[state], rules.first[state + 1]):
             to = place[rules.ways["target"][way]]
             blocked = "(" + "|".join(f"p{s}={to}" for s in others) + ")"
@@ -190,7 +195,8 @@ def goose(tiny):
         model = stormpy.build_model(program, [asked])
         return stormpy.model_checking(model, asked).get_value(model.initial_states[0])
 
-    (value, ours), (their_value, theirs) = _once(lambda: _figure(document, "minutes")), _once(check)
+    (value, ours) = _once(lambda: _figure(document, "minutes"))
+    (their_value, theirs) = _once(check)
     agree(value, their_value, 1e-4)
     yield versus(f"The mean moves of the Goose for {seats}", "Storm", ours, theirs, 5)
 
@@ -208,7 +214,8 @@ def tuning_choices(tiny):
             "beside": f"{whole / solve:.1f} solves",
             "target": "10",
         }
-    problem, times = load_problem(CONFIGS / "bumping_race.toml"), []
+    problem = load_problem(CONFIGS / "bumping_race.toml")
+    times = []
     apart = problem.game.document | {"players": {"count": 4, "seconds_per_move": 7}}
     for one in (problem, read_problem(problem.document, "", read_game(apart, ""))):
         runs = (search(one.with_settings(seed=seed, boards=1)) for seed in range(1 if tiny else 9))

@@ -11,7 +11,8 @@ from autotune.models import monopoly_computer, word_tiles
 from autotune.models.kernels import computer
 from benchmarks.measure import seconds, versus
 
-_POPULATION, _GENERATIONS = 1000, 3000
+_POPULATION = 1000
+_GENERATIONS = 3000
 _SITUATIONS = np.array([8 * cash + houses for cash in range(21) for houses in range(6)])
 
 
@@ -19,9 +20,12 @@ _SITUATIONS = np.array([8 * cash + houses for cash in range(21) for houses in ra
 def _genetic(seed, cases, steps, generations):
     """The worst two thirds give way: a quarter to random programs, and the rest to crossings."""
     programs = np.zeros((_POPULATION, computer.SITUATIONS), np.int64)
-    wrong, order = np.zeros(_POPULATION), np.arange(_POPULATION)
-    ring, trail = np.zeros(computer.SQUARES, np.uint8), np.zeros(steps, np.int64)
-    kept, scored = 0, 0
+    wrong = np.zeros(_POPULATION)
+    order = np.arange(_POPULATION)
+    ring = np.zeros(computer.SQUARES, np.uint8)
+    trail = np.zeros(steps, np.int64)
+    kept = 0
+    scored = 0
     for _ in range(generations):
         for rank in range(kept, _POPULATION):
             child = programs[order[rank]]
@@ -29,10 +33,8 @@ def _genetic(seed, cases, steps, generations):
                 for situation in _SITUATIONS:
                     child[situation] = computer.random_rule(seed)
             else:
-                first, second = (
-                    programs[order[below(seed, kept)]],
-                    programs[order[below(seed, kept)]],
-                )
+                first = programs[order[below(seed, kept)]]
+                second = programs[order[below(seed, kept)]]
                 bits = 0
                 for i, situation in enumerate(_SITUATIONS):
                     bits = bits >> 1 if i % 42 else below(seed, 2**42)
@@ -45,7 +47,8 @@ def _genetic(seed, cases, steps, generations):
             if not misses:
                 return child, scored
             wrong[order[rank]] = misses + uniform(seed) / 2  # ties fall at random
-        kept, order = _POPULATION // 3, np.argsort(wrong)
+        kept = _POPULATION // 3
+        order = np.argsort(wrong)
     return programs[order[0]], scored
 
 
@@ -70,7 +73,8 @@ def _is_right(params, found):
 
 
 def computing(tiny):
-    params, seeds = monopoly_computer.DEFAULTS, range(1, 2 if tiny else 11)
+    params = monopoly_computer.DEFAULTS
+    seeds = range(1, 2 if tiny else 11)
     cases = np.array(params["cases"])
     ours = list(_timed(_solve(params), seeds))
     theirs = list(_timed(lambda s: _genetic(new_seed(s), cases, 36, _GENERATIONS), seeds))
@@ -95,7 +99,8 @@ def computing(tiny):
 
 
 def words(tiny):
-    model, games = word_tiles.MODEL, 2 if tiny else 500
+    model = word_tiles.MODEL
+    games = 2 if tiny else 500
     runs = _timed(lambda s: [model.play(model.defaults, np.random.default_rng(s))], range(games))
     pace = f"{games / sum(run[0] for run in runs):.0f} games a second"
     yield {"work": "Word tiles, with every word known, on one core", "ours": pace, "target": 50}

@@ -47,7 +47,8 @@ def track(random, fewest=30, most=200):
     game = {"board": board, "die": die}
     count = min(squares // 10, 20)
     portal = {"length": [3, max(squares // random.randint(4, 10), 8)]}
-    place, names = {}, ["moves", "moves_sd"]
+    place = {}
+    names = ["moves", "moves_sd"]
     if random.random() < 0.5:
         place["holes"] = 1
         names.append("black_hole")
@@ -101,7 +102,8 @@ def players(random):
 
 def flowchart(random):
     die, results = random.choice([("d12", 12), ("d20", 20), ("d100", 100)])
-    nodes, endings = [f"N{i}" for i in range(random.randint(6, 20))], ["Win", "Lose", "Draw"]
+    nodes = [f"N{i}" for i in range(random.randint(6, 20))]
+    endings = ["Win", "Lose", "Draw"]
     chart = {}
     for index, node in enumerate(nodes):
         onward = [*nodes[1:], "Win"][index]

@@ -27,7 +27,8 @@ def _volley(icepool, count):
         return strike(*state, damage)
 
     wounding = count @ ((icepool.d6 >= 3) & (icepool.d6 >= 3))
-    state, slain = icepool.Die([(0, 2)]), [0]
+    state = icepool.Die([(0, 2)])
+    slain = [0]
     for _ in range(count):
         state = state.map(step, icepool.d6.clip(1, 2), star=False)
         slain.append(state.marginals[0].mean())

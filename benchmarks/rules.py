@@ -60,13 +60,14 @@ def building(tiny):
         names = ["first_player_wins", "turns"]
         whole = timed("analyze", f"{folder}/duel.toml", *(f"--metric={name}" for name in names))
     [formula] = stormpy.parse_properties("P=? [F b=0]", program)
-    model, game = stormpy.build_model(program, [formula]), read_game(tomllib.loads(text), "")
+    model = stormpy.build_model(program, [formula])
+    game = read_game(tomllib.loads(text), "")
     theirs = stormpy.model_checking(model, formula).get_value(model.initial_states[0])
     agree(autotune.analyze(game, names).metrics[names[0]], theirs, 1e-5)
     agree(game.chain.size, model.nr_states + 1)  # ours has the start apart
     del model
-    ours = best_time(lambda: read_game(tomllib.loads(text), "").chain, 8 * (not tiny))
-    storms = best_time(lambda: stormpy.build_model(program, [formula]), 8 * (not tiny))
+    ours = best_time(lambda: read_game(tomllib.loads(text), "").chain, 0 if tiny else 8)
+    storms = best_time(lambda: stormpy.build_model(program, [formula]), 0 if tiny else 8)
     size = f"{game.chain.size:,} positions and {len(game.chain.target):,} rows"
     yield versus(f"Building a duel of {size}", "Storm", ours, storms, 10)
     yield {
@@ -90,7 +91,8 @@ def building(tiny):
 def _score_all(steering, candidates, figures):
     for number in range(len(candidates)):
         find_figures(steering, candidates[number], QUICK)
-        figures[number, 0], figures[number, 1] = steering.aims[0].value, steering.aims[1].value
+        figures[number, 0] = steering.aims[0].value
+        figures[number, 1] = steering.aims[1].value
 
 
 _PULLS = np.arange(1, 91)
@@ -125,16 +127,15 @@ def _icepool_pity(base, soft_from, rise):
 
 def pity(tiny):
     problem = load_problem(ROOT / "configs" / "pity.toml")
-    space, budget = problem.space, 3 * (not tiny)
+    space = problem.space
+    budget = 0 if tiny else 3
     every = list(product(*(range(len(options)) for options in space.scope.ranges.values())))
     some = [
         Candidate(indices, ()) for indices in random.Random(1).sample(every, 5 if tiny else 200)
     ]
     guide = Bursts(problem, space).guide(some[0])
-    steering, cells = (
-        guide.with_more_room(guide.steering()),
-        np.array(list(map(guide.shape.cells, some))),
-    )
+    steering = guide.with_more_room(guide.steering())
+    cells = np.array(list(map(guide.shape.cells, some)))
     figures = np.zeros((len(some), 2))
     ours = best_time(lambda: _score_all(steering, cells, figures), budget) / len(some)
     values = [list(space.params(candidate).values()) for candidate in some]
@@ -149,9 +150,12 @@ def pity(tiny):
 
 
 def _model_duel(points, draw):
-    hp, mover, turns = [points, points], 0, 0
+    hp = [points, points]
+    mover = 0
+    turns = 0
     while True:
-        other, turns = 1 - mover, turns + 1
+        other = 1 - mover
+        turns = turns + 1
         hp[other] = max(hp[other] - _BLOWS[draw()], 0)
         if hp[other] == 0:
             return {"first_player_wins": mover == 0, "turns": turns}
@@ -160,13 +164,15 @@ def _model_duel(points, draw):
 
 def sampling(tiny):
     """One core each. The models are called directly, so they pay nothing for their workers."""
-    points, games, rng = 2_000, 20 if tiny else 200, np.random.default_rng(1)
+    points = 2_000
+    games = 20 if tiny else 200
+    rng = np.random.default_rng(1)
     rules = Playable(read_game(tomllib.loads(_DUEL.format(points=points)), "").program)
 
     def play():
         return MachineRecords(rules, Deal(10 * games)).totals(TURNS).mean()
 
-    ours = best_time(play, 3 * (not tiny)) / (10 * games)
+    ours = best_time(play, 0 if tiny else 3) / (10 * games)
     for peer, draw in (
         ("a Python model that calls `rng.integers`", lambda: rng.integers(6)),
         ("a Python model that calls `rng.random`", lambda: int(6 * rng.random())),
@@ -176,5 +182,5 @@ def sampling(tiny):
             return np.mean([_model_duel(points, draw)["turns"] for _ in range(games)])
 
         agree(play(), model(), 0.02)
-        theirs = best_time(model, 3 * (not tiny)) / games
+        theirs = best_time(model, 0 if tiny else 3) / games
         yield versus("Playing a duel of 8 million positions", peer, ours, theirs, 30)

@@ -28,7 +28,8 @@ from benchmarks.measure import NAMES, PROBLEMS, agree, out_of_reach, search, ver
 
 _CAP, _CAP_FOR_OPTUNA = 5, 15  # seconds
 _DECIDED_BY_FIXED_COSTS = 1  # seconds; a goal that a peer meets sooner has no target
-_ILLEGAL, _WANTS_ROOM = 1e3, -1
+_ILLEGAL = 1e3
+_WANTS_ROOM = -1
 _SPOT, _SPAN, _AMOUNT, _CHANCE = range(4)
 _ROOM_FOR_MONEY = 150  # above the starting money, for four digits of the chance
 
@@ -43,8 +44,11 @@ def _build(x, free, genes, seed, layout, parts):
     for i in range(len(x)):
         genes[free[i, 0], free[i, 1]] = round(x[i])
     for i in range(len(parts)):
-        part, leeway = parts[i], layout.leeway[i]
-        part.on, part.amount, part.chance = 1, genes[i, _AMOUNT], genes[i, _CHANCE]
+        part = parts[i]
+        leeway = layout.leeway[i]
+        part.on = 1
+        part.amount = genes[i, _AMOUNT]
+        part.chance = genes[i, _CHANCE]
         if i < layout.pieces:
             part.at = layout.spots[leeway.kind, genes[i, _SPOT]]
             part.to = part.at + leeway.direction * layout.spans[leeway.kind, genes[i, _SPAN]]
@@ -75,12 +79,17 @@ class Compiled:
     """A vector of whole numbers in, a miss out. Raises Done at a board that meets the goal."""
 
     def __init__(self, problem):
-        self.problem, self.deadline = problem, math.inf
-        start, bursts = problem.space.draw(Random(0)), Bursts(problem, problem.space)
-        self.guide, self.goals = bursts.guide(start), bursts.goals
-        self.shape, self.walker = self.guide.shape, Walker(self.guide, [])
+        self.problem = problem
+        self.deadline = math.inf
+        start = problem.space.draw(Random(0))
+        bursts = Bursts(problem, problem.space)
+        self.guide = bursts.guide(start)
+        self.goals = bursts.goals
+        self.shape = self.guide.shape
+        self.walker = Walker(self.guide, [])
         self.aims["weight"] = [1 / goal.scale for goal in self.goals]
-        leeway, self.cells = self.shape.layout.leeway, self.shape.cells(start)
+        leeway = self.shape.layout.leeway
+        self.cells = self.shape.cells(start)
         sizes = np.column_stack([leeway[n] for n in ("spots", "spans", "amounts", "chances")])
         sizes[self.shape.layout.pieces :, _SPOT] = 1
         free = np.ascontiguousarray(np.argwhere(sizes > 1))
@@ -127,7 +136,8 @@ class Plain(Compiled):
 
     def __init__(self, problem):
         super().__init__(problem)
-        self.bare, kinds = problem.game.chain, problem.space.scope.kinds
+        self.bare = problem.game.chain
+        kinds = problem.space.scope.kinds
         self.is_hole = np.array([kind.name == "holes" for kind in kinds])
         self.costs = [
             [sign * a for a in kind.amounts] if kind.species.amount else [0]
@@ -138,9 +148,13 @@ class Plain(Compiled):
     def figures(self, x):
         """Gives the cheap figures, and then all of them."""
         _build(np.array(x, float), *self.arguments)
-        bare, pieces, size = self.bare, self.parts[:-1], self.bare.size
+        bare = self.bare
+        pieces = self.parts[:-1]
+        size = self.bare.size
         at, to = (pieces[end] - bare.place[0] for end in ("at", "to"))
-        exits, costs, hole = np.arange(size), np.zeros(size, int), at[self.is_hole]
+        exits = np.arange(size)
+        costs = np.zeros(size, int)
+        hole = at[self.is_hole]
         exits[at] = to
         costs[at] = [options[i] for options, i in zip(self.costs, pieces["amount"], strict=True)]
         arrives = bare.target != bare.source
@@ -173,7 +187,8 @@ class Plain(Compiled):
 
     def check(self):
         """That it gives the analyzer's figures."""
-        random, verdict = np.random.default_rng(1), None
+        random = np.random.default_rng(1)
+        verdict = None
         while not (verdict and (verdict.goals[0].value or 999) < 100):
             x = [random.integers(low, high + 1) for low, high in self.bounds]
             with suppress(np.linalg.LinAlgError, RuntimeError):
@@ -215,7 +230,8 @@ OPTUNA = {
 def _peer_time(peer, new_objective, cap, seeds=5):
     times = []
     for seed in range(1, seeds + 1):
-        objective, began = new_objective(), time.perf_counter()
+        objective = new_objective()
+        began = time.perf_counter()
         objective.deadline = began + cap
         with suppress(Done):
             peer(objective, seed)
@@ -232,8 +248,10 @@ def _our_time(problem, tiny):
 
 def searching(tiny):
     for name in NAMES[:: len(NAMES) - 1 if tiny else 1]:
-        problem, cap = load_problem(PROBLEMS / f"{name}.toml"), 0.1 if tiny else _CAP
-        ours, objective = _our_time(problem, tiny), partial(Compiled, problem)
+        problem = load_problem(PROBLEMS / f"{name}.toml")
+        cap = 0.1 if tiny else _CAP
+        ours = _our_time(problem, tiny)
+        objective = partial(Compiled, problem)
         times = {peer: _peer_time(run, objective, cap) for peer, run in SCIPY.items()}
         peer = min(times, key=times.get)
         target = 10 if times[peer] >= _DECIDED_BY_FIXED_COSTS else None
@@ -244,7 +262,8 @@ def searching(tiny):
 
 def samplers(tiny):
     optuna.logging.set_verbosity(optuna.logging.ERROR)
-    problem, cap = load_problem(PROBLEMS / "thesis.toml"), 0.1 if tiny else _CAP_FOR_OPTUNA
+    problem = load_problem(PROBLEMS / "thesis.toml")
+    cap = 0.1 if tiny else _CAP_FOR_OPTUNA
     Plain(problem).check()
     ours = _our_time(problem, tiny)
     for peer, scorer, words in (

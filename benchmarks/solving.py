@@ -40,7 +40,8 @@ def _scoring(squares, portals, budget):
     place = {"up_portals": portals // 2, "down_portals": portals - portals // 2}
     game = read_game({"board": {"squares": squares}}, "")
     problem = read_problem({"goals": {"moves": 50}, "place": place}, "", game)
-    space, random = problem.space, Random(1)
+    space = problem.space
+    random = Random(1)
     candidates = [space.draw(random)]
     while len(candidates) < 1000:
         candidates.append(space.neighbour(candidates[-1], random))
@@ -49,10 +50,12 @@ def _scoring(squares, portals, budget):
         return Bursts(problem, space).guide(candidates[0]).steering()
 
     boards = np.array([space.shapes.of(()).cells(candidate) for candidate in candidates])
-    lengths, chain = np.zeros(len(boards)), space.chain(candidates[0])
+    lengths = np.zeros(len(boards))
+    chain = space.chain(candidates[0])
     ours = best_time(partial(_score_all, set_up(), boards, lengths), budget) / len(boards)
     step = coo_array((chain.chance, (chain.source, chain.target)), (chain.size,) * 2)
-    sparse, ones = (eye_array(chain.size) - step).tocsc(), (chain.ending == 0).astype(float)
+    sparse = (eye_array(chain.size) - step).tocsc()
+    ones = (chain.ending == 0).astype(float)
     dense = sparse.toarray("F")
     peers = {
         "LAPACK's dense solve": lambda: dgesv(dense, ones)[2][chain.start],
@@ -73,9 +76,11 @@ def scoring(tiny):
 
 
 def _scipy_bankruptcy(chain):
-    size, level = chain.size, np.arange(_CAP + 1)[:, None]
+    size = chain.size
+    level = np.arange(_CAP + 1)[:, None]
     after = np.minimum(level - chain.cost, _CAP)
-    source, alive = np.broadcast_to(level * size + chain.source, after.shape), after >= 0
+    source = np.broadcast_to(level * size + chain.source, after.shape)
+    alive = after >= 0
     chance = np.broadcast_to(chain.chance, after.shape)
     cells = (_CAP + 1) * size
     step = coo_array(
@@ -113,12 +118,13 @@ def _storm_bankruptcy(chain):
 
 
 def bankruptcy(tiny):
-    game, name = autotune.load_game(GAMES / "hand_tuned.toml"), "finish_before_bankruptcy"
+    game = autotune.load_game(GAMES / "hand_tuned.toml")
+    name = "finish_before_bankruptcy"
 
     def solve():
         return autotune.analyze(game, [name]).metrics[name]
 
-    ours = best_time(solve, 2 * (not tiny))
+    ours = best_time(solve, 0 if tiny else 2)
     for peer, work, tolerance, target in (
         ("scipy's sparse solve", lambda: _scipy_bankruptcy(game.chain), 1e-9, 10),
         ("Storm, build and check", _storm_bankruptcy(game.chain), 1e-5, 30),  # its usual precision
@@ -128,7 +134,7 @@ def bankruptcy(tiny):
             "Exact bankruptcy of the hand-tuned board",
             peer,
             ours,
-            best_time(work, 2 * (not tiny)),
+            best_time(work, 0 if tiny else 2),
             target,
         )
 
@@ -136,7 +142,8 @@ def bankruptcy(tiny):
 def fractions(tiny):
     import icepool
 
-    game, moves = autotune.load_game(GAMES / "chutes_and_ladders.toml"), 20 if tiny else 300
+    game = autotune.load_game(GAMES / "chutes_and_ladders.toml")
+    moves = 20 if tiny else 300
     exits = {portal["from"]: portal["to"] for portal in game.document["portal"]}
 
     def move(at, roll):
@@ -154,12 +161,13 @@ def fractions(tiny):
             return autotune.analyze(game, [name], exact=True).exact[name]
 
         assert Fraction(solve()) == peer()
-        ours, theirs = (best_time(work, 2 * (not tiny)) for work in (solve, peer))
+        ours, theirs = (best_time(work, 0 if tiny else 2) for work in (solve, peer))
         yield versus(f"Chutes and Ladders in fractions: `{name}`", "icepool", ours, theirs)
 
 
 def playing(tiny):
-    game, games = autotune.load_game(GAMES / "chutes_and_ladders.toml"), 100_000
+    game = autotune.load_game(GAMES / "chutes_and_ladders.toml")
+    games = 100_000
     after = np.minimum(np.arange(101)[:, None] + np.arange(1, 7), 101)
     after = np.where(after > 100, np.arange(101)[:, None], after)
     exits = np.arange(101)
@@ -168,7 +176,9 @@ def playing(tiny):
     after = exits[after].astype(np.int16).ravel()
 
     def with_numpy():
-        generator, at, total = np.random.default_rng(1), np.zeros(games, np.int16), 0
+        generator = np.random.default_rng(1)
+        at = np.zeros(games, np.int16)
+        total = 0
         while len(at):
             total += len(at)
             at = after.take(at * 6 + generator.integers(0, 6, len(at), np.int16))
@@ -179,9 +189,9 @@ def playing(tiny):
         return play_alone(game.chain, games, 1, 2**62, jobs)["moves"].mean()
 
     agree([compiled(2), with_numpy()], 39.2251, 0.01)
-    theirs = best_time(with_numpy, 2 * (not tiny))
+    theirs = best_time(with_numpy, 0 if tiny else 2)
     for jobs, cores in ((1, "1 core"), (2, "2 cores")):
-        ours = best_time(partial(compiled, jobs), 2 * (not tiny))
+        ours = best_time(partial(compiled, jobs), 0 if tiny else 2)
         work = f"Play {games:,} games of Chutes and Ladders on {cores}"
         yield versus(work, "vectorized numpy, on 1 core", ours, theirs, 5)
 
@@ -190,7 +200,8 @@ def vectors(tiny):
     """Cached code can't be inspected, so this compiles the kernel once more."""
     sweep = hot(levels.sweep.py_func)
     sweep._cache = NullCache()
-    ints, floats = np.zeros(1, np.int64), np.zeros(4)
+    ints = np.zeros(1, np.int64)
+    floats = np.zeros(4)
     sweep(floats, 1, 0, 0, levels.Program(ints, ints, ints, floats, floats))
     code = sweep.inspect_llvm(sweep.signatures[0])
     found = sorted(set(re.findall(r"fmul[a-z ]* (<\d+ x double>)", code)))

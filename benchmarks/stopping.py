@@ -29,7 +29,8 @@ def _overrun(goal, after, cancels):
 def stopping(tiny):
     for name in list(SLOW)[: 1 if tiny else None]:
         with tempfile.TemporaryDirectory() as folder, chdir(folder):
-            goal, after = SLOW[name](), 0.1 if tiny else 3
+            goal = SLOW[name]()
+            after = 0.1 if tiny else 3
             yield {
                 "goal": name,
                 "past --seconds": _overrun(goal, after, cancels=False),

@@ -30,7 +30,8 @@ _STOPWATCH = """() => {
 
 def _drops(page, count, pause):
     """Each moves one end of the tuned board by up to three squares, and breaks a goal."""
-    random, laps = Random(1), []
+    random = Random(1)
+    laps = []
     labels = [one.get_attribute("aria-label") for one in page.locator(".handle").all()]
     ends = [int(re.findall(r"\d+", label)[-("exit" in label)]) for label in labels]
     while len(laps) < count:
@@ -78,7 +79,8 @@ def studio(tiny):
         shutil.copytree(ROOT / "configs", configs := Path(folder, "configs"))
         run = timed("run", configs / "goal.toml", "--out", f"{folder}/study")[0]
         analyze = timed("analyze", f"{folder}/study/best.toml", "--goal", configs / "goal.toml")[0]
-        draw, starts = timed("draw", f"{folder}/study/best.toml")[0], []
+        draw = timed("draw", f"{folder}/study/best.toml")[0]
+        starts = []
         for is_last in [False] * (0 if tiny else 4) + [True]:
             began = time.perf_counter()
             with browser.studio("configs/goal.toml", cwd=folder) as address:

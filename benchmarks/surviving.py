@@ -22,7 +22,8 @@ def kills(tiny):
 
 
 def _burst_time(problem, count):
-    bursts, seed = Bursts(problem, problem.space), problem.settings.seed
+    bursts = Bursts(problem, problem.space)
+    seed = problem.settings.seed
     with running(problem.settings.seconds, 0) as clock:
         bursts.burst(Order(seed, 0), clock)
         began = time.process_time()
@@ -47,7 +48,8 @@ def coordinator(tiny):
             run = search(problem, trials=4 if tiny else 127, cluster=cluster)
             spent = time.process_time() - before
             cluster.close()
-        burst, cost = _burst_time(problem, run.trials), spent / run.trials
+        burst = _burst_time(problem, run.trials)
+        cost = spent / run.trials
         yield {
             "goal": name,
             "a burst": seconds(burst),

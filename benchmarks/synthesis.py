@@ -43,7 +43,8 @@ def _with_paynt(choices):
 
     logging.getLogger("paynt").setLevel(logging.ERROR)
     with tempfile.TemporaryDirectory() as folder:
-        sketch, goal = Path(folder, "sketch.templ"), Path(folder, "sketch.props")
+        sketch = Path(folder, "sketch.templ")
+        goal = Path(folder, "sketch.props")
         sketch.write_text(_sketch(choices))
         goal.write_text(f'R{{"moves"}}min=? [F s={_SQUARES}]')
         began = time.perf_counter()

@@ -21,7 +21,8 @@ from autotune.solver.kernels.sweep import Graph
 from autotune.solver.sweeping import sweep_all
 from autotune.solver.system import PRECISION, System
 
-_ROUNDS, _MOST_ROUNDS = 25, 400  # after each of the first, leads must be four times as clear
+_ROUNDS = 25  # after each so many, leads must be four times as clear
+_MOST_ROUNDS = 400
 _SAME_DELAY = 1e-9
 
 

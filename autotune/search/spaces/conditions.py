@@ -20,7 +20,8 @@ from autotune.search.spaces.ranges import nudged
 from autotune.search.spaces.require import Requirement, holds, shortfall, written_out
 
 Indices = tuple[int, ...]
-_CLIMB, _RESTART = 3_000, 500  # steps in search of values that obey: about a second
+_CLIMB = 3_000  # steps in search of values that obey: about a second
+_RESTART = 500  # of those steps, after which it begins elsewhere
 _REMEMBERED = 4_096
 
 

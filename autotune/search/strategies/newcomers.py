@@ -21,7 +21,9 @@ _MOST_REPEATS = 200  # in a row, from the model's own space
 
 class Newcomers:
     def __init__(self, heats: Heats, earlier: Sequence[Trial]) -> None:
-        self.heats, self.problem, self.space = heats, heats.problem, heats.problem.space
+        self.heats = heats
+        self.problem = heats.problem
+        self.space = heats.problem.space
         self.model = load(self.problem.game.source)
         self._seen: set[str] = set()
         self._best: list[Trial] = []

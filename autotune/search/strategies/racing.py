@@ -24,9 +24,11 @@ from autotune.simulator.python.source import Source
 from autotune.simulator.python.workers import Stopped, Workers
 from autotune.study.trial import Trial
 
-_MOST_FAILURES, _A_HANG = 15, 5  # with no success. A hang costs time, and so counts as several
+_MOST_FAILURES = 15  # with no success
+_A_HANG = 5  # failures, since it costs time
 _PATIENCE = 120  # trials; most of a race's drop out early, so it needs more than annealing
-_MOST_NEWCOMERS, _MOST_EXACT_NEWCOMERS = 8, 32  # in a heat; the first heats have 1, 2, 4, ...
+_MOST_NEWCOMERS = 8  # in a heat; the first heats have 1, 2, 4, ...
+_MOST_EXACT_NEWCOMERS = 32
 _SECOND_CHANCES = 2  # in a heat
 
 
@@ -64,7 +66,8 @@ class Racing(Strategy[Document]):
         done = confirmations_in(self._trials)
         self.heats = Heats(problem, workers, len(self._trials), done)
         self.newcomers = Newcomers(self.heats, self._trials)
-        self._failures, self._works = 0, any(not trial.failure for trial in self._trials)
+        self._failures = 0
+        self._works = any(not trial.failure for trial in self._trials)
 
     def reason_to_stop(self) -> Stop | None:
         playing = any(entry.sample.games for entry in self.heats.field)
