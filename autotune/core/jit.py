@@ -45,11 +45,6 @@ def inner(function: F) -> F:
     return _prepare(function, _INNER)
 
 
-def apart(function: F) -> F:
-    """Like `inner`, for a rare step of a hot loop, which would crowd the loop's registers."""
-    return _prepare(function, replace(_INNER, never_inlined=True))
-
-
 def inline(function: F) -> F:
     """Like `inner`, for a step of a hot loop, where passing tables to a call would cost most."""
     return _prepare(function, replace(_INNER, always_inlined=True))

@@ -9,7 +9,7 @@ from autotune.core.arrays import signed, unsigned
 from autotune.core.bundles import Bundle, addresses, by_bundle, like
 from autotune.core.callbacks import call_at, callback
 from autotune.core.compiling.options import MODE
-from autotune.core.jit import apart, hot, inline, inner, prefetch
+from autotune.core.jit import hot, inline, inner, prefetch
 from autotune.core.random import fill_bits, uniform
 from autotune.core.records import Small, blank_table
 from autotune.process.kernels.graph import distances
@@ -107,7 +107,7 @@ def check_a_kernel_is_called_by_its_address():
     assert host.bundle.grid[0, 0] == 3
 
 
-@apart
+@inner
 def _add_one(cells):
     cells[0] += 1
 

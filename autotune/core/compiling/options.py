@@ -26,7 +26,6 @@ class Options:
     allocates: bool = False
     sums_in_any_order: bool = False
     always_inlined: bool = False
-    never_inlined: bool = False
 
     def for_numba(self) -> dict[str, object]:
         """Those that numba documents. One left out would be taken from the first caller."""

@@ -20,22 +20,9 @@ from numba.core.runtime import nrt
 from autotune.core.code_cache import KeptCode
 from autotune.core.compiling.options import Options
 
-_LARGE = 1_000  # instructions, before any optimizing: some 15 lines
-
 
 class _Code(codegen.JITCodeLibrary):  # type: ignore[misc]
     """Numba optimizes three times over, for the sake of reference counts. We have hardly any."""
-
-    never_inlined = False
-
-    def add_ir_module(self, module: ir.Module) -> None:
-        # Optimizing takes time with the square of a function's size, so large ones stay apart.
-        for function in module.functions:
-            size = sum(len(block.instructions) for block in function.blocks)
-            stays_apart = size > (0 if self.never_inlined else _LARGE)
-            if stays_apart and "alwaysinline" not in function.attributes:
-                function.attributes.add("noinline")
-        super().add_ir_module(module)
 
     def _optimize_functions(self, module: ModuleRef) -> None:
         module.data_layout = self._codegen._data_layout
@@ -79,7 +66,6 @@ def _pipeline(options: Options) -> type:
         def compile_extra(self, function: object) -> object:
             kind = _Code if options.called_by_python else _CodeToLink
             library = kind(self.state.targetctx.codegen(), "autotune")
-            library.never_inlined = options.never_inlined
             library.enable_object_caching()
             self.state.library = library
             return super().compile_extra(function)

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from autotune.core.arrays import Ints
-from autotune.core.jit import apart, inline
+from autotune.core.jit import inline, inner
 from autotune.games.kernels.choosing import WAY, decide, name_option
 from autotune.games.kernels.tables import BOUNCE, FINISH, STAY, WRAP, Outcome, Rules, Track
 
@@ -42,7 +42,7 @@ def walk(track: Track, square: int, lap: int, steps: int) -> Walk:
     return Walk(max(to, 1), lap, 0, steps)
 
 
-@apart
+@inner
 def _along_ways(rules: Rules, start: int, lap: int, steps: int) -> Walk:
     """A step at a time, since a square may lead anywhere, or fork."""
     track = rules.track[0]

@@ -4,7 +4,7 @@ import math
 
 from autotune.core import limits
 from autotune.core.arrays import signed, unsigned
-from autotune.core.jit import apart, inline
+from autotune.core.jit import inline, inner
 from autotune.core.random import Seed, uniform
 from autotune.rules.kernels import codes, lists
 from autotune.rules.kernels.codes import (
@@ -48,7 +48,7 @@ def _weigh_chance(machine: Machine, draw: Draw, chance: Value) -> int:
     return NO_FAULT
 
 
-@apart
+@inner
 def _weigh_pick(machine: Machine, draw: Draw, weights: Value) -> int:
     """In whole numbers, as far as that can be done."""
     unit = 1

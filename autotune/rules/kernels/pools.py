@@ -7,7 +7,7 @@ and parts of hands with the same sums are joined, as in Liu's (2022) algorithm f
 
 from autotune.core import limits
 from autotune.core.arrays import signed, unsigned
-from autotune.core.jit import apart, inline, inner
+from autotune.core.jit import inline, inner
 from autotune.rules.kernels import codes
 from autotune.rules.kernels.codes import EVEN, IS_LABEL, WHOLE, Machine, Pool, Probe
 from autotune.rules.kernels.draws import face_of
@@ -261,7 +261,7 @@ def _deal(pool: Pool) -> None:
             dealing.kinds += 1
 
 
-@apart
+@inner
 def sort_hands(machine: Machine, hands: float, unit: float) -> int:
     """How many kinds the open draw's hands are of; or 0, if they are to be listed one by one.
 
@@ -284,7 +284,7 @@ def sort_hands(machine: Machine, hands: float, unit: float) -> int:
     return pool.dealing[0].kinds
 
 
-@apart
+@inner
 def pick_kind(machine: Machine, kind: int) -> None:
     """Set `picks` to one hand of this kind, which stands for them all."""
     pool = machine.pool

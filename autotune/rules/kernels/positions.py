@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from autotune.core import limits
 from autotune.core.arrays import signed, unsigned
-from autotune.core.jit import apart, hot, inline
+from autotune.core.jit import hot, inline, inner
 from autotune.rules.kernels.codes import EMPTY_LIST, OVER, SEAT, WHOLE, Machine
 from autotune.rules.kernels.lists import length_of, put, value_in
 from autotune.rules.kernels.numbers import Value, reduced
@@ -160,7 +160,7 @@ def _term(reading: Reading, number: int) -> float:
     return float(number) * (number if reading.squares else 1)
 
 
-@apart
+@inner
 def read_counter(machine: Machine, reading: Reading) -> float:
     """NaN if its list has no such entry."""
     total = 0.0

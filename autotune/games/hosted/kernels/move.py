@@ -1,7 +1,7 @@
 """One move, step by step. What a step does is for `games/kernels/` to say."""
 
 from autotune.core import limits
-from autotune.core.jit import apart, hot, inline, inner
+from autotune.core.jit import hot, inline, inner
 from autotune.games.hosted.kernels import cells, log, requests, seats
 from autotune.games.hosted.kernels.cells import (
     LAP,
@@ -44,7 +44,7 @@ def _draw_of(machine: BoardMachine) -> int:
     return int(rules.places[machine.pawns[MOVER, SQUARE]].arrows)
 
 
-@apart
+@inner
 def _tried(machine: BoardMachine, way: int) -> board.Change:
     """What the drawn outcome would do, with these options. The track says if it needs another."""
     rules = machine.rules
@@ -130,7 +130,7 @@ def _unless_blocked(machine: BoardMachine, pawn: Pawn) -> Pawn:
     return Pawn(MOVED, Spot(move.began, move.began_lap, 0, 0), Turn(pawn.turn.streak, again, 0, 0))
 
 
-@apart
+@inner
 def _carry_on(machine: BoardMachine) -> int:
     """After a step or an effect. Gives what comes next."""
     rules = machine.rules
@@ -176,7 +176,7 @@ def _note_step(machine: BoardMachine, change: board.Change) -> None:
     tell(machine, log.STEPPED, MOVER, story)
 
 
-@apart
+@inner
 def _step(machine: BoardMachine) -> int:
     """Carry out the drawn outcome, unless it needs a choice first. Gives what comes next."""
     rules = machine.rules

@@ -4,7 +4,7 @@
 holds the two together.
 """
 
-from autotune.core.jit import apart, inline, inner
+from autotune.core.jit import inline, inner
 from autotune.games.hosted.kernels import cells, log, requests
 from autotune.games.hosted.kernels.cells import (
     FREE,
@@ -256,7 +256,7 @@ def _next_at_the_table(machine: BoardMachine, ending: int, turns: int) -> int:
     return requests.PASSES if turns or ending else requests.MOVES
 
 
-@apart
+@inner
 def end_move(machine: BoardMachine, pawn: Pawn, turns: int) -> int:
     """`pawn` is the mover as it rests, after so many `turns`. Gives what comes next."""
     house = machine.house[0]
