@@ -32,7 +32,7 @@ def read_card(card: Section, first: int, last: int, effects: Mapping[str, Effect
     }
     effect = effect_named(card, effects) if "effect" in card else ""
     if effect:
-        orders[effects[effect].words.removesuffix(".") or effect] = True
+        orders[effects[effect].words.removesuffix(".") or f"the effect {effect}"] = True
     words = listed(order for order, given in orders.items() if given) or "nothing happens"
     if "name" in card:
         words = f"{card.text('name')}: {words}"

@@ -45,7 +45,7 @@ def check_best(top: Section, play: Play) -> None:
             "two can gang up on a third."
         )
         example = shown([BEST] + [RANDOM] * min(len(play.styles) - 1, 4))
-        fix = f'Let one seat at most be "best", as in style = {example}.'
+        fix = f'In [play], let one seat at most be "best": style = "random", or style = {example}.'
         top.table("play").fail("style", problem, fix)
 
 

@@ -76,7 +76,7 @@ class Arena:
         other = replace(
             self,
             owner=np.abs(self.owner),
-            final=np.zeros_like(self.final),
+            final=np.zeros(len(self.owner)),
             gain=gain,
             sign=NO_SIGNS,
         )

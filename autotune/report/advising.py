@@ -45,7 +45,9 @@ def _means(means: Sequence[float], before: str, after: str) -> list[str]:
 
 
 def _more(means: Sequence[float], unit: str) -> list[str]:
-    """Of turns or moves."""
+    """Of turns or moves. The present move is no longer counted, but the present turn still is."""
+    if unit == "turns":
+        means = [mean - 1 for mean in means]
     words = _means(means, "", f" more {unit}, on average")
     return [one.replace(unit, unit[:-1]) if one.startswith("1 ") else one for one in words]
 

@@ -14,6 +14,10 @@ from autotune.report.choices import Survey, options, survey_of
 from autotune.report.stakes import aim_in_words, is_of_a_pawn
 from autotune.solver.solution import Solution
 
+_OF_ONE_PAWN = (
+    "These choices are those of one pawn, whose rivals never move. "
+    "At the table, a player may well choose otherwise."
+)
 _NAMED = 20  # options in one sentence
 _NOTICED = 0.001  # of the choices: a rarer hopeless one is not worth a sentence
 
@@ -27,8 +31,15 @@ def notes_on_choices(answers: Answers, survey: Survey | None = None) -> list[str
     never_taken = frame["option"][frame["taken"] == 0].tolist()
     never_offered = frame["option"][frame["offered"] == 0].tolist()
     survey = survey or survey_of(game)
+    sitting = game.rules.sitting
+    minds_the_others = game.rules.table or (sitting and sitting.chooses)
     return [
-        *_of_options(chooser, never_taken, "never taken."),
+        *([_OF_ONE_PAWN] if minds_the_others else []),
+        *_of_options(
+            chooser,
+            never_taken,
+            "never taken by a lone pawn." if minds_the_others else "never taken.",
+        ),
         *_of_options(chooser, never_offered, "never offered."),
         *_on_idle_options(game, chooser, survey),
         *_on_hopeless_choices(game, chooser, survey),

@@ -26,6 +26,7 @@ _LABELS = {
     "board.overshoot": "A roll past the end",
     "die": "Die: d6, 2d6, or its faces",
     "players.meet": "Landing on another pawn",
+    "play.style": "How the players choose",
     "money.start": "Starting money",
     "money.square_cost": "Cost of a roll",
     "money.pass_start": "Money for passing the start",

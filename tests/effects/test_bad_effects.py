@@ -26,6 +26,8 @@ def trap(text, before=""):
         (trap("money = [1]", PURSE), ["effects.trap.do", "as a list"]),
         (trap("miss_turns(-1)"), ["effects.trap.do", "missed turns"]),
         (trap("move(1.5)"), ["effects.trap.do", "whole number"]),
+        (trap("opponent.move(2)", "players.count = 2\n"), ["only for the player whose turn"]),
+        (trap("swap(2)"), ["no function `swap`", "miss_turns"]),
         (trap("opponent.square = 1"), ["there is no opponent"]),
         (trap("pass", "numbers.money = 3\n"), ["numbers.money", "taken"]),
         (trap("pass").replace("at = 3", "at = 3, hole = true"), ["`hole` and `effect`"]),

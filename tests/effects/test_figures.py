@@ -101,6 +101,14 @@ def test_a_balance_that_can_grow_without_end():
     assert not analysis.exact
 
 
+def test_best_play_saves_up_for_a_price_far_above_its_money():
+    """Working earns 5 and leads back to the start. Only 100 opens the gate."""
+    effects = {2: 'if choose("work", "go") == "work":\n    money += 5\n    square = 1'}
+    effects[3] = "if money < 100:\n    lose()"
+    gate = board(4, [1], effects, "money.start = 0")
+    assert metrics(gate, "finish", "moves") == close([1, 23])
+
+
 def test_an_endless_mean_is_not_given_as_solved():
     """The St Petersburg game: each doubling is half as likely as the one before."""
     doubling = board(3, [1, 2], {2: "money *= 2\nsquare = 1"}, "money.start = 1")

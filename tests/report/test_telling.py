@@ -83,7 +83,7 @@ def test_a_long_game_is_cut_short():
         (None, [0.3912, 0.3938], ["39.1% to win", "39.4% to win"]),
         (None, [0.001, 0.999], ["under 1% to win", "over 99% to win"]),
         (None, [0, 1], ["0% to win", "100% to win"]),
-        ("turns", [3.26, float("nan")], ["3.3 more turns, on average", "may never end"]),
+        ("turns", [4.26, float("nan")], ["3.3 more turns, on average", "may never end"]),
         ("moves", [1, 11], ["1 more move, on average", "11 more moves, on average"]),
         ("total.gems", [2, 4.5], ["2 more gems, on average", "4.5 more gems, on average"]),
         ("ends_at.Home", [0.5, 0.25], ["50% to end at Home", "25% to end at Home"]),

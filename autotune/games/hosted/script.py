@@ -6,11 +6,14 @@ from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple
 
+import numpy as np
+
 from autotune.games.hosted.kernels import cells
 from autotune.games.hosted.reach import Reach, reach_of
 from autotune.games.hosted.turn import BANKRUPT, HostedTurn, move_counter
 from autotune.rules.book import Book, Given, formulas_in
 from autotune.rules.compiler import compile_game
+from autotune.rules.kernels.codes import WHOLE
 from autotune.rules.program import Program
 from autotune.rules.source import Source
 
@@ -47,6 +50,12 @@ class Script:
     def outline(self) -> Program:
         """For its tallies, options and counters. It has no host, and so can't be run."""
         return self.compiled(Variant((), False, self.book.players))
+
+    @cached_property
+    def largest_number(self) -> int:
+        """Of the whole ones that are written in it."""
+        cells = self.outline.cells
+        return int(np.abs(cells["top"][cells["bottom"] == WHOLE]).max())
 
     def compiled(self, variant: Variant) -> Program:
         styles = tuple(style if style in self.styles else "" for style in variant.styles)

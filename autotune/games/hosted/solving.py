@@ -20,11 +20,13 @@ from autotune.process.queries import Named
 from autotune.process.tallies import per_row
 from autotune.rules.program import Program
 from autotune.solver.passage import Passage
+from autotune.solver.policy import Unbounded, Unsettled, optimize
 
 _LEAST_ROOM = 16  # above the starting money, to begin with
-_MORE_ROOM = 3  # times as much, for the next try
+_MORE_ROOM = 2  # times as much, for the next try
 _NEVER_ALL = 10  # times more positions that the pawns could make than they do, at the very most
 _NEGLIGIBLE = 1e-11  # the mean times a game that a balance is cut down, times that balance
+_CUT_DOWN = Named(TALLIES[CUT_DOWN])
 
 
 def lone_chain(hosting: Hosting, play: Play, money: int | None = None) -> Chain:
@@ -92,27 +94,28 @@ def stepwise_chain(
     """Balances are followed as high as any game may take them."""
     game = hosting.game
     purse = hosting.purse
+    plays_best = game.chooses and BEST in play.styles
     room = purse.win_at or max(purse.start or 0, _LEAST_ROOM)
-    was_enough = not game.chooses  # best play may keep below a ceiling that it would pass
-    while True:
+    trusted = 0  # a room that is well above any sum that the rules name
+    while room <= limits.AMOUNT:
         program = hosting.program(play, purpose, (purse.start or 0) + room)
         try:
             chain = solve(program)
         except TooLarge as large:
             raise _too_large(hosting, play, purpose, large.why) from None
-        cut_down = Named(TALLIES[CUT_DOWN])
-        if not chain.routes.added(cut_down).amounts.any():
+        if not chain.routes.added(_CUT_DOWN).amounts.any():
             return chain
-        is_enough = _times_a_game(chain, cut_down) * room < _NEGLIGIBLE
-        if is_enough and was_enough:
+        if _times_cut(chain) * room >= _NEGLIGIBLE:
+            room *= _MORE_ROOM
+        elif not plays_best or 0 < trusted <= room or _most_times_cut(chain) * room < _NEGLIGIBLE:
             return replace(chain, is_cut=True)
-        if room > limits.AMOUNT and game.chooses and BEST in play.styles:
-            problem = "the game is too large for best play: `money` can grow without end."
-            raise Clash(game.file, "play", problem, "Cap it with min(), or give a `style`.")
-        if room > limits.AMOUNT:
-            raise _too_large(hosting, play, purpose, "`money` can grow without end.")
-        was_enough |= is_enough
-        room *= _MORE_ROOM
+        else:  # a player could grow rich, and may see no point in it only because of the ceiling
+            room = trusted = _MORE_ROOM * max(room, game.script.largest_number)
+    why = "`money` can grow without end."
+    if plays_best:
+        fix = "Cap it with min(), or give a `style`."
+        raise Clash(game.file, "play", f"the game is too large for best play: {why}", fix)
+    raise _too_large(hosting, play, purpose, why)
 
 
 def _too_large(hosting: Hosting, play: Play, purpose: Purpose, why: str) -> TooLarge:
@@ -120,8 +123,21 @@ def _too_large(hosting: Hosting, play: Play, purpose: Purpose, why: str) -> TooL
     return TooLarge(hosting.program(play, purpose), why, float(play.mistakes))
 
 
-def _times_a_game(chain: Chain, tally: Named) -> float:
+def _times_cut(chain: Chain) -> float:
+    """The mean, in a game."""
     try:
-        return float(Passage(chain).total(per_row(chain, tally)))
+        return float(Passage(chain).total(per_row(chain, _CUT_DOWN)))
     except Infinite:
+        return float("inf")
+
+
+def _most_times_cut(chain: Chain) -> float:
+    """The same, if the seats that play their best tried for nothing else."""
+    assert chain.chooser
+    arena = replace(chain.chooser.arena, chance=chain.chooser.arena.chance.copy())
+    deeds = chain.chooser.legend.process.deed
+    cuts = chain.routes.added(_CUT_DOWN).amounts[deeds].astype(float)
+    try:
+        return float(optimize(arena.with_aim(cuts)).by_node[0])
+    except (Unbounded, Unsettled):
         return float("inf")

@@ -121,6 +121,19 @@ class HostedTurn(Turn):
 
     # What an effect can call
 
+    def call(self, node: ast.Call, functions: Mapping[str, Function]) -> int:
+        if isinstance(node.func, ast.Attribute) and node.func.attr in self._acts:
+            problem = f"`{node.func.attr}` is only for the player whose turn it is."
+            fix = "Of another player, you can change `square`, `money` and their counters."
+            self.out.fail(problem, f"{fix} Write, say, opponent.square = 1.")
+        return super().call(node, functions)
+
+    def no_function(self, name: str) -> tuple[str, str]:
+        problem, fix = super().no_function(name)
+        if fix.startswith("Use one of"):
+            fix = "An effect can use move, miss_turns, roll_again, roll, choose, tally and more."
+        return problem, fix
+
     def _set(self, field: str, number: int) -> int:
         self.out.move(self.out.number(number), self.scope[move_counter(field)])
         return NOTHING

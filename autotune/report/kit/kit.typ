@@ -52,7 +52,8 @@
       let marker = if line.depth == 0 [•] else [–]
       let indent = line.depth * step
       let words = breaking(wide - 42mm - indent, line.text)
-      block(spacing: 0.8em, inset: (left: indent), list(marker: marker, words))
+      let leads-on = line.text.ends-with(":")
+      block(spacing: 0.8em, inset: (left: indent), sticky: leads-on, list(marker: marker, words))
     }
   }
 })

@@ -74,11 +74,21 @@ def any_moves(board: Board) -> bool:
     return any_calls(board, "move") or any(map(_puts_a_pawn, in_play(board)))
 
 
+def _last_steps(statements: list[ast.stmt]) -> Iterator[ast.stmt]:
+    """Those after which nothing more is done."""
+    for last in statements[-1:]:
+        if isinstance(last, ast.If):
+            yield from _last_steps(last.body)
+            yield from _last_steps(last.orelse)
+        else:
+            yield last
+
+
 class _EffectSteps(turn.Steps):
     def __init__(self, game: Game, statements: list[ast.stmt]) -> None:
         super().__init__(Labels(game.numbers, statements), game.seats)
         self._game = game
-        self._last = statements[-1]
+        self._lasts = list(_last_steps(statements))
 
     def step(self, statement: ast.stmt) -> str:
         match statement:
@@ -89,7 +99,7 @@ class _EffectSteps(turn.Steps):
             case ast.AugAssign(ast.Name("your money"), ast.Add(), value):
                 return f"Collect {said(value)}."
             case ast.Expr(ast.Call(ast.Name("move"), [value])):
-                when = "" if statement is self._last else "after the last step, "
+                when = "" if statement in self._lasts else "after the last step, "
                 return sentence(when + _moving(value))
             case ast.Expr(ast.Call(ast.Name("miss_turns"), [ast.Constant(int(turns))])):
                 return f"Miss {counted(turns, 'turn')}."

@@ -13,6 +13,7 @@ from autotune.formats import paths
 from autotune.games.board import THEMES
 from autotune.games.cells import LAYOUTS
 from autotune.games.game import Game
+from autotune.process.play import RANDOM
 from autotune.studio.draft import GAME, Draft
 from autotune.studio.edits.resizing import resized
 from autotune.studio.edits.values import pinned_if_varied
@@ -38,6 +39,7 @@ _MEETINGS = {
     "swap": "swaps with it",
     "block": "is not allowed",
 }
+_STYLE = "play.style"
 _NAME = _Field("name", "text")
 _OF_A_BOARD = (
     _Field("board.squares"),
@@ -54,8 +56,13 @@ _OF_A_BOARD = (
 )
 
 
-def _fields(game: Game) -> tuple[_Field, ...]:
-    return (_NAME, *_OF_A_BOARD) if game.board else (_NAME,)
+def _fields(game: Game) -> list[_Field]:
+    fields = [_NAME, *_OF_A_BOARD] if game.has_track else [_NAME]
+    if game.has_track and game.chooses:
+        styles = {"": "as well as they can", RANDOM: "at random"}
+        styles |= {name: f"in the style {name}" for name in game.styles}
+        fields.append(_Field(_STYLE, "choice", choices=styles))
+    return fields
 
 
 def _die_in_words(die: Value) -> Value:
@@ -86,6 +93,8 @@ def setup(game: Game) -> list[Document]:
         elif field.path == "board.theme" and game.board:
             value = game.board.theme  # which, if the file doesn't say, depends on the track
         shown = field._asdict() | {"label": label_of(field.path), "value": value}
+        if field.path == _STYLE and isinstance(value, str) and value not in field.choices:
+            shown["choices"] = {**field.choices, value: value}  # "best" or "alone", as in the file
         if isinstance(value, list | dict):
             shown |= {"value": None, "empty": "several values: type to replace them"}
         form.append(shown)
@@ -114,4 +123,10 @@ def with_setup(draft: Draft, path: str, value: Value) -> Draft:
     if path == "die" and value is not None:
         value = _die_from(str(value))
     document = _with_key(deepcopy(dict(draft.game.document)), path, value)
-    return pinned_if_varied(draft.with_game(document).checked(), path)
+    try:
+        return pinned_if_varied(draft.with_game(document).checked(), path)
+    except InputError as error:
+        if error.key != _STYLE or path == _STYLE or _STYLE not in known:
+            raise
+        fix = f"First set “{label_of(_STYLE)}” to another way."
+        raise InputError(error.file, error.key, error.problem, fix) from None

@@ -27,7 +27,9 @@ function adviceCard(advice) {
     "div",
     { class: "card warning" },
     !is_of_this_draft && html("h3", {}, "From before your last change"),
-    ...paragraphs(hasPins ? [...notes, "Fewer pins would give it more room."] : notes),
+    ...paragraphs(notes),
+    ...paragraphs(has_no_room ? [] : ["A re-tune has only a few seconds. Search has longer."]),
+    ...paragraphs(hasPins ? ["Fewer pins would give it more room."] : []),
     html(
       "div",
       { class: "row" },
