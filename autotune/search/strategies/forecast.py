@@ -20,9 +20,9 @@ _LEADERS = 4  # candidates, around which others are looked at
 _LOOKED_AT = 300  # in each round
 _RADII = (0.4, 0.08, 0.01)  # by round, as a share of each range. Each looks around the best so far
 _HOMESICKNESS = 5  # moving every value by a fifth of its range must make success e times as likely
-# It first aims to miss by a fifth as much as the leader. While that fails it asks for ever less,
+# It first aims to take this share off the leader's miss. While that fails it asks for ever less,
 # and so looks ever nearer, until it begins again.
-_AMBITION = 0.8
+_AMBITION = 0.95
 _AMBITION_KEPT = 0.95
 _PATIENCE = 40  # failures
 _ALIKE = 0.25  # of the leader's miss: figures that are closer than this to earlier ones are no news
