@@ -202,7 +202,7 @@ def vectors(tiny):
     sweep._cache = NullCache()
     ints = np.zeros(1, np.int64)
     floats = np.zeros(4)
-    sweep(floats, 1, 0, 0, levels.Program(ints, ints, ints, floats, floats))
+    sweep(floats, 1, 0, 0, levels.LevelSums(ints, ints, ints, floats, floats))
     code = sweep.inspect_llvm(sweep.signatures[0])
     found = sorted(set(re.findall(r"fmul[a-z ]* (<\d+ x double>)", code)))
     assert found, "the sweep over money no longer uses vector instructions"

@@ -57,7 +57,7 @@ def sweep(
     from autotune.report.sweep import SweepTable
     from autotune.report.tables import to_csv
     from autotune.search.cluster import Cluster, Cores
-    from autotune.search.sweep import Sampling, Sweep
+    from autotune.search.sweep import Sweep, SweepGames
 
     if out and (out.suffix != ".html" or not out.parent.is_dir()):
         raise InputError(out, "--out", "this can't be the page.", "Name an .html in a folder.")
@@ -66,7 +66,7 @@ def sweep(
         grid.wanted.setdefault(trend, "--trend")
     with ExitStack() as held:
         cluster = held.enter_context(closing(Cluster(scheduler))) if scheduler else None
-        found = grid.points(Sampling(games, seed, Cores(jobs or usable_cores(), cluster)))
+        found = grid.points(SweepGames(games, seed, Cores(jobs or usable_cores(), cluster)))
         points = list(track(found, "", grid.size, console=Console(stderr=True), transient=True))
     if all(point.fault for point in points):
         raise InputError(file, "vary", f"no point could be played:\n{points[0].fault}", "Mend it.")

@@ -25,7 +25,7 @@ import platformdirs
 from llvmlite import binding
 
 from autotune.core.bundles import brought_in
-from autotune.core.compiling.options import MODE, Mode, Options
+from autotune.core.compiling.options import MODE, KernelOptions, Mode
 from autotune.core.sources import COMPILER, compiled_sources, fingerprint, is_edited, sources_of
 
 _CODE = ".code"
@@ -109,7 +109,7 @@ def _keep(path: Path, data: bytes) -> None:
 class KeptCode:
     """The files of one kernel: one for each signature."""
 
-    def __init__(self, function: Callable[..., Any], options: Options) -> None:
+    def __init__(self, function: Callable[..., Any], options: KernelOptions) -> None:
         self._name = function.__name__
         line = function.__code__.co_firstlineno
         self._purpose = f"{function.__module__}.{self._name}:{line}{options}"

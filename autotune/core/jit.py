@@ -6,33 +6,33 @@ from importlib import import_module
 from typing import Any, TypeVar, cast
 
 from autotune.core.arrays import Numbers
-from autotune.core.compiling.options import MODE, Options
+from autotune.core.compiling.options import MODE, KernelOptions
 
 F = TypeVar("F", bound=Callable[..., Any])
-_INNER = Options(called_by_python=False)
+_INNER = KernelOptions(called_by_python=False)
 # Only this one is imported, since another numba may lack what the tuned one imports.
 _compiler = import_module(f"autotune.core.compiling.{MODE}")
 
 prefetch: Callable[[Numbers, int], None] = _compiler.prefetch  # an entry that will soon be read
 
 
-def _prepare(function: F, options: Options) -> F:
+def _prepare(function: F, options: KernelOptions) -> F:
     return cast(F, _compiler.prepare(function, options))
 
 
 def kernel(function: F) -> F:
     """Compile a function that may allocate arrays."""
-    return _prepare(function, Options(allocates=True))
+    return _prepare(function, KernelOptions(allocates=True))
 
 
 def hot(function: F) -> F:
     """Compile a function that allocates nothing, and so needs no reference counting."""
-    return _prepare(function, Options())
+    return _prepare(function, KernelOptions())
 
 
 def summing(function: F) -> F:
     """Like `hot`, for long sums of chances, which may be added in any order, and so abreast."""
-    return _prepare(function, Options(sums_in_any_order=True))
+    return _prepare(function, KernelOptions(sums_in_any_order=True))
 
 
 def inline_summing(function: F) -> F:

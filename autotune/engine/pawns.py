@@ -10,7 +10,7 @@ from autotune.engine import events
 from autotune.engine.events import Count, Event
 from autotune.engine.reading import PawnStatus, Reader
 from autotune.games.board import Board
-from autotune.games.dice import Result
+from autotune.games.dice import DieResult
 from autotune.games.hosted import log
 from autotune.games.hosted.kernels import cells
 from autotune.games.hosted.program import Hosting, board_of
@@ -96,7 +96,7 @@ class PawnReader(Reader):
 
     # What is drawn
 
-    def _results_by_arrow(self) -> list[tuple[int, Result]]:
+    def _results_by_arrow(self) -> list[tuple[int, DieResult]]:
         """Where an arrow stands for several results of a die, each is an outcome of its own."""
         if not self.program.is_move(self.stepper.stop):
             return []

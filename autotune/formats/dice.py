@@ -10,7 +10,7 @@ from autotune.core.chances import rounding_explains, scale_to_one
 from autotune.core.errors import suggest
 from autotune.core.section import Section, parts_of, shown, span_of
 from autotune.formats.rolls import read_roll
-from autotune.games.dice import Die, Result
+from autotune.games.dice import Die, DieResult
 from autotune.games.rolls import Horizon
 
 _COMBINATION = re.compile(r"\d{1,4}(\s*\+\s*\d{1,4})+")
@@ -30,13 +30,13 @@ def read_die(
         section.fail("", "the die is empty.", "Give it `faces`, `roll`, `chances` or `weights`.")
     if key == "roll":
         return read_roll(section, key, horizon)
-    written: dict[int | str, Result] = {}
+    written: dict[int | str, DieResult] = {}
     shares: dict[str, Fraction] = {}
     for index, (face, share) in enumerate(_shares(section, key, notes, colours)):
         value, colour = _read_face(section, key, face, colours)
         label = f"{colour} x{value}".removesuffix(" x1") if colour else str(value)
         entry = index if key == "faces" else str(face)
-        written[entry] = Result(label, share, value, colour, frozenset([label]))
+        written[entry] = DieResult(label, share, value, colour, frozenset([label]))
         shares[label] = shares.get(label, 0) + share
     total = sum(shares.values())
     if not total or len(shares) > limits.DIE_RESULTS:

@@ -13,7 +13,7 @@ from autotune.core.words import listed, runs
 from autotune.formats.dice import read_die
 from autotune.formats.numbers import TABLES
 from autotune.formats.seats import PURSE_KEYS, read_players, read_purse
-from autotune.games.dice import Die, Result
+from autotune.games.dice import Die, DieResult
 from autotune.games.graph import Arrow, GraphGame, Price
 from autotune.games.rolls import Horizon
 from autotune.process.names import Ending
@@ -103,13 +103,13 @@ def results_by_key(table: Section, keys: Iterable[str], die: Die) -> dict[str, l
     return named
 
 
-def rolls_by_key(table: Section, keys: Iterable[str], die: Die) -> dict[str, list[Result]]:
+def rolls_by_key(table: Section, keys: Iterable[str], die: Die) -> dict[str, list[DieResult]]:
     by_value = {result.value: result for result in die.results}
     named = results_by_key(table, keys, die)
     return {key: [by_value[value] for value in values] for key, values in named.items()}
 
 
-def chance_of(rolls: Iterable[Result]) -> Fraction:
+def chance_of(rolls: Iterable[DieResult]) -> Fraction:
     # In whole numbers, since adding a hundred fractions for each node would be most of the reading.
     ratios = [result.chance.as_integer_ratio() for result in rolls]
     whole = lcm(*(bottom for _, bottom in ratios))
@@ -150,7 +150,7 @@ def read_flowchart(top: Section, name: str) -> GraphGame:
         if label in kinds and label != start:
             problem = f"{shown(label)} is an ending, so its arrows would never be used."
             node.fail("", problem, "Remove its arrows, or take it out of `endings`.")
-        rolls: dict[str, list[Result]] = {}
+        rolls: dict[str, list[DieResult]] = {}
         if keys == [ELSE] or any(is_chance(node, key) for key in keys):
             chances = written_chances(node, keys, notes)
         else:

@@ -7,7 +7,7 @@ from typing import NoReturn
 
 from autotune.core import limits
 from autotune.core.section import Section, shown
-from autotune.games.dice import Die, Result, dice
+from autotune.games.dice import Die, DieResult, dice
 from autotune.games.rolls import Horizon, Term, chances_of, digits, far_enough
 
 _TERM = re.compile(
@@ -97,11 +97,11 @@ def _die_of(roll: str, terms: list[Term], bonus: int, horizon: Horizon) -> Die:
     open_from = horizon.far if any(term.explodes for term in terms) else None
     two_digits = terms == [Term(1, tuple(digits(2)), 1)]
 
-    def result(total: int, chance: Fraction) -> Result:
+    def result(total: int, chance: Fraction) -> DieResult:
         if open_from and total >= open_from:
-            return Result(f"{open_from} or more", chance, total)
+            return DieResult(f"{open_from} or more", chance, total)
         doubles = ["doubles"] if two_digits and not (total - bonus) % 11 else []
-        return Result(str(total), chance, total, "", frozenset([str(total), *doubles]))
+        return DieResult(str(total), chance, total, "", frozenset([str(total), *doubles]))
 
     chances = chances_of(tuple(terms), bonus, horizon)
     return Die(tuple(map(result, chances, chances.values())), roll=roll, open_from=open_from)

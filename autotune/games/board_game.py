@@ -7,7 +7,7 @@ from autotune.core.jit import in_python
 from autotune.core.records import blank_table
 from autotune.core.words import listed
 from autotune.games.board import Board, Card, Deck, Portal, Square
-from autotune.games.dice import Die, Result, different_results
+from autotune.games.dice import Die, DieResult, different_results
 from autotune.games.kernels.choosing import DECLINE, RESULT, RIDE, option_of
 from autotune.games.kernels.pawn import RESTS, pawn_of
 from autotune.games.kernels.tables import (
@@ -22,7 +22,7 @@ from autotune.games.kernels.tables import (
     Track,
 )
 from autotune.games.pawn_game import PawnGame, PawnTemplate
-from autotune.games.tables import START_MONEY, Cell, SlotName, TableWriter, Write
+from autotune.games.tables import START_MONEY, FutureCell, SlotName, TableWriter, Write
 
 _SQUARE_NUMBERS = ("hole", "miss_turns", "roll_again", "move_again", "move")
 
@@ -126,7 +126,7 @@ class _BoardWriter(TableWriter):
         ]
         for square in self.squares:
             self._named += [*square.jumps, *([square.hold.leave_on] if square.hold else [])]
-        self._results: dict[Die, list[tuple[Result, int]]] = {}
+        self._results: dict[Die, list[tuple[DieResult, int]]] = {}
         self._dice: dict[object, int] = {}
         self._decks = {name: self._deck(name, deck) for name, deck in board.decks.items()}
         track.die, self.rolls = self._die(Square()), len(self._results_of(board.die))
@@ -135,7 +135,7 @@ class _BoardWriter(TableWriter):
             [track.penalty] = self.add_draw([self._card(penalty, 0)])
             self._card_slots(("turn", "penalty"), penalty, track.penalty)
         if game.purse:
-            self.add_slot(START_MONEY, track.start_money, Cell(Track, 0, "start_money"))
+            self.add_slot(START_MONEY, track.start_money, FutureCell(Track, 0, "start_money"))
         self._costs()
         self._ways()
         for at, portals in board.portals.items():
@@ -153,7 +153,7 @@ class _BoardWriter(TableWriter):
     def _costs(self) -> None:
         board = self.board
         self.places["cost"] = board.square_cost
-        self.add_slot(("money", "pass_start"), board.pass_start, Cell(Track, 0, "pass_start"))
+        self.add_slot(("money", "pass_start"), board.pass_start, FutureCell(Track, 0, "pass_start"))
         priced = {at for group in board.priced_groups for at in board.groups[group]}
         for name in self.wanted:
             match name:
@@ -166,9 +166,9 @@ class _BoardWriter(TableWriter):
                 case _:
                     continue
             value = board.square_cost[squares[0]] if squares else 0
-            self.add_slot(name, value, *(Cell(Place, at, "cost") for at in squares))
+            self.add_slot(name, value, *(FutureCell(Place, at, "cost") for at in squares))
         for index, ((at, to), cost) in enumerate(board.edge_cost.items()):
-            self.add_slot(("edge", index, "cost"), cost, Cell(Edge, len(self.edges), "cost"))
+            self.add_slot(("edge", index, "cost"), cost, FutureCell(Edge, len(self.edges), "cost"))
             self.edges.append(Edge(int(self.places["edges"][at]), to, cost))
             self.places["edges"][at] = len(self.edges) - 1
 
@@ -184,7 +184,7 @@ class _BoardWriter(TableWriter):
                 before = to - 1 or board.squares * board.ring
                 places["back"][to] = min(at, before) if before and before not in links else at
 
-    def _picks(self, rows: range, results: Sequence[Result]) -> range:
+    def _picks(self, rows: range, results: Sequence[DieResult]) -> range:
         """The draw of several rolls, whose outcome is the different results to pick from."""
         sets = different_results([result.chance for result in results], self.board.turn.pick_one_of)
         outcomes = []
@@ -196,7 +196,7 @@ class _BoardWriter(TableWriter):
             self.narrator.results[row] = listed(results[index].label for index in shown)
         return picks
 
-    def _results_of(self, die: Die) -> list[tuple[Result, int]]:
+    def _results_of(self, die: Die) -> list[tuple[DieResult, int]]:
         """Each with its odds, which all the squares that roll this die share."""
         if die in self._results:
             return self._results[die]
@@ -204,7 +204,7 @@ class _BoardWriter(TableWriter):
         has_slots = die is self.board.die and self.board.turn.pick_one_of == 1
         varied = [has_slots and name in self.wanted for name in slots]
         if any(varied):
-            results: Sequence[Result] = list(die.written.values())
+            results: Sequence[DieResult] = list(die.written.values())
             fixed = varied if die.form == "chances" and not all(varied) else ()
             odds = self.add_odds([result.chance for result in results], fixed)
             for name, result, entry in zip(slots, results, odds, strict=True):
@@ -245,14 +245,18 @@ class _BoardWriter(TableWriter):
             for written, (tags, cost) in board.roll_cost.items():
                 if tags & result.tags:
                     self.outcomes[row].cost += cost
-                    self.add_slot(("money", "roll_cost", written), cost, Cell(Outcome, row, "cost"))
+                    self.add_slot(
+                        ("money", "roll_cost", written), cost, FutureCell(Outcome, row, "cost")
+                    )
             # What a face answers to would change with its number, and that takes new tables.
             if (
                 die is board.die
                 and die.form == "faces"
                 and not (result.colour or any(self._named) or board.turn.pick_one_of > 1)
             ):
-                self.add_slot(("die", "faces", face), result.value, Cell(Outcome, row, "steps"))
+                self.add_slot(
+                    ("die", "faces", face), result.value, FutureCell(Outcome, row, "steps")
+                )
         if board.turn.pick_one_of > 1:
             rows = self._picks(rows, [result for result, _ in results])
         self._dice[key] = rows.start
@@ -279,7 +283,7 @@ class _BoardWriter(TableWriter):
             ("go_to", card.go_to or 0, "to", 1),
             ("miss_turns", card.miss_turns, "miss_turns", 1),
         ):
-            self.add_slot((*name, key), value, Cell(Outcome, row, column, sign))
+            self.add_slot((*name, key), value, FutureCell(Outcome, row, column, sign))
 
     def _deck(self, name: str, deck: Deck) -> int:
         odds = self.add_odds([count for count, _ in deck.with_blanks])
@@ -308,10 +312,10 @@ class _BoardWriter(TableWriter):
         spare = at == NOWHERE
         row = len(self.mouths)
         self.mouths.append(Mouth(on=not spare, at=max(at, 0), placed=spare, ride=ride, stay=stay))
-        self.add_slot((*name, "on"), not spare, Cell(Mouth, row, "on"))
-        self.add_slot((*name, "from"), max(at, 0), Cell(Mouth, row, "at"))
-        self.add_slot((*name, "to"), portal.to, Cell(Outcome, ride, "to"))
-        self.add_slot((*name, "cost"), portal.cost, Cell(Outcome, ride, "cost"))
+        self.add_slot((*name, "on"), not spare, FutureCell(Mouth, row, "on"))
+        self.add_slot((*name, "from"), max(at, 0), FutureCell(Mouth, row, "at"))
+        self.add_slot((*name, "to"), portal.to, FutureCell(Outcome, ride, "to"))
+        self.add_slot((*name, "cost"), portal.cost, FutureCell(Outcome, ride, "cost"))
         self.add_slot((*name, "chance"), chance, Write(odds[0], is_weight=True))
 
     def _special(self, name: SlotName, square: Square, at: int) -> None:
@@ -330,15 +334,17 @@ class _BoardWriter(TableWriter):
         for key, value in numbers.items():
             if square.next and key in ("on", "at"):  # its ways would have to move with it
                 continue
-            self.add_slot((*name, key), value, Cell(Special, row, key))
+            self.add_slot((*name, key), value, FutureCell(Special, row, key))
         if hold := square.hold:
             special.hold = 1
             special.only_if_sent = hold.only_if_sent
             special.until_replaced = hold.until_replaced
             special.tries = hold.tries or 0
             special.fine = hold.fine
-            self.add_slot((*name, "hold", "tries"), special.tries, Cell(Special, row, "tries"))
-            self.add_slot((*name, "hold", "fine"), special.fine, Cell(Special, row, "fine"))
+            self.add_slot(
+                (*name, "hold", "tries"), special.tries, FutureCell(Special, row, "tries")
+            )
+            self.add_slot((*name, "hold", "fine"), special.fine, FutureCell(Special, row, "fine"))
         if square.money:
             apart = any(other[: len(name) + 1] == (*name, "money") for other in self.wanted)
             amounts = list(square.money if apart else dict.fromkeys(square.money))
@@ -347,7 +353,7 @@ class _BoardWriter(TableWriter):
             rows = self.add_draw([Outcome(odds=entry, cost=-amount) for entry, amount in pairs])
             special.money = rows.start
             for index, amount in enumerate(amounts):
-                cell = Cell(Outcome, rows[index], "cost", -1)
+                cell = FutureCell(Outcome, rows[index], "cost", -1)
                 self.add_slot((*name, "money", index), amount, cell)
                 if len(square.money) == 1:
                     self.add_slot((*name, "money"), amount, cell)

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from autotune.core import limits
 
 
-class Result(NamedTuple):
+class DieResult(NamedTuple):
     label: str
     chance: Fraction
     value: int  # squares to move; with a colour, how many squares of that colour
@@ -30,15 +30,15 @@ class Notation(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Die:
-    results: tuple[Result, ...]
+    results: tuple[DieResult, ...]
     notation: Notation | None = None
     form: str = "roll"  # or the key that gives it: "faces", "chances" or "weights"
     # Each entry of that key, with its weight in place of its chance.
-    written: Mapping[int | str, Result] = field(default_factory=dict)
+    written: Mapping[int | str, DieResult] = field(default_factory=dict)
     roll: str = ""  # as written, if it is more than a Notation can say
     open_from: int | None = None  # if it explodes: each result from here up stands for many
 
-    def by_combination(self) -> tuple[Result, ...]:
+    def by_combination(self) -> tuple[DieResult, ...]:
         """Results that tell 4+5 from 3+6, where there are few enough of those."""
         if self.notation:
             count, sides, bonus = self.notation
@@ -48,19 +48,19 @@ class Die:
 
 
 @lru_cache(maxsize=64)
-def _combinations(count: int, sides: int, bonus: int) -> tuple[Result, ...]:
+def _combinations(count: int, sides: int, bonus: int) -> tuple[DieResult, ...]:
     results = []
     for faces in combinations_with_replacement(range(1, sides + 1), count):
         ways = factorial(count) // prod(map(factorial, Counter(faces).values()))
         label = "+".join(map(str, faces))
         total = sum(faces) + bonus
         tags = {label, str(total)} | ({"doubles"} if faces[0] == faces[-1] else set())
-        results.append(Result(label, Fraction(ways, sides**count), total, "", frozenset(tags)))
+        results.append(DieResult(label, Fraction(ways, sides**count), total, "", frozenset(tags)))
     return tuple(results)
 
 
-def _numbered(value: int, chance: Fraction) -> Result:
-    return Result(str(value), chance, value, "", frozenset([str(value)]))
+def _numbered(value: int, chance: Fraction) -> DieResult:
+    return DieResult(str(value), chance, value, "", frozenset([str(value)]))
 
 
 @lru_cache(maxsize=64)

@@ -20,7 +20,7 @@ from autotune.process.play import Play
 from autotune.process.positions import TooLarge
 from autotune.process.seats import Players, Purse
 from autotune.rules.book import Given
-from autotune.rules.program import Counter, Program
+from autotune.rules.program import CounterCell, Program
 from autotune.rules.source import Source
 
 
@@ -104,7 +104,7 @@ class Game(ABC):
         return self.players.count if self.players else 1
 
     @property
-    def counters(self) -> Mapping[str, Counter]:
+    def counters(self) -> Mapping[str, CounterCell]:
         """The designer's own, by name."""
         return self.program.counters if self.program else {}
 

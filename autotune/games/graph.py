@@ -9,11 +9,11 @@ from typing import NamedTuple
 from autotune.core.jit import in_python
 from autotune.core.records import blank_table
 from autotune.games.board import Portal, Square
-from autotune.games.dice import Die, Result
+from autotune.games.dice import Die, DieResult
 from autotune.games.kernels.pawn import pawn_of
 from autotune.games.kernels.tables import Outcome, Place, Track
 from autotune.games.pawn_game import PawnGame, PawnTemplate
-from autotune.games.tables import START_MONEY, Cell, SlotName, TableWriter, Write
+from autotune.games.tables import START_MONEY, FutureCell, SlotName, TableWriter, Write
 from autotune.process.names import Ending
 from autotune.process.places import Places
 
@@ -35,7 +35,7 @@ class Arrow(NamedTuple):
     chance: Fraction
     results: str = ""
     prices: Sequence[Price] = ()
-    rolls: Sequence[Result] = ()  # that `results` names, if a die decides
+    rolls: Sequence[DieResult] = ()  # that `results` names, if a die decides
 
     @property
     def money(self) -> int:
@@ -71,7 +71,7 @@ class GraphGame(PawnGame):
     arrows: Mapping[int, Sequence[Arrow]]
     endings: Mapping[int, Ending]
 
-    def results_by_arrow(self, place: int) -> Sequence[Sequence[Result]]:
+    def results_by_arrow(self, place: int) -> Sequence[Sequence[DieResult]]:
         return [arrow.rolls for arrow in self.arrows[place]]
 
     def template(
@@ -82,7 +82,7 @@ class GraphGame(PawnGame):
         track = Track(first=numbers[0], last=numbers[-1], square_bits=numbers.stop.bit_length())
         writer = TableWriter(track, blank_table(Place, numbers.stop))
         if self.purse:
-            writer.add_slot(START_MONEY, self.purse.start or 0, Cell(Track, 0, "start_money"))
+            writer.add_slot(START_MONEY, self.purse.start or 0, FutureCell(Track, 0, "start_money"))
         track.start_money = (self.purse.start or 0) if self.purse else 0
         for node, ending in self.endings.items():
             writer.places["ending"][node] = ending
@@ -106,7 +106,7 @@ class GraphGame(PawnGame):
                 writer.add_slot(("cut", self.places.label(node), cut), before, *sides)
             for row, arrow in zip(rows, arrows, strict=True):
                 for name, amount, sign in arrow.prices:
-                    writer.add_slot(name, amount, Cell(Outcome, row, "cost", sign))
+                    writer.add_slot(name, amount, FutureCell(Outcome, row, "cost", sign))
         return rows
 
 
@@ -129,5 +129,5 @@ class Flower(GraphGame):
         outcomes = [Outcome(odds=entry, steps=way) for entry, way in zip(odds, ways, strict=True)]
         rows = writer.add_draw([writer.with_stops(one, self.neighbours[node]) for one in outcomes])
         for row, result, way in zip(rows, results, ways, strict=True):
-            writer.add_slot(("direction", result.value), way, Cell(Outcome, row, "steps"))
+            writer.add_slot(("direction", result.value), way, FutureCell(Outcome, row, "steps"))
         return rows

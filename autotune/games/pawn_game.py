@@ -10,7 +10,7 @@ from autotune.core.errors import Clash, InputError
 from autotune.core.section import shown
 from autotune.games.board import Portal, Square
 from autotune.games.cells import cells_of
-from autotune.games.dice import Result
+from autotune.games.dice import DieResult
 from autotune.games.game import Game, find_places
 from autotune.games.hosted.program import Hosting
 from autotune.games.hosted.script import Script
@@ -23,7 +23,7 @@ from autotune.process.chain import Chain
 from autotune.process.names import CHANGE
 from autotune.process.pawn_chain import chain_of
 from autotune.process.pawn_legend import Narrator, PawnLegend
-from autotune.rules.program import Counter
+from autotune.rules.program import CounterCell
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,7 +100,7 @@ class PawnGame(Game):
         return self.seats > 1 and self.script.reach.table
 
     @property
-    def counters(self) -> Mapping[str, Counter]:
+    def counters(self) -> Mapping[str, CounterCell]:
         if self.script.is_empty:
             return {}
         counters = self.script.outline.counters
@@ -115,7 +115,7 @@ class PawnGame(Game):
         own = () if self.script.is_empty else self.script.outline.options
         return list(dict.fromkeys([*super().options, *own]))
 
-    def results_by_arrow(self, place: int) -> Sequence[Sequence[Result]]:
+    def results_by_arrow(self, place: int) -> Sequence[Sequence[DieResult]]:
         """Those of the die that each arrow from there stands for, if it has arrows and a die."""
         return ()
 

@@ -12,7 +12,7 @@ from autotune.core.arrays import Flags, Floats, Ints, Numbers
 from autotune.core.errors import Clash
 from autotune.core.jit import for_numbers
 from autotune.core.records import Row, Table, cells_of, column_of, table_of, table_over, width_of
-from autotune.games.kernels.steps import new_pawn_process, stepper_of
+from autotune.games.kernels.steps import lister_of, new_pawn_process
 from autotune.games.kernels.tables import (
     NONE,
     Edge,
@@ -115,19 +115,19 @@ class Tables:
         # A chance that is too small for a float is refused later, and must not vanish first.
         rules.chances[:] = np.where(exact != 0, np.maximum(exact.astype(float), 5e-324), 0)
         track = rules.track
-        stepper = stepper_of(rules)
+        lister = lister_of(rules)
         positions = len(rules.places) * max(int(track["laps"][0]), 1)
         positions *= max(int(track["penalty_after"][0]), 1)
         if positions > limits.STATES + 1 or positions * self.rolls > limits.ROWS:
             raise too_large(self.file)
-        nodes = positions + 4 * len(stepper.pieces.lying) + 1
+        nodes = positions + 4 * len(lister.pieces.lying) + 1
         steps = nodes * self.rolls + len(rules.outcomes)
         while True:
             process = new_pawn_process(min(nodes, _MOST_NODES), min(steps, _MOST_STEPS))
-            status = list_all(stepper, process)
+            status = list_all(lister, process)
             if status == DONE:
                 process = process.trimmed(int(process.filled["steps"][0]))
-                return process.without_index(), stepper.pieces.in_use, exact
+                return process.without_index(), lister.pieces.in_use, exact
             if status != NO_ROOM:
                 raise too_tangled(self.file, process.nodes["place"][process.filled["stepped"][0]])
             if nodes >= _MOST_NODES and steps >= _MOST_STEPS:
@@ -136,7 +136,7 @@ class Tables:
             steps = 3 * steps
 
 
-class Cell(NamedTuple):
+class FutureCell(NamedTuple):
     """A cell of tables that are still being written."""
 
     kind: type
@@ -159,7 +159,7 @@ class TableWriter:
         self.weights: list[Exact] = [1]  # for CERTAIN
         self.fixed = [False]
         self.draw = [0]
-        self._slots: dict[SlotName, tuple[Exact, Sequence[Cell | Write]]] = {}
+        self._slots: dict[SlotName, tuple[Exact, Sequence[FutureCell | Write]]] = {}
 
     def add_odds(self, weights: Sequence[Exact], fixed: Sequence[bool] = ()) -> range:
         """The weights of one draw. Gives their `odds`."""
@@ -184,7 +184,7 @@ class TableWriter:
         self.stops += stops
         return outcome
 
-    def add_slot(self, name: SlotName, value: Exact, *parts: Cell | Write) -> None:
+    def add_slot(self, name: SlotName, value: Exact, *parts: FutureCell | Write) -> None:
         """A slot that is added again gains those parts."""
         self._slots[name] = (value, [*self._slots.get(name, (0, ()))[1], *parts])
 
@@ -204,7 +204,7 @@ class TableWriter:
         ends = np.cumsum([0, *map(len, parts)]).tolist()
         bounds: dict[type, slice] = {k: slice(ends[i], ends[i + 1]) for i, k in enumerate(_KINDS)}
 
-        def write(part: Cell | Write) -> Write:
+        def write(part: FutureCell | Write) -> Write:
             if isinstance(part, Write):
                 return part
             within = part.row * width_of(part.kind) + column_of(part.kind, part.column)

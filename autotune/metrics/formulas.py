@@ -13,7 +13,7 @@ from autotune.core.estimate import Basis, Estimate, Infinite, Interval, Undefine
 from autotune.core.jit import in_python
 from autotune.metrics.kernels.rounding import trimmed
 from autotune.process.queries import Combined, Formula, Query
-from autotune.simulator.samples import Term, by_the_delta_method, spread_of
+from autotune.simulator.samples import SampledTerm, by_the_delta_method, spread_of
 
 _SMOOTH: dict[str, Callable[..., Any]] = {
     "+": operator.add,
@@ -170,5 +170,5 @@ def _sampled(formula: Formula, value: float, answers: Mapping[Query, Estimate]) 
         step = _NUDGE * spread.deviation
         slope = (float(value_of(formula, values | {query: values[query] + step})) - value) / step
         whole = whole + slope * influence
-        terms.append(Term(slope, answers[query], spread.error))
+        terms.append(SampledTerm(slope, answers[query], spread.error))
     return by_the_delta_method(value, spread_of(value, whole).error, terms)

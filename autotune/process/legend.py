@@ -1,4 +1,4 @@
-"""A game's whole Process, and how to read it. Each stepper has a kind of Legend."""
+"""A game's whole Process, and how to read it. Each lister has a kind of Legend."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -36,11 +36,11 @@ class Added(NamedTuple):
     turn: Ints  # in which it is first added to: 1 for the turn that it begins in; 0 for none
 
 
-def list_all(stepper: Bundle, process: Process[Deed]) -> int:
+def list_all(lister: Bundle, process: Process[Deed]) -> int:
     """Gives DONE, NO_ROOM or STUCK. It minds the clock, and says how far it has come."""
     while True:
         checkpoint()
-        status = list_nodes(stepper, process, int(process.filled["work"][0]) + _WORK_AT_A_GO)
+        status = list_nodes(lister, process, int(process.filled["work"][0]) + _WORK_AT_A_GO)
         if status != UNFINISHED:
             return status
         long_work_ahead()

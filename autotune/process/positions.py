@@ -15,7 +15,7 @@ from autotune.core.records import table_over, unfilled_table, width_of
 from autotune.process.kernels.keys import Keys, copy_keys, new_keys
 from autotune.process.kernels.process import DONE, NO_ROOM, Process, new_process
 from autotune.process.kernels.queue import new_queue
-from autotune.process.kernels.rules import Logged, RulesStepper, outcome_to
+from autotune.process.kernels.rules import Logged, RulesLister, outcome_to
 from autotune.process.legend import list_all
 from autotune.process.rules_legend import RulesLegend, place_by_label, places_of
 from autotune.rules.faults import fault_in, way_there, written
@@ -59,9 +59,9 @@ class TooLarge(InputError):
 
 def room_to_list(
     program: Program, machine: Machine, nodes: int, steps: int, deeds: int
-) -> tuple[RulesStepper, Process[Logged]]:
+) -> tuple[RulesLister, Process[Logged]]:
     logs = new_keys(deeds, width_of(Logged) * deeds)
-    stepper = RulesStepper(
+    lister = RulesLister(
         machine=machine,
         queue=new_queue(machine.key_words, codes.WAITING_WORDS),
         logs=logs,
@@ -69,7 +69,7 @@ def room_to_list(
         saved=unfilled_table(Cell, len(program.cells)),
         outcome=np.zeros(1, np.int64),
     )
-    return stepper, new_process(nodes, _WORDS_A_NODE * nodes, steps, table_over(Logged, logs.words))
+    return lister, new_process(nodes, _WORDS_A_NODE * nodes, steps, table_over(Logged, logs.words))
 
 
 def no_positions() -> Process[Logged]:
@@ -85,7 +85,7 @@ def at_the_start(program: Program, minds_seat: bool = True) -> Machine:
 
 def _listed(
     program: Program, machine: Machine, most: int
-) -> tuple[int, RulesStepper, Process[Logged]]:
+) -> tuple[int, RulesLister, Process[Logged]]:
     """How listing has turned out, and what it has found."""
     outgrown: tuple[Keys, Process[Logged]] | None = None
     nodes = min(_FIRST_ROOM, most)
@@ -94,18 +94,18 @@ def _listed(
         if max(nodes, deeds) > _QUICK_ROOM:
             long_work_ahead()
         steps = min(_STEPS_A_NODE * nodes, limits.ROWS)
-        stepper, process = room_to_list(program, machine, nodes, steps, deeds)
+        lister, process = room_to_list(program, machine, nodes, steps, deeds)
         if outgrown:
-            copy_keys(outgrown[0], stepper.logs)
+            copy_keys(outgrown[0], lister.logs)
             process.take_over(outgrown[1])
             outgrown = None  # so that its memory is free
-        status = list_all(stepper, process)
-        process = process.trimmed(int(stepper.logs.counted[0]))
+        status = list_all(lister, process)
+        process = process.trimmed(int(lister.logs.counted[0]))
         lacks_deeds = len(process.deeds) == deeds
         can_grow = (deeds if lacks_deeds else nodes) < most
         if status != NO_ROOM or not can_grow or process.filled["work"][0] > limits.EXPLORING:
-            return status, stepper, process
-        outgrown = stepper.logs, process
+            return status, lister, process
+        outgrown = lister.logs, process
         if lacks_deeds:
             deeds = min(_MORE_ROOM * deeds, most)
         else:
@@ -117,7 +117,7 @@ def positions_of(
 ) -> RulesLegend:
     """Raises TooLarge; or a Clash, for a fault that play can reach."""
     machine = at_the_start(program, minds_seat)
-    status, stepper, process = _listed(program, machine, most)
+    status, lister, process = _listed(program, machine, most)
     found = RulesLegend(
         process=process, places=places_of(program), program=program, machine=machine
     )
@@ -127,7 +127,7 @@ def positions_of(
     if status == NO_ROOM:
         raise TooLarge(program, _what_grows(found))
     if machine.state["fault"][0] != NO_FAULT:
-        raise _fault(found, int(stepper.outcome[0]))
+        raise _fault(found, int(lister.outcome[0]))
     site = program.sites[machine.state["at"][0]]
     raise TooLarge(program, f"`{site.words}` has over a million outcomes.")
 

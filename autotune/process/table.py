@@ -11,7 +11,7 @@ from autotune.core.estimate import Unknown
 from autotune.core.records import blank_table, unfilled_table
 from autotune.process.chain import Chain, StepRows, chain_of_steps
 from autotune.process.kernels import table
-from autotune.process.kernels.joint import KEY_BITS, JointDeed, JointStepper
+from autotune.process.kernels.joint import KEY_BITS, JointDeed, JointLister
 from autotune.process.kernels.keys import new_keys
 from autotune.process.kernels.process import DONE, Process, new_process
 from autotune.process.kernels.queue import new_queue
@@ -63,7 +63,7 @@ class Sitting:
             float(min(self.spots**self.seats, 1e300)) * (1 if rotates else self.seats) / _NEVER_ALL
         )
 
-    def _stepper(self, rotates: bool, deeds: int) -> JointStepper | None:
+    def _lister(self, rotates: bool, deeds: int) -> JointLister | None:
         """None if a position doesn't fit a key."""
         rules = self.rules
         gain = int(-rules.ways["cost"].min(initial=0))
@@ -74,7 +74,7 @@ class Sitting:
         seat_bits = 0 if rotates else self.seats.bit_length()
         if self.seats * (state_bits + status_bits + balance_bits) + seat_bits > KEY_BITS:
             return None
-        return JointStepper(
+        return JointLister(
             table=rules,
             rotates=int(rotates),
             state_bits=state_bits,
@@ -100,11 +100,11 @@ class Sitting:
         for room in dict.fromkeys([min(int(4 * self.positions(rotates)) + 1_000, most), most]):
             rows = min(room * int(np.diff(self.rules.first).max()), most_rows)
             deeds = min(2 * ways * (most_passed + 1), rows)
-            if not (stepper := self._stepper(rotates, deeds)):
+            if not (lister := self._lister(rotates, deeds)):
                 return None
             process = new_process(room, room, rows, unfilled_table(JointDeed, deeds))
-            if list_all(stepper, process) == DONE:
-                listed = process.trimmed(int(stepper.deed_keys.counted[0]))
+            if list_all(lister, process) == DONE:
+                listed = process.trimmed(int(lister.deed_keys.counted[0]))
                 return replace(listed, keys=new_keys(0, 0))  # nobody reads them again
         return None
 

@@ -10,14 +10,14 @@ from autotune.core.errors import InputError
 from autotune.core.section import Section
 from autotune.core.words import runs
 from autotune.formats.rolls import read_roll
-from autotune.games.dice import Result
+from autotune.games.dice import DieResult
 from autotune.games.game import Game
 from autotune.solver.solution import Solution
 
 _UNEVEN_CHOICES = 400  # results times endings
 
 
-def _share_out(results: Sequence[Result], chances: Floats, file: str) -> Ints:
+def _share_out(results: Sequence[DieResult], chances: Floats, file: str) -> Ints:
     """The ending of each result, with the least total error."""
     count = len(results)
     endings = len(chances)

@@ -14,7 +14,7 @@ from autotune.core.words import figure, printable
 from autotune.formats import sheet
 from autotune.games.game import Game
 from autotune.process.chain import Chain
-from autotune.report.engine import of_any_pawn
+from autotune.report.for_engines import of_any_pawn
 from autotune.report.forms import form_of, rulebook
 from autotune.report.prism import exact_chain, prism
 from autotune.report.tables import table, to_csv

@@ -12,7 +12,7 @@ from autotune.games.board_game import BoardGame
 from autotune.games.game import Game
 from autotune.games.graph import Flower, GraphGame
 from autotune.games.rules_game import RulesGame
-from autotune.report import engine
+from autotune.report import for_engines
 from autotune.report.pictures import board, effects, flower, graph
 from autotune.report.pictures.canvas import Canvas, Point
 from autotune.report.rulebook.board import of_a_board
@@ -44,10 +44,14 @@ _FORMS: dict[type[Game], Form[Any]] = {
         words=lambda game: of_a_board(game, game.board),
         draw=_draw_board,
         middles=lambda game: board.middles_of(game.board),
-        data=lambda game: engine.of_a_board(game, game.board),
+        data=lambda game: for_engines.of_a_board(game, game.board),
     ),
-    GraphGame: Form[GraphGame](of_a_chart, graph.draw_graph, graph.middles_of, engine.of_a_chart),
-    Flower: Form[Flower](of_a_flower, flower.draw_flower, flower.middles_of, engine.of_a_chart),
+    GraphGame: Form[GraphGame](
+        of_a_chart, graph.draw_graph, graph.middles_of, for_engines.of_a_chart
+    ),
+    Flower: Form[Flower](
+        of_a_flower, flower.draw_flower, flower.middles_of, for_engines.of_a_chart
+    ),
     RulesGame: Form[RulesGame](of_a_turn),
 }
 

@@ -18,12 +18,12 @@ from autotune.rules.kernels.codes import ONE, SEAT, Cell, Draw, Instruction, Mac
 from autotune.rules.kernels.draws import EXACT_TOTAL
 from autotune.rules.kernels.run import run
 from autotune.rules.labels import Labels
-from autotune.rules.program import Counter, Program, SlotName, Value
+from autotune.rules.program import CounterCell, Program, SlotName, Value
 from autotune.rules.source import Source, names_in
-from autotune.rules.turn import Turn
+from autotune.rules.turn import TurnCompiler
 
 
-def compile_game(book: Book, kind_of_turn: type[Turn] = Turn) -> Program:
+def compile_game(book: Book, kind_of_turn: type[TurnCompiler] = TurnCompiler) -> Program:
     """The code works out the numbers and the starts, and pauses. Then it plays turn after turn."""
     starts = [*book.counters.values(), *book.own_counters.values()]
     others = [*filter(None, book.styles), *formulas_in(starts)]
@@ -32,8 +32,8 @@ def compile_game(book: Book, kind_of_turn: type[Turn] = Turn) -> Program:
     trees += map(ast.Constant, book.host_labels)
     out = Assembler(book.turn)
     turn = kind_of_turn(out, book, Labels(book.numbers, trees))
-    counters = {name: Counter(out.cell(name=name), False) for name in book.counters}
-    counters |= {name: Counter(out.cell(name=name), True) for name in book.own_counters}
+    counters = {name: CounterCell(out.cell(name=name), False) for name in book.counters}
+    counters |= {name: CounterCell(out.cell(name=name), True) for name in book.own_counters}
     turn.counters = counters
     for name in list(book.own_counters) * (book.players - 1):
         out.cell(name=name)
@@ -63,7 +63,7 @@ def compile_game(book: Book, kind_of_turn: type[Turn] = Turn) -> Program:
     return _program(turn, book, counters)
 
 
-def _start(turn: Turn, table: SlotName, counters: Mapping[str, Given]) -> None:
+def _start(turn: TurnCompiler, table: SlotName, counters: Mapping[str, Given]) -> None:
     for name, given in counters.items():
         source = next(iter(formulas_in(given)), None)
         cell = turn.define((*table, name), given)
@@ -88,10 +88,12 @@ def _die(out: Assembler, chances: Chances, weights: list[float]) -> Draw:
     return weighted_die(list(chances.values()), faces, weights)
 
 
-def _program(compiled: Formulas, book: Book, counters: Mapping[str, Counter]) -> Program:
+def _program(compiled: Formulas, book: Book, counters: Mapping[str, CounterCell]) -> Program:
     out = compiled.out
     weights = list[float]()
-    turn = compiled if isinstance(compiled, Turn) else Turn(out, book, compiled.labels)
+    turn = (
+        compiled if isinstance(compiled, TurnCompiler) else TurnCompiler(out, book, compiled.labels)
+    )
     dice = [
         _die(out, turn.dice[label], weights) if label in turn.dice else Draw()
         for label in compiled.labels.all

@@ -14,7 +14,7 @@ from autotune.core import limits
 from autotune.rules.formulas import Formulas
 from autotune.rules.kernels import codes
 from autotune.rules.kernels.codes import ZERO, Probe
-from autotune.rules.scores import DICE, FACE, RANK, Reading, Score, reading_of
+from autotune.rules.scores import DICE, FACE, RANK, HandReading, Score, reading_of
 
 _INSTRUCTIONS_A_NODE = 10  # of a formula, at most: a probe must not take the rules past their limit
 
@@ -89,12 +89,12 @@ class Prober:
                 waiting += [] if self.out.sets(at) == cell else self.out.following(at)
         return held
 
-    def _loop_of(self, reading: Reading) -> range:
+    def _loop_of(self, reading: HandReading) -> range:
         """The instructions of its `for`, if it has one."""
         own = [at for at, site in enumerate(self.out.sites) if site.node is reading.loop]
         return range(own[0], own[-1] + 1) if own else range(0)
 
-    def _can_score(self, reading: Reading) -> bool:
+    def _can_score(self, reading: HandReading) -> bool:
         """Not if it draws, nor if the last die of its loop is read afterwards."""
         for score in reading.scores:
             if any(name in self.draws for name in _calls_in(score.formula)):
@@ -112,7 +112,7 @@ class Prober:
         nodes = 1 + sum(1 for score in scores for _ in ast.walk(score.formula))
         return len(self.out.code) + _INSTRUCTIONS_A_NODE * nodes < limits.INSTRUCTIONS
 
-    def _compile(self, readings: Sequence[tuple[Use, Reading]]) -> Probe:
+    def _compile(self, readings: Sequence[tuple[Use, HandReading]]) -> Probe:
         out = self.out
         turn = self.turn
         outer = self.turn.scope

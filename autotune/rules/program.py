@@ -38,7 +38,7 @@ class Site(NamedTuple):
         return self.source.words(self.node)
 
 
-class Counter(NamedTuple):
+class CounterCell(NamedTuple):
     cell: int  # the mover's, if each player has one
     is_own: bool
 
@@ -72,7 +72,7 @@ class Program:
     names: Mapping[int, str]  # by cell
     labels: Sequence[str]
     slots: Mapping[SlotName, int]  # the cell of each
-    counters: Mapping[str, Counter]
+    counters: Mapping[str, CounterCell]
     own: int  # this and the next are as in the Machine
     each: int
     players: int

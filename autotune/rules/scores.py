@@ -19,7 +19,7 @@ class Score(NamedTuple):
     is_taken_off: bool = False
 
 
-class Reading(NamedTuple):
+class HandReading(NamedTuple):
     """It gives the same for any two hands whose scores have the same sums."""
 
     scores: Sequence[Score]
@@ -57,24 +57,24 @@ def _die_at(index: ast.expr, from_the_lowest: bool) -> ast.expr:
 
 def _amount(
     node: ast.AST, formula: ast.expr, parents: Mapping[ast.AST, ast.AST], die: str = FACE
-) -> Reading:
+) -> HandReading:
     """The node's value is the sum of this score. In `d[0] + d[1]`, only the whole sum is read."""
     is_taken_off = False
     while isinstance(outer := parents[node], ast.BinOp) and isinstance(outer.op, ast.Add | ast.Sub):
         is_taken_off ^= isinstance(outer.op, ast.Sub) and node is outer.right
         node = outer
-    return Reading([Score(formula, node, die, is_taken_off)])
+    return HandReading([Score(formula, node, die, is_taken_off)])
 
 
 def reading_of(
     hand: ast.AST, parents: Mapping[ast.AST, ast.AST], is_rising: bool
-) -> Reading | None:
+) -> HandReading | None:
     """What the text around a hand reads of it, or None if that may be more than some sums."""
     match outer := parents.get(hand):
         case ast.Call(ast.Name("sorted")):
             return reading_of(outer, parents, True)
         case ast.Call(ast.Name("len")):
-            return Reading([])
+            return HandReading([])
         case ast.Call(ast.Name("sum")):
             return _amount(outer, _name(FACE), parents)
         case ast.Call(ast.Name("max" | "min" as end), [_]):
@@ -84,12 +84,12 @@ def reading_of(
                 outer, _die_at(index, is_rising), parents
             )
         case ast.Compare(face, [ast.In() | ast.NotIn()], [inner]) if inner is hand:
-            return Reading([Score(ast.Compare(_name(FACE), [ast.Eq()], [face]), outer)])
+            return HandReading([Score(ast.Compare(_name(FACE), [ast.Eq()], [face]), outer)])
         case ast.comprehension(ast.Name(die), over, tests) if over is hand:
             return _each_die(parents[outer], die, tests, parents)
         case ast.For(ast.Name(), over, body) if over is hand:
             try:
-                return Reading(list(_added_by(outer, body, [])), outer)
+                return HandReading(list(_added_by(outer, body, [])), outer)
             except _NoSum:
                 return None
     return None
@@ -97,7 +97,7 @@ def reading_of(
 
 def _some_dice(
     entry: ast.Subscript, parents: Mapping[ast.AST, ast.AST], is_rising: bool
-) -> Reading | None:
+) -> HandReading | None:
     """As in `sum(hand[i] for i in range(keep))`."""
     each = parents[entry]
     if not isinstance(each, ast.GeneratorExp | ast.ListComp):
@@ -115,7 +115,7 @@ def _some_dice(
 
 def _each_die(
     each: ast.AST, die: str, tests: Sequence[ast.expr], parents: Mapping[ast.AST, ast.AST]
-) -> Reading | None:
+) -> HandReading | None:
     """As in `sum(d >= 5 for d in hand)`."""
     if not isinstance(each, ast.GeneratorExp | ast.ListComp) or each.generators[1:]:
         return None
@@ -125,9 +125,9 @@ def _each_die(
         case ast.Call(ast.Name("len")) if ast.unparse(each.elt) == die:
             return _amount(call, _if(tests), parents, die)
         case ast.Call(ast.Name("any")):
-            return Reading([Score(_if([*tests, each.elt]), call, die)])
+            return HandReading([Score(_if([*tests, each.elt]), call, die)])
         case ast.Call(ast.Name("all")):
-            return Reading([Score(_if([*tests, ast.UnaryOp(ast.Not(), each.elt)]), call, die)])
+            return HandReading([Score(_if([*tests, ast.UnaryOp(ast.Not(), each.elt)]), call, die)])
     return None
 
 

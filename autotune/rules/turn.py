@@ -13,7 +13,7 @@ from autotune.rules.hands import Prober, Use
 from autotune.rules.kernels import codes
 from autotune.rules.kernels.codes import LOST, NOBODY, NOTHING, ONE, SEAT, ZERO, Probe
 from autotune.rules.labels import Labels, label_in
-from autotune.rules.program import Counter
+from autotune.rules.program import CounterCell
 from autotune.rules.refusals import refusal
 from autotune.rules.source import Source, names_in
 
@@ -39,10 +39,10 @@ def _names_set_in(text: Source) -> list[ast.Name]:
     ]
 
 
-class Turn(Formulas):
+class TurnCompiler(Formulas):
     def __init__(self, assembler: Assembler, book: Book, labels: Labels) -> None:
         super().__init__(assembler, book.numbers, labels)
-        self.counters: dict[str, Counter] = {}
+        self.counters: dict[str, CounterCell] = {}
         self.book = book
         self.next_turn = Mark()
         # What the turn has, in the order of its text.

@@ -43,7 +43,7 @@ class Point(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Sampling:
+class SweepGames:
     games: int
     seed: int
     cores: Cores
@@ -96,7 +96,7 @@ class Sweep:
             problem = f"the grid has {self.size:,} points, and {limits.SWEEP_POINTS:,} is the most."
             top.fail("vary", problem, "Narrow a range, or give it a larger `step`.")
 
-    def points(self, sampling: Sampling) -> Iterator[Point]:
+    def points(self, sampling: SweepGames) -> Iterator[Point]:
         return self._played(sampling) if "model" in self.top else self._solved()
 
     def _solved(self) -> Iterator[Point]:
@@ -121,7 +121,7 @@ class Sweep:
     def _seen(self, candidate: Candidate, query: Seen) -> float | None:
         return self.space.seen(candidate, CHANGE) if query.what == CHANGE else query.value
 
-    def _played(self, sampling: Sampling) -> Iterator[Point]:
+    def _played(self, sampling: SweepGames) -> Iterator[Point]:
         """Every point is played on the same random numbers, which smooths the curves."""
         game = self.played
         grid = grid_of(self.ranges)

@@ -65,7 +65,7 @@ class Spread(NamedTuple):
         )
 
 
-class Term(NamedTuple):
+class SampledTerm(NamedTuple):
     """One of the sampled figures that another is worked out from."""
 
     slope: float
@@ -74,7 +74,7 @@ class Term(NamedTuple):
 
 
 def by_the_delta_method(
-    value: float, error: float, terms: Iterable[Term], z: float = Z_95
+    value: float, error: float, terms: Iterable[SampledTerm], z: float = Z_95
 ) -> Estimate:
     """The terms' luck may cancel out, in `error`. The room that they leave for more does not."""
     low = value - z * error

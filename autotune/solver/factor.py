@@ -74,7 +74,7 @@ class Factor:
         for _ in range(most_work // at_a_go):
             checkpoint()
             done = eliminate(*rows, self.factors, done, at_a_go)
-            if done in (count, elimination.NO_ROOM):
+            if done in (count, elimination.FILLED_IN):
                 return done == count
         raise TooTangled
 

@@ -18,7 +18,7 @@ from autotune.core.clock import checkpoint
 from autotune.process import graph
 from autotune.process.chain import Chain
 from autotune.solver.factor import Factor, Matrix, TooTangled
-from autotune.solver.kernels.levels import DOUBT, LANES, MOVES, Program, sweep
+from autotune.solver.kernels.levels import DOUBT, LANES, MOVES, LevelSums, sweep
 from autotune.solver.purses import not_bounded, too_many_levels
 
 # Work is counted in rows times levels, of which some 1e9 go in a second.
@@ -41,7 +41,7 @@ class Inputs(NamedTuple):
 
 def program_of(
     chain: Chain, rise: Ints, live: Flags, width: int, inputs: Inputs | None = None
-) -> Program:
+) -> LevelSums:
     """The steps of a sweep. Free moves stay inside a level, and their factors solve them."""
     mine = live[chain.source]
     free = mine & (rise == 0) & live[chain.target]
@@ -71,10 +71,10 @@ def program_of(
         states = np.append(states, states[::-1])
         moves = np.append(moves, np.zeros(size))
     order = np.argsort(step, kind="stable")
-    return Program(states, row_starts(step, len(states)), offset[order], weight[order], moves)
+    return LevelSums(states, row_starts(step, len(states)), offset[order], weight[order], moves)
 
 
-def sweep_levels(table: Floats, low: int, high: int, program: Program) -> None:
+def sweep_levels(table: Floats, low: int, high: int, program: LevelSums) -> None:
     """`table` is by level, cell and lane."""
     at_a_go = max(_WORK_AT_A_GO // (len(program.offset) + 1), 1)
     for level in range(low, high, at_a_go):

@@ -18,7 +18,7 @@ from autotune.core import limits
 from autotune.core.arrays import Flags, Floats, Ints
 from autotune.core.clock import checkpoint
 from autotune.process.chain import Chain
-from autotune.solver.kernels.levels import DOUBT, LANES, MOVES, Program
+from autotune.solver.kernels.levels import DOUBT, LANES, MOVES, LevelSums
 from autotune.solver.levels import Inputs, program_of, sweep_levels
 from autotune.solver.purses import not_bounded, too_many_levels
 
@@ -134,7 +134,7 @@ class LongGame:
         kind = np.arange(len(self._targets))
         return np.asarray(found[level + self._gains, kind] - found[level + self._stand_in, kind])
 
-    def _found(self, guess: Guess, corrections: Floats, program: Program) -> Floats:
+    def _found(self, guess: Guess, corrections: Floats, program: LevelSums) -> Floats:
         """The cells of the gains' targets and of the start, from level -1 up."""
         size = self.chain.size
         fall = self._fall

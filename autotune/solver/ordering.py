@@ -8,7 +8,7 @@ import numpy as np
 from autotune.core.arrays import Ints, row_starts
 from autotune.core.clock import checkpoint
 from autotune.solver.factor import MOST_ENTRIES, WORK_AT_A_GO, Matrix, TooTangled
-from autotune.solver.kernels.ordering import NO_ROOM, Lists, Pattern, take_out_cheap
+from autotune.solver.kernels.ordering import LISTS_FULL, Lists, Pattern, take_out_cheap
 
 _CHEAP = 0.1  # the share of the states that a pass may take out, the cheapest
 _FULL = 0.25  # of all the rows there could be: from then on, the order makes little difference
@@ -31,7 +31,7 @@ def sparse_order(matrix: Matrix, most_work: int) -> Ints:
             looked_at, spent = take_out_cheap(pattern, left[done:], most_cost, budget)
             done += looked_at
             work += spent
-            if spent == NO_ROOM or work > most_work:
+            if spent == LISTS_FULL or work > most_work:
                 raise TooTangled
         order.append(left[pattern.is_out[left]])
         left = left[~pattern.is_out[left]]

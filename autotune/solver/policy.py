@@ -16,7 +16,7 @@ from autotune.core.clock import checkpoint
 from autotune.process.arena import Arena
 from autotune.process.graph import ALL_ROWS, components_from, distances
 from autotune.process.reach import closed_classes
-from autotune.solver.kernels.best_play import NOISE, Stakes, keep_staying
+from autotune.solver.kernels.best_play import NOISE, Payoffs, keep_staying
 from autotune.solver.kernels.sweep import Graph
 from autotune.solver.sweeping import sweep_all
 from autotune.solver.system import PRECISION, System
@@ -78,7 +78,7 @@ def optimize(arena: Arena, allowed: Flags = ALL_ROWS, may_stall: bool = True) ->
     arena.chance[arena.options.steps] = 0
     if len(arena.sign):
         np.copysign(arena.chance, arena.sign, out=arena.chance)
-    stakes = Stakes(arena.owner, arena.sign, arena.gain, allowed, arena.final.copy())
+    stakes = Payoffs(arena.owner, arena.sign, arena.gain, allowed, arena.final.copy())
     if (error := sweep_all(_graph_of(arena), stakes, not endless)) < np.inf:
         found = Values(stakes.values, finite, error)
     else:

@@ -13,7 +13,7 @@ from autotune.core.arrays import Flags
 from autotune.core.clock import checkpoint
 from autotune.process.arena import NO_SIGNS
 from autotune.process.graph import ALL_ROWS
-from autotune.solver.kernels.best_play import NOISE, Stakes, improve
+from autotune.solver.kernels.best_play import NOISE, Payoffs, improve
 from autotune.solver.kernels.sweep import SMALL_STATES, Graph, new_small
 from autotune.solver.kernels.values import Copy, copy_back, copy_component, new_copy, sweep_values
 from autotune.solver.system import PRECISION, ROUNDING
@@ -24,7 +24,7 @@ _TANGLED = 200  # nodes: once one component is too tangled to factor, no larger 
 _ROUGHLY = 0.25  # steps: a last change that makes the bound on the longest game a third too high
 
 
-def sweep_all(graph: Graph, stakes: Stakes, ends: bool) -> float:
+def sweep_all(graph: Graph, stakes: Payoffs, ends: bool) -> float:
     """Sets the values, and takes the options. Gives a bound on their error, or inf for a guess.
 
     `ends` is whether the game does so whatever is chosen.
@@ -42,7 +42,7 @@ def sweep_all(graph: Graph, stakes: Stakes, ends: bool) -> float:
 
 def _longest_game(graph: Graph, large: Flags) -> float:
     """An upper bound on the mean steps from any node, with the options that are taken."""
-    steps = Stakes(
+    steps = Payoffs(
         owner=np.zeros(len(graph.component), np.int8),
         sign=NO_SIGNS,
         gain=np.ones(len(graph.target)),
@@ -53,7 +53,7 @@ def _longest_game(graph: Graph, large: Flags) -> float:
     return float(steps.values.max() / (1 - doubt)) if doubt < 1 else np.inf
 
 
-def _in_order(graph: Graph, stakes: Stakes, large: Flags, ends: bool, enough: float) -> float:
+def _in_order(graph: Graph, stakes: Payoffs, large: Flags, ends: bool, enough: float) -> float:
     """Gives the largest change in any last sweep. It marks as `large` all that it has swept."""
     small = new_small(len(stakes.values))
     copy = None

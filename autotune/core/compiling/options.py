@@ -21,7 +21,7 @@ class Mode(StrEnum):
 
 
 @dataclass(frozen=True)
-class Options:
+class KernelOptions:
     called_by_python: bool = True  # or else by other kernels, as a rule
     allocates: bool = False
     sums_in_any_order: bool = False

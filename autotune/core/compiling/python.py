@@ -17,7 +17,7 @@ from typing import Any
 
 import numpy as np
 
-from autotune.core.compiling.options import Options
+from autotune.core.compiling.options import KernelOptions
 
 
 def _wrapped(number: Any, kind: np.dtype[Any]) -> Any:
@@ -114,7 +114,7 @@ _STAND_INS: list[tuple[object, object]] = [
 _this_thread = threading.local()
 
 
-def prepare(function: Callable[..., Any], options: Options) -> Any:
+def prepare(function: Callable[..., Any], options: KernelOptions) -> Any:
     names = function.__globals__
     for real, stand_in in _STAND_INS:
         names.update({name: stand_in for name, value in names.items() if value is real})

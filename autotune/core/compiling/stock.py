@@ -6,10 +6,10 @@ from typing import Any
 import numba
 
 from autotune.core.code_cache import stock_folder
-from autotune.core.compiling.options import Options
+from autotune.core.compiling.options import KernelOptions
 
 
-def prepare(function: Callable[..., Any], options: Options) -> Any:
+def prepare(function: Callable[..., Any], options: KernelOptions) -> Any:
     is_ours = function.__module__.startswith("autotune.")
     folder = stock_folder() if options.called_by_python and is_ours else None
     theirs = numba.config.CACHE_DIR

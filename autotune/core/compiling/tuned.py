@@ -18,7 +18,7 @@ from numba.core.compiler_lock import global_compiler_lock
 from numba.core.runtime import nrt
 
 from autotune.core.code_cache import KeptCode
-from autotune.core.compiling.options import Options
+from autotune.core.compiling.options import KernelOptions
 
 
 class _Code(codegen.JITCodeLibrary):  # type: ignore[misc]
@@ -61,7 +61,7 @@ class _CodeToLink(_Code):
         """There is no machine code to hand Python objects to, and a kernel needs none."""
 
 
-def _pipeline(options: Options) -> type:
+def _pipeline(options: KernelOptions) -> type:
     class Pipeline(compiler.Compiler):  # type: ignore[misc]
         def compile_extra(self, function: object) -> object:
             kind = _Code if options.called_by_python else _CodeToLink
@@ -93,7 +93,7 @@ class _Cache(caching.NullCache):  # type: ignore[misc]
 
 
 class _Kernel(registry.CPUDispatcher):  # type: ignore[misc]
-    def __init__(self, function: Callable[..., Any], options: Options) -> None:
+    def __init__(self, function: Callable[..., Any], options: KernelOptions) -> None:
         undocumented = {
             "nopython": True,
             "boundscheck": None,  # as NUMBA_BOUNDSCHECK says
@@ -139,7 +139,7 @@ class _InnerKernel(_Kernel):
         return self._twin(*arguments, **named)
 
 
-def prepare(function: Callable[..., Any], options: Options) -> Any:
+def prepare(function: Callable[..., Any], options: KernelOptions) -> Any:
     return (_Kernel if options.called_by_python else _InnerKernel)(function, options)
 
 

@@ -13,7 +13,7 @@ from autotune.rules.kernels import codes
 from autotune.rules.kernels.codes import LOST, NOBODY, NOTHING, ONE, ZERO, Probe
 from autotune.rules.labels import Labels
 from autotune.rules.source import Source
-from autotune.rules.turn import Turn
+from autotune.rules.turn import TurnCompiler
 
 BANKRUPT = " bankrupt"  # the label of that ending
 
@@ -23,7 +23,7 @@ def move_counter(field: str) -> str:
     return f"the {field} of the move"
 
 
-class HostedTurn(Turn):
+class HostedTurn(TurnCompiler):
     def __init__(self, assembler: Assembler, book: Book, labels: Labels) -> None:
         super().__init__(assembler, book, labels)
         self._acts |= {

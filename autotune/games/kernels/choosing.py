@@ -2,7 +2,7 @@
 
 A rule that needs a choice is run again for each way of making it. The options taken so far are the
 digits of `track.way`. A rule that finds none left goes on as if the first were taken, and says how
-many it needed: the stepper then throws what it did away, and makes a node for the choice.
+many it needed: the lister then throws what it did away, and makes a node for the choice.
 """
 
 from autotune.core.jit import inline

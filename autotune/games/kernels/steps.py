@@ -1,4 +1,4 @@
-"""The stepper of a lone pawn, on a board or a graph. It calls their rules with no interpreter.
+"""The lister of a lone pawn, on a board or a graph. It calls their rules with no interpreter.
 
 A node's key is a packed `Pawn`. Each step has a deed of its own, with the same number.
 """
@@ -51,13 +51,13 @@ _MOST_CHOICES = 10  # in one step
 
 
 @dataclass(frozen=True, eq=False)
-class PawnStepper(Bundle):
+class PawnLister(Bundle):
     rules: Rules
     pieces: Pieces  # which it lists too
 
 
-def stepper_of(rules: Rules) -> PawnStepper:
-    return PawnStepper(rules, new_pieces(len(rules.mouths) + len(rules.specials)))
+def lister_of(rules: Rules) -> PawnLister:
+    return PawnLister(rules, new_pieces(len(rules.mouths) + len(rules.specials)))
 
 
 def new_pawn_process(nodes: int, steps: int) -> Process[PawnDeed]:
@@ -188,11 +188,11 @@ def list_pieces(rules: Rules, pieces: Pieces) -> None:
 
 
 @inline
-def _begin(stepper: PawnStepper, process: Process[PawnDeed]) -> int:
+def _begin(lister: PawnLister, process: Process[PawnDeed]) -> int:
     """Each place is a position, in order, whether it is reached or not. Then comes the start."""
-    rules = stepper.rules
+    rules = lister.rules
     track = rules.track[0]
-    list_pieces(rules, stepper.pieces)
+    list_pieces(rules, lister.pieces)
     for place in range(track.first, track.last + 2):
         as_start = place > track.last
         at = track.placed_on if as_start else place
@@ -217,12 +217,12 @@ def _begin(stepper: PawnStepper, process: Process[PawnDeed]) -> int:
 
 
 @inline
-def _step(stepper: PawnStepper, process: Process[PawnDeed], number: int) -> int:
+def _step(lister: PawnLister, process: Process[PawnDeed], number: int) -> int:
     is_ending = process.nodes[unsigned(number)].ending
-    status = DONE if is_ending else add_steps(stepper.rules, process, number)
+    status = DONE if is_ending else add_steps(lister.rules, process, number)
     close_node(process)
     return status
 
 
-BEGINS[PawnStepper] = _begin
-STEPS[PawnStepper] = _step
+BEGINS[PawnLister] = _begin
+STEPS[PawnLister] = _step

@@ -34,14 +34,14 @@ class Trie(NamedTuple):
     words: Bits  # the node of each word
 
 
-class Table(NamedTuple):
+class TileTable(NamedTuple):
     tiles: Ints
     letter_times: Ints
     word_times: Ints
     values: Ints  # of each tile, 0 for blanks
 
 
-class Work(NamedTuple):
+class WordRoom(NamedTuple):
     fits: Ints  # for each square of a row, the letters that the cross-word allows
     cross: Ints  # and that word's points so far, or -1 if there is none
     holds: Ints  # the letters in each subset of the rack
@@ -82,7 +82,9 @@ def _follow(trie: Trie, known: Bits, node: int, tile: int) -> int:
 
 
 @inner
-def _check_row(trie: Trie, known: Bits, table: Table, way: int, row: int, work: Work) -> None:
+def _check_row(
+    trie: Trie, known: Bits, table: TileTable, way: int, row: int, work: WordRoom
+) -> None:
     tiles = table.tiles
     size = table.tiles.shape[1] - 2
     work.fits[size + 1] = 0
@@ -114,7 +116,7 @@ def _check_row(trie: Trie, known: Bits, table: Table, way: int, row: int, work: 
 @inner
 def _lay(
     trie: Trie,
-    work: Work,
+    work: WordRoom,
     into: Ints,
     top: int,
     node: int,
@@ -144,7 +146,7 @@ def _lay(
 
 
 @inner
-def _prepare_rack(trie: Trie, known: Bits, rack: Ints, work: Work) -> int:
+def _prepare_rack(trie: Trie, known: Bits, rack: Ints, work: WordRoom) -> int:
     """The left parts depend on the rack alone, so they are found once a turn, shortest first."""
     for letter in range(len(work.slots)):
         work.slots[letter] = 0
@@ -171,7 +173,14 @@ def _prepare_rack(trie: Trie, known: Bits, rack: Ints, work: Work) -> int:
 
 @inner
 def _record(
-    table: Table, way: int, row: int, start: int, end: int, laid: int, work: Work, found: int
+    table: TileTable,
+    way: int,
+    row: int,
+    start: int,
+    end: int,
+    laid: int,
+    work: WordRoom,
+    found: int,
 ) -> int:
     word = crosses = count = 0
     times = 1
@@ -203,12 +212,12 @@ def _record(
 def _extend(
     trie: Trie,
     known: Bits,
-    table: Table,
+    table: TileTable,
     way: int,
     row: int,
     start: int,
     top: int,
-    work: Work,
+    work: WordRoom,
     found: int,
 ) -> int:
     """Go on to the right from each row of the stack, whose last column is the next square."""
@@ -234,7 +243,7 @@ def _extend(
 
 
 @hot
-def find_moves(trie: Trie, known: Bits, table: Table, rack: Ints, work: Work) -> int:
+def find_moves(trie: Trie, known: Bits, table: TileTable, rack: Ints, work: WordRoom) -> int:
     """Gives the number of moves whose words are all known."""
     tiles = table.tiles
     size = table.tiles.shape[1] - 2

@@ -59,7 +59,7 @@ def _shares(params: Params) -> tuple[float, list[float]]:
 
 def _games(
     params: Params, rng: np.random.Generator
-) -> Iterator[tuple[words.Table, list[game.Turn]]]:
+) -> Iterator[tuple[words.TileTable, list[game.TileTurn]]]:
     """One game at each level, on the same bag. Those who know more know all that others do."""
     trie = trie_of(params["words"])
     (dictionary, levels) = _shares(params)

@@ -8,7 +8,7 @@ import numpy as np
 
 from autotune.core.arrays import Ints
 from autotune.models.kernels import words
-from autotune.models.kernels.words import BLANK, BLANK_TILE, EMPTY, RACK, Table, Trie, Work
+from autotune.models.kernels.words import BLANK, BLANK_TILE, EMPTY, RACK, TileTable, Trie, WordRoom
 
 _COUNTS = (9, 2, 2, 4, 12, 2, 3, 2, 9, 1, 1, 4, 2, 6, 8, 2, 1, 6, 4, 6, 4, 2, 2, 1, 2, 1, 2)
 _VALUES = (1, 3, 3, 2, 1, 4, 2, 4, 1, 8, 5, 1, 3, 1, 1, 3, 10, 1, 1, 1, 1, 4, 4, 8, 4, 10, 0)
@@ -27,7 +27,7 @@ _CORNER = """
 """
 
 
-class Turn(NamedTuple):
+class TileTurn(NamedTuple):
     rack: list[int]
     choices: int
     move: list[int] | None  # the columns words.SCORE to words.TILES; None is a pass
@@ -41,7 +41,7 @@ def standard_board(size: int) -> list[str]:
     return [row[cut : 15 - cut] for row in (half + half[-2::-1])[cut : 15 - cut]]
 
 
-def new_table(rows: Sequence[str]) -> Table:
+def new_table(rows: Sequence[str]) -> TileTable:
     def times(double: str, triple: str) -> Ints:
         grid = np.pad([[{double: 2, triple: 3}.get(mark, 1) for mark in row] for row in rows], 1)
         return np.array([grid, grid.T], np.int64)
@@ -49,17 +49,17 @@ def new_table(rows: Sequence[str]) -> Table:
     letters = times("d", "t")
     values = np.zeros(2 * BLANK, np.int64)
     values[:27] = _VALUES
-    return Table(np.full_like(letters, EMPTY), letters, times("D", "T"), values)
+    return TileTable(np.full_like(letters, EMPTY), letters, times("D", "T"), values)
 
 
 @lru_cache(maxsize=2)
-def new_work(nodes: int, listed: int = 0) -> Work:
+def new_work(nodes: int, listed: int = 0) -> WordRoom:
     # Six letters can be laid in 22 ways with two blanks. Memory that isn't used is never touched.
     shapes = 32, 32, 2**RACK, 27, (22 * nodes, 4), (52 * (RACK + 1), 4), (1 + listed, 6)
-    return Work(*(np.zeros(shape, np.int64) for shape in shapes))
+    return WordRoom(*(np.zeros(shape, np.int64) for shape in shapes))
 
 
-def squares_of(table: Table, move: Sequence[int]) -> list[tuple[int, int, int]]:
+def squares_of(table: TileTable, move: Sequence[int]) -> list[tuple[int, int, int]]:
     """The row, column and tile of each tile that a move lays."""
     _, way, row, at, count, laid = move
     found: list[tuple[int, int, int]] = []
@@ -71,7 +71,9 @@ def squares_of(table: Table, move: Sequence[int]) -> list[tuple[int, int, int]]:
     return found[::-1]
 
 
-def turns(trie: Trie, known: Sequence[words.Bits], table: Table, bag: list[int]) -> Iterator[Turn]:
+def turns(
+    trie: Trie, known: Sequence[words.Bits], table: TileTable, bag: list[int]
+) -> Iterator[TileTurn]:
     """It ends when a player is out of tiles or both pass. Tiles left over then count against."""
     work = new_work(len(trie.first))
     scores = [0, 0]
@@ -93,5 +95,5 @@ def turns(trie: Trie, known: Sequence[words.Bits], table: Table, bag: list[int])
             left = [sum(_VALUES[tile] for tile in tiles) for tiles in racks]
             scores = [score - own for score, own in zip(scores, left, strict=True)]
             scores[player] += 0 if rack else sum(left)
-        yield Turn(held, choices, move, (scores[0], scores[1]))
+        yield TileTurn(held, choices, move, (scores[0], scores[1]))
         player = 1 - player

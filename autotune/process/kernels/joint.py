@@ -1,4 +1,4 @@
-"""The stepper of all the pawns at once. Each step is a whole move of one of them.
+"""The lister of all the pawns at once. Each step is a whole move of one of them.
 
 The first nodes are the endings: each seat's win, and nobody's. Then comes the start.
 """
@@ -36,7 +36,7 @@ class JointDeed:
 
 
 @dataclass(frozen=True, eq=False)
-class JointStepper(Bundle):
+class JointLister(Bundle):
     """A key is one word, with a field for each part of each pawn. An ending's is below 0."""
 
     table: TableRules
@@ -57,42 +57,42 @@ def _ending_key(winner: int, seats: int) -> int:
 
 
 @inline
-def _key_of(stepper: JointStepper, seat: int) -> int:
+def _key_of(lister: JointLister, seat: int) -> int:
     """Of the pawns in `after`."""
-    seats = len(stepper.after)
-    key = 0 if stepper.rotates else seat
-    first = seat if stepper.rotates else 0
+    seats = len(lister.after)
+    key = 0 if lister.rotates else seat
+    first = seat if lister.rotates else 0
     for at in range(first, first + seats):
-        pawn = stepper.after[unsigned(at - seats if at >= seats else at)]
-        key = key << stepper.state_bits | pawn.state
-        key = key << stepper.status_bits | (OUT + pawn.misses if pawn.misses else pawn.status)
-        key = key << stepper.balance_bits | pawn.balance
+        pawn = lister.after[unsigned(at - seats if at >= seats else at)]
+        key = key << lister.state_bits | pawn.state
+        key = key << lister.status_bits | (OUT + pawn.misses if pawn.misses else pawn.status)
+        key = key << lister.balance_bits | pawn.balance
     return key
 
 
 @inline
-def _unpack(stepper: JointStepper, key: int) -> int:
+def _unpack(lister: JointLister, key: int) -> int:
     """Into `before`. Gives the seat whose move it is."""
-    for at in range(len(stepper.before) - 1, -1, -1):
-        pawn = stepper.before[unsigned(at)]
-        pawn.balance = key & (1 << stepper.balance_bits) - 1
-        key >>= stepper.balance_bits
-        field = key & (1 << stepper.status_bits) - 1
+    for at in range(len(lister.before) - 1, -1, -1):
+        pawn = lister.before[unsigned(at)]
+        pawn.balance = key & (1 << lister.balance_bits) - 1
+        key >>= lister.balance_bits
+        field = key & (1 << lister.status_bits) - 1
         pawn.misses = max(field - OUT, 0)
         pawn.status = FREE if pawn.misses else field
-        key >>= stepper.status_bits
-        pawn.state = key & (1 << stepper.state_bits) - 1
-        key >>= stepper.state_bits
+        key >>= lister.status_bits
+        pawn.state = key & (1 << lister.state_bits) - 1
+        key >>= lister.state_bits
     return key
 
 
 @inline
 def _deed_of(
-    stepper: JointStepper, process: Process[JointDeed], way: int, met: int, passed: int
+    lister: JointLister, process: Process[JointDeed], way: int, met: int, passed: int
 ) -> int:
-    known = count_of(stepper.deed_keys)
+    known = count_of(lister.deed_keys)
     key = ((2 * passed + met) << _WAY_BITS | way,)
-    deed = number_of(stepper.deed_keys, key, mark_of(key), True)
+    deed = number_of(lister.deed_keys, key, mark_of(key), True)
     if deed == known:
         process.deeds[deed].way = way
         process.deeds[deed].met = met
@@ -102,13 +102,13 @@ def _deed_of(
 
 
 @inline
-def _begin(stepper: JointStepper, process: Process[JointDeed]) -> int:
-    seats = len(stepper.after)
+def _begin(lister: JointLister, process: Process[JointDeed]) -> int:
+    seats = len(lister.after)
     for seat in range(seats):
-        set_out(stepper.table, stepper.after[seat])
+        set_out(lister.table, lister.after[seat])
     for number in range(seats + 2):
         winner = number if number < seats else NOBODY
-        key = (_ending_key(winner, seats) if number <= seats else _key_of(stepper, 0),)
+        key = (_ending_key(winner, seats) if number <= seats else _key_of(lister, 0),)
         if number_of(process.keys, key, mark_of(key), True) == MISSING:
             return NO_ROOM
         if number <= seats:
@@ -120,12 +120,12 @@ def _begin(stepper: JointStepper, process: Process[JointDeed]) -> int:
 
 
 @inline
-def _add_moves(stepper: JointStepper, process: Process[JointDeed], seat: int) -> bool:
+def _add_moves(lister: JointLister, process: Process[JointDeed], seat: int) -> bool:
     """Of the pawns in `before`. False if there is no room."""
-    table = stepper.table
-    queue = stepper.queue
-    seats = len(stepper.before)
-    mover = stepper.before[unsigned(seat)]
+    table = lister.table
+    queue = lister.queue
+    seats = len(lister.before)
+    mover = lister.before[unsigned(seat)]
     first = signed(table.first[unsigned(mover.state)])
     end = signed(table.first[unsigned(mover.state + 1)])
     is_open = table.is_open[table.style[unsigned(seat)]]
@@ -135,20 +135,20 @@ def _add_moves(stepper: JointStepper, process: Process[JointDeed], seat: int) ->
         if not chance:
             continue
         for other in range(unsigned(seats)):
-            new = stepper.after[other]
-            old = stepper.before[other]
+            new = lister.after[other]
+            old = lister.before[other]
             new.state = old.state
             new.status = old.status
             new.misses = old.misses
             new.balance = old.balance
-        winner, met, passed = move(table, stepper.after, seat, table.ways[unsigned(way)])
+        winner, met, passed = move(table, lister.after, seat, table.ways[unsigned(way)])
         key = _ending_key(winner, seats)
         if winner == PLAYS_ON:
-            if stepper.after[unsigned(seat)].balance > stepper.most_balance:
+            if lister.after[unsigned(seat)].balance > lister.most_balance:
                 return False
-            key = _key_of(stepper, (seat + passed) % seats)
+            key = _key_of(lister, (seat + passed) % seats)
         queue.words[unsigned(queue.queued[0].words)] = unsigned(key)
-        deed = _deed_of(stepper, process, way if is_open else 0, met, passed)
+        deed = _deed_of(lister, process, way if is_open else 0, met, passed)
         look_back = 0 if is_open else end - first
         if deed == MISSING or not add_outcome(queue, process, 1, deed, chance, look_back):
             return False
@@ -156,16 +156,16 @@ def _add_moves(stepper: JointStepper, process: Process[JointDeed], seat: int) ->
 
 
 @inline
-def _step(stepper: JointStepper, process: Process[JointDeed], number: int) -> int:
+def _step(lister: JointLister, process: Process[JointDeed], number: int) -> int:
     key = word_of(process.keys, number, 0)
     if key >= 0:
-        seat = _unpack(stepper, key)
-        if not stepper.rotates:  # or else the nodes stay blank, and take no memory
+        seat = _unpack(lister, key)
+        if not lister.rotates:  # or else the nodes stay blank, and take no memory
             process.nodes[unsigned(number)].seat = seat
-        if not _add_moves(stepper, process, seat):
+        if not _add_moves(lister, process, seat):
             return NO_ROOM
-    return DONE if end_node(stepper.queue, process, 0.0) else NO_ROOM
+    return DONE if end_node(lister.queue, process, 0.0) else NO_ROOM
 
 
-BEGINS[JointStepper] = _begin
-STEPS[JointStepper] = _step
+BEGINS[JointLister] = _begin
+STEPS[JointLister] = _step

@@ -3,7 +3,7 @@
 A *node* is a point of play at which one thing is drawn or chosen. Each of its *steps* has a chance
 and leads to another node. What happens on a step is its *deed*, which steps may share.
 
-A *stepper* knows a kind of game: where play begins, and what the steps of a node are. Only it can
+A *lister* knows a kind of game: where play begins, and what the steps of a node are. Only it can
 read a node's key, or the row of a deed.
 """
 
@@ -20,16 +20,16 @@ from autotune.core.records import Small, Table, Tiny, blank_table
 from autotune.process.kernels.keys import Keys, copy_keys, count_of, forget, new_keys
 from autotune.process.names import TALLIES
 
-# How listing can turn out. It is STUCK at a node whose steps the stepper can't give.
+# How listing can turn out. It is STUCK at a node whose steps the lister can't give.
 DONE, NO_ROOM, STUCK, UNFINISHED = range(4)
 DRAW, CHOICE, STYLED_CHOICE = range(3)  # the kinds of node
-WORK_OF_A_STEP = 10  # by a stepper that is no interpreter, in instructions that take as long
+WORK_OF_A_STEP = 10  # by a lister that is no interpreter, in instructions that take as long
 Deed = TypeVar("Deed")
 
 
 @dataclass
 class Node:
-    """A stepper leaves at 0 what means nothing in its kind of game."""
+    """A lister leaves at 0 what means nothing in its kind of game."""
 
     total: float  # what its chances are fractions of; 0 if that is not known
     place: Small
@@ -84,7 +84,7 @@ class Process(Bundle, Generic[Deed]):
         )
 
     def take_over(self, old: "Process[Deed]") -> None:
-        """To go on where a trimmed one ran out of room. The stepper sees to the deeds' rows."""
+        """To go on where a trimmed one ran out of room. The lister sees to the deeds' rows."""
         closed = int(old.filled["closed"][0])
         steps = int(old.first[closed])
         copy_keys(old.keys, self.keys)
@@ -156,7 +156,7 @@ def close_node(process: Process[Deed]) -> None:
     process.first[unsigned(filled.closed)] = filled.steps
 
 
-# A stepper's two kernels, by its class. Each gives DONE, or why it can't go on.
+# A lister's two kernels, by its class. Each gives DONE, or why it can't go on.
 BEGINS: dict[type, Callable[[Any, Any], int]] = {}  # adds the first nodes
 STEPS: dict[type, Callable[[Any, Any, int], int]] = {}  # notes a node, and writes its steps
 _begin = by_bundle(BEGINS)
@@ -164,13 +164,13 @@ _step = by_bundle(STEPS)
 
 
 @hot
-def list_nodes(stepper: Bundle, process: Process[Deed], work: int) -> int:
+def list_nodes(lister: Bundle, process: Process[Deed], work: int) -> int:
     """Breadth first. It is UNFINISHED once so much `work` is done in all, and can go on later."""
     filled = process.filled[0]
-    status: int = DONE if count_of(process.keys) else _begin(stepper, process)
+    status: int = DONE if count_of(process.keys) else _begin(lister, process)
     while status == DONE and filled.stepped < count_of(process.keys):
         if filled.work > work:
             return UNFINISHED
-        status = _step(stepper, process, filled.stepped)
+        status = _step(lister, process, filled.stepped)
         filled.stepped += status == DONE
     return status

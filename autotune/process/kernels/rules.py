@@ -1,4 +1,4 @@
-"""The stepper of a game of rules: the machine runs on from each outcome of each stop.
+"""The lister of a game of rules: the machine runs on from each outcome of each stop.
 
 Node 0 is the start. A draw's steps are its outcomes, and a choice's are its options in order.
 """
@@ -59,7 +59,7 @@ class Logged:
 
 
 @dataclass(frozen=True, eq=False)
-class RulesStepper(Bundle):
+class RulesLister(Bundle):
     machine: Machine
     queue: Queue  # whose words are those of the machine's key
     logs: Keys  # they number the deeds, whose rows are their words
@@ -90,13 +90,13 @@ def winner_of(machine: Machine) -> int:
 
 
 @inline
-def _deed_of(stepper: RulesStepper, process: Process[Logged], row: tuple[int, ...]) -> int:
+def _deed_of(lister: RulesLister, process: Process[Logged], row: tuple[int, ...]) -> int:
     """`row` has the fields of `Logged`. MISSING if there is no room."""
-    known = count_of(stepper.logs)
+    known = count_of(lister.logs)
     before, what, top, bottom = row
     # Those are mostly small, and one word is hashed sooner than four.
     mark = mark_of((top ^ bottom << 24 ^ what << 32 ^ before << 40,))
-    deed = number_of(stepper.logs, row, mark, True)
+    deed = number_of(lister.logs, row, mark, True)
     if deed == known:
         amounts = process.amounts
         amounts[deed, MOVES] = amounts[before, MOVES] + (what == codes.MOVED)
@@ -105,12 +105,12 @@ def _deed_of(stepper: RulesStepper, process: Process[Logged], row: tuple[int, ..
 
 
 @inline
-def _with_log(stepper: RulesStepper, process: Process[Logged], deed: int) -> int:
+def _with_log(lister: RulesLister, process: Process[Logged], deed: int) -> int:
     """The deed that the log adds up to, after another. The log is then empty."""
-    machine = stepper.machine
+    machine = lister.machine
     for number in range(unsigned(machine.state[0].logged)):
         event = machine.log[number]
-        deed = _deed_of(stepper, process, (deed, event.what, event.top, event.bottom))
+        deed = _deed_of(lister, process, (deed, event.what, event.top, event.bottom))
         if deed == MISSING:
             break
     machine.state[0].logged = 0
@@ -118,14 +118,14 @@ def _with_log(stepper: RulesStepper, process: Process[Logged], deed: int) -> int
 
 
 @inline
-def _save(stepper: RulesStepper, stop: int, back: bool) -> None:
+def _save(lister: RulesLister, stop: int, back: bool) -> None:
     """Keep the cells of the position, or put them back."""
-    machine = stepper.machine
+    machine = lister.machine
     listed = signed(machine.code[stop].c)
     counters = counters_end(machine) - SEAT
     for entry in range(counters + machine.live[listed]):
         cell = SEAT + entry if entry < counters else machine.live[listed + 1 + entry - counters]
-        kept = stepper.saved[unsigned(entry)]
+        kept = lister.saved[unsigned(entry)]
         if back:
             put(machine, unsigned(cell), (kept.top, kept.bottom))
         else:
@@ -133,16 +133,16 @@ def _save(stepper: RulesStepper, stop: int, back: bool) -> None:
 
 
 @inline
-def _add_outcomes(stepper: RulesStepper, process: Process[Logged], node: Node) -> int:
+def _add_outcomes(lister: RulesLister, process: Process[Logged], node: Node) -> int:
     """If it is STUCK with no fault, the draw has over MOST_OUTCOMES."""
-    machine = stepper.machine
-    queue = stepper.queue
+    machine = lister.machine
+    queue = lister.queue
     state = machine.state[0]
     filled = process.filled[0]
     draw = machine.draw[0]
     stop = state.at
     used = state.used
-    stepper.outcome[0] = MISSING
+    lister.outcome[0] = MISSING
     state.fault = listing.open_listing(machine)
     state.logged = 0
     filled.work += state.work
@@ -159,13 +159,13 @@ def _add_outcomes(stepper: RulesStepper, process: Process[Logged], node: Node) -
             node.kind = STYLED_CHOICE
             node.total = 1.0
         log_offer(machine, value_in(machine, machine.code[stop].a))
-        before = _with_log(stepper, process, before)
+        before = _with_log(lister, process, before)
         if before == MISSING:
             return NO_ROOM
-    _save(stepper, stop, False)
+    _save(lister, stop, False)
     listing.first_outcome(machine)
     while True:
-        stepper.outcome[0] += 1
+        lister.outcome[0] += 1
         weight = listing.weight_of(machine, node.total)
         if weight:
             if not draws.take(machine, stop) or go_on(machine) == FAULT:
@@ -175,38 +175,38 @@ def _add_outcomes(stepper: RulesStepper, process: Process[Logged], node: Node) -
                 state.fault = codes.LARGE_POSITION
                 return STUCK
             filled.work += state.work + _WORK_OF_A_WORD * length + draw.dice
-            deed = _with_log(stepper, process, before)
+            deed = _with_log(lister, process, before)
             if deed == MISSING or filled.work > limits.EXPLORING:
                 return NO_ROOM
-            if styled != MISSING and styled != stepper.outcome[0]:
+            if styled != MISSING and styled != lister.outcome[0]:
                 weight = 0.0
             if not add_outcome(queue, process, length, deed, weight, look_back):
                 return NO_ROOM
             state.used = used
-            _save(stepper, stop, True)
+            _save(lister, stop, True)
         if not listing.next_outcome(machine):
             return DONE
 
 
 @inline
-def _begin(stepper: RulesStepper, process: Process[Logged]) -> int:
+def _begin(lister: RulesLister, process: Process[Logged]) -> int:
     """Where the machine stands."""
-    machine = stepper.machine
-    forget(stepper.logs)
-    stepper.queue.queued[0].outcomes = 0
-    stepper.queue.queued[0].words = 0
+    machine = lister.machine
+    forget(lister.logs)
+    lister.queue.queued[0].outcomes = 0
+    lister.queue.queued[0].words = 0
     for what in (codes.NO_EVENT, codes.MOVED):  # NO_DEED, and A_MOVE
-        _deed_of(stepper, process, (NO_DEED, what, 0, codes.WHOLE))
+        _deed_of(lister, process, (NO_DEED, what, 0, codes.WHOLE))
     if packed(machine) == TOO_LARGE:
         machine.state[0].fault = codes.LARGE_POSITION
-        stepper.outcome[0] = MISSING
+        lister.outcome[0] = MISSING
         return STUCK
     return NO_ROOM if find(machine, process, True) == MISSING else DONE
 
 
 @inline
-def _step(stepper: RulesStepper, process: Process[Logged], number: int) -> int:
-    machine = stepper.machine
+def _step(lister: RulesLister, process: Process[Logged], number: int) -> int:
+    machine = lister.machine
     visit(machine, process, number)
     instruction = machine.code[machine.state[0].at]
     node = process.nodes[unsigned(number)]
@@ -215,20 +215,20 @@ def _step(stepper: RulesStepper, process: Process[Logged], number: int) -> int:
     if instruction.op == codes.OVER:
         winner = winner_of(machine)
         node.total = 1.0
-        node.place = stepper.places[machine.cells[instruction.a].top]
+        node.place = lister.places[machine.cells[instruction.a].top]
         node.ending = Ending.HOLE.value if winner == ONE_LOSER else Ending.FINISH.value
         node.winner = max(winner, NOBODY)
     else:
         node.place = 0
         node.ending = Ending.NONE.value
-        status = _add_outcomes(stepper, process, node)
+        status = _add_outcomes(lister, process, node)
         if status != DONE:  # the steps so far tell the way to a fault
-            return status if status == STUCK and flush(stepper.queue, process) else NO_ROOM
-    return DONE if end_node(stepper.queue, process, node.total) else NO_ROOM
+            return status if status == STUCK and flush(lister.queue, process) else NO_ROOM
+    return DONE if end_node(lister.queue, process, node.total) else NO_ROOM
 
 
-BEGINS[RulesStepper] = _begin
-STEPS[RulesStepper] = _step
+BEGINS[RulesLister] = _begin
+STEPS[RulesLister] = _step
 
 
 @hot

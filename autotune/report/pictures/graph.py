@@ -21,7 +21,7 @@ from autotune.report.pictures.canvas import (
     Point,
     heat_colour,
 )
-from autotune.report.pictures.layers import Slot, arrange, lanes
+from autotune.report.pictures.layers import LayerEntry, arrange, lanes
 
 _WIDE = 120  # this and the next are of a node
 _HIGH = 52
@@ -32,7 +32,7 @@ _WORDS_ROOM = 105  # their longest line
 
 
 class _Line(NamedTuple):
-    path: list[Slot]
+    path: list[LayerEntry]
     words: lettering.Fit
 
 
@@ -41,7 +41,7 @@ def _words(arrow: Arrow) -> str:
     return f"{words} ({arrow.money:+})" if arrow.money else words
 
 
-def _laid_out(game: GraphGame) -> tuple[dict[int, Slot], list[_Line]]:
+def _laid_out(game: GraphGame) -> tuple[dict[int, LayerEntry], list[_Line]]:
     distance = reach.moves_from_start(game.chain).tolist()
     depths = {
         node: 0
@@ -54,7 +54,7 @@ def _laid_out(game: GraphGame) -> tuple[dict[int, Slot], list[_Line]]:
     arriving = Counter(arrow.to for arrows in game.arrows.values() for arrow in arrows)
     levels = sorted(set(depths.values()))
     nodes = {
-        node: Slot(2 * levels.index(depth), _WIDE + _SPACE * arriving[node])
+        node: LayerEntry(2 * levels.index(depth), _WIDE + _SPACE * arriving[node])
         for node, depth in depths.items()
     }
     lines = []
@@ -68,7 +68,7 @@ def _laid_out(game: GraphGame) -> tuple[dict[int, Slot], list[_Line]]:
     return nodes, lines
 
 
-def _middle(slot: Slot) -> Point:
+def _middle(slot: LayerEntry) -> Point:
     return complex(slot.x, slot.row * _ROW)
 
 
@@ -78,7 +78,7 @@ def middles_of(game: GraphGame) -> dict[int, Point]:
 
 def _ends(lines: list[_Line]) -> dict[tuple[int, int], float]:
     """By line and end, where on its node it lies. Those on one side are spread out, in order."""
-    sides: dict[tuple[Slot, int], list[tuple[float, int, int]]] = {}
+    sides: dict[tuple[LayerEntry, int], list[tuple[float, int, int]]] = {}
     for number, (path, _) in enumerate(lines):
         for end, lane, other in ((0, path[1], path[-1]), (-1, path[-2], path[0])):
             sides.setdefault((path[end], lane.row), []).append(

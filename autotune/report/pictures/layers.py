@@ -15,27 +15,27 @@ _GAP = 16
 
 
 @dataclass(eq=False)
-class Slot:
+class LayerEntry:
     """A node, or a lane."""
 
     row: int
     width: float
     x: float = 0
-    beside: list["Slot"] = field(default_factory=list)  # in the rows above and below
+    beside: list["LayerEntry"] = field(default_factory=list)  # in the rows above and below
 
 
-def lanes(start: Slot, end: Slot, width: float) -> list[Slot]:
+def lanes(start: LayerEntry, end: LayerEntry, width: float) -> list[LayerEntry]:
     """Those of one arrow, with its two nodes. The first lane has room for its words."""
     way = 1 if end.row >= start.row else -1
     rows = range(start.row + way, end.row, way) or [start.row + 1]
-    path = [start, *(Slot(row, 0 if i else width) for i, row in enumerate(rows)), end]
+    path = [start, *(LayerEntry(row, 0 if i else width) for i, row in enumerate(rows)), end]
     for one, other in pairwise(path):
         one.beside.append(other)
         other.beside.append(one)
     return path
 
 
-def _spread(row: Sequence[Slot], wanted: Mapping[Slot, float]) -> None:
+def _spread(row: Sequence[LayerEntry], wanted: Mapping[LayerEntry, float]) -> None:
     """As near as they can be to where they want, in this order and apart."""
     from scipy.optimize import isotonic_regression  # slow to import, and a board doesn't need it
 
@@ -45,9 +45,9 @@ def _spread(row: Sequence[Slot], wanted: Mapping[Slot, float]) -> None:
         slot.x = x
 
 
-def arrange(slots: Sequence[Slot]) -> None:
+def arrange(slots: Sequence[LayerEntry]) -> None:
     """Each slot moves to the middle of its neighbours, sweeping down and up."""
-    rows: dict[int, list[Slot]] = {}
+    rows: dict[int, list[LayerEntry]] = {}
     for slot in sorted(slots, key=lambda slot: slot.row):
         rows.setdefault(slot.row, []).append(slot)
     for row in rows.values():

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from autotune.core.words import counted
 from autotune.games.board import THEMES, Board, Card, Square
-from autotune.games.dice import Result
+from autotune.games.dice import DieResult
 from autotune.games.game import Game
 from autotune.report.rulebook import effects, pieces, words
 from autotune.report.rulebook.pieces import card_words, place
@@ -27,7 +27,7 @@ _OVERSHOOTS = {
 }
 
 
-def _results(board: Board) -> list[Result]:
+def _results(board: Board) -> list[DieResult]:
     dice = [board.die, *(square.die for square in board.special.values() if square.die)]
     return [result for die in dice for result in die.results]
 
@@ -106,7 +106,7 @@ def _aim(game: Game, board: Board) -> Iterator[str]:
     yield from words.aim(game)
 
 
-def _colours(board: Board, colours: list[Result]) -> Iterator[str]:
+def _colours(board: Board, colours: list[DieResult]) -> Iterator[str]:
     further = "".join(
         f" With x{count}, count {count} squares of that colour."
         for count in sorted({result.value for result in colours} - {1})

@@ -84,7 +84,7 @@ def _last_steps(statements: list[ast.stmt]) -> Iterator[ast.stmt]:
             yield last
 
 
-class _EffectSteps(turn.Steps):
+class _EffectSteps(turn.StatementWords):
     def __init__(self, game: Game, statements: list[ast.stmt]) -> None:
         super().__init__(Labels(game.numbers, statements), game.seats)
         self._game = game

@@ -84,7 +84,7 @@ def _tally(name: ast.expr, added: ast.expr | None = None) -> str:
     return f"Add {amount(added) if added else 1} to the total {total} {amount(name)}."
 
 
-class Steps:
+class StatementWords:
     """Words the statements. As in the compiler, `labels` tell an ending's name from a player."""
 
     def __init__(self, labels: Labels, players: int) -> None:
@@ -177,7 +177,7 @@ def of_a_turn(game: RulesGame) -> list[Chapter]:
     statements = book.turn.statements
     given = [*game.numbers.values(), *book.counters.values(), *book.own_counters.values()]
     trees = [*statements, *(one.formula for one in formulas_in(given))]
-    steps = Steps(Labels(book.numbers, trees), book.players)
+    steps = StatementWords(Labels(book.numbers, trees), book.players)
     return words.chapters(
         {
             "The game": [*_setting_up(game), *notes_for(trees)],

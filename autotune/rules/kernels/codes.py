@@ -171,7 +171,7 @@ class Band:
 
 
 @dataclass
-class Part:
+class PartDealt:
     """All the ways to deal so many dice that have the same sums of scores."""
 
     mark: int  # those sums, as one number
@@ -205,7 +205,7 @@ class Pool(Bundle):
     marks: Ints  # by band and rank
     weights: Floats  # by band
     rests: Floats  # by dice dealt
-    parts: Table[Part]  # the first has no dice
+    parts: Table[PartDealt]  # the first has no dice
     index: SmallInts  # a hash table of those
     kinds: SmallInts  # the parts that are whole hands
 
@@ -222,7 +222,7 @@ def new_pool(probes: Table[Probe]) -> Pool:
         marks=np.empty(needed * _POOL_SCORES, np.int64),
         weights=np.empty(needed * limits.LIST),
         rests=np.empty(limits.DICE),
-        parts=unfilled_table(Part, needed * _POOL_PARTS),
+        parts=unfilled_table(PartDealt, needed * _POOL_PARTS),
         index=np.zeros(needed * POOL_SLOTS, np.int32),
         kinds=np.empty(needed * _POOL_PARTS, np.int32),
     )

@@ -20,8 +20,8 @@ from autotune.search.spaces.kernels.layout import (
     Leeway,
 )
 from autotune.search.spaces.knobs import Parameter
-from autotune.search.spaces.place import Kind, Place
-from autotune.search.spaces.ranges import Choices, values_of
+from autotune.search.spaces.place import Kind, Placing
+from autotune.search.spaces.ranges import ListedValues, values_of
 
 _MOST_TO_CONVOLVE = 5_000  # squares; the time goes with their square
 
@@ -75,7 +75,7 @@ def _allowed(kind: Kind, free: Flags, apart: Flags) -> Flags:
     return allowed
 
 
-def _allowed_by_kind(place: Place, board: Board, varied: Varied) -> list[Flags]:
+def _allowed_by_kind(place: Placing, board: Board, varied: Varied) -> list[Flags]:
     free = free_squares(board, place.keep_clear, varied)
     needed = sum(kind.counts[0] * (1 + abs(kind.species.direction)) for kind in place.kinds)
     if needed > free.sum():
@@ -106,7 +106,7 @@ def _squares_of(parameter: Parameter, board: Board, varied: Varied) -> list[int]
 
 
 def lay_out(
-    place: Place,
+    place: Placing,
     parameters: Sequence[Parameter],
     reshaping: Sequence[bool],
     board: Board | None,
@@ -145,7 +145,7 @@ def lay_out(
                 kind=len(spots),
                 amounts=len(parameter.options),
                 takes=parameter.takes,
-                unordered=isinstance(parameter.options, Choices),
+                unordered=isinstance(parameter.options, ListedValues),
                 follows=parameter.follows,
                 own=-1 if parameter.own is None else parameter.own,
                 reshapes=reshapes,

@@ -9,7 +9,7 @@ from random import Random
 from autotune.core.errors import InputError
 from autotune.core.files import Document, Value
 from autotune.core.section import Section, shown
-from autotune.search.spaces.ranges import Choices, Range, has_gaps, nudged, read_range
+from autotune.search.spaces.ranges import ListedValues, Range, has_gaps, nudged, read_range
 from autotune.search.spaces.space import Coverage, Params
 from autotune.search.spaces.vary import entries
 from autotune.simulator.python.game import ModelGame
@@ -25,7 +25,7 @@ def key_of(changes: Document) -> str:
 
 def value_of(options: Range, index: int) -> Value:
     """A model gets a third as a float, where a game file would have "1/3"."""
-    return options[index] if isinstance(options, Choices) else options.param(index)
+    return options[index] if isinstance(options, ListedValues) else options.param(index)
 
 
 def grid_of(ranges: Mapping[str, Range]) -> Iterator[tuple[tuple[int, ...], Document]]:
@@ -71,7 +71,7 @@ class ModelSpace:
 
     def _index(self, name: str, changes: Document) -> int:
         options = self.ranges[name]
-        if isinstance(options, Choices):
+        if isinstance(options, ListedValues):
             return options.values.index(changes[name])
         return options.index_of(changes[name])
 
@@ -117,7 +117,7 @@ class ModelSpace:
                 own = indices[name]
                 theirs = self._index(name, other)
                 between = min(max(round(own + share * (theirs - own)), 0), len(options) - 1)
-                chosen = isinstance(options, Choices)
+                chosen = isinstance(options, ListedValues)
                 indices[name] = random.choice((own, theirs)) if chosen else between
         elif self.free:
             for name in random.choices(self.free, k=random.choice((1, 1, 2))):

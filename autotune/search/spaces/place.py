@@ -10,7 +10,7 @@ from autotune.core.section import Section
 from autotune.core.words import counted
 from autotune.formats.effects import effect_named
 from autotune.games.board import Board
-from autotune.search.spaces.ranges import Choices, Range, read_range, values_of
+from autotune.search.spaces.ranges import ListedValues, Range, read_range, values_of
 
 _MOST_VALUES = 100_000
 GAP_KEYS = ("min_gap", "gap_counts_exits")
@@ -141,7 +141,7 @@ def read_gap(section: Section) -> Gap:
 
 
 @dataclass(frozen=True)
-class Place:
+class Placing:
     section: Section
     kinds: Sequence[Kind]
     keep_clear: Sequence[int]
@@ -154,7 +154,7 @@ class Place:
                 effect_named(kind.section, board.effects)
 
 
-def read_place(place: Section, last: int) -> Place:
+def read_place(place: Section, last: int) -> Placing:
     place.only(*SPECIES, "keep_clear", *GAP_KEYS)
     kinds = []
     for name in SPECIES:
@@ -171,7 +171,7 @@ def read_place(place: Section, last: int) -> Place:
         fix = f"Place up to {limits.PLACED_PIECES}, and no more than there are free squares."
         place.fail("", f"{counted(total, 'piece')} are too many.", fix)
     clear = place.squares("keep_clear", last, 0) if "keep_clear" in place else []
-    return Place(place, kinds, clear, read_gap(place), unwanted)
+    return Placing(place, kinds, clear, read_gap(place), unwanted)
 
 
 def _read_wholes(section: Section, key: str, low: int, high: int = limits.AMOUNT) -> Range:
@@ -180,27 +180,29 @@ def _read_wholes(section: Section, key: str, low: int, high: int = limits.AMOUNT
         fix = f"Give it a `step`, or narrow it, to leave {_MOST_VALUES:,} at most."
         section.fail(key, f"the range has {len(options):,} values.", fix)
     values = [section.as_whole(key, value, low, high) for value in values_of(options)]
-    return Choices(tuple(sorted(values))) if isinstance(options, Choices) else options
+    return ListedValues(tuple(sorted(values))) if isinstance(options, ListedValues) else options
 
 
 def _read_kind(section: Section, name: str, last: int) -> Kind:
     species = SPECIES[name]
     portal_keys = ("length", "to", "chance") if species.direction else ()
     section.only("count", "where", *filter(None, [species.amount]), *portal_keys, *species.fixed)
-    amounts: Range = Choices((species.default or 0,))
+    amounts: Range = ListedValues((species.default or 0,))
     if species.amount in section or (species.amount and species.default is None):
         signed = species.direction or species.key == "move"
         amounts = _read_wholes(section, species.amount, -limits.AMOUNT if signed else 0)
     if species.key in ("move", "miss_turns", "hold") and 0 in values_of(amounts):
-        amounts = Choices(tuple(value for value in values_of(amounts) if value) or (0,))
-    chances = read_range(section, "chance", fine=True) if "chance" in section else Choices((1,))
+        amounts = ListedValues(tuple(value for value in values_of(amounts) if value) or (0,))
+    chances = (
+        read_range(section, "chance", fine=True) if "chance" in section else ListedValues((1,))
+    )
     if len(chances) > _MOST_VALUES:
         section.fail("chance", "the range has too many values.", "Give it a larger `step`.")
     cells = [
         Section({"chance": chance}, section.file, section.path) for chance in values_of(chances)
     ]
     if not min(cell.chance("chance") for cell in cells):
-        chances = Choices(tuple(c.value("chance") for c in cells if c.chance("chance")))
+        chances = ListedValues(tuple(c.value("chance") for c in cells if c.chance("chance")))
         if not chances:
             section.fail("chance", "a portal with no chance is never ridden.", "Raise it.")
     section.flag("optional")

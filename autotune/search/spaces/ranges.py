@@ -117,7 +117,7 @@ class Steps:
 
 
 @dataclass(frozen=True)
-class Choices:
+class ListedValues:
     values: tuple[Value, ...]
 
     def __len__(self) -> int:
@@ -143,14 +143,14 @@ class Choices:
     def nearest(self, value: Value) -> int:
         return self.find(value) or 0
 
-    def finer(self, times: int) -> "Choices":
+    def finer(self, times: int) -> "ListedValues":
         return self
 
     @property
     def words(self) -> str:
         return f"among {listed(map(shown, self.values))}"
 
-    def with_own(self, value: Value) -> "Choices":
+    def with_own(self, value: Value) -> "ListedValues":
         return self
 
     def telling(self) -> list[int]:
@@ -160,7 +160,7 @@ class Choices:
         return CategoricalDistribution([self.param(index) for index in range(len(self))])
 
 
-Range = Steps | Choices
+Range = Steps | ListedValues
 
 
 def has_gaps(options: Range) -> bool:
@@ -179,7 +179,7 @@ def values_of(options: Range) -> list[Value]:
 def nudged(index: int, options: Range, random: Random) -> int:
     """Another index: a neighbour at any scale in a range of numbers, any other among choices."""
     count = len(options)
-    if isinstance(options, Choices):
+    if isinstance(options, ListedValues):
         return (index + random.randrange(1, count)) % count
     stride = int(count ** (random.random() ** 2)) * random.choice((-1, 1))
     moved = min(max(index + stride, 0), count - 1)
@@ -194,13 +194,13 @@ def read_range(section: Section, key: str, fine: bool = False) -> Range:
             section.fail(key, f"{shown(value)} is not a range.", _FORMS)
         value = dict(zip(("min", "max"), value, strict=True))
     elif not isinstance(value, dict):
-        return Choices((value,))
+        return ListedValues((value,))
     table = Section(value, section.file, section.path_of(key)).only(*RANGE_KEYS)
     if "choices" in table:
         choices = table.value("choices")
         if len(table) > 1 or not isinstance(choices, list) or not choices:
             table.fail("choices", "this needs a list of values, and nothing beside it.", _FORMS)
-        return Choices(tuple(c for i, c in enumerate(choices) if c not in choices[:i]))
+        return ListedValues(tuple(c for i, c in enumerate(choices) if c not in choices[:i]))
     low = table.number("min")
     high = table.number("max")
     if low > high:

@@ -11,7 +11,7 @@ from autotune.rules.source import Source
 from autotune.search.spaces.blemishes import cell_of
 from autotune.search.spaces.conditions import Conditions
 from autotune.search.spaces.knobs import Knob, Parameter, in_order, turned
-from autotune.search.spaces.place import Kind, Place
+from autotune.search.spaces.place import Kind, Placing
 from autotune.search.spaces.ranges import Range, has_gaps
 from autotune.search.spaces.shape import Candidate, Placed
 from autotune.search.spaces.space import Coverage
@@ -23,7 +23,7 @@ class Scope:
     base: Document  # the game file, without the pieces that the search places
     file: str
     knobs: Sequence[Knob]
-    place: Place
+    place: Placing
     last_square: int  # of the largest board that it allows
     required: Sequence[Source] = ()
     start: Start | None = None  # that `start_from` names

@@ -13,8 +13,8 @@ from autotune.formats import paths
 from autotune.games.board import Board
 from autotune.games.game import Game
 from autotune.search.spaces.knobs import Knob, Parameter
-from autotune.search.spaces.place import Kind, Place
-from autotune.search.spaces.ranges import Choices
+from autotune.search.spaces.place import Kind, Placing
+from autotune.search.spaces.ranges import ListedValues
 from autotune.search.spaces.vary import entries, read_vary
 
 PIECE_TABLES = ("portal", "square")
@@ -104,8 +104,8 @@ def _stuck(start: Document, locked: Sequence[str], board: Board) -> list[str]:
 
 
 def _lift(
-    base: Document, start: Document, place: Place, locked: Sequence[str], is_own: bool
-) -> tuple[Place, list[Lifted | None]]:
+    base: Document, start: Document, place: Placing, locked: Sequence[str], is_own: bool
+) -> tuple[Placing, list[Lifted | None]]:
     """Each of the start's pieces counts toward its kind. Only those that aren't locked can move."""
     lifted: list[list[Lifted]] = [[] for _ in place.kinds]
     kept = [0] * len(place.kinds)
@@ -161,7 +161,7 @@ def unlocked(knobs: Sequence[Knob], locked: Sequence[str], start: Start | None) 
             return parameter
         value = start.values[parameter.name]
         own = 0 if value == parameter.given else None
-        return replace(parameter, options=Choices((value,)), own=own, start=0)
+        return replace(parameter, options=ListedValues((value,)), own=own, start=0)
 
     return [
         replace(knob, parameters=list(map(held, knob.parameters)))
@@ -180,8 +180,8 @@ def _put_formulas_back(base: Document, game: Game) -> None:
 
 
 def read_start(
-    top: Section, game: Game, start: Game, place: Place
-) -> tuple[Document, Place, Start]:
+    top: Section, game: Game, start: Game, place: Placing
+) -> tuple[Document, Placing, Start]:
     """Gives the game to add to, which has what is locked, and the pieces that are left to place."""
     if type(start) is not type(game) or start.places.numbers[0] != game.places.numbers[0]:
         top.fail("start_from", "this is another kind of game.", "Give a result of this game.")

@@ -19,7 +19,7 @@ from autotune.games.graph import DIRECTIONS
 from autotune.search.spaces.arrows import Bound, finite_die, node_ranges
 from autotune.search.spaces.kernels.layout import EXIT, MOUTH, NO_SQUARE
 from autotune.search.spaces.knobs import Knob, Parameter
-from autotune.search.spaces.ranges import RANGE_KEYS, Choices, Range, read_range
+from autotune.search.spaces.ranges import RANGE_KEYS, ListedValues, Range, read_range
 
 _TAKES = {("portal", "from"): MOUTH, ("portal", "to"): EXIT, ("square", "at"): MOUTH}
 
@@ -95,7 +95,7 @@ def read_vary(vary: Section, document: Document, formulas: WorkedOut | None = No
                 table.fail(key, "the flowchart has no such node.", fix)
             knobs += filter(None, (node_ranges(chart, n) for n in names if n not in bounds))
         elif steps == ("flower", "directions"):
-            ways = Choices(DIRECTIONS) if table.value(key) == "any" else read_range(table, key)
+            ways = ListedValues(DIRECTIONS) if table.value(key) == "any" else read_range(table, key)
             knobs.append(
                 _directions(Section(document, vary.file, "", formulas).table("flower"), path, ways)
             )
@@ -178,8 +178,10 @@ def _entries(
         )
     options = read_range(table, key)
     entries = entries[:: -1 if order == "falling" else 1]
-    if order and isinstance(options, Choices):
-        options = Choices(tuple(sorted(options.values, key=lambda value: to_fraction(value) or 0)))
+    if order and isinstance(options, ListedValues):
+        options = ListedValues(
+            tuple(sorted(options.values, key=lambda value: to_fraction(value) or 0))
+        )
     parameters: list[Parameter] = []
     for entry in entries:
         own = value_at(document, (*steps, *entry))

@@ -17,7 +17,7 @@ from autotune.search.steering.kernels import asks as by
 from autotune.search.steering.kernels.asks import AT_SIGHT, EXACT, Ask
 from autotune.search.steering.kernels.full import Full
 from autotune.search.steering.kernels.operators import ANSWER, CODES, HELD, NUMBER
-from autotune.search.steering.kernels.score import Aim, Operation, Status, Steering
+from autotune.search.steering.kernels.score import Operation, Status, SteeredGoal, Steering
 from autotune.search.steering.pawn_scorer import PawnScorer
 from autotune.search.steering.rules_scorer import RulesScorer
 from autotune.search.steering.scorer import MOST_STEPS, NoAnswer, Scorer, Size
@@ -53,7 +53,7 @@ class Guide:
         )
         self._asks = list[Ask]()
         self._operations = list[Operation]()
-        self._aims = list[Aim]()
+        self._aims = list[SteeredGoal]()
         for goal, formula in zip(goals, formulas, strict=True):
             self._add_aim(goal, formula)
         order = sorted(range(len(self._asks)), key=lambda number: self._asks[number].how)
@@ -75,7 +75,9 @@ class Guide:
         guessed |= self._ignores_effects and AT_SIGHT < stage < EXACT
         whole = bool(own) and isinstance(formula, ask.Percentile | ask.MoneyFor)
         first = len(self._operations)
-        self._aims.append(Aim(first, first + len(own), stage, *_bounds(goal, guessed, whole)))
+        self._aims.append(
+            SteeredGoal(first, first + len(own), stage, *_bounds(goal, guessed, whole))
+        )
         self._operations += own
         self.guessed.append(guessed)
 
@@ -121,7 +123,7 @@ class Guide:
             asks=table_of(Ask, self._asks),
             operations=table_of(Operation, self._operations),
             stack=np.zeros(len(self._operations) + 1),
-            aims=table_of(Aim, self._aims),
+            aims=table_of(SteeredGoal, self._aims),
             status=table_of(Status, [Status()]),
         )
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from autotune.core import limits
 from autotune.core.records import Table, table_of
-from autotune.games.kernels.steps import PawnStepper, new_pawn_process, stepper_of
+from autotune.games.kernels.steps import PawnLister, lister_of, new_pawn_process
 from autotune.games.kernels.tables import Outcome, Place, arrange, share_out
 from autotune.games.pawn_game import PawnTemplate
 from autotune.games.tables import START_MONEY, Tables
@@ -64,16 +64,16 @@ class PawnScorer:
         has_ending = bool(process.nodes["ending"].any()) or self._pieces > 0
         self._asker = Asker(game, rows, has_ending, self._low_rank)
 
-    def _stepper_of(self, tables: Tables) -> PawnStepper:
+    def _lister_of(self, tables: Tables) -> PawnLister:
         rules = tables.rules(np.zeros(len(tables.weights)))
         rules.track["placed_on"] = self._start
-        return stepper_of(rules)
+        return lister_of(rules)
 
     def _listed(self) -> tuple[Process[PawnDeed], Table[PieceRow]] | None:
         """The game without the pieces to place, with its room. None if it is too large to steer."""
         tables = self._tables.copy()
-        stepper = self._stepper_of(tables)
-        rules = stepper.rules
+        lister = self._lister_of(tables)
+        rules = lister.rules
         rules.track["open"] = self._low_rank
         arrange(rules, tables.draw)
         share_out(tables.odds(float), rules.chances, 1.0, 0.0)
@@ -81,11 +81,11 @@ class PawnScorer:
         steps = nodes * (tables.rolls + 1) // _NODES_A_PLACE + len(rules.outcomes)
         while steps <= MOST_STEPS:
             process = new_pawn_process(nodes, steps)
-            status = list_nodes(stepper, process, ANY_WORK)
+            status = list_nodes(lister, process, ANY_WORK)
             # The update needs half of the room for the nodes that pieces add.
             has_room = not self._low_rank or 2 * process.keys.counted[0] <= nodes + 2
             if status == DONE and has_room:
-                return process, stepper.pieces.in_use
+                return process, lister.pieces.in_use
             if status == STUCK:
                 break
             nodes *= 2
@@ -106,7 +106,7 @@ class PawnScorer:
 
     def room(self, size: Size) -> tuple[PawnTables, Process[PawnDeed], Rows]:
         tables = self._tables.copy()
-        stepper = self._stepper_of(tables)
+        lister = self._lister_of(tables)
         asked = self._asker.asked
         bare = self._bare or no_bare()
         listed = self._listed() if self._bare else None
@@ -120,9 +120,9 @@ class PawnScorer:
                 odds=tables.odds(float),
                 shares_mouths=any(f.slot[::3] == ("portal", "from") for f in self._shape.feeds),
             ),
-            stepper=stepper,
+            lister=lister,
             bare=bare,
-            update=new_update(bare, to_update, len(stepper.pieces.lying), self._pieces),
+            update=new_update(bare, to_update, len(lister.pieces.lying), self._pieces),
             credit=np.array([_LOW_RANK_CREDIT if self._bare else 0]),
             means=Means(
                 totals=np.zeros(len(names.TALLIES)),

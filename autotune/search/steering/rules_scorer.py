@@ -80,11 +80,11 @@ class RulesScorer:
     def room(self, size: Size) -> tuple[RulesTables, Process[Logged], Rows]:
         machine = replace(self._program.machine(), keeps_finals=int(bool(self._readings)))
         deeds = (_SPARE_DEEDS * self._deeds + _LEAST_ROOM) * size.nodes // self.size.nodes
-        stepper, process = room_to_list(self._program, machine, size.nodes, size.steps, deeds)
+        lister, process = room_to_list(self._program, machine, size.nodes, size.steps, deeds)
         game = RulesTables(
             feeds=self._feeds,
             numbers=self._numbers,
-            stepper=stepper,
+            lister=lister,
             cells=len(self._program.cells),
             readings=table_of(Reading, self._readings),
             path=unfilled_table(Descent, size.nodes),

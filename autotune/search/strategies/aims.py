@@ -11,7 +11,7 @@ from autotune.process.queries import Combined, Formula, Query
 from autotune.search.spaces.blemishes import Blemish
 from autotune.search.spaces.distance import total
 from autotune.search.steering.kernels.asks import AT_SIGHT, OFF
-from autotune.search.steering.kernels.score import Aim
+from autotune.search.steering.kernels.score import SteeredGoal
 
 FOR_THE_SOLVER = Query()  # which no steering answers
 _CONDITION = Goal("a condition", -math.inf, math.inf, 0, "obeyed")
@@ -35,7 +35,7 @@ def beside_the_goals(
 class Aims:
     """A walker's table of aims, by its parts. Each part is a view, which the walker sees change."""
 
-    def __init__(self, table: Table[Aim], goals: int, blemishes: Sequence[Blemish]) -> None:
+    def __init__(self, table: Table[SteeredGoal], goals: int, blemishes: Sequence[Blemish]) -> None:
         self.all = table
         self.goals = table[:goals]
         first_blemish = len(table) - _MEASURES

@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from autotune.core.arrays import Floats, Ints
-from autotune.search.spaces.ranges import Choices
+from autotune.search.spaces.ranges import ListedValues
 from autotune.search.spaces.scope import Scope
 
 # A figure bends over about this share of a range, if only one value varies and it has ten steps.
@@ -23,7 +23,9 @@ class ValueGrid:
         self.home = np.array(scope.home.indices, np.int64)
         self._sizes = np.array([len(one.options) for one in parameters], np.int64)
         self._spans = np.maximum(self._sizes - 1, 1)
-        self._unordered = np.array([isinstance(one.options, Choices) for one in parameters], bool)
+        self._unordered = np.array(
+            [isinstance(one.options, ListedValues) for one in parameters], bool
+        )
         firsts = [number for number, one in enumerate(parameters) if not one.follows]
         runs = pairwise([*firsts, len(parameters)])
         self._ordered_runs = [slice(first, end) for first, end in runs if end - first > 1]

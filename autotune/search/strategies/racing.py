@@ -20,7 +20,7 @@ from autotune.search.strategies.heats import Entry, Heats, is_out
 from autotune.search.strategies.newcomers import SCORED, Newcomers
 from autotune.search.strategies.strategy import Proposal, Strategy, proof_of
 from autotune.simulator.python.sampling import bring_to, warm_up
-from autotune.simulator.python.source import Source
+from autotune.simulator.python.source import ModelSource
 from autotune.simulator.python.workers import Stopped, Workers
 from autotune.study.trial import Trial
 
@@ -33,7 +33,7 @@ _SECOND_CHANCES = 2  # in a heat
 
 
 @contextmanager
-def workers_for(source: Source, cores: Cores) -> Iterator[Workers]:
+def workers_for(source: ModelSource, cores: Cores) -> Iterator[Workers]:
     cluster = cores.cluster
     count, executor = (cluster.threads(), cluster.executor) if cluster else (cores.jobs, None)
     with closing(Workers(source, count, executor)) as workers:

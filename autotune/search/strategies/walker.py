@@ -19,7 +19,7 @@ from autotune.search.spaces.kernels.layout import Part
 from autotune.search.spaces.shape import Candidate
 from autotune.search.steering.guide import Guide
 from autotune.search.steering.kernels.asks import AT_SIGHT, EXACT, FULL, QUICK
-from autotune.search.steering.kernels.score import Aim, Steering
+from autotune.search.steering.kernels.score import SteeredGoal, Steering
 from autotune.search.strategies.kernels.anneal import (
     MORE_ROOM,
     NOTHING,
@@ -62,7 +62,7 @@ class Walker:
         self.names = names
         self._guides = [guide, *others]
         own = [one.steering() for one in self._guides]
-        self.aims: Table[Aim] = np.concatenate([one.aims for one in own])  # type: ignore[assignment]
+        self.aims: Table[SteeredGoal] = np.concatenate([one.aims for one in own])  # type: ignore[assignment]
         ends = pairwise(accumulate((len(one.aims) for one in own), initial=0))
         self._steerings: list[Steering] = [
             replace(one, aims=self.aims[first:end])

@@ -6,7 +6,7 @@ from pathlib import Path
 from autotune.core.errors import InputError, suggest
 from autotune.core.files import Document, read_text
 from autotune.core.section import Section, shown
-from autotune.simulator.python.source import BUILT_IN, Source, full_params, load, trace
+from autotune.simulator.python.source import BUILT_IN, ModelSource, full_params, load, trace
 
 CODE = "model.py"
 
@@ -14,7 +14,7 @@ CODE = "model.py"
 @dataclass(frozen=True)
 class ModelGame:
     file: str
-    source: Source
+    source: ModelSource
     params: Document
     read_from: tuple[Path, ...]
 
@@ -79,9 +79,9 @@ def read_model_game(top: Section) -> ModelGame:
     code, name = code_in(named)
     if code:
         path = _beside(top, "model", code)
-        source = Source(name, str(path.resolve()), read_text(path), files)
+        source = ModelSource(name, str(path.resolve()), read_text(path), files)
         return ModelGame(top.file, source, params.data, (path, *paths.values()))
     if name not in BUILT_IN:
         fix = f'{suggest(name, BUILT_IN)} Your own is written "duel.py:play".'
         top.fail("model", f"there is no built-in model {shown(name)}.", fix)
-    return ModelGame(top.file, Source(name, files=files), params.data, tuple(paths.values()))
+    return ModelGame(top.file, ModelSource(name, files=files), params.data, tuple(paths.values()))

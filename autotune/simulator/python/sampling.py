@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from autotune.core.estimate import Z_95, Estimate
 from autotune.core.files import Document
 from autotune.simulator.python.history import refinements
-from autotune.simulator.python.source import Source, full_params, load, takes, trace
+from autotune.simulator.python.source import ModelSource, full_params, load, takes, trace
 from autotune.simulator.python.sums import Sums
-from autotune.simulator.python.worker import Answer, Play
+from autotune.simulator.python.worker import Answer, GamesToPlay
 from autotune.simulator.python.workers import Task, Workers
 
 FIRST_GAMES = 32
@@ -37,7 +37,7 @@ def blocks(played: int, games: int) -> list[range]:
 class Sample:
     """The games of one candidate. It keeps the sums at each size that it was brought to."""
 
-    source: Source
+    source: ModelSource
     params: Document
     stream: tuple[int, ...]
     sums: dict[int, Sums] = field(default_factory=dict)
@@ -49,8 +49,8 @@ class Sample:
     def games(self) -> int:
         return max(self.sums, default=0)
 
-    def first_game(self, timeout: float) -> Play:
-        return Play(self.params, self.stream, (range(1),), timeout)
+    def first_game(self, timeout: float) -> GamesToPlay:
+        return GamesToPlay(self.params, self.stream, (range(1),), timeout)
 
     def estimates(self, z: float = Z_95, games: int = 0) -> dict[str, Estimate]:
         """Empty if the model has failed."""
@@ -82,7 +82,7 @@ def warm_up(workers: Workers, task: Task) -> Answer:
 def bring_to(games: int, samples: Sequence[Sample], workers: Workers, timeout: float) -> None:
     model = load(workers.source)
     games = 1 if model.exact else games
-    tasks: list[tuple[Sample, Play]] = []
+    tasks: list[tuple[Sample, GamesToPlay]] = []
     for sample in samples:
         todo = [] if sample.failure else blocks(sample.games, games)
         seconds = sample.pace * (games - sample.games) if sample.pace else math.inf
@@ -92,7 +92,9 @@ def bring_to(games: int, samples: Sequence[Sample], workers: Workers, timeout: f
         for part in range(parts):
             own = todo[part * len(todo) // parts : (part + 1) * len(todo) // parts]
             extra = 10 * sample.pace * len(own[-1]) * takes(model.play, "games")
-            tasks.append((sample, Play(sample.params, sample.stream, tuple(own), timeout + extra)))
+            tasks.append(
+                (sample, GamesToPlay(sample.params, sample.stream, tuple(own), timeout + extra))
+            )
     totals = {sample: sample.sums.get(sample.games) for sample, _ in tasks}
     for (sample, task), answer in zip(tasks, workers.ask([t for _, t in tasks]), strict=True):
         if sample.failure or answer.failure:

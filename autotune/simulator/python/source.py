@@ -20,7 +20,7 @@ BUILT_IN = ("word_tiles", "monopoly_computer")
 _OURS = str(Path(__file__).parent)
 
 
-class Source(NamedTuple):
+class ModelSource(NamedTuple):
     name: str  # of a built-in model, or of a function or Model in `code`
     path: str = ""
     code: str = ""
@@ -36,7 +36,7 @@ def trace(error: BaseException) -> str:
 
 
 @lru_cache(maxsize=4)
-def load(source: Source) -> Model:
+def load(source: ModelSource) -> Model:
     if not source.path:
         built_in: Model = import_module(f"autotune.models.{source.name}").MODEL
         return built_in
@@ -60,7 +60,7 @@ def load(source: Source) -> Model:
     return found if isinstance(found, Model) else Model(found)
 
 
-def full_params(source: Source, given: Document) -> Params:
+def full_params(source: ModelSource, given: Document) -> Params:
     """A copy, so that a model that changes its parameters spoils no other candidate."""
     return deepcopy({**(load(source).defaults or {}), **given}) | dict(source.files)
 

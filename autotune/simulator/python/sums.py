@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from autotune.core.arrays import Floats
 from autotune.core.estimate import Basis, Estimate, Interval, wilson
 from autotune.core.words import listed
-from autotune.simulator.samples import Spread, Term, by_the_delta_method
+from autotune.simulator.samples import SampledTerm, Spread, by_the_delta_method
 
 Derive = Callable[[dict[str, float]], Mapping[str, float | None]]
 _NO_NUMBER = "has no value in the games that were played."
@@ -118,7 +118,7 @@ class Sums:
             return Estimate(Basis.EXACT, value)
         covariance = self.moments / (self.games * max(self.games - 1, 1))
         error = math.sqrt(max(float(slopes @ covariance @ slopes), 0))
-        terms = [Term(float(slopes[one]), own[one], self._spread(one).error) for one in used]
+        terms = [SampledTerm(float(slopes[one]), own[one], self._spread(one).error) for one in used]
         estimate = by_the_delta_method(value, error, terms, z)
         assert estimate.interval
         steps = farther[[one for one in used if own[one].interval and not slopes[one]]]

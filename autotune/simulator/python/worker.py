@@ -16,11 +16,11 @@ import numpy as np
 
 from autotune.core.files import Document
 from autotune.simulator.python.history import HISTORY, counts
-from autotune.simulator.python.source import Source, full_params, load, takes, trace
+from autotune.simulator.python.source import ModelSource, full_params, load, takes, trace
 from autotune.simulator.python.sums import Sums, same_names, sums_of
 
 
-class Play(NamedTuple):
+class GamesToPlay(NamedTuple):
     """A game's random numbers follow from the stream and its number, whatever the parameters."""
 
     params: Document
@@ -76,7 +76,7 @@ def _shared_random_numbers() -> bytes:
     return pickle.dumps((random.getstate(), np.random.get_state()))
 
 
-def _block(source: Source, task: Play, games: range, watchdog: _Watchdog) -> Sums:
+def _block(source: ModelSource, task: GamesToPlay, games: range, watchdog: _Watchdog) -> Sums:
     play = load(source).play
     params = full_params(source, task.params)
     seeds = np.random.SeedSequence(task.stream)
@@ -106,7 +106,7 @@ def _block(source: Source, task: Play, games: range, watchdog: _Watchdog) -> Sum
     return sums_of(columns, len(games), drew)
 
 
-def _blocks(source: Source, task: Play, watchdog: _Watchdog) -> list[Sums]:
+def _blocks(source: ModelSource, task: GamesToPlay, watchdog: _Watchdog) -> list[Sums]:
     before = _shared_random_numbers()
     blocks = [_block(source, task, games, watchdog) for games in task.blocks]
     if before == _shared_random_numbers():
@@ -114,7 +114,7 @@ def _blocks(source: Source, task: Play, watchdog: _Watchdog) -> list[Sums]:
     return [replace(sums, drew=True) for sums in blocks]
 
 
-def _proposal(source: Source, task: Propose) -> Document:
+def _proposal(source: ModelSource, task: Propose) -> Document:
     hook = getattr(load(source), task.hook)
     more = {"goals": task.goals} if takes(hook, "goals") else {}
     values = hook(full_params(source, task.params), np.random.default_rng(task.stream), **more)

@@ -12,10 +12,10 @@ from contextlib import suppress
 from pathlib import Path
 
 from autotune.core.cores import ONE_THREAD
-from autotune.simulator.python.source import Source
-from autotune.simulator.python.worker import Answer, Play, Propose
+from autotune.simulator.python.source import ModelSource
+from autotune.simulator.python.worker import Answer, GamesToPlay, Propose
 
-Task = Play | Propose
+Task = GamesToPlay | Propose
 _START = """
 import contextlib, signal, sys
 signal.signal(signal.SIGINT, signal.SIG_IGN)  # it is for the run, which saves before it ends us
@@ -32,7 +32,7 @@ class Stopped(Exception):
 
 
 class Worker:
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: ModelSource) -> None:
         self.source = source
         self.fresh = True
         self._folder = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
@@ -79,7 +79,7 @@ class Worker:
         self._folder.cleanup()
 
 
-def _worker(source: Source) -> Worker:
+def _worker(source: ModelSource) -> Worker:
     """The calling thread's own."""
     worker: Worker | None = getattr(_own, "worker", None)
     if not (worker and worker.alive and worker.source == source):
@@ -89,12 +89,12 @@ def _worker(source: Source) -> Worker:
     return worker
 
 
-def ask_elsewhere(source: Source, task: Task, start_up: float) -> Answer:
+def ask_elsewhere(source: ModelSource, task: Task, start_up: float) -> Answer:
     return _worker(source).ask(task, start_up)
 
 
 class Workers:
-    def __init__(self, source: Source, count: int, cluster: Executor | None = None) -> None:
+    def __init__(self, source: ModelSource, count: int, cluster: Executor | None = None) -> None:
         self.source = source
         self.count = count
         self.start_up = 0.0
@@ -105,7 +105,7 @@ class Workers:
         self._closed = False
         self._starting = threading.Lock()
 
-    def _ask_here(self, source: Source, task: Task, start_up: float) -> Answer:
+    def _ask_here(self, source: ModelSource, task: Task, start_up: float) -> Answer:
         with self._starting:
             if self._closed:
                 raise Stopped

@@ -19,7 +19,7 @@ _SETTLED = 1e-13
 
 
 @dataclass(frozen=True, eq=False)
-class Stakes(Bundle):
+class Payoffs(Bundle):
     """An array that is empty stands for all 1, all 0 or all allowed."""
 
     owner: Signs  # by node: 1 where the value is made the most of, -1 the least, 0 for a draw
@@ -30,17 +30,17 @@ class Stakes(Bundle):
 
 
 @inline
-def is_allowed(stakes: Stakes, step: int) -> bool:
+def is_allowed(stakes: Payoffs, step: int) -> bool:
     return not len(stakes.allowed) or bool(stakes.allowed[step])
 
 
 @inline
-def gain_of(stakes: Stakes, step: int) -> float:
+def gain_of(stakes: Payoffs, step: int) -> float:
     return float(stakes.gain[step]) if len(stakes.gain) else 0.0
 
 
 @inline
-def _update(graph: Graph, stakes: Stakes, node: int) -> tuple[float, bool]:
+def _update(graph: Graph, stakes: Payoffs, node: int) -> tuple[float, bool]:
     """A node's value by those beyond it, and whether it now takes another option.
 
     A step's chance has its sign, as `System` takes it.
@@ -74,7 +74,7 @@ def _update(graph: Graph, stakes: Stakes, node: int) -> tuple[float, bool]:
 
 
 @inner
-def _sweep(graph: Graph, stakes: Stakes, number: int) -> tuple[float, bool]:
+def _sweep(graph: Graph, stakes: Payoffs, number: int) -> tuple[float, bool]:
     """Gives the largest change of a value, and whether any option changed."""
     largest = 0.0
     changed = False
@@ -88,7 +88,7 @@ def _sweep(graph: Graph, stakes: Stakes, number: int) -> tuple[float, bool]:
 
 
 @inline
-def _evaluate(graph: Graph, small: Small, stakes: Stakes, number: int) -> bool:
+def _evaluate(graph: Graph, small: Small, stakes: Payoffs, number: int) -> bool:
     if not factor_small(graph, small, number):
         return False
     for at in range(unsigned(graph.cuts[number]), unsigned(graph.cuts[number + 1])):
@@ -104,7 +104,7 @@ def _evaluate(graph: Graph, small: Small, stakes: Stakes, number: int) -> bool:
 
 @hot
 def improve(
-    graph: Graph, small: Small, stakes: Stakes, large: Flags, ends: bool, begin: int, end: int
+    graph: Graph, small: Small, stakes: Payoffs, large: Flags, ends: bool, begin: int, end: int
 ) -> int:
     """Best play in some components. Gives `end`, or the first that is `large` or too tangled.
 

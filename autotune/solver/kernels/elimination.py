@@ -13,7 +13,7 @@ from autotune.core.arrays import Floats, Ints, Numbers
 from autotune.core.bundles import Bundle
 from autotune.core.jit import hot
 
-NO_ROOM = -1
+FILLED_IN = -1
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +53,7 @@ def eliminate(
 ) -> int:
     """Factor I - P by rows, from `begin` on. `leak` is each state's chance of leaving the system.
 
-    Gives the next row, once there is none or `budget` multiplications are spent; or NO_ROOM.
+    Gives the next row, once there is none or `budget` multiplications are spent; or FILLED_IN.
     """
     bounds = factors.bounds
     column = factors.column
@@ -92,7 +92,7 @@ def eliminate(
                         hole = (hole - 1) >> 1
                     heap[hole] = j
             if used + queued > len(column):
-                return NO_ROOM
+                return FILLED_IN
             if not queued or heap[0] > i:
                 break
             k = heap[0]

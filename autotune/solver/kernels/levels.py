@@ -13,7 +13,7 @@ _BLOWN_UP = 1e100
 _OVERSHOOT = 1 + 1e-5  # so that raising a barrier comes to a stop
 
 
-class Program(NamedTuple):
+class LevelSums(NamedTuple):
     """Step i sets a state's cell to a weighted sum of the cells at some offsets."""
 
     state: Ints
@@ -24,7 +24,7 @@ class Program(NamedTuple):
 
 
 @hot
-def sweep(table: Floats, width: int, low: int, high: int, program: Program) -> None:
+def sweep(table: Floats, width: int, low: int, high: int, program: LevelSums) -> None:
     """One pass over the levels from `low` up to `high`. A level has `width` cells of LANES figures.
 
     The four sums fill one vector register.

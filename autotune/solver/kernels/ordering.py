@@ -10,7 +10,7 @@ from autotune.core.arrays import Flags, Ints, SmallInts
 from autotune.core.bundles import Bundle
 from autotune.core.jit import hot, inline
 
-NO_ROOM = -1
+LISTS_FULL = -1
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +66,7 @@ def _add(lists: Lists, state: int, entry: int) -> bool:
 
 @inline
 def _take_out(pattern: Pattern, state: int) -> int:
-    """Lead each of its sources straight to each of its targets. Gives the work, or NO_ROOM."""
+    """Lead each of its sources straight to each of its targets. Gives the work, or LISTS_FULL."""
     targets = pattern.targets
     sources = pattern.sources
     seen_from = pattern.seen_from
@@ -88,7 +88,7 @@ def _take_out(pattern: Pattern, state: int) -> int:
             if seen_from[target] == source:
                 continue
             if not (_add(targets, source, target) and _add(sources, target, source)):
-                return NO_ROOM
+                return LISTS_FULL
         work += targets.count[source]
     return work
 
@@ -97,7 +97,7 @@ def _take_out(pattern: Pattern, state: int) -> int:
 def take_out_cheap(pattern: Pattern, states: Ints, most_cost: int, budget: int) -> tuple[int, int]:
     """Take out, in turn, each of these states that costs no more, until the `budget` is spent.
 
-    Gives how many were looked at, and the work or NO_ROOM.
+    Gives how many were looked at, and the work or LISTS_FULL.
     """
     spent = 0
     for at in range(len(states)):
@@ -106,7 +106,7 @@ def take_out_cheap(pattern: Pattern, states: Ints, most_cost: int, budget: int) 
             return at, spent
         if pattern.targets.count[state] * pattern.sources.count[state] <= most_cost:
             work = _take_out(pattern, state)
-            if work == NO_ROOM:
-                return at, NO_ROOM
+            if work == LISTS_FULL:
+                return at, LISTS_FULL
             spent += work
     return len(states), spent

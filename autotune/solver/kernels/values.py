@@ -10,7 +10,7 @@ import numpy as np
 from autotune.core.arrays import Floats, SmallInts, unsigned32
 from autotune.core.bundles import Bundle
 from autotune.core.jit import hot, inline, prefetch
-from autotune.solver.kernels.best_play import Signs, Stakes, gain_of, is_allowed
+from autotune.solver.kernels.best_play import Payoffs, Signs, gain_of, is_allowed
 from autotune.solver.kernels.sweep import Graph, rows_of
 
 _AHEAD = 8  # nodes: time enough for memory to answer
@@ -50,12 +50,12 @@ def new_copy(nodes: int, steps: int) -> Copy:
 
 
 @inline
-def _sign(stakes: Stakes, step: int) -> float:
+def _sign(stakes: Payoffs, step: int) -> float:
     return float(stakes.sign[step]) if len(stakes.sign) else 1.0
 
 
 @inline
-def _look_ahead(graph: Graph, stakes: Stakes, at: int) -> None:
+def _look_ahead(graph: Graph, stakes: Payoffs, at: int) -> None:
     """Ask memory for the nodes that come a little later in the order, and for their steps."""
     if at + 2 * _AHEAD < len(graph.order):
         prefetch(graph.first, graph.order[at + 2 * _AHEAD])
@@ -66,7 +66,7 @@ def _look_ahead(graph: Graph, stakes: Stakes, at: int) -> None:
 
 
 @hot
-def copy_component(graph: Graph, stakes: Stakes, number: int, copy: Copy) -> None:
+def copy_component(graph: Graph, stakes: Payoffs, number: int, copy: Copy) -> None:
     begin = graph.cuts[number]
     copy.count[0] = graph.cuts[number + 1] - begin
     for rank in range(copy.count[0]):
@@ -129,7 +129,7 @@ def sweep_values(copy: Copy) -> tuple[float, float]:
 
 
 @hot
-def copy_back(graph: Graph, stakes: Stakes, number: int, copy: Copy) -> None:
+def copy_back(graph: Graph, stakes: Payoffs, number: int, copy: Copy) -> None:
     """Put the values in their places, and take the best option of each choice."""
     begin = graph.cuts[number]
     for rank in range(copy.count[0]):

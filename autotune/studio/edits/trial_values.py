@@ -28,7 +28,7 @@ def _knobs(vary: Document, document: Document, game: Game) -> list[Knob]:
     return read_vary(Section(known, GOAL), document, game.worked_out)
 
 
-class Varied:
+class VariedValues:
     """The varied values of one game, by the names that they had when the search began."""
 
     def __init__(self, game: Game, vary: Document, names: Names) -> None:
@@ -54,7 +54,7 @@ def _with_results_of(theirs: Document, node: Document) -> Document:
     return rest | dict(zip(arrows_of(theirs), arrows_of(node).values(), strict=True))
 
 
-def with_values(mine: Varied, theirs: Varied, pins: Sequence[str]) -> Document:
+def with_values(mine: VariedValues, theirs: VariedValues, pins: Sequence[str]) -> Document:
     """My game, with their values for all that isn't pinned."""
     document = mine.document
     offered = theirs.values

@@ -13,7 +13,7 @@ from autotune.studio.draft import GAME, GOAL, Draft
 from autotune.studio.edits.counts import from_own_game
 from autotune.studio.edits.following import moves_between
 from autotune.studio.edits.trial_pieces import merged
-from autotune.studio.edits.trial_values import Names, Varied, with_values
+from autotune.studio.edits.trial_values import Names, VariedValues, with_values
 from autotune.studio.pieces import Piece, full_species_in, full_species_of, pieces_of
 from autotune.studio.pins import MENDED_BY_A_REPAIR, drop_dead_pins, pins, ranges, rename, renamed
 from autotune.study.trial import Trial
@@ -41,7 +41,7 @@ class TrialChange:
         for name in _varied_pieces(goal):
             table, _, at = name.partition(".")
             names[name] = f"{table}.{trial.params.get(f'{name}.{_MOUTHS[table]}', at)}"
-        self._varied = Varied(game, self._vary, names)
+        self._varied = VariedValues(game, self._vary, names)
         self._pieces = self._placed(game, list(names.values()))
 
     def _names_in(self, goal: Document) -> Names:
@@ -60,7 +60,7 @@ class TrialChange:
 
     def _with_values(self, draft: Draft, goal: Document) -> Draft:
         names = self._names_in(goal)
-        mine = Varied(draft.game, self._vary, names)
+        mine = VariedValues(draft.game, self._vary, names)
         # What the search could not change is not for its result to say.
         held = pins(goal) + [renamed(pin, names) or pin for pin in pins(self._goal)]
         if mine.values == self._varied.values:
@@ -106,5 +106,5 @@ class TrialChange:
         present = self._placed(draft.game, _varied_pieces(draft.goal))
         if not _are_the_same(present, self._pieces):
             return False
-        mine = Varied(draft.game, self._vary, self._names_in(draft.goal))
+        mine = VariedValues(draft.game, self._vary, self._names_in(draft.goal))
         return mine.values == self._varied.values

@@ -15,7 +15,7 @@ from autotune.process.kernels.moves import Rows
 from autotune.process.kernels.process import Deed, Node, Process
 from autotune.process.names import Ending
 from autotune.solver.kernels.elimination import (
-    NO_ROOM,
+    FILLED_IN,
     Factors,
     eliminate,
     solve_left,
@@ -75,8 +75,8 @@ def factor(full: Full[Deed], stops: bool) -> bool:
             full.leak[state] += lacks
             full.work[0, state] = lacks
     done = eliminate(rows.first, rows.target, chance, full.leak[:states], full.factors, 0, ANY_WORK)
-    full.too_dense[0] = done == NO_ROOM
-    if done == NO_ROOM:
+    full.too_dense[0] = done == FILLED_IN
+    if done == FILLED_IN:
         return False
     full.visits[start_of(full)] = 1.0
     solve_left(full.factors, full.visits[:states])

@@ -18,7 +18,7 @@ from autotune.core.arrays import Floats, Ints, unsigned, unsigned32
 from autotune.core.bundles import Bundle
 from autotune.core.jit import inline, inner
 from autotune.core.records import Table
-from autotune.games.kernels.steps import PawnStepper, add_steps, list_pieces
+from autotune.games.kernels.steps import PawnLister, add_steps, list_pieces
 from autotune.process.kernels.pawn import PawnDeed
 from autotune.process.kernels.process import DONE, NO_ROOM, STUCK, Process
 from autotune.process.names import ANY_PIECE, MOVES, TALLIES
@@ -94,11 +94,11 @@ class Update(Bundle):
 
 
 @inner
-def _swap_nodes(stepper: PawnStepper, bare: Bare, update: Update) -> tuple[int, int, int]:
+def _swap_nodes(lister: PawnLister, bare: Bare, update: Update) -> tuple[int, int, int]:
     """Gives the counts of swaps, of rows of the matrix and of acts; or -1 if they are too many."""
     process = update.process
     filled = process.filled[0]
-    pieces = stepper.pieces
+    pieces = lister.pieces
     known = len(bare.counts)
     swaps = 0
     rows = 0
@@ -121,7 +121,7 @@ def _swap_nodes(stepper: PawnStepper, bare: Bare, update: Update) -> tuple[int, 
             queued = 0
             while True:
                 filled.steps = 0
-                if add_steps(stepper.rules, process, node) != DONE:
+                if add_steps(lister.rules, process, node) != DONE:
                     return -1, 0, 0
                 if max(legs, queued, acts) + filled.steps > len(update.legs):
                     return -1, 0, 0
@@ -283,12 +283,12 @@ def _unreached(bare: Bare, update: Update, swaps: int, shares: int, first: int) 
 
 
 @inner
-def update_means(stepper: PawnStepper, bare: Bare, update: Update, means: Means) -> int:
+def update_means(lister: PawnLister, bare: Bare, update: Update, means: Means) -> int:
     """Gives DONE; or STUCK for a trap, or NO_ROOM if this board is better solved in full."""
-    rules = stepper.rules
+    rules = lister.rules
     rules.track[0].open = 1
-    list_pieces(rules, stepper.pieces)
-    swaps, rows, acts = _swap_nodes(stepper, bare, update)
+    list_pieces(rules, lister.pieces)
+    swaps, rows, acts = _swap_nodes(lister, bare, update)
     if swaps < 0:
         return NO_ROOM
     if not _solve_visits(bare, update, rows):
@@ -302,7 +302,7 @@ def update_means(stepper: PawnStepper, bare: Bare, update: Update, means: Means)
         shares = _trade(bare, update, swap, shares)
     moving = shares
     columns = len(bare.swappable)
-    clear_means(means, stepper.pieces)
+    clear_means(means, lister.pieces)
     for number in range(swaps):
         swap = update.swaps[number]
         if swap.row < 0:

@@ -6,7 +6,7 @@ from autotune.core.arrays import Flags, Ints
 from autotune.core.bundles import Bundle
 from autotune.core.jit import inline, inner
 from autotune.games.kernels.looks import look
-from autotune.games.kernels.steps import PawnStepper
+from autotune.games.kernels.steps import PawnLister
 from autotune.process.kernels.keys import count_of
 from autotune.process.kernels.moves import NO_LEG, follow_moves
 from autotune.process.kernels.pawn import PawnDeed, Pieces
@@ -35,7 +35,7 @@ _PATIENCE = 8  # failures of the low-rank update, beyond its successes, before i
 @dataclass(frozen=True, eq=False)
 class PawnTables(Bundle):
     slots: Slots
-    stepper: PawnStepper
+    lister: PawnLister
     bare: Bare
     update: Update
     credit: Ints  # one entry: the update is tried while it is above 0
@@ -50,17 +50,17 @@ def _solve_means(game: PawnTables, full: Full[PawnDeed]) -> int:
     rows = full.rows
     means = game.means
     touched = game.touched
-    track = game.stepper.rules.track[0]
+    track = game.lister.rules.track[0]
     track.open = 0
     clear(process)
-    status = list_nodes(game.stepper, process, ANY_WORK)
+    status = list_nodes(game.lister, process, ANY_WORK)
     if status == DONE:
         status = follow_moves(process, count_of(process.keys), rows, _NEGLIGIBLE)
     if status != DONE:
         return status
     if not factor(full, False):
         return NO_ROOM
-    clear_means(means, game.stepper.pieces)
+    clear_means(means, game.lister.pieces)
     states = rows.counted[0].states
     left = full.work[0]
     for place in range(len(touched)):
@@ -115,7 +115,7 @@ def _unused(means: Means, pieces: Pieces) -> int:
 @inline
 def _solve(game: PawnTables, steering: Steering, candidate: Ints, stage: int) -> int:
     status = steering.status[0]
-    if stage <= QUICK and not fill(game.slots, game.stepper.rules, candidate):
+    if stage <= QUICK and not fill(game.slots, game.lister.rules, candidate):
         return ILLEGAL
     if stage == AT_SIGHT:
         return DONE
@@ -123,7 +123,7 @@ def _solve(game: PawnTables, steering: Steering, candidate: Ints, stage: int) ->
     if stage == QUICK:
         status.solved_in_full = 0
         if game.credit[0] > 0:
-            outcome = update_means(game.stepper, game.bare, game.update, game.means)
+            outcome = update_means(game.lister, game.bare, game.update, game.means)
             if outcome == STUCK:
                 return ILLEGAL
             updated = outcome == DONE
@@ -133,17 +133,17 @@ def _solve(game: PawnTables, steering: Steering, candidate: Ints, stage: int) ->
         if outcome != DONE:
             return outcome
         status.solved_in_full = 1
-    status.unused = _unused(game.means, game.stepper.pieces)
+    status.unused = _unused(game.means, game.lister.pieces)
     return DONE
 
 
 @inline
 def _answer(game: PawnTables, steering: Steering, ask: Ask) -> float:
-    rules = game.stepper.rules
+    rules = game.lister.rules
     if ask.how == LOOK:
         return float(look(ask.tally, rules, game.scene.cells, game.touched))
     if ask.how <= ALL_USE:
-        return quick_answer(ask, game.scene, game.means, game.stepper.pieces)
+        return quick_answer(ask, game.scene, game.means, game.lister.pieces)
     purse = float(rules.track[0].start_money)
     return full_answer(ask, game.scene, steering.full, game.means, purse)
 

@@ -11,7 +11,7 @@ from autotune.core.jit import inline, inner
 from autotune.core.records import Table
 from autotune.process.kernels.keys import count_of
 from autotune.process.kernels.process import DONE, NO_ROOM, clear, list_nodes, steps_of
-from autotune.process.kernels.rules import NO_DEED, Logged, RulesStepper, visit
+from autotune.process.kernels.rules import NO_DEED, Logged, RulesLister, visit
 from autotune.process.seats import NOBODY
 from autotune.rules.kernels import codes
 from autotune.rules.kernels.codes import Cell
@@ -70,7 +70,7 @@ class Descent:
 class RulesTables(Bundle):
     feeds: Table[NumberFeed]
     numbers: Table[Cell]
-    stepper: RulesStepper
+    lister: RulesLister
     cells: int  # of the program
     readings: Table[Reading]
     path: Table[Descent]  # this and the next are room to work in
@@ -80,7 +80,7 @@ class RulesTables(Bundle):
 @inline
 def _set_out(game: RulesTables, candidate: Ints) -> bool:
     """Run the machine to its start, with the candidate's numbers. False on a fault."""
-    machine = game.stepper.machine
+    machine = game.lister.machine
     for number in range(len(game.feeds)):
         feed = game.feeds[number]
         held = candidate[feed.cell]
@@ -153,7 +153,7 @@ def _solve(game: RulesTables, steering: Steering, candidate: Ints, stage: int) -
     if not _set_out(game, candidate):
         return ILLEGAL
     clear(full.process)
-    status = list_nodes(game.stepper, full.process, ANY_WORK)
+    status = list_nodes(game.lister, full.process, ANY_WORK)
     if status != DONE:
         return NO_ROOM if status == NO_ROOM else ILLEGAL
     _number_states(game, full)
@@ -165,10 +165,10 @@ def _solve(game: RulesTables, steering: Steering, candidate: Ints, stage: int) -
 def _take_amounts(game: RulesTables, full: Full[Logged], ask: Ask) -> None:
     """Into `by_row`. For REACHES, it gets the chances of the rows that add nothing."""
     rows = full.rows
-    players = game.stepper.machine.players
+    players = game.lister.machine.players
     has_amounts = ask.tally >= 0 and ask.how != REACHES
     game.by_deed[NO_DEED] = 0.0
-    for number in range(NO_DEED + 1, count_of(game.stepper.logs)):
+    for number in range(NO_DEED + 1, count_of(game.lister.logs)):
         deed = full.process.deeds[number]
         own = 0.0
         if deed.what == ask.tally:
@@ -188,7 +188,7 @@ def _take_amounts(game: RulesTables, full: Full[Logged], ask: Ask) -> None:
 
 @inline
 def _of_the_ending(game: RulesTables, full: Full[Logged], ask: Ask) -> float:
-    machine = game.stepper.machine
+    machine = game.lister.machine
     total = 0.0
     ends = 0.0
     for state in range(full.rows.counted[0].states):

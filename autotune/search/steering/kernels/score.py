@@ -36,7 +36,7 @@ class Operation:
 
 
 @dataclass
-class Aim:
+class SteeredGoal:
     """A goal, as the search steers for it."""
 
     first: int  # of its operations
@@ -65,7 +65,7 @@ class Steering(Bundle):
     asks: Table[Ask]
     operations: Table[Operation]
     stack: Floats
-    aims: Table[Aim]
+    aims: Table[SteeredGoal]
     status: Table[Status]  # one row
 
 
@@ -78,7 +78,7 @@ _answer = by_bundle(ANSWERS)
 
 
 @inline
-def _value(steering: Steering, aim: Aim, candidate: Ints) -> float:
+def _value(steering: Steering, aim: SteeredGoal, candidate: Ints) -> float:
     stack = steering.stack
     top = -1
     for number in range(aim.first, aim.end):
@@ -118,7 +118,7 @@ def find_figures(steering: Steering, candidate: Ints, stage: int) -> int:
 
 
 @inner
-def miss_and_push(aims: Table[Aim], stage: int) -> tuple[float, float]:
+def miss_and_push(aims: Table[SteeredGoal], stage: int) -> tuple[float, float]:
     """Of the aims up to a stage: the weighted miss, and what is to be pushed down."""
     miss = 0.0
     push = 0.0

@@ -19,7 +19,12 @@ from autotune.process.kernels.process import DONE, NO_ROOM
 from autotune.search.spaces.kernels.layout import Layout, Part
 from autotune.search.spaces.kernels.neighbours import copy, put_back, step
 from autotune.search.steering.kernels.asks import AT_SIGHT, EXACT, QUICK
-from autotune.search.steering.kernels.score import Aim, Steering, find_figures, miss_and_push
+from autotune.search.steering.kernels.score import (
+    SteeredGoal,
+    Steering,
+    find_figures,
+    miss_and_push,
+)
 from autotune.search.strategies.kernels.partners import NO_NOTE, Notes, add_partner, note_step
 
 NOTHING, MORE_ROOM, THE_SOLVER = range(3)  # what it takes to score a candidate
@@ -85,7 +90,7 @@ class RandomWalk(Bundle):
     new_parts: Table[Part]  # a view of the cells of `new`
     home: Ints  # the candidate to stay near
     steerings: Ints  # by setting of `across`: their addresses
-    aims: Table[Aim]  # of all of them, with the values of `new`
+    aims: Table[SteeredGoal]  # of all of them, with the values of `new`
     values_now: Floats  # by aim
     values_before: Floats  # before the step, or the partner, that is being scored
     notes: Notes

@@ -15,7 +15,7 @@ from autotune.core.bundles import Bundle
 from autotune.core.jit import inner
 from autotune.core.records import Table, blank_table, width_of
 from autotune.search.spaces.kernels.layout import Layout, Part, fits
-from autotune.search.steering.kernels.score import Aim
+from autotune.search.steering.kernels.score import SteeredGoal
 
 NO_NOTE = -1
 _MOST_CHANGES = 4  # cells; a step that changes more is not noted
@@ -24,7 +24,7 @@ _LOOKS = 4  # at the best notes, some of which no longer apply
 
 
 @dataclass
-class Change:
+class CellChange:
     cell: int
     old: int
     new: int
@@ -32,14 +32,14 @@ class Change:
 
 @dataclass(frozen=True, eq=False)
 class Notes(Bundle):
-    changes: Table[Change]  # _MOST_CHANGES for each note
+    changes: Table[CellChange]  # _MOST_CHANGES for each note
     counts: Ints  # of them, by note; 0 for a blank one
     effects: Floats  # by aim and note
     misses: Floats  # by note: only room to work in
 
 
 def new_notes(count: int, aims: int) -> Notes:
-    changes = blank_table(Change, count * _MOST_CHANGES)
+    changes = blank_table(CellChange, count * _MOST_CHANGES)
     return Notes(changes, np.zeros(count, np.int64), np.zeros((aims, count)), np.zeros(count))
 
 
@@ -83,7 +83,7 @@ def _take(notes: Notes, note: int, layout: Layout, cells: Ints, parts: Table[Par
 @inner
 def add_partner(
     notes: Notes,
-    aims: Table[Aim],
+    aims: Table[SteeredGoal],
     stage: int,
     below: float,
     layout: Layout,
