@@ -18,6 +18,7 @@ EXACT_RULES_STATES = 20_000
 EXACT_MOVES = 1_000
 PLACED_PIECES = 500
 EFFECTS = 200
+PURSES = 200  # that `money_for` tries one by one: each is a game to solve
 SETTINGS = 32  # of `across`
 SWEEP_POINTS = 10_000
 DRAWN_SQUARES = 2_500

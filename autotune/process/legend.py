@@ -40,11 +40,11 @@ def list_all(lister: Bundle, process: Process[Deed]) -> int:
     """Gives DONE, NO_ROOM or STUCK. It minds the clock, and says how far it has come."""
     while True:
         checkpoint()
+        announce(f"listing the positions: {process.keys.counted[0]:,} so far")
         status = list_nodes(lister, process, int(process.filled["work"][0]) + _WORK_AT_A_GO)
         if status != UNFINISHED:
             return status
         long_work_ahead()
-        announce(f"listing the positions: {process.keys.counted[0]:,} so far")
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

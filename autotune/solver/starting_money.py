@@ -20,8 +20,6 @@ from autotune.solver.timeline import Timeline
 
 _MOST_EXACT_PURSES = 10_000  # positions with their balances
 
-_MOST_PURSES = 200  # that are tried one by one: each is a game to solve
-
 
 class StartingMoney:
     def __init__(self, rules: Chain, passage: Passage) -> None:
@@ -68,13 +66,13 @@ class StartingMoney:
         return StartingMoney(rules, Passage(funded.whole_game(rules))).first_purse.reached
 
     def _least_by_trying_each(self, share: Number) -> int:
-        most = self.purse.win_at or _MOST_PURSES
-        for start in range(min(most, _MOST_PURSES)):
+        most = self.purse.win_at or limits.PURSES
+        for start in range(min(most, limits.PURSES)):
             if self.finish_with(start) >= share - TIE:
                 return start
-        if most <= _MOST_PURSES and self.purse.win_at:
+        if most <= limits.PURSES and self.purse.win_at:
             return most
-        raise Unknown(f"was not found: no purse below {_MOST_PURSES} is enough.")
+        raise Unknown(f"was not found: no purse below {limits.PURSES} is enough.")
 
     def money_for(self, share: Number) -> int:
         if self.rules.own_money and self.rules.own_money.may_hurt:

@@ -105,9 +105,11 @@ def mutated(draw, documents):
             if isinstance(table[key], dict | list) and table[key] and draw(st.integers(0, 5)):
                 table = table[key]
                 continue
-            action = draw(st.sampled_from(["set", "set", "add", "drop"]))
+            action = draw(st.sampled_from(["set", "set", "add", "drop", "nudge"]))
             if action == "drop":
                 del table[key]
+            elif action == "nudge" and type(table[key]) is int:
+                table[key] += draw(st.integers(-2, 2))
             else:
                 table[
                     draw(st.sampled_from(KEYS))

@@ -80,7 +80,7 @@ def test_an_effect_with_no_words_is_put_into_words():
     assert chapter[first : first + 6] == [
         "  If a try with a chance of odds succeeds:",
         "    Pay 2.",
-        "    After the last step, go back 1 square.",
+        "    Go back 1 square.",
         "  Otherwise:",
         "    Put your pawn on square 2.",
         "Odds is 0.5.",

@@ -322,6 +322,7 @@ def test_typed_text_is_never_changed(browser):
 def test_a_game_of_rules_on_a_tablet():
     pig = (GAMES / "pig.toml").read_text().replace("goal = 100", "goal = 10")
     path = goal('goals.first_player_wins.max = 0.1\nvary."numbers.goal" = [9, 10]', pig)
+    autotune.tune(path, out="compiled", trials=1)  # or the page would have to wait for that
     with at_work(path, viewport={"width": 820, "height": 1100}, has_touch=True) as me:
         page = me.page
         me.slide("Head start", 0.3)
