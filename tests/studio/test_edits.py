@@ -262,3 +262,19 @@ def test_a_chance_to_win_is_not_offered_where_it_would_mislead():
 def test_a_goal_can_be_added_to_a_game_that_is_slow_to_solve(monkeypatch):
     monkeypatch.setattr("autotune.studio.session._WHILE_WAITING", 1e-9)
     assert "Turns in a game" in [one["title"] for one in example("pity")("metrics")["metrics"]]
+
+
+def test_a_third_player_joins_a_board_with_choices_once_they_choose_another_way():
+    text = """
+        board.squares = 6
+        players.count = 2
+        square = [{ at = 3, effect = "trade" }]
+        effects.trade.do = 'opponent.square = choose(1, 2)'
+    """
+    ask = asker(write("trade.toml", text))
+    refused = edit(ask, "setup", path="players.count", value=3)["refused"]
+    assert "How the players choose" in refused["fix"]
+    edit(ask, "setup", path="play.style", value="random")
+    shown = edit(ask, "setup", path="players.count", value=3)
+    saved = tomllib.loads(shown["texts"]["game"])
+    assert (saved["players"]["count"], saved["play"]["style"]) == (3, "random")
