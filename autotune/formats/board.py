@@ -67,12 +67,13 @@ def read_board(top: Section, name: str) -> BoardGame:
     top.only("name", *TABLES)
     reader = _Reader(top)
     players = read_players(top, "meet", "safe", "counters")
-    board = reader.board(players.count if players else 1)
+    seats = players.count if players else 1
+    board = reader.board(seats)
     names = {name: list(squares) for name, squares in board.groups.items()}
     for at, square in board.special.items():
         if square.name:
             names.setdefault(square.name, []).append(at)
-    script, notes = read_script(top, board, reader.numbers, players.count if players else 1)
+    script, notes = read_script(top, board, reader.numbers, seats)
     game = BoardGame(
         name=name,
         file=top.file,

@@ -39,8 +39,6 @@ def read_script(
 
 
 def _check_tallies(top: Section, board: Board, tallies: Sequence[str]) -> None:
-    names = {card.name for deck in board.decks.values() for _, card in deck.cards}
-    names |= {square.name for square in board.special.values()}
-    for name in sorted(names.intersection(tallies)):
+    for name in sorted(set(board.names).intersection(tallies)):
         problem = f"{shown(name)} is the name of a tally, and also of a square or a card."
         top.fail("effects", problem, "Give one of them another name.")

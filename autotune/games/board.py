@@ -177,6 +177,13 @@ class Board:
         return names + [f"way {to}" if to in mouths else str(to) for to in ways]
 
     @property
+    def names(self) -> list[str]:
+        """Those that cards and squares have been given."""
+        names = [card.name for deck in self.decks.values() for _, card in deck.cards]
+        names += (square.name for square in self.special.values())
+        return list(filter(None, dict.fromkeys(names)))
+
+    @property
     def chooses(self) -> bool:
         return bool(self.options) or self.turn.pick_one_of > 1
 

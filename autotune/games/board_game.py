@@ -37,10 +37,8 @@ class BoardGame(PawnGame):
 
     @property
     def tallies(self) -> Sequence[str]:
-        names = [card.name for deck in self.board.decks.values() for _, card in deck.cards]
-        names += (square.name for square in self.board.special.values())
-        names += () if self.script.is_empty else self.script.outline.tallies
-        return list(filter(None, dict.fromkeys(names)))
+        own = () if self.script.is_empty else self.script.outline.tallies
+        return [*self.board.names, *own]  # the reader refuses a name that is in both
 
     def template(
         self, wanted: Collection[SlotName] = (), spares: Sequence[Portal | Square] = ()

@@ -21,13 +21,12 @@ def refuse_look_alikes(
 ) -> None:
     """`texts` are the turn, or a board's effects."""
     for text in texts:
-        nodes = [node for statement in text.statements for node in ast.walk(statement)]
-        _check_names(text, nodes, counters, taken={*numbers, *counters})
-        _check_tallies_and_endings(text, nodes)
+        _check_names(text, counters, taken={*numbers, *counters})
+        _check_tallies_and_endings(text)
     statements = [statement for text in texts for statement in text.statements]
     labels = Labels(numbers, [*statements, *(style.formula for style in styles)])
     for source in (*texts, *styles):
-        for node in (node for statement in source.statements for node in ast.walk(statement)):
+        for node in source.nodes:
             # A style's `options` get their labels in play.
             if isinstance(node, ast.Compare) and "options" not in names_in(node):
                 for sides in pairwise([node.left, *node.comparators]):
@@ -35,11 +34,9 @@ def refuse_look_alikes(
                     _check_comparison(source, labels, *reversed(sides))
 
 
-def _check_names(
-    turn: Source, nodes: list[ast.AST], counters: Collection[str], taken: Collection[str]
-) -> None:
+def _check_names(turn: Source, counters: Collection[str], taken: Collection[str]) -> None:
     """Setting a name makes a new one, so `Room = room + 1` would leave `room` as it is."""
-    assignments = [node for node in nodes if isinstance(node, ast.Assign)]
+    assignments = [node for node in turn.nodes if isinstance(node, ast.Assign)]
     first: dict[str, ast.Assign] = {}
     for node in sorted(assignments, key=lambda node: node.lineno):
         for target in node.targets:
@@ -54,9 +51,9 @@ def _check_names(
                 turn.fail(first[name].lineno, problem, fix)
 
 
-def _check_tallies_and_endings(turn: Source, nodes: list[ast.AST]) -> None:
+def _check_tallies_and_endings(turn: Source) -> None:
     lines: dict[str, dict[str, int]] = {kind: {} for kind in _NAMED_BY.values()}
-    calls = [node for node in nodes if isinstance(node, ast.Call)]
+    calls = [node for node in turn.nodes if isinstance(node, ast.Call)]
     for call in sorted(calls, key=lambda node: node.lineno):
         if isinstance(call.func, ast.Name) and call.func.id in _NAMED_BY:
             for label in filter(None, map(label_in, call.args)):

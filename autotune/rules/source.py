@@ -47,6 +47,11 @@ class Source:
         return tree.body
 
     @cached_property
+    def nodes(self) -> list[ast.AST]:
+        """Every part of every statement."""
+        return [node for statement in self.statements for node in ast.walk(statement)]
+
+    @cached_property
     def formula(self) -> ast.expr:
         match self.statements:
             case [ast.Expr(value)]:

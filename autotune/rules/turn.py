@@ -30,11 +30,10 @@ class _Target(NamedTuple):
 
 
 def _names_set_in(text: Source) -> list[ast.Name]:
-    nodes = [node for statement in text.statements for node in ast.walk(statement)]
-    inner = {node.target for node in nodes if isinstance(node, ast.comprehension)}
+    inner = {node.target for node in text.nodes if isinstance(node, ast.comprehension)}
     return [
         node
-        for node in nodes
+        for node in text.nodes
         if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store) and node not in inner
     ]
 

@@ -34,11 +34,6 @@ class ChainRecords(Records):
         self._played = cache(self._play)
         self._with_money = cache(self._sit_alone)
 
-    @property
-    def games(self) -> int:
-        assert self.deal.games
-        return self.deal.games
-
     @cached_property
     def _reachable(self) -> Flags:
         return reach.moves_from_start(self.chain) >= 0

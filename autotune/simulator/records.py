@@ -45,11 +45,13 @@ class Records(ABC):
     What a dealer keeps no record of raises NeedsSolving.
     """
 
+    deal: Deal
     options: Sequence[str] = ()  # the named ones
 
     @property
-    @abstractmethod
-    def games(self) -> int: ...
+    def games(self) -> int:
+        assert self.deal.games
+        return self.deal.games
 
     @property
     @abstractmethod

@@ -63,11 +63,6 @@ class TableRecords(Records):
         self._games = cache(self._play)
 
     @property
-    def games(self) -> int:
-        assert self.deal.games
-        return self.deal.games
-
-    @property
     def has_end(self) -> bool:
         return True
 

@@ -118,9 +118,8 @@ class Hosting:
         counters = dict(program.counters)
         if not self.follows_money(purpose):
             del counters["money"]
-        house = self._house(purpose, richest)
-        house.first_draw = len(program.dice)
-        house.kept_starts = (program.each - len(cells.PAWN_COUNTERS)) // 2 if keeps_starts else 0
+        kept_starts = (program.each - len(cells.PAWN_COUNTERS)) // 2 if keeps_starts else 0
+        house = self._house(purpose, richest, kept_starts, first_draw=len(program.dice))
         return replace(
             program,
             dice=cast(Table[Draw], np.concatenate([np.asarray(program.dice), own_draws])),
@@ -157,7 +156,7 @@ class Hosting:
             with_money=partial(self.program, play, Purpose.WITH_MONEY) if lacks_money else None,
         )
 
-    def _house(self, purpose: Purpose, richest: int) -> House:
+    def _house(self, purpose: Purpose, richest: int, kept_starts: int, first_draw: int) -> House:
         board = self.game.board
         purse = self.purse
         return House(
@@ -173,8 +172,8 @@ class Hosting:
             forgives=purse.forgives,
             restarts=purse.restarts,
             rolls=self.plain.rolls or 0,
-            kept_starts=0,
-            first_draw=0,
+            kept_starts=kept_starts,
+            first_draw=first_draw,
         )
 
     @cached_property

@@ -1,7 +1,7 @@
 """What a board's effects and styles reach for, which decides how much a position must hold."""
 
 import ast
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from autotune.rules.source import Source
@@ -39,19 +39,15 @@ def _set_by(node: ast.AST) -> str:
     return node.id if isinstance(node, ast.Name) else ""
 
 
-def reach_of(texts: Iterable[Source], shared_counters: Collection[str]) -> Reach:
-    nodes_of = {
-        text: [node for statement in text.statements for node in ast.walk(statement)]
-        for text in texts
-    }
-    nodes = [node for own in nodes_of.values() for node in own]
+def reach_of(texts: Sequence[Source], shared_counters: Collection[str]) -> Reach:
+    nodes = [node for text in texts for node in text.nodes]
     names = {node.id for node in nodes if isinstance(node, ast.Name)}
     calls = {ast.unparse(node.func) for node in nodes if isinstance(node, ast.Call)}
     rivals = "opponent" in names or "player" in calls
     shares = any(_set_by(node) in shared_counters for node in nodes)
     return Reach(
         has_money=any(map(_is_money, nodes)),
-        money=next((text for text, own in nodes_of.items() if _reads_money(own)), None),
+        money=next((text for text in texts if _reads_money(text.nodes)), None),
         ends=bool(calls & {"win", "lose", "end"}),
         rivals=rivals,
         table=rivals or shares or "seat" in names or "end" in calls,

@@ -58,8 +58,8 @@ class Script:
         return int(np.abs(cells["top"][cells["bottom"] == WHOLE]).max())
 
     def compiled(self, variant: Variant) -> Program:
-        styles = tuple(style if style in self.styles else "" for style in variant.styles)
-        if not any(styles):  # the built-in ones are no part of the code
+        # The built-in styles are no part of the code.
+        if self.styles.keys().isdisjoint(variant.styles):
             variant = variant._replace(styles=(), has_mistakes=False)
         if variant not in self._compiled:
             self._compiled[variant] = self._compile(variant)

@@ -39,12 +39,8 @@ def in_play(board: Board) -> list[Effect]:
     return [effect for effect in board.effects.values() if effect.name in names]
 
 
-def _parts(effect: Effect) -> Iterator[ast.AST]:
-    return (part for statement in effect.do.statements for part in ast.walk(statement))
-
-
 def _calls(effect: Effect, function: str) -> Iterator[ast.Call]:
-    for part in _parts(effect):
+    for part in effect.do.nodes:
         match part:
             case ast.Call(ast.Name(name)) if name == function:
                 yield part
@@ -63,7 +59,7 @@ def pushes(board: Board) -> Iterator[int]:
 
 
 def _puts_a_pawn(effect: Effect) -> bool:
-    for part in _parts(effect):
+    for part in effect.do.nodes:
         match part:
             case ast.Name("square", ast.Store()) | ast.Attribute(_, "square", ast.Store()):
                 return True
@@ -212,7 +208,7 @@ def _when_they_act(game: Game, board: Board) -> Iterator[str]:
 
 
 def _names(effect: Effect) -> Iterator[str]:
-    for part in _parts(effect):
+    for part in effect.do.nodes:
         match part:
             case ast.Name(name) | ast.Attribute(_, name):
                 yield name
