@@ -19,6 +19,10 @@ _DIE = re.compile(r"\d*d(\d|%|f\b)[\d\s+\-!dfkhl%]*", re.IGNORECASE)
 _LIST_DEPTH = 4
 
 
+def is_die(text: str) -> bool:
+    return bool(_DIE.fullmatch(text))
+
+
 def read_given(table: Section, key: str, value: Value, depth: int = 0) -> Given:
     """A number, a die, a formula, or a list or table of those."""
     if isinstance(value, list | dict):
@@ -40,7 +44,7 @@ def read_given(table: Section, key: str, value: Value, depth: int = 0) -> Given:
     if number is not None or not isinstance(value, str):
         fix = f"Give one within {limits.NUMBER:.0e}, a list, or a formula in quotes."
         table.fail(key, f"{shown(value)} can't be used as a number.", fix)
-    return value if _DIE.fullmatch(value) else Source(value, table.file, table.path_of(key))
+    return value if is_die(value) else Source(value, table.file, table.path_of(key))
 
 
 def read_named(table: Section) -> dict[str, Given]:

@@ -1,9 +1,10 @@
 """Read the tables that every kind of game shares: [money]'s purse, and [players]."""
 
 from autotune.core import limits
-from autotune.core.section import Section
+from autotune.core.section import Section, shown
 from autotune.process.seats import Players, Purse
 
+TOGETHER = "together"
 PURSE_KEYS = ("start", "on_bankrupt", "win_at", "broke_at_zero")
 
 
@@ -29,4 +30,22 @@ def read_players(top: Section, *more_keys: str) -> Players | None:
         return None
     players = top.table("players").only("count", "seconds_per_move", *more_keys)
     seconds = players.positive("seconds_per_move") if "seconds_per_move" in players else None
-    return Players(players.whole("count", low=1, high=limits.PLAYERS), seconds)
+    count = players.whole("count", low=1, high=limits.PLAYERS)
+    roles = players.text("roles") if "roles" in players else None
+    return Players(count, seconds, _read_teams(players, count), roles)
+
+
+def _read_teams(players: Section, count: int) -> tuple[tuple[int, ...], ...]:
+    given = players.value("teams", [])
+    if given == TOGETHER:
+        return (tuple(range(count)),)
+    if not isinstance(given, list) or not all(isinstance(team, list) and team for team in given):
+        fix = f'List the seats of each, as in [[1, 3], [2, 4]]; or write "{TOGETHER}".'
+        players.fail("teams", f"{shown(given)} gives no teams.", fix)
+    seats = [seat for team in given for seat in team]
+    for seat in seats:
+        if type(seat) is not int or not 1 <= seat <= count:
+            players.clash("teams", f"there is no seat {shown(seat)}.", f"Use 1 to {count}.")
+        if seats.count(seat) > 1:
+            players.fail("teams", f"seat {seat} is given twice.", "Put it in one team.")
+    return tuple(tuple(sorted(seat - 1 for seat in team)) for team in given)

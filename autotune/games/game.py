@@ -21,6 +21,7 @@ from autotune.process.positions import TooLarge
 from autotune.process.seats import Players, Purse
 from autotune.rules.book import Given
 from autotune.rules.program import CounterCell, Program
+from autotune.rules.rows import Pile, RowTable
 from autotune.rules.source import Source
 
 
@@ -53,6 +54,9 @@ class Game(ABC):
     play: Play = field(default_factory=Play)
     styles: Mapping[str, Source] = field(default_factory=dict)  # the designer's own
     numbers: Mapping[str, Given] = field(default_factory=dict)
+    tables: Mapping[str, RowTable] = field(default_factory=dict)
+    piles: Mapping[str, Pile] = field(default_factory=dict)
+    own_piles: Mapping[str, Pile] = field(default_factory=dict)  # that each player has
     figures: Mapping[str, Source] = field(default_factory=dict)
     worked_out: WorkedOut = field(default_factory=WorkedOut)  # the document's formulas
     most_positions: int = limits.STATES  # of a game of rules or a table, before it is played

@@ -49,6 +49,15 @@ class Purse:
 class Players:
     count: int
     seconds_per_move: Fraction | None
+    teams: tuple[tuple[int, ...], ...] = ()  # the seats of each, from 0. Some may be in none
+    roles: str | None = None  # the table that they are rows of
+
+    @property
+    def sides(self) -> list[tuple[int, ...]]:
+        """The teams, and each player who is in none, in the order of their first seats."""
+        in_teams = {seat for team in self.teams for seat in team}
+        alone = [(seat,) for seat in range(self.count) if seat not in in_teams]
+        return sorted([*self.teams, *alone])
 
 
 def settle(balance: Balance, cost: Balance, forgives: bool) -> Balance:
