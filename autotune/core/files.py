@@ -32,6 +32,19 @@ def read_text(path: Path) -> str:
         return path.read_text(encoding="utf-8-sig")
 
 
+def decoded(data: bytes, file: object) -> str:
+    """With its own ends of lines, and its byte order mark if it has one."""
+    try:
+        return data.decode()
+    except UnicodeDecodeError:
+        raise _not_utf8(file) from None
+
+
+def _not_utf8(file: object) -> InputError:
+    fix = 'Save it as UTF-8. In a spreadsheet that is "CSV UTF-8".'
+    return InputError(file, "", "the file is not UTF-8 text.", fix)
+
+
 @contextmanager
 def reading(path: Path) -> Iterator[None]:
     """Says what is wrong with a file that the body can't read."""
@@ -45,8 +58,7 @@ def reading(path: Path) -> Iterator[None]:
         fix = suggest(str(path), beside) if beside else "Check the path."
         raise InputError(path, "", "there is no such file.", fix) from None
     except UnicodeDecodeError:
-        fix = 'Save it as UTF-8. In a spreadsheet that is "CSV UTF-8".'
-        raise InputError(path, "", "the file is not UTF-8 text.", fix) from None
+        raise _not_utf8(path) from None
     except OSError as error:
         problem = f"the file can't be read: {error.strerror}."
         raise InputError(path, "", problem, "Check the path and its permissions.") from None

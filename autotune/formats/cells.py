@@ -1,6 +1,7 @@
 """The cells of a spreadsheet, and what one of them means."""
 
 import re
+import textwrap
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -77,6 +78,19 @@ class Spreadsheet:
             f"and add a row with only the last square's number. {KINDS}"
         )
         return InputError(self.file, "", problem, fix)
+
+
+def column_letters(index: int) -> str:
+    """A for 0, and AA for 26."""
+    before, last = divmod(index, 26)
+    return (column_letters(before - 1) if before else "") + chr(ord("A") + last)
+
+
+def trimmed(text: str) -> str:
+    """A cell's text. Several lines keep their indents against each other."""
+    if "\n" in text or "\r" in text:
+        text = textwrap.dedent(re.sub(r"\r\n?", "\n", text))
+    return text.strip()
 
 
 def in_plain_digits(text: str) -> str:

@@ -19,6 +19,7 @@ from autotune.formats.rules import RULES_TABLES, read_rules
 from autotune.formats.sheet import at_its_cell, document_of, head_row
 from autotune.formats.spreadsheet import read_spreadsheet
 from autotune.formats.strict import check_formulas
+from autotune.formats.table_sheets.linking import open_sheets, with_rows
 from autotune.games.game import Game
 
 GameOrPath = Game | str | PathLike[str] | Mapping[str, Value]
@@ -37,17 +38,23 @@ def load_game(path: str | PathLike[str] | Mapping[str, Value]) -> Game:
     <Game 'Dash'>
     """
     if isinstance(path, Mapping):
-        game = read_game({"name": "Game"} | as_document(path), "", strict=True)
+        game = _read_with_sheets({"name": "Game"} | as_document(path), "")
     elif is_table(file := Path(path)):
         sheet = read_spreadsheet(file)
         if (head := head_row(sheet.cells)) is None:
             return read_matrix(sheet)
         game = _read_board_sheet(sheet, head)
     else:
-        game = read_game(parse_toml(read_text(file), file), str(file), strict=True)
+        game = _read_with_sheets(parse_toml(read_text(file), file), str(file))
     with only_if_quick():
         _ = game.solvable  # some faults, such as a loop of portals, show only in play
     return game
+
+
+def _read_with_sheets(document: Document, file: str) -> Game:
+    sheets = open_sheets(document, file)
+    game = read_game(with_rows(document, file, sheets), file, strict=True)
+    return replace(game, sheets=sheets) if sheets else game
 
 
 def _read_board_sheet(sheet: Spreadsheet, head: int) -> Game:
@@ -64,7 +71,10 @@ def as_game(game: GameOrPath) -> Game:
 
 
 def read_game(document: Document, file: str, strict: bool = False) -> Game:
-    """`strict` is for what a designer has typed: a formula that could mean two things fails."""
+    """It opens no file: a table from a sheet has its rows in the document by now.
+
+    `strict` is for what a designer has typed: a formula that could mean two things fails.
+    """
     top = Section(document, file)
     kind = top.one_of(*KINDS)
     if kind is None:

@@ -7,40 +7,58 @@ from itertools import islice
 from pathlib import Path
 
 from autotune.core.errors import InputError
-from autotune.core.files import OTHER_WORKBOOKS, read_text
-from autotune.formats.cells import Grid, Spreadsheet, error_cell, number, unsure_thousands
+from autotune.core.files import OTHER_WORKBOOKS, read_text, reading
+from autotune.formats.cells import Grid, Spreadsheet, column_letters, error_cell, number, unsure_thousands
 
 _SEPARATORS = ";\t|, "  # a tie goes to the first, so that a comma may be a decimal one
 _TELLING_ROWS = 50
-_LAST_COLUMN = 16_384  # that a spreadsheet has letters for
 _ERROR = re.compile(r"#(REF!|DIV/0!|VALUE!|NAME\?|NUM!|NULL!|N/A|SPILL!|CALC!|ERROR!)|Err:\d{3}")
 _FENCE = re.compile(r"^```\w*$", re.MULTILINE)  # around a table that is copied from a web page
 
 
-def read_spreadsheet(path: Path) -> Spreadsheet:
-    ending = path.suffix.lower()
+def is_workbook(file: str) -> bool:
+    """Or else it is text."""
+    ending = Path(file).suffix.lower()
     if ending in OTHER_WORKBOOKS:
         problem = f"a {ending} file can't be read."
-        raise InputError(path, "", problem, "Save or export it as .xlsx, or as CSV.")
-    sheet = _of_workbook(path) if ending == ".xlsx" else _of_text(path)
+        raise InputError(file, "", problem, "Save or export it as .xlsx, or as CSV.")
+    return ending == ".xlsx"
+
+
+def read_spreadsheet(path: Path) -> Spreadsheet:
+    sheet = _of_workbook(path) if is_workbook(str(path)) else _of_text(path)
     if not sheet.cells:
         raise sheet.unplaced("there is no table in it.")
     return sheet
 
 
+def is_filled(row: list[str]) -> bool:
+    """Neither empty, nor only a ruled line."""
+    return bool("".join(row).strip("-:"))
+
+
 def _filled(rows: Grid) -> Grid:
-    """Without the rows that are empty, or are only a ruled line."""
-    return [row for row in rows if "".join(row).strip("-:")]
+    return list(filter(is_filled, rows))
+
+
+def unsure_in_workbook(rows: Grid) -> set[str]:
+    """A stored number always has a point, whatever the text beside it has. None ends in 0."""
+    texts = {cell for row in rows for cell in row}
+    return {text for text in unsure_thousands(texts, ".") if "," in text or text.endswith("0")}
+
+
+def unsure_in_text(rows: Grid, separator: str) -> set[str]:
+    texts = {cell for row in rows for cell in row}
+    return unsure_thousands(texts, usual_mark="," if separator == ";" else ".")
 
 
 def _of_workbook(path: Path) -> Spreadsheet:
     from autotune.formats.workbook import read_workbook
 
-    rows, others = read_workbook(path)
-    texts = {cell for row in rows for cell in row}
-    # A stored number always has a point, whatever the text beside it has. None ends in 0.
-    unsure = {text for text in unsure_thousands(texts, ".") if "," in text or text.endswith("0")}
-    return Spreadsheet(str(path), _filled(rows), unsure, others)
+    with reading(path):
+        data = path.read_bytes()
+    sheet = read_workbook(data, str(path))
+    return Spreadsheet(str(path), _filled(sheet.rows), unsure_in_workbook(sheet.rows), sheet.others)
 
 
 def _of_text(path: Path) -> Spreadsheet:
@@ -61,17 +79,14 @@ def _of_text(path: Path) -> Spreadsheet:
 
     separator = max(_SEPARATORS, key=merit)
     rows = split(separator)
-    texts = {cell for row in rows for cell in row}
-    if errors := set(filter(_ERROR.fullmatch, texts)):
-        _mark_errors(rows, errors, str(path))
-    usual_mark = "," if separator == ";" else "."
-    return Spreadsheet(str(path), _filled(rows), unsure_thousands(texts, usual_mark))
+    mark_errors(rows, str(path))
+    return Spreadsheet(str(path), _filled(rows), unsure_in_text(rows, separator))
 
 
-def _mark_errors(rows: Grid, errors: set[str], file: str) -> None:
-    from openpyxl.utils import get_column_letter
-
-    for line, row in enumerate(rows, 1):
-        for index, cell in enumerate(row[:_LAST_COLUMN]):
+def mark_errors(rows: Grid, file: str) -> None:
+    """In a text table, a cell such as #REF! looks like any other."""
+    errors = set(filter(_ERROR.fullmatch, {cell for row in rows for cell in row}))
+    for line, row in enumerate(rows if errors else [], 1):
+        for index, cell in enumerate(row):
             if cell in errors:
-                row[index] = error_cell(cell, file, f"{get_column_letter(index + 1)}{line}")
+                row[index] = error_cell(cell, file, f"{column_letters(index)}{line}")

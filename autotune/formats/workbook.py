@@ -1,21 +1,21 @@
-"""The first sheet of an .xlsx file, as rows of cells."""
+"""A worksheet of an .xlsx file, as rows of cells."""
 
 import io
 import re
 import warnings
 import zipfile
 from collections.abc import Iterator
-from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from openpyxl import load_workbook
 from openpyxl.utils import get_column_letter
+from openpyxl.utils.escape import unescape
 from openpyxl.worksheet.cell_range import CellRange
 
 from autotune.core import limits
-from autotune.core.errors import InputError
-from autotune.core.files import reading
-from autotune.formats.cells import Grid, error_cell, unclear
+from autotune.core.errors import InputError, suggest
+from autotune.core.section import shown
+from autotune.formats.cells import Grid, error_cell, trimmed, unclear
 
 Cell = Any  # openpyxl's
 _ERROR = "e"
@@ -26,33 +26,54 @@ _MERGED = re.compile(rb"<(?:\w+:)?mergeCell +ref=\"(\w+:\w+)\"")
 _NOT_CALCULATED = re.compile(rb'fullCalcOnLoad="(1|true)"')
 
 
-def read_workbook(path: Path) -> tuple[Grid, list[str]]:
-    """With the names of its other sheets."""
-    with reading(path):
-        data = path.read_bytes()
+class Worksheet(NamedTuple):
+    rows: Grid  # the empty ones too
+    others: list[str]  # the names of the workbook's other sheets
+    part: str  # its file within the workbook's zip
+    formulas: dict[str, str]  # by the cell's address
+
+
+def read_workbook(data: bytes, file: str, tab: str = "") -> Worksheet:
+    """The worksheet that is named `tab`, or else the first."""
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             if sum(part.file_size for part in archive.infolist()) <= limits.FILE_BYTES:
                 with warnings.catch_warnings(action="ignore"):  # of styles and the like
-                    return _read(data, archive, str(path))
+                    return _read(data, archive, file, tab)
+    except InputError:
+        raise
     except Exception:  # a damaged workbook can fail anywhere in its zip or its XML
         fix = "Save it again as .xlsx, with no password; or as CSV."
-        raise InputError(path, "", "this can't be read as a workbook.", fix) from None
-    raise InputError(path, "", "the workbook is too large.", "Save its one sheet as CSV.")
+        raise InputError(file, "", "this can't be read as a workbook.", fix) from None
+    raise InputError(file, "", "the workbook is too large.", "Save its one sheet as CSV.")
 
 
 def _sheets(data: bytes, results: bool) -> list[Any]:
     """A formula's cell has either its result or its text."""
     book = load_workbook(io.BytesIO(data), read_only=True, data_only=results, keep_links=False)
-    book.worksheets[0].reset_dimensions()  # some programs get them wrong
+    for sheet in book.worksheets:
+        sheet.reset_dimensions()  # some programs get them wrong
     return list(book.worksheets)
 
 
-def _read(data: bytes, archive: zipfile.ZipFile, file: str) -> tuple[Grid, list[str]]:
-    sheet, *others = _sheets(data, results=True)
+def _index_of(tab: str, titles: list[str], file: str) -> int:
+    plain = [title.strip().casefold() for title in titles]
+    if tab and tab.casefold() not in plain:
+        problem = f"the workbook has no worksheet {shown(tab)}."
+        raise InputError(file, "", problem, suggest(tab, titles))
+    return plain.index(tab.casefold()) if tab else 0
+
+
+def _read(data: bytes, archive: zipfile.ZipFile, file: str, tab: str) -> Worksheet:
+    sheets = _sheets(data, results=True)
+    index = _index_of(tab, [sheet.title for sheet in sheets], file)
+    sheet = sheets.pop(index)
     cells = [list(row) for row in sheet.rows]
     rows = [[_text(cell, file) for cell in row] for row in cells]
-    for formula in _without_results(data, archive, cells):
+    typed = _sheets(data, results=False)[index]
+    formulas = [cell for row in typed.rows for cell in row if cell.data_type == _FORMULA]
+    results = [cells[cell.row - 1][cell.column - 1] for cell in formulas]
+    for formula in _without_results(archive, results):
         fix = "Open the file in a spreadsheet program, and save it. Or type the number."
         problem = "its formula has never been worked out."
         fault = InputError(file, f"cell {formula.coordinate}", problem, fix)
@@ -61,7 +82,12 @@ def _read(data: bytes, archive: zipfile.ZipFile, file: str) -> tuple[Grid, list[
     rows = [(row + [""] * width)[:width] if any(row) else [] for row in rows]
     for merged in _MERGED.findall(archive.read(sheet._worksheet_path)):
         _mark_merged(rows, CellRange(merged.decode()), file)
-    return rows, [other.title for other in others]
+    return Worksheet(
+        rows=rows,
+        others=[other.title for other in sheets],
+        part=sheet._worksheet_path,
+        formulas={cell.coordinate: getattr(cell.value, "text", cell.value) for cell in formulas},
+    )
 
 
 def _text(cell: Cell, file: str) -> str:
@@ -72,19 +98,11 @@ def _text(cell: Cell, file: str) -> str:
         return error_cell(value, file, cell.coordinate)
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
-    return str(value).strip()
+    return trimmed(unescape(str(value)))
 
 
-def _without_results(
-    data: bytes, archive: zipfile.ZipFile, cells: list[list[Cell]]
-) -> Iterator[Cell]:
+def _without_results(archive: zipfile.ZipFile, results: list[Cell]) -> Iterator[Cell]:
     """A program that writes a formula leaves its result out, or gives 0 for all of them."""
-    results = [
-        cells[cell.row - 1][cell.column - 1]
-        for row in _sheets(data, results=False)[0].rows
-        for cell in row
-        if cell.data_type == _FORMULA
-    ]
     books = [name for name in archive.namelist() if name.endswith("workbook.xml")]
     is_stale = any(_NOT_CALCULATED.search(archive.read(name)) for name in books)
     are_stand_ins = is_stale and not any(cell.value for cell in results)

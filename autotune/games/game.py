@@ -59,6 +59,7 @@ class Game(ABC):
     own_piles: Mapping[str, Pile] = field(default_factory=dict)  # that each player has
     figures: Mapping[str, Source] = field(default_factory=dict)
     worked_out: WorkedOut = field(default_factory=WorkedOut)  # the document's formulas
+    sheets: Mapping[str, bytes] = field(default_factory=dict)  # its tables' files, as read
     most_positions: int = limits.STATES  # of a game of rules or a table, before it is played
 
     def __repr__(self) -> str:

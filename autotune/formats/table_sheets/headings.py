@@ -1,0 +1,34 @@
+"""The row of headings, and the field that each stands for."""
+
+import re
+import unicodedata
+
+from autotune.formats.cells import Grid
+
+NAME = "name"
+DO = "do"
+WORDS = "words"
+TEXTS = (NAME, DO, WORDS)  # the columns that never hold numbers
+_CELLS_OF_A_NOTE = 2  # a word and its value
+
+
+def field_name(heading: str) -> str:
+    """`Hit Points` is `hit_points`. Python reads the names in a formula as NFKC too."""
+    plain = unicodedata.normalize("NFKC", heading).lower()
+    return "_".join("".join(c if f"_{c}".isidentifier() else " " for c in plain).split()).strip("_")
+
+
+def heading_row(rows: Grid) -> int | None:
+    """The first with `name` in it. A note such as "Name: Ann" gives way to a fuller one below."""
+    found = [index for index, row in enumerate(rows) if any(map(_is_name, row))]
+    fuller_than_a_note = [index for index in found if width(rows[index]) > _CELLS_OF_A_NOTE]
+    return next(iter(fuller_than_a_note or found), None)
+
+
+def _is_name(cell: str) -> bool:
+    return bool(re.search("(?i)name", cell)) and field_name(cell) == NAME
+
+
+def width(row: list[str]) -> int:
+    """The cells that are filled."""
+    return sum(map(bool, row))

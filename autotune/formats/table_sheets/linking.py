@@ -1,0 +1,100 @@
+"""A game's document with its sheets' rows in it, and the way back to those sheets.
+
+`cards = "cards.csv"` in [tables] becomes a list of inline rows, so that the document needs no
+file. `[sheets.cards]` then says where they came from: for messages, and to write results.
+"""
+
+import re
+from collections.abc import Mapping
+from copy import deepcopy
+from pathlib import Path
+
+from autotune.core.files import Document, is_table, reading
+from autotune.core.section import Section, shown
+from autotune.formats.cells import column_letters
+from autotune.formats.table_sheets.reading import SheetName, SheetTable, read_table
+
+SHEETS = "sheets"
+_WITH_A_TAB = re.compile(r"(.*?\.xlsx)\s*#(.*)", re.IGNORECASE)
+
+
+def sheets_named(document: Document, file: str) -> dict[str, SheetName]:
+    """By table: those that a game's file leaves to a sheet."""
+    tables = Section(document, file).table("tables")
+    return {table: _name_in(tables, table) for table in tables if type(tables.data[table]) is str}
+
+
+def _name_in(tables: Section, table: str) -> SheetName:
+    text = tables.text(table)
+    found = _WITH_A_TAB.fullmatch(text)
+    sheet = SheetName(found[1], found[2].strip()) if found else SheetName(text)
+    if not (sheet.file.lower().endswith(".txt") or is_table(Path(sheet.file))):
+        fix = 'Name one such as "cards.csv", "book.xlsx" or "book.xlsx#Heroes".'
+        if "://" in text:
+            fix = f"Download it as .xlsx or .csv, into the game's folder. {fix}"
+        tables.fail(table, f"{shown(text)} is not a spreadsheet's file.", fix)
+    return sheet
+
+
+def path_of(sheet_file: str, game_file: str) -> Path:
+    return Path(game_file).parent / sheet_file.replace("\\", "/")
+
+
+def open_sheets(document: Document, file: str) -> dict[str, bytes]:
+    """By their files, as the game names them."""
+    tables = Section(document, file).table("tables")
+    sheets = {}
+    for table, sheet in sheets_named(document, file).items():
+        fix = "Give its path from the game file's folder."
+        path = tables.file_in(Path(file).parent, table, sheet.file, fix)
+        with reading(path):
+            sheets[sheet.file] = path.read_bytes()
+    return sheets
+
+
+def with_rows(document: Document, file: str, sheets: Mapping[str, bytes]) -> Document:
+    named = sheets_named(document, file)
+    if not named:
+        return document
+    tables = dict(document["tables"])
+    links = dict(Section(document, file).table(SHEETS).data)
+    for name, sheet in named.items():
+        table = read_table(sheets[sheet.file], sheet)
+        tables[name] = deepcopy(table.rows)
+        links[name] = _link(sheet, table)
+    return document | {"tables": tables, SHEETS: links}
+
+
+def _link(sheet: SheetName, table: SheetTable) -> Document:
+    link = {
+        "file": sheet.file,
+        "tab": sheet.tab,
+        "rows": list(table.row_numbers),
+        "notes": list(table.notes),
+        "columns": {field: column_letters(index) for field, index in table.columns.items()},
+        "faults": {
+            field: {"at": fault.key, "problem": fault.problem, "fix": fault.fix}
+            for field, fault in table.faults.items()
+        },
+    }
+    return {key: value for key, value in link.items() if value}
+
+
+def linked(document: Document) -> dict[str, SheetName]:
+    """By table: where the rows of a whole document came from."""
+    links = document.get(SHEETS, {})
+    return {table: SheetName(link["file"], link.get("tab", "")) for table, link in links.items()}
+
+
+def without_links(document: Document) -> Document:
+    """The same game, with its rows inline."""
+    return {key: value for key, value in document.items() if key != SHEETS}
+
+
+def as_written(document: Document, renamed: Mapping[str, str] | None = None) -> Document:
+    """The same game, with the names of its sheets for their rows. Their files may be `renamed`."""
+    names = {
+        table: str(sheet._replace(file=(renamed or {}).get(sheet.file, sheet.file)))
+        for table, sheet in linked(document).items()
+    }
+    return without_links(document) | {"tables": document["tables"] | names} if names else document

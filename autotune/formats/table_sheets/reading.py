@@ -1,0 +1,129 @@
+"""From the bytes of a spreadsheet to the rows of its table."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import TYPE_CHECKING, NamedTuple
+
+from autotune.core.errors import InputError
+from autotune.core.files import Document, decoded
+from autotune.core.section import shown
+from autotune.formats.cells import Grid, column_letters, refuse_unclear
+from autotune.formats.spreadsheet import (
+    is_workbook,
+    mark_errors,
+    unsure_in_text,
+    unsure_in_workbook,
+)
+from autotune.formats.table_sheets.headings import DO, NAME, TEXTS, field_name, heading_row
+from autotune.formats.table_sheets.layout import Line, lay_out
+from autotune.formats.table_sheets.text import TextTable, read_text_table
+from autotune.formats.table_sheets.values import refuse_if_unclear, value_of
+
+if TYPE_CHECKING:
+    from autotune.formats.workbook import Worksheet
+
+
+class SheetName(NamedTuple):
+    file: str  # from the folder of the game's file
+    tab: str = ""  # a workbook's worksheet, if not its first
+
+    def __str__(self) -> str:
+        return f"{self.file}#{self.tab}" if self.tab else self.file
+
+
+@dataclass(frozen=True, kw_only=True)
+class SheetTable:
+    rows: list[Document]  # as inline rows are written. An empty cell is ""
+    row_numbers: list[int]  # as the spreadsheet shows them
+    heading_number: int
+    headings: Mapping[str, str]  # by field
+    columns: Mapping[str, int]  # by field, from 0
+    faults: Mapping[str, InputError]  # by field. They matter only if the rules read it
+    notes: list[str]
+    whole: "TextTable | Worksheet"
+
+
+@lru_cache(maxsize=8)
+def read_table(data: bytes, sheet: SheetName) -> SheetTable:
+    """The result is shared: change only a copy."""
+    whole: TextTable | Worksheet
+    others = []
+    if is_workbook(sheet.file):
+        from autotune.formats.workbook import read_workbook
+
+        whole = read_workbook(data, str(sheet), sheet.tab)
+        unsure = unsure_in_workbook(whole.rows)
+        others = [] if sheet.tab else whole.others
+    else:
+        whole = read_text_table(decoded(data, sheet), sheet.file)
+        mark_errors(whole.rows, sheet.file)
+        unsure = unsure_in_text(whole.rows, whole.separator)
+    head = _heading_row(whole.rows, sheet, others)
+    faults: dict[str, InputError] = {}
+    columns = _columns(whole.rows[head], head + 1, sheet, faults)
+    lines, doubts = lay_out(whole.rows, head, columns)
+    if not lines:
+        fix = "Give each card or character a row, with its name."
+        raise InputError(sheet, f"row {head + 1}", "there is no row under these headings.", fix)
+    for field, column in columns.items():
+        if fault := _fault_in(lines, field, column, sheet, unsure):
+            faults.setdefault(field, fault)
+    for always_read in (NAME, DO):
+        if always_read in faults:
+            raise faults[always_read]
+    return SheetTable(
+        rows=[{key: value_of(cell, key) for key, cell in line.cells.items()} for line in lines],
+        row_numbers=[line.number for line in lines],
+        heading_number=head + 1,
+        headings={field: whole.rows[head][column] for field, column in columns.items()},
+        columns=columns,
+        faults=faults,
+        notes=[f"{sheet}: {doubt}" for doubt in doubts],
+        whole=whole,
+    )
+
+
+def cell_key(letters: str, row_number: int, name: str) -> str:
+    """Where a cell is, for a message."""
+    return f"row {row_number} ({name}), cell {letters}{row_number}"
+
+
+def _heading_row(rows: Grid, sheet: SheetName, other_tabs: list[str]) -> int:
+    if (head := heading_row(rows)) is not None:
+        return head
+    fix = "Write `name` above the column that has the names."
+    if other_tabs:
+        fix += f' For another worksheet, write "{SheetName(sheet.file, other_tabs[0])}".'
+    raise InputError(sheet, "", "no column has the heading `name`.", fix)
+
+
+def _columns(
+    headings: list[str], row_number: int, sheet: SheetName, faults: dict[str, InputError]
+) -> dict[str, int]:
+    """Those with no heading are left out."""
+    columns: dict[str, int] = {}
+    for index, heading in enumerate(headings):
+        field = field_name(heading)
+        if field in columns:
+            both = f"columns {column_letters(columns[field])} and {column_letters(index)}"
+            problem = f"{both} both have the heading {shown(field)}."
+            faults[field] = InputError(sheet, f"row {row_number}", problem, "Rename one of them.")
+        elif field:
+            columns[field] = index
+    return columns
+
+
+def _fault_in(
+    lines: list[Line], field: str, column: int, sheet: SheetName, unsure: Collection[str]
+) -> InputError | None:
+    for line in lines:
+        try:
+            if field in TEXTS:
+                refuse_unclear([line.cells[field]])
+            else:
+                refuse_if_unclear(line.cells[field], unsure)
+        except InputError as fault:
+            key = cell_key(column_letters(column), line.number, line.name)
+            return InputError(sheet, key, fault.problem, fault.fix)
+    return None

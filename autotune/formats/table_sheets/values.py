@@ -1,0 +1,60 @@
+"""What a cell of a table holds, as a game's file would say it."""
+
+import re
+from collections.abc import Collection
+from fractions import Fraction
+
+from autotune.core import limits
+from autotune.core.files import Value
+from autotune.formats.cells import number, refuse_date, refuse_unclear, thousands_fault
+from autotune.formats.table_sheets.headings import DO, TEXTS
+
+_FLAGS = {"true": True, "false": False}
+_DIGITS = 15  # that a spreadsheet shows. Beyond them, 0.1 + 0.2 is not 0.3
+_DOUBLE = '"\u201c\u201d\u201e'
+_SINGLE = "'\u2018\u2019\u201a"
+# A comment, a name in straight quotes, a name in any quotes, or a typeset sign.
+_PARTS_OF_RULES = re.compile(
+    rf"""(?P<plain>#.*|"[^{_DOUBLE}\n]*"|'[^'\n]*'(?!\w))"""
+    rf"|[{_DOUBLE}](?P<double>[^{_DOUBLE}\n]*)[{_DOUBLE}]"
+    rf"|[{_SINGLE}](?P<single>[^\n]*?)[{_SINGLE}](?!\w)"
+    r"|[\u00a0\u2013\u2212]"
+)
+
+
+def value_of(cell: str, field: str) -> Value:
+    if field in TEXTS:
+        return _as_typed(cell) if field == DO else str(cell)
+    found = number(cell) if cell else None
+    if found is None or abs(found) > limits.NUMBER:
+        return _FLAGS.get(cell.lower(), str(cell))
+    return as_value(found, is_decimal="/" not in cell)
+
+
+def as_value(found: Fraction, is_decimal: bool) -> Value:
+    if is_decimal and found.denominator > 1:
+        found = Fraction(f"{float(found):.{_DIGITS}g}")
+    if found.denominator == 1:
+        return int(found)
+    return float(found) if is_decimal else str(found)
+
+
+def _as_typed(rules: str) -> str:
+    """A spreadsheet curls quotes as they are typed. Within a name, they stay."""
+
+    def plain(part: re.Match[str]) -> str:
+        if part.lastgroup == "plain":
+            return part[0]
+        if part.lastgroup:
+            return f'"{part[part.lastgroup]}"'
+        return " " if part[0].isspace() else "-"
+
+    return _PARTS_OF_RULES.sub(plain, str(rules))
+
+
+def refuse_if_unclear(cell: str, could_be_thousands: Collection[str]) -> None:
+    """The caller knows the file and the cell."""
+    refuse_unclear([cell])
+    if cell in could_be_thousands:
+        raise thousands_fault(cell, "", "")
+    refuse_date(cell, "", "")
