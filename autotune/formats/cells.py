@@ -17,6 +17,7 @@ KINDS = (
     "like; a matrix of chances, with a row and a column for each state; and a list of moves, with "
     "the columns `from`, `to` and `chance`."
 )
+GUARD = re.compile(r"^'(?=[-=+@])")  # what our own files put before such a text
 THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}")
 _DECIMAL = re.compile(r"[+-]?\d*([.,])\d+ ?%?")
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([ '\u2019\u00a0\u202f]\d{3})+([.,]\d+)?")

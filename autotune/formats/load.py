@@ -19,7 +19,7 @@ from autotune.formats.rules import RULES_TABLES, read_rules
 from autotune.formats.sheet import at_its_cell, document_of, head_row
 from autotune.formats.spreadsheet import read_spreadsheet
 from autotune.formats.strict import check_formulas
-from autotune.formats.table_sheets.linking import open_sheets, with_rows
+from autotune.formats.table_sheets.linking import notes_on, open_sheets, with_rows
 from autotune.games.game import Game
 
 GameOrPath = Game | str | PathLike[str] | Mapping[str, Value]
@@ -54,7 +54,9 @@ def load_game(path: str | PathLike[str] | Mapping[str, Value]) -> Game:
 def _read_with_sheets(document: Document, file: str) -> Game:
     sheets = open_sheets(document, file)
     game = read_game(with_rows(document, file, sheets), file, strict=True)
-    return replace(game, sheets=sheets) if sheets else game
+    if not sheets:
+        return game
+    return replace(game, sheets=sheets, notes=(*game.notes, *notes_on(document, file, sheets)))
 
 
 def _read_board_sheet(sheet: Spreadsheet, head: int) -> Game:

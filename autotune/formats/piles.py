@@ -8,7 +8,7 @@ from autotune.core import limits
 from autotune.core.errors import suggest
 from autotune.core.section import Section, shown
 from autotune.formats.numbers import check_name, read_given
-from autotune.formats.tables import field_name
+from autotune.formats.table_sheets.headings import field_name
 from autotune.rules.book import Given
 from autotune.rules.rows import Pile, RowTable
 from autotune.rules.source import Source

@@ -14,6 +14,7 @@ from autotune.core.files import Document, Value
 from autotune.core.section import Section, shown
 from autotune.formats import paths
 from autotune.formats.cells import (
+    GUARD,
     THOUSANDS,
     Grid,
     Spreadsheet,
@@ -39,7 +40,6 @@ _REMARKS = ("note", "notes", "comment", "comments", "remark", "remarks", "descri
 _ALIASES = {"portal_to": "to", "goes_to": "to", "go_to": "to", "square_cost": "cost"}
 _FOR_MONEY = ("coins", "gold", "cash", "bonus", "reward", "pay", "amount", "points")
 _TITLE_ROWS = 5
-_GUARD = re.compile(r"^'(?=[-=+@])")  # what our own files put before such a text
 
 
 def _head(row: list[str]) -> list[str]:
@@ -148,7 +148,7 @@ def _rows(cells: Grid, first: int, file: str) -> Iterator[dict[str, str]]:
         pairs = zip(head, row, strict=False)
         cell_of = {name: cell for name, cell in pairs if name in COLUMNS}
         refuse_unclear(cell_of.values())
-        yield {name: _GUARD.sub("", cell) for name, cell in cell_of.items() if cell}
+        yield {name: GUARD.sub("", cell) for name, cell in cell_of.items() if cell}
 
 
 def document_of(sheet: Spreadsheet, first: int) -> Document:

@@ -8,7 +8,14 @@ from pathlib import Path
 
 from autotune.core.errors import InputError
 from autotune.core.files import OTHER_WORKBOOKS, read_text, reading
-from autotune.formats.cells import Grid, Spreadsheet, column_letters, error_cell, number, unsure_thousands
+from autotune.formats.cells import (
+    Grid,
+    Spreadsheet,
+    column_letters,
+    error_cell,
+    number,
+    unsure_thousands,
+)
 
 _SEPARATORS = ";\t|, "  # a tie goes to the first, so that a comma may be a decimal one
 _TELLING_ROWS = 50

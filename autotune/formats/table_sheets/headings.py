@@ -3,6 +3,7 @@
 import re
 import unicodedata
 
+from autotune.core.files import Document
 from autotune.formats.cells import Grid
 
 NAME = "name"
@@ -16,6 +17,10 @@ def field_name(heading: str) -> str:
     """`Hit Points` is `hit_points`. Python reads the names in a formula as NFKC too."""
     plain = unicodedata.normalize("NFKC", heading).lower()
     return "_".join("".join(c if f"_{c}".isidentifier() else " " for c in plain).split()).strip("_")
+
+
+def by_field(row: Document) -> Document:
+    return {field_name(heading): cell for heading, cell in row.items()}
 
 
 def heading_row(rows: Grid) -> int | None:

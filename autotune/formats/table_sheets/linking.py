@@ -12,6 +12,7 @@ from pathlib import Path
 from autotune.core.files import Document, is_table, reading
 from autotune.core.section import Section, shown
 from autotune.formats.cells import column_letters
+from autotune.formats.table_sheets.headings import NAME
 from autotune.formats.table_sheets.reading import SheetName, SheetTable, read_table
 
 SHEETS = "sheets"
@@ -69,8 +70,7 @@ def _link(sheet: SheetName, table: SheetTable) -> Document:
     link = {
         "file": sheet.file,
         "tab": sheet.tab,
-        "rows": list(table.row_numbers),
-        "notes": list(table.notes),
+        "rows": {row[NAME]: at for row, at in zip(table.rows, table.row_numbers, strict=True)},
         "columns": {field: column_letters(index) for field, index in table.columns.items()},
         "faults": {
             field: {"at": fault.key, "problem": fault.problem, "fix": fault.fix}
@@ -82,8 +82,19 @@ def _link(sheet: SheetName, table: SheetTable) -> Document:
 
 def linked(document: Document) -> dict[str, SheetName]:
     """By table: where the rows of a whole document came from."""
-    links = document.get(SHEETS, {})
-    return {table: SheetName(link["file"], link.get("tab", "")) for table, link in links.items()}
+    links = Section(document, "").table(SHEETS)
+    tables = document.get("tables", {})
+    return {table: sheet_in(links.table(table)) for table in links if table in tables}
+
+
+def sheet_in(link: Section) -> SheetName:
+    return SheetName(link.text("file"), link.text("tab", ""))
+
+
+def notes_on(document: Document, file: str, sheets: Mapping[str, bytes]) -> list[str]:
+    """What was made of the rows that could be meant another way."""
+    named = dict.fromkeys(sheets_named(document, file).values())
+    return [note for sheet in named for note in read_table(sheets[sheet.file], sheet).notes]
 
 
 def without_links(document: Document) -> Document:

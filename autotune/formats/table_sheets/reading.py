@@ -72,6 +72,7 @@ def read_table(data: bytes, sheet: SheetName) -> SheetTable:
     for always_read in (NAME, DO):
         if always_read in faults:
             raise faults[always_read]
+    _refuse_twins(lines, sheet)
     return SheetTable(
         rows=[{key: value_of(cell, key) for key, cell in line.cells.items()} for line in lines],
         row_numbers=[line.number for line in lines],
@@ -127,3 +128,12 @@ def _fault_in(
             key = cell_key(column_letters(column), line.number, line.name)
             return InputError(sheet, key, fault.problem, fault.fix)
     return None
+
+
+def _refuse_twins(lines: list[Line], sheet: SheetName) -> None:
+    first: dict[str, int] = {}
+    for line in lines:
+        if first.setdefault(line.name, line.number) != line.number:
+            rows = f"rows {first[line.name]} and {line.number}"
+            fix = "Give each its own name. For copies of one card, add a column such as `count`."
+            raise InputError(sheet, rows, f"both are named {shown(line.name)}.", fix)

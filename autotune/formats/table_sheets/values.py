@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from autotune.core import limits
 from autotune.core.files import Value
-from autotune.formats.cells import number, refuse_date, refuse_unclear, thousands_fault
+from autotune.formats.cells import GUARD, number, refuse_date, refuse_unclear, thousands_fault
 from autotune.formats.table_sheets.headings import DO, TEXTS
 
 _FLAGS = {"true": True, "false": False}
@@ -23,6 +23,7 @@ _PARTS_OF_RULES = re.compile(
 
 
 def value_of(cell: str, field: str) -> Value:
+    cell = GUARD.sub("", cell)
     if field in TEXTS:
         return _as_typed(cell) if field == DO else str(cell)
     found = number(cell) if cell else None
