@@ -161,7 +161,9 @@ class Tuning:
             )
             copies = problem.copies()
             folder = self.options.out or Path("studies", self._name)
-            study = held.enter_context(open_study(folder, copies, problem.sources()))
+            study = held.enter_context(
+                open_study(folder, copies, problem.sources(), problem.sheets())
+            )
             if database:
                 database.join(
                     study, self._name, [t for n, t in copies.items() if n not in (GOAL, GAME)]
@@ -227,7 +229,10 @@ def load_problem(goal: Path | Mapping[str, Value]) -> AnyProblem:
     """This runs the code of a model that the goal names."""
     if isinstance(goal, Mapping):
         own = as_document({k: v.document if isinstance(v, Game) else v for k, v in goal.items()})
-        return read_model_problem(own, "") if "model" in own else load_game_problem(None, own)
+        if "model" in own:
+            return read_model_problem(own, "")
+        game = goal.get("game")
+        return load_game_problem(None, own, game if isinstance(game, Game) else None)
     document = parse_toml(read_text(goal), goal)
     if "model" in document:
         return read_model_problem(document, str(goal))

@@ -37,11 +37,13 @@ def init(
             )
         folder = Path(name)
         name = None
-    files = known[name or FIRST].files
-    targets = {(folder or Path()) / "configs" / file: read_text(home() / file) for file in files}
+    example = known[name or FIRST]
+    configs = (folder or Path()) / "configs"
+    targets: dict[Path, str | bytes] = {configs / f: read_text(home() / f) for f in example.files}
+    targets |= {configs / sheet: (home() / sheet).read_bytes() for sheet in example.sheets}
     for number, (target, text) in enumerate(targets.items()):
         # Two goals may share one game.
-        if target.exists() and not (number and name and read_text(target) == text):
+        if target.exists() and not (number and name and _holds(target, text)):
             raise InputError(
                 target, "", "this file exists already.", "Move it, or give another folder."
             )
@@ -49,4 +51,8 @@ def init(
         target.parent.mkdir(parents=True, exist_ok=True)
         write_whole(target, text)
         say(f"Wrote {target}")
-    say("", "Next:", command("run" if files[1:] else "analyze", next(iter(targets))))
+    say("", "Next:", command("run" if example.files[1:] else "analyze", next(iter(targets))))
+
+
+def _holds(path: Path, contents: str | bytes) -> bool:
+    return contents == (read_text(path) if isinstance(contents, str) else path.read_bytes())

@@ -232,17 +232,21 @@ def compare(
     metric: Metrics = None,
 ) -> None:
     """Set two games side by side."""
+    from autotune.formats.changes import table_changes
     from autotune.report.compare import compare
 
     with showing_activity():
-        settings, figures, notes = compare(
-            autotune.load_game(first), autotune.load_game(second), metric
-        )
-    say(f"A: {first}", f"B: {second}", "")
+        a = autotune.load_game(first)
+        b = autotune.load_game(second)
+        settings, figures, notes = compare(a, b, metric)
+    say(f"A: {first}", f"B: {second}")
+    if changes := table_changes(a.document, b.document):
+        say("", *changes)
     if len(settings):
+        say("")
         say_frame(settings)
-    else:
-        say("The two files say the same.")
+    elif not changes:
+        say("", "The two files say the same.")
     say("")
     say_frame(figures)
     say_notes(notes)
@@ -332,6 +336,7 @@ def export(
     out: OutFile = None,
 ) -> None:
     """Write a game for a spreadsheet, a game engine, a model checker or Graphviz."""
+    from autotune.formats.table_sheets.linking import files_of
     from autotune.report.export import export
 
     if to in EXPORTS:
@@ -340,4 +345,5 @@ def export(
         to = "xlsx"
     if to == "xlsx":
         out = out or free_name(game.with_suffix(".xlsx"))
-    write_output(out, export(autotune.load_game(game), to), game)
+    loaded = autotune.load_game(game)
+    write_output(out, export(loaded, to), game, *files_of(loaded))

@@ -66,7 +66,8 @@ def run(
 
 def _say_result(goal: Path, finished: "Finished") -> None:
     from autotune.metrics.goals import pushed
-    from autotune.report.study_files import REPORT, file_name
+    from autotune.report.result_files import sheet_paths
+    from autotune.report.study_files import BEST, REPORT, file_name
     from autotune.study import selection
 
     result = finished.result
@@ -91,15 +92,19 @@ def _say_result(goal: Path, finished: "Finished") -> None:
         )
     say_notes(result.notes)
     found = f"{len(result.boards)} that meet the goal"
-    files = {"best.toml": "the best" if result.met else "the nearest", "boards/": found}
+    files = {BEST: "the best" if result.met else "the nearest"}
+    for file, path in sheet_paths(study, study.folder / BEST).items():
+        files[path.name] = f"{file}, with its numbers"
+    files["boards/"] = found
     if not result.met:
         pictures = "" if study.is_played else ", and their pictures"
         files["advice/"] = f"the {study.noun}s named above{pictures}"
     files |= {REPORT: "open it in a browser", "trials.csv": counted(result.trials, "trial")}
+    width = max(map(len, files)) + 1
     say(
         "",
         f"In {result.study}:",
-        *(f"  {n:<12} {what}" for n, what in files.items() if (result.study / n).exists()),
+        *(f"  {n:<{width}} {what}" for n, what in files.items() if (result.study / n).exists()),
     )
     if result.best:
         look = ["analyze", result.best, "--goal", goal]

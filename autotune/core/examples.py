@@ -13,6 +13,14 @@ class Example(NamedTuple):
     files: list[str]  # under configs/: a goal and its game, or a game alone
     about: str
 
+    @property
+    def sheets(self) -> list[str]:
+        """Under configs/ too: the spreadsheets that its game's tables lie in."""
+        game = self.files[-1]
+        tables = parse_toml(read_text(home() / game), game).get("tables", {})
+        names = (table.partition("#")[0] for table in tables.values() if isinstance(table, str))
+        return [(Path(game).parent / name).as_posix() for name in dict.fromkeys(names)]
+
 
 def shipped(in_a_wheel: str, in_a_checkout: str) -> Path:
     """A folder that a wheel carries inside the package, and that a checkout has beside it."""

@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 
 from openpyxl import load_workbook
 from openpyxl.utils import get_column_letter
-from openpyxl.utils.escape import unescape
 from openpyxl.worksheet.cell_range import CellRange
 
 from autotune.core import limits
@@ -20,6 +19,7 @@ from autotune.formats.cells import Grid, error_cell, trimmed, unclear
 Cell = Any  # openpyxl's
 _ERROR = "e"
 _FORMULA = "f"
+_CARRIAGE_RETURN = "_x000D_"  # as Excel writes it, before a line feed
 _TEXT_RESULT = "str"  # of a formula, even if that text is empty
 # openpyxl doesn't give these two when it reads row by row, which is what keeps it small and quick.
 _MERGED = re.compile(rb"<(?:\w+:)?mergeCell +ref=\"(\w+:\w+)\"")
@@ -30,7 +30,7 @@ class Worksheet(NamedTuple):
     rows: Grid  # the empty ones too
     others: list[str]  # the names of the workbook's other sheets
     part: str  # its file within the workbook's zip
-    formulas: dict[str, str]  # by the cell's address
+    formulas: set[str]  # the addresses of their cells
 
 
 def read_workbook(data: bytes, file: str, tab: str = "") -> Worksheet:
@@ -86,7 +86,7 @@ def _read(data: bytes, archive: zipfile.ZipFile, file: str, tab: str) -> Workshe
         rows=rows,
         others=[other.title for other in sheets],
         part=sheet._worksheet_path,
-        formulas={cell.coordinate: getattr(cell.value, "text", cell.value) for cell in formulas},
+        formulas={cell.coordinate for cell in formulas},
     )
 
 
@@ -98,7 +98,7 @@ def _text(cell: Cell, file: str) -> str:
         return error_cell(value, file, cell.coordinate)
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
-    return trimmed(unescape(str(value)))
+    return trimmed(str(value).replace(_CARRIAGE_RETURN, ""))
 
 
 def _without_results(archive: zipfile.ZipFile, results: list[Cell]) -> Iterator[Cell]:

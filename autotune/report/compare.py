@@ -8,6 +8,7 @@ import pandas as pd
 from autotune.core.files import Document, Value
 from autotune.core.section import shown
 from autotune.formats import paths
+from autotune.formats.table_sheets.linking import without_links
 from autotune.games.game import Game
 from autotune.metrics.analysis import analyze
 from autotune.metrics.usual import is_listing
@@ -30,14 +31,15 @@ def _leaves(value: Value, path: str) -> Iterator[tuple[str, str]]:
 
 
 def _settings(game: Game) -> dict[str, str]:
-    """Every value by its path, as [vary] writes paths."""
+    """Every value by its path, as [vary] writes paths. Tables are compared by their rows' names."""
     if not game.document:  # a matrix, which has only its arrows
         return {
             f"{node['node']} to {arrow['to']}": arrow["fraction"]
             for node in form_of(game).data(game)["nodes"]
             for arrow in node["arrows"]
         }
-    document = paths.editable(game.document)
+    document = paths.editable(without_links(game.document))
+    document.pop("tables", None)
     paths.one_table_a_square(document)
     for table, keys in (("portal", ["from"]), ("square", ["at"]), ("edge", ["from", "to"])):
         named: Document = {}

@@ -1,24 +1,20 @@
 """A game in the formats of other tools."""
 
-import io
 import json
 from collections.abc import Callable
 from fractions import Fraction
-
-import pandas as pd
 
 from autotune.core.errors import InputError, suggest
 from autotune.core.estimate import NoValue
 from autotune.core.files import Document
 from autotune.core.words import figure, printable
-from autotune.formats import sheet
 from autotune.games.game import Game
 from autotune.process.chain import Chain
 from autotune.report.for_engines import of_any_pawn
 from autotune.report.forms import form_of, rulebook
 from autotune.report.prism import exact_chain, prism
+from autotune.report.sheet_export import as_csv, as_xlsx
 from autotune.report.tables import table, to_csv
-from autotune.search.spaces.start import piece_by_piece
 
 
 def _arrows(chain: Chain) -> dict[int, dict[int, Fraction]]:
@@ -44,36 +40,6 @@ def _dot(game: Game) -> str:
     return "\n".join([*lines, "}", ""])
 
 
-def _frame(game: Game) -> pd.DataFrame:
-    if not game.board:
-        raise InputError(
-            game.file, "--to", "only a board has a row for each square.", "Try --to csv."
-        )
-    rows = sheet.rows_of(piece_by_piece(game), game.board.squares)
-    used = {name for row in rows for name in row} | {"name", "to"}
-    columns = [name for name in sheet.COLUMNS if name in used]
-    return pd.DataFrame(
-        [[row.get(name, "") for name in columns] for row in rows], None, columns, object
-    )
-
-
-def _workbook(game: Game) -> bytes:
-    from openpyxl import Workbook
-
-    frame = _frame(game)
-    book = Workbook()
-    data = io.BytesIO()
-    page = book.worksheets[0]
-    for row in [frame.columns, *frame.to_numpy()]:
-        page.append([printable(v) or None if isinstance(v, str) else v for v in row])
-    for cell in (cell for row in page.rows for cell in row if isinstance(cell.value, str)):
-        cell.data_type = "s"  # so that it is never a formula
-        cell.number_format = "@"  # or a date
-    page.freeze_panes = "B2"
-    book.save(data)
-    return data.getvalue()
-
-
 def _check_that_one_pawn_will_do(game: Game) -> None:
     """For the formats that hold one pawn's moves, which would leave such effects out."""
     if game.ties_pawns:
@@ -94,8 +60,8 @@ def export(game: Game, to: str) -> str | bytes:
         "csv": lambda game: to_csv(table(game, "matrix")),
         "dot": _dot,
         "json": lambda game: json.dumps(for_an_engine(game), indent=1, ensure_ascii=False) + "\n",
-        "sheet": lambda game: to_csv(_frame(game)),
-        "xlsx": _workbook,
+        "sheet": as_csv,
+        "xlsx": as_xlsx,
     }
     if to not in writers:
         raise InputError(game.file, "--to", f"there is no format {to!r}.", suggest(to, writers))

@@ -4,16 +4,26 @@ import csv
 import io
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
 import pandas as pd
 
-from autotune.core.files import free_name, in_lines, to_toml, write_whole
-from autotune.core.words import figure, printable
+from autotune.core.files import free_name, write_whole
 from autotune.formats.load import read_game
+from autotune.formats.table_sheets.linking import as_written, notes_on
 from autotune.games.game import Game
 from autotune.report.pictures.draw import can_draw, draw
+from autotune.report.result_files import (
+    holds_one_of,
+    keep_if_edited,
+    notes_on_formulas,
+    remove_result,
+    sheet_paths,
+    text_in,
+    trial_in,
+    write_result,
+)
 from autotune.report.tables import to_csv
 from autotune.search.strategies.choose import AnyProblem
 from autotune.simulator.python.source import trace
@@ -55,38 +65,11 @@ def file_name(trial: Trial) -> str:
     return f"trial_{trial.number:04}.toml"
 
 
-def _text(study: Study, trial: Trial) -> str:
-    lines = [f"Trial {trial.number}. It {'meets' if trial.met else 'does not meet'} the goal."]
-    for goal in trial.verdict(study.objective).goals:
-        interval = " (95%: {} to {})".format(*map(figure, goal.interval)) if goal.interval else ""
-        lines.append(f"{goal.name} = {figure(goal.value)}{interval}; wanted {goal.wanted}")
-    header = "".join(f"# {' '.join(printable(line).splitlines())}\n" for line in lines)
-    return f"{header}\n{to_toml(in_lines(trial.document(study.game)))}"
-
-
-def _held(path: Path) -> str:
-    return path.read_text(encoding="utf-8-sig", errors="replace")
-
-
-def _trial_of(study: Study, path: Path) -> Trial | None:
-    """The one that a board's file was written for."""
-    found = (
-        re.search(r"^# Trial (\d{1,9})\. ", _held(path), re.MULTILINE) if path.exists() else None
-    )
-    return study.trials[int(found[1])] if found and int(found[1]) < len(study.trials) else None
-
-
-def _keep_if_edited(study: Study, path: Path, *ours: str | None) -> None:
-    """`ours` are the texts that we may have written there."""
-    if path.exists() and _held(path).splitlines() not in [
-        text.lstrip("\ufeff").splitlines() for text in ours if text
-    ]:
+def _replace(study: Study, path: Path, text: str, before: str) -> None:
+    """`before` is what we may have written there."""
+    if path.exists() and not holds_one_of(path, list(filter(None, [text, before]))):
         kept = path.rename(free_name(path.with_stem(f"{path.stem}.edited")))
         study.notes.append(f"{path} had been edited. That version is now {kept.name}.")
-
-
-def _replace(study: Study, path: Path, text: str, before: str | None) -> None:
-    _keep_if_edited(study, path, text, before)
     write_whole(path, text)
 
 
@@ -105,7 +88,7 @@ def _write_boards(study: Study, folder: Path, trials: list[Trial]) -> None:
     folder.mkdir(exist_ok=True)
     for trial in trials:
         if not (folder / file_name(trial)).exists():
-            write_whole(folder / file_name(trial), _text(study, trial))
+            write_result(study, trial, folder / file_name(trial))
 
 
 def _write_only(study: Study, folder: Path, trials: list[Trial]) -> None:
@@ -115,8 +98,8 @@ def _write_only(study: Study, folder: Path, trials: list[Trial]) -> None:
     _write_boards(study, folder, trials)
     there = {path.name for path in folder.iterdir()} - set(map(file_name, trials))
     for gone in (trial for trial in study.trials if file_name(trial) in there):
-        _keep_if_edited(study, path := folder / file_name(gone), _text(study, gone))
-        path.unlink(missing_ok=True)
+        keep_if_edited(study, path := folder / file_name(gone), [gone])
+        remove_result(study, path)
         path.with_suffix(".svg").unlink(missing_ok=True)
 
 
@@ -131,10 +114,20 @@ def picture_of(study: Study, trial: Trial, with_rules: bool = True) -> str:
     return draw(game, rules=with_rules) if game and can_draw(game) else ""
 
 
+def _write_best(study: Study, best: Trial) -> None:
+    path = study.folder / BEST
+    sheets = list(sheet_paths(study, path).values())
+    with unless_held_open(study, sheets[0]) if sheets else nullcontext():
+        keep_if_edited(study, path, [trial_in(study, path) or best, best])
+        write_result(study, best, path)
+    if sheets:
+        study.notes += notes_on(as_written(study.game), GAME, study.sheets)
+        study.notes += notes_on_formulas(study, best, path)
+
+
 def write_results(study: Study) -> None:
     if best := selection.best(study.trials, study.objective):
-        earlier = _trial_of(study, study.folder / BEST)
-        _replace(study, study.folder / BEST, _text(study, best), _text(study, earlier or best))
+        _write_best(study, best)
     _write_boards(study, study.folder / "boards", [trial for trial in study.trials if trial.kept])
     _write_only(study, study.folder / "front", selection.trade_offs(study.trials, study.objective))
     _write_only(study, study.folder / ADVICE, named := advised(study))
@@ -149,7 +142,7 @@ def write_results(study: Study) -> None:
     path = study.folder / TRIALS
     rows = len(study.trials)
     if path.exists():
-        rows = sum(1 for _ in csv.reader(io.StringIO(_held(path)))) - 1
+        rows = sum(1 for _ in csv.reader(io.StringIO(text_in(path)))) - 1
     with unless_held_open(study, path):
         _replace(study, path, to_csv(trials_frame(study)), to_csv(trials_frame(study, rows)))
 
@@ -159,7 +152,7 @@ def write_own_files(study: Study, problem: AnyProblem) -> None:
     best = selection.best(study.trials, study.objective)
     try:
         texts = problem.files(best) if best else {}
-        earlier = _trial_of(study, study.folder / BEST) if texts else None
+        earlier = trial_in(study, study.folder / BEST) if texts else None
         before = problem.files(earlier) if earlier else {}
     except Exception as error:
         study.notes.append(f"The model's `files` failed:\n{trace(error)}")

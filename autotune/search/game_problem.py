@@ -15,6 +15,7 @@ from autotune.core.errors import InputError
 from autotune.core.files import Document, text_of
 from autotune.formats.across import game_in
 from autotune.formats.load import read_game
+from autotune.formats.table_sheets.linking import files_of
 from autotune.games.game import Game
 from autotune.metrics.evaluator import (
     Estimates,
@@ -86,7 +87,11 @@ class GameProblem(Problem[Candidate]):
 
     def sources(self) -> list[Path]:
         """But for the start, which is often the result of the very study that moves aside."""
-        return [Path(file) for file in (self.file, self.game.file) if file]
+        goal = [Path(self.file)] if self.file else []
+        return goal + files_of(self.game)
+
+    def sheets(self) -> Mapping[str, bytes]:
+        return self.game.sheets
 
     def needs_our_sampler(self, on_a_cluster: bool) -> str:
         return "--scheduler" if on_a_cluster else "[repair]" if "repair" in self.document else ""

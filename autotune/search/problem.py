@@ -48,6 +48,10 @@ class Problem(ABC, Generic[Candidate]):
     def sources(self) -> list[Path]:
         """The files that it was read from."""
 
+    def sheets(self) -> Mapping[str, bytes]:
+        """The spreadsheets that its game's tables came from, by their files."""
+        return {}
+
     @abstractmethod
     def needs_our_sampler(self, on_a_cluster: bool) -> str:
         """What keeps Optuna's own samplers from searching it, if anything does."""

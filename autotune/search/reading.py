@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from random import Random
 from typing import TypeVar
@@ -48,11 +49,14 @@ def named_game(top: Section, key: str = "game") -> Game:
     return game
 
 
-def load_game_problem(goal: Path | None, document: Document | None = None) -> AnyGameProblem:
+def load_game_problem(
+    goal: Path | None, document: Document | None = None, loaded: Game | None = None
+) -> AnyGameProblem:
+    """`loaded` is the game whose document a program has put into the goal."""
     if goal and document is None:
         document = parse_toml(read_text(goal), goal)
     read_objective(top := Section(document or {}, str(goal or "")))
-    game = named_game(top)
+    game = replace(named_game(top), sheets=loaded.sheets) if loaded else named_game(top)
     start = named_game(top, "start_from") if "start_from" in top else None
     return read_problem(top.data, top.file, game, start)
 

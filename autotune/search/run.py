@@ -13,6 +13,7 @@ from optuna.trial import TrialState
 from autotune.core.clock import Clock, OutOfTime, watching
 from autotune.core.errors import InputError
 from autotune.core.estimate import Basis
+from autotune.formats.changes import table_changes
 from autotune.metrics.analysis import analysis_of
 from autotune.metrics.goals import pushed
 from autotune.search.confirming import numbered
@@ -176,7 +177,7 @@ class Run(Generic[Candidate]):
             metrics=analysis.metrics,
             params=space.params(candidate),
             changes=changes_of(document, self.study.game),
-            words=space.words(candidate),
+            words=space.words(candidate) + table_changes(self.study.game, document),
             spots=space.spots(candidate),
             intervals=analysis.intervals,
             scored=proposal.scored,

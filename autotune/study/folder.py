@@ -4,8 +4,10 @@ import json
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import count
 from pathlib import Path
+from types import MappingProxyType
 
 from filelock import FileLock, Timeout
 from optuna.trial import FrozenTrial
@@ -14,6 +16,7 @@ from autotune.core.errors import InputError
 from autotune.core.files import Document, parse_toml, read_text, write_whole
 from autotune.core.section import Section
 from autotune.core.words import listed
+from autotune.formats.table_sheets.linking import names_beside
 from autotune.metrics.goals import Objective, pushed, read_objective
 from autotune.study.evidence import agree
 from autotune.study.journal import Direction, Journal
@@ -51,6 +54,14 @@ class Study:
     @property
     def trials(self) -> list[Trial]:
         return self.journal.trials
+
+    @cached_property
+    def sheets(self) -> dict[str, bytes]:
+        """The copies of the game's sheets, by their files; or none, if one is missing."""
+        names = names_beside(GAME, self.game)
+        with suppress(FileNotFoundError):
+            return {file: (self.folder / name).read_bytes() for file, name in names.items()}
+        return {}
 
     @property
     def is_played(self) -> bool:
@@ -199,10 +210,16 @@ def _is_vacant(folder: Path) -> bool:
 
 
 @contextmanager
-def open_study(folder: Path, copies: Mapping[str, str], sources: list[Path]) -> Iterator[Study]:
+def open_study(
+    folder: Path,
+    copies: Mapping[str, str],
+    sources: list[Path],
+    sheets: Mapping[str, bytes] = MappingProxyType({}),
+) -> Iterator[Study]:
     """Go on with the study of these files, or begin one. Another goal's is first moved aside.
 
     `copies` has the text of the goal, the game and any other file that decides the results.
+    That game has its tables' rows in it. Its `sheets` are kept only to write results from.
     """
     if not _is_vacant(folder):
         _read_info(folder)
@@ -217,7 +234,9 @@ def open_study(folder: Path, copies: Mapping[str, str], sources: list[Path]) -> 
             raise _damaged(folder, study.damage)
         if not begun and (folder / "best.toml").exists():
             raise _damaged(folder, f"{JOURNAL} is missing.")
-        if begun and not (study and _same(study, copies)):
+        if begun and not (
+            study and _same(study, copies) and (not sheets or study.sheets == sheets)
+        ):
             held.close()
             notes.append(_move_aside(folder, sources))
             held.enter_context(_locked(folder))
@@ -229,6 +248,8 @@ def open_study(folder: Path, copies: Mapping[str, str], sources: list[Path]) -> 
             for name, text in copies.items():
                 write_whole(folder / name, text)
             study = read_study(folder)
+            for file, name in names_beside(GAME, study.game).items() if sheets else ():
+                write_whole(folder / name, sheets[file])
         study.info.setdefault(_RAN, dict(copies))
         study.notes += notes
         study.journal.open_for_writing(directions(study.objective))

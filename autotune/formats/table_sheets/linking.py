@@ -9,11 +9,12 @@ from collections.abc import Mapping
 from copy import deepcopy
 from pathlib import Path
 
-from autotune.core.files import Document, is_table, reading
+from autotune.core.files import Document, is_table, names_like, reading
 from autotune.core.section import Section, shown
 from autotune.formats.cells import column_letters
 from autotune.formats.table_sheets.headings import NAME
 from autotune.formats.table_sheets.reading import SheetName, SheetTable, read_table
+from autotune.games.game import Game
 
 SHEETS = "sheets"
 _WITH_A_TAB = re.compile(r"(.*?\.xlsx)\s*#(.*)", re.IGNORECASE)
@@ -81,10 +82,16 @@ def _link(sheet: SheetName, table: SheetTable) -> Document:
 
 
 def linked(document: Document) -> dict[str, SheetName]:
-    """By table: where the rows of a whole document came from."""
+    """By table: where the rows of a whole document came from.
+
+    If two tables are the same sheet, only the first can be written back to it.
+    """
     links = Section(document, "").table(SHEETS)
-    tables = document.get("tables", {})
-    return {table: sheet_in(links.table(table)) for table in links if table in tables}
+    tables: dict[SheetName, str] = {}
+    for table in links:
+        if table in document.get("tables", {}):
+            tables.setdefault(sheet_in(links.table(table)), table)
+    return {table: sheet for sheet, table in tables.items()}
 
 
 def sheet_in(link: Section) -> SheetName:
@@ -109,3 +116,19 @@ def as_written(document: Document, renamed: Mapping[str, str] | None = None) -> 
         for table, sheet in linked(document).items()
     }
     return without_links(document) | {"tables": document["tables"] | names} if names else document
+
+
+def names_beside(game_name: str, document: Document) -> dict[str, str]:
+    """For the copies of a game's sheets: best.cards.csv lies beside best.toml."""
+    names: dict[str, str] = {}
+    for file in dict.fromkeys(sheet.file for sheet in linked(document).values()):
+        plain = Path(f"{Path(game_name).stem}.{path_of(file, '').name}")
+        taken = [name.casefold() for name in names.values()]
+        names[file] = next(p.name for p in names_like(plain) if p.name.casefold() not in taken)
+    return names
+
+
+def files_of(game: Game) -> list[Path]:
+    """Those that it was read from, which nothing may overwrite."""
+    own = [Path(game.file)] if game.file else []
+    return own + [path_of(sheet, game.file) for sheet in game.sheets]

@@ -1,13 +1,17 @@
 """A sheet with new values in its table, and all else as it was."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from difflib import SequenceMatcher
 from itertools import count, zip_longest
+from typing import NamedTuple
 
 from autotune.core.files import Document
+from autotune.core.section import shown
+from autotune.formats.cells import column_letters
 from autotune.formats.changes import is_same
-from autotune.formats.table_sheets.headings import NAME, by_field
-from autotune.formats.table_sheets.linking import linked
+from autotune.formats.table_sheets.headings import DO, NAME, by_field
+from autotune.formats.table_sheets.linking import linked, without_links
 from autotune.formats.table_sheets.new_cells import NewCell, with_cells_in_text
 from autotune.formats.table_sheets.reading import SheetName, SheetTable, read_table
 from autotune.formats.table_sheets.text import TextTable
@@ -73,3 +77,29 @@ def _free_rows(table: SheetTable) -> Iterator[int]:
     for number in count(table.row_numbers[-1] + 1):
         if not any(any(row) for row in rows[number - 1 : number + 1]):
             yield number
+
+
+class FormulaCells(NamedTuple):
+    replaced: list[str]  # the addresses of those that get a value in their place
+    held: list[str]  # the headings above the others, if the game may read them
+
+
+def formula_cells(document: Document, table_name: str, data: bytes) -> FormulaCells:
+    """What writing the document's rows would do to the formulas among them."""
+    table = read_table(data, linked(document)[table_name])
+    formulas = set() if isinstance(table.whole, TextTable) else table.whole.formulas
+    cells = new_cells(table, document["tables"][table_name])
+    written = [f"{column_letters(cell.column)}{cell.row}" for cell in cells]
+    rules = [value for key, value in without_links(document).items() if key != "tables"]
+    rules += [row.get(DO) for row in document["tables"][table_name]]
+    mentioned = set(re.findall(r"\w+", str(rules)))
+    kept = formulas - set(written)
+    return FormulaCells(
+        replaced=[address for address in written if address in formulas],
+        held=[
+            shown(table.headings[field])
+            for field, column in table.columns.items()
+            if written and field in mentioned
+            if any(f"{column_letters(column)}{row}" in kept for row in table.row_numbers)
+        ],
+    )
