@@ -6,6 +6,7 @@ from functools import partial
 from typing import TypeVar
 
 from autotune.answers.subjects import Answerer, Subject, Subjects, listing_of
+from autotune.answers.worths import Worths
 from autotune.core.cores import usable_cores
 from autotune.core.estimate import (
     BetterPlayed,
@@ -87,6 +88,15 @@ class Answers:
         return self._subjects.solution
 
     @property
+    def worths(self) -> Worths:
+        """Of the game's options. Raises NoValue if no best play can be had."""
+        if not self._solves:
+            raise NeedsSolving
+        if self.exact:
+            raise Unknown("has no fraction within reach.")
+        return self._subjects.worths
+
+    @property
     def why_too_large(self) -> str:
         """Empty unless the game is too large to solve, so that every answer is sampled."""
         return self._subjects.why_too_large
@@ -131,10 +141,12 @@ class Answers:
     def _answer_each(
         self, queries: Sequence[ask.Query], answerer: Answerer
     ) -> dict[ask.Query, Estimate]:
-        return {
-            query: self._skill() if query == ask.Skill() else answerer.answer(query)
-            for query in queries
-        }
+        return {query: self._answer_by(answerer, query) for query in queries}
+
+    def _answer_by(self, answerer: Answerer, query: ask.Query) -> Estimate:
+        if isinstance(query, ask.Worth | ask.WorthOfAll):
+            return self.worths.answer(query)
+        return self._skill() if query == ask.Skill() else answerer.answer(query)
 
     def _skill(self) -> Estimate:
         """It compares the game with the same one in other styles, and all must be solved."""

@@ -9,7 +9,8 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Protocol
 
-from autotune.core.estimate import Distribution, Estimate, Unknown
+from autotune.answers.worths import Worths
+from autotune.core.estimate import Distribution, Estimate, NeedsSolving, Unknown
 from autotune.process import queries as ask
 from autotune.process.chain import Chain
 from autotune.process.positions import TooLarge
@@ -71,6 +72,12 @@ class Subjects:
         if self._listing.table:
             return [query for query in queries if not isinstance(query, ask.AT_THE_TABLE)]
         return list(queries)
+
+    @cached_property
+    def worths(self) -> Worths:
+        if not self.solution:
+            raise NeedsSolving("is out of reach: it takes best play, and the game is too large.")
+        return Worths(self.solution.rules)
 
     @cached_property
     def table(self) -> Subject:

@@ -265,6 +265,24 @@ def option_use_min(game: Game) -> Formula:
     return ask.LeastChosen()
 
 
+@metric("option", "choices", title="What {} is worth")
+def worth(game: Game, option: ask.Option) -> Formula:
+    """what best play loses if it may not take {}"""
+    return ask.Worth(option)
+
+
+@metric(needs="choices", title="Worth of the least needed option")
+def worth_min(game: Game) -> Formula:
+    """the least that any option is worth; 0 if nobody needs one of them"""
+    return ask.WorthOfAll(most=False)
+
+
+@metric(needs="choices", title="Worth of the most needed option")
+def worth_max(game: Game) -> Formula:
+    """the most that any option is worth"""
+    return ask.WorthOfAll(most=True)
+
+
 @metric(needs="choices", title="Gain from playing well")
 def skill(game: Game) -> Formula:
     """what best play gains over random play"""

@@ -29,7 +29,7 @@ class Definition(Signature):
 DEFINITIONS: dict[str, Definition] = {}
 # Stored games may use these names for their own numbers and figures, which then come first.
 _GIVE_WAY = {"crossings", "flat_portals", "touching_pieces", "longest_gap", "change"}
-_GIVE_WAY |= {"covered_ends", "turns_within"}
+_GIVE_WAY |= {"covered_ends", "turns_within", "worth", "worth_min", "worth_max"}
 
 
 def metric(

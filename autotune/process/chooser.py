@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 import numpy as np
 
-from autotune.core.arrays import Flags, Floats, Ints, rows_from
+from autotune.core.arrays import Flags, Floats, Ints, Numbers, rows_from
 from autotune.process.arena import Arena, Policy
 from autotune.process.graph import distances
 from autotune.process.legend import Legend
@@ -39,6 +39,13 @@ class Occasions(NamedTuple):
 
 class ChoicePoints(Protocol):
     """Where in an arena a Chain's states and choices lie, and what the players see there."""
+
+    @property
+    def deeds(self) -> Ints:
+        """By step of the arena."""
+
+    def turns(self) -> Numbers:
+        """By step of the arena."""
 
     def nodes(self, states: Ints) -> Ints: ...
     def occasions(self, visits: Floats) -> Occasions:

@@ -27,6 +27,7 @@ class Play:
     styles: tuple[str, ...] = (BEST,)  # by seat
     mistakes: Fraction = Fraction()
     aim: PlayAim | None = None
+    headroom: int = 1  # times the usual room for a board's money to grow in. No file sets it
 
     def by(self, *styles: str) -> "Play":
         """With no mistakes. One style is for every seat."""

@@ -217,6 +217,20 @@ class Skill(Query):
 
 
 @dataclass(frozen=True)
+class Worth(Query):
+    """What a side that plays its best loses, if it may not take an option."""
+
+    option: Option
+
+
+@dataclass(frozen=True)
+class WorthOfAll(Query):
+    """The least or the most `Worth` of the named options."""
+
+    most: bool
+
+
+@dataclass(frozen=True)
 class PieceUse(Query):
     """The least or the most, over all pieces or those of one kind, of the times that it acts."""
 

@@ -29,9 +29,16 @@ _SURE = 0.2  # the most that a rough length may be off in one move, for it to bo
 
 def joint_chain(sitting: Sitting) -> Chain | None:
     """With best play, where a seat has it. None if there are too many positions."""
-    chain = sitting.chain()
     if not sitting.chooses:
-        return chain
+        return sitting.chain()
+    trees = joint_trees(sitting)
+    trees.blur(sitting.mistakes)
+    return without_dead_rows(trees.chain, trees.chances)
+
+
+def joint_trees(sitting: Sitting) -> Trees:
+    """Solved for the seats that play best. Raises Unknown if that is out of reach."""
+    chain = sitting.chain()
     if not chain or not chain.seating:
         fix = 'Use fewer squares or players, or the style "alone".'
         raise Unknown(
@@ -48,8 +55,7 @@ def joint_chain(sitting: Sitting) -> Chain | None:
         trees.solve(np.where(winner == hero, 1, (winner != NOBODY) * -(sitting.seats == 2)))
     except Unsettled:
         raise Unknown("is out of reach: best play could not be told from rounding.") from None
-    trees.blur(sitting.mistakes)
-    return without_dead_rows(chain, trees.chances)
+    return trees
 
 
 class Rotated:

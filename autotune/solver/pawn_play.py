@@ -86,9 +86,7 @@ class Trees:
     def solve(self, final: Numbers, gain: Numbers | None = None) -> None:
         self.arena.final[: len(final)] = final
         self.arena = replace(self.arena, gain=NO_GAIN if gain is None else self.by_step(gain))
-        self.policy = best_play(
-            self.arena, lambda: self.by_step(self.chain.turns), self.chain.start, True
-        )
+        self.policy = best_play(self.arena, self.turns, self.chain.start, True)
 
     def blur(self, mistakes: Fraction) -> None:
         options = self.arena.options
@@ -131,6 +129,13 @@ class Trees:
     def _leg_to(self, nodes: Ints) -> Ints:
         """Counting the rows first."""
         return nodes - self.chain.size + len(self.chain.target)
+
+    @property
+    def deeds(self) -> Ints:
+        return np.asarray(self.step)
+
+    def turns(self) -> Floats:
+        return self.by_step(self.chain.turns)
 
     def nodes(self, states: Ints) -> Ints:
         return states
@@ -212,6 +217,8 @@ def lone_play(routes: Routes, chain: Chain, play: Play, style: str) -> Trees:
     if not (purse := chain.purse) or purse.start is None:
         return _fixed(routes, chain, play, style)
     room = _GAINS_IN_A_ROW * int(-chain.cost.min(initial=0))
+    if room:  # above the room a pawn can pay anything, so that must be true of one charge at least
+        room = play.headroom * max(room, int(chain.cost.max()))
     before = np.full(3, np.inf)
     while True:
         purses = funded.with_purse(chain, purse, room, keeps_all=True)

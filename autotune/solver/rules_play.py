@@ -34,6 +34,13 @@ class _Stops:
     legend: RulesLegend
     routes: Routes
 
+    @property
+    def deeds(self) -> Ints:
+        return self.legend.process.deed
+
+    def turns(self) -> Ints:
+        return np.asarray(self.legend.process.amounts[self.deeds, TURNS])
+
     def nodes(self, states: Ints) -> Ints:
         return self.routes.nodes(states)
 

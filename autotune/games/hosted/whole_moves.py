@@ -140,6 +140,13 @@ class _WithinMoves:
     steps: Chain
     routes: Routes
 
+    @property
+    def deeds(self) -> Ints:
+        return self.own.deeds
+
+    def turns(self) -> Numbers:
+        return self.own.turns()
+
     def nodes(self, states: Ints) -> Ints:
         return self.own.nodes(self.routes.nodes(states))
 

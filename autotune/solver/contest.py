@@ -1,0 +1,129 @@
+"""A game under best play by every side, set out so that any side's options can be barred."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from enum import Enum
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from autotune.core.arrays import Numbers, SmallInts
+from autotune.core.estimate import PROMISED
+from autotune.process.arena import NO_SIGNS, Arena, Policy
+from autotune.process.chooser import Chooser
+from autotune.process.graph import components_from, distances
+from autotune.process.legend import Legend
+from autotune.solver.policy import optimize
+
+
+class Stake(Enum):
+    """What an option's worth is counted in."""
+
+    WINS = "the chance to win"
+    TURNS = "turns"
+    AIM = "the players' own aim"
+
+
+class Side(NamedTuple):
+    owner: int  # of its choices
+    starts: Sequence[int]  # one node; or two, if it stands for both sides of a mirrored game
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Contest:
+    arena: Arena  # with no signs, and no `final`: the policy has that. Its chances are only read
+    policy: Policy
+    sides: Sequence[Side]
+    legend: Legend[Any]
+    deed: SmallInts  # by step
+    stake: Stake
+
+    @property
+    def is_duel(self) -> bool:
+        """Its values are then the chance to win less the chance to lose."""
+        return sum(len(side.starts) for side in self.sides) == 2
+
+    @property
+    def all_there_is(self) -> float:
+        """The worth of an option without which nothing can be won."""
+        if self.stake is not Stake.WINS:
+            return np.inf
+        return 1 / 2 if self.is_duel else float(self.policy.values[self.sides[0].starts[0]])
+
+    def to_solve(self) -> Arena:
+        """One whose chances may be changed."""
+        arena = self.arena
+        final = np.where(np.diff(arena.first) == 0, self.policy.values, 0)
+        return replace(arena, chance=arena.chance.copy(), final=np.nan_to_num(final))
+
+
+def contest_of(chooser: Chooser, state: int, sides: int) -> Contest:
+    """From a state of the Chain, which every side plays best. Raises what `optimize` does."""
+    assert chooser.policy
+    start = int(chooser.choices.nodes(np.array([state]))[0])
+    aim = chooser.play.aim
+    is_to_win = not aim or (aim.name in ("wins", "finish") and aim.sign > 0)
+    contest = Contest(
+        arena=chooser.arena,
+        policy=chooser.policy,
+        sides=[Side(owner, [start]) for owner in (1, -1)[:sides]],
+        legend=chooser.legend,
+        deed=chooser.choices.deeds.astype(np.int32, copy=False),
+        stake=Stake.WINS if is_to_win else Stake.AIM,
+    )
+    if len(chooser.arena.sign):
+        return _unmirrored(contest, start)
+    if sides == 1 and is_to_win and not _can_be_lost(contest, start):
+        return _as_a_race(contest, chooser.choices.turns())
+    return contest
+
+
+def _unmirrored(contest: Contest, start: int) -> Contest:
+    """Each node twice: in the turn of the side that is barred, and then in the other's.
+
+    That side may have the first turn or the second, and one solve gives both.
+    """
+    arena = contest.arena
+    values = contest.policy.values
+    size = np.int32(len(arena.owner))
+    shift = (arena.sign < 0) * size
+    both = replace(
+        arena,
+        first=np.concatenate([arena.first[:-1], arena.first + len(arena.target)]),
+        target=np.concatenate([arena.target + shift, arena.target + size - shift]),
+        chance=np.tile(arena.chance, 2),
+        owner=np.concatenate([arena.owner, -arena.owner]),
+        sign=NO_SIGNS,
+    )
+    return replace(
+        contest,
+        arena=both,
+        policy=Policy(np.concatenate([values, -values]), contest.policy.error),
+        sides=[Side(1, [start, start + int(size)])],
+        deed=np.tile(contest.deed, 2),
+    )
+
+
+def _can_be_lost(contest: Contest, start: int) -> bool:
+    """Whether any play at all can come to where no way leads to the finish."""
+    arena = contest.arena
+    values = contest.policy.values
+    if 0 < values[start] < 1 - PROMISED - contest.policy.error:
+        return True
+    finishes = np.diff(arena.first) == 0
+    if values[start]:
+        finishes &= values > 0
+    elif list(contest.legend.places.labels[1:]) != ["end"]:  # or else a game only has to be ended
+        return True
+    source = np.repeat(np.arange(len(values)), np.diff(arena.first))
+    can_happen = (arena.chance != 0) | (arena.owner[source] != 0)
+    reached = components_from(np.array([start]), arena.first, arena.target, can_happen).order
+    away = distances(arena.target[can_happen], source[can_happen], finishes)
+    return bool((away[reached] < 0).any())
+
+
+def _as_a_race(contest: Contest, turns: Numbers) -> Contest:
+    race = contest.to_solve().with_aim(-turns.astype(float))
+    found = optimize(race, may_stall=False)
+    left = np.where(found.finite, found.by_node, np.nan)
+    return replace(contest, arena=race, policy=Policy(left, found.error), stake=Stake.TURNS)
