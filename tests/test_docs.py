@@ -122,6 +122,7 @@ LIMITS_BY_ROW = {
     "States of a matrix": ["MATRIX_STATES"],
     "Positions, and moves K": ["EXACT_STATES", "EXACT_MOVES", "EXACT_RULES_STATES"],
     "Pieces to place": ["PLACED_PIECES", "EFFECTS"],
+    "Rows of a table": ["TABLE_LENGTH", "PLAYS"],
     "Starting purses": ["PURSES"],
     "Settings of `across`": ["SETTINGS"],
     "Points of a sweep": ["SWEEP_POINTS"],

@@ -22,6 +22,7 @@ class Counters(NamedTuple):
 
     shared: dict[str, Given]
     own: dict[str, Given]  # that each player has
+    taken: dict[str, str]  # all the names that are now in use, each with where
 
 
 class QuotedDice:
@@ -71,12 +72,15 @@ def read_counters(
     for number in taken.keys() & numbers.keys():
         top.table("numbers").fail(number, "this name is taken, by the language.", "Use another.")
     taken |= dict.fromkeys(numbers, "[numbers]")
+    for table in taken.keys() & top.table("tables").data.keys():
+        top.table("tables").fail(table, f"this name is taken, by {taken[table]}.", "Use another.")
+    taken |= dict.fromkeys(top.table("tables"), "[tables]")
     shared = _read_starts(top.table("counters"), taken)
     taken |= dict.fromkeys(shared, "[counters]")
     own = _read_starts(top.table("players").table("counters"), taken)
     if len(shared) + seats * len(own) > limits.LIST:
         top.fail("counters", f"there are over {limits.LIST:,} counters.", "Use fewer.")
-    return Counters(shared, own)
+    return Counters(shared, own, taken | dict.fromkeys(own, "[players.counters]"))
 
 
 def _read_starts(table: Section, taken: Mapping[str, str]) -> dict[str, Given]:

@@ -92,6 +92,6 @@ def read_game(document: Document, file: str, strict: bool = False) -> Game:
     if strict:
         check_formulas(top, numbers)
     top = with_formulas(top, numbers, strict)
-    game = read_rules(top, name, numbers) if kind == "rules" else _READERS[kind](top, name)
+    game = read_rules(top, name, numbers, strict) if kind == "rules" else _READERS[kind](top, name)
     assert top.formulas
     return replace(game, numbers=numbers, figures=read_figures(top), worked_out=top.formulas)

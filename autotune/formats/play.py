@@ -2,22 +2,44 @@
 
 from collections.abc import Collection, Mapping
 
-from autotune.core.errors import suggest
+from autotune.core.errors import InputError, suggest
 from autotune.core.section import Section, shown
 from autotune.process import queries as ask
 from autotune.process.play import ALONE, BEST, RANDOM, Play, PlayAim
+from autotune.rules.book import OTHER, Style
 from autotune.rules.source import Source
 
 _MOST_STYLES = 20  # each is compiled, and solved for the report
 
 
-def read_styles(top: Section) -> dict[str, Source]:
+def read_styles(top: Section) -> dict[str, Style]:
     styles = top.table("play").table("styles")
     for name in {BEST, RANDOM, ALONE} & styles.data.keys():
         styles.fail(name, "this style is built in.", "Give yours another name.")
     if len(styles) > _MOST_STYLES:
         styles.fail("", f"there are over {_MOST_STYLES} styles.", "Use fewer.")
-    return {name: Source(styles.text(name), top.file, styles.path_of(name)) for name in styles}
+    return {name: _read_style(styles, name) for name in styles}
+
+
+def _read_style(styles: Section, name: str) -> Style:
+    """One formula, or a table with one for each question."""
+    if not isinstance(styles.data[name], dict):
+        return Style({OTHER: Source(styles.text(name), styles.file, styles.path_of(name))})
+    table = styles.table(name)
+    if not table:
+        styles.fail(name, "the style has no formula.", "Give one for each question, by its `ask`.")
+    return Style({key: Source(table.text(key), table.file, table.path_of(key)) for key in table})
+
+
+def check_questions(styles: Mapping[str, Style], questions: Collection[str]) -> None:
+    for style in styles.values():
+        for question, text in style.formulas.items():
+            if question != OTHER and question not in questions:
+                fix = f'Add ask="{question}" to a choose().'
+                problem = f"no choice asks {shown(question)}."
+                raise InputError(
+                    text.file, text.key, problem, suggest(question, questions) if questions else fix
+                )
 
 
 def read_play(top: Section, seats: int, usual: str, styles: Collection[str]) -> Play:

@@ -7,50 +7,70 @@ from dataclasses import replace
 from autotune.core.section import Section
 from autotune.formats.counters import QuotedDice, read_counters
 from autotune.formats.numbers import TABLES
-from autotune.formats.play import check_best, read_aim, read_play, read_styles
+from autotune.formats.piles import read_piles
+from autotune.formats.play import check_best, check_questions, read_aim, read_play, read_styles
 from autotune.formats.seats import read_players
-from autotune.games.rules_game import RulesGame, for_play
+from autotune.formats.strict import check_texts
+from autotune.formats.tables import read_tables
+from autotune.games.rules_game import RulesGame, for_play, no_peeking
 from autotune.process import queries as ask
 from autotune.process.play import BEST
 from autotune.process.rules_legend import places_of
-from autotune.rules.book import Book, Given, formulas_in
+from autotune.rules.book import ROLE, Book, Given, formulas_in
 from autotune.rules.compiler import compile_game
 from autotune.rules.program import Program
+from autotune.rules.rows import RowTable
 from autotune.rules.source import Source
 from autotune.rules.turn import GIVEN_NAMES
 
-RULES_TABLES = ("rules", "counters", "play")
+RULES_TABLES = ("rules", "counters", "play", "tables", "piles")
 
 
-def read_turn(top: Section) -> Source:
+def _read_turn(top: Section) -> Source:
     turn = Source(top.table("rules").only("turn").text("turn"), top.file, "rules.turn")
     if not turn.statements:
         top.table("rules").fail("turn", "the turn is empty.", "Say what happens in one turn.")
     return turn
 
 
-def read_rules(top: Section, name: str, numbers: Mapping[str, Given]) -> RulesGame:
-    top.only("name", "players", *RULES_TABLES, *TABLES)
-    turn = read_turn(top)
-    players = read_players(top, "counters")
+def read_rules(
+    top: Section, name: str, numbers: Mapping[str, Given], strict: bool = False
+) -> RulesGame:
+    top.only("name", "players", "sheets", *RULES_TABLES, *TABLES)
+    turn = _read_turn(top)
+    players = read_players(top, "counters", "piles", "teams", "roles")
     seats = players.count if players else 1
-    counters = read_counters(top, seats, numbers, GIVEN_NAMES)
-    dice = QuotedDice(top, "rules", [turn], numbers)
+    tables = read_tables(top)
+    roles = _read_roles(top, seats, tables)
+    counters = read_counters(top, seats, numbers, [*GIVEN_NAMES, ROLE] if roles else GIVEN_NAMES)
+    piles = read_piles(top, tables, counters.taken)
+    rows_rules = [row.do for table in tables.values() for row in table.rows if row.do]
+    dice = QuotedDice(top, "rules", [turn, *rows_rules], numbers)
     book = Book(
         numbers=numbers,
         turn=turn,
         counters=counters.shared,
         own_counters=counters.own,
         players=seats,
+        tables=tables,
+        piles=piles.shared,
+        own_piles=piles.own,
+        roles=roles,
+        teams=players.sides if players else (),
         chances_of=dice.chances_of,
     )
     styles = read_styles(top)
+    if strict:
+        check_texts(book, styles)
     play = read_play(top, seats, BEST, styles)
     program = compile_game(for_play(book, play, styles))
+    check_questions(styles, program.asked)
     for unused in styles.keys() - set(play.styles):  # so that a slip shows now
         compile_game(for_play(book, play.by(unused), styles))
     if program.chooses:
         check_best(top, play)
+        if BEST in play.styles and program.hides_cards:
+            raise no_peeking(top.file)
     outside = [*top.table("figures").data.values(), *top.table("players").data.values()]
     return RulesGame(
         name=name,
@@ -61,10 +81,26 @@ def read_rules(top: Section, name: str, numbers: Mapping[str, Given]) -> RulesGa
         players=players,
         play=replace(play, aim=read_aim(top, seats, _aims(program))),
         styles=styles,
+        tables=tables,
+        piles=piles.shared,
+        own_piles=piles.own,
         book=book,
         program=program,
         used_outside=_used_by([text for text in outside if isinstance(text, str)], numbers),
     )
+
+
+def _read_roles(top: Section, seats: int, tables: Mapping[str, RowTable]) -> str | None:
+    players = top.table("players")
+    if "roles" not in players:
+        return None
+    if not tables:
+        players.fail("roles", "the game has no table.", "Add [tables], with a row for each role.")
+    name = players.choice("roles", tables)
+    if len(tables[name].rows) < seats:
+        problem = f"`{name}` has too few rows to give each of {seats} players a different one."
+        players.clash("roles", problem, "Add rows, or seat fewer players.")
+    return name
 
 
 def _aims(program: Program) -> dict[str, ask.Query]:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from autotune.core.section import Section, shown
 from autotune.formats.counters import QuotedDice
-from autotune.formats.play import read_styles
+from autotune.formats.play import check_questions, read_styles
 from autotune.games.board import Board
 from autotune.games.hosted.script import Script, Variant
 from autotune.rules.book import Book, Given
@@ -33,6 +33,7 @@ def read_script(
         problem = "this reads `money`, but the players start with none."
         script.reach.money.fail(1, problem, "Add [money], with start = 20, say.")
     _check_tallies(top, board, script.outline.tallies)
+    check_questions(script.styles, script.outline.asked)
     for style in script.styles:  # so that a slip shows now
         script.compiled(Variant((style,) * seats, False, seats, options=("",)))
     return script, dice.notes

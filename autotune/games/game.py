@@ -19,7 +19,7 @@ from autotune.process.places import Places
 from autotune.process.play import Play
 from autotune.process.positions import TooLarge
 from autotune.process.seats import Players, Purse
-from autotune.rules.book import Given
+from autotune.rules.book import Given, Style
 from autotune.rules.program import CounterCell, Program
 from autotune.rules.rows import Pile, RowTable
 from autotune.rules.source import Source
@@ -52,7 +52,7 @@ class Game(ABC):
     board: Board | None = None  # only a board takes pieces
     program: Program | None = None  # if it is written as rules
     play: Play = field(default_factory=Play)
-    styles: Mapping[str, Source] = field(default_factory=dict)  # the designer's own
+    styles: Mapping[str, Style] = field(default_factory=dict)  # the designer's own
     numbers: Mapping[str, Given] = field(default_factory=dict)
     tables: Mapping[str, RowTable] = field(default_factory=dict)
     piles: Mapping[str, Pile] = field(default_factory=dict)
@@ -123,6 +123,16 @@ class Game(ABC):
         """Those that have names."""
         names = (name for part in (self.board, self.program) if part for name in part.options)
         return list(dict.fromkeys(names))
+
+    @property
+    def questions(self) -> Mapping[str, Sequence[str]]:
+        """By the name that `ask` gives each: its options that have names."""
+        return self.program.asked if self.program else {}
+
+    @property
+    def hides_cards(self) -> bool:
+        """A player can't see the whole position, and so there is no best play."""
+        return bool(self.program and self.program.hides_cards)
 
     @property
     def can_play_alone(self) -> bool:

@@ -18,10 +18,9 @@ from autotune.process.play import BEST, Play
 from autotune.process.positions import TooLarge, positions_of
 from autotune.process.rules_chain import chain_without_choices
 from autotune.process.seats import Players
-from autotune.rules.book import Book, Given
+from autotune.rules.book import Book, Given, Style
 from autotune.rules.compiler import compile_game
 from autotune.rules.program import Program
-from autotune.rules.source import Source
 from autotune.solver.best_play import no_best_play
 from autotune.solver.policy import Unbounded, Unsettled
 from autotune.solver.rules_play import chain_with_choices
@@ -29,11 +28,17 @@ from autotune.solver.rules_play import chain_with_choices
 _START = re.compile(r"\s*(\w+)\s*=\s*(-?\d{1,18})\s*")
 
 
-def for_play(book: Book, play: Play, styles: Mapping[str, Source]) -> Book:
+def for_play(book: Book, play: Play, styles: Mapping[str, Style]) -> Book:
     """A style's formula is compiled into the turn. With no mistakes, only it is followed."""
     return replace(
         book, styles=list(map(styles.get, play.styles)), follows_styles=not play.mistakes
     )
+
+
+def no_peeking(file: str) -> Clash:
+    problem = "best play would have to see into a hidden pile."
+    fix = 'In [play], write style = "random", or a style of your own. Or leave out `hidden`.'
+    return Clash(file, "play.style", problem, fix)
 
 
 def chain_of_program(
@@ -51,6 +56,8 @@ def chain_of_program(
         return in_other_play(play)
 
     file = program.sites[-1].source.file
+    if BEST in play.styles and program.hides_cards:
+        raise no_peeking(file)
     mirrored = play.styles == (BEST, BEST) and not program.reads_seat
     try:
         with suppress(Unsettled):  # both seats' values are then found apart, which is surer

@@ -256,7 +256,7 @@ def decisions(game: Game) -> Formula:
 @metric("option", "choices", chance=True, title="How often {} is chosen")
 def chosen(game: Game, option: ask.Option) -> Formula:
     """share in which {} is taken, where it is a free choice"""
-    return ask.chosen(option.name)
+    return ask.chosen(option.name, option.question)
 
 
 @metric(needs="choices", chance=True, title="How often the least liked option is chosen")

@@ -210,9 +210,16 @@ class _Reader(NamedTuple):
         return self.places(given)
 
     def option(self, given: str, strict: bool) -> Option:
+        """Before its name may come the question, as in `play.Gold`."""
         game = self.game
-        number = to_fraction(given)
         known = game.options
+        question, dot, rest = given.partition(".")
+        if given not in known and dot and question in game.questions:
+            given = rest
+            known = game.questions[question]
+        else:
+            question = ""
+        number = to_fraction(given)
         may_be = (
             number is not None
             and (game.has_rules_as_text or not strict)
@@ -223,7 +230,7 @@ class _Reader(NamedTuple):
                 f"the game has no option {shown(given)}.",
                 suggest(given, known) if known else "Give a number.",
             )
-        return Option(given if given in known else str(number))
+        return Option(given if given in known else str(number), question=question)
 
     def counter(self, given: str) -> Counter:
         """After its name may come a seat, if each player has one, and then an entry."""

@@ -18,7 +18,7 @@ from autotune.process.kernels.queue import new_queue
 from autotune.process.kernels.rules import Logged, RulesLister, outcome_to
 from autotune.process.legend import list_all
 from autotune.process.rules_legend import RulesLegend, place_by_label, places_of
-from autotune.rules.faults import fault_in, way_there, written
+from autotune.rules.faults import fault_in, hand_of, way_there, written
 from autotune.rules.kernels import codes
 from autotune.rules.kernels.codes import Cell, Machine
 from autotune.rules.kernels.draws import NO_FAULT
@@ -157,6 +157,11 @@ def told(program: Program, machine: Machine, stop: int) -> str:
         if one["op"] == codes.CHOOSE:
             return f"the choice of {written(result)}"
         return program.host_words(int(machine.cells["top"][one["a"]]), cast(int, result))
+    if one["op"] == codes.DEAL:
+        rows = program.piles[program.pile_draws[stop].source.name].rows
+        result = hand_of(dict(zip(rows, cast(list[int], result), strict=True)))
+    if one["op"] == codes.LOT:
+        return f"the lot falls on {written(result)}"
     drawn = bool(result) if one["op"] == codes.CHANCE else written(result)
     return f"{program.sites[stop].words} gives {drawn}"
 

@@ -6,7 +6,7 @@ In a game of rules, each is about the whole table.
 """
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Literal
 
@@ -36,6 +36,7 @@ class Option(Tally):
     """The choices that offer the option with this name, or those in which it is taken."""
 
     taken: bool = False
+    question: str = ""  # so that only the choices that ask it count
 
 
 @dataclass(frozen=True)
@@ -292,9 +293,10 @@ class Rate(Query):
     per: Tally
 
 
-def chosen(option: str) -> Rate:
+def chosen(option: str, question: str = "") -> Rate:
     """Of the choices that offer it beside another option, the share in which it is taken."""
-    return Rate(Option(option, taken=True), per=Option(option))
+    offered = Option(option, question=question)
+    return Rate(replace(offered, taken=True), per=offered)
 
 
 # With the starting money

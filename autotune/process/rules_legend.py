@@ -52,6 +52,8 @@ def events_of(program: Program, tally: Tally) -> tuple[list[int], tuple[int, int
         kind = _EVENTS.get(tally.name)  # a board's host has labels for its own
         return [kind or program.labels.index(f" {tally.name}")], None
     kinds = [codes.DECIDED] if tally.taken else [codes.OFFERED]
+    if tally.question:
+        kinds = [codes.FIRST_QUESTION - 2 * list(program.asked).index(tally.question) - tally.taken]
     if tally.name in program.options:
         return kinds, (program.labels.index(tally.name), codes.IS_LABEL)
     return kinds, cell_of(Fraction(tally.name))

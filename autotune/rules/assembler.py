@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from copy import copy
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import NoReturn
@@ -43,6 +44,14 @@ class Assembler:
         self.site = Site(source or outer.source, node, loop)
         yield
         self.site = outer
+
+    @contextmanager
+    def unwritten(self) -> Iterator[None]:
+        """For the compiler's own tests within a call, which are no cases of the designer's."""
+        node = copy(self.site.node)
+        node.end_lineno = 0
+        with self.at(node):
+            yield
 
     def fail(self, problem: str, fix: str) -> NoReturn:
         self.site.source.fail(self.site.node.lineno, problem, fix)

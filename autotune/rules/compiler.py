@@ -11,6 +11,7 @@ from autotune.core import limits
 from autotune.core.records import table_of
 from autotune.rules.assembler import Assembler, Mark
 from autotune.rules.book import Book, Chances, Given, formulas_in
+from autotune.rules.cards.turn import CardsTurn
 from autotune.rules.faults import fault_in
 from autotune.rules.formulas import Formulas
 from autotune.rules.kernels import codes
@@ -18,38 +19,46 @@ from autotune.rules.kernels.codes import ONE, SEAT, Cell, Draw, Instruction, Mac
 from autotune.rules.kernels.draws import EXACT_TOTAL
 from autotune.rules.kernels.run import run
 from autotune.rules.labels import Labels
-from autotune.rules.program import CounterCell, Program, SlotName, Value
+from autotune.rules.program import CounterCell, PileCell, Program, SlotName, Value
+from autotune.rules.rows import RowTable
 from autotune.rules.source import Source, names_in
+from autotune.rules.texts import texts_of
 from autotune.rules.turn import TurnCompiler
 
 
-def compile_game(book: Book, kind_of_turn: type[TurnCompiler] = TurnCompiler) -> Program:
-    """The code works out the numbers and the starts, and pauses. Then it plays turn after turn."""
-    starts = [*book.counters.values(), *book.own_counters.values()]
-    others = [*filter(None, book.styles), *formulas_in(starts)]
-    trees: list[ast.AST] = [one for text in (book.turn, *book.effects) for one in text.statements]
-    trees += (one.formula for one in others)
-    trees += map(ast.Constant, book.host_labels)
+def compile_game(book: Book, kind_of_turn: type[TurnCompiler] = CardsTurn) -> Program:
+    """The code works out the numbers and the starts, and pauses. Then it plays turn after turn.
+
+    Roles are drawn, so the pause comes before them, and the starts follow.
+    """
     out = Assembler(book.turn)
-    turn = kind_of_turn(out, book, Labels(book.numbers, trees))
-    counters = {name: CounterCell(out.cell(name=name), False) for name in book.counters}
-    counters |= {name: CounterCell(out.cell(name=name), True) for name in book.own_counters}
-    turn.counters = counters
-    for name in list(book.own_counters) * (book.players - 1):
+    counters = {name: CounterCell(out.cell(name=name), False) for name in book.shared_names}
+    counters |= {name: CounterCell(out.cell(name=name), True) for name in book.own_names}
+    for name in book.own_names * (book.players - 1):
         out.cell(name=name)
+    texts = texts_of(book)
+    turn = kind_of_turn(out, book, texts.labels)
+    turn.played = texts.played
+    turn.counters = counters
     turn.scope["players"] = out.number(book.players + book.left_out)
     turn.define_numbers(list(book.numbers))
     out.emit(codes.KEEP)
     turn.scope |= {"seat": SEAT, "opponent": turn.someone(1)}
     turn.scope |= {name: counter.cell for name, counter in counters.items()}
+    if book.roles:
+        out.emit(codes.PAUSE, ONE)
+        turn.deal_roles()
+    turn.start_piles(own=False)
     _start(turn, ("counters",), book.counters)
     seats = out.place()
+    turn.start_piles(own=True)
     _start(turn, ("players", "counters"), book.own_counters)
     out.jump(seated := Mark(), codes.NEXT_SEAT)
     out.place(seated)
     out.jump(seats, codes.IF_UNEQUAL, SEAT, ONE)
     turn.set_up()
-    out.emit(codes.PAUSE, ONE)
+    if not book.roles:
+        out.emit(codes.PAUSE, ONE)
     out.jump(begin := Mark())
     first = out.place()
     turn.compile()
@@ -101,6 +110,7 @@ def _program(compiled: Formulas, book: Book, counters: Mapping[str, CounterCell]
     probes = turn.probes()
     probed = max(probes, default=-1) + 1
     live = np.array(out.list_live(), np.int64)
+    piles = {**book.piles, **book.own_piles}
     return Program(
         code=table_of(Instruction, out.linked()),
         cells=table_of(Cell, [Cell(*contents) for contents in out.cells]),
@@ -112,9 +122,18 @@ def _program(compiled: Formulas, book: Book, counters: Mapping[str, CounterCell]
         names=out.names,
         labels=compiled.labels.all,
         slots=compiled.slots,
-        counters=counters,
-        own=SEAT + 1 + len(book.counters),
-        each=len(book.own_counters),
+        counters={name: cell for name, cell in counters.items() if name not in piles},
+        piles={
+            name: PileCell(*counters[name], list(book.tables[pile.of].index), pile.is_hidden)
+            for name, pile in piles.items()
+        },
+        roles=list(book.tables[book.roles].index) if book.roles else [],
+        sides=book.sides,
+        pile_draws=turn.pile_draws,
+        questions=turn.questions,
+        asked={question: list(dict.fromkeys(labels)) for question, labels in turn.asked.items()},
+        own=SEAT + 1 + len(book.shared_names),
+        each=len(book.own_names),
         players=book.players,
         follows_styles=book.follows_styles,
         reads_seat=turn.reads_seat,
@@ -141,9 +160,19 @@ def check_numbers(first: Source, numbers: Mapping[str, Given]) -> None:
     _run(compiled)
 
 
-def evaluate(formula: Source, numbers: Mapping[str, Given], part: ast.expr | None = None) -> Value:
-    """A formula over the named numbers, or a part of it."""
-    compiled = Formulas(Assembler(formula), numbers, Labels(numbers, [formula.formula]))
+def evaluate(
+    formula: Source,
+    numbers: Mapping[str, Given],
+    part: ast.expr | None = None,
+    tables: Mapping[str, RowTable] | None = None,
+) -> Value:
+    """A formula over the named numbers and the tables, or a part of it."""
+    out = Assembler(formula)
+    if tables:
+        book = Book(numbers=numbers, turn=formula, tables=tables)
+        compiled: Formulas = CardsTurn(out, book, texts_of(book).labels)
+    else:
+        compiled = Formulas(out, numbers, Labels(numbers, [formula.formula]))
     compiled.define_numbers(names_in(part or formula.formula))
     result = compiled.value(part or formula.formula, compiled.out.cell())
     program, machine = _run(compiled)

@@ -1,6 +1,6 @@
 """Putting a machine's fault, and its values, into words."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 
 import numpy as np
@@ -63,7 +63,28 @@ _FAULTS = {
     ),
     codes.NO_COUNT: (
         "a counter can't hold {held}.",
-        "It holds whole numbers, or a list of them. Round with floor() or //, or use a tally.",
+        "It holds whole numbers, labels or a list. Round with floor() or //, or use a tally.",
+    ),
+    codes.NO_ROW: (
+        "`{words}` is given {a}, which is no row that it can use.",
+        "Check for that first, with an `if`.",
+    ),
+    codes.NO_CARD: (
+        "`{words}` finds the pile empty.",
+        "Check its len() first, or give it `refill`.",
+    ),
+    codes.NO_SUCH_CARD: ("`{words}` finds no {a} there.", "Check with `in` first."),
+    codes.NO_COPIES: (
+        "a pile can't start with these copies: {b}.",
+        "Give whole numbers, from 0 up.",
+    ),
+    codes.NO_DEAL: (
+        "{b} cards can't be dealt.",
+        f"Deal a whole number, from 0 to {limits.LIST:,}.",
+    ),
+    codes.DEEP_PLAY: (
+        "cards play cards more than {a} deep, down to {b}.",
+        "Let the turn play them one after another, in a loop.",
     ),
 }
 
@@ -77,15 +98,34 @@ def written(value: Value) -> str:
     return "..." if value is None else f'"{value}"' if isinstance(value, str) else str(value)
 
 
+def _owners(program: Program, machine: Machine, is_own: bool) -> list[tuple[str, int]]:
+    """Words for each, and their seats after the mover."""
+    if not is_own or program.players == 1:
+        return [("", 0)]
+    mover = int(machine.cells["top"][codes.SEAT])
+    seats = range(1, program.players + 1)
+    return [(f" of seat {seat}", (seat - mover) % program.players) for seat in seats]
+
+
 def counters_in(program: Program, machine: Machine) -> dict[str, Value]:
-    """A player's goes by its seat, as in "score of seat 2"."""
-    seat = int(machine.cells["top"][codes.SEAT]) - 1
+    """With the piles. A player's goes by its seat, as in "score of seat 2"."""
     found = {}
     for name, (cell, is_own) in program.counters.items():
-        for other in range(program.players if is_own else 1):
-            whose = f" of seat {other + 1}" if is_own and program.players > 1 else ""
-            ahead = (other - seat) % program.players * is_own
+        for whose, ahead in _owners(program, machine, is_own):
             found[name + whose] = program.value_in(machine, cell + ahead * machine.each)
+    return found | _piles_in(program, machine)
+
+
+def hand_of(cards: Mapping[str, int]) -> Value:
+    """Such as ["2 Copper", "Hut"]."""
+    return [row if held == 1 else f"{held} {row}" for row, held in cards.items() if held]
+
+
+def _piles_in(program: Program, machine: Machine) -> dict[str, Value]:
+    found: dict[str, Value] = {}
+    for name, pile in program.piles.items():
+        for whose, ahead in _owners(program, machine, pile.is_own):
+            found[name + whose] = hand_of(program.cards_in(machine, name, ahead))
     return found
 
 

@@ -3,7 +3,7 @@
 import ast
 from collections import ChainMap
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from fractions import Fraction
 from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
@@ -46,6 +46,7 @@ class Function(NamedTuple):
     example: str
     fewest: int = 1
     most: int = 1
+    keyword: str = ""  # an argument that may be given by its name
 
 
 class Loop(NamedTuple):
@@ -299,27 +300,32 @@ class Formulas:
 
     # Loops
 
-    @contextmanager
-    def each(self, over: ast.expr) -> Iterator[Loop]:
+    def each(self, over: ast.expr) -> AbstractContextManager[Loop]:
         """The body is compiled once, and runs for each entry."""
         out = self.out
-        entries = None
         match over:
             case ast.Call(ast.Name("range"), [*ends], []) if len(ends) in (1, 2):
                 cells = [
                     out.compute(codes.EXPECT, self.value(end), c=codes.NO_WHOLE) for end in ends
                 ]
                 count, end = cells if cells[1:] else (out.move(ZERO), cells[0])
-            case _:
-                entries = out.move(self.value(over))
-                count = out.move(ZERO)
-                end = out.compute(codes.LENGTH, entries)
+                return self._counting(count, end)
+        return self.each_in(self.value(over))
+
+    @contextmanager
+    def each_in(self, cell: int) -> Iterator[Loop]:
+        out = self.out
+        entries = out.move(cell)
+        with self._counting(out.move(ZERO), out.compute(codes.LENGTH, entries)) as loop:
+            yield loop._replace(entry=out.compute(codes.ITEM, entries, loop.entry))
+
+    @contextmanager
+    def _counting(self, count: int, end: int) -> Iterator[Loop]:
+        out = self.out
         top = out.place()
         loop = Loop(count, Mark(), Mark())
         out.jump(loop.leave, codes.IF_NOT_LESS, count, end)
-        yield loop._replace(
-            entry=count if entries is None else out.compute(codes.ITEM, entries, count)
-        )
+        yield loop
         out.place(loop.go_on)
         out.compute(codes.ADD, count, ONE, to=count)
         out.jump(top)
@@ -353,9 +359,11 @@ class Formulas:
         if (name := node.func.id) not in functions:
             self.out.fail(*self.no_function(name))
         function = functions[name]
-        if node.keywords or not function.fewest <= len(node.args) <= function.most:
+        named = {given.arg or "**": given.value for given in node.keywords}
+        is_enough = function.fewest <= len(node.args) <= function.most
+        if named.keys() - {function.keyword} or not is_enough:
             self.out.fail(f"`{name}` can't take this.", f"Write it as in {function.example}.")
-        return function.compile(*node.args)
+        return function.compile(*node.args, **named)
 
     def no_function(self, name: str) -> tuple[str, str]:
         fix = FUNCTION_FIXES.get(name.lower()) or suggest(name, self.functions)

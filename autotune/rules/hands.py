@@ -142,6 +142,6 @@ class Prober:
         code = self.out.code
         if any(one.op == codes.THEIRS for one in code[probe.start :]):
             return False
-        if any(code[at].op == codes.SET_THEIRS for at in held):
+        if any(code[at].op in (codes.SET_THEIRS, codes.NEXT_SEAT) for at in held):
             return False
         return {hand, *map(self.out.sets, held)}.isdisjoint(self._read_from(probe.start))

@@ -1,12 +1,11 @@
 """Names and labels in a game of rules that look the same, but would be kept apart."""
 
 import ast
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from itertools import pairwise, product
 
 from autotune.core.chances import to_fraction
 from autotune.core.spelling import is_word, look_alikes
-from autotune.rules.book import Given
 from autotune.rules.labels import Labels, label_in
 from autotune.rules.source import Source, names_in
 
@@ -16,15 +15,14 @@ _NAMED_BY = {"tally": "tallies", "win": "endings", "lose": "endings", "end": "en
 def refuse_look_alikes(
     texts: Sequence[Source],
     styles: Sequence[Source],
-    numbers: Mapping[str, Given],
+    labels: Labels,
     counters: Collection[str],
+    numbers: Collection[str],
 ) -> None:
-    """`texts` are the turn, or a board's effects."""
+    """`texts` are the turn and its rows' rules, or a board's effects."""
     for text in texts:
         _check_names(text, counters, taken={*numbers, *counters})
         _check_tallies_and_endings(text)
-    statements = [statement for text in texts for statement in text.statements]
-    labels = Labels(numbers, [*statements, *(style.formula for style in styles)])
     for source in (*texts, *styles):
         for node in source.nodes:
             # A style's `options` get their labels in play.

@@ -4,7 +4,7 @@ import ast
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias, cast
 
 import numpy as np
 
@@ -43,6 +43,25 @@ class CounterCell(NamedTuple):
     is_own: bool
 
 
+class PileCell(NamedTuple):
+    cell: int  # as for a counter. It holds the list of the copies of each row
+    is_own: bool
+    rows: Sequence[str]
+    is_hidden: bool
+
+
+class PilePlace(NamedTuple):
+    name: str
+    owner: int | None  # the cell that holds the player whose it is, unless it is shared
+
+
+class PileDraw(NamedTuple):
+    """A `draw` or a `deal`."""
+
+    source: PilePlace
+    target: PilePlace | None  # of a deal
+
+
 class LonePawn(NamedTuple):
     """What the Program of one pawn on a board says of it, for whoever plays it."""
 
@@ -73,6 +92,12 @@ class Program:
     labels: Sequence[str]
     slots: Mapping[SlotName, int]  # the cell of each
     counters: Mapping[str, CounterCell]
+    piles: Mapping[str, PileCell]
+    roles: Sequence[str]  # if there are any, each player has one in the counter `role`
+    sides: Sequence[Sequence[int]]  # the seats of each, from 0
+    pile_draws: Mapping[int, PileDraw]  # this and the next are by instruction
+    questions: Mapping[int, str]
+    asked: Mapping[str, Sequence[str]]  # by question, in the order of their numbers: its labels
     own: int  # this and the next are as in the Machine
     each: int
     players: int
@@ -87,6 +112,12 @@ class Program:
     host_words: Callable[[int, int], str] | None = None  # for a side, from 1, of a host's die
     host_cells: Sequence[int] = ()  # the counters that the host reads and sets
     pawn: LonePawn | None = None
+
+    @property
+    def hides_cards(self) -> bool:
+        """Whether a player can't see the whole position."""
+        hidden = [pile for pile in self.piles.values() if pile.is_hidden]
+        return any(self.players > 1 or not pile.is_own for pile in hidden)
 
     def is_move(self, stop: int) -> bool:
         """As `draws.is_move`."""
@@ -129,7 +160,7 @@ class Program:
             keeps_finals=1,
             state=table_of(Registers, [Registers(kept=known, used=known)]),
             draw=table_of(Draw, [Draw()]),
-            picks=np.zeros(limits.DICE, np.int64),
+            picks=np.empty(limits.LIST, np.int64),
             pool=codes.new_pool(self.probes),
             log=unfilled_table(LogRow, limits.STEPS + 3 * limits.LIST),
             queue=np.empty(values, np.int64),
@@ -155,6 +186,14 @@ class Program:
             self.value(machine, entry[0], entry[1], depth + 1)
             for entry in entries[: 100 if depth else None].tolist()
         ]
+
+    def cards_in(self, machine: Machine, name: str, ahead: int = 0) -> dict[str, int]:
+        """The copies of each row in a pile. A player's goes by their seats after the mover."""
+        pile = self.piles[name]
+        copies = self.value_in(machine, pile.cell + ahead * self.each * pile.is_own)
+        if not isinstance(copies, list):  # the roles are not yet dealt
+            return {}
+        return {row: cast(int, held) for row, held in zip(pile.rows, copies, strict=True) if held}
 
     def value_in(self, machine: Machine, cell: int) -> Value:
         return self.value(machine, *np.asarray(machine.cells)[cell].tolist())

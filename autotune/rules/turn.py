@@ -1,27 +1,27 @@
 """Compiling a turn: its statements, and the calls that draw, choose, tally and end."""
 
 import ast
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import partial
 from typing import NamedTuple, cast
 
 from autotune.core.errors import MISSPELT, InputError, nearest, suggest
 from autotune.rules.assembler import Assembler, Mark
-from autotune.rules.book import Book, Chances
+from autotune.rules.book import Book, Chances, formulas_of
 from autotune.rules.formulas import ANY_COUNT, Formulas, Function, Loop
 from autotune.rules.hands import Prober, Use
 from autotune.rules.kernels import codes
 from autotune.rules.kernels.codes import LOST, NOBODY, NOTHING, ONE, SEAT, ZERO, Probe
-from autotune.rules.labels import Labels, label_in
-from autotune.rules.program import CounterCell
+from autotune.rules.labels import OPTIONS, Labels, label_in
+from autotune.rules.program import CounterCell, PileDraw
 from autotune.rules.refusals import refusal
 from autotune.rules.source import Source, names_in
 
 GIVEN_NAMES = ("seat", "players", "opponent")
-OPTIONS = "options"  # in a style: the list to choose from
 
 
-class _Target(NamedTuple):
+class Target(NamedTuple):
     """What can stand before an =."""
 
     get: Callable[[], int]
@@ -29,7 +29,7 @@ class _Target(NamedTuple):
     cell: int | None = None  # if it is a plain name
 
 
-def _names_set_in(text: Source) -> list[ast.Name]:
+def names_set_in(text: Source) -> list[ast.Name]:
     inner = {node.target for node in text.nodes if isinstance(node, ast.comprehension)}
     return [
         node
@@ -43,12 +43,16 @@ class TurnCompiler(Formulas):
         super().__init__(assembler, book.numbers, labels)
         self.counters: dict[str, CounterCell] = {}
         self.book = book
+        self.played: Sequence[Source] = ()  # the rules of the rows that can be played
+        self.is_in_a_style = False
         self.next_turn = Mark()
         # What the turn has, in the order of its text.
         self.dice: dict[str, Chances] = {}
         self.tallies: list[str] = []
         self.endings: list[str] = []
         self.options: list[str] = []
+        self.questions: dict[int, str] = {}  # by instruction
+        self.asked: dict[str, list[str]] = {}  # by question: its labels
         self.reads_seat = self.chooses = False
         self.move_at = codes.EVERY_DRAW
         self._loops: list[Loop] = []
@@ -64,15 +68,28 @@ class TurnCompiler(Formulas):
                 lambda p: self.out.compute(codes.CHANCE, self.value(p)), "chance(0.25)"
             ),
             "pick": Function(self._pick, 'pick({"key": 1, "gem": 3})'),
-            "choose": Function(self._choose, 'choose("roll", "hold")', 1, ANY_COUNT),
+            "choose": Function(self._choose, 'choose("roll", "hold")', 1, ANY_COUNT, "ask"),
         }
         self._acts = {
             "tally": Function(self._tally, 'tally("gems", 5)', 1, 2),
             "end_turn": Function(self._end_turn, "end_turn()", 0, 0),
             "win": Function(self._win, 'win(opponent, "Knocked out")', 0, 2),
             "lose": Function(self._lose, 'lose("Dead")', 0, 1),
-            "end": Function(partial(self._end, "end", NOBODY), 'end("Time is up")', 0, 1),
+            "end": Function(partial(self.end, "end", NOBODY), 'end("Time is up")', 0, 1),
         }
+
+    @property
+    def pile_draws(self) -> Mapping[int, PileDraw]:
+        return {}
+
+    def deal_roles(self) -> None:
+        """Before anything starts. Only a game of rules has any, and piles."""
+
+    def start_piles(self, own: bool) -> None:
+        """The shared ones, or the mover's own."""
+
+    def _after_the_turn(self) -> None:
+        """Code that the turn jumps to."""
 
     def set_up(self) -> None:
         """Whatever else must be done before the first turn, once the counters have started."""
@@ -80,11 +97,12 @@ class TurnCompiler(Formulas):
     def compile(self) -> None:
         turn = self.book.turn
         self.functions = self._plain | self._draws
-        self._declare([turn])
+        self._declare([turn, *self.played])
         self._ending, self._winner, self._over = self.out.variable(), self.out.variable(), Mark()
         self.reads_seat = False  # it may have been read for a counter's start
-        self._block(turn.statements, turn)
+        self.block(turn.statements, turn)
         self.out.jump(self.next_turn)
+        self._after_the_turn()
         self.out.place(self._over)
         self.out.emit(codes.OVER, self._ending, self._winner)
 
@@ -92,18 +110,19 @@ class TurnCompiler(Formulas):
         """Compile them after all else, where play never comes."""
         if not self._rolls:
             return {}
-        prober = Prober(self, self.book.turn.statements, self._draws)
+        texts = [self.book.turn, *self.played]
+        prober = Prober(self, [one for text in texts for one in text.statements], self._draws)
         return prober.probes(self._rolls, list(self._uses))
 
     def _declare(self, texts: Sequence[Source]) -> list[int]:
         """Any name that is set, and is no counter, lasts until the turn ends. Gives their cells."""
         statements = [statement for text in texts for statement in text.statements]
-        styles = [style.formula for style in self.book.styles if style]
+        styles = [text.formula for text in formulas_of(self.book.styles)]
         read = {name for tree in (*statements, *styles) for name in names_in(tree)}
         counters = [*self.book.counters, *self.book.own_counters]
         cells = []
         for text in texts:
-            for node in _names_set_in(text):
+            for node in names_set_in(text):
                 if node.id in self.scope:
                     continue
                 if node.id not in read and nearest(node.id, counters, MISSPELT):
@@ -139,7 +158,7 @@ class TurnCompiler(Formulas):
 
     # Statements
 
-    def _block(self, statements: Iterable[ast.stmt], source: Source | None = None) -> None:
+    def block(self, statements: Iterable[ast.stmt], source: Source | None = None) -> None:
         for statement in statements:
             with self.out.at(statement, source):
                 self._statement(statement)
@@ -149,7 +168,7 @@ class TurnCompiler(Formulas):
         match node:
             case ast.Pass():
                 pass
-            case ast.Assign([one], value) if isinstance(one, ast.Name) or self._fixed_cell(one):
+            case ast.Assign([one], value) if isinstance(one, ast.Name) or self._is_fixed(one):
                 self.value(value, self._target(one).cell)
             case ast.Assign(targets, value):
                 cell = out.move(self.value(value))
@@ -191,19 +210,19 @@ class TurnCompiler(Formulas):
         done = Mark()
         while len(rest) == 1 and isinstance(case := rest[0], ast.If):
             self.branch(case.test, False, otherwise := Mark())
-            self._block(case.body)
+            self.block(case.body)
             if rest := case.orelse:
                 self.out.jump(done)
             self.out.place(otherwise)
-        self._block(rest)
+        self.block(rest)
         self.out.place(done)
 
     def _loop(self, loop: Loop, body: Iterable[ast.stmt]) -> None:
         self._loops.append(loop)
-        self._block(body)
+        self.block(body)
         self._loops.pop()
 
-    def _target(self, node: ast.expr) -> _Target:
+    def _target(self, node: ast.expr) -> Target:
         out = self.out
         match node:
             case ast.Name(name):
@@ -219,7 +238,7 @@ class TurnCompiler(Formulas):
                     self._note_use(node, cell)
                     return cell
 
-                return _Target(get, lambda new: out.move(new, cell), cell)
+                return Target(get, lambda new: out.move(new, cell), cell)
             case ast.Subscript(inner, index):
                 outer = self._target(inner)
                 at = self.index(entries := outer.get(), index)
@@ -229,15 +248,14 @@ class TurnCompiler(Formulas):
                     if outer.cell is None:
                         outer.set(changed)
 
-                return _Target(lambda: out.compute(codes.ITEM, entries, at), set_entry)
-            case ast.Attribute() if fixed := self._fixed_cell(node):
-                return _Target(lambda: fixed, lambda new: out.move(new, fixed), fixed)
+                return Target(lambda: out.compute(codes.ITEM, entries, at), set_entry)
             case ast.Attribute(owner, name):
-                counter = self._own_counter(name)
-                player = self.value(owner)
-                return _Target(
-                    lambda: out.compute(codes.THEIRS, player, c=counter),
-                    lambda new: out.emit(codes.SET_THEIRS, player, new, counter),
+                self._own_counter(name)
+                player = self.owner(owner)
+                return Target(
+                    lambda: self.counter_of(player, name),
+                    lambda new: self.set_counter_of(player, name, new),
+                    self._fixed_cell(player, name),
                 )
             case ast.Tuple() | ast.List():
                 out.fail("only one name can be set at a time.", "Give each a line of its own.")
@@ -246,7 +264,7 @@ class TurnCompiler(Formulas):
     # Players
 
     def _own_counter(self, name: str) -> int:
-        own = list(self.book.own_counters)
+        own = self.book.own_names
         if name not in own:
             written = [one for one in own if one.isidentifier()]  # a host's own are not
             fix = suggest(name, written) if written else "Add it to [players.counters]."
@@ -254,24 +272,41 @@ class TurnCompiler(Formulas):
         return own.index(name)
 
     def theirs(self, owner: ast.expr, name: str) -> int:
-        counter = self._own_counter(name)
-        fixed = self._fixed_cell(ast.Attribute(owner, name))
-        return fixed or self.out.compute(codes.THEIRS, self.value(owner), c=counter)
+        self._own_counter(name)
+        return self.counter_of(self.owner(owner), name)
 
-    def _fixed_cell(self, node: ast.expr) -> int | None:
-        """Of a counter such as `opponent.hp` or `player(2).hp`, whose owner the text tells."""
+    def owner(self, node: ast.expr) -> int:
+        """The cell with a player. It is a constant where the text tells who, as for `player(2)`."""
+        ahead = self._seats_ahead(node)
+        return self.value(node) if ahead is None else self.someone(ahead)
+
+    def _seats_ahead(self, node: ast.expr) -> int | None:
         match node:
-            case ast.Attribute(ast.Name("opponent"), name) if self.named(
-                "opponent"
-            ) == self.someone(1):
-                ahead: object = 1
-            case ast.Attribute(ast.Call(ast.Name("player"), [seats], []), name):
+            case ast.Name("opponent") if self.named("opponent") == self.someone(1):
+                return 1
+            case ast.Call(ast.Name("player"), [seats], []):
                 ahead = self.literal(seats)
-            case _:
-                return None
-        if not isinstance(ahead, int) or name not in self.book.own_counters:
+                return ahead if isinstance(ahead, int) else None
+        return None
+
+    def _is_fixed(self, node: ast.expr) -> bool:
+        return isinstance(node, ast.Attribute) and self._seats_ahead(node.value) is not None
+
+    def _fixed_cell(self, player: int, name: str) -> int | None:
+        ahead, kind = self.out.cells[player]
+        if kind != codes.IS_PLAYER:
             return None
-        return self.counters[name].cell + ahead % self.book.players * len(self.book.own_counters)
+        return self.counters[name].cell + ahead * len(self.book.own_names)
+
+    def counter_of(self, player: int, name: str) -> int:
+        fixed = self._fixed_cell(player, name)
+        return fixed or self.out.compute(codes.THEIRS, player, c=self._own_counter(name))
+
+    def set_counter_of(self, player: int, name: str, new: int) -> None:
+        if fixed := self._fixed_cell(player, name):
+            self.out.move(new, fixed)
+        else:
+            self.out.emit(codes.SET_THEIRS, player, new, self._own_counter(name))
 
     def _player(self, seats: ast.expr) -> int:
         return self.out.compute(codes.PLAYER, self.value(seats))
@@ -316,25 +351,49 @@ class TurnCompiler(Formulas):
                 return out.compute(codes.PICK, *map(self.list_of, zip(*pairs, strict=True)))
         out.fail("`pick` takes labels with weights.", 'Write pick({"key": 1, "gem": 3}).')
 
-    def _choose(self, *given: ast.expr) -> int:
+    def _choose(self, *given: ast.expr, ask: ast.expr | None = None) -> int:
+        labels = [label for option in given for label in self.labels.of(option)]
+        self.options += labels
+        question = label_in(ask) if ask else None
+        if ask and not (question and question.isidentifier()):
+            fix = 'Write one word in quotes, as in choose(hand, ask="play").'
+            self.out.fail("`ask` needs the name of the question.", fix)
+        options = self._options(given)
+        chosen = self.choice(options, question)
+        if question:
+            self.questions[len(self.out.code) - 1] = question
+            self.asked.setdefault(question, []).extend(labels)
+            self.out.emit(codes.ANSWERED, options, chosen, list(self.asked).index(question))
+        return chosen
+
+    def _options(self, given: Sequence[ast.expr]) -> int:
         out = self.out
-        self.chooses = True
-        self.options += (label for option in given for label in self.labels.of(option))
         cells = list(dict.fromkeys(map(self.value, given)))
         options = (
             self.list_of(cells) if given[1:] or isinstance(given[0], ast.Constant) else cells[0]
         )
         if not (given[1:] and out.is_constant(options)):
             options = out.compute(codes.DISTINCT, options)
-            self._insist(options, codes.NO_OPTION)
-        return out.compute(codes.CHOOSE, options, self._styled(options))
+            self.insist(options, codes.NO_OPTION)
+        return options
 
-    def _insist(self, cell: int, fault: int, a: int = ZERO, b: int = ZERO) -> None:
+    def choice(self, options: int, question: str | None = None) -> int:
+        self.chooses = True
+        return self.out.compute(codes.CHOOSE, options, self._styled(options, question))
+
+    def insist(self, cell: int, fault: int, a: int = ZERO, b: int = ZERO) -> None:
         self.out.jump(fine := Mark(), codes.IF_TRUE, cell)
         self.out.emit(codes.FAIL, a, b, fault)
         self.out.place(fine)
 
-    def _styled(self, options: int) -> int:
+    @contextmanager
+    def without_draws(self) -> Iterator[None]:
+        outer = self.functions
+        self.functions = self._plain
+        yield
+        self.functions = outer
+
+    def _styled(self, options: int, question: str | None) -> int:
         """The option that the mover's style gives. A style isn't asked where there is only one."""
         out = self.out
         styles = self.book.styles
@@ -342,23 +401,23 @@ class TurnCompiler(Formulas):
         if not any(styles):
             return NOTHING
         picked = out.compute(codes.CLEAR, ZERO)
-        outer = (self.scope, self.functions)
+        outer = self.scope
         out.jump(done, codes.IF_EQUAL, out.compute(codes.LENGTH, options), ONE)
-        self.scope, self.functions = (
-            self.scope.new_child({} if OPTIONS in self.scope else {OPTIONS: options}),
-            self._plain,
-        )
+        self.scope = self.scope.new_child({} if OPTIONS in self.scope else {OPTIONS: options})
+        self.is_in_a_style = True
         for style in filter(None, dict.fromkeys(styles)):
             other = Mark()
             for seat in (seat for seat, own in enumerate(styles, 1) if own is not style):
                 out.jump(other, codes.IF_EQUAL, SEAT, out.number(seat))
                 self.reads_seat = True
-            with out.at(style.formula, style):
-                self.value(style.formula, picked)
+            text = style.formula_for(question)
+            with out.at(text.formula, text), self.without_draws():
+                self.value(text.formula, picked)
                 offered = out.compute(codes.CONTAINS, options, picked)
-                self._insist(offered, codes.NOT_OFFERED, options, picked)
+                self.insist(offered, codes.NOT_OFFERED, options, picked)
             out.place(other)
-        self.scope, self.functions = outer
+        self.is_in_a_style = False
+        self.scope = outer
         out.place(done)
         return picked
 
@@ -380,7 +439,7 @@ class TurnCompiler(Formulas):
         self.out.jump(self.next_turn)
         return NOTHING
 
-    def _end(self, usual: str, winner: int, name: ast.expr | None = None) -> int:
+    def end(self, usual: str, winner: int, name: ast.expr | None = None) -> int:
         name = name or ast.copy_location(ast.Constant(usual), self.out.site.node)
         label = self._name(name, self.endings, f'{usual}("A name")')
         self.out.compute(codes.EXPECT, label, c=codes.NO_LABEL, to=self._ending)
@@ -399,9 +458,11 @@ class TurnCompiler(Formulas):
             if others
             else self.someone(0)
         )
-        return self._end("win", winner, *names)
+        return self.end("win", winner, *names)
 
     def _lose(self, name: ast.expr | None = None) -> int:
-        if self.book.players > 2:
-            self.out.emit(codes.FAIL, c=codes.WHO_WINS)
-        return self._end("lose", LOST if self.book.players == 1 else self.someone(1), name)
+        return self.end("lose", self._loser(), name)
+
+    def _loser(self) -> int:
+        """What an ending has in place of its winner, if the mover loses."""
+        return LOST

@@ -16,9 +16,8 @@ from autotune.rules.kernels.codes import Instruction, Trace
 from autotune.rules.program import Program
 
 _WORKS_OUT_A_VALUE = range(codes.MOVE, codes.THEIRS + 1)
-GOES_STRAIGHT_ON = (*_WORKS_OUT_A_VALUE, codes.SET_THEIRS, codes.TALLY)
-DRAWS = (codes.ROLL, codes.ROLL_EACH, codes.CHANCE, codes.PICK)
-_LEAVE_THE_TURN = (codes.NEXT_SEAT, codes.OVER, codes.FAIL)
+GOES_STRAIGHT_ON = (*_WORKS_OUT_A_VALUE, codes.SET_THEIRS, codes.TALLY, codes.ANSWERED)
+DRAWS = (codes.ROLL, codes.ROLL_EACH, codes.CHANCE, codes.PICK, codes.DEAL, codes.LOT)
 
 
 def is_test(one: Instruction) -> bool:
@@ -33,6 +32,7 @@ class Bearing:
         # What comes before the pause only works out the numbers and the starts.
         self._start = 1 + [one.op for one in self.code].index(codes.PAUSE)
         self.counters = {counter.cell for counter in program.counters.values()}
+        self.counters |= {pile.cell for pile in program.piles.values()}
         self._own = range(program.own, program.own + program.each)
         self._movers = {
             cell + ahead * len(self._own): cell
@@ -150,9 +150,10 @@ class Bearing:
     def _within_the_turn(self, at: int) -> list[int]:
         """The instructions that can come next. A way to a fault is none."""
         one = self.code[at]
-        if one.op in _LEAVE_THE_TURN:
+        if one.op in (codes.OVER, codes.FAIL) or (one.op == codes.NEXT_SEAT and one.c):
             return []
-        ways = [one.to, at + 1] if is_test(one) else [one.to if one.op == codes.JUMP else at + 1]
+        jumps = one.op in (codes.JUMP, codes.NEXT_SEAT)
+        ways = [one.to, at + 1] if is_test(one) else [one.to if jumps else at + 1]
         return [there for there in ways if self.code[there].op != codes.FAIL]
 
     @cached_property

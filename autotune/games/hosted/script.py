@@ -11,7 +11,7 @@ import numpy as np
 from autotune.games.hosted.kernels import cells
 from autotune.games.hosted.reach import Reach, reach_of
 from autotune.games.hosted.turn import BANKRUPT, HostedTurn, move_counter
-from autotune.rules.book import Book, Given, formulas_in
+from autotune.rules.book import Book, Given, Style, formulas_in, formulas_of
 from autotune.rules.compiler import compile_game
 from autotune.rules.kernels.codes import WHOLE
 from autotune.rules.program import Program
@@ -33,7 +33,7 @@ class Variant(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Script:
     book: Book = field(default_factory=lambda: Book(numbers={}, turn=Source("pass", "", "")))
-    styles: Mapping[str, Source] = field(default_factory=dict)
+    styles: Mapping[str, Style] = field(default_factory=dict)
     _compiled: dict[Variant, Program] = field(default_factory=dict)
 
     @property
@@ -44,7 +44,8 @@ class Script:
     @cached_property
     def reach(self) -> Reach:
         starts = formulas_in(list(self.book.own_counters.values()))
-        return reach_of([*self.book.effects, *self.styles.values(), *starts], self.book.counters)
+        styles = formulas_of(self.styles.values())
+        return reach_of([*self.book.effects, *styles, *starts], self.book.counters)
 
     @cached_property
     def outline(self) -> Program:

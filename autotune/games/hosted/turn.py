@@ -90,16 +90,14 @@ class HostedTurn(TurnCompiler):
         self.out.jump(self._answered)
 
     def _compile_choice(self) -> None:
-        self.chooses = True
         with self._if_next(requests.CHOOSES):
             options = self.out.compute(codes.HOST, ZERO, c=requests.OPTIONS)
-            chosen = self.out.compute(codes.CHOOSE, options, self._styled(options))
-            self._ask(requests.CHOSEN, chosen)
+            self._ask(requests.CHOSEN, self.choice(options))
 
     def _compile_effect(self, effect: Source) -> None:
         known_rolls = len(self._rolls)
         self._effect_ends = Mark()
-        self._block(effect.statements, effect)
+        self.block(effect.statements, effect)
         self.out.place(self._effect_ends)
         with self.out.at(effect.statements[0], effect):  # where a fault of the whole text shows
             self._ask(requests.ACTED)
@@ -130,6 +128,8 @@ class HostedTurn(TurnCompiler):
 
     def no_function(self, name: str) -> tuple[str, str]:
         problem, fix = super().no_function(name)
+        if name in ("draw", "deal", "put", "take", "count", "play", "highest_wins"):
+            return f"a board has no `{name}`.", "Write the game as [rules], which can have piles."
         if fix.startswith("Use one of"):
             fix = "An effect can use move, miss_turns, roll_again, roll, choose, tally and more."
         return problem, fix
@@ -149,7 +149,7 @@ class HostedTurn(TurnCompiler):
         self.out.jump(self._effect_ends)
         return NOTHING
 
-    def _end(self, usual: str, winner: int, name: ast.expr | None = None) -> int:
+    def end(self, usual: str, winner: int, name: ast.expr | None = None) -> int:
         """The move's amounts are settled first, so the host ends the game."""
         if name:
             self._tally(name)
@@ -159,6 +159,3 @@ class HostedTurn(TurnCompiler):
             self._set("fate", cells.LOSES if usual == "lose" else cells.ENDS)
         self.out.jump(self._effect_ends)
         return NOTHING
-
-    def _lose(self, name: ast.expr | None = None) -> int:
-        return self._end("lose", LOST, name)

@@ -34,12 +34,18 @@ from autotune.core.records import Index, Small, Table, blank_table, unfilled_tab
     DISTINCT,
     CONTAINS,
     FOLD,  # the entries of a, combined by the instruction c
+    SIZE,  # of the pile a
+    SPREAD,  # the pile a as a list of cards. b is the rows of its table
+    WITH_CARDS,  # the pile a, and the pile b
+    WITHOUT_CARDS,
+    ROW,  # the entry of b for the label a. Unless c, it is a fault if that is NO_SUCH_ROW
     PLAYER,
     HOST,  # what the machine's host answers to the request c, given a
     THEIRS,  # the counter c of the player a
     # These set no cell
     SET_THEIRS,
     TALLY,
+    ANSWERED,  # logs that b was chosen among a, at the question c
     NEXT_SEAT,  # after a turn, if c
     KEEP,  # the lists so far last for the whole game
     FAIL,  # with the fault c
@@ -56,10 +62,12 @@ from autotune.core.records import Index, Small, Table, blank_table, unfilled_tab
     ROLL_EACH,  # b dice
     CHANCE,
     PICK,  # among a, with the weights b
+    DEAL,  # b cards out of the pile a, or as many as there are. It gives them as a pile
     PAUSE,  # it has one outcome, and is no move
+    LOT,  # one of a, all alike. It is no move
     OVER,  # at the ending a; b is the player who wins, or NOBODY, or LOST
     FAULT,  # never in a Program: it is what the machine gives when it can't go on
-) = range(44)
+) = range(52)
 
 # A value is a fraction, top / bottom, whose bottom is 1 if it is whole. Other kinds have these.
 WHOLE = 1
@@ -101,11 +109,21 @@ LOST = ONE
     NO_AMOUNT,
     NO_WAIT,
     TOO_FAR,
-) = range(27)
+    NO_ROW,
+    NO_CARD,
+    NO_SUCH_CARD,
+    NO_COPIES,
+    NO_DEAL,
+    DEEP_PLAY,
+) = range(33)
 
 # What the log can hold, besides an amount for a tally, which goes by its label. A host's own kinds
 # lie below these.
 NO_EVENT, TURNED, MOVED, OFFERED, DECIDED = range(-5, 0)
+# Far below the host's lie two for each question of a choice, by its number: as OFFERED, as DECIDED.
+FIRST_QUESTION = -100
+NO_SUCH_ROW = -1
+MOST_COPIES = 10**9  # of one row, that can be moved at once: no sum of piles then overflows
 WAITING_WORDS = 256  # of keys, that may lie in the machine before the one that is packed
 EVERY_DRAW = -1  # in place of the one instruction that is a move
 EVEN = -1  # in place of a draw's weights
@@ -148,6 +166,8 @@ class Draw:
     dice: int = 1
     kinds: int = 0  # of hand, if those are listed in place of the hands
     kind: int = 0  # the one at hand
+    is_deal: int = 0  # what one die shows is then gone for the next
+    hands: int = 0  # of a deal that is listed
 
 
 @dataclass

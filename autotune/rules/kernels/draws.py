@@ -6,7 +6,7 @@ from autotune.core import limits
 from autotune.core.arrays import signed, unsigned
 from autotune.core.jit import inline, inner
 from autotune.core.random import Seed, uniform
-from autotune.rules.kernels import codes, lists
+from autotune.rules.kernels import codes, deals, lists
 from autotune.rules.kernels.codes import (
     EMPTY_LIST,
     EVEN,
@@ -81,6 +81,10 @@ def open_draw(machine: Machine) -> int:
     draw.weights = EVEN
     draw.is_exact = 1
     draw.dice = 1
+    draw.is_deal = 0
+    if op == codes.DEAL:
+        is_open = deals.open_deal(machine, draw, a, value_in(machine, instruction.b))
+        return NO_FAULT if is_open else codes.NO_DEAL
     if op == codes.CHANCE:
         return _weigh_chance(machine, draw, a)
     if op == codes.ROLL_EACH:
@@ -129,8 +133,12 @@ def take(machine: Machine, stop: int) -> bool:
     instruction = machine.code[unsigned(stop)]
     machine.state[0].at = stop
     if instruction.op != codes.PAUSE:
-        each = instruction.op == codes.ROLL_EACH
-        result = _all_faces(machine) if each else face_of(machine, machine.picks[0])
+        if instruction.op == codes.ROLL_EACH:
+            result = _all_faces(machine)
+        elif instruction.op == codes.DEAL:
+            result = deals.dealt(machine)
+        else:
+            result = face_of(machine, machine.picks[0])
         if instruction.op == codes.CHOOSE:
             log_choice(machine, value_in(machine, instruction.a), result)
         if not store(machine, signed(instruction.to), result):
@@ -157,6 +165,9 @@ def styled_side(machine: Machine, stop: int) -> int:
 @inline
 def throw(seed: Seed, machine: Machine) -> None:
     draw = machine.draw[0]
+    if draw.is_deal:
+        deals.deal_at_random(seed, machine)
+        return
     for die in range(draw.dice):
         left = uniform(seed) * draw.total
         side = min(int(left), draw.sides - 1)

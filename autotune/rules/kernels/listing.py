@@ -6,6 +6,7 @@ the rules can't tell them all apart, one hand of each kind is listed, with the w
 
 from autotune.core.arrays import signed
 from autotune.core.jit import hot, inline
+from autotune.rules.kernels import deals
 from autotune.rules.kernels.codes import EVEN, Draw, Machine
 from autotune.rules.kernels.draws import EXACT_TOTAL, NO_FAULT, open_draw, take
 from autotune.rules.kernels.pools import pick_kind, sort_hands
@@ -20,13 +21,17 @@ def open_listing(machine: Machine) -> int:
     draw = machine.draw[0]
     fault = open_draw(machine)
     draw.kinds = state.work = 0
-    if fault == NO_FAULT and state.at < len(machine.pool.probes) and outcomes(draw) > _FEW_HANDS:
+    if fault == NO_FAULT and draw.is_deal:
+        draw.hands = deals.count_hands(machine)
+    elif fault == NO_FAULT and state.at < len(machine.pool.probes) and outcomes(draw) > _FEW_HANDS:
         draw.kinds = sort_hands(machine, outcomes(draw), 1.0 if total_of(draw) else draw.total)
     return fault
 
 
 @inline
 def outcomes(draw: Draw) -> float:
+    if draw.is_deal:
+        return float(draw.hands)
     if draw.kinds:
         return float(draw.kinds)
     count = float(draw.sides) if draw.dice else 1.0
@@ -40,7 +45,9 @@ def first_outcome(machine: Machine) -> None:
     for die in range(max(machine.draw[0].dice, 1)):
         machine.picks[die] = 0
     machine.draw[0].kind = 0
-    if machine.draw[0].kinds:
+    if machine.draw[0].is_deal:
+        deals.fill_hand(machine, 0, 0)
+    elif machine.draw[0].kinds:
         pick_kind(machine, 0)
 
 
@@ -48,6 +55,8 @@ def first_outcome(machine: Machine) -> None:
 def next_outcome(machine: Machine) -> bool:
     draw = machine.draw[0]
     picks = machine.picks
+    if draw.is_deal:
+        return deals.next_hand(machine)
     if draw.kinds:
         draw.kind += 1
         if draw.kind < draw.kinds:
@@ -67,7 +76,10 @@ def next_outcome(machine: Machine) -> bool:
 @inline
 def total_of(draw: Draw) -> float:
     """Of the outcomes' weights, if those are whole numbers; or else 0, and they are chances."""
-    total = draw.total if draw.dice == 1 else draw.total**draw.dice
+    if draw.is_deal:
+        total = deals.ways_to_take(draw.dice, draw.total)
+    else:
+        total = draw.total if draw.dice == 1 else draw.total**draw.dice
     return total if draw.is_exact and total <= EXACT_TOTAL else 0.0
 
 
@@ -77,6 +89,9 @@ def weight_of(machine: Machine, total: float) -> float:
     picks = machine.picks
     weight = 1.0
     alike = 0
+    if draw.is_deal:
+        ways = deals.ways_of_hand(machine)
+        return ways if total else ways / deals.ways_to_take(draw.dice, draw.total)
     if draw.kinds:
         return machine.pool.parts[signed(machine.pool.kinds[draw.kind])].weight
     for die in range(draw.dice):

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from autotune.core import limits
 from autotune.core.arrays import signed, unsigned
 from autotune.core.jit import hot, inline, inner
-from autotune.rules.kernels.codes import EMPTY_LIST, OVER, SEAT, WHOLE, Machine
+from autotune.rules.kernels.codes import EMPTY_LIST, IS_LABEL, OVER, SEAT, WHOLE, Machine
 from autotune.rules.kernels.lists import length_of, put, value_in
 from autotune.rules.kernels.numbers import Value, reduced
 
@@ -153,6 +153,7 @@ class Reading:
     seat: int = ALL  # from 0
     entry: int = ALL
     squares: int = 0  # each number is squared first, which shows a spread that grows
+    is_label: int = 0  # the counter holds one, and the reading is its number
 
 
 @inline
@@ -162,17 +163,19 @@ def _term(reading: Reading, number: int) -> float:
 
 @inner
 def read_counter(machine: Machine, reading: Reading) -> float:
-    """NaN if its list has no such entry."""
+    """NaN if its list has no such entry, or if it holds a label in place of a number."""
     total = 0.0
     seats = machine.players if reading.cell >= machine.own else 1
     for ahead in range(seats):
         if reading.seat != ALL and (machine.cells[SEAT].top - 1 + ahead) % seats != reading.seat:
             continue
         value = value_in(machine, reading.cell + ahead * machine.each)
-        if reading.entry >= max(length_of(value), 0):
+        is_label = value[1] == IS_LABEL
+        if reading.entry >= max(length_of(value), 0) or (is_label and not reading.is_label):
             return np.nan
-        total += _term(reading, value[0]) if value[1] == WHOLE else 0
+        total += _term(reading, value[0]) if value[1] == WHOLE or is_label else 0
         for entry in range(length_of(value)):
             if reading.entry in (ALL, entry):
-                total += _term(reading, machine.cells[value[0] + entry].top)
+                held = machine.cells[value[0] + entry]
+                total += _term(reading, held.top) if held.bottom == WHOLE else np.nan
     return total / seats if reading.seat == ALL else total

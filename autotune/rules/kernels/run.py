@@ -4,7 +4,7 @@ from autotune.core import limits
 from autotune.core.arrays import signed, unsigned
 from autotune.core.callbacks import call_at
 from autotune.core.jit import hot, inline
-from autotune.rules.kernels import codes, lists
+from autotune.rules.kernels import codes, lists, piles
 from autotune.rules.kernels.codes import (
     FAULT,
     FAULTY,
@@ -43,13 +43,25 @@ def log(machine: Machine, what: int, value: Value) -> None:
 
 
 @inline
-def log_offer(machine: Machine, options: Value) -> None:
-    """A lone option is no choice, and so no offer."""
-    if length_of(options) == 1:
-        return
+def _log_each(machine: Machine, what: int, options: Value) -> None:
     machine.state[0].work += length_of(options)
     for cell in range(options[0], options[0] + length_of(options)):
-        log(machine, codes.OFFERED, value_in(machine, cell))
+        log(machine, what, value_in(machine, cell))
+
+
+@inline
+def log_offer(machine: Machine, options: Value) -> None:
+    """A lone option is no choice, and so no offer."""
+    if length_of(options) > 1:
+        _log_each(machine, codes.OFFERED, options)
+
+
+@inline
+def _log_answer(machine: Machine, question: int, options: Value, option: Value) -> None:
+    if length_of(options) > 1:
+        offered = codes.FIRST_QUESTION - 2 * question
+        _log_each(machine, offered, options)
+        log(machine, offered - 1, option)
 
 
 @inline
@@ -82,14 +94,15 @@ def _trace_entry(machine: Machine, cell: int) -> None:
 
 @inline
 def _can_hold(machine: Machine, cell: int, value: Value) -> bool:
-    """A counter holds a whole number, or a list of them."""
-    if value[1] == WHOLE or not SEAT < cell < machine.own + machine.each * machine.players:
+    """A counter holds a whole number or a label, or a list of those."""
+    if value[1] == IS_LABEL or not SEAT < cell < machine.own + machine.each * machine.players:
         return True
-    wholes = 0
+    fitting = 0
     for entry in range(length_of(value)):
-        wholes += machine.cells[value[0] + entry].bottom == WHOLE
-    machine.state[0].work += wholes // 4
-    return wholes == length_of(value)
+        kind = machine.cells[value[0] + entry].bottom
+        fitting += (kind == WHOLE) | (kind == IS_LABEL)
+    machine.state[0].work += fitting // 4
+    return fitting == length_of(value)
 
 
 @inline
@@ -163,6 +176,9 @@ def _obey(machine: Machine, instruction: Instruction, a: Value, b: Value) -> Val
         if as_float(*b):
             log(machine, a[0], reduced(*b))
         return _DONE
+    if op == codes.ANSWERED:
+        _log_answer(machine, c, a, b)
+        return _DONE
     if op == codes.EXPECT:
         kind = WHOLE if c == codes.NO_WHOLE else IS_LABEL if c == codes.NO_LABEL else IS_PLAYER
         return a if a[1] == kind else (c, FAULTY)
@@ -172,6 +188,8 @@ def _obey(machine: Machine, instruction: Instruction, a: Value, b: Value) -> Val
         return lists.range_of(machine, a, b, value_in(machine, c))
     if op <= codes.FOLD:
         return lists.of_a_list(machine, op, a, b, c)
+    if op <= codes.ROW:
+        return piles.of_a_pile(machine, op, a, b, c)
     if op == codes.PLAYER:
         return (a[0] % machine.players, IS_PLAYER) if a[1] == WHOLE else (codes.NO_WHOLE, FAULTY)
     if op <= codes.SET_THEIRS:
@@ -261,6 +279,9 @@ def go_on(machine: Machine) -> int:
             _trace_entry(machine, entry)
             number, kind = value_in(machine, unsigned(entry))
             is_usual &= kind == WHOLE
+        elif op == codes.ROW:
+            number = machine.cells[unsigned(b + a if kind == IS_LABEL else codes.ZERO)].top
+            is_usual = (kind == IS_LABEL) & (number != codes.NO_SUCH_ROW)
         elif op == codes.JUMP:
             following = to
         elif op == codes.IF_LESS:

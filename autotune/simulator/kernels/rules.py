@@ -88,12 +88,12 @@ def _trace_draw(machine: Machine, stop: int) -> None:
     """Dice in a notation, such as "10d6", are left out: their rarest sums are no surprise."""
     draw = machine.draw[0]
     op = machine.code[unsigned(stop)].op
-    if op == codes.CHANCE or op == codes.PICK:
+    if op == codes.CHANCE or op == codes.PICK or (op == codes.DEAL and draw.dice):
         lightest = draw.total
         for side in range(draw.sides):
             weight = machine.weights[unsigned(side)]
             lightest = min(lightest, weight) if weight else lightest
-        machine.trace.rarest[unsigned(stop)] += lightest / draw.total
+        machine.trace.rarest[unsigned(stop)] += draw.dice * lightest / draw.total
     elif draw.weights == EVEN:
         machine.trace.rarest[unsigned(stop)] += draw.dice / draw.sides
 
