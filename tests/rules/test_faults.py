@@ -81,7 +81,7 @@ def refused(cli, text, *flags):
         ("x = 0 ** -1", "divides by 0"),
         ("x = (-1) ** 0.5", "no such root"),
         ("score = 1 / 2", "can't hold 0.5"),
-        ("score = 'high'", 'can\'t hold "high"'),
+        ("score = [[1]]", "can't hold [[1]]"),
         ("bag[0] = 0.5", "can't hold [0.5, 0]"),
         ("x = chance(1.5)", "1.5 is not a chance"),
         ("x = pick({'a': 0})", "weights"),

@@ -144,6 +144,7 @@ def test_a_study_of_such_a_game_still_opens(cli, monkeypatch):
     }
     with monkeypatch.context() as earlier_release:
         earlier_release.setattr("autotune.formats.load.check_formulas", lambda *_: None)
+        earlier_release.setattr("autotune.formats.rules.check_texts", lambda *_: None)
         autotune.tune(goal, out="study")
     assert cli("analyze", "study/best.toml").status == 2
     assert cli("report", "study").status == 0
