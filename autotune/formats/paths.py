@@ -1,13 +1,13 @@
 """Finding a value of a game file by its path, and changing it in a copy."""
 
-from collections.abc import Callable
 from copy import deepcopy
-from typing import NoReturn
 
 from autotune.core import limits
 from autotune.core.errors import suggest
 from autotune.core.files import Document, Value
 from autotune.core.section import Section, names_squares_by_formula
+from autotune.formats.table_paths import Refuse, cell_path, reached_by
+from autotune.formats.tables import field_name
 
 _DEFAULTS: dict[tuple[str, ...], Value] = {
     ("board", "start"): 1,
@@ -22,7 +22,6 @@ _DEFAULTS: dict[tuple[str, ...], Value] = {
 _NOTHING_BY_DEFAULT = ("money", "miss_turns", "move", "pay", "collect", "fine", "cost", "reward")
 _NOTHING_INSIDE = (("roll_cost",), ("weights",), ("chances",))
 Steps = tuple[str | int, ...]
-Refuse = Callable[[str, str], NoReturn]
 
 
 def value_at(document: Value, steps: Steps) -> Value:
@@ -98,6 +97,25 @@ def prepare(document: Document, path: str) -> None:
             money["square_cost"] = [money.get("square_cost", 0)] * int(document["board"]["squares"])
 
 
+def find_all(document: Document, path: str, refuse: Refuse) -> list[Steps]:
+    """As `find`, but the path may be that of a table's cell, or of all the cells of a column."""
+    if reached := reached_by(document, path, refuse):
+        return [cell.steps for cell in reached.cells]
+    return [find(document, path, refuse)]
+
+
+def is_a_piles_start(steps: Steps) -> bool:
+    match steps:
+        case ("piles", _, "start") | ("players", "piles", _, "start"):
+            return True
+    return False
+
+
+def overlap(steps: Steps, other: Steps) -> bool:
+    """Whether one lies within the other, or they are the same."""
+    return steps[: len(other)] == other[: len(steps)]
+
+
 def find(document: Document, path: str, refuse: Refuse) -> Steps:
     """The keys and indices that a path stands for. Missing tables on the way are added."""
     parts = by_number(document, path).split(".")
@@ -115,10 +133,15 @@ def find(document: Document, path: str, refuse: Refuse) -> Steps:
         elif isinstance(here, dict):
             # A node's name may have dots of its own.
             taken = next((n for n in range(len(parts), 1, -1) if ".".join(parts[:n]) in here), 1)
+            taken = len(parts) if is_a_piles_start(tuple(steps)) else taken  # and so may a row's
             steps.append(key := ".".join(parts[:taken]))
             parts = parts[taken:]
             if parts:
                 here.setdefault(key, {})
+        elif is_a_piles_start(tuple(steps)):
+            table = value_at(document, tuple(steps[:-1]))["of"]
+            fix = f'Write "{cell_path(table, ".".join(parts), here)}".'
+            refuse(f"this pile starts as the column `{here}` says.", fix)
         else:
             refuse(f"`{steps[-1]}` is one value, with no `{parts[0]}` in it.", "Shorten the path.")
     return tuple(steps)
@@ -150,6 +173,8 @@ def _find_entry(tables: list[Document], parts: list[str], refuse: Refuse) -> tup
 
 def default_of(steps: Steps) -> Value:
     """What a game plays by if its file doesn't have this value; None if there is no default."""
+    if steps[0] == "tables" or is_a_piles_start(steps[:-1]):
+        return 0
     keys = tuple(key for key in steps if isinstance(key, str))
     is_nothing = keys[-1] in _NOTHING_BY_DEFAULT and keys[0] != "groups"
     return _DEFAULTS.get(keys, 0 if is_nothing or keys[-2:-1] in _NOTHING_INSIDE else None)
@@ -163,11 +188,15 @@ def slot_name(document: Document, steps: Steps) -> Steps:
             return ("portal", mouths[-1], mouths.count(mouths[-1]) - 1, *rest)
         case ("square", int(index), *rest) if type(document["square"][index]["at"]) is int:
             return ("square", document["square"][index]["at"], *rest)
+        case ("tables", table, row, str(heading)):
+            return ("tables", table, row, field_name(heading))
     return steps
 
 
 def depends_on(steps: Steps, other: Steps) -> bool:
     """Whether a change to the shape at `other` can add, take away or reinterpret this slot."""
+    if steps[0] == "tables":  # a cell is a value by itself
+        return False
     if steps[:2] == other[:2] or (steps[0] == "die" and "faces" in steps):
         return True
     if other[-1] in ("from", "at") and steps[0] == other[0]:  # slots are named by these

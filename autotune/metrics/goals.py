@@ -2,20 +2,24 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass, replace
+from typing import TypeVar
 
 from autotune.answers.answers import answers_of
 from autotune.core.notebook import html_table
 from autotune.core.section import Section
 from autotune.core.words import figure
-from autotune.formats.across import Setting, in_words, read_across
+from autotune.formats.across import Setting, game_in, settings_in
 from autotune.formats.load import KINDS, GameOrPath, as_game
 from autotune.games.game import Game
 from autotune.metrics.analysis import Analysis, analysis_of, measure
 from autotune.metrics.evaluator import Estimates
 from autotune.metrics.registry import DEFINITIONS, Metric, find_metric
+from autotune.metrics.stars import names_for, stars_in
 
-DESIGN_KEYS = ("require", "across", "start_from", "lock")  # which a model's goal can't have
+# Which a model's goal can't have.
+DESIGN_KEYS = ("require", "across", "cases", "start_from", "lock")
 GOAL_FILE_KEYS = (
     "game",
     "model",
@@ -42,12 +46,22 @@ class Goal:
     high: float
     push: int  # 1 to maximize, -1 to minimize
     wanted: str
-    setting: int = 0  # which of those that `across` gives
+    setting: int = 0  # which of those that `across` and [cases] give
     where: str = ""  # that setting in words, which end its name
+    table: str = "goals"  # of the goal file, that has it
+    star: str = ""  # the name that it has there, if that is one with a star
 
     @property
     def metric(self) -> str:
         return self.name.removesuffix(self.where)
+
+    @property
+    def written(self) -> str:
+        return self.star or self.metric
+
+    @property
+    def key(self) -> str:
+        return f"{self.table}.{self.written}"
 
     @property
     def scale(self) -> float:
@@ -123,22 +137,14 @@ class Objective:
     '50 ± 0.5'
     """
 
-    def __init__(
-        self, goals: Mapping[str, object], *, _file: str = "", _settings: Sequence[Setting] = ({},)
-    ) -> None:
-        self._settings = _settings
-        self._table = table = Section({"goals": dict(goals)}, _file).table("goals")
-        if not goals:
-            table.fail("", "there are no goals.", "Add one, such as moves = { target = 50 }.")
-        self._goals = tuple(_read_goal(name, spec) for name, spec in specs_of(table, ""))
-        names = [goal.name for goal in self._goals]
-        for name in names:
-            if names.count(name) > 1:
-                table.fail(name, "this goal is given twice.", "Keep one.")
+    def __init__(self, goals: Mapping[str, object], *, _top: Section | None = None) -> None:
+        top = Section({"goals": dict(goals)}, "") if _top is None else _top
+        self._file = top.file
+        self._settings = settings_in(top)
         self._goals = tuple(
-            replace(goal, name=goal.name + where, setting=number, where=where)
-            for number, where in enumerate(map(in_words, _settings))
-            for goal in self._goals
+            replace(goal, name=goal.name + setting.words, setting=number, where=setting.words)
+            for number, setting in enumerate(self._settings)
+            for goal in _read_goals(setting.goals_in(top))
         )
 
     def check(self, game: GameOrPath) -> Verdict:
@@ -148,20 +154,59 @@ class Objective:
         True
         """
         game = as_game(game)
-        return judge(self, measure(answers_of(game), metrics_of(self, game)))
+        whole = spelt_out(self, game)
+        return judge(whole, measure(answers_of(game), metrics_of(whole, game)))
+
+
+AnyObjective = TypeVar("AnyObjective", bound=Objective)
 
 
 def read_objective(top: Section) -> Objective:
+    """Its stars are yet to be `spelt_out`."""
     if any(kind in top for kind in KINDS):
         top.fail("", "this is a game, not a goal.", "`autotune init` writes a goal to start from.")
-    goals = top.only(*GOAL_FILE_KEYS).table("goals").data
-    return Objective(goals, _file=top.file, _settings=read_across(top.table("across")))
+    return Objective({}, _top=top.only(*GOAL_FILE_KEYS))
+
+
+def has_stars(objective: Objective) -> bool:
+    return any(stars_in(goal.metric) and not goal.star for goal in objective._goals)
+
+
+def spelt_out(objective: AnyObjective, game: Game) -> AnyObjective:
+    """With a goal for each thing of this game that a star stands for."""
+    if not has_stars(objective):
+        return objective
+    goals: list[Goal] = []
+    for number, setting in enumerate(objective._settings):
+        own = [goal for goal in objective._goals if goal.setting == number]
+        goals += _spelt_out(own, game_in(game, setting, objective._file), objective._file)
+    whole = copy(objective)
+    whole._goals = tuple(goals)
+    return whole
+
+
+def _spelt_out(goals: Sequence[Goal], game: Game, file: str) -> list[Goal]:
+    """Where two goals are on the same figure, the one with fewer stars counts, or the later."""
+    found: dict[str, Goal] = {}
+    for goal in goals:
+        star = goal.metric if stars_in(goal.metric) else ""
+        for metric in names_for(star, game, file, goal.key) if star else [goal.metric]:
+            rival = found.get(metric)
+            if not rival or stars_in(star) <= stars_in(rival.star):
+                found[metric] = replace(goal, name=metric + goal.where, star=star)
+    return list(found.values())
 
 
 def of_one_game(objective: Objective) -> Objective | None:
-    """Its goals on the game as it is: with no `across`, and no `change` from another."""
-    goals = {name: spec for name, spec in objective._table.data.items() if name != "change"}
-    return Objective(goals, _file=objective._table.file) if goals else None
+    """The goals of its first setting, as if that were the game, and with no `change`."""
+    first = copy(objective)
+    first._settings = [Setting()]
+    first._goals = tuple(
+        replace(goal, name=goal.metric, where="")
+        for goal in objective._goals
+        if not goal.setting and goal.metric != "change"
+    )
+    return first if first._goals else None
 
 
 def settings_of(objective: Objective) -> Sequence[Setting]:
@@ -181,11 +226,8 @@ def metrics_of(
     objective: Objective, game: Game, strict: bool = True, setting: int = 0
 ) -> list[Metric]:
     """Of the goals in one setting, which the game has been given already."""
-    table = objective._table
     return [
-        find_metric(goal.metric, game, table.file, table.path_of(goal.metric), strict)._replace(
-            name=goal.name
-        )
+        find_metric(goal.metric, game, objective._file, goal.key, strict)._replace(name=goal.name)
         for goal in objective._goals
         if goal.setting == setting
     ]
@@ -232,6 +274,17 @@ def specs_of(table: Section, prefix: str) -> Iterator[tuple[str, Section]]:
             yield from specs_of(table.table(key), f"{prefix}{key}.")
         else:
             yield prefix + key, table.table(key)
+
+
+def _read_goals(table: Section) -> list[Goal]:
+    if not table:
+        table.fail("", "there are no goals.", "Add one, such as moves = { target = 50 }.")
+    goals = [_read_goal(name, spec) for name, spec in specs_of(table, "")]
+    names = [goal.name for goal in goals]
+    for name in names:
+        if names.count(name) > 1:
+            table.fail(name, "this goal is given twice.", "Keep one.")
+    return [replace(goal, table=table.path) for goal in goals]
 
 
 def _read_goal(name: str, spec: Section) -> Goal:

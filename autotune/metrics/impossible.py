@@ -1,7 +1,7 @@
 """Goals that no game at all can meet together."""
 
 from collections.abc import Sequence
-from itertools import combinations, permutations
+from itertools import combinations, groupby, permutations
 
 from autotune.core.chances import to_fraction
 from autotune.core.errors import InputError
@@ -47,11 +47,15 @@ def _never_above(small: Goal, large: Goal) -> bool:
 
 
 def refuse_impossible(goals: Sequence[Goal], file: str) -> None:
-    goals = [goal for goal in goals if not goal.setting]  # the others have the same bounds
+    for _, of_one_setting in groupby(goals, key=lambda goal: goal.setting):
+        _refuse_together(list(of_one_setting), file)
 
+
+def _refuse_together(goals: Sequence[Goal], file: str) -> None:
     def refuse(culprits: Sequence[Goal], reason: str) -> InputError:
         wishes = listed(f"`{goal.metric}` {goal.wanted}" for goal in culprits)
-        return InputError(file, "goals", f"no game has {wishes}: {reason}.", "Loosen one of them.")
+        problem = f"no game has {wishes}: {reason}."
+        return InputError(file, goals[0].table, problem, "Loosen one of them.")
 
     for small, large in permutations(goals, 2):
         if _never_above(small, large) and small.low > large.high + _SLACK:

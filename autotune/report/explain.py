@@ -16,13 +16,13 @@ from autotune.core.errors import InputError
 from autotune.core.files import Value
 from autotune.core.section import Section
 from autotune.core.words import figure
-from autotune.formats.across import game_in, in_words
+from autotune.formats.across import Setting, game_in
 from autotune.formats.load import read_game
 from autotune.formats.paths import Steps, with_value
 from autotune.games.game import Game
 from autotune.metrics.analysis import Analysis, measure, notes_on_playing
 from autotune.metrics.evaluator import Posed, seeing
-from autotune.metrics.goals import Objective, judge, metrics_of, of_one_game, settings_of
+from autotune.metrics.goals import Objective, judge, metrics_of, of_one_game, settings_of, spelt_out
 from autotune.metrics.registry import DEFINITIONS, Metric, find_metric
 from autotune.metrics.signatures import has
 from autotune.metrics.usual import usual_metrics
@@ -119,10 +119,10 @@ def explain(game: Game, objective: Objective | None) -> tuple[pd.DataFrame, list
 
     With goals, the changes that bring the game nearest to them come first.
     """
-    setting = settings_of(objective)[0] if objective else {}
+    setting = settings_of(objective)[0] if objective else Setting()
     if objective:
+        objective = of_one_game(spelt_out(objective, game))
         game = game_in(game, setting, game.file)
-        objective = of_one_game(objective)
     answers = answers_of(game)
     names = [] if objective else _names(game, answers)
 
@@ -158,8 +158,9 @@ def explain(game: Game, objective: Objective | None) -> tuple[pd.DataFrame, list
     frame = pd.concat(
         [now.to_frame("the game as it is").T, effects.loc[rank.sort_values(kind="stable").index]]
     )
-    if setting:
-        notes.append(f"These figures are of the first setting of `across`{in_words(setting)}.")
+    if setting.words:
+        first = "case" if setting.case else "setting of `across`"
+        notes.append(f"These figures are of the first {first}{setting.words}.")
     notes = [*notes, *_notes(answers), *notes_on_choices(answers)]
     return frame.rename_axis("change").reset_index(), notes
 

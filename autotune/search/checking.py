@@ -1,6 +1,6 @@
 """Checking a finished game against a whole goal file: in each setting, and by what it requires."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from os import PathLike
@@ -11,7 +11,7 @@ from autotune.core.files import parse_toml, read_text
 from autotune.core.section import Section, shown
 from autotune.core.words import listed
 from autotune.formats import paths
-from autotune.formats.across import game_in, steps_of
+from autotune.formats.across import Setting, game_in, steps_of
 from autotune.formats.load import GameOrPath, as_game
 from autotune.games.game import Game
 from autotune.metrics.analysis import Analysis, describe, measure
@@ -25,6 +25,7 @@ from autotune.metrics.goals import (
     metrics_of,
     read_objective,
     settings_of,
+    spelt_out,
 )
 from autotune.metrics.registry import Metric
 from autotune.process.names import CHANGE
@@ -48,7 +49,8 @@ class GoalFile(Objective):
 
     def check(self, game: GameOrPath) -> Verdict:
         game = as_game(game)
-        return self._verdict(game, self._measured(game, answers_of))
+        whole = spelt_out(self, game)
+        return whole._verdict(game, whole._measured(game, answers_of))
 
     def _parameters(self, game: Game) -> dict[str, Parameter]:
         knobs = read_vary(self._top.table("vary"), paths.editable(game.document), game.worked_out)
@@ -74,12 +76,12 @@ class GoalFile(Objective):
         )
 
     def _measured(self, game: Game, answers_to: Asker, strict: bool = True) -> Analysis:
-        whole = Analysis()
+        parts = [Analysis()]
         for number, setting in enumerate(settings_of(self)):
             one = game_in(game, setting, self._top.file)
             metrics = self._with_change(game, metrics_of(self, one, strict, number))
-            _add(whole, measure(answers_to(one), metrics))
-        return whole
+            parts.append(measure(answers_to(one), metrics))
+        return joined(parts)
 
     def _verdict(self, game: Game, analysis: Analysis) -> Verdict:
         verdict = judge(self, analysis)
@@ -93,7 +95,7 @@ class GoalFile(Objective):
 
 
 def load_objective(path: str | PathLike[str]) -> GoalFile:
-    """Read the [goals] of a goal file, with its `across` and `require`.
+    """Read the [goals] of a goal file, with its cases, `across` and `require`.
 
     >>> load_objective("configs/goal.toml").check("configs/games/hand_tuned.toml").met
     False
@@ -103,12 +105,14 @@ def load_objective(path: str | PathLike[str]) -> GoalFile:
 
 def checked(goal: GoalFile, game: Game, answers_to: Asker = answers_of) -> Checked:
     """For a game that may yet get the pieces that a goal asks about."""
+    goal = spelt_out(goal, game)
     analysis = goal._measured(game, answers_to, strict=False)
     return analysis, goal._verdict(game, analysis)
 
 
 def checked_closely(goal: GoalFile, game: Game) -> Checked:
-    if settings_of(goal)[0]:
+    goal = spelt_out(goal, game)
+    if _has_settings(goal):
         return checked(goal, game)
     return _closely(goal, answers_of(game), lambda answers: checked(goal, game, lambda _: answers))
 
@@ -123,18 +127,24 @@ def described(
     games: int | None,
 ) -> Checked:
     """The figures that are asked for, and those of the goal."""
-    is_across = bool(settings_of(goal)[0])
-    wanted = {m.name: m for m in asked + ([] if is_across else metrics_of(goal, game))}
+    goal = spelt_out(goal, game)
+    has_settings = _has_settings(goal)
+    wanted = {m.name: m for m in asked + ([] if has_settings else metrics_of(goal, game))}
     metrics = goal._with_change(game, list(wanted.values()))
 
     def check(answers: Answers) -> Checked:
         analysis = describe(game, answers, metrics, exact)
-        if is_across:
-            _add(analysis, goal._measured(game, partial(answers_of, start=start, games=games)))
-            analysis.notes.append(note_on_own_setting(goal, game))
+        if has_settings:
+            of_goals = goal._measured(game, partial(answers_of, start=start, games=games))
+            analysis = joined([analysis, of_goals])
+            analysis.notes.extend(filter(None, [note_on_own_setting(goal, game)]))
         return analysis, goal._verdict(game, analysis)
 
-    return check(answers) if games or is_across else _closely(goal, answers, check)
+    return check(answers) if games or has_settings else _closely(goal, answers, check)
+
+
+def _has_settings(objective: Objective) -> bool:
+    return settings_of(objective) != [Setting()]
 
 
 def _closely(goal: GoalFile, answers: Answers, check: Callable[[Answers], Checked]) -> Checked:
@@ -158,20 +168,24 @@ def _is_too_close(objective: Objective, verdict: Verdict) -> bool:
 
 
 def note_on_own_setting(objective: Objective, game: Game) -> str:
-    """Beside goals that hold `across` settings, figures of the file itself must say so."""
-    values = [_own_value(game, path) for path in settings_of(objective)[0]]
-    if not values:
+    """Beside goals that are for other settings, figures of the file itself must say so."""
+    settings = settings_of(objective)
+    own = {path: _own_value(game, one, path) for one in settings for path in one.values}
+    if not own:
         return ""
+    where = ["each case"] if settings[-1].case else []
+    where += ["each setting of `across`"] if settings[-1].across else []
     return (
-        f"Only the goals are checked in each setting of `across`. The other figures are of the "
-        f"game as its file has it, with {listed(values)}."
+        f"Only the goals are checked in {listed(where)}. The other figures are of the "
+        f"game as its file has it, with {listed(own.values())}."
     )
 
 
-def _own_value(game: Game, path: str) -> str:
+def _own_value(game: Game, setting: Setting, path: str) -> str:
     document = paths.editable(game.document)
-    paths.prepare(document, path)
-    steps = steps_of(document, path, "")
+    steps, *others = steps_of(document, setting, path, "")
+    if others:
+        return f"its own {path}"
     try:
         value = paths.value_at(document, steps)
     except KeyError:
@@ -179,8 +193,12 @@ def _own_value(game: Game, path: str) -> str:
     return f"no {path}" if value is None else f"{path} = {shown(value)}"
 
 
-def _add(whole: Analysis, part: Analysis) -> None:
-    whole.metrics.update(part.metrics)
-    whole.intervals.update(part.intervals)
-    whole.doubts.update(part.doubts)
-    whole.notes.extend([note for note in part.notes if note not in whole.notes])
+def joined(parts: Iterable[Analysis]) -> Analysis:
+    """The first, which gains the figures and the notes of the others."""
+    whole, *others = parts
+    for part in others:
+        whole.metrics.update(part.metrics)
+        whole.intervals.update(part.intervals)
+        whole.doubts.update(part.doubts)
+        whole.notes.extend([note for note in part.notes if note not in whole.notes])
+    return whole

@@ -109,7 +109,7 @@ class GameProblem(Problem[Candidate]):
 
     @cached_property
     def games(self) -> list[Game]:
-        """The designer's own, in each setting of `across`."""
+        """The designer's own, in each setting."""
         return [game_in(self.game, setting, self.file) for setting in settings_of(self.objective)]
 
     @cached_property
@@ -117,8 +117,10 @@ class GameProblem(Problem[Candidate]):
         """By setting. A repair has none: its candidates are read again for each."""
         if not isinstance(space := self.space, GameSpace):
             return []
-        each = zip(settings_of(self.objective), self.games, strict=True)
-        return [space.under(one, is_better_played(game)) if one else space for one, game in each]
+        return [
+            space.under(setting, is_better_played(game)) if setting.values else space
+            for setting, game in zip(settings_of(self.objective), self.games, strict=True)
+        ]
 
     @cached_property
     def metrics_on(self) -> Callable[..., list[Metric]]:
@@ -142,8 +144,8 @@ class GameProblem(Problem[Candidate]):
         else:
             answers = answers_for(lambda: space.chain(candidate))
         game = space.game(candidate)
-        if not self.spaces and (values := settings_of(self.objective)[setting]):
-            game = game_in(read_game(space.document(candidate), game.file), values, self.file)
+        if not self.spaces and (one := settings_of(self.objective)[setting]).values:
+            game = game_in(read_game(space.document(candidate), game.file), one, self.file)
             answers = answers_of(game)
         metrics = self.metrics_on(game, setting)
         return Posed(answers, seeing(metrics, lambda query: space.seen(candidate, query.what)))

@@ -11,10 +11,10 @@ from autotune.core.errors import Clash, InputError
 from autotune.core.files import Document, Value, parse_toml, read_text
 from autotune.core.section import Section, shown
 from autotune.formats import paths
-from autotune.formats.across import game_in, steps_of
+from autotune.formats.across import Setting, game_in, steps_of
 from autotune.formats.load import load_game, read_game
 from autotune.games.game import Game
-from autotune.metrics.goals import goals_of, metrics_of, read_objective, settings_of
+from autotune.metrics.goals import goals_of, metrics_of, read_objective, settings_of, spelt_out
 from autotune.metrics.impossible import refuse_impossible
 from autotune.process.positions import TooLarge
 from autotune.search.game_problem import GameProblem, SolvedSpace, is_better_played
@@ -65,7 +65,7 @@ def read_problem(
     document: Document, file: str, game: Game, start: Game | None = None
 ) -> AnyGameProblem:
     top = Section(document, file)
-    objective = read_objective(top)
+    objective = spelt_out(read_objective(top), game)
     settings = read_settings(top)
     if "params" in top:
         top.fail("params", "only a model has parameters.", "Set the values in the game's file.")
@@ -92,24 +92,27 @@ def read_problem(
         )
 
     if "repair" in top:
-        if "change" in top.table("goals") and "change" not in game.figures:
-            top.table("goals").fail("change", "a repair varies no values.", "Set `max_changes`.")
+        for goal in goals_of(objective):
+            if goal.metric == "change" and "change" not in game.figures:
+                top.fail(goal.key, "a repair varies no values.", "Set `max_changes`.")
         return problem(RepairSpace(top.table("repair"), game), game, strict=False)
-    space = read_space(top, game, start, list(settings_of(objective)[0]))
+    space = read_space(top, game, start, settings_of(objective))
     # The designer's own rules have been explored already, and that may have taken seconds.
     sample = game if not game.has_pawns and space.own() else _legal_sample(space, top)
     scope = space.scope
     found = problem(space, sample, strict=not scope.kinds and not scope.knobs)
     if not any(kind.species.direction for kind in scope.kinds) and not scope.base.get("portal"):
         for goal in (goal for goal in goals_of(objective) if goal.name.startswith("portal_use")):
-            top.table("goals").fail(goal.metric, "the game has no portals.", "Add some to [place].")
+            top.fail(goal.key, "the game has no portals.", "Add some to [place].")
+    if any(knob.steps == ("players", "count") for knob in scope.knobs):
+        for goal in (goal for goal in goals_of(objective) if goal.star.startswith("seat_wins")):
+            top.fail(goal.key, "[vary] changes how many seats there are.", "Use `seat_gap`.")
     return found
 
 
 def read_space(
-    top: Section, game: Game, start: Game | None = None, across: Sequence[str] = ()
+    top: Section, game: Game, start: Game | None = None, settings: Sequence[Setting] = ()
 ) -> GameSpace:
-    """`across` has the paths that the settings give values to."""
     vary = top.table("vary")
     base = paths.editable(game.document)
     knobs = read_vary(vary, base, game.worked_out)
@@ -127,15 +130,12 @@ def read_space(
     started = None
     if start:
         base, place, started = read_start(top, game, start, place)
-    if start or across:
-        for path in across:
-            paths.prepare(base, path)
-        knobs = unlocked(read_vary(vary, base, game.worked_out), top.texts("lock"), started)
+    if start or any(setting.values for setting in settings):
+        knobs = _read_knobs_beside(settings, top, base, game)
+        knobs = unlocked(knobs, top.texts("lock"), started)
         _check_knobs(vary, base, knobs)
-    for path in across:
-        steps = steps_of(paths.editable(base), path, top.file)
-        for knob in (k for k in knobs if k.steps[: len(steps)] == steps[: len(k.steps)]):
-            top.table("across").fail(path, f"[vary] has `{knob.path}`.", "Keep one of the two.")
+        for setting in settings:
+            _check_setting(top, setting, base, knobs)
     scope = Scope(
         base=base,
         file=game.file,
@@ -149,6 +149,32 @@ def read_space(
         problem = f"no values were found that obey everything, such as {shown(broken.words)}."
         top.fail("require" if broken.source else "vary", problem, "Loosen that, or widen [vary].")
     return GameSpace(scope, is_better_played(game))
+
+
+def _read_knobs_beside(
+    settings: Sequence[Setting], top: Section, base: Document, game: Game
+) -> list[Knob]:
+    """`base` gains the tables that the settings need. A cell in `across` leaves its column."""
+    single: list[paths.Steps] = []
+    for setting in settings:
+        for path in setting.values:
+            paths.prepare(base, path)
+            targets = steps_of(paths.editable(base), setting, path, top.file)
+            if path in setting.across and len(targets) == 1:
+                single += targets
+    return read_vary(top.table("vary"), base, game.worked_out, single)
+
+
+def _check_setting(top: Section, setting: Setting, base: Document, knobs: Sequence[Knob]) -> None:
+    """A case may replace a varied value, but no part of one. `across` would leave it no use."""
+    for path in setting.values:
+        for steps in steps_of(paths.editable(base), setting, path, top.file):
+            slot = paths.slot_name(base, steps)
+            for knob in (k for k in knobs if any(paths.overlap(steps, t) for t in k.targets)):
+                is_whole = any(one.slot[: len(slot)] == slot for one in knob.parameters)
+                if path in setting.across or not is_whole:
+                    key = f"{setting.key_of(path)}.{path}"
+                    top.fail(key, f"[vary] has `{knob.path}`.", "Keep one of the two.")
 
 
 def _are_whole(knob: Knob) -> bool:
@@ -177,7 +203,7 @@ def _check_knobs(vary: Section, base: Document, knobs: list[Knob]) -> None:
             except InputError as error:
                 if knob in sizes and error.key.startswith(("portal", "square", "edge")):
                     continue
-                named = [k for k in knobs if error.key.endswith(str(k.steps[-1]))]
+                named = [k for k in knobs if error.key.endswith(str(k.targets[0][-1]))]
                 culprit = knob if knob in named or not named else named[0]
                 vary.fail(culprit.path, f"in the game, {error.key}: {error.problem}", error.fix)
 

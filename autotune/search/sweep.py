@@ -10,20 +10,23 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from autotune.answers.answers import answers_of
+from autotune.answers.answers import Answers, answers_of
 from autotune.core import limits
 from autotune.core.errors import InputError
 from autotune.core.files import Document, Value, is_table, parse_toml, read_text
 from autotune.core.section import Section, shown
+from autotune.formats.across import Setting, game_in
 from autotune.formats.load import read_game
+from autotune.games.game import Game
 from autotune.metrics.analysis import Analysis, measure, narrowed
 from autotune.metrics.evaluator import seeing
-from autotune.metrics.goals import GOAL_FILE_KEYS, goals_of, read_objective
-from autotune.metrics.registry import find_metric
+from autotune.metrics.goals import GOAL_FILE_KEYS, Objective, goals_of, metrics_of, read_objective, settings_of, spelt_out
+from autotune.metrics.registry import Metric, find_metric
 from autotune.metrics.sampled import model_analysis
 from autotune.metrics.usual import is_listing, usual_metrics
 from autotune.process.names import CHANGE
 from autotune.process.queries import Seen
+from autotune.search.checking import joined
 from autotune.search.cluster import Cores
 from autotune.search.model_problem import read_timeout
 from autotune.search.reading import named_game, read_space
@@ -81,15 +84,22 @@ class Sweep:
         flags = dict(_flag_range(flag, file) for flag in vary)
         self.top = top = Section(document | {"vary": flags | given | flags}, str(file))
         self.wanted = dict.fromkeys(names, "--metric")
-        if not names and top.table("goals"):
-            self.wanted = {g.name: f"goals.{g.name}" for g in goals_of(read_objective(top))}
+        self.objective: Objective | None = None
+        if not names and (top.table("goals") or top.table("cases")):
+            self.objective = read_objective(top)
         self.ranges: dict[str, Range]
         if "model" in top:
+            if "cases" in top:
+                top.fail("cases", "this is for a game in TOML, and not for a model.", "Remove it.")
             self.played = read_model_game(top)
             self.ranges = read_ranges(top.table("vary"), self.played)
         else:
-            self.space = read_space(top, named_game(top))
+            game = named_game(top)
+            self.objective = self.objective and spelt_out(self.objective, game)
+            self.space = read_space(top, game)
             self.ranges = self.space.scope.ranges
+        if self.objective:
+            self.wanted = {goal.name: goal.key for goal in goals_of(self.objective)}
         self.has_played = False  # some point so far was too large to solve
         self.size = math.prod(map(len, self.ranges.values()))
         if self.size > limits.SWEEP_POINTS:
@@ -100,23 +110,33 @@ class Sweep:
         return self._played(sampling) if "model" in self.top else self._solved()
 
     def _solved(self) -> Iterator[Point]:
+        settings = settings_of(self.objective) if self.objective else [Setting()]
         for indices, values in grid_of(self.ranges):
             if broken := self.space.scope.conditions.broken(tuple(indices)):
                 yield Point(values, Analysis(), f"it doesn't obey {shown(broken.words)}.")
                 continue
             try:
                 game = read_game(self.space.scope.varied(indices), self.space.scope.file)
-                answers = answers_of(game)
+                games = [game_in(game, setting, self.top.file) for setting in settings]
+                answers = list(map(answers_of, games))
             except InputError as error:
                 yield Point(values, Analysis(), error.problem)
                 continue
-            self.has_played |= bool(answers.why_too_large)
-            asked = self.wanted.items()
-            metrics = [find_metric(name, game, self.top.file, key, False) for name, key in asked]
-            usual = [] if metrics else usual_metrics(game, answers)
-            metrics += [metric for metric in usual if not is_listing(metric.name, game)]
-            metrics = seeing(metrics, partial(self._seen, Candidate(tuple(indices), ())))
-            yield Point(values, measure(answers, metrics))
+            self.has_played |= any(one.why_too_large for one in answers)
+            seen = partial(self._seen, Candidate(tuple(indices), ()))
+            parts = (
+                measure(own, seeing(self._metrics(games[setting], own, setting), seen))
+                for setting, own in enumerate(answers)
+            )
+            yield Point(values, joined(parts))
+
+    def _metrics(self, game: Game, answers: Answers, setting: int) -> list[Metric]:
+        if self.objective:
+            return metrics_of(self.objective, game, False, setting)
+        asked = self.wanted.items()
+        metrics = [find_metric(name, game, self.top.file, key, False) for name, key in asked]
+        usual = [] if metrics else usual_metrics(game, answers)
+        return metrics + [metric for metric in usual if not is_listing(metric.name, game)]
 
     def _seen(self, candidate: Candidate, query: Seen) -> float | None:
         return self.space.seen(candidate, CHANGE) if query.what == CHANGE else query.value

@@ -19,17 +19,22 @@ _GAMES = 2  # what matters is whether they can give a figure, and not what it is
 
 def refuse_unjudgeable(problem: GameProblem[Any]) -> None:
     """A search would use all its time, and learn nothing of that goal."""
-    game = problem.games[0]
+    for setting in range(len(problem.games)):
+        _refuse_in(problem, setting)
+
+
+def _refuse_in(problem: GameProblem[Any], setting: int) -> None:
+    game = problem.games[setting]
     answers = answers_of(game, games=_GAMES)
     if not answers.why_too_large:
         return
     try:
-        metrics = problem.metrics_on(game)
+        metrics = problem.metrics_on(game, setting)
     except InputError:  # such as a seat that only the candidates have
         return
     for metric in metrics:
         why = _why_not_by_playing(answers, metric)
-        if why and not _has_a_solvable_candidate(problem.spaces[0]):
+        if why and not _has_a_solvable_candidate(problem.spaces[setting]):
             raise InputError(
                 problem.file,
                 "goals",

@@ -22,6 +22,7 @@ from autotune.metrics.goals import (
     goals_of,
     metrics_of,
     settings_of,
+    spelt_out,
 )
 from autotune.metrics.registry import DEFINITIONS, Metric, find_metric
 from autotune.metrics.signatures import EXAMPLES, has
@@ -48,19 +49,20 @@ _MOST_HEADLINES = 5
 
 def goal_of(draft: Draft, saved: Draft) -> GoalFile | None:
     """None until it has a goal. `change` is measured from the saved game."""
-    if not (goal := draft.goal).get("goals"):
+    goal = draft.goal
+    if not goal.get("goals") and not goal.get("cases"):
         return None
     own = draft.game
     with suppress(InputError):
         own = saved.game
-    return GoalFile(Section(goal, GOAL), own)
+    return spelt_out(GoalFile(Section(goal, GOAL), own), draft.game)
 
 
 def _meanings(goal: Objective, game: Game) -> dict[str, str]:
-    own = metrics_of(goal, game_in(game, settings_of(goal)[0], GOAL), strict=False)
     return {
-        one.name: metric.meaning
-        for one, metric in zip(goals_of(goal), own * len(settings_of(goal)), strict=True)
+        metric.name: metric.meaning
+        for number, setting in enumerate(settings_of(goal))
+        for metric in metrics_of(goal, game_in(game, setting, GOAL), False, number)
     }
 
 
@@ -107,7 +109,7 @@ def _goal_rows(goal: GoalFile, verdict: Verdict, game: Game) -> list[Document]:
         goal_row(one, result, words)
         | {
             "meaning": words.themed(meanings[one.name]),
-            "metric": one.metric,
+            "metric": one.written if one.table == "goals" else None,  # a case has no form
             "bounds": [one.low, one.high],
         }
         for one, result in zip(goals, verdict.goals, strict=False)

@@ -117,7 +117,7 @@ def _is_outdated(search: Search, trial: Trial, present: Draft) -> bool:
         change = search.change_of(trial)
         then = search.draft.goal
         now = present.goal
-        if all(then.get(table) == now.get(table) for table in ("goals", "across", "require")):
+        if all(then.get(key) == now.get(key) for key in ("goals", "cases", "across", "require")):
             games = (change.applied_to(present).game, change.game)
             return not says_the_same(*(piece_by_piece(one) | {"name": ""} for one in games))
     return True

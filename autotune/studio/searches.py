@@ -62,7 +62,7 @@ def _in_a_designers_words(draft: Draft) -> Iterator[None]:
 
 
 def _game_problem(draft: Draft) -> AnyProblem:
-    if not draft.goal.get("goals"):
+    if not draft.goal.get("goals") and not draft.goal.get("cases"):
         raise InputError("", "", "there is no goal yet.", "Press Add a goal first.")
     with about(GAME), _in_a_designers_words(draft):
         goal = from_own_game(draft)

@@ -114,7 +114,7 @@ class DesignersWords(Wording):
 
     def title(self, goal: Goal) -> str:
         definition = self._definition(goal.metric)
-        given = goal.metric.partition(".")[2]
+        given = goal.metric.partition(".")[2].replace("*", "each")
         if not definition or not definition.title:
             title = goal.metric
         elif definition.argument == "tally and percent":

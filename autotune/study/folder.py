@@ -16,8 +16,9 @@ from autotune.core.errors import InputError
 from autotune.core.files import Document, parse_toml, read_text, write_whole
 from autotune.core.section import Section
 from autotune.core.words import listed
+from autotune.formats.load import read_game
 from autotune.formats.table_sheets.linking import names_beside
-from autotune.metrics.goals import Objective, pushed, read_objective
+from autotune.metrics.goals import Objective, has_stars, pushed, read_objective, spelt_out
 from autotune.study.evidence import agree
 from autotune.study.journal import Direction, Journal
 from autotune.study.trial import Trial
@@ -141,6 +142,8 @@ def read_study(folder: Path) -> Study:
         texts = {name: ran.get(name) or read_text(folder / name) for name in (GOAL, GAME)}
         goal, game = (parse_toml(text, folder / name) for name, text in texts.items())
         objective = read_objective(Section(goal, str(folder / GOAL)))
+        if has_stars(objective) and "model" not in goal:
+            objective = spelt_out(objective, read_game(game, str(folder / GAME)))
     except InputError as error:
         raise _damaged(folder, f"{Path(error.file).name}: {error.problem}") from None
     study = Study(folder, info, goal, game, objective, Journal(folder / JOURNAL))

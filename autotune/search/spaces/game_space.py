@@ -6,14 +6,13 @@
 import json
 import zlib
 from collections.abc import Mapping
-from dataclasses import replace
 from random import Random
 
 from optuna.distributions import BaseDistribution
 
 from autotune.core.errors import InputError
 from autotune.core.files import Document
-from autotune.formats.across import Setting, with_setting
+from autotune.formats.across import Setting
 from autotune.games.game import Game
 from autotune.process.chain import Chain
 from autotune.search.spaces import drawing
@@ -37,9 +36,8 @@ class GameSpace:
         return GameSpace(self.scope.finer(times), self.shapes.is_played)
 
     def under(self, setting: Setting, is_played: bool) -> "GameSpace":
-        """The same candidates, in one setting of `across`."""
-        base = with_setting(self.scope.base, setting, self.scope.place.section.file)
-        return GameSpace(replace(self.scope, base=base), is_played)
+        """The same candidates, in one setting."""
+        return GameSpace(self.scope.under(setting), is_played)
 
     @property
     def coverage(self) -> Coverage:
@@ -109,7 +107,7 @@ class GameSpace:
         document = self.scope.varied(candidate.indices)
         placed = self.scope.placed(candidate)
         pieces = [kind.words(p.at, p.to, p.amount, p.chance) for kind, p in placed]
-        return pieces + [knob.words(document) for knob in self.scope.knobs]
+        return pieces + [line for knob in self.scope.knobs for line in knob.words(document)]
 
     def spots(self, candidate: Candidate) -> list[str]:
         return [f"{kind.full_name} {piece.at}" for kind, piece in self.scope.placed(candidate)]

@@ -59,6 +59,11 @@ class Knob:
         options = self.parameters[0].options
         return f"{self.path} {options.words}" if self.can_be_wrong else f"the ranges of {self.path}"
 
+    @property
+    def targets(self) -> Sequence[Steps]:
+        """What it sets in the game's file. No other knob may set any of these."""
+        return [self.steps]
+
     def value(self, document: Document, values: Sequence[Value]) -> Value:
         return values[0]
 
@@ -66,11 +71,15 @@ class Knob:
         """That its parameters, which lie in these cells, have to meet."""
         return iter(())
 
-    def words(self, document: Document) -> str:
+    def words(self, document: Document) -> list[str]:
         value = value_at(document, self.steps)
         if isinstance(value, dict):
-            return f"{self.path}: " + "; ".join(f"{k} → {shown(v)}" for k, v in value.items())
-        return f"{self.path} = {shown(value)}"
+            return [f"{self.path}: " + "; ".join(f"{k} → {shown(v)}" for k, v in value.items())]
+        return [f"{self.path} = {shown(value)}"]
+
+    def as_in(self, document: Document, theirs: Document, their_knob: "Knob") -> Document:
+        """The game with the value that this knob has in another."""
+        return with_value(document, self.steps, value_at(theirs, their_knob.steps))
 
 
 def turned(

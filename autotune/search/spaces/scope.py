@@ -1,11 +1,13 @@
 """What a goal file lets the search change: values of the game, and pieces to place on its board."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import islice
 
 from autotune.core.files import Document, Value
+from autotune.formats.across import Setting, steps_of, with_setting
+from autotune.formats.paths import Steps, slot_name, value_at, with_value
 from autotune.process.queries import Held
 from autotune.rules.source import Source
 from autotune.search.spaces.blemishes import cell_of
@@ -27,6 +29,7 @@ class Scope:
     last_square: int  # of the largest board that it allows
     required: Sequence[Source] = ()
     start: Start | None = None  # that `start_from` names
+    replaced: Mapping[Steps, Value] = field(default_factory=dict)  # by a case, whatever is varied
 
     @cached_property
     def parameters(self) -> list[Parameter]:
@@ -104,6 +107,22 @@ class Scope:
         kinds = [replace(kind, chances=kind.chances.finer(times)) for kind in self.place.kinds]
         return replace(self, knobs=knobs, place=replace(self.place, kinds=kinds))
 
+    def under(self, setting: Setting) -> "Scope":
+        goal = self.place.section.file
+        base = with_setting(self.base, setting, goal)
+        targets = (steps_of(base, setting, path, goal) for path in setting.of_the_case)
+        replaced = {steps: value_at(base, steps) for each in targets for steps in each}
+        return replace(self, base=base, replaced=replaced)
+
+    def is_replaced(self, parameter: Parameter) -> bool:
+        slots = (slot_name(self.base, steps) for steps in self.replaced)
+        return any(parameter.slot[: len(slot)] == slot for slot in slots)
+
+    def with_replaced(self, document: Document) -> Document:
+        for steps, value in self.replaced.items():
+            document = with_value(document, steps, value)
+        return document
+
     def in_order(self, indices: Sequence[int]) -> tuple[int, ...]:
         return in_order(self.parameters, indices)
 
@@ -113,7 +132,7 @@ class Scope:
 
     def varied(self, indices: Sequence[int]) -> Document:
         """The game file with these values, and none of the placed pieces."""
-        return turned(self.base, self.knobs, self.values_by_knob(indices))
+        return self.with_replaced(turned(self.base, self.knobs, self.values_by_knob(indices)))
 
     def placed(self, candidate: Candidate) -> list[tuple[Kind, Placed]]:
         """Those of its pieces that are on the board, by square."""

@@ -68,7 +68,7 @@ class Shapes:
         layout = lay_out(scope.place, scope.parameters, reshapes, game.board, varied)
         feeds = list(piece_feeds(scope.kinds))
         for row, parameter in enumerate(scope.parameters):
-            if not reshapes[row]:
+            if not reshapes[row] and not scope.is_replaced(parameter):
                 feeds.append(parameter_feed(len(scope.kinds) + row, parameter))
         spares = {
             id(kind): read_piece(game, kind.table, kind.settings(0, 0))
@@ -87,7 +87,8 @@ def _document(scope: Scope, indices: Sequence[int], knob_reshapes: Sequence[bool
     """A value that has a slot stays as the file has it."""
     each = zip(scope.knobs, scope.values_by_knob(indices), knob_reshapes, strict=True)
     chosen = [(knob, values) for knob, values, reshapes in each if reshapes or not knob.in_file]
-    return turned(scope.base, [knob for knob, _ in chosen], [values for _, values in chosen])
+    knobs = [knob for knob, _ in chosen]
+    return scope.with_replaced(turned(scope.base, knobs, [values for _, values in chosen]))
 
 
 def _reshaping_knobs(scope: Scope) -> list[bool]:
@@ -103,7 +104,10 @@ def _reshaping_knobs(scope: Scope) -> list[bool]:
     ]
     while True:
         paths = [knob.steps for knob, does in zip(knobs, reshapes, strict=True) if does]
-        wider = [any(depends_on(knob.steps, path) for path in paths) for knob in knobs]
+        wider = [
+            does or any(depends_on(knob.steps, path) for path in paths)
+            for knob, does in zip(knobs, reshapes, strict=True)
+        ]
         if wider == reshapes:
             return reshapes
         reshapes = wider

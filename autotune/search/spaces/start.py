@@ -199,6 +199,6 @@ def read_start(
             top.fail("lock", f"the start has no {shown(name)}.", suggest(name, known))
     for knob in read_vary(top.table("vary"), base, game.worked_out):
         for other in (k for k in knobs if k.path == knob.path and k.in_file and k.path in locked):
-            base = paths.with_value(base, knob.steps, paths.value_at(theirs, other.steps))
+            base = knob.as_in(base, theirs, other)
     values = {p.name: p.given for knob in knobs for p in knob.parameters}
     return {k: v for k, v in base.items() if v != []}, place, Start(pieces, values, bool(staying))

@@ -1,10 +1,11 @@
 """Read [vary]: values of the game file that the search may change."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
+from typing import NamedTuple
 
 from autotune.core import limits
 from autotune.core.chances import to_fraction
@@ -15,11 +16,12 @@ from autotune.core.words import listed, runs
 from autotune.formats import paths
 from autotune.formats.flowchart import NODE_KEYS, results_by_key
 from autotune.formats.paths import Steps, value_at, with_value
+from autotune.formats.table_paths import Reached, TableCell, reached_by
 from autotune.games.graph import DIRECTIONS
 from autotune.search.spaces.arrows import Bound, finite_die, node_ranges
 from autotune.search.spaces.kernels.layout import EXIT, MOUTH, NO_SQUARE
 from autotune.search.spaces.knobs import Knob, Parameter
-from autotune.search.spaces.ranges import RANGE_KEYS, ListedValues, Range, read_range
+from autotune.search.spaces.ranges import RANGE_KEYS, ListedValues, Range, is_same, read_range
 
 _TAKES = {("portal", "from"): MOUTH, ("portal", "to"): EXIT, ("square", "at"): MOUTH}
 
@@ -55,8 +57,43 @@ class _Entries(Knob):
             whole = with_value(whole, entry, value)
         return whole
 
-    def words(self, document: Document) -> str:
-        return f"{self.path} = {json.dumps(value_at(document, self.steps), ensure_ascii=False)}"
+    def words(self, document: Document) -> list[str]:
+        return [f"{self.path} = {json.dumps(value_at(document, self.steps), ensure_ascii=False)}"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Cells(Knob):
+    """A parameter for each of some cells of a table. Its `steps` are the whole table's."""
+
+    cells: Sequence[TableCell]
+    order: str
+
+    @property
+    def covers(self) -> str:
+        each = f"each {super().covers}" if self.cells[1:] else super().covers
+        return f"{each}, {self.order}" if self.order else each
+
+    @property
+    def targets(self) -> Sequence[Steps]:
+        return [cell.steps for cell in self.cells]
+
+    def value(self, document: Document, values: Sequence[Value]) -> Value:
+        """A cell that keeps its value stays as it was written: as "60%", say, or empty."""
+        rows = list(value_at(document, self.steps))
+        for cell, value in zip(self.cells, values, strict=True):
+            *_, index, heading = cell.steps
+            if not is_same(value, cell.value):
+                rows[index] = rows[index] | {heading: value}
+        return rows
+
+    def words(self, document: Document) -> list[str]:
+        """A run lists the changes to the tables by itself, and only the cells that changed."""
+        return []
+
+    def as_in(self, document: Document, theirs: Document, their_knob: Knob) -> Document:
+        given = {parameter.name: parameter.given for parameter in their_knob.parameters}
+        values = [given.get(cell.path, cell.value) for cell in self.cells]
+        return with_value(document, self.steps, self.value(document, values))
 
 
 def entries(vary: Section, prefix: str = "") -> Iterator[tuple[str, Section, str]]:
@@ -68,15 +105,28 @@ def entries(vary: Section, prefix: str = "") -> Iterator[tuple[str, Section, str
             yield prefix + key, vary, key
 
 
-def read_vary(vary: Section, document: Document, formulas: WorkedOut | None = None) -> list[Knob]:
-    """`document` is the editable game, and gains any tables that the paths need."""
+def read_vary(
+    vary: Section,
+    document: Document,
+    formulas: WorkedOut | None = None,
+    set_apart: Collection[Steps] = (),
+) -> list[Knob]:
+    """`document` is the editable game, and gains any tables that the paths need.
+
+    A column leaves out the cells that are `set_apart`, and those with a range of their own.
+    """
     for path, _, _ in entries(vary):
         paths.prepare(document, path)
-    knobs: list[Knob] = []
-    found = [
-        (path, table, key, paths.find(document, path, partial(table.fail, key)))
-        for path, table, key in entries(vary)
-    ]
+    of_tables = []
+    found = []
+    for path, table, key in entries(vary):
+        refuse = partial(table.fail, key)
+        if reached := reached_by(document, path, refuse):
+            of_tables.append((path, table, key, reached))
+        else:
+            found.append((path, table, key, paths.find(document, path, refuse)))
+    taken = {*set_apart, *(one.cells[0].steps for *_, one in of_tables if not one.is_a_column)}
+    knobs = list(filter(None, (_cells(document, *one, taken) for one in of_tables)))
     bounds: dict[str, list[Bound]] = {}  # by node
     for _, table, key, steps in found:
         if _is_an_arrow(document, steps):
@@ -104,12 +154,17 @@ def read_vary(vary: Section, document: Document, formulas: WorkedOut | None = No
         else:
             fine = steps[-1] == "chance" or steps[-2:-1] == ("chances",)
             knobs.append(_knob(document, path, steps, read_range(table, key, fine)))
-    owners = {knob.steps: knob for knob in reversed(knobs)}
-    for knob in knobs:
-        for length in range(1, len(knob.steps) + 1):
-            if (other := owners.get(knob.steps[:length], knob)) is not knob:
-                vary.fail(knob.path, f"`{other.path}` already varies this.", "Keep one of the two.")
+    _refuse_overlaps(vary, knobs)
     return knobs
+
+
+def _refuse_overlaps(vary: Section, knobs: Sequence[Knob]) -> None:
+    owners = {steps: knob for knob in reversed(knobs) for steps in knob.targets}
+    for knob in knobs:
+        outer = (steps[: end + 1] for steps in knob.targets for end in range(len(steps)))
+        for other in (owners.get(steps, knob) for steps in outer):
+            if other is not knob:
+                vary.fail(knob.path, f"`{other.path}` already varies this.", "Keep one of the two.")
 
 
 def _is_an_arrow(document: Document, steps: Steps) -> bool:
@@ -125,8 +180,8 @@ def _knob(document: Document, path: str, steps: Steps, options: Range) -> Knob:
     in_file = False
     own = paths.default_of(steps)
     with suppress(KeyError):
-        in_file = True
         own = value_at(document, steps)
+        in_file = True
     options = options.with_own(own)
     takes = _TAKES.get((str(steps[0]), str(steps[-1])), NO_SQUARE) if len(steps) == 3 else NO_SQUARE
     if not all(type(options[i]) is int for i in options.telling()):
@@ -139,8 +194,9 @@ def _knob(document: Document, path: str, steps: Steps, options: Range) -> Knob:
 
 
 def _lists_in(document: Document, steps: Steps, table: Section, key: str) -> list[Steps] | None:
-    """The entries of a list or a table in [numbers], unless the range gives whole lists to try."""
-    if steps[0] not in ("numbers", "counters") and steps[:2] != ("players", "counters"):
+    """The entries of a list or a table of numbers, unless the range gives whole lists to try."""
+    is_named = steps[0] in ("numbers", "counters") or steps[:2] == ("players", "counters")
+    if not is_named and not paths.is_a_piles_start(steps):
         return None
     known = value_at(document, steps[:-1])
     if isinstance(known, dict) and steps[-1] not in known:
@@ -166,34 +222,69 @@ def _lists_in(document: Document, steps: Steps, table: Section, key: str) -> lis
     return found
 
 
+class _Entry(NamedTuple):
+    name: str
+    slot: Steps
+    own: Value
+
+
 def _entries(
     document: Document, path: str, steps: Steps, entries: list[Steps], table: Section, key: str
 ) -> Knob:
+    options, order = _read_range_and_order(table, key)
+    entries = entries[::-1] if order == "falling" else entries
+    each = [
+        _Entry(
+            name=".".join([path, *(str(i + 1) if isinstance(i, int) else i for i in entry)]),
+            slot=(*steps, *entry),
+            own=value_at(document, (*steps, *entry)),
+        )
+        for entry in entries
+    ]
+    return _Entries(path, steps, _parameters(each, options, order), entries=entries, order=order)
+
+
+def _cells(
+    document: Document,
+    path: str,
+    table: Section,
+    key: str,
+    reached: Reached,
+    taken: Collection[Steps],
+) -> Knob | None:
+    """None if each cell of a column is taken."""
+    cells = [cell for cell in reached.cells if not reached.is_a_column or cell.steps not in taken]
+    if not cells:
+        return None
+    options, order = _read_range_and_order(table, key)
+    cells = cells[::-1] if order == "falling" else cells
+    each = [_Entry(cell.path, paths.slot_name(document, cell.steps), cell.value) for cell in cells]
+    parameters = _parameters(each, options, order)
+    return _Cells(path, cells[0].steps[:2], parameters, cells=cells, order=order)
+
+
+def _read_range_and_order(table: Section, key: str) -> tuple[Range, str]:
     given = table.value(key)
-    order = ""
-    if isinstance(given, dict) and "order" in given:
-        order = table.table(key).choice("order", ("rising", "falling"))
-        table = Section(
-            {key: {k: v for k, v in given.items() if k != "order"}}, table.file, table.path
-        )
-    options = read_range(table, key)
-    entries = entries[:: -1 if order == "falling" else 1]
-    if order and isinstance(options, ListedValues):
-        options = ListedValues(
-            tuple(sorted(options.values, key=lambda value: to_fraction(value) or 0))
-        )
+    if not isinstance(given, dict) or "order" not in given:
+        return read_range(table, key), ""
+    order = table.table(key).choice("order", ("rising", "falling"))
+    rest = {name: value for name, value in given.items() if name != "order"}
+    options = read_range(Section({key: rest}, table.file, table.path), key)
+    if isinstance(options, ListedValues):
+        options = ListedValues(tuple(sorted(options.values, key=lambda v: to_fraction(v) or 0)))
+    return options, order
+
+
+def _parameters(entries: Sequence[_Entry], options: Range, order: str) -> list[Parameter]:
+    """With an `order`, each follows the one before."""
     parameters: list[Parameter] = []
-    for entry in entries:
-        own = value_at(document, (*steps, *entry))
-        name = ".".join([path, *(str(i + 1) if isinstance(i, int) else i for i in entry)])
+    for name, slot, own in entries:
         mine = options if order else options.with_own(own)
         follows = bool(order and parameters)
         start = max(mine.nearest(own), parameters[-1].start if follows else 0)
         index = start if mine.find(own) == start else None
-        parameters.append(
-            Parameter(name, mine, (*steps, *entry), own, index, start, follows=follows)
-        )
-    return _Entries(path, steps, parameters, entries=entries, order=order)
+        parameters.append(Parameter(name, mine, slot, own, index, start, follows=follows))
+    return parameters
 
 
 def _directions(flower: Section, path: str, ways: Range) -> Knob:

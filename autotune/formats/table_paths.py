@@ -1,0 +1,122 @@
+"""Paths into a game's [tables]: a column is "cards.cost", and a cell is "cards.Gold.cost"."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple, NoReturn
+
+from autotune.core.chances import to_fraction
+from autotune.core.errors import suggest
+from autotune.core.files import Document, Value
+from autotune.core.section import shown
+from autotune.formats.tables import field_name
+
+Refuse = Callable[[str, str], NoReturn]
+# A table with one of these names is reached as "tables.players.cost".
+_PARTS_OF_A_GAME = ("numbers", "counters", "players", "play", "piles", "rules", "figures", "tables")
+
+
+class TableCell(NamedTuple):
+    path: str
+    steps: tuple[str, str, int, str]  # in the game's document, where it may have no value yet
+    value: Value  # an empty cell of numbers has 0
+
+
+class Reached(NamedTuple):
+    cells: Sequence[TableCell]
+    is_a_column: bool
+
+
+def cell_path(table: str, row: str, field: str) -> str:
+    prefix = "tables." if table in _PARTS_OF_A_GAME else ""
+    return f"{prefix}{table}.{row}.{field}"
+
+
+def reached_by(document: Document, path: str, refuse: Refuse) -> Reached | None:
+    """None if the path leads elsewhere. The document is that of a game that has been read."""
+    tables = document.get("tables", {})
+    table, _, rest = path.partition(".")
+    if table == "tables" and tables:
+        table, _, rest = rest.partition(".")
+        if table not in tables:
+            refuse(f"the game has no table {shown(table)}.", suggest(table, tables))
+    elif table in _PARTS_OF_A_GAME or not tables:
+        return None
+    elif table not in tables:
+        fix = suggest(table, [*tables, *_PARTS_OF_A_GAME[:-1]])
+        refuse(f"the game has no table {shown(table)}.", fix)
+    row, field = _row_and_field(tables[table], table, rest, refuse)
+    if field == "name":
+        refuse("the rules and the results know a row by its name.", "Leave the names as they are.")
+    if field != "do" and not _is_read(document, field):
+        problem = f"the rules never read the column `{field}`, so it makes no difference."
+        refuse(problem, f"Use it in the rules, as in `row.{field}`, or remove this line.")
+    cells = _column(tables[table], table, field)
+    if row is not None:
+        return Reached([cells[row]], is_a_column=False)
+    # A die among numbers stays a die.
+    numbers = [cell for cell in cells if to_fraction(cell.value) is not None]
+    return Reached(numbers or cells, is_a_column=True)
+
+
+def _name_of(row: Document) -> str:
+    return str(row["name"]).strip()
+
+
+def _row_and_field(
+    rows: Sequence[Document], table: str, rest: str, refuse: Refuse
+) -> tuple[int | None, str]:
+    """A row's name may have dots of its own, and so may a heading."""
+    names = list(map(_name_of, rows))
+    fields = list(dict.fromkeys(field_name(heading) for row in rows for heading in row))
+    dots = [at for at, sign in enumerate(rest) if sign == "."]
+    splits = [(rest[:at].strip(), field_name(rest[at:])) for at in reversed(dots)]
+    for name, field in splits:
+        if name in names and field in fields:
+            return names.index(name), field
+    if field_name(rest) in fields:
+        return None, field_name(rest)
+    columns = [field for field in fields if field not in ("name", "words")]
+    if not rest or rest in names:
+        example = cell_path(table, rest or names[0], columns[0] if columns else "cost")
+        refuse("the path names no column.", f'Add one, as in "{example}".')
+    if splits and not any(name in names for name, _ in splits):
+        name = splits[0][0]
+        refuse(f"`{table}` has no row {shown(name)}.", suggest(name, names))
+    field = next((field for name, field in splits if name in names), field_name(rest))
+    refuse(f"`{table}` has no column `{field}`.", suggest(field, columns))
+
+
+def _column(rows: Sequence[Document], table: str, field: str) -> list[TableCell]:
+    headings = [next((key for key in row if field_name(key) == field), field) for row in rows]
+    values = [row.get(heading, "") for row, heading in zip(rows, headings, strict=True)]
+    filled = [value for value in values if str(value).strip()]
+    has_numbers = not filled or any(to_fraction(value) is not None for value in filled)
+    empty = 0 if has_numbers else ""
+    return [
+        TableCell(
+            path=cell_path(table, _name_of(row), field),
+            steps=("tables", table, index, headings[index]),
+            value=values[index] if str(values[index]).strip() else empty,
+        )
+        for index, row in enumerate(rows)
+    ]
+
+
+def _is_read(document: Document, field: str) -> bool:
+    """By a formula anywhere in the game, or as the start of a pile."""
+    piles = document.get("piles", {}) | document.get("players", {}).get("piles", {})
+    starts = (pile.get("start") for pile in piles.values())
+    if any(isinstance(start, str) and field_name(start) == field for start in starts):
+        return True
+    rows = [row for table in document["tables"].values() for row in table]
+    rules = [cell for row in rows for heading, cell in row.items() if field_name(heading) == "do"]
+    texts = _texts([rules, document | {"tables": {}, "name": ""}])
+    return any(re.search(rf"\.\s*{re.escape(field)}\b", text) for text in texts)
+
+
+def _texts(part: Value) -> Iterator[str]:
+    if isinstance(part, str):
+        yield part
+    elif isinstance(part, list | dict):
+        for item in part.values() if isinstance(part, dict) else part:
+            yield from _texts(item)

@@ -1,0 +1,60 @@
+"""A star in a metric's name, as in "worth.*", stands for each one that the game has."""
+
+import re
+from collections.abc import Sequence
+
+from autotune.answers.answers import answers_of
+from autotune.core.errors import InputError
+from autotune.games.game import Game
+from autotune.metrics.registry import DEFINITIONS, find_metric
+from autotune.metrics.signatures import EXAMPLES, has, tallies_of
+from autotune.metrics.usual import ending_places
+
+STAR = "*"
+MOST_NAMES = 1_000  # for one star. Each is a column of every result
+
+
+def stars_in(name: str) -> int:
+    return name.split(".")[1:].count(STAR)
+
+
+def names_for(pattern: str, game: Game, file: str, key: str) -> list[str]:
+    """The metrics that a name with stars stands for."""
+    stem, _, given = pattern.partition(".")
+    definition = DEFINITIONS.get(stem)
+    if not definition or not definition.argument or not has(game, definition.needs):
+        find_metric(pattern, game, file, key)  # which says what is wrong
+    arguments = _arguments(stem, game)
+    if arguments is None:
+        fix = f"Name each one, as in `{stem}.{EXAMPLES[DEFINITIONS[stem].argument]}`."
+        raise InputError(file, key, f"`{stem}` can't take a star.", fix)
+    if given in arguments:  # the game has something of this very name
+        return [pattern]
+    parts = (".+" if part == STAR else re.escape(part) for part in given.split("."))
+    like = re.compile(r"\.".join(parts))
+    names = [f"{stem}.{one}" for one in arguments if like.fullmatch(one)]
+    if not names:
+        fix = f"It has, say, `{stem}.{arguments[0]}`." if arguments else "Remove this goal."
+        raise InputError(file, key, f"the game has nothing that `{pattern}` stands for.", fix)
+    if len(names) > MOST_NAMES:
+        problem = f"this stands for {len(names):,} goals, and {MOST_NAMES:,} is the most."
+        raise InputError(file, key, problem, "Name the ones that matter.")
+    return names
+
+
+def _arguments(stem: str, game: Game) -> Sequence[str] | None:
+    """All that may follow the metric's dot. None if they can't be listed."""
+    match DEFINITIONS[stem].argument:
+        case "option":
+            return game.options
+        case "seat":
+            return [str(seat) for seat in range(1, game.seats + 1)]
+        case "tally" | "target":
+            return list(tallies_of(game))
+        case "counter":
+            return list(game.counters)
+        case "place" if stem == "ends_at" and game.has_pawns:
+            return ending_places(game, answers_of(game))
+        case "place":
+            return list(map(game.places.label, game.places.numbers))
+    return None
