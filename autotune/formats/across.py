@@ -7,7 +7,7 @@ from functools import partial
 from itertools import product
 
 from autotune.core import limits
-from autotune.core.errors import InputError
+from autotune.core.errors import InputError, suggest
 from autotune.core.files import Document, Value
 from autotune.core.section import Section, shown
 from autotune.formats import paths
@@ -93,7 +93,14 @@ def settings_in(top: Section) -> list[Setting]:
 def steps_of(document: Document, setting: Setting, path: str, goal: str) -> list[paths.Steps]:
     """`document` is editable, and gains any tables that the path needs."""
     paths.prepare(document, path)
-    return paths.find_all(document, path, partial(Section({}, goal, setting.key_of(path)).fail, path))
+    refuse = partial(Section({}, goal, setting.key_of(path)).fail, path)
+    found = paths.find_all(document, path, refuse)
+    match found if path in setting.of_the_case else None:
+        case [(*owner, "numbers" | "counters" as table, str(name))]:
+            known = paths.value_at(document, (*owner, table))
+            if name not in known:  # nothing would read it
+                refuse(f"the game has no `{name}` there.", suggest(name, known))
+    return found
 
 
 def with_setting(document: Document, setting: Setting, goal: str) -> Document:

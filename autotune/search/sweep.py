@@ -20,7 +20,15 @@ from autotune.formats.load import read_game
 from autotune.games.game import Game
 from autotune.metrics.analysis import Analysis, measure, narrowed
 from autotune.metrics.evaluator import seeing
-from autotune.metrics.goals import GOAL_FILE_KEYS, Objective, goals_of, metrics_of, read_objective, settings_of, spelt_out
+from autotune.metrics.goals import (
+    GOAL_FILE_KEYS,
+    Objective,
+    goals_of,
+    metrics_of,
+    read_objective,
+    settings_of,
+    spelt_out,
+)
 from autotune.metrics.registry import Metric, find_metric
 from autotune.metrics.sampled import model_analysis
 from autotune.metrics.usual import is_listing, usual_metrics

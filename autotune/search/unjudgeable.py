@@ -8,6 +8,7 @@ from autotune.answers.answers import Answers, answers_of
 from autotune.core.errors import InputError
 from autotune.core.estimate import NeedsSolving, NoValue
 from autotune.metrics.evaluator import queries_of
+from autotune.metrics.goals import settings_of
 from autotune.metrics.registry import Metric
 from autotune.search.game_problem import GameProblem
 from autotune.search.spaces.game_space import GameSpace
@@ -19,8 +20,9 @@ _GAMES = 2  # what matters is whether they can give a figure, and not what it is
 
 def refuse_unjudgeable(problem: GameProblem[Any]) -> None:
     """A search would use all its time, and learn nothing of that goal."""
-    for setting in range(len(problem.games)):
-        _refuse_in(problem, setting)
+    cases = [setting.case for setting in settings_of(problem.objective)]
+    for case in dict.fromkeys(cases):
+        _refuse_in(problem, cases.index(case))  # the rest of `across` has the same goals
 
 
 def _refuse_in(problem: GameProblem[Any], setting: int) -> None:

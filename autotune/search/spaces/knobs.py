@@ -79,7 +79,7 @@ class Knob:
 
     def as_in(self, document: Document, theirs: Document, their_knob: "Knob") -> Document:
         """The game with the value that this knob has in another."""
-        return with_value(document, self.steps, value_at(theirs, their_knob.steps))
+        return dict(with_value(document, self.steps, value_at(theirs, their_knob.steps)))
 
 
 def turned(

@@ -20,7 +20,7 @@ from autotune.formats.table_paths import Reached, TableCell, reached_by
 from autotune.games.graph import DIRECTIONS
 from autotune.search.spaces.arrows import Bound, finite_die, node_ranges
 from autotune.search.spaces.kernels.layout import EXIT, MOUTH, NO_SQUARE
-from autotune.search.spaces.knobs import Knob, Parameter
+from autotune.search.spaces.knobs import Knob, Parameter, turned
 from autotune.search.spaces.ranges import RANGE_KEYS, ListedValues, Range, is_same, read_range
 
 _TAKES = {("portal", "from"): MOUTH, ("portal", "to"): EXIT, ("square", "at"): MOUTH}
@@ -93,7 +93,7 @@ class _Cells(Knob):
     def as_in(self, document: Document, theirs: Document, their_knob: Knob) -> Document:
         given = {parameter.name: parameter.given for parameter in their_knob.parameters}
         values = [given.get(cell.path, cell.value) for cell in self.cells]
-        return with_value(document, self.steps, self.value(document, values))
+        return turned(document, [self], [values])
 
 
 def entries(vary: Section, prefix: str = "") -> Iterator[tuple[str, Section, str]]:
