@@ -7,7 +7,7 @@ from autotune.core.errors import suggest
 from autotune.core.files import Document, Value
 from autotune.core.section import Section, names_squares_by_formula
 from autotune.formats.table_paths import Refuse, cell_path, reached_by
-from autotune.formats.tables import field_name
+from autotune.formats.table_sheets.headings import field_name
 
 _DEFAULTS: dict[tuple[str, ...], Value] = {
     ("board", "start"): 1,
@@ -39,11 +39,14 @@ def with_value(document: Value, steps: Steps, value: Value) -> Value:
 
 
 def editable(document: Document) -> Document:
-    """A copy in which the portals, edges and squares are lists, even of one."""
+    """A copy in which the portals, edges, squares and rows are lists, even of one."""
     document = deepcopy(document)
     for key in ("portal", "edge", "square"):
         if isinstance(document.get(key), dict):
             document[key] = [document[key]]
+    for name, rows in document.get("tables", {}).items():
+        if isinstance(rows, dict):
+            document["tables"][name] = [rows]
     return document
 
 

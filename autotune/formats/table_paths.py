@@ -8,7 +8,7 @@ from autotune.core.chances import to_fraction
 from autotune.core.errors import suggest
 from autotune.core.files import Document, Value
 from autotune.core.section import shown
-from autotune.formats.tables import field_name
+from autotune.formats.table_sheets.headings import field_name
 
 Refuse = Callable[[str, str], NoReturn]
 # A table with one of these names is reached as "tables.players.cost".

@@ -134,7 +134,11 @@ class ListedValues:
         return [self.param(index) for index in range(len(self))].index(param)
 
     def find(self, value: Value) -> int | None:
-        return next((index for index, own in enumerate(self.values) if is_same(own, value)), None)
+        number = to_fraction(value)
+        same = (
+            v == value or (number is not None and to_fraction(v) == number) for v in self.values
+        )
+        return next((index for index, is_same in enumerate(same) if is_same), None)
 
     def nearest(self, value: Value) -> int:
         return self.find(value) or 0
@@ -157,12 +161,6 @@ class ListedValues:
 
 
 Range = Steps | ListedValues
-
-
-def is_same(one: Value, other: Value) -> bool:
-    """As 0.6 and "60%" are."""
-    number = to_fraction(one)
-    return bool(one == other or (number is not None and number == to_fraction(other)))
 
 
 def has_gaps(options: Range) -> bool:

@@ -14,6 +14,7 @@ from autotune.core.files import Document, Value
 from autotune.core.section import Section, WorkedOut
 from autotune.core.words import listed, runs
 from autotune.formats import paths
+from autotune.formats.changes import is_same
 from autotune.formats.flowchart import NODE_KEYS, results_by_key
 from autotune.formats.paths import Steps, value_at, with_value
 from autotune.formats.table_paths import Reached, TableCell, reached_by
@@ -21,7 +22,7 @@ from autotune.games.graph import DIRECTIONS
 from autotune.search.spaces.arrows import Bound, finite_die, node_ranges
 from autotune.search.spaces.kernels.layout import EXIT, MOUTH, NO_SQUARE
 from autotune.search.spaces.knobs import Knob, Parameter, turned
-from autotune.search.spaces.ranges import RANGE_KEYS, ListedValues, Range, is_same, read_range
+from autotune.search.spaces.ranges import RANGE_KEYS, ListedValues, Range, read_range
 
 _TAKES = {("portal", "from"): MOUTH, ("portal", "to"): EXIT, ("square", "at"): MOUTH}
 
@@ -82,7 +83,7 @@ class _Cells(Knob):
         rows = list(value_at(document, self.steps))
         for cell, value in zip(self.cells, values, strict=True):
             *_, index, heading = cell.steps
-            if not is_same(value, cell.value):
+            if not is_same(value, cell.value, heading):
                 rows[index] = rows[index] | {heading: value}
         return rows
 
