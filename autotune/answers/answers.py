@@ -5,6 +5,7 @@ from contextlib import suppress
 from functools import partial
 from typing import TypeVar
 
+from autotune.answers.gaps import largest_gap
 from autotune.answers.subjects import Answerer, Subject, Subjects, listing_of
 from autotune.answers.worths import Worths
 from autotune.core.cores import usable_cores
@@ -144,9 +145,14 @@ class Answers:
         return {query: self._answer_by(answerer, query) for query in queries}
 
     def _answer_by(self, answerer: Answerer, query: ask.Query) -> Estimate:
-        if isinstance(query, ask.Worth | ask.WorthOfAll):
-            return self.worths.answer(query)
-        return self._skill() if query == ask.Skill() else answerer.answer(query)
+        match query:
+            case ask.Worth() | ask.WorthOfAll():
+                return self.worths.answer(query)
+            case ask.Skill():
+                return self._skill()
+            case ask.Gap():
+                return largest_gap(query, answerer.answer)
+        return answerer.answer(query)
 
     def _skill(self) -> Estimate:
         """It compares the game with the same one in other styles, and all must be solved."""

@@ -128,6 +128,8 @@ def analyze(
     else:
         say(loaded.name, "")
         _say_metrics([m for m in asked if metric or not is_listing(m.name, loaded)], analysis)
+        if not metric and loaded.roles:
+            _say_matchups(loaded, analysis)
         say_notes(analysis.notes)
         if verdict:
             say("")
@@ -146,6 +148,21 @@ def _say_metrics(metrics: "list[Metric]", analysis: "autotune.Analysis") -> None
         for row, metric in zip(rows, metrics, strict=True):
             row.append(analysis.exact.get(metric.name, ""))
     say_table(headings, rows)
+
+
+def _say_matchups(game: "autotune.Game", analysis: "autotune.Analysis") -> None:
+    """If they are among the figures."""
+
+    def cell(role: str, other: str) -> str:
+        name = f"matchup.{role}.{other}"
+        if name not in analysis.metrics:
+            return ""
+        return with_interval(analysis.metrics[name], analysis.intervals.get(name))
+
+    rows = [[role, *(cell(role, other) for other in game.roles)] for role in game.roles]
+    if any(rows[0][1:]):
+        say("")
+        say_table(["chance to win", *(f"against {other}" for other in game.roles)], rows)
 
 
 def draw(

@@ -41,6 +41,14 @@ class Estimate(NamedTuple):
     def in_doubt(self, doubt: str) -> "Estimate":
         return self._replace(doubt=doubt or self.doubt)
 
+    def widened(self, z: float) -> "Estimate":
+        """If it is sampled, with an interval of so many standard errors."""
+        if not (interval := self.sampled_interval):
+            return self
+        value = float(self.value or 0)
+        low, high = (value + z / Z_95 * (end - value) for end in interval)
+        return self._replace(interval=Interval(low, high))
+
     @property
     def sampled_interval(self) -> Interval | None:
         """A bounded figure's interval lies within the stated precision, and so isn't shown."""

@@ -98,7 +98,7 @@ def _read_play(top: Section, game: BoardGame) -> Play:
     usual = ALONE if game.seats > 1 and can_play_alone else BEST
     play = read_play(top, game.seats, usual, [ALONE, *script.styles])
     if game.chooses:
-        check_best(top, play)
+        check_best(top, play, game.sides)
     is_mixed = len(set(play.styles)) > 1 and not script.is_empty
     if (
         game.chooses
@@ -111,7 +111,7 @@ def _read_play(top: Section, game: BoardGame) -> Play:
             "and pawns that leave each other be."
         )
         top.table("play").fail("style", problem, 'Use "best", "random" or a style of your own.')
-    return replace(play, aim=read_aim(top, game.seats, _aims(game)))
+    return replace(play, aim=read_aim(top, game.sides, _aims(game)))
 
 
 def _aims(game: BoardGame) -> dict[str, ask.Query]:

@@ -6,10 +6,12 @@ from autotune.core.errors import InputError, suggest
 from autotune.core.section import Section, shown
 from autotune.process import queries as ask
 from autotune.process.play import ALONE, BEST, RANDOM, Play, PlayAim
+from autotune.process.sides import Sides
 from autotune.rules.book import OTHER, Style
 from autotune.rules.source import Source
 
 _MOST_STYLES = 20  # each is compiled, and solved for the report
+_SHOWN_SEATS = 8  # in an example of their styles
 
 
 def read_styles(top: Section) -> dict[str, Style]:
@@ -59,19 +61,25 @@ def read_play(top: Section, seats: int, usual: str, styles: Collection[str]) -> 
     return Play(tuple(names), play.chance("mistakes", 0))
 
 
-def check_best(top: Section, play: Play) -> None:
-    """For a game that has choices."""
-    if len(play.styles) > 2 and play.styles.count(BEST) > 1:
-        problem = (
-            "with three players or more, best play has no single meaning: "
-            "two can gang up on a third."
-        )
-        example = shown([BEST] + [RANDOM] * min(len(play.styles) - 1, 4))
-        fix = f'In [play], let one seat at most be "best": style = "random", or style = {example}.'
-        top.table("play").fail("style", problem, fix)
+def check_best(top: Section, play: Play, sides: Sides, hint: str = "") -> None:
+    """For a game that has choices. A `hint` comes before the usual fix."""
+    playing_best = [side for side in sides if any(play.styles[seat] == BEST for seat in side)]
+    if len(sides) <= 2 or len(playing_best) <= 1:
+        return
+    has_teams = len(sides) < len(play.styles)
+    problem = (
+        f"with three {'sides' if has_teams else 'players'} or more, best play has no single "
+        "meaning: two can gang up on a third."
+    )
+    example = [BEST if seat in sides[0] else RANDOM for seat in range(len(play.styles))]
+    fix = (
+        f'In [play], let one {"team" if has_teams else "seat"} at most be "best": '
+        f'style = "random", or style = {shown(example[:_SHOWN_SEATS])}.'
+    )
+    top.table("play").fail("style", problem, f"{hint} If not: {fix}" if hint else fix)
 
 
-def read_aim(top: Section, seats: int, aims: Mapping[str, ask.Query]) -> PlayAim | None:
+def read_aim(top: Section, sides: Sides, aims: Mapping[str, ask.Query]) -> PlayAim | None:
     """`aims` are the metrics that the game lets a player aim for."""
     play = top.table("play")
     if play.value("aim", "win") == "win":
@@ -81,8 +89,9 @@ def read_aim(top: Section, seats: int, aims: Mapping[str, ask.Query]) -> PlayAim
         key := play.table("aim").only("maximize", "minimize").one_of("maximize", "minimize")
     ):
         play.fail("aim", f"{shown(play.value('aim'))} is no aim.", fix)
-    if seats > 1:
-        play.fail("aim", "with several players, the aim is to win.", "Remove it.")
+    if len(sides) > 1:
+        fix = 'Remove it. Or in a game of [rules], write teams = "together" in [players].'
+        play.fail("aim", "with several players against each other, the aim is to win.", fix)
     if (name := play.table("aim").text(key)) not in aims:
         play.table("aim").fail(key, f"a player can't aim for {shown(name)}.", suggest(name, aims))
     return PlayAim(name, aims[name], 1 if key == "maximize" else -1)

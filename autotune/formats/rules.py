@@ -10,6 +10,7 @@ from autotune.formats.numbers import TABLES
 from autotune.formats.piles import read_piles
 from autotune.formats.play import check_best, check_questions, read_aim, read_play, read_styles
 from autotune.formats.seats import read_players
+from autotune.formats.shared_aim import HINT, NOTE, seems_shared
 from autotune.formats.strict import check_texts
 from autotune.formats.tables import read_tables
 from autotune.games.rules_game import RulesGame, for_play, no_peeking
@@ -67,8 +68,9 @@ def read_rules(
     check_questions(styles, program.asked)
     for unused in styles.keys() - set(play.styles):  # so that a slip shows now
         compile_game(for_play(book, play.by(unused), styles))
+    lacks_teams = seats > 1 and "teams" not in top.table("players") and seems_shared(book)
     if program.chooses:
-        check_best(top, play)
+        check_best(top, play, book.sides, HINT if lacks_teams else "")
         if BEST in play.styles and program.hides_cards:
             raise no_peeking(top.file)
     outside = [*top.table("figures").data.values(), *top.table("players").data.values()]
@@ -76,10 +78,10 @@ def read_rules(
         name=name,
         file=top.file,
         document=top.data,
-        notes=dice.notes,
+        notes=(*dice.notes, NOTE) if lacks_teams else dice.notes,
         places=places_of(program),
         players=players,
-        play=replace(play, aim=read_aim(top, seats, _aims(program))),
+        play=replace(play, aim=read_aim(top, book.sides, _aims(program))),
         styles=styles,
         tables=tables,
         piles=piles.shared,

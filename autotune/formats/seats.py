@@ -6,6 +6,13 @@ from autotune.process.seats import Players, Purse
 
 TOGETHER = "together"
 PURSE_KEYS = ("start", "on_bankrupt", "win_at", "broke_at_zero")
+_ONLY_FOR_RULES = {
+    "teams": (
+        "Remove it. A team's chance can be one of your [figures]: "
+        """first_team = 'figure("seat_wins.1") + figure("seat_wins.3")'."""
+    ),
+    "roles": "Remove it, or write the game as [rules].",
+}
 
 
 def read_purse(top: Section, has_amounts: bool) -> Purse | None:
@@ -28,7 +35,11 @@ def read_purse(top: Section, has_amounts: bool) -> Purse | None:
 def read_players(top: Section, *more_keys: str) -> Players | None:
     if "players" not in top:
         return None
-    players = top.table("players").only("count", "seconds_per_move", *more_keys)
+    players = top.table("players")
+    for key, fix in _ONLY_FOR_RULES.items():
+        if key in players and key not in more_keys:
+            players.fail(key, f"only a game of [rules] can have {key}.", fix)
+    players.only("count", "seconds_per_move", *more_keys)
     seconds = players.positive("seconds_per_move") if "seconds_per_move" in players else None
     count = players.whole("count", low=1, high=limits.PLAYERS)
     roles = players.text("roles") if "roles" in players else None

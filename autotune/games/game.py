@@ -19,6 +19,7 @@ from autotune.process.places import Places
 from autotune.process.play import Play
 from autotune.process.positions import TooLarge
 from autotune.process.seats import Players, Purse
+from autotune.process.sides import Sides
 from autotune.rules.book import Given, Style
 from autotune.rules.program import CounterCell, Program
 from autotune.rules.rows import Pile, RowTable
@@ -107,6 +108,20 @@ class Game(ABC):
     @property
     def seats(self) -> int:
         return self.players.count if self.players else 1
+
+    @property
+    def sides(self) -> Sides:
+        return self.players.sides if self.players else [(0,)]
+
+    @property
+    def has_teams(self) -> bool:
+        """Whether any two players win together."""
+        return len(self.sides) < self.seats
+
+    @property
+    def roles(self) -> Sequence[str]:
+        """Their names, if each seat is dealt one."""
+        return self.program.roles if self.program else ()
 
     @property
     def counters(self) -> Mapping[str, CounterCell]:

@@ -58,7 +58,8 @@ def chain_of_program(
     file = program.sites[-1].source.file
     if BEST in play.styles and program.hides_cards:
         raise no_peeking(file)
-    mirrored = play.styles == (BEST, BEST) and not program.reads_seat
+    is_a_duel = play.styles == (BEST, BEST) and len(program.sides) == 2
+    mirrored = is_a_duel and not program.reads_seat
     try:
         with suppress(Unsettled):  # both seats' values are then found apart, which is surer
             if mirrored:

@@ -1,6 +1,8 @@
 """Every metric. A new one is a function here, and a row in docs/metrics.md."""
 
 from fractions import Fraction
+from itertools import combinations
+from math import comb
 
 from autotune.games.game import Game
 from autotune.metrics.registry import metric
@@ -67,7 +69,7 @@ def turns_within(game: Game, count: int) -> Formula:
     return ask.OverWithin(count)
 
 
-@metric(needs="solo", chance=True, title="Chance to win")
+@metric(needs="solo", chance=True, title="Chance to win", with_teams="chance that the players win")
 def wins(game: Game) -> Formula:
     """chance that the player wins"""
     if not game.has_pawns:
@@ -362,16 +364,33 @@ def minutes(game: Game) -> Formula:
     return ask.TableTotal("moves") * game.players.seconds_per_move / 60
 
 
-@metric(needs="players", chance=True, title="First player wins")
+@metric(
+    needs="players",
+    chance=True,
+    title="First player wins",
+    with_teams="chance that the first seat's team wins",
+)
 def first_player_wins(game: Game) -> Formula:
     """chance that the first seat wins"""
     return ask.SeatWins(1)
 
 
-@metric("seat", "players", chance=True, title="Player {} wins")
+@metric(
+    "seat",
+    "players",
+    chance=True,
+    title="Player {} wins",
+    with_teams="chance that seat {}'s team wins",
+)
 def seat_wins(game: Game, seat: int) -> Formula:
     """chance that seat {} wins"""
     return ask.SeatWins(seat)
+
+
+@metric(needs="rivals", chance=True, title="Unfairness of the seats")
+def seat_gap(game: Game) -> Formula:
+    """largest distance of a seat's chance from its fair share"""
+    return ask.Gap((tuple(ask.SeatWins(side[0] + 1) for side in game.sides),))
 
 
 @metric(chance=True, title="Nobody wins")
@@ -396,6 +415,34 @@ def lead_changes(game: Game) -> Formula:
 def refinement(game: Game) -> Formula:
     """game refinement: the root of the lead changes, over all moves"""
     return game_refinement(ask.TableTotal("lead_changes"), ask.TableTotal("moves"))
+
+
+# With roles
+
+
+@metric("role", "roles", chance=True, title="{} wins")
+def role_wins(game: Game, role: str) -> ask.Query:
+    """chance to win of the player who is {}"""
+    return ask.WinsAs(role, dealt=Fraction(game.seats, len(game.roles)))
+
+
+@metric(needs="roles", chance=True, title="Unfairness of the roles")
+def role_gap(game: Game) -> Formula:
+    """largest distance of a role's chance from its fair share"""
+    return ask.Gap((tuple(role_wins(game, role) for role in game.roles),))
+
+
+@metric("two roles", "matchups", chance=True, title="{} beats {}")
+def matchup(game: Game, role: str, other: str) -> ask.Query:
+    """chance that {} beats {}, averaged over who starts"""
+    return ask.WinsAs(role, dealt=Fraction(1, comb(len(game.roles), 2)), against=other)
+
+
+@metric(needs="matchups", chance=True, title="Unfairness of the match-ups")
+def matchup_gap(game: Game) -> Formula:
+    """largest distance of a match-up from an even one"""
+    pairs = combinations(game.roles, 2)
+    return ask.Gap(tuple((matchup(game, a, b), matchup(game, b, a)) for a, b in pairs))
 
 
 # The shape of a design

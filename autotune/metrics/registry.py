@@ -20,6 +20,7 @@ class Definition(Signature):
     formula: Callable[..., Formula] = field(kw_only=True)
     is_chance: bool = False
     title: str = ""
+    with_teams: str = ""  # its meaning there, if that is another
 
     @property
     def meaning(self) -> str:
@@ -30,10 +31,15 @@ DEFINITIONS: dict[str, Definition] = {}
 # Stored games may use these names for their own numbers and figures, which then come first.
 _GIVE_WAY = {"crossings", "flat_portals", "touching_pieces", "longest_gap", "change"}
 _GIVE_WAY |= {"covered_ends", "turns_within", "worth", "worth_min", "worth_max"}
+_GIVE_WAY |= {"role_wins", "matchup", "matchup_gap", "role_gap", "seat_gap"}
 
 
 def metric(
-    argument: Argument = "", needs: Need = "", chance: bool = False, title: str = ""
+    argument: Argument = "",
+    needs: Need = "",
+    chance: bool = False,
+    title: str = "",
+    with_teams: str = "",
 ) -> Callable[[F], F]:
     """Offer a function of the game and the argument as a metric.
 
@@ -41,7 +47,7 @@ def metric(
     """
 
     def register(function: F) -> F:
-        definition = Definition(argument, needs, chance, title, formula=function)
+        definition = Definition(argument, needs, chance, title, with_teams, formula=function)
         DEFINITIONS[function.__name__] = definition
         return function
 
@@ -77,6 +83,10 @@ def find_metric(name: str, game: Game, file: str, key: str, strict: bool = True)
     if definition.argument == "tally and percent":
         tally = getattr(arguments[0], "name", "")
         meaning = definition.meaning.format(tally, given[len(tally) + 1 :])
+    elif definition.argument == "two roles":
+        meaning = definition.meaning.format(*arguments)
+    elif definition.with_teams and game.has_teams:
+        meaning = definition.with_teams.replace("{}", given)
     else:
         meaning = definition.meaning.replace("{}", given)
     return Metric(name, definition.formula(game, *arguments), meaning, definition.is_chance)

@@ -23,6 +23,8 @@ Argument = Literal[
     "target",
     "counter",
     "option",
+    "role",
+    "two roles",
 ]
 Need = Literal[
     "",
@@ -39,13 +41,17 @@ Need = Literal[
     "counters",
     "choices",
     "meets",
+    "rivals",
+    "roles",
+    "matchups",
 ]
-Given = Target | Counter | Fraction | int
+Given = Target | Counter | Fraction | int | str
 
 _MAY_BE_PLACED = ("portals", "pieces", "choices")
 _MOST_MOVES = 10**18
 EXAMPLES = {"percent": "90", "moves": "50", "place": "1", "mouth": "4", "seat": "2", "target": "1"}
 EXAMPLES |= {"tally": "gems", "tally and percent": "gems.90", "counter": "score", "option": "hold"}
+EXAMPLES |= {"role": "Mage", "two roles": "Mage.Rogue"}
 _LACKS = {
     "money": ("the game has no money.", "Add [money] to the game"),
     "purse": ("the game has no starting money.", "Add `start` to the game's [money]"),
@@ -58,7 +64,16 @@ _LACKS = {
     "pawn": ("a game of rules has no squares or nodes.", "Count it with a tally"),
     "choices": ("the game has no choices.", "Add an optional portal, a fork or `choose`"),
     "meets": ("the game's pawns don't meet.", "Add `meet` under [players]"),
-    "solo": ("the game has several players.", "Use `seat_wins.1`"),
+    "solo": (
+        "the game has several players, who play against each other.",
+        'Use `seat_wins.1`, or write teams = "together" in [players] if they win as one',
+    ),
+    "rivals": ("nobody plays against anybody in this game.", "Use `wins`"),
+    "roles": ("the game has no roles.", "Name a table as `roles` in [players]"),
+    "matchups": (
+        "a match-up is of two players against each other.",
+        "Use `role_wins` or `role_gap`",
+    ),
     "counters": ("the game has no counters.", "Add [counters] to the game"),
 }
 
@@ -100,7 +115,13 @@ def has(game: Game, need: Need) -> bool:
         case "meets":
             return bool(game.board and game.board.meet)
         case "solo":
-            return game.has_pawns or game.seats == 1
+            return game.has_pawns or len(game.sides) == 1
+        case "rivals":
+            return len(game.sides) > 1
+        case "roles":
+            return bool(game.roles)
+        case "matchups":
+            return bool(game.roles) and game.seats == len(game.sides) == 2
         case "counters":
             return bool(game.counters)
     return True
@@ -120,7 +141,7 @@ def arguments_of(
     reader = _Reader(game, file, key, f"Write, say, `{stem}.{EXAMPLES.get(kind)}`.")
     may_be_placed = not strict and need in _MAY_BE_PLACED and game.has_pawns
     if not may_be_placed and not has(game, need):
-        problem, fix = _LACKS[need]
+        problem, fix = _LACKS["roles" if need == "matchups" and not game.roles else need]
         if not game.has_pawns and need in ("money", "purse"):
             fix = "Keep the money as a tally or a counter"
         reader.refuse(problem, f"{fix}, or remove `{name}`.")
@@ -143,6 +164,10 @@ def arguments_of(
             return [tally, reader.share(given[len(tally.name) + 1 :])]
         case "option":
             return [reader.option(given, strict)]
+        case "role":
+            return [reader.role(given)]
+        case "two roles":
+            return [*reader.two_roles(given)]
         case "counter":
             return [reader.counter(given)]
         case "percent":
@@ -231,6 +256,25 @@ class _Reader(NamedTuple):
                 suggest(given, known) if known else "Give a number.",
             )
         return Option(given if given in known else str(number), question=question)
+
+    def role(self, given: str) -> str:
+        if given not in self.game.roles:
+            self.refuse(f"the game has no role {shown(given)}.", suggest(given, self.game.roles))
+        return given
+
+    def two_roles(self, given: str) -> tuple[str, str]:
+        """A name may have dots of its own."""
+        roles = self.game.roles
+        if given in roles or "." not in given:
+            example = ".".join(roles[:2])
+            self.refuse("a match-up takes two roles.", f"Write, say, `matchup.{example}`.")
+        firsts = [one for one in roles if given.startswith(f"{one}.")]
+        fitting = [one for one in firsts if given[len(one) + 1 :] in roles]
+        first = self.role(max(fitting or firsts, key=len, default=given.partition(".")[0]))
+        second = self.role(given[len(first) + 1 :])
+        if first == second:
+            self.refuse("two players never have the same role.", "Name two different roles.")
+        return first, second
 
     def counter(self, given: str) -> Counter:
         """After its name may come a seat, if each player has one, and then an entry."""

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import permutations
 
 from autotune.answers.answers import answers_of
 from autotune.core.errors import InputError
@@ -49,6 +50,10 @@ def _arguments(stem: str, game: Game) -> Sequence[str] | None:
             return game.options
         case "seat":
             return [str(seat) for seat in range(1, game.seats + 1)]
+        case "role":
+            return game.roles
+        case "two roles":
+            return [f"{role}.{other}" for role, other in permutations(game.roles, 2)]
         case "tally" | "target":
             return list(tallies_of(game))
         case "counter":

@@ -1,6 +1,7 @@
 """The metrics that suit a game, for when none are asked for."""
 
 from collections.abc import Iterator, Sequence
+from itertools import permutations
 
 from autotune.answers.answers import Answers
 from autotune.games.game import Game
@@ -22,13 +23,15 @@ _ONLY_IF_ASKED |= {"crossings", "covered_ends", "flat_portals", "touching_pieces
 _ONLY_IF_ASKED |= {"change", "worth_min", "worth_max"}
 _LISTED_PLACES = 1_000
 _SUMMARIZED_PLACES = 12
-_LISTED_NAMES = 30  # tallies, counters or options
+_LISTED_NAMES = 30  # tallies, counters, options or roles
+LISTED_MATCHUPS = 10  # roles, each against each. A wider table fits no terminal
 _MOST_FOR_SKILL = 100_000  # positions; it takes several more solves, of many more
 
 
 def usual_metrics(game: Game, answers: Answers) -> list[Metric]:
-    names = _of_a_pawn(game, answers) if game.has_pawns else _of_the_table(game, answers)
-    return [find_metric(name, game, game.file, "") for name in [*names, *game.figures]]
+    usual = _of_a_pawn(game, answers) if game.has_pawns else _of_the_table(game, answers)
+    names = dict.fromkeys([*usual, *game.figures])  # a figure may have a newer metric's name
+    return [find_metric(name, game, game.file, "") for name in names]
 
 
 def _of_a_pawn(game: Game, answers: Answers) -> Iterator[str]:
@@ -86,6 +89,8 @@ def _skipped_for_a_pawn(game: Game, answers: Answers) -> set[str]:
         skipped.remove("nobody_wins")
     if chain and chain.sitting and chain.sitting.chooses:
         skipped |= {"lead_changes", "refinement"}
+    if not _has_many_sides(game):
+        skipped.add("seat_gap")
     if game.seats > 1:
         skipped.add("skill")  # it follows all the pawns, several times
     if game.chooses or (chain and chain.balance is not None):
@@ -106,12 +111,18 @@ def _of_the_table(game: Game, answers: Answers) -> Iterator[str]:
     endings = list(map(game.places.label, game.places.numbers))
     has_a_winner = endings != ["end"]
     solution = answers.solution
-    if game.seats > 1:
+    if has(game, "rivals"):
         yield "first_player_wins"
-        yield from (f"seat_wins.{seat}" for seat in range(2, game.seats + 1))
-        yield from ("nobody_wins", "rounds")
+        yield from (f"seat_wins.{side[0] + 1}" for side in game.sides[1:])
+        if _has_many_sides(game):
+            yield "seat_gap"
+        yield "nobody_wins"
     elif has_a_winner:
         yield "wins"
+    if has_a_winner and tells_roles_apart(game):
+        yield from _of_roles(game)
+    if game.seats > 1:
+        yield "rounds"
     if not set(endings) <= {"win", "lose", "end"}:
         yield from (f"ends_at.{name}" for name in endings[:_LISTED_NAMES])
     if solution and not solution.passage.ends:
@@ -132,9 +143,30 @@ def _of_the_table(game: Game, answers: Answers) -> Iterator[str]:
     yield from (f"final.{name}" for name in list(game.counters)[:_LISTED_NAMES])
 
 
+def _has_many_sides(game: Game) -> bool:
+    """Of two, the first one's chance says how fair the seats are."""
+    return len(game.sides) > 2
+
+
+def tells_roles_apart(game: Game) -> bool:
+    """Not if all the roles are in every game, and all win together."""
+    return len(game.roles) > game.seats or (has(game, "roles") and has(game, "rivals"))
+
+
+def _of_roles(game: Game) -> Iterator[str]:
+    yield from (f"role_wins.{role}" for role in game.roles[:_LISTED_NAMES])
+    yield "role_gap"
+    if has(game, "matchups"):
+        if len(game.roles) <= LISTED_MATCHUPS:
+            yield from (f"matchup.{role}.{other}" for role, other in permutations(game.roles, 2))
+        yield "matchup_gap"
+
+
 def is_listing(name: str, game: Game) -> bool:
     """Whether a metric is one of a long row, which a summary leaves to the tables."""
     stem, _, given = name.partition(".")
+    if stem == "matchup" and given:
+        return True
     return (
         stem in ("visits", "long_run")
         and len(game.places.numbers) > _SUMMARIZED_PLACES

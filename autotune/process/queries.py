@@ -48,6 +48,13 @@ class Counter:
     entry: int | None = None
 
 
+@dataclass(frozen=True)
+class RoleOf(Counter):
+    """A seat's role, as the number of its label."""
+
+    name: str = "role"
+
+
 MOVES, TURNS, COST, ROLLED = map(Tally, ("moves", "turns", "cost", "rolled"))
 PAYOUT, ROUNDS, DECISIONS = map(Tally, ("payout", "rounds", "decisions"))
 Target = Where | Tally  # some places to get to, or a tally to add to
@@ -336,7 +343,34 @@ class MoneyFor(Query):
 
 @dataclass(frozen=True)
 class SeatWins(Query):
+    """The chance that a seat wins, alone or with its team."""
+
     seat: int  # from 1
+
+
+@dataclass(frozen=True)
+class WinsAs(Query):
+    """The chance to win of the player who has a role, in the games where somebody has it."""
+
+    role: str
+    dealt: Fraction  # the chance of such a game
+    against: str | None = None  # the other player's role, if only those games count
+
+
+@dataclass(frozen=True)
+class Gap(Query):
+    """The largest distance of any chance from its fair share, which is the mean of its group."""
+
+    groups: tuple[tuple[Query, ...], ...]
+
+    def as_formula(self) -> Formula:
+        """It has the same value. But if that is sampled, it has no honest interval."""
+        distances = (
+            Combined("abs", (chance - Combined("sum", group) / len(group),))
+            for group in self.groups
+            for chance in group
+        )
+        return Combined("max", tuple(distances))
 
 
 @dataclass(frozen=True)
@@ -357,7 +391,7 @@ class TableTotal(Query):
     what: Literal["rounds", "moves", "meetings", "lead_changes"]
 
 
-AT_THE_TABLE = (SeatWins, NobodyWins, TableTotal, TablePercentile)
+AT_THE_TABLE = (SeatWins, WinsAs, Gap, NobodyWins, TableTotal, TablePercentile)
 WITH_THE_PURSE = (PurseEnds, PurseMoves, BankruptWithin, BalanceAfter, MoneyFor)
 
 

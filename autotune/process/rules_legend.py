@@ -15,7 +15,7 @@ from autotune.process.kernels.rules import Logged, read_counters
 from autotune.process.legend import Added, Legend
 from autotune.process.names import TURNS
 from autotune.process.places import Places
-from autotune.process.queries import Counter, Named, Option, Tally
+from autotune.process.queries import Counter, Named, Option, RoleOf, Tally
 from autotune.rules.faults import counters_in, instruction_at, written
 from autotune.rules.kernels import codes
 from autotune.rules.kernels.codes import Machine
@@ -41,7 +41,8 @@ def place_by_label(program: Program) -> Ints:
 def reading_of(program: Program, counter: Counter) -> Reading:
     seat = ALL if counter.seat is None else counter.seat - 1
     entry = ALL if counter.entry is None else counter.entry - 1
-    return Reading(program.counters[counter.name].cell, seat, entry)
+    cell = program.counters[counter.name].cell
+    return Reading(cell, seat, entry, is_label=int(isinstance(counter, RoleOf)))
 
 
 def events_of(program: Program, tally: Tally) -> tuple[list[int], tuple[int, int] | None]:

@@ -89,7 +89,8 @@ def _on_hopeless_choices(game: Solution, chooser: Chooser, survey: Survey) -> li
     aim = aim_in_words(game, chooser)
     if share < _NOTICED:
         return []
-    unless = ", unless another player errs" if game.seats > 1 and not is_of_a_pawn(game) else ""
+    has_rivals = len(game.sides) > 1 and not is_of_a_pawn(game)
+    unless = ", unless another player errs" if has_rivals else ""
     hopeless = f"{100 * share:.3g}% of the choices are hopeless"
     return [f"{hopeless}: whatever is taken, {aim} is 0{unless}."]
 

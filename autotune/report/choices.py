@@ -15,6 +15,7 @@ from autotune.games.game import Game
 from autotune.metrics.evaluator import estimates_of
 from autotune.metrics.registry import find_metric
 from autotune.metrics.signatures import has
+from autotune.metrics.usual import tells_roles_apart
 from autotune.process import queries as ask
 from autotune.process.chooser import Chooser, Decisions
 from autotune.process.play import ALONE, BEST, CARELESS, RANDOM
@@ -120,9 +121,14 @@ def styles(game: Game, answers: Answers) -> pd.DataFrame | None:
         "best": best,
         f"careless ({float(mistakes):.0%} mistakes)": replace(best, mistakes=mistakes),
     }
-    plays = (plays if game.has_pawns or seats <= 2 else {}) | {"random": own.by(RANDOM)}
+    plays = (plays if game.has_pawns or len(game.sides) <= 2 else {}) | {"random": own.by(RANDOM)}
     plays |= {name: own.by(name) for name in game.styles}
-    names = [*(["first_player_wins", "rounds"] if seats > 1 else ["wins"]), "turns", "decisions"]
+    names = ["first_player_wins" if has(game, "rivals") else "wins"]
+    if tells_roles_apart(game):
+        names.append("matchup_gap" if has(game, "matchups") else "role_gap")
+    if seats > 1:
+        names.append("rounds")
+    names += ["turns", "decisions"]
     if has(game, "seconds"):
         names.append("minutes")
     if own.aim:

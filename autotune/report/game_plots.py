@@ -9,9 +9,10 @@ from autotune.answers.answers import Answers
 from autotune.core.estimate import NoValue
 from autotune.games.game import Game
 from autotune.metrics.analysis import Analysis
-from autotune.metrics.signatures import tallies_of
+from autotune.metrics.signatures import has, tallies_of
 from autotune.process.names import Ending
 from autotune.process.queries import ROUNDS, TURNS, Tally
+from autotune.process.sides import seats_in_words
 from autotune.report import distributions, lengths, tables
 from autotune.report.plots import Figures, Plot, bars, line, plot, spread
 
@@ -170,14 +171,21 @@ def _counters(game: Game, answers: Answers, metrics: Figures) -> Iterator[Plot]:
         yield plot(title, curves, "moves", f"mean {name}")
 
 
+def _wins_by_side(game: Game, metrics: Figures) -> Figures:
+    chances = {}
+    for side in game.sides:
+        name = f"seat_wins.{side[0] + 1}" if side[0] else "first_player_wins"
+        if name in metrics:
+            chances[seats_in_words(side)] = metrics[name]
+    if metrics.get("nobody_wins"):
+        chances["nobody"] = metrics["nobody_wins"]
+    return chances
+
+
 def _winners(game: Game, answers: Answers, metrics: Figures) -> Iterator[Plot]:
     if game.has_pawns and game.seats == 1:
         return
-    seats = {"seat 1": metrics.get("first_player_wins")}
-    seats |= {
-        f"seat {n.partition('.')[2]}": v for n, v in metrics.items() if n.startswith("seat_wins.")
-    }
-    seats |= {"nobody": metrics["nobody_wins"]} if metrics.get("nobody_wins") else {}
+    seats = _wins_by_side(game, metrics) if has(game, "rivals") else {}
     endings = {n.partition(".")[2]: v for n, v in metrics.items() if n.startswith("ends_at.")}
     for title, shares in (("Who wins", seats), ("How games end", endings)):
         if len(shares) > 1:

@@ -26,6 +26,7 @@ from autotune.report.choice_notes import notes_on_choices
 from autotune.report.front import front_plots
 from autotune.report.game_plots import game_plots, outcome_plots
 from autotune.report.pictures.draw import can_draw, draw
+from autotune.report.roles import role_tables
 from autotune.report.study_files import ADVICE, BEST, file_name, game_of, picture_of, trials_frame
 from autotune.search.checking import note_on_own_setting
 from autotune.study import selection
@@ -100,6 +101,7 @@ def _figures(game: Game, start: str | None, asked: Sequence[Metric]) -> dict[str
         "analysis": analysis,
         "metrics": [metric for metric in metrics if not is_listing(metric.name, game)],
         "game_plots": drawn,
+        "roles": role_tables(game, answers),
         **_choices(game, answers),
     }
 

@@ -41,7 +41,7 @@ def stakes_of(game: Solution, chooser: Chooser, found: Decisions) -> Stakes:
     is_idle = is_known & (worst >= best - _ROUNDING * np.abs(best))
     if aim:
         is_hopeless = np.zeros_like(is_known)
-    elif len(chooser.play.styles) == 2 and not is_of_a_pawn(game):
+    elif len(game.sides) == 2 and not is_of_a_pawn(game):
         is_hopeless = is_known & (best <= -1 + chooser.error)  # wins less losses
     else:
         is_hopeless = is_known & (best <= 0)

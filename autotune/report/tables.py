@@ -22,6 +22,7 @@ from autotune.process.queries import MOVES, TURNS, Counter, EndsAt, Tally, Targe
 from autotune.report import distributions
 from autotune.report.choices import choices, options, play
 from autotune.report.distributions import TAIL
+from autotune.report.roles import matchups, roles
 from autotune.solver import spending as totals
 from autotune.solver.passage import Passage
 from autotune.solver.solution import Solution
@@ -286,12 +287,15 @@ _BY_SIGNATURE: dict[Signature, list[Callable[..., pd.DataFrame]]] = {
     Signature("moves"): [timeline],
     Signature("moves", "pawn"): [after],
     Signature(needs="choices"): [choices, play, options],
+    Signature(needs="roles"): [roles],
+    Signature(needs="matchups"): [matchups],
     Signature("tally"): [total],
     Signature("counter", "counters"): [final],
     Signature(needs="money"): [spending, starting_money],
     Signature("target"): [passage],
 }
-_MAY_BE_SAMPLED = (length, turns, total, final, timeline, endings)  # the rest need every position
+# The rest need every position.
+_MAY_BE_SAMPLED = (length, turns, total, final, timeline, endings, roles, matchups)
 TABLES = {
     make.__name__: _Table(make, signature)
     for signature, makers in _BY_SIGNATURE.items()

@@ -27,7 +27,10 @@ _FAULTS = {
     codes.NOT_OFFERED: ("the style gives {b}, but the options are {a}.", "Give one of those."),
     codes.NO_ROOT: ("{a} is below 0, and has no such root.", "Take abs() first."),
     codes.NO_STEP: ("a range can't go in steps of 0.", "Give another step."),
-    codes.WHO_WINS: ("lose() names no winner among three or more.", "Write win(player(1))."),
+    codes.WHO_WINS: (
+        "lose() names no winner among three or more.",
+        'Write win(player(1)). If all win or lose as one, write teams = "together" in [players].',
+    ),
     codes.BY_ZERO: ("`{words}` divides by 0.", "Check for 0 first, with an `if`."),
     codes.OVERFLOW: (f"a number grows past {limits.NUMBER:.0e}.", "Cap it with min()."),
     codes.TOO_CLOSE: (

@@ -10,7 +10,7 @@ from dataclasses import replace
 from statistics import NormalDist
 
 from autotune.core.clock import is_overdue
-from autotune.core.estimate import Z_95, Basis, Estimate, Interval
+from autotune.core.estimate import Basis
 from autotune.metrics.evaluator import Estimates, Evaluation
 from autotune.metrics.goals import Objective, goals_of, judge_estimates
 from autotune.study.trial import Trial
@@ -82,21 +82,13 @@ def numbered(objective: Objective, evaluation: Evaluation, earlier: Iterable[Tri
         return evaluation
     number = confirmations_in(earlier) + 1
     z = strictness(number, OF_A_GAME)
-    wide = {name: _widened(estimate, z) for name, estimate in evaluation.fresh.items()}
+    wide = {name: estimate.widened(z) for name, estimate in evaluation.fresh.items()}
     holds = judge_estimates(objective, wide).met
     return replace(evaluation, confirmation=number, provisional=not holds)
 
 
 def _most_to_pick_on(usual: int) -> int:
     return min(_MOST_TIMES * usual, _MOST_GAMES)
-
-
-def _widened(estimate: Estimate, z: float) -> Estimate:
-    if not (interval := estimate.sampled_interval):
-        return estimate
-    value = float(estimate.value or 0)
-    low, high = (value + z / Z_95 * (end - value) for end in interval)
-    return estimate._replace(interval=Interval(low, high))
 
 
 def _is_ruled_out(objective: Objective, estimates: Estimates) -> bool:

@@ -6,15 +6,17 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from autotune.core.arrays import Floats, Numbers
+from autotune.core.arrays import Flags, Floats, Numbers
 from autotune.core.clock import OutOfTime
 from autotune.core.estimate import Course, Infinite, NeedsSolving, Unknown
 from autotune.process import queries as ask
 from autotune.process.kernels.rules import ONE_LOSER
 from autotune.process.names import Ending
 from autotune.process.positions import Playable
+from autotune.process.roles import Cast, cast_of, roles_of_seats
 from autotune.process.rules_legend import events_of, place_by_label, reading_of
 from autotune.process.seats import NOBODY
+from autotune.process.sides import wins_for
 from autotune.simulator import long_run
 from autotune.simulator.bearing import Bearing
 from autotune.simulator.dealer import ENDLESS, Dealer, Dealt, Plan
@@ -73,13 +75,21 @@ class MachineRecords(Records):
 
     def expect(self, queries: Sequence[ask.Query]) -> None:
         for query in map(ask.on_one_chain, queries):
-            for part in vars(query).values():
+            for part in self._parts_of(query):
                 if isinstance(part, ask.Counter) and part not in self._counters:
                     self._counters.append(part)
                     self._records.cache_clear()
                 elif isinstance(part, ask.Tally) and part not in (*_OWN, *self._tallies):
                     self._tallies.append(part)
                     self._records.cache_clear()
+
+    def _parts_of(self, query: ask.Query) -> list[object]:
+        match query:
+            case ask.WinsAs():
+                return [*roles_of_seats(self.program.players)]
+            case ask.Gap(groups):
+                return self._parts_of(groups[0][0])  # its chances are all of one kind
+        return [*vars(query).values()]
 
     def endings(self, span: Span = WHOLE_GAME) -> Numbers:
         if isinstance(span.until, ask.Tally):
@@ -96,6 +106,18 @@ class MachineRecords(Records):
     def winners(self) -> Numbers:
         winners = self._record(WHOLE_GAME).games["winner"]
         return np.where(winners < 0, NOBODY, winners)
+
+    def wins(self, seat: int) -> Flags:
+        return wins_for(self.program.sides, seat, self.winners())
+
+    def cast(self) -> Cast:
+        return self._cast
+
+    @cached_property
+    def _cast(self) -> Cast:
+        """The games are the same, however often they are played again for other figures."""
+        roles = [self.finals(role) for role in roles_of_seats(self.program.players)]
+        return cast_of(self.program, np.array(roles), self.winners())
 
     def totals(self, tally: ask.Tally, span: Span = WHOLE_GAME) -> Numbers:
         if isinstance(span.until, ask.Tally):

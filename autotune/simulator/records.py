@@ -5,10 +5,13 @@ from collections.abc import Sequence
 from enum import Enum
 from typing import NamedTuple
 
-from autotune.core.arrays import Floats, Numbers
+import numpy as np
+
+from autotune.core.arrays import Flags, Floats, Numbers
 from autotune.core.estimate import Course, NeedsSolving
 from autotune.process import queries as ask
 from autotune.process.places import PieceAt
+from autotune.process.roles import Cast
 from autotune.simulator.long_run import Counted
 
 
@@ -83,6 +86,13 @@ class Records(ABC):
 
     def winners(self) -> Numbers:
         """A seat from 0, or NOBODY."""
+        raise NeedsSolving
+
+    def wins(self, seat: int) -> Flags:
+        """Whether a seat, from 0, has won."""
+        return np.asarray(self.winners() == seat)
+
+    def cast(self) -> Cast:
         raise NeedsSolving
 
     def finals(self, counter: ask.Counter) -> Floats:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from autotune.core.arrays import Floats, Number, Numbers
+from autotune.core.arrays import Flags, Floats, Number, Numbers
 from autotune.core.estimate import Z_95, Estimate, Unknown, sampled, wilson
 from autotune.process.queries import Query
 
@@ -115,6 +115,15 @@ def mean_of(values: Numbers) -> Estimate:
 def share_of(hits: Numbers) -> Estimate:
     share = float(hits.mean())
     return wilson(share, len(hits))._replace(influence=hits - share)
+
+
+def share_among(hits: Flags, among: Flags) -> Estimate:
+    """In only some of the games. The others have no hits."""
+    if not (count := int(among.sum())):
+        raise Unknown(_NOT_IN_ANY)
+    share = int(hits.sum()) / count
+    influence = (hits - share * among) * (len(among) / count)
+    return wilson(share, count)._replace(influence=influence)
 
 
 def variance_of(values: Numbers) -> Estimate:

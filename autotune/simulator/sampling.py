@@ -18,6 +18,7 @@ from autotune.simulator.samples import (
     mean_of,
     percentile_of,
     ratio_of,
+    share_among,
     share_of,
     variance_of,
 )
@@ -49,6 +50,9 @@ class Sampling:
                 shares = [ask.chosen(option) for option in records.options]
                 records.expect(shares)
                 return least_of(shares, self.answer)
+            case ask.WinsAs():
+                cast = records.cast()
+                return share_among(cast.wins(query), cast.has(query))
         if (hits := self._hits(query)) is not None:
             return share_of(hits)
         return _doubted(self._mean(query), records.doubt(query))
@@ -84,7 +88,7 @@ class Sampling:
             case ask.BankruptWithin(moves):
                 return self._end_in(Ending.BANKRUPT, Span(moves, money=Money.FIRST_PURSE))
             case ask.SeatWins(seat):
-                return np.asarray(records.winners() == seat - 1)
+                return records.wins(seat - 1)
             case ask.NobodyWins():
                 return np.asarray(records.winners() == NOBODY)
         return None

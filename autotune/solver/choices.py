@@ -13,7 +13,7 @@ _ROUNDING = 1e-13  # of two figures: a smaller difference is none
 
 
 def aim_of(chain: Chain, play: Play) -> ask.Query:
-    """A lone player's."""
+    """Of a lone player, or of players who all win together."""
     return (
         play.aim.query
         if play.aim
@@ -24,7 +24,7 @@ def aim_of(chain: Chain, play: Play) -> ask.Query:
 
 
 def skill(chain: Chain, answer: Callable[[Chain, ask.Query], Estimate]) -> Estimate:
-    """What best play gains over random play; at a table, against others who play at random."""
+    """What best play gains over random play; for each side, against others who play at random."""
     if not (chooser := chain.chooser):
         raise Undefined("has no value: the game has no choices.")
 
@@ -35,21 +35,21 @@ def skill(chain: Chain, answer: Callable[[Chain, ask.Query], Estimate]) -> Estim
             raise Unknown(f"is out of reach: {error.problem.splitlines()[0]}") from None
 
     play = chooser.play
-    seats = len(chooser.play.styles)
-    if seats == 1:
+    seats = range(len(play.styles))
+    sides = chain.players.sides if chain.players else [(0,)]
+    if len(sides) == 1:
         aim = aim_of(chain, play)
         sign = play.aim.sign if play.aim else 1
         terms = [(sign * 1.0, answer(played(BEST), aim)), (-sign, answer(played(RANDOM), aim))]
         base = 0.0
     else:
-        lineups = (
-            [BEST if seat == own else RANDOM for seat in range(seats)] for own in range(seats)
-        )
-        terms = [
-            (1 / seats, answer(played(*one), ask.SeatWins(one.index(BEST) + 1))) for one in lineups
-        ]
-        terms.append((1 / seats, answer(played(RANDOM), ask.NobodyWins())))
-        base = -1 / seats
+        share = 1 / len(sides)
+        terms = []
+        for side in sides:
+            styles = [BEST if seat in side else RANDOM for seat in seats]
+            terms.append((share, answer(played(*styles), ask.SeatWins(side[0] + 1))))
+        terms.append((share, answer(played(RANDOM), ask.NobodyWins())))
+        base = -share
     value = base + sum(weight * float(one.value or 0) for weight, one in terms)
     error = sum(
         abs(weight) * (one.interval.high - one.interval.low) / 2

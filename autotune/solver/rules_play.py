@@ -21,6 +21,7 @@ from autotune.process.routes import Routes, one_leg_each
 from autotune.process.rules_chain import fractions_of_totals
 from autotune.process.rules_legend import RulesLegend
 from autotune.process.seats import NOBODY, Players
+from autotune.process.sides import side_of, wins_for
 from autotune.rules.faults import written
 from autotune.rules.kernels.draws import EXACT_TOTAL
 from autotune.solver.best_play import best_play, with_mistakes
@@ -76,9 +77,9 @@ def _passes_over(process: Process[Logged], deeds: Ints, targets: Ints) -> Ints:
 
 
 def _finals(legend: RulesLegend, play: Play, hero: int) -> Floats:
-    """By node: what an ending is worth to this seat."""
+    """By node: what an ending is worth to this seat's side."""
     nodes = legend.process.nodes
-    players = legend.program.players
+    sides = legend.program.sides
     ends = np.flatnonzero(nodes["ending"])
     seat = _seats(legend)[ends].astype(np.int64)
     final = np.zeros(len(nodes))
@@ -90,23 +91,24 @@ def _finals(legend: RulesLegend, play: Play, hero: int) -> Floats:
         case ask.EndsAt(where):
             final[ends] = np.isin(nodes["place"][ends], where)
         case _:
-            winner = nodes["winner"][ends]
-            loss = -1 if players == 2 else 0
-            final[ends] = (winner != NOBODY) * np.where((seat + winner) % players == hero, 1, loss)
+            ahead = nodes["winner"][ends]
+            has_won = wins_for(sides, hero, (seat + ahead) % legend.program.players)
+            loss = -1 if len(sides) == 2 else 0
+            final[ends] = (ahead != NOBODY) * np.where(has_won, 1, loss)
     return final * (play.aim.sign if play.aim else 1)
 
 
 def arena_of(legend: RulesLegend, play: Play) -> Arena:
-    """Its chances are the Process's own. The first seat that plays best is against the others."""
+    """Its chances are the Process's own. The first side that plays best is against the others."""
     process = legend.process
     nobody = np.zeros(len(process.nodes), np.int8)
     arena = Arena(process.first, process.target, process.chance, nobody, NO_GAIN, NO_GAIN, NO_SIGNS)
     if BEST not in play.styles:
         return arena
     hero = play.styles.index(BEST)
-    sides = np.array([-1 if style == BEST else 0 for style in play.styles], np.int8)
-    sides[hero] = 1
-    owner = sides[_seats(legend)] * (process.nodes["kind"] == CHOICE)
+    by_seat = np.array([-1 if style == BEST else 0 for style in play.styles], np.int8)
+    by_seat[list(side_of(legend.program.sides, hero))] *= -1
+    owner = by_seat[_seats(legend)] * (process.nodes["kind"] == CHOICE)
     arena = replace(arena, owner=owner, final=_finals(legend, play, hero))
     if play.aim and isinstance(play.aim.query, ask.Total):
         amounts, unit, _ = legend.added(play.aim.query.tally)

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from autotune.core.arrays import Flags, Number, Numbers, gather
+from autotune.core.arrays import Flags, Ints, Number, Numbers, gather
 from autotune.core.clock import checkpoint
 from autotune.core.estimate import (
     Course,
@@ -23,7 +23,9 @@ from autotune.process import queries as ask
 from autotune.process.chain import Chain
 from autotune.process.names import Ending
 from autotune.process.places import PieceAt
+from autotune.process.roles import Cast, cast_of, roles_of_seats
 from autotune.process.seats import NOBODY, Purse
+from autotune.process.sides import wins_for
 from autotune.process.tallies import per_row
 from autotune.solver import percentiles, rates, totals
 from autotune.solver.passage import Passage
@@ -40,6 +42,7 @@ class Solution:
         self.rules = chain
         self.purse = chain.purse or Purse()
         self.seats = chain.players.count if chain.players else 1
+        self.sides = chain.players.sides if chain.players else [(0,)]
         self._passages: dict[ask.Target, Passage] = {}
 
     def answer(self, query: ask.Query) -> Estimate:
@@ -52,7 +55,9 @@ class Solution:
         seating = self.rules.seating
         match query := ask.on_one_chain(query):
             case ask.SeatWins(seat) if seating:
-                return self._chance(self.passage, seating.winner == seat - 1)
+                return self._chance(self.passage, wins_for(self.sides, seat - 1, seating.winner))
+            case ask.WinsAs():
+                return self._wins_as(query)
             case ask.NobodyWins() if seating:
                 return self._chance(self.passage, seating.winner == NOBODY)
             case ask.LeastChosen():
@@ -190,6 +195,26 @@ class Solution:
     def _chance(self, passage: Passage, goals: Flags) -> Estimate:
         chance = passage.chance(goals)
         return within(chance, 0 if type(chance) is int else passage.chance_error)
+
+    @cached_property
+    def _over(self) -> Ints:
+        """The states in which the game is over."""
+        return np.flatnonzero(self.chain.ending)
+
+    @cached_property
+    def _cast(self) -> Cast:
+        """By each of those."""
+        routes = self.chain.routes
+        assert routes.playable and self.chain.seating
+        roles = routes.counters(roles_of_seats(self.seats), self._over)
+        return cast_of(routes.playable.program, roles, self.chain.seating.winner[self._over])
+
+    def _wins_as(self, query: ask.WinsAs) -> Estimate:
+        goals = np.zeros(self.chain.size, np.bool_)
+        goals[self._over] = self._cast.wins(query)
+        dealt = query.dealt if self.chain.exact else float(query.dealt)
+        error = self.passage.chance_error / float(dealt)
+        return within(self.passage.chance(goals) / dealt, error)
 
     def _total_to_finish(self, passage: Passage, tally: ask.Tally) -> Estimate:
         amounts = per_row(passage.chain, tally)

@@ -149,6 +149,8 @@ def operations_of(
             return [Operation(HELD, cell)]
         case ask.Rate(tally, per):
             return operations_of(ask.Total(tally) / ask.Total(per), answer)
+        case ask.Gap():
+            return operations_of(formula.as_formula(), answer)
         case ask.Query():
             found = answer(formula)
             return (

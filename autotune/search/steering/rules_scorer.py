@@ -15,7 +15,9 @@ from autotune.process.kernels.rules import Logged
 from autotune.process.names import Ending
 from autotune.process.positions import positions_of, room_to_list
 from autotune.process.queries import Tally
+from autotune.process.roles import roles_of_seats
 from autotune.process.rules_legend import events_of, reading_of
+from autotune.process.sides import side_of
 from autotune.rules.kernels import codes
 from autotune.rules.kernels.codes import Cell
 from autotune.rules.kernels.positions import Reading
@@ -24,7 +26,13 @@ from autotune.search.spaces.ranges import Steps
 from autotune.search.spaces.shape import Shape
 from autotune.search.steering.kernels import asks as by
 from autotune.search.steering.kernels.asks import Ask
-from autotune.search.steering.kernels.rules import NOT_LISTED, Descent, NumberFeed, RulesTables
+from autotune.search.steering.kernels.rules import (
+    ANY_ROLE,
+    NOT_LISTED,
+    Descent,
+    NumberFeed,
+    RulesTables,
+)
 from autotune.search.steering.scorer import MOST_STEPS, NoAnswer, Size
 
 _FILL = 4  # entries of the factors for each step, to begin with
@@ -41,6 +49,8 @@ class RulesScorer:
         self._program = shape.game.program
         self._feeds, self._numbers = _feeds_of(shape, self._program)
         self._readings = list[Reading]()
+        self._roles = shape.game.roles
+        self._reads_roles = False
         nodes, steps, self._deeds = _size_of(self._program)
         self._is_steered = nodes > 0
         self.size = Size(
@@ -61,13 +71,17 @@ class RulesScorer:
                 return Ask(by.ENDS_AT, where=place)
             case ask.SeatWins(seat):
                 return Ask(by.WINS, count=seat)
+            case ask.WinsAs(role, dealt, against):
+                self._reads_roles = True
+                other = ANY_ROLE if against is None else self._roles.index(against)
+                return Ask(by.WINS_AS, self._roles.index(role), other, share=float(dealt))
             case ask.Ends(Ending.NONE):
                 return 1 - ask.Ends(Ending.FINISH) - ask.Ends(Ending.HOLE)
             case ask.Ends(ending):
                 return Ask(by.ENDS, ending)
             case ask.NobodyWins():
-                seats = range(1, self._program.players + 1)
-                return 1 - ask.Combined("sum", tuple(map(ask.SeatWins, seats)))
+                wins = (ask.SeatWins(side[0] + 1) for side in self._program.sides)
+                return 1 - ask.Combined("sum", tuple(wins))
             case ask.Final(counter):
                 self._readings.append(reading_of(self._program, counter))
                 return Ask(by.FINAL, len(self._readings) - 1)
@@ -78,7 +92,12 @@ class RulesScorer:
         return kinds[0]
 
     def room(self, size: Size) -> tuple[RulesTables, Process[Logged], Rows]:
-        machine = replace(self._program.machine(), keeps_finals=int(bool(self._readings)))
+        program = self._program
+        roles = roles_of_seats(program.players) if self._reads_roles else []
+        machine = replace(program.machine(), keeps_finals=int(bool(self._readings or roles)))
+        role_of_label = np.zeros(len(program.labels), np.int64)
+        for number, role in enumerate(self._roles):
+            role_of_label[program.labels.index(role)] = number
         deeds = (_SPARE_DEEDS * self._deeds + _LEAST_ROOM) * size.nodes // self.size.nodes
         lister, process = room_to_list(self._program, machine, size.nodes, size.steps, deeds)
         game = RulesTables(
@@ -87,8 +106,12 @@ class RulesScorer:
             lister=lister,
             cells=len(self._program.cells),
             readings=table_of(Reading, self._readings),
+            side=np.array([side_of(program.sides, seat)[0] for seat in range(program.players)]),
+            role_readings=table_of(Reading, [reading_of(program, role) for role in roles]),
+            role_of_label=role_of_label,
             path=unfilled_table(Descent, size.nodes),
             by_deed=np.empty(len(process.deeds)),
+            wins_as=np.zeros((len(self._roles), len(self._roles))),
         )
         return game, process, new_rows(size.nodes, size.steps, 0)
 

@@ -24,6 +24,7 @@ AT_SIGHT, QUICK, FULL, EXACT, OFF = range(-1, 4)
     ENDS_AT,
     FINAL,
     WINS,
+    WINS_AS,
     LONG_RUN,
     FEWEST_MOVES,
     # Move by move
@@ -45,14 +46,14 @@ AT_SIGHT, QUICK, FULL, EXACT, OFF = range(-1, 4)
     # From the game that stops at some places. This uses the factors up, so these come last
     REACHES,
     TOTAL_UNTIL,
-) = range(32)
+) = range(33)
 
 
 @dataclass
 class Ask:
     how: int
-    tally: int = 0  # or a kind of event, an Ending, a reading, or what to LOOK at
-    where: int = 0  # a row of the places
+    tally: int = 0  # or a kind of event, an Ending, a reading, a role, or what to LOOK at
+    where: int = 0  # a row of the places, or the other role
     count: int = 0  # moves, or a seat
     share: float = 0.0
     stage: int = QUICK

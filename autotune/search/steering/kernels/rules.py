@@ -10,7 +10,7 @@ from autotune.core.bundles import Bundle
 from autotune.core.jit import inline, inner
 from autotune.core.records import Table
 from autotune.process.kernels.keys import count_of
-from autotune.process.kernels.process import DONE, NO_ROOM, clear, list_nodes, steps_of
+from autotune.process.kernels.process import DONE, NO_ROOM, Node, clear, list_nodes, steps_of
 from autotune.process.kernels.rules import NO_DEED, Logged, RulesLister, visit
 from autotune.process.seats import NOBODY
 from autotune.rules.kernels import codes
@@ -28,6 +28,7 @@ from autotune.search.steering.kernels.asks import (
     ROUNDS,
     VARIANCE,
     WINS,
+    WINS_AS,
     Ask,
 )
 from autotune.search.steering.kernels.full import (
@@ -43,6 +44,7 @@ from autotune.search.steering.kernels.full import (
 from autotune.search.steering.kernels.score import ANSWERS, ILLEGAL, SOLVES, Steering
 
 NOT_LISTED = -1
+ANY_ROLE = -1
 _UNSEEN = -1  # in place of a state
 
 
@@ -73,8 +75,13 @@ class RulesTables(Bundle):
     lister: RulesLister
     cells: int  # of the program
     readings: Table[Reading]
-    path: Table[Descent]  # this and the next are room to work in
+    side: Ints  # by seat: the first seat of its side
+    role_readings: Table[Reading]  # by seat, if any role is asked about
+    role_of_label: Ints
+    # The rest is room to work in.
+    path: Table[Descent]
     by_deed: Floats
+    wins_as: Floats  # by role, and by the next seat's: the chance of that game, won by the first
 
 
 @inline
@@ -144,6 +151,44 @@ def _write_rows(full: Full[Logged]) -> None:
         rows.first[state + unsigned(1)] = row
 
 
+@inline
+def _side_wins(game: RulesTables, node: Node, seat: int) -> bool:
+    """At an ending. The seat counts from 0."""
+    winner = (node.seat + node.winner) % len(game.side)
+    return bool(node.winner != NOBODY and game.side[winner] == game.side[seat])
+
+
+@inline
+def _role_of(game: RulesTables, seat: int) -> int:
+    label = read_counter(game.lister.machine, game.role_readings[seat % len(game.side)])
+    return int(game.role_of_label[int(label)])
+
+
+@inline
+def _add_up_wins(game: RulesTables, full: Full[Logged]) -> None:
+    """Into `wins_as`, once for all the roles."""
+    for role in range(len(game.wins_as)):
+        for other in range(len(game.wins_as)):
+            game.wins_as[role, other] = 0.0
+    for state in range(full.rows.counted[0].states):
+        node = node_at(full, state)
+        if not node.ending:
+            continue
+        visit(game.lister.machine, full.process, full.rows.node[state])
+        for seat in range(len(game.side)):
+            if _side_wins(game, node, seat):
+                game.wins_as[_role_of(game, seat), _role_of(game, seat + 1)] += full.visits[state]
+
+
+@inline
+def _wins_as(game: RulesTables, ask: Ask) -> float:
+    total = 0.0
+    for other in range(len(game.wins_as)):
+        if ask.where == ANY_ROLE or ask.where == other:
+            total += game.wins_as[ask.tally, other]
+    return total / ask.share
+
+
 @inner
 def _solve(game: RulesTables, steering: Steering, candidate: Ints, stage: int) -> int:
     """Every figure is found by the QUICK stage."""
@@ -158,7 +203,11 @@ def _solve(game: RulesTables, steering: Steering, candidate: Ints, stage: int) -
         return NO_ROOM if status == NO_ROOM else ILLEGAL
     _number_states(game, full)
     _write_rows(full)
-    return DONE if factor(full, False) else NO_ROOM
+    if not factor(full, False):
+        return NO_ROOM
+    if len(game.role_readings):
+        _add_up_wins(game, full)
+    return DONE
 
 
 @inline
@@ -199,8 +248,7 @@ def _of_the_ending(game: RulesTables, full: Full[Logged], ask: Ask) -> float:
             visit(machine, full.process, full.rows.node[state])
             value = read_counter(machine, game.readings[ask.tally])
         elif ask.how == WINS:
-            seat = (node.seat + node.winner) % machine.players + 1
-            value = 1.0 if node.winner != NOBODY and seat == ask.count else 0.0
+            value = 1.0 if _side_wins(game, node, ask.count - 1) else 0.0
         else:
             counts = node.ending == ask.tally if ask.how == ENDS else node.place == ask.where
             value = 1.0 if counts else 0.0
@@ -212,6 +260,8 @@ def _of_the_ending(game: RulesTables, full: Full[Logged], ask: Ask) -> float:
 @inner
 def _answer(game: RulesTables, steering: Steering, ask: Ask) -> float:
     full = steering.full
+    if ask.how == WINS_AS:
+        return _wins_as(game, ask)
     if ask.how == ENDS or ENDS_AT <= ask.how <= WINS:
         return _of_the_ending(game, full, ask)
     _take_amounts(game, full, ask)
