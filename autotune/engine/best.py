@@ -53,7 +53,7 @@ class Best:
         self._failure: InputError | None = None
 
     def chances(self, sight: Sight) -> Floats:
-        return self.shares(sight.state.visit())
+        return self.shares(_visit(sight))
 
     def shares(self, stepper: Stepper) -> Floats:
         """At the choice that it has just gone to."""
@@ -61,7 +61,8 @@ class Best:
         return solved.shares(node)
 
     def advice(self, sight: Sight) -> ChoiceAdvice:
-        solved, node = self._found(sight.state.visit())
+        stepper = _visit(sight)
+        solved, node = self._found(stepper)
         seats = solved.program.players
         worths = solved.worths(node)
         wins = worths
@@ -74,7 +75,7 @@ class Best:
             aim=self._aim,
             wins=[] if self._aim else wins.tolist(),
             turns=solved.turns_left(node).tolist() if is_level else [],
-            is_alone=seats < sight.state.engine.seats,
+            is_alone=seats < stepper.program.players,
             seats=seats,
         )
 
@@ -116,6 +117,11 @@ class Best:
         if programs not in self._copiers:
             self._copiers[programs] = Copier(*programs)
         self._copiers[programs].copy(stepper, solved.stepper)
+
+
+def _visit(sight: Sight) -> Stepper:
+    assert sight.state, "a game that hides cards has no best play"
+    return sight.state.visit()
 
 
 def _beginning_at(program: Program, source: Stepper) -> Program:

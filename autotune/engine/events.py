@@ -3,12 +3,15 @@
 An event holds all that is needed to tell it, so that nothing above works a move out again.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import NamedTuple
 
+from autotune.rules.cues import Way
 from autotune.rules.program import Value
+
+Knowers = frozenset[int] | None  # the seats that are in on a secret, or None if it is none
 
 
 class Count(NamedTuple):
@@ -17,11 +20,18 @@ class Count(NamedTuple):
     name: str
     value: Value
     seat: int | None = None  # if it is one player's
+    known_to: Knowers = None
+
+
+class OnePile(NamedTuple):
+    name: str
+    owner: int | None  # a seat, unless it is shared
 
 
 @dataclass(frozen=True)
 class Event:
     seat: int  # whom it happens to; or if that is nobody, whose turn it is
+    known_to: Knowers = field(default=None, kw_only=True)  # `hiding.py` has what the others learn
 
 
 # In any game
@@ -45,7 +55,7 @@ class Rolled(Event):
 
 @dataclass(frozen=True)
 class Risked(Event):
-    chance: float
+    chance: float | None  # unless it is a secret
     came_up: bool
     name: str  # of the number that gives the chance, if one does
 
@@ -59,10 +69,12 @@ class Picked(Event):
 
 @dataclass(frozen=True)
 class Chose(Event):
-    option: str
+    option: str  # nothing, if it is a secret
     is_label: bool  # to be quoted: it is no number, and no thing such as a portal
     purpose: str  # the name that takes the option, if one does
     at_hand: Sequence[Count]  # what the turn had set by then
+    question: str = ""  # the choice's `ask`
+    is_card: bool = False  # a row of a table
 
 
 @dataclass(frozen=True)
@@ -82,9 +94,49 @@ class Tallied(Event):
 @dataclass(frozen=True)
 class Ended(Event):
     winner: int | None
-    is_lost: bool  # by the one player
+    is_lost: bool  # by the one side
     name: str  # of the ending, if the designer gave it one
     reached: int | None = None  # a lone pawn's place, where that says more than that it has won
+    team: Sequence[int] = ()  # the seats that win together, if there are several
+
+
+# Where there are tables and piles
+
+
+@dataclass(frozen=True)
+class GotRole(Event):
+    role: str
+
+
+@dataclass(frozen=True)
+class CardsMoved(Event):
+    way: Way
+    source: OnePile | None  # None for a card that is put into a pile
+    target: OnePile | None  # None for one that is drawn or taken
+    size: int
+    cards: Mapping[str, int]  # the copies of each. There are none if they are a secret
+
+
+@dataclass(frozen=True)
+class Played(Event):
+    card: str
+
+
+@dataclass(frozen=True)
+class DrewInSecret(Event):
+    """All that is seen of a roll or a pick whose result goes into a hidden pile."""
+
+
+@dataclass(frozen=True)
+class Scored(Event):
+    """For `highest_wins`."""
+
+    scores: Sequence[Value]  # by seat
+
+
+@dataclass(frozen=True)
+class DrewLots(Event):
+    among: Sequence[int]  # the seats that tie
 
 
 # Where there are pawns

@@ -8,9 +8,10 @@ from autotune.engine.best import Best
 from autotune.engine.events import Event
 from autotune.engine.players import AtRandom, Careless, Person, Player, Styled
 from autotune.engine.setting_up import setup_of
-from autotune.engine.state import CHANCE, Outcome
+from autotune.engine.state import CHANCE
 from autotune.games.game import Game
 from autotune.process.play import ALONE, BEST, RANDOM, Play
+from autotune.rules.stepping import Outcome
 
 Seats = Sequence[str | None]  # the style of each, or None for a person
 
@@ -20,7 +21,8 @@ def styles_of(game: Game) -> list[str]:
     if not game.chooses:
         return [RANDOM]
     alone = [ALONE] if game.can_play_alone and game.seats > 1 else []
-    return [BEST, *alone, RANDOM, *game.styles]
+    best = [] if game.hides_cards else [BEST]
+    return [*best, *alone, RANDOM, *game.styles]
 
 
 def usual_seats(game: Game) -> Seats:
@@ -45,15 +47,16 @@ class Lineup:
     def _as_seen_from(self, seat: int) -> Play:
         """The table that best play in this seat reckons with.
 
-        Of two seats, a person is taken to play best. Among more, best play has a meaning only for
-        one seat, and any other is taken to play as if alone, or else at random.
+        Of one side or two, a person is taken to play best. Among more, best play has a meaning
+        only for one side, and any other is taken to play as if alone, or else at random.
         """
         unknown = BEST
-        if len(self.seats) > 2:
+        if len(self.game.sides) > 2:
             unknown = ALONE if self.game.can_play_alone else RANDOM
         styles = [unknown if style in (None, BEST) else str(style) for style in self.seats]
-        if self.seats[seat - 1] in (None, BEST):
-            styles[seat - 1] = BEST
+        for partner in next(side for side in self.game.sides if seat - 1 in side):
+            if self.seats[partner] in (None, BEST):
+                styles[partner] = BEST
         return self.game.play.by(*styles)
 
     def best(self, seat: int) -> Best:
@@ -77,7 +80,12 @@ class Match:
     def __init__(self, lineup: Lineup, seed: int) -> None:
         self.lineup = lineup
         self._random = np.random.default_rng(seed)
-        self.state, self.opening = lineup.engine.start()
+        self.state = lineup.engine.set_up
+        self.opening: list[Event] = []
+        while self.state.is_laying_out:
+            self.opening += self.step()
+        self.before_play = self.state
+        self.opening += self.step()
 
     def step(self, player: Player | None = None) -> Sequence[Event]:
         """One draw or one choice. A `player` stands in for the seat's own. Raises Undecided."""

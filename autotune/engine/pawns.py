@@ -19,7 +19,7 @@ from autotune.games.kernels.tables import Mouth
 from autotune.process import names
 from autotune.process.names import Ending
 from autotune.rules.kernels import codes
-from autotune.rules.stepping import Dice, Entry, Stepper
+from autotune.rules.stepping import Deal, Dice, Entry, Stepper
 
 
 class PawnReader(Reader):
@@ -103,7 +103,7 @@ class PawnReader(Reader):
         by_arrow = self._game.results_by_arrow(int(self._host.pawns[cells.MOVER, cells.SQUARE]))
         return [(arrow, result) for arrow, results in enumerate(by_arrow) for result in results]
 
-    def dice(self) -> Dice:
+    def dice(self) -> Dice | Deal:
         if results := self._results_by_arrow():
             return Dice(1, len(results), np.array([float(one.chance) for _, one in results]))
         return super().dice()

@@ -35,7 +35,7 @@ class Styled:
     """Follows a formula of the designer's, which is compiled into its seat's turn."""
 
     def chances(self, sight: Sight) -> Floats:
-        return _surely(sight.state.styled(), sight)
+        return _surely(sight.styled, sight)
 
 
 @dataclass(frozen=True)

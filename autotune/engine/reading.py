@@ -1,7 +1,7 @@
 """Reading a machine: what stands in it, and what has just happened there."""
 
 import ast
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple, cast
@@ -9,11 +9,11 @@ from typing import NamedTuple, cast
 import numpy as np
 
 from autotune.engine import events
-from autotune.engine.events import Count, Event
+from autotune.engine.events import Count, Event, OnePile
 from autotune.rules.faults import instruction_at, written
 from autotune.rules.kernels import codes
 from autotune.rules.program import Value
-from autotune.rules.stepping import Dice, Entry, Stepper
+from autotune.rules.stepping import Deal, Dice, Entry, Stepper
 
 _UNNAMED = ("win", "lose", "end")  # the endings of rules that give them no name
 
@@ -28,8 +28,17 @@ class PawnStatus(NamedTuple):
     misses: int = 0  # turns
 
 
+class PileStatus(NamedTuple):
+    pile: OnePile
+    size: int
+    cards: Mapping[str, int] | None  # the copies of each, unless they can't be seen
+
+
 class Reader:
-    """For a game of rules. `PawnReader` adds what pawns do."""
+    """For any game. `PawnReader` adds what pawns do, and `CardReader` what cards do."""
+
+    cues: Container[int] = ()  # the pauses that are only there to be read, and are no states
+    has_private = False  # one seat may know what another doesn't
 
     def __init__(self, stepper: Stepper) -> None:
         self.stepper = stepper
@@ -47,6 +56,16 @@ class Reader:
         return self.program.value(self.machine, top, bottom)
 
     # What stands
+
+    @cached_property
+    def first_turn(self) -> int:
+        """The pause just before it. All the code before that lays the game out."""
+        pauses = np.flatnonzero(self.program.code["op"] == codes.PAUSE)
+        return int(pauses[1 if self.program.roles else 0])
+
+    @property
+    def is_laying_out(self) -> bool:
+        return self.stepper.stop < self.first_turn
 
     def counters(self) -> list[Count]:
         return self.watched()
@@ -76,6 +95,9 @@ class Reader:
         """By seat. A game of rules has no pawns."""
         return []
 
+    def piles(self, viewer: int) -> list[PileStatus]:
+        return []
+
     def _option_cells(self) -> range:
         offered = instruction_at(self.program, self.machine).a
         first, bottom = np.asarray(self.machine.cells)[offered].tolist()
@@ -90,6 +112,13 @@ class Reader:
         """The name that takes the outcome of the stop where the machine stands, if one does."""
         return self.program.names.get(instruction_at(self.program, self.machine).to, "")
 
+    def question(self) -> str:
+        return self.program.questions.get(self.stepper.stop, "")
+
+    def options_peek(self) -> bool:
+        """Whether what comes of this choice at once hangs on a card that the mover can't see."""
+        return False
+
     def ending(self) -> events.Ended:
         """Where the machine stands."""
         over = instruction_at(self.program, self.machine)
@@ -97,11 +126,14 @@ class Reader:
         who, kind = np.asarray(self.machine.cells)[over.b].tolist()
         winner = self._seat(who) if kind == codes.IS_PLAYER else None
         is_lost = winner is None and bool(who)
-        return events.Ended(self.stepper.seat, winner, is_lost, "" if name in _UNNAMED else name)
+        sides = ([seat + 1 for seat in side] for side in self.program.sides if side[1:])
+        team = next((side for side in sides if winner in side), ())
+        name = "" if name in _UNNAMED else name
+        return events.Ended(self.stepper.seat, winner, is_lost, name, team=team)
 
     # What happens
 
-    def dice(self) -> Dice:
+    def dice(self) -> Dice | Deal:
         """Of the open stop."""
         return self.stepper.dice()
 
@@ -119,9 +151,12 @@ class Reader:
         op = self.stepper.op
         if op == codes.CHOOSE:
             option = self.options()[sides[0]]
-            yield events.Chose(seat, option, self._is_label(option), self.purpose(), self.at_hand())
+            is_label = self._is_label(option)
+            yield events.Chose(
+                seat, option, is_label, self.purpose(), self.at_hand(), self.question()
+            )
         elif op == codes.CHANCE:
-            chance = self.stepper.dice().chance(1)
+            chance = dict(self.stepper.dice().outcomes()).get((1,), 0.0)
             yield events.Risked(seat, chance, bool(sides[0]), self._name_of_the_chance())
         elif op == codes.PICK:
             yield events.Picked(seat, self._face(sides[0]))
@@ -141,6 +176,14 @@ class Reader:
             case ast.Call(args=[ast.Name(name) | ast.Subscript(ast.Name(name))]):
                 return name
         return ""
+
+    def peeks(self) -> bool:
+        """Whether what follows the cue where it stands hangs on a card that the mover can't see."""
+        return False
+
+    def cued(self) -> Iterator[Event]:
+        """What that cue tells."""
+        return iter(())
 
     def stretch(self, seat: int, entries: Sequence[Entry], before: Sequence[Count]) -> list[Event]:
         """What has happened in part of this seat's turn. `before` was `watched` as it began."""

@@ -6,10 +6,11 @@ from typing import Protocol
 
 from autotune.core import limits
 from autotune.engine.best import Begin, Best
+from autotune.engine.cards import CardReader
 from autotune.engine.pawns import PawnReader
-from autotune.engine.reading import Reader
 from autotune.engine.solved import against, no_replay
 from autotune.engine.state import Engine
+from autotune.engine.told import compile_told
 from autotune.games.game import Game
 from autotune.games.hosted.program import Purpose
 from autotune.games.hosted.solving import stepwise_chain
@@ -64,7 +65,8 @@ class _RulesSetup:
         return compile_game(for_play(self._game.book, play, self._game.styles))
 
     def engine(self, play: Play) -> Engine:
-        return Engine(Reader(_stepper(self._program(play))))
+        told = compile_told(for_play(self._game.book, play, self._game.styles))
+        return Engine(CardReader(_stepper(told.program), told))
 
     def best(self, play: Play, style: str) -> Best:
         return Best(partial(self._solved, play), play.aim)

@@ -4,26 +4,22 @@ A State never changes, so that to hold one is to have a copy. It is only a key: 
 an Engine share its machine, and so belong to one thread at a time.
 """
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import combinations_with_replacement
-from math import factorial, prod
 from typing import NamedTuple
 
 import numpy as np
 
 from autotune.engine import events
 from autotune.engine.events import Count, Event
-from autotune.engine.reading import PawnStatus, Reader
+from autotune.engine.hiding import counts_seen, events_seen
+from autotune.engine.reading import PawnStatus, PileStatus, Reader
 from autotune.rules.kernels import codes
-from autotune.rules.stepping import Stepper
+from autotune.rules.stepping import Outcome, Stepper
 
 # Who acts, in place of a seat.
 CHANCE = 0
 NOBODY = -1
-
-Outcome = tuple[int, ...]  # the side that each die shows, from 0. An option is one such side
 
 
 class Step(NamedTuple):
@@ -31,16 +27,35 @@ class Step(NamedTuple):
     events: Sequence[Event]  # on the way there
 
 
+class Foresight(NamedTuple):
+    """What an option leads to in this turn before chance has a say, as the chooser sees it."""
+
+    events: Sequence[Event]
+    ends_the_turn: bool
+    is_cut_short: bool  # the rest hangs on a card that they can't see
+
+
+@dataclass(frozen=True)
+class _Peek(Event):
+    pass
+
+
 class Sight(NamedTuple):
-    """What one seat can see. A player goes by this alone."""
+    """What one seat can see. A player goes by this alone.
+
+    Two states that look alike from the seat give equal Sights.
+    """
 
     seat: int
     counters: Sequence[Count]
     at_hand: Sequence[Count]  # what the turn has set, such as Pig's pot
     pawns: Sequence[PawnStatus]  # by seat
+    piles: Sequence[PileStatus]
     options: Sequence[str]  # if the choice is this seat's
-    purpose: str  # of that choice
-    state: "State"  # one that looks like this from the seat. While nothing is hidden, the true one
+    purpose: str  # this and the next two are of that choice
+    question: str
+    styled: int  # the option that the seat's style gives, if it has one
+    state: "State | None"  # unless the game hides anything
 
 
 @dataclass(frozen=True)
@@ -60,50 +75,71 @@ class State:
         self.visit().open()
 
     def outcomes(self) -> Iterator[tuple[Outcome, float]]:
-        """Where chance acts, all that it can bring. Dice that are alike have no order."""
+        """Where chance acts, all that it can bring. Like dice, and cards, have no order."""
         self._open()
-        dice = self.engine.reader.dice()
-        possible = filter(dice.chance, range(dice.sides))
-        for sides in combinations_with_replacement(possible, dice.number):
-            orders = factorial(dice.number) // prod(map(factorial, Counter(sides).values()))
-            yield sides, orders * prod(map(dice.chance, sides))
+        return self.engine.reader.dice().outcomes()
 
     def drawn(self, random: np.random.Generator) -> Outcome:
         """One of those, with no need to list them."""
         self._open()
-        return tuple(sorted(self.engine.reader.dice().thrown(random)))
+        return self.engine.reader.dice().thrown(random)
 
     def seen_by(self, seat: int) -> Sight:
+        """Or by the ONLOOKER or the DESIGNER of `hiding.py`."""
         reader = self.engine.reader
-        self.visit()
-        chooses = seat == self.actor
+        stepper = self.visit()
+        chooses = seat == self.actor and seat > 0
+        if chooses:
+            stepper.open()
         return Sight(
             seat=seat,
             counters=reader.counters(),
-            at_hand=reader.at_hand(),
+            at_hand=counts_seen(seat, reader.at_hand()),
             pawns=reader.standings(),
+            piles=reader.piles(seat),
             options=reader.options() if chooses else (),
             purpose=reader.purpose() if chooses else "",
-            state=self,
+            question=reader.question() if chooses else "",
+            styled=stepper.styled_side() if chooses else 0,
+            state=None if reader.program.hides_cards else self,
         )
 
-    def styled(self) -> int:
-        """The option that the formula of the chooser's style gives."""
-        self._open()
-        return self.engine.stepper.styled_side()
+    @property
+    def draws_cards(self) -> bool:
+        """Whether what chance brings here comes out of a pile."""
+        return self.visit().stop in self.engine.reader.program.pile_draws
+
+    @property
+    def is_laying_out(self) -> bool:
+        """Roles are still to be dealt. After that comes one state before the first turn."""
+        self.visit()
+        return self.engine.reader.is_laying_out
 
     def won(self) -> list[int]:
-        """By side, 1 for the one that has won. Each seat is a side."""
-        winner = None
+        """By seat, 1 for each of the side that has won."""
+        winners: list[int | None] = []
         if self.actor == NOBODY:
             self.visit()
-            winner = self.engine.reader.ending().winner
-        return [int(seat == winner) for seat in range(1, self.engine.seats + 1)]
+            ended = self.engine.reader.ending()
+            winners = [ended.winner, *ended.team]
+        return [int(seat in winners) for seat in range(1, self.engine.seats + 1)]
 
     def after(self, outcome: Outcome) -> Step:
         """Raises the file's error, if that leads to a fault."""
         self._open()
-        return self.engine.step(outcome)
+        happened = list(self.engine.events_of(outcome))
+        return Step(self.engine.state(), happened)
+
+    def foreseen(self, option: int) -> Foresight:
+        """Raises the file's error, if the chooser can tell that it leads to a fault."""
+        self._open()
+        happened: list[Event] = []
+        for event in self.engine.events_of((option,), until_a_peek=True):
+            if isinstance(event, events.TurnBegan | _Peek):
+                is_peek = isinstance(event, _Peek)
+                return Foresight(events_seen(self.seat, happened), not is_peek, is_peek)
+            happened.append(event)
+        return Foresight(events_seen(self.seat, happened), False, False)
 
 
 class Engine:
@@ -114,37 +150,41 @@ class Engine:
         self.stepper = reader.stepper
         self.seats = reader.program.players
         self.stepper.run_to_a_stop()
-        self.set_up = self._state()  # before the first turn. It has one outcome
+        self.set_up = self.state()  # before anything has happened. It has one outcome
 
-    def start(self) -> Step:
-        state, happened = self.set_up.after((0,))
-        return Step(state, [events.TurnBegan(1), *happened])
-
-    def _state(self) -> State:
+    def state(self) -> State:
+        """Where the machine stands."""
         stepper = self.stepper
         program = stepper.program
         actors = {codes.CHOOSE: stepper.seat, codes.OVER: NOBODY}
         actor = actors.get(stepper.op, CHANCE)
         return State(self, stepper.key(), stepper.seat, actor, program.is_move(stepper.stop))
 
-    def step(self, outcome: Outcome) -> Step:
-        """From the open stop where the machine stands."""
+    def events_of(self, outcome: Outcome, until_a_peek: bool = False) -> Iterator[Event]:
+        """It takes the machine from the open stop where it stands to the next."""
         reader = self.reader
         stepper = self.stepper
         seat = stepper.seat
-        happened: list[Event] = []
+        if stepper.stop == reader.first_turn:
+            yield events.TurnBegan(seat)
         if stepper.program.is_move(stepper.stop):
-            happened.append(events.MoveBegan(seat))
-        happened += reader.outcome(outcome)
+            yield events.MoveBegan(seat)
+        yield from reader.outcome(outcome)
+        if until_a_peek and reader.options_peek():
+            yield _Peek(seat)
+        is_laying_out = reader.is_laying_out
         counters = reader.watched()
         stepper.take(reader.sides(outcome))
-        for number, log in enumerate(stepper.run_on()):
-            if number:
-                happened.append(events.TurnBegan(seat))
-            happened += reader.stretch(seat, log, counters)
+        for stretch in stepper.run_on(reader.cues):
+            if not is_laying_out:
+                yield from reader.stretch(seat, stretch.log, counters)
             seat = stepper.seat
             counters = reader.watched()
-        state = self._state()
-        if state.actor == NOBODY:
-            happened.append(reader.ending())
-        return Step(state, happened)
+            if stretch.ends_a_turn:
+                yield events.TurnBegan(seat)
+            if stretch.ends_at_a_cue:
+                if until_a_peek and reader.peeks():
+                    yield _Peek(seat)
+                yield from reader.cued()
+        if stepper.op == codes.OVER:
+            yield reader.ending()

@@ -73,7 +73,7 @@ def chain_of_program(
             raise TooLarge(program, large.why, float(play.mistakes)) from None
         problem = f"the game is too large for best play: {large.why}"
         fix = "Cap that or make it a tally; or give each seat a `style`, to have it played."
-        if program.hosted:
+        if program.host_cells:
             problem = "the board has too many positions for best play."
             fix = (
                 "Use fewer squares or players, or smaller counters and sums of money. "

@@ -5,7 +5,9 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from autotune.core.words import capital, counted
+from autotune.engine import events
 from autotune.engine.best import OutOfReach
+from autotune.engine.hiding import DESIGNER
 from autotune.engine.match import Lineup, Match, styles_in
 from autotune.engine.state import CHANCE, NOBODY, Sight
 from autotune.games.game import Game
@@ -29,7 +31,24 @@ def _start(teller: Teller, sight: Sight, seats: int) -> str:
     else:
         parts = [f"seat {seat}: {standing}" for seat, standing in enumerate(standings, 1)]
     words = "; ".join(filter(None, [*parts, teller.shared(sight)]))
-    return f"{'Start':<{_MARGIN}}{capital(words)}." if words else ""
+    return f"{capital(words)}." if words else ""
+
+
+def _piles(teller: Teller, sight: Sight, seats: int) -> list[str]:
+    """Those that have cards. The seats' own may be alike."""
+    owners: dict[str, list[int | None]] = {}
+    for status in sight.piles:
+        if status.size:
+            owners.setdefault(teller.pile(status), []).append(status.pile.owner)
+    lines = []
+    for words, own in owners.items():
+        if own == [None] or seats == 1:
+            lines.append(f"{capital(words)}.")
+        elif len(own) == seats:
+            lines.append(f"Each seat's {words}.")
+        else:
+            lines += (f"Seat {seat}'s {words}." for seat in own)
+    return lines
 
 
 def _worths(match: Match) -> str:
@@ -49,15 +68,22 @@ def _worths(match: Match) -> str:
 
 
 def _with_turns(lines: Iterable[StoryLine]) -> Iterator[str]:
-    turn = 0
+    turn = None
     for line in lines:
-        margin = f"Turn {line.turn} " if line.turn != turn else ""
+        heading = f"Turn {line.turn} " if line.turn else "Start"
+        margin = heading if line.turn != turn else ""
         yield f"{margin:<{_MARGIN}}{line.words}"
         turn = line.turn
 
 
 def _played(match: Match, story: Story, most: int) -> Iterator[StoryLine]:
-    yield from story.add(match.opening)
+    sight = match.before_play.seen_by(DESIGNER)
+    seats = match.lineup.game.seats
+    for words in (_start(story.teller, sight, seats), *_piles(story.teller, sight, seats)):
+        if words:
+            yield story.line(words)
+    # The start has said what the roles are.
+    yield from story.add(one for one in match.opening if not isinstance(one, events.GotRole))
     moves = 0
     for _ in range(_STEPS_A_MOVE * most):
         state = match.state
@@ -80,8 +106,6 @@ def told(game: Game, seed: int, most: int) -> list[str]:
     lineup = Lineup(game, styles_in(game))
     teller = Teller(game)
     try:
-        rows = list(_with_turns(_played(Match(lineup, seed), Story(teller), most)))
+        return list(_with_turns(_played(Match(lineup, seed), Story(teller), most)))
     except OutOfReach as why:
         raise why.error from None
-    start = _start(teller, lineup.engine.set_up.seen_by(1), game.seats)
-    return [start, *rows] if start else rows

@@ -2,16 +2,19 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import takewhile
 from typing import NamedTuple
 
 from autotune.core.words import capital, counted, figure, listed
 from autotune.engine import events
 from autotune.engine.events import Count, Event
-from autotune.engine.reading import PawnStatus
-from autotune.engine.state import Sight
+from autotune.engine.hiding import DESIGNER, events_seen
+from autotune.engine.reading import PawnStatus, PileStatus
+from autotune.engine.state import Foresight, Sight
 from autotune.games.board import PLAIN, THEMES
 from autotune.games.game import Game
+from autotune.report.card_faces import handful, pile_name, spaced
+from autotune.report.card_telling import card_deed, in_one_breath
+from autotune.rules.book import ROLE
 from autotune.rules.faults import written
 from autotune.rules.program import Value
 
@@ -19,7 +22,7 @@ _BEGIN_A_LINE = (events.TurnBegan, events.MoveBegan, events.Chose, events.Ended)
 
 
 class StoryLine(NamedTuple):
-    turn: int  # from 1, counting all the seats'
+    turn: int  # from 1, counting all the seats'. The dealing of roles is turn 0
     seat: int  # whose turn that is
     words: str
 
@@ -30,20 +33,18 @@ class _Clause(NamedTuple):
     owner: int | None = None  # or if they begin with something of its
 
 
-def _name(name: str) -> str:
-    return name.replace("_", " ").strip()
-
-
 def _value(value: Value) -> str:
+    if isinstance(value, list) and value and all(isinstance(entry, str) for entry in value):
+        return f"[{', '.join(map(str, value))}]"
     return value if isinstance(value, str) else written(value)
 
 
 def _counts(counts: Iterable[Count]) -> list[str]:
-    return [f"{_name(count.name)} {_value(count.value)}" for count in counts]
+    return [f"{spaced(count.name)} {_value(count.value)}" for count in counts]
 
 
 def _with(at_hand: Sequence[Count]) -> str:
-    known = [f"{_name(count.name)} at {_value(count.value)}" for count in at_hand]
+    known = [f"{spaced(count.name)} at {_value(count.value)}" for count in at_hand]
     return f", with {listed(known, len(known))}" if known else ""
 
 
@@ -52,7 +53,7 @@ def _quoted(words: str) -> str:
 
 
 def _for(purpose: str) -> str:
-    return f" for {_name(purpose)}" if purpose else ""
+    return f" for {spaced(purpose)}" if purpose else ""
 
 
 def _percent(chance: float) -> str:
@@ -94,8 +95,33 @@ class Teller:
         if pawn and pawn.place is None:
             return "out"
         owners = (seat, None) if self._game.seats == 1 else (seat,)
-        own = _counts(count for count in sight.counters if count.seat in owners)
-        return ", ".join([*(self._pawn(pawn) if pawn else ()), *own])
+        own = [count for count in sight.counters if count.seat in owners]
+        role = self.role(sight, seat)
+        counts = _counts(count for count in own if not (role and count.name == ROLE))
+        return ", ".join(filter(None, [role, *(self._pawn(pawn) if pawn else ()), *counts]))
+
+    def role(self, sight: Sight, seat: int) -> str:
+        """Nothing, in a game without roles."""
+        if not (self._game.players and self._game.players.roles):
+            return ""
+        return next(
+            str(one.value) for one in sight.counters if (one.name, one.seat) == (ROLE, seat)
+        )
+
+    def pile(self, status: PileStatus) -> str:
+        """Such as "deck: 5 Copper and a Hut"."""
+        cards = handful((status.cards or {}).items()) or counted(status.size, "card")
+        return f"{pile_name(status.pile.name)}: {cards}"
+
+    def team(self, seat: int) -> str:
+        """Nothing, for a seat that is in none."""
+        side = next(side for side in self._game.sides if seat - 1 in side)
+        partners = [str(other + 1) for other in side if other != seat - 1]
+        if not partners:
+            return ""
+        if len(side) == self._game.seats:
+            return "with all the others"
+        return f"with {'seats' if partners[1:] else 'seat'} {listed(partners)}"
 
     def shared(self, sight: Sight) -> str:
         """The counters that are no one seat's, where there are several seats."""
@@ -106,17 +132,19 @@ class Teller:
     def prompt(self, sight: Sight) -> str:
         """What the seat has to do, and what that hangs on."""
         deed = f"choose{_for(sight.purpose)}" if sight.options else "play"
+        if sight.question:
+            deed = f"choose: {_quoted(spaced(sight.question))}"
         who = f"Seat {sight.seat}" if self._game.seats > 1 else "Your turn"
         return f"{who} to {deed}{_with(sight.at_hand)}."
 
     # What happens
 
-    def foreseen(self, happened: Sequence[Event]) -> str:
-        """What an option leads to before chance has a say, from its events."""
-        chose, *then = happened
-        turn = list(takewhile(lambda event: not isinstance(event, events.TurnBegan), then))
-        words = self._sentence(turn, chose.seat)
-        is_passed = len(turn) < len(then) and not self._game.has_pawns
+    def foreseen(self, foresight: Foresight) -> str:
+        chose, *then = foresight.events
+        words = self._sentence(then, chose.seat)
+        if foresight.is_cut_short:
+            return f"{words} {'Then it' if words else 'It'} depends on hidden cards.".strip()
+        is_passed = foresight.ends_the_turn and not self._game.has_pawns
         return f"{words} The turn ends.".strip() if is_passed else words
 
     def line(self, happened: Sequence[Event]) -> str:
@@ -128,7 +156,7 @@ class Teller:
     def _sentence(self, happened: Sequence[Event], understood: int | None) -> str:
         """The seat that is `understood` isn't named."""
         parts = []
-        for clause in (clause for event in happened for clause in self._clauses(event)):
+        for clause in (one for event in in_one_breath(happened) for one in self._clauses(event)):
             seat = clause.doer or clause.owner
             if seat is None or seat == understood or self._game.seats == 1:
                 parts.append(clause.words)
@@ -144,15 +172,26 @@ class Teller:
         match event:
             case events.Changed(seat, counter, is_shared, before, after):
                 owner = None if is_shared else seat
-                yield _Clause(_change(_name(counter), before, after), owner=owner)
+                yield _Clause(_change(spaced(counter), before, after), owner=owner)
             case events.Tallied(_, name, amount):
-                yield _Clause(f"{_name(name)} {'' if amount < 0 else '+'}{written(amount)}")
+                yield _Clause(f"{spaced(name)} {'' if amount < 0 else '+'}{written(amount)}")
             case events.RanOutOfRolls():
                 yield _Clause("that was the last roll")
             case events.Chose() if self._game.seats == 1:  # all else is told as chance brings it
                 yield _Clause(f"the player {_deed(event)}")
             case events.Ended():
                 yield _Clause(self._ending(event))
+            case events.GotRole(_, role) if self._game.seats == 1:
+                yield _Clause(f"the player's role is {role}")
+            case events.GotRole(seat, role):
+                yield _Clause(f"role is {role}", owner=seat)
+            case events.Scored(_, scores) if self._game.seats > 1:
+                for seat, score in enumerate(scores, 1):
+                    yield _Clause(f"scores {_value(score)}", doer=seat)
+            case events.DrewLots(_, among):
+                yield _Clause(f"seats {listed(map(str, among))} tie, and draw lots")
+            case _ if deed := card_deed(event, self._game.seats):
+                yield _Clause(deed, doer=event.seat)
             case _ if deed := _deed(event) or self._deed_of_a_pawn(event):
                 yield _Clause(deed, doer=event.seat)
 
@@ -160,8 +199,14 @@ class Teller:
         over = f"the game is over ({ended.name})" if ended.name else "the game is over"
         if ended.reached is not None:
             return f"{over}: it ends on {self.place(ended.reached)}"
+        if ended.is_lost and ended.winner is None:
+            return f"{over}: {'the player loses' if self._game.seats == 1 else 'everybody loses'}"
         if ended.winner is None:
-            return f"{over}: {'the player loses' if ended.is_lost else 'nobody wins'}"
+            return f"{over}: nobody wins"
+        if len(ended.team) == self._game.seats:
+            return f"{over}: everybody wins"
+        if ended.team:
+            return f"{over}: seats {listed(map(str, ended.team))} win"
         if self._game.seats > 1:
             return f"{over}: seat {ended.winner} wins"
         return f"{over}: the player wins"
@@ -175,11 +220,11 @@ class Teller:
             case events.FoundShut():
                 return "finds the way shut"
             case events.DrewCard(_, deck, words):
-                return f"draws {_quoted(words)} from {_name(deck)}"
+                return f"draws {_quoted(words)} from {spaced(deck)}"
             case events.Punished(_, rolls, words):
                 return f"takes the penalty for {rolls} in a row, {_quoted(words)}"
             case events.SetOff(_, name, words):
-                return f"reads {_quoted(words)}" if words else f"sets off {_name(name)}"
+                return f"reads {_quoted(words)}" if words else f"sets off {spaced(name)}"
             case events.Put(_, _, place):
                 return f"is put on {self.place(place)}"
             case events.Paid(_, amount):
@@ -230,13 +275,17 @@ def _deed(event: Event) -> str:
         case events.Rolled(_, faces, purpose):
             return f"rolls {listed(map(_value, faces)) or 'no dice'}{_for(purpose)}"
         case events.Risked(_, chance, came_up, name):
-            named = f" ({_name(name)})" if name else ""
-            return f"{'hits' if came_up else 'misses'} the {_percent(chance)} chance{named}"
+            named = f" ({spaced(name)})" if name else ""
+            which = "a" if chance is None else f"the {_percent(chance)}"
+            return f"{'hits' if came_up else 'misses'} {which} chance{named}"
+        case events.DrewInSecret():
+            return "draws in secret"
         case events.Picked(_, label):
             return f"draws {_value(label)}"
-        case events.Chose(_, option, is_label, purpose, at_hand):
-            taken = _quoted(option) if is_label else option
-            return f"chooses {taken}{_for(purpose)}{_with(at_hand)}"
+        case events.Chose(_, option, is_label, purpose, at_hand, question, is_card):
+            taken = _quoted(option) if is_label and not is_card else option or "in secret"
+            asked = f" ({spaced(question)})" if question else _for(purpose)
+            return f"chooses {taken}{asked}{_with(at_hand)}"
     return ""
 
 
@@ -252,15 +301,16 @@ class Story:
     """The lines of one game. Each move and each choice begins one."""
 
     teller: Teller
+    viewer: int = DESIGNER  # whom it is told to
     turn: int = 0  # of the last line. A turn in which nothing happens isn't counted
     _seat: int = 1
-    _is_new_turn: bool = True
+    _is_new_turn: bool = False
     _untold: list[Event] = field(default_factory=list)
 
     def add(self, happened: Iterable[Event]) -> list[StoryLine]:
         """Gives the lines that are now whole."""
         lines = []
-        for event in happened:
+        for event in events_seen(self.viewer, happened):
             if isinstance(event, _BEGIN_A_LINE):
                 lines += self.so_far()
             if isinstance(event, events.TurnBegan):

@@ -1,7 +1,7 @@
 """From a Book to a Program, and from one formula to its value."""
 
 import ast
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from math import lcm
 
@@ -26,7 +26,9 @@ from autotune.rules.texts import texts_of
 from autotune.rules.turn import TurnCompiler
 
 
-def compile_game(book: Book, kind_of_turn: type[TurnCompiler] = CardsTurn) -> Program:
+def compile_game(
+    book: Book, kind_of_turn: Callable[[Assembler, Book, Labels], TurnCompiler] = CardsTurn
+) -> Program:
     """The code works out the numbers and the starts, and pauses. Then it plays turn after turn.
 
     Roles are drawn, so the pause comes before them, and the starts follow.

@@ -4,6 +4,7 @@ import ast
 
 from autotune.rules.assembler import Mark
 from autotune.rules.book import ROLE
+from autotune.rules.cues import Scoring
 from autotune.rules.kernels import codes
 from autotune.rules.kernels.codes import LOST, NO_ENTRIES, ONE, SEAT, ZERO
 from autotune.rules.source import names_in
@@ -50,6 +51,7 @@ class Sides:
         out = self.out
         self._check_differs(formula)
         scores = self._by_seat(formula)
+        self.turn.cue(Scoring(scores))
         with out.unwritten():
             highest = out.compute(codes.FOLD, scores, c=codes.MOST)
             leaders = out.move(NO_ENTRIES)

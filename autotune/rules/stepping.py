@@ -1,10 +1,14 @@
 """Stepping a machine from Python, one stop at a time. A fault is raised as the file's error."""
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Container, Iterator, Sequence
+from itertools import combinations_with_replacement
+from math import comb, factorial, prod
 from typing import NamedTuple
 
 import numpy as np
 
+from autotune.core import limits
 from autotune.core.arrays import Floats
 from autotune.rules.faults import fault_in
 from autotune.rules.kernels import codes, stepping
@@ -18,6 +22,15 @@ from autotune.rules.program import Program
 _TURNS_APART = 1_000
 
 Entry = tuple[int, int, int]  # a `LogRow`
+Outcome = tuple[int, ...]  # from 0 and rising: the side of each die, or the row of each card dealt
+
+
+class Stretch(NamedTuple):
+    """Part of the way from one stop to the next."""
+
+    log: list[Entry]
+    ends_a_turn: bool
+    ends_at_a_cue: bool
 
 
 class Dice(NamedTuple):
@@ -30,8 +43,43 @@ class Dice(NamedTuple):
     def chance(self, side: int) -> float:
         return 1 / self.sides if self.weights is None else float(self.weights[side])
 
-    def thrown(self, random: np.random.Generator) -> list[int]:
-        return [int(side) for side in random.choice(self.sides, self.number, p=self.weights)]
+    def outcomes(self) -> Iterator[tuple[Outcome, float]]:
+        possible = filter(self.chance, range(self.sides))
+        for sides in combinations_with_replacement(possible, self.number):
+            orders = factorial(self.number) // prod(map(factorial, Counter(sides).values()))
+            yield sides, orders * prod(map(self.chance, sides))
+
+    def thrown(self, random: np.random.Generator) -> Outcome:
+        return tuple(sorted(random.choice(self.sides, self.number, p=self.weights).tolist()))
+
+
+class Deal(NamedTuple):
+    """So many cards out of a pile. A hand's chance is hypergeometric."""
+
+    number: int
+    copies: Sequence[int]  # by row
+
+    def outcomes(self) -> Iterator[tuple[Outcome, float]]:
+        all_ways = comb(sum(self.copies), self.number)
+        rows = [row for row, copies in enumerate(self.copies) if copies]
+        for hand in self._hands(rows, self.number):
+            ways = prod(comb(self.copies[row], dealt) for row, dealt in Counter(hand).items())
+            yield hand, ways / all_ways
+
+    def _hands(self, rows: Sequence[int], size: int) -> Iterator[Outcome]:
+        if not size:
+            yield ()
+            return
+        left = sum(self.copies[row] for row in rows)
+        for at, row in enumerate(rows):
+            left -= self.copies[row]
+            for dealt in range(max(1, size - left), min(self.copies[row], size) + 1):
+                for rest in self._hands(rows[at + 1 :], size - dealt):
+                    yield (row,) * dealt + rest
+
+    def thrown(self, random: np.random.Generator) -> Outcome:
+        cards = random.choice(sum(self.copies), self.number, replace=False)
+        return tuple(sorted(np.searchsorted(np.cumsum(self.copies), cards, "right").tolist()))
 
 
 class Stepper:
@@ -70,12 +118,14 @@ class Stepper:
         if not stepping.opened(self.machine):
             raise fault_in(self.program, self.machine)
 
-    def dice(self) -> Dice:
+    def dice(self) -> Dice | Deal:
         """Of the open stop."""
         draw = codes.Draw(*np.asarray(self.machine.draw)[0].tolist())
         if draw.weights == codes.EVEN:
             return Dice(draw.dice, draw.sides, None)
         weights = self.machine.weights[draw.weights : draw.weights + draw.sides]
+        if draw.is_deal:
+            return Deal(draw.dice, weights.astype(np.int64).tolist())
         return Dice(draw.dice, draw.sides, weights / weights.sum())
 
     def styled_side(self) -> int:
@@ -93,18 +143,27 @@ class Stepper:
         for _ in self.run_on():
             pass
 
-    def run_on(self) -> Iterator[list[Entry]]:
-        """To the next stop. Gives the log at the end of each turn on the way, and at that stop."""
+    def run_on(self, cues: Container[int] = ()) -> Iterator[Stretch]:
+        """To the next stop, but for the pauses that are `cues`. Each of those ends a stretch."""
         state = self.machine.state
         turns = 0
-        reached = codes.NEXT_SEAT
-        while reached == codes.NEXT_SEAT:
-            turns += 1
+        work = 0  # since a turn began. The interpreter itself counts afresh after each pause
+        while True:
             state["logged"] = 0
-            state["stops_at_turns"] = turns <= _TURNS_APART
+            state["stops_at_turns"] = turns < _TURNS_APART
             reached = run(self.machine)
             state["stops_at_turns"] = 0
-            if reached == codes.FAULT:
+            is_cue = reached == codes.PAUSE and self.stop in cues
+            work = work + int(state["work"][0]) if is_cue else 0
+            if work > limits.STEPS:
+                state["fault"] = codes.ENDLESS
+            if reached == codes.FAULT or work > limits.STEPS:
                 raise fault_in(self.program, self.machine)
-            logged = np.asarray(self.machine.log)[: state["logged"][0]]
-            yield logged.tolist()
+            log = np.asarray(self.machine.log)[: state["logged"][0]].tolist()
+            yield Stretch(log, reached == codes.NEXT_SEAT, is_cue)
+            if is_cue:
+                state["at"] += 1
+            elif reached == codes.NEXT_SEAT:
+                turns += 1
+            else:
+                return

@@ -9,6 +9,7 @@ from typing import NamedTuple, cast
 from autotune.core.errors import MISSPELT, InputError, nearest, suggest
 from autotune.rules.assembler import Assembler, Mark
 from autotune.rules.book import Book, Chances, formulas_of
+from autotune.rules.cues import Cue
 from autotune.rules.formulas import ANY_COUNT, Formulas, Function, Loop
 from autotune.rules.hands import Prober, Use
 from autotune.rules.kernels import codes
@@ -90,6 +91,9 @@ class TurnCompiler(Formulas):
 
     def _after_the_turn(self) -> None:
         """Code that the turn jumps to."""
+
+    def cue(self, cue: Cue) -> None:
+        """Just before it happens. Only a game that is told makes anything of it."""
 
     def set_up(self) -> None:
         """Whatever else must be done before the first turn, once the counters have started."""

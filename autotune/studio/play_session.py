@@ -1,6 +1,7 @@
 """One game on the Play tab: what happens at each press, and what the page then shows."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from itertools import groupby
 from math import isnan
 
@@ -10,6 +11,7 @@ from autotune.core.words import capital
 from autotune.engine import events
 from autotune.engine.best import ChoiceAdvice, OutOfReach
 from autotune.engine.events import Event
+from autotune.engine.hiding import DESIGNER, ONLOOKER
 from autotune.engine.match import Lineup, Match, styles_of, usual_seats
 from autotune.engine.players import Person, Player, Undecided
 from autotune.engine.state import CHANCE, NOBODY, Sight, State
@@ -17,6 +19,7 @@ from autotune.games.game import Game
 from autotune.process.play import ALONE, BEST, RANDOM
 from autotune.report.advising import worth_words
 from autotune.report.telling import Story, StoryLine, Teller
+from autotune.studio.play_cards import CardsOnShow
 
 _STEPS_A_PRESS = 300  # with nothing for a person to do, before they are asked to go on
 _TURNS_SHOWN = 100
@@ -34,19 +37,38 @@ def lineup_for(game: Game, asked: Sequence[str | None] | None, last: Lineup | No
     return last if last and last.game is game and last.seats == seats else Lineup(game, seats)
 
 
+@dataclass
+class _Log:
+    """The game so far, as it is told to one viewer."""
+
+    story: Story
+    lines: list[StoryLine] = field(default_factory=list)
+    seen: int = 0  # lines, before their last press
+
+
 class PlaySession:
+    """The page is sent only what its viewer can see.
+
+    One person is always the viewer. People who share the screen, and have secrets from each other,
+    take turns: between two of them it shows what an onlooker would see.
+    """
+
     def __init__(self, lineup: Lineup, seed: int) -> None:
         self.lineup = lineup
         self._game = lineup.game
         self._match = Match(lineup, seed)
         self._teller = Teller(lineup.game)
-        self._story = Story(self._teller)
-        self._lines: list[StoryLine] = self._story.add(self._match.opening)
-        self._seen = 0  # lines, before the last press
+        self._cards = CardsOnShow(lineup.game)
+        people = [seat for seat, player in enumerate(lineup.seats, 1) if player is None]
+        self._take_turns = bool(people[1:]) and lineup.engine.reader.has_private
+        viewers = [ONLOOKER, *people] if self._take_turns else people[:1] or [DESIGNER]
+        self._viewer = viewers[0]
+        self._logs = {viewer: _Log(Story(self._teller, viewer)) for viewer in viewers}
         self._is_asked = False  # for a choice
-        if None in lineup.seats:
+        self._tell(self._match.opening)
+        if people:
             self._play_on()
-        self._lines += self._story.so_far()
+        self._end_the_lines()
 
     @property
     def state(self) -> State:
@@ -57,21 +79,38 @@ class PlaySession:
         return self.state.actor == NOBODY
 
     @property
+    def _log(self) -> _Log:
+        return self._logs[self._viewer]
+
+    @property
+    def _is_covered(self) -> bool:
+        """The person whose turn it is has yet to take the screen."""
+        return self._viewer == ONLOOKER and self._waits_for_a_person
+
+    @property
+    def _waits_for_a_person(self) -> bool:
+        return not self.is_over and self.lineup.seats[self.state.seat - 1] is None
+
+    @property
     def all_lines(self) -> list[str]:
-        return [line.words for line in self._lines]
+        return [line.words for line in self._log.lines]
 
     @property
     def new_lines(self) -> list[str]:
-        return [line.words for line in self._lines[self._seen :]]
+        return [line.words for line in self._log.lines[self._log.seen :]]
 
     # Playing
 
     def press(self, option: int | None) -> None:
         """An option, if the game waits for one. Anything that is none changes nothing."""
         state = self.state
+        if self._is_covered:
+            self._viewer = state.seat
+            return
         if self._is_asked and option not in range(len(state.seen_by(state.seat).options)):
             return
-        self._seen = len(self._lines)
+        for viewer in {self._viewer, ONLOOKER} & self._logs.keys():
+            self._logs[viewer].seen = len(self._logs[viewer].lines)
         if self._is_asked:
             self._is_asked = False
             happened = self._step(Person(int(option or 0)))
@@ -79,11 +118,21 @@ class PlaySession:
             self._play_on(is_pressed=len(happened) == 1)
         else:
             self._play_on(is_pressed=True)
-        self._lines += self._story.so_far()
+        self._end_the_lines()
+        if self._take_turns and (self.is_over or self.state.seat != self._viewer):
+            self._viewer = ONLOOKER
+
+    def _tell(self, happened: Sequence[Event]) -> None:
+        for log in self._logs.values():
+            log.lines += log.story.add(happened)
+
+    def _end_the_lines(self) -> None:
+        for log in self._logs.values():
+            log.lines += log.story.so_far()
 
     def _step(self, player: Player | None = None) -> Sequence[Event]:
         happened = self._match.step(player)
-        self._lines += self._story.add(happened)
+        self._tell(happened)
         return happened
 
     def _play_on(self, is_pressed: bool = False) -> None:
@@ -107,33 +156,51 @@ class PlaySession:
 
     def moment(self, wants_advice: bool) -> Document:
         state = self.state
-        sight = state.seen_by(state.seat)
-        if not self._is_asked:
-            sight = sight._replace(options=(), purpose="")
+        sight = self._sight()
         return {
             "seat": 0 if self.is_over else state.seat,
-            "prompt": self._lines[-1].words if self.is_over else self._teller.prompt(sight),
+            "prompt": self._prompt(sight),
+            "is_covered": self._is_covered,
             "press": self._press_words(),
             "options": list(sight.options),
             "costs": [self._foreseen(sight, option) for option in range(len(sight.options))],
-            "log": self._log(),
+            "faces": self._cards.of_options(sight.options),
+            "log": self._turns(),
             **self._table(sight),
             **self._advice(sight, wants_advice),
         }
 
+    def _sight(self) -> Sight:
+        """The viewer's, with the choice that waits for a person, and the seat whose turn it is."""
+        state = self.state
+        if self._is_asked and not self._is_covered:
+            return state.seen_by(state.seat)
+        sight = state.seen_by(self._viewer)
+        return sight._replace(seat=state.seat, options=(), purpose="", question="")
+
+    def _prompt(self, sight: Sight) -> str:
+        if self._is_covered:
+            return f"Pass the screen to seat {sight.seat}. The others look away."
+        return self._log.lines[-1].words if self.is_over else self._teller.prompt(sight)
+
     def _press_words(self) -> str:
         state = self.state
         seats = self.lineup.seats
+        if self._is_covered:
+            return f"Show seat {state.seat}'s cards"
         if state.actor != CHANCE or seats[state.seat - 1] is not None:
             return "Go on"
-        return f"Roll for seat {state.seat}" if seats.count(None) > 1 else "Roll"
+        deed = "Draw" if state.draws_cards else "Roll"
+        return f"{deed} for seat {state.seat}" if seats.count(None) > 1 else deed
 
     def _foreseen(self, sight: Sight, option: int) -> str:
         if len(sight.options) > _FORESEEN:
             return ""
         try:
-            return self._teller.foreseen(sight.state.after((option,)).events)
+            return self._teller.foreseen(self.state.foreseen(option))
         except InputError as fault:
+            if self._game.hides_cards:  # its words may quote any value
+                return "A fault in the rules."
             return f"A fault in the rules: {fault.problem.splitlines()[0]}"
 
     def _table(self, sight: Sight) -> Document:
@@ -147,9 +214,16 @@ class PlaySession:
                 for style in styles_of(self._game)
             ],
             "seats": [
-                {"player": player, "standing": standing}
-                for player, standing in zip(seats, standings, strict=True)
+                {
+                    "player": player,
+                    "standing": standings[seat - 1],
+                    "team": self._teller.team(seat),
+                    "role": self._cards.of_a_role(self._teller.role(sight, seat)),
+                    "piles": self._cards.of_piles(sight, seat),
+                }
+                for seat, player in enumerate(seats, 1)
             ],
+            "piles": self._cards.of_piles(sight, None),
             "places": [pawn.place for pawn in sight.pawns],
             "shared": shared,
             "standing": [*by_seat, shared] if shared else by_seat,
@@ -158,14 +232,15 @@ class PlaySession:
     def _player_words(self, style: str) -> str:
         return _PLAYERS.get(style, capital(style)) if self._game.chooses else "The computer"
 
-    def _log(self) -> list[Document]:
-        first_turn = self._story.turn - _TURNS_SHOWN
-        recent = (pair for pair in enumerate(self._lines) if pair[1].turn > first_turn)
+    def _turns(self) -> list[Document]:
+        log = self._log
+        first_turn = log.story.turn - _TURNS_SHOWN
+        recent = (pair for pair in enumerate(log.lines) if pair[1].turn > first_turn)
         return [
             {
                 "number": turn,
                 "seat": seat,
-                "lines": [{"words": line.words, "is_new": at >= self._seen} for at, line in own],
+                "lines": [{"words": line.words, "is_new": at >= log.seen} for at, line in own],
             }
             for (turn, seat), own in groupby(recent, lambda pair: (pair[1].turn, pair[1].seat))
         ]
@@ -176,6 +251,8 @@ class PlaySession:
         is_computers = self.lineup.seats[sight.seat - 1] is not None
         if not sight.options or not (is_wanted or is_computers):
             return none
+        if self._game.hides_cards:
+            return none | {"note": "There is no advice: best play would have to see hidden cards."}
         try:
             advice = self.lineup.best(sight.seat).advice(sight)
         except OutOfReach:
@@ -197,5 +274,5 @@ class PlaySession:
         """What the `worths` are in."""
         if advice.aim:
             return advice.aim.name
-        is_a_duel = self._game.seats == 2 and not advice.is_alone
+        is_a_duel = len(self._game.sides) == 2 and not advice.is_alone
         return "chance to win, less that to lose" if is_a_duel else "chance to win"

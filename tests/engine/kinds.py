@@ -50,6 +50,97 @@ if choose("buy", "pass") == "buy":
 """
 '''
 
+MARKET = '''
+counters.day = 0
+piles.deck = { of = "cards", start = { Copper = 3, Hut = 1 }, refill = "discard" }
+piles.hand.of = "cards"
+piles.discard.of = "cards"
+play.aim = { maximize = "total.points" }
+tables.cards = [
+  { name = "Copper", cost = 0, coins = 1, points = 0, notes = "too dull?" },
+  { name = "Hut", cost = 2, coins = 0, points = 1 },
+  { name = "Ox", cost = 1, do = "deal(deck, hand, 2)", words = "Costs {cost}. Draw two." },
+]
+rules.turn = """
+day += 1
+deal(deck, hand, 3)
+for card in hand:
+    play(card)
+purse = sum(card.coins for card in hand)
+bought = choose([card for card in cards if card.cost <= purse] + ["nothing"], ask="buy")
+if bought != "nothing":
+    put(bought, discard)
+    tally("points", bought.points)
+deal(hand, discard)
+if day == 3:
+    end()
+"""
+'''
+HEROES = '''
+players = { count = 2, roles = "heroes", counters.hp = "role.health" }
+tables.heroes = [
+  { name = "Knight", health = 3, hit = 0.5 },
+  { name = "Rogue", health = 2, hit = 0.8 },
+  { name = "Imp", health = 1, hit = 0.9 },
+]
+rules.turn = """
+if chance(role.hit):
+    opponent.hp -= 1
+if opponent.hp == 0:
+    win()
+"""
+'''
+PARTNERS = '''
+tables.cards = [{ name = "Ace", count = 2, value = 2 }, { name = "Two", count = 3, value = 1 }]
+piles.deck = { of = "cards", start = "count" }
+players = { count = 4, teams = [[1, 4], [2, 3]], counters.points = 0 }
+rules.turn = """
+if choose("draw", "gift") == "draw":
+    points += draw(deck).value
+else:
+    opponent.points += 1
+if seat == 4:
+    highest_wins(points)
+"""
+'''
+TOGETHER = '''
+counters.work = 0
+players = { count = 3, teams = "together" }
+rules.turn = """
+work += roll(3) if choose("rush", "plod") == "rush" else 2
+if work == 5:
+    win()
+if work > 5:
+    lose("Overdone")
+"""
+'''
+SPIES = '''
+tables.cards = [
+  { name = "Dagger", count = 2, power = 1, do = "opponent.hp -= this.power" },
+  { name = "Cloak", count = 1, power = 0, do = "deal(opponent.hand, hand, 1)" },
+  { name = "Poison", count = 2, power = 2, do = "if 'Cloak' not in opponent.hand: opponent.hp -= 2" },
+]
+piles.deck = { of = "cards", start = "count", hidden = true }
+piles.discard.of = "cards"
+players = { count = 2, counters.hp = 3, piles.hand = { of = "cards", hidden = true } }
+play.style = "random"
+rules.turn = """
+deal(deck, hand, 2 - len(hand))
+if not hand:
+    end()
+threat = sum(card.power for card in opponent.hand)
+might = sum(card.power for card in hand)
+card = choose(hand, ask="play")
+take(card, hand)
+put(card, discard)
+play(card)
+tally("threat", threat)
+tally("might", might)
+if opponent.hp <= 0:
+    win()
+"""
+'''
+
 KINDS = {
     "a board": (
         """
@@ -199,6 +290,11 @@ KINDS = {
         "play.style = ['best', 'cautious']\nplay.mistakes = 0.2" + PIG,
         (*TABLE, "decisions"),
     ),
+    "piles, and cards that are played": (MARKET, ("moves", "total.points", "decisions")),
+    "roles": (HEROES, (*TABLE, "moves")),
+    "teams, and a tie by lot": (PARTNERS, (*TABLE, "seat_wins.3", "seat_wins.4", "moves")),
+    "all together": (TOGETHER, ("wins", "moves")),
+    "hidden hands": (SPIES, (*TABLE, "moves", "total.threat", "total.might")),
 }
 
 

@@ -9,6 +9,7 @@ from scipy.sparse.linalg import spsolve
 
 import autotune
 from autotune.engine import events
+from autotune.engine.hiding import DESIGNER
 from autotune.engine.match import Lineup, Match, styles_in
 from autotune.engine.state import CHANCE, NOBODY
 from autotune.report.telling import Story, Teller
@@ -82,12 +83,12 @@ def test_a_plain_listing_gives_the_solvers_figures(kind):
 
 def standing(state):
     """All that events must account for. A pawn that is out has nothing."""
-    sight = state.seen_by(state.seat)
+    sight = state.seen_by(DESIGNER)
     found = {(count.name, count.seat): count.value for count in sight.counters}
     for seat, pawn in enumerate(sight.pawns, 1):
         found["place", seat] = pawn.place
         found["money", seat] = pawn.money
-    return found
+    return found | {status.pile: Counter(status.cards) for status in sight.piles}
 
 
 def follow(known, event):
@@ -109,6 +110,15 @@ def follow(known, event):
             name = (event.counter, None if event.is_shared else event.seat)
             assert known[name] == event.before
             known[name] = event.after
+        case events.CardsMoved():
+            assert event.size == sum(event.cards.values())
+            if event.source:
+                assert Counter(event.cards) <= known[event.source]
+                known[event.source] -= Counter(event.cards)
+            if event.target:
+                known[event.target] += Counter(event.cards)
+        case events.GotRole():
+            assert known["role", event.seat] == event.role
         case events.Dropped():
             for name in [name for name in known if name[1] == event.seat]:
                 del known[name]
@@ -119,7 +129,7 @@ def test_events_account_for_all_that_changes_and_can_be_told(kind):
     for seed in range(6):
         match = Match(lineup, seed)
         story = Story(Teller(lineup.game))
-        known = standing(lineup.engine.set_up)
+        known = standing(match.before_play)
         happened = list(match.opening)
         while match.state.actor != NOBODY:
             assert not any(match.state.won())
@@ -129,7 +139,7 @@ def test_events_account_for_all_that_changes_and_can_be_told(kind):
         assert known.items() <= standing(match.state).items()
         [ended] = [event for event in happened if isinstance(event, events.Ended)]
         assert match.state.won() == [
-            ended.winner == seat for seat in range(1, lineup.game.seats + 1)
+            seat in (ended.winner, *ended.team) for seat in range(1, lineup.game.seats + 1)
         ]
         lines = story.add(happened) + story.so_far()
         assert lines[-1].words.startswith("The game is over")

@@ -62,7 +62,7 @@ def test_where_every_option_wins_advice_has_the_turns():
 def test_advice_counts_named_squares_and_cards_as_the_metric_does():
     text = KINDS["choices for the squares and cards with a name"][0].replace("[1, 2]", "[1, 1, 4]")
     lineup = Lineup(game(text), [None])
-    start = lineup.engine.start().state
+    start = Match(lineup, 0).state
     expected = 0
     for outcome, chance in start.outcomes():  # each leads to a portal
         at_the_mouth = start.after(outcome).state
@@ -87,6 +87,25 @@ def test_nothing_is_solved_before_a_choice_needs_it():
     with pytest.raises(OutOfReach):
         match.step()
     assert match.step(Person(1))[0].option == "low"
+
+
+def test_a_game_of_rules_that_is_too_large_from_here_is_not_called_a_board(monkeypatch):
+    """Best play begins with "low", so it is first solved from here when a person takes "high"."""
+    text = """rules.turn = '''
+if choose("low", "high") == "low":
+    win()
+choose("left", "right")
+roll(50)
+lose()
+'''"""
+    match, sight = first_choice(text, [None])
+    best = match.lineup.best(1)
+    assert best.advice(sight).best == [0]
+    match.step(Person(1))
+    monkeypatch.setattr("autotune.core.limits.STATES", 1)
+    with pytest.raises(OutOfReach) as why:
+        best.advice(match.state.seen_by(1))
+    assert "the game is too large for best play" in why.value.error.problem
 
 
 def test_a_fault_is_the_files_error_and_the_state_outlasts_it():

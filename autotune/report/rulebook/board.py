@@ -102,7 +102,7 @@ def _aim(game: Game, board: Board) -> Iterator[str]:
         yield "There is no finish. Play for as long as you like."
     has_holes = any(square.hole for square in board.special.values())
     yield from words.survivors(game, has_holes or effects.any_calls(board, "lose"))
-    yield from effects.counters(board)
+    yield from effects.counters(game, board)
     yield from words.aim(game)
 
 

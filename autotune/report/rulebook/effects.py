@@ -82,8 +82,7 @@ def _last_steps(statements: list[ast.stmt]) -> Iterator[ast.stmt]:
 
 class _EffectSteps(turn.StatementWords):
     def __init__(self, game: Game, statements: list[ast.stmt]) -> None:
-        super().__init__(Labels(game.numbers, statements), game.seats)
-        self._game = game
+        super().__init__(Labels(game.numbers, statements), game)
         self._lasts = list(_last_steps(statements))
 
     def step(self, statement: ast.stmt) -> str:
@@ -106,7 +105,7 @@ class _EffectSteps(turn.StatementWords):
             case ast.Expr(ast.Call(ast.Name("end_turn"))):
                 return "Leave out the other steps, and don't roll again in this turn."
             case ast.Expr(ast.Call(ast.Name("lose"))):
-                return sentence(restart(self._game))
+                return sentence(restart(self.game))
         return super().step(statement)
 
 
@@ -135,7 +134,7 @@ class _ForAPlayer(ast.NodeTransformer):
 
     def visit_Call(self, node: ast.Call) -> ast.expr:
         """A function may have the name of a number."""
-        return ast.Call(node.func, list(map(self.visit, node.args)), [])
+        return ast.Call(node.func, list(map(self.visit, node.args)), node.keywords)
 
 
 def _statements(game: Game, effect: Effect) -> list[ast.stmt]:
@@ -159,8 +158,8 @@ def order_to_follow(effect: Effect) -> str:
     return f"{title}. {sentence(words)}"
 
 
-def counters(board: Board) -> Iterator[str]:
-    return turn.keeping_track(board.counters, board.own_counters)
+def counters(game: Game, board: Board) -> Iterator[str]:
+    return turn.keeping_track(game, board.counters, board.own_counters)
 
 
 def _numbers_read(game: Game, trees: list[ast.AST]) -> dict[str, Given]:
@@ -227,5 +226,5 @@ def chapter(game: Game, board: Board) -> Iterator[str | Line]:
     starts = [*board.counters.values(), *board.own_counters.values()]
     trees += (one.formula for one in formulas_in(starts))
     numbers = _numbers_read(game, trees)
-    yield from map(sentence, turn.values(numbers, "{} is {}"))
+    yield from map(sentence, turn.values(game, numbers, "{} is {}"))
     yield from turn.notes_for([*trees, *(one.formula for one in formulas_in([*numbers.values()]))])

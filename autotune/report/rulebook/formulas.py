@@ -38,15 +38,32 @@ _OF_ONE = {
     "any": "any is true of {}",
     "all": "all are true of {}",
     "pick": "a pick from {}, by the weights",
-    "choose": "your choice among {}",
+    "draw": "a card drawn from {}",
     "chance": "a try with a chance of {} succeeds",
 }
-_PLAIN = (ast.Name, ast.Constant, ast.Attribute, ast.List, ast.Tuple, ast.UnaryOp)
 _MOST_LISTED = 6  # numbers of a range
 
 
 class NoWording(Exception):
     """The language has grown a form that the rulebook lacks."""
+
+
+class Phrase(ast.expr):
+    """A part of a formula that is in words already."""
+
+    __match_args__ = ("words",)
+
+    def __init__(self, words: str, written: ast.expr) -> None:
+        super().__init__()
+        self.words = words
+        self.written = written
+
+
+class PilePhrase(Phrase):
+    """Such as "your hand"."""
+
+
+_PLAIN = (ast.Name, ast.Constant, ast.Attribute, ast.List, ast.Tuple, ast.UnaryOp, Phrase)
 
 
 def is_test(node: ast.expr) -> bool:
@@ -125,13 +142,19 @@ def _range(parts: list[ast.expr]) -> str:
     return f"the numbers from {amount(low)} to below {amount(end)}"
 
 
+def _comparison(subject: str, sign: ast.cmpop, right: ast.expr) -> str:
+    if isinstance(right, PilePhrase) and isinstance(sign, ast.In | ast.NotIn):
+        return f"{subject} is {'in' if isinstance(sign, ast.In) else 'not in'} {right.words}"
+    return _SIGNS[type(sign)].format(subject, amount(right))
+
+
 def _compared(left: ast.expr, signs: list[ast.cmpop], rights: list[ast.expr]) -> str:
     """In a chain, a side that has a call is worked out once, so a roll is named once."""
-    text = _SIGNS[type(signs[0])].format(amount(left), amount(rights[0]))
+    text = _comparison(amount(left), signs[0], rights[0])
     for sign, middle, right in zip(signs[1:], rights, rights[1:], strict=False):
         has_a_call = any(isinstance(one, ast.Call) for one in ast.walk(middle))
         subject = "that same value" if has_a_call else amount(middle)
-        text += f" and {_SIGNS[type(sign)].format(subject, amount(right))}"
+        text += f" and {_comparison(subject, sign, right)}"
     return text
 
 
@@ -162,12 +185,14 @@ def _call(name: str, parts: list[ast.expr]) -> str:
             return f"{_part(count)} rolls of {_die(die)}, from the highest down"
         case "player", [seats]:
             return f"the player {_part(seats)} seats after you"
+        case "len", [PilePhrase(pile)]:
+            return f"the number of cards in {pile}"
+        case "count", [pile, card]:
+            return f"the number of {_part(card)} in {_part(pile)}"
         case "range", _:
             return _range(parts)
         case "pick", [ast.Dict() as table]:
             return _OF_ONE[name].format(said(table))
-        case "choose", [_, _, *_]:
-            return f"your choice between {all_of(map(_part, parts))}"
         case "sum", [ast.GeneratorExp(ast.Compare() as test, loops)]:
             return f"the number of times that {said(test)}{_loops(loops)}"
         case "any" | "all", [ast.GeneratorExp(test, loops)]:
@@ -175,6 +200,16 @@ def _call(name: str, parts: list[ast.expr]) -> str:
         case _ if name in _OF_ONE:
             return _OF_ONE[name].format(all_of(map(_part, parts)))
     raise NoWording(name)
+
+
+def _choice(options: list[ast.expr], keywords: list[ast.keyword]) -> str:
+    question = "".join(f" for {said(keyword.value)}" for keyword in keywords)
+    match options:
+        case [PilePhrase(pile)]:
+            return f"your choice{question} of a card in {pile}"
+        case [among]:
+            return f"your choice{question} among {_part(among)}"
+    return f"your choice{question} between {all_of(map(_part, options))}"
 
 
 def _loops(loops: list[ast.comprehension], which: str = "each") -> str:
@@ -187,6 +222,8 @@ def _loops(loops: list[ast.comprehension], which: str = "each") -> str:
 
 def said(node: ast.expr) -> str:
     match node:
+        case Phrase(words):
+            return words
         case ast.Constant(bool(value)):
             return "yes" if value else "no"
         case ast.Constant(str(label)):
@@ -220,6 +257,8 @@ def said(node: ast.expr) -> str:
             return _compared(left, signs, rights)
         case ast.BoolOp(sign, parts):
             return condition(node) if is_test(node) else _first_of(sign, parts)
+        case ast.UnaryOp(ast.Not(), PilePhrase(pile)):
+            return f"{pile} is empty"
         case ast.UnaryOp(ast.Not(), one):
             return f"it is not so that {_clause(one)}"
         case ast.UnaryOp(ast.USub(), one):
@@ -232,12 +271,16 @@ def said(node: ast.expr) -> str:
             if len(loops) == 1 and ast.unparse(one) == ast.unparse(loops[0].target):
                 return _loops(loops).removeprefix(", for ")
             return f"each {_part(one)}{_loops(loops)}"
+        case ast.Call(ast.Name("choose"), options, keywords):
+            return _choice(options, keywords)
         case ast.Call(ast.Name(name), parts):
             return _call(name, parts)
     raise NoWording(ast.dump(node))
 
 
 def condition(node: ast.expr) -> str:
+    if isinstance(node, PilePhrase):
+        return f"{node.words} has a card"
     if isinstance(node, ast.BoolOp):
         return (" or " if isinstance(node.op, ast.Or) else " and ").join(map(_clause, node.values))
     return said(node) if is_test(node) else f"{amount(node)} is yes (or not 0)"

@@ -4,13 +4,26 @@ import ast
 from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
 
+from autotune.core.words import capital, counted
+from autotune.games.game import Game
 from autotune.games.rules_game import RulesGame
-from autotune.report.rulebook import words
-from autotune.report.rulebook.formulas import NoWording, amount, condition, is_test, said
+from autotune.report.card_faces import faces_of
+from autotune.report.rulebook import cards, words
+from autotune.report.rulebook.formulas import (
+    NoWording,
+    Phrase,
+    amount,
+    condition,
+    is_test,
+    said,
+    whole_in,
+)
 from autotune.report.rulebook.words import Chapter, Line, all_of, sentence
 from autotune.rules.book import Given, formulas_in
 from autotune.rules.labels import Labels
+from autotune.rules.rows import RowTable
 from autotune.rules.source import Source
+from autotune.rules.texts import texts_of
 
 _CHANGES = {
     ast.Add: "Add {1} to {0}.",
@@ -35,6 +48,19 @@ def _note_for(node: ast.AST) -> str:
             die, ast.Constant | ast.List
         ):
             return "A die given by a number has that many sides, and one given by a list has those."
+        case ast.Call(ast.Name("draw")):
+            return (
+                "A card that is drawn leaves its pile. Set it aside, unless a step puts it in one."
+            )
+        case ast.Call(ast.Name("put")):
+            return (
+                "To put a card into a pile, use the one that was drawn or taken out. "
+                "If there is none, use a spare copy."
+            )
+        case ast.Call(ast.Name("deal"), [_, _, _]):
+            return "If a deal runs out of cards, deal as many as there are."
+        case ast.Call(ast.Name("play")):
+            return "Playing a card shows it, and doesn't move it. Only the steps move cards."
         case ast.Subscript():
             return (
                 "A list's entries are numbered from 0, and \u201cat 2\u201d means entry number 2."
@@ -59,24 +85,28 @@ def notes_for(trees: Iterable[ast.AST]) -> list[str]:
     return list(dict.fromkeys(filter(None, notes)))
 
 
-def _value(given: Given) -> str:
+def _value(given: Given, game: Game) -> str:
     if isinstance(given, Fraction):
         return words.number(given)
     if isinstance(given, list):
-        entries = (f"at {i}: {_value(one)}" for i, one in enumerate(given))
+        entries = (f"at {i}: {_value(one, game)}" for i, one in enumerate(given))
         return f"a list ({'; '.join(entries)})" if given else "an empty list"
     if isinstance(given, dict):
-        return all_of(f"{label} (weight {_value(weight)})" for label, weight in given.items())
-    return said(given.formula) if isinstance(given, Source) else words.notation(given)
+        return all_of(f"{label} (weight {_value(one, game)})" for label, one in given.items())
+    if isinstance(given, Source):
+        return said(cards.Naming(game).of(given.formula))
+    return words.notation(given)
 
 
-def values(named: Mapping[str, Given], form: str) -> Iterator[str]:
-    return (form.format(said(ast.Name(name)), _value(given)) for name, given in named.items())
+def values(game: Game, named: Mapping[str, Given], form: str) -> Iterator[str]:
+    return (form.format(said(ast.Name(name)), _value(given, game)) for name, given in named.items())
 
 
-def keeping_track(shared: Mapping[str, Given], own: Mapping[str, Given]) -> Iterator[str]:
-    yield from values(shared, "Keep track of {}, which starts as {}.")
-    yield from values(own, "Each player keeps their own {}, which starts as {}.")
+def keeping_track(
+    game: Game, shared: Mapping[str, Given], own: Mapping[str, Given]
+) -> Iterator[str]:
+    yield from values(game, shared, "Keep track of {}, which starts as {}.")
+    yield from values(game, own, "Each player keeps their own {}, which starts as {}.")
 
 
 def _tally(name: ast.expr, added: ast.expr | None = None) -> str:
@@ -84,12 +114,30 @@ def _tally(name: ast.expr, added: ast.expr | None = None) -> str:
     return f"Add {amount(added) if added else 1} to the total {total} {amount(name)}."
 
 
+def _deal(source: ast.expr, target: ast.expr, copies: ast.expr | None = None) -> str:
+    way = f"from {said(source)} to {said(target)}"
+    if not copies:
+        return f"Move all the cards {way}."
+    if (whole := whole_in(copies)) is not None:
+        return f"Deal {counted(whole, 'card')} {way}."
+    return f"Deal as many cards as {amount(copies)}, {way}."
+
+
+def _named(names: list[ast.expr]) -> str:
+    """The end of the sentence that says that the game is over."""
+    if not names:
+        return "."
+    if isinstance(names[0], ast.Constant):
+        return f": {said(names[0])}."
+    return f". The ending is named by {amount(names[0])}."
+
+
 class StatementWords:
     """Words the statements. As in the compiler, `labels` tell an ending's name from a player."""
 
-    def __init__(self, labels: Labels, players: int) -> None:
+    def __init__(self, labels: Labels, game: Game) -> None:
         self.labels = labels
-        self.players = players
+        self.game = game
 
     def lines(self, statements: list[ast.stmt], depth: int, opening: str = "If") -> Iterator[Line]:
         for statement in statements:
@@ -129,6 +177,18 @@ class StatementWords:
                 return "Your turn is over."
             case ast.Expr(ast.Call(ast.Name("win" | "lose" | "end" as how), parts)):
                 return self._ending(how, parts)
+            case ast.Expr(ast.Call(ast.Name("highest_wins"), [score, *names])):
+                return self._highest_wins(score, names)
+            case ast.Expr(ast.Call(ast.Name("deal"), parts)):
+                return _deal(*parts)
+            case ast.Expr(ast.Call(ast.Name("draw"), [pile])):
+                return f"Draw a card from {said(pile)}, and set it aside."
+            case ast.Expr(ast.Call(ast.Name("put"), [card, pile])):
+                return f"Put {amount(card)} into {said(pile)}."
+            case ast.Expr(ast.Call(ast.Name("take"), [card, pile])):
+                return f"Take {amount(card)} out of {said(pile)}."
+            case ast.Expr(ast.Call(ast.Name("play"), [card])):
+                return f"Play {amount(card)}: follow its own steps, if it has any."
             case ast.Expr(ast.Call() as call):
                 return sentence(f"make {said(call)}")
             case ast.Break():
@@ -139,28 +199,41 @@ class StatementWords:
                 return "Nothing happens."
         raise NoWording(ast.dump(statement))
 
-    def _ending(self, how: str, parts: list[ast.expr]) -> str:
-        names = [part for part in parts if self.labels.of(part)]
-        winners = [part for part in parts if part not in names]
+    def _highest_wins(self, score: ast.expr, names: list[ast.expr]) -> str:
+        team = ", with their team" if self.game.has_teams else ""
+        return (
+            f"The game is over{_named(names)} Each player works out {amount(score)} "
+            f"for themselves. The highest wins{team}. Break a tie by drawing lots."
+        )
+
+    def _outcome(self, how: str, winners: list[ast.expr]) -> str:
         if how == "end":
-            outcome = "Nobody wins"
-        elif how == "lose":
-            outcome = "You lose" if self.players == 1 else "You lose, the other player wins"
-        elif winners:
-            outcome = f"The winner is {amount(winners[0])}"
-        else:
-            outcome = "You win"
-        if not names:
-            return f"{outcome}, and the game is over."
-        if isinstance(names[0], ast.Constant):
-            return f"{outcome}, and the game is over: {said(names[0])}."
-        return f"{outcome}, and the game is over. The ending is named by {amount(names[0])}."
+            return "Nobody wins"
+        if self.game.has_teams and len(self.game.sides) == 1:
+            return f"You all {how}"
+        if how == "lose" and self.game.has_teams:
+            return "Your side loses, the other side wins"
+        if how == "lose":
+            return "You lose" if self.game.seats == 1 else "You lose, the other player wins"
+        if winners:
+            return f"The winner is {'the side of ' if self.game.has_teams else ''}{amount(winners[0])}"
+        return "Your side wins" if self.game.has_teams else "You win"
+
+    def _is_a_name(self, part: ast.expr) -> bool:
+        return bool(self.labels.of(part.written if isinstance(part, Phrase) else part))
+
+    def _ending(self, how: str, parts: list[ast.expr]) -> str:
+        names = [part for part in parts if how != "win" or self._is_a_name(part)]
+        outcome = self._outcome(how, [part for part in parts if part not in names])
+        return f"{outcome}, and the game is over{_named(names)}"
 
 
 def _setting_up(game: RulesGame) -> Iterator[str]:
     book = game.book
     yield from words.seats(game)
-    yield from keeping_track(book.counters, book.own_counters)
+    yield from cards.sides(game)
+    yield from cards.roles(game)
+    yield from keeping_track(game, book.counters, book.own_counters)
     if game.tallies:
         totals = all_of(said(ast.Constant(name)) for name in game.tallies)
         whose = " for the whole table" if book.players > 1 else ""
@@ -172,16 +245,35 @@ def _setting_up(game: RulesGame) -> Iterator[str]:
     yield from words.aim(game)
 
 
+def _rows(
+    game: Game, table: RowTable, steps: StatementWords, played: list[Source]
+) -> Iterator[Line]:
+    """A `do` that is never `played` is no rule."""
+    for name, face in faces_of(game, table).items():
+        parts = [f"{name}: {', '.join(face.fields)}." if face.fields else words.with_a_stop(name)]
+        if face.words:
+            parts.append(f"It says \u201c{face.words}\u201d")
+        yield Line(" ".join(parts))
+        if (do := table[name].do) and do in played:
+            yield Line("Its steps:", 1)
+            yield from steps.lines(list(map(cards.Naming(game, name).of, do.statements)), 2)
+
+
 def of_a_turn(game: RulesGame) -> list[Chapter]:
     book = game.book
-    statements = book.turn.statements
     given = [*game.numbers.values(), *book.counters.values(), *book.own_counters.values()]
+    labels, played = texts_of(book)
+    statements = [statement for text in (book.turn, *played) for statement in text.statements]
     trees = [*statements, *(one.formula for one in formulas_in(given))]
-    steps = StatementWords(Labels(book.numbers, trees), book.players)
-    return words.chapters(
-        {
-            "The game": [*_setting_up(game), *notes_for(trees)],
-            "Fixed numbers": map(sentence, values(game.numbers, "{} is {}")),
-            "Your turn": steps.lines(statements, 0),
-        }
-    )
+    steps = StatementWords(labels, game)
+    naming = cards.Naming(game)
+    notes = notes_for(map(naming.of, trees))
+    parts: dict[str, Iterable[str | Line]] = {
+        "The game": dict.fromkeys([*_setting_up(game), *notes]),
+        "The piles": cards.piles(game),
+        "Fixed numbers": map(sentence, values(game, game.numbers, "{} is {}")),
+        "Your turn": steps.lines(list(map(naming.of, book.turn.statements)), 0),
+    }
+    for name, table in game.tables.items():
+        parts[capital(cards.list_name(name))] = _rows(game, table, steps, played)
+    return words.chapters(parts)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from autotune.core.errors import suggest
 from autotune.rules.assembler import Mark
 from autotune.rules.cards.fields import Fields
+from autotune.rules.cues import MovingAll, MovingOne, Way
 from autotune.rules.kernels import codes
 from autotune.rules.kernels.codes import NO_SUCH_ROW, NOTHING, ONE, WHOLE, ZERO
 from autotune.rules.program import PileDraw, PilePlace, SlotName
@@ -121,13 +122,16 @@ class PileCalls:
     def put(self, card: ast.expr, pile: ast.expr) -> int:
         held = self._held(pile)
         row = self.fields.index_in(held.table, card)
+        self.turn.cue(MovingOne(Way.PUT, held.place, row))
         copies = self.out.compute(codes.ITEM, self._get(held), row)
         self._set_copies(held, row, self.out.compute(codes.ADD, copies, ONE))
         return NOTHING
 
     def take(self, card: ast.expr, pile: ast.expr) -> int:
         held = self._held(pile)
-        self._take(held, self.fields.index_in(held.table, card))
+        row = self.fields.index_in(held.table, card)
+        self.turn.cue(MovingOne(Way.TAKEN, held.place, row))
+        self._take(held, row)
         return NOTHING
 
     def _take(self, held: _Held, row: int) -> None:
@@ -164,7 +168,7 @@ class PileCalls:
             problem = f"these piles hold different tables: `{giver.pile.of}` and `{taker.pile.of}`."
             out.fail(problem, "Deal between piles of the same table.")
         if count is None:
-            self._move_all(giver, taker)
+            self._move_all(Way.MOVED, giver, taker)
             return NOTHING
         wanted = self.turn.value(count)
         if giver.pile.refill:
@@ -183,16 +187,17 @@ class PileCalls:
         with out.unwritten():
             out.jump(enough := Mark(), codes.IF_NOT_LESS, size, wanted)
         out.compute(codes.SUBTRACT, wanted, size, to=wanted)
-        self._move_all(giver, taker)
+        self._move_all(Way.DEALT, giver, taker)
         self._refill(giver)
         out.place(enough)
         return wanted
 
     def _refill(self, held: _Held) -> None:
         assert held.pile.refill
-        self._move_all(self._of(held.pile.refill, held.place.owner), held)
+        self._move_all(Way.REFILLED, self._of(held.pile.refill, held.place.owner), held)
 
-    def _move_all(self, giver: _Held, taker: _Held) -> None:
+    def _move_all(self, way: Way, giver: _Held, taker: _Held) -> None:
+        self.turn.cue(MovingAll(way, giver.place, taker.place))
         cards = self.out.move(self._get(giver))
         self._set(giver, self._empty(giver))
         self._set(taker, self._add(self._get(taker), cards))

@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from autotune.core import limits
 from autotune.core.errors import suggest
 from autotune.rules.assembler import Mark
+from autotune.rules.cues import PlayingCard
 from autotune.rules.kernels import codes
 from autotune.rules.kernels.codes import NOTHING
 from autotune.rules.labels import THIS, Labels, label_in
@@ -77,6 +78,7 @@ class Playing:
                 problem = f'two tables have a row "{row.name}", each with its own `do`.'
                 out.fail(problem, "Give those rows different names.")
         out.compute(codes.EXPECT, self.turn.value(card), c=codes.NO_LABEL, to=routine.card)
+        self.turn.cue(PlayingCard(routine.card))
         out.move(out.number(len(routine.returns)), routine.caller)
         out.jump(routine.entry)
         routine.returns.append(out.place())

@@ -4,6 +4,7 @@ import { ask, Refused, tell } from "./api.js";
 import { desk, on } from "./desk.js";
 import { button, byId, capital, html, show, svg } from "./dom.js";
 import { layers } from "./picture.js";
+import { cardTable, faceParts } from "./play-cards.js";
 import { recalled, remember } from "./storage.js";
 
 /** @import { Moment } from "./types.js" */
@@ -51,6 +52,12 @@ function showPawns() {
   show(layers.pawns, ...pawns);
 }
 
+function showCards() {
+  const parts = moment && !byId("play").hidden ? cardTable(moment, token) : [];
+  byId("card-table").hidden = !parts.length;
+  show(byId("card-table"), ...parts);
+}
+
 /** @param {{option?: number, anew?: boolean, look?: boolean}} given */
 function go(given) {
   // A second click must not land on a choice that hasn't been seen yet.
@@ -70,7 +77,7 @@ async function answer(given) {
   } catch (error) {
     // The log stays, since it shows how the game came to a fault.
     const prompt = error instanceof Refused ? error.message : "";
-    moment = moment && { ...moment, seat: 0, options: [], note: "", prompt };
+    moment = moment && { ...moment, seat: 0, is_covered: false, options: [], note: "", prompt };
     throw error;
   } finally {
     isWaiting = false;
@@ -102,7 +109,7 @@ function seatRows(now) {
       { "aria-current": now.seats.length > 1 && now.seat === index + 1 && "true" },
       token(index + 1),
       playerList(now, index),
-      html("b", {}, capital(seat.standing)),
+      html("b", {}, capital(seat.standing), seat.team && html("small", {}, ` (${seat.team})`)),
     ),
   );
 }
@@ -110,6 +117,11 @@ function seatRows(now) {
 /** @param {Moment} now */
 function moveButtons(now) {
   if (!now.seat) return [];
+  if (now.is_covered) {
+    // The second half of the last person's double click must not show the next one's cards.
+    const click = (/** @type {MouseEvent} */ event) => event.detail < 2 && go({ option: 0 });
+    return [html("button", { click, class: "strong", "data-key": "uncover" }, now.press)];
+  }
   if (!now.options.length) {
     return [button(now.press, () => go({ option: 0 }), { class: "strong", "data-key": "move 0" })];
   }
@@ -122,6 +134,7 @@ function moveButtons(now) {
         "data-key": `move ${option}`,
       },
       html("b", {}, capital(words)),
+      ...(now.faces[option] ? faceParts(now.faces[option]) : []),
       now.costs[option] && html("small", {}, now.costs[option]),
       now.advice[option] && html("span", { class: "worth" }, now.advice[option]),
     ),
@@ -142,7 +155,9 @@ function logRows(now) {
     html(
       "li",
       { "data-key": turn.number },
-      now.seats.length > 1 ? token(turn.seat) : html("small", {}, `Turn ${turn.number}`),
+      now.seats.length > 1 && turn.number
+        ? token(turn.seat)
+        : html("small", {}, turn.number ? `Turn ${turn.number}` : "Start"),
       html("div", {}, ...turn.lines.map(paragraph).reverse()),
     ),
   );
@@ -163,9 +178,12 @@ function render() {
   byId("advise").setAttribute("aria-pressed", wantsAdvice);
   show(byId("log"), ...(now ? logRows(now) : []));
   showPawns();
+  showCards();
   // The keys can play a whole game, though the button that was pressed has gone.
   if (hadFocus && !byId("moves").contains(document.activeElement)) {
-    (byId("moves").firstChild ?? byId("new-game")).focus();
+    // Nor must a key that is still held down show the next person's cards.
+    const next = now?.is_covered ? byId("prompt") : byId("moves").firstChild;
+    (next ?? byId("new-game")).focus();
   }
 }
 
@@ -177,6 +195,7 @@ function refresh() {
   const isOpen = !byId("play").hidden && desk.view.game;
   if (isOpen && !moment && !(isWaiting && playedText === desk.view.texts.game)) go({ look: true });
   showPawns();
+  showCards();
 }
 
 byId("advise").addEventListener("click", toggleAdvice);

@@ -43,7 +43,12 @@
  *   met: boolean, cards: Card[], notes: string[], has_no_room: boolean, is_of_this_draft: boolean,
  *   is_outdated: boolean, stopped: string, study: string | null, fault: Fault | null}} Search
  * @typedef {{number: number, seat: number, lines: {words: string, is_new: boolean}[]}} Turn
- * @typedef {{seat: number, seats: {player: string | null, standing: string}[],
+ * @typedef {{name: string, fields: string[], words: string}} Face
+ * @typedef {{name: string, size: number, is_hidden: boolean, is_seen: boolean,
+ *   cards: (Face & {copies: number})[]}} Pile
+ * @typedef {{player: string | null, standing: string, team: string, role: Face | null,
+ *   piles: Pile[]}} Seat
+ * @typedef {{seat: number, seats: Seat[], piles: Pile[], is_covered: boolean, faces: (Face | null)[],
  *   players: {style: string, words: string}[],
  *   places: (number | null)[], shared: string, prompt: string, press: string, options: string[],
  *   costs: string[], advice: string[], best: number[], note: string, log: Turn[]}} Moment
