@@ -66,7 +66,7 @@ class Best:
         seats = solved.program.players
         worths = solved.worths(node)
         wins = worths
-        if seats == 2:  # the worth is the chance to win, less that to lose
+        if len(solved.program.sides) == 2:  # the worth is the chance to win, less that to lose
             wins = (worths + solved.chances_of_a_winner(node)) / 2
         is_level = not self._aim and np.ptp(worths) <= TIE
         return ChoiceAdvice(

@@ -11,6 +11,7 @@ from autotune.engine.setting_up import setup_of
 from autotune.engine.state import CHANCE
 from autotune.games.game import Game
 from autotune.process.play import ALONE, BEST, RANDOM, Play
+from autotune.process.sides import side_of
 from autotune.rules.stepping import Outcome
 
 Seats = Sequence[str | None]  # the style of each, or None for a person
@@ -54,7 +55,7 @@ class Lineup:
         if len(self.game.sides) > 2:
             unknown = ALONE if self.game.can_play_alone else RANDOM
         styles = [unknown if style in (None, BEST) else str(style) for style in self.seats]
-        for partner in next(side for side in self.game.sides if seat - 1 in side):
+        for partner in side_of(self.game.sides, seat - 1):
             if self.seats[partner] in (None, BEST):
                 styles[partner] = BEST
         return self.game.play.by(*styles)

@@ -22,6 +22,7 @@ from autotune.process.funded import whole_game
 from autotune.process.names import Ending
 from autotune.process.play import BEST, RANDOM
 from autotune.process.queries import MOVES, TURNS, Named, Tally
+from autotune.process.sides import wins_for
 from autotune.process.tallies import per_row
 from autotune.solver.pawn_play import Trees
 
@@ -76,8 +77,9 @@ def _labels(chain: Chain) -> dict[str, Flags]:
     kinds = (Ending.FINISH, Ending.HOLE, Ending.BANKRUPT)
     labels = {kind.name.lower(): chain.ending == kind for kind in kinds}
     if chain.seating:
+        sides = chain.players.sides if chain.players else [(0,)]
         for seat in range(chain.players.count if chain.players else 1):
-            labels[f"seat_{seat + 1}_wins"] = chain.seating.winner == seat
+            labels[f"seat_{seat + 1}_wins"] = wins_for(sides, seat, chain.seating.winner)
         places = chain.places.numbers
         names = _identifiers(map(chain.places.label, places), [*labels, "deadlock"])
         labels |= {name: chain.place == place for name, place in zip(names, places, strict=True)}
@@ -163,6 +165,8 @@ def _actions(
 def prism(game: Game) -> str:
     model = _model(game)
     seats = sorted(set(model.chooser.tolist()) - {0})
+    by_side = ([seat + 1 for seat in side if seat + 1 in seats] for side in game.sides)
+    players = list(filter(None, by_side))  # PRISM's: the seats of a side choose as one
     size = len(model.chooser)
     commands = []
     actions = set()
@@ -188,12 +192,12 @@ def prism(game: Game) -> str:
     lines = [f"// {game.name!a}"]
     if game.chooses and not has_choices:
         lines.append("// The players' choices are fixed, as the game's [play] makes them.")
-    lines += [("dtmc", "mdp", "smg")[len(seats)], ""]
-    for seat in seats if seats[1:] else ():
-        own = sorted(
-            a for a in actions if a.startswith(f"seat_{seat}_") or (a == "draw" and seat == 1)
-        )
-        lines += [f"player seat_{seat} {', '.join(f'[{action}]' for action in own)} endplayer", ""]
+    lines += [("dtmc", "mdp", "smg")[len(players)], ""]
+    for side in players if players[1:] else ():
+        starts = [*(f"seat_{seat}_" for seat in side), *(["draw"] if side is players[0] else [])]
+        own = sorted(action for action in actions if action.startswith(tuple(starts)))
+        name = "_".join(["seats" if side[1:] else "seat", *map(str, side)])
+        lines += [f"player {name} {', '.join(f'[{action}]' for action in own)} endplayer", ""]
     lines += [
         "module game",
         f"  s : [0..{size - 1}] init {model.start};",

@@ -12,6 +12,7 @@ from autotune.engine.reading import PawnStatus, PileStatus
 from autotune.engine.state import Foresight, Sight
 from autotune.games.board import PLAIN, THEMES
 from autotune.games.game import Game
+from autotune.process.sides import seats_in_words, side_of
 from autotune.report.card_faces import handful, pile_name, spaced
 from autotune.report.card_telling import card_deed, in_one_breath
 from autotune.rules.book import ROLE
@@ -102,7 +103,7 @@ class Teller:
 
     def role(self, sight: Sight, seat: int) -> str:
         """Nothing, in a game without roles."""
-        if not (self._game.players and self._game.players.roles):
+        if not self._game.roles:
             return ""
         return next(
             str(one.value) for one in sight.counters if (one.name, one.seat) == (ROLE, seat)
@@ -115,13 +116,13 @@ class Teller:
 
     def team(self, seat: int) -> str:
         """Nothing, for a seat that is in none."""
-        side = next(side for side in self._game.sides if seat - 1 in side)
-        partners = [str(other + 1) for other in side if other != seat - 1]
+        side = side_of(self._game.sides, seat - 1)
+        partners = [other for other in side if other != seat - 1]
         if not partners:
             return ""
         if len(side) == self._game.seats:
             return "with all the others"
-        return f"with {'seats' if partners[1:] else 'seat'} {listed(partners)}"
+        return f"with {seats_in_words(partners)}"
 
     def shared(self, sight: Sight) -> str:
         """The counters that are no one seat's, where there are several seats."""

@@ -13,6 +13,7 @@ from autotune.games.dice import dice
 from autotune.process.seats import Purse
 from autotune.report.forms import rulebook
 from autotune.report.rulebook.formulas import said
+from tests.engine.kinds import HEROES, MARKET, PARTNERS, SPIES, TOGETHER
 from tests.helpers import GAMES, REFERENCE, ROOT, game
 
 pytestmark = pytest.mark.outside
@@ -182,3 +183,62 @@ def test_every_line_of_a_turn_is_a_line_of_the_rules(path):
     written = loaded.document.get("rules", {}).get("turn", "")
     tree = ast.parse(textwrap.dedent(written))
     assert len(lines) >= max(sum(isinstance(node, ast.stmt) for node in ast.walk(tree)), 1)
+
+
+@pytest.mark.parametrize(
+    ("source", "rules"),
+    [
+        (
+            MARKET,
+            [
+                "The deck starts with 3 Copper and a Hut.",
+                "it is empty, first shuffle all of the discard pile into it.",
+                "Deal 3 cards from the deck to the hand.",
+                "each copy that it holds when you begin",
+                "Play card: follow its own steps, if it has any.",
+                "the sum of (the coins of card, for each card in the hand)",
+                "your choice for \u201cbuy\u201d among ((each card in the list of cards where",
+                "Put bought into the discard pile.",
+                "Move all the cards from the hand to the discard pile.",
+                "Copper: cost 0, coins 1, points 0. Hut:",
+                "It says \u201cCosts 1. Draw two.\u201d Its steps: Deal 2 cards from the deck",
+            ],
+        ),
+        (
+            HEROES,
+            [
+                "each player a different role, at random, from the list of heroes",
+                "hp, which starts as the health of their role.",
+                "a chance of the hit of your role",
+                "Rogue: health 2, hit 0.8.",
+            ],
+        ),
+        (
+            PARTNERS,
+            [
+                "Seats 1 and 4 are a team. Seats 2 and 3 are a team.",
+                "Add the value of a card drawn from the deck to points.",
+                "The highest wins, with their team. Break a tie by drawing lots.",
+            ],
+        ),
+        (TOGETHER, ["You play together", "You all win", "You all lose"]),
+        (
+            SPIES,
+            [
+                "2 Venom. Nobody may look at its cards",
+                "Each player's hand starts empty. Only its owner may look",
+                "Deal as many cards as 2 \u2212 (the number of cards in your hand)",
+                "If your hand is empty:",
+                "Take card out of your hand.",
+                "Take the power of \u201cDagger\u201d from the next player's hp.",
+                "Deal 1 card from the next player's hand to your hand.",
+                "\u201cCloak\u201d is not in the next player's hand",
+            ],
+        ),
+    ],
+    ids=["piles", "roles", "teams", "together", "hidden"],
+)
+def test_cards_roles_and_teams(source, rules):
+    whole = text(game(source))
+    assert [rule for rule in rules if rule not in whole] == []
+    assert "too dull" not in whole

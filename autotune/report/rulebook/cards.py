@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from autotune.core.words import capital
 from autotune.games.game import Game
+from autotune.process.sides import seats_in_words
 from autotune.report.card_faces import handful, pile_name, spaced
 from autotune.report.rulebook.formulas import Phrase, PilePhrase, said
 from autotune.report.rulebook.words import all_of
@@ -26,10 +27,11 @@ def list_name(table: str) -> str:
 class Naming(ast.NodeTransformer):
     """Puts what a player calls each pile, table and role in the place of its name."""
 
-    def __init__(self, game: Game, row: str = "") -> None:
+    def __init__(self, game: Game, row: str = "", whose: str = "your") -> None:
         """With the `row` whose own rules it is to read, if any."""
         self._game = game
         self._row = row
+        self._whose = whose
 
     def of(self, tree: Tree) -> Tree:
         named: Tree = self.visit(deepcopy(tree))
@@ -38,15 +40,15 @@ class Naming(ast.NodeTransformer):
     def visit_Name(self, node: ast.Name) -> ast.expr:
         game = self._game
         if node.id in game.own_piles:
-            return PilePhrase(f"your {pile_name(node.id)}", node)
+            return PilePhrase(f"{self._whose} {pile_name(node.id)}", node)
         if node.id in game.piles:
             return PilePhrase(f"the {pile_name(node.id)}", node)
         if node.id in game.tables:
             return Phrase(list_name(node.id), node)
         if node.id == THIS and self._row and THIS not in (*game.counters, *game.numbers):
             return Phrase(said(ast.Constant(self._row)), node)
-        if node.id == ROLE and game.players and game.players.roles:
-            return Phrase("your role", node)
+        if node.id == ROLE and game.roles:
+            return Phrase(f"{self._whose} role", node)
         return node
 
     def visit_Attribute(self, node: ast.Attribute) -> ast.AST:
@@ -73,6 +75,11 @@ class Naming(ast.NodeTransformer):
         return ast.Call(node.func, list(map(self.visit, node.args)), node.keywords)
 
 
+def at_the_start(game: Game, formula: Source) -> str:
+    """Of several, the rules speak of each player there, and not to the one whose turn it is."""
+    return said(Naming(game, whose="their" if game.seats > 1 else "your").of(formula.formula))
+
+
 def sides(game: Game) -> Iterator[str]:
     if not game.has_teams:
         return
@@ -81,8 +88,7 @@ def sides(game: Game) -> Iterator[str]:
         return
     yield "The seats are numbered from 1, in the order of play."
     for side in game.sides:
-        seats = all_of(str(seat + 1) for seat in side)
-        yield f"Seats {seats} are a team." if side[1:] else f"Seat {seats} is a side alone."
+        yield f"{capital(seats_in_words(side))} {'are a team' if side[1:] else 'is a side alone'}."
     yield "Each team is a side, and wins or loses as one."
 
 
@@ -103,7 +109,7 @@ def _start(game: Game, pile: Pile) -> str:
     parts = []
     for name, copies in _copies(game, pile).items():
         if isinstance(copies, Source):
-            parts.append(f"as many {name} as {said(Naming(game).of(copies.formula))}")
+            parts.append(f"as many {name} as {at_the_start(game, copies)}")
         elif isinstance(copies, Fraction) and copies:
             parts.append(handful([(name, int(copies))]))
     return f"starts with {all_of(parts)}" if parts else "starts empty"

@@ -270,7 +270,8 @@ def said(node: ast.expr) -> str:
         case ast.ListComp(one, loops) | ast.GeneratorExp(one, loops):
             if len(loops) == 1 and ast.unparse(one) == ast.unparse(loops[0].target):
                 return _loops(loops).removeprefix(", for ")
-            return f"each {_part(one)}{_loops(loops)}"
+            each = "" if isinstance(one, ast.Attribute) else "each "
+            return f"{each}{_part(one)}{_loops(loops)}"
         case ast.Call(ast.Name("choose"), options, keywords):
             return _choice(options, keywords)
         case ast.Call(ast.Name(name), parts):

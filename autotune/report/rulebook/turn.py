@@ -12,6 +12,7 @@ from autotune.report.rulebook import cards, words
 from autotune.report.rulebook.formulas import (
     NoWording,
     Phrase,
+    PilePhrase,
     amount,
     condition,
     is_test,
@@ -61,6 +62,11 @@ def _note_for(node: ast.AST) -> str:
             return "If a deal runs out of cards, deal as many as there are."
         case ast.Call(ast.Name("play")):
             return "Playing a card shows it, and doesn't move it. Only the steps move cards."
+        case ast.For(_, PilePhrase()):
+            return (
+                "\u201cFor each\u201d card in a pile means each copy that it holds when you begin, "
+                "in the order of the list below. Cards that come in later are left out."
+            )
         case ast.Subscript():
             return (
                 "A list's entries are numbered from 0, and \u201cat 2\u201d means entry number 2."
@@ -94,7 +100,7 @@ def _value(given: Given, game: Game) -> str:
     if isinstance(given, dict):
         return all_of(f"{label} (weight {_value(one, game)})" for label, one in given.items())
     if isinstance(given, Source):
-        return said(cards.Naming(game).of(given.formula))
+        return cards.at_the_start(game, given)
     return words.notation(given)
 
 
@@ -216,7 +222,9 @@ class StatementWords:
         if how == "lose":
             return "You lose" if self.game.seats == 1 else "You lose, the other player wins"
         if winners:
-            return f"The winner is {'the side of ' if self.game.has_teams else ''}{amount(winners[0])}"
+            return (
+                f"The winner is {'the side of ' if self.game.has_teams else ''}{amount(winners[0])}"
+            )
         return "Your side wins" if self.game.has_teams else "You win"
 
     def _is_a_name(self, part: ast.expr) -> bool:
