@@ -1,5 +1,6 @@
 """What every kind of game offers."""
 
+import ast
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
@@ -143,6 +144,14 @@ class Game(ABC):
     def questions(self) -> Mapping[str, Sequence[str]]:
         """By the name that `ask` gives each: its options that have names."""
         return self.program.asked if self.program else {}
+
+    @cached_property
+    def fields_read(self) -> Collection[str]:
+        """The names that follow a dot in its rules or its styles. Other columns are only notes."""
+        texts = {site.source for site in self.program.sites} if self.program else set()
+        texts.update(text for style in self.styles.values() for text in style.formulas.values())
+        nodes = (node for text in texts for node in text.nodes)
+        return {node.attr for node in nodes if isinstance(node, ast.Attribute)}
 
     @property
     def hides_cards(self) -> bool:

@@ -1,6 +1,5 @@
 """What a player reads on a card, and what piles and handfuls of cards are called."""
 
-import ast
 import re
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
@@ -71,16 +70,13 @@ def _words(row: Row, numbers: Mapping[str, object]) -> str:
 
 def faces_of(game: Game, table: RowTable) -> dict[str, CardFace]:
     """By name. A column that no rule reads is the designer's own note, and is left out."""
-    texts = {site.source for site in game.program.sites} if game.program else set()
-    texts |= {text for style in game.styles.values() for text in style.formulas.values()}
-    read = {node.attr for text in texts for node in text.nodes if isinstance(node, ast.Attribute)}
     return {
         row.name: CardFace(
             row.name,
             [
                 f"{spaced(field)} {_field(value)}"
                 for field, value in row.fields.items()
-                if field in read and value != ""
+                if field in game.fields_read and value != ""
             ],
             _words(row, game.numbers),
         )

@@ -118,7 +118,7 @@ SPIES = '''
 tables.cards = [
   { name = "Dagger", count = 2, power = 1, do = "opponent.hp -= this.power" },
   { name = "Cloak", count = 1, power = 0, do = "deal(opponent.hand, hand, 1)" },
-  { name = "Venom", count = 2, power = 2, do = "opponent.hp -= 2 * ('Cloak' not in opponent.hand)" },
+  { name = "Venom", count = 2, power = 2, do = "opponent.hp -= 'Cloak' not in opponent.hand" },
 ]
 piles.deck = { of = "cards", start = "count", hidden = true }
 piles.discard.of = "cards"
