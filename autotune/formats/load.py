@@ -53,10 +53,15 @@ def load_game(path: str | PathLike[str] | Mapping[str, Value]) -> Game:
 
 def _read_with_sheets(document: Document, file: str) -> Game:
     sheets = open_sheets(document, file)
-    game = read_game(with_rows(document, file, sheets), file, strict=True)
-    if not sheets:
-        return game
-    return replace(game, sheets=sheets, notes=(*game.notes, *notes_on(document, file, sheets)))
+    notes = notes_on(document, file, sheets)
+    try:
+        game = read_game(with_rows(document, file, sheets), file, strict=True)
+    except InputError as error:
+        if not notes:
+            raise
+        fix = "\n".join([error.fix, *notes])  # a row that is missed may be among them
+        raise InputError(error.file, error.key, error.problem, fix) from None
+    return replace(game, sheets=sheets, notes=(*game.notes, *notes)) if sheets else game
 
 
 def _read_board_sheet(sheet: Spreadsheet, head: int) -> Game:

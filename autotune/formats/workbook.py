@@ -33,8 +33,8 @@ class Worksheet(NamedTuple):
     formulas: set[str]  # the addresses of their cells
 
 
-def read_workbook(data: bytes, file: str, tab: str = "") -> Worksheet:
-    """The worksheet that is named `tab`, or else the first."""
+def read_workbook(data: bytes, file: str, tab: str | None = None) -> Worksheet:
+    """The worksheet that is named `tab`. "" is the first that shows, and None the very first."""
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             if sum(part.file_size for part in archive.infolist()) <= limits.FILE_BYTES:
@@ -56,17 +56,22 @@ def _sheets(data: bytes, results: bool) -> list[Any]:
     return list(book.worksheets)
 
 
-def _index_of(tab: str, titles: list[str], file: str) -> int:
+def _index_of(tab: str | None, sheets: list[Any], file: str) -> int:
+    if tab is None:
+        return 0
+    if not tab:
+        return [sheet.sheet_state for sheet in sheets].index("visible")
+    titles = [sheet.title for sheet in sheets]
     plain = [title.strip().casefold() for title in titles]
-    if tab and tab.casefold() not in plain:
+    if tab.casefold() not in plain:
         problem = f"the workbook has no worksheet {shown(tab)}."
         raise InputError(file, "", problem, suggest(tab, titles))
-    return plain.index(tab.casefold()) if tab else 0
+    return plain.index(tab.casefold())
 
 
-def _read(data: bytes, archive: zipfile.ZipFile, file: str, tab: str) -> Worksheet:
+def _read(data: bytes, archive: zipfile.ZipFile, file: str, tab: str | None) -> Worksheet:
     sheets = _sheets(data, results=True)
-    index = _index_of(tab, [sheet.title for sheet in sheets], file)
+    index = _index_of(tab, sheets, file)
     sheet = sheets.pop(index)
     cells = [list(row) for row in sheet.rows]
     rows = [[_text(cell, file) for cell in row] for row in cells]

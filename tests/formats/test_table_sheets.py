@@ -74,6 +74,8 @@ def patched(data, *pairs):
         (HEAD + KNIGHT + MAGE).replace(",", "\t"),
         HEAD + KNIGHT + MAGE + "Note: the Mage is too strong,,,\n",
         HEAD + KNIGHT + HEAD + MAGE,
+        f"```csv\n{HEAD}{KNIGHT}{MAGE}```\n",
+        "name;hit points;hit;flies\nKnight;12,00 \u20ac;0,6;FALSCH\nMage;$7;0,85;WAHR\n",
     ],
 )
 def test_a_sheet_as_it_is_really_saved_gives_the_same_rows(text):
@@ -144,6 +146,7 @@ def test_a_sheet_that_makes_no_table_says_where(text, message):
         ("four", '"four" is not a number, as others in the column `cost` are.'),
         ("#DIV/0!", "it shows #DIV/0! in place of a value."),
         ("1.000", '"1.000" could be thousands, or a decimal.'),
+        ('"$1,000"', '"1,000" could be thousands, or a decimal.'),
         ("02-Jan", '"02-Jan" is a date.'),
     ],
 )
@@ -152,6 +155,13 @@ def test_a_bad_cell_spoils_only_its_own_column(cell, problem):
     faults = as_the_rules_see(text.encode()).faults
     assert list(faults) == ["cost"]
     assert str(faults["cost"]).startswith(f"cards.csv: row 4 (Barn), cell C4: {problem}")
+
+
+def test_numbers_with_a_unit_never_pass_for_labels():
+    cards = as_the_rules_see(b'name,cost,suit,price\n$5,2 gold,2H,"1,200,000"\nB,4 gold,2S,-$2')
+    assert list(cards.faults) == ["cost"]
+    assert 'row 2 ($5), cell B2: "2 gold" is not a number.' in str(cards.faults["cost"])
+    assert [row.fields["price"] for row in cards.rows] == [1_200_000, -2]
 
 
 def test_a_workbook_gives_the_results_of_its_formulas():
@@ -171,6 +181,8 @@ def test_a_workbook_gives_the_results_of_its_formulas():
         read_table(data, BOOK)
     with pytest.raises(InputError, match="Did you mean `Heroes`"):
         read_table(data, SheetName("book.xlsx", "Heros"))
+    book.worksheets[0].sheet_state = "hidden"
+    assert read_table(saved(book), BOOK).row_numbers == [3, 4]
 
 
 def test_a_formula_with_no_result_is_never_taken_for_0():
@@ -200,6 +212,9 @@ def with_cell(data, sheet, row, **cells):
         ("A,1.50,x", 2, "A,2.00,x"),
         ("A,1.5,x", 1.125, "A,1.1250,x"),
         ("A,1,x", "1/3", "A,1/3,x"),
+        ("A;WAHR;x", 0, "A;FALSCH;x"),
+        ('A,"$1,200.50",x', -3, 'A,"-$3.00",x'),
+        ("A;2 \u20ac;x", 2.5, "A;2,5 \u20ac;x"),
         ("A,TRUE,x", 0, "A,FALSE,x"),
         ("A,a,x", '=b, "c"', 'A,"\'=b, ""c""",x'),
     ],

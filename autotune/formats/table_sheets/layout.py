@@ -6,12 +6,14 @@ from itertools import groupby
 from typing import NamedTuple
 
 from autotune.core.section import shown
-from autotune.formats.cells import Grid, number
+from autotune.formats.cells import Grid
 from autotune.formats.spreadsheet import is_filled
 from autotune.formats.table_sheets.headings import DO, NAME, WORDS, field_name
+from autotune.formats.table_sheets.values import is_value
 
 _SUMMARY = re.compile(r"(grand |sub-?)?(totals?|sums?|averages?|avg\.?):?", re.IGNORECASE)
-_SENTENCE = re.compile(r"[#*(].*|//.*|.*[.:]|.*: .*|\S+(\s+\S+){5,}", re.DOTALL)
+# What begins as a remark does, ends as a sentence does, or has six words or more.
+_SENTENCE = re.compile(r"([#*(]|//|```).*|.*[.:]|.*: .*|\S+(\s+\S+){5,}", re.DOTALL)
 
 
 class Line(NamedTuple):
@@ -30,8 +32,8 @@ class Line(NamedTuple):
     @property
     def has_values(self) -> bool:
         """Such as no note has."""
-        has_number = any(number(cell) is not None for cell in self.others)
-        return has_number or bool(self.cells.get(DO) or self.cells.get(WORDS))
+        has_text = bool(self.cells.get(DO) or self.cells.get(WORDS))
+        return has_text or any(map(is_value, self.others))
 
 
 class Layout(NamedTuple):

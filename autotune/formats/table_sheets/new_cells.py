@@ -10,6 +10,7 @@ from autotune.core.chances import to_fraction
 from autotune.core.files import Value
 from autotune.formats.cells import THOUSANDS
 from autotune.formats.table_sheets.text import TextTable
+from autotune.formats.table_sheets.values import FLAG_WORDS, PRICE, bare
 
 _DECIMAL = re.compile(r"[+-]?\d*(?P<mark>[.,])(?P<places>\d+)\s?%?")
 _PERCENT = re.compile(r"[\d.,+-]+(?P<sign>\s?%)")
@@ -65,11 +66,16 @@ def _in_place_of(old: str, text: str, separator: str) -> str:
 
 
 def _text(cell: NewCell, table: TextTable) -> str:
-    if isinstance(cell.value, bool):
-        return str(cell.value).upper()
     model = "".join(table.rows[cell.like - 1][cell.column : cell.column + 1])
+    if isinstance(cell.value, bool):
+        column = {text for row in table.rows for text in row[cell.column : cell.column + 1]}
+        true, false = max(FLAG_WORDS, key=lambda pair: len(column.intersection(pair)))
+        return true if cell.value else false
     if (decimal := as_decimal(cell.value)) is not None:
-        return _number_like(model, decimal, _decimal_mark(model, table))
+        amount = _number_like(bare(model), abs(decimal), _decimal_mark(model, table))
+        if price := PRICE.fullmatch(model):
+            amount = f"{price['before'] or ''}{amount}{price['after'] or ''}"
+        return f"-{amount}" if decimal < 0 else amount
     text = str(cell.value)
     is_like_a_formula = text.startswith(("=", "+", "-", "@"))
     return f"'{text}" if is_like_a_formula else text
@@ -77,7 +83,7 @@ def _text(cell: NewCell, table: TextTable) -> str:
 
 def _decimal_mark(model: str, table: TextTable) -> str:
     cells = [model, *(cell for row in table.rows for cell in row)]
-    for cell in cells:
+    for cell in map(bare, cells):
         if (found := _DECIMAL.fullmatch(cell)) and not THOUSANDS.fullmatch(cell):
             return found["mark"]
     return "," if table.separator == ";" else "."

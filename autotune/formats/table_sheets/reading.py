@@ -18,10 +18,12 @@ from autotune.formats.spreadsheet import (
 from autotune.formats.table_sheets.headings import DO, NAME, TEXTS, field_name, heading_row
 from autotune.formats.table_sheets.layout import Line, lay_out
 from autotune.formats.table_sheets.text import TextTable, read_text_table
-from autotune.formats.table_sheets.values import refuse_if_unclear, value_of
+from autotune.formats.table_sheets.values import bare, have_one_unit, refuse_if_unclear, value_of
 
 if TYPE_CHECKING:
     from autotune.formats.workbook import Worksheet
+
+_TOLD_DOUBTS = 5  # a formula that is filled down a whole column would give hundreds
 
 
 class SheetName(NamedTuple):
@@ -53,12 +55,12 @@ def read_table(data: bytes, sheet: SheetName) -> SheetTable:
         from autotune.formats.workbook import read_workbook
 
         whole = read_workbook(data, str(sheet), sheet.tab)
-        unsure = unsure_in_workbook(whole.rows)
+        unsure = unsure_in_workbook(_bare(whole.rows))
         others = [] if sheet.tab else whole.others
     else:
         whole = read_text_table(decoded(data, sheet), sheet.file)
         mark_errors(whole.rows, sheet.file)
-        unsure = unsure_in_text(whole.rows, whole.separator)
+        unsure = unsure_in_text(_bare(whole.rows), whole.separator)
     head = _heading_row(whole.rows, sheet, others)
     faults: dict[str, InputError] = {}
     columns = _columns(whole.rows[head], head + 1, sheet, faults)
@@ -80,7 +82,7 @@ def read_table(data: bytes, sheet: SheetName) -> SheetTable:
         headings={field: whole.rows[head][column] for field, column in columns.items()},
         columns=columns,
         faults=faults,
-        notes=[f"{sheet}: {doubt}" for doubt in doubts],
+        notes=[f"{sheet}: {doubt}" for doubt in _a_few(doubts)],
         whole=whole,
     )
 
@@ -88,6 +90,16 @@ def read_table(data: bytes, sheet: SheetName) -> SheetTable:
 def cell_key(letters: str, row_number: int, name: str) -> str:
     """Where a cell is, for a message."""
     return f"row {row_number} ({name}), cell {letters}{row_number}"
+
+
+def _a_few(doubts: list[str]) -> list[str]:
+    if len(doubts) <= _TOLD_DOUBTS + 1:
+        return doubts
+    return [*doubts[:_TOLD_DOUBTS], f"{len(doubts) - _TOLD_DOUBTS:,} more rows are left out."]
+
+
+def _bare(rows: Grid) -> Grid:
+    return [list(map(bare, row)) for row in rows]
 
 
 def _heading_row(rows: Grid, sheet: SheetName, other_tabs: list[str]) -> int:
@@ -118,14 +130,19 @@ def _columns(
 def _fault_in(
     lines: list[Line], field: str, column: int, sheet: SheetName, unsure: Collection[str]
 ) -> InputError | None:
+    has_a_unit = field not in TEXTS and have_one_unit([line.cells[field] for line in lines])
     for line in lines:
+        cell = line.cells[field]
+        key = cell_key(column_letters(column), line.number, line.name)
+        if cell and has_a_unit:
+            fix = "Write only numbers in this column, with no unit."
+            return InputError(sheet, key, f"{shown(cell)} is not a number.", fix)
         try:
             if field in TEXTS:
-                refuse_unclear([line.cells[field]])
+                refuse_unclear([cell])
             else:
-                refuse_if_unclear(line.cells[field], unsure)
+                refuse_if_unclear(cell, unsure)
         except InputError as fault:
-            key = cell_key(column_letters(column), line.number, line.name)
             return InputError(sheet, key, fault.problem, fault.fix)
     return None
 

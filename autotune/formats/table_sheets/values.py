@@ -9,7 +9,24 @@ from autotune.core.files import Value
 from autotune.formats.cells import GUARD, number, refuse_date, refuse_unclear, thousands_fault
 from autotune.formats.table_sheets.headings import DO, TEXTS
 
-_FLAGS = {"true": True, "false": False}
+# TRUE and FALSE, as a spreadsheet saves them in the commonest languages.
+FLAG_WORDS = (
+    ("TRUE", "FALSE"),
+    ("WAHR", "FALSCH"),
+    ("VRAI", "FAUX"),
+    ("VERDADERO", "FALSO"),
+    ("VERDADEIRO", "FALSO"),
+    ("VERO", "FALSO"),
+    ("WAAR", "ONWAAR"),
+)
+_FLAGS = {word: word == pair[0] for pair in FLAG_WORDS for word in pair}
+_CURRENCY = "[$\u20ac\u00a3\u00a5]"
+PRICE = re.compile(
+    rf"(?P<sign>-?)(?P<before>{_CURRENCY}\s?)?(?P<amount>-?\d[\d.,]*)(?P<after>\s?{_CURRENCY})?"
+)
+# With thousands that can be nothing else: 1,200.50 and 1.200.000.
+_GROUPED = re.compile(r"-?[1-9]\d{0,2}([.,])\d{3}((\1\d{3})+|(\1\d{3})*(?!\1)[.,]\d+)")
+_WITH_A_UNIT = re.compile(r"[+-]?\d[\d.,]*\s?(?P<unit>[^\W\d]+\.?)")
 _DIGITS = 15  # that a spreadsheet shows. Beyond them, 0.1 + 0.2 is not 0.3
 _DOUBLE = '"\u201c\u201d\u201e'
 _SINGLE = "'\u2018\u2019\u201a"
@@ -22,17 +39,32 @@ _PARTS_OF_RULES = re.compile(
 )
 
 
+def bare(cell: str) -> str:
+    """A number without its sign of a currency. Other text stays."""
+    if not (price := PRICE.fullmatch(cell)):
+        return cell
+    amount = price["sign"] + price["amount"]
+    grouped = _GROUPED.fullmatch(amount)
+    return amount.replace(grouped[1], "") if grouped else amount
+
+
+def is_value(cell: str) -> bool:
+    """A number or a flag."""
+    return bool(cell) and (number(bare(cell)) is not None or cell.upper() in ("TRUE", "FALSE"))
+
+
 def value_of(cell: str, field: str) -> Value:
     cell = GUARD.sub("", cell)
     if field in TEXTS:
         return _as_typed(cell) if field == DO else str(cell)
-    found = number(cell) if cell else None
+    found = number(bare(cell)) if cell else None
     if found is None or abs(found) > limits.NUMBER:
-        return _FLAGS.get(cell.lower(), str(cell))
-    return as_value(found, is_decimal="/" not in cell)
+        is_english = cell.upper() in FLAG_WORDS[0]  # which a designer may type in any case
+        return _FLAGS.get(cell.upper() if is_english else cell, str(cell))
+    return _as_value(found, is_decimal="/" not in cell)
 
 
-def as_value(found: Fraction, is_decimal: bool) -> Value:
+def _as_value(found: Fraction, is_decimal: bool) -> Value:
     if is_decimal and found.denominator > 1:
         found = Fraction(f"{float(found):.{_DIGITS}g}")
     if found.denominator == 1:
@@ -56,6 +88,12 @@ def _as_typed(rules: str) -> str:
 def refuse_if_unclear(cell: str, could_be_thousands: Collection[str]) -> None:
     """The caller knows the file and the cell."""
     refuse_unclear([cell])
-    if cell in could_be_thousands:
-        raise thousands_fault(cell, "", "")
+    if bare(cell) in could_be_thousands:
+        raise thousands_fault(bare(cell), "", "")
     refuse_date(cell, "", "")
+
+
+def have_one_unit(cells: Collection[str]) -> bool:
+    """Such as "3 gold" and "5 gold", which are meant as numbers and would pass for labels."""
+    found = [_WITH_A_UNIT.fullmatch(cell) for cell in cells if cell]
+    return len(found) > 1 and all(found) and len({one["unit"] for one in found if one}) == 1
