@@ -8,6 +8,7 @@ from autotune.core.chances import to_fraction
 from autotune.core.errors import InputError
 from autotune.core.files import Value
 from autotune.core.section import Section, shown
+from autotune.formats.flags import flag_in, tested_fields
 from autotune.formats.numbers import check_name, is_die
 from autotune.formats.table_sheets.headings import DO, NAME, TEXTS, WORDS, by_field
 from autotune.formats.table_sheets.origin import Origin
@@ -19,17 +20,19 @@ def read_tables(top: Section) -> dict[str, RowTable]:
     tables = top.table("tables")
     for name in tables:
         check_name(tables, name)
-    return {name: _read_table(tables, name, Origin(top, name)) for name in tables}
+    tested = tested_fields(top.data) if tables else set()
+    return {name: _read_table(tables, name, Origin(top, name), tested) for name in tables}
 
 
-def _read_table(tables: Section, name: str, origin: Origin) -> RowTable:
+def _read_table(tables: Section, name: str, origin: Origin, tested: set[str]) -> RowTable:
+    """The rules ask whether the `tested` fields are true."""
     rows = _rows_by_name(tables, name)
     fields = dict.fromkeys(key for row in rows.values() for key in row if key not in TEXTS)
-    columns = {field: _column(rows, field) for field in fields}
+    columns = {field: _column(rows, field, field in tested) for field in fields}
     faults = {
         field: fault
         for field, column in columns.items()
-        if (fault := _fault_in(column, field, origin))
+        if (fault := _fault_in(column, field, origin, field in tested))
     }
     return RowTable(
         name=name,
@@ -85,20 +88,26 @@ def _is_text(cell: Field) -> bool:
     return isinstance(cell, str) and bool(cell) and not is_die(cell)
 
 
-def _column(rows: Mapping[str, Section], field: str) -> dict[str, Field]:
+def _column(rows: Mapping[str, Section], field: str, is_tested: bool) -> dict[str, Field]:
     """By the row's name."""
     cells = {name: _field_of(row.value(field, "")) for name, row in rows.items()}
+    for name, cell in cells.items():
+        if is_tested and isinstance(cell, str) and (flag := flag_in(cell)) is not None:
+            cells[name] = Fraction(flag)
     if any(map(_is_text, cells.values())):
         return cells
     return {name: cell or Fraction() for name, cell in cells.items()}
 
 
-def _fault_in(column: Mapping[str, Field], field: str, origin: Origin) -> InputError | None:
+def _fault_in(column: Mapping[str, Field], field: str, origin: Origin, is_tested: bool) -> InputError | None:
     """A slip in a column of numbers must not pass for a label."""
-    if not any(isinstance(cell, Fraction) for cell in column.values()):
-        return None
+    has_numbers = any(isinstance(cell, Fraction) for cell in column.values())
     for name, cell in column.items():
-        if _is_text(cell):
+        if _is_text(cell) and is_tested:
+            problem = f"the rules ask whether `{field}` is true, and {shown(cell)} doesn't say."
+            fix = f"Write yes or no. Or compare it in the rules, as in .{field} == {shown(cell)}."
+            return InputError(*origin.of(name, field), problem, fix)
+        if _is_text(cell) and has_numbers:
             problem = f"{shown(cell)} is not a number, as others in the column `{field}` are."
             fix = "Write a number, or leave the cell empty for 0."
             return InputError(*origin.of(name, field), problem, fix)

@@ -37,7 +37,10 @@ def _a_row_a_line(document: Document) -> Document:
     for name, rows in tables.items():
         if isinstance(rows, list):
             tables[name] = tomlkit.array().multiline(True)
-            tables[name].extend(rows)
+            for row in rows:
+                line = tomlkit.inline_table()
+                line.update(row)
+                tables[name].append(line)
     return document | {"tables": tables} if tables else document
 
 

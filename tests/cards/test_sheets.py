@@ -68,6 +68,26 @@ def test_a_slip_in_the_sheet_names_its_row(cli, cells, message):
         assert f"data/market.csv: {message}" in ran.err
 
 
+@pytest.mark.parametrize(
+    ("hut", "barn", "test"),
+    [
+        ("Yes", "no", "card.rare"),
+        ("x", "", "card.rare"),
+        ("FALSE", "TRUE", "not card.rare"),
+        ("yes", "no", 'card.rare == "yes"'),
+    ],
+)
+def test_a_column_of_yes_and_no(hut, barn, test):
+    sheet = f"name,victory points,rare\nHut,1,{hut}\nBarn,3,{barn}\n"
+    market(sheet, GAME.replace("card.cost <= purse", test).replace("play(card)", ""))
+    assert points("market.toml") == 1
+
+
+def test_other_text_is_never_taken_for_true(cli):
+    market(game=GAME.replace("card.cost <= purse", "card.art").replace("play(card)", ""), sheet=SHEET.replace("#REF!", ""))
+    assert "cell E5: the rules ask whether `art` is true" in cli("analyze", "market.toml").err
+
+
 def test_a_missing_sheet_is_named(cli):
     write("market.toml", GAME)
     assert "tables.cards: there is no file data/market.csv" in cli("analyze", "market.toml").err
@@ -86,7 +106,8 @@ def test_a_result_is_the_same_sheet_and_outlasts_the_designers_files(cli):
     market()
     ran = cli("run", "goal.toml")
     assert ran.status == 0
-    assert ran.out.count("Barn") == ran.out.count("Barn: cost 6 to 3") == 1
+    assert "\n  Barn: cost 6 to 3\n" in ran.out
+    assert "cards.Barn.cost =" not in ran.out
     assert "Barn: cost 6 to 3" in cli("compare", "market.toml", STUDY / "best.toml").out
     assert Path("data/market.csv").read_bytes() == SHEET.encode()
     for result in [STUDY / "best.toml", *STUDY.glob("boards/*.toml")]:

@@ -89,11 +89,12 @@ def test_a_sheet_as_it_is_really_saved_gives_the_same_rows(text):
         (HEAD + KNIGHT + MAGE + "Total,19,,\n", 'Row 4, "Total", is taken to sum up'),
         (HEAD + KNIGHT + ",9,0.5,\n" + MAGE, "Row 3 has no name, so it is left out."),
         (HEAD + KNIGHT + MAGE + "\nIdeas,a bard\n", 'Row 5, "Ideas", is taken as a note.'),
+        (HEAD + KNIGHT + "Mage,7,0.85,true,really\n", "Row 3 has more cells than there are"),
         (HEAD + "Fighters\n" + KNIGHT + "\nCasters\n" + MAGE, 'Row 2, "Fighters", is taken as'),
         (HEAD + KNIGHT + MAGE + "\nName,Price\nSword,3\n", "Row 5 has other headings"),
     ],
 )
-def test_a_row_that_could_be_meant_another_way_is_left_out_with_a_note(text, note):
+def test_a_row_that_could_be_meant_another_way_gets_a_note(text, note):
     assert table(text).rows == HEROES
     assert table(text).notes[0].startswith(f"cards.csv: {note}")
 
@@ -129,6 +130,7 @@ def test_rules_are_read_as_they_were_typed(typed, meant):
         ("card,cost\nGold,6\n", "cards.csv: no column has the heading `name`."),
         ("name,cost\n\n", "cards.csv: row 1: there is no row under these headings."),
         ("name,cost\nGold,6\n\nGold,5\n", 'cards.csv: rows 2 and 4: both are named "Gold".'),
+        ("name,do\nCart,deal(deck, hand)", "cards.csv: row 2 (Cart): it has more cells than"),
         ("name,do,Do\nGold,,\n", 'cards.csv: row 1: columns B and C both have the heading "do".'),
         ("name,do\nGold,#NAME?\n", "cards.csv: row 2 (Gold), cell B2: it shows #NAME? in place"),
         ('name,do\nGold,"end()\nHut,\n', 'cards.csv: row 2: a cell begins with " and never ends.'),

@@ -1,6 +1,6 @@
 """From the bytes of a spreadsheet to the rows of its table."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
@@ -75,6 +75,8 @@ def read_table(data: bytes, sheet: SheetName) -> SheetTable:
         if always_read in faults:
             raise faults[always_read]
     _refuse_twins(lines, sheet)
+    if isinstance(whole, TextTable):
+        doubts += _overlong(whole, head, lines, sheet)
     return SheetTable(
         rows=[{key: value_of(cell, key) for key, cell in line.cells.items()} for line in lines],
         row_numbers=[line.number for line in lines],
@@ -95,7 +97,7 @@ def cell_key(letters: str, row_number: int, name: str) -> str:
 def _a_few(doubts: list[str]) -> list[str]:
     if len(doubts) <= _TOLD_DOUBTS + 1:
         return doubts
-    return [*doubts[:_TOLD_DOUBTS], f"{len(doubts) - _TOLD_DOUBTS:,} more rows are left out."]
+    return [*doubts[:_TOLD_DOUBTS], f"{len(doubts) - _TOLD_DOUBTS:,} more rows are in doubt."]
 
 
 def _bare(rows: Grid) -> Grid:
@@ -154,3 +156,15 @@ def _refuse_twins(lines: list[Line], sheet: SheetName) -> None:
             rows = f"rows {first[line.name]} and {line.number}"
             fix = "Give each its own name. For copies of one card, add a column such as `count`."
             raise InputError(sheet, rows, f"both are named {shown(line.name)}.", fix)
+
+
+def _overlong(text: TextTable, head: int, lines: list[Line], sheet: SheetName) -> Iterator[str]:
+    """A spreadsheet gives all rows one length. A longer one was typed, and a cell may be split."""
+    for line in lines:
+        if any(text.rows[line.number - 1][len(text.rows[head]) :]):
+            problem = "has more cells than there are headings."
+            fix = f"If a cell has {shown(text.separator)} in it, put that cell in quotes."
+            rules = line.cells.get(DO, "")
+            if rules.count("(") > rules.count(")"):
+                raise InputError(sheet, f"row {line.number} ({line.name})", f"it {problem}", fix)
+            yield f"Row {line.number} {problem} {fix}"
