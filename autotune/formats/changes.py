@@ -19,7 +19,7 @@ def _meaning(cell: Value, field: str) -> Fraction | str:
 
 def is_same(cell: Value, other: Value, field: str) -> bool:
     """0.5 is "50%", and an empty cell is 0."""
-    return _meaning(cell, field) == _meaning(other, field)
+    return cell == other or _meaning(cell, field) == _meaning(other, field)
 
 
 def _by_name(rows: list[Document] | Document) -> dict[str, Document]:

@@ -4,6 +4,7 @@ Any label counts as true, and so would "no" and an empty cell.
 """
 
 import ast
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
@@ -12,6 +13,7 @@ from autotune.core.errors import InputError
 from autotune.core.files import Value
 from autotune.rules.source import Source
 
+_A_FIELD = re.compile(r"\.[^\W\d]")
 _YES = ("yes", "y", "true", "x", "\u2713", "\u2714")
 _NO = ("no", "n", "false", "-", "")
 
@@ -24,7 +26,7 @@ def flag_in(text: str) -> bool | None:
 def tested_fields(part: Value) -> set[str]:
     """In all the rules and formulas within this part of a document."""
     if isinstance(part, str):
-        return set(_tested_in(part)) if "." in part else set()
+        return set(_tested_in(part)) if _A_FIELD.search(part) else set()
     items = part.values() if isinstance(part, dict) else part if isinstance(part, list) else []
     return {field for item in items for field in tested_fields(item)}
 

@@ -99,7 +99,9 @@ def _column(rows: Mapping[str, Section], field: str, is_tested: bool) -> dict[st
     return {name: cell or Fraction() for name, cell in cells.items()}
 
 
-def _fault_in(column: Mapping[str, Field], field: str, origin: Origin, is_tested: bool) -> InputError | None:
+def _fault_in(
+    column: Mapping[str, Field], field: str, origin: Origin, is_tested: bool
+) -> InputError | None:
     """A slip in a column of numbers must not pass for a label."""
     has_numbers = any(isinstance(cell, Fraction) for cell in column.values())
     for name, cell in column.items():

@@ -60,7 +60,7 @@ class Study:
     def sheets(self) -> dict[str, bytes]:
         """The copies of the game's sheets, by their files; or none, if one is missing."""
         names = names_beside(GAME, self.game)
-        with suppress(FileNotFoundError):
+        with suppress(OSError):
             return {file: (self.folder / name).read_bytes() for file, name in names.items()}
         return {}
 

@@ -84,7 +84,10 @@ def test_a_column_of_yes_and_no(hut, barn, test):
 
 
 def test_other_text_is_never_taken_for_true(cli):
-    market(game=GAME.replace("card.cost <= purse", "card.art").replace("play(card)", ""), sheet=SHEET.replace("#REF!", ""))
+    market(
+        game=GAME.replace("card.cost <= purse", "card.art").replace("play(card)", ""),
+        sheet=SHEET.replace("#REF!", ""),
+    )
     assert "cell E5: the rules ask whether `art` is true" in cli("analyze", "market.toml").err
 
 

@@ -86,10 +86,12 @@ def test_a_sheet_as_it_is_really_saved_gives_the_same_rows(text):
 @pytest.mark.parametrize(
     ("text", "note"),
     [
-        (HEAD + KNIGHT + MAGE + "Total,19,,\n", 'Row 4, "Total", is taken to sum up'),
+        (HEAD + KNIGHT + MAGE + "Total,19,,\n", 'Row 4, "Total", is taken as a total'),
         (HEAD + KNIGHT + ",9,0.5,\n" + MAGE, "Row 3 has no name, so it is left out."),
         (HEAD + KNIGHT + MAGE + "\nIdeas,a bard\n", 'Row 5, "Ideas", is taken as a note.'),
         (HEAD + KNIGHT + "Mage,7,0.85,true,really\n", "Row 3 has more cells than there are"),
+        (HEAD + KNIGHT + MAGE + "\nVersion,3\nBy,Ann\n", 'Row 5, "Version", is taken as a note.'),
+        (HEAD + KNIGHT + MAGE + "Most:,12,0.85\n", 'Row 4, "Most:", is taken as a total'),
         (HEAD + "Fighters\n" + KNIGHT + "\nCasters\n" + MAGE, 'Row 2, "Fighters", is taken as'),
         (HEAD + KNIGHT + MAGE + "\nName,Price\nSword,3\n", "Row 5 has other headings"),
     ],

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from itertools import groupby
+from itertools import dropwhile, groupby
 from typing import NamedTuple
 
 from autotune.core.section import shown
@@ -11,9 +11,10 @@ from autotune.formats.spreadsheet import is_filled
 from autotune.formats.table_sheets.headings import DO, NAME, WORDS, field_name
 from autotune.formats.table_sheets.values import is_value
 
-_SUMMARY = re.compile(r"(grand |sub-?)?(totals?|sums?|averages?|avg\.?):?", re.IGNORECASE)
+_SUMMARY = re.compile(r"(?i)(grand |sub-?)?(totals?|sums?|averages?|avg\.?)( cards| copies)?|.*:")
 # What begins as a remark does, ends as a sentence does, or has six words or more.
 _SENTENCE = re.compile(r"([#*(]|//|```).*|.*[.:]|.*: .*|\S+(\s+\S+){5,}", re.DOTALL)
+_FAR_WIDER = 3  # columns after the names. With fewer, a card may well have only one value
 
 
 class Line(NamedTuple):
@@ -35,6 +36,14 @@ class Line(NamedTuple):
         has_text = bool(self.cells.get(DO) or self.cells.get(WORDS))
         return has_text or any(map(is_value, self.others))
 
+    @property
+    def is_a_pair(self) -> bool:
+        """Such as "Deck size" and 24, in a table that is far wider."""
+        _, *rest = dropwhile(lambda field: field != NAME, self.cells)
+        is_wide = len(rest) >= _FAR_WIDER
+        is_one_cell = is_wide and self.others == [self.cells[rest[0]]]
+        return bool(self.name) and is_one_cell and rest[0] not in (DO, WORDS)
+
 
 class Layout(NamedTuple):
     lines: list[Line]
@@ -48,11 +57,13 @@ def lay_out(rows: Grid, head: int, columns: Mapping[str, int]) -> Layout:
     has_values = any(line.has_values for line in lines)
     is_only_names = not any(line.others for line in lines)
     has_titles = any(map(_has_a_title, blocks[1:]))
+    footer = blocks.pop() if blocks[1:] and all(line.is_a_pair for line in blocks[-1]) else []
     for block in blocks:
         is_full = any(line.has_values if has_values else line.others for line in block)
         for line in block:
             is_title = has_titles and line is block[0] and _has_a_title(block)
             _place(line, layout, stands_apart=is_title or not (is_full or is_only_names))
+    layout.doubts.extend(_taken_as_a_note(line) for line in footer)
     return layout
 
 
@@ -78,19 +89,23 @@ def _has_a_title(block: list[Line]) -> bool:
     return not block[0].others and any(line.others for line in block)
 
 
+def _taken_as_a_note(line: Line) -> str:
+    fix = "If it belongs to the table, write 0 in its empty cells."
+    return f"Row {line.number}, {shown(line.name)}, is taken as a note. {fix}"
+
+
 def _place(line: Line, layout: Layout, stands_apart: bool) -> None:
-    row = f"Row {line.number}, {shown(line.name)},"
     if not line.name:
         if line.has_values:
             layout.doubts.append(f"Row {line.number} has no name, so it is left out.")
-    elif _SUMMARY.fullmatch(line.name):
-        layout.doubts.append(f"{row} is taken to sum up the others, so it is left out.")
+    elif _SUMMARY.fullmatch(line.name) and line.others:
+        row = f"Row {line.number}, {shown(line.name)},"
+        layout.doubts.append(f"{row} is taken as a total or a note, so it is left out.")
     elif line.has_values:
         layout.lines.append(line)
     elif _SENTENCE.fullmatch(line.name) and (stands_apart or not line.others):
-        pass
+        pass  # plainly a note
     elif stands_apart:
-        fix = "If it belongs to the table, put a 0 in one of its cells."
-        layout.doubts.append(f"{row} is taken as a note. {fix}")
+        layout.doubts.append(_taken_as_a_note(line))
     else:
         layout.lines.append(line)

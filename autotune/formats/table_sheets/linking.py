@@ -59,7 +59,7 @@ def with_rows(document: Document, file: str, sheets: Mapping[str, bytes]) -> Doc
     if not named:
         return document
     tables = dict(document["tables"])
-    links = dict(Section(document, file).table(SHEETS).data)
+    links = {}
     for name, sheet in named.items():
         table = read_table(sheets[sheet.file], sheet)
         tables[name] = deepcopy(table.rows)
