@@ -8,6 +8,7 @@ import tomlkit
 
 from autotune.core.files import Document, free_name, in_lines, to_toml, write_whole
 from autotune.core.words import figure, listed, printable
+from autotune.formats.load import read_game
 from autotune.formats.table_sheets.linking import as_written, linked, names_beside, without_links
 from autotune.formats.table_sheets.writing import formula_cells, sheets_of
 from autotune.study.folder import Study
@@ -104,6 +105,12 @@ def keep_if_edited(study: Study, path: Path, ours: Sequence[Trial]) -> None:
         study.notes.append(f"{one} had been edited. That version is now {moved[one].name}.")
 
 
+def _fields_read(document: Document) -> set[str]:
+    game = read_game(document, "")
+    starts = (pile.start for pile in (*game.piles.values(), *game.own_piles.values()))
+    return {*game.fields_read, *(start for start in starts if isinstance(start, str))}
+
+
 def notes_on_formulas(study: Study, trial: Trial, path: Path) -> Iterator[str]:
     """The search knows only what a formula came to."""
     document = trial.document(study.game)
@@ -113,9 +120,10 @@ def notes_on_formulas(study: Study, trial: Trial, path: Path) -> Iterator[str]:
         where = sheet._replace(file=paths[sheet.file].name)
         if cells.replaced:
             yield f"In {where}, a number has replaced the formula of {listed(cells.replaced)}."
-        if cells.held:
+        read = _fields_read(document) if cells.held else set()
+        if held := [f"`{field}`" for field in cells.held if field in read]:
             yield (
-                f"In {where}, the search held the formulas under {listed(cells.held)} at their old "
+                f"In {where}, the search held the formulas of {listed(held)} at their old "
                 "results. If they use a changed cell, open the file, save it, and analyze "
                 f"{path.name} again."
             )

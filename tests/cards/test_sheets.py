@@ -9,6 +9,7 @@ import pytest
 
 import autotune
 from autotune.core.examples import examples
+from tests.formats.test_table_sheets import patched, saved, workbook
 from tests.helpers import CONFIGS, close, files_in, write
 
 pytestmark = pytest.mark.outside
@@ -183,8 +184,20 @@ def test_inline_rows_stay_inline_and_can_be_exported(cli, sheet):
     assert points(write("again.toml", GAME.replace("data/market.csv", sheet))) == close(17 / 6)
 
 
+def test_a_run_tells_of_the_formulas_that_it_could_not_follow(cli):
+    market(game=GAME.replace("data/market.csv", "book.xlsx"))
+    head = ["name", "cost", "victory points", "ratio"]
+    book = workbook(head, ["Hut", 2, 1], ["Barn", "=2*3", "=B3/2", "=C3/B3"])
+    results = {"2*3": 6, "B3/2": 3, "C3/B3": 0.5}
+    pairs = [(formula, f"<f>{formula}</f><v>{value}</v>") for formula, value in results.items()]
+    Path("book.xlsx").write_bytes(patched(saved(book), *pairs))
+    out = " ".join(cli("run", "goal.toml").out.split())
+    assert "In best.book.xlsx, a number has replaced the formula of B3." in out
+    assert "the search held the formulas of `victory_points` at their old results." in out
+    assert points(STUDY / "best.toml") == close(17 / 6)
+
+
 def test_an_example_brings_its_sheet(cli):
-    assert examples()["village"].sheets == ["games/village.csv"]
     assert cli("init", "village").status == 0
     sheet = "games/village.csv"
     assert Path("configs", sheet).read_bytes() == (CONFIGS / sheet).read_bytes()

@@ -81,7 +81,7 @@ def _free_rows(table: SheetTable) -> Iterator[int]:
 
 class FormulaCells(NamedTuple):
     replaced: list[str]  # the addresses of those that get a value in their place
-    held: list[str]  # the headings above the others, if the game may read them
+    held: list[str]  # the fields that have others, whose results may now be out of date
 
 
 def formula_cells(document: Document, table_name: str, data: bytes) -> FormulaCells:
@@ -90,16 +90,12 @@ def formula_cells(document: Document, table_name: str, data: bytes) -> FormulaCe
     formulas = set() if isinstance(table.whole, TextTable) else table.whole.formulas
     cells = new_cells(table, document["tables"][table_name])
     written = [f"{column_letters(cell.column)}{cell.row}" for cell in cells]
-    rules = [value for key, value in without_links(document).items() if key != "tables"]
-    rules += [row.get(DO) for row in document["tables"][table_name]]
-    mentioned = set(re.findall(r"\w+", str(rules)))
     kept = formulas - set(written)
     return FormulaCells(
         replaced=[address for address in written if address in formulas],
         held=[
-            shown(table.headings[field])
+            field
             for field, column in table.columns.items()
-            if written and field in mentioned
-            if any(f"{column_letters(column)}{row}" in kept for row in table.row_numbers)
+            if written and any(f"{column_letters(column)}{row}" in kept for row in table.row_numbers)
         ],
     )
