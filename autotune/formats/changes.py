@@ -30,6 +30,8 @@ def _by_name(rows: list[Document] | Document) -> dict[str, Document]:
 def _in_words(cell: Value, other: Value) -> str:
     if cell == "" and to_fraction(other) is not None:
         return "0"
+    if isinstance(cell, float) and cell.is_integer():
+        return str(int(cell))
     return shown(cell) if to_fraction(cell) is None else str(cell)
 
 

@@ -12,7 +12,7 @@ import tomlkit
 from autotune.answers.answers import answers_for, answers_of
 from autotune.core.clock import OutOfTime
 from autotune.core.errors import InputError
-from autotune.core.files import Document, text_of
+from autotune.core.files import Document, in_lines, text_of, to_toml
 from autotune.formats.across import game_in
 from autotune.formats.load import read_game
 from autotune.formats.table_sheets.linking import files_of
@@ -60,6 +60,11 @@ class SolvedSpace(Space[Candidate], Protocol):
         """Among those that meet the goal, the lowest is the best."""
 
 
+def _whole_text(game: Game) -> str:
+    """A game's own file lacks the rows of its sheets."""
+    return to_toml(in_lines(game.document)) if game.sheets else text_of(game.file, game.document)
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class GameProblem(Problem[Candidate]):
     game: Game
@@ -79,10 +84,7 @@ class GameProblem(Problem[Candidate]):
         if self.start:
             goal["start_from"] = START
             games[START] = self.start
-        texts = {
-            name: self.texts.get(name) or text_of(game.file, game.document)
-            for name, game in games.items()
-        }
+        texts = {name: self.texts.get(name) or _whole_text(game) for name, game in games.items()}
         return {GOAL: goal.as_string(), **texts}
 
     def sources(self) -> list[Path]:

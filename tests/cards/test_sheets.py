@@ -8,9 +8,8 @@ import openpyxl
 import pytest
 
 import autotune
-from autotune.core.examples import examples
 from tests.formats.test_table_sheets import patched, saved, workbook
-from tests.helpers import CONFIGS, close, files_in, write
+from tests.helpers import REFERENCE, close, files_in, write
 
 pytestmark = pytest.mark.outside
 SHEET = (
@@ -197,7 +196,9 @@ def test_a_run_tells_of_the_formulas_that_it_could_not_follow(cli):
     assert points(STUDY / "best.toml") == close(17 / 6)
 
 
-def test_an_example_brings_its_sheet(cli):
+def test_an_example_brings_its_sheet(cli, monkeypatch):
+    shutil.copytree(REFERENCE / "cards", "shipped/games")
+    monkeypatch.setattr("autotune.core.examples.shipped", lambda **_: Path("shipped"))
     assert cli("init", "village").status == 0
-    sheet = "games/village.csv"
-    assert Path("configs", sheet).read_bytes() == (CONFIGS / sheet).read_bytes()
+    sheet = (REFERENCE / "cards" / "village.csv").read_bytes()
+    assert Path("configs/games/village.csv").read_bytes() == sheet

@@ -296,7 +296,7 @@ def test_a_workbook_keeps_all_but_the_new_numbers():
 def test_changes_go_by_name():
     before = [{"name": "Hut", "Hit Points": "50%"}, {"name": "Barn", "cost": 4}, {"name": "Well"}]
     after = [
-        {"name": "Barn", "cost": 3, "hit_points": 2, "words": "Big"},
+        {"name": "Barn", "cost": 3.0, "hit_points": 2, "words": "Big"},
         {"name": "Hut", "hit_points": 0.5, "cost": 0},
         {"name": "Mill"},
     ]

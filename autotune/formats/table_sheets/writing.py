@@ -1,17 +1,15 @@
 """A sheet with new values in its table, and all else as it was."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from difflib import SequenceMatcher
 from itertools import count, zip_longest
 from typing import NamedTuple
 
 from autotune.core.files import Document
-from autotune.core.section import shown
 from autotune.formats.cells import column_letters
 from autotune.formats.changes import is_same
-from autotune.formats.table_sheets.headings import DO, NAME, by_field
-from autotune.formats.table_sheets.linking import linked, without_links
+from autotune.formats.table_sheets.headings import NAME, by_field
+from autotune.formats.table_sheets.linking import linked
 from autotune.formats.table_sheets.new_cells import NewCell, with_cells_in_text
 from autotune.formats.table_sheets.reading import SheetName, SheetTable, read_table
 from autotune.formats.table_sheets.text import TextTable
@@ -96,6 +94,7 @@ def formula_cells(document: Document, table_name: str, data: bytes) -> FormulaCe
         held=[
             field
             for field, column in table.columns.items()
-            if written and any(f"{column_letters(column)}{row}" in kept for row in table.row_numbers)
+            if written
+            and any(f"{column_letters(column)}{row}" in kept for row in table.row_numbers)
         ],
     )
