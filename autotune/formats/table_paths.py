@@ -26,9 +26,13 @@ class Reached(NamedTuple):
     is_a_column: bool
 
 
-def cell_path(table: str, row: str, field: str) -> str:
+def column_path(table: str, field: str) -> str:
     prefix = "tables." if table in _PARTS_OF_A_GAME else ""
-    return f"{prefix}{table}.{row}.{field}"
+    return f"{prefix}{table}.{field}"
+
+
+def cell_path(table: str, row: str, field: str) -> str:
+    return column_path(table, f"{row}.{field}")
 
 
 def reached_by(document: Document, path: str, refuse: Refuse) -> Reached | None:

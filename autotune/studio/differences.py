@@ -1,10 +1,13 @@
 """What a re-tune has changed, in words, since a number may be out of sight."""
 
 from autotune.core.words import counted, listed
+from autotune.formats.changes import table_changes
 from autotune.games.game import Game
 from autotune.studio.edits.sliders import numbers_of, shares_of
 from autotune.studio.pieces import pieces_of
 from autotune.studio.words import label_of
+
+_MOST_NAMED = 8  # changes to the tables, which a passing message has room for
 
 
 def _shared_out(game: Game) -> dict[str, list[object]]:
@@ -24,4 +27,9 @@ def differences(before: Game, after: Game) -> str:
             changes.append(f"“{label_of(path)}”{was} to {value}")
     shares = _shared_out(before)
     changes += [f"“{label_of(p)}”" for p, own in _shared_out(after).items() if shares.get(p) != own]
-    return f"Re-tuned. It changed {listed(changes)}." if changes else "Re-tuned."
+    cells = table_changes(before.document, after.document)
+    if len(cells) > _MOST_NAMED:
+        changes.append(f"{len(cells)} rows, which Tables lists")
+        cells = []
+    others = [f"It changed {listed(changes)}"] if changes else []
+    return "".join(f"{sentence}. " for sentence in ["Re-tuned", *cells, *others]).rstrip()

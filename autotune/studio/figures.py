@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, suppress
 from dataclasses import asdict
+from statistics import mean
 
 from autotune.answers.answers import Answers, answers_of
 from autotune.core.clock import OutOfTime, checkpoint
@@ -26,6 +27,7 @@ from autotune.metrics.goals import (
 )
 from autotune.metrics.registry import DEFINITIONS, Metric, find_metric
 from autotune.metrics.signatures import EXAMPLES, has
+from autotune.metrics.stars import names_for
 from autotune.metrics.usual import is_listing, usual_metrics
 from autotune.report import lengths
 from autotune.report.plots import spread
@@ -45,6 +47,11 @@ _HEADLINES = (
     "finish_before_bankruptcy",
 )
 _MOST_HEADLINES = 5
+_STARS = ("worth.*", "role_wins.*", "matchup.*.*")  # that are offered as goals
+_MOST_OF_A_STAR = 100  # that are offered one by one too. Any other is had by changing "Of"
+# A new goal on one of these begins with one bound, where others begin with a target.
+_FIRST_BOUNDS = dict.fromkeys(["worth.*", "worth_min"], "min")
+_FIRST_BOUNDS |= dict.fromkeys(["worth_max", "matchup_gap", "role_gap", "seat_gap"], "max")
 
 
 def goal_of(draft: Draft, saved: Draft) -> GoalFile | None:
@@ -161,6 +168,26 @@ def _other_metrics(game: Game, listed: list[Metric]) -> Iterator[Metric]:
                 yield find_metric(name, game, GAME, "", strict=False)
 
 
+def _members(star: str, game: Game) -> list[str]:
+    """The metrics that it stands for. There are none unless it suits the game."""
+    with suppress(InputError):
+        return names_for(star, game, GAME, "")
+    return []
+
+
+def _star_row(star: str, members: list[str], analysis: Analysis, game: Game) -> Document:
+    """Its first goal is near the least of their figures, or else near their middle."""
+    values = [value for name in members if (value := analysis.metrics.get(name)) is not None]
+    middle = min if _FIRST_BOUNDS.get(star) == "min" else mean
+    return {
+        "name": star,
+        "title": DesignersWords(game).title(without_bounds(star)),
+        "meaning": f"one goal for each of the {len(members)}",
+        "value": middle(values) if values else None,
+        "shown": "",
+    }
+
+
 def metric_list(
     draft: Draft, briefly: Callable[[], AbstractContextManager[object]]
 ) -> list[Document]:
@@ -168,11 +195,19 @@ def metric_list(
     with about(GAME):
         answers = answers_of(game := draft.game)
         listed = [one for one in usual_metrics(game, answers) if not is_listing(one.name, game)]
+        stars = {star: members for star in _STARS if (members := _members(star, game))}
+        known = {one.name for one in listed}
+        each = (name for members in stars.values() for name in members[:_MOST_OF_A_STAR])
+        listed += [find_metric(name, game, GAME, "") for name in each if name not in known]
         listed += list(_other_metrics(game, listed))
         listed.sort(key=lambda one: one.name.partition(".")[0] not in (*_HEADLINES, "ends_at"))
-        with briefly():
-            analysis = measure(answers, listed)
-    return [_plain_row(one, analysis, DesignersWords(game)) for one in listed]
+        with briefly():  # worths take the longest, and so come last
+            analysis = measure(answers, sorted(listed, key=lambda m: m.name.startswith("worth")))
+    rows = [_plain_row(one, analysis, DesignersWords(game)) for one in listed]
+    for star, members in stars.items():
+        first = next(index for index, row in enumerate(rows) if row["name"] in members)
+        rows.insert(first, _star_row(star, members, analysis, game))
+    return [row | {"first_bound": _FIRST_BOUNDS.get(row["name"])} for row in rows]
 
 
 def shades(draft: Draft, saved: Draft, name: str, to: int | None, end: str) -> Iterator[Document]:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from autotune.core.errors import InputError
 from autotune.core.files import Document
+from autotune.formats.changes import table_changes
 from autotune.games.game import Game
 from autotune.metrics.goals import goals_of, pushed
 from autotune.report.pictures.draw import can_draw, draw
@@ -43,6 +44,12 @@ def _picture(game: Game) -> str:
     return draw(game, rules=False) if can_draw(game) and game.has_pawns else ""
 
 
+def _values(search: Search, trial: Trial, found: Game) -> list[str]:
+    cells = table_changes(search.draft.game.document, found.document)
+    others = (value_in_words(words) for words in trial.words if words not in cells)
+    return [*filter(None, others), *cells]
+
+
 def _card(search: Search, trial: Trial, present: Draft) -> Document:
     objective = search.tuning.problem.objective
     words = _words(search)
@@ -52,7 +59,7 @@ def _card(search: Search, trial: Trial, present: Draft) -> Document:
         "number": trial.number,
         "picture": _picture(change.game) if change else "",
         "words": trial.words,
-        "values": list(filter(None, map(value_in_words, trial.words))) if change else trial.words,
+        "values": _values(search, trial, change.game) if change else trial.words,
         "rows": [goal_row(goal, one, words) for goal, one in results],
         "can_use": bool(change),
         "in_use": False,
@@ -90,7 +97,8 @@ def _ranges_to_widen(search: Search, nearest: list[Trial]) -> list[str]:
             last = len(one.options) - 1
             if last and (index == last or (index == 0 and one.options[0])):
                 end = f"{'top' if index else 'bottom'} of its range, {one.options[index]}"
-                notes.append(f"“{label_of(one.name)}” is at the {end}. Allow can widen that.")
+                label = label_of(one.name, search.draft.game)
+                notes.append(f"“{label}” is at the {end}. Allow can widen that.")
     return notes[:_MOST_RANGES]
 
 

@@ -68,7 +68,8 @@ def _game_problem(draft: Draft) -> AnyProblem:
         goal = from_own_game(draft)
         game = draft.game
         problem = read_problem(goal, GOAL, game, game if "start_from" in goal else None)
-    text = draft.game_text if "name" in draft.game_tables else ""
+    is_whole = "name" in draft.game_tables and not game.sheets
+    text = draft.game_text if is_whole else ""
     texts = {folder.GOAL: draft.with_goal(goal).goal_text, folder.GAME: text, folder.START: text}
     return replace(problem, texts=texts)
 

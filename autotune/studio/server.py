@@ -23,13 +23,14 @@ from werkzeug.serving import WSGIRequestHandler, make_server
 
 from autotune.core.errors import InputError
 from autotune.core.estimate import NoValue
-from autotune.core.files import Document, parse_toml, read_text
+from autotune.core.files import Document
 from autotune.formats.load import read_game
 from autotune.report.pictures.draw import draw
 from autotune.studio.faults import fault
 from autotune.studio.files import beginnings, folder
 from autotune.studio.files.desk import ChangedOutside, Desk
 from autotune.studio.files.opening import files_of
+from autotune.studio.files.uploads import copy_of_upload
 from autotune.studio.session import CHANGES, REQUESTS, Session
 
 HOST = "127.0.0.1"
@@ -134,10 +135,13 @@ def _routes(studio: Studio) -> Blueprint:
         name = str(request.json["name"])
         return {"file": beginnings.blank_game(kind, name, request.json.get("squares")).as_posix()}
 
+    @routes.post("/ask/upload")
+    def upload() -> Answer:
+        return {"file": copy_of_upload(request.json["files"]).as_posix()}
+
     @routes.get("/example/<name>.svg")
     def example_picture(name: str) -> Answer:
-        game = read_game(parse_toml(read_text(beginnings.example_files(name)[-1]), name), "")
-        return Response(draw(game, rules=False), mimetype="image/svg+xml")
+        return Response(draw(beginnings.example_game(name), rules=False), mimetype="image/svg+xml")
 
     @routes.post("/ask/<name>")
     def ask(name: str) -> Answer:

@@ -21,10 +21,10 @@ from autotune.studio.work import Clocks, Figuring
 
 _WHILE_WAITING = 3  # seconds, for shades and lists that a hand waits for
 
-CHANGES = ("edit", "step", "save", "save_as", "take_from_disk", "retune", "choose")
+CHANGES = ("edit", "step", "save", "save_as", "take_from_disk", "merge_sheets", "retune", "choose")
 REQUESTS = (
     *CHANGES,
-    *("view", "watch", "figures", "metrics", "shades", "foresee", "play"),
+    *("view", "watch", "figures", "row_figures", "metrics", "shades", "foresee", "play"),
     *("start_search", "stop_search", "search_state", "dismiss_advice"),
 )
 
@@ -132,6 +132,11 @@ class Session:
     def take_from_disk(self) -> Document:
         return self._view_after(self.desk.take_from_disk)
 
+    def merge_sheets(self) -> Document:
+        overruled: list[str] = []
+        shown = self._view_after(lambda: overruled.extend(self.desk.merge_sheets()))
+        return shown | {"overruled": overruled}
+
     def watch(self) -> Document:
         return {
             "revision": self.desk.revision,
@@ -141,6 +146,16 @@ class Session:
 
     def figures(self) -> Document:
         return self._figuring.of_the_desk()
+
+    def row_figures(self, stage: str) -> Document:
+        """No edit waits for them: it stops them."""
+        from autotune.studio.row_figures import row_figures
+
+        with self._clocks.working(f"{stage} of rows"), about(GAME):
+            with self.desk.lock:
+                draft = self.desk.draft
+                revision = self.desk.revision
+            return {"revision": revision, "columns": row_figures(draft.game, stage)}
 
     def metrics(self) -> Document:
         from autotune.studio import figures

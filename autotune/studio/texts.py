@@ -13,6 +13,7 @@ from tomlkit.items import AoT, InlineTable, Table
 from autotune.core.files import Document, Value, in_lines, to_toml
 from autotune.search.spaces.start import PIECE_TABLES
 from autotune.studio.comments import Tucked, tucked, with_lost_comments
+from autotune.studio.rows import origins
 
 _IN_A_ROW = 10  # numbers of a long list
 
@@ -111,6 +112,27 @@ def _merge_pieces(items: Value, old: list[Document], new: list[Document]) -> Non
         del items[index]
 
 
+def _are_rows(value: Value) -> bool:
+    """Of one of [tables]."""
+    is_a_list = isinstance(value, list) and bool(value)
+    return is_a_list and all(isinstance(row, dict) and "name" in row for row in value)
+
+
+def _merge_rows(items: Value, old: list[Document], new: list[Document]) -> None:
+    """Each row keeps its lines, as others are removed or added at the end."""
+    places = origins(old, new)
+    has_headings = isinstance(items, AoT)
+    for place, row in zip(places, new, strict=True):
+        if place is not None:
+            _merge(items[place], old[place], row)
+            continue
+        items.append(item := _item(row, has_headings))
+        if has_headings:
+            item.trivia.indent = "\n"
+    for place in sorted(set(range(len(old))) - set(places), reverse=True):
+        del items[place]
+
+
 def _is_rekeyed(old: Value, new: Value) -> bool:
     """As a flowchart's node is, when its arrows get other results. Their order has to stay."""
     are_tables = isinstance(old, dict) and isinstance(new, dict)
@@ -142,6 +164,8 @@ def _change(items: Value, key: str | int, old: Value, new: Value, is_top: bool =
     elif isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
         for index, pair in enumerate(zip(old, new, strict=True)):
             _change(items[key], index, *pair)
+    elif _are_rows(old) and _are_rows(new):
+        _merge_rows(items[key], old, new)
     else:
         items[key] = _item(new, is_top)
 

@@ -26,6 +26,7 @@ from autotune.studio.effects import effects_form
 from autotune.studio.faults import fault
 from autotune.studio.files.desk import Desk
 from autotune.studio.files.opening import game_named_in
+from autotune.studio.grids import tables_form
 from autotune.studio.pieces import (
     noun_of,
     palette,
@@ -85,12 +86,16 @@ def _sliders(game: Game, saved: Game | None, goal: Document, knobs: list[Knob]) 
     return found
 
 
+def _knobs(goal: Document, game: Game) -> list[Knob]:
+    with suppress(InputError):  # the goal's own fault is shown beside it
+        return knobs_of(goal, game)
+    return []
+
+
 def _of_the_game(game: Game, saved: Game | None, goal: Document) -> Document:
     board = game.board
     is_drawn = can_draw(game)
-    knobs: list[Knob] = []
-    with suppress(InputError):  # the goal's own fault is shown beside it
-        knobs = knobs_of(goal, game)
+    knobs = _knobs(goal, game)
     return {
         "title": game.name,
         "picture": picture_of(game),
@@ -110,12 +115,13 @@ def _check_its_game(desk: Desk, goal: Document) -> None:
         raise InputError(GOAL, "game", problem, "Undo this, or save and load the page again.")
 
 
-def _how_pinned(path: str, pinned: list[str], game: Game | None) -> str:
+def _how_pinned(path: str, pinned: list[str], game: Game | None, knobs: list[Knob]) -> str:
     """A piece's own pin doesn't hold a value of it that is varied."""
     pieces = piece_names(game) if game else []
     if any(is_within(path, pin) for pin in pinned if pin not in pieces):
         return "all"
-    return "part" if any(is_within(pin, path) for pin in pinned) else "none"
+    parts = {one.name for knob in knobs if knob.path == path for one in knob.parameters}
+    return "part" if any(is_within(pin, path) or pin in parts for pin in pinned) else "none"
 
 
 def _as_searched(draft: Draft) -> Document:
@@ -131,13 +137,14 @@ def _of_the_goal(goal: Document, game: Game | None) -> Document:
     goals = goals_in(goal)
     vary = ranges(goal)
     place = Section(goal, GOAL).table("place").data
+    knobs = _knobs(goal, game) if game and game.tables else []
     return {
         "goals": goals,
         "titles": {name: words.title(without_bounds(name)) for name in goals},
         "chances": [name for name in goals if words.is_chance(name)],
         "vary": vary,
-        "labels": {path: label_of(path) for path in vary},
-        "pinned": {path: _how_pinned(path, pins(goal), game) for path in vary},
+        "labels": {path: label_of(path, game) for path in vary},
+        "pinned": {path: _how_pinned(path, pins(goal), game, knobs) for path in vary},
         "place": place,
         "wishes": {species: wishes_in(place, species) for species in SPECIES},
         "pins": pins(goal),
@@ -148,6 +155,8 @@ def _of_the_goal(goal: Document, game: Game | None) -> Document:
 def view(desk: Desk) -> Document:
     with desk.lock:
         draft = desk.draft
+        saved_draft = desk.saved
+        previous = desk.previous
         saved = None
         shown: Document = {
             "file": desk.goal_file.as_posix(),
@@ -162,7 +171,7 @@ def view(desk: Desk) -> Document:
             "faults": [],
         }
         with suppress(InputError):
-            saved = desk.saved.game
+            saved = saved_draft.game
     goal: Document = {}
     try:
         with about(GAME):
@@ -173,6 +182,7 @@ def view(desk: Desk) -> Document:
         shown["faults"].append(fault(error, draft))
     game = draft.game if shown["game"] else None
     shown["effects"] = effects_form(draft, game)
+    shown["tables"] = tables_form(draft, saved_draft, previous)
     try:
         with about(GOAL):
             _check_its_game(desk, draft.goal)

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from decimal import Decimal
 
 from autotune.core.words import capital, figure
+from autotune.formats.table_paths import column_path
 from autotune.games.game import Game
 from autotune.metrics.goals import Goal
 from autotune.metrics.registry import DEFINITIONS, Definition
@@ -16,6 +17,7 @@ _FEWEST_DIGITS = 2
 _MOST_DIGITS = 12  # past these, a figure is rounding error
 _PARTS_OF_A_BAND = 10  # that the digits must tell apart, between a goal's bounds
 _SMALLEST_IN_FULL = 1e-6
+_STARS_IN_WORDS = {"option": "each option", "role": "each role", "two roles": "each role"}
 _LABELS = {
     "board.squares": "Squares",
     "board.layout": "Layout",
@@ -45,12 +47,25 @@ _PATTERNS = (
     (r"flower\.directions\.(.+)", r"On a roll of \1"),
     (r"flowchart\.nodes\.([^.]+)", r"The arrows from \1"),
     (r"(?:players\.)?counters\.(.+)", r"\1 at the start"),
+    (r"(?:players\.)?piles\.(\w+)\.start\.(.+)", r"\2 in \1 at the start"),
     (r"(?:numbers|flowchart\.nodes)\.(.+)", r"\1"),
 )
 
 
-def label_of(path: str) -> str:
-    """Of a value of the game."""
+def _label_in_a_table(path: str, game: Game) -> str:
+    """Empty if the path leads elsewhere."""
+    table, _, rest = path.removeprefix("tables.").partition(".")
+    row, _, field = rest.rpartition(".")
+    if table not in game.tables or path not in (column_path(table, rest), f"tables.{table}.{rest}"):
+        return ""
+    field = field.replace("_", " ")
+    return f"{row}: {field}" if row else f"Each {field} in {table}"
+
+
+def label_of(path: str, game: Game | None = None) -> str:
+    """Of a value of the game. Only with the game can a table's be told."""
+    if label := game and _label_in_a_table(path, game):
+        return label
     if path in _LABELS:
         return _LABELS[path]
     for pattern, words in _PATTERNS:
@@ -114,7 +129,8 @@ class DesignersWords(Wording):
 
     def title(self, goal: Goal) -> str:
         definition = self._definition(goal.metric)
-        given = goal.metric.partition(".")[2].replace("*", "each")
+        each = _STARS_IN_WORDS.get(definition.argument, "each") if definition else ""
+        given = goal.metric.partition(".")[2].replace("*", each)
         if not definition or not definition.title:
             title = goal.metric
         elif definition.argument == "tally and percent":

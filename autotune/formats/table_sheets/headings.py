@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 from autotune.core.files import Document
 from autotune.formats.cells import Grid
@@ -13,6 +14,7 @@ TEXTS = (NAME, DO, WORDS)  # the columns that never hold numbers
 _CELLS_OF_A_NOTE = 2  # a word and its value
 
 
+@lru_cache(maxsize=4096)  # each row has the same headings
 def field_name(heading: str) -> str:
     """`Hit Points` is `hit_points`. Python reads the names in a formula as NFKC too."""
     plain = unicodedata.normalize("NFKC", heading).lower()

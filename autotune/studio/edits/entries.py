@@ -9,6 +9,7 @@ from autotune.core.section import Section
 from autotune.core.words import counted
 from autotune.metrics.goals import read_objective, specs_of
 from autotune.metrics.registry import find_metric
+from autotune.metrics.stars import names_for, stars_in
 from autotune.report.rulebook.effects import title_of
 from autotune.search.spaces.place import read_place
 from autotune.studio.draft import GOAL, Draft
@@ -68,6 +69,9 @@ def with_goal_renamed(draft: Draft, name: str, other: str) -> Draft:
     goals = goals_in(draft.goal)
     if other in goals:
         raise InputError("", "", "there is a goal on that already.", "Change that one instead.")
-    find_metric(other, draft.game, GOAL, "", strict=False)
+    if stars_in(other):
+        names_for(other, draft.game, GOAL, "")
+    else:
+        find_metric(other, draft.game, GOAL, "", strict=False)
     renamed = {other if old == name else old: spec for old, spec in goals.items()}
     return draft.with_goal(draft.goal | {"goals": renamed})

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from autotune.core.errors import InputError
 from autotune.core.files import Document
 from autotune.studio.draft import GAME, GOAL, Draft
-from autotune.studio.edits import effects, named_values
+from autotune.studio.edits import effects, named_values, rows
 from autotune.studio.edits.counts import from_own_game
 from autotune.studio.edits.editor import Editor
 from autotune.studio.edits.entries import with_entry, with_goal_renamed
@@ -84,4 +84,8 @@ def edited(draft: Draft, edit: Document) -> Edited:
             return Edited(named_values.with_value(draft, name, table, value))
         case {"do": "remove name", "name": str(name)}:
             return Edited(named_values.without(draft, name))
+        case {"do": "cells", "table": str(table), "cells": list(cells)}:
+            return Edited(rows.with_cells(draft, table, cells))
+        case {"do": "remove row", "table": str(table), "row": int(row)}:
+            return Edited(rows.without_row(draft, table, row))
     return _of_a_piece(draft, edit)

@@ -20,8 +20,8 @@ from autotune.studio.draft import GAME
 from autotune.studio.words import label_of
 
 _MOST_SLIDERS = 120
-_NUMBERED = ("numbers", "counters", "money", "players", "board", "die", "flowchart")
-_NOT_PLAY = ("board.columns", "money.square_cost.", "board.start", "players.safe")
+_NUMBERED = ("numbers", "counters", "money", "piles", "players", "board", "die", "flowchart")
+_NOT_PLAY = ("board.columns", "money.square_cost.", "board.start", "players.safe", "players.teams")
 _LEAST = {"board.squares": 2, "players.count": 1, "players.seconds_per_move": 1, "board.laps": 1}
 _ROOM = 2  # times its value, that a slider reaches
 _LEAST_TOP = 10  # of a slider of whole numbers

@@ -32,14 +32,21 @@ def pins_by_value(goal: Document, knobs: list[Knob]) -> dict[str, str]:
     }
 
 
+def _has_a_part(knob: Knob, path: str) -> bool:
+    """A cell's path doesn't begin with that of its column."""
+    return is_within(path, knob.path) or any(one.name == path for one in knob.parameters)
+
+
 def with_pin(draft: Draft, path: str, on: bool) -> Draft:
     """`path` may stand for several knobs, as flowchart.nodes does."""
     goal = from_own_game(draft)
     knobs = knobs_of(goal, draft.game)
     within = [knob.path for knob in knobs if is_within(knob.path, path)]
-    around = [knob for knob in knobs if is_within(path, knob.path) and knob.path not in within]
+    around = [knob for knob in knobs if _has_a_part(knob, path) and knob.path not in within]
     if not on:
-        set_pin(goal, path, False)
+        parts = (one.name for knob in knobs if knob.path in within for one in knob.parameters)
+        for name in (path, *parts):
+            set_pin(goal, name, False)
     for knob in around:
         if not can_lock_alone(knob):
             within.append(knob.path)

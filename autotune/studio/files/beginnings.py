@@ -1,15 +1,19 @@
 """Where a game of one's own begins: from nothing, from an example, or as a copy of a draft."""
 
 import os
+from collections.abc import Mapping
 from pathlib import Path
 
 from autotune.core.errors import InputError, suggest
 from autotune.core.examples import FIRST, examples, home
-from autotune.core.files import Document, Value, parse_toml, read_text, write_whole
+from autotune.core.files import Document, Value, free_name, parse_toml, read_text, write_whole
 from autotune.core.section import Section
-from autotune.studio.draft import GOAL, Draft
+from autotune.formats.load import read_game
+from autotune.formats.table_sheets.linking import open_sheets, sheets_named, with_rows
+from autotune.games.game import Game
+from autotune.studio.draft import GAME, GOAL, Draft
 from autotune.studio.edits.resizing import resized
-from autotune.studio.files.folder import new_folder
+from autotune.studio.files.folder import bare_name, new_folder
 from autotune.studio.pins import starts_from_its_game
 from autotune.studio.texts import with_document
 
@@ -54,11 +58,33 @@ Halfway = { "1" = "Lost", "2-3" = "Start", "4-6" = "Won" }
 _BLANKS = {"board": _BOARD, "rules": _RULES, "flowchart": _FLOWCHART}
 
 
-def _written(name: str, game_text: str, goal_text: str = "", goal_was: Path = Path()) -> Path:
-    """Into a new folder. Gives the file to open."""
+def _with_sheets_beside_it(game_text: str, sheets: Mapping[str, bytes], folder: Path) -> str:
+    """Writes them into the folder, wherever they lay before. Gives the text that names them."""
+    game = parse_toml(game_text, GAME)
+    copies = {}
+    for file, data in sheets.items():
+        copies[file] = free_name(folder / bare_name(file))
+        write_whole(copies[file], data)
+    moved = {
+        table: str(sheet._replace(file=copies[sheet.file].name))
+        for table, sheet in sheets_named(game, GAME).items()
+    }
+    return with_document(game_text, game | {"tables": game["tables"] | moved})
+
+
+def written(
+    name: str,
+    game_text: str,
+    goal_text: str = "",
+    goal_was: Path = Path(),
+    sheets: Mapping[str, bytes] | None = None,
+) -> Path:
+    """Into a new folder. Gives the file to open. `sheets` go by the names that the game has."""
     goal = parse_toml(goal_text, GOAL)
     folder = new_folder(name)
     game_file = folder / f"{folder.name}.toml"
+    if sheets:
+        game_text = _with_sheets_beside_it(game_text, sheets, folder)
     write_whole(game_file, game_text)
     if not goal:
         return game_file
@@ -79,11 +105,12 @@ def blank_game(kind: str, name: str, squares: Value = None) -> Path:
     draft = Draft(_BLANKS[kind], "", name).with_name(name)
     if kind == "board" and squares is not None:
         draft = resized(draft, squares)
-    return _written(name, draft.game_text)
+    return written(name, draft.game_text)
 
 
 def copy_of_draft(draft: Draft, goal_file: Path, name: str) -> Path:
-    return _written(name, draft.with_name(name).game_text, draft.goal_text, goal_file)
+    game_text = draft.with_name(name).game_text
+    return written(name, game_text, draft.goal_text, goal_file, draft.sheet_files)
 
 
 def example_cards() -> list[Document]:
@@ -105,6 +132,14 @@ def example_files(name: str) -> list[Path]:
 def copy_of_example(name: str) -> Path:
     *goals, game = example_files(name)
     stem = game.stem if name == FIRST else name
+    text = read_text(game)
+    sheets = open_sheets(parse_toml(text, game), str(game))
     if not goals:
-        return _written(stem, read_text(game))
-    return _written(stem, read_text(game), read_text(goals[0]), Path("configs", goals[0].name))
+        return written(stem, text, sheets=sheets)
+    return written(stem, text, read_text(goals[0]), Path("configs", goals[0].name), sheets)
+
+
+def example_game(name: str) -> Game:
+    file = example_files(name)[-1]
+    document = parse_toml(read_text(file), name)
+    return read_game(with_rows(document, "", open_sheets(document, str(file))), "")

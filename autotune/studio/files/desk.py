@@ -6,15 +6,20 @@ import json
 import os
 import stat
 import threading
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
 from autotune.core.errors import InputError
-from autotune.core.files import read_text, to_toml, write_whole
+from autotune.core.files import Value, read_text, to_toml, write_whole
+from autotune.formats.table_sheets.reading import SheetName
 from autotune.studio.draft import Draft
 from autotune.studio.edits.following import following
 from autotune.studio.files.folder import OWN, inside
 from autotune.studio.files.history import History
+from autotune.studio.files.merging import merged
+from autotune.studio.files.sheet_files import SheetFiles
+from autotune.studio.sheets import Sheet
 
 _STEPS_KEPT = 20  # each way, over a restart
 
@@ -56,6 +61,24 @@ def _write_like_before(file: Path, text: str) -> None:
     write_whole(file, text.encode("utf-8-sig" if before.startswith(codecs.BOM_UTF8) else "utf-8"))
 
 
+def _sheets_to_keep(sheets: Iterable[Sheet]) -> list[Value]:
+    """Their rows alone: the rest is read from their files again."""
+    return [[*sheet.name, sheet.rows_as_json] for sheet in sheets]
+
+
+def _kept_sheets(kept: list[Value]) -> tuple[Sheet, ...]:
+    return tuple(Sheet(SheetName(file, tab), rows) for file, tab, rows in kept)
+
+
+def _draft_to_keep(draft: Draft) -> list[Value]:
+    return [draft.game_text, draft.goal_text, draft.name, *_sheets_to_keep(draft.sheets)]
+
+
+def _kept_draft(kept: list[Value]) -> Draft:
+    game_text, goal_text, name, *sheets = kept
+    return Draft(game_text, goal_text, name, _kept_sheets(sheets))
+
+
 class Desk:
     def __init__(self, goal: Path, game: Path | None) -> None:
         self.goal_file = goal
@@ -63,6 +86,7 @@ class Desk:
         self.lock = threading.RLock()
         self.revision = 0
         self._on_disk = self._disk()  # as it was when last read or saved
+        self._sheet_files = SheetFiles(game or goal)
         self._history = History(self.saved)
         self._group: _Group | None = None
         name = hashlib.sha256(f"{goal} {game}".encode()).hexdigest()[:16]
@@ -78,7 +102,12 @@ class Desk:
 
     @property
     def saved(self) -> Draft:
-        return self._draft_of(self._on_disk)
+        return self._sheet_files.given_to(self._draft_of(self._on_disk))
+
+    @property
+    def previous(self) -> Draft:
+        """The draft before the last step."""
+        return self._history.undone().draft
 
     def _draft_of(self, texts: _Texts) -> Draft:
         game, goal = texts
@@ -101,17 +130,20 @@ class Desk:
     def _restore(self) -> None:
         if not (kept := inside(self._kept)).exists():
             return
-        now = self._on_disk
         try:
             record = json.loads(read_text(kept))
-            *undo, draft = (Draft(*one) for one in record["drafts"])
-            redo = (Draft(*one) for one in record.get("redo", []))
-            self._history = History(draft, tuple(undo), tuple(redo))
+            *undo, draft = map(_kept_draft, record["drafts"])
+            redo = map(_kept_draft, record.get("redo", []))
+            history = History(draft, tuple(undo), tuple(redo))
             self._on_disk = _Texts(*record["on_disk"])
+            known = _kept_sheets(record.get("sheets", []))
         except (ValueError, KeyError, TypeError):
             raise InputError(kept, "", "the unsaved work can't be read.", "Move it away.") from None
-        if self._on_disk != now and not self.has_own_work:
-            self._on_disk = now
+        self._sheet_files.recall(known)
+        self._history = history.with_each(self._sheet_files.refreshed)
+        if not self.has_own_work and self.changed_outside():
+            self._on_disk = self._disk()
+            self._sheet_files.read_again()
             self._history = History(self.saved)
 
     def _keep(self) -> None:
@@ -119,8 +151,9 @@ class Desk:
         draft, undo, redo = self._history
         record = {
             "on_disk": self._on_disk,
-            "drafts": [*undo[-_STEPS_KEPT:], draft],
-            "redo": redo[-_STEPS_KEPT:],
+            "sheets": _sheets_to_keep(self._sheet_files.known(one.name) for one in draft.sheets),
+            "drafts": list(map(_draft_to_keep, [*undo[-_STEPS_KEPT:], draft])),
+            "redo": list(map(_draft_to_keep, redo[-_STEPS_KEPT:])),
         }
         kept = inside(self._kept)
         kept.parent.mkdir(exist_ok=True)
@@ -137,6 +170,7 @@ class Desk:
     def change(self, draft: Draft, group: str = "") -> None:
         with self.lock:
             before = self._before(group)
+            draft = self._sheet_files.given_to(draft)
             self._show(before.then(draft), _Group(group, before) if group else None)
 
     def step(self, back: bool) -> None:
@@ -150,28 +184,65 @@ class Desk:
             self.revision += 1
             self._keep()
 
+    def _sheets_changed_outside(self) -> list[str]:
+        with self.lock:
+            changed = self._sheet_files.changed_outside(self.draft)
+        return list(dict.fromkeys(sheet.name.file for sheet in changed))
+
     def changed_outside(self) -> list[str]:
         files = (self.game_file, self.goal_file)
         with self.lock:
             each = zip(files, self._on_disk, self._disk(), strict=True)
-            return [file.as_posix() for file, known, now in each if file and known != now]
+            texts = [file.as_posix() for file, known, now in each if file and known != now]
+            return self._sheets_changed_outside() + texts
+
+    def _note_sheets(self, sheets: Iterable[Sheet]) -> None:
+        """Each step keeps its own rows, but no step brings the rest of an older file back."""
+        self._sheet_files.note(sheets)
+        self._show(self._history.with_each(self._sheet_files.refreshed))
 
     def take_from_disk(self) -> None:
         """Only the files that have changed there. This can be undone."""
         with self.lock:
             known_game, known_goal = self._on_disk
             self._on_disk = game, goal = self._disk()
-            draft = self.draft
+            before = self.draft
+            self._note_sheets(sheets := self._sheet_files.changed_outside(before))
+            draft = self.draft.with_sheets(sheets)
             if game not in (None, known_game):
-                draft = following(draft, draft._replace(game_text=game), pins_move=False)
+                draft = self._sheet_files.given_to(draft._replace(game_text=game))
+            if sheets or game not in (None, known_game):
+                draft = following(before, draft, pins_move=False)
             if goal not in (None, known_goal):
                 draft = draft._replace(goal_text=goal)
             self.change(draft)
             self._keep()
 
-    def save(self, overwrite: bool) -> None:
+    def merge_sheets(self) -> list[str]:
+        """Takes in those that have changed, and keeps the draft's own changes to them.
+
+        Gives the rows and cells of which that couldn't be done.
+        """
         with self.lock:
-            if (changed := self.changed_outside()) and not overwrite:
+            before = self.draft
+            theirs = self._sheet_files.changed_outside(before)
+            mine = {sheet.name: sheet for sheet in before.sheets}
+            overruled = []
+            sheets = []
+            for sheet in theirs:
+                base = self._sheet_files.known(sheet.name).last_rows
+                both = merged(base, mine[sheet.name].last_rows, sheet.rows)
+                overruled += both.overruled
+                sheets.append(sheet.with_rows(both.rows))
+            self._note_sheets(theirs)
+            self.change(following(before, self.draft.with_sheets(sheets), pins_move=False))
+            self._keep()
+            return overruled
+
+    def save(self, overwrite: bool) -> None:
+        """A sheet is never written over what was done to it elsewhere."""
+        with self.lock:
+            if changed := self._sheets_changed_outside() if overwrite else self.changed_outside():
                 problem = "this was changed outside the studio."
                 raise ChangedOutside(changed[0], "", problem, "Say which version to keep.")
             there = self._draft_of(self._disk())
@@ -180,8 +251,11 @@ class Desk:
                 due["game"] = inside(self.game_file), self.draft.game_text
             if self.draft.goal_text != there.goal_text:
                 due["goal"] = inside(self.goal_file), self.draft.goal_text
-            for file, _ in due.values():
+            sheets = self._sheet_files.due(self.draft)
+            for file in [*sheets, *(file for file, _ in due.values())]:
                 _check_writable(file)
+            for file, data in sheets.items():
+                self._save_sheet(file, data)
             for which, (file, text) in due.items():
                 _write_like_before(file, text)
                 # At once, in case the other can't be written.
@@ -189,3 +263,15 @@ class Desk:
             self._on_disk = self._disk()
             self._group = None
             self._keep()
+
+    def _save_sheet(self, file: Path, data: bytes) -> None:
+        try:
+            write_whole(file, data)
+        except PermissionError:
+            fix = "If it is open in a spreadsheet program, close it there. Then save again."
+            raise InputError(file, "", "this file can't be written now.", fix) from None
+        written = self._sheet_files.read_from(file, data, self.draft)
+        self._note_sheets(written)
+        # A number that was typed as "50%" is now as the sheet gives it, which is no step to undo.
+        draft = self._sheet_files.given_to(self.draft.with_sheets(written))
+        self._show(self._history._replace(draft=draft))

@@ -5,7 +5,7 @@ import re
 import tomllib
 from contextlib import suppress
 from itertools import count, islice
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 from autotune.core.errors import InputError
 from autotune.core.files import Document, parse_toml, read_text
@@ -28,6 +28,11 @@ def inside(path: Path | str) -> Path:
         return (here / path).resolve().relative_to(here)
     fix = "Copy it here, or start the studio in a folder that has it."
     raise InputError(path, "", "this lies outside the folder that the studio was started in.", fix)
+
+
+def bare_name(file: str) -> str:
+    """Without its folders or its drive, whichever system's they are."""
+    return PureWindowsPath(file).name
 
 
 def outline(text: str) -> set[str]:

@@ -1,5 +1,6 @@
 """A draft, and the steps by which it can be undone and redone."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from autotune.studio.draft import Draft
@@ -16,6 +17,10 @@ class History(NamedTuple):
         if draft == self.draft:
             return self
         return History(draft, (*self.undo, self.draft)[-_MOST_STEPS:])
+
+    def with_each(self, change: Callable[[Draft], Draft]) -> "History":
+        undo = tuple(map(change, self.undo))
+        return History(change(self.draft), undo, tuple(map(change, self.redo)))
 
     def undone(self) -> "History":
         if not self.undo:

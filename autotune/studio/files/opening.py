@@ -17,6 +17,7 @@ from autotune.core.files import (
 )
 from autotune.core.section import Section
 from autotune.formats.load import load_game
+from autotune.formats.table_sheets.linking import path_of, sheets_named
 from autotune.studio.files.folder import inside, outline
 
 
@@ -30,6 +31,16 @@ def _as_toml(sheet: Path) -> Path:
         problem = f"the studio works on a copy in TOML, and {path} says something else."
         raise InputError(sheet, "", problem, "Open that one, or move it away.")
     return path
+
+
+def _game_with_a_table_in(sheet: Path) -> Path | None:
+    """The first of those beside it."""
+    for file in sorted(sheet.parent.glob("*.toml")):
+        with suppress(InputError):
+            named = sheets_named(parse_toml(read_text(inside(file)), file), str(file)).values()
+            if any(inside(path_of(one.file, str(file))) == sheet for one in named):
+                return inside(file)
+    return None
 
 
 def game_named_in(goal: Document, file: Path) -> Path:
@@ -55,7 +66,9 @@ def _game_of(goal: Path) -> Path | None:
 
 def files_of(path: Path) -> tuple[Path, Path | None]:
     """The goal and its game. A game's own goal lies beside it, once it has one."""
-    path = _as_toml(inside(path)) if is_table(inside(path)) else inside(path)
+    path = inside(path)
+    if is_table(path):
+        path = _game_with_a_table_in(path) or _as_toml(path)
     keys = outline(read_text(path))
     if "model" in keys:
         return path, None

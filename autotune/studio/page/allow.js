@@ -30,7 +30,7 @@ function withEnd(range, end, given) {
 }
 
 /** @type {(label: string, range: any, change: Change) => HTMLElement} */
-function span(label, range, change) {
+export function span(label, range, change) {
   if (range?.choices) return html("small", {}, `${label}: one of ${range.choices.join(", ")}`);
   const boxes = Object.entries({ min: `${label} from`, max: "to" }).map(([end, words]) =>
     field(words, end, asTable(range)[end], (given) => change((old) => withEnd(old, end, given))),
@@ -140,7 +140,14 @@ function varied(path, goal) {
 
 /** The values that don't vary yet. @type {(game: Game, goal: Goal) => HTMLElement | null} */
 function offers(game, goal) {
-  const free = game.sliders.filter(
+  const columns = (desk.view.tables?.grids ?? []).flatMap(({ name, columns }) =>
+    columns.flatMap(({ heading, varied }) => {
+      if (!varied) return [];
+      const varies_as = { [varied.path]: varied.first_range };
+      return { path: varied.path, varied_name: `Each ${heading} in ${name}`, varies_as };
+    }),
+  );
+  const free = [...columns, ...game.sliders].filter(
     ({ path }) => !Object.keys(goal.vary).some((other) => overlap(path, other)),
   );
   if (!free.length) return null;

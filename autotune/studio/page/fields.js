@@ -22,8 +22,22 @@ export const isTyping = () => typed.has(document.activeElement);
 const typed = /** @type {Map<any, () => void>} */ (new Map());
 let isClicking = false;
 
+/** @param {Element} box */
+export const isTyped = (box) => typed.has(box);
+
+/** For a box that isn't a `field`. @type {(box: HTMLElement, send: () => void) => void} */
+export function holdTyped(box, send) {
+  box.dataset.typing = TYPED;
+  typed.set(box, send);
+}
+
+/** The focus has left a box. @param {Element} box */
+export function leave(box) {
+  if (!isClicking) typed.get(box)?.();
+}
+
 /** @param {any} input */
-function release(input) {
+export function release(input) {
   typed.delete(input);
   delete input.dataset.typing;
   delete input.parentElement.dataset.refusal;
@@ -59,7 +73,7 @@ async function commit(input, change, kind) {
 const rowsFor = (rule) => rule.split("\n").length + 1;
 
 /** The new line is indented as this one is, and further after a colon. @param {any} box */
-function beginLine(box) {
+export function beginLine(box) {
   const line = box.value.slice(0, box.selectionStart).split("\n").pop();
   const deeper = line.trimEnd().endsWith(":") ? INDENT : "";
   type(`\n${line.match(/^ */)[0]}${deeper}`);
@@ -107,9 +121,7 @@ export function field(label, key, value, change, kind = {}) {
       typed.set(box, () => commit(box, change, kind));
       if (kind.isRule) box.rows = rowsFor(box.value);
     },
-    blur: (/** @type {any} */ { currentTarget: box }) => {
-      if (!isClicking) typed.get(box)?.();
-    },
+    blur: (/** @type {any} */ { currentTarget: box }) => leave(box),
     keydown: kind.isRule ? pressInARule : pressInABox,
   };
   const shown = (kind.isPercent ? inPercent(value) : value) ?? "";

@@ -9,8 +9,11 @@ import { recalled, remember } from "./storage.js";
 
 const WATCH_MS = 1500;
 
-/** @param {string[]} files */
+/** Sheets are dealt with first, and are never overwritten. @param {string[]} files */
 function showOutside(files) {
+  const hasSheets = files.some((file) => ![desk.view.file, desk.view.game_file].includes(file));
+  byId("keep-both").hidden = !hasSheets;
+  byId("keep-mine").hidden = hasSheets;
   byId("outside").hidden = !files.length;
   byId("outside-words").textContent = `${files.join(" and ")} changed outside the studio.`;
 }
@@ -19,6 +22,17 @@ async function takeFromDisk() {
   const isMade = await change("take_from_disk");
   if (isMade) showOutside([]);
   return isMade;
+}
+
+async function keepBoth() {
+  const made = (/** @type {import("./types.js").View} */ { overruled = [] }) => {
+    const clashes = `The sheet's version stays where both had changed: ${overruled.join("; ")}.`;
+    toast(
+      overruled.length ? clashes : "This has the sheet's changes and yours. It is not saved yet.",
+    );
+    showOutside([]);
+  };
+  if (await settled()) change("merge_sheets", {}, { made });
 }
 
 /** @param {boolean} overwrite */
@@ -82,7 +96,7 @@ function shortcut(event) {
   const isOurs = (event.ctrlKey || event.metaKey) && !event.altKey;
   if (!isOurs || !desk.view || document.querySelector("dialog[open]")) return;
   const key = event.key.toLowerCase();
-  const hasOwnUndo = isTyping() || document.activeElement?.matches("textarea");
+  const hasOwnUndo = isTyping() || document.activeElement?.matches("textarea:not(#cell-box)");
   if (key === "s") save(false);
   else if ((key === "z" || key === "y") && !hasOwnUndo)
     change("step", { back: key === "z" && !event.shiftKey });
@@ -96,6 +110,7 @@ const clicks = {
   save: () => save(false),
   "save-as": saveAs,
   "keep-mine": () => save(true),
+  "keep-both": keepBoth,
   "take-theirs": takeFromDisk,
   report: follow,
   kit: follow,

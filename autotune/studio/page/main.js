@@ -5,6 +5,7 @@ import { receive } from "./desk.js";
 import { watch } from "./files.js";
 import { poll } from "./search.js";
 import { showStart } from "./start.js";
+import { goToSlip } from "./tables.js";
 import { openTab, tabInAddress } from "./tabs.js";
 import { goTo } from "./text.js";
 import "./goals.js";
@@ -33,8 +34,9 @@ async function open() {
   hide("[data-desk]", false);
   hide("[data-game]", !view.game_file);
   receive(view);
-  if (view.faults.length) goTo(view.faults[0]);
-  else openTab(tabInAddress(), view.game ? "edit" : "text");
+  if (view.faults[0]?.cell) goToSlip(view.faults[0]);
+  else if (view.faults.length) goTo(view.faults[0]);
+  else openTab(tabInAddress(), "tables", view.game ? "edit" : "text");
   poll();
   watch();
 }

@@ -4,14 +4,22 @@ import { ask, tell } from "./api.js";
 import { around, opened } from "./bounds.js";
 import { setEntry, settled } from "./desk.js";
 import { byId, html, show } from "./dom.js";
+import { rounded } from "./numbers.js";
 
 /** @import { Row } from "./types.js" */
 
+/** One that the game meets as it is. @param {Row} metric */
+function firstGoal({ value, first_bound }) {
+  if (!first_bound) return around(value);
+  return { [first_bound]: rounded(value ?? 0, first_bound === "min" ? Math.floor : Math.ceil) };
+}
+
 /** @param {Row} metric */
-async function add({ name, value }) {
+async function add(metric) {
+  const { name } = metric;
   byId("picker").close();
   opened.name = name;
-  await setEntry("goals", name, (old) => old ?? around(value));
+  await setEntry("goals", name, (old) => old ?? firstGoal(metric));
   const box = byId("goals").querySelector(".bounds input");
   box?.focus();
   box?.select();

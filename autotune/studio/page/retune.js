@@ -9,6 +9,7 @@ import { recalled, remember } from "./storage.js";
 import { openTab } from "./tabs.js";
 
 const SETTLE_MS = 400; // after a key on a slider, before a re-tune of its own accord
+const IN_HAND = "textarea:focus:not(#cell-box), #cell-box[data-typing], [type=range]:active";
 let retunes = 0;
 let settling = 0;
 let isDue = false;
@@ -73,8 +74,7 @@ async function retune(isAsked) {
 
 /** It waits for the figures, which say whether there is anything to mend, and for the hand. */
 function retuneIfDue() {
-  if (!isDue || !desk.figures || document.querySelector("textarea:focus, [type=range]:active"))
-    return;
+  if (!isDue || !desk.figures || document.querySelector(IN_HAND)) return;
   isDue = false;
   if (desk.figures.met !== false) return;
   if (document.activeElement?.matches("[type=range]"))

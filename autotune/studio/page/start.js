@@ -1,6 +1,6 @@
 // The first screen: a new game, the designer's own files, and the examples.
 
-import { ask, linkTo, tell } from "./api.js";
+import { ask, linkTo, Refused, tell } from "./api.js";
 import { byId, html, show } from "./dom.js";
 import { askForName } from "./naming.js";
 
@@ -9,6 +9,11 @@ import { askForName } from "./naming.js";
 
 const FEATURED = ["goal", "chutes", "repair", "mystery", "weather", "fork", "pig", "goose"];
 const FIRST_TABS = { board: "setup", rules: "text", flowchart: "text" };
+const MOST_UPLOADED = 7_000_000; // bytes, which in base64 are within the server's largest request
+const TOO_LARGE = {
+  problem: "These files are over 7 MB.",
+  fix: "Copy them into the studio's folder instead, and load this page again.",
+};
 let isCopying = false; // or a double click would make two folders
 
 /** @param {string} name */
@@ -56,6 +61,34 @@ export async function showStart() {
   byId("start").hidden = false;
 }
 
+/** @type {(file: File) => Promise<{name: string, base64: string}>} */
+const packed = (file) =>
+  new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () =>
+      resolve({ name: file.name, base64: String(reader.result).split(",")[1] ?? "" });
+    reader.onerror = () =>
+      reject(new Refused({ problem: `${file.name} can't be read.`, fix: "Pick it again." }));
+    reader.readAsDataURL(file);
+  });
+
+async function upload() {
+  const picked = /** @type {File[]} */ ([...byId("uploaded").files]);
+  byId("uploaded").value = ""; // so that the same files can be picked again
+  if (!picked.length) return;
+  try {
+    if (picked.reduce((sum, { size }) => sum + size, 0) > MOST_UPLOADED)
+      throw new Refused(TOO_LARGE);
+    const { file } = await ask("upload", { files: await Promise.all(picked.map(packed)) });
+    location.assign(linkTo(file));
+  } catch (error) {
+    if (!(error instanceof Refused)) throw error;
+    byId("upload-refusal").textContent = error.message;
+  }
+}
+
+byId("upload").addEventListener("click", () => byId("uploaded").click());
+byId("uploaded").addEventListener("change", upload);
 byId("more-examples").addEventListener("click", () => {
   for (const one of byId("examples").children) one.hidden = false;
   byId("more-examples").hidden = true;

@@ -2,6 +2,7 @@
 
 import { desk, edit, on } from "./desk.js";
 import { AS_CODE, button, byId, html, INDENT, paragraphs, show, type } from "./dom.js";
+import { goToSlip } from "./tables.js";
 import { openTab } from "./tabs.js";
 
 /** @import { Fault } from "./types.js" */
@@ -102,7 +103,9 @@ export function goTo({ text, line }) {
 
 /** @param {Fault} fault */
 function card(fault) {
-  const link = fault.line && button(`Line ${fault.line} of the ${fault.text}`, () => goTo(fault));
+  const link = fault.cell
+    ? button("Go to its cell", () => goToSlip(fault))
+    : fault.line && button(`Line ${fault.line} of the ${fault.text}`, () => goTo(fault));
   const words = paragraphs([fault.problem, fault.fix]);
   return html("div", { class: "card warning", role: "alert" }, ...words, link || null);
 }

@@ -3,7 +3,8 @@
 /**
  * @typedef {Record<string, any>} Table of a TOML file
  * @typedef {{text?: string, line?: number | null, problem: string, fix: string, outside?: boolean,
- *   key?: string, in_its_box?: string}} Fault
+ *   key?: string, in_its_box?: string,
+ *   cell?: {table: string, row: number, column: number} | null}} Fault
  * @typedef {{name: string, entry: Table, species: string | null, like: string | null, pinned: boolean}} Piece
  * @typedef {{name: string, to: number | null}} Which names a piece
  * @typedef {{name: string, noun: string, amount: string, is_portal: boolean, needs: boolean,
@@ -13,6 +14,14 @@
  * @typedef {{table: string, name: string, value: any, key: string}} NamedValue
  * @typedef {{effects: Effect[], values: NamedValue[], has_players: boolean,
  *   cards: {deck: string, card: number, words: string, effect: string}[]}} EffectsForm
+ * @typedef {{path: string, range: any, first_range: any}} Varied Its `range` is null unless [vary] has it.
+ * @typedef {{field: string, heading: string, kind: "name" | "number" | "do" | "text",
+ *   varied?: Varied}} Column The first has the names.
+ * @typedef {{text: string, was?: string, is_fresh?: boolean, varied?: Varied, varies?: boolean,
+ *   pinned?: boolean}} Cell It `was` so when it was saved, and is fresh if the last step changed it.
+ * @typedef {{name: string, sheet: string, columns: Column[], rows: Cell[][], fault?: Fault}} Grid
+ * @typedef {{revision: number, columns: {table: string, title: string, meaning: string,
+ *   notes: string[], rows: {name: string, value: number | null, shown: string}[]}[]}} RowFigures
  * @typedef {{path: string, name: string, value: any, written?: any, is_percent?: boolean,
  *   varies_as: Table, varied_name: string, min?: number, max?: number, step?: number, part?: number,
  *   label?: string, words?: string, choices?: string[], pin?: string, pinned?: boolean}} Slider
@@ -28,10 +37,11 @@
  * @typedef {{file: string, game_file: string | null, revision: number, unsaved: boolean,
  *   can: {undo: boolean, redo: boolean}, texts: Record<string, string>, title: string,
  *   game: Game | null, goal: Goal | null, effects: EffectsForm | null, faults: Fault[],
- *   touched?: Which | null, figures?: Figures | null, is_whole?: boolean}} View
+ *   tables: {grids: Grid[], changes: string[], notes: string[]} | null,
+ *   touched?: Which | null, figures?: Figures | null, is_whole?: boolean, overruled?: string[]}} View
  * @typedef {{name: string, title: string, meaning?: string, value: number | null, shown: string,
  *   between?: string, doubt?: string, metric?: string | null, wanted?: string, holds?: boolean,
- *   bounds?: (number | null)[]}} Row
+ *   bounds?: (number | null)[], first_bound?: "min" | "max" | null}} Row
  * @typedef {{unit: string, x: number[], y: number[], sampled: boolean}} Length
  * @typedef {{revision: number, met: boolean | null, rows: Row[], notes: string[],
  *   length: Length | null, fault?: Fault}} Figures
