@@ -22,6 +22,7 @@ from autotune.cli.terminal import (
 from autotune.cli.waiting import showing_activity
 from autotune.core.errors import InputError
 from autotune.core.files import free_name, write_whole
+from autotune.core.words import figure
 
 if TYPE_CHECKING:
     from autotune.metrics.registry import Metric
@@ -155,12 +156,14 @@ def _say_matchups(game: "autotune.Game", analysis: "autotune.Analysis") -> None:
 
     def cell(role: str, other: str) -> str:
         name = f"matchup.{role}.{other}"
-        if name not in analysis.metrics:
+        if (chance := analysis.metrics.get(name)) is None:
             return ""
-        return with_interval(analysis.metrics[name], analysis.intervals.get(name))
+        if interval := analysis.intervals.get(name):
+            return f"{chance:.3f} ± {max(abs(end - chance) for end in interval):.3f}"
+        return figure(chance)
 
     rows = [[role, *(cell(role, other) for other in game.roles)] for role in game.roles]
-    if any(rows[0][1:]):
+    if any(cell for row in rows for cell in row[1:]):
         say("")
         say_table(["chance to win", *(f"against {other}" for other in game.roles)], rows)
 

@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping
 
 from autotune.core.errors import InputError, suggest
 from autotune.core.section import Section, shown
+from autotune.core.words import capital
 from autotune.process import queries as ask
 from autotune.process.play import ALONE, BEST, RANDOM, Play, PlayAim
 from autotune.process.sides import Sides
@@ -73,10 +74,12 @@ def check_best(top: Section, play: Play, sides: Sides, hint: str = "") -> None:
     )
     example = [BEST if seat in sides[0] else RANDOM for seat in range(len(play.styles))]
     fix = (
-        f'In [play], let one {"team" if has_teams else "seat"} at most be "best": '
+        f'in [play], let one {"team" if has_teams else "seat"} at most be "best": '
         f'style = "random", or style = {shown(example[:_SHOWN_SEATS])}.'
     )
-    top.table("play").fail("style", problem, f"{hint} If not: {fix}" if hint else fix)
+    top.table("play").fail(
+        "style", problem, f"{hint}\nIf not, then {fix}" if hint else capital(fix)
+    )
 
 
 def read_aim(top: Section, sides: Sides, aims: Mapping[str, ask.Query]) -> PlayAim | None:

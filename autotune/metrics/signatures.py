@@ -1,5 +1,6 @@
 """What a metric or a table needs of a game, and what follows the dot in its name."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal, NamedTuple, NoReturn
@@ -66,7 +67,7 @@ _LACKS = {
     "meets": ("the game's pawns don't meet.", "Add `meet` under [players]"),
     "solo": (
         "the game has several players, who play against each other.",
-        'Use `seat_wins.1`, or write teams = "together" in [players] if they win as one',
+        'If they win as one, write teams = "together" in [players]. If not, use `seat_wins.1`',
     ),
     "rivals": ("nobody plays against anybody in this game.", "Use `wins`"),
     "roles": ("the game has no roles.", "Name a table as `roles` in [players]"),
@@ -132,13 +133,27 @@ def tallies_of(game: Game) -> dict[str, Tally]:
     return ({PAYOUT.name: PAYOUT} if game.purse else {}) | own
 
 
+def _example_of(kind: Argument, game: Game) -> str:
+    if game.roles and kind in ("role", "two roles"):
+        return game.roles[0] if kind == "role" else ".".join(game.roles[:2])
+    return EXAMPLES.get(kind, "")
+
+
+def split_roles(given: str, roles: Sequence[str]) -> tuple[str, str]:
+    """Such as "Mage.Rogue". A name may have dots of its own."""
+    firsts = [one for one in roles if given.startswith(f"{one}.")]
+    fitting = [one for one in firsts if given[len(one) + 1 :] in roles]
+    first = max(fitting or firsts, key=len, default=given.partition(".")[0])
+    return first, given[len(first) + 1 :]
+
+
 def arguments_of(
     signature: Signature, name: str, game: Game, file: str, key: str, strict: bool = True
 ) -> list[Given]:
     stem, dot, given = name.partition(".")
     need = signature.needs
     kind = signature.argument
-    reader = _Reader(game, file, key, f"Write, say, `{stem}.{EXAMPLES.get(kind)}`.")
+    reader = _Reader(game, file, key, f"Write, say, `{stem}.{_example_of(kind, game)}`.")
     may_be_placed = not strict and need in _MAY_BE_PLACED and game.has_pawns
     if not may_be_placed and not has(game, need):
         problem, fix = _LACKS["roles" if need == "matchups" and not game.roles else need]
@@ -263,15 +278,11 @@ class _Reader(NamedTuple):
         return given
 
     def two_roles(self, given: str) -> tuple[str, str]:
-        """A name may have dots of its own."""
-        roles = self.game.roles
-        if given in roles or "." not in given:
-            example = ".".join(roles[:2])
-            self.refuse("a match-up takes two roles.", f"Write, say, `matchup.{example}`.")
-        firsts = [one for one in roles if given.startswith(f"{one}.")]
-        fitting = [one for one in firsts if given[len(one) + 1 :] in roles]
-        first = self.role(max(fitting or firsts, key=len, default=given.partition(".")[0]))
-        second = self.role(given[len(first) + 1 :])
+        parts = split_roles(given, self.game.roles)
+        is_one_role = given in self.game.roles and not set(parts) <= set(self.game.roles)
+        if is_one_role or not parts[1]:
+            self.refuse("a match-up takes two roles.")
+        first, second = map(self.role, parts)
         if first == second:
             self.refuse("two players never have the same role.", "Name two different roles.")
         return first, second

@@ -143,7 +143,7 @@ class Bearing:
                 if kind != codes.IS_LABEL or label == event:
                     yield at
             elif event == codes.MOVED:
-                yield from [at] if one.op in DRAWS else []
+                yield from [at] if one.op in DRAWS and one.op != codes.LOT else []
             elif one.op == codes.CHOOSE and event < 0:
                 yield at
 

@@ -41,6 +41,8 @@ _HEADLINES = (
     "rounds",
     "first_player_wins",
     "wins",
+    "matchup_gap",
+    "role_gap",
     "moves",
     "turns",
     "black_hole",

@@ -10,6 +10,7 @@ from autotune.formats.table_paths import column_path
 from autotune.games.game import Game
 from autotune.metrics.goals import Goal
 from autotune.metrics.registry import DEFINITIONS, Definition
+from autotune.metrics.signatures import split_roles
 from autotune.study.wording import Wording, rounded_outward
 
 _USUAL_DIGITS = 3  # significant ones, of a figure whose goal doesn't say how close is close
@@ -135,6 +136,10 @@ class DesignersWords(Wording):
             title = goal.metric
         elif definition.argument == "tally and percent":
             title = definition.title.format(*given.partition(".")[::2])
+        elif definition.argument == "two roles":
+            title = definition.title.format(
+                *split_roles(given, self._game.roles if self._game else ())
+            )
         else:
             is_a_square = definition.argument in ("place", "target") and given.isdecimal()
             noun = f"{self._game.places.noun} " if self._game and is_a_square else ""
