@@ -31,7 +31,8 @@ from autotune.report.choice_notes import notes_on_choices
 from autotune.search.spaces.repair import RepairSpace
 
 _USUAL = ("moves", "moves_sd", "black_hole", "cost", "finish_before_bankruptcy", "minutes")
-_OF_RULES = ("wins", "first_player_wins", "turns", "minutes", "total", "per_turn")
+_OF_WINNING = ("wins", "matchup_gap", "role_gap", "first_player_wins")
+_OF_RULES = (*_OF_WINNING, "turns", "minutes", "total", "per_turn")
 _OF_THE_TABLE = ("first_player_wins", "rounds")
 _COLUMNS = 6
 _RARE = 0.05  # times a game

@@ -190,7 +190,7 @@ def _winners(game: Game, answers: Answers, metrics: Figures) -> Iterator[Plot]:
     for title, shares in (("Who wins", seats), ("How games end", endings)):
         if len(shares) > 1:
             yield plot(
-                title,
+                _titled(title, bool(answers.why_too_large)),
                 [bars(pd.DataFrame(shares.items(), columns=["x", "y"]), "x", "y")],
                 "",
                 "chance",

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from autotune.answers.answers import Answers
-from autotune.core.estimate import Estimate, NoValue
+from autotune.core.estimate import Estimate, InDoubt, NoValue
 from autotune.games.game import Game
 from autotune.metrics.definitions import matchup, role_wins
 from autotune.metrics.signatures import has
@@ -84,7 +84,7 @@ def _answers_to(answers: Answers, queries: Sequence[Query]) -> list[Estimate]:
     for query in queries:
         try:
             found.append(answers.answer(query)._replace(influence=None))
-        except NoValue as why:
+        except InDoubt as why:
             found.append(why.estimate)
             failures.append(why)
     if len(failures) == len(queries):

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from autotune.core.arrays import Flags, Floats, Number, Numbers
-from autotune.core.estimate import Z_95, Estimate, Unknown, sampled, wilson
+from autotune.core.estimate import Z_95, Estimate, InDoubt, Unknown, sampled, wilson
 from autotune.process.queries import Query
 
 LONG_RUN = 1_000  # moves that stand for it, after as many in which the start is forgotten
@@ -118,10 +118,10 @@ def share_of(hits: Numbers) -> Estimate:
 
 
 def share_among(hits: Flags, among: Flags) -> Estimate:
-    """In only some of the games. The others have no hits."""
-    if not (count := int(among.sum())):
-        raise Unknown(_NOT_IN_ANY)
-    share = int(hits.sum()) / count
+    """In only the games that have some roles. The others have no hits."""
+    if not (count := int(np.count_nonzero(among))):
+        raise InDoubt("could not be sampled: some roles never came up. Play more games.")
+    share = int(np.count_nonzero(hits)) / count
     influence = (hits - share * among) * (len(among) / count)
     return wilson(share, count)._replace(influence=influence)
 
