@@ -1,6 +1,6 @@
 """Who had which role when a game ended, and whether they won."""
 
-from collections.abc import Sequence
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -11,33 +11,36 @@ from autotune.process.sides import wins_for
 from autotune.rules.program import Program
 
 
-class Cast(NamedTuple):
-    """Of some games that were played, or of some endings."""
+class Appearances(NamedTuple):
+    """Of one role."""
 
-    labels: Sequence[str]
-    roles: Ints  # this and the next are by seat and game. A role is its number among the labels
-    has_won: Flags
-
-    def _holds(self, role: str) -> Flags:
-        return np.asarray(self.roles == self.labels.index(role))
-
-    def has(self, query: WinsAs) -> Flags:
-        """The games with the roles that it asks about."""
-        games = self._holds(query.role).any(axis=0)
-        if query.against is not None:
-            games &= self._holds(query.against).any(axis=0)
-        return np.asarray(games)
-
-    def wins(self, query: WinsAs) -> Flags:
-        """Those of them that its role wins."""
-        return np.asarray(self.has(query) & (self._holds(query.role) & self.has_won).any(axis=0))
+    games: Ints
+    has_won: Flags  # by each of those
 
 
 def roles_of_seats(seats: int) -> list[RoleOf]:
     return [RoleOf(seat=seat) for seat in range(1, seats + 1)]
 
 
-def cast_of(program: Program, roles: Floats, winners: Ints) -> Cast:
-    """`roles` has what `roles_of_seats` read, and `winners` a seat or NOBODY for each game."""
-    has_won = [wins_for(program.sides, seat, winners) for seat in range(program.players)]
-    return Cast(program.labels, roles.astype(np.int32), np.array(has_won))
+class Cast:
+    """Of some games that were played, or of some endings."""
+
+    def __init__(self, program: Program, roles: Floats, winners: Ints) -> None:
+        """`roles` has what `roles_of_seats` read, and `winners` a seat or NOBODY for each game."""
+        seats = range(program.players)
+        self._labels = program.labels
+        self._roles = roles.astype(np.int32)  # this and the next are by seat and game
+        self._has_won = np.array([wins_for(program.sides, seat, winners) for seat in seats])
+        self._of_role = cache(self._find)
+
+    def _find(self, role: str) -> Appearances:
+        seats, games = np.nonzero(self._roles == self._labels.index(role))
+        return Appearances(games, self._has_won[seats, games])
+
+    def appearances(self, query: WinsAs) -> Appearances:
+        """Of its role, in the games that it asks about."""
+        games, has_won = self._of_role(query.role)
+        if query.against is None:
+            return Appearances(games, has_won)
+        meet = (self._roles[:, games] == self._labels.index(query.against)).any(axis=0)
+        return Appearances(games[meet], has_won[meet])

@@ -13,7 +13,7 @@ from autotune.process import queries as ask
 from autotune.process.kernels.rules import ONE_LOSER
 from autotune.process.names import Ending
 from autotune.process.positions import Playable
-from autotune.process.roles import Cast, cast_of, roles_of_seats
+from autotune.process.roles import Cast, roles_of_seats
 from autotune.process.rules_legend import events_of, place_by_label, reading_of
 from autotune.process.seats import NOBODY
 from autotune.process.sides import wins_for
@@ -117,7 +117,7 @@ class MachineRecords(Records):
     def _cast(self) -> Cast:
         """The games are the same, however often they are played again for other figures."""
         roles = [self.finals(role) for role in roles_of_seats(self.program.players)]
-        return cast_of(self.program, np.array(roles), self.winners())
+        return Cast(self.program, np.array(roles), self.winners())
 
     def totals(self, tally: ask.Tally, span: Span = WHOLE_GAME) -> Numbers:
         if isinstance(span.until, ask.Tally):

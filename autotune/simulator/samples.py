@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from autotune.core.arrays import Flags, Floats, Number, Numbers
-from autotune.core.estimate import Z_95, Estimate, InDoubt, Unknown, sampled, wilson
+from autotune.core.arrays import Flags, Floats, Ints, Number, Numbers
+from autotune.core.estimate import Z_95, Estimate, Unknown, sampled, wilson
 from autotune.process.queries import Query
 
 LONG_RUN = 1_000  # moves that stand for it, after as many in which the start is forgotten
@@ -117,13 +117,12 @@ def share_of(hits: Numbers) -> Estimate:
     return wilson(share, len(hits))._replace(influence=hits - share)
 
 
-def share_among(hits: Flags, among: Flags) -> Estimate:
-    """In only the games that have some roles. The others have no hits."""
-    if not (count := int(np.count_nonzero(among))):
-        raise InDoubt("could not be sampled: some roles never came up. Play more games.")
-    share = int(np.count_nonzero(hits)) / count
-    influence = (hits - share * among) * (len(among) / count)
-    return wilson(share, count)._replace(influence=influence)
+def share_among(hits: Flags, games: Ints, count: int) -> Estimate:
+    """In only some of so many games. `hits` is by each of those."""
+    share = float(hits.mean())
+    influence = np.zeros(count)
+    influence[games] = (hits - share) * (count / len(games))
+    return wilson(share, len(games))._replace(influence=influence)
 
 
 def variance_of(values: Numbers) -> Estimate:

@@ -51,8 +51,7 @@ class Sampling:
                 records.expect(shares)
                 return least_of(shares, self.answer)
             case ask.WinsAs():
-                cast = records.cast()
-                return share_among(cast.wins(query), cast.has(query))
+                return self._wins_as(query)
         if (hits := self._hits(query)) is not None:
             return share_of(hits)
         return _doubted(self._mean(query), records.doubt(query))
@@ -124,6 +123,12 @@ class Sampling:
             case ask.BalanceAfter(moves):
                 return mean_of(records.balances(Span(moves, money=Money.EVERY_PURSE)))
         raise NotImplementedError(query)
+
+    def _wins_as(self, query: ask.WinsAs) -> Estimate:
+        games, has_won = self.records.cast().appearances(query)
+        if not len(games):
+            raise InDoubt("could not be sampled: some roles never came up. Play more games.")
+        return share_among(has_won, games, self.records.games)
 
     def _end_in(self, ending: Ending, span: Span = WHOLE_GAME) -> Flags:
         return np.asarray(self.records.endings(span) == ending)

@@ -23,7 +23,7 @@ from autotune.process import queries as ask
 from autotune.process.chain import Chain
 from autotune.process.names import Ending
 from autotune.process.places import PieceAt
-from autotune.process.roles import Cast, cast_of, roles_of_seats
+from autotune.process.roles import Cast, roles_of_seats
 from autotune.process.seats import NOBODY, Purse
 from autotune.process.sides import wins_for
 from autotune.process.tallies import per_row
@@ -207,11 +207,12 @@ class Solution:
         routes = self.chain.routes
         assert routes.playable and self.chain.seating
         roles = routes.counters(roles_of_seats(self.seats), self._over)
-        return cast_of(routes.playable.program, roles, self.chain.seating.winner[self._over])
+        return Cast(routes.playable.program, roles, self.chain.seating.winner[self._over])
 
     def _wins_as(self, query: ask.WinsAs) -> Estimate:
+        endings, has_won = self._cast.appearances(query)
         goals = np.zeros(self.chain.size, np.bool_)
-        goals[self._over] = self._cast.wins(query)
+        goals[self._over[endings[has_won]]] = True
         dealt = query.dealt if self.chain.exact else float(query.dealt)
         error = self.passage.chance_error / float(dealt)
         return within(self.passage.chance(goals) / dealt, error)

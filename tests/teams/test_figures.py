@@ -110,6 +110,16 @@ def test_more_games_show_that_a_gap_is_real():
     assert 0.08 < low < 0.1 < high < 0.12
 
 
+def test_a_figure_of_two_sampled_roles_knows_that_their_luck_is_shared():
+    """What the one wins, the other loses."""
+    both = {"figures": {"both": "matchup.R0.R1 + matchup.R1.R0"}}
+    loaded = game(coin_toss([0.7, 0.5, 0.5]).document | both)
+    found = played(loaded, ["both", "matchup.R0.R1"], 3000)
+    widths = [one.interval.high - one.interval.low for one in found.values()]
+    assert found["both"].value == close(1)
+    assert widths[0] < widths[1] / 10
+
+
 def test_the_seats_of_a_board_have_a_gap():
     """Each finishes with a chance of 1/2 a turn, so they win 4, 2 and 1 games in 7."""
     race = "board.squares = 2\ndie.faces = [0, 1]\nplayers.count = 3"

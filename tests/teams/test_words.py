@@ -1,7 +1,6 @@
 """What a designer is told about teams and roles: tables, the hint, and refusals."""
 
 import tomllib
-from copy import deepcopy
 
 import pytest
 
@@ -130,7 +129,9 @@ def test_refusals_have_a_fix(source, name, words):
 
 
 def test_a_figure_keeps_a_name_that_is_now_a_metric():
-    race = "board.squares = 9\nplayers.count = 3\nfigures = { seat_gap = '7', matchup = 'seat_gap' }"
+    race = (
+        "board.squares = 9\nplayers.count = 3\nfigures = { seat_gap = '7', matchup = 'seat_gap' }"
+    )
     found = autotune.analyze(game(race)).metrics
     assert [found["seat_gap"], found["matchup"]] == [7, 7]
 
@@ -146,7 +147,7 @@ def test_the_lighthouse_without_teams_gets_the_hint():
 HINTED = [
     "heap -= roll('d6') + own\nif heap <= 0:\n win()\nown -= 1\nif own < -3:\n lose()",
     "clock += seat == players\nleft = heap - 1\nif left < 0:\n win('Won')\nelif clock > 3:\n end()",
-    "own += 1\nif sum(player(k).own for k in range(players)) > 5:\n win()\nif chance(0.1):\n lose()",
+    "if sum(player(k).own for k in range(players)) > 5:\n win()\nif chance(0.1):\n lose()",
 ]
 NOT_HINTED = [
     "heap -= choose(1, 2)\nif heap <= 0:\n win()",  # Nim
@@ -174,6 +175,7 @@ def test_no_shipped_game_gets_the_hint():
     paths = [*GAMES.glob("*.toml"), *REFERENCE.glob("*/*.toml")]
     documents = [tomllib.loads(path.read_text()) for path in paths]
     of_several = [one for one in documents if "rules" in one and "players" in one]
-    checked = [game(one) for one in of_several if one["players"]["count"] > 1]
+    at_random = {"play": {"style": "random"}}  # which any game may be played in
+    checked = [game(one | at_random) for one in of_several if one["players"]["count"] > 1]
     assert len(checked) > 5
     assert not [one.name for one in checked if NOTE in one.notes]
