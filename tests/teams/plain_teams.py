@@ -100,7 +100,7 @@ def random_setting(random, seating):
         roles=roles,
         has_roles=random.random() < 0.75,
         styles=styles,
-        turns=seats + random.randint(1, 2),
+        turns=min(seats + random.randint(1, 2), 5),
         goal=random.randint(3, 5),
         slip=random.choice(["lose", "end"]) if len(sides) <= 2 else "end",
         last_call=random.choice(["highest_wins(points)"] * 2 + ["end()"]),

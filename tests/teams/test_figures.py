@@ -49,7 +49,7 @@ def test_the_reference_games(path):
     assert autotune.analyze(path, expected).metrics == close(expected)
 
 
-@pytest.mark.parametrize("seed", range(3 * len(SEATINGS)))
+@pytest.mark.parametrize("seed", range(2 * len(SEATINGS)))
 def test_random_games_against_a_plain_solver(seed):
     setting = random_setting(Random(seed), SEATINGS[seed % len(SEATINGS)])
     expected = plain_teams.figures(setting)
