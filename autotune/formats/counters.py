@@ -1,7 +1,8 @@
 """Read what any text of rules draws on: its counters, and its dice."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
+from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from autotune.core.words import listed
 from autotune.formats.numbers import read_named
 from autotune.formats.rolls import read_roll
 from autotune.rules.book import Chances, Given, leaves
+from autotune.rules.rows import RowTable
 from autotune.rules.source import Source
 
 _UNSEEN = 17  # an exploding die is followed until a chance of 1e-17 is left
@@ -81,6 +83,22 @@ def read_counters(
     if len(shared) + seats * len(own) > limits.LIST:
         top.fail("counters", f"there are over {limits.LIST:,} counters.", "Use fewer.")
     return Counters(shared, own, taken | dict.fromkeys(own, "[players.counters]"))
+
+
+def with_rows_quoted(
+    starts: Mapping[str, Given], tables: Mapping[str, RowTable], taken: Container[str]
+) -> dict[str, Given]:
+    """A start such as "Calm" is a formula. If it is only the name of a row, it means that row."""
+    rows = {name for table in tables.values() for name in table.index}
+
+    def quoted(start: Given) -> Given:
+        if isinstance(start, list):
+            return list(map(quoted, start))
+        if isinstance(start, Source) and start.text in rows and start.text not in taken:
+            return replace(start, text=repr(start.text))
+        return start
+
+    return {name: quoted(start) for name, start in starts.items()}
 
 
 def _read_starts(table: Section, taken: Mapping[str, str]) -> dict[str, Given]:

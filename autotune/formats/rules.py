@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from autotune.core.section import Section
-from autotune.formats.counters import QuotedDice, read_counters
+from autotune.formats.counters import QuotedDice, read_counters, with_rows_quoted
 from autotune.formats.numbers import TABLES
 from autotune.formats.piles import read_piles
 from autotune.formats.play import check_best, check_questions, read_aim, read_play, read_styles
@@ -50,8 +50,8 @@ def read_rules(
     book = Book(
         numbers=numbers,
         turn=turn,
-        counters=counters.shared,
-        own_counters=counters.own,
+        counters=with_rows_quoted(counters.shared, tables, counters.taken),
+        own_counters=with_rows_quoted(counters.own, tables, counters.taken),
         players=seats,
         tables=tables,
         piles=piles.shared,
@@ -112,7 +112,8 @@ def _aims(program: Program) -> dict[str, ask.Query]:
         "moves": ask.Total(ask.MOVES),
     }
     aims |= {f"total.{name}": ask.Total(ask.Named(name)) for name in program.tallies}
-    aims |= {f"final.{name}": ask.Final(ask.Counter(name)) for name in program.counters}
+    numbered = [name for name in program.counters if name not in program.label_counters]
+    aims |= {f"final.{name}": ask.Final(ask.Counter(name)) for name in numbered}
     return aims | {
         f"ends_at.{name}": ask.EndsAt((at,)) for at, name in enumerate(program.endings, 1)
     }

@@ -126,8 +126,11 @@ class Game(ABC):
 
     @property
     def counters(self) -> Mapping[str, CounterCell]:
-        """The designer's own, by name."""
-        return self.program.counters if self.program else {}
+        """The designer's own that hold numbers, by name."""
+        if not self.program:
+            return {}
+        labelled = self.program.label_counters
+        return {name: one for name, one in self.program.counters.items() if name not in labelled}
 
     @property
     def chooses(self) -> bool:

@@ -10,7 +10,7 @@ import numpy as np
 from autotune.core import limits
 from autotune.core.records import table_of
 from autotune.rules.assembler import Assembler, Mark
-from autotune.rules.book import Book, Chances, Given, formulas_in
+from autotune.rules.book import ROLE, Book, Chances, Given, formulas_in
 from autotune.rules.cards.turn import CardsTurn
 from autotune.rules.faults import fault_in
 from autotune.rules.formulas import Formulas
@@ -99,6 +99,18 @@ def _die(out: Assembler, chances: Chances, weights: list[float]) -> Draw:
     return weighted_die(list(chances.values()), faces, weights)
 
 
+def _label_counters(book: Book, labels: Labels) -> list[str]:
+    """Those that start as labels, or can be given a row."""
+    starts = {**book.counters, **book.own_counters}
+    found = [
+        name
+        for name, start in starts.items()
+        if any(map(labels.fixed, (text.formula for text in formulas_in(start))))
+        or labels.tables_of(ast.Name(name))
+    ]
+    return [*found, ROLE] if book.roles else found
+
+
 def _program(compiled: Formulas, book: Book, counters: Mapping[str, CounterCell]) -> Program:
     out = compiled.out
     weights = list[float]()
@@ -125,6 +137,7 @@ def _program(compiled: Formulas, book: Book, counters: Mapping[str, CounterCell]
         labels=compiled.labels.all,
         slots=compiled.slots,
         counters={name: cell for name, cell in counters.items() if name not in piles},
+        label_counters=_label_counters(book, compiled.labels),
         piles={
             name: PileCell(*counters[name], list(book.tables[pile.of].index), pile.is_hidden)
             for name, pile in piles.items()

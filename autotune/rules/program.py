@@ -1,7 +1,7 @@
 """Compiled rules. A search changes the cells that hold their numbers, and nothing else."""
 
 import ast
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import NamedTuple, TypeAlias, cast
@@ -92,6 +92,7 @@ class Program:
     labels: Sequence[str]
     slots: Mapping[SlotName, int]  # the cell of each
     counters: Mapping[str, CounterCell]
+    label_counters: Collection[str]  # those that hold rows or labels, and so have no mean
     piles: Mapping[str, PileCell]
     roles: Sequence[str]  # if there are any, each player has one in the counter `role`
     sides: Sequence[Sequence[int]]  # the seats of each, from 0

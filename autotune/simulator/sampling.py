@@ -143,7 +143,7 @@ class Sampling:
     def _finals(self, counter: ask.Counter) -> Numbers:
         values = self.records.finals(counter)
         if np.isnan(values).any():
-            raise Undefined("has no value: its list can be too short.")
+            raise Undefined("has no value: its list can be too short, or it can hold a label.")
         return values
 
     def _piece_use(self, most: bool, kind: str | None) -> Estimate:

@@ -260,8 +260,8 @@ class Solution:
         states = np.flatnonzero((self.chain.ending != 0) & self.passage.reachable)
         [values] = self.chain.routes.counters([counter], states)
         if not len(states) or np.isnan(values).any():
-            why = "its list can be too short" if len(states) else "no game ends"
-            raise Undefined(f"has no value: {why}.")
+            why = "its list can be too short, or it can hold a label"
+            raise Undefined(f"has no value: {why if len(states) else 'no game ends'}.")
         values, index = np.unique(values, return_inverse=True)
         if self.chain.exact:
             if np.abs(values).max() > _MOST_EXACT_COUNTER:

@@ -6,12 +6,14 @@ from typing import NamedTuple
 
 from autotune.core.errors import suggest
 from autotune.rules.assembler import Mark
+from autotune.rules.book import Given
 from autotune.rules.cards.fields import Fields
 from autotune.rules.cues import MovingAll, MovingOne, Way
 from autotune.rules.kernels import codes
 from autotune.rules.kernels.codes import NO_SUCH_ROW, NOTHING, ONE, WHOLE, ZERO
 from autotune.rules.program import PileDraw, PilePlace, SlotName
 from autotune.rules.rows import Pile, RowTable
+from autotune.rules.source import Source
 from autotune.rules.turn import TurnCompiler
 
 
@@ -87,9 +89,16 @@ class PileCalls:
         if isinstance(start, str):
             copies = [self.fields.cell(held.table, row, start) for row in range(len(rows))]
         else:
-            given = {row: self.turn.define((*slot, "start", row), start[row]) for row in start}
+            given = {row: self._copies((*slot, "start", row), start[row]) for row in start}
             copies = [given.get(row.name, ZERO) for row in rows]
         self._set(held, self._add(self._empty(held), self.turn.list_of(copies)))
+
+    def _copies(self, slot: SlotName, given: Given) -> int:
+        cell = self.turn.define(slot, given)
+        if isinstance(given, Source):  # so that a fault names its key
+            with self.out.at(given.formula, given):
+                self._add(self.turn.list_of([ZERO]), self.turn.list_of([cell]))
+        return cell
 
     # Reading
 

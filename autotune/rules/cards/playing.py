@@ -104,7 +104,7 @@ class Playing:
             turn.scope = outer.new_child(self._names_of(routine))
             with self.out.at(routine.site.node, routine.site.source):
                 self._compile(routine)
-        turn.scope = outer
+            turn.scope = outer
 
     def _names_of(self, routine: _Routine) -> dict[str, int]:
         """A name that the turn doesn't have is the card's own: one that it plays can't touch it."""
