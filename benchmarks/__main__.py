@@ -13,6 +13,7 @@ PARTS = {
     "choices": ("pig", "ur", "goose", "tuning_choices"),
     "dear": ("dear", "dear_samplers"),
     "pools": ("pools",),
+    "cards": ("hands", "village"),
     "release": ("release",),
     "synthesis": ("synthesis",),
     "planted": ("planted",),
