@@ -38,6 +38,9 @@ def _hand_cases(icepool):
     def opening():
         return Opening().evaluate(deal()).probability(True)
 
+    def in_order(hand):
+        return hand[1] == hand[2] and hand[4] != hand[6]
+
     def variety():
         return deal().unique().size().probability(">=", 5)
 
@@ -47,6 +50,11 @@ def _hand_cases(icepool):
         opening,
     )
     yield "7 cards from 60: five different kinds", "sum(c in hand for c in cards) >= 5", variety
+    yield (
+        "7 cards from 60: a rule that reads the whole hand, in order",
+        "hand[1] == hand[2] and hand[4] != hand[6]",
+        lambda: deal().expand().map(in_order, star=False).probability(True),
+    )
 
 
 def hands(tiny):
@@ -58,7 +66,9 @@ def hands(tiny):
             return autotune.analyze(_hand_game(holds), ["wins"]).metrics["wins"]
 
         def afresh(peer=peer):
-            vars(icepool.evaluator.size_evaluator).pop("_cache", None)
+            for evaluator in vars(icepool.evaluator).values():
+                if isinstance(evaluator, icepool.MultisetEvaluator):
+                    vars(evaluator).pop("_cache", None)
             return float(peer())
 
         agree(solve(), afresh())

@@ -37,18 +37,23 @@ def load_game(path: str | PathLike[str] | Mapping[str, Value]) -> Game:
     >>> load_game({"name": "Dash", "board": {"squares": 20}, "portal": [{"from": 3, "to": 11}]})
     <Game 'Dash'>
     """
-    if isinstance(path, Mapping):
-        game = _read_with_sheets({"name": "Game"} | as_document(path), "")
-    elif is_table(file := Path(path)):
-        sheet = read_spreadsheet(file)
-        if (head := head_row(sheet.cells)) is None:
-            return read_matrix(sheet)
-        game = _read_board_sheet(sheet, head)
-    else:
-        game = _read_with_sheets(parse_toml(read_text(file), file), str(file))
+    game = game_to_solve(path)
     with only_if_quick():
         _ = game.solvable  # some faults, such as a loop of portals, show only in play
     return game
+
+
+def game_to_solve(path: GameOrPath) -> Game:
+    """`as_game`, with no trial that a large game would break off, only to begin again."""
+    if isinstance(path, Game):
+        return path
+    if isinstance(path, Mapping):
+        return _read_with_sheets({"name": "Game"} | as_document(path), "")
+    if not is_table(file := Path(path)):
+        return _read_with_sheets(parse_toml(read_text(file), file), str(file))
+    sheet = read_spreadsheet(file)
+    head = head_row(sheet.cells)
+    return read_matrix(sheet) if head is None else _read_board_sheet(sheet, head)
 
 
 def _read_with_sheets(document: Document, file: str) -> Game:

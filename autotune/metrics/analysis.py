@@ -16,7 +16,7 @@ from autotune.core.errors import InputError
 from autotune.core.estimate import PROMISED, Basis, Estimate, NoValue, Unknown
 from autotune.core.notebook import html_table
 from autotune.core.words import capital, figure, listed
-from autotune.formats.load import GameOrPath, as_game
+from autotune.formats.load import GameOrPath, game_to_solve
 from autotune.games.game import Game
 from autotune.metrics.evaluator import Estimates, estimates_of
 from autotune.metrics.formulas import Root
@@ -76,7 +76,7 @@ def analyze(
     >>> analyze({"board": {"squares": 3}}, ["moves"], exact=True).exact
     {'moves': '7/6'}
     """
-    game = as_game(game)
+    game = game_to_solve(game)
     answers = answers_of(game, start)
     if metrics is None:
         wanted = usual_metrics(game, answers)

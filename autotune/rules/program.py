@@ -192,7 +192,7 @@ class Program:
         """The copies of each row in a pile. A player's goes by their seats after the mover."""
         pile = self.piles[name]
         copies = self.value_in(machine, pile.cell + ahead * self.each * pile.is_own)
-        if not isinstance(copies, list):  # the roles are not yet dealt
+        if not isinstance(copies, list):  # the roles are not yet dealt, or the game is over
             return {}
         return {row: cast(int, held) for row, held in zip(pile.rows, copies, strict=True) if held}
 

@@ -95,6 +95,9 @@ class TurnCompiler(Formulas):
     def cue(self, cue: Cue) -> None:
         """Just before it happens. Only a game that is told makes anything of it."""
 
+    def _before_the_end(self) -> None:
+        """Code that runs once the winner is known."""
+
     def set_up(self) -> None:
         """Whatever else must be done before the first turn, once the counters have started."""
 
@@ -108,6 +111,7 @@ class TurnCompiler(Formulas):
         self.out.jump(self.next_turn)
         self._after_the_turn()
         self.out.place(self._over)
+        self._before_the_end()
         self.out.emit(codes.OVER, self._ending, self._winner)
 
     def probes(self) -> Mapping[int, Probe]:

@@ -24,7 +24,7 @@ class Ambiguity(NamedTuple):
 
 
 def refuse_two_meanings(source: Source) -> None:
-    nodes = [node for statement in source.statements for node in ast.walk(statement)]
+    nodes = source.nodes
     ambiguities = [*_in_signs(source), *(d for node in nodes for d in _in_node(node, source))]
     if ambiguities:
         source.fail(*min(ambiguities))

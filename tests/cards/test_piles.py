@@ -58,14 +58,14 @@ def test_random_deals_agree_with_icepool(seed):
     table = autotune.table(with_a_deck(counts, turn), "total.x")
     sums = icepool.Deck(dict(enumerate(counts))).deal(cards).sum()
     expected = {total: float(sums.probability(total)) for total in sums}
-    assert dict(zip(table.iloc[:, 0], table["chance"], strict=True)) == close(expected)
+    assert list(table["chance"]) == close([expected[total] for total in table["x"]])
+    assert table["chance"].sum() > 1 - 1e-6  # where a table stops
 
 
 def test_a_hand_has_no_order_and_a_deal_is_one_draw():
-    turn = 'deal(deck, hand, 7)\ntally("x", count(hand, "Kind 0"))\nend()'
-    chain = game(with_a_deck([8] * 8, turn)).chain
-    assert (chain.ending != 0).sum() == comb(7 + 8 - 1, 7)
-    assert (chain.ending == 0).sum() == 2  # the start, and the deal
+    turn = "deal(deck, hand, 7)\nif chance(0.5): tally(hand[0])\nend()"
+    hands = comb(7 + 8 - 1, 7)
+    assert game(with_a_deck([8] * 8, turn)).chain.size == hands + 3  # the start, deal and end
 
 
 def test_a_deal_has_its_fraction():

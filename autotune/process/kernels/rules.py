@@ -33,13 +33,12 @@ from autotune.rules.kernels.lists import put, value_in
 from autotune.rules.kernels.positions import (
     TOO_LARGE,
     Reading,
-    counters_end,
     pack,
     packed,
     read_counter,
     unpack,
 )
-from autotune.rules.kernels.run import go_on, log_offer, run
+from autotune.rules.kernels.run import counters_end, go_on, log_offer, run
 
 ONE_LOSER = -2  # in place of a winner
 NO_DEED, A_MOVE = range(2)  # the deeds that all others begin with

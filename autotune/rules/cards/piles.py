@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Mapping
+from itertools import product
 from typing import NamedTuple
 
 from autotune.core.errors import suggest
@@ -99,6 +100,14 @@ class PileCalls:
             with self.out.at(given.formula, given):
                 self._add(self.turn.list_of([ZERO]), self.turn.list_of([cell]))
         return cell
+
+    def forget(self) -> None:
+        """No figure reads a pile at the end, so endings that differ only in those are one."""
+        cells = [self.turn.counters[name].cell for name in self.book.piles]
+        for name, ahead in product(self.book.own_piles, range(self.book.players)):
+            cells.append(self.turn.counter_of(self.turn.someone(ahead), name))
+        for cell in cells:
+            self.out.move(ZERO, cell)
 
     # Reading
 

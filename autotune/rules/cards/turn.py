@@ -53,6 +53,9 @@ class CardsTurn(TurnCompiler):
     def _after_the_turn(self) -> None:
         self.playing.compile_routines()
 
+    def _before_the_end(self) -> None:
+        self.piles.forget()
+
     def probes(self) -> Mapping[int, Probe]:
         # A probe goes by the nodes of the text, and so needs each to stand in one place.
         return {} if self.playing.repeats_rules else super().probes()

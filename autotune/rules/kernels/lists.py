@@ -1,6 +1,7 @@
 """Lists. One never changes, so that assigning it copies nothing: a change makes a new one."""
 
 from autotune.core import limits
+from autotune.core.arrays import unsigned
 from autotune.core.jit import inline
 from autotune.rules.kernels import codes
 from autotune.rules.kernels.codes import EMPTY_LIST, FAULTY, IS_LABEL, ROUGH, WHOLE, Machine
@@ -112,8 +113,19 @@ def sort(machine: Machine, entries: Value, falling: bool) -> Value:
 
 
 @inline
+def _has_label(machine: Machine, entries: Value, label: int) -> bool:
+    found = False
+    for cell in range(entries[0], entries[0] + length_of(entries)):
+        held = machine.cells[unsigned(cell)]
+        found |= (held.top == label) & (held.bottom == IS_LABEL)
+    return found
+
+
+@inline
 def _contains(machine: Machine, entries: Value, value: Value) -> Value:
     _count_work(machine, length_of(entries))
+    if value[1] == IS_LABEL:
+        return int(_has_label(machine, entries, value[0])), WHOLE
     for cell in range(entries[0], entries[0] + length_of(entries)):
         unequal = differ(machine, value_in(machine, cell), value)
         if unequal != 1:
@@ -124,7 +136,22 @@ def _contains(machine: Machine, entries: Value, value: Value) -> Value:
 
 
 @inline
+def _are_labels_apart(machine: Machine, entries: Value) -> bool:
+    """True only if they are all labels, and all differ. That is told by one bit for each."""
+    seen = 0
+    for cell in range(entries[0], entries[0] + length_of(entries)):
+        label, kind = value_in(machine, unsigned(cell))
+        bit = 1 << (label & 63)
+        if kind != IS_LABEL or seen & bit:
+            return False
+        seen |= bit
+    return True
+
+
+@inline
 def _distinct(machine: Machine, entries: Value) -> Value:
+    if _are_labels_apart(machine, entries):
+        return entries
     kept = (0, EMPTY_LIST)
     highest = -limits.NUMBER
     for cell in range(entries[0], entries[0] + length_of(entries)):

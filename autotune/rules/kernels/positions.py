@@ -15,6 +15,7 @@ from autotune.core.jit import hot, inline, inner
 from autotune.rules.kernels.codes import EMPTY_LIST, IS_LABEL, OVER, SEAT, WHOLE, Machine
 from autotune.rules.kernels.lists import length_of, put, value_in
 from autotune.rules.kernels.numbers import Value, reduced
+from autotune.rules.kernels.run import counters_end
 
 Bytes = NDArray[np.uint8]
 TOO_LARGE = 0  # in place of a key's length
@@ -72,11 +73,6 @@ def _write_cell(machine: Machine, at: int, cell: int, queued: int) -> tuple[int,
     if value[1] == WHOLE:
         return _write(machine.key, at, _folded(value[0]) << 1), queued
     return _write_other(machine, at, value, queued)
-
-
-@inline
-def counters_end(machine: Machine) -> int:
-    return machine.own + machine.each * machine.players
 
 
 @inline

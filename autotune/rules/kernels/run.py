@@ -93,9 +93,20 @@ def _trace_entry(machine: Machine, cell: int) -> None:
 
 
 @inline
+def counters_end(machine: Machine) -> int:
+    return machine.own + machine.each * machine.players
+
+
+@inline
+def _expected(fault: int) -> int:
+    """The kind of value that an EXPECT with this fault lets pass."""
+    return WHOLE if fault == codes.NO_WHOLE else IS_LABEL if fault == codes.NO_LABEL else IS_PLAYER
+
+
+@inline
 def _can_hold(machine: Machine, cell: int, value: Value) -> bool:
     """A counter holds a whole number or a label, or a list of those."""
-    if value[1] == IS_LABEL or not SEAT < cell < machine.own + machine.each * machine.players:
+    if value[1] == IS_LABEL or not SEAT < cell < counters_end(machine):
         return True
     fitting = 0
     for entry in range(length_of(value)):
@@ -121,7 +132,7 @@ def store(machine: Machine, cell: int, value: Value) -> bool:
 def _next_seat(machine: Machine) -> None:
     """The mover's counters always come first, so that the rules find them in the same cells."""
     each = machine.each
-    end = machine.own + machine.each * machine.players
+    end = counters_end(machine)
     seat = machine.cells[SEAT]
     seat.top = seat.top + 1 if seat.top < machine.players else 1
     machine.state[0].work += end - machine.own
@@ -180,8 +191,7 @@ def _obey(machine: Machine, instruction: Instruction, a: Value, b: Value) -> Val
         _log_answer(machine, c, a, b)
         return _DONE
     if op == codes.EXPECT:
-        kind = WHOLE if c == codes.NO_WHOLE else IS_LABEL if c == codes.NO_LABEL else IS_PLAYER
-        return a if a[1] == kind else (c, FAULTY)
+        return a if a[1] == _expected(c) else (c, FAULTY)
     if op == codes.CLEAR:
         return 0, UNSET
     if op == codes.RANGE:
@@ -236,7 +246,7 @@ def _with_care(machine: Machine, at: int) -> int:
 def go_on(machine: Machine) -> int:
     """To the next stop, and give its instruction; or FAULT. The log grows on the way.
 
-    Whole numbers take the short way through this loop, and all else goes to `_with_care`.
+    Whole numbers and labels take the short way through this loop. All else goes to `_with_care`.
     """
     state = machine.state[0]
     at = machine.state[0].at
@@ -251,9 +261,15 @@ def go_on(machine: Machine) -> int:
         (b, other) = value_in(machine, instruction.b)
         is_usual = (kind == WHOLE) & (other == WHOLE)
         number = a
+        gives = WHOLE
         following = _SETS
         if op == codes.MOVE:
-            pass
+            gives = kind
+            is_usual |= kind == IS_LABEL
+            is_usual |= (kind <= codes.EMPTY_LIST) & (to >= counters_end(machine))
+        elif op == codes.EXPECT:
+            gives = kind
+            is_usual = (kind == _expected(signed(instruction.c))) & (to >= counters_end(machine))
         elif op == codes.ADD:
             number = a + b
             is_usual = is_usual & (abs(a + b) <= limits.NUMBER)
@@ -277,8 +293,11 @@ def go_on(machine: Machine) -> int:
             is_usual = other == WHOLE and 0 <= b < length_of((a, kind))
             entry = a + b if is_usual else codes.ZERO
             _trace_entry(machine, entry)
-            number, kind = value_in(machine, unsigned(entry))
-            is_usual &= kind == WHOLE
+            number, gives = value_in(machine, unsigned(entry))
+            is_usual &= (gives == WHOLE) | (gives == IS_LABEL)
+        elif op == codes.LENGTH:
+            number = length_of((a, kind))
+            is_usual = number >= 0
         elif op == codes.ROW:
             number = machine.cells[unsigned(b + a if kind == IS_LABEL else codes.ZERO)].top
             is_usual = (kind == IS_LABEL) & (number != codes.NO_SUCH_ROW)
@@ -317,7 +336,7 @@ def go_on(machine: Machine) -> int:
         else:
             is_usual = False
         if is_usual and following == _SETS:
-            put(machine, unsigned(to), (number, WHOLE))
+            put(machine, unsigned(to), (number, gives))
             if codes.MULTIPLY <= op <= codes.MOST:
                 _trace_result(machine, at, float(number))
             at += 1
