@@ -57,6 +57,9 @@ class _ToldTurn(CardsTurn):
         if self.book.roles:
             self.out.emit(codes.PAUSE, ONE)
 
+    def _before_the_end(self) -> None:
+        """The piles stay, so that the players can see how they lay."""
+
     def probes(self) -> Mapping[int, Probe]:
         return {}
 
