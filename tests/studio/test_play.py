@@ -1,11 +1,14 @@
 """The Play tab. Games that are played by hand come out as the solver says."""
 
+import json
+import re
+
 import numpy as np
 import pytest
 
 from autotune.studio.play_session import PlaySession, lineup_for
-from tests.engine.kinds import TOO_LARGE
-from tests.helpers import GAMES, game, metrics, write
+from tests.engine.kinds import HEROES, MARKET, PARTNERS, TOGETHER, TOO_LARGE
+from tests.helpers import GAMES, close, game, metrics, write
 from tests.studio.asking import asker
 
 FORK = """
@@ -93,3 +96,103 @@ def test_a_choice_that_best_play_cannot_reach_comes_to_the_person():
     assert "out of reach for this game. Choose for seat 1" in session.moment(False)["note"]
     session.press(1)
     assert "chooses “low”" in session.new_lines[0]
+
+
+# Each seat has cards of its own, so that a name in the page's data can only be a leak.
+SECRETS = '''
+tables.cards = [{ name = "Amber", power = 1 }, { name = "Azure", power = 2 },
+  { name = "Brass", power = 1 }, { name = "Beryl", power = 2 }]
+piles.first = { of = "cards", start = { Amber = 2, Azure = 2 }, hidden = true }
+piles.second = { of = "cards", start = { Brass = 2, Beryl = 2 }, hidden = true }
+players = { count = 2, piles.hand = { of = "cards", hidden = true } }
+play.style = "random"
+rules.turn = """
+if len(hand) == 2:
+    end()
+if seat == 1:
+    deal(first, hand, 3)
+else:
+    deal(second, hand, 3)
+theirs = [card for card in opponent.hand]
+worst = choose(hand, ask="drop")
+take(worst, hand)
+tally(worst)
+for card in theirs:
+    tally(card)
+"""
+'''
+NAMES = {1: {"Amber", "Azure"}, 2: {"Brass", "Beryl"}}
+
+
+def names_in(answer):
+    return set(re.findall("Amber|Azure|Brass|Beryl", json.dumps(answer)))
+
+
+@pytest.mark.parametrize(("seats", "person"), [([None, "random"], 1), (["random", None], 2)])
+def test_a_person_is_sent_no_card_of_another_seat(seats, person):
+    ask = asker(write("secrets.toml", SECRETS))
+    answers = [ask("play", anew=True, seats=seats)]
+    while answers[-1]["seat"]:
+        answers += [ask("play", option=0), ask("play", look=True)]
+    assert names_in(answers) == NAMES[person]
+    [choice, _] = [one for one in answers if one["options"]]
+    assert choice["prompt"] == f"Seat {person} to choose: “drop”."
+    assert choice["faces"][0]["fields"] == [] and "no advice" in choice["note"]
+    [other] = answers[-1]["seats"][2 - person]["piles"]
+    assert (other["size"], other["is_seen"]) == (2, False)
+
+
+def test_two_people_pass_the_screen():
+    ask = asker(write("secrets.toml", SECRETS))
+    answers = [ask("play", anew=True, seats=[None, None])]
+    while answers[-1]["seat"]:
+        answers.append(ask("play", option=0))
+        assert ask("play", look=True)["log"] == answers[-1]["log"]
+    assert [(one["press"], names_in(one)) for one in answers] == [
+        ("Show seat 1's cards", set()),
+        ("Draw for seat 1", set()),
+        ("Go on", NAMES[1]),
+        ("Show seat 2's cards", set()),
+        ("Draw for seat 2", set()),
+        ("Go on", NAMES[2]),
+        ("Go on", set()),
+    ]
+
+
+def test_whoever_only_watches_sees_every_card():
+    session = PlaySession(lineup_for(game(SECRETS), ["random", "random"], None), 0)
+    while not session.is_over:
+        session.press(0)
+    assert names_in(session.moment(False)) == NAMES[1] | NAMES[2]
+
+
+def test_cards_show_their_fields_and_words_and_what_they_do():
+    ask = asker(write("market.toml", MARKET.replace("Copper = 3, Hut = 1", "Copper = 3")))
+    assert ask("play", anew=True)["press"] == "Draw"
+    moment = ask("play")
+    assert moment["lines"] == ["Draws 3 Copper; plays 3 Copper."]
+    copper = {"name": "Copper", "fields": ["cost 0", "coins 1", "points 0"], "words": ""}
+    assert [pile["cards"] for pile in moment["piles"]] == [[], [copper | {"copies": 3}], []]
+    assert [face and face["words"] for face in moment["faces"]][2:] == ["Costs 1. Draw two.", None]
+    assert moment["costs"][1] == (
+        "Puts a Hut into the discard pile; points +1; discards 3 Copper. The turn ends."
+    )
+
+
+def test_roles_and_teams_are_shown():
+    moment = PlaySession(lineup_for(game(HEROES), [None, None], None), 0).moment(False)
+    first, second = (seat["role"]["name"] for seat in moment["seats"])
+    assert moment["log"][0]["lines"][0]["words"] == (
+        f"Seat 1's role is {first}; seat 2's role is {second}."
+    )
+    assert moment["seats"][1]["standing"].startswith(f"{second}, hp ")
+    moment = PlaySession(lineup_for(game(PARTNERS), [], None), 0).moment(False)
+    assert [seat["team"] for seat in moment["seats"]] == [f"with seat {n}" for n in (4, 3, 2, 1)]
+
+
+@pytest.mark.parametrize("text", [PARTNERS, TOGETHER], ids=["teams", "together"])
+def test_advice_is_for_the_whole_side(text):
+    loaded = game(text)
+    lineup = lineup_for(loaded, [None] * loaded.seats, None)
+    advice = lineup.best(1).advice(PlaySession(lineup, 0).state.seen_by(1))
+    assert max(advice.wins) == close(metrics(text, "seat_wins.1"))

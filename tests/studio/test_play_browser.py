@@ -1,0 +1,48 @@
+"""Playing with cards, by real keys and mouse."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.engine.kinds import MARKET
+from tests.helpers import write
+from tests.studio.hands import at_work
+from tests.studio.test_play import SECRETS
+
+pytestmark = pytest.mark.outside
+
+
+def test_a_hand_is_shown_and_a_card_is_bought():
+    market = MARKET.replace("Copper = 3, Hut = 1", "Copper = 3").replace("Draw two", "<b>Draw")
+    with at_work(write("market.toml", market)) as me:
+        me.open_tab("Play")
+        me.click("Draw")
+        expect(me.page.get_by_role("group", name="Hand")).to_contain_text("Copper \u00d7 3")
+        me.sees("#prompt", "choose: “buy”")
+        me.click(re.compile("^Ox.*Costs 1. <b>Draw"))
+        me.sees("#log", "chooses Ox (buy); puts an Ox into the discard pile")
+        expect(me.page.get_by_role("group", name="Deck")).to_contain_text("4 cards")
+        me.open_tab("Text")
+        expect(me.page.locator("#card-table")).to_be_hidden()
+
+
+def test_two_people_at_one_screen_never_see_each_others_cards():
+    with at_work(write("secrets.toml", SECRETS)) as me:
+        me.open_tab("Play")
+        me.sees("#prompt", "Seat 1 to play")
+        me.pick("Who plays seat 2", "A person")
+        me.click("Show seat 1's cards")
+        me.click("Draw for seat 1")
+        me.sees("#card-table", "Amber")
+        me.press("Enter")
+        me.sees("#prompt", "Pass the screen to seat 2")
+        me.press("Enter")  # one too many
+        expect(me.page.locator("#prompt")).to_be_focused()
+        for part in ("#play", "#card-table"):
+            expect(me.page.locator(part)).not_to_contain_text(re.compile("Amber|Azure"))
+        me.press("Tab", "Enter")
+        me.click("Draw for seat 2")
+        me.sees("#card-table", "Brass")
+        me.sees("#log", "Seat 1 chooses in secret (drop); takes a card out of their hand.")
+        expect(me.page.locator("#card-table")).not_to_contain_text(re.compile("Amber|Azure"))
