@@ -110,6 +110,14 @@ class State:
         return self.visit().stop in self.engine.reader.program.pile_draws
 
     @property
+    def deals_nothing(self) -> bool:
+        """No card is wanted here, or there is none to be had."""
+        if not self.draws_cards:
+            return False
+        self._open()
+        return not self.engine.reader.dice().number
+
+    @property
     def is_laying_out(self) -> bool:
         """Roles are still to be dealt. After that comes one state before the first turn."""
         self.visit()

@@ -18,7 +18,9 @@ from autotune.engine.state import CHANCE, NOBODY, Sight, State
 from autotune.games.game import Game
 from autotune.process.play import ALONE, BEST, RANDOM
 from autotune.report.advising import worth_words
+from autotune.report.card_faces import spaced
 from autotune.report.telling import Story, StoryLine, Teller
+from autotune.rules.faults import written
 from autotune.studio.play_cards import CardsOnShow
 
 _STEPS_A_PRESS = 300  # with nothing for a person to do, before they are asked to go on
@@ -65,6 +67,7 @@ class PlaySession:
         self._viewer = viewers[0]
         self._logs = {viewer: _Log(Story(self._teller, viewer)) for viewer in viewers}
         self._is_asked = False  # for a choice
+        self._tallied: list[events.Tallied] = []
         self._tell(self._match.opening)
         if people:
             self._play_on()
@@ -123,6 +126,7 @@ class PlaySession:
             self._viewer = ONLOOKER
 
     def _tell(self, happened: Sequence[Event]) -> None:
+        self._tallied += (event for event in happened if isinstance(event, events.Tallied))
         for log in self._logs.values():
             log.lines += log.story.add(happened)
 
@@ -141,9 +145,9 @@ class PlaySession:
         for _ in range(_STEPS_A_PRESS):
             state = self.state
             is_a_persons_roll = state.is_move and seats[state.seat - 1] is None
-            if self.is_over or (is_a_persons_roll and not is_pressed):
+            if self.is_over or (is_a_persons_roll and not is_pressed and not state.deals_nothing):
                 return
-            is_pressed = False
+            is_pressed = is_pressed and state.deals_nothing
             try:
                 happened = self._step()
             except Undecided:
@@ -207,7 +211,7 @@ class PlaySession:
         seats = self.lineup.seats
         standings = [self._teller.standing(sight, seat) for seat in range(1, len(seats) + 1)]
         by_seat = [f"Seat {seat}: {words}" for seat, words in enumerate(standings, 1) if words]
-        shared = capital(self._teller.shared(sight))
+        shared = capital(", ".join(filter(None, [self._teller.shared(sight), self._score()])))
         return {
             "players": [
                 {"style": style, "words": self._player_words(style)}
@@ -228,6 +232,15 @@ class PlaySession:
             "shared": shared,
             "standing": [*by_seat, shared] if shared else by_seat,
         }
+
+    def _score(self) -> str:
+        """The total that a game of rules is played for. Hidden cards might show in it."""
+        game = self._game
+        if not game.play.aim or game.has_pawns or game.hides_cards:
+            return ""
+        kind, _, name = game.play.aim.name.partition(".")
+        total = sum(event.amount for event in self._tallied if event.name == name)
+        return f"{spaced(name)} so far: {written(total)}" if kind == "total" else ""
 
     def _player_words(self, style: str) -> str:
         return _PLAYERS.get(style, capital(style)) if self._game.chooses else "The computer"

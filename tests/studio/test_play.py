@@ -177,6 +177,13 @@ def test_cards_show_their_fields_and_words_and_what_they_do():
     assert moment["costs"][1] == (
         "Puts a Hut into the discard pile; points +1; discards 3 Copper. The turn ends."
     )
+    assert ask("play", option=1)["shared"] == "Points so far: 1"
+
+
+def test_nobody_is_asked_to_draw_no_cards():
+    text = MARKET.replace("deal(deck, hand, 3)", "deal(deck, hand, 0)")
+    moment = PlaySession(lineup_for(game(text), None, None), 0).moment(False)
+    assert moment["options"] == ["Copper", "nothing"]
 
 
 def test_roles_and_teams_are_shown():

@@ -58,5 +58,7 @@ export function cardTable(now, token) {
     ),
   );
   const shared = part("Shared piles", ["Shared"], now.piles.map(pileBox));
-  return [shared, ...seats].filter((one) => one !== false);
+  // The hand that is to be played from comes first, where it needs no scrolling.
+  const first = now.seats[now.seat - 1]?.player === null ? now.seat - 1 : 0;
+  return [shared, ...seats.slice(first), ...seats.slice(0, first)].filter((one) => one !== false);
 }
