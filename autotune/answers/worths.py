@@ -77,6 +77,11 @@ class Worths:
     def contest(self) -> Contest:
         return self._best.barring.contest
 
+    @property
+    def steps_solved(self) -> int:
+        """A measure of the work so far."""
+        return self._best.barring.steps_solved
+
     def _most(self) -> Estimate:
         each = (self.of(ask.Option(name)) for name in self._chooser.options)
         return max(each, key=lambda one: one.value or 0)

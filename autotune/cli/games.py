@@ -232,8 +232,17 @@ def explain(game: GameFile, goal: GoalFile = None, csv: AsCsv = False) -> None:
 def _say_choices(game: "autotune.Game") -> None:
     from autotune.answers.answers import answers_of
     from autotune.report import choices
+    from autotune.report.worth.ranking import ranking_of
 
     answers = answers_of(game)
+    with showing_activity():
+        ranking = ranking_of(game, answers)
+    if ranking:
+        say("", ranking.meaning)
+        if ranking.frame is not None:
+            say("")
+            say_frame(ranking.frame)
+        say_notes(ranking.notes)
     if not (answers.solution and answers.solution.rules.chooser):
         return
     with showing_activity():

@@ -22,6 +22,7 @@ from autotune.process.positions import TooLarge
 from autotune.process.seats import Players, Purse
 from autotune.process.sides import Sides
 from autotune.rules.book import Given, Style
+from autotune.rules.mentions import Mentions
 from autotune.rules.program import CounterCell, Program
 from autotune.rules.rows import Pile, RowTable
 from autotune.rules.source import Source
@@ -160,6 +161,11 @@ class Game(ABC):
     def hides_cards(self) -> bool:
         """A player can't see the whole position, and so there is no best play."""
         return bool(self.program and self.program.hides_cards)
+
+    @property
+    def mentions(self) -> Mentions:
+        """Of its tables' rows and fields, in its rules."""
+        return Mentions()
 
     @property
     def can_play_alone(self) -> bool:

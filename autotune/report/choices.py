@@ -26,7 +26,7 @@ _LISTED = 20_000  # choices, the most frequent first
 _SURVEYED = 30_000  # likewise, for the maps and the notes
 _HOPELESS = "anything: it is hopeless"
 _TIES = 4  # options that are named
-_MOST_COMPARED = 200_000  # positions; each style takes a solve of its own
+MOST_COMPARED = 200_000  # positions; each style takes a solve of its own
 
 
 def _chooser(game: Solution) -> Chooser:
@@ -111,7 +111,7 @@ def options(game: Solution) -> pd.DataFrame:
 def styles(game: Game, answers: Answers) -> pd.DataFrame | None:
     """The game under best, careless and random play, by all the players; None if too large."""
     chain = answers.solution.rules if answers.solution else None
-    if not chain or not (chooser := chain.chooser) or chain.size > _MOST_COMPARED:
+    if not chain or not (chooser := chain.chooser) or chain.size > MOST_COMPARED:
         return None
     own = chooser.play
     seats = len(chooser.play.styles)

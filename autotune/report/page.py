@@ -28,6 +28,7 @@ from autotune.report.game_plots import game_plots, outcome_plots
 from autotune.report.pictures.draw import can_draw, draw
 from autotune.report.roles import role_tables
 from autotune.report.study_files import ADVICE, BEST, file_name, game_of, picture_of, trials_frame
+from autotune.report.worth.ranking import ranking_of
 from autotune.search.checking import note_on_own_setting
 from autotune.study import selection
 from autotune.study.findings import advised, findings
@@ -103,6 +104,7 @@ def _figures(game: Game, start: str | None, asked: Sequence[Metric]) -> dict[str
         "game_plots": drawn,
         "roles": role_tables(game, answers),
         **_choices(game, answers),
+        "ranking": ranking_of(game, answers, with_variants=start is None),
     }
 
 

@@ -1,18 +1,20 @@
 """A game under best play by every side, set out so that any side's options can be barred."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import Enum
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from autotune.core.arrays import Numbers, SmallInts
+from autotune.core.arrays import Flags, Floats, Ints, Numbers, SmallInts
 from autotune.core.estimate import PROMISED
 from autotune.process.arena import NO_SIGNS, Arena, Policy
 from autotune.process.chooser import Chooser
 from autotune.process.graph import components_from, distances
 from autotune.process.legend import Legend
+from autotune.process.queries import Option
+from autotune.solver.best_play import TIE
 from autotune.solver.policy import optimize
 
 
@@ -37,6 +39,7 @@ class Contest:
     legend: Legend[Any]
     deed: SmallInts  # by step
     stake: Stake
+    _offers: dict[Option, tuple[Ints, Floats]] = field(default_factory=dict, init=False)
 
     @property
     def is_duel(self) -> bool:
@@ -48,7 +51,34 @@ class Contest:
         """The worth of an option without which nothing can be won."""
         if self.stake is not Stake.WINS:
             return np.inf
-        return 1 / 2 if self.is_duel else float(self.policy.values[self.sides[0].starts[0]])
+        return 1 / 2 if self.is_duel else self.value
+
+    @property
+    def value(self) -> float:
+        """To the first side, at the start."""
+        return float(self.policy.values[self.sides[0].starts[0]])
+
+    def deeds_taking(self, option: Option) -> Flags:
+        """By deed. None takes an option that stands alone, for that is no choice."""
+        return np.asarray(self.legend.added(replace(option, taken=True)).amounts != 0)
+
+    def is_never_worse(self, option: Option, other: Option) -> bool:
+        """In any choice that offers both."""
+        choices, worths = self._where_offered(option)
+        other_choices, other_worths = self._where_offered(other)
+        _, own, others = np.intersect1d(choices, other_choices, True, return_indices=True)
+        doubt = TIE + 2 * self.policy.error
+        return bool((worths[own] >= other_worths[others] - doubt).all())
+
+    def _where_offered(self, option: Option) -> tuple[Ints, Floats]:
+        """The nodes, and what taking it there is worth to the side that chooses."""
+        if option not in self._offers:
+            arena = self.arena
+            steps = np.flatnonzero(self.deeds_taking(option)[self.deed])
+            nodes = np.searchsorted(arena.first, steps, "right") - 1
+            worths = arena.owner[nodes] * arena.worth(self.policy.values, steps)
+            self._offers[option] = nodes, np.nan_to_num(worths, nan=-np.inf)
+        return self._offers[option]
 
     def to_solve(self) -> Arena:
         """One whose chances may be changed."""

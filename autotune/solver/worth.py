@@ -4,7 +4,6 @@ The game is never listed again. With no loop in the way, only the part that the 
 solved. Otherwise all of it is, in the order of components that was found once for every option.
 """
 
-from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -34,14 +33,14 @@ class _Left(NamedTuple):
 class Barring:
     def __init__(self, contest: Contest) -> None:
         self.contest = contest
+        self.steps_solved = 0  # so far, where all the game had to be
         self._has_loops = False  # as far as is known
         self._needed: dict[int, Flags] = {}  # by owner
 
     def worth(self, option: ask.Option) -> Estimate:
         """Raises NoValue, and what `optimize` does."""
         contest = self.contest
-        taken = replace(option, taken=True)
-        is_barred = np.asarray(contest.legend.added(taken).amounts != 0)
+        is_barred = contest.deeds_taking(option)
         losses: list[float] = []
         error = 0.0
         for side in contest.sides:
@@ -70,6 +69,7 @@ class Barring:
         if not (is_barred & self._deeds_needed(side)).any():
             return _Left(self._with_all_options(side), 0)
         arena = self._arena
+        self.steps_solved += len(arena.target)
         own = self._own_options(side)
         allowed = np.ones(len(arena.target), np.bool_)
         allowed[own] = ~is_barred[self.contest.deed[own]]

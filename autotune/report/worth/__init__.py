@@ -1,0 +1,1 @@
+"""What each card and option is worth, for `explain` and the report."""

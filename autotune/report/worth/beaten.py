@@ -1,0 +1,157 @@
+"""Cards that another beats in every way.
+
+The rules can't be read for which way a field is good, so the game is solved with the two cards made
+alike but for that field: the better one is then worth more. Cards are compared only if the rules
+treat them alike: they have the same `do` and the same texts, and no rule names either.
+"""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from fractions import Fraction
+from itertools import permutations
+from typing import NamedTuple, cast
+
+from autotune.core.activity import part_of_the_work
+from autotune.core.clock import OutOfTime, checkpoint
+from autotune.core.estimate import PROMISED, NoValue
+from autotune.core.words import figure, listed
+from autotune.games.game import Game
+from autotune.games.tables import SlotName
+from autotune.process import queries as ask
+from autotune.report.worth.variants import OutOfWork, Variants, slot_of, worth_in
+from autotune.rules.rows import Row, RowTable
+
+
+class Pair(NamedTuple):
+    """Two cards that the rules treat alike."""
+
+    table: RowTable
+    better: Row  # or so it may turn out
+    worse: Row
+    fields: list[str]  # the numbers that the rules read, and in which they differ
+
+    def numbers(self, field: str) -> tuple[Fraction, Fraction]:
+        return cast(Fraction, self.better.fields[field]), cast(Fraction, self.worse.fields[field])
+
+    def has_more(self, field: str) -> bool:
+        own, other = self.numbers(field)
+        return own > other
+
+    @property
+    def sentence(self) -> str:
+        if not self.fields:
+            return (
+                f"{self.better.name} and {self.worse.name} are the same in all that the rules "
+                "read, so each can stand in for the other."
+            )
+        leads = listed(map(self._lead_in_words, self.fields))
+        return f"{self.better.name} beats {self.worse.name} in every way: {leads}."
+
+    def _lead_in_words(self, field: str) -> str:
+        own, other = (figure(float(number)) for number in self.numbers(field))
+        return f"{field.replace('_', ' ')} {own} against {other}"
+
+
+class Beaten(NamedTuple):
+    pairs: list[Pair]  # at most one for each card that is beaten, or is another's double
+    is_whole: bool  # or else the search was cut short
+
+
+def find_beaten(variants: Variants) -> Beaten:
+    judge = _Judge(variants)
+    found: dict[str, Pair] = {}
+    try:
+        for pair in sorted(_pairs(variants.game), key=lambda pair: len(pair.fields)):
+            with suppress(NoValue):
+                if pair.worse.name not in found and (not pair.fields or judge.holds(pair)):
+                    found[pair.worse.name] = pair
+            checkpoint()
+    except (OutOfWork, OutOfTime):
+        return Beaten(list(found.values()), is_whole=False)
+    return Beaten(list(found.values()), is_whole=True)
+
+
+def _pairs(game: Game) -> Iterator[Pair]:
+    mentions = game.mentions
+    for table in game.tables.values():
+        cards = [row for row in table.rows if row.name in game.options]
+        cards = [row for row in cards if row.name not in mentions.labels]
+        read = [field for field in table.fields if field in mentions.fields]
+        for one, other in permutations(cards, 2):
+            fields = [field for field in read if one.fields[field] != other.fields[field]]
+            only_numbers = all(isinstance(one.fields[field], Fraction) for field in fields)
+            is_new = fields or table.index[one.name] < table.index[other.name]
+            if only_numbers and is_new and _own_rules(one) == _own_rules(other):
+                yield Pair(table, one, other, fields)
+
+
+def _own_rules(row: Row) -> str:
+    return "\n".join(row.do.lines).strip() if row.do else ""
+
+
+class _Judge:
+    def __init__(self, variants: Variants) -> None:
+        self._variants = variants
+        self._more_is_better: dict[str, bool] = {}  # by field. It only rules pairs out
+
+    def holds(self, pair: Pair) -> bool:
+        own = self._variants.own
+        better = ask.Option(pair.better.name)
+        worse = ask.Option(pair.worse.name)
+        known = self._more_is_better
+        if any(known[field] != pair.has_more(field) for field in pair.fields if field in known):
+            return False
+        if not worth_in(own, better):
+            return False
+        if worth_in(own, worse) and not own.contest.is_never_worse(better, worse):
+            return False
+        with part_of_the_work(f"{better.name} beside {worse.name}"):
+            leads = all(self._leads_in(pair, field) for field in pair.fields)
+            return leads and self._could_take_its_place(pair)
+
+    def _leads_in(self, pair: Pair, field: str) -> bool:
+        others = [other for other in pair.fields if other != field]
+        worths = self._variants.solved(_alike_in(pair, others) | self._as_many_copies(pair))
+        better = worth_in(worths, ask.Option(pair.better.name))
+        worse = worth_in(worths, ask.Option(pair.worse.name))
+        if not abs(better - worse) > PROMISED * max(min(better, worse), 1):
+            return False
+        self._more_is_better[field] = pair.has_more(field) == (better > worse)
+        return better > worse
+
+    def _could_take_its_place(self, pair: Pair) -> bool:
+        """An option may be to get rid of a card, and then the worst is worth most.
+
+        Where two sides would both have the better card, the game's value says nothing of it.
+        """
+        own = self._variants.own.contest
+        if own.is_duel:
+            return True
+        other = self._variants.solved(_alike_in(pair, pair.fields)).contest
+        return other.stake is own.stake and other.value >= own.value - PROMISED * abs(own.value)
+
+    def _as_many_copies(self, pair: Pair) -> dict[SlotName, Fraction]:
+        """In each pile that starts with both. Or else the commoner card could be worth more."""
+        game = self._variants.game
+        changes: dict[SlotName, Fraction] = {}
+        for path, piles in ((("piles",), game.piles), (("players", "piles"), game.own_piles)):
+            for name, pile in piles.items():
+                if pile.of != pair.table.name:
+                    continue
+                if isinstance(pile.start, str):
+                    slot = slot_of(pair.table, pair.worse, pile.start)
+                    copies: object = pair.better.fields[pile.start]
+                    before: object = pair.worse.fields[pile.start]
+                else:
+                    slot = (*path, name, "start", pair.worse.name)
+                    copies = pile.start.get(pair.better.name)
+                    before = pile.start.get(pair.worse.name)
+                is_another = isinstance(copies, Fraction) and copies != before
+                if is_another and self._variants.can_change(slot):
+                    changes[slot] = cast(Fraction, copies)
+        return changes
+
+
+def _alike_in(pair: Pair, fields: list[str]) -> dict[SlotName, Fraction]:
+    """The worse card gets the better one's numbers."""
+    return {slot_of(pair.table, pair.worse, field): pair.numbers(field)[0] for field in fields}

@@ -1,0 +1,214 @@
+"""Every card and option by its worth, and what a designer should know of that."""
+
+import math
+from collections.abc import Iterator, Mapping
+from statistics import median
+from typing import NamedTuple
+
+import pandas as pd
+
+from autotune.answers.answers import Answers
+from autotune.answers.worths import Worths
+from autotune.core.activity import announce
+from autotune.core.estimate import PROMISED, NoValue, Unknown
+from autotune.core.words import capital, counted, figure, listed
+from autotune.games.game import Game
+from autotune.process import queries as ask
+from autotune.process.chooser import Chooser
+from autotune.process.play import ALONE, BEST
+from autotune.report.choices import MOST_COMPARED, options
+from autotune.report.worth.beaten import find_beaten
+from autotune.report.worth.costs import CostSearch, search_costs
+from autotune.report.worth.variants import Variants, worth_in
+from autotune.solver.contest import Stake
+from autotune.solver.solution import Solution
+
+_MOST_STEPS = 60_000_000  # that are solved again, for all the options together: some ten seconds
+_TOO_GOOD = 2  # times the median worth of the other options that are needed
+_FEWEST_TO_COMPARE = 3  # such others, for their median to say what is usual
+_NAMED = 20  # options in one sentence
+_DIGITS = 4
+
+
+class Ranking(NamedTuple):
+    meaning: str  # of its worths; or why there are none
+    frame: pd.DataFrame | None
+    notes: list[str]
+
+
+def ranking_of(game: Game, answers: Answers, with_variants: bool = True) -> Ranking | None:
+    """None if the game has no options. The variants, for costs, are played from the usual start."""
+    solution = answers.solution
+    chooser = solution.rules.chooser if solution else None
+    if not (chooser.options if chooser else game.chooses and game.options):
+        return None
+    is_alone = game.has_pawns and game.seats > 1 and set(game.play.styles) != {BEST}
+    try:
+        worths = _worths_of(game, answers, is_alone)
+        meaning = _meaning(game, worths, is_alone)
+    except NoValue as why:
+        return Ranking(f"The worth of each option {why}", None, [])
+    assert solution and chooser
+    values, notes = _each_worth(worths, chooser)
+    if not values:
+        return Ranking(notes[0], None, [])
+    ranked = dict(sorted(values.items(), key=lambda entry: -float(_rounded(entry[1]))))
+    words = {name: _words(game, chooser, name) for name in chooser.options}
+    frame = _frame(game, solution, worths, ranked, words)
+    notes = [*_findings(worths, ranked, words), *notes]
+    if with_variants and game.tables:
+        variants = Variants(game, worths)
+        notes += _on_beaten_cards(variants)
+        notes += _add_costs(frame, search_costs(variants))
+    return Ranking(meaning, frame.reset_index(drop=True), notes)
+
+
+def _worths_of(game: Game, answers: Answers, is_alone: bool) -> Worths:
+    worths = answers.worths
+    assert answers.solution
+    chain = answers.solution.rules
+    if not set(game.play.styles) <= {BEST, ALONE} and chain.size > MOST_COMPARED:
+        raise Unknown('would take long to find. To see it, set style = "best" in a copy.')
+    return Worths(chain, of_a_lone_pawn=True) if is_alone else worths
+
+
+def _meaning(game: Game, worths: Worths, is_alone: bool) -> str:
+    contest = worths.contest
+    who = "a pawn that is alone" if is_alone else "a side" if game.seats > 1 else "a player"
+    if contest.stake is Stake.TURNS:
+        loss = f"how many more turns {who} needs"
+    elif contest.stake is Stake.WINS:
+        loss = f"how much of the chance to win {who} loses"
+    else:
+        assert game.play.aim
+        way = "less" if game.play.aim.sign > 0 else "more"
+        loss = f"how much {way} {game.play.aim.name} {who} gets"
+    words = f"An option's worth is {loss} without it, with best play."
+    if contest.is_duel:
+        words += " A draw counts half."
+    if is_alone:
+        words += " The metric `worth` is of the whole table instead."
+    if game.play.mistakes or not set(game.play.styles) <= {BEST, ALONE}:
+        words += " How often it is taken is with the game's own style and mistakes."
+    return words
+
+
+def _each_worth(worths: Worths, chooser: Chooser) -> tuple[dict[str, float], list[str]]:
+    """Those that can be found, and notes on the others."""
+    values = {}
+    missing: dict[str, list[str]] = {}
+    for name in chooser.options:
+        announce(f"working out worth.{name}")
+        try:
+            if worths.steps_solved > _MOST_STEPS:
+                raise Unknown("would take long to find. `analyze --metric worth.NAME` gives it.")
+            values[name] = worth_in(worths, ask.Option(name))
+        except NoValue as why:
+            missing.setdefault(str(why), []).append(chooser.words(name))
+    return values, [f"The worth of {listed(names)} {why}" for why, names in missing.items()]
+
+
+def _rounded(worth: float) -> str:
+    """So that options which differ only by rounding keep their order."""
+    return f"{worth:.10g}"
+
+
+def _words(game: Game, chooser: Chooser, name: str) -> str:
+    is_a_card = any(name in table.index for table in game.tables.values())
+    return name if is_a_card else chooser.words(name)
+
+
+def _cell(worth: float) -> str | float:
+    return "infinite" if worth == math.inf else float(f"{worth:.{_DIGITS}g}")
+
+
+def _percent(share: float) -> str:
+    if math.isnan(share):
+        return "never offered"
+    if 0 < share < 0.01 or 0.99 < share < 1 - PROMISED:
+        return "under 1%" if share < 0.01 else "over 99%"
+    return f"{share:.0%}"
+
+
+def _frame(
+    game: Game,
+    solution: Solution,
+    worths: Worths,
+    ranked: Mapping[str, float],
+    words: Mapping[str, str],
+) -> pd.DataFrame:
+    """Its index is the options' names."""
+    taken = options(solution).set_index("option")["taken"]
+    columns: dict[str, list[str | float]] = {
+        "option": [words[name].removeprefix('"').removesuffix('"') for name in ranked],
+        "worth": list(map(_cell, ranked.values())),
+    }
+    asked = [name for names in game.questions.values() for name in names]
+    if len(asked) > len(set(asked)):
+        for question, names in game.questions.items():
+            columns[f"in {question}"] = [
+                _in_one_question(worths, name, question) if name in names else "" for name in ranked
+            ]
+    columns["taken"] = [_percent(taken[name]) for name in ranked]
+    return pd.DataFrame(columns, list(ranked))
+
+
+def _in_one_question(worths: Worths, name: str, question: str) -> str | float:
+    try:
+        if worths.steps_solved <= _MOST_STEPS:
+            return _cell(worth_in(worths, ask.Option(name, question=question)))
+    except NoValue:
+        pass
+    return "unknown"
+
+
+def _findings(
+    worths: Worths, ranked: Mapping[str, float], words: Mapping[str, str]
+) -> Iterator[str]:
+    everything = worths.contest.all_there_is
+    if not everything:
+        yield "Even best play never wins, so no option is worth anything."
+        return
+    unneeded = [words[name] for name, worth in ranked.items() if not worth]
+    if unneeded:
+        which = "any one of them" if unneeded[1:] else "it"
+        yield f"Nobody needs {listed(unneeded, _NAMED)}: best play does as well without {which}."
+    vital = [name for name, worth in ranked.items() if worth >= everything * (1 - PROMISED)]
+    for name in vital:
+        fate = "may never end" if ranked[name] == math.inf else "can't be won"
+        yield f"Without {words[name]}, the game {fate}."
+    usual = {name: worth for name, worth in ranked.items() if worth and name not in vital}
+    for name, worth in usual.items():
+        others = [one for other, one in usual.items() if other != name]
+        if len(others) >= _FEWEST_TO_COMPARE and worth > _TOO_GOOD * median(others):
+            yield (
+                f"{capital(words[name])} may be too good: it is worth "
+                f"{figure(round(worth / median(others), 1))} times the median of the other "
+                "options that are needed."
+            )
+
+
+def _on_beaten_cards(variants: Variants) -> list[str]:
+    beaten = find_beaten(variants)
+    notes = [pair.sentence for pair in beaten.pairs]
+    if not beaten.is_whole:
+        notes.append("The search for cards that another beats was cut short, to save time.")
+    return notes
+
+
+def _add_costs(frame: pd.DataFrame, searches: Mapping[str, CostSearch]) -> list[str]:
+    """Gives the notes on them."""
+    if not searches:
+        return []
+    rows = [searches.get(name) for name in frame.index]
+    frame["cost"] = [float(one.own) if one else "" for one in rows]
+    frame["worth having up to"] = [one.highest_in_words if one else "" for one in rows]
+    frame["costs tried"] = [one.tried_in_words if one else "" for one in rows]
+    notes = [
+        "A card is worth having at a cost if its worth is then above 0, with the other cards as "
+        "they are. Nothing is known of the costs that were not tried."
+    ]
+    if cut := [name for name, one in searches.items() if one.next_cost is not None]:
+        cards = listed(cut) if len(cut) < len(searches) else f"all {counted(len(cut), 'card')}"
+        notes.append(f"The search for costs was cut short for {cards}, to save time.")
+    return notes
