@@ -14,6 +14,7 @@ PARTS = {
     "dear": ("dear", "dear_samplers"),
     "pools": ("pools",),
     "cards": ("hands", "village"),
+    "worth": ("worth",),
     "release": ("release",),
     "synthesis": ("synthesis",),
     "planted": ("planted",),

@@ -71,6 +71,26 @@ class Arena:
         beyond = values[self.target[steps]] * (self.sign[steps] if len(self.sign) else 1)
         return beyond + self.gain[steps] if gains and len(self.gain) else beyond
 
+    def part(self, starts: Ints, kept: Flags) -> "ArenaPart":
+        """All that the `kept` steps lead to."""
+        found = components_from(starts, self.first, self.target, kept)
+        is_reached = found.component >= 0
+        nodes = np.flatnonzero(is_reached)
+        steps = np.flatnonzero(kept & np.repeat(is_reached, np.diff(self.first)))
+        number = np.cumsum(is_reached, dtype=np.int32) - 1
+        arena = Arena(
+            first=np.append(np.searchsorted(steps, self.first[nodes]), len(steps)),
+            target=number[self.target[steps]],
+            chance=self.chance[steps],
+            owner=self.owner[nodes],
+            final=self.final[nodes],
+            gain=self.gain[steps] if len(self.gain) else self.gain,
+            sign=self.sign[steps] if len(self.sign) else self.sign,
+        )
+        parts = found._replace(component=found.component[nodes], order=number[found.order])
+        vars(arena).update(parts=parts)
+        return ArenaPart(arena, number[starts], nodes, steps)
+
     def with_aim(self, gain: Floats) -> "Arena":
         """One in which all the players make the most of the same gain."""
         other = replace(
@@ -82,3 +102,10 @@ class Arena:
         )
         vars(other).update(options=self.options, parts=self.parts)
         return other
+
+
+class ArenaPart(NamedTuple):
+    arena: Arena
+    starts: SmallInts  # in that
+    nodes: Ints  # this and the next pick it out of the whole
+    steps: Ints

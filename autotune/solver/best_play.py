@@ -6,13 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from autotune.core.arrays import Flags, Floats, Ints, Numbers, row_starts, rows_from
+from autotune.core.arrays import Flags, Floats, Ints, Numbers
 from autotune.core.clock import checkpoint
 from autotune.core.errors import Clash
 from autotune.core.estimate import PROMISED
 from autotune.core.quick import long_work_ahead
 from autotune.process.arena import Arena, Policy
-from autotune.process.graph import components_from
 from autotune.process.play import Play
 from autotune.solver.policy import Unbounded, Unsettled, Values, optimize, system_of
 
@@ -85,23 +84,8 @@ def _share_out(arena: Arena, taken: Flags) -> None:
 
 def _reached(arena: Arena, start: int) -> _Played:
     """By the steps that have a chance."""
-    parts = components_from(np.array([start]), arena.first, arena.target, arena.chance != 0)
-    nodes = np.sort(parts.order)
-    source, steps = rows_from(arena.first, nodes)
-    is_taken = arena.chance[steps] != 0
-    steps = steps[is_taken]
-    number = np.empty(len(arena.owner), np.int32)
-    number[nodes] = np.arange(len(nodes))
-    part = Arena(
-        first=row_starts(source[is_taken], len(nodes)),
-        target=number[arena.target[steps]],
-        chance=arena.chance[steps],
-        owner=arena.owner[nodes],
-        final=arena.final[nodes],
-        gain=arena.gain[steps] if len(arena.gain) else arena.gain,
-        sign=arena.sign[steps] if len(arena.sign) else arena.sign,
-    )
-    return _Played(part, int(number[start]), nodes, steps)
+    part = arena.part(np.array([start]), arena.chance != 0)
+    return _Played(part.arena, int(part.starts[0]), part.nodes, part.steps)
 
 
 def _keep_the_quickest(arena: Arena, turns: Numbers) -> None:

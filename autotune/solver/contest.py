@@ -33,7 +33,7 @@ class Side(NamedTuple):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Contest:
-    arena: Arena  # with no signs, and no `final`: the policy has that. Its chances are only read
+    arena: Arena  # with no signs. Its chances may be the game's own, and so are only read
     policy: Policy
     sides: Sequence[Side]
     legend: Legend[Any]
@@ -80,21 +80,16 @@ class Contest:
             self._offers[option] = nodes, np.nan_to_num(worths, nan=-np.inf)
         return self._offers[option]
 
-    def to_solve(self) -> Arena:
-        """One whose chances may be changed."""
-        arena = self.arena
-        final = np.where(np.diff(arena.first) == 0, self.policy.values, 0)
-        return replace(arena, chance=arena.chance.copy(), final=np.nan_to_num(final))
-
 
 def contest_of(chooser: Chooser, state: int, sides: int) -> Contest:
     """From a state of the Chain, which every side plays best. Raises what `optimize` does."""
     assert chooser.policy
     start = int(chooser.choices.nodes(np.array([state]))[0])
+    is_over = np.diff(chooser.arena.first) == 0
     aim = chooser.play.aim
     is_to_win = not aim or (aim.name in ("wins", "finish") and aim.sign > 0)
     contest = Contest(
-        arena=chooser.arena,
+        arena=replace(chooser.arena, final=np.where(is_over, chooser.policy.values, 0)),
         policy=chooser.policy,
         sides=[Side(owner, [start]) for owner in (1, -1)[:sides]],
         legend=chooser.legend,
@@ -123,6 +118,7 @@ def _unmirrored(contest: Contest, start: int) -> Contest:
         target=np.concatenate([arena.target + shift, arena.target + size - shift]),
         chance=np.tile(arena.chance, 2),
         owner=np.concatenate([arena.owner, -arena.owner]),
+        final=np.concatenate([arena.final, -arena.final]),
         sign=NO_SIGNS,
     )
     return replace(
@@ -153,7 +149,7 @@ def _can_be_lost(contest: Contest, start: int) -> bool:
 
 
 def _as_a_race(contest: Contest, turns: Numbers) -> Contest:
-    race = contest.to_solve().with_aim(-turns.astype(float))
+    race = replace(contest.arena, chance=contest.arena.chance.copy()).with_aim(-turns.astype(float))
     found = optimize(race, may_stall=False)
     left = np.where(found.finite, found.by_node, np.nan)
     return replace(contest, arena=race, policy=Policy(left, found.error), stake=Stake.TURNS)

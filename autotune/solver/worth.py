@@ -1,7 +1,7 @@
 """What a side loses if it may not take an option.
 
 The game is never listed again. With no loop in the way, only the part that the bar changes is
-solved. Otherwise all of it is, in the order of components that was found once for every option.
+solved. Otherwise all that play can still reach is, unless best play has no use for the option.
 """
 
 from functools import cached_property
@@ -9,15 +9,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from autotune.core.arrays import Flags, Floats, Ints
+from autotune.core.arrays import Flags, Floats, rows_from
 from autotune.core.clock import checkpoint
 from autotune.core.estimate import Estimate, Infinite, Undefined, within
 from autotune.process import queries as ask
-from autotune.process.arena import Arena
 from autotune.process.graph import components_from
 from autotune.solver.best_play import TIE
 from autotune.solver.contest import Contest, Side, Stake
 from autotune.solver.kernels.barred import UNSEEN, Descent, descend
+from autotune.solver.kernels.best_play import Signs
 from autotune.solver.policy import optimize
 
 _ROUNDING = 1e-13  # of the game's value: a smaller loss is none
@@ -33,9 +33,10 @@ class _Left(NamedTuple):
 class Barring:
     def __init__(self, contest: Contest) -> None:
         self.contest = contest
-        self.steps_solved = 0  # so far, where all the game had to be
+        self.steps_solved = 0  # so far, in games with loops
         self._has_loops = False  # as far as is known
-        self._needed: dict[int, Flags] = {}  # by owner
+        self._taken: dict[int, Flags] = {}  # this and the next are by owner, and then by deed
+        self._threatened: dict[int, Flags] = {}
 
     def worth(self, option: ask.Option) -> Estimate:
         """Raises NoValue, and what `optimize` does."""
@@ -66,17 +67,18 @@ class Barring:
         if not self._has_loops and (left := self._by_descent(side, is_barred)):
             return left
         self._has_loops = True
-        if not (is_barred & self._deeds_needed(side)).any():
+        if not self._may_need(side, is_barred):
             return _Left(self._with_all_options(side), 0)
-        arena = self._arena
-        self.steps_solved += len(arena.target)
-        own = self._own_options(side)
-        allowed = np.ones(len(arena.target), np.bool_)
-        allowed[own] = ~is_barred[self.contest.deed[own]]
-        found = optimize(arena, allowed, may_stall=self.contest.stake is not Stake.TURNS)
-        starts = list(side.starts)
-        values = np.where(found.finite[starts], side.owner * found.by_node[starts], -np.inf)
-        return _Left(values, found.error)
+        return self._by_solving(side, is_barred)
+
+    def _by_solving(self, side: Side, is_barred: Flags) -> _Left:
+        contest = self.contest
+        is_open = self._can_happen & ~(is_barred[contest.deed] & self._is_own(side))
+        part = contest.arena.part(np.array(side.starts), is_open)
+        self.steps_solved += len(part.steps)
+        found = optimize(part.arena, may_stall=contest.stake is not Stake.TURNS)
+        values = side.owner * found.by_node[part.starts]
+        return _Left(np.where(found.finite[part.starts], values, -np.inf), found.error)
 
     def _by_descent(self, side: Side, is_barred: Flags) -> _Left | None:
         """None if it meets a loop."""
@@ -103,37 +105,48 @@ class Barring:
         return _Left(descent.value[list(side.starts)], 0)
 
     @cached_property
-    def _arena(self) -> Arena:
-        return self.contest.to_solve()
+    def _owner_by_step(self) -> Signs:
+        arena = self.contest.arena
+        return np.repeat(arena.owner, np.diff(arena.first))
 
-    def _own_options(self, side: Side) -> Ints:
-        """Their steps."""
-        options = self._arena.options
-        owner = self._arena.owner[options.nodes][options.choice]
-        return np.asarray(options.steps[owner == side.owner])
+    @cached_property
+    def _can_happen(self) -> Flags:
+        """By step."""
+        return np.asarray((self.contest.arena.chance != 0) | (self._owner_by_step != 0))
 
-    def _deeds_needed(self, side: Side) -> Flags:
-        """By deed: whether the side's best play may take it, whatever the other side does."""
-        if side.owner not in self._needed:
-            contest = self.contest
-            arena = contest.arena
-            is_taken = arena.chance != 0
-            if contest.is_duel:
-                is_taken[self._arena.options.steps] = True
-                is_taken[self._own_options(side)] = self._is_among_the_best(side)
-            starts = np.array(side.starts)
-            reached = components_from(starts, arena.first, arena.target, is_taken).component >= 0
-            is_taken &= np.repeat(reached & (arena.owner == side.owner), np.diff(arena.first))
-            deeds = len(contest.legend.process.deeds)
-            self._needed[side.owner] = np.bincount(contest.deed[is_taken], minlength=deeds) > 0
-        return self._needed[side.owner]
+    def _is_own(self, side: Side) -> Flags:
+        """By step."""
+        return np.asarray(self._owner_by_step == side.owner)
 
-    def _is_among_the_best(self, side: Side) -> Flags:
-        """By own option. Ties were broken for a rival who plays along, and may not stay so."""
-        arena = self._arena
-        options = arena.options
+    def _may_need(self, side: Side, is_barred: Flags) -> bool:
+        """In a duel, an option that is never taken may still be a threat that the rival minds."""
+        if side.owner not in self._taken:
+            self._taken[side.owner] = self._deeds_on(side, self.contest.arena.chance != 0)
+        if (is_barred & self._taken[side.owner]).any():
+            return True
+        if not self.contest.is_duel:
+            return False
+        if side.owner not in self._threatened:
+            is_best = self._can_happen & (self._is_among_the_best | ~self._is_own(side))
+            self._threatened[side.owner] = self._deeds_on(side, is_best)
+        return bool((is_barred & self._threatened[side.owner]).any())
+
+    def _deeds_on(self, side: Side, kept: Flags) -> Flags:
+        """By deed: whether it is one of the side's options, where the `kept` steps can lead."""
+        contest = self.contest
+        arena = contest.arena
+        reached = components_from(np.array(side.starts), arena.first, arena.target, kept).order
+        _, steps = rows_from(arena.first, reached[arena.owner[reached] == side.owner])
+        deeds = contest.deed[steps[kept[steps]]]
+        return np.bincount(deeds, minlength=len(contest.legend.process.deeds)) > 0
+
+    @cached_property
+    def _is_among_the_best(self) -> Flags:
+        """By step. Ties were broken for a rival who plays along, so here they all count."""
+        arena = self.contest.arena
         policy = self.contest.policy
-        owner = arena.owner[options.nodes][options.choice]
-        worth = owner * arena.worth(policy.values, options.steps)
-        is_best = worth >= options.most(worth) - TIE - 2 * policy.error
-        return np.asarray(is_best[owner == side.owner])
+        options = arena.options
+        worth = self._owner_by_step[options.steps] * arena.worth(policy.values, options.steps)
+        is_best = np.zeros(len(arena.target), np.bool_)
+        is_best[options.steps] = worth >= options.most(worth) - TIE - 2 * policy.error
+        return is_best
