@@ -1,6 +1,6 @@
 """What every option is worth, beside solving the game afresh with each one barred in its rules."""
 
-import copy
+
 
 import autotune
 from autotune.answers.answers import answers_of
@@ -16,7 +16,7 @@ def _rewritten(document, steps, old, new):
     for step in steps:
         text = text[step]
     assert old in text
-    return with_value(copy.deepcopy(document), steps, text.replace(old, new))
+    return with_value(document, steps, text.replace(old, new))
 
 
 def _village(document, name):
