@@ -1,7 +1,5 @@
 """What every option is worth, beside solving the game afresh with each one barred in its rules."""
 
-
-
 import autotune
 from autotune.answers.answers import answers_of
 from autotune.formats.load import read_game

@@ -54,7 +54,7 @@ def reached_by(document: Document, path: str, refuse: Refuse) -> Reached | None:
     if field != "do" and not _is_read(document, field):
         problem = f"the rules never read the column `{field}`, so it makes no difference."
         refuse(problem, f"Use it in the rules, as in `row.{field}`, or remove this line.")
-    cells = _column(tables[table], table, field)
+    cells = column_cells(tables[table], table, field)
     if row is not None:
         return Reached([cells[row]], is_a_column=False)
     # A die among numbers stays a die.
@@ -90,7 +90,7 @@ def _row_and_field(
     refuse(f"`{table}` has no column `{field}`.", suggest(field, columns))
 
 
-def _column(rows: Sequence[Document], table: str, field: str) -> list[TableCell]:
+def column_cells(rows: Sequence[Document], table: str, field: str) -> list[TableCell]:
     headings = [next((key for key in row if field_name(key) == field), field) for row in rows]
     values = [row.get(heading, "") for row, heading in zip(rows, headings, strict=True)]
     filled = [value for value in values if str(value).strip()]

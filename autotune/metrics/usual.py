@@ -138,6 +138,9 @@ def _of_the_table(game: Game, answers: Answers) -> Iterator[str]:
         is_small = solution and solution.rules.size <= _MOST_FOR_SKILL
         if is_small and BEST in game.play.styles and (game.play.aim or has_a_winner):
             yield "skill"
+            if game.options and set(game.play.styles) == {BEST}:
+                yield from (f"worth.{name}" for name in game.options[:_LISTED_NAMES])
+                yield from ("worth_min", "worth_max")
     for name in tallies:
         yield from (f"{stem}.{name}" for stem in ("total", "total_sd", "per_turn", "reach"))
     yield from (f"final.{name}" for name in list(game.counters)[:_LISTED_NAMES])

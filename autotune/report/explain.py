@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from fractions import Fraction
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 
 import pandas as pd
 
@@ -19,6 +19,7 @@ from autotune.core.words import figure
 from autotune.formats.across import Setting, game_in
 from autotune.formats.load import read_game
 from autotune.formats.paths import Steps, with_value
+from autotune.formats.table_paths import column_cells
 from autotune.games.game import Game
 from autotune.metrics.analysis import Analysis, measure, notes_on_playing
 from autotune.metrics.evaluator import Posed, seeing
@@ -37,6 +38,7 @@ _OF_THE_TABLE = ("first_player_wins", "rounds")
 _COLUMNS = 6
 _RARE = 0.05  # times a game
 _MOST_NUDGES = 200
+Nudge = tuple[Steps, Fraction, Fraction]  # where a number is, and from what to what
 Change = tuple[str, Callable[[], Posed]]
 
 
@@ -61,9 +63,7 @@ def _names(game: Game, answers: Answers) -> list[str]:
     ]
 
 
-def _nudges(
-    value: Value, steps: Steps, is_whole: bool = True
-) -> Iterator[tuple[Steps, Fraction, Fraction]]:
+def _nudges(value: Value, steps: Steps, is_whole: bool = True) -> Iterator[Nudge]:
     """Each number, as it is and a round step of up to a tenth away. A whole number stays whole."""
     if isinstance(value, list | dict):
         parts = dict(enumerate(value)) if isinstance(value, list) else value
@@ -84,6 +84,13 @@ def _of_numbers(
         changed = read_game(with_value(game.document, steps, value), game.file)
         return Posed(answers_of(changed, games=games), metrics_on(changed))
 
+    for what, (steps, old, new) in chain(_of_named_numbers(game), _of_cards(game)):
+        words = f"change {what} from {figure(float(old))} to {figure(float(new))}"
+        yield words, partial(posed, steps, new)
+
+
+def _of_named_numbers(game: Game) -> Iterator[tuple[str, Nudge]]:
+    """And of the counters' starts. Each comes with words for what is nudged."""
     document = game.document
     tables = {
         ("numbers",): document.get("numbers", {}),
@@ -91,17 +98,37 @@ def _of_numbers(
     }
     tables |= {("players", "counters"): document.get("players", {}).get("counters", {})}  # type: ignore[dict-item]
     for table, values in tables.items():
-        for steps, old, new in _nudges(values, table):
+        for nudge in _nudges(values, table):
+            steps, old, _ = nudge
             if not old and table != ("numbers",):  # such a start is seldom a choice of the design
                 continue
             name = ".".join(
                 str(key + 1) if isinstance(key, int) else key for key in steps[len(table) :]
             )
-            what = name if table == ("numbers",) else f"the start of {name}"
-            yield (
-                f"change {what} from {figure(float(old))} to {figure(float(new))}",
-                partial(posed, steps, new),
-            )
+            yield name if table == ("numbers",) else f"the start of {name}", nudge
+
+
+def _of_cards(game: Game) -> Iterator[tuple[str, Nudge]]:
+    """The cells that the rules read, and the copies that piles start with. A 0 is left alone."""
+    read = set(game.mentions.fields)
+    for path, piles in ((("piles",), game.piles), (("players", "piles"), game.own_piles)):
+        for name, pile in piles.items():
+            if isinstance(pile.start, str):
+                read.add(pile.start)
+                continue
+            for card, copies in pile.start.items():
+                if isinstance(copies, Fraction) and copies:
+                    nudges = _nudges(int(copies), (*path, name, "start", card))
+                    yield from ((f"the copies of {card} in {name}", one) for one in nudges)
+    for table in game.tables.values():
+        for field in filter(read.__contains__, table.fields):
+            column = [row.fields[field] for row in table.rows]
+            is_whole = all(one.denominator == 1 for one in column if isinstance(one, Fraction))
+            cells = column_cells(game.document["tables"][table.name], table.name, field)
+            for row, number, cell in zip(table.rows, column, cells, strict=True):
+                if isinstance(number, Fraction) and number:
+                    nudges = _nudges(int(number) if is_whole else str(number), cell.steps)
+                    yield from ((f"{row.name}'s {field.replace('_', ' ')}", one) for one in nudges)
 
 
 def _of_pieces(game: Game, metrics: list[Metric], games: int | None) -> Iterator[Change]:

@@ -1,5 +1,6 @@
 """What each option is worth, beside plain recursions and closed forms."""
 
+import json
 from functools import cache
 from random import Random
 from statistics import mean
@@ -9,7 +10,7 @@ import pytest
 import autotune
 from autotune.answers.answers import answers_of
 from autotune.solver import worth as barring
-from tests.helpers import GAMES, close, game, metrics
+from tests.helpers import GAMES, REFERENCE, close, game, metrics
 
 LABELS = ["a", "b", "c", "d"]
 SPOTS = 6
@@ -131,8 +132,34 @@ def note_on(source, name, **options):
     return analysis.notes[-1]
 
 
-def test_the_castle():
-    assert metrics(GAMES / "castle.toml", "worth.buy") == close(0.055257767896)
+@pytest.mark.parametrize("name", ["castle", "lighthouse", "village"])
+def test_the_reference_games(name):
+    entries = json.loads((REFERENCE / "expected_real_games.json").read_text())
+    worths = {
+        metric: value
+        for entry in entries
+        for metric, value in entry["metrics"].items()
+        if entry["game"].endswith(f"/{name}.toml") and metric.startswith("worth.")
+    }
+    file = (GAMES if name == "castle" else REFERENCE / "cards") / f"{name}.toml"
+    assert worths and autotune.analyze(file, worths).metrics == close(worths)
+
+
+def test_two_teams():
+    """Each side shoots once, by whichever of its players comes first, and the first hit wins."""
+    turn = """
+if seat > 2:
+    end()
+if chance(0.6 if choose("aim", "snap") == "aim" else 0.2):
+    win()
+"""
+
+    def first_side(own, other):
+        return own + (1 - own) * (1 - other) / 2
+
+    lost = (first_side(0.6, 0.2) - first_side(0.2, 0.6)) / 2
+    teams = rules(turn, players={"count": 4, "teams": [[1, 3], [2, 4]]})
+    assert metrics(teams, "worth.aim", "worth.snap") == close([lost, 0])
 
 
 def test_an_option_that_is_never_taken_can_be_a_threat():

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import count
 from math import gcd, lcm
+from statistics import median_low
 from typing import cast
 
 from autotune.core.activity import part_of_the_work
@@ -22,7 +23,7 @@ from autotune.rules.rows import RowTable
 _FIELDS = ("cost", "price")
 _BUYING = "buy"  # the question that a cost bears on, where a game asks several
 _MISSES = 3  # costs in a row at which a card is not needed: no higher one is then tried
-_MOST_STEPS = 12  # from 0 to a table's highest cost. Finer costs are tried in larger steps
+_MOST_STEPS = 12  # from 0 to a card's own cost. Finer costs are tried in larger steps
 _DEAREST = 2  # times the highest cost of its table: no card is tried above that
 _LEAST_ROOM = 4  # steps above that highest cost, even so
 
@@ -108,10 +109,10 @@ def _begin(variants: Variants, table: RowTable) -> dict[str, CostSearch]:
     if not fields:
         return {}
     costs = [cast(Fraction, row.fields[fields[0]]) for row in cards]
-    step = _step_for(costs)
-    ceiling = max(_DEAREST * max(costs), max(costs) + _LEAST_ROOM * step)
     searches = {}
     for row, cost in zip(cards, costs, strict=True):
+        step = _step_for(max(cost, median_low(costs)), costs)
+        ceiling = max(_DEAREST * max(costs), max(costs) + _LEAST_ROOM * step)
         question = _BUYING if row.name in game.questions.get(_BUYING, ()) else ""
         option = ask.Option(row.name, question=question)
         search = CostSearch(option, slot_of(table, row, fields[0]), cost, step, ceiling)
@@ -121,13 +122,13 @@ def _begin(variants: Variants, table: RowTable) -> dict[str, CostSearch]:
     return searches
 
 
-def _step_for(costs: list[Fraction]) -> Fraction:
+def _step_for(size: Fraction, costs: list[Fraction]) -> Fraction:
     """1 among small whole numbers. Otherwise a round number of the step that all costs share."""
     unit = Fraction(1, lcm(*(cost.denominator for cost in costs)))
-    if max(costs) > _MOST_STEPS * unit:
+    if size > _MOST_STEPS * unit:
         unit *= gcd(*(int(cost / unit) for cost in costs))
     steps = (unit * digit * 10**power for power in count() for digit in (1, 2, 5))
-    return Fraction(next(step for step in steps if max(costs) <= _MOST_STEPS * step))
+    return Fraction(next(step for step in steps if size <= _MOST_STEPS * step))
 
 
 def _try_the_next(variants: Variants, search: CostSearch) -> None:

@@ -1,7 +1,7 @@
 """Every card and option by its worth, and what a designer should know of that."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from statistics import median
 from typing import NamedTuple
 
@@ -25,7 +25,7 @@ from autotune.solver.solution import Solution
 
 _MOST_STEPS = 60_000_000  # that are solved again, for all the options together: some ten seconds
 _TOO_GOOD = 2  # times the median worth of the other options that are needed
-_FEWEST_TO_COMPARE = 3  # such others, for their median to say what is usual
+_FEWEST_TO_COMPARE = 2  # such others, for their median to say what is usual
 _NAMED = 20  # options in one sentence
 _DIGITS = 4
 
@@ -55,7 +55,7 @@ def ranking_of(game: Game, answers: Answers, with_variants: bool = True) -> Rank
     ranked = dict(sorted(values.items(), key=lambda entry: -float(_rounded(entry[1]))))
     words = {name: _words(game, chooser, name) for name in chooser.options}
     frame = _frame(game, solution, worths, ranked, words)
-    notes = [*_findings(worths, ranked, words), *notes]
+    notes = [*_findings(game, worths, ranked, words), *notes]
     if with_variants and game.tables:
         variants = Variants(game, worths)
         notes += _on_beaten_cards(variants)
@@ -163,7 +163,7 @@ def _in_one_question(worths: Worths, name: str, question: str) -> str | float:
 
 
 def _findings(
-    worths: Worths, ranked: Mapping[str, float], words: Mapping[str, str]
+    game: Game, worths: Worths, ranked: Mapping[str, float], words: Mapping[str, str]
 ) -> Iterator[str]:
     everything = worths.contest.all_there_is
     if not everything:
@@ -177,15 +177,37 @@ def _findings(
     for name in vital:
         fate = "may never end" if ranked[name] == math.inf else "can't be won"
         yield f"Without {words[name]}, the game {fate}."
-    usual = {name: worth for name, worth in ranked.items() if worth and name not in vital}
-    for name, worth in usual.items():
-        others = [one for other, one in usual.items() if other != name]
-        if len(others) >= _FEWEST_TO_COMPARE and worth > _TOO_GOOD * median(others):
+    for names in _rivals(game, ranked) if len(ranked) == len(words) else ():
+        if not set(names) & set(vital):  # beside such an option, all others look weak
+            yield from _too_good({words[name]: ranked[name] for name in names})
+
+
+def _rivals(game: Game, names: Collection[str]) -> list[list[str]]:
+    """The options that can be set beside each other: a table's cards, but not "pass" with them."""
+    by_table = [[name for name in names if name in table.index] for table in game.tables.values()]
+    if any(by_table):
+        return by_table
+    return [[name for name in names if not name.startswith("stay on ")]]
+
+
+def _too_good(worths: Mapping[str, float]) -> Iterator[str]:
+    """They are by the words for each option."""
+    needed = {words: worth for words, worth in worths.items() if worth}
+    for words, worth in needed.items():
+        others = [one for other, one in needed.items() if other != words]
+        if not others and len(worths) > _FEWEST_TO_COMPARE:
+            yield f"{capital(words)} may be too good: no other of its kind is needed."
+        elif len(others) >= _FEWEST_TO_COMPARE and _stands_out(worth, others):
+            times = figure(round(worth / median(others), 1))
             yield (
-                f"{capital(words[name])} may be too good: it is worth "
-                f"{figure(round(worth / median(others), 1))} times the median of the other "
-                "options that are needed."
+                f"{capital(words)} may be too good: it is worth {times} times the median "
+                "of the others that are needed."
             )
+
+
+def _stands_out(worth: float, others: Collection[float]) -> bool:
+    """Far above what is usual, and not itself far below the best."""
+    return worth > _TOO_GOOD * median(others) and _TOO_GOOD * worth > max(others)
 
 
 def _on_beaten_cards(variants: Variants) -> list[str]:

@@ -16,7 +16,7 @@ from autotune.rules.rows import Row, RowTable
 
 Changes = Mapping[SlotName, Fraction]
 
-_MOST_STEPS = 40_000_000  # of all the variants together: about ten seconds
+_MOST_STEPS = 12_000_000  # of all the variants together: about ten seconds
 _LEAST_STEPS = 20_000  # setting a variant up takes as long as so many
 
 
