@@ -172,7 +172,8 @@ def test_in_a_duel_a_scarce_card_beats_a_common_one():
 bought = choose(stall)
 take(bought, stall)
 fame += bought.points + roll("d4")
-if len(stall) == 4:
+picks += 1
+if picks == 4:
     highest_wins(fame)
 """
     duel = {
@@ -183,6 +184,7 @@ if len(stall) == 4:
                 {"name": "Air", "points": 0, "count": 3, "do": "pass"},
             ]
         },
+        "counters": {"picks": 0},
         "piles": {"stall": {"of": "cards", "start": "count"}},
         "players": {"count": 2, "counters": {"fame": 0}},
         "rules": {"turn": turn},

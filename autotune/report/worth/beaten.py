@@ -111,7 +111,7 @@ class _Judge:
 
     def _leads_in(self, pair: Pair, field: str) -> bool:
         others = [other for other in pair.fields if other != field]
-        worths = self._variants.solved(_alike_in(pair, others) | self._as_many_copies(pair))
+        worths = self._variants.solved(self._as_many_copies(pair) | _alike_in(pair, others))
         better = worth_in(worths, ask.Option(pair.better.name))
         worse = worth_in(worths, ask.Option(pair.worse.name))
         if not abs(better - worse) > PROMISED * max(min(better, worse), 1):
@@ -132,24 +132,29 @@ class _Judge:
 
     def _as_many_copies(self, pair: Pair) -> dict[SlotName, Fraction]:
         """In each pile that starts with both. Or else the commoner card could be worth more."""
-        game = self._variants.game
         changes: dict[SlotName, Fraction] = {}
-        for path, piles in ((("piles",), game.piles), (("players", "piles"), game.own_piles)):
-            for name, pile in piles.items():
-                if pile.of != pair.table.name:
-                    continue
-                if isinstance(pile.start, str):
-                    slot = slot_of(pair.table, pair.worse, pile.start)
-                    copies: object = pair.better.fields[pile.start]
-                    before: object = pair.worse.fields[pile.start]
-                else:
-                    slot = (*path, name, "start", pair.worse.name)
-                    copies = pile.start.get(pair.better.name)
-                    before = pile.start.get(pair.worse.name)
-                is_another = isinstance(copies, Fraction) and copies != before
-                if is_another and self._variants.can_change(slot):
-                    changes[slot] = cast(Fraction, copies)
+        for copies in _starts(self._variants.game, pair):
+            most = max(copies.values())
+            changes |= {slot: most for slot, own in copies.items() if own < most}
         return changes
+
+
+def _starts(game: Game, pair: Pair) -> Iterator[dict[SlotName, Fraction]]:
+    """For each pile that starts with a plain number of both cards: those numbers."""
+    cards = pair.better, pair.worse
+    for path, piles in ((("piles",), game.piles), (("players", "piles"), game.own_piles)):
+        for name, pile in piles.items():
+            if pile.of != pair.table.name:
+                continue
+            start = pile.start
+            given: dict[SlotName, object]
+            if isinstance(start, str):
+                given = {slot_of(pair.table, card, start): card.fields[start] for card in cards}
+            else:
+                given = {(*path, name, "start", one.name): start.get(one.name) for one in cards}
+            copies = {slot: one for slot, one in given.items() if isinstance(one, Fraction)}
+            if len(copies) == len(cards):
+                yield copies
 
 
 def _alike_in(pair: Pair, fields: list[str]) -> dict[SlotName, Fraction]:

@@ -24,8 +24,7 @@ _FIELDS = ("cost", "price")
 _BUYING = "buy"  # the question that a cost bears on, where a game asks several
 _MISSES = 3  # costs in a row at which a card is not needed: no higher one is then tried
 _MOST_STEPS = 12  # from 0 to a card's own cost. Finer costs are tried in larger steps
-_DEAREST = 2  # times the highest cost of its table: no card is tried above that
-_LEAST_ROOM = 4  # steps above that highest cost, even so
+_MOST_RISES = 24  # steps above it: a card that is needed even then is likely so at any cost
 
 
 @dataclass
@@ -50,7 +49,7 @@ class CostSearch:
         if self.highest is None and lower >= self.floor:
             return lower
         higher = max(self.is_needed) + self.step
-        last_hope = min(self.is_needed) - self.step if self.highest is None else self.highest
+        last_hope = self.own if self.highest is None else self.highest
         return higher if higher <= min(self.ceiling, last_hope + _MISSES * self.step) else None
 
     @property
@@ -112,7 +111,7 @@ def _begin(variants: Variants, table: RowTable) -> dict[str, CostSearch]:
     searches = {}
     for row, cost in zip(cards, costs, strict=True):
         step = _step_for(max(cost, median_low(costs)), costs)
-        ceiling = max(_DEAREST * max(costs), max(costs) + _LEAST_ROOM * step)
+        ceiling = cost + _MOST_RISES * step
         question = _BUYING if row.name in game.questions.get(_BUYING, ()) else ""
         option = ask.Option(row.name, question=question)
         search = CostSearch(option, slot_of(table, row, fields[0]), cost, step, ceiling)

@@ -34,6 +34,8 @@ class Variants:
         """Raises OutOfWork; or NoValue, if the changes make a game that has no best play."""
         if not changes:
             return self.own
+        if not all(map(self.can_change, changes)):
+            raise Unknown("is out of reach: a number can't be changed.")
         if self._steps_left < _size(self.own):
             raise OutOfWork
         try:
