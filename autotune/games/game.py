@@ -22,7 +22,6 @@ from autotune.process.positions import TooLarge
 from autotune.process.seats import Players, Purse
 from autotune.process.sides import Sides
 from autotune.rules.book import Given, Style
-from autotune.rules.mentions import Mentions
 from autotune.rules.program import CounterCell, Program
 from autotune.rules.rows import Pile, RowTable
 from autotune.rules.source import Source
@@ -163,9 +162,9 @@ class Game(ABC):
         return bool(self.program and self.program.hides_cards)
 
     @property
-    def mentions(self) -> Mentions:
-        """Of its tables' rows and fields, in its rules."""
-        return Mentions()
+    def labels_mentioned(self) -> Collection[str]:
+        """By its rules. Any other row of a table is treated by its fields alone."""
+        return ()
 
     @property
     def can_play_alone(self) -> bool:

@@ -20,7 +20,7 @@ from autotune.process.rules_chain import chain_without_choices
 from autotune.process.seats import Players
 from autotune.rules.book import Book, Given, Style
 from autotune.rules.compiler import compile_game
-from autotune.rules.mentions import Mentions, mentions_in
+from autotune.rules.mentions import labels_mentioned
 from autotune.rules.program import Program
 from autotune.solver.best_play import no_best_play
 from autotune.solver.policy import Unbounded, Unsettled
@@ -106,8 +106,8 @@ class RulesGame(Game):
         return self.program.tallies
 
     @property
-    def mentions(self) -> Mentions:
-        return mentions_in(self.book)
+    def labels_mentioned(self) -> Collection[str]:
+        return labels_mentioned(self.book, self.fields_read)
 
     def template(
         self, wanted: Collection[SlotName] = (), spares: Sequence[Portal | Square] = ()

@@ -110,7 +110,7 @@ def _of_named_numbers(game: Game) -> Iterator[tuple[str, Nudge]]:
 
 def _of_cards(game: Game) -> Iterator[tuple[str, Nudge]]:
     """The cells that the rules read, and the copies that piles start with. A 0 is left alone."""
-    read = set(game.mentions.fields)
+    read = set(game.fields_read)
     for path, piles in ((("piles",), game.piles), (("players", "piles"), game.own_piles)):
         for name, pile in piles.items():
             if isinstance(pile.start, str):

@@ -48,7 +48,8 @@ def simulate(
     elif game.has_pawns:
         metrics = _named(game, _of_whole_games(game, answers))
     else:
-        metrics = usual_metrics(game, answers)
+        usual = usual_metrics(game, answers)
+        metrics = [one for one in usual if not isinstance(one.formula, ask.Worth | ask.WorthOfAll)]
     played = answers.played(games, seed)
     found = estimates_of(played, metrics)
     notes += notes_on_playing(played)

@@ -72,11 +72,11 @@ def find_beaten(variants: Variants) -> Beaten:
 
 
 def _pairs(game: Game) -> Iterator[Pair]:
-    mentions = game.mentions
+    mentioned = game.labels_mentioned
     for table in game.tables.values():
         cards = [row for row in table.rows if row.name in game.options]
-        cards = [row for row in cards if row.name not in mentions.labels]
-        read = [field for field in table.fields if field in mentions.fields]
+        cards = [row for row in cards if row.name not in mentioned]
+        read = [field for field in table.fields if field in game.fields_read]
         for one, other in permutations(cards, 2):
             fields = [field for field in read if one.fields[field] != other.fields[field]]
             only_numbers = all(isinstance(one.fields[field], Fraction) for field in fields)
