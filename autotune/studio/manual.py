@@ -33,6 +33,10 @@ _ORDER = (
     "goals.md",
     "metrics.md",
     "rules.md",
+    "cards.md",
+    "sheets.md",
+    "worth.md",
+    "teams.md",
     "flowcharts.md",
 )
 
