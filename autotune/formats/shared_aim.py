@@ -32,8 +32,8 @@ class _Exit(NamedTuple):
     test: ast.expr | None  # of the nearest `if` around it
 
 
-def _exits(statements: Sequence[ast.stmt], test: ast.expr | None = None) -> Iterator[_Exit]:
-    waiting = [(statement, test) for statement in statements]
+def _exits(statements: Sequence[ast.stmt]) -> Iterator[_Exit]:
+    waiting: list[tuple[ast.stmt, ast.expr | None]] = [(one, None) for one in statements]
     while waiting:
         statement, test = waiting.pop()
         match statement:

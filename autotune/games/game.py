@@ -20,7 +20,7 @@ from autotune.process.places import Places
 from autotune.process.play import Play
 from autotune.process.positions import TooLarge
 from autotune.process.seats import Players, Purse
-from autotune.process.sides import Sides
+from autotune.process.sides import Sides, sides_of
 from autotune.rules.book import Given, Style
 from autotune.rules.program import CounterCell, Program
 from autotune.rules.rows import Pile, RowTable
@@ -112,7 +112,7 @@ class Game(ABC):
 
     @property
     def sides(self) -> Sides:
-        return self.players.sides if self.players else [(0,)]
+        return sides_of(self.players)
 
     @property
     def has_teams(self) -> bool:

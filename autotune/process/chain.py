@@ -19,6 +19,7 @@ from autotune.process.names import COST, MOVES, TALLIES, TURNS
 from autotune.process.places import Places
 from autotune.process.routes import Routes
 from autotune.process.seats import NOBODY, Players, Purse
+from autotune.process.sides import Sides, sides_of
 
 if TYPE_CHECKING:
     from autotune.process.table import Sitting
@@ -93,6 +94,10 @@ class Chain:
     @property
     def players(self) -> Players | None:
         return self.routes.players
+
+    @property
+    def sides(self) -> Sides:
+        return sides_of(self.players)
 
     @cached_property
     def source(self) -> Ints:

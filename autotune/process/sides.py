@@ -6,9 +6,14 @@ import numpy as np
 
 from autotune.core.arrays import Flags, Ints
 from autotune.core.words import listed
+from autotune.process.seats import Players
 
 Side = Sequence[int]  # the seats of a team, or of a player who is in none, from 0
 Sides = Sequence[Side]
+
+
+def sides_of(players: Players | None) -> Sides:
+    return players.sides if players else [(0,)]
 
 
 def side_of(sides: Sides, seat: int) -> Side:

@@ -77,9 +77,8 @@ def _labels(chain: Chain) -> dict[str, Flags]:
     kinds = (Ending.FINISH, Ending.HOLE, Ending.BANKRUPT)
     labels = {kind.name.lower(): chain.ending == kind for kind in kinds}
     if chain.seating:
-        sides = chain.players.sides if chain.players else [(0,)]
         for seat in range(chain.players.count if chain.players else 1):
-            labels[f"seat_{seat + 1}_wins"] = wins_for(sides, seat, chain.seating.winner)
+            labels[f"seat_{seat + 1}_wins"] = wins_for(chain.sides, seat, chain.seating.winner)
         places = chain.places.numbers
         names = _identifiers(map(chain.places.label, places), [*labels, "deadlock"])
         labels |= {name: chain.place == place for name, place in zip(names, places, strict=True)}

@@ -36,7 +36,7 @@ def skill(chain: Chain, answer: Callable[[Chain, ask.Query], Estimate]) -> Estim
 
     play = chooser.play
     seats = range(len(play.styles))
-    sides = chain.players.sides if chain.players else [(0,)]
+    sides = chain.sides
     if len(sides) == 1:
         aim = aim_of(chain, play)
         sign = play.aim.sign if play.aim else 1

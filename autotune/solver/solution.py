@@ -42,7 +42,7 @@ class Solution:
         self.rules = chain
         self.purse = chain.purse or Purse()
         self.seats = chain.players.count if chain.players else 1
-        self.sides = chain.players.sides if chain.players else [(0,)]
+        self.sides = chain.sides
         self._passages: dict[ask.Target, Passage] = {}
 
     def answer(self, query: ask.Query) -> Estimate:

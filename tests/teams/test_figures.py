@@ -120,6 +120,19 @@ def test_a_figure_of_two_sampled_roles_knows_that_their_luck_is_shared():
     assert widths[0] < widths[1] / 10
 
 
+def test_a_duel_of_roles_with_a_head_start_and_no_sure_end():
+    """Seat 2 needs one hit and seat 1 two. The Monk and the Owl never hit."""
+    rows = [{"name": "Monk", "hit": 0}, {"name": "Rogue", "hit": 0.5}, {"name": "Owl", "hit": 0}]
+    turn = "if choose(0, 1) and chance(role.hit):\n  hits += 1\nif hits == 2:\n  win()"
+    players = {"count": 2, "roles": "people", "counters": {"hits": "seat - 1"}}
+    duel = {"tables": {"people": rows}, "players": players, "rules": {"turn": turn}}
+    names = ("role_wins.Rogue", "matchup.Monk.Owl", "nobody_wins", "matchup_gap", "role_gap")
+    assert metrics(duel, *names) == close([1, 0, 1 / 3, 1 / 2, 2 / 3])
+    # Among Rogues, seat 1 wins only with two hits before the other's one: 1/3 times 2/3.
+    rogues = [row | {"hit": 0.5} for row in rows]
+    assert metrics(duel | {"tables": {"people": rogues}}, "first_player_wins") == close(2 / 9)
+
+
 def test_the_seats_of_a_board_have_a_gap():
     """Each finishes with a chance of 1/2 a turn, so they win 4, 2 and 1 games in 7."""
     race = "board.squares = 2\ndie.faces = [0, 1]\nplayers.count = 3"
