@@ -5,7 +5,9 @@ from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
-from autotune.core.clock import OutOfTime
+import numpy as np
+
+from autotune.core.clock import OutOfTime, checkpoint
 from autotune.core.errors import InputError
 from autotune.core.estimate import (
     PROMISED,
@@ -19,12 +21,15 @@ from autotune.process import queries as ask
 from autotune.process.chain import Chain
 from autotune.process.names import COST
 from autotune.process.play import BEST
+from autotune.process.table import Sitting
 from autotune.solver.contest import Contest, contest_of
 from autotune.solver.meeting import joint_trees
+from autotune.solver.pawn_play import Trees
 from autotune.solver.policy import Unbounded, Unsettled
 from autotune.solver.worth import Barring
 
 _SAME = PROMISED / 100  # two worths that more room for money no longer tells apart
+_LEAST_HEADROOM = 16  # of money, so that a second try differs from the first
 _UNSETTLED = "is out of reach: best play without it could not be told from rounding."
 
 
@@ -36,14 +41,16 @@ class _BestPlay(NamedTuple):
 class Worths:
     """Its methods raise NoValue where there is no number to give. Each worth is found once."""
 
-    def __init__(self, chain: Chain, of_a_lone_pawn: bool = False, headroom: int = 1) -> None:
+    def __init__(self, chain: Chain, of_a_lone_pawn: bool = False, headroom: int = 0) -> None:
         """On a board with several players, a worth is the table's unless it is `of_a_lone_pawn`."""
         if not chain.chooser:
             raise Undefined("has no value: the game has no choices.")
         self._chain = chain
         self._chooser = chain.chooser
         self._of_a_lone_pawn = of_a_lone_pawn
-        self._headroom = headroom
+        self._players = None if of_a_lone_pawn else chain.players
+        is_at_a_table = self._players and self._players.count > 1
+        self._headroom = headroom or (0 if is_at_a_table else _first_headroom(chain))
         self._known: dict[ask.Option, Estimate | NoValue] = {}
 
     def answer(self, query: ask.Worth | ask.WorthOfAll) -> Estimate:
@@ -119,7 +126,9 @@ class Worths:
 
     @cached_property
     def _roomier(self) -> "Worths":
-        return Worths(self._chain, self._of_a_lone_pawn, 2 * self._headroom)
+        start = self._chain.purse.start if self._chain.purse else None
+        headroom = max(2 * self._headroom, start or 0, _LEAST_HEADROOM)
+        return Worths(self._chain, self._of_a_lone_pawn, headroom)
 
     @cached_property
     def _under_best_play(self) -> _BestPlay | NoValue:
@@ -142,13 +151,13 @@ class Worths:
         return self._under_best_play
 
     def _solve(self) -> _BestPlay:
-        players = None if self._of_a_lone_pawn else self._chain.players
+        players = self._players
         sides = len(players.sides) if players else 1
         if sides > 2:
-            raise Unknown("is unknown: with three sides or more, there is no best play.")
+            raise Unknown("is out of reach: with three sides or more, there is no best play.")
         chain = self._played_best()
         if players and chain.sitting:
-            trees = joint_trees(chain.sitting)
+            trees = _at_the_table(chain.sitting)
             chooser = replace(self._chooser, arena=trees.arena, choices=trees, policy=trees.policy)
             contest = contest_of(chooser, trees.chain.start, sides)
             return _BestPlay(Barring(contest), has_ceiling=False)
@@ -165,14 +174,34 @@ class Worths:
         best = replace(own.by(BEST), headroom=self._headroom)
         is_solved = replace(own, mistakes=best.mistakes) == best
         if self._of_a_lone_pawn:
-            is_solved = bool(self._chooser.policy) and self._headroom == 1
+            is_solved = bool(self._chooser.policy) and not self._headroom
         return self._chain if is_solved else self._chooser.replayed(best)
+
+
+def _at_the_table(sitting: Sitting) -> Trees:
+    try:
+        return joint_trees(sitting)
+    except Unknown:
+        checkpoint()
+        why = "best play of all the pawns at once can't be solved"
+        raise Unknown(f"is out of reach: {why}. Leave out [players] for a lone pawn's.") from None
 
 
 def _has_ceiling(chain: Chain) -> bool:
     """Whether its balances are followed only so high."""
-    if chain.own_money or chain.balance is None or not chain.purse:
-        return chain.is_cut
+    return chain.is_cut or _first_headroom(chain) > 0
+
+
+def _first_headroom(chain: Chain) -> int:
+    """On a plain board a pawn above the ceiling can pay anything, so leave room for every charge.
+
+    It is 0 where no balance can rise, or none can fall.
+    """
+    if chain.own_money or chain.balance is None or not chain.purse or chain.purse.win_at:
+        return 0
     assert chain.chooser
-    gains = chain.chooser.legend.process.amounts[:, COST] < 0
-    return bool(gains.any()) and not chain.purse.win_at
+    process = chain.chooser.legend.process
+    costs = process.amounts[process.deed, COST]
+    dearest = np.zeros(len(process.nodes), np.int64)
+    np.maximum.at(dearest, process.source, costs)
+    return int(dearest.sum()) if costs.min() < 0 else 0

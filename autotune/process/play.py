@@ -27,7 +27,9 @@ class Play:
     styles: tuple[str, ...] = (BEST,)  # by seat
     mistakes: Fraction = Fraction()
     aim: PlayAim | None = None
-    headroom: int = 1  # times the usual room for a board's money to grow in. No file sets it
+    # For a board's money to grow in, besides the usual. Whoever gives any wants only the values of
+    # best play, and checks that the room was enough. No file sets it.
+    headroom: int = 0
 
     def by(self, *styles: str) -> "Play":
         """With no mistakes. One style is for every seat."""

@@ -58,7 +58,7 @@ def best_play(arena: Arena, turns: Callable[[], Numbers], start: int, everywhere
         error = _shortfall(arena, played, found, short)
         if error < PROMISED * max(abs(found.by_node[start]), 1):
             break
-    return Policy(np.where(found.finite, found.by_node, np.nan), error)
+    return found.policy._replace(error=error)
 
 
 def _short_of_the_best(arena: Arena, found: Values) -> Floats:

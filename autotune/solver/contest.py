@@ -150,6 +150,5 @@ def _can_be_lost(contest: Contest, start: int) -> bool:
 
 def _as_a_race(contest: Contest, turns: Numbers) -> Contest:
     race = replace(contest.arena, chance=contest.arena.chance.copy()).with_aim(-turns.astype(float))
-    found = optimize(race, may_stall=False)
-    left = np.where(found.finite, found.by_node, np.nan)
-    return replace(contest, arena=race, policy=Policy(left, found.error), stake=Stake.TURNS)
+    policy = optimize(race, may_stall=False).policy
+    return replace(contest, arena=race, policy=policy, stake=Stake.TURNS)

@@ -28,6 +28,7 @@ from autotune.process.routes import Routes
 from autotune.process.tallies import per_row
 from autotune.solver.best_play import best_play, with_mistakes
 from autotune.solver.passage import Passage
+from autotune.solver.policy import optimize
 
 _GAINS_IN_A_ROW = 8  # the room above the starting money, to begin with
 _SAME = 1e-13  # a chance that more room no longer changes
@@ -83,10 +84,13 @@ class Trees:
         amounts[self.is_row] = by_row[self.order[self.is_row]]
         return amounts
 
-    def solve(self, final: Numbers, gain: Numbers | None = None) -> None:
+    def solve(self, final: Numbers, gain: Numbers | None = None, breaks_ties: bool = True) -> None:
         self.arena.final[: len(final)] = final
         self.arena = replace(self.arena, gain=NO_GAIN if gain is None else self.by_step(gain))
-        self.policy = best_play(self.arena, self.turns, self.chain.start, True)
+        if breaks_ties:
+            self.policy = best_play(self.arena, self.turns, self.chain.start, True)
+        else:
+            self.policy = optimize(self.arena).policy
 
     def blur(self, mistakes: Fraction) -> None:
         options = self.arena.options
@@ -201,13 +205,15 @@ def _fixed(routes: Routes, chain: Chain, play: Play, style: str) -> Trees:
     trees = Trees(routes, chain, chain.route, np.ones(chain.size, np.int64))
     if style != RANDOM:
         ends: Flags = chain.ending == Ending.FINISH
+        final: Numbers = ends * (play.aim.sign if play.aim else 1)
+        gain = None
         match play.aim:
             case (_, ask.Total(tally), sign):
-                trees.solve(np.zeros(0), sign * per_row(chain, tally))
+                final = np.zeros(0)
+                gain = sign * per_row(chain, tally)
             case (_, ask.EndsAt(where), sign):
-                trees.solve(sign * (chain.at(where) & (chain.ending != 0)))
-            case _:
-                trees.solve(ends * (play.aim.sign if play.aim else 1))
+                final = sign * (chain.at(where) & (chain.ending != 0))
+        trees.solve(final, gain, breaks_ties=not play.headroom)
     trees.blur(Fraction(1) if style == RANDOM else play.mistakes)
     return trees
 
@@ -218,12 +224,12 @@ def lone_play(routes: Routes, chain: Chain, play: Play, style: str) -> Trees:
         return _fixed(routes, chain, play, style)
     room = _GAINS_IN_A_ROW * int(-chain.cost.min(initial=0))
     if room:  # above the room a pawn can pay anything, so that must be true of one charge at least
-        room = play.headroom * max(room, int(chain.cost.max()))
+        room = max(room, int(chain.cost.max())) + play.headroom
     before = np.full(3, np.inf)
     while True:
         purses = funded.with_purse(chain, purse, room, keeps_all=True)
         trees = _fixed(routes, replace(purses.chain, balance=purses.balance), play, style)
-        if purse.win_at or not room:
+        if purse.win_at or not room or play.headroom:
             return trees
         passage = Passage(without_dead_rows(trees.chain, trees.chances))
         if not (passage.reachable & purses.rich).any():

@@ -13,7 +13,7 @@ import numpy as np
 
 from autotune.core.arrays import Flags, Floats, Ints, gather
 from autotune.core.clock import checkpoint
-from autotune.process.arena import Arena
+from autotune.process.arena import Arena, Policy
 from autotune.process.graph import ALL_ROWS, components_from, distances
 from autotune.process.reach import closed_classes
 from autotune.solver.kernels.best_play import NOISE, Payoffs, keep_staying
@@ -62,6 +62,10 @@ class Values(NamedTuple):
     by_node: Floats
     finite: Flags  # by node. From the others, any play loses without end
     error: float  # of the arithmetic
+
+    @property
+    def policy(self) -> Policy:
+        return Policy(np.where(self.finite, self.by_node, np.nan), self.error)
 
 
 def optimize(arena: Arena, allowed: Flags = ALL_ROWS, may_stall: bool = True) -> Values:

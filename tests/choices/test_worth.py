@@ -328,6 +328,13 @@ def test_money_is_followed_as_high_as_a_bar_takes_it(tables):
     assert metrics(board | {"square": squares} | tables, "worth.32") == close(0.5)
 
 
+@pytest.mark.parametrize("tables", [{}, AS_RULES])
+def test_many_small_charges_can_ruin_a_rich_pawn(tables):
+    squares = [{"at": 1, "next": [2, 61]}, {"at": "2-29", "money": 1}, {"at": "30-59", "money": -1}]
+    board = {"board": {"squares": 62, "start": 0}, "die": {"faces": [1]}, "money": {"start": 0}}
+    assert metrics(board | {"square": squares} | tables, "worth.61") == close(1)
+
+
 def test_all_the_worths_at_once():
     found = answers_of(game(rules(WAITING))).worths.of_all()
     assert {name: one.value for name, one in found.items()} == close(

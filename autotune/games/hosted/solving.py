@@ -95,7 +95,7 @@ def stepwise_chain(
     game = hosting.game
     purse = hosting.purse
     plays_best = game.chooses and BEST in play.styles
-    room = play.headroom * (purse.win_at or max(purse.start or 0, _LEAST_ROOM))
+    room = (purse.win_at or max(purse.start or 0, _LEAST_ROOM)) + play.headroom
     trusted = 0  # a room that is well above any sum that the rules name
     while room <= limits.AMOUNT:
         program = hosting.program(play, purpose, (purse.start or 0) + room)

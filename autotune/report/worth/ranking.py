@@ -86,8 +86,8 @@ def _meaning(game: Game, worths: Worths, is_alone: bool) -> str:
     words = f"An option's worth is {loss} without it, with best play."
     if contest.is_duel:
         words += " A draw counts half."
-    if is_alone:
-        words += " The metric `worth` is of the whole table instead."
+    if is_alone and len(game.sides) <= 2:
+        words += " The metric `worth` is of all the pawns at once instead."
     if game.play.mistakes or not set(game.play.styles) <= {BEST, ALONE}:
         words += " How often it is taken is with the game's own style and mistakes."
     return words
