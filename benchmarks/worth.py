@@ -26,11 +26,6 @@ def _village(document, name):
     return [_rewritten(document, _TURN, offer, without)]
 
 
-def _lighthouse(document, name):
-    others = [job for job in ("repair", "bail", "rest") if job != name]
-    return [_rewritten(document, _TURN, 'choose("repair", "bail", "rest")', f"choose({others})")]
-
-
 def _castle(document, name):
     other = "pass" if name == "buy" else "buy"
     steps = ("effects", "shop", "do")
@@ -54,14 +49,13 @@ def _pig(document, name):
 def _cases(tiny):
     """The work, the game's file, numbers to set, and its documents with an option barred."""
     yield "the village's 8 options", "village", {"days": 3} if tiny else {}, _village
-    yield "the lighthouse's 3", "lighthouse", {}, _lighthouse
-    yield "the castle's 2", "castle", {}, _castle
-    yield "the orchard's 4, which has loops", "orchard", {}, _orchard
-    yield "Pig's 2, for two sides", "pig", {"goal": 12} if tiny else {}, _pig
+    yield "the castle's 2 options", "castle", {}, _castle
+    yield "the orchard's 4 options, with loops", "orchard", {}, _orchard
+    yield "Pig's 2 options, for two sides", "pig", {"goal": 12} if tiny else {}, _pig
 
 
 def _value(game):
-    """At the start, from listing and best play alone. The rules are compiled beforehand."""
+    """At the start, with best play. The rules have been read beforehand."""
     chain = game.template().chain(())
     return chain.chooser.policy.values[0]
 
