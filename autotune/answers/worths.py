@@ -49,8 +49,7 @@ class Worths:
         self._chooser = chain.chooser
         self._of_a_lone_pawn = of_a_lone_pawn
         self._players = None if of_a_lone_pawn else chain.players
-        is_at_a_table = self._players and self._players.count > 1
-        self._headroom = headroom or (0 if is_at_a_table else _first_headroom(chain))
+        self._headroom = headroom
         self._known: dict[ask.Option, Estimate | NoValue] = {}
 
     def answer(self, query: ask.Worth | ask.WorthOfAll) -> Estimate:
@@ -82,7 +81,9 @@ class Worths:
 
     @property
     def contest(self) -> Contest:
-        return self._best.barring.contest
+        """Too low a ceiling on money may hide that a race can be lost."""
+        is_cramped = self._best.has_ceiling and not self._headroom
+        return self._roomier.contest if is_cramped else self._best.barring.contest
 
     @property
     def steps_solved(self) -> int:
@@ -127,7 +128,7 @@ class Worths:
     @cached_property
     def _roomier(self) -> "Worths":
         start = self._chain.purse.start if self._chain.purse else None
-        headroom = max(2 * self._headroom, start or 0, _LEAST_HEADROOM)
+        headroom = max(2 * self._headroom, _all_charges(self._chain), start or 0, _LEAST_HEADROOM)
         return Worths(self._chain, self._of_a_lone_pawn, headroom)
 
     @cached_property
@@ -189,11 +190,11 @@ def _at_the_table(sitting: Sitting) -> Trees:
 
 def _has_ceiling(chain: Chain) -> bool:
     """Whether its balances are followed only so high."""
-    return chain.is_cut or _first_headroom(chain) > 0
+    return chain.is_cut or _all_charges(chain) > 0
 
 
-def _first_headroom(chain: Chain) -> int:
-    """On a plain board a pawn above the ceiling can pay anything, so leave room for every charge.
+def _all_charges(chain: Chain) -> int:
+    """On a plain board a pawn above the ceiling can pay anything, so it must have as much as this.
 
     It is 0 where no balance can rise, or none can fall.
     """
