@@ -60,7 +60,7 @@ def _label_in_a_table(path: str, game: Game) -> str:
     if table not in game.tables or path not in (column_path(table, rest), f"tables.{table}.{rest}"):
         return ""
     field = field.replace("_", " ")
-    return f"{row}: {field}" if row else f"Each {field} in {table}"
+    return f"{row}: {field}" if row else f"The column “{field}” of {table}"
 
 
 def label_of(path: str, game: Game | None = None) -> str:

@@ -306,7 +306,7 @@ def test_typed_text_is_never_changed(browser):
         me.press("Control+End", "ArrowUp", "ArrowUp", "End")
         me.write("\nif score > 99:\n\tscore = fase", delay=10)
         line = before.count("\n") + 1
-        me.sees(".slip >> nth=0", re.compile(f"^Line {line}: .*`fase`"))
+        me.sees("#text .slip >> nth=0", re.compile(f"^Line {line}: .*`fase`"))
         expect(me.page.locator(".wrong")).to_have_text(str(line))
         expect(me.page.locator("#goals .value[data-value]")).to_have_count(0)
         me.press(*["Backspace"] * 4, "0", "Control+Home", *["ArrowDown"] * 4, "End")

@@ -10,7 +10,7 @@ import pytest
 from openpyxl import Workbook, load_workbook
 
 import autotune
-from tests.helpers import close, write
+from tests.helpers import ROOT, close, write
 from tests.studio.asking import asker, edit, retype, searched, tables
 
 pytestmark = pytest.mark.outside
@@ -111,6 +111,7 @@ def test_each_role_has_its_chance_to_win_and_the_goals_offer_the_gaps():
     offered = {one["name"]: one for one in ask("metrics")["metrics"]}
     assert offered.keys() >= {"role_wins.*", "role_wins.A", "matchup.*.*", "matchup.A.B"}
     assert offered["matchup_gap"]["value"] == close(1 / 4)
+    assert offered["matchup.A.B"]["title"] == "A beats B"
 
 
 @pytest.mark.parametrize("game", [MARKET, INLINE], ids=["sheet", "inline"])
@@ -322,3 +323,12 @@ def test_an_upload_needs_its_sheet_and_gets_a_folder_of_its_own():
     ]
     assert Path("market/cards.csv").read_bytes() == CARDS.encode()
     assert column(asker(file)("view"), "name") == ["Hut", "Farm", "Barn"]
+
+
+def test_an_example_comes_with_its_sheet():
+    file = asker("")("example", name="village")["file"]
+    assert (
+        Path("village/village.csv").read_bytes()
+        == (ROOT / "configs/games/village.csv").read_bytes()
+    )
+    assert "Barn" in column(asker(file)("view"), "name")

@@ -144,7 +144,7 @@ function offers(game, goal) {
     columns.flatMap(({ heading, varied }) => {
       if (!varied) return [];
       const varies_as = { [varied.path]: varied.first_range };
-      return { path: varied.path, varied_name: `Each ${heading} in ${name}`, varies_as };
+      return { path: varied.path, varied_name: `The column “${heading}” of ${name}`, varies_as };
     }),
   );
   const free = [...columns, ...game.sliders].filter(

@@ -7,7 +7,18 @@ import { askForName } from "./naming.js";
 /** @typedef {{name: string, title: string, about: string, has_goal: boolean}} Example */
 /** @typedef {{file: string, name?: string, game?: string}} OwnFile */
 
-const FEATURED = ["goal", "chutes", "repair", "mystery", "weather", "fork", "pig", "goose"];
+const FEATURED = [
+  "goal",
+  "chutes",
+  "repair",
+  "mystery",
+  "village",
+  "heroes",
+  "weather",
+  "fork",
+  "pig",
+  "goose",
+];
 const FIRST_TABS = { board: "setup", rules: "text", flowchart: "text" };
 const MOST_UPLOADED = 7_000_000; // bytes, which in base64 are within the server's largest request
 const TOO_LARGE = {

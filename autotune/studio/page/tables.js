@@ -63,7 +63,12 @@ function showGrid(grid) {
   const empty = grid.columns.map((column, at) =>
     cellOf({ text: at ? "" : NEW_ROW }, column, false),
   );
-  const last = html("tr", { class: "empty" }, ...empty, titles.length > 0 && html("td"));
+  const last = html(
+    "tr",
+    { class: "empty" },
+    ...empty,
+    titles.length > 0 && html("td", { class: "figures" }),
+  );
   show(
     byId("grid"),
     html("thead", {}, html("tr", {}, ...headings, figuresCell("th", titles))),
