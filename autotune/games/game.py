@@ -129,8 +129,13 @@ class Game(ABC):
         """The designer's own that hold numbers, by name."""
         if not self.program:
             return {}
-        labelled = self.program.label_counters
-        return {name: one for name, one in self.program.counters.items() if name not in labelled}
+        counters = self.program.counters
+        return {name: counters[name] for name in counters if name not in self.label_counters}
+
+    @property
+    def label_counters(self) -> Collection[str]:
+        """The others: they hold rows or labels."""
+        return self.program.label_counters if self.program else ()
 
     @property
     def chooses(self) -> bool:

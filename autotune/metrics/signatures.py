@@ -124,7 +124,7 @@ def has(game: Game, need: Need) -> bool:
         case "matchups":
             return bool(game.roles) and game.seats == len(game.sides) == 2
         case "counters":
-            return bool(game.counters or (game.program and game.program.label_counters))
+            return bool(game.counters or game.label_counters)
     return True
 
 
@@ -291,7 +291,7 @@ class _Reader(NamedTuple):
         """After its name may come a seat, if each player has one, and then an entry."""
         game = self.game
         name, *parts = given.split(".")
-        if game.program and name in game.program.label_counters:
+        if name in game.label_counters:
             fix = f"Add tally({name}) where the game ends, and ask for the `total` of a name."
             self.refuse(f"`{name}` holds a name, and so has no mean.", fix)
         if name not in game.counters:

@@ -218,6 +218,13 @@ def _fixed(routes: Routes, chain: Chain, play: Play, style: str) -> Trees:
     return trees
 
 
+def _all_charges(chain: Chain) -> int:
+    """The sum, over the places, of the dearest move that ends there."""
+    dearest = np.zeros(chain.place.max() + 1, np.int64)
+    np.maximum.at(dearest, chain.place[chain.target], chain.cost)
+    return int(dearest.sum())
+
+
 def lone_play(routes: Routes, chain: Chain, play: Play, style: str) -> Trees:
     """With starting money, each balance is part of the position, up to where more is no help."""
     if not (purse := chain.purse) or purse.start is None:
@@ -239,7 +246,8 @@ def lone_play(routes: Routes, chain: Chain, play: Play, style: str) -> Trees:
             + [passage.visits.sum()],
             float,
         )
-        if np.allclose(now, before, rtol=_SAME * 10, atol=_SAME):
+        is_same = np.allclose(now, before, rtol=_SAME * 10, atol=_SAME)
+        if is_same and room >= _all_charges(chain):  # a run of them shows only in enough room
             return trees
         room = 2 * room
         before = now

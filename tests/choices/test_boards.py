@@ -227,3 +227,10 @@ def test_a_repair_where_pawns_meet():
     )
     assert result.met and "to = 7" in result.best.read_text()
     assert "ends on another pawn" in autotune.draw(result.best)
+
+
+def test_a_long_run_of_small_charges_can_ruin_a_rich_pawn():
+    squares = [{"at": 1, "next": [2, 70]}, {"at": "2-29", "money": 1}, {"at": "30-59", "money": -1}]
+    board = {"board": {"squares": 72, "start": 0}, "die": {"faces": [1]}, "square": squares}
+    board |= {"money": {"start": 0}, "play": {"style": "random"}}
+    assert metrics(board, "wins") == close(0.5)  # the long way gains 28, and then costs 30
