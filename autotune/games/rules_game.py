@@ -18,15 +18,16 @@ from autotune.process.play import BEST, Play
 from autotune.process.positions import TooLarge, positions_of
 from autotune.process.rules_chain import chain_without_choices
 from autotune.process.seats import Players
-from autotune.rules.book import Book, Given, Style
+from autotune.rules.book import ROLE, Book, Given, Style
 from autotune.rules.compiler import compile_game
 from autotune.rules.mentions import labels_mentioned
 from autotune.rules.program import Program
+from autotune.rules.source import Source
 from autotune.solver.best_play import no_best_play
 from autotune.solver.policy import Unbounded, Unsettled
 from autotune.solver.rules_play import chain_with_choices
 
-_START = re.compile(r"\s*(\w+)\s*=\s*(-?\d{1,18})\s*")
+_START = re.compile(r'\s*(\w+)\s*=\s*(?:(-?\d{1,18})|"?(.*?)"?)\s*')  # a number, or a label
 
 
 def for_play(book: Book, play: Play, styles: Mapping[str, Style]) -> Book:
@@ -132,7 +133,11 @@ class RulesGame(Game):
             return self.chain
         given: dict[str, Given] = {}
         for part in str(start).split(","):
-            if not (found := _START.fullmatch(part)):
+            found = _START.fullmatch(part)
+            if found and (found[1] in self.program.piles or (self.roles and found[1] == ROLE)):
+                problem = f"{shown(found[1])} is no counter: a pile or a role can't be set here."
+                raise InputError(self.file, "--start", problem, "Change the game's file instead.")
+            if not found or not (found[2] or found[3] in self.program.labels):
                 fix = 'Give the counters\' values, as in --start "level=3, gold=2".'
                 raise InputError(self.file, "--start", f"{shown(part)} sets no counter.", fix)
             if found[1] not in self.program.counters:
@@ -140,7 +145,8 @@ class RulesGame(Game):
                 raise InputError(
                     self.file, "--start", problem, suggest(found[1], self.program.counters)
                 )
-            given[found[1]] = Fraction(found[2])
+            label = Source(repr(found[3]), self.file, "--start")
+            given[found[1]] = Fraction(found[2]) if found[2] else label
         shared, own = (
             {name: given.get(name, usual) for name, usual in counters.items()}
             for counters in (self.book.counters, self.book.own_counters)

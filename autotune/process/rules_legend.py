@@ -91,10 +91,13 @@ class RulesLegend(Legend[Logged]):
 
     def name(self, node: int, seat: int) -> str:
         program = self.program
-        values = [f"{name} {written(value)}" for name, value in self.values(node, seat).items()]
+        known = self.values(node, seat).items()
+        values = [f"{name} {written(value)}" for name, value in known if value is not None]
         if instruction_at(program, self.machine).op == codes.PAUSE:
             return "start"
-        what = program.sites[self.machine.state["at"][0]].words
+        site = program.sites[self.machine.state["at"][0]]
+        is_lot = instruction_at(program, self.machine).op == codes.LOT
+        what = "a role is dealt" if is_lot and not site.is_written else site.words
         if self.process.nodes["ending"][node]:
             what = self.places.label(int(self.process.nodes["place"][node]))
         if program.players > 1:

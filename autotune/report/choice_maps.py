@@ -1,7 +1,7 @@
 """A map of each kind of choice between two options, over the names that tell most about it."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from itertools import combinations, islice
 
 import numpy as np
@@ -9,6 +9,7 @@ import pandas as pd
 
 from autotune.core.arrays import Flags, Floats
 from autotune.core.files import Document
+from autotune.games.game import Game
 from autotune.report.choice_rules import FOR_EVER, rule_of_thumb
 from autotune.report.choices import Survey
 from autotune.report.pictures.canvas import BLUE, ORANGE
@@ -26,22 +27,23 @@ _COLOURS = [[0, BLUE], [0.5, "#f0e6d8"], [1, ORANGE]]
 _GREY = "#c3c8d0"
 
 
-def maps(game: Solution, survey: Survey) -> list[Plot]:
-    return list(islice(_every_map(game, survey), _MAPS))
+def maps(game: Game, solution: Solution, survey: Survey) -> list[Plot]:
+    return list(islice(_every_map(game, solution, survey), _MAPS))
 
 
-def _every_map(game: Solution, survey: Survey) -> Iterator[Plot]:
+def _every_map(game: Game, solution: Solution, survey: Survey) -> Iterator[Plot]:
     found, stakes, _ = survey
-    chooser = game.rules.chooser
+    chooser = solution.rules.chooser
     assert chooser
     frame = pd.DataFrame(found.situation, range(len(found.choice)))
     for name, table in lists_in(found).items():
         # Numbered from 0, as in the rules.
         entries = {f"{name}[{index}]": table[:, index] for index in range(table.shape[1])[:_NAMES]}
         frame = frame.assign(**entries)
+    frame = frame.assign(**_copies_in_piles(game, frame))
     is_of_two = np.bincount(found.choice)[found.choice] == 2
     is_second = is_of_two & (np.diff(found.choice, prepend=-1) == 0)
-    if (rule := rule_of_thumb(game, found, stakes)) and rule.is_always_right:
+    if (rule := rule_of_thumb(game, solution, found, stakes)) and rule.is_always_right:
         is_second &= ~rule.covers  # the rule says it better
     whose = ""
     if "seat" in frame:  # the same counters mean something else to another seat
@@ -57,6 +59,32 @@ def _every_map(game: Solution, survey: Survey) -> Iterator[Plot]:
         taken = _Taken(known, times, found.share[rows], stakes.is_hopeless[rows])
         if axes := taken.telling_axes(names):
             yield _map(taken, axes, list(map(chooser.words, pair)), whose)
+
+
+def _copies_in_piles(game: Game, frame: pd.DataFrame) -> dict[str, "pd.Series[int]"]:
+    """Columns such as "Bomb in deck", for the piles of a few kinds of card."""
+    piles = {**game.piles, **game.own_piles}
+    columns = {}
+    for name in map(str, frame):
+        pile = piles.get(name.partition(" of seat ")[0])
+        if pile and len(rows := game.tables[pile.of].index) <= _NAMES:
+            held = {text: _cards(text, rows) for text in frame[name].unique()}
+            for row in rows:
+                copies = {text: cards.get(row, 0) for text, cards in held.items()}
+                columns[f"{row} in {name}"] = frame[name].map(copies)
+    return columns
+
+
+def _cards(written: str, rows: Container[str]) -> dict[str, int]:
+    """From a pile such as ["2 Copper", "Hut"]."""
+    cards = {}
+    for entry in written[2:-2].split('", "'):
+        copies, _, row = entry.partition(" ")
+        if entry in rows:
+            cards[entry] = 1
+        elif copies.isdecimal():
+            cards[row] = int(copies)
+    return cards
 
 
 class _Taken:

@@ -8,6 +8,7 @@ import pandas as pd
 
 from autotune.answers.answers import Answers
 from autotune.core.words import capital, listed
+from autotune.games.game import Game
 from autotune.process.chooser import Chooser
 from autotune.report.choice_rules import rule_of_thumb
 from autotune.report.choices import Survey, options, survey_of
@@ -22,7 +23,7 @@ _NAMED = 20  # options in one sentence
 _NOTICED = 0.001  # of the choices: a rarer hopeless one is not worth a sentence
 
 
-def notes_on_choices(answers: Answers, survey: Survey | None = None) -> list[str]:
+def notes_on_choices(written: Game, answers: Answers, survey: Survey | None = None) -> list[str]:
     """`survey` saves making one again."""
     game = answers.solution
     if not game or not (chooser := game.rules.chooser):
@@ -43,7 +44,7 @@ def notes_on_choices(answers: Answers, survey: Survey | None = None) -> list[str
         *_of_options(chooser, never_offered, "never offered."),
         *_on_idle_options(game, chooser, survey),
         *_on_hopeless_choices(game, chooser, survey),
-        *_on_a_rule(game, survey),
+        *_on_a_rule(written, game, survey),
     ]
 
 
@@ -95,10 +96,10 @@ def _on_hopeless_choices(game: Solution, chooser: Chooser, survey: Survey) -> li
     return [f"{hopeless}: whatever is taken, {aim} is 0{unless}."]
 
 
-def _on_a_rule(game: Solution, survey: Survey) -> list[str]:
-    if not (rule := rule_of_thumb(game, survey.decisions, survey.stakes)):
+def _on_a_rule(written: Game, game: Solution, survey: Survey) -> list[str]:
+    if not (rule := rule_of_thumb(written, game, survey.decisions, survey.stakes)):
         return []
-    among = "" if rule.covers.all() else "among numbers, "
+    among = "" if rule.covers.all() else f"among {rule.among}, "
     if rule.is_always_right and survey.is_whole:
         return [f"One rule is right in every choice that comes up: {among}choose {rule.words}."]
     share = min(math.floor(100 * rule.right), 99) if not rule.is_always_right else 100

@@ -1,7 +1,8 @@
-"""Best play as a rule of thumb, where the options are numbers: "take from the fullest tree"."""
+"""Best play as a rule of thumb, among numbers or cards: "take from the fullest tree"."""
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from fractions import Fraction
 from itertools import chain
 from typing import NamedTuple
 
@@ -9,13 +10,16 @@ import numpy as np
 import pandas as pd
 
 from autotune.core.arrays import Flags, Floats, Ints
+from autotune.games.game import Game
 from autotune.process.chooser import Decisions
+from autotune.report.card_faces import spaced
 from autotune.report.stakes import Stakes, lists_in
 from autotune.rules.program import Program
 from autotune.solver.solution import Solution
 
 _WORTH_TELLING = 0.9  # of the choices that matter in a game, in which a rule must be right
 FOR_EVER = 1e9  # times, in place of infinity
+Fields = Mapping[str, Mapping[str, float]]  # by field, and then by row
 
 
 class Rule(NamedTuple):
@@ -23,29 +27,66 @@ class Rule(NamedTuple):
     right: float  # its share of the choices that matter, as often as each comes up
     is_always_right: bool
     covers: Flags  # by row of the Decisions
+    among: str  # what the options of those are
 
 
-def rule_of_thumb(game: Solution, found: Decisions, stakes: Stakes) -> Rule | None:
+def rule_of_thumb(game: Game, solution: Solution, found: Decisions, stakes: Stakes) -> Rule | None:
     """The best of a few simple rules, if that is good enough."""
-    playable = game.rules.routes.playable
+    playable = solution.rules.routes.playable
     if not playable:
         return None
+    rules = list(_of_numbers(found, stakes, _chosen_name(playable.program)))
+    for table, fields in _numbers_on_cards(game).items():
+        rules += _of_cards(found, stakes, table, fields)
+    best = max(rules, key=lambda rule: (rule.is_always_right, rule.right), default=None)
+    return best if best and best.right >= _WORTH_TELLING else None
+
+
+def _tried(
+    found: Decisions, stakes: Stakes, among: str, covers: Flags, words: str, liking: Floats
+) -> Rule:
+    """`liking` is for the rows that it covers, of the choices that matter."""
+    rows = covers & stakes.matters
+    choice = found.choice[rows]
+    times = pd.Series(np.minimum(found.times[rows], FOR_EVER)).groupby(choice).first()
+    is_picked = liking == pd.Series(liking).groupby(choice).transform("max").to_numpy()
+    # Where the rule picks several, a player may take any, so all must be best.
+    is_right = pd.Series(stakes.is_best[rows] | ~is_picked).groupby(choice).all()
+    return Rule(words, times[is_right].sum() / times.sum(), bool(is_right.all()), covers, among)
+
+
+def _of_numbers(found: Decisions, stakes: Stakes, name: str) -> Iterator[Rule]:
     numbers = pd.to_numeric(pd.Series(found.option, dtype=object), errors="coerce").astype(float)
     covers = numbers.notna().groupby(found.choice).transform("all").to_numpy()
     rows = np.flatnonzero(covers & stakes.matters)
-    if not len(rows):
-        return None
-    choice = found.choice[rows]
-    times = pd.Series(np.minimum(found.times[rows], FOR_EVER)).groupby(choice).first()
-    values = np.asarray(numbers, np.float64)
-    rules = []
-    for words, liking in _likings(found, rows, values[rows], _chosen_name(playable.program)):
-        is_picked = liking == pd.Series(liking).groupby(choice).transform("max").to_numpy()
-        # Where the rule picks several, a player may take any, so all must be best.
-        is_right = pd.Series(stakes.is_best[rows] | ~is_picked).groupby(choice).all()
-        rules.append(Rule(words, times[is_right].sum() / times.sum(), bool(is_right.all()), covers))
-    best = max(rules, key=lambda rule: (rule.is_always_right, rule.right))
-    return best if best.right >= _WORTH_TELLING else None
+    if len(rows):
+        for words, liking in _likings(found, rows, np.asarray(numbers, np.float64)[rows], name):
+            yield _tried(found, stakes, "numbers", covers, words, liking)
+
+
+def _of_cards(found: Decisions, stakes: Stakes, table: str, fields: Fields) -> Iterator[Rule]:
+    """Such a rule never takes an option that is no row, such as "pass"."""
+    for field, by_row in fields.items():
+        values = pd.Series(found.option, dtype=object).map(dict(by_row)).astype(float)
+        covers = values.notna().groupby(found.choice).transform("any").to_numpy()
+        own = values[covers & stakes.matters]
+        for end, sign in (("highest", 1), ("lowest", -1)) if len(own) else ():
+            words = f"the one of the {spaced(table)} that is {end} in {spaced(field)}"
+            liking = (sign * own).fillna(-np.inf).to_numpy()
+            yield _tried(found, stakes, spaced(table), covers, words, liking)
+
+
+def _numbers_on_cards(game: Game) -> dict[str, Fields]:
+    """By table, the columns of numbers that the rules read."""
+    return {
+        name: {
+            field: {row.name: float(row.fields[field]) for row in table.rows}
+            for field in table.fields
+            if field in game.fields_read
+            and all(isinstance(row.fields[field], Fraction) for row in table.rows)
+        }
+        for name, table in game.tables.items()
+    }
 
 
 def _likings(

@@ -189,7 +189,7 @@ def explain(game: Game, objective: Objective | None) -> tuple[pd.DataFrame, list
     if setting.words:
         first = "case" if setting.case else "setting of `across`"
         notes.append(f"These figures are of the first {first}{setting.words}.")
-    notes = [*notes, *_notes(answers), *notes_on_choices(answers)]
+    notes = [*notes, *_notes(answers), *notes_on_choices(game, answers)]
     return frame.rename_axis("change").reset_index(), notes
 
 

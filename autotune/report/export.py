@@ -14,7 +14,8 @@ from autotune.report.for_engines import of_any_pawn
 from autotune.report.forms import form_of, rulebook
 from autotune.report.prism import exact_chain, prism
 from autotune.report.sheet_export import as_csv, as_xlsx
-from autotune.report.tables import table, to_csv
+from autotune.report.tables import matrix, to_csv
+from autotune.solver.solution import Solution
 
 
 def _arrows(chain: Chain) -> dict[int, dict[int, Fraction]]:
@@ -57,7 +58,7 @@ def for_an_engine(game: Game) -> Document:
 def export(game: Game, to: str) -> str | bytes:
     writers: dict[str, Callable[[Game], str | bytes]] = {
         "prism": prism,
-        "csv": lambda game: to_csv(table(game, "matrix")),
+        "csv": lambda game: to_csv(matrix(Solution(game.chain))),
         "dot": _dot,
         "json": lambda game: json.dumps(for_an_engine(game), indent=1, ensure_ascii=False) + "\n",
         "sheet": as_csv,

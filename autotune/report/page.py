@@ -114,8 +114,8 @@ def _choices(game: Game, answers: Answers) -> dict[str, object]:
         with suppress(NoValue):
             survey = choices.survey_of(solution)
             return {
-                "option_notes": notes_on_choices(answers, survey),
-                "choice_plots": maps(solution, survey),
+                "option_notes": notes_on_choices(game, answers, survey),
+                "choice_plots": maps(game, solution, survey),
                 "play": choices.play(solution, _SHOWN_CHOICES),
                 "styles": choices.styles(game, answers),
             }

@@ -12,10 +12,14 @@ if TYPE_CHECKING:
 Asked = list[str | None] | None  # who plays, as in `Session.play`
 
 
+def _written(draft: Draft) -> object:
+    return draft.game_text, [sheet.rows_as_json for sheet in draft.sheets]
+
+
 class GameInPlay:
     def __init__(self) -> None:
         self._held: PlaySession | None = None
-        self._game_text = ""
+        self._written: object = None  # what its game was read from
 
     def move(
         self, draft: Draft, option: int | None, anew: bool, seats: Asked, advice: bool
@@ -30,13 +34,13 @@ class GameInPlay:
         return held.moment(advice) | {"lines": held.new_lines}
 
     def look(self, draft: Draft, seats: Asked, advice: bool) -> Document:
-        if not self._held or self._game_text != draft.game_text:
+        if not self._held or self._written != _written(draft):
             return self.move(draft, None, True, seats, advice)
         return self._held.moment(advice) | {"lines": self._held.all_lines}
 
     def _dealt(self, draft: Draft, seats: Asked, last: "PlaySession | None") -> "PlaySession":
         from autotune.studio.play_session import PlaySession, lineup_for
 
-        self._game_text = draft.game_text
+        self._written = _written(draft)
         lineup = lineup_for(draft.game, seats, last.lineup if last else None)
         return PlaySession(lineup, secrets.randbits(32))

@@ -130,3 +130,40 @@ win()
 """
     said = " ".join(sentences(report(text)))
     assert ("No choice makes a difference to total.gold" in said) == is_idle
+
+
+def test_a_rule_of_thumb_among_cards(report):
+    text = """
+tables.cards = [
+  { name = "Ant", count = 2, size = 3, points = 1 },
+  { name = "Bee", count = 1, size = 1, points = 3 },
+  { name = "Cat", count = 1, size = 2, points = 2 },
+]
+piles = { deck = { of = "cards", start = "count" }, hand.of = "cards" }
+play.aim.maximize = "total.points"
+rules.turn = '''
+deal(deck, hand, 2)
+card = choose(hand + ["pass"])
+if card != "pass" and card.size > 0:
+    tally("points", card.points)
+end()
+'''
+"""
+    rule = "choose the one of the cards that is highest in points."
+    assert f"One rule is right in every choice that comes up: {rule}" in sentences(report(text))
+
+
+def test_a_map_over_the_cards_in_a_pile(report):
+    """Three cards are left. To draw beats an even chance unless both Bombs are among them."""
+    text = """
+tables.cards = [{ name = "Bomb", count = 2 }, { name = "Gem", count = 4 }]
+piles = { deck = { of = "cards", start = "count" }, box.of = "cards" }
+rules.turn = '''
+deal(deck, box, 3)
+if (draw(deck) == "Gem") if choose("flip", "draw") == "draw" else chance(0.5):
+    win()
+lose()
+'''
+"""
+    [trace] = maps_in(report(text))['"flip" or "draw"']
+    assert painted(trace) == {0: 1, 1: 1, 2: 0}

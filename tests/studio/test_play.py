@@ -9,7 +9,7 @@ import pytest
 from autotune.studio.play_session import PlaySession, lineup_for
 from tests.engine.kinds import HEROES, MARKET, PARTNERS, TOGETHER, TOO_LARGE
 from tests.helpers import GAMES, close, game, metrics, write
-from tests.studio.asking import asker
+from tests.studio.asking import asker, edit
 
 FORK = """
 board.squares = 12
@@ -203,3 +203,12 @@ def test_advice_is_for_the_whole_side(text):
     lineup = lineup_for(loaded, [None] * loaded.seats, None)
     advice = lineup.best(1).advice(PlaySession(lineup, 0).state.seen_by(1))
     assert max(advice.wins) == close(metrics(text, "seat_wins.1"))
+
+
+def test_an_edit_of_a_sheet_begins_a_new_game():
+    write("cards.csv", "name,count\nSun,1\n")
+    text = 'tables.cards = "cards.csv"\npiles.deck = { of = "cards", start = "count" }\n'
+    ask = asker(write("game.toml", text + 'rules.turn = "draw(deck); win()"'))
+    assert ask("play", look=True)["piles"][0]["size"] == 1
+    edit(ask, "cells", table="cards", cells=[{"row": 0, "field": "count", "value": "3"}])
+    assert ask("play", look=True)["piles"][0]["size"] == 3

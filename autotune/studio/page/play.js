@@ -25,6 +25,12 @@ let wantsAdvice = recalled("advice") === "on";
  */
 let seats = [];
 
+/** A table's cells may lie in a sheet, and not in the game's text. */
+function gameAsWritten() {
+  const cells = desk.view.tables?.grids.map((grid) => grid.rows.flat().map((cell) => cell.text));
+  return JSON.stringify([desk.view.texts.game, cells]);
+}
+
 /** @param {number} seat from 1 */
 const colourOf = (seat) => `seat${(seat - 1) % SEAT_COLOURS}`;
 
@@ -62,7 +68,7 @@ function showCards() {
 function go(given) {
   // A second click must not land on a choice that hasn't been seen yet.
   if (isWaiting && given.option !== undefined) return;
-  if (given.anew || given.look) playedText = desk.view.texts.game;
+  if (given.anew || given.look) playedText = gameAsWritten();
   queue = queue.then(() => answer(given)).catch(tell);
 }
 
@@ -188,12 +194,12 @@ function render() {
 }
 
 function refresh() {
-  if (playedText !== desk.view.texts.game) {
+  if (playedText !== gameAsWritten()) {
     moment = null;
     render();
   }
   const isOpen = !byId("play").hidden && desk.view.game;
-  if (isOpen && !moment && !(isWaiting && playedText === desk.view.texts.game)) go({ look: true });
+  if (isOpen && !moment && !(isWaiting && playedText === gameAsWritten())) go({ look: true });
   showPawns();
   showCards();
 }
