@@ -99,7 +99,7 @@ def _on_hopeless_choices(game: Solution, chooser: Chooser, survey: Survey) -> li
 def _on_a_rule(written: Game, game: Solution, survey: Survey) -> list[str]:
     if not (rule := rule_of_thumb(written, game, survey.decisions, survey.stakes)):
         return []
-    among = "" if rule.covers.all() else f"among {rule.among}, "
+    among = "" if rule.covers.all() and rule.among == "numbers" else f"among {rule.among}, "
     if rule.is_always_right and survey.is_whole:
         return [f"One rule is right in every choice that comes up: {among}choose {rule.words}."]
     share = min(math.floor(100 * rule.right), 99) if not rule.is_always_right else 100

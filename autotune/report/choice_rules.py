@@ -71,8 +71,8 @@ def _of_cards(found: Decisions, stakes: Stakes, table: str, fields: Fields) -> I
         covers = values.notna().groupby(found.choice).transform("any").to_numpy()
         own = values[covers & stakes.matters]
         for end, sign in (("highest", 1), ("lowest", -1)) if len(own) else ():
-            words = f"the one of the {spaced(table)} that is {end} in {spaced(field)}"
-            liking = (sign * own).fillna(-np.inf).to_numpy()
+            words = f"whichever is {end} in {spaced(field)}"
+            liking = np.asarray((sign * own).fillna(-np.inf), np.float64)
             yield _tried(found, stakes, spaced(table), covers, words, liking)
 
 

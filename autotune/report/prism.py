@@ -144,7 +144,11 @@ def _model(game: Game) -> _Model:
         chain = chooser.replayed(game.play.by(*(RANDOM if one == BEST else one for one in styles)))
         seats[:] = [seat * (style == BEST) for seat, style in enumerate(styles, 1)]
     chain = exact_chain(game, chain)
-    chooses = chain.free & (np.diff(chain.first) > 1)
+    chooses = np.zeros(chain.size, np.bool_)
+    if seats.any():  # a lot takes no move either, but nobody chooses it
+        assert chain.chooser
+        chooses[chain.chooser.choices.occasions(np.ones(chain.size)).state] = True
+    chooses &= np.diff(chain.first) > 1
     who = seats[chain.seating.seat] * chooses if chain.seating else np.zeros(chain.size, np.int64)
     rows = (chain.first, chain.target, chain.chance)
     return _Model(*rows, who, chain.start, chain.state_name, _labels(chain), _rewards(game, chain))

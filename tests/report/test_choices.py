@@ -135,9 +135,9 @@ win()
 def test_a_rule_of_thumb_among_cards(report):
     text = """
 tables.cards = [
-  { name = "Ant", count = 2, size = 3, points = 1 },
+  { name = "Ant", count = 2, size = 2, points = 1 },
   { name = "Bee", count = 1, size = 1, points = 3 },
-  { name = "Cat", count = 1, size = 2, points = 2 },
+  { name = "Cat", count = 1, size = 3, points = 2 },
 ]
 piles = { deck = { of = "cards", start = "count" }, hand.of = "cards" }
 play.aim.maximize = "total.points"
@@ -149,7 +149,7 @@ if card != "pass" and card.size > 0:
 end()
 '''
 """
-    rule = "choose the one of the cards that is highest in points."
+    rule = "among cards, choose whichever is highest in points."
     assert f"One rule is right in every choice that comes up: {rule}" in sentences(report(text))
 
 
