@@ -100,7 +100,10 @@ class CardReader(Reader):
         if isinstance(event, events.Chose):
             is_card = event.option in self._rows
             is_spoken = event.is_label and not is_card  # such as "pass"
-            return replace(event, is_card=is_card, known_to=None if is_spoken else knowers)
+            is_unnoticed = self._secrets.is_unnoticed(self._node)
+            noticed_by = self._knowers(Secrecy.PRIVATE) if is_unnoticed else None
+            known_to = None if is_spoken else knowers
+            return replace(event, is_card=is_card, noticed_by=noticed_by, known_to=known_to)
         return replace(event, known_to=knowers)
 
     def _lot(self, side: int) -> Event:
@@ -177,7 +180,11 @@ class CardReader(Reader):
             return self._moved(way, None, pile, cards, knowers)
         return self._moved(way, pile, None, cards, knowers)
 
-    def _tallies(self, seat: int, entries: Sequence[Entry]) -> Iterator[Event]:
-        is_secret = self._cues.get(self.stepper.stop) is Guard.AFTER_A_TALLY
-        knowers = self._knowers(self._secrets.of_call(self._node)) if is_secret else None
-        return (replace(event, known_to=knowers) for event in super()._tallies(seat, entries))
+    @property
+    def has_tallied_in_secret(self) -> bool:
+        return self._cues.get(self.stepper.stop) is Guard.AFTER_A_TALLY
+
+    def tallies(self, seat: int, entries: Sequence[Entry]) -> Iterator[Event]:
+        secrecy = self._secrets.of_call(self._node) if self.has_tallied_in_secret else Secrecy.OPEN
+        knowers = self._knowers(secrecy)
+        return (replace(event, known_to=knowers) for event in super().tallies(seat, entries))

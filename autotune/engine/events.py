@@ -75,6 +75,7 @@ class Chose(Event):
     at_hand: Sequence[Count]  # what the turn had set by then
     question: str = ""  # the choice's `ask`
     is_card: bool = False  # a row of a table
+    noticed_by: Knowers = None  # even that there was a choice may tell of hidden cards
 
 
 @dataclass(frozen=True)

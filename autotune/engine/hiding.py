@@ -20,6 +20,8 @@ def counts_seen(viewer: int, counts: Iterable[Count]) -> list[Count]:
 
 def _event_seen(viewer: int, event: Event) -> Event | None:
     if isinstance(event, events.Chose):
+        if not knows(viewer, event.noticed_by):
+            return None
         event = replace(event, at_hand=counts_seen(viewer, event.at_hand))
     if knows(viewer, event.known_to):
         return event

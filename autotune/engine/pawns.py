@@ -126,7 +126,7 @@ class PawnReader(Reader):
         happened = [event for one in logged for event in self._events(one, seat)]
         of_effects = [
             *self._changes_by_effects(seat, logged, before),
-            *self._tallies(seat, entries),
+            *self.tallies(seat, entries),
         ]
         # They belong with the stretch's one effect, which may have begun in an earlier one.
         begun = [at for at, event in enumerate(happened, 1) if isinstance(event, events.SetOff)]

@@ -181,13 +181,18 @@ class Reader:
         """Whether what follows the cue where it stands hangs on a card that the mover can't see."""
         return False
 
+    @property
+    def has_tallied_in_secret(self) -> bool:
+        """All that it has done since the last cue was to add to a tally that shows hidden cards."""
+        return False
+
     def cued(self) -> Iterator[Event]:
         """What that cue tells."""
         return iter(())
 
     def stretch(self, seat: int, entries: Sequence[Entry], before: Sequence[Count]) -> list[Event]:
         """What has happened in part of this seat's turn. `before` was `watched` as it began."""
-        return [*self._changes(seat, before), *self._tallies(seat, entries)]
+        return [*self._changes(seat, before), *self.tallies(seat, entries)]
 
     def _changes(self, seat: int, before: Sequence[Count]) -> Iterator[events.Changed]:
         for old, new in zip(before, self.watched(), strict=True):
@@ -195,7 +200,7 @@ class Reader:
                 is_shared = new.seat is None
                 yield events.Changed(new.seat or seat, new.name, is_shared, old.value, new.value)
 
-    def _tallies(self, seat: int, entries: Sequence[Entry]) -> Iterator[Event]:
+    def tallies(self, seat: int, entries: Sequence[Entry]) -> Iterator[Event]:
         sums: dict[str, int | Fraction | float] = {}
         for what, top, bottom in entries:
             if what >= 0:

@@ -51,6 +51,16 @@ def _holders(node: ast.AST) -> Iterator[ast.AST]:
                 yield from _holders(part)
 
 
+def _call_in(node: ast.AST) -> ast.AST:
+    """A call on a line of its own is compiled as that statement."""
+    return node.value if isinstance(node, ast.Expr) else node
+
+
+def _may_skip_a_part(formula: ast.expr) -> bool:
+    kinds = (ast.BoolOp, ast.IfExp, ast.comprehension)
+    return any(isinstance(node, kinds) for node in ast.walk(formula))
+
+
 def _place(node: ast.expr) -> tuple[int, int]:
     return node.lineno, node.col_offset
 
@@ -63,6 +73,8 @@ class Secrets:
         self._kept: dict[ast.AST, Secrecy] = {}  # calls whose card may go into a hidden pile
         self._shown: set[ast.AST] = set()  # calls whose card everybody is about to see
         self._peeks: set[ast.AST] = set()
+        self._unnoticed: set[ast.AST] = set()
+        self._blind_offers: set[ast.AST] = set()  # choices whose options show hidden cards
         if not any(pile.is_hidden for pile in (*book.piles.values(), *book.own_piles.values())):
             return
         texts = [book.turn, *texts_of(book).played]
@@ -81,8 +93,11 @@ class Secrets:
 
     def of_call(self, node: ast.AST) -> Secrecy:
         """Of what a draw or a choice gives, what a chance is, or what is tallied, put or taken."""
-        call = node.value if isinstance(node, ast.Expr) else node
-        return self._parts.get(call, Secrecy.OPEN)
+        return self._parts.get(_call_in(node), Secrecy.OPEN)
+
+    def is_unnoticed(self, node: ast.AST) -> bool:
+        """Whether hidden cards decide if this choice comes up, or has more than one option."""
+        return _call_in(node) in self._unnoticed
 
     def peeks(self, node: ast.AST) -> bool:
         """Whether this statement, test or choice hangs on a card that the mover can't see."""
@@ -229,9 +244,13 @@ class Secrets:
         for target in changed:
             if isinstance(node, ast.AugAssign) or not isinstance(target, ast.Name):
                 secrecy = max(secrecy, self._of(target, {}))
+        choices = [call for one in formulas for call in _calls(one, "choose")]
         if secrecy == Secrecy.BLIND:
+            self._peeks.update([node, *choices])
+        if self._blind_offers.intersection(choices):  # a lone option is taken with no stop
             self._peeks.add(node)
-            self._peeks.update(call for one in formulas for call in _calls(one, "choose"))
+        if within or (secrecy and any(map(_may_skip_a_part, formulas))):
+            self._unnoticed.update(choices)
         return secrecy
 
     def _set(self, target: ast.expr, secrecy: Secrecy) -> None:
@@ -280,6 +299,10 @@ class Secrets:
         read = self._most(parts, scope)
         kept = Secrecy.OPEN if call in self._shown else self._kept.get(call, Secrecy.OPEN)
         if function == "choose":
+            if read:
+                self._unnoticed.add(call)
+            if read == Secrecy.BLIND:
+                self._blind_offers.add(call)
             hidden = Secrecy.OPEN if call in self._shown else max(read, kept)
             self._parts[call] = min(hidden, Secrecy.PRIVATE)
             return self._parts[call]

@@ -15,7 +15,7 @@ from autotune.engine.events import Count, Event
 from autotune.engine.hiding import counts_seen, events_seen
 from autotune.engine.reading import PawnStatus, PileStatus, Reader
 from autotune.rules.kernels import codes
-from autotune.rules.stepping import Outcome, Stepper
+from autotune.rules.stepping import Entry, Outcome, Stepper
 
 # Who acts, in place of a seat.
 CHANCE = 0
@@ -183,16 +183,33 @@ class Engine:
         is_laying_out = reader.is_laying_out
         counters = reader.watched()
         stepper.take(reader.sides(outcome))
-        for stretch in stepper.run_on(reader.cues):
-            if not is_laying_out:
-                yield from reader.stretch(seat, stretch.log, counters)
-            seat = stepper.seat
-            counters = reader.watched()
-            if stretch.ends_a_turn:
-                yield events.TurnBegan(seat)
-            if stretch.ends_at_a_cue:
-                if until_a_peek and reader.peeks():
-                    yield _Peek(seat)
-                yield from reader.cued()
+        if is_laying_out:
+            stepper.run_to_a_stop()
+            return
+        yield from self._on_the_way(seat, counters, until_a_peek)
         if stepper.op == codes.OVER:
             yield reader.ending()
+
+    def _on_the_way(
+        self, seat: int, counters: Sequence[Count], until_a_peek: bool
+    ) -> Iterator[Event]:
+        """A cue that others don't notice must not part the changes around it, or they would."""
+        reader = self.reader
+        log: list[Entry] = []
+        for stretch in self.stepper.run_on(reader.cues):
+            cued: list[Event] = []
+            if stretch.ends_at_a_cue and reader.has_tallied_in_secret:
+                yield from reader.tallies(seat, stretch.log)
+                continue
+            log += stretch.log
+            if stretch.ends_at_a_cue:
+                cued = [_Peek(seat)] if until_a_peek and reader.peeks() else list(reader.cued())
+                if not cued:
+                    continue
+            yield from reader.stretch(seat, log, counters)
+            yield from cued
+            seat = self.stepper.seat
+            counters = reader.watched()
+            log = []
+            if stretch.ends_a_turn:
+                yield events.TurnBegan(seat)

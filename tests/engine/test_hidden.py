@@ -74,6 +74,16 @@ def test_positions_that_look_alike_give_one_sight_and_one_foresight():
     [
         ("deal(deck, hand, 2)", "Seat 1 draws 2 cards.", True),
         ("put(draw(deck), hand)", "Seat 1 draws a card; puts a card into their hand.", True),
+        (
+            "deal(deck, hand, 1)\nif 'Sun' in hand: choose('keep', 'hold')",
+            "Seat 1 draws a card.",
+            True,
+        ),
+        (
+            "deal(deck, hand, 1)\nhp += 1\nif 'Sun' in hand: tally('suns')\nhp += 1",
+            "Seat 1 draws a card; hp up 2, to 7.",
+            True,
+        ),
         ("draw(deck)", "Seat 1 draws a card.", False),
         (
             "card = draw(deck)\nput(card, box)\ntally('boxed', card.value)",
@@ -138,10 +148,10 @@ def test_a_card_that_is_played_or_turned_up_is_seen_by_all():
         "Seat 1 draws a Sun; hp down 1, to 4.",
         "Seat 1 draws a Moon; hp down 2, to 3.",
     }
-    turn = "deal(deck, hand, 3)\ncard = choose(hand)\ntake(card, hand)\nput(card, discard)"
+    # With two alike there is no choice, so to tell of one would give the other card away.
+    turn = "deal(deck, hand, 2)\ncard = choose(hand)\ntake(card, hand)\nput(card, discard)"
     assert stories(turn, 2) == {
-        f"Seat 1 draws 3 cards. Seat 1 chooses {card}; discards a {card}."
-        for card in ("Sun", "Moon")
+        f"Seat 1 draws 2 cards; discards a {card}." for card in ("Sun", "Moon")
     }
 
 
@@ -150,6 +160,7 @@ def test_a_card_that_is_played_or_turned_up_is_seen_by_all():
     [
         ("hp += len(opponent.hand)", "Hp up 1, to 6. The turn ends."),
         ("hp += 1\nif card in opponent.hand: win()", "Hp up 1, to 6. Then it depends on"),
+        ("stolen = choose(opponent.hand)", "It depends on hidden cards."),
         ("hp += secret", "It depends on hidden cards."),
         ("deal(opponent.hand, hand)", "It depends on hidden cards."),
         ("highest_wins(count(hand, card))", "It depends on hidden cards."),

@@ -1,4 +1,5 @@
 from fractions import Fraction
+from types import SimpleNamespace
 
 import pytest
 
@@ -7,7 +8,7 @@ from autotune.engine.best import OutOfReach
 from autotune.engine.match import Lineup, Match
 from autotune.engine.players import AtRandom, Careless, Person, Undecided
 from autotune.engine.state import CHANCE
-from tests.engine.kinds import FORK, KINDS, PIG, TOO_LARGE
+from tests.engine.kinds import FORK, KINDS, MARKET, PIG, TOO_LARGE
 from tests.helpers import close, game, metrics
 
 BET = '''
@@ -20,6 +21,26 @@ if choose("safe", "bold") == "safe":
 if chance(0.6):
     win()
 lose()
+"""
+'''
+TRICKS = '''
+tables.heroes = [{ name = "Monk", need = 4 }, { name = "Bard", need = 5 }]
+tables.cards = [
+  { name = "Coin", count = 3, do = "gold += 1" },
+  { name = "Dice", count = 2, do = "gold += roll(3) if choose('bet', 'bank') == 'bet' else 2" },
+]
+piles = { deck = { of = "cards", start = "count" }, hand.of = "cards" }
+players = { count = 1, roles = "heroes", counters = { gold = 0, day = 0 } }
+rules.turn = """
+day += 1
+deal(deck, hand, 2)
+card = choose(hand)
+take(card, hand)
+play(card)
+if day == 2:
+    if gold >= role.need:
+        win()
+    lose()
 """
 '''
 
@@ -132,3 +153,27 @@ def test_a_game_that_is_only_played_gives_one_way_to_its_fault():
     way = r"One way is: 8 earlier draws(; roll\(2000000\) gives \d+){12}\."
     with pytest.raises(autotune.InputError, match=way):
         metrics(text, "moves")
+
+
+def test_cards_that_move_for_ever_are_a_fault(monkeypatch):
+    monkeypatch.setattr("autotune.rules.stepping.limits", SimpleNamespace(STEPS=500))
+    text = MARKET.replace("day += 1", "while True:\n    put('Ox', hand)\n    take('Ox', hand)")
+    with pytest.raises(autotune.InputError, match="steps"):
+        Match(Lineup(game(text), [None]), 0)
+
+
+def test_advice_follows_a_person_through_roles_and_played_cards():
+    """Each option's worth is the mean of the best worths at the choices that it leads to."""
+    lineup = Lineup(game(TRICKS), [None])
+
+    def worth(state):
+        if state.actor == CHANCE:
+            return sum(chance * worth(state.after(one).state) for one, chance in state.outcomes())
+        if state.actor != 1:
+            return state.won()[0]
+        sight = state.seen_by(1)
+        worths = [worth(state.after((option,)).state) for option in range(len(sight.options))]
+        assert lineup.best(1).advice(sight).wins == close(worths, abs=1e-12)
+        return max(worths)
+
+    assert worth(lineup.engine.set_up) == close(metrics(TRICKS, "wins"))

@@ -44,5 +44,5 @@ def test_two_people_at_one_screen_never_see_each_others_cards():
         me.press("Tab", "Enter")
         me.click("Draw for seat 2")
         me.sees("#card-table", "Brass")
-        me.sees("#log", "Seat 1 chooses in secret (drop); takes a card out of their hand.")
+        me.sees("#log", "Seat 1 draws 3 cards from the first; takes a card out of their hand.")
         expect(me.page.locator("#card-table")).not_to_contain_text(re.compile("Amber|Azure"))
