@@ -67,6 +67,11 @@ def _note_for(node: ast.AST) -> str:
                 "\u201cFor each\u201d card in a pile means each copy that it holds when you begin, "
                 "in the order of the list below. Cards that come in later are left out."
             )
+        case ast.Subscript(Phrase() as rows) if not isinstance(rows, PilePhrase):
+            return (
+                f"In {rows.words}, \u201cat\u201d a name means the one with that name. "
+                "For \u201cat\u201d a number, count them from 0."
+            )
         case ast.Subscript():
             return (
                 "A list's entries are numbered from 0, and \u201cat 2\u201d means entry number 2."
