@@ -71,7 +71,7 @@ class PlaySession:
         self._tell(self._match.opening)
         if people:
             self._play_on()
-        self._end_the_lines()
+        self._end_the_line()
 
     @property
     def state(self) -> State:
@@ -109,6 +109,7 @@ class PlaySession:
         state = self.state
         if self._is_covered:
             self._viewer = state.seat
+            self._end_the_line()
             return
         if self._is_asked and option not in range(len(state.seen_by(state.seat).options)):
             return
@@ -121,18 +122,18 @@ class PlaySession:
             self._play_on(is_pressed=len(happened) == 1)
         else:
             self._play_on(is_pressed=True)
-        self._end_the_lines()
         if self._take_turns and (self.is_over or self.state.seat != self._viewer):
             self._viewer = ONLOOKER
+        self._end_the_line()
 
     def _tell(self, happened: Sequence[Event]) -> None:
         self._tallied += (event for event in happened if isinstance(event, events.Tallied))
         for log in self._logs.values():
             log.lines += log.story.add(happened)
 
-    def _end_the_lines(self) -> None:
-        for log in self._logs.values():
-            log.lines += log.story.so_far()
+    def _end_the_line(self) -> None:
+        """Only the viewer's: a break in another's would show that there was a choice."""
+        self._log.lines.extend(self._log.story.so_far())
 
     def _step(self, player: Player | None = None) -> Sequence[Event]:
         happened = self._match.step(player)
