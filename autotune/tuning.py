@@ -178,7 +178,7 @@ class Tuning:
                     for trial in held.enter_context(closing(run.trials(self._trials))):
                         yield Tried(trial, run.progress)
             reason = Stop.CANCELLED if self.cancelled else run.stopped_because
-            study.record(strategy.proofs)
+            study.record(strategy.proofs | problem.refusals.for_the_study())
             self._save(study, problem.settings.seconds - run.progress.seconds)
             study.notes += database.close() if database else []
         if study.trials and all(trial.failure for trial in study.trials) and not self.cancelled:

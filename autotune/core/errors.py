@@ -30,6 +30,10 @@ class Clash(InputError):
     """Values that are each in order, but can't go together. A search steps over these."""
 
 
+class TooLargeForBestPlay(Clash):
+    """It may well be a good game, so a search that steps over one can prove nothing."""
+
+
 def nearest(word: str, known: Iterable[str], likeness: float = 0.6) -> str | None:
     by_case = {name.casefold(): name for name in islice(known, 5000)}
     found = get_close_matches(word.casefold()[:100], by_case, 1, likeness)

@@ -8,7 +8,7 @@ from fractions import Fraction
 from functools import partial
 
 from autotune.core import limits
-from autotune.core.errors import Clash, InputError, suggest
+from autotune.core.errors import Clash, InputError, TooLargeForBestPlay, suggest
 from autotune.core.section import shown
 from autotune.games.board import Portal, Square
 from autotune.games.game import Game
@@ -81,7 +81,7 @@ def chain_of_program(
                 "Use fewer squares or players, or smaller counters and sums of money. "
                 'Or write style = "random" in [play], and its figures will be sampled.'
             )
-        raise Clash(file, "play", problem, fix) from None
+        raise TooLargeForBestPlay(file, "play", problem, fix) from None
 
 
 @dataclass(frozen=True, eq=False)

@@ -25,7 +25,7 @@ def names_for(pattern: str, game: Game, file: str, key: str) -> list[str]:
     definition = DEFINITIONS.get(stem)
     if not definition or not definition.argument or not has(game, definition.needs):
         find_metric(pattern, game, file, key)  # which says what is wrong
-    arguments = _arguments(stem, game)
+    arguments = _arguments(stem, given, game)
     if arguments is None:
         fix = f"Name each one, as in `{stem}.{EXAMPLES[DEFINITIONS[stem].argument]}`."
         raise InputError(file, key, f"`{stem}` can't take a star.", fix)
@@ -43,11 +43,14 @@ def names_for(pattern: str, game: Game, file: str, key: str) -> list[str]:
     return names
 
 
-def _arguments(stem: str, game: Game) -> Sequence[str] | None:
+def _arguments(stem: str, given: str, game: Game) -> Sequence[str] | None:
     """All that may follow the metric's dot. None if they can't be listed."""
     match DEFINITIONS[stem].argument:
-        case "option":
+        case "option" if given == STAR:
             return game.options
+        case "option":
+            asked = (f"{name}.{one}" for name, own in game.questions.items() for one in own)
+            return [*game.options, *asked]
         case "seat":
             return [str(seat) for seat in range(1, game.seats + 1)]
         case "role":

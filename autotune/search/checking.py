@@ -33,7 +33,7 @@ from autotune.search.confirming import most_games
 from autotune.search.reading import named_game
 from autotune.search.spaces.distance import apart
 from autotune.search.spaces.knobs import Parameter
-from autotune.search.spaces.require import holds, read_require
+from autotune.search.spaces.require import Givens, holds, read_require
 from autotune.search.spaces.vary import read_vary
 
 Asker = Callable[[Game], Answers]
@@ -85,9 +85,11 @@ class GoalFile(Objective):
 
     def _verdict(self, game: Game, analysis: Analysis) -> Verdict:
         verdict = judge(self, analysis)
-        games = [game_in(game, setting, self._top.file) for setting in settings_of(self)]
-        for source in read_require(self._top, game.numbers):
-            if not all(holds(source, one.numbers) for one in games):
+        # A case's values are no part of the design, and need not obey.
+        settings = (Setting(setting.across) for setting in settings_of(self))
+        games = [game_in(game, setting, self._top.file) for setting in settings]
+        for source in read_require(self._top, Givens(game.numbers, game.tables)):
+            if not all(holds(source, Givens(one.numbers, one.tables)) for one in games):
                 broken = GoalResult(source.text, "required", 0, False, -1, 1)
                 score = max(verdict.score, 0) + broken.miss
                 verdict = replace(verdict, met=False, score=score, goals=(*verdict.goals, broken))

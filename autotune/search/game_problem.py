@@ -154,6 +154,13 @@ class GameProblem(Problem[Candidate]):
 
     def evaluate(self, candidate: Candidate) -> Evaluation:
         """Raises InputError if it is no legal game."""
+        try:
+            return self._evaluate(candidate)
+        except InputError as error:
+            self.refusals.add(candidate, error)
+            raise
+
+    def _evaluate(self, candidate: Candidate) -> Evaluation:
         posed = [self.pose(candidate, setting) for setting in range(len(self.games))]
 
         def estimates(games: int, seed: int) -> Estimates:

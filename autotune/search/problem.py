@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Generic, Self, TypeVar
 
@@ -10,6 +10,7 @@ from autotune.core.files import Document
 from autotune.core.section import Section
 from autotune.metrics.evaluator import Evaluation
 from autotune.metrics.goals import Objective, Verdict, judge_estimates
+from autotune.search.refusals import Refusals
 from autotune.search.spaces.space import Space
 from autotune.study.trial import Trial
 
@@ -33,9 +34,12 @@ class Problem(ABC, Generic[Candidate]):
     objective: Objective
     settings: Settings
     space: Space[Candidate]
+    refusals: Refusals = field(default_factory=Refusals)
 
     def with_settings(self, **changes: int | float) -> Self:
-        return replace(self, settings=replace(self.settings, **changes))  # type: ignore[arg-type]
+        """For a new run."""
+        settings = replace(self.settings, **changes)  # type: ignore[arg-type]
+        return replace(self, settings=settings, refusals=Refusals())
 
     def verdict(self, evaluation: Evaluation) -> Verdict:
         return judge_estimates(self.objective, evaluation.estimates)

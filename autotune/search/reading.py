@@ -24,7 +24,7 @@ from autotune.search.spaces.game_space import GameSpace
 from autotune.search.spaces.knobs import Knob, turned
 from autotune.search.spaces.place import read_place
 from autotune.search.spaces.repair import Edits, RepairSpace
-from autotune.search.spaces.require import read_require
+from autotune.search.spaces.require import Givens, read_require
 from autotune.search.spaces.scope import Scope
 from autotune.search.spaces.start import read_start, unlocked
 from autotune.search.spaces.vary import read_vary
@@ -142,7 +142,7 @@ def read_space(
         knobs=knobs,
         place=place,
         last_square=last,
-        required=read_require(top, game.numbers),
+        required=read_require(top, Givens(game.numbers, game.tables)),
         start=started,
     )
     if scope.conditions.example is None and (broken := scope.conditions.broken(scope.own_indices)):

@@ -18,7 +18,7 @@ def findings(study: Study, wording: Wording | None = None) -> list[str]:
     best = selection.best(study.trials, study.objective)
     evidence = _evidence(study, best, wording) if best else []
     advice = Advice(study, wording).sentences() if best and not best.met else []
-    return [*evidence, *_claims(study, best), *advice, *_doubts(study)]
+    return [*evidence, *_claims(study, best), *advice, *_refusals(study, best), *_doubts(study)]
 
 
 def _evidence(study: Study, best: Trial, wording: Wording) -> list[str]:
@@ -30,6 +30,18 @@ def _evidence(study: Study, best: Trial, wording: Wording) -> list[str]:
     if best.games:
         return [f"These figures come from {best.games:,} games, and are not confirmed.", *unknown]
     return unknown
+
+
+def _refusals(study: Study, best: Trial | None) -> list[str]:
+    noun = study.noun
+    if not study.trials and (why := study.info.get("refused_because")):
+        return [f"Every {noun} that was tried was refused. In the first, {why}"]
+    if best and not best.met and (count := study.info.get("refused_as_too_large")):
+        return [
+            f"The search left out {counted(count, noun)} as too large for best play, "
+            "and one of those may meet the goals."
+        ]
+    return []
 
 
 def _doubts(study: Study) -> list[str]:
@@ -51,7 +63,8 @@ def _claims(study: Study, best: Trial | None) -> list[str]:
     """The only place that says "none exists", "the fewest" or "none is better"."""
     noun = study.noun
     if best is None:
-        return [] if study.trials else [f"No legal {noun} was scored in the time."]
+        is_explained = study.trials or "refused_because" in study.info
+        return [] if is_explained else [f"No legal {noun} was scored in the time."]
     # A proof that doesn't say what it covers is from a release that also counted unknown figures.
     proof = study.info if "covers" in study.info else {}
     tried = proof.get("searched_in_full")

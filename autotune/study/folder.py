@@ -83,7 +83,8 @@ class Study:
         return trial
 
     def record(self, proofs: Proofs) -> None:
-        self.info = {key: value for key, value in self.info.items() if "undecided" not in key}
+        of_one_run = ("undecided", "refused")
+        self.info = {key: one for key, one in self.info.items() if not key.startswith(of_one_run)}
         self.info |= proofs
         write_whole(self.folder / INFO, json.dumps(self.info, indent=2) + "\n")
 

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from autotune.core import limits
-from autotune.core.errors import Clash
+from autotune.core.errors import Clash, TooLargeForBestPlay
 from autotune.core.estimate import Infinite
 from autotune.games.hosted.kernels.cells import CUT_DOWN, TALLIES
 from autotune.games.hosted.program import Hosting, Purpose
@@ -114,7 +114,8 @@ def stepwise_chain(
     why = "`money` can grow without end."
     if plays_best:
         fix = "Cap it with min(), or give a `style`."
-        raise Clash(game.file, "play", f"the game is too large for best play: {why}", fix)
+        problem = f"the game is too large for best play: {why}"
+        raise TooLargeForBestPlay(game.file, "play", problem, fix)
     raise _too_large(hosting, play, purpose, why)
 
 

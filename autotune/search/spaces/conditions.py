@@ -9,15 +9,13 @@ from autotune.core.clock import checkpoint
 from autotune.core.errors import InputError
 from autotune.core.estimate import NoValue
 from autotune.core.files import Document
-from autotune.core.section import Section
-from autotune.formats.numbers import read_named
 from autotune.metrics.formulas import value_of
 from autotune.process.queries import Formula, Held
 from autotune.rules.source import Source
 from autotune.search.spaces.distance import number_in, total
 from autotune.search.spaces.knobs import Knob, in_order
 from autotune.search.spaces.ranges import nudged
-from autotune.search.spaces.require import Requirement, holds, shortfall, written_out
+from autotune.search.spaces.require import Requirement, givens_of, holds, shortfall, written_out
 
 Indices = tuple[int, ...]
 _CLIMB = 3_000  # steps in search of values that obey: about a second
@@ -40,13 +38,13 @@ class Conditions:
         self._start = tuple(parameter.start for parameter in self._parameters)
         self.all: list[Requirement] = []
         if sources:
-            numbers = read_named(Section(varied(self._start), "").table("numbers"))
+            givens = givens_of(varied(self._start))
             values = {
-                p.slot[1:]: number_in(cell, p.options)
+                p.slot: number_in(cell, p.options)
                 for p, cell in zip(self._parameters, cells, strict=True)
-                if p.slot[0] == "numbers"
+                if p.slot[0] in ("numbers", "tables")
             }
-            self.all += [Requirement(s.text, s, written_out(s, numbers, values)) for s in sources]
+            self.all += [Requirement(s.text, s, written_out(s, givens, values)) for s in sources]
         left = iter(cells)
         for knob in knobs:
             own = knob.conditions(list(islice(left, len(knob.parameters))))
@@ -73,8 +71,7 @@ class Conditions:
                     return one
                 continue
             try:
-                numbers = read_named(Section(self._varied(indices), "").table("numbers"))
-                if not holds(one.source, numbers):
+                if not holds(one.source, givens_of(self._varied(indices))):
                     return one
             except InputError:
                 return one

@@ -108,10 +108,12 @@ class Scope:
         return replace(self, knobs=knobs, place=replace(self.place, kinds=kinds))
 
     def under(self, setting: Setting) -> "Scope":
+        """A case's values are kept apart, since they need not obey `require`."""
         goal = self.place.section.file
-        base = with_setting(self.base, setting, goal)
+        base = with_setting(self.base, Setting(setting.across), goal)
+        whole = with_setting(self.base, setting, goal)
         targets = (steps_of(base, setting, path, goal) for path in setting.of_the_case)
-        replaced = {steps: value_at(base, steps) for each in targets for steps in each}
+        replaced = {steps: value_at(whole, steps) for each in targets for steps in each}
         return replace(self, base=base, replaced=replaced)
 
     def is_replaced(self, parameter: Parameter) -> bool:
@@ -131,8 +133,8 @@ class Scope:
         return [list(islice(values, len(knob.parameters))) for knob in self.knobs]
 
     def varied(self, indices: Sequence[int]) -> Document:
-        """The game file with these values, and none of the placed pieces."""
-        return self.with_replaced(turned(self.base, self.knobs, self.values_by_knob(indices)))
+        """The game file with these values, and none of the placed pieces, nor a case's values."""
+        return turned(self.base, self.knobs, self.values_by_knob(indices))
 
     def placed(self, candidate: Candidate) -> list[tuple[Kind, Placed]]:
         """Those of its pieces that are on the board, by square."""

@@ -117,6 +117,13 @@ class Forecast:
             centres = ranked[:_LEADERS] or centres
         yield from ranked
 
+    def safest(self, drawn: Iterator[Indices]) -> Indices:
+        """The first; or once some were illegal or too large, the likeliest not to be."""
+        if not self._known or not len(self._reaches) or not (legality := self._legality()):
+            return next(drawn)
+        rows = list(drawn)
+        return rows[int(legality.at(self._grid.points(np.array(rows))).mean.argmax())]
+
     def _promise(self, leans: Floats) -> Callable[[Ints], Floats]:
         """Of rows: the log of the chance that each does well, less a little for being far."""
         grid = self._grid

@@ -80,10 +80,13 @@ class InFull(Strategy[Candidate]):
         scores = (scored.verdict.score for scored in self.scored.values())
         return proof_of(self.problem.space.coverage, min(scores, default=math.inf))
 
-    def note_undecided(self) -> bool:
+    def is_conclusive(self) -> bool:
+        """Whether each candidate so far is known to meet the goal, or known not to."""
+        return not self.undecided(self.scored) and not self.problem.refusals.too_large
+
+    def note_undecided(self) -> None:
         if reasons := self.undecided(self.scored):
             self.proofs |= {"undecided": len(reasons), "undecided_because": reasons[0]}
-        return bool(reasons)
 
     def ranked(self) -> list[Candidate]:
         objective = self.problem.objective
@@ -159,7 +162,8 @@ class Listing(InFull[Candidate]):
 
     def proposals(self, first_burst: int) -> Generator[Proposal[Candidate], None, None]:
         complete = self.score(self._every)
-        if not self.note_undecided() and complete:
+        self.note_undecided()
+        if complete and self.is_conclusive():
             self.proofs |= {"searched_in_full": len(self.scored)} | self.covered()
         yield from self.hand_over()
 
@@ -189,7 +193,7 @@ class Repairing(InFull[Edits]):
                 complete = self.score(
                     filter(self.space.compatible, combinations(range(count), size))
                 )
-                if complete and tried_in_full == size - 1 and not self.undecided(self.scored):
+                if complete and tried_in_full == size - 1 and self.is_conclusive():
                     tried_in_full = size
             else:
                 self.score(self._promising(size), enough=self.problem.settings.boards)
