@@ -10,7 +10,7 @@ from optuna.storages.journal import JournalFileBackend
 import autotune
 from tests.helpers import CONFIGS, GAMES, ROOT, close, files_in, goal, metrics
 from tests.plain import PlainBoard
-from tests.shipped import GOALS_OF_RULES, GOALS_WITH_CHOICES
+from tests.shipped import GOALS_OF_CARDS, GOALS_OF_RULES, GOALS_WITH_CHOICES
 
 PROBLEMS = ROOT / "benchmarks" / "problems"
 
@@ -275,7 +275,7 @@ def test_repair_says_fewest_only_when_it_is_proven():
     assert result.notes[-1] == "3 changes. Fewer might do: not every smaller edit was tried."
 
 
-RUN_ELSEWHERE = {"goal", "trade_off", *GOALS_WITH_CHOICES, *GOALS_OF_RULES}
+RUN_ELSEWHERE = {"goal", "trade_off", *GOALS_WITH_CHOICES, *GOALS_OF_RULES, *GOALS_OF_CARDS}
 WORKED = sorted(
     path.name
     for path in CONFIGS.glob("*.toml")

@@ -14,7 +14,7 @@ from autotune.search.strategies.fitting import Fitting
 from autotune.search.strategies.forecast import Scales
 from autotune.search.strategies.surface import Guesses, Samples, Surface, likeliest_reaches
 from autotune.tuning import load_problem
-from tests.helpers import CONFIGS, close
+from tests.helpers import CONFIGS, close, goal
 
 # A chance, a figure above 0, and one that has been below 0.
 SCALES = Scales(by_ratio=np.array([True, True, False]), is_chance=np.array([True, False, False]))
@@ -103,3 +103,53 @@ def test_it_tries_each_candidate_of_a_small_space_once():
 def test_it_gets_off_a_plateau():
     """The share of a fork's way goes by jumps. The fit alone needs some 100 candidates here."""
     assert autotune.tune(CONFIGS / "fork.toml", trials=40).met
+
+
+def five_prices(turn):
+    numbers = {"price": [3] * 5}
+    return {"numbers": numbers, "rules": {"turn": f"x = choose(1, 2)\n{turn}\nend()"}}
+
+
+def test_one_step_is_found_where_one_is_enough():
+    """So are many larger changes."""
+    game = five_prices("tally('x', 10 * price[3] + price[0] + price[1])")
+    wish = {"game": game, "goals": {"total.x": {"min": 45}}, "vary": {"numbers.price": [0, 9]}}
+    result = autotune.tune(wish | {"run": {"boards": 1}})
+    assert autotune.load_game(result.best).document["numbers"]["price"] == [3, 3, 3, 4, 3]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_change_that_is_not_needed_is_put_back(seed):
+    game = five_prices("tally('x', price[1] * price[2] + (price[0] + price[3] + price[4]) / 99)")
+    wish = {"game": game, "goals": {"total.x": {"min": 80}}, "vary": {"numbers.price": [0, 9]}}
+    result = autotune.tune(wish | {"run": {"boards": 1}}, seed=seed)
+    assert autotune.load_game(result.best).document["numbers"]["price"] == [3, 9, 9, 3, 3]
+
+
+# It has about `reach` positions.
+COUNTING = """
+numbers.reach = 10
+counters.n = 0
+rules.turn = '''
+n += choose(1, 2)
+if n >= reach:
+    win()
+'''
+"""
+
+
+def test_versions_too_large_for_best_play_prove_nothing(monkeypatch):
+    monkeypatch.setattr("autotune.core.limits.STATES", 500)
+    text = "goals.turns.min = 400\nvary.numbers.reach.choices = [10, 20, 9000]"
+    notes = "\n".join(autotune.tune(goal(text, COUNTING)).notes)
+    assert "One may still exist" in notes
+    assert "left out 1 version as too large for best play" in notes
+
+
+def test_a_run_that_refuses_every_candidate_says_why(cli):
+    game = COUNTING.replace("n >= reach", "n >= 9 / (reach - stop)")
+    text = "cases.a = { set.numbers.stop = 5, goals.turns = 3 }\nvary.numbers.reach = 5"
+    ran = cli("run", goal(text, f"numbers.stop = 1\n{game}"))
+    assert ran.status == 1
+    assert "Every version that was tried was refused. In the first, rules.turn: " in ran.out
+    assert "divi" in ran.out
