@@ -13,12 +13,26 @@ OGRE = PROBLEMS / "dear" / "ogre.toml"
 ALBUM = PROBLEMS / "dear" / "album.toml"
 CASTLE = CONFIGS / "castle.toml"
 _TARGETS = {CASTLE: 2, ALBUM: 10, OGRE: None}  # seconds. The ogre's is in `release.py`
+_TARGETS_OF_CARDS = {
+    CONFIGS / "heroes.toml": 1,
+    CONFIGS / "village.toml": 20,
+    PROBLEMS / "dear" / "every_card.toml": None,
+    CONFIGS / "lighthouse.toml": None,
+}
 _MOST_TRIALS = 150
 
 
 def dear(tiny):
-    """To the first answer, over seeds 1 to 10, in processor time on one core."""
-    for goal, target in list(_TARGETS.items())[: 1 if tiny else None]:
+    return _first_answers(_TARGETS, tiny)
+
+
+def goals_of_cards(tiny):
+    return _first_answers(_TARGETS_OF_CARDS, tiny)
+
+
+def _first_answers(targets, tiny):
+    """Over seeds 1 to 10, in processor time on one core."""
+    for goal, target in list(targets.items())[: 1 if tiny else None]:
         problem = load_problem(goal).with_settings(boards=1)
         search(problem, trials=1)  # loads the kernels
         times = []

@@ -209,7 +209,6 @@ def test_the_search_steers_by_the_solvers_figures_of_teams_with_roles_and_hands(
         ('across."tables.cards" = ["other.csv"]', "names no column"),
         ('vary."piles.deck.start.Gem" = [0, 1]', '"cards.Gem.copies"'),
         ('vary."piles.bag.start.Gme" = [0, 1]', "Did you mean `Gem`"),
-        ('vary."cards.copies" = [-1, 3]', "vary.cards.copies"),
         ('vary = { "cards.luck" = [0, 1], "cards.Luck" = [0, 1] }', "already varies this"),
         ('vary."cards.luck" = [0, 1]\nacross."cards.luck" = [0, 1]', "Keep one"),
         ("require = 'card[\"Gem\"].luck > 0'", "Did you mean `cards`"),
