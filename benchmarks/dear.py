@@ -16,7 +16,7 @@ _TARGETS = {CASTLE: 2, ALBUM: 10, OGRE: None}  # seconds. The ogre's is in `rele
 _TARGETS_OF_CARDS = {
     CONFIGS / "heroes.toml": 1,
     CONFIGS / "village.toml": 20,
-    PROBLEMS / "dear" / "every_card.toml": None,
+    PROBLEMS / "dear" / "tighter_village.toml": None,
     CONFIGS / "lighthouse.toml": None,
 }
 _MOST_TRIALS = 150

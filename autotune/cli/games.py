@@ -102,14 +102,14 @@ def analyze(
         return
     from autotune.answers.answers import answers_of
     from autotune.metrics.analysis import describe
-    from autotune.metrics.registry import find_metric
+    from autotune.metrics.stars import find_metrics
     from autotune.metrics.usual import is_listing, usual_metrics
 
     with showing_activity():
         loaded = autotune.load_game(game)
         objective = autotune.load_objective(goal) if goal else None
         answers = answers_of(loaded, start, games)
-        asked = [find_metric(name, loaded, str(game), "--metric") for name in metric or []]
+        asked = find_metrics(metric or [], loaded, str(game), "--metric")
         asked = asked or usual_metrics(loaded, answers)
         if objective:
             from autotune.search.checking import described

@@ -20,8 +20,9 @@ from autotune.formats.load import GameOrPath, game_to_solve
 from autotune.games.game import Game
 from autotune.metrics.evaluator import Estimates, estimates_of
 from autotune.metrics.formulas import Root
-from autotune.metrics.registry import Metric, find_metric
+from autotune.metrics.registry import Metric
 from autotune.metrics.stalling import stalling_of
+from autotune.metrics.stars import find_metrics
 from autotune.metrics.usual import usual_metrics
 from autotune.process import reach
 from autotune.process.names import Ending
@@ -82,7 +83,7 @@ def analyze(
         wanted = usual_metrics(game, answers)
     else:
         names = [metrics] if isinstance(metrics, str) else metrics
-        wanted = [find_metric(name, game, game.file, "--metric") for name in names]
+        wanted = find_metrics(names, game, game.file, "--metric")
     return describe(game, answers, wanted, exact)
 
 

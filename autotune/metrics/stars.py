@@ -1,22 +1,30 @@
 """A star in a metric's name, as in "worth.*", stands for each one that the game has."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import permutations
 
 from autotune.answers.answers import answers_of
+from autotune.core import limits
 from autotune.core.errors import InputError
 from autotune.games.game import Game
-from autotune.metrics.registry import DEFINITIONS, find_metric
+from autotune.metrics.registry import DEFINITIONS, Metric, find_metric
 from autotune.metrics.signatures import EXAMPLES, has, tallies_of
 from autotune.metrics.usual import ending_places
 
 STAR = "*"
-MOST_NAMES = 1_000  # for one star. Each is a column of every result
 
 
 def stars_in(name: str) -> int:
     return name.split(".")[1:].count(STAR)
+
+
+def find_metrics(
+    names: Iterable[str], game: Game, file: str, key: str, strict: bool = True
+) -> list[Metric]:
+    """As `find_metric`, for names that may have stars."""
+    each = (names_for(name, game, file, key) if stars_in(name) else [name] for name in names)
+    return [find_metric(name, game, file, key, strict) for some in each for name in some]
 
 
 def names_for(pattern: str, game: Game, file: str, key: str) -> list[str]:
@@ -35,10 +43,10 @@ def names_for(pattern: str, game: Game, file: str, key: str) -> list[str]:
     like = re.compile(r"\.".join(parts))
     names = [f"{stem}.{one}" for one in arguments if like.fullmatch(one)]
     if not names:
-        fix = f"It has, say, `{stem}.{arguments[0]}`." if arguments else "Remove this goal."
+        fix = f"It has, say, `{stem}.{arguments[0]}`." if arguments else "Remove it."
         raise InputError(file, key, f"the game has nothing that `{pattern}` stands for.", fix)
-    if len(names) > MOST_NAMES:
-        problem = f"this stands for {len(names):,} goals, and {MOST_NAMES:,} is the most."
+    if len(names) > limits.LIST:
+        problem = f"this stands for {len(names):,} figures, and a list may have {limits.LIST:,}."
         raise InputError(file, key, problem, "Name the ones that matter.")
     return names
 

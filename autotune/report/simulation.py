@@ -9,8 +9,9 @@ from autotune.core.estimate import Estimate, NoValue
 from autotune.games.game import Game
 from autotune.metrics.analysis import describe, notes_on_playing
 from autotune.metrics.evaluator import estimates_of
-from autotune.metrics.registry import DEFINITIONS, Metric, find_metric
+from autotune.metrics.registry import DEFINITIONS, Metric
 from autotune.metrics.signatures import has
+from autotune.metrics.stars import find_metrics
 from autotune.metrics.usual import ending_places, usual_metrics
 from autotune.process import queries as ask
 
@@ -63,7 +64,7 @@ def simulate(
 
 
 def _named(game: Game, names: Iterable[str]) -> list[Metric]:
-    return [find_metric(name, game, game.file, "--metric") for name in names]
+    return find_metrics(names, game, game.file, "--metric")
 
 
 def _is_too_long(game: Game, answers: Answers) -> bool:

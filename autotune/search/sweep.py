@@ -29,8 +29,9 @@ from autotune.metrics.goals import (
     settings_of,
     spelt_out,
 )
-from autotune.metrics.registry import Metric, find_metric
+from autotune.metrics.registry import Metric
 from autotune.metrics.sampled import model_analysis
+from autotune.metrics.stars import find_metrics
 from autotune.metrics.usual import is_listing, usual_metrics
 from autotune.process.names import CHANGE
 from autotune.process.queries import Seen
@@ -141,8 +142,7 @@ class Sweep:
     def _metrics(self, game: Game, answers: Answers, setting: int) -> list[Metric]:
         if self.objective:
             return metrics_of(self.objective, game, False, setting)
-        asked = self.wanted.items()
-        metrics = [find_metric(name, game, self.top.file, key, False) for name, key in asked]
+        metrics = find_metrics(self.wanted, game, self.top.file, "--metric", strict=False)
         usual = [] if metrics else usual_metrics(game, answers)
         return metrics + [metric for metric in usual if not is_listing(metric.name, game)]
 

@@ -1,5 +1,8 @@
 """What to do where no trial meets the goals. It speaks only of the trials, and proves nothing."""
 
+from collections.abc import Iterable
+from dataclasses import replace
+
 from autotune.core.words import capital, listed
 from autotune.metrics.goals import Goal, goals_of
 from autotune.study import selection
@@ -10,6 +13,10 @@ from autotune.study.wording import Wording
 
 _ALL = 100  # goals to name in a list, which is of no use if it is cut short
 _FAR_NEARER = 0.5  # of another's misses
+
+
+def _furthest(goal: Goal, figures: Iterable[float]) -> float:
+    return max(figures, key=lambda figure: abs(goal.gap(figure)))
 
 
 class Advice:
@@ -82,17 +89,27 @@ class Advice:
         return f"{opening}. The nearest that any came is {nearest}, in trial {trial.number}{price}."
 
     def _loosening(self, trial: Trial) -> str:
-        steps = listed([self._step(goal, trial) for goal in self._missed(trial)], most=_ALL)
+        steps = listed(self._steps(trial), most=_ALL)
         meets = "may meet" if trial.games else "meets"  # it would have to be confirmed
         which = f"the {self._study.noun} of trial {trial.number}"
         return f"{capital(steps)}, and {which} {meets} every goal."
 
-    def _step(self, goal: Goal, trial: Trial) -> str:
+    def _steps(self, trial: Trial) -> list[str]:
+        """The goals that a star stands for are one line of the file, and are loosened as one."""
+        drops = []
+        furthest: dict[tuple[Goal, bool], float] = {}  # by line, and by whether it is too high
+        for goal in self._missed(trial):
+            if (value := trial.metrics[goal.name]) is None:
+                drops.append(f"drop {self._wording.name(goal)}, which has no value there")
+                continue
+            line = replace(goal, name=goal.written + goal.where)
+            end = _furthest(goal, trial.intervals.get(goal.name) or [value])
+            side = (line, goal.gap(end) > 0)
+            furthest[side] = _furthest(goal, [end, furthest.get(side, end)])
+        return [self._step(line, end) for (line, _), end in furthest.items()] + drops
+
+    def _step(self, goal: Goal, furthest: float) -> str:
         wording = self._wording
-        if (value := trial.metrics[goal.name]) is None:
-            return f"drop {wording.name(goal)}, which has no value there"
-        ends = trial.intervals.get(goal.name) or [value]
-        furthest = max(ends, key=lambda end: abs(goal.gap(end)))
         way = "up" if goal.gap(furthest) > 0 else "down"
         bound = wording.bound(goal, furthest)
         return f"let {wording.name(goal)} go {way} to {bound} (wanted: {wording.wanted(goal)})"

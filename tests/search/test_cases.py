@@ -134,6 +134,15 @@ def test_a_star_in_a_program():
     assert verdict.metrics == {"chosen.figs": 0.5, "chosen.pears": 0.5}
 
 
+def test_the_advice_loosens_a_star_as_one_goal(cli):
+    """Of three seats, the second wins 2/7 and the third 1/7."""
+    game = TAKING_TURNS.replace("count = 2", "count = 3")
+    ran = cli("run", goal('goals."seat_wins.*".min = 0.3', game))
+    assert "Let seat_wins.* go down to 0.142857 (wanted: at least 0.3), and the" in ran.out
+    ran = cli("analyze", "game.toml", "--metric", "seat_wins.*", "--json")
+    assert list(ran.json["metrics"].values()) == close([4 / 7, 2 / 7, 1 / 7])
+
+
 def test_an_option_that_is_named_star_keeps_its_meaning():
     sums = {"rules": {"turn": 'x = choose("+", "*")\nend()'}, "play": {"style": "random"}}
     assert autotune.Objective({"chosen.*": {"min": 0.4}}).check(sums).metrics == {"chosen.*": 0.5}

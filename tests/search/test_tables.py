@@ -64,7 +64,9 @@ def swept(cli, *ranges, metric="total.gold"):
     return pd.read_csv(io.StringIO(ran.out))
 
 
-@pytest.mark.parametrize("path", ["cards.sale_price", "cards.Sale Price", "tables.cards.SALE PRICE"])
+@pytest.mark.parametrize(
+    "path", ["cards.sale_price", "cards.Sale Price", "tables.cards.SALE PRICE"]
+)
 def test_a_column_is_each_of_its_cells(cli, path):
     table = swept(cli, f"{path}=[0,1]")
     columns = [f"cards.{name}.sale_price" for name in NAMES]
@@ -160,10 +162,10 @@ def test_a_requirement_reads_the_table(formula):
 
 
 def test_the_search_steers_by_the_true_figures_of_piles():
-    text = f"""
-goals = {{ "total.gold".min = 0, wins.min = 0, "total.bagged".min = 0 }}
-vary.cards = {{ sale_price = [0, 9], luck = {{ min = 0, max = 1, step = 0.25 }}, copies = [1, 30] }}
-vary.piles.bag.start = {{ Gem = [0, 3], "Old Rock" = [0, 3] }}
+    text = """
+goals = { "total.gold".min = 0, wins.min = 0, "total.bagged".min = 0 }
+vary.cards = { sale_price = [0, 9], luck = { min = 0, max = 1, step = 0.25 }, copies = [1, 30] }
+vary.piles.bag.start = { Gem = [0, 3], "Old Rock" = [0, 3] }
 """
     problem = load_problem(market(text))
     bursts = Bursts(problem, problem.space)
@@ -261,7 +263,8 @@ def keepers_win(repairs, flood, deck):
         sound = Fraction(5 - own, 6)
         weary = (*others, min(own + 1, 3))
         return max(
-            sound * event(work + 1, doom, weary, deck) + (1 - sound) * event(work, doom, weary, deck),
+            sound * event(work + 1, doom, weary, deck)
+            + (1 - sound) * event(work, doom, weary, deck),
             event(work, max(doom - 1, 0), (*others, own), deck),
             event(work, doom, (*others, 0), deck),
         )
