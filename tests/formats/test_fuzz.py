@@ -25,7 +25,7 @@ def read(path):
 
 
 SOURCES = [
-    read(p) for p in [*sorted(GAMES.iterdir()), *sorted((REFERENCE / "games").glob("small*"))]
+    read(p) for p in [*sorted(GAMES.glob("*.toml")), *sorted((REFERENCE / "games").glob("small*"))]
 ]
 GOALS = [goal for goal in map(read, sorted(CONFIGS.glob("*.toml"))) if "game" in goal]
 WORDS = [

@@ -141,7 +141,7 @@ UNSOLVED = dict.fromkeys(["space_race_for_two", "bumping", "real_goose"], LEADS)
 
 
 @pytest.mark.parametrize(
-    "path", [*sorted(GAMES.iterdir()), REFERENCE / "weather.csv"], ids=lambda p: p.stem
+    "path", [*sorted(GAMES.glob("*.toml")), REFERENCE / "weather.csv"], ids=lambda p: p.stem
 )
 def test_every_shipped_game_is_played_drawn_and_reported(cli, path):
     sampled = cli("simulate", path, "--games", 20_000, "--json").json["metrics"]

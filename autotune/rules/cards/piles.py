@@ -155,7 +155,8 @@ class PileCalls:
     def _take(self, held: _Held, row: int) -> None:
         out = self.out
         copies = out.compute(codes.ITEM, self._get(held), row)
-        out.jump(there := Mark(), codes.IF_TRUE, copies)
+        with out.unwritten():
+            out.jump(there := Mark(), codes.IF_TRUE, copies)
         card = out.compute(codes.ITEM, self.fields.rows(held.table.name), row)
         out.emit(codes.FAIL, card, c=codes.NO_SUCH_CARD)
         out.place(there)
