@@ -148,6 +148,7 @@ def explain(game: Game, objective: Objective | None) -> tuple[pd.DataFrame, list
     With goals, the changes that bring the game nearest to them come first.
     """
     setting = settings_of(objective)[0] if objective else Setting()
+    has_cases = bool(objective and settings_of(objective)[-1].case)
     if objective:
         objective = of_one_game(spelt_out(objective, game))
         game = game_in(game, setting, game.file)
@@ -189,6 +190,8 @@ def explain(game: Game, objective: Objective | None) -> tuple[pd.DataFrame, list
     if setting.words:
         first = "case" if setting.case else "setting of `across`"
         notes.append(f"These figures are of the first {first}{setting.words}.")
+    if has_cases and not setting.case:
+        notes.append("The goals of the cases are left out.")
     notes = [*notes, *_notes(answers), *notes_on_choices(game, answers)]
     return frame.rename_axis("change").reset_index(), notes
 

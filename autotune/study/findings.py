@@ -76,9 +76,8 @@ def _claims(study: Study, best: Trial | None) -> list[str]:
             return ["The game meets the goals as it is."]
         size = counted(len(best.words), "change")
         if changes >= len(best.words) - 1:
-            return [
-                f"{size}: the fewest. Every smaller edit was tried." + covers * bool(best.words[1:])
-            ]
+            fewest = f"{size}: the fewest. Every smaller edit was tried."
+            return [fewest + covers if best.words[1:] else fewest]
         return [f"{size}. Fewer might do: not every smaller edit was tried."]
     if best.met:
         if not tried or abs(best.score - proof["best_score"]) > _SAME_SCORE:

@@ -97,6 +97,7 @@ def test_a_study_names_its_cases(cli):
     assert advice in cli("run", file, "--out", "study").out
     assert cli("report", "study", "--out", "again.html").status == 0
     assert advice in Path("again.html").read_text()
+    assert "the cases are left out" in cli("explain", "game.toml", "--goal", file).out
     trials = pd.read_csv("study/trials.csv")
     assert list(trials["turns (tired)"] - trials["turns"]) == close([4] * 9)
 

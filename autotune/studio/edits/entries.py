@@ -8,8 +8,7 @@ from autotune.core.files import Document, Value
 from autotune.core.section import Section
 from autotune.core.words import counted
 from autotune.metrics.goals import read_objective, specs_of
-from autotune.metrics.registry import find_metric
-from autotune.metrics.stars import names_for, stars_in
+from autotune.metrics.stars import find_metrics, names_for, stars_in
 from autotune.report.rulebook.effects import title_of
 from autotune.search.spaces.place import read_place
 from autotune.studio.draft import GOAL, Draft
@@ -72,6 +71,6 @@ def with_goal_renamed(draft: Draft, name: str, other: str) -> Draft:
     if stars_in(other):
         names_for(other, draft.game, GOAL, "")
     else:
-        find_metric(other, draft.game, GOAL, "", strict=False)
+        find_metrics([other], draft.game, GOAL, "", strict=False)
     renamed = {other if old == name else old: spec for old, spec in goals.items()}
     return draft.with_goal(draft.goal | {"goals": renamed})
