@@ -1,12 +1,16 @@
 """A candidate is scored from values in slots, and saved as a file. Both must be the same game."""
 
+from functools import partial
 from random import Random
 
 import pytest
 
 import autotune
 from autotune.core.errors import InputError
-from autotune.metrics.analysis import analysis_of
+from autotune.formats.across import game_in
+from autotune.metrics.analysis import Analysis, analysis_of
+from autotune.metrics.goals import goals_of, settings_of
+from autotune.search.checking import joined
 from autotune.search.reading import read_problem
 from autotune.tuning import load_problem
 from tests import helpers
@@ -52,6 +56,19 @@ GOALS = [
 ]
 
 
+def analyzed(problem, saved, names, setting):
+    """The named goals of one setting."""
+    goals = goals_of(problem.objective)
+    metrics = {
+        goal.metric: goal.name for goal in goals if goal.setting == setting and goal.name in names
+    }
+    found = autotune.analyze(game_in(saved, settings_of(problem.objective)[setting], ""), metrics)
+    return Analysis(
+        {metrics[metric]: value for metric, value in found.metrics.items()},
+        intervals={metrics[metric]: ends for metric, ends in found.intervals.items()},
+    )
+
+
 def same_games(problem, random, count):
     """Gives how many of the candidates were legal."""
     space, legal = problem.space, 0
@@ -64,7 +81,7 @@ def same_games(problem, random, count):
             saved = game(space.document(candidate))
             found = analysis_of(evaluation.estimates)
             names = [name for name, value in found.metrics.items() if value is not None]
-            again = autotune.analyze(saved, names) if names else found
+            again = joined(map(partial(analyzed, problem, saved, names), range(len(problem.games))))
             for name in names:
                 # Played figures come from different games, and agree within their intervals.
                 sampled = [one.intervals[name] for one in (found, again) if name in one.intervals]
@@ -92,4 +109,8 @@ def test_each_shipped_goal(path):
         text = path.read_text().replace("game =", "# game =")
         pig = (GAMES / "pig.toml").read_text().replace("goal = 100", "goal = 35")
         path = helpers.goal(text, pig)
-    assert same_games(load_problem(path), Random(1), 8) >= 3
+    if path.stem == "lighthouse":  # and so has a smaller deck
+        text = path.read_text().replace("game =", "# game =").replace("[2, 6]", "[1, 2]")
+        path = helpers.goal(text, GAMES / "lighthouse.toml")
+    draws = 3 if path.stem == "village" else 8  # each of those takes half a second
+    assert same_games(load_problem(path), Random(1), draws) >= 3
