@@ -6,7 +6,6 @@ from fractions import Fraction
 from functools import cache
 from itertools import combinations
 from math import ceil, comb
-from pathlib import Path
 from random import Random
 
 import pandas as pd
@@ -18,7 +17,7 @@ from autotune.search.steering.kernels.asks import EXACT
 from autotune.search.strategies.bursts import Bursts
 from autotune.search.strategies.walker import Walker
 from autotune.study.folder import read_study
-from autotune.tuning import load_problem
+from autotune.tuning import Options, Tuning, load_problem
 from tests.helpers import CONFIGS, close, goal, write
 
 SHEET = """Name,Sale Price,Luck,Copies,Artist,Max. Load
@@ -224,10 +223,11 @@ def test_bad_input(text, words, cli):
     assert "goal.toml" in ran.err
 
 
-def test_one_change_mends_the_village(cli):
-    ran = cli("run", CONFIGS / "village.toml", "--json")
-    assert (ran.status, ran.json["boards_scored"]) == (0, 2)
-    assert read_study(Path("studies/village")).trials[-1].words == ["Barn: cost 4 to 3"]
+def test_one_change_mends_the_village():
+    tuning = Tuning(load_problem(CONFIGS / "village.toml"), Options(writes_files=False))
+    *_, finished = tuning.events()
+    assert (finished.result.met, finished.result.boards_scored) == (True, 2)
+    assert finished.study.trials[-1].words == ["Barn: cost 4 to 3"]
 
 
 def beats(one, other):
