@@ -226,7 +226,7 @@ def explain(game: GameFile, goal: GoalFile = None, csv: AsCsv = False) -> None:
     say_frame(frame, csv)
     if not csv:
         _say_choices(loaded)
-        say_notes(notes)
+        say_notes([*loaded.notes, *notes])
 
 
 def _say_choices(game: "autotune.Game") -> None:
@@ -251,8 +251,9 @@ def _say_choices(game: "autotune.Game") -> None:
     if styles is not None:
         say("", "If everybody plays alike:", "")
         say_frame(styles)
-    say("", "What is taken most often. `analyze --table play` has more:", "")
-    say_frame(taken)
+    if len(taken):
+        say("", "What is taken most often. `analyze --table play` has more:", "")
+        say_frame(taken)
 
 
 def compare(

@@ -32,6 +32,7 @@ _HINTS = (
     (r"= *-?0\d+$", "a number begins with 0", "Leave out the 0."),
     (r"(?i)= *(true|false|yes|no)$", "this is no true or false", "Write true or false, all small."),
     (r"^[\w.-]+( +[\w.-]+)+ *=", "the key has a space", "Join its words with _, or quote it."),
+    (r"^[\w.*-]*\*[\w.*-]* *=", "the key has a star", 'Put it in quotes, as in "worth.*".'),
     (r"^[^=\"]*[^\x00-\x7f][^=]*=", "the key has a special letter", "Put the key in quotes."),
     (r"[=\[,] *[\d.]+ *(%|/ *\d).*[\]},]$", "it has a bare % or /", 'Quote it: "25%", "1/4".'),
 )

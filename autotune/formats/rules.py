@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from autotune.core.section import Section
 from autotune.formats.counters import QuotedDice, read_counters, with_rows_quoted
+from autotune.formats.loose_ends import loose_ends
 from autotune.formats.numbers import TABLES
 from autotune.formats.piles import read_piles
 from autotune.formats.play import check_best, check_questions, read_aim, read_play, read_styles
@@ -74,11 +75,12 @@ def read_rules(
         if BEST in play.styles and program.hides_cards:
             raise no_peeking(top.file)
     outside = [*top.table("figures").data.values(), *top.table("players").data.values()]
+    notes = [*dice.notes, *loose_ends(book, BEST in play.styles and "aim" not in top.table("play"))]
     return RulesGame(
         name=name,
         file=top.file,
         document=top.data,
-        notes=(*dice.notes, NOTE) if lacks_teams else dice.notes,
+        notes=(*notes, NOTE) if lacks_teams else tuple(notes),
         places=places_of(program),
         players=players,
         play=replace(play, aim=read_aim(top, book.sides, _aims(program))),

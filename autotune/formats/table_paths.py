@@ -47,6 +47,8 @@ def reached_by(document: Document, path: str, refuse: Refuse) -> Reached | None:
         return None
     elif table not in tables:
         fix = suggest(table, [*tables, *_PARTS_OF_A_GAME[:-1]])
+        for part in ("numbers", "counters"):
+            fix = f'Write "{part}.{path}".' if table in document.get(part, {}) else fix
         refuse(f"the game has no table {shown(table)}.", fix)
     row, field = _row_and_field(tables[table], table, rest, refuse)
     if field == "name":

@@ -149,6 +149,11 @@ class Game(ABC):
         return list(dict.fromkeys(names))
 
     @property
+    def chooses_from_piles(self) -> bool:
+        """As from a hand, where a card that is not taken stays."""
+        return False
+
+    @property
     def questions(self) -> Mapping[str, Sequence[str]]:
         """By the name that `ask` gives each: its options that have names."""
         return self.program.asked if self.program else {}

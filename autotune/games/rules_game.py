@@ -1,5 +1,6 @@
 """A game that is written as rules. Its slots are the cells of its numbers and starts."""
 
+import ast
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
@@ -20,9 +21,11 @@ from autotune.process.rules_chain import chain_without_choices
 from autotune.process.seats import Players
 from autotune.rules.book import ROLE, Book, Given, Style
 from autotune.rules.compiler import compile_game
+from autotune.rules.labels import OPTIONS
 from autotune.rules.mentions import labels_mentioned
 from autotune.rules.program import Program
 from autotune.rules.source import Source
+from autotune.rules.texts import texts_of
 from autotune.solver.best_play import no_best_play
 from autotune.solver.policy import Unbounded, Unsettled
 from autotune.solver.rules_play import chain_with_choices
@@ -109,6 +112,11 @@ class RulesGame(Game):
     @property
     def labels_mentioned(self) -> Collection[str]:
         return labels_mentioned(self.book, self.fields_read)
+
+    @property
+    def chooses_from_piles(self) -> bool:
+        behind_options = texts_of(self.book).labels.names_behind(ast.Name(OPTIONS))
+        return not behind_options.isdisjoint(self.program.piles)
 
     def template(
         self, wanted: Collection[SlotName] = (), spares: Sequence[Portal | Square] = ()

@@ -34,12 +34,13 @@ def notes_on_choices(written: Game, answers: Answers, survey: Survey | None = No
     survey = survey or survey_of(game)
     sitting = game.rules.sitting
     minds_the_others = game.rules.table or (sitting and sitting.chooses)
+    never = "never taken by choice." if written.chooses_from_piles else "never taken."
     return [
         *([_OF_ONE_PAWN] if minds_the_others else []),
         *_of_options(
             chooser,
             never_taken,
-            "never taken by a lone pawn." if minds_the_others else "never taken.",
+            "never taken by a lone pawn." if minds_the_others else never,
         ),
         *_of_options(chooser, never_offered, "never offered."),
         *_on_idle_options(game, chooser, survey),

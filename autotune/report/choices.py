@@ -87,7 +87,10 @@ def play(game: Solution, most: int = _LISTED) -> pd.DataFrame:
     frame = frame.rename(columns={name: f"{name} (counter)" for name in ("takes", "times")})
     frame["takes"] = list(map(_either, taken))
     frame.loc[stakes.is_hopeless[first], "takes"] = _HOPELESS
-    return frame.assign(times=found.times[first])
+    frame = frame.assign(times=found.times[first])
+    if frame.empty:
+        frame.attrs["note"] = "No choice is left open: a style makes each, or it has one option."
+    return frame
 
 
 def _either(options: list[str]) -> str:

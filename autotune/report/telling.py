@@ -190,7 +190,8 @@ class Teller:
                 for seat, score in enumerate(scores, 1):
                     yield _Clause(f"scores {_value(score)}", doer=seat)
             case events.DrewLots(_, among):
-                yield _Clause(f"seats {listed(map(str, among))} tie, and draw lots")
+                if not any({seat - 1 for seat in among} <= set(side) for side in self._game.sides):
+                    yield _Clause(f"seats {listed(map(str, among))} tie, and draw lots")
             case _ if deed := card_deed(event, self._game.seats):
                 yield _Clause(deed, doer=event.seat)
             case _ if deed := _deed(event) or self._deed_of_a_pawn(event):

@@ -21,7 +21,10 @@ _FAULTS = {
     codes.NO_LABEL: ("{a} is not a name.", "Give one in quotes."),
     codes.NO_PLAYER: ("{a} is not a player.", "Write `opponent`, or player(2) for two seats on."),
     codes.NO_DIE: ("{a} is not a die.", 'Roll "2d6", a number of sides, or a list of faces.'),
-    codes.NO_CHANCE: ("{a} is not a chance from 0 to 1.", "Cap it, as in min(rate, 1)."),
+    codes.NO_CHANCE: (
+        "{a} is not a chance from 0 to 1.",
+        "For 10%, give 0.1. If it can grow, cap it, as in min(rate, 1).",
+    ),
     codes.NO_WEIGHT: ("the weights are {b}.", "Keep them from 0 up, and one above 0."),
     codes.NO_OPTION: ("there is no option to choose.", "Check for that first, with an `if`."),
     codes.NOT_OFFERED: ("the style gives {b}, but the options are {a}.", "Give one of those."),

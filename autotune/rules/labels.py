@@ -150,6 +150,10 @@ class Labels:
         """Perhaps more than play can bring there, but never fewer."""
         return self._trace(node)[0]
 
+    def names_behind(self, node: ast.AST) -> set[str]:
+        """Those that it may have taken a label from."""
+        return self._trace(node)[1]
+
     def tables_of(self, node: ast.AST) -> list[str]:
         """Those that it may have taken a row from."""
         names = self._trace(node)[1] if self._tables else ()

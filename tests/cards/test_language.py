@@ -215,3 +215,20 @@ def test_slips_in_a_pile(pile, said):
 def test_a_board_says_that_it_has_no_piles():
     with pytest.raises(autotune.InputError, match=r"\[rules\]"):
         autotune.load_game({"board": {"squares": 9}, "tables": {"cards": CARDS}})
+
+
+@pytest.mark.parametrize(
+    ("turn", "cards", "said"),
+    [
+        ("win()", CARDS, "`do` of `cards` has no effect"),
+        ("play(draw(deck))\nwin()", CARDS[:2], "no table has a column headed `do`"),
+        ('tally("x", choose(deck).count)\nend()', CARDS[:2], "Nobody can win"),
+    ],
+)
+def test_a_note_tells_of_rules_that_have_no_effect(turn, cards, said):
+    assert said in " ".join(autotune.analyze(cards_game(turn, cards)).notes)
+
+
+def test_a_game_with_no_loose_end_has_no_such_note():
+    cards = [{"name": "Ace", "count": 1, "do": "win()"}, {"name": "Two", "count": 1}]
+    assert autotune.load_game(cards_game("play(choose(deck))\nend()", cards)).notes == ()

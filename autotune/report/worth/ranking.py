@@ -28,6 +28,10 @@ _TOO_GOOD = 2  # times the median worth of the other options that are needed
 _FEWEST_TO_COMPARE = 2  # such others, for their median to say what is usual
 _NAMED = 20  # options in one sentence
 _DIGITS = 4
+_STAYS_IN_ITS_PILE = (
+    "A card that may not be taken stays in its pile, where it takes up room. So even a poor card "
+    "can be worth something, at almost any cost. To see the game without a card, give it 0 copies."
+)
 
 
 class Ranking(NamedTuple):
@@ -56,6 +60,8 @@ def ranking_of(game: Game, answers: Answers, with_variants: bool = True) -> Rank
     words = {name: _words(game, chooser, name) for name in chooser.options}
     frame = _frame(game, solution, worths, ranked, words)
     notes = [*_findings(game, worths, ranked, words), *notes]
+    if game.chooses_from_piles:
+        notes.append(_STAYS_IN_ITS_PILE)
     if with_variants and game.tables:
         variants = Variants(game, worths)
         notes += _on_beaten_cards(variants)
