@@ -19,7 +19,7 @@ KINDS = (
 )
 GUARD = re.compile(r"^'(?=[-=+@])")  # what our own files put before such a text
 THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}")
-_DECIMAL = re.compile(r"[+-]?\d*([.,])\d+ ?%?")
+DECIMAL = re.compile(r"[+-]?\d*(?P<mark>[.,])(?P<places>\d+)\s?%?")
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([ '\u2019\u00a0\u202f]\d{3})+([.,]\d+)?")
 _PLAIN_SIGNS = str.maketrans("\u2212\uff0d\uff0e\uff0f\uff05", "--./%")  # typeset, and full-width
 _MONTH = "(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)"
@@ -114,11 +114,11 @@ def is_whole(cell: str) -> bool:
 
 
 def unsure_thousands(texts: Collection[str], usual_mark: str) -> set[str]:
-    """Those that the rest of their sheet doesn't show to be decimals."""
+    """Those that the other texts don't show to be decimals."""
     marks = {
-        found[1]
+        found["mark"]
         for text in texts
-        if (found := _DECIMAL.fullmatch(text)) and not THOUSANDS.fullmatch(text)
+        if (found := DECIMAL.fullmatch(text)) and not THOUSANDS.fullmatch(text)
     }
 
     def is_decimal(text: str, mark: str) -> bool:

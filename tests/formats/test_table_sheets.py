@@ -70,9 +70,8 @@ def patched(data, *pairs):
         "\ufeffName,Hit Points,Hit %,Flies?\r\nKnight,12,60%,FALSE\r\nMage,7,85%,TRUE",
         "sep=;\nNAME;Hit-Points;Hit;Flies\nKnight;12,0;0,6;FALSE\nMage;7;85,0 %;TRUE\n",
         ',,,,,\n,"Heroes, v3",,,,\n,Name:,Ann\n\n,name,"Hit\nPoints",,hit,flies\n'
-        ",Knight,12,#REF!,.6,false\n,,,,\n, Mage ,7,,0.85,true\n\n,Prices are from May.\n",
+        ",Knight,12,#REF!,.6,false\n,,,,\n, Mage ,7,,0.85,true\n",
         (HEAD + KNIGHT + MAGE).replace(",", "\t"),
-        HEAD + KNIGHT + MAGE + "Note: the Mage is too strong,,,\n",
         HEAD + KNIGHT + HEAD + MAGE,
         f"```csv\n{HEAD}{KNIGHT}{MAGE}```\n",
         "name;hit points;hit;flies\nKnight;12,00 \u20ac;0,6;FALSCH\nMage;$7;0,85;WAHR\n",
@@ -94,11 +93,37 @@ def test_a_sheet_as_it_is_really_saved_gives_the_same_rows(text):
         (HEAD + KNIGHT + MAGE + "Most:,12,0.85\n", 'Row 4, "Most:", is taken as a total'),
         (HEAD + "Fighters\n" + KNIGHT + "\nCasters\n" + MAGE, 'Row 2, "Fighters", is taken as'),
         (HEAD + KNIGHT + MAGE + "\nName,Price\nSword,3\n", "Row 5 has other headings"),
+        (HEAD + KNIGHT + MAGE + "\nPrices are from May.\n", 'Row 5, "Prices are from May.", is'),
+        (HEAD + KNIGHT + MAGE + "Note: the Mage is too strong,,,\n", 'Row 4, "Note: the Mage is'),
+        (HEAD + KNIGHT + "Needs work.\n" + MAGE, 'Row 3, "Needs work.", is taken as a note.'),
+        (HEAD + KNIGHT + MAGE + "\nEvent: Storm,weather,\n", 'Row 5, "Event: Storm", is taken'),
+        (HEAD + KNIGHT + ",,,ask Ann\n" + MAGE, "Row 3 has no name, so it is left out."),
     ],
 )
 def test_a_row_that_could_be_meant_another_way_gets_a_note(text, note):
     assert table(text).rows == HEROES
     assert table(text).notes[0].startswith(f"cards.csv: {note}")
+
+
+def test_a_name_among_cards_is_a_card():
+    found = table("name,cost,points\nHut,1,2\nCurse: Rot,,\nSammy Jr.,,\nBarn,2,3\n")
+    assert [row["name"] for row in found.rows] == ["Hut", "Curse: Rot", "Sammy Jr.", "Barn"]
+    assert found.notes == []
+
+
+@pytest.mark.parametrize("above", ["", "Name:,Ann\nVersion:,3\n\n"])
+@pytest.mark.parametrize("cell", ["1", "low"])
+def test_a_table_of_two_columns_is_not_passed_over(above, cell):
+    found = table(f"{above}name,cost\nHut,{cell}\n\nname,cost,why cut\nOld Mill,9,too strong\n")
+    assert [row["name"] for row in found.rows] == ["Hut"]
+    assert "has other headings" in found.notes[0]
+
+
+def test_only_its_own_column_shows_a_comma_to_be_decimal():
+    text = 'name,cost,version\nHut,"1,200","1,2"\nBarn,800,3\n'
+    assert "could be thousands" in str(table(text).faults["cost"])
+    decimals = table(text.replace("800", '"0,5"'))
+    assert (decimals.rows[0]["cost"], decimals.faults) == (1.2, {})
 
 
 def test_a_card_may_have_only_its_name():

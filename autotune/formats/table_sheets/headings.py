@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from functools import lru_cache
+from itertools import pairwise, zip_longest
 
 from autotune.core.files import Document
 from autotune.formats.cells import Grid
@@ -26,10 +27,19 @@ def by_field(row: Document) -> Document:
 
 
 def heading_row(rows: Grid) -> int | None:
-    """The first with `name` in it. A note such as "Name: Ann" gives way to a fuller one below."""
+    """The first with `name` in it. A note such as "Name: Ann" gives way to headings below it."""
     found = [index for index, row in enumerate(rows) if any(map(_is_name, row))]
-    fuller_than_a_note = [index for index in found if width(rows[index]) > _CELLS_OF_A_NOTE]
-    return next(iter(fuller_than_a_note or found), None)
+    for index, end in pairwise([*found, len(rows)]):
+        heading, *below = rows[index:end]
+        if width(heading) > _CELLS_OF_A_NOTE or any(_has_values(row, heading) for row in below):
+            return index
+    return next(iter(found), None)
+
+
+def _has_values(row: list[str], heading: list[str]) -> bool:
+    """Under each of these headings. "Version:" and 3 are only one more note."""
+    cells = [cell for title, cell in zip_longest(heading, row, fillvalue="") if title]
+    return all(cells) and not cells[0].endswith(":")
 
 
 def _is_name(cell: str) -> bool:

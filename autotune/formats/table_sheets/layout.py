@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from itertools import dropwhile, groupby
+from enum import Enum, auto
+from itertools import chain, dropwhile, groupby
 from typing import NamedTuple
 
 from autotune.core.section import shown
@@ -12,8 +13,16 @@ from autotune.formats.table_sheets.headings import DO, NAME, WORDS, field_name
 from autotune.formats.table_sheets.values import is_value
 
 _SUMMARY = re.compile(r"(?i)(grand |sub-?)?(totals?|sums?|averages?|avg\.?)( cards| copies)?|.*:")
-# What begins as a remark does, ends as a sentence does, or has six words or more.
-_SENTENCE = re.compile(r"([#*(]|//|```).*|.*[.:]|.*: .*|\S+(\s+\S+){5,}", re.DOTALL)
+# Clearly no card's name, as "Curse: Rot" and "Sammy Jr." may be.
+_SENTENCE = re.compile(
+    r"""(?sx)
+    ([#*(] | // | (?i:notes?|to-?do):) .*  # it begins as a remark does
+    | .* (: | \s[a-z]+\.)                  # it ends as a title or a sentence does
+    | (\S+\s+){3,} \S+\.                   # four words or more, and a full stop
+    | (\S+\s+){5,} \S+                     # six words or more
+    """
+)
+_FENCE = "```"  # around a table that was copied from a chat
 _FAR_WIDER = 3  # columns after the names. With fewer, a card may well have only one value
 
 
@@ -50,21 +59,51 @@ class Layout(NamedTuple):
     doubts: list[str]  # what was made of each row that could be meant another way
 
 
+class _RowKind(Enum):
+    CARD = auto()  # or whatever else the table is of
+    NOTE = auto()
+    TOTAL = auto()
+    NAMELESS = auto()
+
+
 def lay_out(rows: Grid, head: int, columns: Mapping[str, int]) -> Layout:
     layout = Layout([], [])
     blocks = list(_blocks(rows, head, columns, layout.doubts))
-    lines = [line for block in blocks for line in block]
-    has_values = any(line.has_values for line in lines)
-    is_only_names = not any(line.others for line in lines)
-    has_titles = any(map(_has_a_title, blocks[1:]))
-    footer = blocks.pop() if blocks[1:] and all(line.is_a_pair for line in blocks[-1]) else []
-    for block in blocks:
-        is_full = any(line.has_values if has_values else line.others for line in block)
-        for line in block:
-            is_title = has_titles and line is block[0] and _has_a_title(block)
-            _place(line, layout, stands_apart=is_title or not (is_full or is_only_names))
-    layout.doubts.extend(_taken_as_a_note(line) for line in footer)
+    footer = _footer(blocks)
+    apart = _titles(blocks) | _away_from_the_cards(blocks)
+    for line in chain.from_iterable(blocks):
+        kind = _kind_of(line, is_apart=line.number in apart, is_footer=line.number in footer)
+        if kind is _RowKind.CARD:
+            layout.lines.append(line)
+        else:
+            layout.doubts.append(_why_left_out(line, kind))
     return layout
+
+
+def _kind_of(line: Line, is_apart: bool, is_footer: bool) -> _RowKind:
+    """As in the table of docs/sheets.md: the first case that fits."""
+    if not line.name:
+        return _RowKind.NAMELESS
+    if line.others and _SUMMARY.fullmatch(line.name):
+        return _RowKind.TOTAL
+    if is_footer:
+        return _RowKind.NOTE
+    if line.has_values:
+        return _RowKind.CARD
+    if is_apart:
+        return _RowKind.NOTE
+    if not line.others and _SENTENCE.fullmatch(line.name):
+        return _RowKind.NOTE
+    return _RowKind.CARD
+
+
+def _why_left_out(line: Line, kind: _RowKind) -> str:
+    if kind is _RowKind.NAMELESS:
+        return f"Row {line.number} has no name, so it is left out."
+    row = f"Row {line.number}, {shown(line.name)},"
+    if kind is _RowKind.TOTAL:
+        return f"{row} is taken as a total or a note, so it is left out."
+    return f"{row} is taken as a note. If it belongs to the table, write 0 in its empty cells."
 
 
 def _blocks(
@@ -75,37 +114,36 @@ def _blocks(
     for at, row in enumerate(rows[head + 1 :], head + 2):
         cells = {field: row[index] if index < len(row) else "" for field, index in columns.items()}
         is_heading = field_name(cells[NAME]) == NAME
-        if is_heading and any(field_name(cell) != field for field, cell in cells.items()):
+        if is_heading and _fields_in(row) != _fields_in(rows[head]):
             doubts.append(f"Row {at} has other headings, so the table ends above it.")
             break
-        lines.append(Line(at, dict.fromkeys(cells, "") if is_heading else cells))
+        is_skipped = is_heading or "".join(row) == _FENCE
+        lines.append(Line(at, dict.fromkeys(cells, "") if is_skipped else cells))
     for filled, block in groupby(lines, key=lambda line: is_filled(list(line.cells.values()))):
         if filled:
             yield list(block)
 
 
-def _has_a_title(block: list[Line]) -> bool:
-    """Such as "Treasures", above the cards of that kind."""
-    return not block[0].others and any(line.others for line in block)
+def _fields_in(headings: list[str]) -> dict[int, str]:
+    return {index: field_name(cell) for index, cell in enumerate(headings) if cell}
 
 
-def _taken_as_a_note(line: Line) -> str:
-    fix = "If it belongs to the table, write 0 in its empty cells."
-    return f"Row {line.number}, {shown(line.name)}, is taken as a note. {fix}"
+def _footer(blocks: list[list[Line]]) -> set[int]:
+    """The numbers of the rows of a last block that has only pairs."""
+    if blocks[1:] and all(line.is_a_pair for line in blocks[-1]):
+        return {line.number for line in blocks[-1]}
+    return set()
 
 
-def _place(line: Line, layout: Layout, stands_apart: bool) -> None:
-    if not line.name:
-        if line.has_values:
-            layout.doubts.append(f"Row {line.number} has no name, so it is left out.")
-    elif _SUMMARY.fullmatch(line.name) and line.others:
-        row = f"Row {line.number}, {shown(line.name)},"
-        layout.doubts.append(f"{row} is taken as a total or a note, so it is left out.")
-    elif line.has_values:
-        layout.lines.append(line)
-    elif _SENTENCE.fullmatch(line.name) and (stands_apart or not line.others):
-        pass  # plainly a note
-    elif stands_apart:
-        layout.doubts.append(_taken_as_a_note(line))
-    else:
-        layout.lines.append(line)
+def _titles(blocks: list[list[Line]]) -> set[int]:
+    """Such as "Treasures", above the cards of that kind. One atop the whole table may be a card."""
+    titled = [one for one in blocks if not one[0].others and any(line.others for line in one)]
+    return set() if titled == blocks[:1] else {block[0].number for block in titled}
+
+
+def _away_from_the_cards(blocks: list[list[Line]]) -> set[int]:
+    """The rows of the blocks with no values; or, if no block has any, of those with only names."""
+    with_values = [block for block in blocks if any(line.has_values for line in block)]
+    with_labels = [block for block in blocks if any(line.others for line in block)]
+    of_cards = with_values or with_labels or blocks
+    return {line.number for line in chain(*blocks)} - {line.number for line in chain(*of_cards)}

@@ -8,11 +8,10 @@ from typing import NamedTuple
 
 from autotune.core.chances import to_fraction
 from autotune.core.files import Value
-from autotune.formats.cells import THOUSANDS
+from autotune.formats.cells import DECIMAL, THOUSANDS
 from autotune.formats.table_sheets.text import TextTable
 from autotune.formats.table_sheets.values import FLAG_WORDS, PRICE, bare
 
-_DECIMAL = re.compile(r"[+-]?\d*(?P<mark>[.,])(?P<places>\d+)\s?%?")
 _PERCENT = re.compile(r"[\d.,+-]+(?P<sign>\s?%)")
 _END_OF_LINE = re.compile(r"(\r\n?|\n)\Z")
 
@@ -84,7 +83,7 @@ def _text(cell: NewCell, table: TextTable) -> str:
 def _decimal_mark(model: str, table: TextTable) -> str:
     cells = [model, *(cell for row in table.rows for cell in row)]
     for cell in map(bare, cells):
-        if (found := _DECIMAL.fullmatch(cell)) and not THOUSANDS.fullmatch(cell):
+        if (found := DECIMAL.fullmatch(cell)) and not THOUSANDS.fullmatch(cell):
             return found["mark"]
     return "," if table.separator == ";" else "."
 
@@ -94,7 +93,7 @@ def _number_like(model: str, number: Decimal, mark: str) -> str:
     if percent:
         number *= 100
     own_places = len(f"{number.normalize():f}".partition(".")[2])
-    shown = _DECIMAL.fullmatch(model)
+    shown = DECIMAL.fullmatch(model)
     # Only a 0 at its end shows that the column has a fixed count of places.
     is_fixed = shown and shown["places"].endswith("0")
     places = max(own_places, len(shown["places"]) if shown and is_fixed else 0)

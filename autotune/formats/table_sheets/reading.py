@@ -55,12 +55,10 @@ def read_table(data: bytes, sheet: SheetName) -> SheetTable:
         from autotune.formats.workbook import read_workbook
 
         whole = read_workbook(data, str(sheet), sheet.tab)
-        unsure = unsure_in_workbook(_bare(whole.rows))
         others = [] if sheet.tab else whole.others
     else:
         whole = read_text_table(decoded(data, sheet), sheet.file)
         mark_errors(whole.rows, sheet.file)
-        unsure = unsure_in_text(_bare(whole.rows), whole.separator)
     head = _heading_row(whole.rows, sheet, others)
     faults: dict[str, InputError] = {}
     columns = _columns(whole.rows[head], head + 1, sheet, faults)
@@ -69,6 +67,7 @@ def read_table(data: bytes, sheet: SheetName) -> SheetTable:
         fix = "Give each card or character a row, with its name."
         raise InputError(sheet, f"row {head + 1}", "there is no row under these headings.", fix)
     for field, column in columns.items():
+        unsure = _could_be_thousands(lines, field, whole)
         if fault := _fault_in(lines, field, column, sheet, unsure):
             faults.setdefault(field, fault)
     for always_read in (NAME, DO):
@@ -100,8 +99,12 @@ def _a_few(doubts: list[str]) -> list[str]:
     return [*doubts[:_TOLD_DOUBTS], f"{len(doubts) - _TOLD_DOUBTS:,} more rows are in doubt."]
 
 
-def _bare(rows: Grid) -> Grid:
-    return [list(map(bare, row)) for row in rows]
+def _could_be_thousands(lines: list[Line], field: str, whole: "TextTable | Worksheet") -> set[str]:
+    """Other columns have no say: a "1,2" there may be a version, or a list."""
+    column = [[bare(line.cells[field])] for line in lines]
+    if isinstance(whole, TextTable):
+        return unsure_in_text(column, whole.separator)
+    return unsure_in_workbook(column)
 
 
 def _heading_row(rows: Grid, sheet: SheetName, other_tabs: list[str]) -> int:
