@@ -67,7 +67,7 @@ def plain_points(cards):
 
 
 def test_the_village(monkeypatch):
-    monkeypatch.setattr(variants, "_MOST_STEPS", 1_000_000)
+    monkeypatch.setattr(variants, "_WORK_FOR_VARIANTS", 1_000_000)
     ranking = ranked(CARDS / "village.toml")
     assert list(ranking.frame["option"][:5]) == ["Silver", "Cart", "Manor", "Farm", "Hut"]
     assert list(ranking.frame["worth"]) == [3.228, 2.135, 1.428, 1.11, 1.028, 0, 0, 0]
@@ -240,3 +240,26 @@ def test_the_report_has_it_and_a_name_stays_text(cli):
     part = Path("game.html").read_text(encoding="utf-8").partition('<div id="worth">')[2]
     assert "<td>&lt;i&gt;Gem&lt;/i&gt;</td><td>1</td><td>100%</td>" in part
     assert "&lt;i&gt;Gem&lt;/i&gt; beats Dud in every way" in part and "<i>" not in part
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_die_among_numbers_is_not_compared_and_has_no_highest_cost(order):
+    source = shop(*[("Sword", 1, 8), ("Club", "d4", "d4")][::order])
+    source["rules"]["turn"] = """
+bought = choose(cards)
+tally("points", roll(bought.points) - roll(bought.cost))
+end()
+"""
+    ranking = ranked(source)
+    sword = ranking.frame.set_index("option").loc["Sword"]
+    assert (sword["worth"], sword["cost"]) == (close(4.5 - 1), 1)
+    assert not [note for note in ranking.notes if "beats" in note]
+
+
+def test_a_card_that_is_needed_has_no_stand_in():
+    hand = {"of": "cards", "start": {"Ruby": 3, "Opal": 1}}
+    source = shop(("Ruby", 1, 1), ("Opal", 1, 1), piles={"hand": hand})
+    source["rules"]["turn"] = 'c = choose(hand)\ntally("points", c.points * count(hand, c))\nend()'
+    assert not said(source, "the same in all")
+    hand["start"]["Opal"] = 3
+    assert said(source, "each can stand in for the other")

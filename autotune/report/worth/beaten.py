@@ -63,7 +63,7 @@ def find_beaten(variants: Variants) -> Beaten:
     try:
         for pair in sorted(_pairs(variants.game), key=lambda pair: len(pair.fields)):
             with suppress(NoValue):
-                if pair.worse.name not in found and (not pair.fields or judge.holds(pair)):
+                if pair.worse.name not in found and judge.holds(pair):
                     found[pair.worse.name] = pair
             checkpoint()
     except (OutOfWork, OutOfTime):
@@ -79,7 +79,8 @@ def _pairs(game: Game) -> Iterator[Pair]:
         read = [field for field in table.fields if field in game.fields_read]
         for one, other in permutations(cards, 2):
             fields = [field for field in read if one.fields[field] != other.fields[field]]
-            only_numbers = all(isinstance(one.fields[field], Fraction) for field in fields)
+            cells = [row.fields[field] for row in (one, other) for field in fields]
+            only_numbers = all(isinstance(cell, Fraction) for cell in cells)
             is_new = fields or table.index[one.name] < table.index[other.name]
             if only_numbers and is_new and _own_rules(one) == _own_rules(other):
                 yield Pair(table, one, other, fields)
@@ -98,6 +99,8 @@ class _Judge:
         own = self._variants.own
         better = ask.Option(pair.better.name)
         worse = ask.Option(pair.worse.name)
+        if not pair.fields:  # they may still differ in play, as in how many of each there are
+            return not worth_in(own, better) and not worth_in(own, worse)
         known = self._more_is_better
         if any(known[field] != pair.has_more(field) for field in pair.fields if field in known):
             return False

@@ -18,12 +18,12 @@ from autotune.core.words import figure, listed
 from autotune.games.tables import SlotName
 from autotune.process import queries as ask
 from autotune.report.worth.variants import OutOfWork, Variants, slot_of, worth_in
-from autotune.rules.rows import RowTable
+from autotune.rules.rows import Row, RowTable
 
 _FIELDS = ("cost", "price")
 _BUYING = "buy"  # the question that a cost bears on, where a game asks several
 _MISSES = 3  # costs in a row at which a card is not needed: no higher one is then tried
-_MOST_STEPS = 12  # from 0 to a card's own cost. Finer costs are tried in larger steps
+_MOST_COSTS_BELOW = 12  # steps from 0 to a card's own cost. Finer costs get larger steps
 _MOST_RISES = 24  # steps above it: a card that is needed even then is likely so at any cost
 
 
@@ -97,37 +97,38 @@ def search_costs(variants: Variants) -> dict[str, CostSearch]:
 
 def _begin(variants: Variants, table: RowTable) -> dict[str, CostSearch]:
     game = variants.game
-    cards = [row for row in table.rows if row.name in game.options]
-    fields = [
-        name
-        for name in _FIELDS
-        if cards
-        and isinstance(cards[0].fields.get(name), Fraction)
-        and variants.can_change(slot_of(table, cards[0], name))
-    ]
-    if not fields:
-        return {}
-    costs = [cast(Fraction, row.fields[fields[0]]) for row in cards]
+    column, cards = _with_a_cost(variants, table)
+    costs = [cast(Fraction, row.fields[column]) for row in cards]
     searches = {}
     for row, cost in zip(cards, costs, strict=True):
         step = _step_for(max(cost, median_low(costs)), costs)
         ceiling = cost + _MOST_RISES * step
         question = _BUYING if row.name in game.questions.get(_BUYING, ()) else ""
         option = ask.Option(row.name, question=question)
-        search = CostSearch(option, slot_of(table, row, fields[0]), cost, step, ceiling)
+        search = CostSearch(option, slot_of(table, row, column), cost, step, ceiling)
         with suppress(NoValue):
             search.is_needed[cost] = worth_in(variants.own, option) > 0
             searches[row.name] = search
     return searches
 
 
+def _with_a_cost(variants: Variants, table: RowTable) -> tuple[str, list[Row]]:
+    """The column of costs, and the cards on offer that have a number there, and not a die."""
+    offered = [row for row in table.rows if row.name in variants.game.options]
+    for column in _FIELDS:
+        cards = [row for row in offered if isinstance(row.fields.get(column), Fraction)]
+        if cards and variants.can_change(slot_of(table, cards[0], column)):
+            return column, cards
+    return "", []
+
+
 def _step_for(size: Fraction, costs: list[Fraction]) -> Fraction:
     """1 among small whole numbers. Otherwise a round number of the step that all costs share."""
     unit = Fraction(1, lcm(*(cost.denominator for cost in costs)))
-    if size > _MOST_STEPS * unit:
+    if size > _MOST_COSTS_BELOW * unit:
         unit *= gcd(*(int(cost / unit) for cost in costs))
     steps = (unit * digit * 10**power for power in count() for digit in (1, 2, 5))
-    return Fraction(next(step for step in steps if size <= _MOST_STEPS * step))
+    return Fraction(next(step for step in steps if size <= _MOST_COSTS_BELOW * step))
 
 
 def _try_the_next(variants: Variants, search: CostSearch) -> None:

@@ -23,7 +23,7 @@ from autotune.report.worth.variants import Variants, worth_in
 from autotune.solver.contest import Stake
 from autotune.solver.solution import Solution
 
-_MOST_STEPS = 60_000_000  # that are solved again, for all the options together: some ten seconds
+_WORK_FOR_WORTHS = 60_000_000  # steps solved again, for all the options: some ten seconds
 _TOO_GOOD = 2  # times the median worth of the other options that are needed
 _FEWEST_TO_COMPARE = 2  # such others, for their median to say what is usual
 _NAMED = 20  # options in one sentence
@@ -106,7 +106,7 @@ def _each_worth(worths: Worths, chooser: Chooser) -> tuple[dict[str, float], lis
     for name in chooser.options:
         announce(f"working out worth.{name}")
         try:
-            if worths.steps_solved > _MOST_STEPS:
+            if worths.steps_solved > _WORK_FOR_WORTHS:
                 raise Unknown("would take long to find. `analyze --metric worth.NAME` gives it.")
             values[name] = worth_in(worths, ask.Option(name))
         except NoValue as why:
@@ -161,7 +161,7 @@ def _frame(
 
 def _in_one_question(worths: Worths, name: str, question: str) -> str | float:
     try:
-        if worths.steps_solved <= _MOST_STEPS:
+        if worths.steps_solved <= _WORK_FOR_WORTHS:
             return _cell(worth_in(worths, ask.Option(name, question=question)))
     except NoValue:
         pass

@@ -16,7 +16,7 @@ from autotune.rules.rows import Row, RowTable
 
 Changes = Mapping[SlotName, Fraction]
 
-_MOST_STEPS = 12_000_000  # of all the variants together: about ten seconds
+_WORK_FOR_VARIANTS = 12_000_000  # steps of all the variants together: about ten seconds
 _LEAST_STEPS = 20_000  # setting a variant up takes as long as so many
 
 
@@ -28,7 +28,7 @@ class Variants:
     def __init__(self, game: Game, own: Worths) -> None:
         self.game = game
         self.own = own
-        self._steps_left = _MOST_STEPS
+        self._steps_left = _WORK_FOR_VARIANTS
 
     def solved(self, changes: Changes) -> Worths:
         """Raises OutOfWork; or NoValue, if the changes make a game that has no best play."""
@@ -42,7 +42,7 @@ class Variants:
             worths = Worths(self.game.template(changes).chain(changes.items()))
             self._steps_left -= _size(worths)
         except (InputError, Unknown):
-            self._steps_left -= _MOST_STEPS // 4  # it may have been listed up to the limit
+            self._steps_left -= _WORK_FOR_VARIANTS // 4  # it may have been listed up to the limit
             raise Unknown("is out of reach.") from None
         return worths
 
