@@ -19,39 +19,63 @@ class _Chance(NamedTuple):
     high: float
 
 
-def largest_gap(gap: Gap, answer: Callable[[Query], Estimate]) -> Estimate:
-    """The largest of many sampled distances is too large: luck alone makes one of them stand out.
+class Lead(NamedTuple):
+    """Of a chance over its fair share, with the least and the most that it may truly be."""
 
-    So each chance's interval is widened until all of them hold at once (Bonferroni), and the
-    gap's takes in whatever they allow. For a fair game, it then reaches down to 0.
+    value: Number
+    low: float
+    high: float
+
+    @property
+    def least_distance(self) -> float:
+        """0 if luck could explain it."""
+        return max(self.low, -self.high, 0)
+
+
+def fair_share(chances: Sequence[Number]) -> Number:
+    return sum(chances) * Fraction(1, len(chances))
+
+
+def leads_in(groups: Sequence[Sequence[Estimate]]) -> list[Lead]:
+    """Of each chance in turn, over the fair share of its group.
+
+    Among many sampled chances, luck alone makes one stand out. So each one's interval is widened
+    until all of them hold at once (Bonferroni), and a lead's takes in whatever they allow.
     """
-    z = -NormalDist().inv_cdf(_RISK / 2 / sum(map(len, gap.groups)))
-    bases = set()
-    distances: list[_Chance] = []
-    for group in gap.groups:
-        chances = []
-        for query in group:
-            found = answer(query).widened(z)
-            bases.add(found.basis)
-            value = found.value or 0
-            low, high = found.interval or (float(value), float(value))
-            chances.append(_Chance(value, max(low, 0), min(high, 1)))
-        distances += (_distance(one, chances) for one in chances)
-    largest = max(one.value for one in distances)
+    z = -NormalDist().inv_cdf(_RISK / 2 / max(sum(map(len, groups)), 1))
+    leads: list[Lead] = []
+    for group in groups:
+        chances = [_chance(found.widened(z)) for found in group]
+        leads += (_lead(one, chances) for one in chances)
+    return leads
+
+
+def largest_gap(gap: Gap, answer: Callable[[Query], Estimate]) -> Estimate:
+    """For a fair game that is sampled, its interval reaches down to 0."""
+    groups = [[answer(query)._replace(influence=None) for query in one] for one in gap.groups]
+    bases = {found.basis for group in groups for found in group}
+    leads = leads_in(groups)
+    largest = max(max(one.value, -one.value) for one in leads)
     if isinstance(largest, float) and largest < _ROUNDING:
         largest = 0.0
     if bases == {Basis.EXACT}:
         return Estimate(Basis.EXACT, largest)
-    low = min(max(one.low for one in distances), float(largest))
-    high = max(one.high for one in distances)
+    low = min(max(one.least_distance for one in leads), float(largest))
+    high = max(max(one.high, -one.low) for one in leads)
     basis = Basis.SAMPLED if Basis.SAMPLED in bases else Basis.BOUNDED
     return Estimate(basis, largest, Interval(low, high))
 
 
-def _distance(own: _Chance, group: Sequence[_Chance]) -> _Chance:
-    """From the mean of a group that it is in."""
+def _chance(found: Estimate) -> _Chance:
+    value = found.value or 0
+    low, high = found.interval or (float(value), float(value))
+    return _Chance(value, max(low, 0), min(high, 1))
+
+
+def _lead(own: _Chance, group: Sequence[_Chance]) -> Lead:
     others = [one for one in group if one is not own]
-    least = sum(own.low - one.high for one in others) / len(group)
-    most = sum(own.high - one.low for one in others) / len(group)
-    lead: Number = sum(own.value - one.value for one in others) * Fraction(1, len(group))
-    return _Chance(max(lead, -lead), max(least, -most, 0), max(most, -least))
+    return Lead(
+        value=own.value - fair_share([one.value for one in group]),
+        low=sum(own.low - one.high for one in others) / len(group),
+        high=sum(own.high - one.low for one in others) / len(group),
+    )

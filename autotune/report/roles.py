@@ -1,14 +1,15 @@
 """How the roles fare: each by itself, and each against each."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from itertools import permutations
-from typing import NamedTuple
+from itertools import chain, combinations, permutations
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 import pandas as pd
 
 from autotune.answers.answers import Answers
+from autotune.answers.gaps import fair_share, leads_in
 from autotune.core.estimate import Estimate, InDoubt, NoValue
 from autotune.games.game import Game
 from autotune.metrics.definitions import matchup, role_wins
@@ -16,6 +17,8 @@ from autotune.metrics.signatures import has
 from autotune.metrics.usual import tells_roles_apart
 from autotune.process.queries import Query
 from autotune.report.distributions import with_intervals
+
+Key = TypeVar("Key")
 
 _MOST_ROLES = 30  # in the report's table of match-ups
 _EVEN = 5e-4  # a smaller lead doesn't show in a percentage with one decimal
@@ -27,7 +30,8 @@ class ShownChance(NamedTuple):
 
     chance: float  # NaN if no game that was played has it
     margin: float  # of its 95% interval, on the wider side; 0 if it is solved
-    lead: float  # over its fair share
+    lead: float = 0.0  # over its fair share
+    is_beyond_luck: bool = False  # even as one of the many in its table
 
     @property
     def words(self) -> str:
@@ -40,7 +44,7 @@ class ShownChance(NamedTuple):
     @property
     def is_uneven(self) -> bool:
         """By more than luck or rounding would make it."""
-        return abs(self.lead) > max(self.margin, _EVEN)
+        return self.is_beyond_luck and abs(self.lead) > _EVEN
 
     @property
     def shade(self) -> float:
@@ -116,7 +120,7 @@ def roles(game: Game, answers: Answers) -> pd.DataFrame:
     found = {role: one for role, one in _overall(game, answers).items() if one.value is not None}
     frame = pd.DataFrame({"role": list(found), "chance": list(map(_chance, found.values()))})
     frame = with_intervals(frame, list(found.values()))
-    return frame.assign(fair_share=frame["chance"].mean())
+    return frame.assign(fair_share=_fair_share(found))
 
 
 def matchups(game: Game, answers: Answers) -> pd.DataFrame:
@@ -137,20 +141,31 @@ def role_tables(game: Game, answers: Answers) -> RoleTables | None:
         return None
     with suppress(NoValue):
         overall = _overall(game, answers)
-        fair = float(np.nanmean(list(map(_chance, overall.values()))))
+        fair = _fair_share(overall)
         fits = has(game, "matchups") and len(game.roles) <= _MOST_ROLES
         against = _against(game, answers) if fits and fair else {}
+        pairs = [[pair, pair[::-1]] for pair in combinations(game.roles, 2) if pair in against]
         tables = RoleTables(
-            overall={role: _shown(one, fair) for role, one in overall.items()},
+            overall=_shown(overall, [game.roles]),
             fair_share=fair,
-            against={
-                (role, other): _shown(one, (_chance(one) + _chance(against[other, role])) / 2)
-                for (role, other), one in against.items()
-            },
+            against=_shown(against, pairs),
         )
         return tables if fair else None
     return None
 
 
-def _shown(found: Estimate, fair_share: float) -> ShownChance:
-    return ShownChance(_chance(found), _margin(found), _chance(found) - fair_share)
+def _fair_share(overall: Mapping[str, Estimate]) -> float:
+    return float(fair_share([one.value for one in overall.values() if one.value is not None]))
+
+
+def _shown(
+    found: Mapping[Key, Estimate], groups: Sequence[Sequence[Key]]
+) -> dict[Key, ShownChance]:
+    """In a fair game, the chances of each group are equal."""
+    played = [[key for key in group if found[key].value is not None] for group in groups]
+    leads = leads_in([[found[key] for key in group] for group in played])
+    cells = {key: ShownChance(_chance(one), _margin(one)) for key, one in found.items()}
+    for key, lead in zip(chain(*played), leads, strict=True):
+        is_beyond_luck = lead.least_distance > 0
+        cells[key] = cells[key]._replace(lead=float(lead.value), is_beyond_luck=is_beyond_luck)
+    return cells

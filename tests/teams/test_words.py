@@ -99,6 +99,17 @@ def test_roles_that_never_met_in_the_games_played_are_not_made_up():
     assert "not played" in {cell.words for cell in tables.against.values()}
 
 
+def test_luck_among_many_match_ups_is_no_imbalance():
+    same = coin_toss([0.5] * 10)
+    tables = role_tables(same, answers_of(same).played(20_000, 1))
+    assert any(abs(cell.chance - 0.5) > cell.margin for cell in tables.against.values())
+    assert not any(cell.shade for cell in tables.against.values())
+    assert tables.summary == "No role stands out in the games played."
+    uneven = coin_toss([0.9] + [0.5] * 9)
+    tables = role_tables(uneven, answers_of(uneven).played(20_000, 1))
+    assert tables.summary.startswith("The most uneven match-up in the games played is R0 against")
+
+
 def test_a_match_up_has_a_title_though_its_names_have_dots():
     loaded = game(HEROES.read_text().replace("Mage", "Dr. X"))
     title = DesignersWords(loaded).title(without_bounds("matchup.Dr. X.Rogue"))
