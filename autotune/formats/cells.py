@@ -12,6 +12,7 @@ from autotune.core.errors import InputError
 from autotune.core.section import shown
 
 Grid = list[list[str]]
+NO_RESULT = "=..."  # stands for a formula that has never been worked out
 KINDS = (
     "Three kinds of sheet are read: a board, with the columns `square` and `to`, `money` or the "
     "like; a matrix of chances, with a row and a column for each state; and a list of moves, with "

@@ -14,7 +14,7 @@ from openpyxl.worksheet.cell_range import CellRange
 from autotune.core import limits
 from autotune.core.errors import InputError, suggest
 from autotune.core.section import shown
-from autotune.formats.cells import Grid, error_cell, trimmed, unclear
+from autotune.formats.cells import NO_RESULT, Grid, error_cell, trimmed, unclear
 
 Cell = Any  # openpyxl's
 _ERROR = "e"
@@ -82,7 +82,7 @@ def _read(data: bytes, archive: zipfile.ZipFile, file: str, tab: str | None) -> 
         fix = "Open the file in a spreadsheet program, and save it. Or type the number."
         problem = "its formula has never been worked out."
         fault = InputError(file, f"cell {formula.coordinate}", problem, fix)
-        rows[formula.row - 1][formula.column - 1] = unclear("=...", fault)
+        rows[formula.row - 1][formula.column - 1] = unclear(NO_RESULT, fault)
     width = max((i + 1 for row in rows for i, cell in enumerate(row) if cell), default=0)
     rows = [(row + [""] * width)[:width] if any(row) else [] for row in rows]
     for merged in _MERGED.findall(archive.read(sheet._worksheet_path)):

@@ -118,7 +118,9 @@ class Session:
         return self._view_after(lambda: self.desk.step(back))
 
     def save(self, overwrite: bool = False) -> Document:
-        return self._view_after(lambda: self.desk.save(overwrite))
+        notes: list[str] = []
+        shown = self._view_after(lambda: notes.extend(self.desk.save(overwrite)))
+        return shown | {"notes_on_saving": notes}
 
     def save_as(self, name: str) -> Document:
         """The work moves to the copy, and this desk goes back to its files."""

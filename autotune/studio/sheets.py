@@ -8,7 +8,7 @@ from typing import NamedTuple
 from autotune.core.errors import InputError
 from autotune.core.files import Document
 from autotune.formats.table_sheets.reading import SheetName, read_table
-from autotune.formats.table_sheets.writing import rewritten
+from autotune.formats.table_sheets.writing import notes_on_new_rows, rewritten
 
 
 class Sheet(NamedTuple):
@@ -16,7 +16,7 @@ class Sheet(NamedTuple):
 
     name: SheetName
     rows_as_json: str = ""  # so that drafts can be compared. Empty if it was never read
-    data: bytes = b""  # of the whole file, when it was last read
+    data: bytes = b""  # of the whole file that the rows are written into
     fault: tuple[str, str, str, str] | None = None  # the parts of an InputError
 
     @property
@@ -39,6 +39,9 @@ class Sheet(NamedTuple):
 
     def written_into(self, data: bytes) -> bytes:
         return _rewritten(data, self.name, self.checked().rows_as_json)
+
+    def notes_on_new_rows(self) -> list[str]:
+        return [] if self.fault else notes_on_new_rows(self.data, self.name, self.rows)
 
 
 def read_sheet(name: SheetName, data: bytes) -> Sheet:

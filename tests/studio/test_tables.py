@@ -268,6 +268,79 @@ def test_two_tables_of_a_workbook_are_saved_with_all_else_in_it():
         assert saved["Cards"].column_dimensions["A"].width == 31
 
 
+def market_in_a_workbook(*below):
+    book = Workbook()
+    book.active.append(["Name", "Cost", "Victory Points", "do", "Value"])
+    for at, row in enumerate([["Hut", 1, 1], ["Farm", 3, 3], ["Barn", 4, 2]], 2):
+        book.active.append([*row, None, f"=C{at}/B{at}"])
+    for row in below:
+        book.active.append(row)
+    book.save("book.xlsx")
+    return market(MARKET.replace("cards.csv", "book.xlsx"))
+
+
+def in_the_workbook(letter):
+    return [cell.value for cell in load_workbook("book.xlsx").active[letter]][1:]
+
+
+@pytest.mark.parametrize("restarts", [False, True])
+def test_undoing_past_a_save_gives_back_the_very_file(restarts):
+    ask = market_in_a_workbook()
+    files = [Path("book.xlsx").read_bytes()]
+    for row in (1, 0):
+        edit(ask, "remove row", table="cards", row=row)
+        ask("save")
+        files.append(Path("book.xlsx").read_bytes())
+    assert in_the_workbook("A") == [None, None, "Barn"]
+    for back, file in [(True, 1), (True, 0), (False, 1), (True, 0)]:
+        if restarts:
+            ask = asker(Path("market_goal.toml"))
+        assert ask("step", back=back)["unsaved"]
+        assert not ask("save")["unsaved"]
+        assert Path("book.xlsx").read_bytes() == files[file]
+
+
+@pytest.mark.parametrize("restarts", [False, True])
+def test_undoing_past_a_save_keeps_what_was_done_elsewhere_since(restarts):
+    ask = market_in_a_workbook()
+    edit(ask, "remove row", table="cards", row=1)
+    ask("save")
+    ask("step", back=True)
+    book = load_workbook("book.xlsx")
+    book.active["A7"] = "Ask Bo about the art."
+    book.save("book.xlsx")
+    if restarts:
+        ask = asker(Path("market_goal.toml"))
+    else:
+        assert "refused" in ask("save", overwrite=True)
+        ask("take_from_disk")
+        ask("step", back=True)
+    ask("save")
+    assert in_the_workbook("A") == ["Hut", "Farm", "Barn", None, None, "Ask Bo about the art."]
+    assert "=..." not in in_the_workbook("E")
+
+
+TOTAL = ["Total", "=SUM(B2:B4)"]
+
+
+@pytest.mark.parametrize(
+    ("below", "row", "said"),
+    [
+        ([], 5, ""),
+        ([[], ["Ask Bo about the art."]], 5, ""),
+        ([[], TOTAL], 5, "row 5 of book.xlsx. Check that your totals in row 6 count it."),
+        ([TOTAL], 6, "row 6 of book.xlsx, below your totals in row 5, which don't count it."),
+        ([[], ["Ideas"]], 7, "row 7 of book.xlsx, below your notes"),
+    ],
+)
+def test_a_new_row_follows_the_last_or_saving_says_where_it_went(below, row, said):
+    ask = market_in_a_workbook(*below)
+    put(ask, 3, name="Mill")
+    notes = " ".join(ask("save")["notes_on_saving"])
+    assert in_the_workbook("A").index("Mill") + 2 == row
+    assert said in notes if said else not notes
+
+
 def test_a_row_that_the_sheet_would_lose_is_refused():
     assert "a note or a sum" in put(market(), 3, name="Total")["refused"]["problem"]
 

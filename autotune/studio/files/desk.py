@@ -6,7 +6,7 @@ import json
 import os
 import stat
 import threading
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,6 +15,7 @@ from autotune.core.files import Value, read_text, to_toml, write_whole
 from autotune.formats.table_sheets.reading import SheetName
 from autotune.studio.draft import Draft
 from autotune.studio.edits.following import following
+from autotune.studio.files.earlier import EarlierFiles, digest
 from autotune.studio.files.folder import OWN, inside
 from autotune.studio.files.history import History
 from autotune.studio.files.merging import merged
@@ -62,21 +63,24 @@ def _write_like_before(file: Path, text: str) -> None:
 
 
 def _sheets_to_keep(sheets: Iterable[Sheet]) -> list[Value]:
-    """Their rows alone: the rest is read from their files again."""
-    return [[*sheet.name, sheet.rows_as_json] for sheet in sheets]
+    """Their rows, and which version of its file each lies in."""
+    return [[*sheet.name, sheet.rows_as_json, digest(sheet.data)] for sheet in sheets]
 
 
-def _kept_sheets(kept: list[Value]) -> tuple[Sheet, ...]:
-    return tuple(Sheet(SheetName(file, tab), rows) for file, tab, rows in kept)
+def _kept_sheets(kept: list[Value], versions: Mapping[str, bytes]) -> tuple[Sheet, ...]:
+    return tuple(
+        Sheet(SheetName(file, tab), rows, versions.get(version, b""))
+        for file, tab, rows, version in kept
+    )
 
 
 def _draft_to_keep(draft: Draft) -> list[Value]:
     return [draft.game_text, draft.goal_text, draft.name, *_sheets_to_keep(draft.sheets)]
 
 
-def _kept_draft(kept: list[Value]) -> Draft:
+def _kept_draft(kept: list[Value], versions: Mapping[str, bytes]) -> Draft:
     game_text, goal_text, name, *sheets = kept
-    return Draft(game_text, goal_text, name, _kept_sheets(sheets))
+    return Draft(game_text, goal_text, name, _kept_sheets(sheets, versions))
 
 
 class Desk:
@@ -91,6 +95,7 @@ class Desk:
         self._group: _Group | None = None
         name = hashlib.sha256(f"{goal} {game}".encode()).hexdigest()[:16]
         self._kept = OWN / f"{goal.stem}.{name}.json"
+        self._earlier_files = EarlierFiles(self._kept.with_suffix(".sheets"))
         self._restore()
 
     def _disk(self) -> _Texts:
@@ -132,14 +137,15 @@ class Desk:
             return
         try:
             record = json.loads(read_text(kept))
-            *undo, draft = map(_kept_draft, record["drafts"])
-            redo = map(_kept_draft, record.get("redo", []))
+            versions = self._earlier_files.by_digest()
+            *undo, draft = (_kept_draft(one, versions) for one in record["drafts"])
+            redo = (_kept_draft(one, versions) for one in record.get("redo", []))
             history = History(draft, tuple(undo), tuple(redo))
             self._on_disk = _Texts(*record["on_disk"])
-            known = _kept_sheets(record.get("sheets", []))
+            known = _kept_sheets(record.get("sheets", []), versions)
         except (ValueError, KeyError, TypeError):
             raise InputError(kept, "", "the unsaved work can't be read.", "Move it away.") from None
-        self._sheet_files.recall(known)
+        self._sheet_files.recall(known, history.steps)
         self._history = history.with_each(self._sheet_files.refreshed)
         if not self.has_own_work and self.changed_outside():
             self._on_disk = self._disk()
@@ -239,8 +245,11 @@ class Desk:
             self._keep()
             return overruled
 
-    def save(self, overwrite: bool) -> None:
-        """A sheet is never written over what was done to it elsewhere."""
+    def save(self, overwrite: bool) -> list[str]:
+        """A sheet is never written over what was done to it elsewhere.
+
+        Gives notes on where new rows went.
+        """
         with self.lock:
             if changed := self._sheets_changed_outside() if overwrite else self.changed_outside():
                 problem = "this was changed outside the studio."
@@ -254,6 +263,7 @@ class Desk:
             sheets = self._sheet_files.due(self.draft)
             for file in [*sheets, *(file for file, _ in due.values())]:
                 _check_writable(file)
+            notes = [note for sheet in self.draft.sheets for note in sheet.notes_on_new_rows()]
             for file, data in sheets.items():
                 self._save_sheet(file, data)
             for which, (file, text) in due.items():
@@ -263,6 +273,7 @@ class Desk:
             self._on_disk = self._disk()
             self._group = None
             self._keep()
+            return notes
 
     def _save_sheet(self, file: Path, data: bytes) -> None:
         try:
@@ -271,7 +282,9 @@ class Desk:
             fix = "If it is open in a spreadsheet program, close it there. Then save again."
             raise InputError(file, "", "this file can't be written now.", fix) from None
         written = self._sheet_files.read_from(file, data, self.draft)
-        self._note_sheets(written)
+        self._sheet_files.note_saved(written)
         # A number that was typed as "50%" is now as the sheet gives it, which is no step to undo.
         draft = self._sheet_files.given_to(self.draft.with_sheets(written))
         self._show(self._history._replace(draft=draft))
+        steps = self._history.steps
+        self._earlier_files.keep_only(sheet.data for step in steps for sheet in step.sheets)

@@ -18,6 +18,10 @@ class History(NamedTuple):
             return self
         return History(draft, (*self.undo, self.draft)[-_MOST_STEPS:])
 
+    @property
+    def steps(self) -> tuple[Draft, ...]:
+        return (*self.undo, self.draft, *self.redo)
+
     def with_each(self, change: Callable[[Draft], Draft]) -> "History":
         undo = tuple(map(change, self.undo))
         return History(change(self.draft), undo, tuple(map(change, self.redo)))

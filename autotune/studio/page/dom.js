@@ -135,11 +135,13 @@ export const AS_CODE = {
 export const type = (text) => document.execCommand(text ? "insertText" : "delete", false, text);
 
 const TOAST_MS = 6000;
+const MS_A_LETTER = 80; // so that a long one can be read to its end
 let toastTimer = 0;
 
 /** @param {string} words */
 export function toast(words) {
   Object.assign(byId("toast"), { textContent: words, hidden: false });
   clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => (byId("toast").hidden = true), TOAST_MS);
+  const time = Math.max(TOAST_MS, MS_A_LETTER * words.length);
+  toastTimer = setTimeout(() => (byId("toast").hidden = true), time);
 }

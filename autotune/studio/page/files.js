@@ -42,7 +42,8 @@ async function save(overwrite) {
     const view = await ask("save", { overwrite });
     if (!desk.waiting && view.revision >= desk.view.revision) receive(view);
     showOutside([]);
-    toast(view.faults.length ? "Saved, with something still to mend." : "Saved.");
+    const saved = view.faults.length ? "Saved, with something still to mend." : "Saved.";
+    toast([saved, ...(view.notes_on_saving ?? [])].join(" "));
   } catch (error) {
     if (error instanceof Refused && error.fault.outside) showOutside([error.fault.text ?? ""]);
     tell(error);

@@ -38,7 +38,8 @@
  *   can: {undo: boolean, redo: boolean}, texts: Record<string, string>, title: string,
  *   game: Game | null, goal: Goal | null, effects: EffectsForm | null, faults: Fault[],
  *   tables: {grids: Grid[], changes: string[], notes: string[]} | null,
- *   touched?: Which | null, figures?: Figures | null, is_whole?: boolean, overruled?: string[]}} View
+ *   touched?: Which | null, figures?: Figures | null, is_whole?: boolean, overruled?: string[],
+ *   notes_on_saving?: string[]}} View
  * @typedef {{name: string, title: string, meaning?: string, value: number | null, shown: string,
  *   between?: string, doubt?: string, metric?: string | null, wanted?: string, holds?: boolean,
  *   bounds?: (number | null)[], first_bound?: "min" | "max" | null}} Row
