@@ -10,6 +10,7 @@ from autotune.formats.loose_ends import loose_ends
 from autotune.formats.numbers import TABLES
 from autotune.formats.piles import read_piles
 from autotune.formats.play import check_best, check_questions, read_aim, read_play, read_styles
+from autotune.formats.row_words import notes_on_words
 from autotune.formats.seats import read_players
 from autotune.formats.shared_aim import HINT, NOTE, seems_shared
 from autotune.formats.strict import check_texts
@@ -76,6 +77,7 @@ def read_rules(
             raise no_peeking(top.file)
     outside = [*top.table("figures").data.values(), *top.table("players").data.values()]
     notes = [*dice.notes, *loose_ends(book, BEST in play.styles and "aim" not in top.table("play"))]
+    notes += notes_on_words(tables, numbers)
     return RulesGame(
         name=name,
         file=top.file,

@@ -41,6 +41,7 @@ def _read_table(tables: Section, name: str, origin: Origin, tested: set[str]) ->
             for one, row in rows.items()
         ],
         faults=faults | origin.faults,
+        percents=origin.percents,
     )
 
 

@@ -21,6 +21,7 @@ _ERROR = "e"
 _FORMULA = "f"
 _CARRIAGE_RETURN = "_x000D_"  # as Excel writes it, before a line feed
 _TEXT_RESULT = "str"  # of a formula, even if that text is empty
+_LITERAL = re.compile(r'"[^"]*"|[\\_].')  # in a cell's format, where a % is only a letter
 # openpyxl doesn't give these two when it reads row by row, which is what keeps it small and quick.
 _MERGED = re.compile(rb"<(?:\w+:)?mergeCell +ref=\"(\w+:\w+)\"")
 _NOT_CALCULATED = re.compile(rb'fullCalcOnLoad="(1|true)"')
@@ -31,6 +32,7 @@ class Worksheet(NamedTuple):
     others: list[str]  # the names of the workbook's other sheets
     part: str  # its file within the workbook's zip
     formulas: set[str]  # the addresses of their cells
+    percents: set[str]  # the addresses of the cells that show 0.5 as 50%
 
 
 def read_workbook(data: bytes, file: str, tab: str | None = None) -> Worksheet:
@@ -92,7 +94,12 @@ def _read(data: bytes, archive: zipfile.ZipFile, file: str, tab: str | None) -> 
         others=[other.title for other in sheets],
         part=sheet._worksheet_path,
         formulas={cell.coordinate for cell in formulas},
+        percents={cell.coordinate for row in cells for cell in row if _is_percent(cell)},
     )
+
+
+def _is_percent(cell: Cell) -> bool:
+    return bool(cell.value) and "%" in _LITERAL.sub("", cell.number_format)
 
 
 def _text(cell: Cell, file: str) -> str:

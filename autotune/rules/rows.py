@@ -29,6 +29,7 @@ class RowTable:
     rows: Sequence[Row]
     # By field: what is wrong with its column. That matters only if the rules read it.
     faults: Mapping[str, InputError] = field(default_factory=dict)
+    percents: Sequence[str] = ()  # the fields that are shown as 50%, and not as 0.5
 
     @cached_property
     def index(self) -> Mapping[str, int]:

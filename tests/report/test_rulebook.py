@@ -197,7 +197,8 @@ def test_every_line_of_a_turn_is_a_line_of_the_rules(path):
                 "each copy that it holds when you begin",
                 "Play card: follow its own steps, if it has any.",
                 "the sum of (the coins of card, for each card in the hand)",
-                "your choice for \u201cbuy\u201d among ((each card in the list of cards where",
+                "your choice for \u201cbuy\u201d of one from the list of cards whose cost is at "
+                "most purse, or \u201cnothing\u201d.",
                 "Put bought into the discard pile.",
                 "Move all the cards from the hand to the discard pile.",
                 "Copper: cost 0, coins 1, points 0. Hut:",

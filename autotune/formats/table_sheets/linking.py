@@ -13,6 +13,7 @@ from autotune.core.files import Document, is_table, names_like, reading
 from autotune.core.section import Section, shown
 from autotune.formats.cells import column_letters
 from autotune.formats.table_sheets.headings import NAME
+from autotune.formats.table_sheets.percents import percent_fields
 from autotune.formats.table_sheets.reading import SheetName, SheetTable, read_table
 from autotune.games.game import Game
 
@@ -73,6 +74,7 @@ def _link(sheet: SheetName, table: SheetTable) -> Document:
         "tab": sheet.tab,
         "rows": {row[NAME]: at for row, at in zip(table.rows, table.row_numbers, strict=True)},
         "columns": {field: column_letters(index) for field, index in table.columns.items()},
+        "percents": percent_fields(table),
         "faults": {
             field: {"at": fault.key, "problem": fault.problem, "fix": fault.fix}
             for field, fault in table.faults.items()

@@ -25,6 +25,11 @@ class Origin:
         return self._file, f"tables.{self._table}.{row}.{field}"
 
     @property
+    def percents(self) -> list[str]:
+        """The fields that the sheet shows as percentages."""
+        return self._link.texts("percents")
+
+    @property
     def faults(self) -> dict[str, InputError]:
         """By field: those that only the sheet showed, such as a formula with no result."""
         faults = self._link.table("faults")

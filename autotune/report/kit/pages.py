@@ -13,6 +13,7 @@ from autotune.core import limits, optional
 from autotune.core.files import Document
 from autotune.core.section import Section
 from autotune.core.words import counted, printable
+from autotune.formats.row_words import notes_on_words
 from autotune.games.game import Game
 from autotune.report.forms import rulebook
 from autotune.report.kit.scores import score_sheets
@@ -137,6 +138,7 @@ def kit(
 ) -> bytes:
     paper = Section({"--paper": paper.lower()}, game.file).choice("--paper", PAPERS)
     picture, notes = _picture(game, paper, sheets)
+    notes += notes_on_words(game.tables, game.numbers)
     scores = score_sheets(game)
     if any(column.is_cut for sheet in scores for column in sheet):
         notes.append("Some names are too long to show in full on the score sheet.")

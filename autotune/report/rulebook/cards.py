@@ -10,7 +10,7 @@ from autotune.core.words import capital
 from autotune.games.game import Game
 from autotune.process.sides import seats_in_words
 from autotune.report.card_faces import handful, pile_name, spaced
-from autotune.report.rulebook.formulas import Phrase, PilePhrase, said
+from autotune.report.rulebook.formulas import Phrase, PilePhrase, TablePhrase, said
 from autotune.report.rulebook.words import all_of
 from autotune.rules.book import ROLE, Given
 from autotune.rules.labels import THIS, label_in
@@ -44,7 +44,7 @@ class Naming(ast.NodeTransformer):
         if node.id in game.piles:
             return PilePhrase(f"the {pile_name(node.id)}", node)
         if node.id in game.tables:
-            return Phrase(list_name(node.id), node)
+            return TablePhrase(list_name(node.id), node)
         if node.id == THIS and self._row and THIS not in (*game.counters, *game.numbers):
             return Phrase(said(ast.Constant(self._row)), node)
         if node.id == ROLE and game.roles:

@@ -63,6 +63,10 @@ class PilePhrase(Phrase):
     """Such as "your hand"."""
 
 
+class TablePhrase(Phrase):
+    """Such as "the list of cards"."""
+
+
 _PLAIN = (ast.Name, ast.Constant, ast.Attribute, ast.List, ast.Tuple, ast.UnaryOp, Phrase)
 
 
@@ -202,11 +206,54 @@ def _call(name: str, parts: list[ast.expr]) -> str:
     raise NoWording(name)
 
 
+def _whose(test: ast.expr, card: str) -> str | None:
+    """Such as "whose cost is at most 3", if the test only compares that card's fields."""
+    match test:
+        case ast.Compare(ast.Attribute(ast.Name(name), field), [sign], [right]) if name == card:
+            if not any(isinstance(one, ast.Name) and one.id == card for one in ast.walk(right)):
+                return _comparison(f"whose {field.replace('_', ' ')}", sign, right)
+        case ast.BoolOp(ast.And(), parts):
+            clauses = [clause for part in parts if (clause := _whose(part, card))]
+            return " and ".join(clauses) if len(clauses) == len(parts) else None
+    return None
+
+
+def _cards_on_offer(node: ast.expr) -> str | None:
+    match node:
+        case PilePhrase(pile):
+            return f"a card in {pile}"
+        case TablePhrase(table):
+            return f"one from {table}"
+        case ast.ListComp(ast.Name(card), [ast.comprehension(ast.Name(name), among, tests)]):
+            if card == name and isinstance(among, PilePhrase | TablePhrase):
+                cards = _cards_on_offer(among)
+                if not tests:
+                    return cards
+                test = ast.BoolOp(ast.And(), tests) if tests[1:] else tests[0]
+                called = f"(call it {said(ast.Name(card))}) for which {_clause(test)}"
+                return f"{cards} {_whose(test, card) or called}"
+    return None
+
+
+def offers_in(node: ast.expr) -> list[str]:
+    """Each thing to choose, if they are cards and named options. Otherwise there are none."""
+    if cards := _cards_on_offer(node):
+        return [cards]
+    match node:
+        case ast.List(parts) if all(isinstance(one, ast.Constant) for one in parts):
+            return list(map(said, parts))
+        case ast.BinOp(left, ast.Add(), right):
+            first = offers_in(left)
+            second = offers_in(right)
+            return first + second if first and second else []
+    return []
+
+
 def _choice(options: list[ast.expr], keywords: list[ast.keyword]) -> str:
     question = "".join(f" for {said(keyword.value)}" for keyword in keywords)
     match options:
-        case [PilePhrase(pile)]:
-            return f"your choice{question} of a card in {pile}"
+        case [among] if not isinstance(among, ast.List) and (offers := offers_in(among)):
+            return f"your choice{question} of {', or '.join(offers)}"
         case [among]:
             return f"your choice{question} among {_part(among)}"
     return f"your choice{question} between {all_of(map(_part, options))}"

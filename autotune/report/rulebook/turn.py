@@ -16,6 +16,7 @@ from autotune.report.rulebook.formulas import (
     amount,
     condition,
     is_test,
+    offers_in,
     said,
     whole_in,
 )
@@ -91,8 +92,21 @@ def _note_for(node: ast.AST) -> str:
     return ""
 
 
+def _sums_said_with_or(nodes: list[ast.AST]) -> Iterator[ast.AST]:
+    for node in nodes:
+        match node:
+            case ast.Call(ast.Name("choose"), [among]) if offers_in(among):
+                parts = [among]
+                for part in parts:
+                    if isinstance(part, ast.BinOp):
+                        yield part
+                        parts += [part.left, part.right]
+
+
 def notes_for(trees: Iterable[ast.AST]) -> list[str]:
-    notes = (_note_for(node) for tree in trees for node in ast.walk(tree))
+    nodes = [node for tree in trees for node in ast.walk(tree)]
+    plain = set(_sums_said_with_or(nodes))
+    notes = (_note_for(node) for node in nodes if node not in plain)
     return list(dict.fromkeys(filter(None, notes)))
 
 
