@@ -137,8 +137,10 @@ class Objective:
     '50 ± 0.5'
     """
 
-    def __init__(self, goals: Mapping[str, object], *, _top: Section | None = None) -> None:
-        top = Section({"goals": dict(goals)}, "") if _top is None else _top
+    def __init__(self, goals: Mapping[str, object]) -> None:
+        self._read(Section({"goals": dict(goals)}, ""))
+
+    def _read(self, top: Section) -> None:
         self._file = top.file
         self._settings = settings_in(top)
         self._goals = tuple(
@@ -165,7 +167,9 @@ def read_objective(top: Section) -> Objective:
     """Its stars are yet to be `spelt_out`."""
     if any(kind in top for kind in KINDS):
         top.fail("", "this is a game, not a goal.", "`autotune init` writes a goal to start from.")
-    return Objective({}, _top=top.only(*GOAL_FILE_KEYS))
+    objective = Objective.__new__(Objective)  # its constructor takes only [goals]
+    objective._read(top.only(*GOAL_FILE_KEYS))
+    return objective
 
 
 def has_stars(objective: Objective) -> bool:

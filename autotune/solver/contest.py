@@ -26,7 +26,9 @@ class Stake(Enum):
     AIM = "the players' own aim"
 
 
-class Side(NamedTuple):
+class Contender(NamedTuple):
+    """A side, as the arena has it."""
+
     owner: int  # of its choices
     starts: Sequence[int]  # one node; or two, if it stands for both sides of a mirrored game
 
@@ -35,7 +37,7 @@ class Side(NamedTuple):
 class Contest:
     arena: Arena  # with no signs. Its chances may be the game's own, and so are only read
     policy: Policy
-    sides: Sequence[Side]
+    sides: Sequence[Contender]
     legend: Legend[Any]
     deed: SmallInts  # by step
     stake: Stake
@@ -91,7 +93,7 @@ def contest_of(chooser: Chooser, state: int, sides: int) -> Contest:
     contest = Contest(
         arena=replace(chooser.arena, final=np.where(is_over, chooser.policy.values, 0)),
         policy=chooser.policy,
-        sides=[Side(owner, [start]) for owner in (1, -1)[:sides]],
+        sides=[Contender(owner, [start]) for owner in (1, -1)[:sides]],
         legend=chooser.legend,
         deed=chooser.choices.deeds.astype(np.int32, copy=False),
         stake=Stake.WINS if is_to_win else Stake.AIM,
@@ -125,7 +127,7 @@ def _unmirrored(contest: Contest, start: int) -> Contest:
         contest,
         arena=both,
         policy=Policy(np.concatenate([values, -values]), contest.policy.error),
-        sides=[Side(1, [start, start + int(size)])],
+        sides=[Contender(1, [start, start + int(size)])],
         deed=np.tile(contest.deed, 2),
     )
 

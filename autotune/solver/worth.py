@@ -15,7 +15,7 @@ from autotune.core.estimate import Estimate, Infinite, Undefined, within
 from autotune.process import queries as ask
 from autotune.process.graph import components_from
 from autotune.solver.best_play import TIE
-from autotune.solver.contest import Contest, Side, Stake
+from autotune.solver.contest import Contender, Contest, Stake
 from autotune.solver.kernels.barred import UNSEEN, Descent, descend
 from autotune.solver.kernels.best_play import Signs
 from autotune.solver.policy import optimize
@@ -59,10 +59,10 @@ class Barring:
             raise Infinite("is infinite: without that option, the game may never end.")
         return within(worth, error if worth else 0)
 
-    def _with_all_options(self, side: Side) -> Floats:
+    def _with_all_options(self, side: Contender) -> Floats:
         return side.owner * self.contest.policy.values[list(side.starts)]
 
-    def _without(self, side: Side, is_barred: Flags) -> _Left:
+    def _without(self, side: Contender, is_barred: Flags) -> _Left:
         checkpoint()
         if not self._has_loops and (left := self._by_descent(side, is_barred)):
             return left
@@ -71,7 +71,7 @@ class Barring:
             return _Left(self._with_all_options(side), 0)
         return self._by_solving(side, is_barred)
 
-    def _by_solving(self, side: Side, is_barred: Flags) -> _Left:
+    def _by_solving(self, side: Contender, is_barred: Flags) -> _Left:
         contest = self.contest
         is_open = self._can_happen & ~(is_barred[contest.deed] & self._is_own(side))
         part = contest.arena.part(np.array(side.starts), is_open)
@@ -80,7 +80,7 @@ class Barring:
         values = side.owner * found.by_node[part.starts]
         return _Left(np.where(found.finite[part.starts], values, -np.inf), found.error)
 
-    def _by_descent(self, side: Side, is_barred: Flags) -> _Left | None:
+    def _by_descent(self, side: Contender, is_barred: Flags) -> _Left | None:
         """None if it meets a loop."""
         contest = self.contest
         arena = contest.arena
@@ -114,11 +114,11 @@ class Barring:
         """By step."""
         return np.asarray((self.contest.arena.chance != 0) | (self._owner_by_step != 0))
 
-    def _is_own(self, side: Side) -> Flags:
+    def _is_own(self, side: Contender) -> Flags:
         """By step."""
         return np.asarray(self._owner_by_step == side.owner)
 
-    def _may_need(self, side: Side, is_barred: Flags) -> bool:
+    def _may_need(self, side: Contender, is_barred: Flags) -> bool:
         """In a duel, an option that is never taken may still be a threat that the rival minds."""
         if side.owner not in self._taken:
             self._taken[side.owner] = self._deeds_on(side, self.contest.arena.chance != 0)
@@ -131,7 +131,7 @@ class Barring:
             self._threatened[side.owner] = self._deeds_on(side, is_best)
         return bool((is_barred & self._threatened[side.owner]).any())
 
-    def _deeds_on(self, side: Side, kept: Flags) -> Flags:
+    def _deeds_on(self, side: Contender, kept: Flags) -> Flags:
         """By deed: whether it is one of the side's options, where the `kept` steps can lead."""
         contest = self.contest
         arena = contest.arena
