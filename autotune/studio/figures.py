@@ -162,6 +162,8 @@ def _other_metrics(game: Game, listed: list[Metric]) -> Iterator[Metric]:
     stems = {one.name.partition(".")[0] for one in listed}
     if game.has_pawns:  # a pawn "wins" at any ending, and as if it had no rivals
         stems |= {"wins"} if game.players else {"wins", "nobody_wins"}
+    else:  # only a pawn falls into a hole
+        stems |= {"black_hole", "lost_within"}
     for stem, definition in DEFINITIONS.items():
         may_be_placed = game.board and definition.needs in ("portals", "pieces")
         if stem not in stems and (has(game, definition.needs) or may_be_placed):

@@ -10,6 +10,8 @@ import pytest
 from openpyxl import Workbook, load_workbook
 
 import autotune
+from autotune.studio.draft import Draft
+from autotune.studio.edits.rows import with_cells
 from tests.helpers import ROOT, close, write
 from tests.studio.asking import asker, edit, retype, searched, tables
 
@@ -145,6 +147,33 @@ def test_all_that_names_a_row_follows_its_new_name(game):
     assert "# none is useless" in shown["texts"]["goal"]
     for name in ("", "Hut"):
         assert "refused" in put(ask, 2, name=name)
+
+
+def test_a_new_name_goes_only_where_a_row_is_meant():
+    game = """
+    tables.cards = [{ name = "2", points = 2 }, { name = "Gold", points = 3 }]
+    figures.gold = 'figure("chosen.Gold") + chosen.Gold + figure("turns_within.2")'
+    play.aim.maximize = "total.Gold"
+    rules.turn = "card = choose(cards); tally(card, card.points); end()"
+    """
+    goal = """
+    goals = { "seat_wins.2" = 1, "chosen.2" = 0, "total_percentile.2.2" = 0, "matchup.*.2" = 0 }
+    cases.rich = { set = { cards.Gold.points = 4 }, goals = { "worth.buy.Gold" = 1 } }
+    """
+    names = [{"row": at, "field": "name", "value": new} for at, new in enumerate(["Two", "A coin"])]
+    draft = with_cells(Draft(game, goal, "game.toml"), "cards", names)
+    goals = ["seat_wins.2", "chosen.Two", "total_percentile.Two.2", "matchup.*.Two"]
+    assert sorted(draft.goal["goals"]) == sorted(goals)
+    assert draft.goal["cases"]["rich"]["set"] == {"cards.A coin.points": 4}
+    assert list(draft.goal["cases"]["rich"]["goals"]) == ["worth.buy.A coin"]
+    figure = 'figure("chosen.A coin") + figure("chosen.A coin") + figure("turns_within.2")'
+    assert draft.game_tables["figures"] == {"gold": figure}
+    assert draft.game_tables["play"]["aim"] == {"maximize": "total.A coin"}
+
+
+def test_a_game_of_rules_is_offered_no_goal_on_holes():
+    titles = [one["title"] for one in market()("metrics")["metrics"]]
+    assert titles and not [title for title in titles if "hole" in title]
 
 
 def test_inline_rows_keep_their_lines_and_comments():

@@ -5,18 +5,24 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from copy import deepcopy
+from functools import partial
 
 from autotune.core.errors import InputError
 from autotune.core.files import Document, Value
 from autotune.core.section import Section
+from autotune.formats.across import leaves
 from autotune.formats.table_paths import cell_path
 from autotune.formats.table_sheets.headings import DO, TEXTS, field_name
+from autotune.metrics.registry import DEFINITIONS
+from autotune.metrics.signatures import split_roles
 from autotune.studio.draft import GAME, GOAL, Draft
 from autotune.studio.edits.entries import goals_in
 from autotune.studio.pins import pins, ranges, set_pins
 from autotune.studio.rows import names_of
 
 _NOT_FORMULAS = ("name", "tables")  # of a game's file
+# In a figure's formula: a text in quotes, as in figure("chosen.Gold"), or a bare name with dots.
+_METRIC = re.compile(r"""(?P<quote>["'])(?P<quoted>.*?)(?P=quote)|(?<![\w.])\w+(\.\w+)+""")
 
 
 def _piles_of(game: Document, table: str) -> Iterator[Section]:
@@ -55,7 +61,8 @@ def _with_paths(draft: Draft, table: str, old: str, new: str | None) -> Draft:
         top = Section(goal, GOAL)
         cases = top.table("cases")
         for owner, key in [(top, "across"), *((cases.table(name), "set") for name in cases)]:
-            if values := owner.table(key).data:
+            values = {path: part.data[last] for path, part, last in leaves(owner.table(key))}
+            if any(moved(path) != path for path in values):
                 owner.data[key] = {moved(path): value for path, value in values.items()}
     return draft.with_goal(goal)
 
@@ -68,10 +75,55 @@ def _each_text(part: Value, change: Callable[[str], str]) -> Value:
     return change(part) if isinstance(part, str) else part
 
 
+def _renamed_metric(metric: str, old: str, new: str) -> str:
+    """Only where a row's name can stand: the 2 of `seat_wins.2` is no card."""
+    stem, _, given = metric.partition(".")
+    match DEFINITIONS[stem].argument if stem in DEFINITIONS else "":
+        case "option" | "role" | "tally" | "target" | "place" if given == old:
+            return f"{stem}.{new}"
+        case "option" if given.partition(".")[2] == old:  # after a question
+            return metric.removesuffix(old) + new
+        case "tally and percent" if given.startswith(f"{old}."):
+            return f"{stem}.{new}{given.removeprefix(old)}"
+        case "two roles" if old in (roles := split_roles(given, [old])):
+            return ".".join([stem, *(new if role == old else role for role in roles)])
+        case "two roles" if given.endswith(f".{old}"):  # after a name with dots of its own
+            return metric.removesuffix(old) + new
+    return metric
+
+
+def _with_metrics(draft: Draft, old: str, new: str) -> Draft:
+    """In the game's figures and its aim, and in the names of goals."""
+
+    def renamed(metric: str) -> str:
+        return _renamed_metric(metric, old, new)
+
+    def in_a_figure(found: re.Match[str]) -> str:
+        metric = found["quoted"] or found[0]
+        if renamed(metric) == metric:
+            return found[0]
+        quoted = json.dumps(renamed(metric), ensure_ascii=False)
+        if found["quote"]:
+            return quoted
+        return renamed(metric) if new.isidentifier() else f"figure({quoted})"
+
+    game = deepcopy(draft.game_tables)
+    if "figures" in game:
+        game["figures"] = _each_text(game["figures"], partial(_METRIC.sub, in_a_figure))
+    if "aim" in Section(game, GAME).table("play"):
+        game["play"]["aim"] = _each_text(game["play"]["aim"], renamed)
+    goal = deepcopy(draft.goal)
+    cases = Section(goal, GOAL).table("cases")
+    for owner in (goal, *(cases.table(name).data for name in cases)):
+        goals = goals_in(owner)
+        if any(renamed(name) != name for name in goals):
+            owner["goals"] = {renamed(name): one for name, one in goals.items()}
+    return draft.with_game(game).with_goal(goal)
+
+
 def _with_mentions(draft: Draft, old: str, new: str) -> Draft:
-    """In quotes in any formula, in the name of a goal, and as all that another cell holds."""
+    """In quotes in any formula, and as all that another cell holds."""
     quoted = re.compile(rf"""(["']){re.escape(old)}\1""")
-    dotted = re.compile(rf"(?<=\.){re.escape(old)}(?=\.|$)")
 
     def in_a_formula(text: str) -> str:
         return quoted.sub(lambda _: json.dumps(new, ensure_ascii=False), text)
@@ -88,10 +140,6 @@ def _with_mentions(draft: Draft, old: str, new: str) -> Draft:
     formulas = {key: part for key, part in game.items() if key not in _NOT_FORMULAS}
     draft = draft.with_game(game | _each_text(formulas, in_a_formula))
     goal = deepcopy(draft.goal)
-    cases = Section(goal, GOAL).table("cases")
-    for owner in (goal, *(cases.table(name).data for name in cases)):
-        if any(map(dotted.search, goals := goals_in(owner))):
-            owner["goals"] = {dotted.sub(lambda _: new, name): one for name, one in goals.items()}
     if "require" in goal:
         goal["require"] = _each_text(goal["require"], in_a_formula)
     return draft.with_goal(goal)
@@ -106,6 +154,7 @@ def with_row_renamed(draft: Draft, table: str, old: str, new: str) -> Draft:
         # If another table has a row of that name, the rules may mean that one.
         if not any(old in names_of(draft.rows(other)) for other in draft.table_names):
             draft = _with_mentions(draft, old, new)
+            draft = _with_metrics(draft, old, new)
     return draft
 
 
