@@ -1,4 +1,7 @@
-"""Read `across` and [cases]: the settings of a game that a goal file has goals for."""
+"""The settings of a game that a goal file has goals for. Both `across` and [cases] are read here.
+
+`across` asks the same goals of each of some values. A case has values and goals of its own.
+"""
 
 import math
 from collections.abc import Iterator
@@ -12,6 +15,7 @@ from autotune.core.files import Document, Value
 from autotune.core.section import Section, shown
 from autotune.formats import paths
 from autotune.formats.load import read_game
+from autotune.formats.table_paths import Refuse, refuse_unread
 from autotune.games.game import Game
 
 
@@ -43,18 +47,18 @@ class Setting:
         return owner.table("goals")
 
 
-def _leaves(table: Section, prefix: str = "") -> Iterator[tuple[str, Section, str]]:
+def each_path(table: Section, prefix: str = "") -> Iterator[tuple[str, Section, str]]:
     """Each path, with the table and key of its value. Unquoted, a path is tables within tables."""
     for key, value in table.data.items():
         if isinstance(value, dict) and value:
-            yield from _leaves(table.table(key), f"{prefix}{key}.")
+            yield from each_path(table.table(key), f"{prefix}{key}.")
         else:
             yield prefix + key, table, key
 
 
 def _read_across(across: Section) -> list[Document]:
     lists: dict[str, list[Value]] = {}
-    for path, table, key in _leaves(across):
+    for path, table, key in each_path(across):
         lists[path] = values = table.value(key)
         if not isinstance(values, list) or not values:
             table.fail(key, f"{shown(values)} lists no values.", "Write them as [2, 3, 4].")
@@ -69,7 +73,7 @@ def _read_case(cases: Section, name: str, across: Document) -> Document:
     if not name.strip():
         cases.fail("", "a case has no name.", "Give it one, as in [cases.careless].")
     replaced = cases.table(name).only("set", "goals").table("set")
-    values = {path: table.value(key) for path, table, key in _leaves(replaced)}
+    values = {path: table.value(key) for path, table, key in each_path(replaced)}
     for path in values:
         if path in across:
             replaced.fail(path, "`across` sets this too.", "Keep one of the two.")
@@ -93,14 +97,11 @@ def settings_in(top: Section) -> list[Setting]:
 def steps_of(document: Document, setting: Setting, path: str, goal: str) -> list[paths.Steps]:
     """`document` is editable, and gains any tables that the path needs."""
     paths.prepare(document, path)
-    refuse = partial(Section({}, goal, setting.key_of(path)).fail, path)
-    found = paths.find_all(document, path, refuse)
-    match found if path in setting.of_the_case else None:
-        case [(*owner, "numbers" | "counters" as table, str(name))]:
-            known = paths.value_at(document, (*owner, table))
-            if name not in known:  # nothing would read it
-                refuse(f"the game has no `{name}` there.", suggest(name, known))
-    return found
+    return paths.find_all(document, path, _refusal(setting, path, goal))
+
+
+def _refusal(setting: Setting, path: str, goal: str) -> Refuse:
+    return partial(Section({}, goal, setting.key_of(path)).fail, path)
 
 
 def with_setting(document: Document, setting: Setting, goal: str) -> Document:
@@ -115,14 +116,34 @@ def with_setting(document: Document, setting: Setting, goal: str) -> Document:
 
 
 def game_in(game: Game, setting: Setting, goal: str) -> Game:
+    """A value that nothing reads is refused only here, so a stored study that has one opens."""
     if not setting.values:
         return game
     if not game.document:
         fix = "Write it as a flowchart."
         raise InputError(goal, setting.key_of(), "a matrix has no settings.", fix)
     document = with_setting(game.document, setting, goal)
+    own = paths.editable(game.document)
+    targets = [
+        (steps, _refusal(setting, path, goal))
+        for path in setting.values
+        for steps in steps_of(own, setting, path, goal)
+    ]
+    for steps, refuse in targets:
+        _refuse_unknown(own, steps, refuse)
     try:
-        return read_game(document, game.file)
+        changed = read_game(document, game.file)
     except InputError as error:
         problem = f"in the game{setting.words}, {error.key}: {error.problem}"
         raise type(error)(goal, setting.key_of(), problem, error.fix) from None
+    for steps, refuse in targets:
+        refuse_unread(changed, steps, refuse)
+    return changed
+
+
+def _refuse_unknown(document: Document, steps: paths.Steps, refuse: Refuse) -> None:
+    match steps:
+        case (*owner, "numbers" | "counters" as table, str(name)):
+            known = paths.value_at(document, (*owner, table))
+            if name not in known:
+                refuse(f"the game has no `{name}` there.", suggest(name, known))

@@ -1,7 +1,4 @@
-"""Columns that the rules test for true or false, as in `if card.flies`.
-
-Any label counts as true, and so would "no" and an empty cell.
-"""
+"""The words for true and false, and the fields that the rules test, as in `if card.flies`."""
 
 import ast
 import re
@@ -14,13 +11,32 @@ from autotune.core.files import Value
 from autotune.rules.source import Source
 
 _A_FIELD = re.compile(r"\.[^\W\d]")
-_YES = ("yes", "y", "true", "x", "\u2713", "\u2714")
-_NO = ("no", "n", "false", "-", "")
+# TRUE and FALSE, as a spreadsheet saves them in the commonest languages.
+SAVED_FLAGS = (
+    ("TRUE", "FALSE"),
+    ("WAHR", "FALSCH"),
+    ("VRAI", "FAUX"),
+    ("VERDADERO", "FALSO"),
+    ("VERDADEIRO", "FALSO"),
+    ("VERO", "FALSO"),
+    ("WAAR", "ONWAAR"),
+)
+_SAVED = {word: word == pair[0] for pair in SAVED_FLAGS for word in pair}
+# These may be labels, unless their column has nothing else.
+_TYPED = dict.fromkeys(["yes", "y", "x", "\u2713", "\u2714"], True)
+_TYPED |= dict.fromkeys(["no", "n", "-", ""], False)
 
 
-def flag_in(text: str) -> bool | None:
-    word = text.casefold()
-    return word in _YES if word in _YES + _NO else None
+def true_or_false(text: str) -> bool | None:
+    """What it means in any column. A designer may type the English words in any case."""
+    is_english = text.upper() in SAVED_FLAGS[0]
+    return _SAVED.get(text.upper() if is_english else text)
+
+
+def flag_in(cell: Value) -> bool | None:
+    """What it means in a column of yes and no."""
+    text = str(cell).strip()
+    return _TYPED.get(text.casefold(), true_or_false(text))
 
 
 def tested_fields(part: Value) -> set[str]:

@@ -1,14 +1,15 @@
 """Paths into a game's [tables]: a column is "cards.cost", and a cell is "cards.Gold.cost"."""
 
-import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple, NoReturn
 
 from autotune.core.chances import to_fraction
 from autotune.core.errors import suggest
 from autotune.core.files import Document, Value
 from autotune.core.section import shown
-from autotune.formats.table_sheets.headings import field_name
+from autotune.formats.columns import column_kind
+from autotune.formats.table_sheets.headings import DO, field_name
+from autotune.games.game import Game
 
 Refuse = Callable[[str, str], NoReturn]
 # A table with one of these names is reached as "tables.players.cost".
@@ -53,9 +54,6 @@ def reached_by(document: Document, path: str, refuse: Refuse) -> Reached | None:
     row, field = _row_and_field(tables[table], table, rest, refuse)
     if field == "name":
         refuse("the rules and the results know a row by its name.", "Leave the names as they are.")
-    if field != "do" and not _is_read(document, field):
-        problem = f"the rules never read the column `{field}`, so it makes no difference."
-        refuse(problem, f"Use it in the rules, as in `row.{field}`, or remove this line.")
     cells = column_cells(tables[table], table, field)
     if row is not None:
         return Reached([cells[row]], is_a_column=False)
@@ -95,9 +93,7 @@ def _row_and_field(
 def column_cells(rows: Sequence[Document], table: str, field: str) -> list[TableCell]:
     headings = [next((key for key in row if field_name(key) == field), field) for row in rows]
     values = [row.get(heading, "") for row, heading in zip(rows, headings, strict=True)]
-    filled = [value for value in values if str(value).strip()]
-    has_numbers = not filled or any(to_fraction(value) is not None for value in filled)
-    empty = 0 if has_numbers else ""
+    empty = 0 if column_kind(values) in ("numbers", "empty") else ""
     return [
         TableCell(
             path=cell_path(table, _name_of(row), field),
@@ -108,21 +104,11 @@ def column_cells(rows: Sequence[Document], table: str, field: str) -> list[Table
     ]
 
 
-def _is_read(document: Document, field: str) -> bool:
-    """By a formula anywhere in the game, or as the start of a pile."""
-    piles = document.get("piles", {}) | document.get("players", {}).get("piles", {})
-    starts = (pile.get("start") for pile in piles.values())
-    if any(isinstance(start, str) and field_name(start) == field for start in starts):
-        return True
-    rows = [row for table in document["tables"].values() for row in table]
-    rules = [cell for row in rows for heading, cell in row.items() if field_name(heading) == "do"]
-    texts = _texts([rules, document | {"tables": {}, "name": ""}])
-    return any(re.search(rf"\.\s*{re.escape(field)}\b", text) for text in texts)
-
-
-def _texts(part: Value) -> Iterator[str]:
-    if isinstance(part, str):
-        yield part
-    elif isinstance(part, list | dict):
-        for item in part.values() if isinstance(part, dict) else part:
-            yield from _texts(item)
+def refuse_unread(game: Game, steps: Sequence[str | int], refuse: Refuse) -> None:
+    """If these steps lead to a cell that makes no difference to the game."""
+    match steps:
+        case ("tables", _, _, str(heading)):
+            field = field_name(heading)
+            if field != DO and field not in game.fields_in_play:
+                problem = f"the rules never read the column `{field}`, so it makes no difference."
+                refuse(problem, f"Use it in the rules, as in `row.{field}`, or remove this line.")

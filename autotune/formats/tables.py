@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from fractions import Fraction
 
 from autotune.core import limits
-from autotune.core.chances import to_fraction
 from autotune.core.errors import InputError
 from autotune.core.files import Value
 from autotune.core.section import Section, shown
+from autotune.formats.columns import ColumnKind, column_kind, number_in
 from autotune.formats.flags import flag_in, tested_fields
 from autotune.formats.numbers import check_name, is_die
 from autotune.formats.table_sheets.headings import DO, NAME, TEXTS, WORDS, by_field
@@ -28,11 +28,13 @@ def _read_table(tables: Section, name: str, origin: Origin, tested: set[str]) ->
     """The rules ask whether the `tested` fields are true."""
     rows = _rows_by_name(tables, name)
     fields = dict.fromkeys(key for row in rows.values() for key in row if key not in TEXTS)
-    columns = {field: _column(rows, field, field in tested) for field in fields}
+    written = {field: {one: row.value(field, "") for one, row in rows.items()} for field in fields}
+    kinds = {field: column_kind(cells.values()) for field, cells in written.items()}
+    columns = {field: _column(written[field], kinds[field]) for field in fields}
     faults = {
         field: fault
         for field, column in columns.items()
-        if (fault := _fault_in(column, field, origin, field in tested))
+        if (fault := _fault_in(column, field, kinds[field], origin, field in tested))
     }
     return RowTable(
         name=name,
@@ -42,6 +44,7 @@ def _read_table(tables: Section, name: str, origin: Origin, tested: set[str]) ->
         ],
         faults=faults | origin.faults,
         percents=origin.percents,
+        flags=[field for field in fields if kinds[field] == "flags"],
     )
 
 
@@ -81,37 +84,38 @@ def _read_row(name: str, row: Section, fields: Mapping[str, Field], origin: Orig
 
 
 def _field_of(cell: Value) -> Field:
-    number = Fraction(cell) if isinstance(cell, bool) else to_fraction(cell)
-    return str(cell).strip() if number is None or abs(number) > limits.NUMBER else number
+    number = number_in(cell)
+    return str(cell).strip() if number is None else number
 
 
 def _is_text(cell: Field) -> bool:
     return isinstance(cell, str) and bool(cell) and not is_die(cell)
 
 
-def _column(rows: Mapping[str, Section], field: str, is_tested: bool) -> dict[str, Field]:
+def _column(written: Mapping[str, Value], kind: ColumnKind) -> dict[str, Field]:
     """By the row's name."""
-    cells = {name: _field_of(row.value(field, "")) for name, row in rows.items()}
-    for name, cell in cells.items():
-        if is_tested and isinstance(cell, str) and (flag := flag_in(cell)) is not None:
-            cells[name] = Fraction(flag)
+    if kind == "flags":
+        return {name: Fraction(bool(flag_in(cell))) for name, cell in written.items()}
+    cells = {name: _field_of(cell) for name, cell in written.items()}
     if any(map(_is_text, cells.values())):
         return cells
     return {name: cell or Fraction() for name, cell in cells.items()}
 
 
 def _fault_in(
-    column: Mapping[str, Field], field: str, origin: Origin, is_tested: bool
+    column: Mapping[str, Field], field: str, kind: ColumnKind, origin: Origin, is_tested: bool
 ) -> InputError | None:
-    """A slip in a column of numbers must not pass for a label."""
-    has_numbers = any(isinstance(cell, Fraction) for cell in column.values())
-    for name, cell in column.items():
-        if _is_text(cell) and is_tested:
-            problem = f"the rules ask whether `{field}` is true, and {shown(cell)} doesn't say."
-            fix = f"Write yes or no. Or compare it in the rules, as in .{field} == {shown(cell)}."
-            return InputError(*origin.of(name, field), problem, fix)
-        if _is_text(cell) and has_numbers:
-            problem = f"{shown(cell)} is not a number, as others in the column `{field}` are."
-            fix = "Write a number, or leave the cell empty for 0."
-            return InputError(*origin.of(name, field), problem, fix)
-    return None
+    """A slip must not pass for a label: not among numbers, nor where any label would be true."""
+    texts = [name for name, cell in column.items() if _is_text(cell)]
+    if not texts or not (kind == "numbers" or is_tested):
+        return None
+    # Beside "maybe", "yes" is a label too, but it is not the one to mend.
+    name = next((one for one in texts if flag_in(column[one]) is None), texts[0])
+    cell = shown(column[name])
+    if kind == "numbers":
+        problem = f"{cell} is not a number, as others in the column `{field}` are."
+        fix = "Write a number, or leave the cell empty for 0."
+    else:
+        problem = f"the rules ask whether `{field}` is true, and {cell} doesn't say."
+        fix = f"Write yes or no. Or compare it in the rules, as in .{field} == {cell}."
+    return InputError(*origin.of(name, field), problem, fix)

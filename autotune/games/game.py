@@ -167,6 +167,12 @@ class Game(ABC):
         return {node.attr for node in nodes if isinstance(node, ast.Attribute)}
 
     @property
+    def fields_in_play(self) -> Collection[str]:
+        """Those that are read, and those that say how a pile starts."""
+        starts = (pile.start for pile in (*self.piles.values(), *self.own_piles.values()))
+        return {*self.fields_read, *(start for start in starts if isinstance(start, str))}
+
+    @property
     def hides_cards(self) -> bool:
         """A player can't see the whole position, and so there is no best play."""
         return bool(self.program and self.program.hides_cards)

@@ -110,18 +110,18 @@ def _of_named_numbers(game: Game) -> Iterator[tuple[str, Nudge]]:
 
 def _of_cards(game: Game) -> Iterator[tuple[str, Nudge]]:
     """The cells that the rules read, and the copies that piles start with. A 0 is left alone."""
-    read = set(game.fields_read)
     for path, piles in ((("piles",), game.piles), (("players", "piles"), game.own_piles)):
         for name, pile in piles.items():
             if isinstance(pile.start, str):
-                read.add(pile.start)
                 continue
             for card, copies in pile.start.items():
                 if isinstance(copies, Fraction) and copies:
                     nudges = _nudges(int(copies), (*path, name, "start", card))
                     yield from ((f"the copies of {card} in {name}", one) for one in nudges)
     for table in game.tables.values():
-        for field in filter(read.__contains__, table.fields):
+        for field in table.fields:
+            if field not in game.fields_in_play or field in table.flags:
+                continue
             column = [row.fields[field] for row in table.rows]
             is_whole = all(one.denominator == 1 for one in column if isinstance(one, Fraction))
             cells = column_cells(game.document["tables"][table.name], table.name, field)

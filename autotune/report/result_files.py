@@ -105,12 +105,6 @@ def keep_if_edited(study: Study, path: Path, ours: Sequence[Trial]) -> None:
         study.notes.append(f"{one} had been edited. That version is now {moved[one].name}.")
 
 
-def _fields_read(document: Document) -> set[str]:
-    game = read_game(document, "")
-    starts = (pile.start for pile in (*game.piles.values(), *game.own_piles.values()))
-    return {*game.fields_read, *(start for start in starts if isinstance(start, str))}
-
-
 def notes_on_formulas(study: Study, trial: Trial, path: Path) -> Iterator[str]:
     """The search knows only what a formula came to."""
     document = trial.document(study.game)
@@ -120,7 +114,7 @@ def notes_on_formulas(study: Study, trial: Trial, path: Path) -> Iterator[str]:
         where = sheet._replace(file=paths[sheet.file].name)
         if cells.replaced:
             yield f"In {where}, a number has replaced the formula of {listed(cells.replaced)}."
-        read = _fields_read(document) if cells.held else set()
+        read = read_game(document, "").fields_in_play if cells.held else ()
         if held := [f"`{field}`" for field in cells.held if field in read]:
             yield (
                 f"In {where}, the search held the formulas of {listed(held)} at their old "

@@ -159,6 +159,12 @@ class Labels:
         names = self._trace(node)[1] if self._tables else ()
         return [table for table in self._tables if table in names or _row_of(table) in names]
 
+    def flags_of(self, node: ast.AST) -> list[str]:
+        """The columns of yes and no that it may have been read from."""
+        flags = [field for table in self._tables.values() for field in table.flags]
+        names = self._trace(node)[1] if flags else ()
+        return [field for field in flags if f".{field}" in names]
+
     def fixed(self, node: ast.AST) -> list[str]:
         """The same, but none if [numbers] has a say, since those are there to be changed."""
         found, names = self._trace(node)

@@ -30,6 +30,7 @@ class RowTable:
     # By field: what is wrong with its column. That matters only if the rules read it.
     faults: Mapping[str, InputError] = field(default_factory=dict)
     percents: Sequence[str] = ()  # the fields that are shown as 50%, and not as 0.5
+    flags: Sequence[str] = ()  # the fields whose cells say yes or no, and so are 1 or 0
 
     @cached_property
     def index(self) -> Mapping[str, int]:

@@ -11,7 +11,7 @@ from autotune.rules.source import names_in
 from autotune.rules.turn import TurnCompiler
 
 
-class Sides:
+class SeatCalls:
     def __init__(self, turn: TurnCompiler) -> None:
         self.turn = turn
         self.out = turn.out

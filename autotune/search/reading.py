@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from random import Random
 from typing import TypeVar
@@ -13,6 +14,7 @@ from autotune.core.section import Section, shown
 from autotune.formats import paths
 from autotune.formats.across import Setting, game_in, steps_of
 from autotune.formats.load import load_game, read_game
+from autotune.formats.table_paths import refuse_unread
 from autotune.games.game import Game
 from autotune.metrics.goals import goals_of, metrics_of, read_objective, settings_of, spelt_out
 from autotune.metrics.impossible import refuse_impossible
@@ -116,6 +118,9 @@ def read_space(
     vary = top.table("vary")
     base = paths.editable(game.document)
     knobs = read_vary(vary, base, game.worked_out)
+    for knob in knobs:
+        for steps in knob.targets:
+            refuse_unread(game, steps, partial(vary.fail, knob.path))
     last = game.board.squares if game.board else 0
     for knob in knobs:
         if knob.steps == ("board", "squares"):

@@ -11,6 +11,7 @@ from autotune.core.errors import InputError
 from autotune.core.files import Document, Value
 from autotune.core.words import listed
 from autotune.formats.changes import table_changes
+from autotune.formats.columns import column_kind
 from autotune.formats.table_paths import cell_path, column_path
 from autotune.formats.table_sheets.headings import DO, NAME, TEXTS, by_field, field_name
 from autotune.formats.table_sheets.linking import linked, notes_on
@@ -73,9 +74,7 @@ def _first_range(values: Iterable[Value]) -> Value:
 def _kind(field: str, values: Sequence[Value]) -> str:
     if field in TEXTS:
         return field if field in (NAME, DO) else "text"
-    filled = [one for one in values if as_text(one)]
-    has_numbers = any(to_fraction(one) is not None for one in filled)
-    return "number" if has_numbers or not filled else "text"
+    return "number" if column_kind(values) in ("numbers", "empty") else "text"
 
 
 def _earlier(other: Draft, table: str, rows: Rows) -> list[Document]:

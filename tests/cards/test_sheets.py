@@ -74,13 +74,32 @@ def test_a_slip_in_the_sheet_names_its_row(cli, cells, message):
         ("Yes", "no", "card.rare"),
         ("x", "", "card.rare"),
         ("FALSE", "TRUE", "not card.rare"),
-        ("yes", "no", 'card.rare == "yes"'),
+        ("yes", "no", "card.rare == True"),
+        ("yes", "no", "[card.rare][0]"),
+        ("yes", "maybe", 'card.rare == "yes"'),
     ],
 )
 def test_a_column_of_yes_and_no(hut, barn, test):
     sheet = f"name,victory points,rare\nHut,1,{hut}\nBarn,3,{barn}\n"
     market(sheet, GAME.replace("card.cost <= purse", test).replace("play(card)", ""))
     assert points("market.toml") == 1
+
+
+@pytest.mark.parametrize(
+    ("hut", "barn", "test", "message"),
+    [
+        ("yes", "no", 'card.rare == "yes"', "Write `if card.rare` or `if not card.rare`."),
+        ("x", "", '[card.rare][0] in ["x"]', '`rare` is never "x".'),
+        ("3", "X", "card.rare", 'cell C3: "X" is not a number'),
+        ("yes", "maybe", "card.rare", "cell C3: the rules ask whether `rare` is true"),
+    ],
+)
+def test_yes_and_no_are_never_mixed_with_labels_or_numbers(hut, barn, test, message, cli):
+    sheet = f"name,victory points,rare\nHut,1,{hut}\nBarn,3,{barn}\n"
+    market(sheet, GAME.replace("card.cost <= purse", test).replace("play(card)", ""))
+    ran = cli("analyze", "market.toml")
+    assert ran.status == 2
+    assert message in " ".join(ran.err.split())
 
 
 def test_other_text_is_never_taken_for_true(cli):

@@ -71,7 +71,8 @@ def test_the_village(monkeypatch):
     ranking = ranked(CARDS / "village.toml")
     assert list(ranking.frame["option"][:5]) == ["Silver", "Cart", "Manor", "Farm", "Hut"]
     assert list(ranking.frame["worth"]) == [3.228, 2.135, 1.428, 1.11, 1.028, 0, 0, 0]
-    unneeded, too_good, beaten, _, cut_short = ranking.notes
+    unneeded, too_good, in_a_pile, beaten, _, cut_short = ranking.notes
+    assert in_a_pile.startswith("A card that may not be taken stays in its pile")
     assert unneeded.startswith('Nobody needs "nothing", Copper and Barn')
     assert too_good.startswith("Silver may be too good: it is worth 2.5 times")
     assert beaten == "Farm beats Barn in every way: points 3 against 2."

@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 
 import autotune
+from autotune.formats import across
 from autotune.study.folder import read_study
 from tests.helpers import close, goal, metrics
 from tests.studio.asking import asker, edit, searched, tables
@@ -200,3 +201,17 @@ def test_the_studio_shows_cases_and_stars_and_keeps_them():
         ("Player 2 wins", "seat_wins.*", False),
         ("Turns in a game (three)", None, False),
     ]
+
+
+def test_a_slip_in_across_is_refused_but_its_stored_study_opens(cli, monkeypatch):
+    file = goal('goals.turns.max = 9\nacross."numbers.lukc" = [0.1, 0.9]', CLIMB)
+    game = file.parent / read(file)["game"]
+    for command in (["run", file], ["analyze", game, "--goal", file]):
+        ran = cli(*command)
+        assert ran.status == 2
+        assert "across.numbers.lukc" in ran.err and "Did you mean `luck`" in ran.err
+    with monkeypatch.context() as earlier:
+        earlier.setattr(across, "_refuse_unknown", lambda *_: None)
+        autotune.tune(file, out="stored")
+    assert read_study(Path("stored")).trials
+    assert cli("report", "stored").status == 0

@@ -9,8 +9,9 @@ from typing import NamedTuple
 from autotune.core.chances import to_fraction
 from autotune.core.files import Value
 from autotune.formats.cells import DECIMAL, THOUSANDS
+from autotune.formats.flags import SAVED_FLAGS
 from autotune.formats.table_sheets.text import TextTable
-from autotune.formats.table_sheets.values import FLAG_WORDS, PRICE, bare
+from autotune.formats.table_sheets.values import PRICE, bare
 
 _PERCENT = re.compile(r"[\d.,+-]+(?P<sign>\s?%)")
 _END_OF_LINE = re.compile(r"(\r\n?|\n)\Z")
@@ -68,7 +69,7 @@ def _text(cell: NewCell, table: TextTable) -> str:
     model = "".join(table.rows[cell.like - 1][cell.column : cell.column + 1])
     if isinstance(cell.value, bool):
         column = {text for row in table.rows for text in row[cell.column : cell.column + 1]}
-        true, false = max(FLAG_WORDS, key=lambda pair: len(column.intersection(pair)))
+        true, false = max(SAVED_FLAGS, key=lambda pair: len(column.intersection(pair)))
         return true if cell.value else false
     if (decimal := as_decimal(cell.value)) is not None:
         amount = _number_like(bare(model), abs(decimal), _decimal_mark(model, table))

@@ -7,19 +7,9 @@ from fractions import Fraction
 from autotune.core import limits
 from autotune.core.files import Value
 from autotune.formats.cells import GUARD, number, refuse_date, refuse_unclear, thousands_fault
+from autotune.formats.flags import true_or_false
 from autotune.formats.table_sheets.headings import DO, TEXTS
 
-# TRUE and FALSE, as a spreadsheet saves them in the commonest languages.
-FLAG_WORDS = (
-    ("TRUE", "FALSE"),
-    ("WAHR", "FALSCH"),
-    ("VRAI", "FAUX"),
-    ("VERDADERO", "FALSO"),
-    ("VERDADEIRO", "FALSO"),
-    ("VERO", "FALSO"),
-    ("WAAR", "ONWAAR"),
-)
-_FLAGS = {word: word == pair[0] for pair in FLAG_WORDS for word in pair}
 _CURRENCY = "[$\u20ac\u00a3\u00a5]"
 PRICE = re.compile(
     rf"(?P<sign>-?)(?P<before>{_CURRENCY}\s?)?(?P<amount>-?\d[\d.,]*)(?P<after>\s?{_CURRENCY})?"
@@ -50,7 +40,7 @@ def bare(cell: str) -> str:
 
 def is_value(cell: str) -> bool:
     """A number or a flag."""
-    return bool(cell) and (number(bare(cell)) is not None or cell.upper() in ("TRUE", "FALSE"))
+    return bool(cell) and (number(bare(cell)) is not None or true_or_false(cell) is not None)
 
 
 def value_of(cell: str, field: str) -> Value:
@@ -59,8 +49,8 @@ def value_of(cell: str, field: str) -> Value:
         return _as_typed(cell) if field == DO else str(cell)
     found = number(bare(cell)) if cell else None
     if found is None or abs(found) > limits.NUMBER:
-        is_english = cell.upper() in FLAG_WORDS[0]  # which a designer may type in any case
-        return _FLAGS.get(cell.upper() if is_english else cell, str(cell))
+        flag = true_or_false(cell)
+        return str(cell) if flag is None else flag
     return _as_value(found, is_decimal="/" not in cell)
 
 

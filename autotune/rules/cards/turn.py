@@ -15,7 +15,7 @@ from autotune.rules.kernels.codes import Probe
 from autotune.rules.labels import Labels, label_in
 from autotune.rules.program import PileDraw
 from autotune.rules.rows import RowTable
-from autotune.rules.sides import Sides
+from autotune.rules.sides import SeatCalls
 from autotune.rules.turn import Target, TurnCompiler
 
 
@@ -25,7 +25,7 @@ class CardsTurn(TurnCompiler):
         self.fields = Fields(self, book.tables)
         self.piles = PileCalls(self, self.fields)
         self.playing = Playing(self)
-        self.sides = Sides(self)
+        self.seat_calls = SeatCalls(self)
         self.scope |= {name: self.fields.rows(name) for name in book.tables}
         self._plain["len"] = Function(self._len, "len(hand)")
         self._plain["count"] = Function(self.piles.count, 'count(hand, "Gold")', 2, 2)
@@ -35,7 +35,7 @@ class CardsTurn(TurnCompiler):
             "put": Function(self.piles.put, "put(card, discard)", 2, 2),
             "take": Function(self.piles.take, "take(card, hand)", 2, 2),
             "play": Function(self.playing.play, "play(card)"),
-            "highest_wins": Function(self.sides.highest_wins, "highest_wins(points)", 1, 2),
+            "highest_wins": Function(self.seat_calls.highest_wins, "highest_wins(points)", 1, 2),
         }
 
     @property
@@ -48,7 +48,7 @@ class CardsTurn(TurnCompiler):
 
     def deal_roles(self) -> None:
         assert self.book.roles
-        self.sides.deal_roles(self.fields.rows(self.book.roles))
+        self.seat_calls.deal_roles(self.fields.rows(self.book.roles))
 
     def _after_the_turn(self) -> None:
         self.playing.compile_routines()
@@ -61,7 +61,7 @@ class CardsTurn(TurnCompiler):
         return {} if self.playing.repeats_rules else super().probes()
 
     def _loser(self) -> int:
-        return self.sides.loser()
+        return self.seat_calls.loser()
 
     # Values
 
@@ -113,12 +113,20 @@ class CardsTurn(TurnCompiler):
         """All the rows are known, so any other name is a slip, however unlike them it is."""
         super()._check_spelling(*sides)
         for written, other in (sides, sides[::-1]):
-            if not self.labels.tables_of(other):
+            flags = self.labels.flags_of(other)
+            if not flags and not self.labels.tables_of(other):
                 continue
             known = self.labels.of(other)
             for label in map(label_in, getattr(written, "elts", [written])):
-                if label is not None and label not in known:
-                    self.out.fail(f'"{label}" can never come up here.', suggest(label, known))
+                if label is None or label in known:
+                    continue
+                if flags:
+                    words = self.out.site.source.words(other)
+                    problem = (
+                        f'a column of yes and no is 1 or 0, so `{flags[0]}` is never "{label}".'
+                    )
+                    self.out.fail(problem, f"Write `if {words}` or `if not {words}`.")
+                self.out.fail(f'"{label}" can never come up here.', suggest(label, known))
 
     def _options(self, given: Sequence[ast.expr]) -> int:
         for many in given if given[1:] else ():

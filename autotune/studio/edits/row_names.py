@@ -10,7 +10,7 @@ from functools import partial
 from autotune.core.errors import InputError
 from autotune.core.files import Document, Value
 from autotune.core.section import Section
-from autotune.formats.across import leaves
+from autotune.formats.across import each_path
 from autotune.formats.table_paths import cell_path
 from autotune.formats.table_sheets.headings import DO, TEXTS, field_name
 from autotune.metrics.registry import DEFINITIONS
@@ -61,7 +61,7 @@ def _with_paths(draft: Draft, table: str, old: str, new: str | None) -> Draft:
         top = Section(goal, GOAL)
         cases = top.table("cases")
         for owner, key in [(top, "across"), *((cases.table(name), "set") for name in cases)]:
-            values = {path: part.data[last] for path, part, last in leaves(owner.table(key))}
+            values = {path: part.data[last] for path, part, last in each_path(owner.table(key))}
             if any(moved(path) != path for path in values):
                 owner.data[key] = {moved(path): value for path, value in values.items()}
     return draft.with_goal(goal)

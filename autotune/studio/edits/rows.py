@@ -7,10 +7,11 @@ are written, which can be read while the game can't.
 from contextlib import suppress
 from copy import deepcopy
 
-from autotune.core.chances import to_fraction
 from autotune.core.errors import InputError
 from autotune.core.files import Document, Value
 from autotune.core.section import shown
+from autotune.formats.columns import column_kind
+from autotune.formats.flags import true_or_false
 from autotune.formats.table_paths import cell_path
 from autotune.formats.table_sheets.headings import NAME, TEXTS, by_field, field_name
 from autotune.studio.draft import Draft
@@ -19,8 +20,6 @@ from autotune.studio.edits.row_names import with_row_forgotten, with_row_renamed
 from autotune.studio.edits.values import pins_by_value
 from autotune.studio.pins import knobs_of, pins, set_pins
 from autotune.studio.rows import Rows, headings_of, names_of
-
-_FLAGS = {"true": True, "false": False}
 
 
 def _gone(what: str) -> InputError:
@@ -38,8 +37,8 @@ def _new_row(rows: Rows, is_in_a_sheet: bool) -> Document:
     """With a 0 among numbers, by which a sheet's row is told from a note."""
     row: Document = {}
     for field, heading in headings_of(rows).items():
-        values = (by_field(other).get(field) for other in rows)
-        if field not in TEXTS and any(to_fraction(one) is not None for one in values):
+        values = (by_field(other).get(field, "") for other in rows)
+        if field not in TEXTS and column_kind(values) == "numbers":
             row[heading] = 0
         elif is_in_a_sheet or field == NAME:
             row[heading] = ""
@@ -52,8 +51,8 @@ def _set(rows: list[Document], index: int, field: str, value: Value) -> None:
         raise _gone("column")
     if field in TEXTS:
         value = str(value)
-    elif isinstance(value, str):
-        value = _FLAGS.get(value.lower(), value)
+    elif isinstance(value, str) and (flag := true_or_false(value)) is not None:
+        value = flag
     row = rows[index]
     row[next((key for key in row if field_name(key) == field), headings[field])] = value
 
