@@ -152,7 +152,7 @@ def test_a_study_of_such_a_game_still_opens(cli, monkeypatch):
 
 def test_no_example_and_no_random_game_is_doubted():
     paths = [*GAMES.glob("*.toml"), *(REFERENCE / "rules").glob("*.toml")]
-    documents = [tomllib.loads(path.read_text()) for path in paths]
+    documents = [autotune.load_game(path).document for path in paths]
     documents += [random_rules(Random(seed)) for seed in range(40)]
     games = [read_game(one, "", strict=True) for one in documents if "rules" in one]
     assert len(games) > 50
