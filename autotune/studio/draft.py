@@ -108,6 +108,10 @@ class Draft(NamedTuple):
             return sheet.rows
         return [row.data for row in Section(self.game_tables, GAME).table("tables").tables(table)]
 
+    def shown_rows(self, table: str) -> list[Document]:
+        sheet = self.sheet_of(table)
+        return sheet.shown_rows if sheet else self.rows(table)
+
     def checked(self) -> "Draft":
         """Itself, if its game can be read."""
         _ = self.game

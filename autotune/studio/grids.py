@@ -12,6 +12,7 @@ from autotune.core.files import Document, Value
 from autotune.core.words import listed
 from autotune.formats.changes import table_changes
 from autotune.formats.columns import column_kind
+from autotune.formats.row_words import notes_on_words
 from autotune.formats.table_paths import cell_path, column_path
 from autotune.formats.table_sheets.headings import DO, NAME, TEXTS, by_field, field_name
 from autotune.formats.table_sheets.linking import linked, notes_on
@@ -80,7 +81,7 @@ def _kind(field: str, values: Sequence[Value]) -> str:
 def _earlier(other: Draft, table: str, rows: Rows) -> list[Document]:
     """Each row as that draft had it. One that it lacked is empty."""
     with suppress(InputError):
-        theirs = other.rows(table)
+        theirs = other.shown_rows(table)
         return [{} if at is None else by_field(theirs[at]) for at in origins(theirs, rows)]
     return list(map(by_field, rows))
 
@@ -126,7 +127,7 @@ def _grid(draft: Draft, table: str, saved: Draft, previous: Draft, allowed: _All
     try:
         if sheet := draft.sheet_of(table):
             grid["sheet"] = str(sheet.name)
-        rows = draft.rows(table)
+        rows = draft.shown_rows(table)
     except InputError as error:
         return grid | {"fault": fault(error)}
     grid["columns"] = _columns(draft, table, allowed)
@@ -149,8 +150,8 @@ def _changes(saved: Draft, draft: Draft) -> list[str]:
     after: Document = {}
     for table in draft.table_names:
         with suppress(InputError):  # one that can't be read has no changes to list
-            old = list(map(by_field, saved.rows(table)))
-            new = list(map(by_field, draft.rows(table)))
+            old = list(map(by_field, saved.shown_rows(table)))
+            new = list(map(by_field, draft.shown_rows(table)))
             for place, row in zip(origins(old, new), new, strict=True):
                 if place is not None and old[place].get(NAME) != row.get(NAME):
                     renamed.append(f"{old[place].get(NAME, '')}: now named {row.get(NAME, '')}")
@@ -180,6 +181,12 @@ def _notes(draft: Draft) -> list[str]:
     return []
 
 
+def _notes_on_words(draft: Draft) -> list[str]:
+    with suppress(InputError):
+        return list(notes_on_words(draft.game.tables, draft.game.numbers))
+    return []
+
+
 def tables_form(draft: Draft, saved: Draft, previous: Draft) -> Document | None:
     """None while the game's text can't be read. `previous` is the draft before the last step."""
     try:
@@ -190,5 +197,5 @@ def tables_form(draft: Draft, saved: Draft, previous: Draft) -> Document | None:
     return {
         "grids": [_grid(draft, table, saved, previous, allowed) for table in names],
         "changes": _changes(saved, draft),
-        "notes": _notes(draft),
+        "notes": _notes(draft) + _notes_on_words(draft),
     }

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from autotune.core.errors import InputError
 from autotune.core.files import Document
+from autotune.formats.table_sheets.percents import with_percents
 from autotune.formats.table_sheets.reading import SheetName, read_table
 from autotune.formats.table_sheets.writing import notes_on_new_rows, rewritten
 
@@ -22,6 +23,11 @@ class Sheet(NamedTuple):
     @property
     def rows(self) -> list[Document]:
         return self.checked().last_rows
+
+    @property
+    def shown_rows(self) -> list[Document]:
+        """With "50%" where the sheet shows that."""
+        return with_percents(self.rows, read_table(self.data, self.name))
 
     @property
     def last_rows(self) -> list[Document]:

@@ -370,6 +370,23 @@ def test_a_new_row_follows_the_last_or_saving_says_where_it_went(below, row, sai
     assert said in notes if said else not notes
 
 
+def test_the_grid_shows_percentages_as_the_sheet_does():
+    market()
+    Path("cards.csv").write_bytes(CARDS.replace(";Ann", ";10%").replace(";Bo", ";50%").encode())
+    ask = asker("market_goal.toml")
+    assert column(ask("view"), "art") == ["10%", "50%", ""]
+    shown = put(ask, 1, art=0.55)
+    assert column(shown, "art") == ["10%", "55%", ""]
+    assert column(shown, "art", "was") == [None, "50%", None]
+    assert shown["tables"]["changes"] == ["Farm: art 50% to 55%"]
+
+
+def test_a_slip_in_a_cards_words_is_noted_below_the_grid():
+    ask = market(INLINE.replace('do = ""', 'words = "Pay {cots}."'))
+    [note] = ask("view")["tables"]["notes"]
+    assert note.endswith("Did you mean {cost}?")
+
+
 def test_a_row_that_the_sheet_would_lose_is_refused():
     assert "a note or a sum" in put(market(), 3, name="Total")["refused"]["problem"]
 
