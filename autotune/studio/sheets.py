@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from autotune.core.errors import InputError
 from autotune.core.files import Document
-from autotune.formats.table_sheets.percents import with_percents
+from autotune.formats.table_sheets.percents import percent_fields, with_percents
 from autotune.formats.table_sheets.reading import SheetName, read_table
 from autotune.formats.table_sheets.writing import notes_on_new_rows, rewritten
 
@@ -25,9 +25,14 @@ class Sheet(NamedTuple):
         return self.checked().last_rows
 
     @property
+    def percents(self) -> list[str]:
+        """The fields that it shows as percentages."""
+        return percent_fields(read_table(self.checked().data, self.name))
+
+    @property
     def shown_rows(self) -> list[Document]:
         """With "50%" where the sheet shows that."""
-        return with_percents(self.rows, read_table(self.data, self.name))
+        return with_percents(self.rows, self.percents)
 
     @property
     def last_rows(self) -> list[Document]:

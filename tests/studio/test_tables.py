@@ -379,6 +379,7 @@ def test_the_grid_shows_percentages_as_the_sheet_does():
     assert column(shown, "art") == ["10%", "55%", ""]
     assert column(shown, "art", "was") == [None, "50%", None]
     assert shown["tables"]["changes"] == ["Farm: art 50% to 55%"]
+    assert column(put(ask, 2, art=30), "art") == ["10%", "55%", "30%"]
 
 
 def test_a_slip_in_a_cards_words_is_noted_below_the_grid():

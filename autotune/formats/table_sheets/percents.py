@@ -33,10 +33,9 @@ def percent_fields(table: SheetTable) -> list[str]:
     return fields
 
 
-def with_percents(rows: list[Document], table: SheetTable) -> list[Document]:
-    """As that table's sheet would show them."""
+def with_percents(rows: list[Document], fields: list[str]) -> list[Document]:
     shown = [dict(row) for row in rows]
-    for field in percent_fields(table):
+    for field in fields:
         for row in shown:
             if (number := to_fraction(row.get(field))) is not None:
                 row[field] = as_percent(number)

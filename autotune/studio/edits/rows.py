@@ -57,6 +57,12 @@ def _set(rows: list[Document], index: int, field: str, value: Value) -> None:
     row[next((key for key in row if field_name(key) == field), headings[field])] = value
 
 
+def _as_meant(value: Value, is_among_percents: bool) -> Value:
+    """As in a spreadsheet, 30 is 30% there. So is 0.3."""
+    is_bare = type(value) in (int, float)
+    return f"{value}%" if is_among_percents and is_bare and abs(value) >= 1 else value
+
+
 def _check_name(name: str, names: list[str]) -> None:
     """The rules, the piles and the goal all know a row by it, so a slip here is not kept."""
     if not name:
@@ -80,6 +86,8 @@ def with_cells(draft: Draft, table: str, cells: list[Value]) -> Draft:
     """Each has a `row`, a `field` and a `value`. The row past the last is a new one."""
     rows = _rows_of(draft, table)
     old_names = names_of(rows)
+    sheet = draft.sheet_of(table)
+    percents = sheet.percents if sheet else []
     typed = []
     for cell in cells:
         match cell:
@@ -88,7 +96,7 @@ def with_cells(draft: Draft, table: str, cells: list[Value]) -> Draft:
                     rows.append(_new_row(rows, table in draft.sheets_named))
                 if at not in range(len(rows)):
                     raise _gone("row")
-                _set(rows, at, field, value)
+                _set(rows, at, field, _as_meant(value, field in percents))
                 typed.append((at, field))
             case _:
                 raise _gone("cell")
