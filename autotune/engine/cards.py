@@ -12,7 +12,7 @@ from autotune.engine import events
 from autotune.engine.events import Count, Event, Knowers, OnePile
 from autotune.engine.hiding import knows
 from autotune.engine.reading import PileStatus, Reader
-from autotune.engine.secrecy import Secrecy
+from autotune.rules.secrecy import Secrecy
 from autotune.engine.told import Guard, Told
 from autotune.rules import cues
 from autotune.rules.cues import Way

@@ -6,7 +6,7 @@ from enum import Enum, auto
 from functools import partial
 from typing import NamedTuple
 
-from autotune.engine.secrecy import Secrecy, Secrets
+from autotune.rules.secrecy import Secrecy, Secrets
 from autotune.rules.assembler import Assembler, Mark
 from autotune.rules.book import Book
 from autotune.rules.cards.turn import CardsTurn

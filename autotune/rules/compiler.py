@@ -21,6 +21,7 @@ from autotune.rules.kernels.run import run
 from autotune.rules.labels import Labels
 from autotune.rules.program import CounterCell, PileCell, Program, SlotName, Value
 from autotune.rules.rows import RowTable
+from autotune.rules.secrecy import Secrets
 from autotune.rules.source import Source, names_in
 from autotune.rules.texts import texts_of
 from autotune.rules.turn import TurnCompiler
@@ -125,7 +126,10 @@ def _program(compiled: Formulas, book: Book, counters: Mapping[str, CounterCell]
     probed = max(probes, default=-1) + 1
     live = np.array(out.list_live(), np.int64)
     piles = {**book.piles, **book.own_piles}
+    secrets = Secrets(book)
     return Program(
+        unseen_names=secrets.blind_names,
+        reads_unseen=secrets.has_blind,
         code=table_of(Instruction, out.linked()),
         cells=table_of(Cell, [Cell(*contents) for contents in out.cells]),
         live=live,

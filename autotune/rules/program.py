@@ -111,6 +111,8 @@ class Program:
     move_at: int = codes.EVERY_DRAW  # the draw that is a move
     hosted: Callable[[Machine], Machine] | None = None  # gives a machine its host
     host_words: Callable[[int, int], str] | None = None  # for a side, from 1, of a host's die
+    unseen_names: Collection[str] = ()  # that the turn sets from cards which the mover can't see
+    reads_unseen: bool = False  # the turn looks at such cards
     host_cells: Sequence[int] = ()  # the counters that the host reads and sets
     pawn: LonePawn | None = None
 

@@ -33,6 +33,7 @@ from autotune.rules.kernels.lists import put, value_in
 from autotune.rules.kernels.positions import (
     TOO_LARGE,
     Reading,
+    keep_position,
     pack,
     packed,
     read_counter,
@@ -117,21 +118,6 @@ def _with_log(lister: RulesLister, process: Process[Logged], deed: int) -> int:
 
 
 @inline
-def _save(lister: RulesLister, stop: int, back: bool) -> None:
-    """Keep the cells of the position, or put them back."""
-    machine = lister.machine
-    listed = signed(machine.code[stop].c)
-    counters = counters_end(machine) - SEAT
-    for entry in range(counters + machine.live[listed]):
-        cell = SEAT + entry if entry < counters else machine.live[listed + 1 + entry - counters]
-        kept = lister.saved[unsigned(entry)]
-        if back:
-            put(machine, unsigned(cell), (kept.top, kept.bottom))
-        else:
-            kept.top, kept.bottom = value_in(machine, unsigned(cell))
-
-
-@inline
 def _add_outcomes(lister: RulesLister, process: Process[Logged], node: Node) -> int:
     """If it is STUCK with no fault, the draw has over MOST_OUTCOMES."""
     machine = lister.machine
@@ -161,7 +147,7 @@ def _add_outcomes(lister: RulesLister, process: Process[Logged], node: Node) -> 
         before = _with_log(lister, process, before)
         if before == MISSING:
             return NO_ROOM
-    _save(lister, stop, False)
+    keep_position(machine, lister.saved, stop, False)
     listing.first_outcome(machine)
     while True:
         lister.outcome[0] += 1
@@ -182,7 +168,7 @@ def _add_outcomes(lister: RulesLister, process: Process[Logged], node: Node) -> 
             if not add_outcome(queue, process, length, deed, weight, look_back):
                 return NO_ROOM
             state.used = used
-            _save(lister, stop, True)
+            keep_position(machine, lister.saved, stop, True)
         if not listing.next_outcome(machine):
             return DONE
 

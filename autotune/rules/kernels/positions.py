@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 from autotune.core import limits
 from autotune.core.arrays import signed, unsigned
 from autotune.core.jit import hot, inline, inner
-from autotune.rules.kernels.codes import EMPTY_LIST, IS_LABEL, OVER, SEAT, WHOLE, Machine
+from autotune.core.records import Table
+from autotune.rules.kernels.codes import EMPTY_LIST, IS_LABEL, OVER, SEAT, WHOLE, Cell, Machine
 from autotune.rules.kernels.lists import length_of, put, value_in
 from autotune.rules.kernels.numbers import Value, reduced
 from autotune.rules.kernels.run import counters_end
@@ -133,6 +134,20 @@ def unpack(machine: Machine, key: Bytes, at: int) -> None:
     while cell < state.used:
         at = _read_cell(machine, key, at, cell)
         cell = cell + 1
+
+
+@inline
+def keep_position(machine: Machine, saved: Table[Cell], stop: int, back: bool) -> None:
+    """Keep the cells of the position, or put them back."""
+    listed = signed(machine.code[stop].c)
+    counters = counters_end(machine) - SEAT
+    for entry in range(counters + machine.live[listed]):
+        cell = SEAT + entry if entry < counters else machine.live[listed + 1 + entry - counters]
+        kept = saved[unsigned(entry)]
+        if back:
+            put(machine, unsigned(cell), (kept.top, kept.bottom))
+        else:
+            kept.top, kept.bottom = value_in(machine, unsigned(cell))
 
 
 @hot

@@ -91,6 +91,15 @@ class Secrets:
         """One that the turn sets."""
         return self._names.get(name, Secrecy.OPEN)
 
+    @property
+    def blind_names(self) -> list[str]:
+        return [name for name, secrecy in self._names.items() if secrecy == Secrecy.BLIND]
+
+    @property
+    def has_blind(self) -> bool:
+        """Whether the turn ever holds something that its player can't see."""
+        return bool(self._peeks) or Secrecy.BLIND in self._parts.values()
+
     def of_call(self, node: ast.AST) -> Secrecy:
         """Of what a draw or a choice gives, what a chance is, or what is tallied, put or taken."""
         return self._parts.get(_call_in(node), Secrecy.OPEN)

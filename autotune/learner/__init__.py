@@ -1,0 +1,1 @@
+"""Strong play: a player that learns any game by playing it against itself."""

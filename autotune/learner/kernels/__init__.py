@@ -1,0 +1,1 @@
+"""What the learner runs compiled."""

@@ -1,0 +1,118 @@
+"""Seating a network at a Program: what it sees there, and what it plays for."""
+
+from collections import Counter
+from dataclasses import replace
+from zlib import crc32
+
+import numpy as np
+
+from autotune.core import limits
+from autotune.core.arrays import Ints
+from autotune.core.records import blank_table, table_of, unfilled_table
+from autotune.learner.kernels.choosing import NO_GAIN, Chooser, Stakes, Weighed
+from autotune.learner.kernels.network import MOST_ROWS, WIDTH, Network
+from autotune.learner.kernels.sight import MOST_FEATURES, UNSEEN, Eyes, Input
+from autotune.learner.peeking import looks_ahead
+from autotune.process import queries as ask
+from autotune.process.play import PlayAim
+from autotune.process.rules_legend import events_of, place_by_label, reading_of
+from autotune.rules.kernels import codes
+from autotune.rules.kernels.codes import Cell, Machine, new_trace
+from autotune.rules.kernels.positions import Reading
+from autotune.rules.program import Program
+
+
+def _mark(words: str) -> int:
+    return 1 + crc32(words.encode(errors="replace"))  # never UNSEEN
+
+
+def _marks_of_instructions(program: Program) -> Ints:
+    """By where each is written, since styles and telling add others between them."""
+    times = Counter[str]()
+    marks = []
+    for site, op in zip(program.sites, program.code["op"].tolist(), strict=True):
+        place = f"{site.source.key} {site.node.lineno} {site.node.col_offset} {op}"
+        times[place] += 1
+        marks.append(_mark(f"{place} {times[place]}"))
+    return np.array(marks, np.int64)
+
+
+def _inputs(program: Program, instructions: Ints) -> list[Input]:
+    inputs = [Input(UNSEEN) for _ in range(len(program.cells))]
+    if not program.reads_unseen:  # or else a cell with no name may hold a secret
+        for at, (op, to, *_) in enumerate(np.asarray(program.code).tolist()):
+            if (op <= codes.THEIRS or op >= codes.CHOOSE) and inputs[to].mark == UNSEEN:
+                inputs[to] = Input(int(instructions[at]))
+    for cell, name in program.names.items():
+        inputs[cell] = Input(UNSEEN if name in program.unseen_names else _mark(name))
+    tables = _tables_of(program)
+    for name, pile in program.piles.items():
+        inputs[pile.cell] = Input(_mark(name), tables.index(pile.rows), pile.is_hidden)
+    return inputs
+
+
+def _tables_of(program: Program) -> list[object]:
+    """Each by its rows. Those of the players' piles come first."""
+    piles = sorted(program.piles.values(), key=lambda pile: not pile.is_own)
+    return [pile.rows for at, pile in enumerate(piles) if all(pile.rows != one.rows for one in piles[:at])]
+
+
+def _stakes(program: Program, aim: PlayAim | None) -> Stakes:
+    """As best play has them: between two sides a loss counts against, so a draw is better."""
+    by_winner = np.zeros((program.players, program.players))
+    by_ending = np.zeros(len(program.labels))
+    counters = []
+    event = NO_GAIN
+    match aim and aim.query:
+        case ask.Total(tally):
+            [event], _ = events_of(program, tally)
+        case ask.Final(counter):
+            counters.append(reading_of(program, counter))
+        case ask.EndsAt(where):
+            by_ending[np.isin(place_by_label(program), where)] = 1
+        case _:
+            by_winner[:] = -1 if len(program.sides) == 2 else 0
+            for side in program.sides:
+                by_winner[np.ix_(side, side)] = 1
+    return Stakes(event, aim.sign if aim else 1, by_winner, by_ending, table_of(Reading, counters))
+
+
+class Seating:
+    """It is made once for a Program, and gives each thread's machine a chooser."""
+
+    def __init__(self, program: Program, aim: PlayAim | None) -> None:
+        self.program = program
+        self.stakes = _stakes(program, aim)
+        self._stops = _marks_of_instructions(program)
+        self._inputs = table_of(Input, _inputs(program, self._stops))
+        self._labels = np.array([_mark(label) << 16 for label in program.labels], np.int64)
+        self._looks_ahead = looks_ahead(program)
+
+    def chooser(self, machine: Machine, network: Network) -> Chooser:
+        program = self.program
+        own_rows = [pile.rows for pile in program.piles.values() if pile.is_own]
+        eyes = Eyes(
+            inputs=self._inputs,
+            stops=self._stops,
+            labels=self._labels,
+            hides_cards=int(program.hides_cards),
+            tables=len(set(map(tuple, own_rows))),
+            counts=np.zeros(limits.LIST, np.int64),
+            slots=np.zeros(MOST_FEATURES, np.int32),
+            amounts=np.zeros(MOST_FEATURES, np.float32),
+            seen=np.zeros(1, np.int64),
+        )
+        return Chooser(
+            machine=replace(machine, trace=new_trace()),  # what is only looked at has not come up
+            eyes=eyes,
+            stakes=self.stakes,
+            network=network,
+            looks_ahead=self._looks_ahead,
+            saved=unfilled_table(Cell, len(program.cells)),
+            values=np.zeros(limits.LIST),
+            weighed=blank_table(Weighed, 1),
+            hidden=np.zeros(WIDTH, np.float32),
+            held_rows=np.zeros(MOST_FEATURES, np.int32),
+            held_amounts=np.zeros(MOST_FEATURES, np.float32),
+            changes=np.zeros(MOST_ROWS, np.float32),
+        )
