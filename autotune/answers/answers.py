@@ -18,6 +18,7 @@ from autotune.core.estimate import (
     Unknown,
 )
 from autotune.games.game import Game
+from autotune.learner.strong import Strong
 from autotune.process import queries as ask
 from autotune.process.chain import Chain
 from autotune.simulator.records import Deal
@@ -101,6 +102,11 @@ class Answers:
     def why_too_large(self) -> str:
         """Empty unless the game is too large to solve, so that every answer is sampled."""
         return self._subjects.why_too_large
+
+    @property
+    def strong(self) -> Strong | None:
+        """If any seat has strong play. Every answer is then sampled."""
+        return self._subjects.strong
 
     @property
     def exact(self) -> bool:

@@ -7,10 +7,11 @@ Each is on its own a Chain to solve or, if it is too large to list, rules to pla
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import Protocol
+from typing import Protocol, cast
 
 from autotune.answers.worths import Worths
 from autotune.core.estimate import Distribution, Estimate, NeedsSolving, Unknown
+from autotune.learner.strong import Strong
 from autotune.process import queries as ask
 from autotune.process.chain import Chain
 from autotune.process.positions import TooLarge
@@ -59,6 +60,8 @@ class Subjects:
     def __init__(self, listing: Listing) -> None:
         self._listing = listing
         self.why_too_large = listing.why if isinstance(listing, TooLarge) else ""
+        strong = listing.playable.strong if isinstance(listing, TooLarge) else None
+        self.strong = cast(Strong | None, strong)
         self.solution = Solution(listing) if isinstance(listing, Chain) else None
         self.pawn = Subject(self.solution, partial(_records_of, listing))
 

@@ -88,11 +88,17 @@ def stock_folder() -> Path | None:
 
 
 @cache
+def players_folder() -> Path | None:
+    """For what strong play has learned. Another processor or compiler would round otherwise."""
+    return _writable_folder(f"players-{MODE}-{_folder_name(COMPILER)}")
+
+
+@cache
 def _say_once(notice: str) -> None:
     logging.getLogger("autotune").info(notice)
 
 
-def _keep(path: Path, data: bytes) -> None:
+def keep(path: Path, data: bytes) -> None:
     """Other processes may be reading the file, or writing it too, so each has its own draft."""
     draft = path.with_name(f"{uuid4().hex}.part")
     try:
@@ -145,7 +151,7 @@ class KeptCode:
     def save(self, signature: object, code: bytes) -> None:
         files, _ = self._sources(signature)
         if self._folder and not is_edited(files):
-            _keep(self._folder / self._file_name(signature), zlib.compress(code, _ONLY_A_CHECKSUM))
+            keep(self._folder / self._file_name(signature), zlib.compress(code, _ONLY_A_CHECKSUM))
 
 
 def _with_size(path: Path) -> str:
@@ -161,7 +167,7 @@ def mark_complete(kernels: str) -> None:
     with suppress(OSError):
         if folder := cache_folder():
             lines = map(_with_size, folder.glob(f"*{_CODE}"))
-            _keep(folder / _list_name(kernels), "\n".join(lines).encode())
+            keep(folder / _list_name(kernels), "\n".join(lines).encode())
 
 
 def is_complete(kernels: str) -> bool:

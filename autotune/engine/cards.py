@@ -12,12 +12,12 @@ from autotune.engine import events
 from autotune.engine.events import Count, Event, Knowers, OnePile
 from autotune.engine.hiding import knows
 from autotune.engine.reading import PileStatus, Reader
-from autotune.rules.secrecy import Secrecy
 from autotune.engine.told import Guard, Told
 from autotune.rules import cues
 from autotune.rules.cues import Way
 from autotune.rules.kernels import codes
 from autotune.rules.program import PilePlace, Value
+from autotune.rules.secrecy import Secrecy
 from autotune.rules.stepping import Entry, Stepper
 
 _NOBODY: Knowers = frozenset()

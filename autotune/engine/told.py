@@ -6,7 +6,6 @@ from enum import Enum, auto
 from functools import partial
 from typing import NamedTuple
 
-from autotune.rules.secrecy import Secrecy, Secrets
 from autotune.rules.assembler import Assembler, Mark
 from autotune.rules.book import Book
 from autotune.rules.cards.turn import CardsTurn
@@ -16,6 +15,7 @@ from autotune.rules.kernels import codes
 from autotune.rules.kernels.codes import ONE, Probe
 from autotune.rules.labels import Labels
 from autotune.rules.program import Program
+from autotune.rules.secrecy import Secrecy, Secrets
 from autotune.rules.texts import texts_of
 
 

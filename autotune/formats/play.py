@@ -6,12 +6,13 @@ from autotune.core.errors import InputError, suggest
 from autotune.core.section import Section, shown
 from autotune.core.words import capital
 from autotune.process import queries as ask
-from autotune.process.play import ALONE, BEST, RANDOM, Play, PlayAim
+from autotune.process.play import ALONE, BEST, RANDOM, STRONG, Play, PlayAim
 from autotune.process.sides import Sides
 from autotune.rules.book import OTHER, Style
 from autotune.rules.source import Source
 
 _MOST_STYLES = 20  # each is compiled, and solved for the report
+_MOST_EFFORT = 1_000
 _SHOWN_SEATS = 8  # in an example of their styles
 
 
@@ -46,8 +47,8 @@ def check_questions(styles: Mapping[str, Style], questions: Collection[str]) -> 
 
 
 def read_play(top: Section, seats: int, usual: str, styles: Collection[str]) -> Play:
-    """Without its aim. `styles` are those that the game offers besides best and random."""
-    play = top.table("play").only("aim", "style", "mistakes", "styles")
+    """Without its aim. `styles` are those that the game offers besides the built-in ones."""
+    play = top.table("play").only("aim", "style", "mistakes", "styles", "effort", "seed")
     names = play.texts("style") if "style" in play else [usual]
     names = names if isinstance(play.data.get("style"), list) else names * seats
     if len(names) != seats:
@@ -57,9 +58,28 @@ def read_play(top: Section, seats: int, usual: str, styles: Collection[str]) -> 
             "Give one a seat, or one for all.",
         )
     for name in names:
-        if name not in (known := [BEST, RANDOM, *styles]):
+        if name not in (known := dict.fromkeys([BEST, STRONG, RANDOM, *styles])):
             play.fail("style", f"there is no style {shown(name)}.", suggest(name, known))
-    return Play(tuple(names), play.chance("mistakes", 0))
+    effort = play.positive("effort", 1)
+    if effort > _MOST_EFFORT:
+        play.fail("effort", "that would take days.", f"Keep it within {_MOST_EFFORT:,}.")
+    return Play(
+        styles=tuple(names),
+        mistakes=play.chance("mistakes", 0),
+        effort=float(effort),
+        seed=play.whole("seed", 1, low=0),
+        is_default="style" not in play,
+        has_own_strong=STRONG in styles,
+    )
+
+
+def within_reach(play: Play, sides: Sides, hides_cards: bool = False) -> Play:
+    """For a game that has choices: strong play, where no style is given and none is best."""
+    if play.may_turn_strong and hides_cards:
+        return play.turned_strong("best play would have to see into a hidden pile")
+    if play.may_turn_strong and len(sides) > 2:
+        return play.turned_strong("with three sides or more, best play has no single meaning")
+    return play
 
 
 def check_best(top: Section, play: Play, sides: Sides, hint: str = "") -> None:
@@ -75,7 +95,7 @@ def check_best(top: Section, play: Play, sides: Sides, hint: str = "") -> None:
     example = [BEST if seat in sides[0] else RANDOM for seat in range(len(play.styles))]
     fix = (
         f'in [play], let one {"team" if has_teams else "seat"} at most be "best": '
-        f'style = "random", or style = {shown(example[:_SHOWN_SEATS])}.'
+        f'style = "strong", or style = {shown(example[:_SHOWN_SEATS])}.'
     )
     top.table("play").fail(
         "style", problem, f"{hint}\nIf not, then {fix}" if hint else capital(fix)

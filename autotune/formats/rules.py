@@ -8,7 +8,14 @@ from autotune.core.section import Section
 from autotune.formats.counters import QuotedDice, read_counters, with_rows_quoted
 from autotune.formats.numbers import TABLES
 from autotune.formats.piles import read_piles
-from autotune.formats.play import check_best, check_questions, read_aim, read_play, read_styles
+from autotune.formats.play import (
+    check_best,
+    check_questions,
+    read_aim,
+    read_play,
+    read_styles,
+    within_reach,
+)
 from autotune.formats.seats import read_players
 from autotune.formats.shared_aim import HINT, NOTE, seems_shared
 from autotune.formats.strict import check_texts
@@ -70,6 +77,7 @@ def read_rules(
         compile_game(for_play(book, play.by(unused), styles))
     lacks_teams = seats > 1 and "teams" not in top.table("players") and seems_shared(book)
     if program.chooses:
+        play = within_reach(play, book.sides, program.hides_cards)
         check_best(top, play, book.sides, HINT if lacks_teams else "")
         if BEST in play.styles and program.hides_cards:
             raise no_peeking(top.file)

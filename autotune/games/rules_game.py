@@ -12,6 +12,7 @@ from autotune.core.errors import Clash, InputError, TooLargeForBestPlay, suggest
 from autotune.core.section import shown
 from autotune.games.board import Portal, Square
 from autotune.games.game import Game
+from autotune.games.strong_play import solved_or_learned
 from autotune.games.tables import Exact, SlotName
 from autotune.process.chain import Chain
 from autotune.process.play import BEST, Play
@@ -39,7 +40,7 @@ def for_play(book: Book, play: Play, styles: Mapping[str, Style]) -> Book:
 
 def no_peeking(file: str) -> Clash:
     problem = "best play would have to see into a hidden pile."
-    fix = 'In [play], write style = "random", or a style of your own. Or leave out `hidden`.'
+    fix = 'In [play], write style = "strong", or a style of your own. Or leave out `hidden`.'
     return Clash(file, "play.style", problem, fix)
 
 
@@ -74,7 +75,7 @@ def chain_of_program(
         if BEST not in play.styles:
             raise TooLarge(program, large.why, float(play.mistakes)) from None
         problem = f"the game is too large for best play: {large.why}"
-        fix = "Cap that or make it a tally; or give each seat a `style`, to have it played."
+        fix = 'Cap that or make it a tally; or write style = "strong" in [play], to have it played.'
         if program.host_cells:
             problem = "the board has too many positions for best play."
             fix = (
@@ -121,12 +122,17 @@ class RulesGame(Game):
     def chain_of(
         self, book: Book, play: Play, values: Sequence[tuple[SlotName, Exact]] = ()
     ) -> Chain:
-        own = book is self.book and play == self.play
-        program = (
-            self.program if own else compile_game(for_play(book, play, self.styles))
-        ).with_values(values)
-        replay = partial(self.chain_of, book, values=values)
-        return chain_of_program(program, play, self.players, self.most_positions, replay)
+        def program_for(styled: Play) -> Program:
+            own = book is self.book and styled == self.play
+            program = self.program if own else compile_game(for_play(book, styled, self.styles))
+            return program.with_values(values)
+
+        def solve() -> Chain:
+            replay = partial(self.chain_of, book, values=values)
+            most = self.most_positions
+            return chain_of_program(program_for(play), play, self.players, most, replay)
+
+        return solved_or_learned(solve, program_for, play) if self.chooses else solve()
 
     def chain_from(self, start: str | int | None) -> Chain:
         if start is None:

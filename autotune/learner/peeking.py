@@ -71,7 +71,9 @@ class _WayOn:
         """The names that are secret after an instruction. None if it gives a secret away."""
         one = self.code[at]
         piles = self._hidden_piles(passed)
-        reads = {one.a, one.b, one.c} if one.op in (codes.WITH_ITEM, codes.RANGE) else {one.a, one.b}
+        reads = (
+            {one.a, one.b, one.c} if one.op in (codes.WITH_ITEM, codes.RANGE) else {one.a, one.b}
+        )
         is_secret = not reads.isdisjoint(secret | piles)
         if one.op == codes.THEIRS:
             is_secret |= self._is_a_hidden_pile(one.c)

@@ -110,6 +110,12 @@ def notes_on_playing(answers: Answers) -> list[str]:
     """One note for all the figures, if none of them can be solved."""
     if not answers.why_too_large:
         return []
+    if strong := answers.strong:
+        because = f", because {strong.why}" if strong.why else ""
+        return [
+            f"The game is played by strong play{because}. Its figures are sampled, not exact: "
+            f"they come from {answers.games:,} games, with 95% intervals."
+        ]
     return [
         f"This game is too large to solve: {answers.why_too_large} So its figures are sampled, "
         f"not exact: they come from {answers.games:,} games, with 95% intervals."

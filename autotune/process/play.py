@@ -9,6 +9,7 @@ from autotune.process.queries import Query
 BEST = "best"
 RANDOM = "random"
 ALONE = "alone"
+STRONG = "strong"
 CARELESS = Fraction(1, 5)  # the mistakes of a careless player, unless the game gives its own
 
 
@@ -30,9 +31,27 @@ class Play:
     # For a board's money to grow in, besides the usual. Whoever gives any wants only the values of
     # best play, and checks that the room was enough. No file sets it.
     headroom: int = 0
+    effort: float = 1  # this and the next are of strong play's learning
+    seed: int = 1
+    is_default: bool = False  # the file gives no style, so strong play may stand in for best play
+    why_strong: str = ""  # it has done so. This completes "because ..."
+    has_own_strong: bool = False  # the designer has a style of that name, which keeps it
+
+    @property
+    def strong_seats(self) -> list[int]:
+        """From 0."""
+        seats = [seat for seat, style in enumerate(self.styles) if style == STRONG]
+        return [] if self.has_own_strong else seats
+
+    @property
+    def may_turn_strong(self) -> bool:
+        return self.is_default and BEST in self.styles and not self.has_own_strong
+
+    def turned_strong(self, why: str) -> "Play":
+        styles = (STRONG,) * len(self.styles)
+        return replace(self, styles=styles, is_default=False, why_strong=why)
 
     def by(self, *styles: str) -> "Play":
         """With no mistakes. One style is for every seat."""
-        return replace(
-            self, styles=styles if styles[1:] else styles * len(self.styles), mistakes=Fraction()
-        )
+        by_seat = styles if styles[1:] else styles * len(self.styles)
+        return replace(self, styles=by_seat, mistakes=Fraction(), is_default=False, why_strong="")

@@ -1,14 +1,15 @@
 """All the positions of a Program, or the reason why they can't be listed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import replace
 from itertools import pairwise
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple, Protocol, cast
 
 import numpy as np
 
 from autotune.core import limits
 from autotune.core.activity import announce
+from autotune.core.callbacks import Callback
 from autotune.core.errors import InputError
 from autotune.core.quick import long_work_ahead
 from autotune.core.records import table_over, unfilled_table, width_of
@@ -36,12 +37,26 @@ _SAMPLE = 1_500  # positions that are looked at, for the name that has the most 
 _TOLD = 12  # draws, on the way to a fault
 
 
+class LearnedPlay(Protocol):
+    """Strong play, as a game that is played needs it."""
+
+    @property
+    def seats(self) -> Collection[int]: ...
+
+    def prepare(self, jobs: int) -> None:
+        """It may have to learn first."""
+
+    def at(self, machine: Machine) -> Callback:
+        """It is called at an open choice, and gives the option and the work."""
+
+
 class Playable(NamedTuple):
     """Rules to play by. Where best play chooses, its positions have the chance of each step."""
 
     program: Program
     policy: RulesLegend | None = None
     mistakes: float = 0.0  # the chance that a style is not followed
+    strong: LearnedPlay | None = None
 
 
 class TooLarge(InputError):
@@ -55,6 +70,17 @@ class TooLarge(InputError):
         super().__init__(source.file, source.key, f"the game is too large to solve: {why}", fix)
         self.playable = Playable(program, None, mistakes)
         self.why = why
+
+
+class PlayedStrongly(TooLarge):
+    """Strong play is always sampled."""
+
+    def __init__(self, rules: Playable) -> None:
+        file = rules.program.sites[-1].source.file
+        problem = "the game has strong play, whose figures are sampled and not solved."
+        InputError.__init__(self, file, "play.style", problem, "Give it another `style`.")
+        self.playable = rules
+        self.why = "it has strong play."
 
 
 def room_to_list(

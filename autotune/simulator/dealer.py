@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from autotune.core.activity import announce
+from autotune.core.callbacks import Callback
 from autotune.core.clock import checkpoint
 from autotune.core.errors import InputError
 from autotune.core.estimate import Unknown
@@ -25,6 +26,7 @@ from autotune.rules.stepping import Stepper
 from autotune.simulator.kernels.rules import (
     Played,
     Record,
+    Seated,
     Sum,
     Watch,
     pick_once,
@@ -81,6 +83,22 @@ class Dealer:
         machine: Machine = self._own.machine
         return machine
 
+    @property
+    def _seated(self) -> Seated:
+        """At this thread's machine."""
+        if not hasattr(self._own, "seated"):
+            strong = self.rules.strong
+            strong_seats = list(strong.seats) if strong else []
+            self._own.seated = Seated(
+                policy=self._policy,
+                mistakes=np.array([self.rules.mistakes], float),
+                strong=strong.at(self.machine) if strong else Callback(),
+                is_strong=np.isin(range(self.rules.program.players), strong_seats).astype(np.int64),
+                work=np.zeros(1, np.int64),
+            )
+        seated: Seated = self._own.seated
+        return seated
+
     def record(self, plan: Plan, games: int) -> Record:
         return Record(
             watches=table_of(Watch, plan.watches),
@@ -98,6 +116,8 @@ class Dealer:
 
     def play(self, plan: Plan, games: int) -> Dealt:
         """A seed gives the same games, whatever the plan and the cores."""
+        if self.rules.strong:
+            self.rules.strong.prepare(self.jobs)
         record = self.record(plan, games)
         done = 0
         each = _FIRST_GAMES // 4
@@ -134,8 +154,7 @@ class Dealer:
     def _run(self, record: Record, trace: Trace) -> tuple[int, Seed]:
         seeds = np.repeat(new_seed(self.seed), 2)
         machine = replace(self.machine, trace=trace)
-        rules = (machine, self._start, self._policy, self.rules.mistakes)
-        return play_games(seeds, *rules, record), seeds[1:]
+        return play_games(seeds, machine, self._start, self._seated, record), seeds[1:]
 
     def _play(self, record: Record) -> Dealt:
         trace = self._new_trace()
@@ -174,7 +193,7 @@ class Dealer:
             stop = stepper.stop
             is_drawn = stepper.op != codes.PAUSE
             stepper.open()
-            pick_once(seed, machine, self._policy, self.rules.mistakes)
+            pick_once(seed, machine, self._seated)
             stepper.take(machine.picks[: stepper.dice().number].tolist())
             if is_drawn and (words := told(program, machine, stop)):
                 yield words

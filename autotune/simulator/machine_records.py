@@ -27,6 +27,7 @@ from autotune.simulator.unseen import Unseen
 
 _PILOT = 32  # games, which show how long one takes
 _USUAL_WORK = 200_000_000  # steps: about half a second on two cores
+_MORE_FOR_STRONG = 3  # times as much: its choices are dear, and it has taken long to learn
 _FEWEST_GAMES = 200
 _MOST_USUAL_GAMES = 1_000_000
 _MOST_WORK = 4_000_000_000  # even for the fewest games
@@ -41,6 +42,7 @@ class MachineRecords(Records):
         self.program = rules.program
         self.options = rules.program.options
         self.deal = deal
+        self._usual_work = _USUAL_WORK * (_MORE_FOR_STRONG if rules.strong else 1)
         self._dealer = Dealer(rules, deal.seed, deal.jobs)
         self._tallies: list[ask.Tally] = []
         self._counters: list[ask.Counter] = []
@@ -70,7 +72,7 @@ class MachineRecords(Records):
     def games(self) -> int:
         if self.deal.games:
             return self.deal.games
-        games = int(min(max(_USUAL_WORK / self._work, _FEWEST_GAMES), _MOST_USUAL_GAMES))
+        games = int(min(max(self._usual_work / self._work, _FEWEST_GAMES), _MOST_USUAL_GAMES))
         return round(games, 1 - len(str(games)))
 
     def expect(self, queries: Sequence[ask.Query]) -> None:

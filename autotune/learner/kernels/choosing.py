@@ -28,7 +28,7 @@ _WORK_OF_AN_OPTION = 20
 
 
 @dataclass(frozen=True, eq=False)
-class Stakes(Bundle):
+class Prizes(Bundle):
     """What a seat plays for."""
 
     event: int  # of the log, that adds to it; or NO_GAIN
@@ -48,10 +48,10 @@ class Weighed:
 
 
 @dataclass(frozen=True, eq=False)
-class Chooser(Bundle):
+class Weigher(Bundle):
     machine: Machine
     eyes: Eyes
-    stakes: Stakes
+    prizes: Prizes
     network: Network
     looks_ahead: Ints  # by instruction
     saved: Table[Cell]  # room for the position
@@ -64,108 +64,108 @@ class Chooser(Bundle):
 
 
 @inline
-def gain_in_log(machine: Machine, stakes: Stakes, first: int) -> float:
+def gain_in_log(machine: Machine, prizes: Prizes, first: int) -> float:
     gain = 0.0
     for entry in range(unsigned(first), unsigned(machine.state[0].logged)):
         event = machine.log[entry]
-        if event.what == stakes.event:
+        if event.what == prizes.event:
             gain += as_float(event.top, event.bottom) if event.what >= 0 else 1.0
-    return stakes.sign * gain
+    return prizes.sign * gain
 
 
 @inner
-def worth_of_ending(machine: Machine, stakes: Stakes, seat: int) -> float:
+def worth_of_ending(machine: Machine, prizes: Prizes, seat: int) -> float:
     ending = machine.cells[machine.code[machine.state[0].at].a].top
-    worth = stakes.by_ending[ending]
+    worth = prizes.by_ending[ending]
     winner = winner_of(machine)
     if winner >= 0:
-        worth += stakes.by_winner[seat, (winner + machine.cells[SEAT].top - 1) % machine.players]
-    for counter in range(len(stakes.counters)):
-        worth += read_counter(machine, stakes.counters[counter])
-    return float(stakes.sign * worth)
+        worth += prizes.by_winner[seat, (winner + machine.cells[SEAT].top - 1) % machine.players]
+    for counter in range(len(prizes.counters)):
+        worth += read_counter(machine, prizes.counters[counter])
+    return float(prizes.sign * worth)
 
 
 @inline
-def _apply_changes(chooser: Chooser, rows: SmallInts, count: int) -> None:
+def _apply_changes(weigher: Weigher, rows: SmallInts, count: int) -> None:
     for at in range(unsigned(count)):
         row = unsigned(rows[at])
-        if chooser.changes[row]:
-            add_row(chooser.hidden, chooser.network.weights, row, chooser.changes[row])
-            chooser.changes[row] = 0
-            chooser.weighed[0].work += _WORK_OF_A_ROW
+        if weigher.changes[row]:
+            add_row(weigher.hidden, weigher.network.weights, row, weigher.changes[row])
+            weigher.changes[row] = 0
+            weigher.weighed[0].work += _WORK_OF_A_ROW
 
 
 @inner
-def _value_of_sight(chooser: Chooser) -> float:
+def _value_of_sight(weigher: Weigher) -> float:
     """The options of a choice are much alike, so only what differs from the last is added."""
-    eyes = chooser.eyes
-    network = chooser.network
-    weighed = chooser.weighed[0]
+    eyes = weigher.eyes
+    network = weigher.network
+    weighed = weigher.weighed[0]
     seen = eyes.seen[0]
     for at in range(unsigned(seen)):
-        chooser.changes[unsigned(network.row_of[unsigned(eyes.slots[at])])] += eyes.amounts[at]
+        weigher.changes[unsigned(network.row_of[unsigned(eyes.slots[at])])] += eyes.amounts[at]
     for at in range(unsigned(weighed.held)):
-        chooser.changes[unsigned(chooser.held_rows[at])] -= chooser.held_amounts[at]
-    _apply_changes(chooser, chooser.held_rows, weighed.held)
+        weigher.changes[unsigned(weigher.held_rows[at])] -= weigher.held_amounts[at]
+    _apply_changes(weigher, weigher.held_rows, weighed.held)
     for at in range(unsigned(seen)):
-        chooser.held_rows[at] = network.row_of[unsigned(eyes.slots[at])]
-        chooser.held_amounts[at] = eyes.amounts[at]
-    _apply_changes(chooser, chooser.held_rows, seen)
+        weigher.held_rows[at] = network.row_of[unsigned(eyes.slots[at])]
+        weigher.held_amounts[at] = eyes.amounts[at]
+    _apply_changes(weigher, weigher.held_rows, seen)
     weighed.held = seen
     weighed.work += _WORK_OF_A_FEATURE * seen + _WORK_OF_AN_OPTION
-    return float(network.scale[MEAN] + network.scale[SPREAD] * output(network, chooser.hidden))
+    return float(network.scale[MEAN] + network.scale[SPREAD] * output(network, weigher.hidden))
 
 
 @inner
-def look_after(chooser: Chooser, option: int) -> tuple[int, float]:
+def look_after(weigher: Weigher, option: int) -> tuple[int, float]:
     """See what follows an option of the open choice. The machine is then put back.
 
     Gives the kind of the next stop, or FAULT; and what is gained by then, an ending included.
     """
-    machine = chooser.machine
+    machine = weigher.machine
     state = machine.state[0]
     stop = state.at
     seat = machine.cells[SEAT].top - 1
-    if not chooser.looks_ahead[unsigned(stop)]:
-        look(machine, chooser.eyes, seat)
-        look_at_option(machine, chooser.eyes, draws.face_of(machine, option))
+    if not weigher.looks_ahead[unsigned(stop)]:
+        look(machine, weigher.eyes, seat)
+        look_at_option(machine, weigher.eyes, draws.face_of(machine, option))
         return codes.CHOOSE, 0.0
     used = state.used
     logged = state.logged
     machine.picks[0] = option
     reached = run(machine) if draws.take(machine, stop) else FAULT
-    gain = gain_in_log(machine, chooser.stakes, logged)
-    chooser.weighed[0].work += state.work
-    chooser.eyes.seen[0] = 0
+    gain = gain_in_log(machine, weigher.prizes, logged)
+    weigher.weighed[0].work += state.work
+    weigher.eyes.seen[0] = 0
     if reached == OVER:
-        gain += worth_of_ending(machine, chooser.stakes, seat)
+        gain += worth_of_ending(machine, weigher.prizes, seat)
     elif reached != FAULT:
-        look(machine, chooser.eyes, seat)
+        look(machine, weigher.eyes, seat)
     state.at = stop
     state.used = used
     state.logged = logged
-    keep_position(machine, chooser.saved, stop, True)
+    keep_position(machine, weigher.saved, stop, True)
     return reached, gain
 
 
 @inner
-def weigh(chooser: Chooser) -> int:
+def weigh(weigher: Weigher) -> int:
     """Fill in `values` for the open choice, and give the best option: the first, of equals."""
-    machine = chooser.machine
-    weighed = chooser.weighed[0]
+    machine = weigher.machine
+    weighed = weigher.weighed[0]
     weighed.best = -np.inf
     weighed.work = 0
     weighed.held = 0
-    clear(chooser.hidden)
-    keep_position(machine, chooser.saved, machine.state[0].at, False)
+    clear(weigher.hidden)
+    keep_position(machine, weigher.saved, machine.state[0].at, False)
     best = 0
     for option in range(machine.draw[0].sides):
-        reached, value = look_after(chooser, option)
+        reached, value = look_after(weigher, option)
         if reached == FAULT:
             return FAULTY
         if reached != OVER:
-            value += _value_of_sight(chooser)
-        chooser.values[option] = value
+            value += _value_of_sight(weigher)
+        weigher.values[option] = value
         if value > weighed.best:
             weighed.best = value
             best = option
@@ -173,11 +173,11 @@ def weigh(chooser: Chooser) -> int:
 
 
 @hot
-def choose(chooser: Chooser, _: int, unused: tuple[int, int]) -> tuple[int, int]:
+def choose(weigher: Weigher, _: int, unused: tuple[int, int]) -> tuple[int, int]:
     """`weigh`, as a Callback. Gives the option and the work.
 
     An option that leads to a fault is given too, so that play comes to the fault and tells of it.
     """
-    option = weigh(chooser)
-    option = chooser.machine.picks[0] if option == FAULTY else option
-    return int(option), int(chooser.weighed[0].work)
+    option = weigh(weigher)
+    option = weigher.machine.picks[0] if option == FAULTY else option
+    return int(option), int(weigher.weighed[0].work)

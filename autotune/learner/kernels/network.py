@@ -23,6 +23,7 @@ _LEAK = np.float32(0.1)  # the slope of a unit below 0, so that none dies
 _BATCH = 64  # positions, for one step
 _MEMORY = 0.99  # of the size of a row's gradients
 _FIRST_WEIGHTS = 0.3  # their range
+_OUTPUT_RATE = 0.3  # of the usual one: the output's row is part of every value
 _TINY = 1e-12
 _ZERO = np.float32(0)
 
@@ -156,5 +157,5 @@ def teach(
             errors += error
         for at in range(touched):
             _step(network, teacher, unsigned(teacher.touched[at]), rate)
-        _step(network, teacher, unsigned(OUTPUT), rate * 0.3)
+        _step(network, teacher, unsigned(OUTPUT), rate * _OUTPUT_RATE)
         network.scale[BIAS] += rate * errors / _BATCH

@@ -13,7 +13,7 @@ from autotune.core.random import Seed, below, branch, uniform
 from autotune.core.records import Table
 from autotune.learner.kernels.choosing import (
     FAULTY,
-    Chooser,
+    Weigher,
     gain_in_log,
     look_after,
     weigh,
@@ -33,7 +33,7 @@ _WORK_OF_A_STOP = 12  # in instructions that take as long
 
 
 @dataclass
-class Step:
+class TrailStep:
     """One choice. Its values are of the whole game, with what was gained before it."""
 
     seat: int
@@ -45,7 +45,7 @@ class Step:
 
 
 @dataclass
-class Progress:
+class Noted:
     games: int  # that are finished
     steps: int
     features: int
@@ -54,12 +54,12 @@ class Progress:
 
 
 @dataclass(frozen=True, eq=False)
-class Notes(Bundle):
+class Notebook(Bundle):
     """Room for some games. With no room for steps, they are only scored."""
 
-    progress: Table[Progress]  # one row
+    noted: Table[Noted]  # one row
     scores: Floats  # by game and seat
-    steps: Table[Step]
+    steps: Table[TrailStep]
     slots: SmallInts
     amounts: Singles
     later: Floats  # room, by seat
@@ -74,33 +74,33 @@ class Drill:
 
 
 @inline
-def _note_step(chooser: Chooser, notes: Notes, option: int, gained: float) -> bool:
+def _note_step(weigher: Weigher, notes: Notebook, option: int, gained: float) -> bool:
     """False if there is no room."""
-    progress = notes.progress[0]
-    if progress.steps == len(notes.steps) or progress.features + MOST_FEATURES > len(notes.slots):
+    noted = notes.noted[0]
+    if noted.steps == len(notes.steps) or noted.features + MOST_FEATURES > len(notes.slots):
         return False
-    step = notes.steps[progress.steps]
-    step.seat = chooser.machine.cells[SEAT].top - 1
-    step.best = gained + chooser.weighed[0].best
-    step.taken = gained + chooser.values[option]
-    step.gained = gained + look_after(chooser, option)[1]
-    eyes = chooser.eyes
+    step = notes.steps[noted.steps]
+    step.seat = weigher.machine.cells[SEAT].top - 1
+    step.best = gained + weigher.weighed[0].best
+    step.taken = gained + weigher.values[option]
+    step.gained = gained + look_after(weigher, option)[1]
+    eyes = weigher.eyes
     for at in range(unsigned(eyes.seen[0])):
-        notes.slots[unsigned(progress.features) + at] = eyes.slots[at]
-        notes.amounts[unsigned(progress.features) + at] = eyes.amounts[at]
-    progress.features += eyes.seen[0]
-    step.end = progress.features
-    progress.steps += 1
+        notes.slots[unsigned(noted.features) + at] = eyes.slots[at]
+        notes.amounts[unsigned(noted.features) + at] = eyes.amounts[at]
+    noted.features += eyes.seen[0]
+    step.end = noted.features
+    noted.steps += 1
     return True
 
 
 @inline
-def _look_back(notes: Notes, first: int, decay: float, is_open: bool) -> None:
+def _look_back(notes: Notebook, first: int, decay: float, is_open: bool) -> None:
     """`later` has what each seat ended with. If that `is_open`, its last guess stands for it."""
     steps = notes.steps
-    for at in range(first, notes.progress[0].steps if is_open else first):
+    for at in range(first, notes.noted[0].steps if is_open else first):
         notes.later[steps[at].seat] = steps[at].taken
-    for at in range(notes.progress[0].steps - 1, first - 1, -1):
+    for at in range(notes.noted[0].steps - 1, first - 1, -1):
         step = steps[at]
         later = notes.later[step.seat]
         step.value = later - step.gained
@@ -109,57 +109,59 @@ def _look_back(notes: Notes, first: int, decay: float, is_open: bool) -> None:
 
 @inner
 def _play(
-    seed: Seed, learner: Chooser, rival: Chooser, seats: Ints, drill: Drill, notes: Notes
+    seed: Seed, learner: Weigher, rival: Weigher, seats: Ints, drill: Drill, notes: Notebook
 ) -> int:
     """One game, from where the machine stands."""
     machine = learner.machine
-    stakes = learner.stakes
+    prizes = learner.prizes
     state = machine.state[0]
-    progress = notes.progress[0]
-    first_step = progress.steps
+    noted = notes.noted[0]
+    first_step = noted.steps
     gained = 0.0
     work = 0
     op = codes.PAUSE
     while op != OVER and work < drill.most_work:
         if state.used - state.kept > _LITTER:
             if packed(machine) == TOO_LARGE:
+                state.fault = codes.LARGE_POSITION
                 return STUCK
             unpack(machine, machine.key, 0)
         stop = state.at
         state.logged = 0
-        if draws.open_draw(machine) != NO_FAULT:
+        state.fault = draws.open_draw(machine)
+        if state.fault != NO_FAULT:
             return STUCK
         draws.throw(seed, machine)
         who = seats[machine.cells[SEAT].top - 1]
         if op == codes.CHOOSE and who != OTHER:
-            chooser = learner if who == LEARNER else rival
-            option = weigh(chooser)
-            if option == FAULTY:
-                return STUCK
-            if len(notes.steps):
+            weigher = learner if who == LEARNER else rival
+            option = weigh(weigher)
+            if option == FAULTY:  # play then comes to the fault, and tells of it
+                option = machine.picks[0]
+            elif len(notes.steps):
                 if uniform(seed) < drill.exploring:
                     option = below(seed, machine.draw[0].sides)
-                if not _note_step(chooser, notes, option, gained):
+                if not _note_step(weigher, notes, option, gained):
                     return NO_ROOM
             machine.picks[0] = option
-            work += chooser.weighed[0].work
+            work += weigher.weighed[0].work
         elif op == codes.CHOOSE and draws.is_styled(machine, stop):
             machine.picks[0] = draws.styled_side(machine, stop)
-        if stakes.event == codes.MOVED and draws.is_move(machine, stop):
-            gained += stakes.sign
+        if prizes.event == codes.MOVED and draws.is_move(machine, stop):
+            gained += prizes.sign
         op = run(machine) if draws.take(machine, stop) else FAULT
         if op == FAULT:
             return STUCK
-        gained += gain_in_log(machine, stakes, 0)
+        gained += gain_in_log(machine, prizes, 0)
         work += state.work + _WORK_OF_A_STOP
     for seat in range(machine.players):
-        notes.later[seat] = gained + (worth_of_ending(machine, stakes, seat) if op == OVER else 0)
-        notes.scores[progress.games, seat] = notes.later[seat]
+        notes.later[seat] = gained + (worth_of_ending(machine, prizes, seat) if op == OVER else 0)
+        notes.scores[noted.games, seat] = notes.later[seat]
     # A game that never ends is won by nobody, but a total may yet grow.
-    is_open = op != OVER and stakes.event != codes.NO_EVENT
+    is_open = op != OVER and prizes.event != codes.NO_EVENT
     _look_back(notes, first_step, drill.trace_decay, is_open)
-    progress.work += work
-    progress.cut += op != OVER
+    noted.work += work
+    noted.cut += op != OVER
     return DONE
 
 
@@ -167,22 +169,22 @@ def _play(
 def practise(
     seeds: Seed,
     start: Bytes,
-    learner: Chooser,
-    rival: Chooser,
+    learner: Weigher,
+    rival: Weigher,
     seats: Ints,
     drills: Table[Drill],
-    notes: Notes,
+    notes: Notebook,
 ) -> int:
-    """Both choosers have the same machine. Each game has a seed of its own, as in `play_games`."""
+    """Both weighers have the same machine. Each game has a seed of its own, as in `play_games`."""
     machine = learner.machine
-    progress = notes.progress[0]
+    noted = notes.noted[0]
     seed = seeds[1:]
-    while progress.games < len(notes.scores):
-        seed[0] = branch(seeds, drills[0].first_game + progress.games)
+    while noted.games < len(notes.scores):
+        seed[0] = branch(seeds, drills[0].first_game + noted.games)
         unpack(machine, start, 0)
         machine.cells[SEAT].top = 1
         status = _play(seed, learner, rival, seats, drills[0], notes)
         if status != DONE:
             return status
-        progress.games += 1
+        noted.games += 1
     return DONE

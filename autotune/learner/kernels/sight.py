@@ -1,7 +1,7 @@
 """What one seat sees of a position, as a list of features.
 
 A feature is a slot, found by hashing what it tells of, and an amount. A number gives two: that it
-has this very value, and how large it is. A 0 gives none, so that empty piles and lists cost nothing.
+has this very value, and how large it is. A 0 gives none, so that empty piles cost nothing.
 """
 
 import math
@@ -27,7 +27,7 @@ NO_PILE = -1  # in place of a table
 _TOLD_APART = 128  # numbers up to this size. Larger ones are told apart by their first digits
 _STEPS_AN_OCTAVE = 8
 _COUNTED = 64  # a list's entries from 0 to below this are counted, so that their order is ignored
-_MIXER = np.uint64(0x9E3779B97F4A7C15)
+_MIXER = 0x5851F42D4C957F2D  # odd, with its bits well mixed
 _VALUE, _SIZE, _ENTRY, _COPIES, _LENGTH, _OWNED, _SEAT, _TURN, _OPTION, _LABEL = range(1, 11)
 
 
@@ -55,7 +55,7 @@ class Eyes(Bundle):
 
 @inline
 def _mixed(mark: int, number: int) -> int:
-    bits = (unsigned(mark) + unsigned(number)) * _MIXER
+    bits = (unsigned(mark) + unsigned(number)) * unsigned(_MIXER)
     return signed(bits ^ (bits >> unsigned(32)))
 
 
@@ -63,7 +63,9 @@ def _mixed(mark: int, number: int) -> int:
 def _add(eyes: Eyes, mark: int, amount: float) -> None:
     count = eyes.seen[0]
     if count < MOST_FEATURES:
-        eyes.slots[unsigned(count)] = (unsigned(mark) * _MIXER) >> unsigned(64 - SLOT_BITS)
+        eyes.slots[unsigned(count)] = (unsigned(mark) * unsigned(_MIXER)) >> unsigned(
+            64 - SLOT_BITS
+        )
         eyes.amounts[unsigned(count)] = amount
         eyes.seen[0] = count + 1
 

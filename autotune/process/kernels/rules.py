@@ -29,7 +29,7 @@ from autotune.process.seats import NOBODY
 from autotune.rules.kernels import codes, draws, listing
 from autotune.rules.kernels.codes import FAULT, IS_PLAYER, SEAT, Cell, Machine
 from autotune.rules.kernels.draws import NO_FAULT
-from autotune.rules.kernels.lists import put, value_in
+from autotune.rules.kernels.lists import value_in
 from autotune.rules.kernels.positions import (
     TOO_LARGE,
     Reading,
@@ -39,7 +39,7 @@ from autotune.rules.kernels.positions import (
     read_counter,
     unpack,
 )
-from autotune.rules.kernels.run import counters_end, go_on, log_offer, run
+from autotune.rules.kernels.run import go_on, log_offer, run
 
 ONE_LOSER = -2  # in place of a winner
 NO_DEED, A_MOVE = range(2)  # the deeds that all others begin with

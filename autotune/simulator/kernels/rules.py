@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
-from autotune.core.arrays import Floats, unsigned
+from autotune.core.arrays import Floats, Ints, unsigned
 from autotune.core.bundles import Bundle
+from autotune.core.callbacks import Callback, call_at
 from autotune.core.jit import hot, inline, inner
 from autotune.core.random import Seed, branch, uniform
 from autotune.core.records import Table
@@ -68,6 +69,17 @@ class Record(Bundle):
     most_work: int  # of one game
 
 
+@dataclass(frozen=True, eq=False)
+class Seated(Bundle):
+    """Who chooses. A seat that is neither strong nor has a style picks at random."""
+
+    policy: Process[Logged]  # if it has any positions, it chooses for all
+    mistakes: Floats  # one entry: the chance that a style or strong play is not followed
+    strong: Callback
+    is_strong: Ints  # by seat
+    work: Ints  # one entry: of strong play's last choice
+
+
 @inner
 def _choose(seed: Seed, machine: Machine, policy: Process[Logged]) -> None:
     """By the chances of the policy's steps."""
@@ -99,35 +111,41 @@ def _trace_draw(machine: Machine, stop: int) -> None:
 
 
 @inline
-def _pick(seed: Seed, machine: Machine, policy: Process[Logged], mistakes: float) -> None:
+def _pick(seed: Seed, machine: Machine, seated: Seated) -> None:
     """An outcome of the open stop."""
     stop = machine.state[0].at
+    seated.work[0] = 0
     draws.throw(seed, machine)
     if len(machine.trace.rarest):
         _trace_draw(machine, stop)
     if machine.code[unsigned(stop)].op == codes.CHOOSE:
-        if len(policy.first) > 1:
-            _choose(seed, machine, policy)
-        elif draws.is_styled(machine, stop) and uniform(seed) >= mistakes:
+        if len(seated.policy.first) > 1:
+            _choose(seed, machine, seated.policy)
+        elif seated.is_strong[machine.cells[SEAT].top - 1]:
+            if uniform(seed) >= seated.mistakes[0]:
+                option, work = call_at(seated.strong.code, seated.strong.data, 0, (0, 0))
+                machine.picks[0] = option
+                seated.work[0] = work
+        elif draws.is_styled(machine, stop) and uniform(seed) >= seated.mistakes[0]:
             machine.picks[0] = draws.styled_side(machine, stop)
         log_offer(machine, value_in(machine, machine.code[stop].a))
 
 
 @hot
-def pick_once(seed: Seed, machine: Machine, policy: Process[Logged], mistakes: float) -> None:
+def pick_once(seed: Seed, machine: Machine, seated: Seated) -> None:
     """`_pick`, for Python."""
-    _pick(seed, machine, policy, mistakes)
+    _pick(seed, machine, seated)
 
 
 @inline
-def _draw(seed: Seed, machine: Machine, policy: Process[Logged], mistakes: float) -> bool:
+def _draw(seed: Seed, machine: Machine, seated: Seated) -> bool:
     """Pick an outcome at the stop, and take it. False on a fault."""
     state = machine.state[0]
     stop = state.at
     state.fault = draws.open_draw(machine)
     if state.fault != NO_FAULT:
         return False
-    _pick(seed, machine, policy, mistakes)
+    _pick(seed, machine, seated)
     return draws.take(machine, stop)
 
 
@@ -172,8 +190,7 @@ def play_games(
     seeds: Seed,
     machine: Machine,
     start: Bytes,
-    policy: Process[Logged],
-    mistakes: float,
+    seated: Seated,
     record: Record,
 ) -> int:
     """Gives how many are played: fewer if the next has a fault, or is cut for its work.
@@ -205,8 +222,8 @@ def play_games(
                     return number
                 unpack(machine, machine.key, 0)
             game.moves += is_move
-            op = go_on(machine) if _draw(seed, machine, policy, mistakes) else FAULT
-            game.work += state.work + machine.draw[0].dice
+            op = go_on(machine) if _draw(seed, machine, seated) else FAULT
+            game.work += state.work + machine.draw[0].dice + seated.work[0]
             if op == FAULT or game.work > record.most_work:
                 state.fault = state.fault if op == FAULT else NO_FAULT
                 return number

@@ -1,4 +1,4 @@
-"""Seating a network at a Program: what it sees there, and what it plays for."""
+"""What a network sees of a Program, and what it plays for there."""
 
 from collections import Counter
 from dataclasses import replace
@@ -7,9 +7,9 @@ from zlib import crc32
 import numpy as np
 
 from autotune.core import limits
-from autotune.core.arrays import Ints
+from autotune.core.arrays import Floats, Ints
 from autotune.core.records import blank_table, table_of, unfilled_table
-from autotune.learner.kernels.choosing import NO_GAIN, Chooser, Stakes, Weighed
+from autotune.learner.kernels.choosing import NO_GAIN, Prizes, Weighed, Weigher
 from autotune.learner.kernels.network import MOST_ROWS, WIDTH, Network
 from autotune.learner.kernels.sight import MOST_FEATURES, UNSEEN, Eyes, Input
 from autotune.learner.peeking import looks_ahead
@@ -47,17 +47,17 @@ def _inputs(program: Program, instructions: Ints) -> list[Input]:
         inputs[cell] = Input(UNSEEN if name in program.unseen_names else _mark(name))
     tables = _tables_of(program)
     for name, pile in program.piles.items():
-        inputs[pile.cell] = Input(_mark(name), tables.index(pile.rows), pile.is_hidden)
+        inputs[pile.cell] = Input(_mark(name), tables.index(tuple(pile.rows)), pile.is_hidden)
     return inputs
 
 
-def _tables_of(program: Program) -> list[object]:
+def _tables_of(program: Program) -> list[tuple[str, ...]]:
     """Each by its rows. Those of the players' piles come first."""
     piles = sorted(program.piles.values(), key=lambda pile: not pile.is_own)
-    return [pile.rows for at, pile in enumerate(piles) if all(pile.rows != one.rows for one in piles[:at])]
+    return list(dict.fromkeys(tuple(pile.rows) for pile in piles))
 
 
-def _stakes(program: Program, aim: PlayAim | None) -> Stakes:
+def _prizes(program: Program, aim: PlayAim | None) -> Prizes:
     """As best play has them: between two sides a loss counts against, so a draw is better."""
     by_winner = np.zeros((program.players, program.players))
     by_ending = np.zeros(len(program.labels))
@@ -74,21 +74,30 @@ def _stakes(program: Program, aim: PlayAim | None) -> Stakes:
             by_winner[:] = -1 if len(program.sides) == 2 else 0
             for side in program.sides:
                 by_winner[np.ix_(side, side)] = 1
-    return Stakes(event, aim.sign if aim else 1, by_winner, by_ending, table_of(Reading, counters))
+    return Prizes(event, aim.sign if aim else 1, by_winner, by_ending, table_of(Reading, counters))
 
 
-class Seating:
-    """It is made once for a Program, and gives each thread's machine a chooser."""
+class Outlook:
+    """It is made once for a Program, and gives each thread's machine a weigher."""
 
     def __init__(self, program: Program, aim: PlayAim | None) -> None:
         self.program = program
-        self.stakes = _stakes(program, aim)
+        self.prizes = _prizes(program, aim)
         self._stops = _marks_of_instructions(program)
         self._inputs = table_of(Input, _inputs(program, self._stops))
         self._labels = np.array([_mark(label) << 16 for label in program.labels], np.int64)
         self._looks_ahead = looks_ahead(program)
 
-    def chooser(self, machine: Machine, network: Network) -> Chooser:
+    @property
+    def marks(self) -> tuple[Ints, ...]:
+        """All that decides what it sees, besides the Program's code."""
+        return self._stops, self._inputs["mark"], self._looks_ahead
+
+    def in_the_aim(self, worths: Floats) -> Floats:
+        """From what games were worth to a seat: its aim's own figure, or its share of the win."""
+        return (worths + 1) / 2 if len(self.program.sides) == 2 else self.prizes.sign * worths
+
+    def weigher(self, machine: Machine, network: Network) -> Weigher:
         program = self.program
         own_rows = [pile.rows for pile in program.piles.values() if pile.is_own]
         eyes = Eyes(
@@ -102,10 +111,10 @@ class Seating:
             amounts=np.zeros(MOST_FEATURES, np.float32),
             seen=np.zeros(1, np.int64),
         )
-        return Chooser(
+        return Weigher(
             machine=replace(machine, trace=new_trace()),  # what is only looked at has not come up
             eyes=eyes,
-            stakes=self.stakes,
+            prizes=self.prizes,
             network=network,
             looks_ahead=self._looks_ahead,
             saved=unfilled_table(Cell, len(program.cells)),

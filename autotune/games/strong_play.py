@@ -1,0 +1,39 @@
+"""When a game is played by strong play, in place of being solved."""
+
+from collections.abc import Callable
+
+from autotune.core.errors import Clash, TooLargeForBestPlay
+from autotune.learner.learning import Lesson
+from autotune.learner.strong import Strong
+from autotune.process.chain import Chain
+from autotune.process.play import BEST, RANDOM, Play
+from autotune.process.positions import Playable, PlayedStrongly
+from autotune.rules.program import Program
+
+ProgramFor = Callable[[Play], Program]
+
+
+def lesson_of(program_for: ProgramFor, play: Play, hosted_rules: str = "") -> Lesson:
+    """It learns against itself, whoever else is then seated."""
+    program = program_for(play.by(RANDOM))
+    return Lesson(program, play.aim, play.effort, play.seed, hosted_rules)
+
+
+def solved_or_learned(
+    solve: Callable[[], Chain], program_for: ProgramFor, play: Play, hosted_rules: str = ""
+) -> Chain:
+    """For a game that has choices. Raises PlayedStrongly, as well as what `solve` does."""
+    if not play.strong_seats:
+        try:
+            return solve()
+        except TooLargeForBestPlay:
+            if not play.may_turn_strong:
+                raise
+        play = play.turned_strong("it has too many positions for best play")
+    program = program_for(play)
+    if BEST in play.styles:
+        problem = "best play can't be seated beside strong play."
+        raise Clash(program.sites[-1].source.file, "play.style", problem, "Use one of the two.")
+    lesson = lesson_of(program_for, play, hosted_rules)
+    strong = Strong(lesson, program, play.strong_seats, play.why_strong)
+    raise PlayedStrongly(Playable(program, None, float(play.mistakes), strong))

@@ -1,0 +1,99 @@
+"""Keeping players between commands. One that is lost or damaged is only learned again."""
+
+import hashlib
+import io
+import json
+import threading
+import zlib
+from collections import OrderedDict, defaultdict
+from contextlib import suppress
+from dataclasses import fields
+from pathlib import Path
+from zipfile import BadZipFile
+
+import numpy as np
+
+from autotune.core.code_cache import keep, players_folder
+from autotune.core.sources import PACKAGE, fingerprint, sources_of
+from autotune.learner.kernels import practice
+from autotune.learner.kernels.network import Network
+from autotune.learner.learning import Lesson
+from autotune.learner.outlook import Outlook
+from autotune.learner.player import Learned, new_player
+from autotune.learner.scoring import ExamScore
+
+_MOST_FILES = 200  # of up to 4 MB each, but mostly far less. The longest unused go first
+_MOST_AT_HAND = 16
+_at_hand = OrderedDict[str, Learned]()
+_locks = defaultdict[str, threading.Lock](threading.Lock)  # so that no two threads learn the same
+
+
+def name_of(lesson: Lesson) -> str:
+    """A hash of all that decides the player. A game's name, words and figures don't."""
+    program = lesson.program
+    sources = {*sources_of(practice.__name__), *(PACKAGE / "learner").glob("*.py")}
+    settings = (lesson.aim, lesson.effort, lesson.seed, lesson.hosted_rules)
+    shape = (program.labels, program.sides, program.piles, program.own, program.each)
+    digest = hashlib.sha256(repr((settings, shape)).encode() + fingerprint(sources))
+    tables = (program.code, program.cells, program.dice, program.weights)
+    for table in (*tables, *Outlook(program, lesson.aim).marks):
+        digest.update(repr(np.asarray(table).tolist()).encode())
+    return digest.hexdigest()[:32]
+
+
+def player_for(lesson: Lesson, jobs: int) -> Learned:
+    """The one that is kept, or else a new one."""
+    name = name_of(lesson)
+    with _locks[name]:
+        learned = _kept(name)
+        if not learned:
+            learned = new_player(lesson, jobs)
+            _write(name, learned)
+        _at_hand[name] = learned
+        if len(_at_hand) > _MOST_AT_HAND:
+            _at_hand.popitem(last=False)
+    return learned
+
+
+def kept_player(lesson: Lesson) -> Learned | None:
+    """For whoever can't wait."""
+    return _kept(name_of(lesson))
+
+
+def _kept(name: str) -> Learned | None:
+    return _at_hand.get(name) or _read(name)
+
+
+def _path(name: str) -> Path | None:
+    folder = players_folder()
+    return folder and folder / f"{name}.npz"
+
+
+def _write(name: str, learned: Learned) -> None:
+    if not (path := _path(name)):
+        return
+    facts = {key: value for key, value in vars(learned).items() if key != "network"}
+    arrays = {field.name: getattr(learned.network, field.name) for field in fields(Network)}
+    np.savez_compressed(data := io.BytesIO(), facts=json.dumps(facts), **arrays)
+    keep(path, data.getvalue())
+    with suppress(OSError):
+        files = sorted(path.parent.glob("*.npz"), key=lambda file: file.stat().st_mtime)
+        for unused in files[:-_MOST_FILES]:
+            unused.unlink()
+
+
+def _read(name: str) -> Learned | None:
+    """A zip file has a checksum, so damage shows."""
+    if not (path := _path(name)):
+        return None
+    try:
+        with np.load(path) as kept:
+            facts = json.loads(str(kept["facts"]))
+            network = Network(*(kept[field.name] for field in fields(Network)))
+    except (OSError, ValueError, EOFError, KeyError, BadZipFile, zlib.error):
+        return None
+    with suppress(OSError):
+        path.touch()
+    facts["scores"] = [ExamScore(*score) for score in facts["scores"]]
+    facts |= {key: ExamScore(*facts[key]) for key in ("half_trained", "random")}
+    return Learned(network=network, **facts)

@@ -1,0 +1,127 @@
+"""Learning a game by playing it against itself, with TD(λ).
+
+While the cores play a round of games, the network is taught from the round before. So a player
+depends only on its lesson, and not on the cores or the clock.
+"""
+
+from collections.abc import Sequence
+from concurrent.futures import Executor, ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from autotune.core.activity import announce
+from autotune.core.clock import checkpoint
+from autotune.core.quick import long_work_ahead
+from autotune.learner.kernels.network import Network
+from autotune.learner.kernels.practice import LEARNER, Drill
+from autotune.learner.networks import Pupil, copy_of, is_blank, move_towards, new_network
+from autotune.learner.outlook import Outlook
+from autotune.learner.rounds import Gym, Round
+from autotune.process.play import PlayAim
+from autotune.rules.program import Program
+
+WORK = 12_000_000_000  # steps of the interpreter, for an effort of 1: under a minute on two cores
+_WORK_OF_TEACHING = 6  # a feature, in steps that take as long
+_EXAMPLES_A_ROW = 25_000  # are enough, so that a small game is learned sooner
+_FEWEST_ROWS = 8
+_ROUNDS = 1_500  # for an effort of 1 or less. Smaller rounds would leave the cores waiting
+_LEAST_WORK_A_ROUND = 500_000
+_FIRST_GAMES = 16  # at random: they show how long a game is, and what its values are like
+_FEWEST_GAMES = 4  # of a round
+_LONGEST_FIRST_GAME = 20_000_000  # steps
+_LONGEST_GAME = 20  # times the mean of the first. A player who stalls is cut off there
+# These three were chosen on Yahtzee, Can't Stop and the kingdom. The first two fall to 0.
+_RATE = 0.003
+_EXPLORING = 0.06
+_TRACE_DECAY = 0.8
+_AVERAGED = 0.02  # the share of all rounds so far over which the weights of a stage are averaged
+STAGES = 4  # at the end of each, the player is kept as it then is
+
+
+@dataclass(frozen=True, eq=False)
+class Lesson:
+    """All that decides a player."""
+
+    program: Program  # with no styles
+    aim: PlayAim | None
+    effort: float = 1
+    seed: int = 1
+    hosted_rules: str = ""  # whatever stands for the rules that the Program's host has
+
+
+class Stage(NamedTuple):
+    network: Network
+    games: int  # that it has learned from
+
+
+class Schooling(NamedTuple):
+    stages: Sequence[Stage]
+    work: int  # in all
+    longest_game: int  # in steps, past which one was broken off
+
+
+class _Headway:
+    """How far learning has come."""
+
+    def __init__(self, effort: float) -> None:
+        self.effort = effort
+        self.games = 0
+        self.examples = 0
+        self.work = 0
+        self.share = 0.0  # of it all
+        self.next_games = _FIRST_GAMES
+        self.longest_game = _LONGEST_FIRST_GAME
+
+    def add(self, played: Round, rows: int) -> None:
+        games = len(played.scores)
+        if not self.games:
+            self.longest_game = _LONGEST_GAME * (played.work // games + 1)
+        self.games += games
+        self.examples += max(len(played.examples.values), games)
+        work = played.work + _WORK_OF_TEACHING * len(played.examples.slots)
+        self.work += work
+        enough = _EXAMPLES_A_ROW * max(rows, _FEWEST_ROWS)
+        share = max(self.work / WORK, self.examples / enough) / self.effort
+        self.share = max(self.share, share)
+        whole = self.work / share
+        a_round = max(whole / (_ROUNDS * max(self.effort, 1) ** 0.5), _LEAST_WORK_A_ROUND)
+        a_round = min(a_round, whole / (10 * STAGES))
+        self.next_games = int(max(min(games * a_round / work, 2 * games), _FEWEST_GAMES))
+
+
+def learn(lesson: Lesson, jobs: int, start: Network | None = None) -> Schooling:
+    """From nothing, or on from a network. Raises OutOfTime, or the fault that a game comes to."""
+    long_work_ahead()
+    with ThreadPoolExecutor(jobs) as threads:
+        return _learn(lesson, threads, jobs, Pupil(lesson.seed, start))
+
+
+def _learn(lesson: Lesson, threads: Executor, jobs: int, pupil: Pupil) -> Schooling:
+    player = new_network()  # a round behind the pupil
+    average = new_network()  # of its recent weights, which takes out the noise of the last steps
+    move_towards(player, pupil.network)
+    gym = Gym(Outlook(lesson.program, lesson.aim), [player], threads, jobs)
+    seats = np.full(lesson.program.players, LEARNER)
+    headway = _Headway(lesson.effort)
+    stages: list[Stage] = []
+    played = None
+    rounds = 0
+    while len(stages) < STAGES:
+        checkpoint()
+        announce(f"learning to play: {min(headway.share, 1):.0%}, after {headway.games:,} games")
+        left = max(1 - headway.share, 0)
+        exploring = 1 if is_blank(player) else _EXPLORING * left
+        drill = Drill(headway.games, headway.longest_game, exploring, _TRACE_DECAY)
+        studying = played and threads.submit(pupil.study, played.examples, _RATE * left)
+        played = gym.play((lesson.seed,), seats, drill, headway.next_games, learns=True)
+        if studying:
+            studying.result()
+        rounds += 1
+        move_towards(player, pupil.network)
+        move_towards(average, pupil.network, min(1 / (_AVERAGED * rounds), 1))
+        headway.add(played, int(player.rows[0]))
+        if studying and headway.share * STAGES >= len(stages) + 1:
+            stages.append(Stage(copy_of(average), headway.games))
+    return Schooling(stages, headway.work, headway.longest_game)

@@ -1,0 +1,94 @@
+"""A player that has learned a game, and the evidence of how strong it is."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import hypot
+
+from autotune.core.activity import announce
+from autotune.core.estimate import Z_95
+from autotune.learner.kernels.network import Network
+from autotune.learner.learning import STAGES, Lesson, Schooling, learn
+from autotune.learner.outlook import Outlook
+from autotune.learner.scoring import Examiner, ExamScore
+
+_TESTED = 0.025  # the games of one score, as a share of those learned from
+_FEWEST_TESTED = 200
+_MOST_TESTED = 40_000
+_STILL_RISING = 0.01  # of its lead over random play: a smaller gain in the last stage is none
+
+
+@dataclass(frozen=True, eq=False)
+class Learned:
+    """With several sides, a stage's score is against the last stage; with one, it is its own."""
+
+    network: Network
+    games: Sequence[int]  # by stage: that it had learned from
+    scores: Sequence[ExamScore]  # by stage
+    kept: int  # the stage that plays: the last, unless an earlier one is clearly better
+    half_trained: ExamScore  # with one side: of that stage. With several: ours against it
+    random: ExamScore  # likewise
+    longest_game: int  # in steps
+    sign: int  # of the aim: -1 if a lower score is better
+    sides: int
+
+    @property
+    def score(self) -> ExamScore:
+        return self.scores[self.kept]
+
+    @property
+    def has_levelled_off(self) -> bool:
+        """As far as the test games show, the last stage gained next to nothing."""
+        before, last = self.scores[-2:]
+        lead = abs(last.mean - self.random.mean)
+        return self.sign * (last.mean - before.mean) <= max(
+            _luck(last, before), _STILL_RISING * lead
+        )
+
+    def examiner(self, seed: int, jobs: int) -> Examiner:
+        """For more scores, such as against a style."""
+        return Examiner(_games_to_test(self.games[-1]), self.longest_game, seed, jobs)
+
+
+def _luck(one: ExamScore, other: ExamScore) -> float:
+    """By which two scores may differ, if they are alike."""
+    return Z_95 * hypot(one.error, other.error)
+
+
+def _games_to_test(learned_from: int) -> int:
+    return int(min(max(_TESTED * learned_from, _FEWEST_TESTED), _MOST_TESTED))
+
+
+def new_player(lesson: Lesson, jobs: int, start: Network | None = None) -> Learned:
+    return _examined(lesson, learn(lesson, jobs, start), jobs)
+
+
+def _examined(lesson: Lesson, schooling: Schooling, jobs: int) -> Learned:
+    announce("testing what it has learned")
+    sides = len(lesson.program.sides)
+    sign = lesson.aim.sign if lesson.aim else 1
+    networks = [stage.network for stage in schooling.stages]
+    games = [stage.games for stage in schooling.stages]
+    examiner = Examiner(_games_to_test(games[-1]), schooling.longest_game, lesson.seed, jobs)
+    outlooks = [Outlook(lesson.program, lesson.aim)] * sides
+    scores = [examiner.score(outlooks, network, networks[-1]) for network in networks]
+    best = max(range(STAGES), key=lambda stage: sign * scores[stage].mean)
+    lead = sign * (scores[best].mean - scores[-1].mean)
+    kept = best if lead > _luck(scores[best], scores[-1]) else STAGES - 1
+    half = STAGES // 2 - 1
+    if sides == 1:
+        half_trained = scores[half]
+        random = examiner.score_of_others(outlooks[0], networks[kept])
+    else:
+        half_trained = examiner.score(outlooks, networks[kept], networks[half])
+        random = examiner.score(outlooks, networks[kept], None)
+    return Learned(
+        network=networks[kept],
+        games=games,
+        scores=scores,
+        kept=kept,
+        half_trained=half_trained,
+        random=random,
+        longest_game=schooling.longest_game,
+        sign=sign,
+        sides=sides,
+    )

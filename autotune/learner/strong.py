@@ -1,0 +1,41 @@
+"""Strong play at some seats of a game. It is learned when a game is first played."""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from functools import cached_property
+
+from autotune.core.callbacks import Callback, callback
+from autotune.learner.keeping import player_for
+from autotune.learner.kernels.choosing import choose
+from autotune.learner.learning import Lesson
+from autotune.learner.outlook import Outlook
+from autotune.learner.player import Learned
+from autotune.rules.kernels.codes import Machine
+from autotune.rules.program import Program
+
+
+@dataclass(eq=False)
+class Strong:
+    lesson: Lesson
+    program: Program  # that it plays in, which has the other seats' styles
+    seats: Collection[int]  # from 0
+    why: str = ""  # best play is out of reach, if that is why it plays. It completes "because ..."
+    teach: Callable[[Lesson, int], Learned] = player_for
+    _learned: Learned | None = None
+
+    def learned(self, jobs: int) -> Learned:
+        if not self._learned:
+            self._learned = self.teach(self.lesson, jobs)
+        return self._learned
+
+    @cached_property
+    def outlook(self) -> Outlook:
+        return Outlook(self.program, self.lesson.aim)
+
+    def prepare(self, jobs: int) -> None:
+        self.learned(jobs)
+
+    def at(self, machine: Machine) -> Callback:
+        """What chooses for it on this machine, once it is prepared."""
+        assert self._learned
+        return callback(choose, self.outlook.weigher(machine, self._learned.network))
