@@ -15,6 +15,7 @@ import numpy as np
 
 from autotune.core.code_cache import keep, players_folder
 from autotune.core.sources import PACKAGE, fingerprint, sources_of
+from autotune.learner import learning
 from autotune.learner.kernels import practice
 from autotune.learner.kernels.network import Network
 from autotune.learner.learning import Lesson
@@ -32,7 +33,7 @@ def name_of(lesson: Lesson) -> str:
     """A hash of all that decides the player. A game's name, words and figures don't."""
     program = lesson.program
     sources = {*sources_of(practice.__name__), *(PACKAGE / "learner").glob("*.py")}
-    settings = (lesson.aim, lesson.effort, lesson.seed, lesson.hosted_rules)
+    settings = (learning.WORK, lesson.aim, lesson.effort, lesson.seed, lesson.hosted_rules)
     shape = (program.labels, program.sides, program.piles, program.own, program.each)
     digest = hashlib.sha256(repr((settings, shape)).encode() + fingerprint(sources))
     tables = (program.code, program.cells, program.dice, program.weights)

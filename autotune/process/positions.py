@@ -18,6 +18,7 @@ from autotune.process.kernels.process import DONE, NO_ROOM, Process, new_process
 from autotune.process.kernels.queue import new_queue
 from autotune.process.kernels.rules import Logged, RulesLister, outcome_to
 from autotune.process.legend import list_all
+from autotune.process.memo import Memo
 from autotune.process.rules_legend import RulesLegend, place_by_label, places_of
 from autotune.rules.faults import fault_in, hand_of, way_there, written
 from autotune.rules.kernels import codes
@@ -119,6 +120,8 @@ def _listed(
     while True:
         if max(nodes, deeds) > _QUICK_ROOM:
             long_work_ahead()
+            if why := Memo(program, machine.remembered == codes.SEAT, most).why():
+                raise TooLarge(program, why)
         steps = min(_STEPS_A_NODE * nodes, limits.ROWS)
         lister, process = room_to_list(program, machine, nodes, steps, deeds)
         if outgrown:
@@ -151,7 +154,10 @@ def positions_of(
         announce(f"solving {len(process.nodes):,} positions")
         return found
     if status == NO_ROOM:
-        raise TooLarge(program, _what_grows(found))
+        why = _what_grows(found)
+        if len(process.nodes) > _QUICK_ROOM:
+            Memo(program, machine.remembered == codes.SEAT, most).note(why)
+        raise TooLarge(program, why)
     if machine.state["fault"][0] != NO_FAULT:
         raise _fault(found, int(lister.outcome[0]))
     site = program.sites[machine.state["at"][0]]
