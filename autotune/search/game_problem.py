@@ -32,6 +32,7 @@ from autotune.search.confirming import confirmed, on_fresh_games
 from autotune.search.problem import LARGEST_SEED, Problem
 from autotune.search.screening import screened
 from autotune.search.spaces.game_space import GameSpace
+from autotune.search.spaces.one_player import own_games, version_in
 from autotune.search.spaces.space import Coverage, Space
 from autotune.study.folder import GAME, GOAL, START
 
@@ -112,7 +113,7 @@ class GameProblem(Problem[Candidate]):
     @cached_property
     def games(self) -> list[Game]:
         """The designer's own, in each setting."""
-        return [game_in(self.game, setting, self.file) for setting in settings_of(self.objective)]
+        return own_games(self.game, settings_of(self.objective), self.file)
 
     @cached_property
     def spaces(self) -> list[GameSpace]:
@@ -120,7 +121,7 @@ class GameProblem(Problem[Candidate]):
         if not isinstance(space := self.space, GameSpace):
             return []
         return [
-            space.under(setting, is_better_played(game)) if setting.values else space
+            space.under(setting, game, is_better_played(game)) if setting.values else space
             for setting, game in zip(settings_of(self.objective), self.games, strict=True)
         ]
 
@@ -147,7 +148,7 @@ class GameProblem(Problem[Candidate]):
             answers = answers_for(lambda: space.chain(candidate))
         game = space.game(candidate)
         if not self.spaces and (one := settings_of(self.objective)[setting]).values:
-            game = game_in(read_game(space.document(candidate), game.file), one, self.file)
+            game = version_in(one, self.games[setting], space.document(candidate), self.file)
             answers = answers_of(game)
         metrics = self.metrics_on(game, setting)
         return Posed(answers, seeing(metrics, lambda query: space.seen(candidate, query.what)))

@@ -22,6 +22,12 @@ from autotune.search.problem import read_settings
 from autotune.search.spaces import shape
 from autotune.search.spaces.game_space import GameSpace
 from autotune.search.spaces.knobs import Knob, turned
+from autotune.search.spaces.one_player import (
+    as_a_candidate,
+    has_strong_play,
+    played_like,
+    read_candidate,
+)
 from autotune.search.spaces.place import read_place
 from autotune.search.spaces.repair import Edits, RepairSpace
 from autotune.search.spaces.require import Givens, read_require
@@ -95,7 +101,10 @@ def read_problem(
         for goal in goals_of(objective):
             if goal.metric == "change" and "change" not in game.figures:
                 top.fail(goal.key, "a repair varies no values.", "Set `max_changes`.")
-        return problem(RepairSpace(top.table("repair"), game), game, strict=False)
+        if game.board and has_strong_play(game):
+            why = "a repair tries thousands of edits, and strong play would have to learn each."
+            top.fail("repair", why, "Use [vary] or [place], or give the game another `style`.")
+        return problem(RepairSpace(top.table("repair"), as_a_candidate(game)), game, strict=False)
     space = read_space(top, game, start, settings_of(objective))
     # The designer's own rules have been explored already, and that may have taken seconds.
     sample = game if not game.has_pawns and space.own() else _legal_sample(space, top)
@@ -114,7 +123,7 @@ def read_space(
     top: Section, game: Game, start: Game | None = None, settings: Sequence[Setting] = ()
 ) -> GameSpace:
     vary = top.table("vary")
-    base = paths.editable(game.document)
+    base = played_like(game, paths.editable(game.document))
     knobs = read_vary(vary, base, game.worked_out)
     last = game.board.squares if game.board else 0
     for knob in knobs:
@@ -130,6 +139,7 @@ def read_space(
     started = None
     if start:
         base, place, started = read_start(top, game, start, place)
+        base = played_like(game, base)
     if start or any(setting.values for setting in settings):
         knobs = _read_knobs_beside(settings, top, base, game)
         knobs = unlocked(knobs, top.texts("lock"), started)
@@ -199,7 +209,7 @@ def _check_knobs(vary: Section, base: Document, knobs: list[Knob]) -> None:
             ]
             try:
                 with suppress(Clash):
-                    read_game(turned(base, knobs, values), "")
+                    read_candidate(turned(base, knobs, values), "")
             except InputError as error:
                 if knob in sizes and error.key.startswith(("portal", "square", "edge")):
                     continue

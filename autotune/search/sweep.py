@@ -15,8 +15,7 @@ from autotune.core import limits
 from autotune.core.errors import InputError
 from autotune.core.files import Document, Value, is_table, parse_toml, read_text
 from autotune.core.section import Section, shown
-from autotune.formats.across import Setting, game_in
-from autotune.formats.load import read_game
+from autotune.formats.across import Setting
 from autotune.games.game import Game
 from autotune.metrics.analysis import Analysis, measure, narrowed
 from autotune.metrics.evaluator import seeing
@@ -40,6 +39,7 @@ from autotune.search.cluster import Cores
 from autotune.search.model_problem import read_timeout
 from autotune.search.reading import named_game, read_space
 from autotune.search.spaces.model_space import grid_of, read_ranges
+from autotune.search.spaces.one_player import own_games, version_in
 from autotune.search.spaces.ranges import Range
 from autotune.search.spaces.shape import Candidate
 from autotune.search.spaces.vary import entries
@@ -103,7 +103,7 @@ class Sweep:
             self.played = read_model_game(top)
             self.ranges = read_ranges(top.table("vary"), self.played)
         else:
-            game = named_game(top)
+            self.game = game = named_game(top)
             self.objective = self.objective and spelt_out(self.objective, game)
             self.space = read_space(top, game)
             self.ranges = self.space.scope.ranges
@@ -120,13 +120,17 @@ class Sweep:
 
     def _solved(self) -> Iterator[Point]:
         settings = settings_of(self.objective) if self.objective else [Setting()]
+        owns = own_games(self.game, settings, self.top.file)
         for indices, values in grid_of(self.ranges):
             if broken := self.space.scope.conditions.broken(tuple(indices)):
                 yield Point(values, Analysis(), f"it doesn't obey {shown(broken.words)}.")
                 continue
             try:
-                game = read_game(self.space.scope.varied(indices), self.space.scope.file)
-                games = [game_in(game, setting, self.top.file) for setting in settings]
+                document = self.space.scope.varied(indices)
+                games = [
+                    version_in(setting, own, document, self.top.file)
+                    for setting, own in zip(settings, owns, strict=True)
+                ]
                 answers = list(map(answers_of, games))
             except InputError as error:
                 yield Point(values, Analysis(), error.problem)

@@ -6,6 +6,7 @@
 import json
 import zlib
 from collections.abc import Mapping
+from dataclasses import replace
 from random import Random
 
 from optuna.distributions import BaseDistribution
@@ -18,6 +19,7 @@ from autotune.process.chain import Chain
 from autotune.search.spaces import drawing
 from autotune.search.spaces.at_sight import AtSight
 from autotune.search.spaces.listing import every_candidate
+from autotune.search.spaces.one_player import played_like
 from autotune.search.spaces.params import ParamNames
 from autotune.search.spaces.scope import Scope
 from autotune.search.spaces.shape import Candidate
@@ -35,9 +37,10 @@ class GameSpace:
     def finer(self, times: int) -> "GameSpace":
         return GameSpace(self.scope.finer(times), self.shapes.is_played)
 
-    def under(self, setting: Setting, is_played: bool) -> "GameSpace":
-        """The same candidates, in one setting."""
-        return GameSpace(self.scope.under(setting), is_played)
+    def under(self, setting: Setting, own: Game, is_played: bool) -> "GameSpace":
+        """The same candidates, in one setting. `own` is the designer's game there."""
+        scope = self.scope.under(setting)
+        return GameSpace(replace(scope, base=played_like(own, scope.base)), is_played)
 
     @property
     def coverage(self) -> Coverage:

@@ -8,7 +8,6 @@ from autotune.core.errors import Clash, InputError
 from autotune.core.files import Document
 from autotune.core.section import shown
 from autotune.formats.board import read_piece
-from autotune.formats.load import read_game
 from autotune.formats.paths import depends_on, value_at
 from autotune.process.chain import Chain
 from autotune.process.seats import Purse
@@ -16,6 +15,7 @@ from autotune.process.tallies import first_unreached
 from autotune.search.spaces.kernels.layout import EXIT, MOUTH
 from autotune.search.spaces.knobs import Parameter, turned
 from autotune.search.spaces.layout import Varied, lay_out
+from autotune.search.spaces.one_player import read_candidate
 from autotune.search.spaces.scope import Scope
 from autotune.search.spaces.shape import Candidate, Shape, parameter_feed, piece_feeds
 
@@ -63,7 +63,7 @@ class Shapes:
         scope = self.scope
         reshapes = self._parameter_reshapes
         document = _document(scope, indices, self._knob_reshapes)
-        game = read_game(document, scope.file)
+        game = read_candidate(document, scope.file)
         varied = _varied_squares(scope, document)
         layout = lay_out(scope.place, scope.parameters, reshapes, game.board, varied)
         feeds = list(piece_feeds(scope.kinds))
@@ -95,7 +95,7 @@ def _reshaping_knobs(scope: Scope) -> list[bool]:
     """By knob: whether the game has no slot for it, or for one that it depends on."""
     knobs = scope.knobs
     try:
-        game = read_game(_document(scope, scope.own_indices, [False] * len(knobs)), scope.file)
+        game = read_candidate(_document(scope, scope.own_indices, [False] * len(knobs)), scope.file)
         slots = game.template([parameter.slot for parameter in scope.parameters]).slots
     except InputError:
         return [True] * len(knobs)

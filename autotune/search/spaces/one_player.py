@@ -1,0 +1,57 @@
+"""One search has one kind of player: the one that the designer's own game has.
+
+A file with no `style` gets strong play wherever best play is out of reach. Left at that, some
+candidates would be solved and others learned, and their figures could not be compared.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from autotune.answers.answers import answers_of
+from autotune.core.files import Document
+from autotune.formats.across import Setting, game_in
+from autotune.formats.load import read_game
+from autotune.games.game import Game
+from autotune.process.play import BEST, STRONG
+
+
+def has_strong_play(game: Game) -> bool:
+    """Nothing is learned to find that out."""
+    return game.chooses and answers_of(game).strong is not None
+
+
+def played_like(own: Game, document: Document) -> Document:
+    """If the designer's game has strong play only by default, this version of it asks for that."""
+    if "style" in document.get("play", {}) or not has_strong_play(own):
+        return document
+    return _with_style(document, STRONG)
+
+
+def as_a_candidate(game: Game) -> Game:
+    """It has strong play only if its file asks. Where best play is out of reach, it is refused."""
+    if game.play.why_strong:
+        return read_game(_with_style(game.document, BEST), game.file)
+    if game.play.may_turn_strong:
+        return replace(game, play=replace(game.play, is_default=False))
+    return game
+
+
+def read_candidate(document: Document, file: str) -> Game:
+    return as_a_candidate(read_game(document, file))
+
+
+def own_games(game: Game, settings: Sequence[Setting], goal: str) -> list[Game]:
+    """The designer's game in each setting. If it has strong play, they all have."""
+    document = played_like(game, game.document)
+    own = game if document is game.document else read_game(document, game.file)
+    return [game_in(own, setting, goal) for setting in settings]
+
+
+def version_in(setting: Setting, own: Game, document: Document, goal: str) -> Game:
+    """A candidate in one setting, where the designer's game is `own`."""
+    game = read_candidate(played_like(own, document), own.file)
+    return as_a_candidate(game_in(game, setting, goal))
+
+
+def _with_style(document: Document, style: str) -> Document:
+    return document | {"play": document.get("play", {}) | {"style": style}}
