@@ -109,6 +109,11 @@ class Answers:
         return self._subjects.strong
 
     @property
+    def jobs(self) -> int:
+        """The cores that it may use."""
+        return self._deal.jobs
+
+    @property
     def exact(self) -> bool:
         """Whether the answers are fractions."""
         return bool(self.solution and self.solution.rules.exact)

@@ -26,6 +26,7 @@ from autotune.core.words import figure
 
 if TYPE_CHECKING:
     from autotune.metrics.registry import Metric
+    from autotune.metrics.strength import Strength
 
 GameFile = Annotated[Path, Argument(metavar="GAME", help="A game: TOML, or a spreadsheet.")]
 AsJson = Annotated[bool, Option("--json", help="Print JSON, at full precision.")]
@@ -128,14 +129,23 @@ def analyze(
         say_analysis_json(analysis, verdict)
     else:
         say(loaded.name, "")
+        notes = _say_warnings(analysis.strong_play, analysis.notes)
         _say_metrics([m for m in asked if metric or not is_listing(m.name, loaded)], analysis)
         if not metric and loaded.roles:
             _say_matchups(loaded, analysis)
-        say_notes(analysis.notes)
+        say_notes(notes)
         if verdict:
             say("")
             say_goals(verdict.goals)
     raise Exit(1 if verdict and not verdict.met else 0)
+
+
+def _say_warnings(strength: "Strength | None", notes: list[str]) -> list[str]:
+    """They come before any figure. Gives the other notes."""
+    warnings = strength.warnings if strength else []
+    for warning in warnings:
+        say(warning, "")
+    return [note for note in notes if note not in warnings]
 
 
 def _say_metrics(metrics: "list[Metric]", analysis: "autotune.Analysis") -> None:

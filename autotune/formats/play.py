@@ -69,7 +69,7 @@ def read_play(top: Section, seats: int, usual: str, styles: Collection[str]) -> 
         effort=float(effort),
         seed=play.whole("seed", 1, low=0),
         is_default="style" not in play,
-        has_own_strong=STRONG in styles,
+        own_styles=tuple(name for name in styles if name != ALONE),
     )
 
 

@@ -35,5 +35,5 @@ def solved_or_learned(
         problem = "best play can't be seated beside strong play."
         raise Clash(program.sites[-1].source.file, "play.style", problem, "Use one of the two.")
     lesson = lesson_of(program_for, play, hosted_rules)
-    strong = Strong(lesson, program, play.strong_seats, play.why_strong)
+    strong = Strong(lesson, program, play, program_for)
     raise PlayedStrongly(Playable(program, None, float(play.mistakes), strong))

@@ -33,7 +33,14 @@ def name_of(lesson: Lesson) -> str:
     """A hash of all that decides the player. A game's name, words and figures don't."""
     program = lesson.program
     sources = {*sources_of(practice.__name__), *(PACKAGE / "learner").glob("*.py")}
-    settings = (learning.WORK, lesson.aim, lesson.effort, lesson.seed, lesson.hosted_rules)
+    settings = (
+        learning.WORK,
+        lesson.aim,
+        lesson.effort,
+        lesson.seed,
+        lesson.hosted_rules,
+        lesson.bar,
+    )
     shape = (program.labels, program.sides, program.piles, program.own, program.each)
     digest = hashlib.sha256(repr((settings, shape)).encode() + fingerprint(sources))
     tables = (program.code, program.cells, program.dice, program.weights)

@@ -17,7 +17,7 @@ from autotune.core.quick import long_work_ahead
 from autotune.learner.kernels.network import Network
 from autotune.learner.kernels.practice import LEARNER, Drill
 from autotune.learner.networks import Pupil, copy_of, is_blank, move_towards, new_network
-from autotune.learner.outlook import Outlook
+from autotune.learner.outlook import Bar, Outlook
 from autotune.learner.rounds import Gym, Round
 from autotune.process.play import PlayAim
 from autotune.rules.program import Program
@@ -49,6 +49,8 @@ class Lesson:
     effort: float = 1
     seed: int = 1
     hosted_rules: str = ""  # whatever stands for the rules that the Program's host has
+    bar: Bar | None = None
+    longest_game: int = 0  # in steps, if an earlier lesson has shown that
 
 
 class Stage(NamedTuple):
@@ -65,18 +67,19 @@ class Schooling(NamedTuple):
 class _Headway:
     """How far learning has come."""
 
-    def __init__(self, effort: float) -> None:
-        self.effort = effort
+    def __init__(self, lesson: Lesson) -> None:
+        self.effort = lesson.effort
+        self._knows_longest = bool(lesson.longest_game)
         self.games = 0
         self.examples = 0
         self.work = 0
         self.share = 0.0  # of it all
         self.next_games = _FIRST_GAMES
-        self.longest_game = _LONGEST_FIRST_GAME
+        self.longest_game = lesson.longest_game or _LONGEST_FIRST_GAME
 
     def add(self, played: Round, rows: int) -> None:
         games = len(played.scores)
-        if not self.games:
+        if not (self.games or self._knows_longest):
             self.longest_game = _LONGEST_GAME * (played.work // games + 1)
         self.games += games
         self.examples += max(len(played.examples.values), games)
@@ -102,9 +105,9 @@ def _learn(lesson: Lesson, threads: Executor, jobs: int, pupil: Pupil) -> School
     player = new_network()  # a round behind the pupil
     average = new_network()  # of its recent weights, which takes out the noise of the last steps
     move_towards(player, pupil.network)
-    gym = Gym(Outlook(lesson.program, lesson.aim), [player], threads, jobs)
+    gym = Gym(Outlook(lesson.program, lesson.aim, lesson.bar), [player], threads, jobs)
     seats = np.full(lesson.program.players, LEARNER)
-    headway = _Headway(lesson.effort)
+    headway = _Headway(lesson)
     stages: list[Stage] = []
     played = None
     rounds = 0

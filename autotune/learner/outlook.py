@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import replace
+from typing import NamedTuple
 from zlib import crc32
 
 import numpy as np
@@ -9,7 +10,7 @@ import numpy as np
 from autotune.core import limits
 from autotune.core.arrays import Floats, Ints
 from autotune.core.records import blank_table, table_of, unfilled_table
-from autotune.learner.kernels.choosing import NO_GAIN, Prizes, Weighed, Weigher
+from autotune.learner.kernels.choosing import NO_GAIN, Barred, Prizes, Weighed, Weigher
 from autotune.learner.kernels.network import MOST_ROWS, WIDTH, Network
 from autotune.learner.kernels.sight import MOST_FEATURES, UNSEEN, Eyes, Input
 from autotune.learner.peeking import looks_ahead
@@ -20,6 +21,26 @@ from autotune.rules.kernels import codes
 from autotune.rules.kernels.codes import Cell, Machine, new_trace
 from autotune.rules.kernels.positions import Reading
 from autotune.rules.program import Program
+
+
+class Bar(NamedTuple):
+    """These seats do without the option, so as to find its worth."""
+
+    option: ask.Option
+    seats: tuple[int, ...]  # from 0
+
+
+def _barred(program: Program, bar: Bar | None) -> Barred:
+    seats = np.zeros(program.players, np.int64)
+    stops = np.ones(len(program.code), np.int64)
+    if not bar:
+        return Barred(seats, stops, top=0, bottom=0)
+    seats[list(bar.seats)] = 1
+    if question := bar.option.question:
+        stops[:] = [program.questions.get(at) == question for at in range(len(stops))]
+    _, option = events_of(program, bar.option)
+    assert option
+    return Barred(seats, stops, *option)
 
 
 def _mark(words: str) -> int:
@@ -80,9 +101,10 @@ def _prizes(program: Program, aim: PlayAim | None) -> Prizes:
 class Outlook:
     """It is made once for a Program, and gives each thread's machine a weigher."""
 
-    def __init__(self, program: Program, aim: PlayAim | None) -> None:
+    def __init__(self, program: Program, aim: PlayAim | None, bar: Bar | None = None) -> None:
         self.program = program
         self.prizes = _prizes(program, aim)
+        self._barred = _barred(program, bar)
         self._stops = _marks_of_instructions(program)
         self._inputs = table_of(Input, _inputs(program, self._stops))
         self._labels = np.array([_mark(label) << 16 for label in program.labels], np.int64)
@@ -115,6 +137,7 @@ class Outlook:
             machine=replace(machine, trace=new_trace()),  # what is only looked at has not come up
             eyes=eyes,
             prizes=self.prizes,
+            barred=self._barred,
             network=network,
             looks_ahead=self._looks_ahead,
             saved=unfilled_table(Cell, len(program.cells)),

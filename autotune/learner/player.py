@@ -15,6 +15,7 @@ _TESTED = 0.025  # the games of one score, as a share of those learned from
 _FEWEST_TESTED = 200
 _MOST_TESTED = 40_000
 _STILL_RISING = 0.01  # of its lead over random play: a smaller gain in the last stage is none
+_TOO_FEW_GAMES = 0.1  # of that lead, if luck could hide as large a gain
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,17 +40,25 @@ class Learned:
     def has_levelled_off(self) -> bool:
         """As far as the test games show, the last stage gained next to nothing."""
         before, last = self.scores[-2:]
-        lead = abs(last.mean - self.random.mean)
-        return self.sign * (last.mean - before.mean) <= max(
-            _luck(last, before), _STILL_RISING * lead
-        )
+        gain = self.sign * (last.mean - before.mean)
+        return gain <= max(luck_between(last, before), _STILL_RISING * self._lead)
+
+    @property
+    def would_show_a_gain(self) -> bool:
+        """Whether the test games are enough for `has_levelled_off` to mean much."""
+        return luck_between(*self.scores[-2:]) <= _TOO_FEW_GAMES * self._lead
+
+    @property
+    def _lead(self) -> float:
+        """Over random play."""
+        return abs(self.scores[-1].mean - self.random.mean)
 
     def examiner(self, seed: int, jobs: int) -> Examiner:
         """For more scores, such as against a style."""
         return Examiner(_games_to_test(self.games[-1]), self.longest_game, seed, jobs)
 
 
-def _luck(one: ExamScore, other: ExamScore) -> float:
+def luck_between(one: ExamScore, other: ExamScore) -> float:
     """By which two scores may differ, if they are alike."""
     return Z_95 * hypot(one.error, other.error)
 
@@ -69,11 +78,11 @@ def _examined(lesson: Lesson, schooling: Schooling, jobs: int) -> Learned:
     networks = [stage.network for stage in schooling.stages]
     games = [stage.games for stage in schooling.stages]
     examiner = Examiner(_games_to_test(games[-1]), schooling.longest_game, lesson.seed, jobs)
-    outlooks = [Outlook(lesson.program, lesson.aim)] * sides
+    outlooks = [Outlook(lesson.program, lesson.aim, lesson.bar)] * sides
     scores = [examiner.score(outlooks, network, networks[-1]) for network in networks]
     best = max(range(STAGES), key=lambda stage: sign * scores[stage].mean)
     lead = sign * (scores[best].mean - scores[-1].mean)
-    kept = best if lead > _luck(scores[best], scores[-1]) else STAGES - 1
+    kept = best if lead > luck_between(scores[best], scores[-1]) else STAGES - 1
     half = STAGES // 2 - 1
     if sides == 1:
         half_trained = scores[half]

@@ -15,11 +15,11 @@ from autotune.learner.outlook import Outlook
 from autotune.learner.rounds import Gym
 
 _TESTING = 1  # a second number of the seed, so that no test game was learned from
-_GAMES_AT_A_GO = 500  # between two looks at the clock
+_GAMES_AT_A_GO = 250  # between two looks at the clock
 
 
 class ExamScore(NamedTuple):
-    """In the aim. With several sides it is the chance to win, and between two a draw is half."""
+    """In the aim. With several sides it is the chance to win, and all share a draw."""
 
     mean: float
     error: float  # the standard one
@@ -29,6 +29,27 @@ class ExamScore(NamedTuple):
     @property
     def estimate(self) -> Estimate:
         return sampled(self.mean, self.mean - Z_95 * self.error, self.mean + Z_95 * self.error)
+
+
+class ExamResults(NamedTuple):
+    scores: Sequence[Floats]  # by side and game, as in an ExamScore
+    cut: int
+
+    @property
+    def score(self) -> ExamScore:
+        variance = sum(one.var(ddof=1) / len(one) for one in self.scores)
+        return ExamScore(
+            mean=float(np.mean([one.mean() for one in self.scores])),
+            error=float(np.sqrt(variance)) / len(self.scores),
+            games=sum(map(len, self.scores)),
+            cut=self.cut,
+        )
+
+
+def joined_results(parts: Sequence[ExamResults]) -> ExamResults:
+    """Each is of other sides."""
+    scores = [one for part in parts for one in part.scores]
+    return ExamResults(scores, sum(part.cut for part in parts))
 
 
 class Examiner(NamedTuple):
@@ -44,25 +65,27 @@ class Examiner(NamedTuple):
 
         The others play by `theirs`; or else by their Program's styles, or at random.
         """
-        sides = outlooks[0].program.sides
-        networks = [ours, theirs or ours]
-        parts = []
-        for outlook, side in zip(outlooks, sides, strict=True):
-            seats = [RIVAL if theirs else OTHER] * outlook.program.players
-            seats = [LEARNER if seat in side else who for seat, who in enumerate(seats)]
-            parts.append(self._play(outlook, networks, seats, side[0], self.games // len(sides)))
-        return _together(parts, outlooks[0])
+        sides = zip(outlooks, outlooks[0].program.sides, strict=True)
+        parts = [self.results(outlook, side, ours, theirs) for outlook, side in sides]
+        return joined_results(parts).score
+
+    def results(
+        self, outlook: Outlook, side: Sequence[int], ours: Network, theirs: Network | None
+    ) -> ExamResults:
+        """One side's part of a `score`. With no seats in `side`, it is the first seat's."""
+        others = RIVAL if theirs else OTHER
+        seats = [LEARNER if seat in side else others for seat in range(outlook.program.players)]
+        return self._play(outlook, [ours, theirs or ours], seats, min(side, default=0))
 
     def score_of_others(self, outlook: Outlook, network: Network) -> ExamScore:
         """Of a game of one side, played by its Program's styles or at random."""
-        seats = [OTHER] * outlook.program.players
-        return _together([self._play(outlook, [network], seats, 0, self.games)], outlook)
+        return self.results(outlook, (), network, None).score
 
     def _play(
-        self, outlook: Outlook, networks: Sequence[Network], seats: list[int], seat: int, games: int
-    ) -> tuple[Floats, int]:
-        """What each game was worth to the seat, and how many were broken off."""
-        games = max(games, 2)
+        self, outlook: Outlook, networks: Sequence[Network], seats: list[int], seat: int
+    ) -> ExamResults:
+        sides = len(outlook.program.sides)
+        games = max(self.games // sides, 2)
         rounds = []
         with ThreadPoolExecutor(self.jobs) as threads:
             gym = Gym(outlook, networks, threads, self.jobs)
@@ -71,16 +94,10 @@ class Examiner(NamedTuple):
                 drill = Drill(first, self.longest_game, 0, 0)
                 count = min(_GAMES_AT_A_GO, games - first)
                 rounds.append(gym.play((self.seed, _TESTING, seat), np.array(seats), drill, count))
-        scores = np.concatenate([played.scores[:, seat] for played in rounds])
-        return scores, sum(played.cut for played in rounds)
-
-
-def _together(parts: Sequence[tuple[Floats, int]], outlook: Outlook) -> ExamScore:
-    scores = [outlook.in_the_aim(worths) for worths, _ in parts]
-    variance = sum(one.var(ddof=1) / len(one) for one in scores)
-    return ExamScore(
-        mean=float(np.mean([one.mean() for one in scores])),
-        error=float(np.sqrt(variance)) / len(scores),
-        games=sum(map(len, scores)),
-        cut=sum(cut for _, cut in parts),
-    )
+                if 2 * rounds[0].cut > len(rounds[0].scores):  # the rest would take too long
+                    break
+        by_seat = np.concatenate([played.scores for played in rounds])
+        scores = outlook.in_the_aim(by_seat[:, seat])
+        if sides > 2:
+            scores = np.where(by_seat.any(axis=1), scores, 1 / sides)
+        return ExamResults([scores], sum(played.cut for played in rounds))

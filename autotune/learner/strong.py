@@ -1,7 +1,7 @@
 """Strong play at some seats of a game. It is learned when a game is first played."""
 
 from collections.abc import Callable, Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from autotune.core.callbacks import Callback, callback
@@ -10,6 +10,8 @@ from autotune.learner.kernels.choosing import choose
 from autotune.learner.learning import Lesson
 from autotune.learner.outlook import Outlook
 from autotune.learner.player import Learned
+from autotune.process.play import Play
+from autotune.process.positions import Playable
 from autotune.rules.kernels.codes import Machine
 from autotune.rules.program import Program
 
@@ -18,10 +20,26 @@ from autotune.rules.program import Program
 class Strong:
     lesson: Lesson
     program: Program  # that it plays in, which has the other seats' styles
-    seats: Collection[int]  # from 0
-    why: str = ""  # best play is out of reach, if that is why it plays. It completes "because ..."
+    play: Play
+    program_for: Callable[[Play], Program]  # the same game, in other styles
     teach: Callable[[Lesson, int], Learned] = player_for
     _learned: Learned | None = None
+
+    @property
+    def seats(self) -> Collection[int]:
+        """From 0."""
+        return self.play.strong_seats
+
+    @property
+    def why(self) -> str:
+        """Best play is out of reach, if that is why it plays. It completes "because ..."."""
+        return self.play.why_strong
+
+    def reseated(self, play: Play, jobs: int) -> Playable:
+        """The same game in other styles. At any strong seat it is this very player."""
+        program = self.program_for(play)
+        strong = replace(self, program=program, play=play, _learned=self.learned(jobs))
+        return Playable(program, None, float(play.mistakes), strong if strong.seats else None)
 
     def learned(self, jobs: int) -> Learned:
         if not self._learned:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from fractions import Fraction
 
@@ -23,6 +23,7 @@ from autotune.metrics.formulas import Root
 from autotune.metrics.registry import Metric
 from autotune.metrics.stalling import stalling_of
 from autotune.metrics.stars import find_metrics
+from autotune.metrics.strength import Strength, strength_of
 from autotune.metrics.usual import usual_metrics
 from autotune.process import reach
 from autotune.process.names import Ending
@@ -37,6 +38,7 @@ class Analysis:
 
     `intervals` has the 95% interval of each figure that was sampled, and `exact` the fractions.
     `doubts` says of a sampled figure why rare games may yet overturn it.
+    `strong_play` says how good that player is, if the figures come from it.
     """
 
     metrics: dict[str, float | None] = field(default_factory=dict)
@@ -44,6 +46,7 @@ class Analysis:
     intervals: dict[str, tuple[float, float]] = field(default_factory=dict)
     exact: dict[str, str] = field(default_factory=dict)
     doubts: dict[str, str] = field(default_factory=dict)
+    strong_play: Strength | None = None
 
     def _repr_html_(self) -> str:
         rows = [
@@ -62,7 +65,7 @@ def narrowed(analysis: Analysis, names: Iterable[str]) -> Analysis:
     metrics = {name: analysis.metrics[name] for name in names} or analysis.metrics
     intervals = {name: ends for name, ends in analysis.intervals.items() if name in metrics}
     doubts = {name: doubt for name, doubt in analysis.doubts.items() if name in metrics}
-    return Analysis(metrics, analysis.notes, intervals, doubts=doubts)
+    return Analysis(metrics, analysis.notes, intervals, {}, doubts, analysis.strong_play)
 
 
 def analyze(
@@ -90,9 +93,13 @@ def analyze(
 def describe(game: Game, answers: Answers, wanted: list[Metric], exact: bool = False) -> Analysis:
     if exact and answers.why_too_large:
         problem = f"the game is too large to solve: {answers.why_too_large}"
+        if answers.strong:
+            problem = "the game has strong play, whose figures are sampled and have no fractions."
         raise InputError(game.file, "--exact", problem, "Leave --exact out.")
     analysis = measure(answers, wanted)
     analysis.notes[:0] = [*game.notes, *_warnings(game, answers)]
+    if strength := strength_of(answers):
+        analysis = replace(analysis, notes=strength.around(analysis.notes), strong_play=strength)
     if exact:
         _add_fractions(analysis, game, answers, wanted)
     return analysis

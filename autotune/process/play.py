@@ -35,7 +35,12 @@ class Play:
     seed: int = 1
     is_default: bool = False  # the file gives no style, so strong play may stand in for best play
     why_strong: str = ""  # it has done so. This completes "because ..."
-    has_own_strong: bool = False  # the designer has a style of that name, which keeps it
+    own_styles: tuple[str, ...] = ()  # the designer's, whether or not they are seated
+
+    @property
+    def has_own_strong(self) -> bool:
+        """The designer has a style of that name, which keeps it."""
+        return STRONG in self.own_styles
 
     @property
     def strong_seats(self) -> list[int]:

@@ -16,7 +16,7 @@ from autotune.learner.kernels.sight import Eyes, Singles, look, look_at_option
 from autotune.process.kernels.rules import winner_of
 from autotune.rules.kernels import codes, draws
 from autotune.rules.kernels.codes import FAULT, OVER, SEAT, Cell, Machine
-from autotune.rules.kernels.numbers import as_float
+from autotune.rules.kernels.numbers import as_float, reduced
 from autotune.rules.kernels.positions import Reading, keep_position, read_counter
 from autotune.rules.kernels.run import run
 
@@ -38,6 +38,16 @@ class Prizes(Bundle):
     counters: Table[Reading]  # that add to it at the end
 
 
+@dataclass(frozen=True, eq=False)
+class Barred(Bundle):
+    """An option that some seats may not take, while they have another."""
+
+    seats: Ints  # by seat: whether it is barred
+    stops: Ints  # by instruction: whether the bar holds there
+    top: int  # this and the next are the option
+    bottom: int
+
+
 @dataclass
 class Weighed:
     """The last choice."""
@@ -52,10 +62,11 @@ class Weigher(Bundle):
     machine: Machine
     eyes: Eyes
     prizes: Prizes
+    barred: Barred
     network: Network
     looks_ahead: Ints  # by instruction
     saved: Table[Cell]  # room for the position
-    values: Floats  # by option
+    values: Floats  # by option; -inf for a barred one
     weighed: Table[Weighed]  # one row
     hidden: Singles
     held_rows: SmallInts
@@ -148,6 +159,22 @@ def look_after(weigher: Weigher, option: int) -> tuple[int, float]:
     return reached, gain
 
 
+@inline
+def _is_barred(weigher: Weigher, option: int) -> bool:
+    machine = weigher.machine
+    barred = weigher.barred
+    if not (barred.seats[machine.cells[SEAT].top - 1] and barred.stops[machine.state[0].at]):
+        return False
+    has_another = False
+    for other in range(machine.draw[0].sides):
+        top, bottom = draws.face_of(machine, other)
+        is_it = reduced(top, bottom) == (barred.top, barred.bottom)
+        if other == option and not is_it:
+            return False
+        has_another |= not is_it
+    return has_another
+
+
 @inner
 def weigh(weigher: Weigher) -> int:
     """Fill in `values` for the open choice, and give the best option: the first, of equals."""
@@ -160,6 +187,9 @@ def weigh(weigher: Weigher) -> int:
     keep_position(machine, weigher.saved, machine.state[0].at, False)
     best = 0
     for option in range(machine.draw[0].sides):
+        if _is_barred(weigher, option):
+            weigher.values[option] = -np.inf
+            continue
         reached, value = look_after(weigher, option)
         if reached == FAULT:
             return FAULTY

@@ -6,6 +6,8 @@ A seat's choices in one game form a trail. The value that each position turned o
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from autotune.core.arrays import Floats, Ints, SmallInts, unsigned
 from autotune.core.bundles import Bundle
 from autotune.core.jit import hot, inline, inner
@@ -140,7 +142,9 @@ def _play(
                 option = machine.picks[0]
             elif len(notes.steps):
                 if uniform(seed) < drill.exploring:
-                    option = below(seed, machine.draw[0].sides)
+                    tried = below(seed, machine.draw[0].sides)
+                    if weigher.values[tried] > -np.inf:  # or else it is barred
+                        option = tried
                 if not _note_step(weigher, notes, option, gained):
                     return NO_ROOM
             machine.picks[0] = option

@@ -1,0 +1,102 @@
+"""Tests of a player that has learned: against a style, and without an option.
+
+Their results are kept beside the players, so that the next command need not play them again.
+"""
+
+import hashlib
+import io
+import zlib
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from zipfile import BadZipFile
+
+import numpy as np
+
+from autotune.core.activity import announce
+from autotune.core.code_cache import keep, players_folder
+from autotune.learner.keeping import name_of
+from autotune.learner.learning import Lesson, learn
+from autotune.learner.outlook import Bar, Outlook
+from autotune.learner.player import Learned
+from autotune.learner.scoring import Examiner, ExamResults, ExamScore, joined_results
+from autotune.learner.strong import Strong
+from autotune.process import queries as ask
+from autotune.process.play import RANDOM
+
+LEARNING_ON = 0.08  # of the game's effort, for one option: a dozen then take as long as learning
+_MOST_FILES = 1_000  # of some kilobytes each. The oldest go first
+_DAMAGE = (OSError, ValueError, EOFError, KeyError, BadZipFile, zlib.error)
+_MORE_GAMES = 3  # times those of a stage's score: a style may be close, and is tested only once
+
+
+def against_style(strong: Strong, style: str, jobs: int) -> ExamScore:
+    """With several sides, its own score against the style. With one, the style's score."""
+    lesson = strong.lesson
+    learned = strong.learned(jobs)
+    examiner = learned.examiner(lesson.seed, jobs)
+    examiner = examiner._replace(games=_MORE_GAMES * examiner.games)
+    announce(f"testing strong play against {style}")
+    network = learned.network
+    sides = lesson.program.sides
+    parts = []
+    for side in sides:
+        # A seat with no style stops at each choice, and so leaves it to the network.
+        ours = side if sides[1:] else ()
+        styles = [RANDOM if seat in ours else style for seat in range(lesson.program.players)]
+        program = strong.program_for(strong.play.by(*styles))
+        play = partial(examiner.results, Outlook(program, lesson.aim), ours, network, None)
+        parts.append(_kept(replace(lesson, program=program), learned, side, play))
+    return joined_results(parts).score
+
+
+def learned_on(strong: Strong, option: ask.Option | None, examiner: Examiner) -> ExamResults:
+    """How each side fares against the rest, once all have learned that it may not take the option.
+
+    With no option they learn on as long, and from the same games, but nothing is barred.
+    """
+    learned = strong.learned(examiner.jobs)
+    sides = strong.lesson.program.sides
+    lesson = replace(
+        strong.lesson,
+        effort=strong.lesson.effort * LEARNING_ON / len(sides),
+        seed=strong.lesson.seed + 1,  # it has learned from the games of its own seed
+        longest_game=learned.longest_game,
+    )
+    parts = []
+    for side in sides:
+        own = replace(lesson, bar=Bar(option, tuple(side)) if option else None)
+        exam = (side, examiner.games, examiner.seed)
+        parts.append(_kept(own, learned, exam, partial(_learned_on, own, learned, side, examiner)))
+    return joined_results(parts)
+
+
+def _learned_on(
+    lesson: Lesson, learned: Learned, side: Sequence[int], examiner: Examiner
+) -> ExamResults:
+    network = learn(lesson, examiner.jobs, learned.network).stages[-1].network
+    announce("testing what it has learned")
+    outlook = Outlook(lesson.program, lesson.aim, lesson.bar)
+    return examiner.results(outlook, side, network, network)
+
+
+def _kept(
+    lesson: Lesson, learned: Learned, exam: object, play: Callable[[], ExamResults]
+) -> ExamResults:
+    """`exam` is whatever else decides the results."""
+    if not (folder := players_folder()):
+        return play()
+    facts = (name_of(lesson), learned.games, learned.longest_game, exam)
+    digest = hashlib.sha256(repr(facts).encode() + learned.network.weights.tobytes())
+    path = folder / f"{digest.hexdigest()[:32]}.exam"
+    with suppress(*_DAMAGE), np.load(path) as kept:
+        return ExamResults(list(kept["scores"]), int(kept["cut"]))
+    results = play()
+    np.savez_compressed(data := io.BytesIO(), scores=results.scores, cut=results.cut)
+    keep(path, data.getvalue())
+    with suppress(OSError):
+        files = sorted(folder.glob("*.exam"), key=lambda file: file.stat().st_mtime)
+        for old in files[:-_MOST_FILES]:
+            old.unlink()
+    return results

@@ -1,0 +1,183 @@
+"""How good strong play is, in a designer's words. It goes with every figure that comes from it."""
+
+import math
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+
+from autotune.answers.answers import Answers
+from autotune.core.errors import InputError
+from autotune.core.estimate import Z_95, wilson
+from autotune.core.words import figure, listed
+from autotune.learner.exams import against_style
+from autotune.learner.player import Learned, luck_between
+from autotune.learner.scoring import ExamScore
+from autotune.learner.strong import Strong
+from autotune.process import queries as ask
+
+_MORE_EFFORT = 4  # times as much is advised
+_USUAL_ERROR = 0.01  # for the decimals of a score that is the same in every game
+_MOST_DECIMALS = 4
+_MANY_CUT = 0.01  # of a score's games: if more were broken off, that is said
+
+
+@dataclass(frozen=True)
+class Showing:
+    """How one player did in the test games."""
+
+    value: float
+    interval: tuple[float, float]  # 95%
+    games: int
+    broken_off: int  # of those, as they went on too long
+
+
+@dataclass(frozen=True)
+class Strength:
+    """With one side, each Showing is that player's own. With more, it is of a game between two.
+
+    A stage then plays against the last stage, and strong play against each of the others.
+    """
+
+    warnings: list[str]  # to be said before anything else
+    evidence: list[str]  # the rest, in sentences
+    score_is: str  # such as "total.score", or "chance to win"
+    has_levelled_off: bool | None  # None if the test games are too few to tell
+    games_learned: list[int]  # by stage
+    stages: list[Showing]
+    random: Showing
+    half_trained: Showing
+    styles: dict[str, Showing]
+
+    def around(self, notes: Iterable[str] = ()) -> list[str]:
+        """All its sentences, with some other notes after the warnings."""
+        return [*self.warnings, *notes, *self.evidence]
+
+
+def strength_of(answers: Answers) -> Strength | None:
+    """None unless the figures come from strong play. It learns first, if it has not yet."""
+    if not (strong := answers.strong):
+        return None
+    learned = strong.learned(answers.jobs)
+    styles = {}
+    faults = []
+    for style in strong.play.own_styles:
+        try:
+            styles[style] = against_style(strong, style, answers.jobs)
+        except InputError as error:
+            problem = error.problem.splitlines()[0]
+            faults.append(f"It could not be tested against the style {style}: {problem}")
+    judge = _Judge(strong, learned, styles)
+    is_unclear = learned.has_levelled_off and not learned.would_show_a_gain
+    return Strength(
+        warnings=list(judge.warnings()),
+        evidence=[judge.on_learning(), judge.on_others(), *judge.on_cut_games(), *faults],
+        score_is=judge.score_is,
+        has_levelled_off=None if is_unclear else learned.has_levelled_off,
+        games_learned=list(learned.games),
+        stages=list(map(judge.showing, learned.scores)),
+        random=judge.showing(learned.random),
+        half_trained=judge.showing(learned.half_trained),
+        styles={style: judge.showing(score) for style, score in styles.items()},
+    )
+
+
+class _Judge:
+    def __init__(self, strong: Strong, learned: Learned, styles: Mapping[str, ExamScore]) -> None:
+        aim = strong.lesson.aim
+        self.learned = learned
+        self.styles = styles
+        self.has_rivals = learned.sides > 1
+        self.score_is = aim.name if aim else "chance to win"
+        self.is_chance = not aim or isinstance(aim.query, ask.EndsAt)
+        self.more_effort = f"effort = {figure(_MORE_EFFORT * strong.lesson.effort)} in [play]"
+        self.others = {
+            "random play": learned.random,
+            **{f"the style {style}": score for style, score in styles.items()},
+            "its half-trained self": learned.half_trained,
+        }
+
+    def showing(self, score: ExamScore) -> Showing:
+        estimate = wilson(score.mean, score.games) if self.is_chance else score.estimate
+        assert estimate.interval
+        low, high = estimate.interval
+        return Showing(score.mean, (float(low), float(high)), score.games, score.cut)
+
+    def _number(self, value: float) -> str:
+        if self.is_chance:
+            return f"{value:.1%}"
+        decimals = -math.floor(math.log10(self.learned.score.error or _USUAL_ERROR))
+        return f"{value:,.{min(max(decimals, 0), _MOST_DECIMALS)}f}"
+
+    def _words(self, score: ExamScore) -> str:
+        low, high = (self._number(end).rstrip("%") for end in self.showing(score).interval)
+        return f"{self._number(score.mean)} ({low} to {high})"
+
+    def _lead_over(self, other: ExamScore) -> int:
+        """1 if strong play is clearly the better, -1 if clearly the worse, and otherwise 0."""
+        learned = self.learned
+        lead = other.mean - 1 / learned.sides
+        luck = Z_95 * other.error
+        if not self.has_rivals:
+            lead = learned.sign * (learned.score.mean - other.mean)
+            luck = luck_between(learned.score, other)
+        return (lead > luck) - (lead < -luck)
+
+    def warnings(self) -> Iterator[str]:
+        doubts = []
+        winners = [style for style, score in self.styles.items() if self._lead_over(score) < 0]
+        if winners:
+            kind = "styles {} beat" if winners[1:] else "style {} beats"
+            doubts.append(f"the {kind.format(listed(winners))} it")
+        if not self.learned.has_levelled_off:
+            doubts.append("it was still improving when it stopped learning")
+        if doubts:
+            yield (
+                f"Strong play is not yet as strong as it could be: {', and '.join(doubts)}. "
+                f"Better players may get other figures. To let it learn for longer, write "
+                f"{self.more_effort}."
+            )
+        elif self._lead_over(self.learned.random) <= 0:
+            yield (
+                "Strong play did not clearly beat random play. Either the choices matter little, "
+                f"or it has not learned them. To find out, write {self.more_effort}."
+            )
+
+    def on_learning(self) -> str:
+        learned = self.learned
+        scores = listed(self._number(score.mean) for score in learned.scores)
+        course = f"its {self.score_is} came to {scores}"
+        if self.has_rivals:
+            course = f"it won {scores} against its final self"
+        words = f"Strong play learned from {learned.games[-1]:,} games. On the way, {course}."
+        if learned.kept != len(learned.scores) - 1:
+            return f"{words} It plays as it did at its best, after {learned.games[learned.kept]:,}."
+        if not learned.has_levelled_off:
+            return f"{words} That had not levelled off."
+        if not learned.would_show_a_gain:
+            return f"{words} Its test games are too few to show whether that had levelled off."
+        unseen = self._number(luck_between(*learned.scores[-2:]))
+        return f"{words} That had levelled off, though the tests could miss a gain of {unseen}."
+
+    def on_others(self) -> str:
+        others = self.others.items()
+        if self.has_rivals:
+            wins = listed((f"{self._words(score)} against {who}" for who, score in others), 99)
+            return (
+                f"It wins {wins}, over all seats. An even share is {1 / self.learned.sides:.0%}, "
+                "and draws are shared. The brackets are 95% intervals."
+            )
+        rest = listed((f"{self._words(score)} for {who}" for who, score in others), 99)
+        lower = "Lower is better. " if self.learned.sign < 0 else ""
+        return (
+            f"In test games its {self.score_is} came to {self._words(self.learned.score)}, "
+            f"against {rest}. {lower}The brackets are 95% intervals."
+        )
+
+    def on_cut_games(self) -> Iterator[str]:
+        everybody = {"strong play alone": self.learned.score, **self.others}
+        shares = [
+            f"{score.cut / score.games:.0%} with {who}"
+            for who, score in everybody.items()
+            if score.cut > _MANY_CUT * score.games
+        ]
+        if shares:
+            yield f"Some test games were too long, and were broken off: {listed(shares)}."
