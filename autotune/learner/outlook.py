@@ -11,9 +11,10 @@ from autotune.core import limits
 from autotune.core.arrays import Floats, Ints
 from autotune.core.records import blank_table, table_of, unfilled_table
 from autotune.learner.kernels.choosing import NO_GAIN, Barred, Prizes, Weighed, Weigher
+from autotune.learner.flow import Flow
 from autotune.learner.kernels.network import MOST_ROWS, WIDTH, Network
-from autotune.learner.kernels.sight import MOST_FEATURES, UNSEEN, Eyes, Input
-from autotune.learner.peeking import looks_ahead
+from autotune.learner.kernels.sight import MOST_FEATURES, Eyes, Input
+from autotune.learner.peeking import Blinkers
 from autotune.process import queries as ask
 from autotune.process.play import PlayAim
 from autotune.process.rules_legend import events_of, place_by_label, reading_of
@@ -21,6 +22,8 @@ from autotune.rules.kernels import codes
 from autotune.rules.kernels.codes import Cell, Machine, new_trace
 from autotune.rules.kernels.positions import Reading
 from autotune.rules.program import Program
+
+_NO_MARK = 0
 
 
 class Bar(NamedTuple):
@@ -44,7 +47,7 @@ def _barred(program: Program, bar: Bar | None) -> Barred:
 
 
 def _mark(words: str) -> int:
-    return 1 + crc32(words.encode(errors="replace"))  # never UNSEEN
+    return 1 + crc32(words.encode(errors="replace"))
 
 
 def _marks_of_instructions(program: Program) -> Ints:
@@ -58,14 +61,15 @@ def _marks_of_instructions(program: Program) -> Ints:
     return np.array(marks, np.int64)
 
 
-def _inputs(program: Program, instructions: Ints) -> list[Input]:
-    inputs = [Input(UNSEEN) for _ in range(len(program.cells))]
-    if not program.reads_unseen:  # or else a cell with no name may hold a secret
-        for at, (op, to, *_) in enumerate(np.asarray(program.code).tolist()):
-            if (op <= codes.THEIRS or op >= codes.CHOOSE) and inputs[to].mark == UNSEEN:
-                inputs[to] = Input(int(instructions[at]))
+def _inputs(flow: Flow, instructions: Ints) -> list[Input]:
+    """A cell with no name goes by the first instruction that sets it. A host's answer has none."""
+    program = flow.program
+    inputs = [Input(_NO_MARK) for _ in range(len(program.cells))]
+    for at in reversed(range(len(flow.code))):
+        if (cell := flow.sets(at)) and flow.code[at].op != codes.HOST:
+            inputs[cell] = Input(int(instructions[at]))
     for cell, name in program.names.items():
-        inputs[cell] = Input(UNSEEN if name in program.unseen_names else _mark(name))
+        inputs[cell] = Input(_mark(name))
     tables = _tables_of(program)
     for name, pile in program.piles.items():
         inputs[pile.cell] = Input(_mark(name), tables.index(tuple(pile.rows)), pile.is_hidden)
@@ -105,15 +109,24 @@ class Outlook:
         self.program = program
         self.prizes = _prizes(program, aim)
         self._barred = _barred(program, bar)
+        flow = Flow(program)
+        blinkers = Blinkers(flow)
         self._stops = _marks_of_instructions(program)
-        self._inputs = table_of(Input, _inputs(program, self._stops))
+        self._inputs = table_of(Input, _inputs(flow, self._stops))
+        for stops in blinkers.look_alikes:
+            self._stops[stops] = self._stops[stops[0]]
+        has_mark = self._inputs["mark"] != _NO_MARK
+        seen = (blinkers.cells_seen.get(at, []) for at in range(len(program.code)))
+        held = [[cell for cell in cells if has_mark[cell]] for cells in seen]
+        self._first_held = np.cumsum([0, *map(len, held)])
+        self._held = np.array([cell for cells in held for cell in cells], np.int64)
         self._labels = np.array([_mark(label) << 16 for label in program.labels], np.int64)
-        self._looks_ahead = looks_ahead(program)
+        self._looks_ahead = blinkers.looks_ahead()
 
     @property
     def marks(self) -> tuple[Ints, ...]:
         """All that decides what it sees, besides the Program's code."""
-        return self._stops, self._inputs["mark"], self._looks_ahead
+        return self._stops, self._inputs["mark"], self._first_held, self._held, self._looks_ahead
 
     def in_the_aim(self, worths: Floats) -> Floats:
         """From what games were worth to a seat: its aim's own figure, or its share of the win."""
@@ -125,6 +138,8 @@ class Outlook:
         eyes = Eyes(
             inputs=self._inputs,
             stops=self._stops,
+            first_held=self._first_held,
+            held=self._held,
             labels=self._labels,
             hides_cards=int(program.hides_cards),
             tables=len(set(map(tuple, own_rows))),
@@ -134,7 +149,8 @@ class Outlook:
             seen=np.zeros(1, np.int64),
         )
         return Weigher(
-            machine=replace(machine, trace=new_trace()),  # what is only looked at has not come up
+            # What is only looked at has not come up. Nor can it tell what another's style will do.
+            machine=replace(machine, trace=new_trace(), follows_styles=0),
             eyes=eyes,
             prizes=self.prizes,
             barred=self._barred,

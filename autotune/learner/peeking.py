@@ -1,94 +1,110 @@
-"""At which choices the player can look at what follows an option, and see no hidden card."""
+"""What a player may look at without seeing a hidden card. It is found from the code alone."""
+
+from collections import defaultdict
 
 import numpy as np
 
 from autotune.core.arrays import Ints
+from autotune.learner.flow import Flow
 from autotune.rules.kernels import codes
-from autotune.rules.kernels.codes import Instruction
 from autotune.rules.program import Program
 
 Secret = frozenset[int]  # the cells that hold something which the player can't see
 
 
-def looks_ahead(program: Program) -> Ints:
-    """By instruction."""
-    allowed = np.ones(len(program.code), np.int64)
-    if program.hides_cards:
-        way = _WayOn(program)
-        for stop in np.flatnonzero(program.code["op"] == codes.CHOOSE).tolist():
-            allowed[stop] = not way.shows_a_secret(stop)
-    return allowed
+def _look_alikes(flow: Flow) -> list[list[int]]:
+    """Choices that ask the same question, where a hidden card may decide which of them comes up."""
+    program = flow.program
+    by_question = defaultdict(list)
+    for stop in flow.choices:
+        by_question[program.questions.get(stop)].append(stop)
+    return [
+        stops
+        for stops in by_question.values()
+        if len(stops) > 1 and any(stop in program.blind_choices for stop in stops)
+    ]
 
 
-class _WayOn:
-    """From a choice to the next stop, by any branch. Secrets may move, but must decide nothing."""
+def _is_unseen(program: Program, cell: int) -> bool:
+    """A cell with no name may hold anything."""
+    name = program.names.get(cell)
+    return name in program.unseen_names or (name is None and program.reads_unseen)
 
-    def __init__(self, program: Program) -> None:
-        self.program = program
-        self.code = [Instruction(*row) for row in np.asarray(program.code).tolist()]
-        self.counters = range(codes.SEAT + 1, program.own + program.each * program.players)
 
-    def _hidden_piles(self, passed: int) -> Secret:
-        """From the player, once so many turns have passed."""
-        program = self.program
-        hidden = [pile for pile in program.piles.values() if pile.is_hidden]
-        others = [ahead for ahead in range(program.players) if (ahead + passed) % program.players]
-        theirs = (one.cell + k * program.each for one in hidden if one.is_own for k in others)
-        return frozenset([*theirs, *(one.cell for one in hidden if not one.is_own)])
+class Blinkers:
+    """They leave the counters and the piles to `kernels/sight.py`."""
 
-    def shows_a_secret(self, stop: int) -> bool:
-        unseen = frozenset(cell for cell in self.program.live_at(stop) if self._is_unseen(cell))
+    def __init__(self, flow: Flow) -> None:
+        self._flow = flow
+        self._program = flow.program
+        self._needed = flow.needed()
+        self.look_alikes = _look_alikes(flow)
+        self.cells_seen = {  # by stop: of those that the turn has set
+            stop: [cell for cell in cells if not _is_unseen(flow.program, cell)]
+            for stop, cells in self._needed.items()
+        }
+        for stops in self.look_alikes:
+            common = set.intersection(*(set(self.cells_seen[stop]) for stop in stops))
+            self.cells_seen |= {stop: sorted(common) for stop in stops}
+
+    def looks_ahead(self) -> Ints:
+        """By instruction: whether what follows each option of that choice can be looked at."""
+        allowed = np.ones(len(self._flow.code), np.int64)
+        if self._program.hides_cards:
+            for stop in self._flow.choices:
+                allowed[stop] = not self._shows_a_secret(stop)
+        for stops in self.look_alikes:
+            allowed[stops] = False
+        return allowed
+
+    def _shows_a_secret(self, stop: int) -> bool:
+        """From a choice to the next stop, by any branch. Secrets may move, but decide nothing."""
+        unseen = frozenset(self._needed[stop]).difference(self.cells_seen[stop])
         known: dict[tuple[int, int], Secret] = {}
         waiting = [(stop + 1, 0, unseen)]
         while waiting:
             at, passed, secret = waiting.pop()
             if (at, passed) in known and secret <= known[at, passed]:
                 continue
-            known[at, passed] = secret = secret | known.get((at, passed), secret)
-            after = self._after(at, passed, secret)
+            secret |= known.get((at, passed), secret)
+            known[at, passed] = secret
+            op = self._flow.code[at].op
+            if op >= codes.CHOOSE and not passed and not secret.isdisjoint(self.cells_seen[at]):
+                return True
+            if codes.CHOOSE < op < codes.OVER:  # it may run on past a choice, but never a draw
+                continue
+            after = self._after(at, secret, self._hidden_piles(passed))
             if after is None:
                 return True
-            one = self.code[at]
-            passed = (passed + (one.op == codes.NEXT_SEAT)) % self.program.players
-            waiting += ((there, passed, after) for there in self._following(at))
+            passed = (passed + (op == codes.NEXT_SEAT)) % self._program.players
+            waiting += ((there, passed, after) for there in self._flow.following(at))
         return False
 
-    def _is_unseen(self, cell: int) -> bool:
-        """A cell with no name may hold anything."""
-        name = self.program.names.get(cell)
-        return name in self.program.unseen_names or (name is None and self.program.reads_unseen)
+    def _hidden_piles(self, passed: int) -> Secret:
+        """From the player, once so many turns have passed."""
+        program = self._program
+        hidden = [pile for pile in program.piles.values() if pile.is_hidden]
+        others = [ahead for ahead in range(program.players) if (ahead + passed) % program.players]
+        theirs = (one.cell + k * program.each for one in hidden if one.is_own for k in others)
+        return frozenset([*theirs, *(one.cell for one in hidden if not one.is_own)])
 
-    def _following(self, at: int) -> list[int]:
-        one = self.code[at]
-        if one.op >= codes.CHOOSE or one.op == codes.FAIL:
-            # The machine runs on past a choice that has one option, or a style.
-            return [at + 1] if one.op == codes.CHOOSE else []
-        if one.op in (codes.JUMP, codes.NEXT_SEAT):
-            return [one.to]
-        return [one.to, at + 1] if one.op > codes.JUMP else [at + 1]
-
-    def _after(self, at: int, passed: int, secret: Secret) -> Secret | None:
-        """The names that are secret after an instruction. None if it gives a secret away."""
-        one = self.code[at]
-        piles = self._hidden_piles(passed)
-        reads = (
-            {one.a, one.b, one.c} if one.op in (codes.WITH_ITEM, codes.RANGE) else {one.a, one.b}
-        )
-        is_secret = not reads.isdisjoint(secret | piles)
-        if one.op == codes.THEIRS:
-            is_secret |= self._is_a_hidden_pile(one.c)
-        if one.op == codes.SIZE or (one.op in (codes.DEAL, codes.PICK) and one.a in piles | secret):
-            is_secret = False  # a pile's size is seen, and the player looks no further than a draw
-        if one.op == codes.PICK and one.b in piles:
-            is_secret = False
-        if one.op > codes.THEIRS:
+    def _after(self, at: int, secret: Secret, piles: Secret) -> Secret | None:
+        """The turn's cells that are secret after an instruction. None if it gives a secret away."""
+        program = self._program
+        one = self._flow.code[at]
+        is_secret = not self._flow.reads(at).isdisjoint(secret | piles)
+        if one.op > codes.THEIRS:  # a test, a tally, a choice or an ending
             return None if is_secret else secret
-        if one.to in self.counters:
+        if one.op == codes.THEIRS:
+            if is_secret:  # whose it is. Then so is even a pile's size
+                return None
+            is_secret = program.own + one.c in self._hidden_piles_of_a_player()
+        if one.op == codes.SIZE:
+            is_secret = False
+        if codes.SEAT < one.to < program.own + program.each * program.players:
             return None if is_secret and one.to not in piles else secret
-        if is_secret and self.program.names.get(one.to) and not self._is_unseen(one.to):
-            return secret | {one.to} if passed else None
         return secret | {one.to} if is_secret else secret - {one.to}
 
-    def _is_a_hidden_pile(self, counter: int) -> bool:
-        cell = self.program.own + counter
-        return any(pile.is_hidden and pile.cell == cell for pile in self.program.piles.values())
+    def _hidden_piles_of_a_player(self) -> list[int]:
+        """Their cells, as the mover's."""
+        return [one.cell for one in self._program.piles.values() if one.is_hidden and one.is_own]

@@ -130,6 +130,11 @@ def _program(compiled: Formulas, book: Book, counters: Mapping[str, CounterCell]
     return Program(
         unseen_names=secrets.blind_names,
         reads_unseen=secrets.has_blind,
+        blind_choices=[
+            at
+            for at, site in enumerate(out.sites)
+            if out.code[at].op == codes.CHOOSE and secrets.comes_up_blindly(site.node)
+        ],
         code=table_of(Instruction, out.linked()),
         cells=table_of(Cell, [Cell(*contents) for contents in out.cells]),
         live=live,

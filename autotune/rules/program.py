@@ -113,6 +113,7 @@ class Program:
     host_words: Callable[[int, int], str] | None = None  # for a side, from 1, of a host's die
     unseen_names: Collection[str] = ()  # that the turn sets from cards which the mover can't see
     reads_unseen: bool = False  # the turn looks at such cards
+    blind_choices: Collection[int] = ()  # instructions: such a card decides whether each comes up
     host_cells: Sequence[int] = ()  # the counters that the host reads and sets
     pawn: LonePawn | None = None
 

@@ -75,6 +75,7 @@ class Secrets:
         self._peeks: set[ast.AST] = set()
         self._unnoticed: set[ast.AST] = set()
         self._blind_offers: set[ast.AST] = set()  # choices whose options show hidden cards
+        self._blind_ways: set[ast.AST] = set()  # choices that such a card may lead to, or past
         if not any(pile.is_hidden for pile in (*book.piles.values(), *book.own_piles.values())):
             return
         texts = [book.turn, *texts_of(book).played]
@@ -107,6 +108,10 @@ class Secrets:
     def is_unnoticed(self, node: ast.AST) -> bool:
         """Whether hidden cards decide if this choice comes up, or has more than one option."""
         return _call_in(node) in self._unnoticed
+
+    def comes_up_blindly(self, node: ast.AST) -> bool:
+        """Whether a card that the mover can't see decides if this choice comes up."""
+        return _call_in(node) in self._blind_ways
 
     def peeks(self, node: ast.AST) -> bool:
         """Whether this statement, test or choice hangs on a card that the mover can't see."""
@@ -258,8 +263,11 @@ class Secrets:
             self._peeks.update([node, *choices])
         if self._blind_offers.intersection(choices):  # a lone option is taken with no stop
             self._peeks.add(node)
-        if within or (secrecy and any(map(_may_skip_a_part, formulas))):
+        of_coming_up = secrecy if any(map(_may_skip_a_part, formulas)) else within
+        if of_coming_up:
             self._unnoticed.update(choices)
+        if of_coming_up == Secrecy.BLIND:
+            self._blind_ways.update(choices)
         return secrecy
 
     def _set(self, target: ast.expr, secrecy: Secrecy) -> None:

@@ -22,7 +22,6 @@ from autotune.rules.kernels.piles import size_of
 Singles = NDArray[np.float32]
 SLOT_BITS = 18  # a thousand features then have about two pairs that share a slot
 MOST_FEATURES = 1_024  # of one position. Any more go unseen
-UNSEEN = 0  # in place of a mark
 NO_PILE = -1  # in place of a table
 _TOLD_APART = 128  # numbers up to this size. Larger ones are told apart by their first digits
 _STEPS_AN_OCTAVE = 8
@@ -35,7 +34,7 @@ _VALUE, _SIZE, _ENTRY, _COPIES, _LENGTH, _OWNED, _SEAT, _TURN, _OPTION, _LABEL =
 class Input:
     """A cell of the machine. The players' own go by the mover's."""
 
-    mark: int  # for what it holds, which is the same in any Program of the game; or UNSEEN
+    mark: int  # for what it holds, which is the same in any Program of the game
     table: int = NO_PILE  # if it is a pile
     is_hidden: int = 0
 
@@ -44,6 +43,8 @@ class Input:
 class Eyes(Bundle):
     inputs: Table[Input]  # by cell
     stops: Ints  # the marks, by instruction
+    first_held: Ints  # by instruction: where its part of the next begins
+    held: Ints  # the cells that the turn has set, as far as its player may see them
     labels: Ints  # the marks, by label
     hides_cards: int
     tables: int  # that the players have piles of
@@ -181,12 +182,10 @@ def look(machine: Machine, eyes: Eyes, viewer: int) -> None:
         _see_all_owned(machine, eyes, first, away)
     if mover and eyes.hides_cards:  # the names of another's turn may hold their cards
         return
-    listed = signed(machine.code[unsigned(stop)].c)
-    for entry in range(listed + 1, listed + 1 + machine.live[listed]):
-        cell = machine.live[unsigned(entry)]
+    for entry in range(eyes.first_held[unsigned(stop)], eyes.first_held[unsigned(stop + 1)]):
+        cell = eyes.held[unsigned(entry)]
         mark = eyes.inputs[unsigned(cell)].mark
-        if mark != UNSEEN:
-            _see(machine, eyes, _mixed(mark, mover), value_in(machine, unsigned(cell)))
+        _see(machine, eyes, _mixed(mark, mover), value_in(machine, unsigned(cell)))
 
 
 @inner
