@@ -10,8 +10,8 @@ import numpy as np
 from autotune.core import limits
 from autotune.core.arrays import Floats, Ints
 from autotune.core.records import blank_table, table_of, unfilled_table
-from autotune.learner.kernels.choosing import NO_GAIN, Barred, Prizes, Weighed, Weigher
 from autotune.learner.flow import Flow
+from autotune.learner.kernels.choosing import NO_GAIN, Barred, Prizes, Weighed, Weigher
 from autotune.learner.kernels.network import MOST_ROWS, WIDTH, Network
 from autotune.learner.kernels.sight import MOST_FEATURES, Eyes, Input
 from autotune.learner.peeking import Blinkers
