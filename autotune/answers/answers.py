@@ -105,8 +105,13 @@ class Answers:
 
     @property
     def strong(self) -> Strong | None:
-        """If any seat has strong play. Every answer is then sampled."""
+        """If any seat has strong play. Every answer is then sampled, but a lone pawn's."""
         return self._subjects.strong
+
+    @property
+    def lone_strong(self) -> Strong | None:
+        """If it plays a board's lone pawn too. At a table, that is a player of its own."""
+        return self._subjects.lone_strong
 
     @property
     def jobs(self) -> int:

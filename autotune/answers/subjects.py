@@ -61,9 +61,25 @@ class Subjects:
         self._listing = listing
         self.why_too_large = listing.why if isinstance(listing, TooLarge) else ""
         strong = listing.playable.strong if isinstance(listing, TooLarge) else None
-        self.strong = cast(Strong | None, strong)
+        self.lone_strong = cast(Strong | None, strong)  # in a game of rules, that is the table's
+        self._listed_table: Subjects | None = None
         self.solution = Solution(listing) if isinstance(listing, Chain) else None
         self.pawn = Subject(self.solution, partial(_records_of, listing))
+
+    @property
+    def strong(self) -> Strong | None:
+        """The table's. Where a board leaves that to its size, it shows once the table is listed."""
+        if self._listed_table or self._listing.has_strong_table:
+            return self._own_table.strong
+        return self.lone_strong
+
+    @property
+    def _own_table(self) -> "Subjects":
+        """Of a board whose table has rules of its own."""
+        assert self._listing.table
+        if not self._listed_table:
+            self._listed_table = Subjects(listing_of(self._listing.table))
+        return self._listed_table
 
     def of(self, query: ask.Query) -> Subject:
         return self.table if isinstance(query, ask.AT_THE_TABLE) else self.pawn
@@ -87,8 +103,8 @@ class Subjects:
         solution = self.solution
         if solution and solution.rules.exact and not solution.rules.seating:
             raise Unknown("has no fraction within reach.")
-        if own_rules := self._listing.table:
-            return Subjects(listing_of(own_rules)).pawn
+        if self._listing.table:
+            return self._own_table.pawn
         if not solution or solution.rules.seating:
             return self.pawn
         if sitting := solution.rules.sitting:

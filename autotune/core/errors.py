@@ -33,6 +33,8 @@ class Clash(InputError):
 class TooLargeForBestPlay(Clash):
     """It may well be a good game, so a search that steps over one can prove nothing."""
 
+    why = "it has too many positions for best play"  # this completes "because ..."
+
 
 def nearest(word: str, known: Iterable[str], likeness: float = 0.6) -> str | None:
     by_case = {name.casefold(): name for name in islice(known, 5000)}

@@ -16,7 +16,7 @@ from autotune.formats.counters import read_counters
 from autotune.formats.dice import read_die, read_tags
 from autotune.formats.effects import effect_named, read_effects
 from autotune.formats.numbers import read_named
-from autotune.formats.play import check_best, read_aim, read_play
+from autotune.formats.play import check_best, read_aim, read_play, within_reach
 from autotune.formats.script import read_script
 from autotune.formats.seats import PURSE_KEYS, read_players, read_purse
 from autotune.games.board import THEMES, Board, Hold, Portal, RollCost, Square, TurnRules
@@ -97,8 +97,13 @@ def _read_play(top: Section, game: BoardGame) -> Play:
     can_play_alone = game.can_play_alone
     usual = ALONE if game.seats > 1 and can_play_alone else BEST
     play = read_play(top, game.seats, usual, [ALONE, *script.styles])
+    if game.chooses and usual == BEST:
+        play = within_reach(play, game.sides)
     if game.chooses:
         check_best(top, play, game.sides)
+    if game.chooses and play.strong_seats and ALONE in play.styles:
+        fix = 'Give the other seats "strong", "random" or a style of your own.'
+        top.table("play").fail("style", '"alone" can\'t be seated beside strong play.', fix)
     is_mixed = len(set(play.styles)) > 1 and not script.is_empty
     if (
         game.chooses
@@ -110,7 +115,7 @@ def _read_play(top: Section, game: BoardGame) -> Play:
             'with effects or styles of your own, "alone" needs every seat to play it, '
             "and pawns that leave each other be."
         )
-        top.table("play").fail("style", problem, 'Use "best", "random" or a style of your own.')
+        top.table("play").fail("style", problem, 'Use "best", "strong", "random" or your own.')
     return replace(play, aim=read_aim(top, game.sides, _aims(game)))
 
 

@@ -28,7 +28,7 @@ def read_script(
     )
     script = Script(book, read_styles(top))
     if script.is_empty:
-        return Script(), ()
+        return Script(Book(numbers={}, turn=Source("pass", top.file, "board"))), ()
     if script.reach.money and "start" not in top.table("money"):
         problem = "this reads `money`, but the players start with none."
         script.reach.money.fail(1, problem, "Add [money], with start = 20, say.")

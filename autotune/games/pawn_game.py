@@ -42,7 +42,7 @@ class PawnTemplate:
         if not game.script.is_empty:
             return lone_chain(hosting, game.play)
         chain = chain_of(hosting.plain)
-        return as_played(game, chain, game.play) if game.board else chain
+        return as_played(hosting, chain, game.play) if game.board else chain
 
     def hosting(
         self, values: Iterable[tuple[SlotName, Exact]], start: int | None = None

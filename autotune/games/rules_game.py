@@ -80,7 +80,7 @@ def chain_of_program(
             problem = "the board has too many positions for best play."
             fix = (
                 "Use fewer squares or players, or smaller counters and sums of money. "
-                'Or write style = "random" in [play], and its figures will be sampled.'
+                'Or write style = "strong" in [play], and its figures will be sampled.'
             )
         raise TooLargeForBestPlay(file, "play", problem, fix) from None
 

@@ -9,12 +9,14 @@ import numpy as np
 
 from autotune.core.arrays import Floats, Ints, gather
 from autotune.core.clock import OutOfTime
-from autotune.core.errors import Clash
+from autotune.core.errors import Clash, TooLargeForBestPlay
 from autotune.core.estimate import Unknown
 from autotune.core.jit import in_python
 from autotune.core.records import Table, blank_table, cells_of
 from autotune.games.board import Board
 from autotune.games.game import Game
+from autotune.games.hosted.program import Hosting
+from autotune.games.hosted.strong import with_strong_play
 from autotune.games.kernels.pawn import RESTS, STOPS, pawn_of
 from autotune.process import funded, names
 from autotune.process.chain import Chain
@@ -42,13 +44,19 @@ class _Pawns(NamedTuple):
     tries: Ints
 
 
-def as_played(game: Game, chain: Chain, play: Play, money: int | None = None) -> Chain:
+def as_played(hosting: Hosting, chain: Chain, play: Play, money: int | None = None) -> Chain:
     """`chain` has every option at chance 1. `money` takes the place of the purse's start."""
+    if money is not None and chain.purse:
+        chain = replace(chain, purse=replace(chain.purse, start=money))
+        hosting = hosting.starting_with(money)
+    return with_strong_play(hosting, play, partial(_solved, hosting, chain, play))
+
+
+def _solved(hosting: Hosting, chain: Chain, play: Play) -> Chain:
+    game = hosting.game
     routes = chain.routes
     board = game.board
     assert board
-    if money is not None and chain.purse:
-        chain = replace(chain, purse=replace(chain.purse, start=money))
     lone: dict[str, Trees] = {}
     played = chain
     styles = [RANDOM if style == RANDOM else ALONE for style in play.styles]
@@ -63,12 +71,12 @@ def as_played(game: Game, chain: Chain, play: Play, money: int | None = None) ->
             problem = f"best play {why}".replace("play has", "play is out of reach: it has").rstrip(
                 "."
             )
-            raise Clash(
-                game.file, "play", f"{problem}.", "Use fewer squares, or larger steps of money."
-            ) from None
-        played = chain_with_trees(lone[styles[0]], play, partial(as_played, game, chain))
+            fix = 'Use fewer squares or larger steps of money, or write style = "strong" in [play].'
+            refusal = TooLargeForBestPlay if ALONE in styles else Clash
+            raise refusal(game.file, "play", f"{problem}.", fix) from None
+        played = chain_with_trees(lone[styles[0]], play, partial(as_played, hosting, chain))
     differ = bool(lone) and (len(lone) > 1 or BEST in play.styles)
-    if len(styles) < 2 or not (board.meets or differ):
+    if len(styles) < 2 or (lone and play.strong_seats) or not (board.meets or differ):
         return played
     return replace(played, sitting=_sitting(game, chain, play, [lone.get(s) for s in styles]))
 

@@ -26,14 +26,18 @@ def solved_or_learned(
     if not play.strong_seats:
         try:
             return solve()
-        except TooLargeForBestPlay:
+        except TooLargeForBestPlay as large:
             if not play.may_turn_strong:
                 raise
-        play = play.turned_strong("it has too many positions for best play")
+            play = play.turned_strong(large.why)
+    strong = strong_play(program_for, play, hosted_rules)
+    raise PlayedStrongly(Playable(strong.program, None, float(play.mistakes), strong))
+
+
+def strong_play(program_for: ProgramFor, play: Play, hosted_rules: str = "") -> Strong:
     program = program_for(play)
     if BEST in play.styles:
         problem = "best play can't be seated beside strong play."
         raise Clash(program.sites[-1].source.file, "play.style", problem, "Use one of the two.")
     lesson = lesson_of(program_for, play, hosted_rules)
-    strong = Strong(lesson, program, play, program_for)
-    raise PlayedStrongly(Playable(program, None, float(play.mistakes), strong))
+    return Strong(lesson, program, play, program_for)

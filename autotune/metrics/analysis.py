@@ -20,6 +20,7 @@ from autotune.formats.load import GameOrPath, game_to_solve
 from autotune.games.game import Game
 from autotune.metrics.evaluator import Estimates, estimates_of
 from autotune.metrics.formulas import Root
+from autotune.metrics.lone_pawn import notes_on_the_lone_pawn
 from autotune.metrics.registry import Metric
 from autotune.metrics.stalling import stalling_of
 from autotune.metrics.stars import find_metrics
@@ -97,8 +98,12 @@ def describe(game: Game, answers: Answers, wanted: list[Metric], exact: bool = F
             problem = "the game has strong play, whose figures are sampled and have no fractions."
         raise InputError(game.file, "--exact", problem, "Leave --exact out.")
     analysis = measure(answers, wanted)
-    analysis.notes[:0] = [*game.notes, *_warnings(game, answers)]
-    if strength := strength_of(answers):
+    analysis.notes[:0] = [
+        *game.notes,
+        *notes_on_the_lone_pawn(game, answers),
+        *_warnings(game, answers),
+    ]
+    if answers.games and (strength := strength_of(answers)):
         analysis = replace(analysis, notes=strength.around(analysis.notes), strong_play=strength)
     if exact:
         _add_fractions(analysis, game, answers, wanted)
@@ -108,17 +113,18 @@ def describe(game: Game, answers: Answers, wanted: list[Metric], exact: bool = F
 def measure(answers: Answers, wanted: Iterable[Metric]) -> Analysis:
     estimates = estimates_of(answers, wanted)
     notes = notes_on_playing(answers)
-    analysis = analysis_of(estimates, notes_each_interval=not notes)
+    analysis = analysis_of(estimates, notes_each_interval=not answers.why_too_large)
     analysis.notes[:0] = notes
     return analysis
 
 
 def notes_on_playing(answers: Answers) -> list[str]:
     """One note for all the figures, if none of them can be solved."""
+    strong = answers.strong
+    because = f", because {strong.why}" if strong and strong.why else ""
     if not answers.why_too_large:
-        return []
-    if strong := answers.strong:
-        because = f", because {strong.why}" if strong.why else ""
+        return [f"The table is played by strong play{because}."] if strong and answers.games else []
+    if strong:
         return [
             f"The game is played by strong play{because}. Its figures are sampled, not exact: "
             f"they come from {answers.games:,} games, with 95% intervals."

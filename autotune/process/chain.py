@@ -66,6 +66,7 @@ class Chain:
     sitting: "Sitting | None" = None  # the table's game, if it doesn't follow from that pawn's
     # Or that, as rules of its own: it lists them, or raises TooLarge.
     table: "Callable[[], Chain] | None" = None
+    has_strong_table: bool = False  # that is known to be strong play's, with no need to list it
     chooser: Chooser | None = None  # if the game has choices
     is_cut: bool = False  # its rarest balances are left out, by too little for a float to show
     mixes: bool = False  # any position soon leads to most others

@@ -50,7 +50,7 @@ class Play:
 
     @property
     def may_turn_strong(self) -> bool:
-        return self.is_default and BEST in self.styles and not self.has_own_strong
+        return self.is_default and not self.has_own_strong
 
     def turned_strong(self, why: str) -> "Play":
         styles = (STRONG,) * len(self.styles)

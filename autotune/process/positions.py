@@ -63,7 +63,8 @@ class Playable(NamedTuple):
 class TooLarge(InputError):
     """The game can't be solved, but it can be played."""
 
-    table: Callable[[], Any] | None = None  # of a lone pawn: as in its Chain
+    table: Callable[[], Any] | None = None  # this and the next are as in a lone pawn's Chain
+    has_strong_table = False
 
     def __init__(self, program: Program, why: str, mistakes: float = 0) -> None:
         fix = "Cap what grows, or keep it as a tally, which costs no positions."

@@ -70,6 +70,7 @@ class LonePawn(NamedTuple):
     restarts: bool
     reserve: int  # as in a Purse
     with_money: "Callable[[], Program] | None"  # the same, if this one's money never runs out
+    logged_as: Mapping[str, str]  # a name of squares and cards, and the tally that counts those
 
 
 def cell_of(number: int | Fraction) -> tuple[int, int]:

@@ -53,7 +53,10 @@ class PawnRecords(MachineRecords):
     def totals(self, tally: ask.Tally, span: Span = WHOLE_GAME) -> Numbers:
         if span.money is not Money.ENDLESS:
             return self._on_a_purse(span).totals(tally, span._replace(money=Money.ENDLESS))
-        self._check(tally)
+        if isinstance(tally, ask.Named) and tally.name in self._pawn.logged_as:
+            tally = ask.Named(self._pawn.logged_as[tally.name])
+        else:
+            self._check(tally)
         if span.until:
             self._check(span.until)
             if tally not in (ask.MOVES, ask.TURNS):

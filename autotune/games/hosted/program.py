@@ -1,5 +1,6 @@
 """The Program of a pawn's game, with the host that each of its machines gets."""
 
+import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from enum import Enum, auto
@@ -13,6 +14,7 @@ from autotune.core import limits
 from autotune.core.arrays import Floats, Ints
 from autotune.core.callbacks import callback
 from autotune.core.records import Table, blank_table, table_of
+from autotune.core.sources import fingerprint, sources_of
 from autotune.games.hosted.kernels import cells, move
 from autotune.games.hosted.kernels.cells import WORDS_A_CELL, BoardMachine, House, Move
 from autotune.games.hosted.script import MOVE_FIELDS, Variant
@@ -66,6 +68,22 @@ class Hosting:
     def purse(self) -> Purse:
         return self.plain.purse or Purse()
 
+    def starting_with(self, money: int | None) -> "Hosting":
+        """In the place of the purse's start, if any is given."""
+        if money is None:
+            return self
+        return replace(self, plain=replace(self.plain, purse=replace(self.purse, start=money)))
+
+    def fingerprint(self, purpose: Purpose) -> str:
+        """It stands for the rules that the host has, which no Program shows."""
+        board = self.game.board
+        house = self._house(purpose, limits.NUMBER, kept_starts=0, first_draw=0)
+        rules = (house, sorted(board.safe) if board else (), self._aimed_name)
+        digest = hashlib.sha256(repr(rules).encode() + fingerprint(sources_of(move.__name__)))
+        for table in (self.tables.cells, self.tables.stops, *vars(self._aimed).values()):
+            digest.update(np.asarray(table).tobytes())
+        return digest.hexdigest()
+
     @cached_property
     def options(self) -> Mapping[int, str]:
         """Of the board's own choices, by their codes."""
@@ -94,6 +112,10 @@ class Hosting:
         if not aim or self._aimed_name is None:
             return aim
         return aim._replace(query=Total(Named(cells.TALLIES[cells.AIMED])))
+
+    @property
+    def _logged_as(self) -> Mapping[str, str]:
+        return {} if self._aimed_name is None else {self._aimed_name: cells.TALLIES[cells.AIMED]}
 
     def follows_money(self, purpose: Purpose) -> bool:
         if self.purse.start is None:
@@ -154,6 +176,7 @@ class Hosting:
             restarts=self.purse.restarts,
             reserve=self.purse.reserve,
             with_money=partial(self.program, play, Purpose.WITH_MONEY) if lacks_money else None,
+            logged_as=self._logged_as,
         )
 
     def _house(self, purpose: Purpose, richest: int, kept_starts: int, first_draw: int) -> House:

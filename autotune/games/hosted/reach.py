@@ -11,6 +11,7 @@ class Reach(NamedTuple):
     has_money: bool
     money: Source | None  # the first text that reads a balance. Only adding to one is no reading
     ends: bool  # it can end a player's game
+    fails: bool  # it can do that with no win for the player
     rivals: bool  # it names another player
     table: bool  # one seat's game may depend on another's, or on which seat it is
 
@@ -49,6 +50,7 @@ def reach_of(texts: Sequence[Source], shared_counters: Collection[str]) -> Reach
         has_money=any(map(_is_money, nodes)),
         money=next((text for text in texts if _reads_money(text.nodes)), None),
         ends=bool(calls & {"win", "lose", "end"}),
+        fails=bool(calls & {"lose", "end"}) or ("win" in calls and rivals),
         rivals=rivals,
         table=rivals or shares or "seat" in names or "end" in calls,
     )

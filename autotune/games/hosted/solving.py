@@ -11,6 +11,7 @@ from autotune.core.errors import Clash, TooLargeForBestPlay
 from autotune.core.estimate import Infinite
 from autotune.games.hosted.kernels.cells import CUT_DOWN, TALLIES
 from autotune.games.hosted.program import Hosting, Purpose
+from autotune.games.hosted.strong import solved_or_learned_on, with_strong_play
 from autotune.games.hosted.whole_moves import in_whole_moves
 from autotune.games.rules_game import chain_of_program
 from autotune.process.chain import Chain, OwnMoney
@@ -29,12 +30,19 @@ _NEGLIGIBLE = 1e-11  # the mean times a game that a balance is cut down, times t
 _CUT_DOWN = Named(TALLIES[CUT_DOWN])
 
 
+class _EndlessMoney(TooLargeForBestPlay):
+    why = "money can grow without end, which is too much for best play"
+
+
 def lone_chain(hosting: Hosting, play: Play, money: int | None = None) -> Chain:
     """`money` takes the place of the purse's start. Raises TooLarge if it can only be played."""
-    if money is not None:
-        purse = replace(hosting.purse, start=money)
-        hosting = replace(hosting, plain=replace(hosting.plain, purse=purse))
-    first_style = BEST if play.styles[0] == ALONE else play.styles[0]
+    hosting = hosting.starting_with(money)
+    return with_strong_play(hosting, play, partial(_solved_alone, hosting, play))
+
+
+def _solved_alone(hosting: Hosting, play: Play) -> Chain:
+    plays_best = play.styles[0] == ALONE or 0 in play.strong_seats
+    first_style = BEST if plays_best else play.styles[0]
     lone_play = replace(play, styles=(first_style,))
     try:
         steps = _listed(hosting, lone_play, Purpose.ALONE)
@@ -66,7 +74,8 @@ def _table_chain(hosting: Hosting, play: Play, lone_positions: int) -> Chain:
     if is_hopeless and not (game.chooses and BEST in play.styles):
         why = f"{game.seats} pawns make too many positions together."
         raise _too_large(hosting, play, Purpose.TABLE, why)
-    return _listed(hosting, play, Purpose.TABLE)
+    solve = partial(_listed, hosting, play, Purpose.TABLE)
+    return solved_or_learned_on(hosting, play, Purpose.TABLE, solve)
 
 
 def _needs_the_table(hosting: Hosting, play: Play) -> bool:
@@ -113,9 +122,9 @@ def stepwise_chain(
             room = trusted = _MORE_ROOM * max(room, game.script.largest_number)
     why = "`money` can grow without end."
     if plays_best:
-        fix = "Cap it with min(), or give a `style`."
+        fix = 'Cap it with min(), or write style = "strong" in [play].'
         problem = f"the game is too large for best play: {why}"
-        raise TooLargeForBestPlay(game.file, "play", problem, fix)
+        raise _EndlessMoney(game.file, "play", problem, fix)
     raise _too_large(hosting, play, purpose, why)
 
 
