@@ -32,13 +32,14 @@ class OutOfReach(Undecided):
 class ChoiceAdvice(NamedTuple):
     """If everybody plays on with no mistake. Each list but the first is by option."""
 
-    best: Sequence[int]  # the options that best play takes
+    best: Sequence[int]  # the options that the adviser takes
     worths: Sequence[float]  # in what it makes the most of
     aim: PlayAim | None
     wins: Sequence[float]  # the chance, unless there is another aim
     turns: Sequence[float]  # still to come, only where all the options are worth the same
     is_alone: bool  # it takes no notice of the other pawns
     seats: int = 1  # whose turns those are
+    is_estimate: bool = False  # it is strong play's. Between two sides, a draw is then half a win
 
 
 class Best:

@@ -1,16 +1,19 @@
 """One game as it is played: the state that it has come to, and who sits in each seat."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 import numpy as np
 
-from autotune.engine.best import Best
+from autotune.core.arrays import Floats
+from autotune.engine.best import Best, ChoiceAdvice, OutOfReach
 from autotune.engine.events import Event
+from autotune.engine.learned import StrongPlayer
 from autotune.engine.players import AtRandom, Careless, Person, Player, Styled
 from autotune.engine.setting_up import setup_of
-from autotune.engine.state import CHANCE
+from autotune.engine.state import CHANCE, Sight
 from autotune.games.game import Game
-from autotune.process.play import ALONE, BEST, RANDOM, Play
+from autotune.process.play import ALONE, BEST, RANDOM, STRONG, Play
 from autotune.process.sides import side_of
 from autotune.rules.stepping import Outcome
 
@@ -23,7 +26,8 @@ def styles_of(game: Game) -> list[str]:
         return [RANDOM]
     alone = [ALONE] if game.can_play_alone and game.seats > 1 else []
     best = [] if game.hides_cards else [BEST]
-    return [*best, *alone, RANDOM, *game.styles]
+    strong = [] if game.play.has_own_strong else [STRONG]
+    return [*best, *alone, *strong, RANDOM, *game.styles]
 
 
 def usual_seats(game: Game) -> Seats:
@@ -36,27 +40,34 @@ def styles_in(game: Game) -> list[str]:
 
 
 class Lineup:
-    """A game, with a player for each seat. Nothing is solved until a choice needs it."""
+    """A game, with a player for each seat. Nothing is solved or learned until a choice needs it."""
 
     def __init__(self, game: Game, seats: Seats) -> None:
         self.game = game
-        self.seats = seats
+        self.seats = list(seats)
         self._setup = setup_of(game)
         self.engine = self._setup.engine(self._as_seen_from(1))
         self._best: dict[tuple[Play, str], Best] = {}
+        self.strong = StrongPlayer(self._setup.strong, self.engine.reader.program)
+
+    def is_strong(self, seat: int) -> bool:
+        return self.seats[seat - 1] == STRONG and not self.game.play.has_own_strong
 
     def _as_seen_from(self, seat: int) -> Play:
         """The table that best play in this seat reckons with.
 
-        Of one side or two, a person is taken to play best. Among more, best play has a meaning
-        only for one side, and any other is taken to play as if alone, or else at random.
+        Of one side or two, a person or strong play is taken to play best. Among more, best play has
+        a meaning only for one side, and any other is taken to play as if alone, or else at random.
         """
         unknown = BEST
         if len(self.game.sides) > 2:
             unknown = ALONE if self.game.can_play_alone else RANDOM
-        styles = [unknown if style in (None, BEST) else str(style) for style in self.seats]
+        is_open = [
+            style in (None, BEST) or self.is_strong(own) for own, style in enumerate(self.seats, 1)
+        ]
+        styles = [unknown if is_open[at] else str(style) for at, style in enumerate(self.seats)]
         for partner in side_of(self.game.sides, seat - 1):
-            if self.seats[partner] in (None, BEST):
+            if is_open[partner]:
                 styles[partner] = BEST
         return self.game.play.by(*styles)
 
@@ -73,8 +84,40 @@ class Lineup:
             return Person()
         if style == RANDOM:
             return AtRandom()
-        player = Styled() if style in self.game.styles else self.best(seat)
-        return Careless(player, self.game.play.mistakes)
+        return Careless(self._careful_player(seat), self.game.play.mistakes)
+
+    def _careful_player(self, seat: int) -> Player:
+        if self.seats[seat - 1] in self.game.styles:
+            return Styled()
+        if self.is_strong(seat):
+            return self.strong
+        return _BestOrStrong(self) if self.game.play.may_turn_strong else self.best(seat)
+
+    def advice(self, sight: Sight) -> ChoiceAdvice | None:
+        """Best play's, or else strong play's. None if neither has any."""
+        game = self.game
+        has_strong_rivals = len(game.sides) > 2 and any(
+            map(self.is_strong, range(1, game.seats + 1))
+        )
+        if not (game.hides_cards or game.play.strong_seats or has_strong_rivals):
+            with suppress(OutOfReach):
+                return self.best(sight.seat).advice(sight)
+        return None if game.play.has_own_strong else self.strong.advice(sight)
+
+
+class _BestOrStrong:
+    """Where the file names no style, strong play takes over a seat that best play can't fill."""
+
+    def __init__(self, lineup: Lineup) -> None:
+        self._lineup = lineup
+
+    def chances(self, sight: Sight) -> Floats:
+        lineup = self._lineup
+        try:
+            return lineup.best(sight.seat).chances(sight)
+        except OutOfReach:
+            lineup.seats[sight.seat - 1] = STRONG
+        return lineup.strong.chances(sight)
 
 
 class Match:

@@ -20,7 +20,7 @@ class Player(Protocol):
         """By option. Raises Undecided."""
 
 
-def _surely(option: int, sight: Sight) -> Floats:
+def surely(option: int, sight: Sight) -> Floats:
     chances = np.zeros(len(sight.options))
     chances[option] = 1
     return chances
@@ -35,7 +35,7 @@ class Styled:
     """Follows a formula of the designer's, which is compiled into its seat's turn."""
 
     def chances(self, sight: Sight) -> Floats:
-        return _surely(sight.styled, sight)
+        return surely(sight.styled, sight)
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ class Person:
     def chances(self, sight: Sight) -> Floats:
         if self.option is None:
             raise Undecided
-        return _surely(self.option, sight)
+        return surely(self.option, sight)
 
 
 @dataclass(frozen=True)

@@ -14,10 +14,13 @@ from autotune.engine.told import compile_told
 from autotune.games.game import Game
 from autotune.games.hosted.program import Purpose
 from autotune.games.hosted.solving import stepwise_chain
+from autotune.games.hosted.strong import strong_on
 from autotune.games.pawn_game import PawnGame
 from autotune.games.rules_game import RulesGame, chain_of_program, for_play
+from autotune.games.strong_play import strong_play
+from autotune.learner.strong import Strong
 from autotune.process.chain import Chain
-from autotune.process.play import ALONE, BEST, Play
+from autotune.process.play import ALONE, BEST, STRONG, Play
 from autotune.rules.compiler import compile_game
 from autotune.rules.program import Program
 from autotune.rules.stepping import Stepper
@@ -33,6 +36,9 @@ class Setup(Protocol):
 
     def best(self, play: Play, style: str) -> Best:
         """For the seats that have this style in the `play`: best, or alone."""
+
+    def strong(self) -> Strong:
+        """It is the very player that the game's figures have, or would have."""
 
 
 def setup_of(game: Game) -> Setup:
@@ -71,6 +77,9 @@ class _RulesSetup:
     def best(self, play: Play, style: str) -> Best:
         return Best(partial(self._solved, play), play.aim)
 
+    def strong(self) -> Strong:
+        return strong_play(self._program, self._game.play.by(STRONG))
+
     def _solved(self, play: Play, begin: Begin | None) -> Chain:
         if play == self._game.play and not begin:
             return self._game.chain  # which the figures may have solved by now
@@ -92,6 +101,10 @@ class _PawnSetup:
         if self._game.can_play_alone:
             return Best(partial(self._at_a_small_table, play), None, otherwise=self._alone)
         return Best(partial(self._solved, play, Purpose.CHOOSING), None)
+
+    def strong(self) -> Strong:
+        purpose = Purpose.ALONE if self._game.seats == 1 else Purpose.TABLE
+        return strong_on(self._hosting, self._game.play.by(STRONG), purpose)
 
     @cached_property
     def _alone(self) -> Best:

@@ -5,7 +5,7 @@ an Engine share its machine, and so belong to one thread at a time.
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
@@ -40,6 +40,13 @@ class _Peek(Event):
     pass
 
 
+@dataclass(frozen=True)
+class Sealed:
+    """A state for a network, which reads only what its seat can see. All of these are equal."""
+
+    state: "State" = field(compare=False, repr=False)
+
+
 class Sight(NamedTuple):
     """What one seat can see. A player goes by this alone.
 
@@ -56,6 +63,7 @@ class Sight(NamedTuple):
     question: str
     styled: int  # the option that the seat's style gives, if it has one
     state: "State | None"  # unless the game hides anything
+    sealed: Sealed
 
 
 @dataclass(frozen=True)
@@ -102,6 +110,7 @@ class State:
             question=reader.question() if chooses else "",
             styled=stepper.styled_side() if chooses else 0,
             state=None if reader.program.hides_cards else self,
+            sealed=Sealed(self),
         )
 
     @property

@@ -9,6 +9,8 @@ from autotune.process.play import PlayAim
 
 _MOST_DECIMALS = 3  # that are added, to tell two options apart
 _SURE = 1e-9  # a chance this near to 0 or 1 is that, but for rounding
+_ALL_BUT_SURE = 1e-6  # it shows as "under 1%"
+_CHANCES = ("ends_at", "wins", "finish")  # of the aims
 
 
 def _decimals(numbers: Sequence[float], least: int) -> int:
@@ -47,7 +49,7 @@ def _means(means: Sequence[float], before: str, after: str) -> list[str]:
 def _more(means: Sequence[float], unit: str) -> list[str]:
     """Of turns or moves. The present move is no longer counted, but the present turn still is."""
     if unit == "turns":
-        means = [mean - 1 for mean in means]
+        means = [0 if mean < 1 else mean - 1 for mean in means]
     words = _means(means, "", f" more {unit}, on average")
     return [one.replace(unit, unit[:-1]) if one.startswith("1 ") else one for one in words]
 
@@ -70,8 +72,19 @@ def _in_the_aim(aim: PlayAim, worths: Sequence[float]) -> list[str]:
     return _means(worths, "", f" more {name}, on average")
 
 
+def _rounded(advice: ChoiceAdvice) -> list[float]:
+    """An estimate has no digits to tell close options apart by, and is never sure of a chance."""
+    if advice.aim and advice.aim.name.partition(".")[0] not in _CHANCES:
+        return [round(mean, 1) for mean in advice.worths]
+    chances = (round(chance, 2) for chance in advice.worths)
+    return [min(max(chance, _ALL_BUT_SURE), 1 - _ALL_BUT_SURE) for chance in chances]
+
+
 def worth_words(advice: ChoiceAdvice) -> list[str]:
     """By option."""
+    if advice.is_estimate:
+        worths = _rounded(advice)
+        advice = advice._replace(worths=worths, wins=worths)
     if advice.aim:
         return _in_the_aim(advice.aim, advice.worths)
     goal = "finish" if advice.is_alone else "win"

@@ -52,19 +52,24 @@ def _piles(teller: Teller, sight: Sight, seats: int) -> list[str]:
 
 
 def _worths(match: Match) -> str:
-    """Of the best few options, where best play has the choice."""
+    """Of the best few options, where best play or strong play has the choice."""
+    lineup = match.lineup
     seat = match.state.actor
-    if seat == CHANCE or match.lineup.seats[seat - 1] not in (BEST, ALONE):
+    if seat == CHANCE or not (lineup.seats[seat - 1] in (BEST, ALONE) or lineup.is_strong(seat)):
         return ""
     sight = match.state.seen_by(seat)
-    advice = match.lineup.best(seat).advice(sight)
+    lineup.player(seat).chances(sight)  # which shows whether best play is within reach
+    adviser = lineup.strong if lineup.is_strong(seat) else lineup.best(seat)
+    if not (advice := adviser.advice(sight)):
+        return ""
     words = worth_words(advice)
     sign = advice.aim.sign if advice.aim else 1
     ranked = np.argsort(-sign * np.array(advice.worths), kind="stable")
     listed = [f"{sight.options[option]}: {words[option]}" for option in sorted(ranked[:_WORTHS])]
     if len(words) > _WORTHS:
         listed.append("...")
-    return f"({'as if alone, ' if advice.is_alone else ''}{'; '.join(listed)})"
+    whose = "strong play's estimates, " if advice.is_estimate else ""
+    return f"({'as if alone, ' if advice.is_alone else whose}{'; '.join(listed)})"
 
 
 def _with_turns(lines: Iterable[StoryLine]) -> Iterator[str]:

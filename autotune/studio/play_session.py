@@ -9,14 +9,14 @@ from autotune.core.errors import InputError
 from autotune.core.files import Document
 from autotune.core.words import capital
 from autotune.engine import events
-from autotune.engine.best import ChoiceAdvice, OutOfReach
+from autotune.engine.best import ChoiceAdvice
 from autotune.engine.events import Event
 from autotune.engine.hiding import DESIGNER, ONLOOKER
 from autotune.engine.match import Lineup, Match, styles_of, usual_seats
 from autotune.engine.players import Person, Player, Undecided
 from autotune.engine.state import CHANCE, NOBODY, Sight, State
 from autotune.games.game import Game
-from autotune.process.play import ALONE, BEST, RANDOM
+from autotune.process.play import ALONE, BEST, RANDOM, STRONG
 from autotune.report.advising import worth_words
 from autotune.report.card_faces import spaced
 from autotune.report.telling import Story, StoryLine, Teller
@@ -26,7 +26,7 @@ from autotune.studio.play_cards import CardsOnShow
 _STEPS_A_PRESS = 300  # with nothing for a person to do, before they are asked to go on
 _TURNS_SHOWN = 100
 _FORESEEN = 200  # options of one choice. More are shown by their names alone
-_PLAYERS = {BEST: "Best play", ALONE: "As if alone", RANDOM: "At random"}
+_PLAYERS = {BEST: "Best play", ALONE: "As if alone", STRONG: "Strong play", RANDOM: "At random"}
 
 
 def lineup_for(game: Game, asked: Sequence[str | None] | None, last: Lineup | None) -> Lineup:
@@ -244,7 +244,9 @@ class PlaySession:
         return f"{spaced(name)} so far: {written(total)}" if kind == "total" else ""
 
     def _player_words(self, style: str) -> str:
-        return _PLAYERS.get(style, capital(style)) if self._game.chooses else "The computer"
+        if not self._game.chooses:
+            return "The computer"
+        return capital(style) if style in self._game.styles else _PLAYERS[style]
 
     def _turns(self) -> list[Document]:
         log = self._log
@@ -261,32 +263,49 @@ class PlaySession:
 
     def _advice(self, sight: Sight, is_wanted: bool) -> Document:
         none: Document = {"advice": [], "worths": [], "best": [], "aim": "", "note": ""}
+        none["is_estimate"] = False
         # The computer's choice comes to a person only if its best play can't be had.
         is_computers = self.lineup.seats[sight.seat - 1] is not None
         if not sight.options or not (is_wanted or is_computers):
             return none
-        if self._game.hides_cards:
-            return none | {"note": "There is no advice: best play would have to see hidden cards."}
-        try:
-            advice = self.lineup.best(sight.seat).advice(sight)
-        except OutOfReach:
-            note = "Best play is out of reach for this game."
-            if is_computers:
-                note += f" Choose for seat {sight.seat}, or give it another player."
-            return none | {"note": note}
-        player = "Best play, for a pawn that is alone," if advice.is_alone else "Best play"
-        taken = " or ".join(f"“{sight.options[option]}”" for option in advice.best)
+        advice = self.lineup.advice(sight) if is_wanted else None
+        notes = []
+        if is_computers:
+            notes.append(
+                "Best play is out of reach for this game. "
+                f"Choose for seat {sight.seat}, or give it another player."
+            )
+        if not advice:
+            return none | {"note": " ".join(notes) or self._why_no_advice()}
+        words = worth_words(advice)
         return {
-            "advice": worth_words(advice),
+            "advice": [f"Estimate: {one}" for one in words] if advice.is_estimate else words,
             "worths": [None if isnan(worth) else worth for worth in advice.worths],
             "best": advice.best,
             "aim": self._aim_words(advice),
-            "note": f"{player} takes {taken}.",
+            "is_estimate": advice.is_estimate,
+            "note": " ".join([*notes, self._taken_words(advice, sight)]),
         }
+
+    def _why_no_advice(self) -> str:
+        if self._game.play.has_own_strong:
+            return (
+                "There is no advice: best play is out of reach, and a style of yours has the name "
+                "of strong play. Give that style another name."
+            )
+        return "There is no advice: an option leads to a fault in the rules."
+
+    def _taken_words(self, advice: ChoiceAdvice, sight: Sight) -> str:
+        taken = " or ".join(f"“{sight.options[option]}”" for option in advice.best)
+        if advice.is_estimate:
+            draws = " A draw counts as half a win." if len(self._game.sides) == 2 else ""
+            return f"Strong play takes {taken}. It goes by estimates, and may be wrong.{draws}"
+        player = "Best play, for a pawn that is alone," if advice.is_alone else "Best play"
+        return f"{player} takes {taken}."
 
     def _aim_words(self, advice: ChoiceAdvice) -> str:
         """What the `worths` are in."""
         if advice.aim:
             return advice.aim.name
-        is_a_duel = len(self._game.sides) == 2 and not advice.is_alone
+        is_a_duel = len(self._game.sides) == 2 and not (advice.is_alone or advice.is_estimate)
         return "chance to win, less that to lose" if is_a_duel else "chance to win"

@@ -176,7 +176,7 @@ def test_what_an_option_does_is_told_as_far_as_the_chooser_can_tell(then, forese
 
 
 def test_best_play_is_not_offered():
-    assert styles_of(game(SPIES)) == ["random"]
+    assert styles_of(game(SPIES)) == ["strong", "random"]
 
 
 def test_a_deal_has_hypergeometric_chances():

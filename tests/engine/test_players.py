@@ -104,7 +104,7 @@ def test_a_large_table_is_played_as_if_alone(monkeypatch):
 
 
 def test_nothing_is_solved_before_a_choice_needs_it():
-    match, _ = first_choice(TOO_LARGE, ["best", "best"])
+    match, _ = first_choice('play.style = "best"' + TOO_LARGE, ["best", "best"])
     with pytest.raises(OutOfReach):
         match.step()
     assert match.step(Person(1))[0].option == "low"

@@ -92,7 +92,8 @@ def test_with_no_person_each_press_is_a_turn():
 
 
 def test_a_choice_that_best_play_cannot_reach_comes_to_the_person():
-    session = PlaySession(lineup_for(game(TOO_LARGE), ["best", None], None), 0)
+    too_large = game('play.style = "best"' + TOO_LARGE)
+    session = PlaySession(lineup_for(too_large, ["best", None], None), 0)
     assert "out of reach for this game. Choose for seat 1" in session.moment(False)["note"]
     session.press(1)
     assert "chooses “low”" in session.new_lines[0]
@@ -105,7 +106,7 @@ tables.cards = [{ name = "Amber", power = 1 }, { name = "Azure", power = 2 },
 piles.first = { of = "cards", start = { Amber = 2, Azure = 2 }, hidden = true }
 piles.second = { of = "cards", start = { Brass = 2, Beryl = 2 }, hidden = true }
 players = { count = 2, piles.hand = { of = "cards", hidden = true } }
-play.style = "random"
+play = { style = "random", effort = 0.001 }
 rules.turn = """
 if len(hand) == 2:
     end()
@@ -137,7 +138,7 @@ def test_a_person_is_sent_no_card_of_another_seat(seats, person):
     assert names_in(answers) == NAMES[person]
     [choice, _] = [one for one in answers if one["options"]]
     assert choice["prompt"] == f"Seat {person} to choose: “drop”."
-    assert choice["faces"][0]["fields"] == [] and "no advice" in choice["note"]
+    assert choice["faces"][0]["fields"] == [] and "goes by estimates" in choice["note"]
     [other] = answers[-1]["seats"][2 - person]["piles"]
     assert (other["size"], other["is_seen"]) == (2, False)
 

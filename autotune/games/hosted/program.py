@@ -80,7 +80,8 @@ class Hosting:
         house = self._house(purpose, limits.NUMBER, kept_starts=0, first_draw=0)
         rules = (house, sorted(board.safe) if board else (), self._aimed_name)
         digest = hashlib.sha256(repr(rules).encode() + fingerprint(sources_of(move.__name__)))
-        for table in (self.tables.cells, self.tables.stops, *vars(self._aimed).values()):
+        aimed = self._aimed
+        for table in (self.tables.cells, self.tables.stops, aimed.pieces, aimed.plain, aimed.cards):
             digest.update(np.asarray(table).tobytes())
         return digest.hexdigest()
 
