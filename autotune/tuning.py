@@ -98,6 +98,7 @@ class Started:
 
     settings: Settings
     counts_boards: bool  # or else it goes on while it improves
+    is_slow: bool = False  # trials lie minutes apart, so what it announces is worth showing
 
 
 @dataclass(frozen=True)
@@ -168,7 +169,7 @@ class Tuning:
                 database.join(
                     study, self._name, [t for n, t in copies.items() if n not in (GOAL, GAME)]
                 )
-            yield Started(problem.settings, counts_boards=not pushed(problem.objective))
+            yield Started(problem.settings, not pushed(problem.objective), problem.learns)
             with self._running(problem.settings.seconds, GRACE) as clock:
                 collection = Collection(study.trials, problem.objective, problem.settings.boards)
                 with watching(clock):

@@ -3,7 +3,7 @@
 import hashlib
 from contextlib import ExitStack, closing
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
@@ -11,9 +11,13 @@ from autotune.cli.games import AsCsv, Metrics, write_output
 from autotune.cli.played import GAMES
 from autotune.cli.studies import Scheduler
 from autotune.cli.terminal import say, say_frame, say_notes, say_table, with_interval
+from autotune.cli.waiting import showing_activity
 from autotune.core.errors import InputError
 from autotune.core.files import names_like
 from autotune.core.section import Section
+
+if TYPE_CHECKING:
+    from autotune.search.sweep import Sweep
 
 
 def _write(out: Path, page: str, table: str) -> None:
@@ -29,6 +33,19 @@ def _write(out: Path, page: str, table: str) -> None:
     )
     write_output(out, page + record(table.encode()))
     write_output(beside, table)
+
+
+def _how_it_was_learned(grid: "Sweep") -> str:
+    from autotune.search.sweep import PRACTICE
+
+    opening = "The figures are sampled, with 95% intervals."
+    if grid.learns_afresh:
+        return f"{opening} Strong play learned each point afresh."
+    return (
+        f"{opening} Strong play learned the game as it is, and then practised each point for "
+        f"{PRACTICE:.0%} as long. Far from the game's own values it may play less well than "
+        "it could, so check the point that you pick with `autotune analyze`."
+    )
 
 
 def sweep(
@@ -67,15 +84,22 @@ def sweep(
     with ExitStack() as held:
         cluster = held.enter_context(closing(Cluster(scheduler))) if scheduler else None
         found = grid.points(SweepGames(games, seed, Cores(jobs or usable_cores(), cluster)))
-        points = list(track(found, "", grid.size, console=Console(stderr=True), transient=True))
+        if grid.learns:  # which tells of each point as it goes
+            held.enter_context(showing_activity())
+        else:
+            found = iter(track(found, "", grid.size, console=Console(stderr=True), transient=True))
+        points = list(found)
     if all(point.fault for point in points):
         raise InputError(file, "vary", f"no point could be played:\n{points[0].fault}", "Mend it.")
     table = SweepTable(points)
     if trend:
         Section({"--trend": trend}, str(file)).choice("--trend", table.figures)
-    sampled = grid.has_played or any(one.intervals or one.doubts for _, one, _ in points)
+    sampled = grid.has_played or any(one.intervals or one.doubts for _, one, *_ in points)
     each = f"Each point is {games:,} games" if "model" in grid.top else "Some figures are sampled"
     method = f"{each}, with 95% intervals." if sampled else "Solved, not played."
+    if grid.learns:
+        method = _how_it_was_learned(grid)
+        table.notes[:0] = [*grid.evidence.warnings, *grid.evidence.rest]
     if not out:
         out = Path("studies", f"{file.stem}.sweep.html")
         out.parent.mkdir(exist_ok=True)
@@ -91,7 +115,7 @@ def sweep(
             names = table.figures[first : first + abreast]
             rows = [
                 [*own, *(with_interval(one.metrics.get(n), one.intervals.get(n)) for n in names)]
-                for own, (_, one, _) in zip(values, points, strict=True)
+                for own, (_, one, *_) in zip(values, points, strict=True)
             ]
             if first:
                 say("")

@@ -40,6 +40,7 @@ def name_of(lesson: Lesson) -> str:
         lesson.seed,
         lesson.hosted_rules,
         lesson.bar,
+        lesson.pace,
     )
     shape = (program.labels, program.sides, program.piles, program.own, program.each)
     digest = hashlib.sha256(repr((settings, shape)).encode() + fingerprint(sources))
@@ -57,10 +58,20 @@ def player_for(lesson: Lesson, jobs: int) -> Learned:
         if not learned:
             learned = new_player(lesson, jobs)
             _write(name, learned)
-        _at_hand[name] = learned
-        if len(_at_hand) > _MOST_AT_HAND:
-            _at_hand.popitem(last=False)
+        _hold(name, learned)
     return learned
+
+
+def keep_player(name: str, learned: Learned) -> None:
+    """One that `player_for` gave on another machine, for the lesson of this name."""
+    _write(name, learned)
+    _hold(name, learned)
+
+
+def _hold(name: str, learned: Learned) -> None:
+    _at_hand[name] = learned
+    if len(_at_hand) > _MOST_AT_HAND:
+        _at_hand.popitem(last=False)
 
 
 def kept_player(lesson: Lesson) -> Learned | None:

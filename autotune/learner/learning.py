@@ -51,6 +51,7 @@ class Lesson:
     hosted_rules: str = ""  # whatever stands for the rules that the Program's host has
     bar: Bar | None = None
     longest_game: int = 0  # in steps, if an earlier lesson has shown that
+    pace: float = 1  # of the usual rate and exploring. Less suits a network that knows much already
 
 
 class Stage(NamedTuple):
@@ -114,7 +115,7 @@ def _learn(lesson: Lesson, threads: Executor, jobs: int, pupil: Pupil) -> School
     while len(stages) < STAGES:
         checkpoint()
         announce(f"learning to play: {min(headway.share, 1):.0%}, after {headway.games:,} games")
-        left = max(1 - headway.share, 0)
+        left = lesson.pace * max(1 - headway.share, 0)
         exploring = 1 if is_blank(player) else _EXPLORING * left
         drill = Drill(headway.games, headway.longest_game, exploring, _TRACE_DECAY)
         studying = played and threads.submit(pupil.study, played.examples, _RATE * left)

@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from autotune.core.callbacks import Callback, callback
-from autotune.learner.keeping import player_for
 from autotune.learner.kernels.choosing import choose
 from autotune.learner.learning import Lesson
 from autotune.learner.outlook import Outlook
 from autotune.learner.player import Learned
+from autotune.learner.teaching import Teacher, taught
 from autotune.process.play import Play
 from autotune.process.positions import Playable
 from autotune.rules.kernels.codes import Machine
@@ -22,7 +22,7 @@ class Strong:
     program: Program  # that it plays in, which has the other seats' styles
     play: Play
     program_for: Callable[[Play], Program]  # the same game, in other styles
-    teach: Callable[[Lesson, int], Learned] = player_for
+    teach: Teacher = taught
     _learned: Learned | None = None
 
     @property

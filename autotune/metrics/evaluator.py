@@ -30,7 +30,8 @@ class Evaluation:
     provisional: bool = False  # it was picked on these very games, so they can't show it to be met
     fresh: Estimates | None = None  # those that a game's confirmation is judged by
     failure: str = ""  # a model's traceback
-    blemishes: tuple[float, ...] = ()  # as in a Trial
+    blemishes: tuple[float, ...] = ()  # this and the next are as in a Trial
+    strength: tuple[str, ...] = ()
 
 
 class Posed(NamedTuple):

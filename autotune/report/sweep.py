@@ -27,7 +27,7 @@ class SweepTable:
         self.figures = list(dict.fromkeys(name for p in points for name in p.analysis.metrics))
         names = {n: f"{n} (parameter)" if n in self.figures else n for n in points[0].values}
         rows = []
-        for values, analysis, _ in points:
+        for values, analysis, *_ in points:
             row = {names[name]: _plain(value) for name, value in values.items()}
             for name in self.figures:
                 row[name] = np.nan if (value := analysis.metrics.get(name)) is None else value
@@ -88,7 +88,9 @@ class SweepTable:
 
 def _notes(point: Point) -> list[str]:
     where = f"At {_label(point.values)}: " if point.values else ""
-    return [f"{where}{point.fault.splitlines()[-1]}"] if point.fault else point.analysis.notes
+    if point.fault:
+        return [f"{where}{point.fault.splitlines()[-1]}"]
+    return [*(where + words for words in point.warnings), *point.analysis.notes]
 
 
 def _label(values: Document) -> str:

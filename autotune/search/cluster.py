@@ -105,6 +105,10 @@ class Cluster:
             self._check_workers()
         return max(sum(self._checked.values()), 1)
 
+    def workers(self) -> int:
+        self.threads()
+        return max(len(self._checked), 1)
+
     def is_gone(self, error: BaseException | None = None) -> bool:
         """Its tasks are cancelled, and its connection closed, a moment before the client knows."""
         kind = type(error)

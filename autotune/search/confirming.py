@@ -46,9 +46,14 @@ def most_games(usual: int) -> int:
     return _most_to_pick_on(usual) * _GROWTH
 
 
-def confirmed(objective: Objective, look: Look, usual: int, seed: int, fresh: int) -> Evaluation:
-    """A played candidate gets few games if it misses. All share `seed`, but none shares `fresh`."""
-    games = max(usual // _FIRST_SHARE, _FEWEST_GAMES)
+def confirmed(
+    objective: Objective, look: Look, usual: int, seed: int, fresh: int, first: int = 0
+) -> Evaluation:
+    """A played candidate gets few games if it misses, unless its `first` look is to have more.
+
+    All share `seed`, but none shares `fresh`.
+    """
+    games = max(usual // _FIRST_SHARE, _FEWEST_GAMES, first)
     estimates = look(games, seed)
     while not judge_estimates(objective, estimates).met:
         if _is_ruled_out(objective, estimates) or games * _GROWTH > _most_to_pick_on(usual):

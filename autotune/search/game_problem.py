@@ -2,8 +2,9 @@
 
 import zlib
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import Protocol, TypeVar, cast
 
@@ -11,6 +12,7 @@ import tomlkit
 
 from autotune.answers.answers import answers_for, answers_of
 from autotune.core.clock import OutOfTime
+from autotune.core.cores import usable_cores
 from autotune.core.errors import InputError
 from autotune.core.files import Document, in_lines, text_of, to_toml
 from autotune.formats.across import game_in
@@ -28,12 +30,16 @@ from autotune.metrics.evaluator import (
 from autotune.metrics.goals import metrics_of, settings_of
 from autotune.metrics.registry import Metric
 from autotune.process.chain import Chain
+from autotune.process.positions import TooLarge
+from autotune.process.queries import Seen
 from autotune.search.confirming import confirmed, on_fresh_games
 from autotune.search.problem import LARGEST_SEED, Problem
 from autotune.search.screening import screened
 from autotune.search.spaces.game_space import GameSpace
-from autotune.search.spaces.one_player import own_games, version_in
+from autotune.search.spaces.one_player import has_strong_play, own_games, version_in
 from autotune.search.spaces.space import Coverage, Space
+from autotune.search.strong.players import Classroom
+from autotune.search.strong.versions import InSetting, Version, confirmation
 from autotune.study.folder import GAME, GOAL, START
 
 Candidate = TypeVar("Candidate")
@@ -151,7 +157,31 @@ class GameProblem(Problem[Candidate]):
             game = version_in(one, self.games[setting], space.document(candidate), self.file)
             answers = answers_of(game)
         metrics = self.metrics_on(game, setting)
-        return Posed(answers, seeing(metrics, lambda query: space.seen(candidate, query.what)))
+        return Posed(answers, seeing(metrics, partial(_seen, space, candidate)))
+
+    @cached_property
+    def learns(self) -> bool:
+        return bool(self.spaces) and any(map(has_strong_play, self.games))
+
+    def version(self, candidate: Candidate) -> Version:
+        """For strong play to learn. Raises InputError if it is illegal."""
+        with suppress(TooLarge):
+            self.space.chain(candidate)
+        document = self.space.document(candidate)
+        version = []
+        for number, setting in enumerate(settings_of(self.objective)):
+            space = cast(SolvedSpace[Candidate], self.spaces[number])
+            game = version_in(setting, self.games[number], document, self.file)
+            metrics = metrics_of(self.objective, game, False, number)
+            metrics = seeing(metrics, partial(_seen, space, candidate))
+            version.append(InSetting(game.document, game.file, metrics, setting.words))
+        return version
+
+    def confirming(self, candidate: Candidate) -> Callable[[Classroom], Evaluation]:
+        """The work of judging it by strong play, which any machine can do."""
+        version = self.version(candidate)
+        seed = self.settings.seed
+        return partial(confirmation, version, self.objective, seed, self._fresh(candidate))
 
     def evaluate(self, candidate: Candidate) -> Evaluation:
         """Raises InputError if it is no legal game."""
@@ -162,6 +192,9 @@ class GameProblem(Problem[Candidate]):
             raise
 
     def _evaluate(self, candidate: Candidate) -> Evaluation:
+        if self.learns:
+            evaluation = self.confirming(candidate)(Classroom(None, usable_cores()))
+            return self.with_blemishes(candidate, evaluation)
         posed = [self.pose(candidate, setting) for setting in range(len(self.games))]
 
         def estimates(games: int, seed: int) -> Estimates:
@@ -182,6 +215,9 @@ class GameProblem(Problem[Candidate]):
                 )
                 # If it holds, the first figures stay, since they are those that `analyze` gives.
                 evaluation = again if again.provisional else replace(evaluation, fresh=again.fresh)
+        return self.with_blemishes(candidate, evaluation)
+
+    def with_blemishes(self, candidate: Candidate, evaluation: Evaluation) -> Evaluation:
         if not self.verdict(evaluation).met:
             return evaluation
         return replace(evaluation, blemishes=self.space.blemishes_of(candidate))
@@ -197,6 +233,10 @@ class GameProblem(Problem[Candidate]):
             return self.evaluate(candidate)
         except (InputError, OutOfTime):
             return None
+
+
+def _seen(space: SolvedSpace[Candidate], candidate: Candidate, query: Seen) -> float | None:
+    return space.seen(candidate, query.what)
 
 
 def _estimates(posed: Sequence[Posed]) -> Estimates:

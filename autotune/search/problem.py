@@ -41,6 +41,11 @@ class Problem(ABC, Generic[Candidate]):
         settings = replace(self.settings, **changes)  # type: ignore[arg-type]
         return replace(self, settings=settings, refusals=Refusals())
 
+    @property
+    def learns(self) -> bool:
+        """Whether strong play has to learn each candidate."""
+        return False
+
     def verdict(self, evaluation: Evaluation) -> Verdict:
         return judge_estimates(self.objective, evaluation.estimates)
 
@@ -69,10 +74,14 @@ class Problem(ABC, Generic[Candidate]):
         return {}
 
 
-def read_settings(top: Section, *more_keys: str) -> Settings:
+USUAL = Settings()
+WITH_STRONG_PLAY = Settings(seconds=600, boards=1)  # as each version takes a minute to learn
+
+
+def read_settings(top: Section, *more_keys: str, usual: Settings = USUAL) -> Settings:
     run = top.table("run").only("seed", "seconds", "boards", *more_keys)
     return Settings(
-        seed=run.whole("seed", Settings.seed, 0, LARGEST_SEED),
-        seconds=float(run.positive("seconds", Settings.seconds)),
-        boards=run.whole("boards", Settings.boards, 1),
+        seed=run.whole("seed", usual.seed, 0, LARGEST_SEED),
+        seconds=float(run.positive("seconds", usual.seconds)),
+        boards=run.whole("boards", usual.boards, 1),
     )

@@ -18,7 +18,7 @@ from autotune.metrics.goals import goals_of, metrics_of, read_objective, setting
 from autotune.metrics.impossible import refuse_impossible
 from autotune.process.positions import TooLarge
 from autotune.search.game_problem import GameProblem, SolvedSpace, is_better_played
-from autotune.search.problem import read_settings
+from autotune.search.problem import WITH_STRONG_PLAY, read_settings
 from autotune.search.spaces import shape
 from autotune.search.spaces.game_space import GameSpace
 from autotune.search.spaces.knobs import Knob, turned
@@ -87,7 +87,7 @@ def read_problem(
         for number, setting in enumerate(settings_of(objective)):
             metrics_of(objective, game_in(sample, setting, file), strict, number)
         refuse_impossible(goals_of(objective), file)
-        return GameProblem(
+        found = GameProblem(
             file=file,
             document=document,
             objective=objective,
@@ -96,6 +96,9 @@ def read_problem(
             start=start,
             space=space,
         )
+        if found.learns:
+            return replace(found, settings=read_settings(top, usual=WITH_STRONG_PLAY))
+        return found
 
     if "repair" in top:
         for goal in goals_of(objective):

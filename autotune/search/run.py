@@ -187,6 +187,7 @@ class Run(Generic[Candidate]):
             confirmation=evaluation.confirmation,
             failure=evaluation.failure,
             blemishes=evaluation.blemishes,
+            strength=evaluation.strength,
             unknown={} if evaluation.failure else unknown | analysis.doubts,
         )
         return replace(trial, kept=self.strategy.collection.takes(trial))

@@ -3,15 +3,16 @@
 import math
 import tomllib
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
 from autotune.answers.answers import Answers, answers_of
 from autotune.core import limits
+from autotune.core.activity import part_of_the_work
 from autotune.core.errors import InputError
 from autotune.core.files import Document, Value, is_table, parse_toml, read_text
 from autotune.core.section import Section, shown
@@ -39,19 +40,35 @@ from autotune.search.cluster import Cores
 from autotune.search.model_problem import read_timeout
 from autotune.search.reading import named_game, read_space
 from autotune.search.spaces.model_space import grid_of, read_ranges
-from autotune.search.spaces.one_player import own_games, version_in
+from autotune.search.spaces.one_player import (
+    has_strong_play,
+    own_games,
+    played_like,
+    read_candidate,
+    version_in,
+)
 from autotune.search.spaces.ranges import Range
 from autotune.search.spaces.shape import Candidate
 from autotune.search.spaces.vary import entries
 from autotune.search.strategies.racing import workers_for
+from autotune.search.strong.players import Practice
+from autotune.search.strong.school import Course, School
+from autotune.search.strong.versions import Evidence, InSetting, Version, evidence_of, point_figures
 from autotune.simulator.python.game import read_model_game
 from autotune.simulator.python.sampling import LOOKING, Sample, bring_to, warm_up
+
+PRACTICE = 0.1  # of the file's effort, at each point
+_NEEDS_A_NEW_PLAYER = {
+    *(("play", key) for key in ("effort", "seed", "aim")),
+    *(("players", key) for key in ("count", "teams")),
+}
 
 
 class Point(NamedTuple):
     values: Document
     analysis: Analysis
     fault: str = ""
+    warnings: Sequence[str] = ()  # of strong play that learned this point afresh
 
 
 @dataclass(frozen=True)
@@ -110,27 +127,91 @@ class Sweep:
         if self.objective:
             self.wanted = {goal.name: goal.key for goal in goals_of(self.objective)}
         self.has_played = False  # some point so far was too large to solve
+        self.evidence = Evidence([], [])  # of the strong play that each point started from
         self.size = math.prod(map(len, self.ranges.values()))
         if self.size > limits.SWEEP_POINTS:
             problem = f"the grid has {self.size:,} points, and {limits.SWEEP_POINTS:,} is the most."
             top.fail("vary", problem, "Narrow a range, or give it a larger `step`.")
 
     def points(self, sampling: SweepGames) -> Iterator[Point]:
-        return self._played(sampling) if "model" in self.top else self._solved()
+        if "model" in self.top:
+            return self._played(sampling)
+        return self._learned(sampling) if self.learns else self._solved()
+
+    @property
+    def _settings(self) -> Sequence[Setting]:
+        return settings_of(self.objective) if self.objective else [Setting()]
+
+    @cached_property
+    def _own_games(self) -> list[Game]:
+        return own_games(self.game, self._settings, self.top.file)
+
+    @cached_property
+    def learns(self) -> bool:
+        """Whether strong play has to learn each point."""
+        return "model" not in self.top and any(map(has_strong_play, self._own_games))
+
+    @property
+    def learns_afresh(self) -> bool:
+        """Or else the player of the designer's own game practises each point."""
+        return any(knob.steps[:2] in _NEEDS_A_NEW_PLAYER for knob in self.space.scope.knobs)
+
+    def _games_at(self, indices: Sequence[int]) -> list[Game]:
+        """By setting."""
+        if broken := self.space.scope.conditions.broken(tuple(indices)):
+            self.top.fail("require", f"it doesn't obey {shown(broken.words)}.", "Loosen that.")
+        document = self.space.scope.varied(indices)
+        each = zip(self._settings, self._own_games, strict=True)
+        return [version_in(setting, own, document, self.top.file) for setting, own in each]
+
+    def _version(self, games: Sequence[Game], indices: Sequence[int]) -> Version:
+        seen = partial(self._seen, Candidate(tuple(indices), ()))
+        version = []
+        for number, (setting, game) in enumerate(zip(self._settings, games, strict=True)):
+            metrics = seeing(self._metrics(game, answers_of(game), number), seen)
+            version.append(InSetting(game.document, game.file, metrics, setting.words))
+        return version
+
+    def _practice(self, school: School) -> Practice:
+        """Every point starts from the same player, so none gains by its place in the sweep."""
+        own = [played_like(game, game.document) for game in self._own_games]
+        games = [read_candidate(document, self.game.file) for document in own]
+        version = self._version(games, self.space.scope.own_indices)
+        with part_of_the_work("the game as it is"):
+            [(found, pupils)] = school.outcomes([Course(partial(evidence_of, version))])
+        if isinstance(found, InputError):
+            raise found
+        self.evidence = found
+        return Practice(pupils, PRACTICE)
+
+    def _learned(self, sampling: SweepGames) -> Iterator[Point]:
+        school = School(sampling.cores)
+        grid = list(grid_of(self.ranges))
+        works = {}
+        faults = {}
+        for number, (indices, _) in enumerate(grid):
+            try:
+                games = self._games_at(indices)
+            except InputError as error:
+                faults[number] = error
+            else:
+                works[number] = partial(point_figures, self._version(games, indices), sampling.seed)
+        practice = None if self.learns_afresh or not works else self._practice(school)
+        self.has_played = True
+        with closing(school.outcomes([Course(work, practice) for work in works.values()])) as each:
+            for number, (_, values) in enumerate(grid):
+                with part_of_the_work(f"point {number + 1} of {len(grid)}"):
+                    found = faults.get(number) or next(each).found
+                if isinstance(found, InputError):
+                    yield Point(values, Analysis(), found.problem)
+                else:
+                    figures, warnings = found
+                    yield Point(values, figures, warnings=warnings)
 
     def _solved(self) -> Iterator[Point]:
-        settings = settings_of(self.objective) if self.objective else [Setting()]
-        owns = own_games(self.game, settings, self.top.file)
         for indices, values in grid_of(self.ranges):
-            if broken := self.space.scope.conditions.broken(tuple(indices)):
-                yield Point(values, Analysis(), f"it doesn't obey {shown(broken.words)}.")
-                continue
             try:
-                document = self.space.scope.varied(indices)
-                games = [
-                    version_in(setting, own, document, self.top.file)
-                    for setting, own in zip(settings, owns, strict=True)
-                ]
+                games = self._games_at(indices)
                 answers = list(map(answers_of, games))
             except InputError as error:
                 yield Point(values, Analysis(), error.problem)

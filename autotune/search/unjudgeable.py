@@ -7,15 +7,18 @@ from typing import Any
 from autotune.answers.answers import Answers, answers_of
 from autotune.core.errors import InputError
 from autotune.core.estimate import NeedsSolving, NoValue
+from autotune.formats.load import read_game
 from autotune.metrics.evaluator import queries_of
 from autotune.metrics.goals import settings_of
 from autotune.metrics.registry import Metric
 from autotune.search.game_problem import GameProblem
 from autotune.search.spaces.game_space import GameSpace
+from autotune.search.spaces.one_player import played_like, with_play
 from autotune.search.spaces.shape import Candidate
 
 _DRAWS = 8  # candidates besides the ends of the ranges; each takes about a tenth of a second
 _GAMES = 2  # what matters is whether they can give a figure, and not what it is
+_LEAST_EFFORT = 0.0005
 
 
 def refuse_unjudgeable(problem: GameProblem[Any]) -> None:
@@ -27,6 +30,9 @@ def refuse_unjudgeable(problem: GameProblem[Any]) -> None:
 
 def _refuse_in(problem: GameProblem[Any], setting: int) -> None:
     game = problem.games[setting]
+    if problem.learns:  # any player shows what playing can give, so it hardly needs to learn
+        document = played_like(game, game.document)
+        game = read_game(with_play(document, effort=_LEAST_EFFORT), game.file)
     answers = answers_of(game, games=_GAMES)
     if not answers.why_too_large:
         return
@@ -36,6 +42,9 @@ def _refuse_in(problem: GameProblem[Any], setting: int) -> None:
         return
     for metric in metrics:
         why = _why_not_by_playing(answers, metric)
+        if why and answers.strong:
+            fault = f"{metric.name} {why} This game has strong play, which is never solved."
+            raise InputError(problem.file, "goals", fault, "Remove that goal.")
         if why and not _has_a_solvable_candidate(problem.spaces[setting]):
             raise InputError(
                 problem.file,

@@ -24,6 +24,13 @@ def findings(study: Study, wording: Wording | None = None) -> list[str]:
 def _evidence(study: Study, best: Trial, wording: Wording) -> list[str]:
     names = {goal.name: wording.name(goal) for goal in goals_of(study.objective)}
     unknown = [f"{names.get(name, name)} {why}" for name, why in best.unknown.items()]
+    if best.strength:
+        fresh = " on fresh seeds" if best.confirmation else ""
+        source = (
+            f"These figures are sampled, from {best.games:,} games{fresh}. They were played by "
+            f"strong play that learned this very {study.noun} afresh."
+        )
+        return [*best.strength, source, *unknown]
     if best.confirmation and best.games:
         caution = [UNSEEN_JACKPOTS] if "model" in study.goal else []
         return [f"These figures come from {best.games:,} games on fresh seeds.", *unknown, *caution]
@@ -34,7 +41,8 @@ def _evidence(study: Study, best: Trial, wording: Wording) -> list[str]:
 
 def _refusals(study: Study, best: Trial | None) -> list[str]:
     noun = study.noun
-    if not study.trials and (why := study.info.get("refused_because")):
+    has_scored = study.trials or study.info.get("stopped_learning")
+    if not has_scored and (why := study.info.get("refused_because")):
         return [f"Every {noun} that was tried was refused. In the first, {why}"]
     if best and not best.met and (count := study.info.get("refused_as_too_large")):
         return [
@@ -62,6 +70,11 @@ def _doubts(study: Study) -> list[str]:
 def _claims(study: Study, best: Trial | None) -> list[str]:
     """The only place that says "none exists", "the fewest" or "none is better"."""
     noun = study.noun
+    if best is None and study.info.get("stopped_learning"):
+        return [
+            f"No {noun} has figures yet: the search stopped before strong play had learned one "
+            "afresh. Give it more `seconds`, or write a lower `effort` in the game's [play]."
+        ]
     if best is None:
         is_explained = study.trials or "refused_because" in study.info
         return [] if is_explained else [f"No legal {noun} was scored in the time."]
@@ -95,6 +108,8 @@ def _claims(study: Study, best: Trial | None) -> list[str]:
     elif tried and none_met:
         scored = f"every possible one was scored ({tried:,})"
         lines = [f"No {noun} exists that meets every goal: {scored}.{covers}"]
+    elif best.strength:
+        lines.append("A goal is met only if all of its interval fits.")
     elif best.games:
         lines.append("A goal is met only if all of its interval fits. More time narrows that.")
     elif best.intervals:

@@ -9,7 +9,7 @@ from autotune.metrics.goals import Objective, Verdict, judge
 
 _METRIC = "metric: "
 _FIELDS = ("params", "changes", "words", "spots", "intervals", "kept", "scored", "seed", "burst")
-_IF_ANY = ("games", "confirmation", "failure", "unknown", "blemishes")
+_IF_ANY = ("games", "confirmation", "failure", "unknown", "blemishes", "strength")
 
 
 @dataclass(frozen=True)
@@ -34,6 +34,7 @@ class Trial:
         default_factory=dict
     )  # why, for each figure missing or in doubt
     blemishes: Sequence[float] = ()  # if it is met: how untidy it is, or how far from the start
+    strength: Sequence[str] = ()  # sentences on how good its strong play is, if it has any
 
     def document(self, game: Document) -> Document:
         return {key: value for key, value in (game | self.changes).items() if value is not None}
@@ -57,6 +58,7 @@ def from_attrs(number: int, attrs: Mapping[str, Value]) -> Trial:
     board |= {name: attrs["board"][name] for name in _IF_ANY if name in attrs["board"]}
     board["intervals"] = {name: tuple(ends) for name, ends in board["intervals"].items()}
     board["blemishes"] = tuple(board.get("blemishes", ()))
+    board["strength"] = tuple(board.get("strength", ()))
     return Trial(number, bool(attrs["met"]), float(attrs["score"]), metrics, **board)
 
 

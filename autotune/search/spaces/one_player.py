@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from autotune.answers.answers import answers_of
-from autotune.core.files import Document
+from autotune.core.files import Document, Value
 from autotune.formats.across import Setting, game_in
 from autotune.formats.load import read_game
 from autotune.games.game import Game
@@ -24,13 +24,13 @@ def played_like(own: Game, document: Document) -> Document:
     """If the designer's game has strong play only by default, this version of it asks for that."""
     if "style" in document.get("play", {}) or not has_strong_play(own):
         return document
-    return _with_style(document, STRONG)
+    return with_play(document, style=STRONG)
 
 
 def as_a_candidate(game: Game) -> Game:
     """It has strong play only if its file asks. Where best play is out of reach, it is refused."""
     if game.play.why_strong:
-        return read_game(_with_style(game.document, BEST), game.file)
+        return read_game(with_play(game.document, style=BEST), game.file)
     if game.play.may_turn_strong:
         return replace(game, play=replace(game.play, is_default=False))
     return game
@@ -53,5 +53,5 @@ def version_in(setting: Setting, own: Game, document: Document, goal: str) -> Ga
     return as_a_candidate(game_in(game, setting, goal))
 
 
-def _with_style(document: Document, style: str) -> Document:
-    return document | {"play": document.get("play", {}) | {"style": style}}
+def with_play(document: Document, **values: Value) -> Document:
+    return document | {"play": document.get("play", {}) | values}

@@ -15,6 +15,7 @@ from autotune.search.problem import Problem
 from autotune.search.spaces.game_space import GameSpace
 from autotune.search.spaces.repair import RepairSpace
 from autotune.search.strategies.annealing import Annealing
+from autotune.search.strategies.carrying import Carrying
 from autotune.search.strategies.fitting import Fitting
 from autotune.search.strategies.in_full import Listing, Repairing
 from autotune.search.strategies.racing import Racing, rehearse, workers_for
@@ -66,6 +67,8 @@ def _for_a_game(
     if isinstance(space, RepairSpace):
         return Repairing(problem, space, collection, clock)
     assert isinstance(space, GameSpace)
+    if problem.learns:
+        return Carrying(problem, space, collection, clock, cores)
     if is_dear(problem) and not space.scope.kinds:
         return Fitting(problem, space, collection, clock)
     most = _LISTED_SQUARES // _cost_in_squares(problem.game)

@@ -29,11 +29,21 @@ class FewChanges:
 
     def single_steps(self, missed: Sequence[Goal]) -> Iterator[Indices]:
         """Each value, a step down and a step up. First come those that a missed goal names."""
+        named = self._named_by(missed)
+        return self._steps(named + [value for value in self._values if value not in named])
+
+    def named_steps(self, missed: Sequence[Goal]) -> Iterator[Indices]:
+        """Only those."""
+        return self._steps(self._named_by(missed))
+
+    def _named_by(self, goals: Sequence[Goal]) -> list[int]:
         parameters = self._scope.parameters
-        names = {name for goal in missed for name in goal.metric.split(".")[1:]}
-        for value in sorted(
-            self._values, key=lambda v: names.isdisjoint(parameters[v].name.split("."))
-        ):
+        names = {name for goal in goals for name in goal.metric.split(".")[1:]}
+        return [value for value in self._values if names & {*parameters[value].name.split(".")}]
+
+    def _steps(self, values: Sequence[int]) -> Iterator[Indices]:
+        parameters = self._scope.parameters
+        for value in values:
             for index in (self._home[value] - 1, self._home[value] + 1):
                 is_in_range = 0 <= index < len(parameters[value].options)
                 if is_in_range and (stepped := self._with(self._home, value, index)):

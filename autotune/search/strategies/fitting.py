@@ -10,6 +10,7 @@ from random import Random
 
 import numpy as np
 
+from autotune.core.arrays import Flags
 from autotune.core.clock import Clock, OutOfTime
 from autotune.core.errors import InputError
 from autotune.games.game import Game
@@ -28,7 +29,7 @@ from autotune.search.strategies.in_full import InFull
 from autotune.search.strategies.strategy import Proposal
 from autotune.study.trial import changes_of
 
-_LISTED = 5_000  # candidates; a space of no more is tried to the last, if need be
+LISTED = 5_000  # candidates; a space of no more is tried to the last, if need be
 _STEPS_IN_A_ROW = 24  # single steps, after which the fit has every other pick
 _DRAWS = 8  # at random, of which the likeliest to be legal is taken
 
@@ -36,6 +37,23 @@ _DRAWS = 8  # at random, of which the likeliest to be legal is taken
 def _is_a_chance(goal: Goal, game: Game) -> bool:
     definition = DEFINITIONS.get(goal.metric.partition(".")[0])
     return bool(definition and definition.is_chance and goal.metric not in game.figures)
+
+
+def chances_among(problem: GameProblem[Candidate]) -> Flags:
+    """By goal."""
+    goals = goals_of(problem.objective)
+    return np.array([_is_a_chance(goal, problem.game) for goal in goals], bool)
+
+
+def likeliest_untried(
+    space: GameSpace, forecast: Forecast, tried: set[Indices], random: np.random.Generator
+) -> Indices:
+    """Or else one at random, which may have been tried."""
+    for indices in forecast.likeliest(lambda indices: indices not in tried):
+        if not space.scope.conditions.broken(indices):
+            return indices
+    source = Random(int(random.integers(2**62)))
+    return forecast.safest(space.draw(source).indices for _ in range(_DRAWS))
 
 
 class Fitting(InFull[Candidate]):
@@ -58,8 +76,7 @@ class Fitting(InFull[Candidate]):
         scope = self.space.scope
         random = np.random.default_rng([self.problem.settings.seed, first_burst])
         goals = goals_of(self.problem.objective)
-        is_chance = np.array([_is_a_chance(goal, self.problem.game) for goal in goals], bool)
-        forecast = Forecast(ValueGrid(scope), goals, is_chance, random)
+        forecast = Forecast(ValueGrid(scope), goals, chances_among(self.problem), random)
         left = self._every_candidate()
         home = scope.conditions.toward(scope.home.indices, Random(0))
         few_changes = FewChanges(scope, home, is_wanted=not pushed(self.problem.objective))
@@ -144,7 +161,7 @@ class Fitting(InFull[Candidate]):
     def _every_candidate(self) -> set[Indices] | None:
         """None if there are too many."""
         with suppress(OutOfTime):
-            if (every := self.space.listed(_LISTED)) is not None:
+            if (every := self.space.listed(LISTED)) is not None:
                 return {candidate.indices for candidate in every}
         return None
 
@@ -157,12 +174,8 @@ class Fitting(InFull[Candidate]):
     def _next(
         self, forecast: Forecast, left: set[Indices] | None, random: np.random.Generator
     ) -> Indices:
-        for indices in forecast.likeliest(lambda indices: indices not in self._tried):
-            if not self.space.scope.conditions.broken(indices):
-                return indices
-        source = Random(int(random.integers(2**62)))
-        drawn = forecast.safest(self.space.draw(source).indices for _ in range(_DRAWS))
-        return min(left) if left and drawn not in left else drawn
+        picked = likeliest_untried(self.space, forecast, self._tried, random)
+        return min(left) if left and picked not in left else picked
 
     def _note_that_all_were_tried(self) -> None:
         is_whole = not self._in_the_study and not self.clock.overdue()

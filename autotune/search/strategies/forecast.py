@@ -91,6 +91,10 @@ class Forecast:
             self._is_on_a_plateau = self._repeats > _STRAY_REPEATS
         self._known.append(Observation(indices, figures, tops, miss))
 
+    def ignore_plateaus(self) -> None:
+        """For figures so noisy that two alike are no sign of one."""
+        self._is_on_a_plateau = False
+
     def _apart(self, these: Floats, those: Floats) -> float:
         return float((np.abs(these - those) / self._size).sum())
 

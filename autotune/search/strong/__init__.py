@@ -1,0 +1,1 @@
+"""Scoring versions of a game that has strong play, whose player must first learn each one."""
