@@ -36,7 +36,7 @@ from autotune.search.confirming import confirmed, on_fresh_games
 from autotune.search.problem import LARGEST_SEED, Problem
 from autotune.search.screening import screened
 from autotune.search.spaces.game_space import GameSpace
-from autotune.search.spaces.one_player import has_strong_play, own_games, version_in
+from autotune.search.spaces.one_player import needs_learning, own_games, version_in
 from autotune.search.spaces.space import Coverage, Space
 from autotune.search.strong.players import Classroom
 from autotune.search.strong.versions import InSetting, Version, confirmation
@@ -161,7 +161,10 @@ class GameProblem(Problem[Candidate]):
 
     @cached_property
     def learns(self) -> bool:
-        return bool(self.spaces) and any(map(has_strong_play, self.games))
+        return any(
+            needs_learning(game, partial(self.metrics_on, game, setting))
+            for setting, game in enumerate(self.games)
+        )
 
     def version(self, candidate: Candidate) -> Version:
         """For strong play to learn. Raises InputError if it is illegal."""

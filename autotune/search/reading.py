@@ -24,7 +24,7 @@ from autotune.search.spaces.game_space import GameSpace
 from autotune.search.spaces.knobs import Knob, turned
 from autotune.search.spaces.one_player import (
     as_a_candidate,
-    has_strong_play,
+    own_games,
     played_like,
     read_candidate,
 )
@@ -104,10 +104,12 @@ def read_problem(
         for goal in goals_of(objective):
             if goal.metric == "change" and "change" not in game.figures:
                 top.fail(goal.key, "a repair varies no values.", "Set `max_changes`.")
-        if game.board and has_strong_play(game):
+        [own] = own_games(game, [Setting()], file)
+        repair = problem(RepairSpace(top.table("repair"), as_a_candidate(own)), game, strict=False)
+        if repair.learns:
             why = "a repair tries thousands of edits, and strong play would have to learn each."
             top.fail("repair", why, "Use [vary] or [place], or give the game another `style`.")
-        return problem(RepairSpace(top.table("repair"), as_a_candidate(game)), game, strict=False)
+        return repair
     space = read_space(top, game, start, settings_of(objective))
     # The designer's own rules have been explored already, and that may have taken seconds.
     sample = game if not game.has_pawns and space.own() else _legal_sample(space, top)

@@ -41,7 +41,7 @@ from autotune.search.model_problem import read_timeout
 from autotune.search.reading import named_game, read_space
 from autotune.search.spaces.model_space import grid_of, read_ranges
 from autotune.search.spaces.one_player import (
-    has_strong_play,
+    needs_learning,
     own_games,
     played_like,
     read_candidate,
@@ -149,7 +149,10 @@ class Sweep:
     @cached_property
     def learns(self) -> bool:
         """Whether strong play has to learn each point."""
-        return "model" not in self.top and any(map(has_strong_play, self._own_games))
+        return "model" not in self.top and any(
+            needs_learning(game, partial(self._metrics, game, answers_of(game), setting))
+            for setting, game in enumerate(self._own_games)
+        )
 
     @property
     def learns_afresh(self) -> bool:

@@ -4,20 +4,47 @@ A file with no `style` gets strong play wherever best play is out of reach. Left
 candidates would be solved and others learned, and their figures could not be compared.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from weakref import WeakKeyDictionary
 
 from autotune.answers.answers import answers_of
+from autotune.core.errors import InputError
 from autotune.core.files import Document, Value
 from autotune.formats.across import Setting, game_in
 from autotune.formats.load import read_game
 from autotune.games.game import Game
+from autotune.metrics.evaluator import queries_of
+from autotune.metrics.registry import Metric
+from autotune.process import queries as ask
 from autotune.process.play import BEST, STRONG
+
+_NOT_OF_A_LONE_PAWN = (*ask.AT_THE_TABLE, ask.Skill, ask.Worth, ask.WorthOfAll)
+_found_out = WeakKeyDictionary[Game, bool]()  # since listing a board's table may take seconds
 
 
 def has_strong_play(game: Game) -> bool:
     """Nothing is learned to find that out."""
-    return game.chooses and answers_of(game).strong is not None
+    if not game.chooses:
+        return False
+    if game not in _found_out:
+        answers = answers_of(game, games=1)
+        if game.play.may_turn_strong and game.seats > 1:
+            with suppress(InputError):  # it shows again, if a goal is about the table
+                answers.likely_games([ask.SeatWins(1)])  # which lists the table
+        _found_out[game] = answers.strong is not None
+    return _found_out[game]
+
+
+def needs_learning(game: Game, metrics: Callable[[], Sequence[Metric]]) -> bool:
+    """A board's lone pawn may still be solved, though its table has strong play."""
+    if not has_strong_play(game):
+        return False
+    with suppress(InputError):  # such as of a seat that only the candidates have
+        if not answers_of(game).lone_strong:
+            return any(isinstance(query, _NOT_OF_A_LONE_PAWN) for query in queries_of(metrics()))
+    return True
 
 
 def played_like(own: Game, document: Document) -> Document:

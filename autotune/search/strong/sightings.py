@@ -1,7 +1,8 @@
 """What is known so far of each candidate with strong play, and which is worth confirming.
 
 A carried player flatters or slights a candidate. Each confirmation shows by how much, and the rough
-figures since the confirmation before are moved by that.
+figures since the confirmation before are moved by that. So are those to come, unless it was the
+first: until then the carried player was only half taught, and it is now replaced.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -44,13 +45,17 @@ class Sightings:
         self._is_chance = is_chance
         self.aims = list(map(_aim_of, self._goals))
         self._all: dict[Candidate, _Sighting | None] = {}  # None for an illegal one
+        self._correction = np.zeros(len(self._goals))  # of the rough figures to come
+        self._has_confirmed = False
 
     def add_illegal(self, candidate: Candidate) -> None:
         self._all[candidate] = None
 
     def add_rough(self, candidate: Candidate, estimates: Estimates) -> None:
-        looks = self.looks_at(candidate) + 1
-        self._all[candidate] = replace(self._sighting(estimates, is_rough=True), looks=looks)
+        sighting = self._sighting(estimates, is_rough=True)
+        sighting.looks = self.looks_at(candidate) + 1
+        self._move(sighting, self._correction)
+        self._all[candidate] = sighting
 
     def add_confirmed(self, found: Mapping[Candidate, Estimates]) -> None:
         """Each has had a rough look since the last time."""
@@ -59,11 +64,20 @@ class Sightings:
             own = self._sighting(estimates, is_rough=False)
             shifts.append(np.nan_to_num(own.figures - self._of(candidate).figures))
             self._all[candidate] = own
+        if not shifts:
+            return
+        shift = np.mean(shifts, axis=0)
         for one in self._all.values():
-            if one and one.looks and shifts:
-                moved = one.figures + np.mean(shifts, axis=0)
-                one.figures = np.where(self._is_chance, moved.clip(0, 1), moved)
+            if one and one.looks:
+                self._move(one, shift)
                 one.looks = 0
+        if self._has_confirmed:
+            self._correction += shift
+        self._has_confirmed = True
+
+    def _move(self, sighting: _Sighting, shift: Floats) -> None:
+        moved = sighting.figures + shift
+        sighting.figures = np.where(self._is_chance, moved.clip(0, 1), moved)
 
     def _sighting(self, estimates: Estimates, is_rough: bool) -> _Sighting:
         each = [estimates[goal.name] for goal in self._goals]
