@@ -15,6 +15,7 @@ PARTS = {
     "pools": ("pools",),
     "cards": ("hands", "village"),
     "worth": ("worth",),
+    "strong": ("strong", "strong_for_longer"),
     "release": ("release",),
     "synthesis": ("synthesis",),
     "planted": ("planted",),

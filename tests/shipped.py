@@ -3,3 +3,4 @@
 GOALS_WITH_CHOICES = ["fair_pig", "fork", "table_limit", "bumping_race"]
 GOALS_OF_RULES = ["pity", "death_saves", "event", "duel"]
 GOALS_OF_CARDS = ["village", "heroes", "lighthouse"]
+LEARNED = ["yahtzee", "kingdom", "ludo"]  # games that take a minute to learn: see tests/learner/

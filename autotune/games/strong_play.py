@@ -5,18 +5,23 @@ from collections.abc import Callable
 from autotune.core.errors import Clash, TooLargeForBestPlay
 from autotune.learner.learning import Lesson
 from autotune.learner.strong import Strong
+from autotune.process import queries as ask
 from autotune.process.chain import Chain
-from autotune.process.play import BEST, RANDOM, Play
+from autotune.process.play import BEST, RANDOM, Play, PlayAim
 from autotune.process.positions import Playable, PlayedStrongly
 from autotune.rules.program import Program
 
 ProgramFor = Callable[[Play], Program]
+# A player who can't fail has nothing to learn but to hurry, as best play then does.
+SOONEST = PlayAim("turns", ask.Total(ask.TURNS), -1)
 
 
 def lesson_of(program_for: ProgramFor, play: Play, hosted_rules: str = "") -> Lesson:
     """It learns against itself, whoever else is then seated."""
     program = program_for(play.by(RANDOM))
-    return Lesson(program, play.aim, play.effort, play.seed, hosted_rules)
+    is_sure_to_win = program.only_wins and len(program.sides) == 1
+    aim = play.aim or (SOONEST if is_sure_to_win else None)
+    return Lesson(program, aim, play.effort, play.seed, hosted_rules)
 
 
 def solved_or_learned(

@@ -51,6 +51,7 @@ class TurnCompiler(Formulas):
         self.dice: dict[str, Chances] = {}
         self.tallies: list[str] = []
         self.endings: list[str] = []
+        self.ways_to_end: set[str] = set()  # of "win", "lose" and "end"
         self.options: list[str] = []
         self.questions: dict[int, str] = {}  # by instruction
         self.asked: dict[str, list[str]] = {}  # by question: its labels
@@ -449,6 +450,7 @@ class TurnCompiler(Formulas):
 
     def end(self, usual: str, winner: int, name: ast.expr | None = None) -> int:
         name = name or ast.copy_location(ast.Constant(usual), self.out.site.node)
+        self.ways_to_end.add(usual)
         label = self._name(name, self.endings, f'{usual}("A name")')
         self.out.compute(codes.EXPECT, label, c=codes.NO_LABEL, to=self._ending)
         self.out.move(winner, self._winner)

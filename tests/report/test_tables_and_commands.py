@@ -12,6 +12,7 @@ import pytest
 import autotune
 from tests.helpers import GAMES, REFERENCE, close, game, metrics, needs, write
 from tests.plain import PlainBoard
+from tests.shipped import LEARNED
 
 HAND_TUNED = autotune.load_game(GAMES / "hand_tuned.toml")
 PLAIN = PlainBoard(HAND_TUNED.document)
@@ -141,7 +142,12 @@ UNSOLVED = dict.fromkeys(["space_race_for_two", "bumping", "real_goose"], LEADS)
 
 
 @pytest.mark.parametrize(
-    "path", [*sorted(GAMES.glob("*.toml")), REFERENCE / "weather.csv"], ids=lambda p: p.stem
+    "path",
+    [
+        *(p for p in sorted(GAMES.glob("*.toml")) if p.stem not in LEARNED),
+        REFERENCE / "weather.csv",
+    ],
+    ids=lambda p: p.stem,
 )
 def test_every_shipped_game_is_played_drawn_and_reported(cli, path):
     sampled = cli("simulate", path, "--games", 20_000, "--json").json["metrics"]

@@ -11,17 +11,15 @@ from typing import NoReturn
 
 from autotune.core.errors import TooLargeForBestPlay
 from autotune.games.hosted.program import Hosting, Purpose
-from autotune.games.strong_play import solved_or_learned, strong_play
+from autotune.games.strong_play import SOONEST, solved_or_learned, strong_play
 from autotune.learner.strong import Strong
-from autotune.process import queries as ask
 from autotune.process.chain import Chain
 from autotune.process.names import Ending
-from autotune.process.play import STRONG, Play, PlayAim
+from autotune.process.play import STRONG, Play
 from autotune.process.positions import Playable, PlayedStrongly, TooLarge
 from autotune.rules.program import Program
 
 Solve = Callable[[], Chain]
-_SOONEST = PlayAim("turns", ask.Total(ask.TURNS), -1)
 
 
 def _can_fail(hosting: Hosting) -> bool:
@@ -34,9 +32,8 @@ def _can_fail(hosting: Hosting) -> bool:
 
 
 def _aiming(hosting: Hosting, play: Play, purpose: Purpose) -> Play:
-    """A pawn that is sure to finish has nothing to learn but to hurry, as best play then does."""
     hurries = purpose.is_alone and not _can_fail(hosting)
-    return replace(play, aim=hosting.aim or (_SOONEST if hurries else None))
+    return replace(play, aim=hosting.aim or (SOONEST if hurries else None))
 
 
 def _program(hosting: Hosting, purpose: Purpose, play: Play) -> Program:
