@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from autotune.core.section import Section
 from autotune.formats.counters import QuotedDice, read_counters, with_rows_quoted
+from autotune.formats.loose_ends import loose_ends
 from autotune.formats.numbers import TABLES
 from autotune.formats.piles import read_piles
 from autotune.formats.play import (
@@ -16,6 +17,7 @@ from autotune.formats.play import (
     read_styles,
     within_reach,
 )
+from autotune.formats.row_words import notes_on_words
 from autotune.formats.seats import read_players
 from autotune.formats.shared_aim import HINT, NOTE, seems_shared
 from autotune.formats.strict import check_texts
@@ -82,11 +84,15 @@ def read_rules(
         if BEST in play.styles and program.hides_cards:
             raise no_peeking(top.file)
     outside = [*top.table("figures").data.values(), *top.table("players").data.values()]
+    tries = BEST in play.styles or bool(play.strong_seats)
+    lacks_aim = tries and "aim" not in top.table("play")
+    notes = [*dice.notes, *loose_ends(book, lacks_aim)]
+    notes += notes_on_words(tables, numbers)
     return RulesGame(
         name=name,
         file=top.file,
         document=top.data,
-        notes=(*dice.notes, NOTE) if lacks_teams else dice.notes,
+        notes=(*notes, NOTE) if lacks_teams else tuple(notes),
         places=places_of(program),
         players=players,
         play=replace(play, aim=read_aim(top, book.sides, _aims(program))),

@@ -149,6 +149,11 @@ class Game(ABC):
         return list(dict.fromkeys(names))
 
     @property
+    def chooses_from_piles(self) -> bool:
+        """As from a hand, where a card that is not taken stays."""
+        return False
+
+    @property
     def questions(self) -> Mapping[str, Sequence[str]]:
         """By the name that `ask` gives each: its options that have names."""
         return self.program.asked if self.program else {}
@@ -160,6 +165,12 @@ class Game(ABC):
         texts.update(text for style in self.styles.values() for text in style.formulas.values())
         nodes = (node for text in texts for node in text.nodes)
         return {node.attr for node in nodes if isinstance(node, ast.Attribute)}
+
+    @property
+    def fields_in_play(self) -> Collection[str]:
+        """Those that are read, and those that say how a pile starts."""
+        starts = (pile.start for pile in (*self.piles.values(), *self.own_piles.values()))
+        return {*self.fields_read, *(start for start in starts if isinstance(start, str))}
 
     @property
     def hides_cards(self) -> bool:

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from autotune.core.chances import to_fraction
 from autotune.core.files import Value
-from autotune.formats.cells import THOUSANDS
+from autotune.formats.cells import DECIMAL, THOUSANDS
+from autotune.formats.flags import SAVED_FLAGS
 from autotune.formats.table_sheets.text import TextTable
-from autotune.formats.table_sheets.values import FLAG_WORDS, PRICE, bare
+from autotune.formats.table_sheets.values import PRICE, bare
 
-_DECIMAL = re.compile(r"[+-]?\d*(?P<mark>[.,])(?P<places>\d+)\s?%?")
 _PERCENT = re.compile(r"[\d.,+-]+(?P<sign>\s?%)")
 _END_OF_LINE = re.compile(r"(\r\n?|\n)\Z")
 
@@ -69,7 +69,7 @@ def _text(cell: NewCell, table: TextTable) -> str:
     model = "".join(table.rows[cell.like - 1][cell.column : cell.column + 1])
     if isinstance(cell.value, bool):
         column = {text for row in table.rows for text in row[cell.column : cell.column + 1]}
-        true, false = max(FLAG_WORDS, key=lambda pair: len(column.intersection(pair)))
+        true, false = max(SAVED_FLAGS, key=lambda pair: len(column.intersection(pair)))
         return true if cell.value else false
     if (decimal := as_decimal(cell.value)) is not None:
         amount = _number_like(bare(model), abs(decimal), _decimal_mark(model, table))
@@ -84,7 +84,7 @@ def _text(cell: NewCell, table: TextTable) -> str:
 def _decimal_mark(model: str, table: TextTable) -> str:
     cells = [model, *(cell for row in table.rows for cell in row)]
     for cell in map(bare, cells):
-        if (found := _DECIMAL.fullmatch(cell)) and not THOUSANDS.fullmatch(cell):
+        if (found := DECIMAL.fullmatch(cell)) and not THOUSANDS.fullmatch(cell):
             return found["mark"]
     return "," if table.separator == ";" else "."
 
@@ -94,7 +94,7 @@ def _number_like(model: str, number: Decimal, mark: str) -> str:
     if percent:
         number *= 100
     own_places = len(f"{number.normalize():f}".partition(".")[2])
-    shown = _DECIMAL.fullmatch(model)
+    shown = DECIMAL.fullmatch(model)
     # Only a 0 at its end shows that the column has a fixed count of places.
     is_fixed = shown and shown["places"].endswith("0")
     places = max(own_places, len(shown["places"]) if shown and is_fixed else 0)

@@ -23,11 +23,15 @@ from autotune.report.worth.variants import Variants, worth_in
 from autotune.solver.contest import Stake
 from autotune.solver.solution import Solution
 
-_MOST_STEPS = 60_000_000  # that are solved again, for all the options together: some ten seconds
+_WORK_FOR_WORTHS = 60_000_000  # steps solved again, for all the options: some ten seconds
 _TOO_GOOD = 2  # times the median worth of the other options that are needed
 _FEWEST_TO_COMPARE = 2  # such others, for their median to say what is usual
 _NAMED = 20  # options in one sentence
 _DIGITS = 4
+_STAYS_IN_ITS_PILE = (
+    "A card that may not be taken stays in its pile, where it takes up room. So even a poor card "
+    "can be worth something, at almost any cost. To see the game without a card, give it 0 copies."
+)
 
 
 class Ranking(NamedTuple):
@@ -56,6 +60,8 @@ def ranking_of(game: Game, answers: Answers, with_variants: bool = True) -> Rank
     words = {name: _words(game, chooser, name) for name in chooser.options}
     frame = _frame(game, solution, worths, ranked, words)
     notes = [*_findings(game, worths, ranked, words), *notes]
+    if game.chooses_from_piles:
+        notes.append(_STAYS_IN_ITS_PILE)
     if with_variants and game.tables:
         variants = Variants(game, worths)
         notes += _on_beaten_cards(variants)
@@ -100,7 +106,7 @@ def _each_worth(worths: Worths, chooser: Chooser) -> tuple[dict[str, float], lis
     for name in chooser.options:
         announce(f"working out worth.{name}")
         try:
-            if worths.steps_solved > _MOST_STEPS:
+            if worths.steps_solved > _WORK_FOR_WORTHS:
                 raise Unknown("would take long to find. `analyze --metric worth.NAME` gives it.")
             values[name] = worth_in(worths, ask.Option(name))
         except NoValue as why:
@@ -155,7 +161,7 @@ def _frame(
 
 def _in_one_question(worths: Worths, name: str, question: str) -> str | float:
     try:
-        if worths.steps_solved <= _MOST_STEPS:
+        if worths.steps_solved <= _WORK_FOR_WORTHS:
             return _cell(worth_in(worths, ask.Option(name, question=question)))
     except NoValue:
         pass
