@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from functools import partial
+from dataclasses import replace
+from functools import cached_property, partial
 from typing import TypeVar
 
 from autotune.answers.gaps import largest_gap
-from autotune.answers.subjects import Answerer, Subject, Subjects, listing_of
+from autotune.answers.strong_worths import StrongWorths
+from autotune.answers.subjects import TRY_STRONG, Answerer, Subject, Subjects, listing_of
 from autotune.answers.worths import Worths
 from autotune.core.cores import usable_cores
 from autotune.core.estimate import (
@@ -21,12 +23,18 @@ from autotune.games.game import Game
 from autotune.learner.strong import Strong
 from autotune.process import queries as ask
 from autotune.process.chain import Chain
+from autotune.process.names import Ending
+from autotune.process.play import STRONG, Play
+from autotune.process.positions import PlayedStrongly
 from autotune.simulator.records import Deal
+from autotune.simulator.samples import weighted_sum
 from autotune.simulator.sampling import Sampling
-from autotune.solver.choices import skill
+from autotune.simulator.watching import SeenChoice, choices_made
+from autotune.solver.choices import parts_of_skill, skill
 from autotune.solver.solution import Solution
 
 Found = TypeVar("Found")
+_FEWEST_FOR_SKILL = 200  # games, for each of its parts
 
 
 class Answers:
@@ -46,6 +54,12 @@ class Answers:
     def played(self, games: int, seed: int, jobs: int | None = None) -> "Answers":
         """Every answer is sampled, even one that could be solved."""
         return Answers(self._subjects, Deal(games, seed, jobs or self._deal.jobs), solves=False)
+
+    def reseated(self, play: Play, games: int | None = None) -> "Answers":
+        """Of a game with strong play, in other styles. It is not learned again."""
+        assert self.strong
+        listing = PlayedStrongly(self.strong.reseated(play, self.jobs))
+        return Answers(Subjects(listing), self._deal._replace(games=games or self._deal.games))
 
     def in_fractions(self) -> "Answers":
         """Every answer is a fraction, or Unknown."""
@@ -82,6 +96,11 @@ class Answers:
         solution = self.solution if self._solves else None
         return (solution or self._sampling(self._subjects.pawn)).over_time(counters, moves)
 
+    def choices_made(self) -> list[SeenChoice]:
+        """A sample of strong play's, with it at every seat. Their stops are in its lesson."""
+        assert self.strong
+        return choices_made(self.strong.reseated(self.strong.play.by(STRONG), self.jobs))
+
     # What lies behind the answers
 
     @property
@@ -97,6 +116,24 @@ class Answers:
         if self.exact:
             raise Unknown("has no fraction within reach.")
         return self._subjects.worths
+
+    @cached_property
+    def strong_worths(self) -> StrongWorths:
+        """In place of `worths`, if the game has strong play."""
+        assert self.strong
+        program = self.strong.program
+        options = program.pawn.options if program.pawn else program.options
+        played = self._all_strong
+        played.expect([ask.chosen(name) for name in options])
+        return StrongWorths(self.strong, self._deal, options, played.distribution)
+
+    @cached_property
+    def _all_strong(self) -> "Answers":
+        """At every seat, and with no mistakes."""
+        assert self.strong
+        play = self.strong.play
+        is_so = set(play.styles) == {STRONG} and not (play.mistakes or self.solution)
+        return self if is_so else self.reseated(play.by(STRONG))
 
     @property
     def why_too_large(self) -> str:
@@ -163,17 +200,19 @@ class Answers:
     def _answer_by(self, answerer: Answerer, query: ask.Query) -> Estimate:
         match query:
             case ask.Worth() | ask.WorthOfAll():
-                return self.worths.answer(query)
+                return (self.strong_worths if self.strong else self.worths).answer(query)
             case ask.Skill():
-                return self._skill()
+                return self._skill_of(self.strong) if self.strong else self._skill()
             case ask.Gap():
                 return largest_gap(query, answerer.answer)
         return answerer.answer(query)
 
     def _skill(self) -> Estimate:
         """It compares the game with the same one in other styles, and all must be solved."""
-        if not (self._solves and self.solution):
+        if not self._solves:
             raise NeedsSolving
+        if not self.solution:
+            raise NeedsSolving(f"can't be found by playing. {TRY_STRONG}")
         if self.exact:
             raise Unknown("has no fraction within reach.")
 
@@ -187,6 +226,19 @@ class Answers:
             raise NeedsSolving
 
         return skill(own, solved)
+
+    def _skill_of(self, strong: Strong) -> Estimate:
+        """Its parts share the games that one figure would have."""
+        play = replace(strong.play, aim=strong.lesson.aim)
+        winning = ask.Ends(Ending.FINISH) if strong.program.pawn else ask.SeatWins(1)
+        aim = play.aim.query if play.aim else winning
+        base, parts = parts_of_skill(play, strong.program.sides, aim, STRONG)
+        games = self._deal.games or max(self._all_strong.games // len(parts), _FEWEST_FOR_SKILL)
+        found = [
+            (part.weight, self.reseated(strong.play.by(*part.styles), games).answer(part.query))
+            for part in parts
+        ]
+        return weighted_sum(base, found)
 
     def _sampling(self, subject: Subject, usual_games: int | None = None) -> Sampling:
         if subject not in self._samplings:

@@ -26,6 +26,7 @@ from autotune.solver.table_solutions import MeetingSolution, RaceSolution
 from autotune.solver.too_large import games_for
 
 Listing = Chain | TooLarge
+TRY_STRONG = 'With style = "strong" in [play], it is sampled.'
 
 
 class Answerer(Protocol):
@@ -95,7 +96,8 @@ class Subjects:
     @cached_property
     def worths(self) -> Worths:
         if not self.solution:
-            raise NeedsSolving("is out of reach: it takes best play, and the game is too large.")
+            why = "it takes best play, and the game is too large"
+            raise NeedsSolving(f"is out of reach: {why}. {TRY_STRONG}")
         return Worths(self.solution.rules)
 
     @cached_property

@@ -1,5 +1,6 @@
 """The commands about one game."""
 
+from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -129,7 +130,7 @@ def analyze(
         say_analysis_json(analysis, verdict)
     else:
         say(loaded.name, "")
-        notes = _say_warnings(analysis.strong_play, analysis.notes)
+        notes = _say_warnings(_warnings_of(analysis.strong_play), analysis.notes)
         _say_metrics([m for m in asked if metric or not is_listing(m.name, loaded)], analysis)
         if not metric and loaded.roles:
             _say_matchups(loaded, analysis)
@@ -140,9 +141,12 @@ def analyze(
     raise Exit(1 if verdict and not verdict.met else 0)
 
 
-def _say_warnings(strength: "Strength | None", notes: list[str]) -> list[str]:
+def _warnings_of(strength: "Strength | None") -> list[str]:
+    return strength.warnings if strength else []
+
+
+def _say_warnings(warnings: list[str], notes: list[str]) -> list[str]:
     """They come before any figure. Gives the other notes."""
-    warnings = strength.warnings if strength else []
     for warning in warnings:
         say(warning, "")
     return [note for note in notes if note not in warnings]
@@ -150,7 +154,11 @@ def _say_warnings(strength: "Strength | None", notes: list[str]) -> list[str]:
 
 def _say_metrics(metrics: "list[Metric]", analysis: "autotune.Analysis") -> None:
     rows = [
-        [m.name, with_interval(analysis.metrics[m.name], analysis.intervals.get(m.name)), m.meaning]
+        [
+            m.name,
+            with_interval(analysis.metrics[m.name], analysis.intervals.get(m.name)),
+            m.meaning_for(is_strong=bool(analysis.strong_play)),
+        ]
         for m in metrics
     ]
     headings = ["metric", "value", "meaning"]
@@ -228,8 +236,12 @@ def explain(game: GameFile, goal: GoalFile = None, csv: AsCsv = False) -> None:
 
     with showing_activity():
         loaded = autotune.load_game(game)
-        frame, notes = explain(loaded, autotune.load_objective(goal) if goal else None)
-    if not csv:
+        frame, notes, strength = explain(loaded, autotune.load_objective(goal) if goal else None)
+    if csv:
+        for sentence in strength.around() if strength else ():
+            warn(sentence)
+    else:
+        notes = _say_warnings(_warnings_of(strength), notes)
         for name in frame.columns[1:]:
             first, *effects = frame[name]
             frame[name] = [first, *(f"{e:+.4g}" if abs(e) > 0 else e for e in effects)]
@@ -242,6 +254,7 @@ def explain(game: GameFile, goal: GoalFile = None, csv: AsCsv = False) -> None:
 def _say_choices(game: "autotune.Game") -> None:
     from autotune.answers.answers import answers_of
     from autotune.report import choices
+    from autotune.report.habits import habits_of
     from autotune.report.worth.ranking import ranking_of
 
     answers = answers_of(game)
@@ -253,17 +266,21 @@ def _say_choices(game: "autotune.Game") -> None:
             say("")
             say_frame(ranking.frame)
         say_notes(ranking.notes)
-    if not (answers.solution and answers.solution.rules.chooser):
-        return
     with showing_activity():
         styles = choices.styles(game, answers)
-        taken = choices.play(answers.solution, _SHOWN_CHOICES)
     if styles is not None:
         say("", "If everybody plays alike:", "")
         say_frame(styles)
-    if len(taken):
-        say("", "What is taken most often. `analyze --table play` has more:", "")
-        say_frame(taken)
+    if answers.strong:
+        with showing_activity():
+            habits = habits_of(game, answers)
+        say("", "How strong play chooses, in rules of thumb:", "", *habits)
+    elif answers.solution and answers.solution.rules.chooser:
+        with showing_activity():
+            taken = choices.play(answers.solution, _SHOWN_CHOICES)
+        if len(taken):
+            say("", "What is taken most often. `analyze --table play` has more:", "")
+            say_frame(taken)
 
 
 def compare(
@@ -278,7 +295,8 @@ def compare(
     with showing_activity():
         a = autotune.load_game(first)
         b = autotune.load_game(second)
-        settings, figures, notes = compare(a, b, metric)
+        settings, figures, notes, warnings = compare(a, b, metric)
+    notes = _say_warnings(warnings, notes)
     say(f"A: {first}", f"B: {second}")
     if changes := table_changes(a.document, b.document):
         say("", *changes)
@@ -335,15 +353,17 @@ def simulate(
             name: {"value": values[name], "low": low, "high": high, "exact": result.exact[name]}
             for name, (low, high) in ends.items()
         }
-        say_json({"games": games, "metrics": figures, "notes": result.notes})
+        evidence = {"strong_play": asdict(result.strength)} if result.strength else {}
+        say_json({"games": games, "metrics": figures, "notes": result.notes} | evidence)
         return
     say(f"{loaded.name}: {games:,} games", "")
+    notes = _say_warnings(_warnings_of(result.strength), result.notes)
     rows = [
         (n, with_interval(values[n], e.interval), result.exact[n])
         for n, e in result.sampled.items()
     ]
     say_table(["metric", "sampled", "exact"], rows)
-    say_notes(result.notes)
+    say_notes(notes)
 
 
 def table(

@@ -35,6 +35,10 @@ class Strong:
         """Best play is out of reach, if that is why it plays. It completes "because ..."."""
         return self.play.why_strong
 
+    def take_over(self, learned: Learned) -> None:
+        """It plays as one that learned a game much like this, and learns nothing itself."""
+        self._learned = learned
+
     def reseated(self, play: Play, jobs: int) -> Playable:
         """The same game in other styles. At any strong seat it is this very player."""
         program = self.program_for(play)

@@ -18,16 +18,17 @@ from autotune.core.notebook import html_table
 from autotune.core.words import capital, figure, listed
 from autotune.formats.load import GameOrPath, game_to_solve
 from autotune.games.game import Game
-from autotune.metrics.evaluator import Estimates, estimates_of
+from autotune.metrics.evaluator import Estimates, estimates_of, queries_of
 from autotune.metrics.formulas import Root
 from autotune.metrics.lone_pawn import notes_on_the_lone_pawn
 from autotune.metrics.registry import Metric
 from autotune.metrics.stalling import stalling_of
 from autotune.metrics.stars import find_metrics
-from autotune.metrics.strength import Strength, strength_of
+from autotune.metrics.strength import ON_WORTHS, Strength, strength_of
 from autotune.metrics.usual import usual_metrics
 from autotune.process import reach
 from autotune.process.names import Ending
+from autotune.process.queries import Skill, Worth, WorthOfAll
 
 _TEN_DIGITS = 10**10
 _EXACT_SECONDS = 30  # for all the fractions; a long game's can have millions of digits
@@ -103,7 +104,12 @@ def describe(game: Game, answers: Answers, wanted: list[Metric], exact: bool = F
         *notes_on_the_lone_pawn(game, answers),
         *_warnings(game, answers),
     ]
-    if answers.games and (strength := strength_of(answers)):
+    queries = queries_of(wanted)
+    has_worths = any(isinstance(query, Worth | WorthOfAll) for query in queries)
+    is_played = answers.games or has_worths or Skill() in queries
+    if is_played and (strength := strength_of(answers)):
+        if has_worths:
+            analysis.notes.append(ON_WORTHS)
         analysis = replace(analysis, notes=strength.around(analysis.notes), strong_play=strength)
     if exact:
         _add_fractions(analysis, game, answers, wanted)

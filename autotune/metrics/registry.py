@@ -10,7 +10,7 @@ from autotune.games.game import Game
 from autotune.metrics.figures import Figures
 from autotune.metrics.signatures import Argument, Need, Signature, arguments_of
 from autotune.metrics.spelling import fix_for
-from autotune.process.queries import Formula
+from autotune.process.queries import Formula, Skill, Worth
 
 F = TypeVar("F", bound=Callable[..., Formula])
 
@@ -59,6 +59,12 @@ class Metric(NamedTuple):
     formula: Formula
     meaning: str
     is_chance: bool
+
+    def meaning_for(self, is_strong: bool) -> str:
+        """Strong play stands in for best play, if the game has it."""
+        if is_strong and isinstance(self.formula, Skill | Worth):
+            return self.meaning.replace("best play", "strong play", 1)
+        return self.meaning
 
 
 def find_metric(name: str, game: Game, file: str, key: str, strict: bool = True) -> Metric:

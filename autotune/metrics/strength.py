@@ -14,6 +14,10 @@ from autotune.learner.scoring import ExamScore
 from autotune.learner.strong import Strong
 from autotune.process import queries as ask
 
+ON_WORTHS = (
+    "An option that strong play has not learned to use is worth little to it. A worth has test "
+    "games of its own. Its interval allows for their luck, but not for luck in learning."
+)
 _MORE_EFFORT = 4  # times as much is advised
 _USUAL_ERROR = 0.01  # for the decimals of a score that is the same in every game
 _MOST_DECIMALS = 4
@@ -40,9 +44,11 @@ class Strength:
     warnings: list[str]  # to be said before anything else
     evidence: list[str]  # the rest, in sentences
     score_is: str  # such as "total.score", or "chance to win"
+    sides: int
     has_levelled_off: bool | None  # None if the test games are too few to tell
     games_learned: list[int]  # by stage
     stages: list[Showing]
+    stage_kept: int  # from 1: the one that plays
     random: Showing
     half_trained: Showing
     styles: dict[str, Showing]
@@ -71,9 +77,11 @@ def strength_of(answers: Answers) -> Strength | None:
         warnings=list(judge.warnings()),
         evidence=[judge.on_learning(), judge.on_others(), *judge.on_cut_games(), *faults],
         score_is=judge.score_is,
+        sides=learned.sides,
         has_levelled_off=None if is_unclear else learned.has_levelled_off,
         games_learned=list(learned.games),
         stages=list(map(judge.showing, learned.scores)),
+        stage_kept=learned.kept + 1,
         random=judge.showing(learned.random),
         half_trained=judge.showing(learned.half_trained),
         styles={style: judge.showing(score) for style, score in styles.items()},

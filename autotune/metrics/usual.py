@@ -89,6 +89,8 @@ def _skipped_for_a_pawn(game: Game, answers: Answers) -> set[str]:
         skipped.remove("nobody_wins")
     if chain and chain.sitting and chain.sitting.chooses:
         skipped |= {"lead_changes", "refinement"}
+    if answers.strong:
+        skipped.discard("skill")
     if not _has_many_sides(game):
         skipped.add("seat_gap")
     if game.seats > 1:
@@ -136,7 +138,9 @@ def _of_the_table(game: Game, answers: Answers) -> Iterator[str]:
         if game.options:
             yield "option_use_min"
         is_small = solution and solution.rules.size <= _MOST_FOR_SKILL
-        if is_small and BEST in game.play.styles and (game.play.aim or has_a_winner):
+        if answers.strong and (game.play.aim or has_a_winner):
+            yield "skill"  # but no worth, since each takes more learning
+        elif is_small and BEST in game.play.styles and (game.play.aim or has_a_winner):
             yield "skill"
             if game.options and set(game.play.styles) == {BEST}:
                 yield from (f"worth.{name}" for name in game.options[:_LISTED_NAMES])

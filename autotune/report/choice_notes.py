@@ -26,7 +26,7 @@ _NOTICED = 0.001  # of the choices: a rarer hopeless one is not worth a sentence
 def notes_on_choices(written: Game, answers: Answers, survey: Survey | None = None) -> list[str]:
     """`survey` saves making one again."""
     game = answers.solution
-    if not game or not (chooser := game.rules.chooser):
+    if answers.strong or not game or not (chooser := game.rules.chooser):
         return []
     frame = options(game)
     never_taken = frame["option"][frame["taken"] == 0].tolist()

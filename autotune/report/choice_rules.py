@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from autotune.core.arrays import Flags, Floats, Ints
+from autotune.core.arrays import Flags, Floats
 from autotune.games.game import Game
 from autotune.process.chooser import Decisions
 from autotune.report.card_faces import spaced
@@ -36,7 +36,7 @@ def rule_of_thumb(game: Game, solution: Solution, found: Decisions, stakes: Stak
     if not playable:
         return None
     rules = list(_of_numbers(found, stakes, _chosen_name(playable.program)))
-    for table, fields in _numbers_on_cards(game).items():
+    for table, fields in numbers_on_cards(game).items():
         rules += _of_cards(found, stakes, table, fields)
     best = max(rules, key=lambda rule: (rule.is_always_right, rule.right), default=None)
     return best if best and best.right >= _WORTH_TELLING else None
@@ -60,7 +60,8 @@ def _of_numbers(found: Decisions, stakes: Stakes, name: str) -> Iterator[Rule]:
     covers = numbers.notna().groupby(found.choice).transform("all").to_numpy()
     rows = np.flatnonzero(covers & stakes.matters)
     if len(rows):
-        for words, liking in _likings(found, rows, np.asarray(numbers, np.float64)[rows], name):
+        lists = {counter: table[rows] for counter, table in lists_in(found).items()}
+        for words, liking in likings_of_numbers(lists, np.asarray(numbers, float)[rows], name):
             yield _tried(found, stakes, "numbers", covers, words, liking)
 
 
@@ -70,13 +71,18 @@ def _of_cards(found: Decisions, stakes: Stakes, table: str, fields: Fields) -> I
         values = pd.Series(found.option, dtype=object).map(dict(by_row)).astype(float)
         covers = values.notna().groupby(found.choice).transform("any").to_numpy()
         own = values[covers & stakes.matters]
-        for end, sign in (("highest", 1), ("lowest", -1)) if len(own) else ():
-            words = f"whichever is {end} in {spaced(field)}"
-            liking = np.asarray((sign * own).fillna(-np.inf), np.float64)
+        for words, liking in likings_of_cards(field, own) if len(own) else ():
             yield _tried(found, stakes, spaced(table), covers, words, liking)
 
 
-def _numbers_on_cards(game: Game) -> dict[str, Fields]:
+def likings_of_cards(field: str, values: "pd.Series[float]") -> Iterator[tuple[str, Floats]]:
+    """As for numbers. `values` has NaN for an option that is no row."""
+    for end, sign in (("highest", 1), ("lowest", -1)):
+        liking = np.asarray((sign * values).fillna(-np.inf), np.float64)
+        yield f"whichever is {end} in {spaced(field)}", liking
+
+
+def numbers_on_cards(game: Game) -> dict[str, Fields]:
     """By table, the columns of numbers that the rules read."""
     return {
         name: {
@@ -89,16 +95,16 @@ def _numbers_on_cards(game: Game) -> dict[str, Fields]:
     }
 
 
-def _likings(
-    found: Decisions, rows: Ints, numbers: Floats, name: str
+def likings_of_numbers(
+    lists: Mapping[str, Floats], numbers: Floats, name: str
 ) -> Iterator[tuple[str, Floats]]:
-    """Each rule in words, and how much it likes each of these options."""
+    """Each rule in words, and how much it likes each of these options. A list has a row each."""
     yield f"the highest {name}", numbers
     yield f"the lowest {name}", -numbers
-    for counter, table in lists_in(found).items():
+    for counter, table in lists.items():
         for first in (0, 1):  # the option that stands for the list's first entry
             if np.isin(numbers - first, np.arange(table.shape[1])).all():
-                entries = table[rows, numbers.astype(int) - first]
+                entries = table[np.arange(len(table)), numbers.astype(int) - first]
                 yield f"the {name} with the most {counter}", entries
                 yield f"the {name} with the least {counter}", -entries
 

@@ -1,5 +1,6 @@
 """The choices of a game, as frames."""
 
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -18,7 +19,7 @@ from autotune.metrics.signatures import has
 from autotune.metrics.usual import tells_roles_apart
 from autotune.process import queries as ask
 from autotune.process.chooser import Chooser, Decisions
-from autotune.process.play import ALONE, BEST, CARELESS, RANDOM
+from autotune.process.play import ALONE, BEST, CARELESS, RANDOM, STRONG, Play
 from autotune.report.stakes import Stakes, stakes_of
 from autotune.solver.solution import Solution
 
@@ -27,6 +28,8 @@ _SURVEYED = 30_000  # likewise, for the maps and the notes
 _HOPELESS = "anything: it is hopeless"
 _TIES = 4  # options that are named
 MOST_COMPARED = 200_000  # positions; each style takes a solve of its own
+_FEWER_GAMES = 4  # for each style beside strong play, so that a few take as long as its figures
+_FEWEST_GAMES = 200
 
 
 def _chooser(game: Solution) -> Chooser:
@@ -112,37 +115,54 @@ def options(game: Solution) -> pd.DataFrame:
 
 
 def styles(game: Game, answers: Answers) -> pd.DataFrame | None:
-    """The game under best, careless and random play, by all the players; None if too large."""
+    """The game under good, careless and random play, by all the players; None if too large."""
+    if strong := answers.strong:
+        games = max(answers.reseated(strong.play).games // _FEWER_GAMES, _FEWEST_GAMES)
+        plays = _plays(strong.play, "strong", STRONG)
+        return _side_by_side(game, plays, partial(answers.reseated, games=games))
     chain = answers.solution.rules if answers.solution else None
     if not chain or not (chooser := chain.chooser) or chain.size > MOST_COMPARED:
         return None
     own = chooser.play
-    seats = len(chooser.play.styles)
-    best = own.by(ALONE if game.has_pawns and seats > 1 else BEST)
+    best = ALONE if game.has_pawns and game.seats > 1 else BEST
+    plays = _plays(own, "best", best if game.has_pawns or len(game.sides) <= 2 else None)
+
+    def answers_in(play: Play) -> Answers:
+        return answers if play == own else answers_for(partial(chooser.replayed, play))
+
+    return _side_by_side(game, plays, answers_in)
+
+
+def _plays(own: Play, title: str, good: str | None) -> dict[str, Play]:
+    """By their titles. `good` is the style of a good player, if there is one."""
     mistakes = own.mistakes or CARELESS
-    plays = {
-        "best": best,
-        f"careless ({float(mistakes):.0%} mistakes)": replace(best, mistakes=mistakes),
-    }
-    plays = (plays if game.has_pawns or len(game.sides) <= 2 else {}) | {"random": own.by(RANDOM)}
-    plays |= {name: own.by(name) for name in game.styles}
+    plays = {}
+    if good:
+        plays[title] = own.by(good)
+        careless = replace(own.by(good), mistakes=mistakes)
+        plays[f"careless ({float(mistakes):.0%} mistakes)"] = careless
+    return plays | {name: own.by(name) for name in (RANDOM, *own.own_styles)}
+
+
+def _side_by_side(
+    game: Game, plays: Mapping[str, Play], answers_in: Callable[[Play], Answers]
+) -> pd.DataFrame:
     names = ["first_player_wins" if has(game, "rivals") else "wins"]
     if tells_roles_apart(game):
         names.append("matchup_gap" if has(game, "matchups") else "role_gap")
-    if seats > 1:
+    if game.seats > 1:
         names.append("rounds")
     names += ["turns", "decisions"]
     if has(game, "seconds"):
         names.append("minutes")
-    if own.aim:
-        names.append(own.aim.name)
+    if game.play.aim:
+        names.append(game.play.aim.name)
     names += game.figures
     metrics = [find_metric(name, game, game.file, "") for name in dict.fromkeys(names)]
     columns = {}
     for name, one in plays.items():
         with suppress(InputError):
-            other = answers if one == own else answers_for(partial(chooser.replayed, one))
-            found = estimates_of(other, metrics)
+            found = estimates_of(answers_in(one), metrics)
             is_sampled = any(estimate.sampled_interval for estimate in found.values())
             title = f"{name} (sampled)" if is_sampled else name
             columns[title] = {metric: estimate.value for metric, estimate in found.items()}

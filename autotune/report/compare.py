@@ -1,7 +1,9 @@
 """Two games side by side."""
 
+import math
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 import pandas as pd
 
@@ -10,7 +12,7 @@ from autotune.core.section import shown
 from autotune.formats import paths
 from autotune.formats.table_sheets.linking import without_links
 from autotune.games.game import Game
-from autotune.metrics.analysis import analyze
+from autotune.metrics.analysis import Analysis, analyze
 from autotune.metrics.usual import is_listing
 from autotune.report.forms import form_of
 
@@ -52,10 +54,20 @@ def _settings(game: Game) -> dict[str, str]:
     return dict(_leaves(document, ""))
 
 
-def compare(
-    first: Game, second: Game, metrics: list[str] | None
-) -> tuple[pd.DataFrame, pd.DataFrame, list[str]]:
-    """The settings that differ, the metrics, and notes."""
+class Compared(NamedTuple):
+    settings: pd.DataFrame  # that differ
+    figures: pd.DataFrame
+    notes: list[str]
+    warnings: list[str]  # of strong play. They are among the notes, but come before any figure
+
+
+def _luck(analyses: Iterable[Analysis], name: str) -> float | None:
+    """By which the two figures may differ at 95%, if they are alike."""
+    intervals = [one.intervals[name] for one in analyses if name in one.intervals]
+    return math.hypot(*((high - low) / 2 for low, high in intervals)) if intervals else None
+
+
+def compare(first: Game, second: Game, metrics: list[str] | None) -> Compared:
     a = _settings(first)
     b = _settings(second)
     rows = [
@@ -70,6 +82,12 @@ def compare(
     names = analyses["A"].metrics | analyses["B"].metrics
     figures = figures.loc[[name for name in names if metrics or not is_listing(name, first)]]
     figures["B - A"] = figures["B"] - figures["A"]
+    strengths = {key: one.strong_play for key, one in analyses.items() if one.strong_play}
+    if strengths:
+        figures["give or take"] = [_luck(analyses.values(), name) for name in figures.index]
+    warnings = [f"{key}: {words}" for key, one in strengths.items() for words in one.warnings]
     notes = [f"{key}: {note}" for key, one in analyses.items() for note in one.notes]
     settings = pd.DataFrame(rows, columns=["setting", "A", "B"])
-    return settings, figures.rename_axis("metric").reset_index(), notes
+    if strengths:
+        notes.append('"Give or take" allows for the luck of the games, but not of the learning.')
+    return Compared(settings, figures.rename_axis("metric").reset_index(), notes, warnings)

@@ -6,6 +6,7 @@ from contextlib import suppress
 from fractions import Fraction
 from functools import partial
 from itertools import chain, islice
+from typing import NamedTuple
 
 import pandas as pd
 
@@ -13,11 +14,10 @@ from autotune.answers.answers import Answers, answers_for, answers_of
 from autotune.core.activity import part_of_the_work
 from autotune.core.chances import to_fraction
 from autotune.core.errors import InputError
-from autotune.core.files import Value
+from autotune.core.files import Document, Value
 from autotune.core.section import Section
 from autotune.core.words import figure
 from autotune.formats.across import Setting, game_in
-from autotune.formats.load import read_game
 from autotune.formats.paths import Steps, with_value
 from autotune.formats.table_paths import column_cells
 from autotune.games.game import Game
@@ -26,9 +26,11 @@ from autotune.metrics.evaluator import Posed, seeing
 from autotune.metrics.goals import Objective, judge, metrics_of, of_one_game, settings_of, spelt_out
 from autotune.metrics.registry import DEFINITIONS, Metric, find_metric
 from autotune.metrics.signatures import has
+from autotune.metrics.strength import Strength, strength_of
 from autotune.metrics.usual import usual_metrics
 from autotune.process import queries as ask
 from autotune.report.choice_notes import notes_on_choices
+from autotune.search.spaces.one_player import played_like, read_candidate
 from autotune.search.spaces.repair import RepairSpace
 
 _USUAL = ("moves", "moves_sd", "black_hole", "cost", "finish_before_bankruptcy", "minutes")
@@ -38,8 +40,19 @@ _OF_THE_TABLE = ("first_player_wins", "rounds")
 _COLUMNS = 6
 _RARE = 0.05  # times a game
 _MOST_NUDGES = 200
+_MOST_FOR_STRONG = 50  # changes, each of which is played for about a second
+_NOT_LEARNED = (
+    "Each change is played by the player that learned the game as it is, and has not adapted to "
+    "it. To have one learned, make it in a copy of the file, and use `autotune compare`."
+)
 Nudge = tuple[Steps, Fraction, Fraction]  # where a number is, and from what to what
 Change = tuple[str, Callable[[], Posed]]
+
+
+class Explained(NamedTuple):
+    effects: pd.DataFrame
+    notes: list[str]
+    strength: Strength | None  # whose sentences are among the notes
 
 
 def _names(game: Game, answers: Answers) -> list[str]:
@@ -77,11 +90,11 @@ def _nudges(value: Value, steps: Steps, is_whole: bool = True) -> Iterator[Nudge
 
 
 def _of_numbers(
-    game: Game, metrics_on: Callable[[Game], list[Metric]], games: int | None
+    game: Game, document: Document, metrics_on: Callable[[Game], list[Metric]], games: int | None
 ) -> Iterator[Change]:
     def posed(steps: Steps, new: Fraction) -> Posed:
         value = int(new) if new.denominator == 1 else str(new)
-        changed = read_game(with_value(game.document, steps, value), game.file)
+        changed = read_candidate(with_value(document, steps, value), game.file)
         return Posed(answers_of(changed, games=games), metrics_on(changed))
 
     for what, (steps, old, new) in chain(_of_named_numbers(game), _of_cards(game)):
@@ -142,7 +155,18 @@ def _of_pieces(game: Game, metrics: list[Metric], games: int | None) -> Iterator
     return ((edit.words, partial(posed, index)) for index, edit in enumerate(space.edits))
 
 
-def explain(game: Game, objective: Objective | None) -> tuple[pd.DataFrame, list[str]]:
+def _by_the_same_player(answers: Answers, changed: Posed) -> Posed | None:
+    """No change is learned anew, which would take a minute each. None if it would have to be."""
+    other = changed.answers
+    for own, theirs in ((answers.strong, other.strong), (answers.lone_strong, other.lone_strong)):
+        if theirs and not own:
+            return None
+        if theirs and own:
+            theirs.take_over(own.learned(answers.jobs))
+    return changed
+
+
+def explain(game: Game, objective: Objective | None) -> Explained:
     """A row for the game as it is, then each change's effect on each metric, the largest first.
 
     With goals, the changes that bring the game nearest to them come first.
@@ -163,13 +187,18 @@ def explain(game: Game, objective: Objective | None) -> tuple[pd.DataFrame, list
         return analysis.metrics | ({"score": judge(objective, analysis).score} if objective else {})
 
     games = answers.games or None  # each change is played on as many
-    changes = list(islice(_of_numbers(game, metrics_on, games), _MOST_NUDGES + 1))
+    most = _MOST_FOR_STRONG if answers.strong else _MOST_NUDGES
+    document = played_like(game, game.document)
+    changes = list(islice(_of_numbers(game, document, metrics_on, games), most + 1))
     notes = []
-    if len(changes) > _MOST_NUDGES:
-        notes.append(f"Only the first {_MOST_NUDGES // 2} numbers are nudged.")
-    changes[_MOST_NUDGES:] = (
-        _of_pieces(game, metrics_on(game), games) if has(game, "pieces") else ()
-    )
+    if len(changes) > most:
+        notes.append(f"Only the first {most // 2} numbers are nudged.")
+    changes[most:] = _of_pieces(game, metrics_on(game), games) if has(game, "pieces") else ()
+    if answers.strong and len(changes) > most:
+        notes.append(f"To save time, only the first {most} of {len(changes)} changes are tried.")
+        del changes[most:]
+    if answers.strong and changes:
+        notes.append(_NOT_LEARNED)
     if not changes and not has(game, "choices"):
         fix = "Name its values in [numbers]. `autotune analyze` gives its figures."
         raise InputError(
@@ -179,7 +208,8 @@ def explain(game: Game, objective: Objective | None) -> tuple[pd.DataFrame, list
     rows = {}
     for number, (words, posed) in enumerate(changes, 1):
         with suppress(InputError), part_of_the_work(f"change {number} of {len(changes)}"):
-            rows[words] = row(measure(*posed()))
+            if changed := _by_the_same_player(answers, posed()):
+                rows[words] = row(measure(*changed))
     effects = pd.DataFrame(rows.values(), list(rows), now.index, dtype=float) - now
     effects = effects.mask(effects.abs() < 1e-11 * now.abs(), 0.0)  # rounding, not an effect
     sizes = now.abs().where(now != 0, 1)
@@ -193,7 +223,9 @@ def explain(game: Game, objective: Objective | None) -> tuple[pd.DataFrame, list
     if has_cases and not setting.case:
         notes.append("The goals of the cases are left out.")
     notes = [*notes, *_notes(answers), *notes_on_choices(game, answers)]
-    return frame.rename_axis("change").reset_index(), notes
+    if strength := strength_of(answers):
+        notes = strength.around(notes)
+    return Explained(frame.rename_axis("change").reset_index(), notes, strength)
 
 
 def _notes(answers: Answers) -> Iterator[str]:

@@ -18,6 +18,7 @@ from autotune.metrics.analysis import Analysis, describe, measure
 from autotune.metrics.goals import Objective, Verdict
 from autotune.metrics.registry import Metric
 from autotune.metrics.signatures import has
+from autotune.metrics.strength import strength_of
 from autotune.metrics.usual import is_listing, usual_metrics
 from autotune.process.queries import AT_THE_TABLE, WITH_THE_PURSE
 from autotune.report import choices, plots
@@ -25,8 +26,10 @@ from autotune.report.choice_maps import maps
 from autotune.report.choice_notes import notes_on_choices
 from autotune.report.front import front_plots
 from autotune.report.game_plots import game_plots, outcome_plots
+from autotune.report.habits import habits_of
 from autotune.report.pictures.draw import can_draw, draw
 from autotune.report.roles import role_tables
+from autotune.report.strength_plots import strength_plots
 from autotune.report.study_files import ADVICE, BEST, file_name, game_of, picture_of, trials_frame
 from autotune.report.worth.ranking import ranking_of
 from autotune.search.checking import note_on_own_setting
@@ -90,9 +93,11 @@ def _figures(game: Game, start: str | None, asked: Sequence[Metric]) -> dict[str
     quick = [metric for metric in metrics if not (game.has_pawns and _takes_money(metric))]
     drawn = game_plots(game, answers, early := measure(answers, quick))
     analysis = describe(game, answers, [metric for metric in metrics if metric not in quick])
+    strength = strength_of(answers)
+    said_apart = strength.around() if strength else []
     analysis = Analysis(
         early.metrics | analysis.metrics,
-        list(dict.fromkeys(analysis.notes + early.notes)),
+        [note for note in dict.fromkeys(analysis.notes + early.notes) if note not in said_apart],
         early.intervals | analysis.intervals,
         doubts=early.doubts | analysis.doubts,
     )
@@ -100,6 +105,8 @@ def _figures(game: Game, start: str | None, asked: Sequence[Metric]) -> dict[str
     return {
         "ignores_money": has(game, "purse") and solution and solution.chain.balance is None,
         "analysis": analysis,
+        "strength": strength,
+        "strength_plots": strength_plots(strength) if strength else [],
         "metrics": [metric for metric in metrics if not is_listing(metric.name, game)],
         "game_plots": drawn,
         "roles": role_tables(game, answers),
@@ -109,6 +116,8 @@ def _figures(game: Game, start: str | None, asked: Sequence[Metric]) -> dict[str
 
 
 def _choices(game: Game, answers: Answers) -> dict[str, object]:
+    if answers.strong:
+        return {"habits": habits_of(game, answers), "styles": choices.styles(game, answers)}
     solution = answers.solution
     if solution and solution.rules.chooser:
         with suppress(NoValue):

@@ -12,6 +12,7 @@ from autotune.metrics.evaluator import estimates_of
 from autotune.metrics.registry import DEFINITIONS, Metric
 from autotune.metrics.signatures import has
 from autotune.metrics.stars import find_metrics
+from autotune.metrics.strength import Strength, strength_of
 from autotune.metrics.usual import ending_places, usual_metrics
 from autotune.process import queries as ask
 
@@ -31,6 +32,7 @@ class SideBySide:
     sampled: dict[str, Estimate]
     exact: dict[str, float | None]
     notes: list[str]
+    strength: Strength | None = None  # whose sentences are among the notes
 
 
 def simulate(
@@ -56,6 +58,8 @@ def simulate(
     notes += notes_on_playing(played)
     notes += [f"{name} {estimate.why}" for name, estimate in found.items() if estimate.why]
     sampled = {name: estimate for name, estimate in found.items() if estimate.value is not None}
+    if strength := strength_of(answers):
+        return SideBySide(sampled, dict.fromkeys(sampled), strength.around(notes), strength)
     if answers.why_too_large:
         return SideBySide(sampled, dict.fromkeys(sampled), notes)
     analysis = describe(game, answers, [metric for metric in metrics if metric.name in sampled])

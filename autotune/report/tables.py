@@ -16,6 +16,7 @@ from autotune.formats.load import GameOrPath, as_game
 from autotune.games.game import Game
 from autotune.metrics.analysis import notes_on_playing
 from autotune.metrics.signatures import Signature, arguments_of
+from autotune.metrics.strength import strength_of
 from autotune.process.chain import Chain
 from autotune.process.names import Ending
 from autotune.process.queries import MOVES, TURNS, Counter, EndsAt, Tally, Target
@@ -325,7 +326,8 @@ def table(game: GameOrPath, name: str, *, start: str | int | None = None) -> pd.
     except NoValue as why:
         raise InputError(game.file, "--table", f"{name} {why}", "Ask for another table.") from None
     if notes := notes_on_playing(answers):
-        frame.attrs["note"] = notes[0]
+        strength = strength_of(answers)
+        frame.attrs["note"] = "\n".join(strength.around(notes) if strength else notes)
     elif distributions.is_sampled(frame):
         frame.attrs["note"] = "This table is sampled, not exact. It has 95% intervals."
     return frame

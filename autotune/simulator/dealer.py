@@ -84,7 +84,7 @@ class Dealer:
         return machine
 
     @property
-    def _seated(self) -> Seated:
+    def seated(self) -> Seated:
         """At this thread's machine."""
         if not hasattr(self._own, "seated"):
             strong = self.rules.strong
@@ -154,7 +154,7 @@ class Dealer:
     def _run(self, record: Record, trace: Trace) -> tuple[int, Seed]:
         seeds = np.repeat(new_seed(self.seed), 2)
         machine = replace(self.machine, trace=trace)
-        return play_games(seeds, machine, self._start, self._seated, record), seeds[1:]
+        return play_games(seeds, machine, self._start, self.seated, record), seeds[1:]
 
     def _play(self, record: Record) -> Dealt:
         trace = self._new_trace()
@@ -193,7 +193,7 @@ class Dealer:
             stop = stepper.stop
             is_drawn = stepper.op != codes.PAUSE
             stepper.open()
-            pick_once(seed, machine, self._seated)
+            pick_once(seed, machine, self.seated)
             stepper.take(machine.picks[: stepper.dice().number].tolist())
             if is_drawn and (words := told(program, machine, stop)):
                 yield words

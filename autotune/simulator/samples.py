@@ -6,7 +6,7 @@ and is in doubt if a handful of them carry the figure.
 """
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -89,6 +89,18 @@ def by_the_delta_method(
             high += max(shift, 0)
         doubt = doubt or term.estimate.doubt
     return sampled(value, low, high)._replace(doubt=doubt)
+
+
+def weighted_sum(base: float, parts: Sequence[tuple[float, Estimate]]) -> Estimate:
+    """Of figures from games with the same seeds, each after its weight."""
+    value = base + sum(weight * float(one.value or 0) for weight, one in parts)
+    terms = []
+    whole: Floats = np.zeros(2)
+    for weight, one in parts:
+        if one.influence is not None:
+            terms.append(SampledTerm(weight, one, spread_of(0, one.influence).error))
+            whole = weight * one.influence + (whole if terms[1:] else 0)
+    return by_the_delta_method(value, spread_of(value, whole).error, terms)
 
 
 def spread_of(value: float, influence: Floats) -> Spread:

@@ -226,7 +226,7 @@ def test_with_no_best_play_it_says_why():
 
 def test_explain_nudges_the_cells_that_the_rules_read():
     cards = [("Pin", 1, 1), ("Doll", 3, 5)]
-    frame, _ = explain(game(shop(*((*card, {"art": 7}) for card in cards))), None)
+    frame = explain(game(shop(*((*card, {"art": 7}) for card in cards))), None).effects
     effects = frame.set_index("change")["total.points"]
     cheaper = plain_points([cards[0], ("Doll", 2, 5)]) - plain_points(cards)
     assert effects["change Doll's cost from 3 to 2"] == close(cheaper)

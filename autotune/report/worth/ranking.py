@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Collection, Iterator, Mapping
+from contextlib import suppress
 from statistics import median
 from typing import NamedTuple
 
@@ -10,12 +11,13 @@ import pandas as pd
 from autotune.answers.answers import Answers
 from autotune.answers.worths import Worths
 from autotune.core.activity import announce
-from autotune.core.estimate import PROMISED, NoValue, Unknown
+from autotune.core.estimate import PROMISED, Estimate, NoValue, Unknown
 from autotune.core.words import capital, counted, figure, listed
 from autotune.games.game import Game
+from autotune.metrics.strength import ON_WORTHS
 from autotune.process import queries as ask
 from autotune.process.chooser import Chooser
-from autotune.process.play import ALONE, BEST
+from autotune.process.play import ALONE, BEST, STRONG, PlayAim
 from autotune.report.choices import MOST_COMPARED, options
 from autotune.report.worth.beaten import find_beaten
 from autotune.report.worth.costs import CostSearch, search_costs
@@ -32,6 +34,9 @@ _STAYS_IN_ITS_PILE = (
     "A card that may not be taken stays in its pile, where it takes up room. So even a poor card "
     "can be worth something, at almost any cost. To see the game without a card, give it 0 copies."
 )
+_SAMPLED_DIGITS = 3
+_MOST_LEARNED = 12  # options, for which strong play learns on. They take as long as it first did
+_WITH_OWN_STYLE = " How often it is taken is with the game's own style and mistakes."
 
 
 class Ranking(NamedTuple):
@@ -42,6 +47,8 @@ class Ranking(NamedTuple):
 
 def ranking_of(game: Game, answers: Answers, with_variants: bool = True) -> Ranking | None:
     """None if the game has no options. The variants, for costs, are played from the usual start."""
+    if answers.strong:
+        return _by_strong_play(game, answers) if answers.strong_worths.options else None
     solution = answers.solution
     chooser = solution.rules.chooser if solution else None
     if not (chooser.options if chooser else game.chooses and game.options):
@@ -69,6 +76,80 @@ def ranking_of(game: Game, answers: Answers, with_variants: bool = True) -> Rank
     return Ranking(meaning, frame.reset_index(drop=True), notes)
 
 
+def _by_strong_play(game: Game, answers: Answers) -> Ranking:
+    worths = answers.strong_worths
+    words = {name: name if _is_a_card(game, name) else f'"{name}"' for name in worths.options}
+    used = sorted(filter(worths.times_taken, worths.options), key=worths.times_taken, reverse=True)
+    unused = [name for name in worths.options if name not in used]
+    found = {}
+    notes = []
+    for name in [*used[:_MOST_LEARNED], *unused]:
+        try:
+            found[name] = worths.of(ask.Option(name))
+        except NoValue as why:
+            notes.append(f"The worth of {words[name]} {why}")
+    ranked = dict(sorted(found.items(), key=lambda entry: -float(entry[1].value or 0)))
+    rows = [_sampled_row(answers, name, worth) for name, worth in ranked.items()]
+    frame = pd.DataFrame(rows, columns=["option", "worth", "95% interval", "taken"])
+    notes += _sampled_findings(game, {name: ranked[name] for name in ranked if name in used}, words)
+    if unused:
+        never = listed(map(words.__getitem__, unused), _NAMED)
+        notes.append(f"Strong play never took {never} in the games played.")
+    if left_out := used[_MOST_LEARNED:]:
+        notes.append(
+            f"To save time, the options that are taken least were left out: "
+            f"{listed(map(words.__getitem__, left_out))}. `analyze --metric worth.NAME` gives one."
+        )
+    if any(_is_a_card(game, name) for name in words):
+        notes.append("Other costs, and cards that another beats, are not tried with strong play.")
+    return Ranking(_sampled_meaning(game, answers), frame if rows else None, [*notes, ON_WORTHS])
+
+
+def _sampled_meaning(game: Game, answers: Answers) -> str:
+    assert answers.strong
+    who = "a side" if game.seats > 1 else "a player"
+    words = (
+        f"An option's worth is {_loss(answers.strong.lesson.aim, who)} without it, with strong "
+        "play that has briefly learned to do so."
+    )
+    if game.play.mistakes or set(answers.strong.play.styles) != {STRONG}:
+        words += _WITH_OWN_STYLE
+    return words
+
+
+def _sampled_row(answers: Answers, name: str, worth: Estimate) -> list[str | float]:
+    assert worth.interval
+    share = math.nan
+    with suppress(NoValue):
+        share = float(answers.answer(ask.chosen(name)).value or 0)
+    interval = " to ".join(f"{end:.{_SAMPLED_DIGITS}g}" for end in worth.interval)
+    value = float(f"{float(worth.value or 0):.{_SAMPLED_DIGITS}g}")
+    return [name, value, interval, _percent(share)]
+
+
+def _sampled_findings(
+    game: Game, worths: Mapping[str, Estimate], words: Mapping[str, str]
+) -> Iterator[str]:
+    needed = {
+        name: float(worth.value or 0)
+        for name, worth in worths.items()
+        if worth.interval and worth.interval.low > 0
+    }
+    if unclear := [words[name] for name in worths if name not in needed]:
+        which = "any one of " if unclear[1:] else ""
+        yield f"The test games show no clear loss without {which}{listed(unclear, _NAMED)}."
+    for names in _rivals(game, needed):
+        yield from _too_good({words[name]: needed[name] for name in names})
+
+
+def _loss(aim: PlayAim | None, who: str) -> str:
+    if not aim:
+        return f"how much of the chance to win {who} loses"
+    if aim.name == "turns" and aim.sign < 0:
+        return f"how many more turns {who} needs"
+    return f"how much {'less' if aim.sign > 0 else 'more'} {aim.name} {who} gets"
+
+
 def _worths_of(game: Game, answers: Answers, is_alone: bool) -> Worths:
     worths = answers.worths
     assert answers.solution
@@ -83,19 +164,15 @@ def _meaning(game: Game, worths: Worths, is_alone: bool) -> str:
     who = "a pawn that is alone" if is_alone else "a side" if game.seats > 1 else "a player"
     if contest.stake is Stake.TURNS:
         loss = f"how many more turns {who} needs"
-    elif contest.stake is Stake.WINS:
-        loss = f"how much of the chance to win {who} loses"
     else:
-        assert game.play.aim
-        way = "less" if game.play.aim.sign > 0 else "more"
-        loss = f"how much {way} {game.play.aim.name} {who} gets"
+        loss = _loss(None if contest.stake is Stake.WINS else game.play.aim, who)
     words = f"An option's worth is {loss} without it, with best play."
     if contest.is_duel:
         words += " A draw counts half."
     if is_alone and len(game.sides) <= 2:
         words += " The metric `worth` is of all the pawns at once instead."
     if game.play.mistakes or not set(game.play.styles) <= {BEST, ALONE}:
-        words += " How often it is taken is with the game's own style and mistakes."
+        words += _WITH_OWN_STYLE
     return words
 
 
@@ -120,8 +197,11 @@ def _rounded(worth: float) -> str:
 
 
 def _words(game: Game, chooser: Chooser, name: str) -> str:
-    is_a_card = any(name in table.index for table in game.tables.values())
-    return name if is_a_card else chooser.words(name)
+    return name if _is_a_card(game, name) else chooser.words(name)
+
+
+def _is_a_card(game: Game, name: str) -> bool:
+    return any(name in table.index for table in game.tables.values())
 
 
 def _cell(worth: float) -> str | float:
