@@ -17,15 +17,15 @@ import numpy as np
 from autotune.core.activity import announce
 from autotune.core.code_cache import keep, players_folder
 from autotune.learner.keeping import name_of
-from autotune.learner.learning import Lesson, learn
+from autotune.learner.learning import Lesson
 from autotune.learner.outlook import Bar, Outlook
-from autotune.learner.player import Learned
+from autotune.learner.player import Learned, brief, learn_on
 from autotune.learner.scoring import Examiner, ExamResults, ExamScore, joined_results
 from autotune.learner.strong import Strong
 from autotune.process import queries as ask
 from autotune.process.play import RANDOM
 
-LEARNING_ON = 0.08  # of the game's effort, for one option: a dozen then take as long as learning
+_LEARNING_ON = 0.08  # of the game's effort, for one option: a dozen then take as long as learning
 _MOST_FILES = 1_000  # of some kilobytes each. The oldest go first
 _DAMAGE = (OSError, ValueError, EOFError, KeyError, BadZipFile, zlib.error)
 _MORE_GAMES = 3  # times those of a stage's score: a style may be close, and is tested only once
@@ -58,12 +58,7 @@ def learned_on(strong: Strong, option: ask.Option | None, examiner: Examiner) ->
     """
     learned = strong.learned(examiner.jobs)
     sides = strong.lesson.program.sides
-    lesson = replace(
-        strong.lesson,
-        effort=strong.lesson.effort * LEARNING_ON / len(sides),
-        seed=strong.lesson.seed + 1,  # it has learned from the games of its own seed
-        longest_game=learned.longest_game,
-    )
+    lesson = brief(strong.lesson, learned, _LEARNING_ON / len(sides))
     parts = []
     for side in sides:
         own = replace(lesson, bar=Bar(option, tuple(side)) if option else None)
@@ -75,7 +70,7 @@ def learned_on(strong: Strong, option: ask.Option | None, examiner: Examiner) ->
 def _learned_on(
     lesson: Lesson, learned: Learned, side: Sequence[int], examiner: Examiner
 ) -> ExamResults:
-    network = learn(lesson, examiner.jobs, learned.network).stages[-1].network
+    network = learn_on(lesson, learned, examiner.jobs)
     announce("testing what it has learned")
     outlook = Outlook(lesson.program, lesson.aim, lesson.bar)
     return examiner.results(outlook, side, network, network)

@@ -1,7 +1,7 @@
 """A player that has learned a game, and the evidence of how strong it is."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import hypot
 
 from autotune.core.activity import announce
@@ -15,7 +15,7 @@ _TESTED = 0.025  # the games of one score, as a share of those learned from
 _FEWEST_TESTED = 200
 _MOST_TESTED = 40_000
 _STILL_RISING = 0.01  # of its lead over random play: a smaller gain in the last stage is none
-_TOO_FEW_GAMES = 0.1  # of that lead, if luck could hide as large a gain
+_TOO_FEW_GAMES = 0.04  # of that lead, if luck could hide as large a gain
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,6 +71,21 @@ def new_player(lesson: Lesson, jobs: int, start: Network | None = None) -> Learn
     return _examined(lesson, learn(lesson, jobs, start), jobs)
 
 
+def brief(lesson: Lesson, learned: Learned, share: float, draw: int = 0) -> Lesson:
+    """For a player that has learned already. Each `draw` has other games, none of them its own."""
+    return replace(
+        lesson,
+        effort=share * lesson.effort,
+        seed=lesson.seed + 1 + draw,
+        longest_game=learned.longest_game,
+    )
+
+
+def learn_on(lesson: Lesson, learned: Learned, jobs: int) -> Network:
+    """With no test games."""
+    return learn(lesson, jobs, learned.network).stages[-1].network
+
+
 def _examined(lesson: Lesson, schooling: Schooling, jobs: int) -> Learned:
     announce("testing what it has learned")
     sides = len(lesson.program.sides)
@@ -79,7 +94,11 @@ def _examined(lesson: Lesson, schooling: Schooling, jobs: int) -> Learned:
     games = [stage.games for stage in schooling.stages]
     examiner = Examiner(_games_to_test(games[-1]), schooling.longest_game, lesson.seed, jobs)
     outlooks = [Outlook(lesson.program, lesson.aim, lesson.bar)] * sides
-    scores = [examiner.score(outlooks, network, networks[-1]) for network in networks]
+    scores = [examiner.score(outlooks, network, networks[-1]) for network in networks[:-1]]
+    if sides == 1:
+        scores.append(examiner.score(outlooks, networks[-1], None))
+    else:  # against itself it has an even share, with no game played
+        scores.append(ExamScore(1 / sides, error=0, games=0, cut=0))
     best = max(range(STAGES), key=lambda stage: sign * scores[stage].mean)
     lead = sign * (scores[best].mean - scores[-1].mean)
     kept = best if lead > luck_between(scores[best], scores[-1]) else STAGES - 1

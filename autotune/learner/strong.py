@@ -8,8 +8,8 @@ from autotune.core.callbacks import Callback, callback
 from autotune.learner.kernels.choosing import choose
 from autotune.learner.learning import Lesson
 from autotune.learner.outlook import Outlook
-from autotune.learner.player import Learned
 from autotune.learner.teaching import Teacher, taught
+from autotune.learner.player import Learned, brief, learn_on
 from autotune.process.play import Play
 from autotune.process.positions import Playable
 from autotune.rules.kernels.codes import Machine
@@ -35,9 +35,16 @@ class Strong:
         """Best play is out of reach, if that is why it plays. It completes "because ..."."""
         return self.play.why_strong
 
-    def take_over(self, learned: Learned) -> None:
-        """It plays as one that learned a game much like this, and learns nothing itself."""
-        self._learned = learned
+    def learn_on_from(self, other: Learned, share: float, draw: int = 0) -> None:
+        """It will start from the player of a game much like this, with a share of its effort.
+
+        It keeps that one's scores, so they are no evidence of it.
+        """
+
+        def teach(lesson: Lesson, jobs: int) -> Learned:
+            return replace(other, network=learn_on(brief(lesson, other, share, draw), other, jobs))
+
+        self.teach = teach
 
     def reseated(self, play: Play, jobs: int) -> Playable:
         """The same game in other styles. At any strong seat it is this very player."""

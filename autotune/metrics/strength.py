@@ -104,7 +104,9 @@ class _Judge:
         }
 
     def showing(self, score: ExamScore) -> Showing:
-        estimate = wilson(score.mean, score.games) if self.is_chance else score.estimate
+        estimate = (
+            wilson(score.mean, score.games) if self.is_chance and score.games else score.estimate
+        )
         assert estimate.interval
         low, high = estimate.interval
         return Showing(score.mean, (float(low), float(high)), score.games, score.cut)
@@ -151,11 +153,12 @@ class _Judge:
 
     def on_learning(self) -> str:
         learned = self.learned
-        scores = listed(self._number(score.mean) for score in learned.scores)
-        course = f"its {self.score_is} came to {scores}"
+        scores = [self._number(score.mean) for score in learned.scores]
+        course = f"At each quarter of the way, its {self.score_is} came to {listed(scores)}"
         if self.has_rivals:
-            course = f"it won {scores} against its final self"
-        words = f"Strong play learned from {learned.games[-1]:,} games. On the way, {course}."
+            earlier = listed(scores[:-1])
+            course = f"Its selves at each quarter of the way win {earlier} against the final one"
+        words = f"Strong play learned from {learned.games[-1]:,} games. {course}."
         if learned.kept != len(learned.scores) - 1:
             return f"{words} It plays as it did at its best, after {learned.games[learned.kept]:,}."
         if not learned.has_levelled_off:
@@ -181,7 +184,7 @@ class _Judge:
         )
 
     def on_cut_games(self) -> Iterator[str]:
-        everybody = {"strong play alone": self.learned.score, **self.others}
+        everybody = {"strong play": self.learned.score, **self.others}
         shares = [
             f"{score.cut / score.games:.0%} with {who}"
             for who, score in everybody.items()

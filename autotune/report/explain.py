@@ -1,7 +1,7 @@
 """What removing or nudging each piece, or nudging each number, does to a game."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from fractions import Fraction
 from functools import partial
@@ -16,7 +16,7 @@ from autotune.core.chances import to_fraction
 from autotune.core.errors import InputError
 from autotune.core.files import Document, Value
 from autotune.core.section import Section
-from autotune.core.words import figure
+from autotune.core.words import figure, listed
 from autotune.formats.across import Setting, game_in
 from autotune.formats.paths import Steps, with_value
 from autotune.formats.table_paths import column_cells
@@ -40,10 +40,13 @@ _OF_THE_TABLE = ("first_player_wins", "rounds")
 _COLUMNS = 6
 _RARE = 0.05  # times a game
 _MOST_NUDGES = 200
-_MOST_FOR_STRONG = 50  # changes, each of which is played for about a second
-_NOT_LEARNED = (
-    "Each change is played by the player that learned the game as it is, and has not adapted to "
-    "it. To have one learned, make it in a copy of the file, and use `autotune compare`."
+_ADAPTING = 0.04  # of strong play's effort, for each change
+_MOST_FOR_STRONG = 24  # changes, which then take about as long as it first took to learn
+_NAMED = 6  # changes in one sentence
+_ONLY_LUCK = "no change, but other luck"
+_ADAPTED = (
+    "Strong play learned on only briefly for each change, and is set beside a player that did so "
+    f'with none. An effect about as small as that of "{_ONLY_LUCK}" may be luck too.'
 )
 Nudge = tuple[Steps, Fraction, Fraction]  # where a number is, and from what to what
 Change = tuple[str, Callable[[], Posed]]
@@ -155,15 +158,29 @@ def _of_pieces(game: Game, metrics: list[Metric], games: int | None) -> Iterator
     return ((edit.words, partial(posed, index)) for index, edit in enumerate(space.edits))
 
 
-def _by_the_same_player(answers: Answers, changed: Posed) -> Posed | None:
-    """No change is learned anew, which would take a minute each. None if it would have to be."""
+def _adapted(answers: Answers, changed: Posed, draw: int = 0) -> Posed | None:
+    """Any strong play learns on from the game's own. None if the game has none to lend."""
     other = changed.answers
-    for own, theirs in ((answers.strong, other.strong), (answers.lone_strong, other.lone_strong)):
+    pairs = {other.strong: answers.strong, other.lone_strong: answers.lone_strong}
+    for theirs, own in pairs.items():
         if theirs and not own:
             return None
         if theirs and own:
-            theirs.take_over(own.learned(answers.jobs))
+            theirs.learn_on_from(own.learned(answers.jobs), _ADAPTING, draw)
     return changed
+
+
+def _few_enough(nudges: list[Change], pieces: Iterable[Change]) -> tuple[list[Change], list[str]]:
+    """For strong play, with notes on what is left out. Each number has a step down and one up."""
+    notes = []
+    edits = list(pieces)
+    if nudges and len(nudges) + len(edits) > _MOST_FOR_STRONG:
+        nudges = nudges[1::2]
+        notes.append("To save time, each number is only raised.")
+    changes = nudges + edits
+    if left_out := [words for words, _ in changes[_MOST_FOR_STRONG:]]:
+        notes.append(f"To save time, these were not tried: {listed(left_out, _NAMED)}.")
+    return changes[:_MOST_FOR_STRONG], [*notes, _ADAPTED] if changes else []
 
 
 def explain(game: Game, objective: Objective | None) -> Explained:
@@ -187,30 +204,43 @@ def explain(game: Game, objective: Objective | None) -> Explained:
         return analysis.metrics | ({"score": judge(objective, analysis).score} if objective else {})
 
     games = answers.games or None  # each change is played on as many
-    most = _MOST_FOR_STRONG if answers.strong else _MOST_NUDGES
     document = played_like(game, game.document)
-    changes = list(islice(_of_numbers(game, document, metrics_on, games), most + 1))
+    changes = list(islice(_of_numbers(game, document, metrics_on, games), _MOST_NUDGES + 1))
     notes = []
-    if len(changes) > most:
-        notes.append(f"Only the first {most // 2} numbers are nudged.")
-    changes[most:] = _of_pieces(game, metrics_on(game), games) if has(game, "pieces") else ()
-    if answers.strong and len(changes) > most:
-        notes.append(f"To save time, only the first {most} of {len(changes)} changes are tried.")
-        del changes[most:]
-    if answers.strong and changes:
-        notes.append(_NOT_LEARNED)
+    if len(changes) > _MOST_NUDGES:
+        notes.append(f"Only the first {_MOST_NUDGES // 2} numbers are nudged.")
+        del changes[_MOST_NUDGES:]
+    pieces = _of_pieces(game, metrics_on(game), games) if has(game, "pieces") else ()
+    if answers.strong:
+        changes, left_out = _few_enough(changes, pieces)
+        notes += left_out
+    else:
+        changes += pieces
     if not changes and not has(game, "choices"):
         fix = "Name its values in [numbers]. `autotune analyze` gives its figures."
         raise InputError(
             game.file, "", "the game has no pieces to move or remove, and no numbers.", fix
         )
     now = pd.Series(row(measure(answers, metrics_on(game))), dtype=float)
+    before = now
     rows = {}
+    if answers.strong and changes:
+
+        def unchanged(draw: int) -> dict[str, float | None]:
+            same = read_candidate(document, game.file)
+            other = answers_of(same).again(games, seed=1 + draw)
+            posed = _adapted(answers, Posed(other, metrics_on(same)), draw)
+            assert posed
+            with part_of_the_work("with no change"):
+                return row(measure(*posed))
+
+        before = pd.Series(unchanged(0), dtype=float)
+        rows[_ONLY_LUCK] = unchanged(1)
     for number, (words, posed) in enumerate(changes, 1):
         with suppress(InputError), part_of_the_work(f"change {number} of {len(changes)}"):
-            if changed := _by_the_same_player(answers, posed()):
+            if changed := _adapted(answers, posed()):
                 rows[words] = row(measure(*changed))
-    effects = pd.DataFrame(rows.values(), list(rows), now.index, dtype=float) - now
+    effects = pd.DataFrame(rows.values(), list(rows), now.index, dtype=float) - before
     effects = effects.mask(effects.abs() < 1e-11 * now.abs(), 0.0)  # rounding, not an effect
     sizes = now.abs().where(now != 0, 1)
     rank = effects["score"] if objective else -(effects / sizes).abs().sum(axis=1)

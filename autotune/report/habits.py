@@ -18,7 +18,9 @@ from autotune.simulator.watching import Fact, Reckoning, SeenChoice
 
 _FEWEST = 40  # choices, for a rule to be told
 _TRUE_ENOUGH = 0.6  # of those
-_TELLS_APART = 0.2  # by which a condition must raise the share in which an option is taken
+_NEEDS_NO_CONDITION = 0.95  # likewise
+_LEAST_SHARE = 0.03  # of all the choices at one `choose`, on each side of a condition
+_TELLS_APART = 0.1  # by which a condition must raise the share in which an option is taken
 _BEATS_LUCK = 0.35  # of the way from a random pick's share to always
 _SAME_RULE = 0.85  # of the choices, in which two rules pick alike
 _MOST_IN_ORDER = 5  # rules at one `choose`, which say "otherwise"
@@ -115,7 +117,7 @@ def _in_order(choices: Sequence[SeenChoice], opening: str) -> Iterator[str]:
         habits = [
             _habit(name, left & is_offered, taken == name, facts, bool(is_offered.all()))
             for name, is_offered in offered.items()
-            if (left & is_offered).sum() >= _FEWEST
+            if (left & is_offered).sum() >= _fewest_of(left)
         ]
         best = max(habits, key=lambda habit: _surely(habit.is_true), default=None)
         if not best or best.is_true.mean() < _TRUE_ENOUGH:
@@ -127,6 +129,10 @@ def _in_order(choices: Sequence[SeenChoice], opening: str) -> Iterator[str]:
         )
         opening = "Otherwise it"
         left &= ~best.applies
+
+
+def _fewest_of(choices: Flags) -> float:
+    return max(_FEWEST, _LEAST_SHARE * len(choices))
 
 
 def _in_words(option: Value) -> str:
@@ -145,7 +151,7 @@ def _habit(
     conditions = (_condition(fact, values, among, takes) for fact, values in facts.items())
     best = max(filter(None, conditions), key=lambda one: one.gain, default=None)
     words = name if is_always_offered else f"{name} if it can,"
-    if not best:
+    if not best or takes[among].mean() >= _NEEDS_NO_CONDITION:
         return _Habit(words.removesuffix(","), among, takes[among], None)
     applies = among & best.holds
     elsewhere = float(takes[among & ~best.holds].mean())
@@ -161,7 +167,7 @@ def _condition(fact: Fact, values: Floats, among: Flags, takes: Flags) -> _Condi
     taken_below = np.cumsum(np.bincount(places, takes[among]))[:-1]
     above = among.sum() - below
     rise = taken_below / below - (takes[among].sum() - taken_below) / above
-    is_telling = (np.minimum(below, above) >= _FEWEST) & (np.abs(rise) >= _TELLS_APART)
+    is_telling = (np.minimum(below, above) >= _fewest_of(among)) & (np.abs(rise) >= _TELLS_APART)
     if not is_telling.any():
         return None
     gains = np.where(is_telling, below * above * rise**2, 0)
@@ -190,7 +196,10 @@ def _likings_of_numbers(choices: Sequence[SeenChoice], name: str) -> Iterator[Li
     for fact, values in _columns(after).items():
         most = f"leaves {_subject(fact)} highest"
         least = f"leaves {_subject(fact)} lowest"
-        if fact.reckoning is Reckoning.ADDED:
+        if fact.reckoning is Reckoning.FILLED:
+            most = f"leaves the most entries above 0 in `{fact.name}`"
+            least = f"leaves the fewest entries above 0 in `{fact.name}`"
+        elif fact.reckoning is Reckoning.ADDED:
             most = f"adds the most to {_subject(fact)}"
             least = f"adds the least to {_subject(fact)}"
         yield f"the {name} that {most}", values

@@ -74,7 +74,7 @@ class Bearing:
                 ways = ((one.to, self.trace.jumped[at]), (at + 1, self.trace.went_on[at]))
                 waiting += [there for there, times in ways if times]
             else:
-                waiting += [one.to] if one.op == codes.NEXT_SEAT else self._within_the_turn(at)
+                waiting += [one.to] if one.op == codes.NEXT_SEAT else self.within_the_turn(at)
         return found
 
     @cached_property
@@ -147,7 +147,7 @@ class Bearing:
             elif one.op == codes.CHOOSE and event < 0:
                 yield at
 
-    def _within_the_turn(self, at: int) -> list[int]:
+    def within_the_turn(self, at: int) -> list[int]:
         """The instructions that can come next. A way to a fault is none."""
         one = self.code[at]
         if one.op in (codes.OVER, codes.FAIL) or (one.op == codes.NEXT_SEAT and one.c):
@@ -166,9 +166,9 @@ class Bearing:
         while changed:
             changed = False
             for at in reversed(turn):
-                ways = self._within_the_turn(at)
+                ways = self.within_the_turn(at)
                 after = surely[ways[0]] & surely[ways[-1]] if ways else 0
                 changed |= surely[at] != after | 1 << at
                 surely[at] = after | 1 << at
-        tests = {at: self._within_the_turn(at) for at in turn if is_test(self.code[at])}
+        tests = {at: self.within_the_turn(at) for at in turn if is_test(self.code[at])}
         return {at: surely[ways[0]] ^ surely[ways[-1]] for at, ways in tests.items() if ways}

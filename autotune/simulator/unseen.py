@@ -79,10 +79,22 @@ class Unseen:
         untried = [at + 1] if self.trace.went_on[at] < self.enough else []
         if self.trace.jumped[at] < self.enough and not self._stands_for_else(at):
             untried.append(self.code[at].to)
+        untried = [way for way in untried if not self._is_taken_by_a_link(at, way)]
         # An end by bad luck may come between a stake and its return.
         if is_length or not reads & self._luck:
             untried = [way for way in untried if not self._only_ends(way, relevant)]
         return bool(untried)
+
+    def _is_taken_by_a_link(self, at: int, way: int) -> bool:
+        """`a < b < c` is one test to a designer, though two are compiled. Either may fail it."""
+        sites = self.bearing.program.sites
+        return isinstance(sites[at].node, ast.Compare) and any(
+            sites[other].node is sites[at].node
+            and is_test(self.code[other])
+            and self.code[other].to == way
+            and self.trace.jumped[other] >= self.enough
+            for other in self.bearing.played
+        )
 
     @cached_property
     def _draws(self) -> list[int]:
@@ -111,15 +123,25 @@ class Unseen:
 
     def _only_ends(self, at: int, relevant: set[int]) -> bool:
         """A way that stops the game and adds nothing, such as a limit on turns, hides no prize."""
-        for _ in self.code:
-            one = self.code[at]
-            if one.op == codes.JUMP:
-                at = one.to
-            elif one.op in GOES_STRAIGHT_ON and at not in relevant:
-                at += 1
-            else:
-                return one.op == codes.OVER
-        return False
+        found = {at}
+        for here in (waiting := [at]):
+            if not self._is_part_of_ending(here, relevant):
+                return False
+            following = set(self.bearing.within_the_turn(here)) - found
+            found |= following
+            waiting += following
+        return any(self.code[here].op == codes.OVER for here in found)
+
+    def _is_part_of_ending(self, at: int, relevant: set[int]) -> bool:
+        """Finding out who has won may take tests, a look at each seat, and a lot."""
+        one = self.code[at]
+        if one.op in GOES_STRAIGHT_ON:
+            adds = one.op == codes.TALLY or self.bearing.sets(at) in self.bearing.counters
+            # The compiler itself empties the piles at the end.
+            return not (adds and at in relevant and self.bearing.program.sites[at].is_written)
+        if one.op == codes.NEXT_SEAT:
+            return not one.c  # or else another turn begins
+        return is_test(one) or one.op in (codes.JUMP, codes.EXPECT, codes.LOT, codes.OVER)
 
     @cached_property
     def _last_cases(self) -> set[ast.AST]:

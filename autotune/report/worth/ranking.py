@@ -110,7 +110,7 @@ def _sampled_meaning(game: Game, answers: Answers) -> str:
     who = "a side" if game.seats > 1 else "a player"
     words = (
         f"An option's worth is {_loss(answers.strong.lesson.aim, who)} without it, with strong "
-        "play that has briefly learned to do so."
+        "play. That learns on for a short while, to make up for the loss."
     )
     if game.play.mistakes or set(answers.strong.play.styles) != {STRONG}:
         words += _WITH_OWN_STYLE
