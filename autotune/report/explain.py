@@ -42,6 +42,8 @@ _RARE = 0.05  # times a game
 _MOST_NUDGES = 200
 _ADAPTING = 0.04  # of strong play's effort, for each change
 _MOST_FOR_STRONG = 24  # changes, which then take about as long as it first took to learn
+_FEWER_GAMES = 3  # for each of those, since its luck in learning is larger anyway
+_FEWEST_GAMES = 200
 _NAMED = 6  # changes in one sentence
 _ONLY_LUCK = "no change, but other luck"
 _ADAPTED = (
@@ -204,6 +206,9 @@ def explain(game: Game, objective: Objective | None) -> Explained:
         return analysis.metrics | ({"score": judge(objective, analysis).score} if objective else {})
 
     games = answers.games or None  # each change is played on as many
+    if answers.strong:
+        games = max(answers.reseated(answers.strong.play).games // _FEWER_GAMES, _FEWEST_GAMES)
+        answers = answers.again(games)
     document = played_like(game, game.document)
     changes = list(islice(_of_numbers(game, document, metrics_on, games), _MOST_NUDGES + 1))
     notes = []

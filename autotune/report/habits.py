@@ -26,7 +26,7 @@ _SAME_RULE = 0.85  # of the choices, in which two rules pick alike
 _MOST_IN_ORDER = 5  # rules at one `choose`, which say "otherwise"
 _MOST_LIKINGS = 3  # likewise, which say "the most" or "the least"
 _MOST_PLACES = 4  # in the rules, whose choices are told of. The most frequent come first
-_MANY_VALUES = 12  # of a number, past which a limit on it is only "about" so
+_ROUGH_FROM = 10  # a limit of this size or more is only "about" so
 _NO_RULE = "No simple rule was found that tells how strong play chooses."
 
 
@@ -173,7 +173,7 @@ def _condition(fact: Fact, values: Floats, among: Flags, takes: Flags) -> _Condi
     gains = np.where(is_telling, below * above * rise**2, 0)
     best = int(gains.argmax())
     limit = float(limits[best + 1])
-    amount = f"{'about ' if len(limits) > _MANY_VALUES else ''}{figure(limit)}"
+    amount = f"{'about ' if abs(limit) >= _ROUGH_FROM else ''}{figure(limit)}"
     if rise[best] > 0:
         return _Condition(f"{_subject(fact)} is under {amount}", values < limit, gains[best])
     return _Condition(f"{_subject(fact)} is {amount} or more", values >= limit, gains[best])

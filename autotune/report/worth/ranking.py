@@ -136,8 +136,7 @@ def _sampled_findings(
         if worth.interval and worth.interval.low > 0
     }
     if unclear := [words[name] for name in worths if name not in needed]:
-        which = "any one of " if unclear[1:] else ""
-        yield f"The test games show no clear loss without {which}{listed(unclear, _NAMED)}."
+        yield f"For {listed(unclear, _NAMED)}, the test games show no clear loss."
     for names in _rivals(game, needed):
         yield from _too_good({words[name]: needed[name] for name in names})
 
