@@ -11,6 +11,7 @@ from autotune.learner.learning import STAGES, Lesson, Schooling, learn
 from autotune.learner.outlook import Outlook
 from autotune.learner.scoring import Examiner, ExamScore
 
+GENTLE = 0.3  # of the usual pace, so that a player that learns on doesn't unlearn what it knows
 _TESTED = 0.025  # the games of one score, as a share of those learned from
 _FEWEST_TESTED = 200
 _MOST_TESTED = 40_000
@@ -78,6 +79,7 @@ def brief(lesson: Lesson, learned: Learned, share: float, draw: int = 0) -> Less
         effort=share * lesson.effort,
         seed=lesson.seed + 1 + draw,
         longest_game=learned.longest_game,
+        pace=GENTLE,
     )
 
 

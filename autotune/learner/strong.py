@@ -8,8 +8,8 @@ from autotune.core.callbacks import Callback, callback
 from autotune.learner.kernels.choosing import choose
 from autotune.learner.learning import Lesson
 from autotune.learner.outlook import Outlook
-from autotune.learner.teaching import Teacher, taught
 from autotune.learner.player import Learned, brief, learn_on
+from autotune.learner.teaching import Teacher, taught
 from autotune.process.play import Play
 from autotune.process.positions import Playable
 from autotune.rules.kernels.codes import Machine
