@@ -36,6 +36,9 @@ _LONGEST_GAME = 20  # times the mean of the first. A player who stalls is cut of
 _RATE = 0.003
 _EXPLORING = 0.06
 _TRACE_DECAY = 0.8
+# It first explores far more, so that it finds plans of several steps, such as saving up.
+_BOLDNESS = 0.6
+_CALMING = 12  # the power of the work left by which that falls: to a thirtieth, after a quarter
 _AVERAGED = 0.02  # the share of all rounds so far over which the weights of a stage are averaged
 STAGES = 4  # at the end of each, the player is kept as it then is
 
@@ -116,7 +119,7 @@ def _learn(lesson: Lesson, threads: Executor, jobs: int, pupil: Pupil) -> School
         checkpoint()
         announce(f"learning to play: {min(headway.share, 1):.0%}, after {headway.games:,} games")
         left = lesson.pace * max(1 - headway.share, 0)
-        exploring = 1 if is_blank(player) else _EXPLORING * left
+        exploring = 1 if is_blank(player) else _EXPLORING * left + _BOLDNESS * left**_CALMING
         drill = Drill(headway.games, headway.longest_game, exploring, _TRACE_DECAY)
         studying = played and threads.submit(pupil.study, played.examples, _RATE * left)
         played = gym.play((lesson.seed,), seats, drill, headway.next_games, learns=True)
