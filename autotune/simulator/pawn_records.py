@@ -55,8 +55,7 @@ class PawnRecords(MachineRecords):
             return self._on_a_purse(span).totals(tally, span._replace(money=Money.ENDLESS))
         if isinstance(tally, ask.Named) and tally.name in self._pawn.logged_as:
             tally = ask.Named(self._pawn.logged_as[tally.name])
-        else:
-            self._check(tally)
+        self._check(tally)
         if span.until:
             self._check(span.until)
             if tally not in (ask.MOVES, ask.TURNS):
@@ -86,7 +85,7 @@ class PawnRecords(MachineRecords):
 
     def _is_logged(self, tally: ask.Tally) -> bool:
         if isinstance(tally, ask.Named):
-            return tally.name in self.program.tallies
+            return tally.name in (*self.program.tallies, *self._pawn.logged_as.values())
         return isinstance(tally, ask.Option) or tally in _LOGGED
 
     def _is_recorded(self, query: ask.Query) -> bool:

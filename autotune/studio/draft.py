@@ -68,6 +68,11 @@ class Draft(NamedTuple):
         return _game(self._replace(goal_text=""))
 
     @property
+    def game_as_written(self) -> object:
+        """Equal for two drafts that differ only in their goals."""
+        return self.game_text, [sheet.rows_as_json for sheet in self.sheets]
+
+    @property
     def game_tables(self) -> Document:
         """They can be read even while they make no legal game."""
         return _tables(self.game_text, GAME)

@@ -14,7 +14,7 @@ from autotune.core.section import Section
 from autotune.formats.across import game_in
 from autotune.formats.load import read_game
 from autotune.games.game import Game
-from autotune.metrics.analysis import Analysis, describe, measure
+from autotune.metrics.analysis import Analysis, analysis_of, describe
 from autotune.metrics.goals import (
     Goal,
     GoalResult,
@@ -28,6 +28,9 @@ from autotune.metrics.goals import (
 from autotune.metrics.registry import DEFINITIONS, Metric, find_metric
 from autotune.metrics.signatures import EXAMPLES, has
 from autotune.metrics.stars import names_for
+from autotune.metrics.lone_pawn import notes_on_the_lone_pawn
+from autotune.metrics.evaluator import estimates_of
+from autotune.metrics.strength import strength_of
 from autotune.metrics.usual import is_listing, usual_metrics
 from autotune.report import lengths
 from autotune.report.plots import spread
@@ -149,10 +152,15 @@ def figures(draft: Draft, saved: Draft) -> Document:
             analysis = describe(game, answers, shown := _headlines(game, answers))
             rows = [_plain_row(one, analysis, DesignersWords(game)) for one in shown]
         length = _length(game, answers)
+        strength = strength_of(answers) if answers.games else None
+    notes = dict.fromkeys([*analysis.notes, *notes_on_the_lone_pawn(game, answers)])
+    said_apart = strength.around() if strength else []
     return {
         "met": verdict.met if goal else None,
         "rows": rows,
-        "notes": [_titled(note, rows) for note in analysis.notes],
+        "notes": [_titled(note, rows) for note in notes if note not in said_apart],
+        "warnings": strength.warnings if strength else [],
+        "evidence": strength.evidence if strength else [],
         "length": length,
     }
 
@@ -192,6 +200,17 @@ def _star_row(star: str, members: list[str], analysis: Analysis, game: Game) -> 
     }
 
 
+def _glance_at(answers: Answers, listed: list[Metric]) -> Analysis:
+    """Worths take the longest, and so come last. Strong play would have to learn for each."""
+    worths = [one for one in listed if one.name.startswith("worth")]
+    estimates = estimates_of(answers, (one for one in listed if not one.name.startswith("worth")))
+    estimates |= estimates_of(answers, [] if answers.strong else worths)
+    analysis = analysis_of(estimates)
+    for one in worths:
+        analysis.metrics.setdefault(one.name, None)
+    return analysis
+
+
 def metric_list(
     draft: Draft, briefly: Callable[[], AbstractContextManager[object]]
 ) -> list[Document]:
@@ -205,8 +224,8 @@ def metric_list(
         listed += [find_metric(name, game, GAME, "") for name in each if name not in known]
         listed += list(_other_metrics(game, listed))
         listed.sort(key=lambda one: one.name.partition(".")[0] not in (*_HEADLINES, "ends_at"))
-        with briefly():  # worths take the longest, and so come last
-            analysis = measure(answers, sorted(listed, key=lambda m: m.name.startswith("worth")))
+        with briefly():
+            analysis = _glance_at(answers, listed)
     rows = [_plain_row(one, analysis, DesignersWords(game)) for one in listed]
     for star, members in stars.items():
         first = next(index for index, row in enumerate(rows) if row["name"] in members)

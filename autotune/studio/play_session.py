@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from math import isnan
 
+from autotune.core.clock import OutOfTime
 from autotune.core.errors import InputError
 from autotune.core.files import Document
 from autotune.core.words import capital
@@ -154,6 +155,8 @@ class PlaySession:
             except Undecided:
                 self._is_asked = True
                 return
+            except OutOfTime:  # the computer has not chosen, and the next press asks it again
+                return
             if None not in seats and any(isinstance(one, events.TurnBegan) for one in happened):
                 return
 
@@ -268,7 +271,10 @@ class PlaySession:
         is_computers = self.lineup.seats[sight.seat - 1] is not None
         if not sight.options or not (is_wanted or is_computers):
             return none
-        advice = self.lineup.advice(sight) if is_wanted else None
+        try:
+            advice = self.lineup.advice(sight) if is_wanted else None
+        except OutOfTime:
+            return none | {"note": "The advice was broken off. Switch it off and on to ask again."}
         notes = []
         if is_computers:
             notes.append(

@@ -12,10 +12,6 @@ if TYPE_CHECKING:
 Asked = list[str | None] | None  # who plays, as in `Session.play`
 
 
-def _written(draft: Draft) -> object:
-    return draft.game_text, [sheet.rows_as_json for sheet in draft.sheets]
-
-
 class GameInPlay:
     def __init__(self) -> None:
         self._held: PlaySession | None = None
@@ -34,13 +30,13 @@ class GameInPlay:
         return held.moment(advice) | {"lines": held.new_lines}
 
     def look(self, draft: Draft, seats: Asked, advice: bool) -> Document:
-        if not self._held or self._written != _written(draft):
+        if not self._held or self._written != draft.game_as_written:
             return self.move(draft, None, True, seats, advice)
         return self._held.moment(advice) | {"lines": self._held.all_lines}
 
     def _dealt(self, draft: Draft, seats: Asked, last: "PlaySession | None") -> "PlaySession":
         from autotune.studio.play_session import PlaySession, lineup_for
 
-        self._written = _written(draft)
+        self._written = draft.game_as_written
         lineup = lineup_for(draft.game, seats, last.lineup if last else None)
         return PlaySession(lineup, secrets.randbits(32))

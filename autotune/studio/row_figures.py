@@ -64,7 +64,19 @@ def _notes(figure: _Figure, names: list[str], estimates: Estimates) -> list[str]
     return notes
 
 
+def _worths_left_out(names: list[str]) -> Document:
+    meaning = "what strong play loses if it may not take this row"
+    note = (
+        f"“{_WORTH.title}” is {meaning}. It has to learn for each row, which is too slow to follow "
+        "your edits. To see them all, add a goal on the worths, or run `autotune explain`."
+    )
+    rows = [{"name": name, "value": None, "shown": _NO_FIGURE} for name in names]
+    return {"title": _WORTH.title, "meaning": meaning, "rows": rows, "notes": [note]}
+
+
 def _column(figure: _Figure, names: list[str], game: Game, answers: Answers) -> Document:
+    if figure is _WORTH and answers.strong:
+        return _worths_left_out(names)
     metrics = [find_metric(f"{figure.stem}.{name}", game, GAME, "") for name in names]
     estimates = estimates_of(answers, metrics)
     rows = [_beside(name, figure, estimates, game) for name in names]

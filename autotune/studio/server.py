@@ -68,12 +68,14 @@ class Studio:
         desk = self.open(file).desk
         with suppress(InputError):
             if not desk.is_unsaved and files_of(desk.goal_file)[1] != desk.game_file:
+                self.open(file).tutor.stop()
                 with self._opening:
                     self.sessions = {n: s for n, s in self.sessions.items() if s.desk is not desk}
 
     def close(self) -> None:
         for session in self.sessions.values():
             session.stop_work()
+            session.tutor.stop()
             session.searching.end_long()
 
 

@@ -16,6 +16,7 @@ from autotune.studio.files.desk import Desk
 from autotune.studio.playing import GameInPlay
 from autotune.studio.searching import Searching
 from autotune.studio.tabs import Tabs
+from autotune.studio.tutor import Tutor, without_learning
 from autotune.studio.view import picture_of, view
 from autotune.studio.work import Clocks, Figuring
 
@@ -24,7 +25,8 @@ _WHILE_WAITING = 3  # seconds, for shades and lists that a hand waits for
 CHANGES = ("edit", "step", "save", "save_as", "take_from_disk", "merge_sheets", "retune", "choose")
 REQUESTS = (
     *CHANGES,
-    *("view", "watch", "figures", "row_figures", "metrics", "shades", "foresee", "play"),
+    *("view", "watch", "figures", "row_figures", "metrics", "shades", "foresee"),
+    *("play", "stop_play"),
     *("start_search", "stop_search", "search_state", "dismiss_advice"),
 )
 
@@ -54,7 +56,8 @@ class Session:
         self.tabs = Tabs()
         self._clocks = Clocks()
         self.searching = Searching(desk, self._clocks, run_code)
-        self._figuring = Figuring(desk, self._clocks)
+        self.tutor = Tutor()
+        self._figuring = Figuring(desk, self._clocks, self.tutor)
         self._foreseen: _Foreseen | None = None
         self._in_play = GameInPlay()
         self._playing = threading.Lock()
@@ -67,9 +70,12 @@ class Session:
     def _change(self, change: Callable[[], object]) -> None:
         with self.desk.lock:
             before = self.desk.revision
+            game = self.desk.draft.game_as_written
             change()
             if self.desk.revision != before:
                 self.stop_work()
+            if self.desk.draft.game_as_written != game:
+                self.tutor.stop()
 
     def _view_with_figures(self) -> Document:
         shown = view(self.desk)
@@ -109,7 +115,8 @@ class Session:
                 saved = self.desk.saved
                 revision = self.desk.revision
             picture_of(draft.game)
-            found = self._figuring.of(draft, saved, clock)
+            with without_learning():
+                found = self._figuring.of(draft, saved, clock)
             if clock.stopped():  # so they may be cut short
                 return {"figures": None}
         return {"figures": found | {"revision": revision}}
@@ -140,7 +147,8 @@ class Session:
         return shown | {"overruled": overruled}
 
     def watch(self) -> Document:
-        return {
+        learning = {"learning": words} if (words := self.tutor.progress) else {}
+        return learning | {
             "revision": self.desk.revision,
             "outside": self.desk.changed_outside(),
             "has_own_work": self.desk.has_own_work,
@@ -153,7 +161,7 @@ class Session:
         """No edit waits for them: it stops them."""
         from autotune.studio.row_figures import row_figures
 
-        with self._clocks.working(f"{stage} of rows"), about(GAME):
+        with self._clocks.working(f"{stage} of rows"), self.tutor.teaching(), about(GAME):
             with self.desk.lock:
                 draft = self.desk.draft
                 revision = self.desk.revision
@@ -163,13 +171,13 @@ class Session:
         from autotune.studio import figures
 
         briefly = partial(self._clocks.working, "values of metrics", _WHILE_WAITING)
-        with self._clocks.working("metrics"):
+        with self._clocks.working("metrics"), without_learning():
             return {"metrics": figures.metric_list(self.desk.draft, briefly)}
 
     def shades(self, name: str, to: int | None, end: str) -> Document:
         from autotune.studio import figures
 
-        with self._clocks.working("shades", _WHILE_WAITING):
+        with self._clocks.working("shades", _WHILE_WAITING), without_learning():
             return {"shades": list(figures.shades(self.desk.draft, self.desk.saved, name, to, end))}
 
     def retune(self) -> Document:
@@ -230,7 +238,12 @@ class Session:
         `seats` says who plays a new game: for each seat a style, or None for a person. An empty
         list asks for the usual table. With no list, a person takes every seat.
         """
-        with self._playing, self._clocks.working("play"), about(GAME):
+        with self._playing, self._clocks.working("play"), self.tutor.teaching(), about(GAME):
             if look:
                 return self._in_play.look(self.desk.draft, seats, advice)
             return self._in_play.move(self.desk.draft, option, anew, seats, advice)
+
+    def stop_play(self) -> Document:
+        """The game in play no longer waits for strong play to learn."""
+        self._clocks.stop("play")
+        return {}

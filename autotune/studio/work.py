@@ -10,6 +10,7 @@ from autotune.core.files import Document
 from autotune.studio.draft import Draft
 from autotune.studio.faults import fault
 from autotune.studio.files.desk import Desk
+from autotune.studio.tutor import Tutor
 
 _AT_ONCE = 0.1  # seconds, for figures that come with the picture
 _LONGEST = 300  # seconds, for any work
@@ -38,8 +39,9 @@ class Clocks:
 
 
 class Figuring:
-    def __init__(self, desk: Desk, clocks: Clocks) -> None:
+    def __init__(self, desk: Desk, clocks: Clocks, tutor: Tutor) -> None:
         self._desk = desk
+        self._tutor = tutor
         self._clocks = clocks
         self._was_quick = False
         self._known: dict[tuple[Draft, Draft], Document] = {}  # the last, by draft and saved
@@ -62,9 +64,12 @@ class Figuring:
                 saved = self._desk.saved
                 answer = Document(revision=self._desk.revision)
             try:
-                answer |= self.of(draft, saved, clock)
+                with self._tutor.teaching():
+                    answer |= self.of(draft, saved, clock)
             except InputError as error:
                 answer |= {"fault": fault(error, draft)}
+            if clock.stopped() and self._tutor.is_busy:
+                answer["is_learning"] = True  # so they are to be asked for again
             self._was_quick = not clock.stopped() and clock.elapsed < _AT_ONCE
         return answer
 

@@ -13,7 +13,7 @@ from autotune.formats import paths
 from autotune.games.board import THEMES
 from autotune.games.cells import LAYOUTS
 from autotune.games.game import Game
-from autotune.process.play import RANDOM
+from autotune.process.play import RANDOM, STRONG
 from autotune.studio.draft import GAME, Draft
 from autotune.studio.edits.resizing import resized
 from autotune.studio.edits.values import pinned_if_varied
@@ -59,7 +59,7 @@ _OF_A_BOARD = (
 def _fields(game: Game) -> list[_Field]:
     fields = [_NAME, *_OF_A_BOARD] if game.has_track else [_NAME]
     if game.has_track and game.chooses:
-        styles = {"": "as well as they can", RANDOM: "at random"}
+        styles = {"": "as well as they can", STRONG: "by strong play", RANDOM: "at random"}
         styles |= {name: f"in the style {name}" for name in game.styles}
         fields.append(_Field(_STYLE, "choice", choices=styles))
     return fields

@@ -20,12 +20,15 @@ export const desk = {
   /** Null while they are being worked out, so that an old answer never passes for current. */
   figures: /** @type {Figures | null} */ (null),
   waiting: 0,
+  /** How far strong play has come, while it learns the game. */
+  learning: "",
 };
 
 const events = new EventTarget();
 
 /**
- * "view" and "figures" follow those fields; "edit" comes as one is sent, and "edited" when it is made.
+ * "view", "figures" and "learning" follow those fields; "edit" comes as one is sent, and "edited"
+ * when it is made.
  * @type {(name: string, listener: () => void) => void}
  */
 export const on = (name, listener) => events.addEventListener(name, listener);
@@ -35,6 +38,7 @@ export const announce = (name) => events.dispatchEvent(new Event(name));
 
 let asked = 0;
 
+/** @returns {Promise<void>} */
 async function findFigures() {
   const { view } = desk;
   if (!view.game || !view.goal) return;
@@ -45,8 +49,16 @@ async function findFigures() {
     fault: error.fault,
   }));
   if (own !== asked || desk.waiting || figures.revision !== desk.view.revision) return;
+  if (figures.is_learning) return findFigures();
   desk.figures = figures;
   announce("figures");
+}
+
+/** @param {string} words */
+export function noteLearning(words) {
+  if (words === desk.learning) return;
+  desk.learning = words;
+  announce("learning");
 }
 
 /** @type {(view: View, isEdited?: boolean) => void} */

@@ -1,7 +1,7 @@
 // Undo, saving, printing, and files that change outside the studio.
 
 import { address, ask, Refused, tell } from "./api.js";
-import { change, desk, on, receive, settled } from "./desk.js";
+import { change, desk, on, receive, settled, noteLearning } from "./desk.js";
 import { byId, toast } from "./dom.js";
 import { isTyping } from "./fields.js";
 import { askForName } from "./naming.js";
@@ -58,6 +58,7 @@ async function saveAs() {
 
 export async function watch() {
   const now = await ask("watch").catch(() => null);
+  noteLearning(now?.learning ?? "");
   const isCurrent = now && !desk.waiting && now.revision >= desk.view.revision;
   if (isCurrent && now.revision > desk.view.revision) {
     await change("view"); // another tab has changed it

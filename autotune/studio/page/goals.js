@@ -67,6 +67,10 @@ function verdict(isBroken) {
   return { words: `${missed} ${missed === 1 ? "goal is" : "goals are"} missed`, kind: "missed" };
 }
 
+function showLearning() {
+  show(byId("learning"), !desk.figures && desk.learning);
+}
+
 function render() {
   const { view, figures } = desk;
   const isBroken = view.faults.length > 0 || Boolean(figures?.fault);
@@ -77,9 +81,14 @@ function render() {
     all.findLast((one) => one.metric === row.metric) === row;
   byId("figures").setAttribute("aria-busy", String(!isCurrent));
   show(byId("goals"), ...all.map((row) => line(row, isCurrent, isLast(row))));
-  show(byId("notes"), ...paragraphs(figures && isCurrent ? figures.notes : []));
+  const { notes = [], warnings = [], evidence = [] } = (isCurrent && figures) || {};
+  show(byId("warnings"), ...warnings.map((words) => html("p", { class: "card warning" }, words)));
+  show(byId("notes"), ...paragraphs(notes));
+  show(byId("evidence"), ...paragraphs(evidence));
+  showLearning();
   const { words, kind = "" } = verdict(isBroken);
   Object.assign(byId("verdict"), { textContent: words, className: kind });
 }
 
 on("figures", render);
+on("learning", showLearning);

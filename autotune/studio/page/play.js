@@ -69,6 +69,7 @@ function go(given) {
   // A second click must not land on a choice that hasn't been seen yet.
   if (isWaiting && given.option !== undefined) return;
   if (given.anew || given.look) playedText = gameAsWritten();
+  if (isWaiting && desk.learning) ask("stop_play").catch(tell);
   queue = queue.then(() => answer(given)).catch(tell);
 }
 
@@ -77,6 +78,7 @@ async function answer(given) {
   const asked = seats;
   isWaiting = true;
   byId("prompt").classList.add("working");
+  showNote();
   try {
     moment = await ask("play", { ...given, seats, advice: wantsAdvice });
     if (seats === asked) seats = moment?.seats.map((seat) => seat.player) ?? [];
@@ -170,6 +172,10 @@ function logRows(now) {
   return rows.reverse();
 }
 
+function showNote() {
+  show(byId("advice"), (isWaiting && desk.learning) || moment?.note);
+}
+
 function render() {
   const now = moment;
   const moves = now ? moveButtons(now) : [];
@@ -179,7 +185,7 @@ function render() {
   show(byId("prompt"), now?.prompt);
   show(byId("moves"), ...moves);
   byId("moves").classList.toggle("many", moves.length > FEW_OPTIONS);
-  show(byId("advice"), now?.note);
+  showNote();
   byId("advise").hidden = !now?.options.length;
   byId("advise").setAttribute("aria-pressed", wantsAdvice);
   show(byId("log"), ...(now ? logRows(now) : []));
@@ -206,5 +212,6 @@ function refresh() {
 
 byId("advise").addEventListener("click", toggleAdvice);
 byId("new-game").addEventListener("click", () => go({ anew: true }));
+on("learning", showNote);
 on("tab", refresh);
 on("view", refresh);

@@ -45,7 +45,8 @@
  *   bounds?: (number | null)[], first_bound?: "min" | "max" | null}} Row
  * @typedef {{unit: string, x: number[], y: number[], sampled: boolean}} Length
  * @typedef {{revision: number, met: boolean | null, rows: Row[], notes: string[],
- *   length: Length | null, fault?: Fault}} Figures
+ *   warnings: string[], evidence: string[], length: Length | null, fault?: Fault,
+ *   is_learning?: boolean}} Figures
  * @typedef {{at: number, score: number, title: string, value: number | null, shown: string,
  *   missed: string[]}} Shade
  * @typedef {{number: number, picture: string, words: string[], values: string[], rows: Row[],
