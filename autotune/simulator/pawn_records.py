@@ -1,6 +1,7 @@
 """One pawn's games on the Machine, for a board whose effects make it too large to list."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -53,8 +54,7 @@ class PawnRecords(MachineRecords):
     def totals(self, tally: ask.Tally, span: Span = WHOLE_GAME) -> Numbers:
         if span.money is not Money.ENDLESS:
             return self._on_a_purse(span).totals(tally, span._replace(money=Money.ENDLESS))
-        if isinstance(tally, ask.Named) and tally.name in self._pawn.logged_as:
-            tally = ask.Named(self._pawn.logged_as[tally.name])
+        tally = self._as_logged(tally)
         self._check(tally)
         if span.until:
             self._check(span.until)
@@ -82,6 +82,16 @@ class PawnRecords(MachineRecords):
         program = self._pawn.with_money()
         assert program.pawn
         return PawnRecords(self._rules._replace(program=program), program.pawn, self.deal)
+
+    def doubt(self, query: ask.Query) -> str:
+        parts = vars(query).items()
+        tallies = {key: self._as_logged(one) for key, one in parts if isinstance(one, ask.Tally)}
+        return super().doubt(replace(query, **tallies))
+
+    def _as_logged(self, tally: ask.Tally) -> ask.Tally:
+        if isinstance(tally, ask.Named) and tally.name in self._pawn.logged_as:
+            return ask.Named(self._pawn.logged_as[tally.name])
+        return tally
 
     def _is_logged(self, tally: ask.Tally) -> bool:
         if isinstance(tally, ask.Named):

@@ -15,6 +15,7 @@ from autotune.formats.across import game_in
 from autotune.formats.load import read_game
 from autotune.games.game import Game
 from autotune.metrics.analysis import Analysis, analysis_of, describe
+from autotune.metrics.evaluator import estimates_of
 from autotune.metrics.goals import (
     Goal,
     GoalResult,
@@ -25,11 +26,10 @@ from autotune.metrics.goals import (
     settings_of,
     spelt_out,
 )
+from autotune.metrics.lone_pawn import notes_on_the_lone_pawn
 from autotune.metrics.registry import DEFINITIONS, Metric, find_metric
 from autotune.metrics.signatures import EXAMPLES, has
 from autotune.metrics.stars import names_for
-from autotune.metrics.lone_pawn import notes_on_the_lone_pawn
-from autotune.metrics.evaluator import estimates_of
 from autotune.metrics.strength import strength_of
 from autotune.metrics.usual import is_listing, usual_metrics
 from autotune.report import lengths

@@ -26,7 +26,7 @@ board.squares = 12
 die.faces = [1, 2]
 players.count = 3
 square = [{ at = [3, 4], effect = "shove" }]
-effects.shove.do = "if choose('hit', 'run') == 'hit': opponent.square = 1\\nelse: move(1)"
+effects.shove.do = "if choose('hit', 'run') == 'hit': opponent.square = 3\\nelse: move(2)"
 """
 GEMS = """
 board.squares = 6
@@ -39,8 +39,9 @@ die.faces = [1]
 money = { start = 1, square_cost = 0 }
 square = [{ at = 2, effect = "mint" }]
 effects.mint.do = '''
-if choose("stay", "go") == "go" or money < 10**9:
-    money += money if chance(0.99) else 0
+tally(choose("heads", "tails"))
+if chance(0.9):
+    money += money
     square = 1
 '''
 """
@@ -68,7 +69,7 @@ def solved(text, style, name):
 
 @pytest.mark.parametrize(
     ("text", "name", "effort", "share"),
-    [(FORK, "turns", 0.02, 0.9), (CASTLE, "finish", 0.05, 0.4)],
+    [(FORK, "turns", 0.05, 0.9), (CASTLE, "finish", 0.05, 0.4)],
     ids=["a pawn that is sure to finish hurries", "castle"],
 )
 def test_it_gains_much_of_what_best_play_gains(text, name, effort, share):
@@ -110,8 +111,8 @@ def test_alone_stays_the_default_wherever_it_works():
 
 
 def test_a_table_of_two_that_is_too_large_gets_it(monkeypatch):
-    two = SHOVE.replace("count = 3", "count = 2").replace("square = 1", "square = seat")
-    monkeypatch.setattr("autotune.core.limits.STATES", 200)
+    two = SHOVE.replace("count = 3", "count = 2").replace("square = 3", "square = seat")
+    monkeypatch.setattr("autotune.core.limits.STATES", 100)
     notes = " ".join(sampled(played(two), "rounds").notes)
     assert "because it has too many positions" in notes and "which plays its best" in notes
     with pytest.raises(autotune.InputError, match="too many positions for best play"):

@@ -268,6 +268,7 @@ def test_a_third_player_joins_a_board_with_choices_once_they_choose_another_way(
     text = """
         board.squares = 6
         players.count = 2
+        play.style = "best"
         square = [{ at = 3, effect = "trade" }]
         effects.trade.do = 'opponent.square = choose(1, 2)'
     """
