@@ -1,6 +1,7 @@
 """One pawn's games on the Machine, for a board whose effects make it too large to list."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -53,10 +54,8 @@ class PawnRecords(MachineRecords):
     def totals(self, tally: ask.Tally, span: Span = WHOLE_GAME) -> Numbers:
         if span.money is not Money.ENDLESS:
             return self._on_a_purse(span).totals(tally, span._replace(money=Money.ENDLESS))
-        if isinstance(tally, ask.Named) and tally.name in self._pawn.logged_as:
-            tally = ask.Named(self._pawn.logged_as[tally.name])
-        else:
-            self._check(tally)
+        tally = self._as_logged(tally)
+        self._check(tally)
         if span.until:
             self._check(span.until)
             if tally not in (ask.MOVES, ask.TURNS):
@@ -84,9 +83,19 @@ class PawnRecords(MachineRecords):
         assert program.pawn
         return PawnRecords(self._rules._replace(program=program), program.pawn, self.deal)
 
+    def doubt(self, query: ask.Query) -> str:
+        parts = vars(query).items()
+        tallies = {key: self._as_logged(one) for key, one in parts if isinstance(one, ask.Tally)}
+        return super().doubt(replace(query, **tallies))
+
+    def _as_logged(self, tally: ask.Tally) -> ask.Tally:
+        if isinstance(tally, ask.Named) and tally.name in self._pawn.logged_as:
+            return ask.Named(self._pawn.logged_as[tally.name])
+        return tally
+
     def _is_logged(self, tally: ask.Tally) -> bool:
         if isinstance(tally, ask.Named):
-            return tally.name in self.program.tallies
+            return tally.name in (*self.program.tallies, *self._pawn.logged_as.values())
         return isinstance(tally, ask.Option) or tally in _LOGGED
 
     def _is_recorded(self, query: ask.Query) -> bool:
