@@ -21,6 +21,7 @@ ON_WORTHS = (
 _MORE_EFFORT = 4  # times as much is advised
 _USUAL_ERROR = 0.01  # for the decimals of a score that is the same in every game
 _MOST_DECIMALS = 4
+_ROUNDING = 1e-9  # of a score: a smaller lead is none
 _MANY_CUT = 0.01  # of a score's games: if more were broken off, that is said
 
 
@@ -129,6 +130,7 @@ class _Judge:
         if not self.has_rivals:
             lead = learned.sign * (learned.score.mean - other.mean)
             luck = luck_between(learned.score, other)
+        luck += _ROUNDING * abs(other.mean)
         return (lead > luck) - (lead < -luck)
 
     def warnings(self) -> Iterator[str]:

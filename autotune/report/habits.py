@@ -20,7 +20,7 @@ _FEWEST = 40  # choices, for a rule to be told
 _TRUE_ENOUGH = 0.6  # of those
 _NEEDS_NO_CONDITION = 0.95  # likewise
 _LEAST_SHARE = 0.03  # of all the choices at one `choose`, on each side of a condition
-_TELLS_APART = 0.1  # by which a condition must raise the share in which an option is taken
+_TELLS_APART = 0.07  # by which a condition must raise the share in which an option is taken
 _BEATS_LUCK = 0.35  # of the way from a random pick's share to always
 _SAME_RULE = 0.85  # of the choices, in which two rules pick alike
 _MOST_IN_ORDER = 5  # rules at one `choose`, which say "otherwise"
@@ -94,6 +94,7 @@ def _subject(fact: Fact) -> str:
 
 
 class _Condition(NamedTuple):
+    fact: Fact
     words: str
     holds: Flags  # by choice
     gain: float  # in Gini's measure, as for a decision tree
@@ -103,6 +104,7 @@ class _Habit(NamedTuple):
     words: str  # they follow "takes"
     applies: Flags  # by choice
     is_true: Flags  # by choice to which it applies
+    fact: Fact | None  # that its condition is about
     elsewhere: float | None  # the share in which the option is taken where the condition fails
 
 
@@ -129,6 +131,8 @@ def _in_order(choices: Sequence[SeenChoice], opening: str) -> Iterator[str]:
         )
         opening = "Otherwise it"
         left &= ~best.applies
+        if best.fact and len(offered) == 2:  # a second limit on it would only blur the first
+            del facts[best.fact]
 
 
 def _fewest_of(choices: Flags) -> float:
@@ -152,10 +156,10 @@ def _habit(
     best = max(filter(None, conditions), key=lambda one: one.gain, default=None)
     words = name if is_always_offered else f"{name} if it can,"
     if not best or takes[among].mean() >= _NEEDS_NO_CONDITION:
-        return _Habit(words.removesuffix(","), among, takes[among], None)
+        return _Habit(words.removesuffix(","), among, takes[among], None, None)
     applies = among & best.holds
     elsewhere = float(takes[among & ~best.holds].mean())
-    return _Habit(f"{words} while {best.words}", applies, takes[applies], elsewhere)
+    return _Habit(f"{words} while {best.words}", applies, takes[applies], best.fact, elsewhere)
 
 
 def _condition(fact: Fact, values: Floats, among: Flags, takes: Flags) -> _Condition | None:
@@ -175,8 +179,8 @@ def _condition(fact: Fact, values: Floats, among: Flags, takes: Flags) -> _Condi
     limit = float(limits[best + 1])
     amount = f"{'about ' if abs(limit) >= _ROUGH_FROM else ''}{figure(limit)}"
     if rise[best] > 0:
-        return _Condition(f"{_subject(fact)} is under {amount}", values < limit, gains[best])
-    return _Condition(f"{_subject(fact)} is {amount} or more", values >= limit, gains[best])
+        return _Condition(fact, f"{_subject(fact)} is under {amount}", values < limit, gains[best])
+    return _Condition(fact, f"{_subject(fact)} is {amount} or more", values >= limit, gains[best])
 
 
 # Among numbers or cards: "chooses the one with the most of this"
