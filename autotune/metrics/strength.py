@@ -156,10 +156,10 @@ class _Judge:
     def on_learning(self) -> str:
         learned = self.learned
         scores = [self._number(score.mean) for score in learned.scores]
-        course = f"After each quarter of them, its {self.score_is} came to {listed(scores)}"
+        course = f"After each quarter of the way, its {self.score_is} came to {listed(scores)}"
         if self.has_rivals:
             earlier = listed(scores[:-1])
-            course = f"After a quarter, a half and three quarters of them, it won {earlier}"
+            course = f"After a quarter, a half and three quarters of the way, it won {earlier}"
             course += " against its final self"
         words = f"Strong play learned from {learned.games[-1]:,} games. {course}."
         if learned.kept != len(learned.scores) - 1:

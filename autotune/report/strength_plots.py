@@ -26,8 +26,11 @@ def strength_plots(strength: Strength) -> list[Plot]:
     else:
         players["strong play"] = strength.stages[strength.stage_kept - 1]
     curve = line(stages, "x", "score", mode="lines+markers")
-    marks = line(_frame(players, players.values()), "x", "score", mode="markers")
+    scores = _frame(players, players.values())
+    marks = [line(scores, "x", "score", name=strength.score_is, mode="markers")]
+    if strength.sides > 1:
+        marks.append(line(scores.assign(even=1 / strength.sides), "x", "even", 2, "an even share"))
     return [
         plot(f"{learning} (sampled)", [curve], "games learned from", strength.score_is),
-        plot(f"{others} (sampled)", [marks], "", strength.score_is),
+        plot(f"{others} (sampled)", marks, "", strength.score_is),
     ]

@@ -65,6 +65,11 @@ JACKPOTS = {
         'tally("g", p)\nwin()',
         11.5,
     ),
+    "a prize at a limit": Case(
+        'tally("g", roll(6))\nif chance(1e-7):\n    if roll(2) == 1:\n        tally("g", 2e8)\nwin()',
+        13.5,
+    ),
+    "between two bounds": beside_a_die("1e8 if 0 < roll(10000000) < 2 else 0", 10),
     "in a counter": Case("n = roll(6) + 1e8 * chance(1e-7)\nwin()", 13.5, "final.n"),
     "a long wait": Case(
         "if n == 0 and chance(1e-7):\n    n = 100000000\nn = max(n - 1, 0)\n"
@@ -93,6 +98,12 @@ ORDINARY = {
     "a prize that comes often enough": beside_a_die("10 if chance(0.05) else 0", 0.5),
     "a jackpot in another tally": Case(
         'tally("g", roll(6))\nif chance(1e-7):\n    tally("x", 1e8)\nwin()', 3.5
+    ),
+    "a limit before a test of who has won": Case(
+        'n += 1\ntally("g", roll(6))\nif n == 1000 or chance(0.2):\n    highest_wins(n)', 17.5
+    ),
+    "half of a comparison that always holds": Case(
+        'tally("g", 2 if 0 < roll(6) <= 3 else 0)\nwin()', 1
     ),
     "a fixed length": Case("n += roll(1)\nif n == 7:\n    win()", 7, "turns"),
     "a ring": for_ever("n = (n + roll(6)) % 40", "n", 19.5),
