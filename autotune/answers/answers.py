@@ -132,7 +132,7 @@ class Answers:
         """At every seat, and with no mistakes."""
         assert self.strong
         play = self.strong.play
-        is_so = set(play.styles) == {STRONG} and not (play.mistakes or self.solution)
+        is_so = set(play.styles) == {STRONG} and not (play.mistakes or self.strong.program.hosted)
         return self if is_so else self.reseated(play.by(STRONG))
 
     @property

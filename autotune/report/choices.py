@@ -38,6 +38,12 @@ def _chooser(game: Solution) -> Chooser:
     return game.rules.chooser
 
 
+def words_for(answers: Answers, option: str) -> str:
+    """For a sentence, such as "the portal on 4"."""
+    chooser = answers.solution.rules.chooser if answers.solution else None
+    return chooser.named.get(option, f'"{option}"') if chooser else f'"{option}"'
+
+
 def decisions_of(game: Solution, most: int = _LISTED) -> Decisions:
     passage = game.passage
     visits = (

@@ -22,7 +22,7 @@ from autotune.formats.paths import Steps, with_value
 from autotune.formats.table_paths import column_cells
 from autotune.games.game import Game
 from autotune.metrics.analysis import Analysis, measure, notes_on_playing
-from autotune.metrics.evaluator import Posed, seeing
+from autotune.metrics.evaluator import Posed, queries_of, seeing
 from autotune.metrics.goals import Objective, judge, metrics_of, of_one_game, settings_of, spelt_out
 from autotune.metrics.registry import DEFINITIONS, Metric, find_metric
 from autotune.metrics.signatures import has
@@ -160,6 +160,13 @@ def _of_pieces(game: Game, metrics: list[Metric], games: int | None) -> Iterator
     return ((edit.words, partial(posed, index)) for index, edit in enumerate(space.edits))
 
 
+def _takes_strong_play(answers: Answers, metrics: list[Metric]) -> bool:
+    """On a board it may sit at the table alone, while these are of a pawn that is solved."""
+    of_the_table = (*ask.AT_THE_TABLE, ask.Skill, ask.Worth, ask.WorthOfAll)
+    asks_the_table = any(isinstance(query, of_the_table) for query in queries_of(metrics))
+    return bool(answers.lone_strong or (answers.strong and asks_the_table))
+
+
 def _adapted(answers: Answers, changed: Posed, draw: int = 0) -> Posed | None:
     """Any strong play learns on from the game's own. None if the game has none to lend."""
     other = changed.answers
@@ -206,7 +213,8 @@ def explain(game: Game, objective: Objective | None) -> Explained:
         return analysis.metrics | ({"score": judge(objective, analysis).score} if objective else {})
 
     games = answers.games or None  # each change is played on as many
-    if answers.strong:
+    learns = _takes_strong_play(answers, metrics_on(game))
+    if answers.strong and learns:
         games = max(answers.reseated(answers.strong.play).games // _FEWER_GAMES, _FEWEST_GAMES)
         answers = answers.again(games)
     document = played_like(game, game.document)
@@ -216,7 +224,7 @@ def explain(game: Game, objective: Objective | None) -> Explained:
         notes.append(f"Only the first {_MOST_NUDGES // 2} numbers are nudged.")
         del changes[_MOST_NUDGES:]
     pieces = _of_pieces(game, metrics_on(game), games) if has(game, "pieces") else ()
-    if answers.strong:
+    if learns:
         changes, left_out = _few_enough(changes, pieces)
         notes += left_out
     else:
@@ -229,7 +237,7 @@ def explain(game: Game, objective: Objective | None) -> Explained:
     now = pd.Series(row(measure(answers, metrics_on(game))), dtype=float)
     before = now
     rows = {}
-    if answers.strong and changes:
+    if learns and changes:
 
         def unchanged(draw: int) -> dict[str, float | None]:
             same = read_candidate(document, game.file)

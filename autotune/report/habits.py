@@ -1,6 +1,7 @@
 """How strong play chooses, in a few rules of thumb, each with how often it is true."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -12,8 +13,9 @@ from autotune.core.estimate import wilson
 from autotune.core.words import figure
 from autotune.games.game import Game
 from autotune.report.choice_rules import likings_of_cards, likings_of_numbers, numbers_on_cards
+from autotune.report.choices import words_for
 from autotune.rules.faults import written
-from autotune.rules.program import Program, Value
+from autotune.rules.program import Program
 from autotune.simulator.watching import Fact, Reckoning, SeenChoice
 
 _FEWEST = 40  # choices, for a rule to be told
@@ -43,7 +45,8 @@ def habits_of(game: Game, answers: Answers) -> list[str]:
     for stop in sorted(frequent):
         choices = by_stop[stop]
         if stop in named:
-            sentences += _in_order(choices, _opening(program, stop) if named[1:] else "It")
+            opening = _opening(program, stop) if named[1:] else "It"
+            sentences += _in_order(choices, opening, cache(partial(words_for, answers)))
             likings = _likings_of_cards(game, choices)
         else:
             likings = _likings_of_numbers(choices, _name_of(program, stop))
@@ -101,6 +104,7 @@ class _Condition(NamedTuple):
 
 
 class _Habit(NamedTuple):
+    option: str
     words: str  # they follow "takes"
     applies: Flags  # by choice
     is_true: Flags  # by choice to which it applies
@@ -108,9 +112,14 @@ class _Habit(NamedTuple):
     elsewhere: float | None  # the share in which the option is taken where the condition fails
 
 
-def _in_order(choices: Sequence[SeenChoice], opening: str) -> Iterator[str]:
-    """Each rule is of the choices to which no earlier one applies."""
-    offers = [list(map(_in_words, choice.options)) for choice in choices]
+def _in_order(
+    choices: Sequence[SeenChoice], opening: str, words: Callable[[str], str]
+) -> Iterator[str]:
+    """Each rule is of the choices to which no earlier one applies. `words` is for a label."""
+    offers = [
+        [words(option) if isinstance(option, str) else written(option) for option in one.options]
+        for one in choices
+    ]
     taken = np.array([offer[one.taken] for offer, one in zip(offers, choices, strict=True)], object)
     offered = {name: np.array([name in offer for offer in offers]) for name in dict.fromkeys(taken)}
     facts = _columns([choice.facts for choice in choices])
@@ -125,11 +134,11 @@ def _in_order(choices: Sequence[SeenChoice], opening: str) -> Iterator[str]:
         if not best or best.is_true.mean() < _TRUE_ENOUGH:
             return
         rest = "" if best.elsewhere is None else f", against {_percent(best.elsewhere)} of the rest"
+        follows_another = (offered[best.option] & ~left).any()
         yield (
-            f"{opening} takes {best.words}: true in {_percent(best.is_true.mean())} of "
+            f"{'Otherwise it' if follows_another else opening} takes {best.words}: true in {_percent(best.is_true.mean())} of "
             f"{len(best.is_true):,} such choices{rest}."
         )
-        opening = "Otherwise it"
         left &= ~best.applies
         if best.fact and len(offered) == 2:  # a second limit on it would only blur the first
             del facts[best.fact]
@@ -137,10 +146,6 @@ def _in_order(choices: Sequence[SeenChoice], opening: str) -> Iterator[str]:
 
 def _fewest_of(choices: Flags) -> float:
     return max(_FEWEST, _LEAST_SHARE * len(choices))
-
-
-def _in_words(option: Value) -> str:
-    return f'"{option}"' if isinstance(option, str) else written(option)
 
 
 def _columns(rows: Sequence[Mapping[Fact, float]]) -> dict[Fact, Floats]:
@@ -156,10 +161,12 @@ def _habit(
     best = max(filter(None, conditions), key=lambda one: one.gain, default=None)
     words = name if is_always_offered else f"{name} if it can,"
     if not best or takes[among].mean() >= _NEEDS_NO_CONDITION:
-        return _Habit(words.removesuffix(","), among, takes[among], None, None)
+        return _Habit(name, words.removesuffix(","), among, takes[among], None, None)
     applies = among & best.holds
     elsewhere = float(takes[among & ~best.holds].mean())
-    return _Habit(f"{words} while {best.words}", applies, takes[applies], best.fact, elsewhere)
+    return _Habit(
+        name, f"{words} while {best.words}", applies, takes[applies], best.fact, elsewhere
+    )
 
 
 def _condition(fact: Fact, values: Floats, among: Flags, takes: Flags) -> _Condition | None:

@@ -58,13 +58,13 @@ def simulate(
     notes += notes_on_playing(played)
     notes += [f"{name} {estimate.why}" for name, estimate in found.items() if estimate.why]
     sampled = {name: estimate for name, estimate in found.items() if estimate.value is not None}
-    if strength := strength_of(answers):
-        return SideBySide(sampled, dict.fromkeys(sampled), strength.around(notes), strength)
+    strength = strength_of(answers)
+    notes = strength.around(notes) if strength else notes
     if answers.why_too_large:
-        return SideBySide(sampled, dict.fromkeys(sampled), notes)
+        return SideBySide(sampled, dict.fromkeys(sampled), notes, strength)
     analysis = describe(game, answers, [metric for metric in metrics if metric.name in sampled])
     exact = {n: None if n in analysis.intervals else v for n, v in analysis.metrics.items()}
-    return SideBySide(sampled, exact, notes + analysis.notes)
+    return SideBySide(sampled, exact, list(dict.fromkeys(notes + analysis.notes)), strength)
 
 
 def _named(game: Game, names: Iterable[str]) -> list[Metric]:

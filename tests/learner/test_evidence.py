@@ -241,6 +241,16 @@ def test_the_ranking_says_what_it_left_out(monkeypatch):
     assert 'were left out: "gold"' in notes[1]
 
 
+def test_a_boards_table_is_sampled_and_its_lone_pawn_is_still_solved(cli):
+    board = "board.squares = 12\nportal = [{ from = 3, to = 10, optional = true }]\n"
+    write("board.toml", f"{board}players.count = 3\n{STRONG}")
+    figures = cli("simulate", "board.toml", "--games", 100, "--json").json["metrics"]
+    assert figures["moves"]["exact"] and not figures["rounds"]["exact"]
+    out = cli("explain", "board.toml").out
+    assert "It takes the portal on 3: true in 100%" in out
+    assert "other luck" not in out
+
+
 def habits(turn):
     loaded = game(f'[rules]\nturn = """\n{turn}\nend()\n"""\n{FOR_POINTS}')
     return habits_of(loaded, answers_of(loaded))

@@ -18,7 +18,7 @@ from autotune.metrics.strength import ON_WORTHS
 from autotune.process import queries as ask
 from autotune.process.chooser import Chooser
 from autotune.process.play import ALONE, BEST, STRONG, PlayAim
-from autotune.report.choices import MOST_COMPARED, options
+from autotune.report.choices import MOST_COMPARED, options, words_for
 from autotune.report.worth.beaten import find_beaten
 from autotune.report.worth.costs import CostSearch, search_costs
 from autotune.report.worth.variants import Variants, worth_in
@@ -78,7 +78,10 @@ def ranking_of(game: Game, answers: Answers, with_variants: bool = True) -> Rank
 
 def _by_strong_play(game: Game, answers: Answers) -> Ranking:
     worths = answers.strong_worths
-    words = {name: name if _is_a_card(game, name) else f'"{name}"' for name in worths.options}
+    words = {
+        name: name if _is_a_card(game, name) else words_for(answers, name)
+        for name in worths.options
+    }
     used = sorted(filter(worths.times_taken, worths.options), key=worths.times_taken, reverse=True)
     unused = [name for name in worths.options if name not in used]
     found = {}
@@ -89,7 +92,10 @@ def _by_strong_play(game: Game, answers: Answers) -> Ranking:
         except NoValue as why:
             notes.append(f"The worth of {words[name]} {why}")
     ranked = dict(sorted(found.items(), key=lambda entry: -float(entry[1].value or 0)))
-    rows = [_sampled_row(answers, name, worth) for name, worth in ranked.items()]
+    assert answers.strong
+    table = answers.reseated(answers.strong.play) if game.has_pawns else answers
+    table.expect([ask.chosen(name) for name in ranked])
+    rows = [_sampled_row(table, name, words[name], worth) for name, worth in ranked.items()]
     frame = pd.DataFrame(rows, columns=["option", "worth", "95% interval", "taken"])
     notes += _sampled_findings(game, {name: ranked[name] for name in ranked if name in used}, words)
     if unused:
@@ -117,14 +123,14 @@ def _sampled_meaning(game: Game, answers: Answers) -> str:
     return words
 
 
-def _sampled_row(answers: Answers, name: str, worth: Estimate) -> list[str | float]:
+def _sampled_row(answers: Answers, name: str, words: str, worth: Estimate) -> list[str | float]:
     assert worth.interval
     share = math.nan
     with suppress(NoValue):
         share = float(answers.answer(ask.chosen(name)).value or 0)
     interval = " to ".join(f"{end:.{_SAMPLED_DIGITS}g}" for end in worth.interval)
     value = float(f"{float(worth.value or 0):.{_SAMPLED_DIGITS}g}")
-    return [name, value, interval, _percent(share)]
+    return [words.removeprefix('"').removesuffix('"'), value, interval, _percent(share)]
 
 
 def _sampled_findings(
@@ -135,7 +141,10 @@ def _sampled_findings(
         for name, worth in worths.items()
         if worth.interval and worth.interval.low > 0
     }
-    if unclear := [words[name] for name in worths if name not in needed]:
+    harmful = [name for name, one in worths.items() if one.interval and one.interval.high < 0]
+    for name in harmful:
+        yield f"Strong play did better without {words[name]}, so it has not learned its use."
+    if unclear := [words[name] for name in worths if name not in (*needed, *harmful)]:
         yield f"For {listed(unclear, _NAMED)}, the test games show no clear loss."
     for names in _rivals(game, needed):
         yield from _too_good({words[name]: needed[name] for name in names})
