@@ -16,6 +16,7 @@ _TESTED = 0.025  # the games of one score, as a share of those learned from
 _FEWEST_TESTED = 200
 _MOST_TESTED = 40_000
 _STILL_RISING = 0.01  # of its lead over random play: a smaller gain in the last stage is none
+_ROUNDING = 1e-9  # of a score
 _TOO_FEW_GAMES = 0.04  # of that lead, if luck could hide as large a gain
 
 
@@ -59,9 +60,14 @@ class Learned:
         return Examiner(_games_to_test(self.games[-1]), self.longest_game, seed, jobs)
 
 
+def even_share(sides: int) -> ExamScore:
+    """What any player gets against itself. No game is needed to show that."""
+    return ExamScore(1 / sides, error=0, games=0, cut=0)
+
+
 def luck_between(one: ExamScore, other: ExamScore) -> float:
     """By which two scores may differ, if they are alike."""
-    return Z_95 * hypot(one.error, other.error)
+    return Z_95 * hypot(one.error, other.error) + _ROUNDING * abs(one.mean)
 
 
 def _games_to_test(learned_from: int) -> int:
@@ -99,8 +105,8 @@ def _examined(lesson: Lesson, schooling: Schooling, jobs: int) -> Learned:
     scores = [examiner.score(outlooks, network, networks[-1]) for network in networks[:-1]]
     if sides == 1:
         scores.append(examiner.score(outlooks, networks[-1], None))
-    else:  # against itself it has an even share, with no game played
-        scores.append(ExamScore(1 / sides, error=0, games=0, cut=0))
+    else:
+        scores.append(even_share(sides))
     best = max(range(STAGES), key=lambda stage: sign * scores[stage].mean)
     lead = sign * (scores[best].mean - scores[-1].mean)
     kept = best if lead > luck_between(scores[best], scores[-1]) else STAGES - 1

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 from autotune.answers.answers import Answers
 from autotune.core.errors import InputError
-from autotune.core.estimate import Z_95, wilson
+from autotune.core.estimate import wilson
 from autotune.core.words import figure, listed
 from autotune.learner.exams import against_style
-from autotune.learner.player import Learned, luck_between
+from autotune.learner.player import Learned, even_share, luck_between
 from autotune.learner.scoring import ExamScore
 from autotune.learner.strong import Strong
 from autotune.process import queries as ask
@@ -21,7 +21,6 @@ ON_WORTHS = (
 _MORE_EFFORT = 4  # times as much is advised
 _USUAL_ERROR = 0.01  # for the decimals of a score that is the same in every game
 _MOST_DECIMALS = 4
-_ROUNDING = 1e-9  # of a score: a smaller lead is none
 _MANY_CUT = 0.01  # of a score's games: if more were broken off, that is said
 
 
@@ -125,12 +124,13 @@ class _Judge:
     def _lead_over(self, other: ExamScore) -> int:
         """1 if strong play is clearly the better, -1 if clearly the worse, and otherwise 0."""
         learned = self.learned
-        lead = other.mean - 1 / learned.sides
-        luck = Z_95 * other.error
-        if not self.has_rivals:
-            lead = learned.sign * (learned.score.mean - other.mean)
-            luck = luck_between(learned.score, other)
-        luck += _ROUNDING * abs(other.mean)
+        ours = learned.score
+        theirs = other
+        if self.has_rivals:  # `other` is then its own score
+            ours = other
+            theirs = even_share(learned.sides)
+        lead = learned.sign * (ours.mean - theirs.mean)
+        luck = luck_between(ours, theirs)
         return (lead > luck) - (lead < -luck)
 
     def warnings(self) -> Iterator[str]:

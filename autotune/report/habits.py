@@ -135,8 +135,9 @@ def _in_order(
             return
         rest = "" if best.elsewhere is None else f", against {_percent(best.elsewhere)} of the rest"
         follows_another = (offered[best.option] & ~left).any()
+        subject = "Otherwise it" if follows_another else opening
         yield (
-            f"{'Otherwise it' if follows_another else opening} takes {best.words}: true in {_percent(best.is_true.mean())} of "
+            f"{subject} takes {best.words}: true in {_percent(best.is_true.mean())} of "
             f"{len(best.is_true):,} such choices{rest}."
         )
         left &= ~best.applies

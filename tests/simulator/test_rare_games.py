@@ -66,7 +66,8 @@ JACKPOTS = {
         11.5,
     ),
     "a prize at a limit": Case(
-        'tally("g", roll(6))\nif chance(1e-7):\n    if roll(2) == 1:\n        tally("g", 2e8)\nwin()',
+        'tally("g", roll(6))\nif chance(1e-7):\n    if roll(2) == 1:\n        tally("g", 2e8)\n'
+        "    win()\nwin()",
         13.5,
     ),
     "between two bounds": beside_a_die("1e8 if 0 < roll(10000000) < 2 else 0", 10),
