@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 
-from autotune.core.errors import Clash, TooLargeForBestPlay
+from autotune.core.errors import TooLargeForBestPlay
+from autotune.games.best_reply import with_best_reply
 from autotune.learner.learning import Lesson
 from autotune.learner.strong import Strong
 from autotune.process import queries as ask
@@ -35,14 +36,16 @@ def solved_or_learned(
             if not play.may_turn_strong:
                 raise
             play = play.turned_strong(large.why)
-    strong = strong_play(program_for, play, hosted_rules)
-    raise PlayedStrongly(Playable(strong.program, None, float(play.mistakes), strong))
+    raise played_strongly(strong_play(program_for, play, hosted_rules))
+
+
+def played_strongly(strong: Strong) -> PlayedStrongly:
+    """Where best play has a seat too, strong play must learn at once."""
+    policy = with_best_reply(strong) if BEST in strong.play.styles else None
+    return PlayedStrongly(Playable(strong.program, policy, float(strong.play.mistakes), strong))
 
 
 def strong_play(program_for: ProgramFor, play: Play, hosted_rules: str = "") -> Strong:
     program = program_for(play)
-    if BEST in play.styles:
-        problem = "best play can't be seated beside strong play."
-        raise Clash(program.sites[-1].source.file, "play.style", problem, "Use one of the two.")
     lesson = lesson_of(program_for, play, hosted_rules)
     return Strong(lesson, program, play, program_for)

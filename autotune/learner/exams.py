@@ -5,18 +5,16 @@ Their results are kept beside the players, so that the next command need not pla
 
 import hashlib
 import io
-import zlib
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from zipfile import BadZipFile
 
 import numpy as np
 
 from autotune.core.activity import announce
 from autotune.core.code_cache import keep, players_folder
-from autotune.learner.keeping import name_of
+from autotune.learner.keeping import arrays_in, name_of
 from autotune.learner.learning import Lesson
 from autotune.learner.outlook import Bar, Outlook
 from autotune.learner.player import Learned, brief, learn_on
@@ -27,7 +25,6 @@ from autotune.process.play import RANDOM
 
 _LEARNING_ON = 0.08  # of the game's effort, for one option: a dozen then take as long as learning
 _MOST_FILES = 1_000  # of some kilobytes each. The oldest go first
-_DAMAGE = (OSError, ValueError, EOFError, KeyError, BadZipFile, zlib.error)
 _MORE_GAMES = 3  # times those of a stage's score: a style may be close, and is tested only once
 
 
@@ -85,8 +82,9 @@ def _kept(
     facts = (name_of(lesson), learned.games, learned.longest_game, exam)
     digest = hashlib.sha256(repr(facts).encode() + learned.network.weights.tobytes())
     path = folder / f"{digest.hexdigest()[:32]}.exam"
-    with suppress(*_DAMAGE), np.load(path) as kept:
-        return ExamResults(list(kept["scores"]), int(kept["cut"]))
+    if kept := arrays_in(path, ["scores", "cut"]):
+        scores, cut = kept
+        return ExamResults(list(scores), int(cut))
     results = play()
     np.savez_compressed(data := io.BytesIO(), scores=results.scores, cut=results.cut)
     keep(path, data.getvalue())

@@ -6,12 +6,15 @@ import json
 import threading
 import zlib
 from collections import OrderedDict, defaultdict
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import fields
 from pathlib import Path
-from zipfile import BadZipFile
+from typing import Any
+from zipfile import BadZipFile, ZipFile
 
 import numpy as np
+from numpy.typing import NDArray
 
 from autotune.core.code_cache import keep, players_folder
 from autotune.core.sources import PACKAGE, fingerprint, sources_of
@@ -101,16 +104,22 @@ def _write(name: str, learned: Learned) -> None:
             unused.unlink()
 
 
-def _read(name: str) -> Learned | None:
-    """A zip file has a checksum, so damage shows."""
-    if not (path := _path(name)):
-        return None
+def arrays_in(path: Path, names: Iterable[str]) -> list[NDArray[Any]] | None:
+    """None if the file is lost or damaged. Each part meets its checksum before numpy reads it."""
     try:
-        with np.load(path) as kept:
-            facts = json.loads(str(kept["facts"]))
-            network = Network(*(kept[field.name] for field in fields(Network)))
-    except (OSError, ValueError, EOFError, KeyError, BadZipFile, zlib.error):
+        with ZipFile(path) as kept:
+            return [np.load(io.BytesIO(kept.read(f"{name}.npy"))) for name in names]
+    except (OSError, ValueError, EOFError, KeyError, RuntimeError, BadZipFile, zlib.error):
         return None
+
+
+def _read(name: str) -> Learned | None:
+    path = _path(name)
+    arrays = path and arrays_in(path, ["facts", *(field.name for field in fields(Network))])
+    if not (path and arrays):
+        return None
+    facts = json.loads(str(arrays[0]))
+    network = Network(*arrays[1:])
     with suppress(OSError):
         path.touch()
     facts["scores"] = [ExamScore(*score) for score in facts["scores"]]

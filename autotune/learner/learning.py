@@ -32,6 +32,7 @@ _FIRST_GAMES = 16  # at random: they show how long a game is, and what its value
 _FEWEST_GAMES = 4  # of a round
 _LONGEST_FIRST_GAME = 20_000_000  # steps
 _LONGEST_GAME = 20  # times the mean of the first. A player who stalls is cut off there
+_ENDLESS_GAME = 20_000  # steps, for which a game is played if none was seen to end
 # These three were chosen on Yahtzee, Can't Stop and the kingdom. The first two fall to 0.
 _RATE = 0.003
 _EXPLORING = 0.06
@@ -73,18 +74,27 @@ class _Headway:
 
     def __init__(self, lesson: Lesson) -> None:
         self.effort = lesson.effort
-        self._knows_longest = bool(lesson.longest_game)
+        longest = lesson.longest_game if lesson.program.endings else _ENDLESS_GAME
+        self._knows_longest = bool(longest)
         self.games = 0
         self.examples = 0
         self.work = 0
         self.share = 0.0  # of it all
         self.next_games = _FIRST_GAMES
-        self.longest_game = lesson.longest_game or _LONGEST_FIRST_GAME
+        self.longest_game = longest or _LONGEST_FIRST_GAME
+
+    def must_begin_again(self, played: Round) -> bool:
+        """The first round shows how long a game is. One that was broken off would swamp it."""
+        if self._knows_longest:
+            return False
+        self._knows_longest = True
+        ended = len(played.scores) - played.cut
+        their_work = played.work - played.cut * self.longest_game
+        self.longest_game = _LONGEST_GAME * (their_work // ended + 1) if ended else _ENDLESS_GAME
+        return played.cut > 0
 
     def add(self, played: Round, rows: int) -> None:
         games = len(played.scores)
-        if not (self.games or self._knows_longest):
-            self.longest_game = _LONGEST_GAME * (played.work // games + 1)
         self.games += games
         self.examples += max(len(played.examples.values), games)
         work = played.work + _WORK_OF_TEACHING * len(played.examples.slots)
@@ -123,6 +133,9 @@ def _learn(lesson: Lesson, threads: Executor, jobs: int, pupil: Pupil) -> School
         drill = Drill(headway.games, headway.longest_game, exploring, _TRACE_DECAY)
         studying = played and threads.submit(pupil.study, played.examples, _RATE * left)
         played = gym.play((lesson.seed,), seats, drill, headway.next_games, learns=True)
+        if headway.must_begin_again(played):
+            played = None
+            continue
         if studying:
             studying.result()
         rounds += 1

@@ -169,15 +169,20 @@ def _for_both_seats(process: Process[Logged], nodes: Ints, steps: StepRows) -> S
     )
 
 
+def fix_choices(legend: RulesLegend, play: Play) -> tuple[Arena, Policy | None]:
+    """Put each option's share into the Process. Raises what `optimize` does."""
+    arena = arena_of(legend, play)
+    policy = best_policy(legend, arena, play) if BEST in play.styles else None
+    _make_mistakes(legend.process, play)
+    return replace(arena, final=NO_GAIN), policy
+
+
 def chain_with_choices(
     legend: RulesLegend, players: Players | None, play: Play, replay: Replay
 ) -> Chain:
     """Raises what `optimize` does. It puts each option's share into the Process."""
     process = legend.process
-    arena = arena_of(legend, play)
-    policy = best_policy(legend, arena, play) if BEST in play.styles else None
-    arena = replace(arena, final=NO_GAIN)
-    _make_mistakes(process, play)
+    arena, policy = fix_choices(legend, play)
     checkpoint()
     nodes, steps = _as_played(process)
     seat = _seats(legend)[nodes]

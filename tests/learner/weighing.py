@@ -17,6 +17,7 @@ _ROWS = 4_000
 class Choice(NamedTuple):
     sight: str  # all that its player may know
     truth: str  # that, and all that is hidden from them
+    names: dict  # the counters, and what the turn has set
     picked: int
     values: tuple[float, ...]
 
@@ -61,4 +62,4 @@ def choices_in(program, network, seats=None):
         truth = repr((stepper.stop, values, piles))
         stepper.open()
         picked, _ = choose(weigher, 0, (0, 0))
-        yield Choice(sight, truth, picked, tuple(weigher.values[: len(options)].tolist()))
+        yield Choice(sight, truth, values, picked, tuple(weigher.values[: len(options)].tolist()))

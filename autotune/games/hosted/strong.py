@@ -11,12 +11,12 @@ from typing import NoReturn
 
 from autotune.core.errors import TooLargeForBestPlay
 from autotune.games.hosted.program import Hosting, Purpose
-from autotune.games.strong_play import SOONEST, solved_or_learned, strong_play
+from autotune.games.strong_play import SOONEST, played_strongly, solved_or_learned, strong_play
 from autotune.learner.strong import Strong
 from autotune.process.chain import Chain
 from autotune.process.names import Ending
 from autotune.process.play import STRONG, Play
-from autotune.process.positions import Playable, PlayedStrongly, TooLarge
+from autotune.process.positions import PlayedStrongly, TooLarge
 from autotune.rules.program import Program
 
 Solve = Callable[[], Chain]
@@ -81,8 +81,7 @@ def with_strong_play(hosting: Hosting, play: Play, solve: Solve) -> Chain:
 
 
 def _played(hosting: Hosting, play: Play, purpose: Purpose) -> PlayedStrongly:
-    strong = strong_on(hosting, play, purpose)
-    return PlayedStrongly(Playable(strong.program, None, float(play.mistakes), strong))
+    return played_strongly(strong_on(hosting, play, purpose))
 
 
 def _table(hosting: Hosting, play: Play) -> NoReturn:
