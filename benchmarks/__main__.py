@@ -16,6 +16,7 @@ PARTS = {
     "cards": ("hands", "village"),
     "worth": ("worth",),
     "strong": ("strong", "strong_for_longer"),
+    "trusting": ("strong_shipped", "strong_random", "strong_held_back", "strong_pig"),
     "release": ("release",),
     "synthesis": ("synthesis",),
     "planted": ("planted",),
