@@ -47,9 +47,11 @@ _FEWEST_GAMES = 200
 _NAMED = 6  # changes in one sentence
 _ONLY_LUCK = "no change, but other luck"
 _ADAPTED = (
-    "Strong play learned on only briefly for each change, and is set beside a player that did so "
-    f'with none. An effect about as small as that of "{_ONLY_LUCK}" may be luck too.'
+    "Strong play learned on only briefly for each change, so it may play a changed game less well. "
+    f'An effect about as small as that of "{_ONLY_LUCK}" may be luck too. To be sure of a change, '
+    "make it in a copy of the file, and use `autotune compare`."
 )
+_NOT_SAMPLED = '"none" is a figure that could not be sampled, as when some game never ended.'
 Nudge = tuple[Steps, Fraction, Fraction]  # where a number is, and from what to what
 Change = tuple[str, Callable[[], Posed]]
 
@@ -255,6 +257,8 @@ def explain(game: Game, objective: Objective | None) -> Explained:
                 rows[words] = row(measure(*changed))
     effects = pd.DataFrame(rows.values(), list(rows), now.index, dtype=float) - before
     effects = effects.mask(effects.abs() < 1e-11 * now.abs(), 0.0)  # rounding, not an effect
+    if learns and effects.loc[:, now.notna()].isna().any(axis=None):
+        notes.append(_NOT_SAMPLED)
     sizes = now.abs().where(now != 0, 1)
     rank = effects["score"] if objective else -(effects / sizes).abs().sum(axis=1)
     frame = pd.concat(

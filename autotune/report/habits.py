@@ -26,7 +26,8 @@ _TELLS_APART = 0.07  # by which a condition must raise the share in which an opt
 _BEATS_LUCK = 0.35  # of the way from a random pick's share to always
 _SAME_RULE = 0.85  # of the choices, in which two rules pick alike
 _MOST_IN_ORDER = 5  # rules at one `choose`, which say "otherwise"
-_MOST_LIKINGS = 3  # likewise, which say "the most" or "the least"
+_MOST_AN_OPTION = 2  # of those
+_MOST_LIKINGS = 3  # rules at one `choose`, which say "the most" or "the least"
 _MOST_PLACES = 4  # in the rules, whose choices are told of. The most frequent come first
 _ROUGH_FROM = 10  # a limit of this size or more is only "about" so
 _NO_RULE = "No simple rule was found that tells how strong play chooses."
@@ -124,11 +125,12 @@ def _in_order(
     offered = {name: np.array([name in offer for offer in offers]) for name in dict.fromkeys(taken)}
     facts = _columns([choice.facts for choice in choices])
     left = np.ones(len(choices), bool)
+    told: list[str] = []  # the option of each rule so far
     for _ in range(_MOST_IN_ORDER):
         habits = [
             _habit(name, left & is_offered, taken == name, facts, bool(is_offered.all()))
             for name, is_offered in offered.items()
-            if (left & is_offered).sum() >= _fewest_of(left)
+            if (left & is_offered).sum() >= _fewest_of(left) and told.count(name) < _MOST_AN_OPTION
         ]
         best = max(habits, key=lambda habit: _surely(habit.is_true), default=None)
         if not best or best.is_true.mean() < _TRUE_ENOUGH:
@@ -141,6 +143,7 @@ def _in_order(
             f"{len(best.is_true):,} such choices{rest}."
         )
         left &= ~best.applies
+        told.append(best.option)
         if best.fact and len(offered) == 2:  # a second limit on it would only blur the first
             del facts[best.fact]
 
