@@ -100,7 +100,8 @@ class _Headway:
         work = played.work + _WORK_OF_TEACHING * len(played.examples.slots)
         self.work += work
         enough = _EXAMPLES_A_ROW * max(rows, _FEWEST_ROWS)
-        share = max(self.work / WORK, self.examples / enough) / self.effort
+        knows_its_size = self.games > games  # the first round has not yet been taught from
+        share = max(self.work / WORK, self.examples / enough if knows_its_size else 0) / self.effort
         self.share = max(self.share, share)
         whole = self.work / share
         a_round = max(whole / (_ROUNDS * max(self.effort, 1) ** 0.5), _LEAST_WORK_A_ROUND)

@@ -37,6 +37,7 @@ _ORDER = (
     "sheets.md",
     "worth.md",
     "teams.md",
+    "strong.md",
     "flowcharts.md",
 )
 
