@@ -20,7 +20,7 @@ from autotune.formats.load import GameOrPath, game_to_solve
 from autotune.games.game import Game
 from autotune.metrics.evaluator import Estimates, estimates_of, queries_of
 from autotune.metrics.formulas import Root
-from autotune.metrics.lone_pawn import notes_on_the_lone_pawn
+from autotune.metrics.lone_pawn import note_on_the_lone_pawn
 from autotune.metrics.registry import Metric
 from autotune.metrics.stalling import stalling_of
 from autotune.metrics.stars import find_metrics
@@ -99,11 +99,7 @@ def describe(game: Game, answers: Answers, wanted: list[Metric], exact: bool = F
             problem = "the game has strong play, whose figures are sampled and have no fractions."
         raise InputError(game.file, "--exact", problem, "Leave --exact out.")
     analysis = measure(answers, wanted)
-    analysis.notes[:0] = [
-        *game.notes,
-        *notes_on_the_lone_pawn(game, answers),
-        *_warnings(game, answers),
-    ]
+    analysis.notes[:0] = [*game.notes, *_warnings(game, answers)]
     queries = queries_of(wanted)
     has_worths = any(isinstance(query, Worth | WorthOfAll) for query in queries)
     is_played = answers.games or has_worths or Skill() in queries
@@ -126,11 +122,13 @@ def measure(answers: Answers, wanted: Iterable[Metric]) -> Analysis:
 
 def notes_on_playing(answers: Answers) -> list[str]:
     """One note for all the figures, if none of them can be solved."""
-    strong = answers.strong
-    because = f", because {strong.why}" if strong and strong.why else ""
+    of_the_pawn = note_on_the_lone_pawn(answers)
     if not answers.why_too_large:
-        return [f"The table is played by strong play{because}."] if strong and answers.games else []
-    if strong:
+        return [of_the_pawn] if of_the_pawn else []
+    if of_the_pawn:
+        return [f"{of_the_pawn} All are sampled, not exact, and have 95% intervals."]
+    if strong := answers.strong:
+        because = f", because {strong.why}" if strong.why else ""
         return [
             f"The game is played by strong play{because}. Its figures are sampled, not exact: "
             f"they come from {answers.games:,} games, with 95% intervals."

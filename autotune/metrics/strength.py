@@ -62,12 +62,21 @@ def strength_of(answers: Answers) -> Strength | None:
     """None unless the figures come from strong play. It learns first, if it has not yet."""
     if not (strong := answers.strong):
         return None
-    learned = strong.learned(answers.jobs)
+    strength = _strength(strong, answers.jobs)
+    if answers.lone_strong and answers.lone_strong is not strong:
+        alone = _strength(answers.lone_strong, answers.jobs)
+        strength.warnings.extend(f"For the pawn alone: {words}" for words in alone.warnings)
+        strength.evidence.extend(f"For the pawn alone: {words}" for words in alone.evidence)
+    return strength
+
+
+def _strength(strong: Strong, jobs: int) -> Strength:
+    learned = strong.learned(jobs)
     styles = {}
     faults = []
     for style in strong.play.own_styles:
         try:
-            styles[style] = against_style(strong, style, answers.jobs)
+            styles[style] = against_style(strong, style, jobs)
         except InputError as error:
             problem = error.problem.splitlines()[0]
             faults.append(f"It could not be tested against the style {style}: {problem}")

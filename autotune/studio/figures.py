@@ -26,7 +26,6 @@ from autotune.metrics.goals import (
     settings_of,
     spelt_out,
 )
-from autotune.metrics.lone_pawn import notes_on_the_lone_pawn
 from autotune.metrics.registry import DEFINITIONS, Metric, find_metric
 from autotune.metrics.signatures import EXAMPLES, has
 from autotune.metrics.stars import names_for
@@ -70,9 +69,9 @@ def goal_of(draft: Draft, saved: Draft) -> GoalFile | None:
     return spelt_out(GoalFile(Section(goal, GOAL), own), draft.game)
 
 
-def _meanings(goal: Objective, game: Game) -> dict[str, str]:
+def _meanings(goal: Objective, game: Game, is_strong: bool) -> dict[str, str]:
     return {
-        metric.name: metric.meaning
+        metric.name: metric.meaning_for(is_strong)
         for number, setting in enumerate(settings_of(goal))
         for metric in metrics_of(goal, game_in(game, setting, GOAL), False, number)
     }
@@ -113,9 +112,9 @@ def _plain_row(metric: Metric, analysis: Analysis, words: DesignersWords) -> Doc
     return row | {"meaning": words.themed(metric.meaning), "is_chance": metric.is_chance}
 
 
-def _goal_rows(goal: GoalFile, verdict: Verdict, game: Game) -> list[Document]:
+def _goal_rows(goal: GoalFile, verdict: Verdict, game: Game, is_strong: bool) -> list[Document]:
     words = DesignersWords(game)
-    meanings = _meanings(goal, game)
+    meanings = _meanings(goal, game, is_strong)
     goals = goals_of(goal)
     rows = [
         goal_row(one, result, words)
@@ -147,18 +146,17 @@ def figures(draft: Draft, saved: Draft) -> Document:
         answers = answers_of(game)
         if goal:
             analysis, verdict = checked_closely(goal, game)
-            rows = _goal_rows(goal, verdict, game)
+            rows = _goal_rows(goal, verdict, game, bool(answers.strong))
         else:
             analysis = describe(game, answers, shown := _headlines(game, answers))
             rows = [_plain_row(one, analysis, DesignersWords(game)) for one in shown]
         length = _length(game, answers)
         strength = strength_of(answers) if answers.games else None
-    notes = dict.fromkeys([*analysis.notes, *notes_on_the_lone_pawn(game, answers)])
     said_apart = strength.around() if strength else []
     return {
         "met": verdict.met if goal else None,
         "rows": rows,
-        "notes": [_titled(note, rows) for note in notes if note not in said_apart],
+        "notes": [_titled(note, rows) for note in analysis.notes if note not in said_apart],
         "warnings": strength.warnings if strength else [],
         "evidence": strength.evidence if strength else [],
         "length": length,
@@ -226,6 +224,7 @@ def metric_list(
         listed.sort(key=lambda one: one.name.partition(".")[0] not in (*_HEADLINES, "ends_at"))
         with briefly():
             analysis = _glance_at(answers, listed)
+    listed = [one._replace(meaning=one.meaning_for(bool(answers.strong))) for one in listed]
     rows = [_plain_row(one, analysis, DesignersWords(game)) for one in listed]
     for star, members in stars.items():
         first = next(index for index, row in enumerate(rows) if row["name"] in members)

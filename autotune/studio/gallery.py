@@ -145,6 +145,7 @@ def state(search: Search, present: Draft) -> Document:
         "over": is_over,
         "done": min(max(progress.seconds / problem.settings.seconds, found), 1),
         "scored": progress.boards_scored,
+        "doing": "" if is_over else search.doing,
         "noun": candidate_noun(search.draft.game_tables),
         "met": bool(best and best.met),
         "cards": [_card(search, trial, present) for trial in trials],

@@ -5,10 +5,12 @@ import tempfile
 import threading
 import traceback
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from pathlib import Path
 
+from autotune.core.activity import listening
+from autotune.core.words import capital
 from autotune.core.errors import InputError
 from autotune.core.files import Document
 from autotune.core.section import Section
@@ -83,9 +85,17 @@ class Search:
         self.trials: list[Trial] = []
         self.finished: Finished | None = None
         self.fault: Document | None = None
+        self.doing = ""  # in words, where the trials lie minutes apart
         self._changes: dict[int, TrialChange] = {}
 
     def run(self) -> None:
+        with listening(self._note) if self.tuning.problem.learns else nullcontext():
+            self._follow()
+
+    def _note(self, words: str) -> None:
+        self.doing = f"{capital(words)}."
+
+    def _follow(self) -> None:
         for event in self.tuning.events():
             if isinstance(event, Tried):
                 self.trials.append(event.trial)
@@ -138,6 +148,9 @@ def long_search(desk: Desk, run_code: bool) -> Search:
 def quick_search(draft: Draft) -> Search:
     """For the first board that meets the goal, which is the one that stays near the draft."""
     problem = _game_problem(draft).with_settings(boards=1)
+    if problem.learns:
+        why = "a re-tune has only a few seconds, and strong play has to learn each version."
+        raise InputError("", "", why, "Open Search, which takes some minutes.")
     trials = _PUSHING_TRIALS if pushed(problem.objective) else None
     options = Options(jobs=1, seconds=_RETUNE_SECONDS, trials=trials, writes_files=False)
     return Search(draft, problem, options)

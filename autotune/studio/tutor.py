@@ -6,11 +6,13 @@ It has a thread of its own, so it goes on while the goals are edited, and stops 
 import math
 import threading
 import time
+from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, contextmanager
 
 from autotune.core.activity import listening
 from autotune.core.clock import Clock, OutOfTime, checkpoint, watching
+from autotune.core.words import capital
 from autotune.learner.keeping import kept_player, name_of, player_for
 from autotune.learner.learning import Lesson
 from autotune.learner.player import Learned
@@ -39,6 +41,7 @@ class Tutor:
         self._lessons: dict[str, Future[Learned]] = {}
         self._rested_at = 0.0
         self._learning = ""  # how far it has come, in words
+        self._learning_on = ""  # likewise for an option's worth, on the thread that asks for it
 
     @property
     def is_busy(self) -> bool:
@@ -46,9 +49,9 @@ class Tutor:
 
     @property
     def progress(self) -> str:
-        """Empty unless it is busy."""
+        """Empty unless strong play is learning."""
         if not self.is_busy:
-            return ""
+            return self._learning_on
         return f"Strong play is {self._learning or 'about to learn this game'}."
 
     def stop(self) -> None:
@@ -59,9 +62,17 @@ class Tutor:
             self._lessons = {}
             self._rested_at = time.monotonic() + _REST
 
-    def teaching(self) -> AbstractContextManager[None]:
+    @contextmanager
+    def teaching(self) -> Iterator[None]:
         """Whatever needs a player inside this waits for it, until its own clock stops."""
-        return taught_by(self._teach)
+        try:
+            with taught_by(self._teach), listening(self._overhear):
+                yield
+        finally:
+            self._learning_on = ""
+
+    def _overhear(self, words: str) -> None:
+        self._learning_on = f"{capital(words)}." if "learning" in words else ""
 
     def _note(self, words: str) -> None:
         self._learning = words

@@ -123,7 +123,8 @@ def test_a_plain_pawn_with_too_many_positions_gets_it_at_the_table_too(monkeypat
     text = DUEL + "money = { start = 40, square_cost = 1 }"
     monkeypatch.setattr("autotune.solver.pawn_play.limits.ROWS", 60)
     notes = " ".join(sampled(played(text), "moves", "rounds").notes)
-    assert "because it has too many positions" in notes and "learned to play alone" in notes
+    assert "because it has too many positions" in notes and "a strong player of its own" in notes
+    assert "For the pawn alone: Strong play learned from" in notes
     with pytest.raises(autotune.InputError, match="out of reach"):
         sampled(played(text, "alone"), "moves")
 

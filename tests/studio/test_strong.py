@@ -1,10 +1,13 @@
 """Strong play in the studio: it learns once the hand rests, shows progress, and can stop."""
 
+import re
+import secrets
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
 import pytest
+from playwright.sync_api import expect
 
 from autotune.core.activity import announce
 from autotune.core.clock import OutOfTime, checkpoint
@@ -13,6 +16,7 @@ from autotune.studio import draft, tutor
 from tests.engine.kinds import MARKET, PIG
 from tests.helpers import write
 from tests.studio.asking import asker, edit, retype
+from tests.studio.hands import at_work
 
 STRONG = 'play.style = "strong"\nplay.effort = 0.001\n'
 FORKED = """
@@ -148,3 +152,29 @@ def test_its_advice_is_called_an_estimate(school):
     moment = ask("play")
     assert moment["is_estimate"] and all(one.startswith("Estimate: ") for one in moment["advice"])
     assert moment["note"].startswith("Strong play takes") and "best" not in moment["note"].lower()
+
+
+def test_a_re_tune_says_that_it_is_too_short(school):
+    ask = asker(write("forked.toml", STRONG + FORKED))
+    edit(ask, "entry", table="goals", name="skill", value={"min": 9})
+    assert "Open Search" in ask("retune")["refused"]["fix"]
+    assert not school.begun.acquire(blocking=False)
+
+
+def test_in_a_browser_it_shows_its_progress_and_gives_advice():
+    pig = PIG.replace('roll("d3")', "roll([2])")
+    with at_work(write("pig.toml", f"{pig}{STRONG}play.seed = {secrets.randbits(30)}")) as me:
+        me.sees("#evidence", "against random play")
+        me.open_tab("Text")
+        me.click(me.box("The game's text"))
+        me.press("Control+End")
+        me.write("1")  # a player that no earlier test has left behind
+        me.sees("#learning", "Strong play is")
+        me.open_tab("Play")
+        expect(me.page.get_by_label("Who plays seat 2")).to_have_value("Strong play")
+        me.click("Roll")
+        me.click("Advice")
+        me.sees("#moves", re.compile("Roll.*Estimate: .*to win.*Hold"))
+        me.sees("#advice", "Strong play takes")
+        me.sees("#evidence", "against random play")
+        expect(me.page.locator("#learning")).to_be_hidden()

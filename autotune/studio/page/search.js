@@ -68,6 +68,7 @@ function render() {
   show(
     byId("search-words"),
     ...paragraphs(fault ? [`${fault.problem} ${fault.fix}`] : [summary(search), ...notes]),
+    search.doing && html("p", { class: "faint" }, search.doing),
     study && html("p", {}, html("a", link, "The report of this search")),
     is_outdated && html("p", { class: "card warning" }, OUTDATED),
   );

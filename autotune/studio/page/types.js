@@ -51,7 +51,8 @@
  *   missed: string[]}} Shade
  * @typedef {{number: number, picture: string, words: string[], values: string[], rows: Row[],
  *   can_use: boolean, in_use: boolean}} Card
- * @typedef {{number: number, over: boolean, done: number, scored: number, noun: string,
+ * @typedef {{number: number, over: boolean, done: number, scored: number, doing: string,
+ *   noun: string,
  *   met: boolean, cards: Card[], notes: string[], has_no_room: boolean, is_of_this_draft: boolean,
  *   is_outdated: boolean, stopped: string, study: string | null, fault: Fault | null}} Search
  * @typedef {{number: number, seat: number, lines: {words: string, is_new: boolean}[]}} Turn
