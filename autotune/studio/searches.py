@@ -10,10 +10,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from autotune.core.activity import listening
-from autotune.core.words import capital
 from autotune.core.errors import InputError
 from autotune.core.files import Document
 from autotune.core.section import Section
+from autotune.core.words import capital
 from autotune.metrics.goals import goals_of, pushed, read_objective
 from autotune.search.model_problem import read_model_problem
 from autotune.search.reading import read_problem

@@ -45,7 +45,8 @@ class Tutor:
 
     @property
     def is_busy(self) -> bool:
-        return not all(lesson.done() for lesson in list(self._lessons.values()))
+        with self._lock:
+            return not all(lesson.done() for lesson in self._lessons.values())
 
     @property
     def progress(self) -> str:

@@ -113,7 +113,7 @@ def test_what_a_hand_waits_for_learns_nothing(school):
     assert not school.begun.acquire(blocking=False)
 
 
-def test_the_setup_offers_it_and_a_kept_player_answers_at_once(school):
+def test_the_setup_offers_it_and_a_kept_player_answers_at_once(school, monkeypatch):
     school.may_finish.set()
     ask = asker(write("forked.toml", "play.effort = 0.001" + FORKED))
     [style] = [one for one in ask("view")["game"]["setup"] if one["path"] == "play.style"]
@@ -121,6 +121,7 @@ def test_the_setup_offers_it_and_a_kept_player_answers_at_once(school):
     assert not ask("figures")["evidence"]
     edit(ask, "setup", path="play.style", value="strong")
     first = ask("figures")
+    monkeypatch.setattr(tutor, "_REST", _PATIENCE)
     retype(ask, "game", "to = 9", "to = 10")
     ask("step", back=True)
     assert ask("figures")["rows"] == first["rows"] and first["evidence"]
