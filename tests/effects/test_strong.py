@@ -69,7 +69,7 @@ def solved(text, style, name):
 
 @pytest.mark.parametrize(
     ("text", "name", "effort", "share"),
-    [(FORK, "turns", 0.05, 0.9), (CASTLE, "finish", 0.05, 0.4)],
+    [(FORK, "turns", 0.05, 0.9), (CASTLE, "finish", 0.05, 0.7)],
     ids=["a pawn that is sure to finish hurries", "castle"],
 )
 def test_it_gains_much_of_what_best_play_gains(text, name, effort, share):
