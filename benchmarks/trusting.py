@@ -6,13 +6,14 @@ luck in it, except for `worth`, which is learned and sampled.
 
 import time
 from dataclasses import replace
+from math import inf
 from random import Random
 from statistics import mean, median
 from typing import NamedTuple
 
 import autotune
 from autotune.answers.answers import answers_for, answers_of
-from autotune.core.estimate import NoValue, wilson
+from autotune.core.estimate import Infinite, NoValue, wilson
 from autotune.games.best_reply import fill_in
 from autotune.learner.kernels.choosing import choose
 from autotune.process import queries as ask
@@ -21,7 +22,7 @@ from autotune.process.positions import at_the_start, positions_of
 from autotune.rules.kernels import codes
 from autotune.rules.stepping import Stepper
 from autotune.solver.rules_play import chain_with_choices, fix_choices
-from benchmarks.measure import GAMES, versus
+from benchmarks.measure import GAMES, agree, versus
 from benchmarks.random_games import random_game
 
 _TINY_EFFORT = 0.005
@@ -87,18 +88,25 @@ def _number(answers, query):
     return float(answers.answer(query).value)
 
 
+def _length(answers):
+    try:
+        return _number(answers, _TURNS)
+    except Infinite:
+        return inf
+
+
 def _share_of_the_first(answers):
     return _number(answers, ask.SeatWins(1)) + _number(answers, ask.NobodyWins()) / 2
 
 
 class Gaps(NamedTuple):
-    """Between strong play and best play. Each is None where the game has no such figure."""
+    """Between strong play and best play. One is None where the game has no such figure."""
 
-    lost: float  # of best play's lead over random play
-    chance: float | None  # to win, that is lost
+    score: float  # a chance to win; or with another aim, a share of best play's score
+    lead: float  # the same, as a share of best play's lead over random play
     length: float  # as a share of best play's mean turns
     seat: float | None  # in the first seat's chance
-    worth: float | None  # the largest, as a share of that lead
+    worth: float | None  # the largest, in the same unit as the score
 
 
 def _worth_gap(game, forced):
@@ -124,20 +132,22 @@ def gaps_of(source, tiny):
     assert strong <= best + 1e-6
     ours = seating.answers(STRONG)
     exact = answers_of(game)
+    agree(_length(seating.answers(BEST)), _length(exact), 1e-5)
     has_rivals = len(seating.sides) > 1
     first = ask.SeatWins(1)
     worth = _worth_gap(game, forced)
+    unit = abs(best) if seating.aim else 1
     return Gaps(
-        lost=(best - strong) / (best - random),
-        chance=None if seating.aim else best - strong,
-        length=abs(_number(ours, _TURNS) / _number(exact, _TURNS) - 1),
+        score=(best - strong) / unit,
+        lead=(best - strong) / (best - random),
+        length=abs(_length(ours) / _length(exact) - 1),
         seat=abs(_number(ours, first) - _number(exact, first)) if has_rivals else None,
-        worth=worth and worth / (best - random),
+        worth=worth and worth / unit,
     )
 
 
 def _row(name, gaps):
-    heads = ("lead lost", "chance lost", "length", "first seat", "worth")
+    heads = ("short by", "lead lost", "length", "first seat", "worth")
     cells = ("" if gap is None else f"{abs(gap):.2%}" for gap in gaps)
     return {"game": name} | dict(zip(heads, cells, strict=True))
 
