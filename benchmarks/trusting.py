@@ -119,7 +119,10 @@ def _worth_gap(game, forced):
             expected = _number(exact, query)
         except NoValue:
             continue
-        gaps.append(abs(_number(sampled, query) - expected))
+        try:
+            gaps.append(abs(_number(sampled, query) - expected))
+        except NoValue:  # strong play has not learned to end the game without it
+            return inf
         if len(gaps) == _OPTIONS:
             break
     return max(gaps, default=None)
@@ -146,9 +149,15 @@ def gaps_of(source, tiny):
     )
 
 
+def _cell(gap):
+    if gap is None:
+        return ""
+    return "no figure" if gap == inf else f"{abs(gap):.2%}"
+
+
 def _row(name, gaps):
     heads = ("short by", "lead lost", "length", "first seat", "worth")
-    cells = ("" if gap is None else f"{abs(gap):.2%}" for gap in gaps)
+    cells = map(_cell, gaps)
     return {"game": name} | dict(zip(heads, cells, strict=True))
 
 
@@ -157,7 +166,7 @@ def _study(sources, tiny):
     for name, source in list(sources.items())[: 2 if tiny else None]:
         found.append(gaps_of(source, tiny))
         yield _row(name, found[-1])
-    columns = [[gap for gap in column if gap is not None] for column in zip(*found, strict=True)]
+    columns = [[gap for gap in column if gap not in (None, inf)] for column in zip(*found, strict=True)]
     yield _row("median", [median(column) if column else None for column in columns])
     yield _row("worst", [max(column, default=None) for column in columns])
 
