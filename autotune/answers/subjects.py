@@ -7,10 +7,11 @@ Each is on its own a Chain to solve or, if it is too large to list, rules to pla
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import Protocol
+from typing import Protocol, cast
 
 from autotune.answers.worths import Worths
 from autotune.core.estimate import Distribution, Estimate, NeedsSolving, Unknown
+from autotune.learner.strong import Strong
 from autotune.process import queries as ask
 from autotune.process.chain import Chain
 from autotune.process.positions import TooLarge
@@ -25,6 +26,7 @@ from autotune.solver.table_solutions import MeetingSolution, RaceSolution
 from autotune.solver.too_large import games_for
 
 Listing = Chain | TooLarge
+TRY_STRONG = 'With style = "strong" in [play], it is sampled.'
 
 
 class Answerer(Protocol):
@@ -59,8 +61,26 @@ class Subjects:
     def __init__(self, listing: Listing) -> None:
         self._listing = listing
         self.why_too_large = listing.why if isinstance(listing, TooLarge) else ""
+        strong = listing.playable.strong if isinstance(listing, TooLarge) else None
+        self.lone_strong = cast(Strong | None, strong)  # in a game of rules, that is the table's
+        self._listed_table: Subjects | None = None
         self.solution = Solution(listing) if isinstance(listing, Chain) else None
         self.pawn = Subject(self.solution, partial(_records_of, listing))
+
+    @property
+    def strong(self) -> Strong | None:
+        """The table's. Where a board leaves that to its size, it shows once the table is listed."""
+        if self._listed_table or self._listing.has_strong_table:
+            return self._own_table.strong
+        return self.lone_strong
+
+    @property
+    def _own_table(self) -> "Subjects":
+        """Of a board whose table has rules of its own."""
+        assert self._listing.table
+        if not self._listed_table:
+            self._listed_table = Subjects(listing_of(self._listing.table))
+        return self._listed_table
 
     def of(self, query: ask.Query) -> Subject:
         return self.table if isinstance(query, ask.AT_THE_TABLE) else self.pawn
@@ -76,7 +96,8 @@ class Subjects:
     @cached_property
     def worths(self) -> Worths:
         if not self.solution:
-            raise NeedsSolving("is out of reach: it takes best play, and the game is too large.")
+            why = "it takes best play, and the game is too large"
+            raise NeedsSolving(f"is out of reach: {why}. {TRY_STRONG}")
         return Worths(self.solution.rules)
 
     @cached_property
@@ -84,8 +105,8 @@ class Subjects:
         solution = self.solution
         if solution and solution.rules.exact and not solution.rules.seating:
             raise Unknown("has no fraction within reach.")
-        if own_rules := self._listing.table:
-            return Subjects(listing_of(own_rules)).pawn
+        if self._listing.table:
+            return self._own_table.pawn
         if not solution or solution.rules.seating:
             return self.pawn
         if sitting := solution.rules.sitting:

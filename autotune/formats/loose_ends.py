@@ -8,7 +8,7 @@ from autotune.rules.texts import texts_of
 
 
 def loose_ends(book: Book, lacks_aim: bool) -> Iterator[str]:
-    """`lacks_aim` if a seat plays its best, and the file gives no aim."""
+    """`lacks_aim` if a seat has best or strong play, and the file gives no aim."""
     played = texts_of(book).played if book.tables else []
     nodes = [node for text in (book.turn, *played) for node in text.nodes]
     calls = {ast.unparse(node.func) for node in nodes if isinstance(node, ast.Call)}

@@ -9,7 +9,14 @@ from autotune.formats.counters import QuotedDice, read_counters, with_rows_quote
 from autotune.formats.loose_ends import loose_ends
 from autotune.formats.numbers import TABLES
 from autotune.formats.piles import read_piles
-from autotune.formats.play import check_best, check_questions, read_aim, read_play, read_styles
+from autotune.formats.play import (
+    check_best,
+    check_questions,
+    read_aim,
+    read_play,
+    read_styles,
+    within_reach,
+)
 from autotune.formats.row_words import notes_on_words
 from autotune.formats.seats import read_players
 from autotune.formats.shared_aim import HINT, NOTE, seems_shared
@@ -72,11 +79,14 @@ def read_rules(
         compile_game(for_play(book, play.by(unused), styles))
     lacks_teams = seats > 1 and "teams" not in top.table("players") and seems_shared(book)
     if program.chooses:
+        play = within_reach(play, book.sides, program.hides_cards)
         check_best(top, play, book.sides, HINT if lacks_teams else "")
         if BEST in play.styles and program.hides_cards:
             raise no_peeking(top.file)
     outside = [*top.table("figures").data.values(), *top.table("players").data.values()]
-    notes = [*dice.notes, *loose_ends(book, BEST in play.styles and "aim" not in top.table("play"))]
+    tries = BEST in play.styles or bool(play.strong_seats)
+    lacks_aim = tries and "aim" not in top.table("play")
+    notes = [*dice.notes, *loose_ends(book, lacks_aim)]
     notes += notes_on_words(tables, numbers)
     return RulesGame(
         name=name,

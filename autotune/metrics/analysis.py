@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from fractions import Fraction
 
@@ -18,14 +18,17 @@ from autotune.core.notebook import html_table
 from autotune.core.words import capital, figure, listed
 from autotune.formats.load import GameOrPath, game_to_solve
 from autotune.games.game import Game
-from autotune.metrics.evaluator import Estimates, estimates_of
+from autotune.metrics.evaluator import Estimates, estimates_of, queries_of
 from autotune.metrics.formulas import Root
+from autotune.metrics.lone_pawn import note_on_the_lone_pawn
 from autotune.metrics.registry import Metric
 from autotune.metrics.stalling import stalling_of
 from autotune.metrics.stars import find_metrics
+from autotune.metrics.strength import ON_WORTHS, Strength, strength_of
 from autotune.metrics.usual import usual_metrics
 from autotune.process import reach
 from autotune.process.names import Ending
+from autotune.process.queries import Skill, Worth, WorthOfAll
 
 _TEN_DIGITS = 10**10
 _EXACT_SECONDS = 30  # for all the fractions; a long game's can have millions of digits
@@ -37,6 +40,7 @@ class Analysis:
 
     `intervals` has the 95% interval of each figure that was sampled, and `exact` the fractions.
     `doubts` says of a sampled figure why rare games may yet overturn it.
+    `strong_play` says how good that player is, if the figures come from it.
     """
 
     metrics: dict[str, float | None] = field(default_factory=dict)
@@ -44,6 +48,7 @@ class Analysis:
     intervals: dict[str, tuple[float, float]] = field(default_factory=dict)
     exact: dict[str, str] = field(default_factory=dict)
     doubts: dict[str, str] = field(default_factory=dict)
+    strong_play: Strength | None = None
 
     def _repr_html_(self) -> str:
         rows = [
@@ -62,7 +67,7 @@ def narrowed(analysis: Analysis, names: Iterable[str]) -> Analysis:
     metrics = {name: analysis.metrics[name] for name in names} or analysis.metrics
     intervals = {name: ends for name, ends in analysis.intervals.items() if name in metrics}
     doubts = {name: doubt for name, doubt in analysis.doubts.items() if name in metrics}
-    return Analysis(metrics, analysis.notes, intervals, doubts=doubts)
+    return Analysis(metrics, analysis.notes, intervals, {}, doubts, analysis.strong_play)
 
 
 def analyze(
@@ -90,9 +95,18 @@ def analyze(
 def describe(game: Game, answers: Answers, wanted: list[Metric], exact: bool = False) -> Analysis:
     if exact and answers.why_too_large:
         problem = f"the game is too large to solve: {answers.why_too_large}"
+        if answers.strong:
+            problem = "the game has strong play, whose figures are sampled and have no fractions."
         raise InputError(game.file, "--exact", problem, "Leave --exact out.")
     analysis = measure(answers, wanted)
     analysis.notes[:0] = [*game.notes, *_warnings(game, answers)]
+    queries = queries_of(wanted)
+    has_worths = any(isinstance(query, Worth | WorthOfAll) for query in queries)
+    is_played = answers.games or has_worths or Skill() in queries
+    if is_played and (strength := strength_of(answers)):
+        if has_worths:
+            analysis.notes.append(ON_WORTHS)
+        analysis = replace(analysis, notes=strength.around(analysis.notes), strong_play=strength)
     if exact:
         _add_fractions(analysis, game, answers, wanted)
     return analysis
@@ -101,15 +115,24 @@ def describe(game: Game, answers: Answers, wanted: list[Metric], exact: bool = F
 def measure(answers: Answers, wanted: Iterable[Metric]) -> Analysis:
     estimates = estimates_of(answers, wanted)
     notes = notes_on_playing(answers)
-    analysis = analysis_of(estimates, notes_each_interval=not notes)
+    analysis = analysis_of(estimates, notes_each_interval=not answers.why_too_large)
     analysis.notes[:0] = notes
     return analysis
 
 
 def notes_on_playing(answers: Answers) -> list[str]:
     """One note for all the figures, if none of them can be solved."""
+    of_the_pawn = note_on_the_lone_pawn(answers)
     if not answers.why_too_large:
-        return []
+        return [of_the_pawn] if of_the_pawn else []
+    if of_the_pawn:
+        return [f"{of_the_pawn} All are sampled, not exact, and have 95% intervals."]
+    if strong := answers.strong:
+        because = f", because {strong.why}" if strong.why else ""
+        return [
+            f"The game is played by strong play{because}. Its figures are sampled, not exact: "
+            f"they come from {answers.games:,} games, with 95% intervals."
+        ]
     return [
         f"This game is too large to solve: {answers.why_too_large} So its figures are sampled, "
         f"not exact: they come from {answers.games:,} games, with 95% intervals."

@@ -1,14 +1,15 @@
 """All the positions of a Program, or the reason why they can't be listed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import replace
 from itertools import pairwise
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple, Protocol, cast
 
 import numpy as np
 
 from autotune.core import limits
 from autotune.core.activity import announce
+from autotune.core.callbacks import Callback
 from autotune.core.errors import InputError
 from autotune.core.quick import long_work_ahead
 from autotune.core.records import table_over, unfilled_table, width_of
@@ -17,6 +18,7 @@ from autotune.process.kernels.process import DONE, NO_ROOM, Process, new_process
 from autotune.process.kernels.queue import new_queue
 from autotune.process.kernels.rules import Logged, RulesLister, outcome_to
 from autotune.process.legend import list_all
+from autotune.process.memo import Memo
 from autotune.process.rules_legend import RulesLegend, place_by_label, places_of
 from autotune.rules.faults import fault_in, hand_of, way_there, written
 from autotune.rules.kernels import codes
@@ -36,18 +38,33 @@ _SAMPLE = 1_500  # positions that are looked at, for the name that has the most 
 _TOLD = 12  # draws, on the way to a fault
 
 
+class LearnedPlay(Protocol):
+    """Strong play, as a game that is played needs it."""
+
+    @property
+    def seats(self) -> Collection[int]: ...
+
+    def prepare(self, jobs: int) -> None:
+        """It may have to learn first."""
+
+    def at(self, machine: Machine) -> Callback:
+        """It is called at an open choice, and gives the option and the work."""
+
+
 class Playable(NamedTuple):
     """Rules to play by. Where best play chooses, its positions have the chance of each step."""
 
     program: Program
     policy: RulesLegend | None = None
     mistakes: float = 0.0  # the chance that a style is not followed
+    strong: LearnedPlay | None = None
 
 
 class TooLarge(InputError):
     """The game can't be solved, but it can be played."""
 
-    table: Callable[[], Any] | None = None  # of a lone pawn: as in its Chain
+    table: Callable[[], Any] | None = None  # this and the next are as in a lone pawn's Chain
+    has_strong_table = False
 
     def __init__(self, program: Program, why: str, mistakes: float = 0) -> None:
         fix = "Cap what grows, or keep it as a tally, which costs no positions."
@@ -55,6 +72,17 @@ class TooLarge(InputError):
         super().__init__(source.file, source.key, f"the game is too large to solve: {why}", fix)
         self.playable = Playable(program, None, mistakes)
         self.why = why
+
+
+class PlayedStrongly(TooLarge):
+    """Strong play is always sampled."""
+
+    def __init__(self, rules: Playable) -> None:
+        file = rules.program.sites[-1].source.file
+        problem = "the game has strong play, whose figures are sampled and not solved."
+        InputError.__init__(self, file, "play.style", problem, "Give it another `style`.")
+        self.playable = rules
+        self.why = "it has strong play."
 
 
 def room_to_list(
@@ -93,6 +121,8 @@ def _listed(
     while True:
         if max(nodes, deeds) > _QUICK_ROOM:
             long_work_ahead()
+            if why := Memo(program, machine.remembered == codes.SEAT, most).why():
+                raise TooLarge(program, why)
         steps = min(_STEPS_A_NODE * nodes, limits.ROWS)
         lister, process = room_to_list(program, machine, nodes, steps, deeds)
         if outgrown:
@@ -125,7 +155,10 @@ def positions_of(
         announce(f"solving {len(process.nodes):,} positions")
         return found
     if status == NO_ROOM:
-        raise TooLarge(program, _what_grows(found))
+        why = _what_grows(found)
+        if len(process.nodes) > _QUICK_ROOM:
+            Memo(program, machine.remembered == codes.SEAT, most).note(why)
+        raise TooLarge(program, why)
     if machine.state["fault"][0] != NO_FAULT:
         raise _fault(found, int(lister.outcome[0]))
     site = program.sites[machine.state["at"][0]]

@@ -1,11 +1,12 @@
 """What removing or nudging each piece, or nudging each number, does to a game."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from fractions import Fraction
 from functools import partial
 from itertools import chain, islice
+from typing import NamedTuple
 
 import pandas as pd
 
@@ -13,22 +14,23 @@ from autotune.answers.answers import Answers, answers_for, answers_of
 from autotune.core.activity import part_of_the_work
 from autotune.core.chances import to_fraction
 from autotune.core.errors import InputError
-from autotune.core.files import Value
+from autotune.core.files import Document, Value
 from autotune.core.section import Section
-from autotune.core.words import figure
+from autotune.core.words import figure, listed
 from autotune.formats.across import Setting, game_in
-from autotune.formats.load import read_game
 from autotune.formats.paths import Steps, with_value
 from autotune.formats.table_paths import column_cells
 from autotune.games.game import Game
 from autotune.metrics.analysis import Analysis, measure, notes_on_playing
-from autotune.metrics.evaluator import Posed, seeing
+from autotune.metrics.evaluator import Posed, queries_of, seeing
 from autotune.metrics.goals import Objective, judge, metrics_of, of_one_game, settings_of, spelt_out
 from autotune.metrics.registry import DEFINITIONS, Metric, find_metric
 from autotune.metrics.signatures import has
+from autotune.metrics.strength import Strength, strength_of
 from autotune.metrics.usual import usual_metrics
 from autotune.process import queries as ask
 from autotune.report.choice_notes import notes_on_choices
+from autotune.search.spaces.one_player import played_like, read_candidate
 from autotune.search.spaces.repair import RepairSpace
 
 _USUAL = ("moves", "moves_sd", "black_hole", "cost", "finish_before_bankruptcy", "minutes")
@@ -38,8 +40,26 @@ _OF_THE_TABLE = ("first_player_wins", "rounds")
 _COLUMNS = 6
 _RARE = 0.05  # times a game
 _MOST_NUDGES = 200
+_ADAPTING = 0.04  # of strong play's effort, for each change
+_MOST_FOR_STRONG = 24  # changes, which then take about as long as it first took to learn
+_FEWER_GAMES = 3  # for each of those, since its luck in learning is larger anyway
+_FEWEST_GAMES = 200
+_NAMED = 6  # changes in one sentence
+_ONLY_LUCK = "no change, but other luck"
+_ADAPTED = (
+    "Strong play learned on only briefly for each change, so it may play a changed game less well. "
+    f'An effect about as small as that of "{_ONLY_LUCK}" may be luck too. To be sure of a change, '
+    "make it in a copy of the file, and use `autotune compare`."
+)
+_NOT_SAMPLED = '"none" is a figure that could not be sampled, as when some game never ended.'
 Nudge = tuple[Steps, Fraction, Fraction]  # where a number is, and from what to what
 Change = tuple[str, Callable[[], Posed]]
+
+
+class Explained(NamedTuple):
+    effects: pd.DataFrame
+    notes: list[str]
+    strength: Strength | None  # whose sentences are among the notes
 
 
 def _names(game: Game, answers: Answers) -> list[str]:
@@ -77,11 +97,11 @@ def _nudges(value: Value, steps: Steps, is_whole: bool = True) -> Iterator[Nudge
 
 
 def _of_numbers(
-    game: Game, metrics_on: Callable[[Game], list[Metric]], games: int | None
+    game: Game, document: Document, metrics_on: Callable[[Game], list[Metric]], games: int | None
 ) -> Iterator[Change]:
     def posed(steps: Steps, new: Fraction) -> Posed:
         value = int(new) if new.denominator == 1 else str(new)
-        changed = read_game(with_value(game.document, steps, value), game.file)
+        changed = read_candidate(with_value(document, steps, value), game.file)
         return Posed(answers_of(changed, games=games), metrics_on(changed))
 
     for what, (steps, old, new) in chain(_of_named_numbers(game), _of_cards(game)):
@@ -142,7 +162,39 @@ def _of_pieces(game: Game, metrics: list[Metric], games: int | None) -> Iterator
     return ((edit.words, partial(posed, index)) for index, edit in enumerate(space.edits))
 
 
-def explain(game: Game, objective: Objective | None) -> tuple[pd.DataFrame, list[str]]:
+def _takes_strong_play(answers: Answers, metrics: list[Metric]) -> bool:
+    """On a board it may sit at the table alone, while these are of a pawn that is solved."""
+    of_the_table = (*ask.AT_THE_TABLE, ask.Skill, ask.Worth, ask.WorthOfAll)
+    asks_the_table = any(isinstance(query, of_the_table) for query in queries_of(metrics))
+    return bool(answers.lone_strong or (answers.strong and asks_the_table))
+
+
+def _adapted(answers: Answers, changed: Posed, draw: int = 0) -> Posed | None:
+    """Any strong play learns on from the game's own. None if the game has none to lend."""
+    other = changed.answers
+    pairs = {other.strong: answers.strong, other.lone_strong: answers.lone_strong}
+    for theirs, own in pairs.items():
+        if theirs and not own:
+            return None
+        if theirs and own:
+            theirs.learn_on_from(own.learned(answers.jobs), _ADAPTING, draw)
+    return changed
+
+
+def _few_enough(nudges: list[Change], pieces: Iterable[Change]) -> tuple[list[Change], list[str]]:
+    """For strong play, with notes on what is left out. Each number has a step down and one up."""
+    notes = []
+    edits = list(pieces)
+    if nudges and len(nudges) + len(edits) > _MOST_FOR_STRONG:
+        nudges = nudges[1::2]
+        notes.append("To save time, each number is only raised.")
+    changes = nudges + edits
+    if left_out := [words for words, _ in changes[_MOST_FOR_STRONG:]]:
+        notes.append(f"To save time, these were not tried: {listed(left_out, _NAMED)}.")
+    return changes[:_MOST_FOR_STRONG], [*notes, _ADAPTED] if changes else []
+
+
+def explain(game: Game, objective: Objective | None) -> Explained:
     """A row for the game as it is, then each change's effect on each metric, the largest first.
 
     With goals, the changes that bring the game nearest to them come first.
@@ -163,25 +215,50 @@ def explain(game: Game, objective: Objective | None) -> tuple[pd.DataFrame, list
         return analysis.metrics | ({"score": judge(objective, analysis).score} if objective else {})
 
     games = answers.games or None  # each change is played on as many
-    changes = list(islice(_of_numbers(game, metrics_on, games), _MOST_NUDGES + 1))
+    learns = _takes_strong_play(answers, metrics_on(game))
+    if answers.strong and learns:
+        games = max(answers.reseated(answers.strong.play).games // _FEWER_GAMES, _FEWEST_GAMES)
+        answers = answers.again(games)
+    document = played_like(game, game.document)
+    changes = list(islice(_of_numbers(game, document, metrics_on, games), _MOST_NUDGES + 1))
     notes = []
     if len(changes) > _MOST_NUDGES:
         notes.append(f"Only the first {_MOST_NUDGES // 2} numbers are nudged.")
-    changes[_MOST_NUDGES:] = (
-        _of_pieces(game, metrics_on(game), games) if has(game, "pieces") else ()
-    )
+        del changes[_MOST_NUDGES:]
+    pieces = _of_pieces(game, metrics_on(game), games) if has(game, "pieces") else ()
+    if learns:
+        changes, left_out = _few_enough(changes, pieces)
+        notes += left_out
+    else:
+        changes += pieces
     if not changes and not has(game, "choices"):
         fix = "Name its values in [numbers]. `autotune analyze` gives its figures."
         raise InputError(
             game.file, "", "the game has no pieces to move or remove, and no numbers.", fix
         )
     now = pd.Series(row(measure(answers, metrics_on(game))), dtype=float)
+    before = now
     rows = {}
+    if learns and changes:
+
+        def unchanged(draw: int) -> dict[str, float | None]:
+            same = read_candidate(document, game.file)
+            other = answers_of(same).again(games, seed=1 + draw)
+            posed = _adapted(answers, Posed(other, metrics_on(same)), draw)
+            assert posed
+            with part_of_the_work("with no change"):
+                return row(measure(*posed))
+
+        before = pd.Series(unchanged(0), dtype=float)
+        rows[_ONLY_LUCK] = unchanged(1)
     for number, (words, posed) in enumerate(changes, 1):
         with suppress(InputError), part_of_the_work(f"change {number} of {len(changes)}"):
-            rows[words] = row(measure(*posed()))
-    effects = pd.DataFrame(rows.values(), list(rows), now.index, dtype=float) - now
+            if changed := _adapted(answers, posed()):
+                rows[words] = row(measure(*changed))
+    effects = pd.DataFrame(rows.values(), list(rows), now.index, dtype=float) - before
     effects = effects.mask(effects.abs() < 1e-11 * now.abs(), 0.0)  # rounding, not an effect
+    if learns and effects.loc[:, now.notna()].isna().any(axis=None):
+        notes.append(_NOT_SAMPLED)
     sizes = now.abs().where(now != 0, 1)
     rank = effects["score"] if objective else -(effects / sizes).abs().sum(axis=1)
     frame = pd.concat(
@@ -193,7 +270,9 @@ def explain(game: Game, objective: Objective | None) -> tuple[pd.DataFrame, list
     if has_cases and not setting.case:
         notes.append("The goals of the cases are left out.")
     notes = [*notes, *_notes(answers), *notes_on_choices(game, answers)]
-    return frame.rename_axis("change").reset_index(), notes
+    if strength := strength_of(answers):
+        notes = strength.around(notes)
+    return Explained(frame.rename_axis("change").reset_index(), notes, strength)
 
 
 def _notes(answers: Answers) -> Iterator[str]:

@@ -12,6 +12,7 @@ from autotune.metrics.evaluator import estimates_of
 from autotune.metrics.registry import DEFINITIONS, Metric
 from autotune.metrics.signatures import has
 from autotune.metrics.stars import find_metrics
+from autotune.metrics.strength import Strength, strength_of
 from autotune.metrics.usual import ending_places, usual_metrics
 from autotune.process import queries as ask
 
@@ -31,6 +32,7 @@ class SideBySide:
     sampled: dict[str, Estimate]
     exact: dict[str, float | None]
     notes: list[str]
+    strength: Strength | None = None  # whose sentences are among the notes
 
 
 def simulate(
@@ -56,11 +58,13 @@ def simulate(
     notes += notes_on_playing(played)
     notes += [f"{name} {estimate.why}" for name, estimate in found.items() if estimate.why]
     sampled = {name: estimate for name, estimate in found.items() if estimate.value is not None}
+    strength = strength_of(answers)
+    notes = strength.around(notes) if strength else notes
     if answers.why_too_large:
-        return SideBySide(sampled, dict.fromkeys(sampled), notes)
+        return SideBySide(sampled, dict.fromkeys(sampled), notes, strength)
     analysis = describe(game, answers, [metric for metric in metrics if metric.name in sampled])
     exact = {n: None if n in analysis.intervals else v for n, v in analysis.metrics.items()}
-    return SideBySide(sampled, exact, notes + analysis.notes)
+    return SideBySide(sampled, exact, list(dict.fromkeys(notes + analysis.notes)), strength)
 
 
 def _named(game: Game, names: Iterable[str]) -> list[Metric]:

@@ -21,6 +21,7 @@ from autotune.rules.kernels.run import run
 from autotune.rules.labels import Labels
 from autotune.rules.program import CounterCell, PileCell, Program, SlotName, Value
 from autotune.rules.rows import RowTable
+from autotune.rules.secrecy import Secrets
 from autotune.rules.source import Source, names_in
 from autotune.rules.texts import texts_of
 from autotune.rules.turn import TurnCompiler
@@ -125,7 +126,15 @@ def _program(compiled: Formulas, book: Book, counters: Mapping[str, CounterCell]
     probed = max(probes, default=-1) + 1
     live = np.array(out.list_live(), np.int64)
     piles = {**book.piles, **book.own_piles}
+    secrets = Secrets(book)
     return Program(
+        unseen_names=secrets.blind_names,
+        reads_unseen=secrets.has_blind,
+        blind_choices=[
+            at
+            for at, site in enumerate(out.sites)
+            if out.code[at].op == codes.CHOOSE and secrets.comes_up_blindly(site.node)
+        ],
         code=table_of(Instruction, out.linked()),
         cells=table_of(Cell, [Cell(*contents) for contents in out.cells]),
         live=live,
@@ -156,6 +165,7 @@ def _program(compiled: Formulas, book: Book, counters: Mapping[str, CounterCell]
         endings=list(dict.fromkeys(turn.endings)),
         options=list(dict.fromkeys(turn.options)),
         chooses=turn.chooses,
+        only_wins=turn.ways_to_end == {"win"},
         move_at=turn.move_at,
     )
 

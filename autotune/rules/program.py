@@ -70,6 +70,7 @@ class LonePawn(NamedTuple):
     restarts: bool
     reserve: int  # as in a Purse
     with_money: "Callable[[], Program] | None"  # the same, if this one's money never runs out
+    logged_as: Mapping[str, str]  # a name of squares and cards, and the tally that counts those
 
 
 def cell_of(number: int | Fraction) -> tuple[int, int]:
@@ -111,6 +112,10 @@ class Program:
     move_at: int = codes.EVERY_DRAW  # the draw that is a move
     hosted: Callable[[Machine], Machine] | None = None  # gives a machine its host
     host_words: Callable[[int, int], str] | None = None  # for a side, from 1, of a host's die
+    unseen_names: Collection[str] = ()  # that the turn sets from cards which the mover can't see
+    reads_unseen: bool = False  # the turn looks at such cards
+    blind_choices: Collection[int] = ()  # instructions: such a card decides whether each comes up
+    only_wins: bool = False  # its text has no other way to end
     host_cells: Sequence[int] = ()  # the counters that the host reads and sets
     pawn: LonePawn | None = None
 

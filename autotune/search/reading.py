@@ -20,10 +20,16 @@ from autotune.metrics.goals import goals_of, metrics_of, read_objective, setting
 from autotune.metrics.impossible import refuse_impossible
 from autotune.process.positions import TooLarge
 from autotune.search.game_problem import GameProblem, SolvedSpace, is_better_played
-from autotune.search.problem import read_settings
+from autotune.search.problem import WITH_STRONG_PLAY, read_settings
 from autotune.search.spaces import shape
 from autotune.search.spaces.game_space import GameSpace
 from autotune.search.spaces.knobs import Knob, turned
+from autotune.search.spaces.one_player import (
+    as_a_candidate,
+    own_games,
+    played_like,
+    read_candidate,
+)
 from autotune.search.spaces.place import read_place
 from autotune.search.spaces.repair import Edits, RepairSpace
 from autotune.search.spaces.require import Givens, read_require
@@ -83,7 +89,7 @@ def read_problem(
         for number, setting in enumerate(settings_of(objective)):
             metrics_of(objective, game_in(sample, setting, file), strict, number)
         refuse_impossible(goals_of(objective), file)
-        return GameProblem(
+        found = GameProblem(
             file=file,
             document=document,
             objective=objective,
@@ -92,12 +98,20 @@ def read_problem(
             start=start,
             space=space,
         )
+        if found.learns:
+            return replace(found, settings=read_settings(top, usual=WITH_STRONG_PLAY))
+        return found
 
     if "repair" in top:
         for goal in goals_of(objective):
             if goal.metric == "change" and "change" not in game.figures:
                 top.fail(goal.key, "a repair varies no values.", "Set `max_changes`.")
-        return problem(RepairSpace(top.table("repair"), game), game, strict=False)
+        [own] = own_games(game, [Setting()], file)
+        repair = problem(RepairSpace(top.table("repair"), as_a_candidate(own)), game, strict=False)
+        if repair.learns:
+            why = "a repair tries thousands of edits, and strong play would have to learn each."
+            top.fail("repair", why, "Use [vary] or [place], or give the game another `style`.")
+        return repair
     space = read_space(top, game, start, settings_of(objective))
     # The designer's own rules have been explored already, and that may have taken seconds.
     sample = game if not game.has_pawns and space.own() else _legal_sample(space, top)
@@ -116,7 +130,7 @@ def read_space(
     top: Section, game: Game, start: Game | None = None, settings: Sequence[Setting] = ()
 ) -> GameSpace:
     vary = top.table("vary")
-    base = paths.editable(game.document)
+    base = played_like(game, paths.editable(game.document))
     knobs = read_vary(vary, base, game.worked_out)
     for knob in knobs:
         for steps in knob.targets:
@@ -135,6 +149,7 @@ def read_space(
     started = None
     if start:
         base, place, started = read_start(top, game, start, place)
+        base = played_like(game, base)
     if start or any(setting.values for setting in settings):
         knobs = _read_knobs_beside(settings, top, base, game)
         knobs = unlocked(knobs, top.texts("lock"), started)
@@ -204,7 +219,7 @@ def _check_knobs(vary: Section, base: Document, knobs: list[Knob]) -> None:
             ]
             try:
                 with suppress(Clash):
-                    read_game(turned(base, knobs, values), "")
+                    read_candidate(turned(base, knobs, values), "")
             except InputError as error:
                 if knob in sizes and error.key.startswith(("portal", "square", "edge")):
                     continue

@@ -14,7 +14,8 @@ from autotune.core.section import Section
 from autotune.formats.across import game_in
 from autotune.formats.load import read_game
 from autotune.games.game import Game
-from autotune.metrics.analysis import Analysis, describe, measure
+from autotune.metrics.analysis import Analysis, analysis_of, describe
+from autotune.metrics.evaluator import estimates_of
 from autotune.metrics.goals import (
     Goal,
     GoalResult,
@@ -28,6 +29,7 @@ from autotune.metrics.goals import (
 from autotune.metrics.registry import DEFINITIONS, Metric, find_metric
 from autotune.metrics.signatures import EXAMPLES, has
 from autotune.metrics.stars import names_for
+from autotune.metrics.strength import strength_of
 from autotune.metrics.usual import is_listing, usual_metrics
 from autotune.report import lengths
 from autotune.report.plots import spread
@@ -67,9 +69,9 @@ def goal_of(draft: Draft, saved: Draft) -> GoalFile | None:
     return spelt_out(GoalFile(Section(goal, GOAL), own), draft.game)
 
 
-def _meanings(goal: Objective, game: Game) -> dict[str, str]:
+def _meanings(goal: Objective, game: Game, is_strong: bool) -> dict[str, str]:
     return {
-        metric.name: metric.meaning
+        metric.name: metric.meaning_for(is_strong)
         for number, setting in enumerate(settings_of(goal))
         for metric in metrics_of(goal, game_in(game, setting, GOAL), False, number)
     }
@@ -110,9 +112,9 @@ def _plain_row(metric: Metric, analysis: Analysis, words: DesignersWords) -> Doc
     return row | {"meaning": words.themed(metric.meaning), "is_chance": metric.is_chance}
 
 
-def _goal_rows(goal: GoalFile, verdict: Verdict, game: Game) -> list[Document]:
+def _goal_rows(goal: GoalFile, verdict: Verdict, game: Game, is_strong: bool) -> list[Document]:
     words = DesignersWords(game)
-    meanings = _meanings(goal, game)
+    meanings = _meanings(goal, game, is_strong)
     goals = goals_of(goal)
     rows = [
         goal_row(one, result, words)
@@ -144,15 +146,19 @@ def figures(draft: Draft, saved: Draft) -> Document:
         answers = answers_of(game)
         if goal:
             analysis, verdict = checked_closely(goal, game)
-            rows = _goal_rows(goal, verdict, game)
+            rows = _goal_rows(goal, verdict, game, bool(answers.strong))
         else:
             analysis = describe(game, answers, shown := _headlines(game, answers))
             rows = [_plain_row(one, analysis, DesignersWords(game)) for one in shown]
         length = _length(game, answers)
+        strength = strength_of(answers) if answers.games else None
+    said_apart = strength.around() if strength else []
     return {
         "met": verdict.met if goal else None,
         "rows": rows,
-        "notes": [_titled(note, rows) for note in analysis.notes],
+        "notes": [_titled(note, rows) for note in analysis.notes if note not in said_apart],
+        "warnings": strength.warnings if strength else [],
+        "evidence": strength.evidence if strength else [],
         "length": length,
     }
 
@@ -192,6 +198,17 @@ def _star_row(star: str, members: list[str], analysis: Analysis, game: Game) -> 
     }
 
 
+def _glance_at(answers: Answers, listed: list[Metric]) -> Analysis:
+    """Worths take the longest, and so come last. Strong play would have to learn for each."""
+    worths = [one for one in listed if one.name.startswith("worth")]
+    estimates = estimates_of(answers, (one for one in listed if not one.name.startswith("worth")))
+    estimates |= estimates_of(answers, [] if answers.strong else worths)
+    analysis = analysis_of(estimates)
+    for one in worths:
+        analysis.metrics.setdefault(one.name, None)
+    return analysis
+
+
 def metric_list(
     draft: Draft, briefly: Callable[[], AbstractContextManager[object]]
 ) -> list[Document]:
@@ -205,8 +222,9 @@ def metric_list(
         listed += [find_metric(name, game, GAME, "") for name in each if name not in known]
         listed += list(_other_metrics(game, listed))
         listed.sort(key=lambda one: one.name.partition(".")[0] not in (*_HEADLINES, "ends_at"))
-        with briefly():  # worths take the longest, and so come last
-            analysis = measure(answers, sorted(listed, key=lambda m: m.name.startswith("worth")))
+        with briefly():
+            analysis = _glance_at(answers, listed)
+    listed = [one._replace(meaning=one.meaning_for(bool(answers.strong))) for one in listed]
     rows = [_plain_row(one, analysis, DesignersWords(game)) for one in listed]
     for star, members in stars.items():
         first = next(index for index, row in enumerate(rows) if row["name"] in members)
