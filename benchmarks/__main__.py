@@ -11,7 +11,7 @@ PARTS = {
     "searching": ("searching", "samplers", "cores"),
     "rules": ("building", "pity", "sampling"),
     "choices": ("pig", "ur", "goose", "tuning_choices"),
-    "dear": ("dear", "goals_of_cards", "dear_samplers"),
+    "dear": ("dear", "goals_of_cards", "dear_samplers", "tuning_strong_play"),
     "pools": ("pools",),
     "cards": ("hands", "village"),
     "worth": ("worth",),

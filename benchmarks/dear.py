@@ -2,7 +2,10 @@
 
 import tempfile
 import time
+import tomllib
+from pathlib import Path
 from statistics import median
+from unittest.mock import patch
 
 import autotune
 from autotune.tuning import load_problem
@@ -11,6 +14,7 @@ from benchmarks.measure import PROBLEMS, ROOT, search, seconds
 CONFIGS = ROOT / "configs"
 OGRE = PROBLEMS / "dear" / "ogre.toml"
 ALBUM = PROBLEMS / "dear" / "album.toml"
+SHORT_CLIMB = PROBLEMS / "dear" / "short_climb.toml"
 CASTLE = CONFIGS / "castle.toml"
 _TARGETS = {CASTLE: 2, ALBUM: 10, OGRE: None}  # seconds. The ogre's is in `release.py`
 _TARGETS_OF_CARDS = {
@@ -52,6 +56,29 @@ def _first_answers(targets, tiny):
             if target
             else "",
         }
+
+
+def tuning_strong_play(tiny):
+    """On all the cores, from nothing: no player is kept from an earlier run."""
+    goal = tomllib.loads(SHORT_CLIMB.read_text())
+    goal["game"] = tomllib.loads((SHORT_CLIMB.parent / goal["game"]).read_text())
+    if tiny:
+        goal["game"]["play"]["style"] = "strong"
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        patch("autotune.learner.keeping.players_folder", lambda: Path(folder, "players")),
+    ):
+        began = time.process_time()
+        result = autotune.tune(goal, out=Path(folder, "study"), seconds=1 if tiny else None)
+        used = time.process_time() - began
+    yield {
+        "goal": f"`{SHORT_CLIMB.name}`",
+        "time": seconds(result.seconds),
+        "processor time": seconds(used),
+        "quick looks": result.boards_scored,
+        "learned afresh": result.trials,
+        "target": f"{goal['run']['seconds']} s, {'met' if result.met else 'missed'}",
+    }
 
 
 def _candidates_until_met(goal, sampler, seed, most):

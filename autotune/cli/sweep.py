@@ -10,7 +10,7 @@ from typer import Argument, Option
 from autotune.cli.games import AsCsv, Metrics, write_output
 from autotune.cli.played import GAMES
 from autotune.cli.studies import Scheduler
-from autotune.cli.terminal import say, say_frame, say_notes, say_table, with_interval
+from autotune.cli.terminal import say, say_frame, say_notes, say_table, warn, with_interval
 from autotune.cli.waiting import showing_activity
 from autotune.core.errors import InputError
 from autotune.core.files import names_like
@@ -98,8 +98,8 @@ def sweep(
     each = f"Each point is {games:,} games" if "model" in grid.top else "Some figures are sampled"
     method = f"{each}, with 95% intervals." if sampled else "Solved, not played."
     if grid.learns:
-        method = _how_it_was_learned(grid)
-        table.notes[:0] = [*grid.evidence.warnings, *grid.evidence.rest]
+        method = " ".join([*grid.evidence.warnings, _how_it_was_learned(grid)])
+        table.notes[:0] = grid.evidence.rest
     if not out:
         out = Path("studies", f"{file.stem}.sweep.html")
         out.parent.mkdir(exist_ok=True)
@@ -123,3 +123,5 @@ def sweep(
     if not csv:
         say("", method)
         say_notes(table.notes[:20])
+    elif grid.learns:
+        warn(method)

@@ -105,7 +105,7 @@ class Carrying(Strategy[Candidate]):
             seed = self.problem.settings.seed + number
             work = partial(rough_figures, self.problem.version(candidate), seed)
             courses.append(Course(work, Practice(self._carried, _PRACTICE, number)))
-        with part_of_the_work(f"a quick look at version {self._number_of(candidates[0])}"):
+        with part_of_the_work(f"trying version {self._number_of(candidates[0])}"):
             outcomes = list(self._school.outcomes(courses))
         self._looks += len(candidates)
         for candidate, (found, _) in zip(candidates, outcomes, strict=True):
@@ -121,7 +121,7 @@ class Carrying(Strategy[Candidate]):
         outcomes = self._school.outcomes([Course(self.problem.confirming(c)) for c in candidates])
         confirmed: dict[Candidate, Estimates] = {}
         for candidate in candidates:
-            with part_of_the_work(f"checking version {self._number_of(candidate)} afresh"):
+            with part_of_the_work(f"checking version {self._number_of(candidate)}"):
                 found, pupils = next(outcomes)
             if isinstance(found, InputError):
                 self._refuse(candidate, found)
