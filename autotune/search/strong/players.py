@@ -8,12 +8,11 @@ from typing import NamedTuple
 
 from autotune.learner.keeping import keep_player, name_of, player_for
 from autotune.learner.learning import Lesson
-from autotune.learner.player import Learned, new_player
+from autotune.learner.player import GENTLE, Learned, new_player
 from autotune.learner.teaching import taught_by
 
 _LEAST_PRACTICE = 0.01  # as an effort. With less, a player may never find how to end a game
 _FIRST_PRACTICE = 3  # times as long, for a player that has nobody to start from
-_GENTLE = 0.3  # of the usual pace, so that a carried player doesn't unlearn what it knows
 
 
 class Chair(NamedTuple):
@@ -70,7 +69,7 @@ class Classroom:
         effort = min(max(practice.share * lesson.effort, _LEAST_PRACTICE), lesson.effort)
         lesson = replace(lesson, seed=lesson.seed + practice.number)
         if before := practice.carried.get(chair):
-            lesson = replace(lesson, effort=effort, pace=_GENTLE)
+            lesson = replace(lesson, effort=effort, pace=GENTLE)
             learned = new_player(lesson, self._jobs, before.learned.network)
         else:
             effort = min(_FIRST_PRACTICE * effort, lesson.effort)
