@@ -67,5 +67,5 @@ def strong(tiny):
 
 
 def strong_for_longer(tiny):
-    """One seed, since it takes ten minutes."""
-    yield _row((*_TARGETS[0][:-1], 235), 10, 1, tiny)
+    for seed in _SEEDS[:1] if tiny else _SEEDS:
+        yield _row((*_TARGETS[0][:-1], 235), 10, seed, tiny)

@@ -7,9 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from autotune.core.activity import part_of_the_work
-from autotune.core.arrays import Floats
 from autotune.core.estimate import Distribution, Estimate, NoValue, Undefined, Unknown, sampled
-from autotune.learner.exams import learned_on
+from autotune.learner.exams import results_without
 from autotune.learner.scoring import Examiner, ExamResults
 from autotune.learner.strong import Strong
 from autotune.process import queries as ask
@@ -77,21 +76,32 @@ class StrongWorths:
         return _extreme(min, found)
 
     def _work_out(self, option: ask.Option) -> Estimate:
+        if not self._strong.lesson.program.endings:
+            raise Undefined("has no value: the game never ends.")
         if not self.times_taken(option.name, option.question):
             return mean_of(np.zeros(min(self._times(option).games, self._examiner.games)))._replace(
                 influence=None
             )
+        if _has_stalled(self._with_all):
+            raise Unknown("could not be sampled: too many of strong play's games go on too long.")
         with part_of_the_work(f"doing without {option.name}"):
-            without = _whole(learned_on(self._strong, option, self._examiner))
+            without = results_without(self._strong, option, self._examiner)
+        if _has_stalled(without):
+            raise Endless(
+                "could not be sampled: too many of the test games went on too long. "
+                "Without it, the game may never end."
+            )
         aim = self._strong.lesson.aim
-        losses = (aim.sign if aim else 1) * (self._with_all - without)
+        losses = (aim.sign if aim else 1) * np.ravel(
+            np.subtract(self._with_all.scores, without.scores)
+        )
         worth = mean_of(losses)._replace(influence=None)
         return worth if aim else worth._replace(doubt="")  # no win is an extreme game
 
     @cached_property
-    def _with_all(self) -> Floats:
+    def _with_all(self) -> ExamResults:
         with part_of_the_work("with all the options"):
-            return _whole(learned_on(self._strong, None, self._examiner))
+            return results_without(self._strong, None, self._examiner)
 
     @cached_property
     def _examiner(self) -> Examiner:
@@ -100,15 +110,9 @@ class StrongWorths:
         return usual._replace(games=deal.games or max(_MORE_GAMES * usual.games, _FEWEST_GAMES))
 
 
-def _whole(results: ExamResults) -> Floats:
-    """Each game's score, if nearly all were played to the end."""
-    share = results.cut / results.score.games
-    if share > _MANY_CUT:
-        raise Endless(
-            f"could not be sampled: {share:.0%} of the test games went on too long. "
-            "Without it, the game may never end."
-        )
-    return np.concatenate(results.scores)
+def _has_stalled(results: ExamResults) -> bool:
+    """A side that stalls is tested on fewer games, so the others must not hide it."""
+    return results.cut > _MANY_CUT * len(results.scores) * min(map(len, results.scores))
 
 
 def _extreme(pick: Callable[[Iterable[float]], float], worths: Sequence[Estimate]) -> Estimate:

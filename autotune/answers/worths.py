@@ -173,7 +173,7 @@ class Worths:
         """Best play doesn't plan for mistakes, so those change no value."""
         own = self._chooser.play
         best = replace(own.by(BEST), headroom=self._headroom)
-        is_solved = replace(own, mistakes=best.mistakes) == best
+        is_solved = own.styles == best.styles and own.headroom == best.headroom
         if self._of_a_lone_pawn:
             is_solved = bool(self._chooser.policy) and not self._headroom
         return self._chain if is_solved else self._chooser.replayed(best)

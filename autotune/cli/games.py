@@ -254,7 +254,7 @@ def explain(game: GameFile, goal: GoalFile = None, csv: AsCsv = False) -> None:
 def _say_choices(game: "autotune.Game") -> None:
     from autotune.answers.answers import answers_of
     from autotune.report import choices
-    from autotune.report.habits import habits_of
+    from autotune.report.habits.sentences import habits_of
     from autotune.report.worth.ranking import ranking_of
 
     answers = answers_of(game)

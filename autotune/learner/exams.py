@@ -4,17 +4,12 @@ Their results are kept beside the players, so that the next command need not pla
 """
 
 import hashlib
-import io
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-import numpy as np
-
 from autotune.core.activity import announce
-from autotune.core.code_cache import keep, players_folder
-from autotune.learner.keeping import arrays_in, name_of
+from autotune.learner.keeping import exam_results, name_of
 from autotune.learner.learning import Lesson
 from autotune.learner.outlook import Bar, Outlook
 from autotune.learner.player import Learned, brief, learn_on
@@ -24,7 +19,6 @@ from autotune.process import queries as ask
 from autotune.process.play import RANDOM
 
 _LEARNING_ON = 0.08  # of the game's effort, for one option: a dozen then take as long as learning
-_MOST_FILES = 1_000  # of some kilobytes each. The oldest go first
 _MORE_GAMES = 3  # times those of a stage's score: a style may be close, and is tested only once
 
 
@@ -48,7 +42,7 @@ def against_style(strong: Strong, style: str, jobs: int) -> ExamScore:
     return joined_results(parts).score
 
 
-def learned_on(strong: Strong, option: ask.Option | None, examiner: Examiner) -> ExamResults:
+def results_without(strong: Strong, option: ask.Option | None, examiner: Examiner) -> ExamResults:
     """How each side fares against the rest, once all have learned that it may not take the option.
 
     With no option they learn on as long, and from the same games, but nothing is barred.
@@ -60,11 +54,13 @@ def learned_on(strong: Strong, option: ask.Option | None, examiner: Examiner) ->
     for side in sides:
         own = replace(lesson, bar=Bar(option, tuple(side)) if option else None)
         exam = (side, examiner.games, examiner.seed)
-        parts.append(_kept(own, learned, exam, partial(_learned_on, own, learned, side, examiner)))
+        parts.append(
+            _kept(own, learned, exam, partial(_learn_and_test, own, learned, side, examiner))
+        )
     return joined_results(parts)
 
 
-def _learned_on(
+def _learn_and_test(
     lesson: Lesson, learned: Learned, side: Sequence[int], examiner: Examiner
 ) -> ExamResults:
     network = learn_on(lesson, learned, examiner.jobs)
@@ -77,19 +73,6 @@ def _kept(
     lesson: Lesson, learned: Learned, exam: object, play: Callable[[], ExamResults]
 ) -> ExamResults:
     """`exam` is whatever else decides the results."""
-    if not (folder := players_folder()):
-        return play()
     facts = (name_of(lesson), learned.games, learned.longest_game, exam)
     digest = hashlib.sha256(repr(facts).encode() + learned.network.weights.tobytes())
-    path = folder / f"{digest.hexdigest()[:32]}.exam"
-    if kept := arrays_in(path, ["scores", "cut"]):
-        scores, cut = kept
-        return ExamResults(list(scores), int(cut))
-    results = play()
-    np.savez_compressed(data := io.BytesIO(), scores=results.scores, cut=results.cut)
-    keep(path, data.getvalue())
-    with suppress(OSError):
-        files = sorted(folder.glob("*.exam"), key=lambda file: file.stat().st_mtime)
-        for old in files[:-_MOST_FILES]:
-            old.unlink()
-    return results
+    return exam_results(digest.hexdigest()[:32], play)

@@ -1,4 +1,4 @@
-"""Keeping players between commands. One that is lost or damaged is only learned again."""
+"""Keeping players and their exams between commands. One that is lost or damaged is made again."""
 
 import hashlib
 import io
@@ -6,10 +6,9 @@ import json
 import threading
 import zlib
 from collections import OrderedDict, defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import fields
-from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile, ZipFile
 
@@ -24,9 +23,12 @@ from autotune.learner.kernels.network import Network
 from autotune.learner.learning import Lesson
 from autotune.learner.outlook import Outlook
 from autotune.learner.player import Learned, new_player
-from autotune.learner.scoring import ExamScore
+from autotune.learner.scoring import ExamResults, ExamScore
 
-_MOST_FILES = 200  # of up to 4 MB each, but mostly far less. The longest unused go first
+_PLAYER = ".npz"
+_EXAM = ".exam"
+# A player takes up to 4 MB, and an exam some kilobytes. The longest unused go first.
+_MOST_FILES = {_PLAYER: 200, _EXAM: 1_000}
 _MOST_AT_HAND = 16
 _at_hand = OrderedDict[str, Learned]()
 _locks = defaultdict[str, threading.Lock](threading.Lock)  # so that no two threads learn the same
@@ -86,42 +88,54 @@ def _kept(name: str) -> Learned | None:
     return _at_hand.get(name) or _read(name)
 
 
-def _path(name: str) -> Path | None:
-    folder = players_folder()
-    return folder and folder / f"{name}.npz"
+def exam_results(name: str, play: Callable[[], ExamResults]) -> ExamResults:
+    """Those that are kept, or else new ones."""
+    if kept := _arrays_in(name, _EXAM, ExamResults._fields):
+        scores, cut = kept
+        return ExamResults(list(scores), int(cut))
+    results = play()
+    _store(name, _EXAM, results._asdict())
+    return results
 
 
 def _write(name: str, learned: Learned) -> None:
-    if not (path := _path(name)):
-        return
     facts = {key: value for key, value in vars(learned).items() if key != "network"}
     arrays = {field.name: getattr(learned.network, field.name) for field in fields(Network)}
-    np.savez_compressed(data := io.BytesIO(), facts=json.dumps(facts), **arrays)
-    keep(path, data.getvalue())
+    _store(name, _PLAYER, {"facts": json.dumps(facts), **arrays})
+
+
+def _store(name: str, kind: str, arrays: Mapping[str, Any]) -> None:
+    if not (folder := players_folder()):
+        return
+    np.savez_compressed(data := io.BytesIO(), **arrays)
+    keep(folder / f"{name}{kind}", data.getvalue())
     with suppress(OSError):
-        files = sorted(path.parent.glob("*.npz"), key=lambda file: file.stat().st_mtime)
-        for unused in files[:-_MOST_FILES]:
+        files = sorted(folder.glob(f"*{kind}"), key=lambda file: file.stat().st_mtime)
+        for unused in files[: -_MOST_FILES[kind]]:
             unused.unlink()
 
 
-def arrays_in(path: Path, names: Iterable[str]) -> list[NDArray[Any]] | None:
+def _arrays_in(name: str, kind: str, parts: Iterable[str]) -> list[NDArray[Any]] | None:
     """None if the file is lost or damaged. Each part meets its checksum before numpy reads it."""
+    if not (folder := players_folder()):
+        return None
+    path = folder / f"{name}{kind}"
     try:
         with ZipFile(path) as kept:
-            return [np.load(io.BytesIO(kept.read(f"{name}.npy"))) for name in names]
+            arrays = [np.load(io.BytesIO(kept.read(f"{part}.npy"))) for part in parts]
     except (OSError, ValueError, EOFError, KeyError, RuntimeError, BadZipFile, zlib.error):
         return None
+    with suppress(OSError):
+        path.touch()
+    return arrays
 
 
 def _read(name: str) -> Learned | None:
-    path = _path(name)
-    arrays = path and arrays_in(path, ["facts", *(field.name for field in fields(Network))])
-    if not (path and arrays):
+    arrays = _arrays_in(name, _PLAYER, ["facts", *(field.name for field in fields(Network))])
+    if not arrays:
         return None
     facts = json.loads(str(arrays[0]))
     network = Network(*arrays[1:])
-    with suppress(OSError):
-        path.touch()
     facts["scores"] = [ExamScore(*score) for score in facts["scores"]]
     facts |= {key: ExamScore(*facts[key]) for key in ("half_trained", "random")}
     return Learned(network=network, **facts)

@@ -14,8 +14,9 @@ import numpy as np
 from autotune.core.activity import announce
 from autotune.core.clock import checkpoint
 from autotune.core.quick import long_work_ahead
-from autotune.learner.kernels.network import Network
+from autotune.learner.kernels.network import MOST_ROWS, Network
 from autotune.learner.kernels.practice import LEARNER, Drill
+from autotune.learner.kernels.sight import ALWAYS_SEEN
 from autotune.learner.networks import Pupil, copy_of, is_blank, move_towards, new_network
 from autotune.learner.outlook import Bar, Outlook
 from autotune.learner.rounds import Gym, Round
@@ -42,6 +43,7 @@ _BOLDNESS = 0.6
 _CALMING = 12  # the power of the work left by which that falls: to a thirtieth, after a quarter
 _AVERAGED = 0.02  # the share of all rounds so far over which the weights of a stage are averaged
 STAGES = 4  # at the end of each, the player is kept as it then is
+_FEWEST_ROUNDS = 10 * STAGES  # so that the stages end near their shares of the work
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,8 +67,8 @@ class Stage(NamedTuple):
 
 class Schooling(NamedTuple):
     stages: Sequence[Stage]
-    work: int  # in all
     longest_game: int  # in steps, past which one was broken off
+    sees_all: bool  # no position had more features than it can see, nor the game than it has rows
 
 
 class _Headway:
@@ -79,6 +81,7 @@ class _Headway:
         self.games = 0
         self.examples = 0
         self.work = 0
+        self.most_features = 0  # of one position
         self.share = 0.0  # of it all
         self.next_games = _FIRST_GAMES
         self.longest_game = longest or _LONGEST_FIRST_GAME
@@ -99,14 +102,17 @@ class _Headway:
         self.examples += max(len(played.examples.values), games)
         work = played.work + _WORK_OF_TEACHING * len(played.examples.slots)
         self.work += work
+        self.most_features = np.diff(played.examples.first).max(initial=self.most_features)
         enough = _EXAMPLES_A_ROW * max(rows, _FEWEST_ROWS)
         knows_its_size = self.games > games  # the first round has not yet been taught from
         share = max(self.work / WORK, self.examples / enough if knows_its_size else 0) / self.effort
         self.share = max(self.share, share)
-        whole = self.work / share
-        a_round = max(whole / (_ROUNDS * max(self.effort, 1) ** 0.5), _LEAST_WORK_A_ROUND)
-        a_round = min(a_round, whole / (10 * STAGES))
-        self.next_games = int(max(min(games * a_round / work, 2 * games), _FEWEST_GAMES))
+        wanted = games * self._work_of_a_round(whole=self.work / share) / work
+        self.next_games = int(max(min(wanted, 2 * games), _FEWEST_GAMES))
+
+    def _work_of_a_round(self, whole: float) -> float:
+        rounds = _ROUNDS * max(self.effort, 1) ** 0.5
+        return min(max(whole / rounds, _LEAST_WORK_A_ROUND), whole / _FEWEST_ROUNDS)
 
 
 def learn(lesson: Lesson, jobs: int, start: Network | None = None) -> Schooling:
@@ -145,4 +151,5 @@ def _learn(lesson: Lesson, threads: Executor, jobs: int, pupil: Pupil) -> School
         headway.add(played, int(player.rows[0]))
         if studying and headway.share * STAGES >= len(stages) + 1:
             stages.append(Stage(copy_of(average), headway.games))
-    return Schooling(stages, headway.work, headway.longest_game)
+    sees_all = headway.most_features <= ALWAYS_SEEN and player.rows[0] < MOST_ROWS
+    return Schooling(stages, headway.longest_game, bool(sees_all))

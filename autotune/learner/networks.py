@@ -13,7 +13,7 @@ from autotune.learner.kernels.network import (
     WIDTH,
     Examples,
     Network,
-    Teacher,
+    Optimizer,
     teach,
 )
 from autotune.learner.kernels.sight import SLOT_BITS
@@ -66,7 +66,7 @@ class Pupil:
         if start:
             move_towards(self.network, start)
         self._seed = new_seed(seed)
-        self._teacher = Teacher(
+        self._optimizer = Optimizer(
             gradients=np.zeros((MOST_ROWS, WIDTH), np.float32),
             squares=np.zeros(MOST_ROWS),
             weight_of_squares=np.zeros(MOST_ROWS),
@@ -80,7 +80,7 @@ class Pupil:
         if len(examples.values):
             self._rescale(examples)
             order = np.arange(len(examples.values))
-            teach(self._seed, self.network, self._teacher, examples, order, rate)
+            teach(self._seed, self.network, self._optimizer, examples, order, rate)
 
     def _rescale(self, examples: Examples) -> None:
         """So that one rate suits any game. It changes no value (van Hasselt et al., 2016)."""

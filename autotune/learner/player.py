@@ -12,9 +12,9 @@ from autotune.learner.outlook import Outlook
 from autotune.learner.scoring import Examiner, ExamScore
 
 GENTLE = 0.3  # of the usual pace, so that a player that learns on doesn't unlearn what it knows
-_TESTED = 0.025  # the games of one score, as a share of those learned from
-_FEWEST_TESTED = 200
-_MOST_TESTED = 40_000
+_TESTED = 0.025  # of the games learned from, for one score: all five then add about a tenth
+_FEWEST_TESTED = 200  # a chance is then known to 7 points
+_MOST_TESTED = 40_000  # and then to half a point
 _STILL_RISING = 0.01  # of its lead over random play: a smaller gain in the last stage is none
 _ROUNDING = 1e-9  # of a score
 _TOO_FEW_GAMES = 0.04  # of that lead, if luck could hide as large a gain
@@ -33,10 +33,16 @@ class Learned:
     longest_game: int  # in steps
     sign: int  # of the aim: -1 if a lower score is better
     sides: int
+    sees_all: bool
 
     @property
     def score(self) -> ExamScore:
         return self.scores[self.kept]
+
+    @property
+    def own_games(self) -> ExamScore:
+        """A test in which only it played. With rivals, those are its last two stages."""
+        return self.score if self.sides == 1 else self.scores[-2]
 
     @property
     def has_levelled_off(self) -> bool:
@@ -74,8 +80,8 @@ def _games_to_test(learned_from: int) -> int:
     return int(min(max(_TESTED * learned_from, _FEWEST_TESTED), _MOST_TESTED))
 
 
-def new_player(lesson: Lesson, jobs: int, start: Network | None = None) -> Learned:
-    return _examined(lesson, learn(lesson, jobs, start), jobs)
+def new_player(lesson: Lesson, jobs: int) -> Learned:
+    return _examined(lesson, learn(lesson, jobs), jobs)
 
 
 def brief(lesson: Lesson, learned: Learned, share: float, draw: int = 0) -> Lesson:
@@ -127,4 +133,5 @@ def _examined(lesson: Lesson, schooling: Schooling, jobs: int) -> Learned:
         longest_game=schooling.longest_game,
         sign=sign,
         sides=sides,
+        sees_all=schooling.sees_all,
     )

@@ -15,6 +15,7 @@ from autotune.learner.outlook import Outlook
 from autotune.learner.rounds import Gym
 
 _TESTING = 1  # a second number of the seed, so that no test game was learned from
+ENDLESS_TURNS = 100  # of a test game, if the rules have no ending. All players get as many
 _GAMES_AT_A_GO = 250  # between two looks at the clock
 
 
@@ -81,6 +82,11 @@ class Examiner(NamedTuple):
         """Of a game of one side, played by its Program's styles or at random."""
         return self.results(outlook, (), network, None).score
 
+    def _drill(self, outlook: Outlook, first_game: int) -> Drill:
+        if outlook.program.endings:
+            return Drill(first_game, self.longest_game)
+        return Drill(first_game, ENDLESS_TURNS * self.longest_game, turns=ENDLESS_TURNS)
+
     def _play(
         self, outlook: Outlook, networks: Sequence[Network], seats: list[int], seat: int
     ) -> ExamResults:
@@ -91,7 +97,7 @@ class Examiner(NamedTuple):
             gym = Gym(outlook, networks, threads, self.jobs)
             for first in range(0, games, _GAMES_AT_A_GO):
                 checkpoint()
-                drill = Drill(first, self.longest_game, 0, 0)
+                drill = self._drill(outlook, first)
                 count = min(_GAMES_AT_A_GO, games - first)
                 rounds.append(gym.play((self.seed, _TESTING, seat), np.array(seats), drill, count))
                 if 2 * rounds[0].cut > len(rounds[0].scores):  # the rest would take too long

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from typing import TypeVar
 
 from autotune.answers.answers import Answers
 from autotune.core.errors import InputError
@@ -10,10 +11,11 @@ from autotune.core.estimate import wilson
 from autotune.core.words import figure, listed
 from autotune.learner.exams import against_style
 from autotune.learner.player import Learned, even_share, luck_between
-from autotune.learner.scoring import ExamScore
+from autotune.learner.scoring import ENDLESS_TURNS, ExamScore
 from autotune.learner.strong import Strong
 from autotune.process import queries as ask
 
+Result = TypeVar("Result")
 ON_WORTHS = (
     "An option that strong play has not learned to use is worth little to it. A worth has test "
     "games of its own. Its interval allows for their luck, but not for luck in learning."
@@ -56,6 +58,14 @@ class Strength:
     def around(self, notes: Iterable[str] = ()) -> list[str]:
         """All its sentences, with some other notes after the warnings."""
         return [*self.warnings, *notes, *self.evidence]
+
+
+def by_player(
+    random: Result, styles: Mapping[str, Result], half_trained: Result
+) -> dict[str, Result]:
+    """The players that strong play is tested beside, in words."""
+    by_style = {f"the style {style}": result for style, result in styles.items()}
+    return {"random play": random, **by_style, "its half-trained self": half_trained}
 
 
 def strength_of(answers: Answers) -> Strength | None:
@@ -104,13 +114,11 @@ class _Judge:
         self.styles = styles
         self.has_rivals = learned.sides > 1
         self.score_is = aim.name if aim else "chance to win"
+        if not strong.lesson.program.endings:
+            self.score_is += f" in the first {ENDLESS_TURNS} turns"
         self.is_chance = not aim or isinstance(aim.query, ask.EndsAt)
         self.more_effort = f"effort = {figure(_MORE_EFFORT * strong.lesson.effort)} in [play]"
-        self.others = {
-            "random play": learned.random,
-            **{f"the style {style}": score for style, score in styles.items()},
-            "its half-trained self": learned.half_trained,
-        }
+        self.others = by_player(learned.random, styles, learned.half_trained)
 
     def showing(self, score: ExamScore) -> Showing:
         estimate = (
@@ -143,6 +151,11 @@ class _Judge:
         return (lead > luck) - (lead < -luck)
 
     def warnings(self) -> Iterator[str]:
+        if not self.learned.sees_all:
+            yield (
+                "The game has more counters, cards and values than strong play can tell apart, "
+                "so it is blind to some. Try it with shorter lists, or fewer kinds of card."
+            )
         doubts = []
         winners = [style for style, score in self.styles.items() if self._lead_over(score) < 0]
         if winners:
@@ -196,7 +209,7 @@ class _Judge:
         )
 
     def on_cut_games(self) -> Iterator[str]:
-        everybody = {"strong play": self.learned.score, **self.others}
+        everybody = {"strong play": self.learned.own_games, **self.others}
         shares = [
             f"{score.cut / score.games:.0%} with {who}"
             for who, score in everybody.items()

@@ -392,6 +392,7 @@ class TableTotal(Query):
 
 
 AT_THE_TABLE = (SeatWins, WinsAs, Gap, NobodyWins, TableTotal, TablePercentile)
+NOT_OF_A_LONE_PAWN = (*AT_THE_TABLE, Skill, Worth, WorthOfAll)
 WITH_THE_PURSE = (PurseEnds, PurseMoves, BankruptWithin, BalanceAfter, MoneyFor)
 
 

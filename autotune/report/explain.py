@@ -164,8 +164,7 @@ def _of_pieces(game: Game, metrics: list[Metric], games: int | None) -> Iterator
 
 def _takes_strong_play(answers: Answers, metrics: list[Metric]) -> bool:
     """On a board it may sit at the table alone, while these are of a pawn that is solved."""
-    of_the_table = (*ask.AT_THE_TABLE, ask.Skill, ask.Worth, ask.WorthOfAll)
-    asks_the_table = any(isinstance(query, of_the_table) for query in queries_of(metrics))
+    asks_the_table = any(isinstance(query, ask.NOT_OF_A_LONE_PAWN) for query in queries_of(metrics))
     return bool(answers.lone_strong or (answers.strong and asks_the_table))
 
 

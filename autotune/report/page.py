@@ -26,7 +26,7 @@ from autotune.report.choice_maps import maps
 from autotune.report.choice_notes import notes_on_choices
 from autotune.report.front import front_plots
 from autotune.report.game_plots import game_plots, outcome_plots
-from autotune.report.habits import habits_of
+from autotune.report.habits.sentences import habits_of
 from autotune.report.pictures.draw import can_draw, draw
 from autotune.report.roles import role_tables
 from autotune.report.strength_plots import strength_plots

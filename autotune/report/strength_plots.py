@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import pandas as pd
 
-from autotune.metrics.strength import Showing, Strength
+from autotune.metrics.strength import Showing, Strength, by_player
 from autotune.report.plots import Plot, line, plot
 
 
@@ -15,9 +15,7 @@ def _frame(across: Iterable[object], showings: Iterable[Showing]) -> pd.DataFram
 
 def strength_plots(strength: Strength) -> list[Plot]:
     stages = _frame(strength.games_learned, strength.stages)
-    players = {"random play": strength.random}
-    players |= {f"the style {name}": one for name, one in strength.styles.items()}
-    players["its half-trained self"] = strength.half_trained
+    players = by_player(strength.random, strength.styles, strength.half_trained)
     learning = "Its score as it learned"
     others = "Beside other players"
     if strength.sides > 1:

@@ -181,11 +181,11 @@ class Sweep:
         games = [read_candidate(document, self.game.file) for document in own]
         version = self._version(games, self.space.scope.own_indices)
         with part_of_the_work("the game as it is"):
-            [(found, pupils)] = school.outcomes([Course(partial(evidence_of, version))])
+            [(found, players)] = school.outcomes([Course(partial(evidence_of, version))])
         if isinstance(found, InputError):
             raise found
         self.evidence = found
-        return Practice(pupils, PRACTICE)
+        return Practice(players, PRACTICE)
 
     def _learned(self, sampling: SweepGames) -> Iterator[Point]:
         school = School(sampling.cores)

@@ -228,6 +228,12 @@ def test_a_figure_of_the_same_name_keeps_its_meaning():
     assert metrics(own, "worth", "worth_min") == close([2, 6])
 
 
+def test_a_game_that_best_play_has_solved_is_not_solved_again(monkeypatch):
+    game = rules(WAITING)
+    monkeypatch.setattr(type(game.chain.chooser), "replayed", lambda *_: pytest.fail("again"))
+    assert metrics(game, "worth.run") == close([3])
+
+
 def test_an_option_that_best_play_never_takes_is_not_solved_for(monkeypatch):
     solves = []
     optimize = barring.optimize

@@ -5,17 +5,18 @@ from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import autotune
 from autotune.answers import strong_worths
 from autotune.answers.answers import answers_of
 from autotune.learner.keeping import player_for
-from autotune.learner.scoring import Examiner, ExamScore
+from autotune.learner.scoring import Examiner, ExamResults, ExamScore
 from autotune.learner.teaching import taught_by
 from autotune.metrics.strength import strength_of
 from autotune.report import explain
-from autotune.report.habits import habits_of
+from autotune.report.habits.sentences import habits_of
 from autotune.report.worth import ranking
 from autotune.simulator import machine_records
 from tests.helpers import game, write
@@ -161,6 +162,27 @@ def test_whether_it_had_levelled_off(means, error, levelled, words):
     assert ("still improving" in "".join(strength.warnings)) == (levelled is False)
 
 
+def test_an_earlier_stage_and_stalled_games_are_told():
+    def teacher(lesson, jobs):
+        scores = [ExamScore(mean, 0.01, 200, cut=50) for mean in (7, 10.5, 9, 9)]
+        return replace(player_for(lesson, jobs), scores=scores, kept=1)
+
+    with taught_by(teacher):
+        evidence = strength_of(answers_of(game(DOORS))).evidence
+    assert "It plays as it did at its best" in evidence[0]
+    assert evidence[2].endswith("were broken off: 25% with strong play.")
+
+
+def test_a_style_with_a_fault_is_named():
+    evidence = strength_of(answers_of(game(DOORS + "rash = '1 / (best - 9)'"))).evidence
+    assert evidence[-1].startswith("It could not be tested against the style rash")
+
+
+def test_one_side_that_stalls_is_not_hidden_by_the_others_games():
+    assert strong_worths._has_stalled(ExamResults([np.zeros(250), np.zeros(20_000)], cut=250))
+    assert not strong_worths._has_stalled(ExamResults([np.zeros(20_000)] * 2, cut=250))
+
+
 def test_skill_and_worths_of_a_lone_player():
     analysis = autotune.analyze(game(DOORS), ["skill", "worth.gold", "worth_min", "worth_max"])
     assert holds(analysis.intervals["skill"], 9 - 5)
@@ -177,7 +199,7 @@ def test_skill_and_worth_in_a_duel():
 
 
 def test_an_option_that_is_never_taken_costs_no_learning(monkeypatch):
-    monkeypatch.setattr(strong_worths, "learned_on", None)
+    monkeypatch.setattr(strong_worths, "results_without", None)
     assert autotune.analyze(game(DOORS), ["worth.tin"]).metrics == {"worth.tin": 0}
 
 
@@ -269,6 +291,27 @@ def test_a_rule_of_thumb_among_numbers():
     turn = 'trees = [roll("d6"), roll("d6")]\ntree = choose(0, 1)\ntally("points", trees[tree])'
     [rule] = habits(turn)
     assert rule.startswith("It chooses the `tree` with the most `trees`: true in 100% of 3,")
+
+
+def test_a_large_limit_is_only_about_so():
+    turn = 'pot = roll(40)\ntally("points", pot if choose("hold", "roll") == "hold" else 19.5)'
+    assert re.search(
+        r"`pot` is (under about (19|20|21):|about (19|20|21) or more)", habits(turn)[0]
+    )
+
+
+def test_a_rule_of_thumb_for_an_option_that_is_not_always_there():
+    turn = """
+door = choose(["tin", "lead"] + (["gold"] if chance(0.5) else []))
+tally("points", 9 if door == "gold" else roll("d2"))"""
+    assert any('takes "gold" if it can: true in 100%' in rule for rule in habits(turn))
+
+
+def test_a_rule_of_thumb_about_what_an_option_adds():
+    turn = 'face = roll("d2")\nbox = choose(1, 2)\ntally("points", 5 * (box == face))'
+    assert habits(turn)[0].startswith(
+        "It chooses the `box` that adds the most to `points`: true in 100%"
+    )
 
 
 def test_no_rule_of_thumb_is_made_up():

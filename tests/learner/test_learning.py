@@ -11,6 +11,7 @@ from autotune.core.clock import Clock, OutOfTime, watching
 from autotune.core.errors import InputError
 from autotune.learner import learning
 from autotune.learner.player import new_player
+from autotune.metrics.strength import strength_of
 from tests.helpers import REFERENCE, close, game, metrics, write
 from tests.learner.games import is_about, lesson_in, pig, strongly
 
@@ -161,6 +162,28 @@ def test_a_game_with_no_ending_is_learned():
     play.aim.maximize = "total.gold"
     """
     assert is_about(strongly(text), "per_turn.gold", 3.5, games=100)
+    strength = strength_of(answers_of(strongly(text)))
+    assert strength.score_is == "total.gold in the first 100 turns"
+    assert [strength.stages[-1].value, strength.random.value] == close([350, 300], abs=2)
+    assert (strength.warnings, strength.random.broken_off) == ([], 0)
+
+
+def test_too_much_to_see_is_told_and_the_options_are_still_seen():
+    text = f"""
+    counters.shelf = {list(range(2, 602))}
+    tables.cards = [{{ name = "A" }}, {{ name = "B" }}]
+    piles.deck = {{ of = "cards", start = {{ A = 1, B = 9 }}, hidden = true }}
+    rules.turn = '''
+    shelf[roll(600) - 1] += 1
+    guess = choose("A", "B")
+    if (guess in deck and count(deck, guess) > 1) and shelf[roll(600) - 1]:
+        win()
+    lose()
+    '''
+    """.replace("\n    ", "\n")
+    loaded = strongly(text)
+    assert "blind to some" in strength_of(answers_of(loaded)).warnings[0]
+    assert is_about(loaded, "wins", 1, games=100)
 
 
 def test_so_is_one_in_which_random_play_gets_stuck_for_ever(monkeypatch):
@@ -206,7 +229,7 @@ def test_learning_ends_though_both_players_would_rather_stall():
     '''
     """.replace("\n    ", "\n")
     learned = new_player(lesson_in(strongly(text)), jobs=1)
-    assert learned.score.cut == learned.score.games
+    assert learned.own_games.cut == learned.own_games.games > 0
     assert learned.random.mean == close(0.9, abs=0.06)
 
 

@@ -11,7 +11,7 @@ from autotune.core.errors import Clash, TooLargeForBestPlay
 from autotune.core.estimate import Infinite
 from autotune.games.hosted.kernels.cells import CUT_DOWN, TALLIES
 from autotune.games.hosted.program import Hosting, Purpose
-from autotune.games.hosted.strong import solved_or_learned_on, with_strong_play
+from autotune.games.hosted.strong import solved_or_learned_board, with_strong_play
 from autotune.games.hosted.whole_moves import in_whole_moves
 from autotune.games.rules_game import chain_of_program
 from autotune.process.chain import Chain, OwnMoney
@@ -75,7 +75,7 @@ def _table_chain(hosting: Hosting, play: Play, lone_positions: int) -> Chain:
         why = f"{game.seats} pawns make too many positions together."
         raise _too_large(hosting, play, Purpose.TABLE, why)
     solve = partial(_listed, hosting, play, Purpose.TABLE)
-    return solved_or_learned_on(hosting, play, Purpose.TABLE, solve)
+    return solved_or_learned_board(hosting, play, Purpose.TABLE, solve)
 
 
 def _needs_the_table(hosting: Hosting, play: Play) -> bool:

@@ -49,7 +49,7 @@ def strong_on(hosting: Hosting, play: Play, purpose: Purpose) -> Strong:
     return strong_play(program_for, _aiming(hosting, play, purpose), hosting.fingerprint(purpose))
 
 
-def solved_or_learned_on(hosting: Hosting, play: Play, purpose: Purpose, solve: Solve) -> Chain:
+def solved_or_learned_board(hosting: Hosting, play: Play, purpose: Purpose, solve: Solve) -> Chain:
     if not hosting.game.chooses:
         return solve()
     program_for = partial(_program, hosting, purpose)
@@ -61,7 +61,7 @@ def with_strong_play(hosting: Hosting, play: Play, solve: Solve) -> Chain:
     """The lone pawn's game, with the table's. At a table, `solve` takes strong play for best."""
     game = hosting.game
     if game.seats == 1 or not game.chooses:
-        return solved_or_learned_on(hosting, play, Purpose.ALONE, solve)
+        return solved_or_learned_board(hosting, play, Purpose.ALONE, solve)
     try:
         chain = solve()
     except TooLargeForBestPlay as large:
@@ -70,10 +70,11 @@ def with_strong_play(hosting: Hosting, play: Play, solve: Solve) -> Chain:
         lone_play = replace(play, styles=(STRONG,), why_strong=large.why)
         table_play = play if play.strong_seats else play.turned_strong(large.why)
         lone = _played(hosting, lone_play, Purpose.ALONE)
-        raise _with_strong_table(lone, hosting, table_play) from None
+        _attach_table(lone, hosting, table_play)
+        raise lone from None
     except TooLarge as large:
         if play.strong_seats:
-            _with_strong_table(large, hosting, play)
+            _attach_table(large, hosting, play)
         raise
     if not play.strong_seats:
         return chain
@@ -88,7 +89,7 @@ def _table(hosting: Hosting, play: Play) -> NoReturn:
     raise _played(hosting, play, Purpose.TABLE)
 
 
-def _with_strong_table(lone: TooLarge, hosting: Hosting, play: Play) -> TooLarge:
+def _attach_table(lone: TooLarge, hosting: Hosting, play: Play) -> None:
+    """Whoever catches it plays the lone pawn, and finds the table on it, as on a Chain."""
     lone.table = partial(_table, hosting, play)
     lone.has_strong_table = True
-    return lone

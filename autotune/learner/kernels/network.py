@@ -15,8 +15,9 @@ from autotune.core.jit import inline, inline_summing, summing
 from autotune.core.random import Seed, below, uniform
 from autotune.learner.kernels.sight import Singles
 
+# The width and the rates were chosen on Yahtzee, Can't Stop and the kingdom.
 WIDTH = 128  # of the hidden layer
-MOST_ROWS = 8_192
+MOST_ROWS = 8_192  # so that a player takes 4 MB at the most
 UNKNOWN, OUTPUT, FIRST_ROW = range(3)  # the rows of a feature never learned from, and the output's
 MEAN, SPREAD, BIAS = range(3)  # of the values, and the output's own
 _LEAK = np.float32(0.1)  # the slope of a unit below 0, so that none dies
@@ -47,7 +48,7 @@ class Examples(Bundle):
 
 
 @dataclass(frozen=True, eq=False)
-class Teacher(Bundle):
+class Optimizer(Bundle):
     """What it takes to teach a network. All but the last two are by row."""
 
     gradients: Singles  # and by unit
@@ -81,7 +82,7 @@ def output(network: Network, hidden: Singles) -> float:
 
 
 @inline
-def _take_in(seed: Seed, network: Network, teacher: Teacher, examples: Examples) -> None:
+def _take_in(seed: Seed, network: Network, optimizer: Optimizer, examples: Examples) -> None:
     """A new feature gets a row. The examples then have rows in place of their slots."""
     for at in range(unsigned(len(examples.slots))):
         slot = unsigned(examples.slots[at])
@@ -94,15 +95,15 @@ def _take_in(seed: Seed, network: Network, teacher: Teacher, examples: Examples)
                 network.weights[new, unit] = (uniform(seed) - 0.5) * _FIRST_WEIGHTS / max(amount, 1)
         row = unsigned(network.row_of[slot])
         examples.slots[at] = row
-        teacher.largest[row] = max(teacher.largest[row], amount)
+        optimizer.largest[row] = max(optimizer.largest[row], amount)
 
 
 @inline_summing
 def _gather(
-    network: Network, teacher: Teacher, examples: Examples, example: int, touched: int
+    network: Network, optimizer: Optimizer, examples: Examples, example: int, touched: int
 ) -> tuple[float, int]:
     """Add one example's gradient. Gives its error, and how many rows are now touched."""
-    hidden = teacher.hidden
+    hidden = optimizer.hidden
     features = range(unsigned(examples.first[example]), unsigned(examples.first[example + 1]))
     clear(hidden)
     for at in features:
@@ -111,41 +112,41 @@ def _gather(
     error = np.float32(wanted - output(network, hidden))
     for unit in range(unsigned(WIDTH)):
         slope = error if hidden[unit] > 0 else error * _LEAK
-        teacher.gradients[OUTPUT, unit] += slope * hidden[unit]
+        optimizer.gradients[OUTPUT, unit] += slope * hidden[unit]
         hidden[unit] = slope * network.weights[OUTPUT, unit]
     for at in features:
         row = unsigned(examples.slots[at])
         amount = examples.amounts[at]
         for unit in range(unsigned(WIDTH)):
-            teacher.gradients[row, unit] += amount * hidden[unit]
-        if not teacher.is_touched[row] and row != UNKNOWN:
-            teacher.is_touched[row] = 1
-            teacher.touched[unsigned(touched)] = row
+            optimizer.gradients[row, unit] += amount * hidden[unit]
+        if not optimizer.is_touched[row] and row != UNKNOWN:
+            optimizer.is_touched[row] = 1
+            optimizer.touched[unsigned(touched)] = row
             touched += 1
     return float(error), touched
 
 
 @inline_summing
-def _step(network: Network, teacher: Teacher, row: int, rate: float) -> None:
+def _step(network: Network, optimizer: Optimizer, row: int, rate: float) -> None:
     square = _ZERO
     for unit in range(unsigned(WIDTH)):
-        square += teacher.gradients[row, unit] * teacher.gradients[row, unit]
-    teacher.squares[row] += (1 - _MEMORY) * (square / WIDTH - teacher.squares[row])
-    teacher.weight_of_squares[row] += (1 - _MEMORY) * (1 - teacher.weight_of_squares[row])
-    usual = math.sqrt(teacher.squares[row] / teacher.weight_of_squares[row]) + _TINY
-    size = np.float32(rate / (usual * teacher.largest[row]))
+        square += optimizer.gradients[row, unit] * optimizer.gradients[row, unit]
+    optimizer.squares[row] += (1 - _MEMORY) * (square / WIDTH - optimizer.squares[row])
+    optimizer.weight_of_squares[row] += (1 - _MEMORY) * (1 - optimizer.weight_of_squares[row])
+    usual = math.sqrt(optimizer.squares[row] / optimizer.weight_of_squares[row]) + _TINY
+    size = np.float32(rate / (usual * optimizer.largest[row]))
     for unit in range(unsigned(WIDTH)):
-        network.weights[row, unit] += size * teacher.gradients[row, unit]
-        teacher.gradients[row, unit] = 0
-    teacher.is_touched[row] = 0
+        network.weights[row, unit] += size * optimizer.gradients[row, unit]
+        optimizer.gradients[row, unit] = 0
+    optimizer.is_touched[row] = 0
 
 
 @summing
 def teach(
-    seed: Seed, network: Network, teacher: Teacher, examples: Examples, order: Ints, rate: float
+    seed: Seed, network: Network, optimizer: Optimizer, examples: Examples, order: Ints, rate: float
 ) -> None:
     """From the examples with these numbers, which it shuffles."""
-    _take_in(seed, network, teacher, examples)
+    _take_in(seed, network, optimizer, examples)
     for at in range(len(order) - 1, 0, -1):
         other = below(seed, at + 1)
         order[at], order[other] = order[other], order[at]
@@ -153,9 +154,9 @@ def teach(
         touched = 0
         errors = 0.0
         for at in range(first, min(first + _BATCH, len(order))):
-            error, touched = _gather(network, teacher, examples, order[at], touched)
+            error, touched = _gather(network, optimizer, examples, order[at], touched)
             errors += error
         for at in range(touched):
-            _step(network, teacher, unsigned(teacher.touched[at]), rate)
-        _step(network, teacher, unsigned(OUTPUT), rate * _OUTPUT_RATE)
+            _step(network, optimizer, unsigned(optimizer.touched[at]), rate)
+        _step(network, optimizer, unsigned(OUTPUT), rate * _OUTPUT_RATE)
         network.scale[BIAS] += rate * errors / _BATCH

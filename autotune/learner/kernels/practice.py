@@ -23,7 +23,7 @@ from autotune.learner.kernels.choosing import (
 )
 from autotune.learner.kernels.sight import MOST_FEATURES, Singles
 from autotune.rules.kernels import codes, draws
-from autotune.rules.kernels.codes import FAULT, OVER, SEAT
+from autotune.rules.kernels.codes import FAULT, OVER, SEAT, Machine
 from autotune.rules.kernels.draws import NO_FAULT
 from autotune.rules.kernels.positions import TOO_LARGE, Bytes, packed, unpack
 from autotune.rules.kernels.run import run
@@ -71,8 +71,9 @@ class Notebook(Bundle):
 class Drill:
     first_game: int  # its number
     most_work: int  # of one game
-    exploring: float  # the chance to try any option
-    trace_decay: float  # λ
+    exploring: float = 0  # the chance to try any option
+    trace_decay: float = 0  # λ
+    turns: int = 0  # if not 0, each game is of so many
 
 
 @inline
@@ -109,6 +110,14 @@ def _look_back(notes: Notebook, first: int, decay: float, is_open: bool) -> None
         notes.later[step.seat] = step.best + decay * (later - step.taken)
 
 
+@inline
+def _turns_in_log(machine: Machine) -> int:
+    turns = 0
+    for entry in range(unsigned(machine.state[0].logged)):
+        turns += machine.log[entry].what == codes.TURNED
+    return turns
+
+
 @inner
 def _play(
     seed: Seed, learner: Weigher, rival: Weigher, seats: Ints, drill: Drill, notes: Notebook
@@ -121,6 +130,7 @@ def _play(
     first_step = noted.steps
     gained = 0.0
     work = 0
+    turns = 0
     op = codes.PAUSE
     while op != OVER and work < drill.most_work:
         if state.used - state.kept > _LITTER:
@@ -158,6 +168,10 @@ def _play(
             return STUCK
         gained += gain_in_log(machine, prizes, 0)
         work += state.work + _WORK_OF_A_STOP
+        if drill.turns:
+            turns += _turns_in_log(machine)
+            if turns >= drill.turns:
+                break
     for seat in range(machine.players):
         notes.later[seat] = gained + (worth_of_ending(machine, prizes, seat) if op == OVER else 0)
         notes.scores[noted.games, seat] = notes.later[seat]
@@ -165,7 +179,7 @@ def _play(
     is_open = op != OVER and prizes.event != codes.NO_EVENT
     _look_back(notes, first_step, drill.trace_decay, is_open)
     noted.work += work
-    noted.cut += op != OVER
+    noted.cut += op != OVER and work >= drill.most_work
     return DONE
 
 

@@ -22,12 +22,15 @@ from autotune.rules.kernels.piles import size_of
 Singles = NDArray[np.float32]
 SLOT_BITS = 18  # a thousand features then have about two pairs that share a slot
 MOST_FEATURES = 1_024  # of one position. Any more go unseen
+_ROOM_FOR_AN_OPTION = 32  # of those: a list of a few numbers needs no more
+ALWAYS_SEEN = MOST_FEATURES - _ROOM_FOR_AN_OPTION
 NO_PILE = -1  # in place of a table
 _TOLD_APART = 128  # numbers up to this size. Larger ones are told apart by their first digits
 _STEPS_AN_OCTAVE = 8
 _COUNTED = 64  # a list's entries from 0 to below this are counted, so that their order is ignored
 _MIXER = 0x5851F42D4C957F2D  # odd, with its bits well mixed
-_VALUE, _SIZE, _ENTRY, _COPIES, _LENGTH, _OWNED, _SEAT, _TURN, _OPTION, _LABEL = range(1, 11)
+_SIZE, _ENTRY, _COPIES, _LENGTH, _OWNED, _SEAT = range(2, 8)  # kinds of feature, for the hashes
+_OPTION = 9
 
 
 @dataclass
@@ -192,5 +195,6 @@ def look(machine: Machine, eyes: Eyes, viewer: int) -> None:
 def look_at_option(machine: Machine, eyes: Eyes, option: Value) -> None:
     """Besides what is already seen, at the choice that offers it."""
     mark = _mixed(eyes.stops[unsigned(machine.state[0].at)], _OPTION << 32)
+    eyes.seen[0] = min(eyes.seen[0], ALWAYS_SEEN)
     _add(eyes, mark + 1, 1.0)
     _see(machine, eyes, mark, option)

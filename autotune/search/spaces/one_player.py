@@ -20,7 +20,6 @@ from autotune.metrics.registry import Metric
 from autotune.process import queries as ask
 from autotune.process.play import BEST, STRONG
 
-_NOT_OF_A_LONE_PAWN = (*ask.AT_THE_TABLE, ask.Skill, ask.Worth, ask.WorthOfAll)
 _found_out = WeakKeyDictionary[Game, bool]()  # since listing a board's table may take seconds
 
 
@@ -43,7 +42,7 @@ def needs_learning(game: Game, metrics: Callable[[], Sequence[Metric]]) -> bool:
         return False
     with suppress(InputError):  # such as of a seat that only the candidates have
         if not answers_of(game).lone_strong:
-            return any(isinstance(query, _NOT_OF_A_LONE_PAWN) for query in queries_of(metrics()))
+            return any(isinstance(query, ask.NOT_OF_A_LONE_PAWN) for query in queries_of(metrics()))
     return True
 
 

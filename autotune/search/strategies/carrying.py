@@ -28,7 +28,7 @@ from autotune.search.strategies.fitting import LISTED, chances_among, likeliest_
 from autotune.search.strategies.forecast import Forecast
 from autotune.search.strategies.grid import ValueGrid
 from autotune.search.strategies.strategy import Proposal, Strategy
-from autotune.search.strong.players import Practice, Pupils
+from autotune.search.strong.players import Players, Practice
 from autotune.search.strong.school import Course, School
 from autotune.search.strong.sightings import Sightings
 from autotune.search.strong.versions import rough_figures
@@ -36,7 +36,9 @@ from autotune.study.trial import changes_of
 
 _PRACTICE = 0.04  # of the file's effort, for each look at a candidate
 _LOOKS = 2  # before a confirmation, which costs some twenty. The first may have been lucky
-_PATIENCE = 16  # looks, after which the best so far is confirmed even if it seems to miss
+# After so many looks the best so far is confirmed, even if it seems to miss. Looks and
+# confirmations then take about equal time.
+_PATIENCE = 16
 _FIRST_DRAWS = 4  # layouts at random, before steps are taken from the best
 _MOST_PASSED_OVER = 100  # picks in a row that were illegal, or tried before
 
@@ -57,7 +59,7 @@ class Carrying(Strategy[Candidate]):
         self._school = School(cores, clock)
         self._is_chance = chances_among(problem)
         self._sightings = Sightings(problem.objective, self._is_chance)
-        self._carried: Pupils = {}
+        self._carried: Players = {}
         self._tried: list[Candidate] = []
         self._looks = 0
         self._looks_counted = 0  # by the trials so far
@@ -113,7 +115,7 @@ class Carrying(Strategy[Candidate]):
                 self._refuse(candidate, found)
             else:
                 self._sightings.add_rough(candidate, found.estimates)
-        self._carried = {**self._carried, **outcomes[0].pupils}
+        self._carried = {**self._carried, **outcomes[0].players}
 
     def _confirm(
         self, candidates: Sequence[Candidate], first_burst: int
@@ -122,12 +124,12 @@ class Carrying(Strategy[Candidate]):
         confirmed: dict[Candidate, Estimates] = {}
         for candidate in candidates:
             with part_of_the_work(f"checking version {self._number_of(candidate)}"):
-                found, pupils = next(outcomes)
+                found, players = next(outcomes)
             if isinstance(found, InputError):
                 self._refuse(candidate, found)
                 continue
             if not confirmed:
-                self._carried = {**self._carried, **pupils}
+                self._carried = {**self._carried, **players}
             confirmed[candidate] = found.estimates
             scored = self._looks - self._looks_counted
             self._looks_counted = self._looks

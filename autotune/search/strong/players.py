@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from autotune.learner.keeping import keep_player, name_of, player_for
 from autotune.learner.learning import Lesson
-from autotune.learner.player import GENTLE, Learned, new_player
+from autotune.learner.player import GENTLE, Learned, learn_on, new_player
 from autotune.learner.teaching import taught_by
 
 _LEAST_PRACTICE = 0.01  # as an effort. With less, a player may never find how to end a game
@@ -20,19 +20,20 @@ class Chair(NamedTuple):
 
     setting: int
     seats: int
+    sides: int
 
 
-class Pupil(NamedTuple):
+class NamedPlayer(NamedTuple):
     lesson: str  # its name
     learned: Learned
     is_afresh: bool  # so it is the player that `analyze` uses
 
 
-Pupils = Mapping[Chair, Pupil]
+Players = Mapping[Chair, NamedPlayer]
 
 
 class Practice(NamedTuple):
-    carried: Pupils
+    carried: Players
     share: float  # of the file's effort
     number: int = 1  # each has games of its own
 
@@ -42,7 +43,7 @@ class Classroom:
         """With no practice, every player learns afresh."""
         self._practice = practice
         self._jobs = jobs
-        self.pupils: dict[Chair, Pupil] = {}
+        self.players: dict[Chair, NamedPlayer] = {}
 
     @property
     def is_afresh(self) -> bool:
@@ -52,33 +53,33 @@ class Classroom:
         return taught_by(partial(self._teach, setting))
 
     def _teach(self, setting: int, lesson: Lesson, _: int) -> Learned:
-        chair = Chair(setting, lesson.program.players)
+        chair = Chair(setting, lesson.program.players, len(lesson.program.sides))
         name = name_of(lesson)
-        self.pupils[chair] = self._one_who_knows(name) or self._taught(chair, name, lesson)
-        return self.pupils[chair].learned
+        self.players[chair] = self._one_who_knows(name) or self._taught(chair, name, lesson)
+        return self.players[chair].learned
 
-    def _one_who_knows(self, name: str) -> Pupil | None:
+    def _one_who_knows(self, name: str) -> NamedPlayer | None:
         """Versions that differ only in their styles or mistakes, say, have one lesson."""
         carried = self._practice.carried.values() if self._practice else ()
-        known = [*self.pupils.values(), *(pupil for pupil in carried if pupil.is_afresh)]
-        return next((pupil for pupil in known if pupil.lesson == name), None)
+        known = [*self.players.values(), *(player for player in carried if player.is_afresh)]
+        return next((player for player in known if player.lesson == name), None)
 
-    def _taught(self, chair: Chair, name: str, lesson: Lesson) -> Pupil:
+    def _taught(self, chair: Chair, name: str, lesson: Lesson) -> NamedPlayer:
         if not (practice := self._practice):
-            return Pupil(name, player_for(lesson, self._jobs), is_afresh=True)
+            return NamedPlayer(name, player_for(lesson, self._jobs), is_afresh=True)
         effort = min(max(practice.share * lesson.effort, _LEAST_PRACTICE), lesson.effort)
         lesson = replace(lesson, seed=lesson.seed + practice.number)
         if before := practice.carried.get(chair):
             lesson = replace(lesson, effort=effort, pace=GENTLE)
-            learned = new_player(lesson, self._jobs, before.learned.network)
+            learned = replace(before.learned, network=learn_on(lesson, before.learned, self._jobs))
         else:
             effort = min(_FIRST_PRACTICE * effort, lesson.effort)
             learned = new_player(replace(lesson, effort=effort), self._jobs)
-        return Pupil(name, learned, is_afresh=False)
+        return NamedPlayer(name, learned, is_afresh=False)
 
 
-def keep_here(pupils: Pupils) -> None:
+def keep_here(players: Players) -> None:
     """Those that learned afresh on another machine, so that `analyze` finds them on this one."""
-    for pupil in pupils.values():
-        if pupil.is_afresh:
-            keep_player(pupil.lesson, pupil.learned)
+    for player in players.values():
+        if player.is_afresh:
+            keep_player(player.lesson, player.learned)

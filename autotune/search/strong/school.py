@@ -8,7 +8,7 @@ from autotune.core.activity import announce
 from autotune.core.clock import Clock, checkpoint, running, watching
 from autotune.core.errors import InputError
 from autotune.search.cluster import Cores
-from autotune.search.strong.players import Classroom, Practice, Pupils, keep_here
+from autotune.search.strong.players import Classroom, Players, Practice, keep_here
 
 Found = TypeVar("Found")
 _LOOK_UP = 0.05  # seconds between two looks at the clock, while a result is awaited
@@ -22,13 +22,13 @@ class Course(NamedTuple, Generic[Found]):
 
 class Outcome(NamedTuple, Generic[Found]):
     found: Found | InputError
-    pupils: Pupils
+    players: Players
 
 
 def _taken(course: Course[Found], jobs: int) -> Outcome[Found]:
     room = Classroom(course.practice, jobs)
     try:
-        return Outcome(course.work(room), room.pupils)
+        return Outcome(course.work(room), room.players)
     except InputError as error:
         return Outcome(error, {})
 
@@ -50,7 +50,10 @@ class School:
         return min(cluster.workers(), _MOST_ABREAST) if cluster else 1
 
     def outcomes(self, courses: Sequence[Course[Found]]) -> Generator[Outcome[Found], None, None]:
-        """In order, and the same wherever they are learned. Raises OutOfTime."""
+        """In order. A worker with another processor may learn a slightly different player.
+
+        Raises OutOfTime.
+        """
         if not (cluster := self._cores.cluster):
             yield from (_taken(course, self._cores.jobs) for course in courses)
             return
@@ -66,7 +69,7 @@ class School:
                     if cluster.is_gone():
                         raise ConnectionError(f"The scheduler at {cluster.address} went away.")
                 outcome = future.result()
-                keep_here(outcome.pupils)
+                keep_here(outcome.players)
                 yield outcome
         finally:
             for future in futures:
