@@ -9,6 +9,7 @@ import pytest
 
 import autotune
 from autotune.answers.answers import answers_of
+from autotune.solver import rules_play
 from autotune.solver import worth as barring
 from tests.helpers import GAMES, REFERENCE, close, game, metrics
 
@@ -228,16 +229,21 @@ def test_a_figure_of_the_same_name_keeps_its_meaning():
     assert metrics(own, "worth", "worth_min") == close([2, 6])
 
 
+def calls_of(module, name, monkeypatch):
+    calls = []
+    function = getattr(module, name)
+    monkeypatch.setattr(module, name, lambda *a, **k: calls.append(1) or function(*a, **k))
+    return calls
+
+
 def test_a_game_that_best_play_has_solved_is_not_solved_again(monkeypatch):
-    game = rules(WAITING)
-    monkeypatch.setattr(type(game.chain.chooser), "replayed", lambda *_: pytest.fail("again"))
-    assert metrics(game, "worth.run") == close([3])
+    solves = calls_of(rules_play, "fix_choices", monkeypatch)
+    assert metrics(rules(WAITING), "worth.run") == close(3)
+    assert len(solves) == 1
 
 
 def test_an_option_that_best_play_never_takes_is_not_solved_for(monkeypatch):
-    solves = []
-    optimize = barring.optimize
-    monkeypatch.setattr(barring, "optimize", lambda *a, **k: solves.append(1) or optimize(*a, **k))
+    solves = calls_of(barring, "optimize", monkeypatch)
     assert metrics(rules(WAITING), "worth.walk", "worth.wait", "worth.run") == close([0, 0, 3])
     assert len(solves) == 1
 
