@@ -194,8 +194,9 @@ def test_a_sweep_of_the_effort_learns_each_point_afresh(cli):
 
 @pytest.mark.outside
 def test_a_cluster_learns_the_candidates_and_its_player_is_kept_here(cli, monkeypatch, tmp_path):
-    # All but the look at which goals can be judged.
+    # All but the look at which goals can be judged, and the worths in the report.
     monkeypatch.setattr("autotune.search.strategies.choose.refuse_unjudgeable", lambda _: None)
+    monkeypatch.setattr("autotune.report.page.ranking_of", lambda *_, **__: None)
     forbid_learning(monkeypatch)
     with dask_cluster(tmp_path) as (address, _):
         text = WANTED.replace("= [1, 60]", "= { choices = [10, 25, 40] }")
