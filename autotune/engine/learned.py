@@ -14,6 +14,7 @@ from autotune.engine.players import surely
 from autotune.engine.state import Sight
 from autotune.learner.kernels.choosing import Weigher, choose
 from autotune.learner.outlook import Outlook
+from autotune.learner.player import Learned
 from autotune.learner.strong import Strong
 from autotune.process.positions import at_the_start
 from autotune.rules.program import Program
@@ -43,9 +44,9 @@ class StrongPlayer:
         return surely(option, sight)
 
     def advice(self, sight: Sight) -> ChoiceAdvice | None:
-        """None if an option leads to a fault in the rules."""
+        """None if an option leads to a fault in the rules, or if it seldom saw a game end."""
         option, values = self._weighed(sight)
-        if np.isnan(values).any():
+        if np.isnan(values).any() or self._learned.stalls:
             return None
         aim = self._learner.lesson.aim
         worths = self._scales.outlook.in_the_aim(values).tolist()
@@ -57,9 +58,13 @@ class StrongPlayer:
         return self._strong()
 
     @cached_property
+    def _learned(self) -> Learned:
+        return self._learner.learned(usable_cores())
+
+    @cached_property
     def _scales(self) -> _Scales:
         lesson = self._learner.lesson
-        network = self._learner.learned(usable_cores()).network
+        network = self._learned.network
         machine = at_the_start(lesson.program)
         outlook = Outlook(lesson.program, lesson.aim)
         return _Scales(Stepper(lesson.program, machine), outlook, outlook.weigher(machine, network))

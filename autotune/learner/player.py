@@ -12,12 +12,14 @@ from autotune.learner.outlook import Outlook
 from autotune.learner.scoring import Examiner, ExamScore
 
 GENTLE = 0.3  # of the usual pace, so that a player that learns on doesn't unlearn what it knows
+_HALF = STAGES // 2 - 1  # the stage that ends half of the way
 _TESTED = 0.025  # of the games learned from, for one score: all five then add about a tenth
 _FEWEST_TESTED = 200  # a chance is then known to 7 points
 _MOST_TESTED = 40_000  # and then to half a point
-_STILL_RISING = 0.01  # of its lead over random play: a smaller gain in the last stage is none
+_STILL_RISING = 0.01  # of its lead over random play: a smaller gain is none
 _ROUNDING = 1e-9  # of a score
 _TOO_FEW_GAMES = 0.04  # of that lead, if luck could hide as large a gain
+_STALLED = 0.2  # of its own test games: if more are broken off, its scores mean little
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +36,7 @@ class Learned:
     sign: int  # of the aim: -1 if a lower score is better
     sides: int
     sees_all: bool
+    has_settled: bool
 
     @property
     def score(self) -> ExamScore:
@@ -45,16 +48,31 @@ class Learned:
         return self.score if self.sides == 1 else self.scores[-2]
 
     @property
+    def stalls(self) -> bool:
+        return self.own_games.cut > _STALLED * self.own_games.games
+
+    @property
     def has_levelled_off(self) -> bool:
-        """As far as the test games show, the last stage gained next to nothing."""
-        before, last = self.scores[-2:]
-        gain = self.sign * (last.mean - before.mean)
-        return gain <= max(luck_between(last, before), _STILL_RISING * self._lead)
+        """As far as the test games show, the end of its learning gained next to nothing."""
+        gain = self.sign * (self.scores[-1].mean - self._before_the_end.mean)
+        return gain <= max(self.unseen_gain, _STILL_RISING * self._lead)
 
     @property
     def would_show_a_gain(self) -> bool:
         """Whether the test games are enough for `has_levelled_off` to mean much."""
-        return luck_between(*self.scores[-2:]) <= _TOO_FEW_GAMES * self._lead
+        if self.stalls:
+            return False
+        return self.unseen_gain <= _TOO_FEW_GAMES * self._lead
+
+    @property
+    def unseen_gain(self) -> float:
+        """The most that luck could hide, of what the end gained."""
+        return luck_between(self._before_the_end, self.scores[-1])
+
+    @property
+    def _before_the_end(self) -> ExamScore:
+        """The last stage of one that settled is too gentle to gain much, however weak it is."""
+        return self.scores[_HALF if self.has_settled else -2]
 
     @property
     def _lead(self) -> float:
@@ -116,12 +134,11 @@ def _examined(lesson: Lesson, schooling: Schooling, jobs: int) -> Learned:
     best = max(range(STAGES), key=lambda stage: sign * scores[stage].mean)
     lead = sign * (scores[best].mean - scores[-1].mean)
     kept = best if lead > luck_between(scores[best], scores[-1]) else STAGES - 1
-    half = STAGES // 2 - 1
     if sides == 1:
-        half_trained = scores[half]
+        half_trained = scores[_HALF]
         random = examiner.score_of_others(outlooks[0], networks[kept])
     else:
-        half_trained = examiner.score(outlooks, networks[kept], networks[half])
+        half_trained = examiner.score(outlooks, networks[kept], networks[_HALF])
         random = examiner.score(outlooks, networks[kept], None)
     return Learned(
         network=networks[kept],
@@ -134,4 +151,5 @@ def _examined(lesson: Lesson, schooling: Schooling, jobs: int) -> Learned:
         sign=sign,
         sides=sides,
         sees_all=schooling.sees_all,
+        has_settled=schooling.has_settled,
     )

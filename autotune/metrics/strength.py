@@ -16,9 +16,10 @@ from autotune.learner.strong import Strong
 from autotune.process import queries as ask
 
 Result = TypeVar("Result")
-ON_WORTHS = (
-    "An option that strong play has not learned to use is worth little to it. A worth has test "
-    "games of its own. Its interval allows for their luck, but not for luck in learning."
+ON_WORTHS = "An option that strong play has not learned to use is worth little to it."
+_ON_LUCK = (
+    "No interval allows for luck in learning: with another `seed` in [play], "
+    "it may play in another way, and give other figures."
 )
 _MORE_EFFORT = 4  # times as much is advised
 _USUAL_ERROR = 0.01  # for the decimals of a score that is the same in every game
@@ -94,7 +95,7 @@ def _strength(strong: Strong, jobs: int) -> Strength:
     is_unclear = learned.has_levelled_off and not learned.would_show_a_gain
     return Strength(
         warnings=list(judge.warnings()),
-        evidence=[judge.on_learning(), judge.on_others(), *judge.on_cut_games(), *faults],
+        evidence=[judge.on_learning(), judge.on_others(), *judge.on_cut_games(), *faults, _ON_LUCK],
         score_is=judge.score_is,
         sides=learned.sides,
         has_levelled_off=None if is_unclear else learned.has_levelled_off,
@@ -156,6 +157,9 @@ class _Judge:
                 "The game has more counters, cards and values than strong play can tell apart, "
                 "so it is blind to some. Try it with shorter lists, or fewer kinds of card."
             )
+        if self.learned.stalls:
+            yield self._on_stalling()
+            return
         doubts = []
         winners = [style for style, score in self.styles.items() if self._lead_over(score) < 0]
         if winners:
@@ -175,6 +179,15 @@ class _Judge:
                 f"or it has not learned them. To find out, write {self.more_effort}."
             )
 
+    def _on_stalling(self) -> str:
+        own = self.learned.own_games
+        return (
+            f"Strong play did not finish {own.cut / own.games:.0%} of its own test games, so its "
+            "figures mean little. The rules may let players wait or block each other for ever: "
+            "if so, end the game after a number of rounds. Or it may not have learned how to "
+            f"finish: write {self.more_effort}."
+        )
+
     def on_learning(self) -> str:
         learned = self.learned
         scores = [self._number(score.mean) for score in learned.scores]
@@ -182,15 +195,21 @@ class _Judge:
         if self.has_rivals:
             earlier = listed(scores[:-1])
             course = f"After a quarter, a half and three quarters of the way, it won {earlier}"
-            course += " against its final self"
+            course += f" against its final self, where an even share is {1 / learned.sides:.0%}"
         words = f"Strong play learned from {learned.games[-1]:,} games. {course}."
+        if learned.stalls:
+            return words
         if learned.kept != len(learned.scores) - 1:
-            return f"{words} It plays as it did at its best, after {learned.games[learned.kept]:,}."
+            games = learned.games[learned.kept]
+            return f"{words} It plays as it did at its best, after {games:,} games."
         if not learned.has_levelled_off:
             return f"{words} That had not levelled off."
         if not learned.would_show_a_gain:
-            return f"{words} Its test games are too few to show whether that had levelled off."
-        unseen = self._number(luck_between(*learned.scores[-2:]))
+            return (
+                f"{words} Its test games are too few to show whether that had levelled off. "
+                "More effort brings more of them."
+            )
+        unseen = self._number(learned.unseen_gain)
         return f"{words} That had levelled off, though the tests could miss a gain of {unseen}."
 
     def on_others(self) -> str:
@@ -198,8 +217,7 @@ class _Judge:
         if self.has_rivals:
             wins = listed((f"{self._words(score)} against {who}" for who, score in others), 99)
             return (
-                f"It wins {wins}, over all seats. An even share is {1 / self.learned.sides:.0%}, "
-                "and draws are shared. The brackets are 95% intervals."
+                f"It wins {wins}, over all seats. Draws are shared. The brackets are 95% intervals."
             )
         rest = listed((f"{self._words(score)} for {who}" for who, score in others), 99)
         lower = "Lower is better. " if self.learned.sign < 0 else ""
@@ -216,4 +234,4 @@ class _Judge:
             if score.cut > _MANY_CUT * score.games
         ]
         if shares:
-            yield f"Some test games were too long, and were broken off: {listed(shares)}."
+            yield f"Test games that went on too long were broken off: {listed(shares)}."

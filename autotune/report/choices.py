@@ -11,7 +11,7 @@ import pandas as pd
 
 from autotune.answers.answers import Answers, answers_for
 from autotune.core.errors import InputError
-from autotune.core.estimate import NoValue, Undefined
+from autotune.core.estimate import Estimate, NoValue, Undefined
 from autotune.games.game import Game
 from autotune.metrics.evaluator import estimates_of
 from autotune.metrics.registry import find_metric
@@ -28,6 +28,7 @@ _SURVEYED = 30_000  # likewise, for the maps and the notes
 _HOPELESS = "anything: it is hopeless"
 _TIES = 4  # options that are named
 MOST_COMPARED = 200_000  # positions; each style takes a solve of its own
+_SAMPLED_DIGITS = 3
 _FEWER_GAMES = 4  # for each style beside strong play, so that a few take as long as its figures
 _FEWEST_GAMES = 200
 
@@ -171,5 +172,13 @@ def _side_by_side(
             found = estimates_of(answers_in(one), metrics)
             is_sampled = any(estimate.sampled_interval for estimate in found.values())
             title = f"{name} (sampled)" if is_sampled else name
-            columns[title] = {metric: estimate.value for metric, estimate in found.items()}
+            columns[title] = {metric: _shown(estimate) for metric, estimate in found.items()}
     return pd.DataFrame(columns, dtype=float).rename_axis("metric").reset_index()
+
+
+def _shown(estimate: Estimate) -> float | None:
+    """The table has no room for intervals, so a sampled figure loses the digits that are luck."""
+    if estimate.value is None:
+        return None
+    value = float(estimate.value)
+    return float(f"{value:.{_SAMPLED_DIGITS}g}") if estimate.sampled_interval else value

@@ -135,6 +135,9 @@ class Secrets:
                 return Secrecy.BLIND if book.own_piles[name].is_hidden else Secrecy.OPEN
         return None
 
+    def _is_a_card(self, label: str) -> bool:
+        return any(label in table.index for table in self._book.tables.values())
+
     # Where cards go
 
     def _find_kept(self, texts: Sequence[Source]) -> None:
@@ -191,8 +194,7 @@ class Secrets:
                     if ast.unparse(one) == card and not any(map(self._of_pile, piles)):
                         return True
                 case ast.If(ast.Compare(one, [sign], [ast.Constant(str(label))]), body, otherwise):
-                    is_a_card = any(label in table.index for table in self._book.tables.values())
-                    if ast.unparse(one) == card and not is_a_card:
+                    if ast.unparse(one) == card and not self._is_a_card(label):
                         steps = otherwise if isinstance(sign, ast.Eq) else body
                         return self._shows(card, [*steps, *block[at + 1 :]])
             if any(_may_come_between(node, card) for node in ast.walk(statement)):
@@ -316,7 +318,7 @@ class Secrets:
         read = self._most(parts, scope)
         kept = Secrecy.OPEN if call in self._shown else self._kept.get(call, Secrecy.OPEN)
         if function == "choose":
-            if read:
+            if read and not self._is_plainly_a_choice(parts):
                 self._unnoticed.add(call)
             if read == Secrecy.BLIND:
                 self._blind_offers.add(call)
@@ -328,6 +330,17 @@ class Secrets:
         elif function == "chance":
             self._parts[call] = read
         return max(read, kept)
+
+    def _is_plainly_a_choice(self, options: Sequence[ast.expr]) -> bool:
+        """As in `hand + ["pass"]`: the pile's size, which all see, tells if there are several."""
+        match options:
+            case [ast.BinOp(pile, ast.Add(), ast.List([ast.Constant(str(label)), *more]))] | [
+                ast.BinOp(ast.List([ast.Constant(str(label)), *more]), ast.Add(), pile)
+            ]:
+                is_a_pile = self._of_pile(pile) is not None
+                is_fixed = all(isinstance(option, ast.Constant) for option in more)
+                return is_a_pile and is_fixed and not self._is_a_card(label)
+        return False
 
 
 def _may_come_between(node: ast.AST, name: str) -> bool:

@@ -74,7 +74,7 @@ class Unseen:
 
     def _has_an_untried_way(self, at: int, relevant: set[int], is_length: bool) -> bool:
         reads = self.bearing.reads(at)
-        if not reads & self.bearing.varying:
+        if not reads & self.bearing.varying or self._counts_options(at):
             return False
         untried = [at + 1] if self.trace.went_on[at] < self.enough else []
         if self.trace.jumped[at] < self.enough and not self._stands_for_else(at):
@@ -84,6 +84,14 @@ class Unseen:
         if is_length or not reads & self._luck:
             untried = [way for way in untried if not self._only_ends(way, relevant)]
         return bool(untried)
+
+    def _counts_options(self, at: int) -> bool:
+        """A style isn't asked where there is one option. That test is no rule of the game."""
+        node = self.bearing.program.sites[at].node
+        match node.value if isinstance(node, ast.Expr) else node:
+            case ast.Call(ast.Name("choose")):
+                return bool(self.code[at].op == codes.IF_EQUAL)
+        return False
 
     def _is_taken_by_a_link(self, at: int, way: int) -> bool:
         """`a < b < c` is one test to a designer, though two are compiled. Either may fail it."""

@@ -299,7 +299,10 @@ class PlaySession:
                 "There is no advice: best play is out of reach, and a style of yours has the name "
                 "of strong play. Give that style another name."
             )
-        return "There is no advice: an option leads to a fault in the rules."
+        return (
+            "There is no advice: an option leads to a fault in the rules, "
+            "or strong play seldom finishes a game."
+        )
 
     def _taken_words(self, advice: ChoiceAdvice, sight: Sight) -> str:
         taken = " or ".join(f"“{sight.options[option]}”" for option in advice.best)

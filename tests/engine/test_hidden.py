@@ -143,6 +143,19 @@ put(card, discard)"""
     assert all("with card at" in story for story in stories(turn, 1))
 
 
+def test_a_pass_is_told_unless_that_would_show_what_could_have_been_played():
+    turn = """
+deal(deck, hand)
+card = choose({options} + ["pass"])
+if card != "pass":
+    take(card, hand)
+    put(card, discard)
+"""
+    assert any("“pass”" in story for story in stories(turn.format(options="hand"), 2))
+    playable = "[one for one in hand if one.value > 1]"
+    assert not any("chooses" in story for story in stories(turn.format(options=playable), 2))
+
+
 def test_a_card_that_is_played_or_turned_up_is_seen_by_all():
     assert stories("hp -= draw(deck).value", 2) == {
         "Seat 1 draws a Sun; hp down 1, to 4.",

@@ -146,8 +146,9 @@ def test_the_json_and_the_report_have_the_evidence(cli):
     ("means", "error", "levelled", "words"),
     [
         ((7, 8, 9, 10.5), 0.01, False, "had not levelled off"),
-        ((7, 10, 10.5, 10.5), 0.01, True, "had levelled off"),
-        ((7, 8, 9.5, 10.5), 0.5, None, "too few to show"),
+        ((7, 10, 10.5, 10.5), 0.01, False, "had not levelled off"),
+        ((7, 10.5, 10.5, 10.5), 0.01, True, "had levelled off"),
+        ((7, 9.5, 10, 10.5), 0.5, None, "too few to show"),
     ],
 )
 def test_whether_it_had_levelled_off(means, error, levelled, words):
@@ -164,18 +165,29 @@ def test_whether_it_had_levelled_off(means, error, levelled, words):
 
 def test_an_earlier_stage_and_stalled_games_are_told():
     def teacher(lesson, jobs):
-        scores = [ExamScore(mean, 0.01, 200, cut=50) for mean in (7, 10.5, 9, 9)]
+        scores = [ExamScore(mean, 0.01, 200, cut=20) for mean in (7, 10.5, 9, 9)]
         return replace(player_for(lesson, jobs), scores=scores, kept=1)
 
     with taught_by(teacher):
         evidence = strength_of(answers_of(game(DOORS))).evidence
     assert "It plays as it did at its best" in evidence[0]
-    assert evidence[2].endswith("were broken off: 25% with strong play.")
+    assert evidence[2].endswith("were broken off: 10% with strong play.")
+
+
+def test_a_player_that_seldom_finishes_is_told_first_and_has_not_levelled_off():
+    def teacher(lesson, jobs):
+        return replace(player_for(lesson, jobs), scores=[ExamScore(9, 0, 200, cut=190)] * 4)
+
+    with taught_by(teacher):
+        strength = strength_of(answers_of(game(DOORS)))
+    assert strength.warnings[0].startswith("Strong play did not finish 95% of its own test games")
+    assert strength.has_levelled_off is None
+    assert "levelled" not in "".join(strength.evidence)
 
 
 def test_a_style_with_a_fault_is_named():
     evidence = strength_of(answers_of(game(DOORS + "rash = '1 / (best - 9)'"))).evidence
-    assert evidence[-1].startswith("It could not be tested against the style rash")
+    assert evidence[-2].startswith("It could not be tested against the style rash")
 
 
 def test_one_side_that_stalls_is_not_hidden_by_the_others_games():
@@ -282,7 +294,9 @@ def test_a_rule_of_thumb_with_a_limit():
     turn = 'face = roll("d6")\ntally("points", face if choose("keep", "swap") == "keep" else 3.5)'
     first, second = habits(turn)
     pattern = r'It takes ("keep" while `face` is 4 or more|"swap" while `face` is under 4): '
-    count = re.match(pattern + r"true in 100% of ([\d,]+) such choices, against 0% of", first)[2]
+    count = re.match(
+        pattern + r"true in 100% of ([\d,]+) such choices \(at other times, 0%\)", first
+    )[2]
     assert int(count.replace(",", "")) / 4_000 == pytest.approx(Fraction(1, 2), abs=0.03)
     assert re.match(r'Otherwise it takes "\w+": true in 100%', second)
 

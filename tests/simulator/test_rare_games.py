@@ -38,6 +38,14 @@ def for_ever(step, amount, true):
     return Case(f'{step}\ntally("g", roll(6) + {amount})', 3.5 + true, "per_turn.g")
 
 
+def test_a_style_that_always_has_a_choice_raises_no_doubt():
+    turn = 'tally("g", choose(range(roll(6) + 1)))\nwin()'
+    rules = f'rules.turn = """{turn}"""\nplay = {{ style = "bold", styles.bold = "max(options)" }}'
+    played = autotune.simulate(game(rules), games=GAMES, seed=1)
+    assert played.metrics["total.g"] == pytest.approx(3.5, abs=0.1)
+    assert "too rare" not in "".join(played.notes)
+
+
 JACKPOTS = {
     "alone": Case('tally("g", 20000000 if roll(10000000) == 1 else 1)\nwin()', 3),
     "behind a test": beside_a_die("1e8 if chance(1e-7) else 0", 10),

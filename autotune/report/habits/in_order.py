@@ -65,7 +65,7 @@ def rules_in_order(
         best = max(habits, key=lambda habit: surely(habit.is_true), default=None)
         if not best or best.is_true.mean() < TRUE_ENOUGH:
             return
-        rest = "" if best.elsewhere is None else f", against {percent(best.elsewhere)} of the rest"
+        rest = "" if best.elsewhere is None else f" (at other times, {percent(best.elsewhere)})"
         follows_another = (offered[best.option] & ~left).any()
         subject = "Otherwise it" if follows_another else opening
         yield (

@@ -107,7 +107,7 @@ def _by_strong_play(game: Game, answers: Answers) -> Ranking:
             f"{listed(map(words.__getitem__, left_out))}. `analyze --metric worth.NAME` gives one."
         )
     if any(_is_a_card(game, name) for name in words):
-        notes.append("Other costs, and cards that another beats, are not tried with strong play.")
+        notes.append("With strong play, no fair costs are worked out for the cards.")
     return Ranking(_sampled_meaning(game, answers), frame if rows else None, [*notes, ON_WORTHS])
 
 
@@ -116,7 +116,7 @@ def _sampled_meaning(game: Game, answers: Answers) -> str:
     who = "a side" if game.seats > 1 else "a player"
     words = (
         f"An option's worth is {_loss(answers.strong.lesson.aim, who)} without it, with strong "
-        "play. That learns on for a short while, to make up for the loss."
+        "play. For each option, strong play first practises the game without it."
     )
     if game.play.mistakes or set(answers.strong.play.styles) != {STRONG}:
         words += _WITH_OWN_STYLE
