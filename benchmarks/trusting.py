@@ -166,7 +166,9 @@ def _study(sources, tiny):
     for name, source in list(sources.items())[: 2 if tiny else None]:
         found.append(gaps_of(source, tiny))
         yield _row(name, found[-1])
-    columns = [[gap for gap in column if gap not in (None, inf)] for column in zip(*found, strict=True)]
+    columns = [
+        [gap for gap in column if gap not in (None, inf)] for column in zip(*found, strict=True)
+    ]
     yield _row("median", [median(column) if column else None for column in columns])
     yield _row("worst", [max(column, default=None) for column in columns])
 

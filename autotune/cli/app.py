@@ -11,7 +11,7 @@ from typing import Annotated
 
 import typer
 
-from autotune.cli import examples, games, studies, studio, sweep
+from autotune.cli import compare, examples, games, printing, studies, studio, sweep
 from autotune.cli.terminal import say, warn
 from autotune.core.errors import InputError, MachineFault
 from autotune.core.estimate import NoValue
@@ -33,14 +33,14 @@ for command in (
     examples.init,
     studies.run,
     games.analyze,
-    games.draw,
-    games.print_kit,
+    printing.draw,
+    printing.print_kit,
     games.explain,
-    games.compare,
+    compare.compare,
     games.simulate,
     sweep.sweep,
     games.table,
-    games.export,
+    printing.export,
     studies.report,
     studies.dashboard,
 ):

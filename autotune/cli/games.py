@@ -4,11 +4,13 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Exit, Option
+from typer import Exit, Option
 
 import autotune
 from autotune.cli import played
-from autotune.cli.endings import EXPORTS, PAGE, PICTURE, check_ending
+from autotune.cli.arguments import AsCsv, AsJson, GameFile, GoalFile, Metrics, RunCode
+from autotune.cli.endings import PAGE, check_ending
+from autotune.cli.output import write_output
 from autotune.cli.terminal import (
     say,
     say_analysis_json,
@@ -17,47 +19,19 @@ from autotune.cli.terminal import (
     say_json,
     say_notes,
     say_table,
+    say_warnings,
     warn,
     with_interval,
 )
 from autotune.cli.waiting import showing_activity
 from autotune.core.errors import InputError
-from autotune.core.files import free_name, write_whole
 from autotune.core.words import figure
 
 if TYPE_CHECKING:
     from autotune.metrics.registry import Metric
     from autotune.metrics.strength import Strength
 
-GameFile = Annotated[Path, Argument(metavar="GAME", help="A game: TOML, or a spreadsheet.")]
-AsJson = Annotated[bool, Option("--json", help="Print JSON, at full precision.")]
-AsCsv = Annotated[bool, Option("--csv", help="Print the table as CSV.")]
-Metrics = Annotated[
-    list[str] | None, Option("--metric", metavar="NAME", help="Only this metric; may be repeated.")
-]
-GoalFile = Annotated[
-    Path | None, Option("--goal", metavar="GOAL", help="Check the [goals] of this file.")
-]
-RunCode = Annotated[bool, Option("--run-code", help="Allow a game's own Python model to run.")]
-OutFile = Annotated[
-    Path | None, Option("--out", metavar="FILE", help="Write here, not to standard output.")
-]
 _SHOWN_CHOICES = 15
-
-
-def write_output(out: Path | None, text: str | bytes, *sources: Path | None) -> None:
-    if out is None:
-        assert isinstance(text, str)
-        print(text, end="" if text.endswith("\n") else "\n")
-        return
-    if out.suffix.lower() == ".toml" or any(
-        source and source.resolve() == out.resolve() for source in sources
-    ):
-        raise InputError(out, "", "this would overwrite a game or a goal.", "Give another name.")
-    if out.exists() and not out.is_file():
-        raise InputError(out, "", "this is not a plain file.", "Give the name of a file to write.")
-    write_whole(out, text)
-    warn(f"Wrote {out}")
 
 
 def analyze(
@@ -130,7 +104,7 @@ def analyze(
         say_analysis_json(analysis, verdict)
     else:
         say(loaded.name, "")
-        notes = _say_warnings(_warnings_of(analysis.strong_play), analysis.notes)
+        notes = say_warnings(_warnings_of(analysis.strong_play), analysis.notes)
         _say_metrics([m for m in asked if metric or not is_listing(m.name, loaded)], analysis)
         if not metric and loaded.roles:
             _say_matchups(loaded, analysis)
@@ -143,13 +117,6 @@ def analyze(
 
 def _warnings_of(strength: "Strength | None") -> list[str]:
     return strength.warnings if strength else []
-
-
-def _say_warnings(warnings: list[str], notes: list[str]) -> list[str]:
-    """They come before any figure. Gives the other notes."""
-    for warning in warnings:
-        say(warning, "")
-    return [note for note in notes if note not in warnings]
 
 
 def _say_metrics(metrics: "list[Metric]", analysis: "autotune.Analysis") -> None:
@@ -186,50 +153,6 @@ def _say_matchups(game: "autotune.Game", analysis: "autotune.Analysis") -> None:
         say_table(["chance to win", *(f"against {other}" for other in game.roles)], rows)
 
 
-def draw(
-    game: GameFile,
-    out: Annotated[Path | None, Option(metavar="FILE", help="Where to write it.")] = None,
-    heat: Annotated[bool, Option("--heat", help="Shade each square by its visits.")] = False,
-    no_rules: Annotated[bool, Option("--no-rules", help="Leave out the rules below it.")] = False,
-) -> None:
-    """Draw a game: as SVG, PNG or PDF into --out; else as SVG into a pipe, or beside the game."""
-    import sys
-
-    from autotune.report.pictures.canvas import notes_of
-
-    check_ending(out, "--out", PICTURE)
-    kind = out.suffix.lower() if out else ""
-    svg = autotune.draw(autotune.load_game(game), heat=heat, rules=not no_rules)
-    for note in notes_of(svg):
-        warn(note)
-    picture: str | bytes = svg
-    if kind in (".png", ".pdf"):
-        from autotune.report.kit.pages import converted
-
-        picture = converted(svg, kind == ".png", warn)
-    if not out and sys.stdout.isatty():
-        out = free_name(game.with_suffix(".svg"))
-    write_output(out, picture, game)
-
-
-def print_kit(
-    game: GameFile,
-    out: Annotated[Path | None, Option(metavar="FILE", help="By default beside the game.")] = None,
-    paper: Annotated[str, Option(metavar="a4|letter", help="The size of a sheet.")] = "a4",
-    sheets: Annotated[
-        int | None,
-        Option(min=1, max=64, help="The most for the board. By default, enough to read it."),
-    ] = None,
-) -> None:
-    """Make a playtest kit as a PDF: the board, the rules, and sheets of cards."""
-    from autotune.report.kit.pages import kit
-
-    if out and out.suffix.lower() != ".pdf":
-        raise InputError(out, "--out", "the kit is a PDF.", f"Write {out.stem}.pdf.")
-    pages = kit(autotune.load_game(game), paper, sheets, warn)
-    write_output(out or free_name(game.with_suffix(".pdf")), pages, game)
-
-
 def explain(game: GameFile, goal: GoalFile = None, csv: AsCsv = False) -> None:
     """Rank what removing or nudging each piece, or each number, does to the metrics."""
     from autotune.report.explain import explain
@@ -241,7 +164,7 @@ def explain(game: GameFile, goal: GoalFile = None, csv: AsCsv = False) -> None:
         for sentence in strength.around() if strength else ():
             warn(sentence)
     else:
-        notes = _say_warnings(_warnings_of(strength), notes)
+        notes = say_warnings(_warnings_of(strength), notes)
         for name in frame.columns[1:]:
             first, *effects = frame[name]
             frame[name] = [first, *(f"{e:+.4g}" if abs(e) > 0 else e for e in effects)]
@@ -281,33 +204,6 @@ def _say_choices(game: "autotune.Game") -> None:
         if len(taken):
             say("", "What is taken most often. `analyze --table play` has more:", "")
             say_frame(taken)
-
-
-def compare(
-    first: Annotated[Path, Argument(metavar="A")],
-    second: Annotated[Path, Argument(metavar="B")],
-    metric: Metrics = None,
-) -> None:
-    """Set two games side by side."""
-    from autotune.formats.changes import table_changes
-    from autotune.report.compare import compare
-
-    with showing_activity():
-        a = autotune.load_game(first)
-        b = autotune.load_game(second)
-        settings, figures, notes, warnings = compare(a, b, metric)
-    notes = _say_warnings(warnings, notes)
-    say(f"A: {first}", f"B: {second}")
-    if changes := table_changes(a.document, b.document):
-        say("", *changes)
-    if len(settings):
-        say("")
-        say_frame(settings)
-    elif not changes:
-        say("", "The two files say the same.")
-    say("")
-    say_frame(figures)
-    say_notes(notes)
 
 
 def simulate(
@@ -357,7 +253,7 @@ def simulate(
         say_json({"games": games, "metrics": figures, "notes": result.notes} | evidence)
         return
     say(f"{loaded.name}: {games:,} games", "")
-    notes = _say_warnings(_warnings_of(result.strength), result.notes)
+    notes = say_warnings(_warnings_of(result.strength), result.notes)
     rows = [
         (n, with_interval(values[n], e.interval), result.exact[n])
         for n, e in result.sampled.items()
@@ -388,22 +284,3 @@ def table(
         for ending, tries, rolls in chosen[["ending", "tries", "rolls"]].itertuples(index=False):
             means = f"{figure(tries)} tries and {figure(rolls)} rolls"
             say("", f'If the other endings mean "try again", {ending} takes {means} on average.')
-
-
-def export(
-    game: GameFile,
-    to: Annotated[str, Option(metavar="sheet|xlsx|json|prism|csv|dot", help="The format.")],
-    out: OutFile = None,
-) -> None:
-    """Write a game for a spreadsheet, a game engine, a model checker or Graphviz."""
-    from autotune.formats.table_sheets.linking import files_of
-    from autotune.report.export import export
-
-    if to in EXPORTS:
-        check_ending(out, "--out", EXPORTS[to])
-    if to == "sheet" and out and out.suffix.lower() == ".xlsx":
-        to = "xlsx"
-    if to == "xlsx":
-        out = out or free_name(game.with_suffix(".xlsx"))
-    loaded = autotune.load_game(game)
-    write_output(out, export(loaded, to), game, *files_of(loaded))

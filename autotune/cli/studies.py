@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option
 
-from autotune.cli.games import AsJson
+from autotune.cli.arguments import AsJson
 from autotune.cli.terminal import command, say, say_goals, say_json, say_notes, say_table, warn
 from autotune.cli.waiting import showing_activity
 from autotune.core.words import counted
@@ -129,7 +129,7 @@ def report(
     ] = None,
 ) -> None:
     """Rebuild a study's report."""
-    from autotune.cli.games import write_output
+    from autotune.cli.output import write_output
     from autotune.report.page import study_page
     from autotune.report.study_files import REPORT
 

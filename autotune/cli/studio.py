@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from autotune.cli.games import RunCode
+from autotune.cli.arguments import RunCode
 
 
 def studio(

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from autotune.cli.games import AsCsv, Metrics, write_output
+from autotune.cli.arguments import AsCsv, Metrics
+from autotune.cli.output import write_output
 from autotune.cli.played import GAMES
 from autotune.cli.studies import Scheduler
 from autotune.cli.terminal import say, say_frame, say_notes, say_table, warn, with_interval

@@ -96,3 +96,10 @@ def command(*words: object) -> str:
     by_path = Path(sys.argv[0]).stem == "autotune" and not shutil.which("autotune")
     join = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
     return "  " + join([sys.argv[0] if by_path else "autotune", *map(str, words)])
+
+
+def say_warnings(warnings: list[str], notes: list[str]) -> list[str]:
+    """They come before any figure. Gives the other notes."""
+    for warning in warnings:
+        say(warning, "")
+    return [note for note in notes if note not in warnings]

@@ -1,5 +1,6 @@
 // The playtest kit. pages.py gives the data.
 #import "lettering.typ": breaking, missing-letters
+#import "rules.typ": rules
 #let data = json(bytes(sys.inputs.data))
 #let (wide, high) = data.paper.map(side => side * 1mm)
 #let faint = luma(90)
@@ -33,8 +34,6 @@
 
 // The rules
 #page(margin: 18mm, {
-  let deepest = calc.max(1, ..data.rules.map(one => calc.max(..one.lines.map(line => line.depth))))
-  let step = calc.min(6mm, 100mm / deepest)
   breaking(wide - 36mm, heading(text(22pt, data.title + ": how to play")))
   context {
     let on-cards = if query(<cut-card>).len() > 0 {
@@ -46,16 +45,7 @@
       block(stroke: 0.8pt, inset: 3mm, width: 100%, [*Notes on this print* #list(..notes)])
     }
   }
-  for chapter in data.rules {
-    heading(level: 2, chapter.title)
-    for line in chapter.lines {
-      let marker = if line.depth == 0 [•] else [–]
-      let indent = line.depth * step
-      let words = breaking(wide - 42mm - indent, line.text)
-      let leads-on = line.text.ends-with(":")
-      block(spacing: 0.8em, inset: (left: indent), sticky: leads-on, list(marker: marker, words))
-    }
-  }
+  rules(data.rules, wide - 36mm)
 })
 
 // The score sheets. One with many columns lies on its side.

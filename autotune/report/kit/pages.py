@@ -1,22 +1,18 @@
-"""Setting pages. Users' text goes to Typst as JSON, and so is never read as markup."""
+"""The pages of the playtest kit."""
 
-import json
 import math
-import unicodedata
-from collections.abc import Callable
 from itertools import product
-from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 from xml.etree import ElementTree
 
-from autotune.core import limits, optional
+from autotune.core import limits
 from autotune.core.files import Document
 from autotune.core.section import Section
 from autotune.core.words import counted, printable
-from autotune.formats.row_words import notes_on_words
 from autotune.games.game import Game
-from autotune.report.forms import rulebook
+from autotune.report.kit.rules import chapters, notes_on_rules
 from autotune.report.kit.scores import score_sheets
+from autotune.report.kit.setting import Tell, typeset
 from autotune.report.pictures.canvas import notes_of
 from autotune.report.pictures.draw import can_draw, draw
 from autotune.report.rulebook.pieces import card_words, cards_of
@@ -30,8 +26,6 @@ _TOO_SMALL = 0.15  # of a pixel: such words are then under 5 points
 _MOST_SHEETS = 64
 _SHARPNESS = 2  # pixels of a PNG across each of the picture's
 _MOST_PIXELS = 40_000_000
-_INKLESS = ("Cf", "Mn", "Zs", "Zl", "Zp")  # kinds of letter that are not set on their own
-Tell = Callable[[str], None]  # is given each note that the pages have, on what didn't fit
 
 
 class Tiling(NamedTuple):
@@ -67,35 +61,12 @@ def tiling(size: tuple[float, float], paper: str, sheets: int | None) -> Tiling:
     return min(ways, key=lambda way: (-way.scale, way.across * way.down))
 
 
-def _rare_letters(data: Document) -> list[Document]:
-    """Those that a machine may have no font for, each with a name that any font can print."""
-    letters = sorted(set(json.dumps(data, ensure_ascii=False)))
-    return [
-        {"letter": letter, "name": f"U+{ord(letter):04X} {unicodedata.name(letter, '')}".strip()}
-        for letter in letters
-        if not letter.isascii() and unicodedata.category(letter) not in _INKLESS
-    ]
-
-
-def _set(template: str, data: Document, tell: Tell | None, ppi: float | None = None) -> bytes:
-    """Only Typst knows which letters and cards failed, so the template gives the notes."""
-    folder = Path(__file__).parent
-    inputs = {"data": json.dumps(data | {"letters": _rare_letters(data)})}
-    kind: Literal["png", "pdf"] = "png" if ppi else "pdf"
-    compiler = optional.typst().Compiler(folder / template, root=folder, sys_inputs=inputs)
-    pages: bytes = compiler.compile(format=kind, ppi=ppi)
-    if tell:
-        for note in json.loads(compiler.query("<notes>", field="value", one=True)):
-            tell(note)
-    return pages
-
-
 def converted(svg: str, to_png: bool, tell: Tell | None = None) -> bytes:
     """A picture as PNG, or as a PDF of one page that fits it."""
     width, height = _size(svg)
     sharpness = min(_SHARPNESS, math.sqrt(_MOST_PIXELS / (width * height)))
     ppi = 96 * sharpness if to_png else None
-    return _set("picture.typ", {"svg": svg, "width": width}, tell, ppi)
+    return typeset("picture.typ", {"svg": svg, "width": width}, tell, ppi)
 
 
 def _cards(game: Game) -> list[Document]:
@@ -138,7 +109,7 @@ def kit(
 ) -> bytes:
     paper = Section({"--paper": paper.lower()}, game.file).choice("--paper", PAPERS)
     picture, notes = _picture(game, paper, sheets)
-    notes += notes_on_words(game.tables, game.numbers)
+    notes += notes_on_rules(game)
     scores = score_sheets(game)
     if any(column.is_cut for sheet in scores for column in sheet):
         notes.append("Some names are too long to show in full on the score sheet.")
@@ -151,11 +122,8 @@ def kit(
         "margin": _MARGIN,
         "picture": picture,
         "notes": notes,
-        "rules": [
-            {"title": title, "lines": [{"text": printable(t), "depth": d} for t, d in lines]}
-            for title, lines in rulebook(game)
-        ],
+        "rules": chapters(game),
         "cards": cards,
         "scores": [[column.heading for column in sheet] for sheet in scores],
     }
-    return _set("kit.typ", data, tell)
+    return typeset("kit.typ", data, tell)

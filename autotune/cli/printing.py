@@ -1,0 +1,79 @@
+"""The commands that make a picture, a kit or an export of a game."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+import autotune
+from autotune.cli.arguments import GameFile, OutFile
+from autotune.cli.endings import EXPORTS, PICTURE, check_ending
+from autotune.cli.output import write_output
+from autotune.cli.terminal import (
+    warn,
+)
+from autotune.core.errors import InputError
+from autotune.core.files import free_name
+
+
+def draw(
+    game: GameFile,
+    out: Annotated[Path | None, Option(metavar="FILE", help="Where to write it.")] = None,
+    heat: Annotated[bool, Option("--heat", help="Shade each square by its visits.")] = False,
+    no_rules: Annotated[bool, Option("--no-rules", help="Leave out the rules below it.")] = False,
+) -> None:
+    """Draw a game: as SVG, PNG or PDF into --out; else as SVG into a pipe, or beside the game."""
+    import sys
+
+    from autotune.report.pictures.canvas import notes_of
+
+    check_ending(out, "--out", PICTURE)
+    kind = out.suffix.lower() if out else ""
+    svg = autotune.draw(autotune.load_game(game), heat=heat, rules=not no_rules)
+    for note in notes_of(svg):
+        warn(note)
+    picture: str | bytes = svg
+    if kind in (".png", ".pdf"):
+        from autotune.report.kit.pages import converted
+
+        picture = converted(svg, kind == ".png", warn)
+    if not out and sys.stdout.isatty():
+        out = free_name(game.with_suffix(".svg"))
+    write_output(out, picture, game)
+
+
+def print_kit(
+    game: GameFile,
+    out: Annotated[Path | None, Option(metavar="FILE", help="By default beside the game.")] = None,
+    paper: Annotated[str, Option(metavar="a4|letter", help="The size of a sheet.")] = "a4",
+    sheets: Annotated[
+        int | None,
+        Option(min=1, max=64, help="The most for the board. By default, enough to read it."),
+    ] = None,
+) -> None:
+    """Make a playtest kit as a PDF: the board, the rules, and sheets of cards."""
+    from autotune.report.kit.pages import kit
+
+    if out and out.suffix.lower() != ".pdf":
+        raise InputError(out, "--out", "the kit is a PDF.", f"Write {out.stem}.pdf.")
+    pages = kit(autotune.load_game(game), paper, sheets, warn)
+    write_output(out or free_name(game.with_suffix(".pdf")), pages, game)
+
+
+def export(
+    game: GameFile,
+    to: Annotated[str, Option(metavar="sheet|xlsx|json|prism|csv|dot", help="The format.")],
+    out: OutFile = None,
+) -> None:
+    """Write a game for a spreadsheet, a game engine, a model checker or Graphviz."""
+    from autotune.formats.table_sheets.linking import files_of
+    from autotune.report.export import export
+
+    if to in EXPORTS:
+        check_ending(out, "--out", EXPORTS[to])
+    if to == "sheet" and out and out.suffix.lower() == ".xlsx":
+        to = "xlsx"
+    if to == "xlsx":
+        out = out or free_name(game.with_suffix(".xlsx"))
+    loaded = autotune.load_game(game)
+    write_output(out, export(loaded, to), game, *files_of(loaded))

@@ -1,0 +1,1 @@
+"""What came back from the table, set beside the game."""

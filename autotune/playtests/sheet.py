@@ -1,0 +1,43 @@
+"""A playtest sheet, once it is read. Whatever nobody wrote down is None, or is left out."""
+
+from typing import NamedTuple
+
+LENGTHS = ("turns", "rounds", "moves")
+
+
+class PlayedGame(NamedTuple):
+    """A row of a sheet that has one for each game."""
+
+    row: int  # as the spreadsheet numbers it
+    lengths: dict[str, int]  # by the names in LENGTHS
+    tallies: dict[str, float]
+    minutes: float | None = None
+    seats: tuple[int, ...] | None = None  # of the side that won, from 1. Empty if nobody won
+    role: str | None = None  # that won
+    ending: str | None = None
+    players: int | None = None
+    is_finished: bool = True
+
+
+class PlayedTurn(NamedTuple):
+    """A row of a sheet that has one for each turn."""
+
+    row: int
+    counters: dict[str, float]  # with `square` and `money`; in the game's own numbers
+    ending: str | None = None
+
+
+class TurnLog(NamedTuple):
+    """The rows of one game, from its first turn."""
+
+    name: str
+    turns: tuple[PlayedTurn, ...]
+
+
+class PlaytestSheet(NamedTuple):
+    """It has games or logs, and never both."""
+
+    file: str
+    games: tuple[PlayedGame, ...] = ()
+    logs: tuple[TurnLog, ...] = ()
+    notes: tuple[str, ...] = ()

@@ -1,0 +1,36 @@
+"""Setting pages. Users' text goes to Typst as JSON, and so is never read as markup."""
+
+import json
+import unicodedata
+from collections.abc import Callable
+from pathlib import Path
+from typing import Literal
+
+from autotune.core import optional
+from autotune.core.files import Document
+
+_INKLESS = ("Cf", "Mn", "Zs", "Zl", "Zp")  # kinds of letter that are not set on their own
+Tell = Callable[[str], None]  # is given each note that the pages have, on what didn't fit
+
+
+def _rare_letters(data: Document) -> list[Document]:
+    """Those that a machine may have no font for, each with a name that any font can print."""
+    letters = sorted(set(json.dumps(data, ensure_ascii=False)))
+    return [
+        {"letter": letter, "name": f"U+{ord(letter):04X} {unicodedata.name(letter, '')}".strip()}
+        for letter in letters
+        if not letter.isascii() and unicodedata.category(letter) not in _INKLESS
+    ]
+
+
+def typeset(template: str, data: Document, tell: Tell | None, ppi: float | None = None) -> bytes:
+    """Only Typst knows which letters and cards failed, so the template gives the notes."""
+    folder = Path(__file__).parent
+    inputs = {"data": json.dumps(data | {"letters": _rare_letters(data)})}
+    kind: Literal["png", "pdf"] = "png" if ppi else "pdf"
+    compiler = optional.typst().Compiler(folder / template, root=folder, sys_inputs=inputs)
+    pages: bytes = compiler.compile(format=kind, ppi=ppi)
+    if tell:
+        for note in json.loads(compiler.query("<notes>", field="value", one=True)):
+            tell(note)
+    return pages
