@@ -15,4 +15,4 @@ def chapters(game: Game) -> list[Document]:
 
 
 def notes_on_rules(game: Game) -> list[str]:
-    return notes_on_words(game.tables, game.numbers)
+    return list(notes_on_words(game.tables, game.numbers))
