@@ -33,6 +33,7 @@ class Worksheet(NamedTuple):
     part: str  # its file within the workbook's zip
     formulas: set[str]  # the addresses of their cells
     percents: set[str]  # the addresses of the cells that show 0.5 as 50%
+    merged: list[CellRange]
 
 
 def read_workbook(data: bytes, file: str, tab: str | None = None) -> Worksheet:
@@ -87,14 +88,17 @@ def _read(data: bytes, archive: zipfile.ZipFile, file: str, tab: str | None) -> 
         rows[formula.row - 1][formula.column - 1] = unclear(NO_RESULT, fault)
     width = max((i + 1 for row in rows for i, cell in enumerate(row) if cell), default=0)
     rows = [(row + [""] * width)[:width] if any(row) else [] for row in rows]
-    for merged in _MERGED.findall(archive.read(sheet._worksheet_path)):
-        _mark_merged(rows, CellRange(merged.decode()), file)
+    ranges = _MERGED.findall(archive.read(sheet._worksheet_path))
+    merged = [CellRange(written.decode()) for written in ranges]
+    for block in merged:
+        _mark_merged(rows, block, file)
     return Worksheet(
         rows=rows,
         others=[other.title for other in sheets],
         part=sheet._worksheet_path,
         formulas={cell.coordinate for cell in formulas},
         percents={cell.coordinate for row in cells for cell in row if _is_percent(cell)},
+        merged=merged,
     )
 
 

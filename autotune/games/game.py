@@ -192,6 +192,16 @@ class Game(ABC):
         """Those that the designer has named."""
         return ()
 
+    @property
+    def ending_names(self) -> Sequence[str]:
+        """As `ends_at` takes them. A track has only squares."""
+        return self.program.endings if self.program else ()
+
+    @property
+    def labels(self) -> Sequence[str]:
+        """All that its rules know. A counter that holds one holds its index here."""
+        return self.program.labels if self.program else ()
+
     @cached_property
     def _as_it_is(self) -> Template:
         return self.template()

@@ -71,6 +71,10 @@ class GraphGame(PawnGame):
     arrows: Mapping[int, Sequence[Arrow]]
     endings: Mapping[int, Ending]
 
+    @property
+    def ending_names(self) -> Sequence[str]:
+        return list(map(self.places.label, self.endings))
+
     def results_by_arrow(self, place: int) -> Sequence[Sequence[DieResult]]:
         return [arrow.rolls for arrow in self.arrows[place]]
 

@@ -107,6 +107,10 @@ class PawnGame(Game):
         return {name: counters[name] for name in counters if name not in ("square", "money")}
 
     @property
+    def labels(self) -> Sequence[str]:
+        return () if self.script.is_empty else self.script.outline.labels
+
+    @property
     def chooses(self) -> bool:
         return super().chooses or (not self.script.is_empty and self.script.outline.chooses)
 

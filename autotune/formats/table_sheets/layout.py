@@ -14,7 +14,7 @@ from autotune.formats.table_sheets.values import is_value
 
 _SUMMARY = re.compile(r"(?i)(grand |sub-?)?(totals?|sums?|averages?|avg\.?)( cards| copies)?|.*:")
 # Clearly no card's name, as "Curse: Rot" and "Sammy Jr." may be.
-_SENTENCE = re.compile(
+SENTENCE = re.compile(
     r"""(?sx)
     ([#*(] | // | (?i:notes?|to-?do):) .*  # it begins as a remark does
     | .* (: | \s[a-z]+\.)                  # it ends as a title or a sentence does
@@ -92,7 +92,7 @@ def _kind_of(line: Line, is_apart: bool, is_footer: bool) -> _RowKind:
         return _RowKind.CARD
     if is_apart:
         return _RowKind.NOTE
-    if not line.others and _SENTENCE.fullmatch(line.name):
+    if not line.others and SENTENCE.fullmatch(line.name):
         return _RowKind.NOTE
     return _RowKind.CARD
 

@@ -27,10 +27,15 @@ def sheets_named(document: Document, file: str) -> dict[str, SheetName]:
     return {table: _name_in(tables, table) for table in tables if type(tables.data[table]) is str}
 
 
+def sheet_name(text: str) -> SheetName:
+    """Such as "cards.csv", or "book.xlsx#Heroes"."""
+    found = _WITH_A_TAB.fullmatch(text)
+    return SheetName(found[1], found[2].strip()) if found else SheetName(text)
+
+
 def _name_in(tables: Section, table: str) -> SheetName:
     text = tables.text(table)
-    found = _WITH_A_TAB.fullmatch(text)
-    sheet = SheetName(found[1], found[2].strip()) if found else SheetName(text)
+    sheet = sheet_name(text)
     if not (sheet.file.lower().endswith(".txt") or is_table(Path(sheet.file))):
         fix = 'Name one such as "cards.csv", "book.xlsx" or "book.xlsx#Heroes".'
         if "://" in text:

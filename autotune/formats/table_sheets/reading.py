@@ -83,7 +83,7 @@ def read_table(data: bytes, sheet: SheetName) -> SheetTable:
         headings={field: whole.rows[head][column] for field, column in columns.items()},
         columns=columns,
         faults=faults,
-        notes=[f"{sheet}: {doubt}" for doubt in _a_few(doubts)],
+        notes=[f"{sheet}: {doubt}" for doubt in a_few(doubts)],
         whole=whole,
     )
 
@@ -93,7 +93,7 @@ def cell_key(letters: str, row_number: int, name: str) -> str:
     return f"row {row_number} ({name}), cell {letters}{row_number}"
 
 
-def _a_few(doubts: list[str]) -> list[str]:
+def a_few(doubts: list[str]) -> list[str]:
     if len(doubts) <= _TOLD_DOUBTS + 1:
         return doubts
     return [*doubts[:_TOLD_DOUBTS], f"{len(doubts) - _TOLD_DOUBTS:,} more rows are in doubt."]

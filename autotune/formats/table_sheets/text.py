@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
@@ -24,11 +24,18 @@ class TextTable(NamedTuple):
     rows: Grid
 
 
-def read_text_table(text: str, file: str) -> TextTable:
-    """Split by the separator that gives the most headings."""
+def _headings_in(rows: Grid) -> float:
+    head = heading_row(rows)
+    return 0 if head is None else width(rows[head])
+
+
+def read_text_table(
+    text: str, file: str, merit: Callable[[Grid], float] = _headings_in
+) -> TextTable:
+    """Split by the separator whose first rows have the most `merit`."""
     prefix = found[0] if (found := _PREFIX.match(text)) else ""
     text = text.removeprefix(prefix)
-    separator = max(_SEPARATORS, key=lambda one: _headings_by(one, text))
+    separator = max(_SEPARATORS, key=lambda one: merit(_first_rows(text, one)))
     table = TextTable(prefix, separator, [], [])
     try:
         for record, row in _split(text, separator):
@@ -41,12 +48,11 @@ def read_text_table(text: str, file: str) -> TextTable:
     return table
 
 
-def _headings_by(separator: str, text: str) -> int:
+def _first_rows(text: str, separator: str) -> Grid:
     rows: Grid = []
     with suppress(csv.Error):
         rows.extend(row for _, row in islice(_split(text, separator), _TELLING_ROWS))
-    head = heading_row(rows)
-    return 0 if head is None else width(rows[head])
+    return rows
 
 
 def _split(text: str, separator: str) -> Iterator[tuple[str, list[str]]]:
