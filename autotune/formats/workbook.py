@@ -28,6 +28,7 @@ _NOT_CALCULATED = re.compile(rb'fullCalcOnLoad="(1|true)"')
 
 
 class Worksheet(NamedTuple):
+    title: str
     rows: Grid  # the empty ones too
     others: list[str]  # the names of the workbook's other sheets
     part: str  # its file within the workbook's zip
@@ -93,6 +94,7 @@ def _read(data: bytes, archive: zipfile.ZipFile, file: str, tab: str | None) -> 
     for block in merged:
         _mark_merged(rows, block, file)
     return Worksheet(
+        title=sheet.title,
         rows=rows,
         others=[other.title for other in sheets],
         part=sheet._worksheet_path,

@@ -1,5 +1,6 @@
 """A playtest sheet, once it is read. Whatever nobody wrote down is None, or is left out."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 LENGTHS = ("turns", "rounds", "moves")
@@ -22,9 +23,10 @@ class PlayedGame(NamedTuple):
 class PlayedTurn(NamedTuple):
     """A row of a sheet that has one for each turn."""
 
-    row: int
-    counters: dict[str, float]  # with `square` and `money`; in the game's own numbers
+    row: int  # a turn whose number was skipped has the row that follows it
+    counters: dict[str, float]  # with `square` and `money`; a label is its index in `Game.labels`
     ending: str | None = None
+    labels: Mapping[str, str] = {}  # of those counters that hold one, as the rules spell it
 
 
 class TurnLog(NamedTuple):

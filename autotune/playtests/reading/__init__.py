@@ -1,0 +1,1 @@
+"""Reading a playtest sheet as people keep it."""

@@ -1,0 +1,160 @@
+"""From a file to the rows of a playtest sheet, and the row that has its headings."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+from itertools import pairwise
+from typing import NamedTuple, NoReturn
+
+from autotune.core.errors import InputError
+from autotune.core.files import decoded
+from autotune.core.section import shown
+from autotune.formats.cells import Grid, column_letters, number
+from autotune.formats.spreadsheet import is_workbook, mark_errors
+from autotune.formats.table_sheets.reading import SheetName
+from autotune.formats.table_sheets.text import read_text_table
+from autotune.playtests.reading.headings import GAME, Likeness, Meaning, Vocabulary
+
+_TELLING_ROWS = 200  # the headings lie within these
+
+
+class SheetRow(NamedTuple):
+    number: int  # as the spreadsheet shows it
+    cells: Sequence[str]  # at least one for each heading
+
+
+class SheetColumn(NamedTuple):
+    at: int  # from 0
+    heading: str
+    meaning: Meaning
+    likeness: Likeness
+
+    def of(self, row: SheetRow) -> str:
+        return row.cells[self.at]
+
+
+@dataclass(frozen=True)
+class SheetPage:
+    name: str
+    separator: str | None  # a workbook has none
+    head: SheetRow
+    rows: Sequence[SheetRow]  # all that lie below the headings
+    notes: list[str] = field(default_factory=list)
+
+    def fail(self, row: SheetRow, column: SheetColumn | None, problem: str, fix: str) -> NoReturn:
+        key = f"row {row.number}"
+        if column:
+            key += f" ({column.heading}), cell {column_letters(column.at)}{row.number}"
+        raise InputError(self.name, key, problem, fix)
+
+    def columns(self, vocabulary: Vocabulary) -> dict[Meaning, SheetColumn]:
+        """Of several for one thing, the likest; or else the first."""
+        columns: dict[Meaning, SheetColumn] = {}
+        for column in self._all_columns(vocabulary):
+            if columns.setdefault(column.meaning, column).likeness < column.likeness:
+                columns[column.meaning] = column
+        return columns
+
+    def refuse_twins(self, vocabulary: Vocabulary) -> None:
+        columns = self.columns(vocabulary)
+        for other in self._all_columns(vocabulary):
+            first = columns[other.meaning]
+            are_alike = (first.likeness is Likeness.LOOSE) == (other.likeness is Likeness.LOOSE)
+            if other != first and are_alike:
+                both = f"columns {column_letters(first.at)} and {column_letters(other.at)}"
+                problem = f"{both} both stand for `{first.meaning.name}`."
+                self.fail(self.head, None, problem, "Rename one of them.")
+
+    def _all_columns(self, vocabulary: Vocabulary) -> Iterator[SheetColumn]:
+        for at, heading in enumerate(self.head.cells):
+            if found := vocabulary.find(heading):
+                yield SheetColumn(at, heading, *found)
+
+    @cached_property
+    def columns_in_use(self) -> set[int]:
+        return {at for row in self.rows for at, cell in enumerate(row.cells) if cell}
+
+
+def read_page(data: bytes, sheet: SheetName, vocabularies: Sequence[Vocabulary]) -> SheetPage:
+    separator = None
+    other_tabs = []
+    merged = []
+    if is_workbook(sheet.file):
+        from autotune.formats.workbook import read_workbook
+
+        worksheet = read_workbook(data, str(sheet), sheet.tab)
+        grid = worksheet.rows
+        other_tabs = [] if sheet.tab else worksheet.others
+        merged = worksheet.merged
+    else:
+        text = read_text_table(decoded(data, sheet), sheet.file, partial(_merit, vocabularies))
+        mark_errors(text.rows, sheet.file)
+        grid = text.rows
+        separator = text.separator
+    if (head := _heading_row(grid, vocabularies)) is None:
+        raise _no_headings(grid, sheet, other_tabs, vocabularies)
+    width = len(grid[head])
+    cells = [row + [""] * (width - len(row)) for row in grid]
+    rows = [SheetRow(*pair) for pair in enumerate(cells, 1)]
+    page = SheetPage(str(sheet), separator, rows[head], rows[head + 1 :])
+    if games := page.columns(vocabularies[0]).get(Meaning(GAME)):
+        for block in merged:
+            if block.min_col == block.max_col == games.at + 1 and block.min_row > head + 1:
+                _fill_down(cells[block.min_row - 1 : block.max_row], games.at)
+    if other_tabs:
+        page.notes.append(
+            f"Only the first worksheet is read. For another, write its name after a #, as in "
+            f"{shown(str(SheetName(sheet.file, other_tabs[0])))}."
+        )
+    return page
+
+
+def _fill_down(rows: Grid, at: int) -> None:
+    for row in rows:
+        row[at] = rows[0][at]
+
+
+def _known_in(row: Sequence[str], vocabularies: Sequence[Vocabulary]) -> int:
+    return sum(any(one.find(cell) for one in vocabularies) for cell in row if cell)
+
+
+def _heading_row(grid: Grid, vocabularies: Sequence[Vocabulary]) -> int | None:
+    """The first with the most headings. A note above it, such as "Players, 2", may have one too."""
+    filled = [at for at, row in enumerate(grid[:_TELLING_ROWS]) if any(row)]
+    known = {at: _known_in(grid[at], vocabularies) for at in filled}
+    following = dict(pairwise(filled))
+
+    def merit(at: int) -> tuple[int, bool, bool]:
+        has_numbers = any(number(cell) is not None for cell in grid[at] if cell)
+        below = grid[following[at]] if at in following else []
+        is_above_values = any(re.match(r"[-+]?\d", cell) for cell in below)
+        return known[at], not has_numbers, is_above_values or following.get(at) == at + 1
+
+    return max((at for at in filled if known[at]), key=merit, default=None)
+
+
+def _merit(vocabularies: Sequence[Vocabulary], grid: Grid) -> float:
+    """Of a separator. In a sheet of one column, a comma between digits is a decimal one."""
+    if (head := _heading_row(grid, vocabularies)) is None:
+        return 0
+    splits_numbers = any(is_split(row, len(grid[head])) for row in grid[head:])
+    return _known_in(grid[head], vocabularies) - splits_numbers / 2
+
+
+def is_split(cells: Sequence[str], width: int) -> bool:
+    """A number has been pushed out beyond the last heading."""
+    return any(cell[:1].isdigit() for cell in cells[width:])
+
+
+def _no_headings(
+    grid: Grid, sheet: SheetName, other_tabs: list[str], vocabularies: Sequence[Vocabulary]
+) -> InputError:
+    cells = (cell for row in grid[:_TELLING_ROWS] for cell in row if cell)
+    guesses = ((cell, one.near(cell)) for cell in cells for one in vocabularies)
+    fix = "Write what each column holds above it, such as `turns`, `winner` or `minutes`."
+    if guess := next((guess for guess in guesses if guess[1]), None):
+        fix += f" Is {shown(guess[0])} meant for `{guess[1]}`?"
+    if other_tabs:
+        fix += f" For another worksheet, write {shown(str(SheetName(sheet.file, other_tabs[0])))}."
+    return InputError(sheet, "", "no column has a heading of a playtest sheet.", fix)
