@@ -20,13 +20,13 @@ from autotune.rules.stepping import Stepper
 _OF_MEETINGS = frozenset(map(move_counter, ("arrives", "blocked", "began", "began_lap")))
 
 
-class _Pairing(NamedTuple):
+class Pairing(NamedTuple):
     stop: int  # of the target
     sources: Ints  # this and the next are cells
     targets: Ints
 
 
-def _choices(program: Program) -> list[int]:
+def choices_in(program: Program) -> list[int]:
     return [int(stop) for stop in np.flatnonzero(program.code["op"] == codes.CHOOSE)]
 
 
@@ -55,15 +55,15 @@ class Copier:
         self._is_lone = target.players < source.players
         numbers = {label: number for number, label in enumerate(target.labels)}
         self._labels = np.array([numbers.get(label, 0) for label in source.labels], np.int64)
-        self._pairing = cache(self._pairing_at)
+        self.pairing = cache(self._pairing_at)
 
-    def _pairing_at(self, stop: int) -> _Pairing:
-        same_stop = _choices(self._target)[_choices(self._source).index(stop)]
+    def _pairing_at(self, stop: int) -> Pairing:
+        same_stop = choices_in(self._target)[choices_in(self._source).index(stop)]
         sources = _position(self._source, stop)
         targets = _position(self._target, same_stop)
         left_out = _OF_MEETINGS if self._is_lone else frozenset()
         names = [name for name in targets if name in sources and name[0] not in left_out]
-        return _Pairing(
+        return Pairing(
             same_stop,
             np.array([sources[name] for name in names], np.int64),
             np.array([targets[name] for name in names], np.int64),
@@ -71,7 +71,7 @@ class Copier:
 
     def copy(self, source: Stepper, target: Stepper) -> None:
         """The source has just gone to its key, so that all its lists lie beyond what is kept."""
-        pairing = self._pairing(source.stop)
+        pairing = self.pairing(source.stop)
         old = source.machine
         new = target.machine
         lists = np.arange(old.state["kept"][0], old.state["used"][0])

@@ -51,6 +51,7 @@ class Book:
     styles: Sequence[Style | None] = (None,)  # by seat, if its formulas choose
     follows_styles: bool = True  # without a mistake
     chances_of: Callable[[str], Chances] = no_dice  # raises InputError if it is no die
+    pauses_between_turns: bool = False  # so that how things stand after a turn is a position
     # The rest are for a board, which its host plays.
     effects: Sequence[Source] = ()
     left_out: int = 0  # players, where one pawn plays alone

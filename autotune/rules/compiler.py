@@ -67,7 +67,10 @@ def compile_game(
     turn.compile()
     maybe_unset = out.cells_in(out.liveness()[first.at or 0])
     out.place(turn.next_turn)
-    out.jump(begin, codes.NEXT_SEAT, c=True)
+    out.jump(passed := Mark(), codes.NEXT_SEAT, c=True)
+    out.place(passed)
+    if book.pauses_between_turns:
+        out.emit(codes.PAUSE, ONE)
     out.place(begin)
     for cell in maybe_unset:
         out.emit(codes.CLEAR, to=cell)

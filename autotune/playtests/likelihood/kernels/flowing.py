@@ -1,0 +1,144 @@
+"""Chance flows along the quiet steps of a game, until it comes to a step that a sheet would show."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from autotune.core.arrays import Flags, Floats, Ints, SmallInts
+from autotune.core.bundles import Bundle
+from autotune.core.jit import inline, kernel
+
+_SETTLED = 1e-16  # the most that one more sweep of a loop adds to any state, as a share
+_FIRST_ROOM = 256
+WORK_OF_AN_OUTFLOW = 10  # in steps, for all that is done with it afterwards
+
+
+@dataclass(frozen=True, eq=False)
+class Channels(Bundle):
+    first: Ints  # by state: where its steps begin
+    target: SmallInts  # this and the next two are by step
+    chance: Floats
+    is_quiet: Flags
+    component: SmallInts  # this and the next two are as in `Components`, of the quiet steps
+    order: SmallInts
+    cuts: SmallInts
+    is_trap: Flags  # by component: no step ever shows again
+    waiting: Floats  # this and the next are room, by state, and are left at 0
+    visits: Floats
+    is_queued: Flags  # room, by component
+    queue: SmallInts  # a heap of components, with the latest on top
+    queued: Ints  # one entry
+
+
+@inline
+def _pour(channels: Channels, state: int, chance: float) -> None:
+    component = channels.component[state]
+    if channels.is_trap[component]:
+        return
+    channels.waiting[state] += chance
+    if channels.is_queued[component]:
+        return
+    channels.is_queued[component] = True
+    queue = channels.queue
+    at = channels.queued[0]
+    channels.queued[0] += 1
+    while at and queue[(at - 1) // 2] < component:
+        queue[at] = queue[(at - 1) // 2]
+        at = (at - 1) // 2
+    queue[at] = component
+
+
+@inline
+def _next_component(channels: Channels) -> int:
+    queue = channels.queue
+    latest = queue[0]
+    channels.queued[0] -= 1
+    count = channels.queued[0]
+    moved = queue[count]
+    at = 0
+    while 2 * at + 1 < count:
+        child = 2 * at + 1
+        child += child + 1 < count and queue[child + 1] > queue[child]
+        if queue[child] < moved:
+            break
+        queue[at] = queue[child]
+        at = child
+    queue[at] = moved
+    return int(latest)
+
+
+@inline
+def _visit(channels: Channels, state: int) -> bool:
+    """Pass on what waits there. False if that was next to nothing."""
+    steps = range(channels.first[state], channels.first[state + 1])
+    leaves = 0.0
+    for step in steps:
+        if not (channels.is_quiet[step] and channels.target[step] == state):
+            leaves += channels.chance[step]
+    visits = channels.waiting[state] / leaves
+    channels.waiting[state] = 0.0
+    channels.visits[state] += visits
+    for step in steps:
+        if channels.is_quiet[step] and channels.target[step] != state:
+            _pour(channels, channels.target[step], visits * channels.chance[step])
+    return bool(visits > _SETTLED * channels.visits[state])
+
+
+@inline
+def _settle(channels: Channels, component: int, most_work: int) -> int:
+    """Gives the work."""
+    low = channels.cuts[component]
+    high = channels.cuts[component + 1]
+    work = 0
+    is_moving = True
+    while is_moving and work <= most_work:
+        is_moving = False
+        for at in range(high - 1, low - 1, -1):
+            state = channels.order[at]
+            work += 1
+            if channels.waiting[state]:
+                is_moving |= _visit(channels, state) and high - low > 1
+                work += channels.first[state + 1] - channels.first[state]
+    channels.is_queued[component] = False
+    return work
+
+
+@kernel
+def flow(
+    channels: Channels, groups: Ints, states: Ints, chances: Floats, most_work: int
+) -> tuple[Ints, Ints, Floats, int]:
+    """Each group has chances on some states, and they are sorted by their groups.
+
+    Gives the group, the step and the chance of each outflow; and the work. Past `most_work` it
+    gives up, and the channels are spoilt.
+    """
+    out_groups = np.empty(_FIRST_ROOM, np.int64)
+    out_steps = np.empty(_FIRST_ROOM, np.int64)
+    out_chances = np.empty(_FIRST_ROOM)
+    count = 0
+    work = 0
+    for entry in range(len(groups)):
+        _pour(channels, states[entry], chances[entry])
+        if entry + 1 < len(groups) and groups[entry + 1] == groups[entry]:
+            continue
+        while channels.queued[0] and work <= most_work:
+            component = _next_component(channels)
+            work += _settle(channels, component, most_work - work)
+            for at in range(channels.cuts[component], channels.cuts[component + 1]):
+                state = channels.order[at]
+                visits = channels.visits[state]
+                channels.visits[state] = 0.0
+                channels.waiting[state] = 0.0
+                for step in range(channels.first[state], channels.first[state + 1]):
+                    if channels.is_quiet[step] or not visits:
+                        continue
+                    if count == len(out_steps):
+                        out_groups = np.concatenate((out_groups, out_groups))
+                        out_steps = np.concatenate((out_steps, out_steps))
+                        out_chances = np.concatenate((out_chances, out_chances))
+                    out_groups[count] = groups[entry]
+                    out_steps[count] = step
+                    out_chances[count] = visits * channels.chance[step]
+                    count += 1
+                    work += WORK_OF_AN_OUTFLOW
+    return out_groups[:count], out_steps[:count], out_chances[:count], work
