@@ -1,6 +1,27 @@
-"""INTERFACE (bodies follow soon)."""
+"""The values that make a sheet likeliest, each with its 95% interval."""
 
-Ranges = Mapping[str, tuple[float, float]]  # by path. Two ints, for a value that the file has as a whole number, are stepped
+from collections.abc import Collection, Iterator, Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+import numpy as np
+
+from autotune.core.activity import announce
+from autotune.core.errors import InputError
+from autotune.formats.across import Setting, game_in
+from autotune.games.game import Game
+from autotune.playtests.likelihood.profile import Landscape, Point, Reach
+from autotune.playtests.likelihood.scales import Stages, scales_for
+from autotune.playtests.likelihood.smoothing import smoothed
+from autotune.playtests.likelihood.weighing import Likelihood, described
+from autotune.playtests.open_values import KEY, OpenValue, open_values
+from autotune.playtests.open_values import Ranges as Ranges
+from autotune.playtests.sheet import PlaytestSheet
+
+_CANNOT_BE = -1e4  # for such a row. So the values that leave the fewest of them always come first
+_NO_GAME = -1e12  # for values that break the rules. A search needs a finite number
+_DIGITS_TRIED = 9  # the rules reckon in fractions, and these keep them small
+_DIGITS_KEPT = 6
 
 
 class FittedValue(NamedTuple):
@@ -12,10 +33,146 @@ class FittedValue(NamedTuple):
 
 class Fit(NamedTuple):
     values: dict[str, FittedValue]  # by path. A list or a column has one for each entry
-    game: Game  # with those values; `game.document` is what --out saves
+    game: Game  # with those values
     likelihood: Likelihood  # of that
-    notes: tuple[str, ...]  # sentences: flat, several peaks, at an edge, sampled
+    notes: tuple[str, ...]
 
 
-def fit(game, sheet, ranges: Ranges, left_out: Collection[int] = (), seed: int = 1, intervals: bool = True) -> Fit:
-    """Raises InputError (key "--fit") for a bad path or range. Without `intervals` it is quicker, and each is (value, value)."""
+def _written(value: float, one: OpenValue, digits: int) -> float:
+    return round(value) if one.axis.is_stepped else float(f"{value:.{digits}g}")
+
+
+class _Trials:
+    """The sheet, weighed against the game with any values."""
+
+    def __init__(
+        self,
+        game: Game,
+        sheet: PlaytestSheet,
+        values: Sequence[OpenValue],
+        left_out: Collection[int],
+        seed: int,
+    ) -> None:
+        self.scales = scales_for(game, sheet, left_out)
+        self.refusals: list[InputError] = []
+        self._game = game
+        self._values = values
+        self._seed = seed
+        self._own = self.scales.stages(game)
+        self._tried = 0
+        self.is_exact = True  # until a first sum proves too long. From then on none is tried
+
+    def game_at(self, point: Point, digits: int) -> Game:
+        pairs = zip(self._values, point, strict=True)
+        setting = Setting({one.path: _written(value, one, digits) for one, value in pairs})
+        try:
+            return game_in(self._game, setting, "")
+        except InputError as error:
+            raise InputError("", KEY, error.problem, error.fix) from None
+
+    def stages_at(self, point: Point, digits: int) -> Stages:
+        pairs = zip(self._values, point, strict=True)
+        values = [(one.slot, Fraction(str(_written(value, one, digits)))) for one, value in pairs]
+        changed = {count: stage.with_values(values) for count, stage in self._own.items()}
+        stages = {count: stage for count, stage in changed.items() if stage}
+        return stages if stages == changed else self.scales.stages(self.game_at(point, digits))
+
+    def height(self, point: Point) -> float:
+        """-inf, if the values make no game."""
+        self._tried += 1
+        announce(f"trying values: {self._tried} so far")
+        try:
+            stages = self.stages_at(point, _DIGITS_TRIED)
+            chances = self.scales.weigh(stages, self._seed, self.is_exact)
+        except InputError as error:
+            self.refusals.append(error)
+            return -np.inf
+        self.is_exact = chances.is_exact
+        log_chances = chances.log_chances
+        return float(np.where(log_chances == -np.inf, _CANNOT_BE, log_chances).sum())
+
+
+class _NotExact(Exception):
+    pass
+
+
+class _Found(NamedTuple):
+    peak: Point
+    reaches: list[Reach]
+
+
+def _surveyed(landscape: Landscape, start: Point, intervals: bool) -> _Found:
+    peak = landscape.peak(start)
+    if not intervals or landscape.height(peak) <= _NO_GAME:
+        return _Found(peak, [Reach(value, value, has_gaps=False) for value in peak])
+    return _Found(peak, [landscape.reach(peak, axis) for axis in range(len(peak))])
+
+
+def _searched(trials: _Trials, values: Sequence[OpenValue], intervals: bool) -> _Found:
+    """Exact and sampled heights are never mixed."""
+    axes = [one.axis for one in values]
+
+    def exact_height(point: Point) -> float:
+        height = trials.height(point)
+        if not trials.is_exact:
+            raise _NotExact
+        return max(height, _NO_GAME)
+
+    start = tuple(map(_first_guess, values))
+    try:
+        return _surveyed(Landscape(exact_height, axes), start, intervals)
+    except _NotExact:
+        surface, near = smoothed(trials.height, axes)
+    start = tuple(axis.middle for axis in near)
+    return _surveyed(Landscape(lambda point: max(surface(point), _NO_GAME), near), start, intervals)
+
+
+def _first_guess(one: OpenValue) -> float:
+    if one.own is not None and one.axis.low <= one.own <= one.axis.high:
+        return one.own
+    return one.axis.middle
+
+
+def fit(
+    game: Game,
+    sheet: PlaytestSheet,
+    ranges: Ranges,
+    left_out: Collection[int] = (),
+    seed: int = 1,
+    intervals: bool = True,
+) -> Fit:
+    """Raises InputError for a bad path or range. Without `intervals`, each is (value, value)."""
+    values = open_values(game, ranges)
+    trials = _Trials(game, sheet, values, left_out, seed)
+    peak, reaches = _searched(trials, values, intervals)
+    fitted_game = trials.game_at(peak, _DIGITS_KEPT)
+    try:
+        stages = trials.scales.stages(fitted_game)
+        chances = trials.scales.weigh(stages, seed, trials.is_exact)
+    except InputError as error:
+        raise InputError("", KEY, f"with such values, {error.problem}", error.fix) from None
+    fitted = {}
+    notes: list[str] = []
+    for one, value, reach in zip(values, peak, reaches, strict=True):
+        low, high = (_written(end, one, _DIGITS_KEPT) for end in (reach.low, reach.high))
+        is_at_an_edge = reach.low <= one.axis.low or reach.high >= one.axis.high
+        fitted[one.path] = FittedValue(
+            _written(value, one, _DIGITS_KEPT), (low, high), one.own, is_at_an_edge
+        )
+        notes += _notes_on(one, reach) if intervals else ()
+    if trials.refusals:
+        notes.append(f"Some values were left out, as they make no game: {trials.refusals[0].problem}")
+    if not trials.is_exact:
+        notes.append("The fit is by sampling, so its values and intervals are rough.")
+    return Fit(fitted, fitted_game, described(chances, sheet, trials.scales, stages), tuple(notes))
+
+
+def _notes_on(one: OpenValue, reach: Reach) -> Iterator[str]:
+    axis = one.axis
+    ends = [end for end in (axis.low, axis.high) if reach.low <= end <= reach.high]
+    if reach.has_gaps:
+        yield f"Values of {one.path} that lie far apart explain the sheet, and some between don't."
+    elif ends[1:]:
+        yield f"The sheet can't tell {one.path}: all from {axis.low:g} to {axis.high:g} explain it."
+    elif ends and not (one.is_a_share and ends[0] in (0, 1)):
+        yield f"The interval of {one.path} stops at {ends[0]:g} only because its range does."

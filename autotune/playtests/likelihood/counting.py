@@ -12,7 +12,7 @@ import numpy as np
 from autotune.core.arrays import Floats, Ints
 from autotune.core.clock import checkpoint
 from autotune.playtests.likelihood.kernels.flowing import flow
-from autotune.playtests.likelihood.kernels.playing import GOES_ON
+from autotune.playtests.likelihood.kernels.playing import FIRST_TALLY, GOES_ON
 from autotune.playtests.likelihood.lens import Conclusion
 from autotune.playtests.likelihood.levels import NO_CAP, Allowance, distinct
 from autotune.playtests.likelihood.walk import Walk
@@ -73,7 +73,9 @@ def census_of(walk: Walk, counted: Counted, allowance: Allowance) -> Census:
     states = np.array([chain.start])
     chances = np.ones(1)
     scale = 0.0  # the logarithm of what those chances are shares of
-    while len(states) and (scale > _NEGLIGIBLE or NO_CAP not in caps):
+    is_capped = caps < NO_CAP
+    must_end = is_capped.all() or is_capped[np.array(counted.totals) < FIRST_TALLY].any()
+    while len(states) and (must_end or scale > _NEGLIGIBLE):
         checkpoint()
         groups, steps, chances, work = flow(channels, groups, states, chances, allowance.left)
         allowance.spend(work + _WORK_OF_A_WAVE + len(levels) * len(rises))

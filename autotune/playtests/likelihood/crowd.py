@@ -1,6 +1,7 @@
 """Many games that are played side by side, a turn at a time or to their ends."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -20,6 +21,9 @@ from autotune.rules.kernels.positions import Reading, packed
 from autotune.simulator.dealer import Dealer
 
 _MOST_WORK = 100_000_000  # steps of one game, after which it is left as it stands
+_PILOT = 30  # games, which show how long one takes
+_LONGEST = 20_000  # turns of those
+_FAR_LONGER = 10  # times as long as the longest of those, or of a sheet: hardly any game is
 _MORE_ROOM = 4  # times as many words of keys, when they run out
 
 
@@ -116,6 +120,19 @@ class Croupier:
             if status == playing.FAULTY:
                 raise fault_in(self.lens.program, self._playing.machine)
             room *= _MORE_ROOM
+
+    @cached_property
+    def _pilot(self) -> Crowd:
+        return self.played(self.new_games(_PILOT), playing.TURNS, _LONGEST)
+
+    def horizon(self, clock: int, longest_written: float) -> float:
+        """A game that lasts longer is left as it stands, since some games have no end."""
+        ended = self._pilot.totals[~self._pilot.goes_on, clock]
+        return float(_FAR_LONGER * max(ended.max(initial=1), longest_written))
+
+    @property
+    def work_of_a_game(self) -> float:
+        return float(self._pilot.games["work"].mean()) + 1
 
     def after_a_turn(self, crowd: Crowd) -> Crowd:
         return self.played(crowd, playing.TURNS, crowd.totals[:, playing.TURNS] + 1)

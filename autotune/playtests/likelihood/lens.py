@@ -58,6 +58,12 @@ class TurnEnds(NamedTuple):
     winners: Ints  # seats from 0; or below 0, if there is none
 
 
+def ending_number(game: Game, ending: str | None) -> int:
+    """Those that a sheet can't name share the last."""
+    names = game.ending_names
+    return names.index(ending) if ending in names else len(names)
+
+
 def needs_telling(game: Game, watched: Watched) -> bool:
     """Only the log of a game that is told has the named squares, and where a pawn dropped out."""
     return game.has_pawns and any(watched)
@@ -84,8 +90,11 @@ class Lens:
         return Reading(counter.cell, seat if counter.is_own else ALL, is_label=1)
 
     def shown(self, ends: TurnEnds) -> Floats:
-        """By turn and counter. NaN for one that is lost as its player drops out."""
-        shown = ends.values[:, : len(self.counters)].copy()
+        """By turn: the counters, and then the ending. NaN for one that a dropout takes along."""
+        conclusions, which = self.conclusions(ends)
+        endings = [ending_number(self._game, one.ending) for one in conclusions]
+        last = np.array([*endings, GOES_ON], float)[which]
+        shown = np.column_stack([ends.values[:, : len(self.counters)], last])
         out = np.flatnonzero(ends.dropouts["ending"])
         kept = {SQUARE: "square", MONEY: "balance"}
         for column, name in enumerate(self.counters if len(out) else ()):

@@ -5,32 +5,23 @@ take theirs from a smooth curve through the sample. The two are blended by how o
 expects the row (the mean of a gamma prior for a Poisson count).
 """
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from functools import cached_property
 
 import numpy as np
 from scipy.stats import multivariate_t
 
 from autotune.core.arrays import Flags, Floats, Ints
 from autotune.playtests.likelihood.crowd import Croupier, Crowd
-from autotune.playtests.likelihood.kernels.playing import FIRST_TALLY, TURNS
+from autotune.playtests.likelihood.kernels.playing import TURNS
 from autotune.playtests.likelihood.levels import distinct, unit_of
-from autotune.playtests.likelihood.rows import LikeRows
+from autotune.playtests.likelihood.rows import LikeRows, RowChances
 
-LONGEST = 100_000  # turns, after which a game is taken never to end
-_PILOT = 20  # games, which show how long one takes
 _USUAL_WORK = 60_000_000  # steps: about half a second
 _FEWEST_GAMES = 500
 _MOST_GAMES = 50_000
 _TRUST = 4  # times that the curve must expect a row, for its count to weigh as much as the curve
 _TAILS = 6  # the curve's degrees of freedom: lengths have longer tails than a bell has
 _ROUGH_STEP = 0.01  # of a tally whose amounts are no fractions: people write two decimals
-_FAR_LONGER = 4  # than the sheet's longest game: what happens after that changes no chance
-
-
-class Sampled(NamedTuple):
-    log_chances: Floats  # this and the next are by row
-    is_unseen: Flags
 
 
 def _smoothed(values: Floats, sample: Floats, shares: Floats, counts: Floats, games: int) -> Floats:
@@ -45,7 +36,7 @@ def _smoothed(values: Floats, sample: Floats, shares: Floats, counts: Floats, ga
     return np.asarray(log_expected + np.log(blend / (games + 1)))
 
 
-def _weighed(values: Floats, fits: Flags, sample: Floats, kind: Ints, games: int) -> Sampled:
+def _weighed(values: Floats, fits: Flags, sample: Floats, kind: Ints, games: int) -> RowChances:
     """`fits` is by row and kind of game, and `kind` by game of the sample."""
     levels = np.rint(np.concatenate([values, sample]) / _ROUGH_STEP).astype(np.int64)
     different, index = distinct(levels)
@@ -54,41 +45,36 @@ def _weighed(values: Floats, fits: Flags, sample: Floats, kind: Ints, games: int
     by_level = counts.reshape(len(different), kinds)
     seen = (by_level[index[: len(values)]] * fits).sum(axis=1)
     shares = (fits @ by_level.sum(axis=0) + 0.5) / (len(sample) + 0.5)
-    return Sampled(_smoothed(values, sample, shares, seen, games), seen == 0)
+    return RowChances(_smoothed(values, sample, shares, seen, games), seen == 0, is_exact=False)
 
 
 class RowSampler:
-    def __init__(self, croupier: Croupier, all_rows: Sequence[LikeRows]) -> None:
+    def __init__(self, croupier: Croupier, longest: float) -> None:
+        """`longest` is the most turns, rounds or moves that any row has."""
         self._croupier = croupier
-        self._all_rows = all_rows
-        self._ended: Crowd | None = None
-        pilot = self._to_the_end(croupier.new_games(_PILOT))
-        games = _USUAL_WORK / (pilot.games["work"].mean() + 1)
+        self._longest = longest
         # A power of two, so that games which are much alike have the same luck.
-        self.games = int(np.clip(2 ** np.round(np.log2(games)), _FEWEST_GAMES, _MOST_GAMES))
+        games = 2 ** np.round(np.log2(_USUAL_WORK / croupier.work_of_a_game))
+        self.games = int(np.clip(games, _FEWEST_GAMES, _MOST_GAMES))
 
-    def _to_the_end(self, crowd: Crowd) -> Crowd:
-        longest = 0.0
-        for rows in self._all_rows:
-            has_length = rows.totals and rows.totals[0] < FIRST_TALLY
-            longest = max(longest, rows.values[:, 0].max() if has_length else LONGEST)
-        seats = self._croupier.lens.program.players
-        return self._croupier.played(crowd, TURNS, min(_FAR_LONGER * seats * (longest + 1), LONGEST))
+    @cached_property
+    def _ended(self) -> Crowd:
+        croupier = self._croupier
+        horizon = croupier.horizon(TURNS, self._longest)
+        crowd = croupier.played(croupier.new_games(self.games), TURNS, horizon)
+        return crowd.picked(np.flatnonzero(~crowd.goes_on))
 
-    def weighed(self, rows: LikeRows) -> Sampled:
+    def weighed(self, rows: LikeRows) -> RowChances:
         return self._finished(rows) if rows.clock is None else self._broken_off(rows, rows.clock)
 
-    def _finished(self, rows: LikeRows) -> Sampled:
-        if self._ended is None:
-            crowd = self._to_the_end(self._croupier.new_games(self.games))
-            self._ended = crowd.picked(np.flatnonzero(~crowd.goes_on))
+    def _finished(self, rows: LikeRows) -> RowChances:
         conclusions, kind = self._croupier.lens.conclusions(self._ended.turn_ends)
         sample = self._ended.totals[:, list(rows.totals)]
         return _weighed(rows.values, rows.fitting(conclusions), sample, kind, self.games)
 
-    def _broken_off(self, rows: LikeRows, clock: int) -> Sampled:
+    def _broken_off(self, rows: LikeRows, clock: int) -> RowChances:
         """The clock is their first column."""
-        found = Sampled(np.zeros(len(rows.games)), np.zeros(len(rows.games), np.bool_))
+        found = RowChances(np.zeros(len(rows.games)), np.zeros(len(rows.games), np.bool_), False)
         crowd = self._croupier.new_games(self.games)
         for length in np.unique(rows.values[:, 0]).tolist():
             crowd = self._croupier.played(crowd, clock, length)

@@ -59,7 +59,7 @@ class Walk:
         return is_out[chain.source]
 
     @cached_property
-    def _movers(self) -> Ints:
+    def movers(self) -> Ints:
         """By step."""
         return self.chain.routes.seat[self.chain.source]
 
@@ -72,7 +72,7 @@ class Walk:
         dropouts = blank_table(Dropout, len(deeds))
         if totals.size or self.lens.status_cell is not None:
             movers = np.full(len(deeds), -1)
-            movers[self.chain.route] = self._movers
+            movers[self.chain.route] = self.movers
             room = unfilled_table(LogRow, _LONGEST_LOG)
             note_deeds(tallying, deeds, movers, room, totals, dropouts)
         return totals, dropouts
@@ -84,7 +84,7 @@ class Walk:
             return self._noted[0][chain.route, total - FIRST_TALLY]
         if total == MOVES:
             return np.asarray(chain.amounts[names.MOVES], float)
-        counts = {TURNS: ~self._is_out, ROUNDS: self._movers == 0}
+        counts = {TURNS: ~self._is_out, ROUNDS: self.movers == 0}
         return np.asarray(self._between_turns[chain.source] & counts[total], float)
 
     @cached_property
@@ -97,7 +97,7 @@ class Walk:
         chain = self.chain
         legend = legend_of(chain)
         states = chain.target[steps]
-        movers = self._movers[steps]
+        movers = self.movers[steps]
         values = np.zeros((len(steps), len(self.lens.readings(0))))
         for mover in range(self.lens.program.players if values.size else 0):
             own = np.flatnonzero(movers == mover)

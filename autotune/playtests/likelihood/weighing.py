@@ -1,31 +1,68 @@
-"""INTERFACE (bodies follow soon)."""
+"""How likely a game makes a sheet."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+import numpy as np
+
+from autotune.games.game import Game
+from autotune.playtests.likelihood.rows import RowChances
+from autotune.playtests.likelihood.scales import Scales, Stages, scales_for
+from autotune.playtests.sheet import PlaytestSheet
+
+_SLIP = -20.0  # the log-likelihood of a row that can't be: less than that of nearly any that can
+
 
 class ImpossibleRow(NamedTuple):
     row: int  # as the spreadsheet numbers it
-    columns: tuple[str, ...]  # the fewest that can't be, by themselves: "turns", "winner", "square"
+    columns: tuple[str, ...]  # the fewest that can't be. None, if the log's game was already over
     log: str | None = None  # the name of its game, in a sheet of turns
 
 
 class Likelihood(NamedTuple):
-    by_game: tuple[float, ...]  # in the order of sheet.games or sheet.logs. Left out or impossible rows add 0
-    by_row: dict[int, float]  # each row that counts; in a log, given the rows before it
-    impossible: tuple[ImpossibleRow, ...]  # proven; in a log, it carries on after each
+    log_likelihood: float  # of the rows that the rules can produce, and so always finite
+    impossible: tuple[ImpossibleRow, ...]  # proven. A log carries on after each
     unseen: tuple[int, ...]  # rows that never came up in the sample, which proves nothing
     is_exact: bool
     notes: tuple[str, ...]
 
     @property
-    def log_likelihood(self) -> float:
-        """Of the rows that the rules can produce. Always finite."""
-
-    @property
     def score(self) -> float:
-        """To compare games or players by: the same, with each impossible row as a rare slip."""
+        """To compare games or players by: each impossible row counts as a rare slip."""
+        return self.log_likelihood + _SLIP * len(self.impossible)
 
 
-def likelihood_of(game, sheet, left_out: Collection[int] = (), seed: int = 1) -> Likelihood:
-    """`left_out` are rows; in a log, such a row is a turn of which nothing was written."""
+def likelihood_of(
+    game: Game, sheet: PlaytestSheet, left_out: Collection[int] = (), seed: int = 1
+) -> Likelihood:
+    """`left_out` are rows. In a log, such a row is still a turn, and is taken for a slip."""
+    scales = scales_for(game, sheet, left_out)
+    stages = scales.stages(game)
+    return described(scales.weigh(stages, seed), sheet, scales, stages)
 
 
-def likelihoods_of(game, sheets: Sequence[PlaytestSheet], seed: int = 1) -> list[Likelihood]:
-    """Of many sheets, such as replicas, for little more than the cost of one (sheets of games)."""
+def described(
+    chances: RowChances, sheet: PlaytestSheet, scales: Scales, stages: Stages
+) -> Likelihood:
+    cannot_be = chances.log_chances == -np.inf
+    impossible = []
+    if entries := np.flatnonzero(cannot_be).tolist():
+        names = [log.name for log in sheet.logs for _ in log.turns]
+        for entry, columns in zip(entries, scales.at_fault(stages, entries), strict=True):
+            name = names[entry] if names else None
+            impossible.append(ImpossibleRow(int(scales.rows[entry]), columns, name))
+    return Likelihood(
+        log_likelihood=float(chances.log_chances[~cannot_be].sum()),
+        impossible=tuple(impossible),
+        unseen=tuple(np.unique(scales.rows[chances.is_unseen]).tolist()),
+        is_exact=chances.is_exact,
+        notes=() if chances.is_exact else (_why_sampled(stages),),
+    )
+
+
+def _why_sampled(stages: Stages) -> str:
+    why = "there are too many ways to come by the sheet's rows to add them all up"
+    if unsolved := [stage for stage in stages.values() if not stage.walks]:
+        is_strong = any(stage.has_strong_play for stage in unsolved)
+        why = "strong play can't be solved" if is_strong else "the game is too large to solve"
+    return f"The comparison is by sampling, since {why}. It can't prove a row impossible."

@@ -2,24 +2,23 @@
 
 from dataclasses import dataclass
 
-from autotune.core.arrays import Flags, Floats, Ints, unsigned
+from autotune.core.arrays import Floats, Ints, unsigned
 from autotune.core.bundles import Bundle
 from autotune.core.jit import hot, inline
-
-START = 0  # the position before the first turn
 
 
 @dataclass(frozen=True, eq=False)
 class Forward(Bundle):
     """A game's whole turns, from position to position, and a sheet's rows."""
 
+    start: int  # the position before the first turn
     first: Ints  # by position: where its turns begin
     target: Ints  # this and the next two are by turn
     chance: Floats
     shown: Floats  # and by column. NaN, here or in the next, fits anything
     written: Floats  # by row and column
-    is_first: Flags  # by row: of its game
-    chances: Floats  # by row, given those before it
+    first_rows: Ints  # by log
+    chances: Floats  # by row, given those before it. They begin at 0
     positions: Ints  # this and the next have two halves: what is believed, and room for the next
     weights: Floats
     slot: Ints  # room, by position. It is left at 0
@@ -33,20 +32,16 @@ def _fits(forward: Forward, turn: int, row: int) -> bool:
     return fits
 
 
-@hot
-def follow(forward: Forward, begin: int, believed: int) -> tuple[int, int]:
-    """From a row on, with so many positions in the first half.
-
-    Gives the first row that can't be, or else their count; and how many are believed before it.
-    """
+@inline
+def _follow_log(forward: Forward, log: int) -> None:
+    """As far as its first row that can't be."""
     positions = forward.positions
     weights = forward.weights
     half = len(positions) // 2
-    for row in range(unsigned(begin), unsigned(len(forward.chances))):
-        if forward.is_first[row]:
-            believed = 1
-            positions[0] = START
-            weights[0] = 1.0
+    believed = 1
+    positions[0] = forward.start
+    weights[0] = 1.0
+    for row in range(unsigned(forward.first_rows[log]), unsigned(forward.first_rows[log + 1])):
         end = half
         total = 0.0
         for entry in range(unsigned(believed)):
@@ -67,10 +62,15 @@ def follow(forward: Forward, begin: int, believed: int) -> tuple[int, int]:
         for entry in range(unsigned(half), unsigned(end)):
             forward.slot[unsigned(positions[entry])] = 0
         if not total:
-            return int(row), believed
+            return
         forward.chances[row] = total
         believed = end - half
         for entry in range(believed):
             positions[entry] = positions[half + entry]
             weights[entry] = weights[half + entry] / total
-    return len(forward.chances), believed
+
+
+@hot
+def follow(forward: Forward) -> None:
+    for log in range(len(forward.first_rows) - 1):
+        _follow_log(forward, log)

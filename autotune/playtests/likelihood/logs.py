@@ -1,0 +1,100 @@
+"""A sheet of turns as arrays, and what it takes to follow one of its games a row at a time."""
+
+from collections.abc import Callable, Collection, Iterator, Sequence
+from itertools import combinations
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from autotune.core.arrays import Flags, Floats, Ints
+from autotune.games.game import Game
+from autotune.playtests.likelihood.lens import Watched, ending_number
+from autotune.playtests.sheet import PlayedTurn, TurnLog
+
+
+class WrittenLogs(NamedTuple):
+    watched: Watched
+    cells: Floats  # by turn; and by counter, and then the ending. NaN where nothing is written
+    rows: Ints  # this and the next are by turn
+    is_left_out: Flags
+    first: Ints  # by log: where its turns begin
+
+
+class Outlook(NamedTuple):
+    """The ways that the next turn can go. Their chances lack that of the game being over."""
+
+    shown: Floats  # by way and column. NaN fits anything
+    chances: Floats
+    then: Callable[[Floats], "Belief"]  # given a new chance for each way
+
+
+class Belief(Protocol):
+    """How things may stand between two turns, given the rows so far."""
+
+    def ahead(self, written: Floats) -> Outlook:
+        """A sample may look harder for the row that is `written`. It is not taken as given."""
+
+    def after_a_slip(self, outlook: Outlook, written: Floats) -> "Belief":
+        """The row can't be. It was either written wrongly, or played wrongly."""
+
+
+class FollowedTurn(NamedTuple):
+    turn: int  # its index in the WrittenLogs
+    outlook: Outlook
+    chance: float  # given the rows before it
+
+
+def written_logs(game: Game, logs: Sequence[TurnLog], left_out: Collection[int]) -> WrittenLogs:
+    turns = [turn for log in logs for turn in log.turns]
+    counters = list(dict.fromkeys([name for turn in turns for name in turn.counters]))
+    cells = np.full((len(turns), len(counters) + 1), np.nan)
+    for column, name in enumerate(counters):
+        if name in game.label_counters:
+            cells[:, column] = [_label_in(turn, name, game.labels) for turn in turns]
+        else:
+            cells[:, column] = [turn.counters.get(name, np.nan) for turn in turns]
+    first = np.cumsum([0, *(len(log.turns) for log in logs)])
+    for log, end in zip(logs, first[1:], strict=True):
+        if ending := log.turns[-1].ending:
+            cells[end - 1, -1] = ending_number(game, ending)
+    rows = np.array([turn.row for turn in turns])
+    watched = Watched(counters, has_endings=any(log.turns[-1].ending for log in logs))
+    return WrittenLogs(watched, cells, rows, np.isin(rows, list(left_out)), first)
+
+
+def _label_in(turn: PlayedTurn, counter: str, labels: Sequence[str]) -> float:
+    """The sheet may have been read for other players, whose styles number the labels otherwise."""
+    label = turn.labels.get(counter)
+    return labels.index(label) if label in labels else turn.counters.get(counter, np.nan)
+
+
+def fitting(shown: Floats, written: Floats) -> Flags:
+    """By way."""
+    return np.asarray(~(np.abs(shown - written) > 0).any(axis=1))
+
+
+def followed(start: Belief, logs: WrittenLogs, log: int) -> Iterator[FollowedTurn]:
+    """It stops after a row that follows the game's certain end."""
+    belief = start
+    for turn in range(logs.first[log], logs.first[log + 1]):
+        written = logs.cells[turn]
+        outlook = belief.ahead(written)
+        chances = outlook.chances * fitting(outlook.shown, written)
+        chance = float(chances.sum())
+        yield FollowedTurn(turn, outlook, chance)
+        if not len(chances):
+            return
+        if chance and not logs.is_left_out[turn]:
+            belief = outlook.then(chances / chance)
+        else:
+            belief = belief.after_a_slip(outlook, written)
+
+
+def columns_at_fault(outlook: Outlook, written: Floats) -> list[int]:
+    """The fewest that can't be, by themselves. None, if the game is already over."""
+    filled = np.flatnonzero(~np.isnan(written)).tolist()
+    for count in range(len(filled)):
+        for columns in map(list, combinations(filled, count)):
+            if not fitting(outlook.shown[:, columns], written[columns]).any():
+                return columns
+    return list(filled)

@@ -1,0 +1,187 @@
+"""A sheet, made ready to be weighed against a game, and against that game with other values."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
+from itertools import combinations
+from typing import Protocol
+
+import numpy as np
+
+from autotune.core.arrays import Floats, Ints
+from autotune.core.clock import checkpoint
+from autotune.games.game import Game
+from autotune.playtests.likelihood.levels import TooMuchWork
+from autotune.playtests.likelihood.logs import Belief, columns_at_fault, followed, written_logs
+from autotune.playtests.likelihood.rows import RowChances, sorted_rows, watched_in
+from autotune.playtests.likelihood.sampled_logs import least_chance, new_crowd
+from autotune.playtests.likelihood.sampled_rows import RowSampler
+from autotune.playtests.likelihood.solved_logs import Turns, at_the_start
+from autotune.playtests.likelihood.solved_rows import solved_log_chances
+from autotune.playtests.likelihood.stage import Stage, stage_of, with_players
+from autotune.playtests.sheet import PlayedGame, PlaytestSheet
+
+ENDING = "ending"
+_WINNER = "winner"
+_MOST_AT_FAULT = 2  # columns that are tried together. Beyond that, the whole row is named
+Stages = Mapping[int, Stage]  # by the number of players
+
+
+class Scales(Protocol):
+    """An `entry` is a game of a sheet of games, or a turn of a sheet of turns."""
+
+    @property
+    def rows(self) -> Ints:
+        """By entry, as the spreadsheet numbers them."""
+
+    def stages(self, game: Game) -> Stages: ...
+
+    def weigh(self, stages: Stages, seed: int, may_solve: bool = True) -> RowChances:
+        """By entry. One that is left out has the chance 1."""
+
+    def at_fault(self, stages: Stages, entries: Sequence[int]) -> list[tuple[str, ...]]:
+        """For each of these that can't be: the fewest columns that can't be, by themselves."""
+
+
+def scales_for(game: Game, sheet: PlaytestSheet, left_out: Collection[int]) -> Scales:
+    return LogScales(game, sheet, left_out) if sheet.logs else GameScales(game, sheet, left_out)
+
+
+class GameScales:
+    def __init__(self, game: Game, sheet: PlaytestSheet, left_out: Collection[int]) -> None:
+        self.rows = np.array([one.row for one in sheet.games], np.int64)
+        self._sheet = sheet
+        self._seats = game.seats
+        self._watched = watched_in(sheet.games)
+        by_players: dict[int, dict[int, PlayedGame]] = defaultdict(dict)
+        for entry, one in enumerate(sheet.games):
+            if one.row not in left_out:
+                by_players[one.players or game.seats][entry] = one
+        tallies = self._watched.tallies
+        self._alike = {count: sorted_rows(own, tallies) for count, own in by_players.items()}
+        self._longest = max((n for one in sheet.games for n in one.lengths.values()), default=0)
+
+    def stages(self, game: Game) -> Stages:
+        """The sheet's own numbers of players come before the game's."""
+        is_written = any(one.players for one in self._sheet.games)
+        return {
+            count: stage_of(
+                with_players(game, count if is_written else None, self._sheet.file), self._watched
+            )
+            for count in self._alike
+        }
+
+    def weigh(self, stages: Stages, seed: int, may_solve: bool = True) -> RowChances:
+        log_chances = np.zeros(len(self.rows))
+        is_unseen = np.zeros(len(self.rows), np.bool_)
+        is_exact = True
+        for count, stage in stages.items():
+            sampler = None
+            for rows in self._alike[count]:
+                with suppress(TooMuchWork):
+                    if may_solve and stage.walks:
+                        log_chances[rows.places] = solved_log_chances(stage.walks, rows)
+                        continue
+                sampler = sampler or RowSampler(stage.croupier(seed), self._longest)
+                log_chances[rows.places], is_unseen[rows.places], is_exact = sampler.weighed(rows)
+        return RowChances(log_chances, is_unseen, is_exact)
+
+    def at_fault(self, stages: Stages, entries: Sequence[int]) -> list[tuple[str, ...]]:
+        games = [self._sheet.games[entry] for entry in entries]
+        found = [tuple(_columns_of(one)) for one in games]
+        for size in range(1, _MOST_AT_FAULT + 1):
+            for count, stage in stages.items():
+                tried = [
+                    (at, columns)
+                    for at, one in enumerate(games)
+                    if len(found[at]) > size and (one.players or self._seats) == count
+                    for columns in combinations(found[at], size)
+                ]
+                parts = [_with_only(games[at], columns) for at, columns in tried]
+                for place in sorted(self._impossible(stage, parts), reverse=True):
+                    at, columns = tried[place]
+                    found[at] = columns
+        return found
+
+    def _impossible(self, stage: Stage, games: Sequence[PlayedGame]) -> Iterator[int]:
+        for rows in sorted_rows(dict(enumerate(games)), self._watched.tallies):
+            with suppress(TooMuchWork):
+                yield from rows.places[solved_log_chances(stage.walks, rows) == -np.inf].tolist()
+
+
+def _columns_of(game: PlayedGame) -> list[str]:
+    has = {_WINNER: game.seats is not None or game.role, ENDING: game.ending}
+    outcome = [name for name in has if has[name] and game.is_finished]
+    return [*game.lengths, *game.tallies, *outcome]
+
+
+def _with_only(game: PlayedGame, columns: Collection[str]) -> PlayedGame:
+    return game._replace(
+        lengths={name: length for name, length in game.lengths.items() if name in columns},
+        tallies={name: total for name, total in game.tallies.items() if name in columns},
+        seats=game.seats if _WINNER in columns else None,
+        role=game.role if _WINNER in columns else None,
+        ending=game.ending if ENDING in columns else None,
+    )
+
+
+class LogScales:
+    def __init__(self, game: Game, sheet: PlaytestSheet, left_out: Collection[int]) -> None:
+        self.logs = written_logs(game, sheet.logs, left_out)
+        self.rows = self.logs.rows
+        self.columns = [*self.logs.watched.counters, ENDING]
+        self._seats = game.seats
+
+    def stages(self, game: Game) -> Stages:
+        return {self._seats: stage_of(game, self.logs.watched)}
+
+    def solved_start(self, stages: Stages) -> Belief:
+        """Raises TooMuchWork, as its use may."""
+        return at_the_start(self._turns(stages))
+
+    def sampled_start(self, stages: Stages, seed: int) -> Belief:
+        return new_crowd(stages[self._seats].croupier(seed), self.logs)
+
+    def _turns(self, stages: Stages) -> list[Turns]:
+        if not (walks := stages[self._seats].walks):
+            raise TooMuchWork
+        turns = {walk: Turns(walk) for walk in dict.fromkeys(walks)}
+        return [turns[walk] for walk in walks]
+
+    def weigh(self, stages: Stages, seed: int, may_solve: bool = True) -> RowChances:
+        with suppress(TooMuchWork), np.errstate(divide="ignore"):
+            if may_solve:
+                chances = self._solved(self._turns(stages))
+                return RowChances(np.log(chances), np.zeros(len(chances), np.bool_), is_exact=True)
+        chances = np.zeros(len(self.rows))
+        self._fill_in(chances, self.sampled_start(stages, seed))
+        is_unseen = chances == 0
+        chances[is_unseen] = least_chance(self.logs)
+        return RowChances(np.log(chances), is_unseen, is_exact=False)
+
+    def _solved(self, turns: Sequence[Turns]) -> Floats:
+        chances = np.zeros(len(self.rows)) if turns[1:] else turns[0].chances_of(self.logs)
+        chances[self.logs.is_left_out] = 0
+        if not chances.all():
+            self._fill_in(chances, at_the_start(turns))
+        return chances
+
+    def _fill_in(self, chances: Floats, start: Belief) -> None:
+        """Each log that has a chance of 0 is followed afresh, a row at a time."""
+        first = self.logs.first
+        for log in np.flatnonzero(np.minimum.reduceat(chances, first[:-1]) == 0).tolist():
+            checkpoint()
+            chances[first[log] : first[log + 1]] = 1
+            for one in followed(start, self.logs, log):
+                chances[one.turn] = one.chance
+        chances[self.logs.is_left_out] = 1
+
+    def at_fault(self, stages: Stages, entries: Sequence[int]) -> list[tuple[str, ...]]:
+        start = self.solved_start(stages)
+        found: dict[int, tuple[str, ...]] = dict.fromkeys(entries, ())
+        for log in np.unique(np.searchsorted(self.logs.first, entries, "right") - 1).tolist():
+            for one in followed(start, self.logs, log):
+                if one.turn in found:
+                    columns = columns_at_fault(one.outlook, self.logs.cells[one.turn])
+                    found[one.turn] = tuple(self.columns[column] for column in columns)
+        return list(found.values())
