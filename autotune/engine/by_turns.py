@@ -90,7 +90,9 @@ class _RulesTurns:
             return []
         program = self._program.with_values(self._values)
         with suppress(TooLarge, TooLargeForBestPlay):
-            return [chain_of_program(program, game.play, game.players, game.most_positions, no_replay)]
+            return [
+                chain_of_program(program, game.play, game.players, game.most_positions, no_replay)
+            ]
         return []
 
     @cached_property
@@ -99,7 +101,9 @@ class _RulesTurns:
         game = self._game
         if solved := vars(self).get("chains"):
             return _as_solved(solved[0])
-        if isinstance(own := game.solvable, TooLarge) and not (self._values and own.playable.policy):
+        if isinstance(own := game.solvable, TooLarge) and not (
+            self._values and own.playable.policy
+        ):
             return own.playable._replace(program=own.playable.program.with_values(self._values))
         try:
             return _as_solved(game.chain_of(game.book, game.play, self._values))

@@ -161,7 +161,9 @@ def fit(
         )
         notes += _notes_on(one, reach) if intervals else ()
     if trials.refusals:
-        notes.append(f"Some values were left out, as they make no game: {trials.refusals[0].problem}")
+        notes.append(
+            f"Some values were left out, as they make no game: {trials.refusals[0].problem}"
+        )
     if not trials.is_exact:
         notes.append("The fit is by sampling, so its values and intervals are rough.")
     return Fit(fitted, fitted_game, described(chances, sheet, trials.scales, stages), tuple(notes))

@@ -62,7 +62,9 @@ def _entries(document: Document, path: str) -> Iterator[tuple[str, paths.Steps, 
 def open_values(game: Game, ranges: Ranges) -> list[OpenValue]:
     """A value goes in whole steps if the file has a whole number, and both ends are ints."""
     if not game.document:
-        raise InputError(game.file, KEY, "a matrix has no values to fit.", "Write it as a flowchart.")
+        raise InputError(
+            game.file, KEY, "a matrix has no values to fit.", "Write it as a flowchart."
+        )
     document = paths.editable(game.document)
     found: dict[paths.Steps, OpenValue] = {}
     for given, (low, high) in ranges.items():

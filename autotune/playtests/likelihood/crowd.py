@@ -43,7 +43,11 @@ class Crowd:
     def picked(self, games: Ints) -> "Crowd":
         """A game may be picked several times, and each copy then has its own luck."""
         return Crowd(
-            self.games[games], self.totals[games], self.values[games], self.dropouts[games], self.keys
+            self.games[games],
+            self.totals[games],
+            self.values[games],
+            self.dropouts[games],
+            self.keys,
         )
 
     @property

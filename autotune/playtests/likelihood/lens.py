@@ -130,7 +130,9 @@ class Lens:
             return Conclusion(None, seats, ())
         if game.has_pawns:
             place = more[0]
-            return Conclusion(BANKRUPT if place == _NOWHERE else game.places.label(place), seats, ())
+            return Conclusion(
+                BANKRUPT if place == _NOWHERE else game.places.label(place), seats, ()
+            )
         roles = tuple(labels[more[seat]] for seat in side) if more else ()
         return Conclusion(labels[ending], seats, roles)
 

@@ -90,7 +90,9 @@ class Landscape:
         return self._climbed(start, range(len(self._axes)), _PRECISION, looks_afar=True)
 
     def _along(self, point: Point, axis: int, precision: float) -> Point:
-        top = _top_of(lambda one: self.height(_moved(point, axis, one)), self._axes[axis], precision)
+        top = _top_of(
+            lambda one: self.height(_moved(point, axis, one)), self._axes[axis], precision
+        )
         return max(_moved(point, axis, top), point, key=self.height)
 
     def _climbed(
@@ -137,7 +139,10 @@ class Landscape:
             "fatol": _ROUGHLY,
         }
         found = optimize.minimize(
-            lambda angles: -self.height(point_at(angles)), start, method="Nelder-Mead", options=options
+            lambda angles: -self.height(point_at(angles)),
+            start,
+            method="Nelder-Mead",
+            options=options,
         )
         return max(point, point_at(found.x), key=self.height)
 

@@ -12,6 +12,8 @@ from autotune.playtests.likelihood.crowd import Croupier, Crowd
 from autotune.playtests.likelihood.kernels.playing import FIRST_TALLY, GOES_ON, TURNS
 from autotune.playtests.likelihood.lens import Conclusion, Watched
 from autotune.playtests.likelihood.logs import written_logs
+from autotune.playtests.likelihood.predictions import Prediction as Prediction
+from autotune.playtests.likelihood.predictions import predictions as predictions
 from autotune.playtests.likelihood.rows import clock_of, watched_in
 from autotune.playtests.likelihood.stage import stage_of, with_players
 from autotune.playtests.sheet import LENGTHS, PlayedGame, PlayedTurn, PlaytestSheet, TurnLog
@@ -27,7 +29,9 @@ def replicas(game: Game, sheet: PlaytestSheet, count: int, seed: int = 1) -> lis
     by_entry: dict[int, list[PlayedGame]] = {}
     watched = watched_in(sheet.games)
     for players in {one.players or game.seats for one in sheet.games}:
-        own = {at: one for at, one in enumerate(sheet.games) if (one.players or game.seats) == players}
+        own = {
+            at: one for at, one in enumerate(sheet.games) if (one.players or game.seats) == players
+        }
         croupier = stage_of(with_players(game, players, sheet.file), watched).croupier(seed)
         copies = _games_like(croupier, list(own.values()), watched.tallies, count, seed)
         by_entry |= zip(own, copies, strict=True)
@@ -99,7 +103,11 @@ def _games_like(
 
 
 def _written_like(
-    game: PlayedGame, model: PlayedGame, tallies: Sequence[str], totals: list[float], end: Conclusion
+    game: PlayedGame,
+    model: PlayedGame,
+    tallies: Sequence[str],
+    totals: list[float],
+    end: Conclusion,
 ) -> PlayedGame:
     """The `model` shows what is written of how a game ended."""
     is_over = end is not _NOT_OVER

@@ -44,7 +44,9 @@ def smoothed(height: Height, axes: Sequence[Axis]) -> tuple[Height, Sequence[Axi
         top = max(heights.values())
         near = np.array([one for one in heights if heights[one] >= top - _NEAR_THE_TOP])
         narrow = [_narrowed(axis, near[:, at], margin) for at, axis in enumerate(axes)]
-        shrinks = any(new.width < _NARROWER * old.width for new, old in zip(narrow, axes, strict=True))
+        shrinks = any(
+            new.width < _NARROWER * old.width for new, old in zip(narrow, axes, strict=True)
+        )
         if not shrinks or number == _ROUNDS - 1:
             break
         axes = narrow

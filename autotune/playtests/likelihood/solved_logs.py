@@ -41,7 +41,9 @@ class Turns:
     def from_any_of(self, states: Ints, chances: Floats) -> tuple[Ints, Floats]:
         """The ways that the next turn can end, and their chances."""
         groups = np.zeros(len(states), np.int64)
-        _, steps, chances, work = flow(self._channels, groups, states, chances, self._allowance.left)
+        _, steps, chances, work = flow(
+            self._channels, groups, states, chances, self._allowance.left
+        )
         self._allowance.spend(work + _WORK_OF_A_ROW)
         return self._way[steps[chances > 0]], chances[chances > 0]
 
@@ -56,7 +58,9 @@ class Turns:
             return found
         states, positions = np.unique(np.append(self.targets, self.start), return_inverse=True)
         each = np.arange(len(states))
-        sources, steps, chances, work = flow(self._channels, each, states, each * 0 + 1.0, most_work)
+        sources, steps, chances, work = flow(
+            self._channels, each, states, each * 0 + 1.0, most_work
+        )
         if work > most_work:
             self._channels = self._walk.channels(~self._walk.ends_a_turn)
             return found

@@ -43,7 +43,9 @@ def solved_log_chances(walks: Sequence[Walk], rows: LikeRows) -> Floats:
     units = [_unit(walks, total) for total in rows.totals]
     levels = np.rint(rows.values * units).clip(-NO_CAP, NO_CAP).astype(np.int64)
     is_a_level = (np.abs(levels / units - rows.values) <= _AS_WRITTEN).all(axis=1)
-    census = _census(walks, Counted(rows.totals, units, levels.max(axis=0).tolist(), rows.clock), levels)
+    census = _census(
+        walks, Counted(rows.totals, units, levels.max(axis=0).tolist(), rows.clock), levels
+    )
     if rows.clock is not None:
         found = _log_chances_at(levels, census.going)
     else:

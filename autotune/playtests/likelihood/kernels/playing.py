@@ -126,7 +126,9 @@ def _play(playing: Playing, progress: Progress, number: int) -> bool:
             return False
         game.work += state.work + playing.seated.work[0]
         game.is_between_turns = op == NEXT_SEAT
-        note_log(playing.tallying, machine.log[: state.logged], mover, totals[FIRST_TALLY:], dropout)
+        note_log(
+            playing.tallying, machine.log[: state.logged], mover, totals[FIRST_TALLY:], dropout
+        )
         for column in range(columns if op in (NEXT_SEAT, OVER) and not is_out else 0):
             reading = playing.readings[mover * columns + column]
             progress.values[number, column] = read_counter(machine, reading)
