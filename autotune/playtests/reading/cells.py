@@ -8,7 +8,7 @@ from typing import TypeVar
 from autotune.core import limits
 from autotune.core.errors import InputError, suggest
 from autotune.core.section import shown
-from autotune.formats.cells import GUARD, number, refuse_unclear
+from autotune.formats.cells import GUARD, THOUSANDS, number, refuse_unclear
 from autotune.formats.flags import flag_in
 from autotune.formats.spreadsheet import unsure_in_text, unsure_in_workbook
 from autotune.formats.table_sheets.headings import field_name
@@ -60,8 +60,11 @@ class NumberCells:
     def __init__(self, page: SheetPage, column: SheetColumn, rows: Sequence[SheetRow]) -> None:
         self._name = field_name(column.meaning.name)
         cells = [[bare(self._without_unit(cell)) for cell in written_in(column, rows)]]
-        separator = page.separator
-        self._unsure = unsure_in_text(cells, separator) if separator else unsure_in_workbook(cells)
+        if page.separator:
+            self._unsure = unsure_in_text(cells, page.separator)
+        else:  # no stored number ends in 0 after its point, so 1.250 was typed as text
+            typed = {cell for cell in cells[0] if THOUSANDS.fullmatch(cell) and cell[-1] == "0"}
+            self._unsure = unsure_in_workbook(cells) | typed
 
     def _without_unit(self, cell: str) -> str:
         """Only the column's own, as in "12 turns": "6 rounds" there is a slip."""

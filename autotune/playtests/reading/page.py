@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
-from itertools import pairwise
-from typing import NamedTuple, NoReturn
+from itertools import chain, pairwise
+from typing import TYPE_CHECKING, NamedTuple, NoReturn
 
 from autotune.core.errors import InputError
 from autotune.core.files import decoded
@@ -15,6 +15,9 @@ from autotune.formats.spreadsheet import is_workbook, mark_errors
 from autotune.formats.table_sheets.reading import SheetName
 from autotune.formats.table_sheets.text import read_text_table
 from autotune.playtests.reading.headings import GAME, Likeness, Meaning, Vocabulary
+
+if TYPE_CHECKING:
+    from autotune.formats.workbook import Worksheet
 
 _TELLING_ROWS = 200  # the headings lie within these
 
@@ -78,36 +81,45 @@ class SheetPage:
 
 def read_page(data: bytes, sheet: SheetName, vocabularies: Sequence[Vocabulary]) -> SheetPage:
     separator = None
-    other_tabs = []
     merged = []
+    notes = []
     if is_workbook(sheet.file):
-        from autotune.formats.workbook import read_workbook
-
-        worksheet = read_workbook(data, str(sheet), sheet.tab)
+        worksheet = worksheet_of(data, sheet, vocabularies)
         grid = worksheet.rows
-        other_tabs = [] if sheet.tab else worksheet.others
         merged = worksheet.merged
+        if worksheet.others and not sheet.tab:
+            other = SheetName(sheet.file, worksheet.others[-1])
+            notes.append(
+                f"Only the worksheet {shown(worksheet.title)} is read. "
+                f"For another, write its name after a #, as in {shown(str(other))}."
+            )
+            sheet = SheetName(sheet.file, worksheet.title)
     else:
         text = read_text_table(decoded(data, sheet), sheet.file, partial(_merit, vocabularies))
         mark_errors(text.rows, sheet.file)
         grid = text.rows
         separator = text.separator
     if (head := _heading_row(grid, vocabularies)) is None:
-        raise _no_headings(grid, sheet, other_tabs, vocabularies)
+        raise _no_headings(grid, sheet, vocabularies)
     width = len(grid[head])
     cells = [row + [""] * (width - len(row)) for row in grid]
     rows = [SheetRow(*pair) for pair in enumerate(cells, 1)]
-    page = SheetPage(str(sheet), separator, rows[head], rows[head + 1 :])
+    page = SheetPage(str(sheet), separator, rows[head], rows[head + 1 :], notes)
     if games := page.columns(vocabularies[0]).get(Meaning(GAME)):
         for block in merged:
             if block.min_col == block.max_col == games.at + 1 and block.min_row > head + 1:
                 _fill_down(cells[block.min_row - 1 : block.max_row], games.at)
-    if other_tabs:
-        page.notes.append(
-            f"Only the first worksheet is read. For another, write its name after a #, as in "
-            f"{shown(str(SheetName(sheet.file, other_tabs[0])))}."
-        )
     return page
+
+
+def worksheet_of(data: bytes, sheet: SheetName, vocabularies: Sequence[Vocabulary]) -> "Worksheet":
+    """The one that is named; or else the first with headings, since notes may come before it."""
+    from autotune.formats.workbook import read_workbook
+
+    first = read_workbook(data, str(sheet), sheet.tab)
+    others = (read_workbook(data, sheet.file, tab) for tab in first.others if not sheet.tab)
+    each = chain([first], others)
+    return next((one for one in each if _heading_row(one.rows, vocabularies) is not None), first)
 
 
 def _fill_down(rows: Grid, at: int) -> None:
@@ -147,14 +159,10 @@ def is_split(cells: Sequence[str], width: int) -> bool:
     return any(cell[:1].isdigit() for cell in cells[width:])
 
 
-def _no_headings(
-    grid: Grid, sheet: SheetName, other_tabs: list[str], vocabularies: Sequence[Vocabulary]
-) -> InputError:
+def _no_headings(grid: Grid, sheet: SheetName, vocabularies: Sequence[Vocabulary]) -> InputError:
     cells = (cell for row in grid[:_TELLING_ROWS] for cell in row if cell)
     guesses = ((cell, one.near(cell)) for cell in cells for one in vocabularies)
     fix = "Write what each column holds above it, such as `turns`, `winner` or `minutes`."
     if guess := next((guess for guess in guesses if guess[1]), None):
         fix += f" Is {shown(guess[0])} meant for `{guess[1]}`?"
-    if other_tabs:
-        fix += f" For another worksheet, write {shown(str(SheetName(sheet.file, other_tabs[0])))}."
     return InputError(sheet, "", "no column has a heading of a playtest sheet.", fix)

@@ -23,6 +23,7 @@ _PERHAPS_A_SUMMARY = re.compile(
     r"(?i)(min(imum)?|max(imum)?|count|sd|st(d|andard)?\.? ?dev\w*|shortest|longest)\.?:?"
 )
 _RULED = re.compile(r"```\w*|[-:=_]{3,}")  # around or within a table that was copied from a page
+_UNIT_OR_RULED = re.compile(rf"-|[(\[]\D*[)\]]|{_RULED.pattern}")
 _A_VALUE = re.compile(r"\W{0,2}\d|\W*$|(?i:(p|player|seat|team|about|ca\.?) ?\d)")
 _SUMMED_GAMES = 5  # among fewer, one game may well be as long as all the others
 _ROUNDING = Fraction(1, 20)  # of a mean that is shown with one decimal
@@ -66,7 +67,7 @@ class RowSorter:
         is_a_remark = is_apart and all(map(self._begins_with_words, block))
         follows_a_summary = False
         for row in block:
-            if self._repeats_the_headings(row) or all(map(_RULED.fullmatch, _filled(row))):
+            if self._repeats_the_headings(row) or self._is_only_for_the_eye(row):
                 continue
             follows_a_summary = self._is_a_summary(row, follows_a_summary)
             if follows_a_summary:
@@ -80,6 +81,12 @@ class RowSorter:
     def _leave_out(self, row: SheetRow, taken_as: str) -> None:
         first = shown(_filled(row)[0])
         self._doubts.append(f"Row {row.number}, {first}, is left out as {taken_as}.")
+
+    def _is_only_for_the_eye(self, row: SheetRow) -> bool:
+        """A ruled line, or the units below the headings."""
+        follows_the_headings = row.number == self._page.head.number + 1
+        pattern = _UNIT_OR_RULED if follows_the_headings else _RULED
+        return all(map(pattern.fullmatch, _filled(row)))
 
     def _repeats_the_headings(self, row: SheetRow) -> bool:
         if any(row.cells[at][:1].isdigit() for at in self._read):

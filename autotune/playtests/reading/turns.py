@@ -1,5 +1,7 @@
 """A sheet with a row for each turn."""
 
+import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -7,6 +9,7 @@ from itertools import pairwise
 
 from autotune.core.section import shown
 from autotune.formats.cells import refuse_unclear
+from autotune.formats.table_sheets.reading import a_few
 from autotune.games.game import Game
 from autotune.playtests.reading.cells import (
     MOST_TURNS,
@@ -23,11 +26,20 @@ from autotune.playtests.reading.shapes import Columns, is_a_counter
 from autotune.playtests.reading.winners import seat_in
 from autotune.playtests.sheet import PlayedTurn, TurnLog
 
+_A_NUMBERED_GAME = re.compile(r"(?:game)? ?#?0*(\d+)")
+
 
 @dataclass
 class _GameSoFar:
     name: str
     rows: list[SheetRow] = field(default_factory=list)
+
+
+def _as_a_key(name: str) -> str:
+    """The same for "1", "01" and "Game 1"."""
+    plain = unicodedata.normalize("NFKC", name).casefold()
+    found = _A_NUMBERED_GAME.fullmatch(plain)
+    return found[1] if found else plain
 
 
 class TurnRows:
@@ -51,6 +63,7 @@ class TurnRows:
         turns = dict(self._turns())
         numbers = self._numbers()
         games = self._without_titles(self._grouped())
+        self._note_strays(games, turns)
         logs = [TurnLog(one.name, tuple(self._in_order(one, turns, numbers))) for one in games]
         return tuple(log for log in logs if log.turns)
 
@@ -88,7 +101,7 @@ class TurnRows:
         current: _GameSoFar | None = None
         for at, row in enumerate(self._rows):
             name = self._name_in(at, current)
-            known = games.get(name.casefold())
+            known = games.get(_as_a_key(name))
             if known and known is not current and not self._numbering:
                 problem = f"game {shown(name)} had its last row in row {known.rows[-1].number}."
                 fix = (
@@ -97,7 +110,7 @@ class TurnRows:
                 self._page.fail(row, self._games, problem, fix)
             if known and row.number - 1 in self._blank:
                 self._check_the_gap(row)
-            current = games.setdefault(name.casefold(), _GameSoFar(name))
+            current = games.setdefault(_as_a_key(name), _GameSoFar(name))
             current.rows.append(row)
         return list(games.values())
 
@@ -131,6 +144,17 @@ class TurnRows:
                 "If it is a turn that nobody wrote down, write ? in it."
             )
         return [_GameSoFar(one.name, one.rows[1:]) for one in games]
+
+    def _note_strays(self, games: list[_GameSoFar], turns: dict[int, PlayedTurn]) -> None:
+        """A slip in a game's name would make one row a game of its own."""
+        short = [one for one in games if len(one.rows) == 1]
+        if 2 * len(short) <= len(games):
+            strays = (one for one in short if not turns[one.rows[0].number].ending)
+            notes = [
+                f"Game {shown(one.name)} has only row {one.rows[0].number}. Check its name."
+                for one in strays
+            ]
+            self._page.notes.extend(a_few(notes))
 
     def _has_only_a_name(self, row: SheetRow) -> bool:
         return sum(map(bool, row.cells)) == 1 and bool(self._games.of(row))

@@ -102,9 +102,7 @@ def _side_in(cell: str, game: Game, players: int) -> Side:
     parts = _AND.split(re.sub(r"(?i)^team (?=.*[,&+/ ])", "", cell))
     seats = [seat for seat in map(seat_in, parts) if seat is not None]
     if len(seats) < len(parts):
-        raise slip(
-            f"{shown(cell)} is no seat{', role' if game.roles else ''} or team.", _fix(cell, game)
-        )
+        raise slip(f"{shown(cell)} doesn't say which seat won.", _fix(cell, game))
     for seat in seats:
         if not 1 <= seat <= players:
             fix = "Seats count from 1. For a game of more players, add a column `players`."

@@ -145,8 +145,21 @@ def test_excel_takes_minutes_and_seconds_for_hours_and_minutes():
     rows = [["Title"], ["Minutes"], [time(12, 30)], [timedelta(hours=25, minutes=15)], [9]]
     sheet = read_playtests(workbook(rows), loaded(DUEL))
     assert [(one.row, one.minutes) for one in sheet.games] == [(3, 12.5), (4, 25.25), (5, 9)]
-    with pytest.raises(InputError, match=r"another worksheet, write .book\.xlsx#Games"):
+
+
+def test_a_worksheet_of_notes_is_passed_over_but_one_with_a_slip_is_not():
+    workbook([["Turns"], [9]])
+    sheet = read_playtests("book.xlsx", loaded(DUEL))
+    assert brief(sheet) == [(9, None, None)]
+    assert sheet.notes[0].startswith('Only the worksheet "Games" is read.')
+    workbook([["Gold coins"], ["1.250"]])
+    with pytest.raises(InputError, match=r"book\.xlsx#Games: row 2 .* could be thousands"):
         read_playtests("book.xlsx", loaded(DUEL))
+
+
+def test_an_accent_may_be_stored_apart_from_its_letter():
+    [played] = read("ending\nInonde\u0301\n", DUEL.replace("Flood", "Inond\u00e9")).games
+    assert played.ending == "Inond\u00e9"
 
 
 @pytest.mark.parametrize(

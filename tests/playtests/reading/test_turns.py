@@ -28,6 +28,7 @@ def scores(sheet):
     [
         "game,score\n1,3\n1,\n1,9\n1,5\n2,6\n2,1\n",
         "A log\n\nGame;Scores\nA;3\nA;?\n\nA;9\nA;5\nB;6\nB;1\nTotal;24\n",
+        "game,score\n-,(points)\n\uff11,3\n1,\nGame 1,9\n01,5\n2,6\n2,1\n",
         "game,score\n1,3\n1,\n,9\n1,5\n2,6\n2,1\n",
         "game,score\n1,3\n,-\n,9\n,5\n\n2,6\n,1\n",
         "game,score\nGame 1,\n,3\n,?\n,9\n,5\nGame 2,\n,6\n,1\n",
@@ -55,6 +56,11 @@ def test_turns_may_be_written_down_now_and_then():
         *[(3, {})] * 2,
         (3, {"score": 12}),
     ]
+
+
+def test_a_slip_in_the_name_of_a_game_is_pointed_out():
+    sheet = read("game,score\n1,3\n1,4\nl,9\n2,6\n2,1\n")
+    assert sheet.notes == ('Game "l" has only row 4. Check its name.',)
 
 
 def test_games_of_one_turn_are_logs_too():
