@@ -47,6 +47,7 @@ TABLES = (
     "play",
     "effects",
     "counters",
+    "rules",
     *numbers.TABLES,
 )
 _BOARD_KEYS = (
@@ -151,7 +152,7 @@ class _Reader:
         }
         self.die = self.read_die(top) if "die" in top else D6
         self.numbers = read_named(top.table("numbers"))
-        self.effects = read_effects(top, self.numbers)
+        self.effects = read_effects(top, self.numbers, self.notes)
         self.decks = read_decks(top.table("decks"), self.first, self.last, self.effects)
 
     def read_die(self, parent: Section) -> Die:

@@ -126,7 +126,8 @@ def _prices(table: Section, *keys: str) -> list[Price]:
 
 
 def read_flowchart(top: Section, name: str) -> GraphGame:
-    top.only("name", "flowchart", "money", "players", *TABLES).table("money").only(*PURSE_KEYS)
+    top.only("name", "flowchart", "money", "players", "rules", *TABLES)
+    top.table("money").only(*PURSE_KEYS)
     chart = top.table("flowchart").only("die", "start", "endings", "holes", "nodes")
     nodes = chart.table("nodes")
     if not nodes:

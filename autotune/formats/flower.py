@@ -39,7 +39,7 @@ def _neighbour(numbers: dict[HexCell, int], cell: HexCell, direction: str) -> in
 
 
 def read_flower(top: Section, name: str) -> Flower:
-    top.only("name", "flower", *TABLES)
+    top.only("name", "flower", "rules", *TABLES)
     flower = top.table("flower").only("die", "start", "hexes", "directions", "exception", "endings")
     cells, names = _read_hexes(flower)
     numbers = {cell: number for number, cell in enumerate(cells, 1)}

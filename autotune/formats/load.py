@@ -15,6 +15,7 @@ from autotune.formats.flowchart import read_flowchart
 from autotune.formats.flower import read_flower
 from autotune.formats.matrix import read_matrix
 from autotune.formats.numbers import read_figures, read_named, with_formulas
+from autotune.formats.rule_words import check_words, notes_on_all_words, read_words
 from autotune.formats.rules import RULES_TABLES, read_rules
 from autotune.formats.sheet import at_its_cell, document_of, head_row
 from autotune.formats.spreadsheet import read_spreadsheet
@@ -82,13 +83,23 @@ def as_game(game: GameOrPath) -> Game:
     return game if isinstance(game, Game) else load_game(game)
 
 
+def _kind_of(top: Section) -> str | None:
+    """Beside a board or a chart, [rules] may hold words, and nothing else."""
+    kind = top.one_of(*_READERS)
+    if kind and "turn" not in top.table("rules"):
+        top.table("rules").only("words")
+        return kind
+    return top.one_of(*KINDS)
+
+
 def read_game(document: Document, file: str, strict: bool = False) -> Game:
     """It opens no file: a table from a sheet has its rows in the document by now.
 
     `strict` is for what a designer has typed: a formula that could mean two things fails.
+    Only then are its words checked, since they make no difference to a search.
     """
     top = Section(document, file)
-    kind = top.one_of(*KINDS)
+    kind = _kind_of(top)
     if kind is None:
         if "model" in top and "goals" not in top:
             fix = "It works with `analyze`, `simulate`, `sweep` and `run`."
@@ -107,4 +118,14 @@ def read_game(document: Document, file: str, strict: bool = False) -> Game:
     top = with_formulas(top, numbers, strict)
     game = read_rules(top, name, numbers, strict) if kind == "rules" else _READERS[kind](top, name)
     assert top.formulas
-    return replace(game, numbers=numbers, figures=read_figures(top), worked_out=top.formulas)
+    game = replace(
+        game,
+        numbers=numbers,
+        words=read_words(top),
+        figures=read_figures(top),
+        worked_out=top.formulas,
+    )
+    if strict:
+        check_words(game)
+    notes = notes_on_all_words(game) if strict else []
+    return replace(game, notes=(*game.notes, *notes)) if notes else game

@@ -83,7 +83,8 @@ def with_formulas(top: Section, numbers: Mapping[str, Given], strict: bool = Fal
             known[text] = _as_in_a_file(evaluate(formula, numbers))
         return known[text]
 
-    if "rules" not in top and (formulas := formulas_in(list(numbers.values()))):
+    is_compiled_later = "turn" in top.table("rules")
+    if not is_compiled_later and (formulas := formulas_in(list(numbers.values()))):
         from autotune.rules.compiler import check_numbers
 
         check_numbers(formulas[0], numbers)

@@ -17,7 +17,7 @@ from autotune.formats.play import (
     read_styles,
     within_reach,
 )
-from autotune.formats.row_words import notes_on_words
+from autotune.formats.rule_words import WORDS_KEYS
 from autotune.formats.seats import read_players
 from autotune.formats.shared_aim import HINT, NOTE, seems_shared
 from autotune.formats.strict import check_texts
@@ -37,9 +37,10 @@ RULES_TABLES = ("rules", "counters", "play", "tables", "piles")
 
 
 def _read_turn(top: Section) -> Source:
-    turn = Source(top.table("rules").only("turn").text("turn"), top.file, "rules.turn")
+    rules = top.table("rules").only("turn", *WORDS_KEYS)
+    turn = Source(rules.text("turn"), top.file, "rules.turn")
     if not turn.statements:
-        top.table("rules").fail("turn", "the turn is empty.", "Say what happens in one turn.")
+        rules.fail("turn", "the turn is empty.", "Say what happens in one turn.")
     return turn
 
 
@@ -87,7 +88,6 @@ def read_rules(
     tries = BEST in play.styles or bool(play.strong_seats)
     lacks_aim = tries and "aim" not in top.table("play")
     notes = [*dice.notes, *loose_ends(book, lacks_aim)]
-    notes += notes_on_words(tables, numbers)
     return RulesGame(
         name=name,
         file=top.file,

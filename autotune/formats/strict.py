@@ -24,7 +24,7 @@ def check_formulas(top: Section, numbers: Mapping[str, Given]) -> None:
             turn=Source("pass", top.file, "effects"),
             counters=read_named(top.table("counters")),
             own_counters=read_named(top.table("players").table("counters")),
-            effects=[effect.do for effect in read_effects(top, numbers).values()],
+            effects=[effect.do for effect in read_effects(top, numbers, []).values()],
         )
         check_texts(book, read_styles(top), "square", "money")
 

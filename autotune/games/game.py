@@ -54,6 +54,7 @@ class Game(ABC):
     board: Board | None = None  # only a board takes pieces
     program: Program | None = None  # if it is written as rules
     play: Play = field(default_factory=Play)
+    words: str = ""  # the designer's own for its rules, as they are written
     styles: Mapping[str, Style] = field(default_factory=dict)  # the designer's own
     numbers: Mapping[str, Given] = field(default_factory=dict)
     tables: Mapping[str, RowTable] = field(default_factory=dict)
@@ -131,6 +132,16 @@ class Game(ABC):
             return {}
         counters = self.program.counters
         return {name: counters[name] for name in counters if name not in self.label_counters}
+
+    @property
+    def starts(self) -> Mapping[str, Given]:
+        """Of all the designer's counters, as they are written."""
+        return {**self.board.counters, **self.board.own_counters} if self.board else {}
+
+    @property
+    def texts_played(self) -> Sequence[Source]:
+        """Its turn, if it has one, and the rules of each row that play can come to."""
+        return ()
 
     @property
     def label_counters(self) -> Collection[str]:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import partial
+from functools import cached_property, partial
 
 from autotune.core import limits
 from autotune.core.errors import Clash, InputError, TooLargeForBestPlay, suggest
@@ -109,6 +109,14 @@ class RulesGame(Game):
     @property
     def tallies(self) -> Sequence[str]:
         return self.program.tallies
+
+    @property
+    def starts(self) -> Mapping[str, Given]:
+        return {**self.book.counters, **self.book.own_counters}
+
+    @cached_property
+    def texts_played(self) -> Sequence[Source]:
+        return [self.book.turn, *texts_of(self.book).played]
 
     @property
     def labels_mentioned(self) -> Collection[str]:

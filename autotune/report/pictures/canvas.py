@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 
 from autotune.core.words import listed, printable
 from autotune.report.pictures import lettering
-from autotune.report.rulebook.words import Chapter, Line
+from autotune.report.rulebook.words import Chapter, Line, Passage
 
 INK = "#1d2430"
 PAPER = "#ffffff"
@@ -52,6 +52,11 @@ def _pair(point: Point) -> str:
 def notes_of(svg: str) -> list[str]:
     """What a picture says that it has left out."""
     return [note.text or "" for note in ElementTree.fromstring(svg).iterfind("{*}desc")]
+
+
+def _rows_of(text: str, width: float) -> list[str]:
+    lines = filter(None, text.split("\n"))
+    return [row for line in lines for row in lettering.wrapped(line, width, _RULES_SIZE)]
 
 
 class Canvas:
@@ -162,11 +167,14 @@ class Canvas:
         deepest = max((line.depth for chapter in book for line in chapter.lines), default=0)
         step = min(_INDENT, width / 2 / max(deepest, 1))
         for title, lines in book:
-            rows += [("", 0, False), (title, 0, True)]
-            for text, depth in lines[: _MOST_RULES + 1]:
-                indent = step * depth
-                first, *rest = lettering.wrapped(text, width - indent - 10, _RULES_SIZE)
-                rows += [(first, indent, False), *((one, indent + 10, False) for one in rest)]
+            rows.append(("", 0, False))
+            rows += ((one, 0, True) for one in _rows_of(title, width))
+            for line in lines[: _MOST_RULES + 1]:
+                indent = step * line.depth
+                kind = line.kind if isinstance(line, Passage) else "item"
+                hanging = 10 if kind == "item" else 0
+                for row, text in enumerate(_rows_of(line.text, width - indent - 10)):
+                    rows.append((text, indent + (hanging if row else 0), kind == "heading"))
         if len(rows) > _MOST_RULES:
             note = self._noted("The rules go on. `autotune print` gives them all.")
             rows[_MOST_RULES:] = [(note, 0, True)]

@@ -5,10 +5,11 @@ from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
 
 from autotune.core.words import capital, counted
+from autotune.formats.row_words import fields_as_shown
 from autotune.games.game import Game
 from autotune.games.rules_game import RulesGame
-from autotune.report.card_faces import faces_of
-from autotune.report.rulebook import cards, words
+from autotune.report.card_faces import faces_of, spaced
+from autotune.report.rulebook import cards, opening, words
 from autotune.report.rulebook.formulas import (
     NoWording,
     Phrase,
@@ -20,10 +21,10 @@ from autotune.report.rulebook.formulas import (
     said,
     whole_in,
 )
-from autotune.report.rulebook.words import Chapter, Line, all_of, sentence
+from autotune.report.rulebook.words import Chapter, Line, Passage, Span, all_of, sentence
 from autotune.rules.book import Given, formulas_in
 from autotune.rules.labels import Labels
-from autotune.rules.rows import RowTable
+from autotune.rules.rows import Row, RowTable
 from autotune.rules.source import Source
 from autotune.rules.texts import texts_of
 
@@ -36,6 +37,7 @@ _CHANGES = {
     ast.Mod: "Divide {0} by {1}, and keep only the remainder.",
     ast.Pow: "Raise {0} to the power {1}.",
 }
+_MOST_COLUMNS = 7  # of fields, in a table across a page
 _AS_A_NUMBER = "In arithmetic, yes and whatever is true count as 1. No and whatever is false are 0."
 
 
@@ -257,7 +259,6 @@ class StatementWords:
 
 def _setting_up(game: RulesGame) -> Iterator[str]:
     book = game.book
-    yield from words.seats(game)
     yield from cards.sides(game)
     yield from cards.roles(game)
     yield from keeping_track(game, book.counters, book.own_counters)
@@ -267,23 +268,61 @@ def _setting_up(game: RulesGame) -> Iterator[str]:
         yield f"Keep a total{whose} of {totals}, from 0."
     if game.places.numbers:  # its endings
         yield "Play turn after turn, until a step says that the game is over."
-    else:
-        yield "There is no ending. Play turn after turn, for as long as you like."
-    yield from words.aim(game)
 
 
-def _rows(
-    game: Game, table: RowTable, steps: StatementWords, played: list[Source]
-) -> Iterator[Line]:
-    """A `do` that is never `played` is no rule."""
+def _steps_of(game: Game, row: Row, steps: StatementWords) -> list[Line]:
+    """A `do` that is never played is no rule."""
+    if not row.do or row.do not in game.texts_played:
+        return []
+    return list(steps.lines(list(map(cards.Naming(game, row.name).of, row.do.statements)), 2))
+
+
+def _rows(game: Game, table: RowTable, steps: StatementWords) -> Iterator[Line]:
     for name, face in faces_of(game, table).items():
         parts = [f"{name}: {', '.join(face.fields)}." if face.fields else words.with_a_stop(name)]
         if face.words:
             parts.append(f"It says \u201c{face.words}\u201d")
         yield Line(" ".join(parts))
-        if (do := table[name].do) and do in played:
+        if own := _steps_of(game, table[name], steps):
             yield Line("Its steps:", 1)
-            yield from steps.lines(list(map(cards.Naming(game, name).of, do.statements)), 2)
+            yield from own
+
+
+def _as_a_table(game: Game, table: RowTable, steps: StatementWords) -> Iterator[Line | Passage]:
+    """With every field that plays a part. Only a row that has no words needs its steps."""
+    fields = [field for field in table.fields if field in game.fields_in_play]
+    says = {name: face.words for name, face in faces_of(game, table).items()}
+    if len(fields) > _MOST_COLUMNS:
+        for row in table.rows:
+            shown = _cells(table, row)
+            parts = ", ".join(f"{spaced(field)} {shown[field]}" for field in fields if shown[field])
+            yield Line(f"{row.name}: {parts}. {says[row.name]}".strip())
+    else:
+        cells = [["Name", *(capital(spaced(field)) for field in fields), "What it says"]]
+        for row in table.rows:
+            cells.append([row.name, *map(_cells(table, row).__getitem__, fields), says[row.name]])
+        end = None if any(says.values()) else -1
+        yield Passage(kind="table", rows=[[[Span(cell)] for cell in row[:end]] for row in cells])
+    for row in table.rows:
+        if not says[row.name] and (own := _steps_of(game, row, steps)):
+            yield Line(f"The steps of {row.name}:")
+            yield from (Line(text, depth - 1) for text, depth in own)
+
+
+def _cells(table: RowTable, row: Row) -> dict[str, str]:
+    flags = {field: "yes" if row.fields[field] else "no" for field in table.flags}
+    return fields_as_shown(table, row) | flags
+
+
+def lists_of_rows(game: RulesGame) -> list[Chapter]:
+    """They follow the designer's own words, which then need not repeat any card."""
+    steps = StatementWords(texts_of(game.book).labels, game)
+    return words.chapters(
+        {
+            capital(cards.list_name(name)): _as_a_table(game, table, steps)
+            for name, table in game.tables.items()
+        }
+    )
 
 
 def of_a_turn(game: RulesGame) -> list[Chapter]:
@@ -295,12 +334,16 @@ def of_a_turn(game: RulesGame) -> list[Chapter]:
     steps = StatementWords(labels, game)
     naming = cards.Naming(game)
     notes = notes_for(map(naming.of, trees))
-    parts: dict[str, Iterable[str | Line]] = {
+    endings = [(tests, steps.step(last)) for tests, last in opening.endings_of(game, book.turn)]
+    parts: dict[str, Iterable[str | Line | Passage]] = {
+        "": [Passage(kind="paragraph", spans=[Span(opening.NO_WORDS, is_italic=True)])],
+        "The aim": opening.aim(game, endings),
+        "What you need": opening.needs(game),
         "The game": dict.fromkeys([*_setting_up(game), *notes]),
         "The piles": cards.piles(game),
         "Fixed numbers": map(sentence, values(game, game.numbers, "{} is {}")),
         "Your turn": steps.lines(list(map(naming.of, book.turn.statements)), 0),
     }
     for name, table in game.tables.items():
-        parts[capital(cards.list_name(name))] = _rows(game, table, steps, played)
+        parts[capital(cards.list_name(name))] = _rows(game, table, steps)
     return words.chapters(parts)

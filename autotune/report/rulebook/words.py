@@ -1,15 +1,17 @@
 """Phrases that every kind of game needs: for dice, chances, money and the players."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
 from math import lcm
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from autotune.core.words import capital, counted, figure, runs
 from autotune.games.dice import Die
 from autotune.games.game import Game
 
+BULLET = "\u2022"
 _DICE_AT_HAND = (6, 4, 8, 10, 12, 20, 100)
 _STOPS = (".", "!", "?", "\u2026", "\u3002", "\uff01", "\uff1f")
 _MARKS = {
@@ -37,12 +39,44 @@ class Line(NamedTuple):
     depth: int = 0
 
 
+class Span(NamedTuple):
+    text: str
+    is_bold: bool = False
+    is_italic: bool = False
+
+
+PassageKind = Literal["paragraph", "heading", "item", "table"]
+
+
+def _plain(spans: Sequence[Span]) -> str:
+    return "".join(span.text for span in spans)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Passage:
+    """A part of the designer's own words. A Line is always one point of a list."""
+
+    kind: PassageKind
+    spans: Sequence[Span] = ()
+    depth: int = 0
+    marker: str = ""  # of an item that is a numbered step
+    rows: Sequence[Sequence[Sequence[Span]]] = ()  # of a table, each with its cells
+
+    @property
+    def text(self) -> str:
+        """As plain text, which may have several lines."""
+        if self.kind == "table":
+            return "\n".join(" | ".join(map(_plain, row)) for row in self.rows)
+        marker = f"{self.marker or BULLET} " if self.kind == "item" else ""
+        return marker + _plain(self.spans)
+
+
 class Chapter(NamedTuple):
-    title: str
-    lines: list[Line]
+    title: str  # the first may have none
+    lines: list[Line | Passage]
 
 
-def chapters(parts: dict[str, Iterable[str | Line]]) -> list[Chapter]:
+def chapters(parts: dict[str, Iterable[str | Line | Passage]]) -> list[Chapter]:
     """Those that have anything to say."""
     every = (
         Chapter(title, [Line(one) if isinstance(one, str) else one for one in lines])

@@ -42,6 +42,13 @@ score += roll("d6")
 if score >= goal:
     win()
 """
+# The rules as players will read them. A name in braces is printed as its number.
+words = """
+Reach {goal} {point|points} to win.
+
+# Your turn
+Roll a die, and add it to your score.
+"""
 '''
 _FLOWCHART = """name = ""
 
