@@ -23,6 +23,7 @@ from autotune.formats.load import load_game
 from autotune.games.game import Game
 from autotune.metrics.goals import GoalResult, goals_html, pushed
 from autotune.report.page import study_page
+from autotune.report.result_files import follow_words
 from autotune.report.study_files import (
     BEST,
     REPORT,
@@ -165,6 +166,7 @@ class Tuning:
             study = held.enter_context(
                 open_study(folder, copies, problem.sources(), problem.sheets())
             )
+            follow_words(study, copies[GAME])
             if database:
                 database.join(
                     study, self._name, [t for n, t in copies.items() if n not in (GOAL, GAME)]

@@ -48,7 +48,7 @@ class Meaning(NamedTuple):
 
 def _spelt(name: str, known: Collection[str]) -> str | None:
     """As the game spells it. `Hit Points` is `hit_points`."""
-    if name in known:
+    if (name := name.strip()) in known:
         return name
     loose = field_name(name)
     alike = [one for one in known if _ONLY_WORDS.fullmatch(name) and field_name(one) == loose]
@@ -125,7 +125,7 @@ class Glossary:
         text = _dotted(text)
         if text.partition(".")[0] not in self._names.keys() - set(_SETTINGS):
             text = _OF_VARY.sub("", text)
-        first, *rest = (part.strip() for part in text.split("."))
+        first, *rest = text.split(".")
         if not (name := _spelt(first, self._names)):
             raise self._unknown(first, rest)
         if name in self.tables:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 from itertools import pairwise
 
+from autotune.core.files import Document
 from autotune.core.section import Section, shown
 from autotune.core.words import listed
 from autotune.formats.braces import Filling, fillings, number_text
@@ -29,6 +30,15 @@ def read_words(top: Section) -> str:
         fix = f"Keep to {LONGEST_WORDS:,} characters, and {MOST_BRACES:,} numbers in braces."
         rules.fail("words", "the words are too long.", fix)
     return re.sub(r"\r\n?", "\n", words) if words.strip() else ""
+
+
+def without_words(game: Document) -> Document:
+    """All of it that bears on play."""
+    if not isinstance(game.get("rules"), dict):
+        return game
+    rest = {key: value for key, value in game.items() if key != "rules"}
+    rules = {key: value for key, value in game["rules"].items() if key not in WORDS_KEYS}
+    return rest | {"rules": rules} if rules else rest
 
 
 def glossary_of(game: Game) -> Glossary:

@@ -2,16 +2,17 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import tomlkit
 
-from autotune.core.files import Document, free_name, in_lines, to_toml, write_whole
+from autotune.core.files import Document, free_name, in_lines, parse_toml, to_toml, write_whole
 from autotune.core.words import figure, listed, printable
 from autotune.formats.load import read_game
 from autotune.formats.table_sheets.linking import as_written, linked, names_beside, without_links
 from autotune.formats.table_sheets.writing import formula_cells, sheets_of
-from autotune.study.folder import Study
+from autotune.study.folder import GAME, Study
 from autotune.study.trial import Trial
 
 
@@ -78,6 +79,19 @@ def trial_in(study: Study, path: Path) -> Trial | None:
     text = text_in(path) if path.exists() else ""
     found = re.search(r"^# Trial (\d{1,9})\. ", text, re.MULTILINE)
     return study.trials[int(found[1])] if found and int(found[1]) < len(study.trials) else None
+
+
+def follow_words(study: Study, text: str) -> None:
+    """The `text` of a study's game may have new words. Each result that is unedited gets them."""
+    reworded = replace(study, game=parse_toml(text, GAME))
+    if study.is_played or reworded.game == study.game:
+        return
+    for path in (*study.folder.glob("*.toml"), *study.folder.glob("*/trial_*.toml")):
+        trial = trial_in(study, path)
+        if trial and holds_one_of(path, [_text(study, trial, path)]):
+            write_whole(path, _text(reworded, trial, path))
+    study.reword(text)
+    study.notes.append("Only the game's words have changed, so the study goes on with the new ones.")
 
 
 def keep_if_edited(study: Study, path: Path, ours: Sequence[Trial]) -> None:

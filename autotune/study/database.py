@@ -10,6 +10,7 @@ import optuna
 from optuna.trial import FrozenTrial
 
 from autotune.core.errors import InputError
+from autotune.formats.rule_words import without_words
 from autotune.study.folder import Study, directions, essence
 from autotune.study.for_optuna import best_of, with_listed_constraints
 
@@ -72,7 +73,8 @@ class Database:
 
     def join(self, study: Study, stem: str, more: list[str]) -> None:
         """Fetch the trials that the folder lacks, and start sending those the database lacks."""
-        contents = json.dumps([essence(study.goal), study.game, *more], sort_keys=True, default=str)
+        parts = [essence(study.goal), without_words(study.game), *more]
+        contents = json.dumps(parts, sort_keys=True, default=str)
         name = f"{stem}-{hashlib.sha256(contents.encode()).hexdigest()[:8]}"
         try:
             shared = optuna.create_study(

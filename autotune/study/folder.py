@@ -17,6 +17,7 @@ from autotune.core.files import Document, parse_toml, read_text, write_whole
 from autotune.core.section import Section
 from autotune.core.words import listed
 from autotune.formats.load import read_game
+from autotune.formats.rule_words import without_words
 from autotune.formats.table_sheets.linking import names_beside
 from autotune.metrics.goals import Objective, has_stars, pushed, read_objective, spelt_out
 from autotune.study.evidence import agree
@@ -86,6 +87,19 @@ class Study:
         of_one_run = ("undecided", "refused")
         self.info = {key: one for key, one in self.info.items() if not key.startswith(of_one_run)}
         self.info |= proofs
+        self._write_info()
+
+    def reword(self, text: str) -> None:
+        """Take in the game's new `text`, in which only the words of its rules have changed."""
+        copy = self.folder / GAME
+        with suppress(InputError):  # a copy that was edited is left as it is
+            if parse_toml(read_text(copy), copy) == self.game:
+                write_whole(copy, text)
+        self.game = parse_toml(text, copy)
+        self.info[_RAN][GAME] = text
+        self._write_info()
+
+    def _write_info(self) -> None:
         write_whole(self.folder / INFO, json.dumps(self.info, indent=2) + "\n")
 
 
@@ -166,9 +180,9 @@ def read_study(folder: Path) -> Study:
 
 def _contents(name: str, text: str) -> object:
     """What makes two copies the same one."""
-    if name not in (GOAL, GAME):
-        return text
-    return essence(parse_toml(text, name)) if name == GOAL else parse_toml(text, name)
+    if name == GOAL:
+        return essence(parse_toml(text, name))
+    return without_words(parse_toml(text, name)) if name in (GAME, START) else text
 
 
 def _says(path: Path, text: str) -> bool:

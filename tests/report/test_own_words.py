@@ -2,6 +2,7 @@
 
 import io
 import re
+import shutil
 import tomllib
 from pathlib import Path
 from xml.etree import ElementTree
@@ -16,6 +17,7 @@ from autotune.learner.teaching import taught_by
 from autotune.report.forms import rulebook
 from autotune.report.kit.pages import kit
 from autotune.studio.files.beginnings import blank_game
+from autotune.study.folder import read_study
 from tests.helpers import GAMES, REFERENCE, ROOT, game, goal, write
 
 pytestmark = pytest.mark.outside
@@ -153,6 +155,32 @@ def test_a_tuned_game_keeps_its_words(cli):
     assert cli("run", path, "--out", "out").status == 0
     best = autotune.load_game("out/best.toml")
     assert outline(best) == {"Aim": ['Climb 2 steps, or "give up" \\o/.']}
+
+
+def test_new_words_go_on_with_the_study(cli):
+    wanted = 'vary."numbers.top" = [1, 9]\ngoals.turns = { target = 1.25 }'
+    trials = autotune.tune(goal(wanted, CLIMB), out="out").trials
+    for words in ("Climb {top}.", "Go up {top}."):
+        result = autotune.tune(goal(wanted, f'{CLIMB}rules.words = "{words}"'), out="out")
+        assert result.trials >= trials and not Path("out.1").exists()
+        for path in (result.best, *result.boards):
+            assert outline(autotune.load_game(path)) == {"": [words.format(top=2)]}
+        assert autotune.load_game("out/game.toml").words == words
+        assert not list(Path("out").rglob("*.edited*"))
+    # Words that were typed into a result are not lost.
+    write(result.best, result.best.read_text().replace("Go up", "Mine"))
+    autotune.tune(goal(wanted, CLIMB), out="out")
+    assert "Mine" in Path("out/best.edited.toml").read_text()
+
+
+def test_a_study_from_before_words_goes_on_with_them():
+    shutil.copytree(ROOT / "tests" / "stored" / "format_1", "old")
+    before = len(read_study(Path("old")).trials)
+    write("game.toml", Path("old/game.toml").read_text() + '\n[rules]\nwords = "Fly!"\n')
+    shutil.copy("old/goal.toml", "goal.toml")
+    result = autotune.tune("goal.toml", out="old", trials=1)
+    assert result.trials == before + 1
+    assert autotune.load_game(result.best).words == "Fly!"
 
 
 def test_other_words_are_the_same_lesson_for_strong_play(monkeypatch):

@@ -10,6 +10,7 @@ from autotune.core.errors import suggest
 from autotune.core.files import Document, Value
 from autotune.core.section import Section, shown
 from autotune.formats import paths
+from autotune.formats.rule_words import without_words
 from autotune.games.board import Board
 from autotune.games.game import Game
 from autotune.search.spaces.knobs import Knob, Parameter
@@ -189,7 +190,7 @@ def read_start(
     theirs = piece_by_piece(start)
     locked = top.texts("lock")
     staying = locked + (_stuck(theirs, locked, start.board) if start.board else [])
-    is_own = start.document == game.document
+    is_own = without_words(start.document) == without_words(game.document)
     varied = varied_pieces(top.table("vary")) if is_own else []  # only [vary] moves these
     place, pieces = _lift(base, theirs, place, staying + varied, is_own)
     _put_formulas_back(base, game)
