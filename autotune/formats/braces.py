@@ -26,6 +26,7 @@ _OPERATOR = re.compile(r"[-+*/(]")
 # A name with its parts, unless it is called.
 _NAME = re.compile(r"""(?<![\w.])[^\W\d]\w*+(?:\.\w++|\[(?:\d+|"[^"]*"|'[^']*')\])*+(?!\s*\()""")
 _CALL = re.compile(r"(?<!\w)(\w+)\s*\(")
+_IN_LEN = re.compile(r"\blen\s*\(\s*\Z")
 _FUNCTIONS = ("min", "max", "abs", "floor", "ceil", "sum", "len")
 _SENTENCE_END = re.compile(r"[.!?]\s|\n\s*(?:\n|[-*+#|\u2022]|\d+[.)])")
 _NEAR = "\u2248"
@@ -112,18 +113,21 @@ def _operand(meaning: Meaning) -> Value:
 
 
 def _of_a_formula(text: str, glossary: Glossary) -> tuple[Value, list[Meaning]]:
-    """With the values that it is made of."""
+    """With the values that it gives away. A list's length gives none of its entries."""
     if calls := [name for name in _CALL.findall(text) if name not in _FUNCTIONS]:
         raise Unfillable(f"has {calls[0]}()", f"Braces can only use {listed(_FUNCTIONS)}.")
     meanings: list[Meaning] = []
+    told: list[Meaning] = []
 
     def stand_in(found: re.Match[str]) -> str:
         meanings.append(glossary.meaning(found[0]))
+        if not _IN_LEN.search(text[: found.start()]):
+            told.append(meanings[-1])
         return f"_{len(meanings) - 1}"
 
     formula = _NAME.sub(stand_in, text)
     try:
-        return _result(formula, tuple(map(_operand, meanings))), meanings
+        return _result(formula, tuple(map(_operand, meanings))), told
     except InputError:
         fix = "Write a formula such as {2 * price}, and in it a list's first entry as price[0]."
         raise Unfillable("can't be worked out", fix) from None

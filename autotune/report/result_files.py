@@ -91,7 +91,9 @@ def follow_words(study: Study, text: str) -> None:
         if trial and holds_one_of(path, [_text(study, trial, path)]):
             write_whole(path, _text(reworded, trial, path))
     study.reword(text)
-    study.notes.append("Only the game's words have changed, so the study goes on with the new ones.")
+    study.notes.append(
+        "Only the game's words have changed, so the study goes on with the new ones."
+    )
 
 
 def keep_if_edited(study: Study, path: Path, ours: Sequence[Trial]) -> None:

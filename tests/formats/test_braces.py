@@ -201,6 +201,7 @@ ALL = "{goal} {ring} {hp} {price} {trap%} {lamps} {hand}"
         ("{hp}", "", "`health`"),
         ("{price}", "{price.1}", "`price.2`"),
         ("{price}", "", "`price`"),
+        ("{price}", "{len(price)}", "`price`"),
         ("{lamps} {hand}", "", "`lamps` and `hand`"),
     ],
 )

@@ -67,13 +67,13 @@ def _endings(statements: list[ast.stmt], tests: list[ast.expr]) -> Iterator[WayT
 
 
 class _WithValues(ast.NodeTransformer):
-    """A plain number stands for its name."""
+    """A fixed number stands for its name."""
 
     def __init__(self, game: Game) -> None:
-        self._numbers = game.numbers
+        self._game = game
 
     def visit_Name(self, node: ast.Name) -> ast.expr:
-        value = self._numbers.get(node.id)
+        value = _value_of(node, self._game)
         return Phrase(words.number(value), node) if isinstance(value, Fraction) else node
 
     def visit_Call(self, node: ast.Call) -> ast.expr:
