@@ -140,7 +140,8 @@ def test_every_field_has_words(kind, field):
         (GAMES / "hand_tuned.toml", "you fall into the hole, and you are out of the game"),
         (GAMES / "mystery.toml", "At Cellar, roll a d6: On 1-3, go to Solved."),
         (GAMES / "weather_flower.toml", "From hex 8 (Storm), a step up is not taken."),
-        (GAMES / "pig.toml", "If score + pot is at least goal: You win"),
+        (REFERENCE / "rules" / "pig.toml", "If score + pot is at least goal: You win"),
+        (GAMES / "pig.toml", "The first player to reach 100 points wins."),
         (REFERENCE / "weather.csv", "go to"),
         (
             ROOT / "tests/faults/files/crowded_picture.toml",
