@@ -11,7 +11,7 @@ from typing import Annotated
 
 import typer
 
-from autotune.cli import compare, examples, games, printing, studies, studio, sweep
+from autotune.cli import compare, examples, games, playtests, printing, studies, studio, sweep
 from autotune.cli.terminal import say, warn
 from autotune.core.errors import InputError, MachineFault
 from autotune.core.estimate import NoValue
@@ -38,6 +38,7 @@ for command in (
     games.explain,
     compare.compare,
     games.simulate,
+    playtests.playtests,
     sweep.sweep,
     games.table,
     printing.export,

@@ -40,7 +40,8 @@ def init(
     example = known[name or FIRST]
     configs = (folder or Path()) / "configs"
     targets: dict[Path, str | bytes] = {configs / f: read_text(home() / f) for f in example.files}
-    targets |= {configs / sheet: (home() / sheet).read_bytes() for sheet in example.sheets}
+    sheets = [*example.sheets, *example.playtests]
+    targets |= {configs / sheet: (home() / sheet).read_bytes() for sheet in sheets}
     for number, (target, text) in enumerate(targets.items()):
         # Two goals may share one game.
         if target.exists() and not (number and name and _holds(target, text)):
@@ -52,6 +53,8 @@ def init(
         write_whole(target, text)
         say(f"Wrote {target}")
     say("", "Next:", command("run" if example.files[1:] else "analyze", next(iter(targets))))
+    for sheet in example.playtests:
+        say(command("playtests", configs / example.files[-1], configs / sheet))
 
 
 def _holds(path: Path, contents: str | bytes) -> bool:

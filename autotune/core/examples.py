@@ -21,6 +21,12 @@ class Example(NamedTuple):
         names = (table.partition("#")[0] for table in tables.values() if isinstance(table, str))
         return [(Path(game).parent / name).as_posix() for name in dict.fromkeys(names)]
 
+    @property
+    def playtests(self) -> list[str]:
+        """Under configs/ too: a sheet of simulated playtests, if its game has one."""
+        sheet = f"playtests/{Path(self.files[-1]).stem}.csv"
+        return [sheet] if (home() / sheet).exists() else []
+
 
 def shipped(in_a_wheel: str, in_a_checkout: str) -> Path:
     """A folder that a wheel carries inside the package, and that a checkout has beside it."""

@@ -1,0 +1,178 @@
+"""How do people really play? Each kind of player is ranked by how likely it makes the sheet.
+
+Each kind gets its own fit of the values that were asked for. It pays for every fitted value with
+one unit of log-likelihood, as in Akaike's criterion, since any free value fits a little by luck.
+"""
+
+import math
+import re
+from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
+
+from autotune.answers.answers import answers_of
+from autotune.core.activity import part_of_the_work
+from autotune.core.errors import InputError
+from autotune.core.estimate import NoValue
+from autotune.core.files import Value
+from autotune.core.words import listed
+from autotune.games.game import Game
+from autotune.playtests.fitting import Fit, Ranges, fit
+from autotune.playtests.seating import played_by
+from autotune.playtests.settling import in_round_numbers
+from autotune.playtests.sheet import PlaytestSheet
+from autotune.playtests.verdict import SheetVerdict, verdict_of
+from autotune.playtests.wording import percent
+from autotune.process.play import ALONE, BEST, RANDOM, STRONG
+
+MISTAKES = "play.mistakes"
+TOLD_APART = 20  # times as likely. The true kind falls that far behind a fixed one 1 time in 20
+_ANY_MISTAKES = {MISTAKES: (0.0, 1.0)}
+_PARTED = 3.4  # standard deviations between two kinds' figures: 4 sheets in 5 then tell them apart
+_ALIKE = 0.2  # below this many, the difference may be only the luck of the replicas
+
+
+class Account(NamedTuple):
+    """One way to explain the sheet: a kind of player, with the values that suit it best."""
+
+    game: Game
+    verdict: SheetVerdict
+    fit: Fit | None = None
+
+    @property
+    def score(self) -> float:
+        return self.verdict.likelihood.score - (len(self.fit.values) if self.fit else 0)
+
+    @property
+    def style(self) -> str:
+        """In words, with no mention of mistakes."""
+        play = self.game.play
+        good = "strong play" if _is_strong(self.game) else "best play"
+        words = {BEST: good, ALONE: good, STRONG: "strong play", RANDOM: "random play"}
+        words |= {name: f'the style "{name}"' for name in play.own_styles}
+        by_seat = [words[style] for style in play.styles]
+        if len(set(by_seat)) == 1:
+            return by_seat[0]
+        return listed(f"{one} in seat {seat}" for seat, one in enumerate(by_seat, 1))
+
+    @property
+    def title(self) -> str:
+        mistakes = float(self.game.play.mistakes)
+        if mistakes or (self.fit and MISTAKES in self.fit.values):
+            return f"{self.style} with {percent(mistakes)} mistakes"
+        return self.style
+
+
+class PlayerRanking(NamedTuple):
+    accounts: Sequence[Account]  # the likeliest first
+    notes: Sequence[str]
+
+    def times_less_likely(self, account: Account) -> float:
+        """Than the first."""
+        behind = self.accounts[0].score - account.score
+        return math.exp(behind) if behind < math.log(1e300) else math.inf
+
+    @property
+    def standing(self) -> list[Account]:
+        """Those that explain the sheet, and that it can't tell from the likeliest that does."""
+        agreeing = [one for one in self.accounts if one.verdict.explains_the_rest]
+        least = self.accounts[0].score - math.log(TOLD_APART)
+        return [one for one in agreeing if one.score > least]
+
+
+def account_of(
+    game: Game,
+    sheet: PlaytestSheet,
+    ranges: Ranges,
+    left_out: Collection[int] = (),
+    intervals: bool = True,
+) -> Account:
+    found = fit(game, sheet, ranges, left_out, intervals=intervals) if ranges else None
+    fitted = found.game if found else game
+    return Account(fitted, verdict_of(fitted, sheet), found)
+
+
+def games_to_part(one: Account, other: Account) -> int | None:
+    """How many more would tell two kinds apart. None if the sheet's columns hardly can."""
+    theirs = {figure.topic: figure for figure in other.verdict.figures}
+    gaps = [
+        abs(figure.expected - theirs[figure.topic].expected) / figure.deviation
+        for figure in one.verdict.figures
+        if figure.topic in theirs and figure.deviation
+    ]
+    if (gap := max(gaps, default=0)) < _ALIKE:
+        return None
+    games = one.verdict.games
+    return in_round_numbers(max(games * (_PARTED / gap) ** 2 - games, games))
+
+
+def _is_strong(game: Game) -> bool:
+    return game.play.is_default and answers_of(game).strong is not None
+
+
+def _texts(value: Value) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list):
+        for part in value.values() if isinstance(value, dict) else value:
+            yield from _texts(part)
+
+
+def ranges_for(game: Game, ranges: Ranges) -> Ranges:
+    """Without the mistakes, and without numbers that only the styles of other players read."""
+    play = game.document.get("play", {})
+    seated = [play.get("styles", {}).get(name) for name in game.play.styles]
+    texts = _texts([game.document | {"play": seated}, play.get("aim")])
+    read = {word for text in texts for word in re.findall(r"\w+", text)}
+    return {
+        path: ends
+        for path, ends in ranges.items()
+        if path != MISTAKES and (not path.startswith("numbers.") or path.split(".")[1] in read)
+    }
+
+
+def _good_style(game: Game) -> Value:
+    """The file's own, if that is a good player's. The default is best play, or else strong."""
+    is_good = set(game.play.styles) <= {BEST, ALONE, STRONG} - set(game.play.own_styles)
+    return game.document.get("play", {}).get("style") if is_good else None
+
+
+class _Kind(NamedTuple):
+    name: str  # for whoever waits, and for a note
+    style: Value
+    fits_mistakes: bool = False
+
+
+def _kinds(game: Game) -> list[_Kind]:
+    good = _good_style(game)
+    return [
+        _Kind("good play", good),
+        _Kind("play with mistakes", good, fits_mistakes=True),
+        *(_Kind(f'the style "{name}"', name) for name in game.play.own_styles),
+    ]
+
+
+def ranking_of_players(
+    game: Game, sheet: PlaytestSheet, ranges: Ranges, own: Account
+) -> PlayerRanking:
+    """`own` is that of the file's own players, with the `ranges` fitted."""
+    left_out = {one.row for one in own.verdict.against_the_rules}
+    accounts = [own]
+    notes = []
+    for kind in _kinds(game):
+        try:
+            seated = played_by(game, kind.style)
+            is_own = seated.play.styles == game.play.styles
+            if kind.fits_mistakes:
+                is_own = is_own and MISTAKES in ranges
+            else:
+                is_own = is_own and MISTAKES not in ranges and not game.play.mistakes
+            if is_own:
+                continue
+            free = {**ranges_for(seated, ranges), **(_ANY_MISTAKES if kind.fits_mistakes else {})}
+            with part_of_the_work(f"trying {kind.name}"):
+                accounts.append(account_of(seated, sheet, free, left_out, len(free) == 1))
+        except InputError as error:
+            notes.append(f"The ranking leaves out {kind.name}: {error.problem}")
+        except NoValue as why:
+            notes.append(f"The ranking leaves out {kind.name}: the answer {why}")
+    return PlayerRanking(sorted(accounts, key=lambda one: -one.score), notes)

@@ -1,0 +1,55 @@
+"""What a small sheet could still hide, and how many more games would show it."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from autotune.playtests.figures import FINISHED, SheetFigure, Summary
+from autotune.playtests.sheet import LENGTHS
+
+# A question is settled once a difference that players would notice can't hide.
+_NOTICED = 0.1  # of a length or a tally; or in a chance, 10 games in 100
+_NOTICED_OF_THE_SPREAD = 0.2  # of one cell's standard deviation, where a mean may be near 0
+_LITTLE = 2  # times that, and the sheet is said to show little
+
+
+class Doubt(NamedTuple):
+    figure: SheetFigure
+    noticed: float  # the difference that matters
+    more_games: int  # before that would show on 4 sheets in 5
+
+    @property
+    def is_wide(self) -> bool:
+        return self.figure.could_hide > _LITTLE * self.noticed
+
+
+def in_round_numbers(games: float) -> int:
+    """Upward, to two digits: it is only a guess."""
+    step = 10 ** max(len(str(int(games))) - 2, 0)
+    return int(math.ceil(games / step) * step)
+
+
+def _noticed(figure: SheetFigure, is_a_log: bool) -> float:
+    if figure.topic.summary is Summary.SHARE:
+        return _NOTICED
+    of_the_size = _NOTICED * abs(figure.expected)
+    if figure.topic.summary is Summary.ENDS or figure.topic.column in LENGTHS:
+        return of_the_size
+    of_the_spread = _NOTICED_OF_THE_SPREAD * figure.deviation * math.sqrt(figure.cells)
+    # A counter's size is mostly what earlier turns have added, so it is no measure of one turn.
+    return of_the_spread if is_a_log else max(of_the_size, of_the_spread)
+
+
+def doubts_of(figures: Sequence[SheetFigure], games: int, is_a_log: bool) -> list[Doubt]:
+    """About the first mean, which is the length if there is one, and the least certain chance."""
+    means = [one for one in figures if one.topic.summary in (Summary.MEAN, Summary.ENDS)]
+    shares = [one for one in figures if one.topic.summary is Summary.SHARE]
+    shares = [one for one in shares if one.topic.column != FINISHED]
+    shares.sort(key=lambda one: -one.could_hide)
+    doubts = []
+    for figure in [*means[:1], *shares[:1]]:
+        noticed = _noticed(figure, is_a_log)
+        if 0 < noticed < figure.could_hide:
+            needed = games * (figure.could_hide / noticed) ** 2
+            doubts.append(Doubt(figure, noticed, in_round_numbers(needed - games)))
+    return doubts

@@ -1,0 +1,134 @@
+"""Whether a sheet agrees with a game, and where it doesn't."""
+
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from autotune.core.activity import announce
+from autotune.core.errors import InputError
+from autotune.core.words import counted, listed
+from autotune.games.game import Game
+from autotune.playtests import wording
+from autotune.playtests.figures import SheetFigure, Summary, judged
+from autotune.playtests.game_figures import game_figures
+from autotune.playtests.likelihood.replicas import predictions, replicas
+from autotune.playtests.likelihood.weighing import ImpossibleRow, Likelihood, likelihood_of
+from autotune.playtests.log_figures import log_figures
+from autotune.playtests.seating import played_by
+from autotune.playtests.settling import Doubt, doubts_of
+from autotune.playtests.sheet import PlaytestSheet
+from autotune.process.play import RANDOM
+
+# With the real sheet these make a multiple of 20, so that 5% is a whole number of sheets.
+_MOST_REPLICAS = 1_999
+_FEWEST_REPLICAS = 199
+_PLAYED_ROWS = 100_000  # of all the replicas together: about a second
+_DRAWN_ROWS = 4_000_000  # likewise for a log, whose replicas take no playing
+
+
+class SheetVerdict(NamedTuple):
+    games: int  # on the sheet
+    figures: Sequence[SheetFigure]
+    chance: float  # that a sheet of the game has a figure as far out as this one's furthest
+    replicas: int  # the sheets that the game's side of each figure comes from
+    likelihood: Likelihood
+    against_the_rules: Sequence[ImpossibleRow]  # however the players choose
+    against_the_players: Sequence[ImpossibleRow]  # the other rows that can't be
+    doubts: Sequence[Doubt]
+
+    @property
+    def differences(self) -> list[SheetFigure]:
+        """Averages first, as they are the easiest to picture, and then the plainest."""
+        order = list(Summary)
+        found = [figure for figure in self.figures if figure.differs]
+        return sorted(found, key=lambda one: (order.index(one.topic.summary), -one.distance))
+
+    @property
+    def explains_the_rest(self) -> bool:
+        """All but the rows that are against the rules."""
+        return not (self.differences or self.against_the_players)
+
+    @property
+    def agrees(self) -> bool:
+        return self.explains_the_rest and not self.against_the_rules
+
+    @property
+    def headline(self) -> str:
+        """The verdict alone."""
+        if not self.agrees:
+            return "The sheet does not agree with the game."
+        if not self.figures:
+            return "The sheet has nothing that could disagree with the game."
+        games = counted(self.games, "game")
+        if any(doubt.is_wide for doubt in self.doubts):
+            return f"The sheet agrees with the game, but {games} can show only a large difference."
+        return f"The sheet agrees with the game: in {games}, nothing differs by more than luck."
+
+    @property
+    def sentence(self) -> str:
+        """The verdict, with its first reason."""
+        if self.agrees:
+            return self.headline
+        if self.against_the_rules:
+            why = f"the rules can't produce {rows_in_words(self.against_the_rules)}"
+        elif self.differences:
+            why = wording.difference(self.differences[0])
+        else:
+            why = f"the file's players never produce {rows_in_words(self.against_the_players)}"
+        return f"{self.headline} {why[0].upper()}{why[1:]}."
+
+
+def rows_in_words(rows: Sequence[ImpossibleRow], most: int = 5) -> str:
+    return f"{'rows' if rows[1:] else 'row'} {listed((str(one.row) for one in rows), most)}"
+
+
+def _against_the_rules(game: Game, sheet: PlaytestSheet, own: Likelihood) -> list[ImpossibleRow]:
+    """Random play takes every option now and then, so what it can't produce, nobody can."""
+    if not (own.impossible and game.chooses):
+        return list(own.impossible)
+    with suppress(InputError):  # its games may never end
+        return list(likelihood_of(played_by(game, RANDOM), sheet).impossible)
+    return []
+
+
+def _replicas_for(rows: int, budget: int) -> int:
+    return min(max(budget // max(rows, 1) // 20 * 20 - 1, _FEWEST_REPLICAS), _MOST_REPLICAS)
+
+
+def _labels(game: Game) -> dict[str, Sequence[str]]:
+    labels = game.program.labels if game.program else ()
+    return dict.fromkeys(game.label_counters, labels)
+
+
+def verdict_of(game: Game, sheet: PlaytestSheet, seed: int = 1) -> SheetVerdict:
+    """A game that is true is refused by 1 sheet in 20."""
+    announce("weighing the sheet")
+    likelihood = likelihood_of(game, sheet, seed=seed)
+    against_the_rules = _against_the_rules(game, sheet, likelihood)
+    slips = {one.row for one in against_the_rules}
+    announce("playing sheets like it")
+    if sheet.logs:
+        count = _replicas_for(sum(len(log.turns) for log in sheet.logs), _DRAWN_ROWS)
+        predicted = predictions(game, sheet, slips, seed)
+        sampled = log_figures(predicted, _labels(game), likelihood.is_exact, count, seed)
+    else:
+        rest = without_rows(sheet, slips)
+        count = _replicas_for(len(rest.games), _PLAYED_ROWS)
+        sampled = game_figures(rest, replicas(game, rest, count, seed)) if rest.games else []
+    figures, chance = judged(sampled)
+    games = len(sheet.logs or sheet.games)
+    return SheetVerdict(
+        games=games,
+        figures=figures,
+        chance=chance,
+        replicas=count,
+        likelihood=likelihood,
+        against_the_rules=against_the_rules,
+        against_the_players=[one for one in likelihood.impossible if one.row not in slips],
+        doubts=doubts_of(figures, games, bool(sheet.logs)),
+    )
+
+
+def without_rows(sheet: PlaytestSheet, rows: Collection[int]) -> PlaytestSheet:
+    """Of a sheet of games."""
+    return sheet._replace(games=tuple(one for one in sheet.games if one.row not in rows))

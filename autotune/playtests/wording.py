@@ -1,0 +1,102 @@
+"""A sheet's figures, in words for someone who knows no statistics."""
+
+import math
+
+from autotune.core.words import capital, counted
+from autotune.playtests.figures import ENDING, FINISHED, ROLE, WINNER, SheetFigure, Summary, Topic
+from autotune.playtests.settling import Doubt
+from autotune.playtests.sheet import LENGTHS
+
+_DIGITS = 3  # the game's side is sampled, and has no more
+_SHARES = (Summary.SHARE, Summary.REPEATS, Summary.ENDS)
+
+
+def rough(value: float, digits: int = _DIGITS) -> str:
+    """With no exponent, and with every digit before the point."""
+    if not value:
+        return "0"
+    places = max(digits - 1 - math.floor(math.log10(abs(value))), 0)
+    text = f"{value:,.{places}f}"
+    return text.rstrip("0").rstrip(".") if places else text
+
+
+def percent(share: float) -> str:
+    """Only what is certain shows as 0% or 100%."""
+    if share > 0.99 and not math.isclose(share, 1):
+        return "over 99%"
+    return f"{rough(round(100 * share, 3), 2)}%"
+
+
+def amount(topic: Topic, value: float) -> str:
+    return percent(value) if topic.summary in _SHARES else rough(round(value, 9))
+
+
+def _event(topic: Topic) -> str:
+    """That which a share counts."""
+    column = topic.column
+    if topic.summary is Summary.ENDS:
+        return "a turn ends the game"
+    if topic.summary is Summary.REPEATS:
+        return f"{column} is as in the row before"
+    if column in (WINNER, ROLE):
+        return f"{topic.value} {'win' if topic.value.startswith('seats ') else 'wins'}"
+    if column == FINISHED:
+        return "a game is broken off"
+    return f'the ending is "{topic.value}"' if column == ENDING else f"{column} is {topic.value}"
+
+
+def title(topic: Topic) -> str:
+    """For a row of a table."""
+    match topic.summary:
+        case Summary.MEAN:
+            return f"{topic.column}, on average"
+        case Summary.SPREAD:
+            return f"{topic.column}, give or take"
+        case Summary.SURPRISE:
+            return f"{topic.column}, how surprising"
+    return _event(topic)
+
+
+def difference(figure: SheetFigure) -> str:
+    """A clause, with no full stop."""
+    topic = figure.topic
+    column = topic.column
+    is_more = figure.seen > figure.expected
+    seen = amount(topic, figure.seen)
+    expected = f"where the game expects about {amount(topic, figure.expected)}"
+    match topic.summary:
+        case Summary.MEAN if column in LENGTHS:
+            way = "longer" if is_more else "shorter"
+            return f"real games are {way}: {seen} {column} on average, {expected}"
+        case Summary.MEAN:
+            return f"{column} is {'higher' if is_more else 'lower'}: {seen} on average, {expected}"
+        case Summary.SPREAD:
+            what = f"the number of {column}" if column in LENGTHS else column
+            return f"{what} varies {'more' if is_more else 'less'}: give or take {seen}, {expected}"
+        case Summary.SURPRISE:
+            way = "too often" if is_more else "too seldom"
+            return f"{column} {way} has a value that the game makes unlikely"
+        case Summary.ENDS:
+            way = "sooner" if is_more else "later"
+            return f"real games end {way}: {seen} of the turns end one, {expected}"
+    return f"{_event(topic)} {'more' if is_more else 'less'} often: {seen} of the time, {expected}"
+
+
+def doubt_in_words(doubt: Doubt) -> str:
+    topic = doubt.figure.topic
+    hidden = doubt.figure.could_hide
+    if topic.summary is Summary.SHARE:
+        what = f"the chance that {_event(topic)}"
+        by = f"{min(hidden, max(doubt.figure.expected, 1 - doubt.figure.expected)) * 100:.0f} in 100"
+        narrowed = f"{doubt.noticed * 100:.0f} in 100"
+    elif topic.summary is Summary.ENDS:
+        what = "the length of a game"
+        by = f"{hidden / doubt.figure.expected:.0%}"
+        narrowed = f"{doubt.noticed / doubt.figure.expected:.0%}"
+    else:
+        is_a_length = topic.column in LENGTHS
+        what = "the average length" if is_a_length else f"the average of {topic.column}"
+        by = f"{rough(hidden, 2)} {topic.column}" if is_a_length else rough(hidden, 2)
+        narrowed = rough(doubt.noticed, 2)
+    more = counted(doubt.more_games, "more game")
+    return capital(f"{what} could be off by {by}. About {more} would narrow that to {narrowed}.")

@@ -1,0 +1,282 @@
+"""What a playtest sheet says of a game, in the words of the terminal and of the page."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from autotune.core.words import counted, listed
+from autotune.playtests import wording
+from autotune.playtests.figures import SheetFigure, Summary
+from autotune.playtests.fitting import Fit
+from autotune.playtests.likelihood.weighing import ImpossibleRow
+from autotune.playtests.players import MISTAKES, Account, PlayerRanking, games_to_part
+from autotune.playtests.review import Review
+from autotune.playtests.sheet import PlaytestSheet
+from autotune.playtests.verdict import SheetVerdict, rows_in_words
+from autotune.playtests.wording import amount, percent, rough
+from autotune.process.sides import seats_in_words
+
+_MOST_DIFFERENCES = 5
+_MOST_NAMED_ROWS = 8
+_MOST_FIGURES = 16  # besides those that differ
+_FAR_LESS_LIKELY = 1_000  # times: a larger number says no more
+
+
+class Finding(NamedTuple):
+    heading: str
+    lines: Sequence[str]  # one that begins with "- " is an item of a list
+    table: Sequence[Sequence[str]] = ()  # with its headings first
+    below: Sequence[str] = ()
+
+
+def _items(clauses: Sequence[str], most: int, noun: str) -> list[str]:
+    lines = [f"- {clause}." for clause in clauses[:most]]
+    return [*lines, f"- And {counted(len(clauses) - most, noun)}."] if clauses[most:] else lines
+
+
+def _cells_of(sheet: PlaytestSheet, row: int) -> dict[str, str]:
+    """As they are written, by column."""
+    cells: dict[str, object] = {}
+    for game in (one for one in sheet.games if one.row == row):
+        cells = {**game.tallies, **game.lengths, "ending": game.ending, "role": game.role}
+        if game.seats is not None:
+            seats = [seat - 1 for seat in game.seats]
+            cells["winner"] = seats_in_words(seats) if seats else "nobody"
+        cells["winner"] = cells.get("winner") or game.role
+    for turn in (one for log in sheet.logs for one in log.turns if one.row == row):
+        cells = {**turn.counters, **turn.labels, "ending": turn.ending}
+    return {
+        column: f"{value:g}" if isinstance(value, float) else str(value)
+        for column, value in cells.items()
+        if value is not None
+    }
+
+
+def row_in_words(sheet: PlaytestSheet, row: ImpossibleRow) -> str:
+    cells = _cells_of(sheet, row.row)
+    parts = [f"{name} = {cells[name]}" if name in cells else f"no {name}" for name in row.columns]
+    what = " with ".join(parts) or "this turn"
+    return f"Row {row.row}: {what}{', after the rows before it' if sheet.logs else ''}"
+
+
+def _named_rows(sheet: PlaytestSheet, rows: Sequence[ImpossibleRow]) -> list[str]:
+    shown = [row_in_words(sheet, row) for row in rows[:_MOST_NAMED_ROWS]]
+    return _items(shown + [""] * (len(rows) - len(shown)), _MOST_NAMED_ROWS, "more row")
+
+
+def _differences(verdict: SheetVerdict) -> list[str]:
+    clauses = [wording.difference(figure) for figure in verdict.differences]
+    return _items(clauses, _MOST_DIFFERENCES, "more difference")
+
+
+def _reasons(verdict: SheetVerdict, sheet: PlaytestSheet) -> Iterator[str]:
+    if verdict.differences:
+        yield "More than luck would explain:"
+        yield from _differences(verdict)
+    if rows := verdict.against_the_rules:
+        yield f"The rules can't produce {'these rows' if rows[1:] else 'this row'}:"
+        yield from _named_rows(sheet, rows)
+        yield "That is a rule that was misread at the table, or a slip in the sheet."
+        if verdict.explains_the_rest and verdict.figures:
+            yield "The rest of the sheet agrees with the game."
+    if rows := verdict.against_the_players:
+        yield f"The file's players never produce {'these rows' if rows[1:] else 'this row'}:"
+        yield from _named_rows(sheet, rows)
+    if unseen := verdict.likelihood.unseen:
+        which = f"{'rows' if unseen[1:] else 'row'} {listed(map(str, unseen), _MOST_NAMED_ROWS)}"
+        yield f"No sampled game was just like {which}. That alone proves nothing."
+
+
+def _shown(figures: Sequence[SheetFigure]) -> list[SheetFigure]:
+    plain = [one for one in figures if one.topic.summary is not Summary.SURPRISE]
+    return [one for at, one in enumerate(plain) if one.differs or at < _MOST_FIGURES]
+
+
+def _side_by_side(verdict: SheetVerdict, sheet: PlaytestSheet) -> Iterator[Finding]:
+    if not (figures := _shown(verdict.figures)):
+        return
+    table = [["figure", "sheet", "game", "luck can give", "differs"]]
+    for one in figures:
+        seen, expected, low, high = (
+            amount(one.topic, value) for value in (one.seen, one.expected, one.low, one.high)
+        )
+        differs = "YES" if one.differs else "no"
+        table.append([wording.title(one.topic), seen, expected, f"{low} to {high}", differs])
+    below = [f"The game's side is sampled, from {verdict.replicas:,} sheets like yours."]
+    if sheet.logs:
+        below.append("Each row is set beside what the game expects after the rows before it.")
+    if any(one.topic.summary is Summary.SPREAD for one in figures):
+        middle = "what the game expects" if sheet.logs else "the average"
+        below.append(f'"Give or take" is how far a row usually lies from {middle}.')
+    yield Finding("The sheet beside the game", [], table, below)
+
+
+def _doubts(verdict: SheetVerdict) -> Iterator[Finding]:
+    if verdict.explains_the_rest and verdict.doubts:
+        lines = [f"- {wording.doubt_in_words(doubt)}" for doubt in verdict.doubts]
+        yield Finding(f"What {counted(verdict.games, 'game')} can't show", lines)
+
+
+def _value(path: str, value: float) -> str:
+    return percent(value) if path == MISTAKES else rough(value)
+
+
+def values_in_words(fit: Fit) -> str:
+    return listed(f"{path} = {_value(path, one.value)}" for path, one in fit.values.items())
+
+
+def _after_the_fit(review: Review) -> str:
+    own = review.own
+    assert own.fit
+    start = f"With {values_in_words(own.fit)}, the sheet"
+    if own.verdict.agrees:
+        return f"{start} agrees with the game."
+    if own.verdict.explains_the_rest:
+        return f"{start} agrees, but for {rows_in_words(own.verdict.against_the_rules)}."
+    return f"{start} {'does not' if review.verdict.agrees else 'still does not'} agree."
+
+
+def _the_fit(review: Review) -> Iterator[Finding]:
+    own = review.own
+    if not own.fit:
+        return
+    table = [["value", "in the file", "likeliest", "95% sure to be within"]]
+    for path, one in own.fit.values.items():
+        given = "" if one.own is None else _value(path, one.own)
+        ends = " to ".join(dict.fromkeys(_value(path, end) for end in one.interval))
+        table.append([path, given, _value(path, one.value), ends])
+    below = list(own.fit.notes)
+    if not own.verdict.explains_the_rest:
+        below.append("Don't trust these values: even with them, the game doesn't explain the sheet.")
+        below += _reasons(own.verdict, review.sheet)
+    yield Finding("The fit", [], table, below)
+
+
+def how_people_play(ranking: PlayerRanking) -> str:
+    first = ranking.accounts[0]
+    match ranking.standing:
+        case [] if any(one.verdict.explains_the_rest for one in ranking.accounts):
+            return (
+                f"No kind of player explains the sheet well. The nearest is {first.title}, "
+                "and the sheet differs even from that."
+            )
+        case []:
+            return f"No kind of player explains the sheet. The nearest is {first.title}."
+        case [only]:
+            return f"Of the kinds of player that were tried, only {only.title} explains it well."
+        case several:
+            return f"The sheet can't tell these apart: {listed(one.title for one in several)}."
+
+
+def _how_likely(ranking: PlayerRanking, account: Account) -> str:
+    times = ranking.times_less_likely(account)
+    if account is ranking.accounts[0]:
+        return "the likeliest"
+    if times > _FAR_LESS_LIKELY:
+        return f"over {_FAR_LESS_LIKELY:,} times less"
+    return "about the same" if times < 1.5 else f"{rough(times, 2)} times less"
+
+
+def _advice(ranking: PlayerRanking) -> Iterator[str]:
+    match ranking.standing:
+        case []:
+            yield "Ask the players how they chose, and add that as a style."
+            yield "Or the table may play by other rules than the file's."
+        case [first, second, *_]:
+            if games := games_to_part(first, second):
+                yield f"About {counted(games, 'more game')} should tell the first two apart."
+            else:
+                yield "These columns look much the same for the first two, so more games may not help."
+    for one in ranking.accounts:
+        if one.fit and (mistakes := one.fit.values.get(MISTAKES)) and one.verdict.explains_the_rest:
+            low, high = mistakes.interval
+            if low < high:
+                yield f"The mistakes could be anything from {percent(low)} to {percent(high)}."
+
+
+def _other_values(account: Account) -> str:
+    values = account.fit.values if account.fit else {}
+    return listed(f"{path} = {rough(one.value)}" for path, one in values.items() if path != MISTAKES)
+
+
+def _the_players(review: Review) -> Iterator[Finding]:
+    if not (ranking := review.ranking):
+        return
+    table = [["players", "how likely", "explains the sheet", "fitted with"]]
+    for one in ranking.accounts:
+        title = f"{one.title} (the file's)" if one is review.own else one.title
+        explains = "yes" if one.verdict.explains_the_rest else "NO"
+        table.append([title, _how_likely(ranking, one), explains, _other_values(one)])
+    if not any(row[-1] for row in table[1:]):
+        table = [row[:-1] for row in table]
+    yield Finding("How people play", [], table, [*_advice(ranking), *ranking.notes])
+
+
+def _the_pace(review: Review) -> Iterator[Finding]:
+    if not (pace := review.pace):
+        return
+    line = f"A move takes {rough(pace.seconds, 2)} seconds, by {counted(pace.games, 'timed game')}"
+    if pace.interval:
+        line += " (95% sure to be within {} to {})".format(*(rough(end, 2) for end in pace.interval))
+    lines = [f"{line}."]
+    players = review.game.players
+    if players and players.seconds_per_move:
+        lines.append(f"The file has {rough(float(players.seconds_per_move))}.")
+    if not pace.counts_moves:
+        lines.append("Where the sheet has no moves, they are worked out from the game.")
+    yield Finding("The pace", lines)
+
+
+def notes_of(review: Review) -> list[str]:
+    accounts = review.ranking.accounts if review.ranking else [review.own]
+    notes = [*review.game.notes, *review.sheet.notes, *review.verdict.likelihood.notes]
+    if review.verdict.likelihood.is_exact:
+        sampled = [one.title for one in accounts if not one.verdict.likelihood.is_exact]
+        notes += [f"The comparison with {listed(sampled)} is by sampling."] if sampled else []
+    elif not review.verdict.likelihood.notes:
+        notes.append("This game can't be solved, so the comparison is by sampling.")
+    return list(dict.fromkeys(notes))
+
+
+def in_short(review: Review) -> list[str]:
+    """The verdict, and then what the fit and the ranking add to it."""
+    lines = [review.verdict.headline]
+    if review.own.fit:
+        lines.append(_after_the_fit(review))
+    if review.ranking:
+        lines.append(how_people_play(review.ranking))
+    return lines
+
+
+def findings_of(review: Review) -> list[Finding]:
+    """They follow `in_short`."""
+    reasons = list(_reasons(review.verdict, review.sheet))
+    heading = "Check these" if review.verdict.agrees else "Where they differ"
+    return [
+        *([Finding(heading, reasons)] if reasons else []),
+        *_side_by_side(review.verdict, review.sheet),
+        *_the_fit(review),
+        *_the_players(review),
+        *_doubts(review.kept.verdict),
+        *_the_pace(review),
+    ]
+
+
+def what_is_saved(review: Review) -> list[str]:
+    """For the terminal, and for the top of the saved file."""
+    kept = review.kept
+    lines = []
+    if review.ranking and kept is not review.own:
+        lines.append(f"Its players are now {kept.title}, in place of {review.own.title}.")
+    elif review.ranking and review.ranking.standing:
+        lines.append(f"Its players are still {kept.title}: the sheet is not against them.")
+    elif review.ranking:
+        lines.append(f"Its players are still {kept.title}, as no kind explains the sheet.")
+    if values := _other_values(kept):
+        lines.append(f"It has {values}.")
+    if review.pace:
+        lines.append(f"A move takes {rough(review.pace.seconds)} seconds.")
+    if not lines:
+        lines.append("Nothing in it has changed: no value was fitted, and no game was timed.")
+    if not kept.verdict.explains_the_rest:
+        lines.append("The sheet does not agree with it, so a goal that it meets may fail at the table.")
+    return lines
