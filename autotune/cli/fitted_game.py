@@ -31,11 +31,15 @@ def check_place(out: Path, game: Game, inputs: Sequence[Path]) -> None:
         problem = "this would overwrite a file that is being read."
         raise InputError(out, "--out", problem, "Give another name, such as fitted.toml.")
     if out.suffix.lower() != ".toml" or out.is_dir():
-        raise InputError(out, "--out", "a game is saved as a .toml file.", "Write, say, fitted.toml.")
+        raise InputError(
+            out, "--out", "a game is saved as a .toml file.", "Write, say, fitted.toml."
+        )
     if not out.parent.is_dir():
         raise InputError(out, "--out", "there is no such folder.", "Make it, or give another.")
     if out.exists() and (text := read_text(out)).strip() and not _OUR_HEADER.match(text):
-        raise InputError(out, "--out", "this file exists already.", "Move it, or give another name.")
+        raise InputError(
+            out, "--out", "this file exists already.", "Move it, or give another name."
+        )
 
 
 def _with_the_pace(review: Review) -> Document:

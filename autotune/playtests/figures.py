@@ -5,23 +5,26 @@ from enum import StrEnum
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import ndtri
 
 from autotune.core.arrays import Floats
-from autotune.playtests.luck import luck_of
+from autotune.playtests.luck import FALSE_ALARM, luck_of
 
 ENDING = "ending"
 WINNER = "winner"
 ROLE = "role"
 FINISHED = "finished"
-_FOUR_IN_FIVE = 0.84  # standard deviations beyond luck's reach, for a difference to show that often
+_POWER = 0.8  # a difference "shows" if 4 sheets in 5 would show it
 
 
 class Summary(StrEnum):
     """How a column's cells are summed up."""
 
     MEAN = "mean"
+    PER_TURN = "per turn"  # the mean of each game's total over its turns
     SPREAD = "spread"  # the mean distance from the mean. In a log, from what the game expects
     SHARE = "share"  # of the cells that have one value
+    BAND = "band"  # the share that lie in a range
     REPEATS = "repeats"  # the share that have the value of the row before
     SURPRISE = "surprise"  # the mean of -log(the chance of what is written)
     ENDS = "ends"  # the share of a log's turns that end their game
@@ -30,10 +33,10 @@ class Summary(StrEnum):
 class Topic(NamedTuple):
     summary: Summary
     column: str
-    value: str = ""  # whose share it is
+    value: str = ""  # or the range, whose share it is
 
 
-class Sampled(NamedTuple):
+class SampledFigure(NamedTuple):
     topic: Topic
     seen: float
     replicas: Floats  # an entry for each of the game's sheets
@@ -49,12 +52,7 @@ class SheetFigure(NamedTuple):
     low: float  # this and the next: as far as luck takes it
     high: float
     differs: bool
-
-    @property
-    def could_hide(self) -> float:
-        """A true difference of this size would show on 4 sheets in 5. A smaller one may not."""
-        reach = max(self.high - self.expected, self.expected - self.low)
-        return reach + _FOUR_IN_FIVE * self.deviation
+    could_hide: float  # a true difference of this size would show. A smaller one may not
 
     @property
     def distance(self) -> float:
@@ -62,14 +60,16 @@ class SheetFigure(NamedTuple):
         return abs(self.seen - self.expected) / self.deviation if self.deviation else np.inf
 
 
-def judged(sampled: Sequence[Sampled]) -> tuple[list[SheetFigure], float]:
-    """With the chance of a sheet as far out as this. A figure that can't vary is dropped."""
+def judged(sampled: Sequence[SampledFigure]) -> list[SheetFigure]:
+    """A figure that can't vary is dropped."""
     sampled = [one for one in sampled if not np.allclose(one.replicas, one.seen, rtol=1e-9)]
     if not sampled:
-        return [], 1.0
+        return []
     seen = np.array([one.seen for one in sampled])
     luck = luck_of(seen, np.column_stack([one.replicas for one in sampled]))
-    figures = [
+    # As if each figure had its own part of the false alarms, which errs on the safe side.
+    deviations_to_show = ndtri(1 - FALSE_ALARM / 2 / len(sampled)) + ndtri(_POWER)
+    return [
         SheetFigure(
             topic=one.topic,
             cells=one.cells,
@@ -79,7 +79,7 @@ def judged(sampled: Sequence[Sampled]) -> tuple[list[SheetFigure], float]:
             low=float(luck.low[at]),
             high=float(luck.high[at]),
             differs=bool(luck.differs[at]),
+            could_hide=float(deviations_to_show * one.replicas.std()),
         )
         for at, one in enumerate(sampled)
     ]
-    return figures, luck.chance

@@ -1,21 +1,26 @@
 """The figures of a sheet that has a row for each game."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
 
 from autotune.core.arrays import Floats
-from autotune.playtests.figures import ENDING, FINISHED, ROLE, WINNER, Sampled, Summary, Topic
+from autotune.core.words import figure
+from autotune.playtests.figures import ENDING, FINISHED, ROLE, WINNER, SampledFigure, Summary, Topic
+from autotune.playtests.likelihood.weighing import ImpossibleRow
 from autotune.playtests.sheet import LENGTHS, PlayedGame, PlaytestSheet
 from autotune.process.sides import seats_in_words
 
-NOBODY = "nobody"
-BROKEN_OFF = "no"
+_NOBODY = "nobody"
+_BROKEN_OFF = "no"
+# They part the game's values into fifths. A sheet with the right average may fill those unevenly.
+_BAND_EDGES = (0.2, 0.4, 0.6, 0.8)
 
 
-def _winner(seats: tuple[int, ...]) -> str:
-    return seats_in_words([seat - 1 for seat in seats]) if seats else NOBODY
+def winner_in_words(seats: tuple[int, ...]) -> str:
+    return seats_in_words([seat - 1 for seat in seats]) if seats else _NOBODY
 
 
 def numbers_of(games: Sequence[PlayedGame]) -> pd.DataFrame:
@@ -26,51 +31,100 @@ def numbers_of(games: Sequence[PlayedGame]) -> pd.DataFrame:
 
 def names_of(games: Sequence[PlayedGame]) -> pd.DataFrame:
     """A column for each thing that is written in words."""
-    winners = {seats: _winner(seats) for seats in {one.seats for one in games} if seats is not None}
+    sides = {one.seats for one in games}
+    winners = {seats: None if seats is None else winner_in_words(seats) for seats in sides}
     columns = {
-        WINNER: [None if one.seats is None else winners[one.seats] for one in games],
+        WINNER: [winners[one.seats] for one in games],
         ROLE: [one.role for one in games],
         ENDING: [one.ending for one in games],
-        FINISHED: ["yes" if one.is_finished else BROKEN_OFF for one in games],
+        FINISHED: ["yes" if one.is_finished else _BROKEN_OFF for one in games],
     }
     return pd.DataFrame(columns, dtype=object).dropna(axis="columns", how="all")
 
 
-def _sampled(topic: Topic, cells: Floats) -> Iterator[Sampled]:
-    """Their mean. `cells` has a row for each sheet, the real one first, and NaN for each gap."""
+def _mean(topic: Topic, cells: Floats) -> Iterator[SampledFigure]:
+    """Nothing, if the real sheet has no such cell."""
     written = np.isfinite(cells).sum(axis=1)
     if not written[0]:
         return
     sums = np.nansum(cells, axis=1)
     means = np.full(len(cells), sums.sum() / written.sum())  # for a replica with nothing written
     np.divide(sums, written, out=means, where=written > 0)
-    yield Sampled(topic, means[0], means[1:], int(written[0]))
+    yield SampledFigure(topic, means[0], means[1:], int(written[0]))
 
 
-def _of_numbers(column: str, cells: Floats) -> Iterator[Sampled]:
-    for mean in _sampled(Topic(Summary.MEAN, column), cells):
+def _band_in_words(inside: Floats, low: float, high: float) -> str:
+    if low == -np.inf:
+        return f"{figure(high)} or less"
+    if high == np.inf:
+        return f"over {figure(low)}"
+    return " to ".join(map(figure, np.unique([inside.min(), high])))
+
+
+def _bands(column: str, cells: Floats) -> Iterator[SampledFigure]:
+    is_written = np.isfinite(cells)
+    edges = np.unique(np.quantile(cells[is_written], _BAND_EDGES, method="lower"))
+    for low, high in pairwise([-np.inf, *edges, np.inf]):
+        is_inside = (cells > low) & (cells <= high)
+        if is_inside.any():
+            topic = Topic(Summary.BAND, column, _band_in_words(cells[is_inside], low, high))
+            yield from _mean(topic, np.where(is_written, is_inside, np.nan))
+
+
+def _of_numbers(column: str, cells: Floats) -> Iterator[SampledFigure]:
+    for mean in _mean(Topic(Summary.MEAN, column), cells):
         yield mean
         distances = np.abs(cells - np.append(mean.seen, mean.replicas)[:, None])
-        yield from _sampled(Topic(Summary.SPREAD, column), distances)
+        yield from _mean(Topic(Summary.SPREAD, column), distances)
+        yield from _bands(column, cells)
 
 
-def _of_names(column: str, cells: "pd.Series[str]", sheets: int) -> Iterator[Sampled]:
-    codes, values = pd.factorize(cells, sort=True)
-    codes = codes.reshape(sheets, -1)
-    named = list(enumerate(values))
+def _of_names(column: str, codes: Floats, names: Sequence[str]) -> Iterator[SampledFigure]:
+    named = list(enumerate(names))
     if len(named) == 2:  # one share says as much as both
-        named = named[1:] if values[0] == NOBODY else named[:1]
-    for code, value in named:
-        has_it = np.where(codes < 0, np.nan, codes == code)
-        yield from _sampled(Topic(Summary.SHARE, column, value), has_it)
+        named = named[1:] if names[0] == _NOBODY else named[:1]
+    for code, name in named:
+        has_it = np.where(np.isnan(codes), np.nan, codes == code)
+        yield from _mean(Topic(Summary.SHARE, column, name), has_it)
 
 
-def game_figures(sheet: PlaytestSheet, replicas: Sequence[PlaytestSheet]) -> list[Sampled]:
-    sheets = [sheet, *replicas]
-    games = [one for each in sheets for one in each.games]
-    sampled: list[Sampled] = []
-    for column, numbers in numbers_of(games).items():
-        sampled += _of_numbers(str(column), numbers.to_numpy().reshape(len(sheets), -1))
-    for column, names in names_of(games).items():
-        sampled += _of_names(str(column), names, len(sheets))
-    return sampled
+class SheetsOfGames:
+    """The real sheet and the game's own. Each column has a row of cells for each, the real first.
+
+    An empty cell is NaN. A name is its place among the names of its column.
+    """
+
+    def __init__(self, sheet: PlaytestSheet, replicas: Sequence[PlaytestSheet]) -> None:
+        games = [one for each in (sheet, *replicas) for one in each.games]
+        self._rows = [one.row for one in sheet.games]
+        self._cells: dict[str, Floats] = {}
+        self._names: dict[str, list[str]] = {}
+        for column, numbers in numbers_of(games).items():
+            self._cells[str(column)] = numbers.to_numpy().reshape(-1, len(self._rows))
+        for column, words in names_of(games).items():
+            codes, names = pd.factorize(words, sort=True)
+            self._cells[str(column)] = np.where(codes < 0, np.nan, codes).reshape(
+                -1, len(self._rows)
+            )
+            self._names[str(column)] = list(names)
+
+    def figures(self) -> Iterator[SampledFigure]:
+        turns = self._cells.get("turns")
+        for column, cells in self._cells.items():
+            if column in self._names:
+                yield from _of_names(column, cells, self._names[column])
+                continue
+            yield from _of_numbers(column, cells)
+            if turns is not None and column not in ("turns", "rounds"):
+                yield from _mean(Topic(Summary.PER_TURN, column), cells / turns.clip(1))
+
+    def unmatched(self) -> Iterator[ImpossibleRow]:
+        """Rows with a name that no replica has, or a number beyond all of theirs."""
+        for column, cells in self._cells.items():
+            theirs = cells[1:][np.isfinite(cells[1:])]
+            if column in self._names:
+                is_odd = np.isfinite(cells[0]) & ~np.isin(cells[0], theirs)
+            else:
+                is_odd = cells[0] < theirs.min(initial=np.inf)
+                is_odd |= cells[0] > theirs.max(initial=-np.inf)
+            yield from (ImpossibleRow(self._rows[at], (column,)) for at in np.flatnonzero(is_odd))

@@ -11,16 +11,19 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from autotune.core.arrays import Floats
-from autotune.playtests.figures import ENDING, Sampled, Summary, Topic
+from autotune.core.words import figure
+from autotune.playtests.figures import ENDING, SampledFigure, Summary, Topic
 from autotune.playtests.likelihood.replicas import Prediction
+from autotune.playtests.likelihood.weighing import ImpossibleRow
 
-FEW_VALUES = 8  # a column with no more than these has the share of each tested
+_FEW_VALUES = 8  # a column with no more than these has the share of each tested
+_ODD = 0.001  # the chance that a true game's sheet has any cell so unlikely, about
 _GOES_ON = ""  # in the column of endings
 _LEAST_CHANCE = 1e-12  # so that a value which can't be has a logarithm
 Scores = dict[Topic, Floats]  # what a cell adds to each figure, for each value that it may have
 
 
-def with_the_written(cell: Prediction) -> Prediction:
+def _with_the_written(cell: Prediction) -> Prediction:
     """A sample may have missed it."""
     if cell.written in cell.values:
         return cell
@@ -28,10 +31,10 @@ def with_the_written(cell: Prediction) -> Prediction:
     return cell._replace(values=values, chances=np.append(cell.chances, 0))  # type: ignore[arg-type]
 
 
-def by_column(predictions: Sequence[Prediction]) -> dict[str, list[Prediction]]:
+def _by_column(predictions: Sequence[Prediction]) -> dict[str, list[Prediction]]:
     columns = defaultdict(list)
     for cell in predictions:
-        columns[cell.column].append(with_the_written(cell))
+        columns[cell.column].append(_with_the_written(cell))
     return columns
 
 
@@ -54,8 +57,9 @@ def _of_a_counter(
     """`labels` name its values, unless they are numbers."""
     column = cells[0].column
     known = sorted({float(value) for cell in cells for value in cell.values})
-    named = {value: labels[int(value)] if labels else f"{value:g}" for value in known}
-    if len(known) > FEW_VALUES and not labels:
+    names = dict(enumerate(labels))
+    named = {value: names.get(int(value), figure(value)) for value in known}
+    if len(known) > _FEW_VALUES and not labels:
         named = {}
     for before, cell in zip([None, *cells], cells, strict=False):
         values = np.array(cell.values, float)
@@ -72,18 +76,25 @@ def _of_a_counter(
         yield cell, scores
 
 
+def unmatched_turns(predictions: Sequence[Prediction]) -> Iterator[ImpossibleRow]:
+    """Rows with a value that the game hardly ever gives there."""
+    for cell in map(_with_the_written, predictions):
+        if cell.chances[cell.values.index(cell.written)] < _ODD / len(predictions):
+            yield ImpossibleRow(cell.row, (cell.column,), cell.log)
+
+
 def log_figures(
     predictions: Sequence[Prediction],
     labels: dict[str, Sequence[str]],
     is_exact: bool,
     replicas: int,
     seed: int,
-) -> list[Sampled]:
+) -> list[SampledFigure]:
     """`labels` are by column, for the counters that hold them."""
     dice = np.random.default_rng(seed)
     sums: dict[Topic, Floats] = defaultdict(lambda: np.zeros(1 + replicas))  # the real sheet first
     counts: dict[Topic, int] = defaultdict(int)
-    for column, cells in by_column(predictions).items():
+    for column, cells in _by_column(predictions).items():
         if column == ENDING and isinstance(cells[0].written, str):
             scored = _of_endings(cells)
         else:
@@ -95,6 +106,6 @@ def log_figures(
                 sums[topic] += score[drawn]
                 counts[topic] += 1
     return [
-        Sampled(topic, sums[topic][0] / count, sums[topic][1:] / count, count)
+        SampledFigure(topic, sums[topic][0] / count, sums[topic][1:] / count, count)
         for topic, count in counts.items()
     ]

@@ -24,7 +24,6 @@ class Luck(NamedTuple):
     differs: Flags
     low: Floats  # this and the next: as far as luck takes it
     high: Floats
-    chance: float  # that a sheet of the game has a figure as rare as this one's rarest
 
 
 def _rarities(figures: Floats) -> Floats:
@@ -49,5 +48,4 @@ def luck_of(seen: Floats, replicas: Floats) -> Luck:
         differs=~is_usual[0],
         low=figures.min(axis=0, where=is_usual, initial=np.inf),
         high=figures.max(axis=0, where=is_usual, initial=-np.inf),
-        chance=float((rarest >= rarest[0]).mean()),
     )

@@ -27,7 +27,9 @@ def _mean_lengths(game: Game, players: int | None) -> Mapping[str, float]:
     if players not in (None, game.seats):
         game = game_in(game, Setting({"players.count": players}), game.file)
     played = whole_games(game, _GAMES, longest=_LONGEST)
-    return {name: float(np.mean([one.lengths[name] for one in played])) for name in played[0].lengths}
+    return {
+        name: float(np.mean([one.lengths[name] for one in played])) for name in played[0].lengths
+    }
 
 
 def pace_of(game: Game, sheet: PlaytestSheet, left_out: Collection[int] = ()) -> Pace | None:

@@ -6,7 +6,7 @@ one unit of log-likelihood, as in Akaike's criterion, since any free value fits 
 
 import math
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from autotune.answers.answers import answers_of
@@ -25,7 +25,7 @@ from autotune.playtests.wording import percent
 from autotune.process.play import ALONE, BEST, RANDOM, STRONG
 
 MISTAKES = "play.mistakes"
-TOLD_APART = 20  # times as likely. The true kind falls that far behind a fixed one 1 time in 20
+_TOLD_APART = 20  # times as likely. The true kind falls so far behind another at most 1 time in 20
 _ANY_MISTAKES = {MISTAKES: (0.0, 1.0)}
 _PARTED = 3.4  # standard deviations between two kinds' figures: 4 sheets in 5 then tell them apart
 _ALIKE = 0.2  # below this many, the difference may be only the luck of the replicas
@@ -71,22 +71,26 @@ class PlayerRanking(NamedTuple):
         behind = self.accounts[0].score - account.score
         return math.exp(behind) if behind < math.log(1e300) else math.inf
 
+    def stands(self, account: Account) -> bool:
+        """It explains the sheet, and no other does so far better."""
+        return account.verdict.explains_the_rest and self.times_less_likely(account) < _TOLD_APART
+
     @property
     def standing(self) -> list[Account]:
-        """Those that explain the sheet, and that it can't tell from the likeliest that does."""
-        agreeing = [one for one in self.accounts if one.verdict.explains_the_rest]
-        least = self.accounts[0].score - math.log(TOLD_APART)
-        return [one for one in agreeing if one.score > least]
+        """Mistakes that are fitted to 0% make no other kind of player."""
+        kinds: dict[tuple[str, str], Account] = {}
+        for one in filter(self.stands, self.accounts):
+            kinds.setdefault((one.style, f"{float(one.game.play.mistakes):.0%}"), one)
+        return list(kinds.values())
 
 
 def account_of(
     game: Game,
     sheet: PlaytestSheet,
     ranges: Ranges,
-    left_out: Collection[int] = (),
     intervals: bool = True,
 ) -> Account:
-    found = fit(game, sheet, ranges, left_out, intervals=intervals) if ranges else None
+    found = fit(game, sheet, ranges, intervals=intervals) if ranges else None
     fitted = found.game if found else game
     return Account(fitted, verdict_of(fitted, sheet), found)
 
@@ -155,7 +159,6 @@ def ranking_of_players(
     game: Game, sheet: PlaytestSheet, ranges: Ranges, own: Account
 ) -> PlayerRanking:
     """`own` is that of the file's own players, with the `ranges` fitted."""
-    left_out = {one.row for one in own.verdict.against_the_rules}
     accounts = [own]
     notes = []
     for kind in _kinds(game):
@@ -170,7 +173,7 @@ def ranking_of_players(
                 continue
             free = {**ranges_for(seated, ranges), **(_ANY_MISTAKES if kind.fits_mistakes else {})}
             with part_of_the_work(f"trying {kind.name}"):
-                accounts.append(account_of(seated, sheet, free, left_out, len(free) == 1))
+                accounts.append(account_of(seated, sheet, free, intervals=len(free) == 1))
         except InputError as error:
             notes.append(f"The ranking leaves out {kind.name}: {error.problem}")
         except NoValue as why:

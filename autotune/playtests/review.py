@@ -23,18 +23,18 @@ class Review(NamedTuple):
 
 def _to_keep(own: Account, ranking: PlayerRanking | None) -> Account:
     """The file's players stay, unless the sheet is against them and others explain it."""
-    standing = ranking.standing if ranking else []
-    return own if not standing or any(one is own for one in standing) else standing[0]
+    if ranking and ranking.standing and not ranking.stands(own):
+        return ranking.standing[0]
+    return own
 
 
 def review_of(game: Game, sheet: PlaytestSheet, ranges: Ranges) -> Review:
     verdict = verdict_of(game, sheet)
-    slips = {one.row for one in verdict.against_the_rules}
     own = Account(game, verdict)
     if ranges:  # no row is left out: other values may well produce it
         with part_of_the_work("fitting"):
             own = account_of(game, sheet, ranges)
-        slips = {one.row for one in own.verdict.against_the_rules}
+    slips = {one.row for one in own.verdict.against_the_rules}
     can_rank = game.chooses and (verdict.figures or verdict.against_the_players)
     ranking = ranking_of_players(game, sheet, ranges, own) if can_rank else None
     kept = _to_keep(own, ranking)

@@ -10,7 +10,9 @@ from autotune.playtests.sheet import LENGTHS
 # A question is settled once a difference that players would notice can't hide.
 _NOTICED = 0.1  # of a length or a tally; or in a chance, 10 games in 100
 _NOTICED_OF_THE_SPREAD = 0.2  # of one cell's standard deviation, where a mean may be near 0
+_HINT = 1.5  # standard deviations: a gap that a reader would wonder about
 _LITTLE = 2  # times that, and the sheet is said to show little
+_PLAIN = (Summary.MEAN, Summary.ENDS, Summary.SHARE)
 
 
 class Doubt(NamedTuple):
@@ -23,10 +25,22 @@ class Doubt(NamedTuple):
         return self.figure.could_hide > _LITTLE * self.noticed
 
 
+class Hint(NamedTuple):
+    """A gap that luck could explain."""
+
+    figure: SheetFigure
+    more_games: int  # before it would show, if it is real
+
+
 def in_round_numbers(games: float) -> int:
     """Upward, to two digits: it is only a guess."""
     step = 10 ** max(len(str(int(games))) - 2, 0)
     return int(math.ceil(games / step) * step)
+
+
+def _more_games(figure: SheetFigure, games: int, difference: float) -> int:
+    """Before it would show. Four times the games halve what can hide."""
+    return in_round_numbers(max(games * (figure.could_hide / difference) ** 2 - games, 1))
 
 
 def _noticed(figure: SheetFigure, is_a_log: bool) -> float:
@@ -50,6 +64,14 @@ def doubts_of(figures: Sequence[SheetFigure], games: int, is_a_log: bool) -> lis
     for figure in [*means[:1], *shares[:1]]:
         noticed = _noticed(figure, is_a_log)
         if 0 < noticed < figure.could_hide:
-            needed = games * (figure.could_hide / noticed) ** 2
-            doubts.append(Doubt(figure, noticed, in_round_numbers(needed - games)))
+            doubts.append(Doubt(figure, noticed, _more_games(figure, games, noticed)))
     return doubts
+
+
+def hint_of(figures: Sequence[SheetFigure], games: int) -> Hint | None:
+    """The widest gap in an average or a chance, unless the sheet has settled the matter."""
+    plain = [one for one in figures if one.topic.summary in _PLAIN and one.distance > _HINT]
+    if not plain or any(one.differs for one in figures):
+        return None
+    widest = max(plain, key=lambda one: one.distance)
+    return Hint(widest, _more_games(widest, games, abs(widest.seen - widest.expected)))

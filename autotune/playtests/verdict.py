@@ -9,19 +9,20 @@ from autotune.core.errors import InputError
 from autotune.core.words import counted, listed
 from autotune.games.game import Game
 from autotune.playtests import wording
-from autotune.playtests.figures import SheetFigure, Summary, judged
-from autotune.playtests.game_figures import game_figures
+from autotune.playtests.figures import SampledFigure, SheetFigure, Summary, judged
+from autotune.playtests.game_figures import SheetsOfGames
 from autotune.playtests.likelihood.replicas import predictions, replicas
 from autotune.playtests.likelihood.weighing import ImpossibleRow, Likelihood, likelihood_of
-from autotune.playtests.log_figures import log_figures
+from autotune.playtests.log_figures import log_figures, unmatched_turns
+from autotune.playtests.reading.headings import SQUARE
 from autotune.playtests.seating import played_by
-from autotune.playtests.settling import Doubt, doubts_of
+from autotune.playtests.settling import Doubt, Hint, doubts_of, hint_of
 from autotune.playtests.sheet import PlaytestSheet
 from autotune.process.play import RANDOM
 
 # With the real sheet these make a multiple of 20, so that 5% is a whole number of sheets.
 _MOST_REPLICAS = 1_999
-_FEWEST_REPLICAS = 199
+_FEWEST_REPLICAS = 99
 _PLAYED_ROWS = 100_000  # of all the replicas together: about a second
 _DRAWN_ROWS = 4_000_000  # likewise for a log, whose replicas take no playing
 
@@ -29,18 +30,28 @@ _DRAWN_ROWS = 4_000_000  # likewise for a log, whose replicas take no playing
 class SheetVerdict(NamedTuple):
     games: int  # on the sheet
     figures: Sequence[SheetFigure]
-    chance: float  # that a sheet of the game has a figure as far out as this one's furthest
     replicas: int  # the sheets that the game's side of each figure comes from
     likelihood: Likelihood
     against_the_rules: Sequence[ImpossibleRow]  # however the players choose
     against_the_players: Sequence[ImpossibleRow]  # the other rows that can't be
+    unmatched: Sequence[ImpossibleRow]  # not proven so, but the game hardly ever gives their like
     doubts: Sequence[Doubt]
+    hint: Hint | None
 
     @property
     def differences(self) -> list[SheetFigure]:
-        """Averages first, as they are the easiest to picture, and then the plainest."""
+        """Averages first, as they are the easiest to picture, and then the plainest.
+
+        A column whose average differs fills its bands unevenly too, which is no news.
+        """
         order = list(Summary)
         found = [figure for figure in self.figures if figure.differs]
+        shifted = {one.topic.column for one in found if one.topic.summary is Summary.MEAN}
+        found = [
+            one
+            for one in found
+            if not (one.topic.summary is Summary.BAND and one.topic.column in shifted)
+        ]
         return sorted(found, key=lambda one: (order.index(one.topic.summary), -one.distance))
 
     @property
@@ -92,12 +103,37 @@ def _against_the_rules(game: Game, sheet: PlaytestSheet, own: Likelihood) -> lis
 
 
 def _replicas_for(rows: int, budget: int) -> int:
-    return min(max(budget // max(rows, 1) // 20 * 20 - 1, _FEWEST_REPLICAS), _MOST_REPLICAS)
+    return min(max(budget // rows // 20 * 20 - 1, _FEWEST_REPLICAS), _MOST_REPLICAS)
 
 
 def _labels(game: Game) -> dict[str, Sequence[str]]:
-    labels = game.program.labels if game.program else ()
-    return dict.fromkeys(game.label_counters, labels)
+    """By column. The average of these values would mean nothing."""
+    labels = dict.fromkeys(game.label_counters, game.labels)
+    return labels | {SQUARE: game.places.labels} if not game.places.is_track else labels
+
+
+class _Evidence(NamedTuple):
+    replicas: int
+    figures: Sequence[SampledFigure]
+    unmatched: Sequence[ImpossibleRow]
+
+
+def _of_games(game: Game, sheet: PlaytestSheet, slips: Collection[int], seed: int) -> _Evidence:
+    rest = sheet._replace(games=tuple(one for one in sheet.games if one.row not in slips))
+    if not rest.games:
+        return _Evidence(0, [], [])
+    count = _replicas_for(len(rest.games), _PLAYED_ROWS)
+    sheets = SheetsOfGames(rest, replicas(game, rest, count, seed))
+    return _Evidence(count, list(sheets.figures()), list(sheets.unmatched()))
+
+
+def _of_logs(
+    game: Game, sheet: PlaytestSheet, slips: Collection[int], seed: int, is_exact: bool
+) -> _Evidence:
+    count = _replicas_for(sum(len(log.turns) for log in sheet.logs), _DRAWN_ROWS)
+    predicted = predictions(game, sheet, slips, seed)
+    figures = log_figures(predicted, _labels(game), is_exact, count, seed)
+    return _Evidence(count, figures, list(unmatched_turns(predicted)))
 
 
 def verdict_of(game: Game, sheet: PlaytestSheet, seed: int = 1) -> SheetVerdict:
@@ -108,27 +144,21 @@ def verdict_of(game: Game, sheet: PlaytestSheet, seed: int = 1) -> SheetVerdict:
     slips = {one.row for one in against_the_rules}
     announce("playing sheets like it")
     if sheet.logs:
-        count = _replicas_for(sum(len(log.turns) for log in sheet.logs), _DRAWN_ROWS)
-        predicted = predictions(game, sheet, slips, seed)
-        sampled = log_figures(predicted, _labels(game), likelihood.is_exact, count, seed)
+        evidence = _of_logs(game, sheet, slips, seed, likelihood.is_exact)
     else:
-        rest = without_rows(sheet, slips)
-        count = _replicas_for(len(rest.games), _PLAYED_ROWS)
-        sampled = game_figures(rest, replicas(game, rest, count, seed)) if rest.games else []
-    figures, chance = judged(sampled)
+        evidence = _of_games(game, sheet, slips, seed)
+    figures = judged(evidence.figures)
+    impossible = {one.row for one in likelihood.impossible}
+    unmatched = {one.row: one for one in evidence.unmatched if one.row not in impossible}
     games = len(sheet.logs or sheet.games)
     return SheetVerdict(
         games=games,
         figures=figures,
-        chance=chance,
-        replicas=count,
+        replicas=evidence.replicas,
         likelihood=likelihood,
         against_the_rules=against_the_rules,
         against_the_players=[one for one in likelihood.impossible if one.row not in slips],
+        unmatched=[unmatched[row] for row in sorted(unmatched)],
         doubts=doubts_of(figures, games, bool(sheet.logs)),
+        hint=hint_of(figures, games),
     )
-
-
-def without_rows(sheet: PlaytestSheet, rows: Collection[int]) -> PlaytestSheet:
-    """Of a sheet of games."""
-    return sheet._replace(games=tuple(one for one in sheet.games if one.row not in rows))

@@ -4,11 +4,11 @@ import math
 
 from autotune.core.words import capital, counted
 from autotune.playtests.figures import ENDING, FINISHED, ROLE, WINNER, SheetFigure, Summary, Topic
-from autotune.playtests.settling import Doubt
+from autotune.playtests.settling import Doubt, Hint
 from autotune.playtests.sheet import LENGTHS
 
 _DIGITS = 3  # the game's side is sampled, and has no more
-_SHARES = (Summary.SHARE, Summary.REPEATS, Summary.ENDS)
+_SHARES = (Summary.SHARE, Summary.BAND, Summary.REPEATS, Summary.ENDS)
 
 
 def rough(value: float, digits: int = _DIGITS) -> str:
@@ -38,6 +38,13 @@ def _event(topic: Topic) -> str:
         return "a turn ends the game"
     if topic.summary is Summary.REPEATS:
         return f"{column} is as in the row before"
+    if topic.summary is Summary.BAND:
+        is_a_length = column in LENGTHS
+        return (
+            f"the number of {column} is {topic.value}"
+            if is_a_length
+            else f"{column} is {topic.value}"
+        )
     if column in (WINNER, ROLE):
         return f"{topic.value} {'win' if topic.value.startswith('seats ') else 'wins'}"
     if column == FINISHED:
@@ -50,6 +57,8 @@ def title(topic: Topic) -> str:
     match topic.summary:
         case Summary.MEAN:
             return f"{topic.column}, on average"
+        case Summary.PER_TURN:
+            return f"{topic.column} in a turn"
         case Summary.SPREAD:
             return f"{topic.column}, give or take"
         case Summary.SURPRISE:
@@ -70,6 +79,8 @@ def difference(figure: SheetFigure) -> str:
             return f"real games are {way}: {seen} {column} on average, {expected}"
         case Summary.MEAN:
             return f"{column} is {'higher' if is_more else 'lower'}: {seen} on average, {expected}"
+        case Summary.PER_TURN:
+            return f"a turn has {'more' if is_more else 'fewer'} {column}: {seen}, {expected}"
         case Summary.SPREAD:
             what = f"the number of {column}" if column in LENGTHS else column
             return f"{what} varies {'more' if is_more else 'less'}: give or take {seen}, {expected}"
@@ -82,12 +93,20 @@ def difference(figure: SheetFigure) -> str:
     return f"{_event(topic)} {'more' if is_more else 'less'} often: {seen} of the time, {expected}"
 
 
+def hint_in_words(hint: Hint) -> str:
+    more = counted(hint.more_games, "more game")
+    gap = capital(difference(hint.figure))
+    return f"{gap}. That may be luck. If it is real, about {more} would show it."
+
+
 def doubt_in_words(doubt: Doubt) -> str:
     topic = doubt.figure.topic
     hidden = doubt.figure.could_hide
     if topic.summary is Summary.SHARE:
         what = f"the chance that {_event(topic)}"
-        by = f"{min(hidden, max(doubt.figure.expected, 1 - doubt.figure.expected)) * 100:.0f} in 100"
+        by = (
+            f"{min(hidden, max(doubt.figure.expected, 1 - doubt.figure.expected)) * 100:.0f} in 100"
+        )
         narrowed = f"{doubt.noticed * 100:.0f} in 100"
     elif topic.summary is Summary.ENDS:
         what = "the length of a game"

@@ -36,6 +36,7 @@ def _verdict(verdict: SheetVerdict) -> Document:
         "figures": [_figure(figure) for figure in verdict.figures],
         "impossible_rows": [one.row for one in verdict.against_the_rules],
         "rows_not_of_these_players": [one.row for one in verdict.against_the_players],
+        "unlikely_rows": [one.row for one in verdict.unmatched],
         "could_hide": [
             {
                 "name": wording.title(doubt.figure.topic),
@@ -55,7 +56,7 @@ def _player(review: Review, account: Account) -> Document:
         "name": account.title,
         "score": account.score,
         "agrees": account.verdict.explains_the_rest,
-        "ruled_out": not any(one is account for one in review.ranking.standing),
+        "ruled_out": not review.ranking.stands(account),
         "sampled": not account.verdict.likelihood.is_exact,
         "values": {path: one.value for path, one in values.items()},
     }

@@ -40,7 +40,9 @@ def _of_games(sheets: Sequence[PlaytestSheet]) -> pd.DataFrame:
 
 def _of_logs(sheets: Sequence[PlaytestSheet]) -> pd.DataFrame:
     """Indexed by the turn. A game's last row has its length, if it ended."""
-    turns = [(at, one) for sheet in sheets for log in sheet.logs for at, one in enumerate(log.turns, 1)]
+    turns = [
+        (at, one) for sheet in sheets for log in sheet.logs for at, one in enumerate(log.turns, 1)
+    ]
     rows = [
         {"turns": at if one.ending else None, **one.counters, **one.labels, ENDING: one.ending}
         for at, one in turns

@@ -7,13 +7,13 @@ from autotune.core.words import counted, listed
 from autotune.playtests import wording
 from autotune.playtests.figures import SheetFigure, Summary
 from autotune.playtests.fitting import Fit
+from autotune.playtests.game_figures import winner_in_words
 from autotune.playtests.likelihood.weighing import ImpossibleRow
 from autotune.playtests.players import MISTAKES, Account, PlayerRanking, games_to_part
 from autotune.playtests.review import Review
 from autotune.playtests.sheet import PlaytestSheet
 from autotune.playtests.verdict import SheetVerdict, rows_in_words
 from autotune.playtests.wording import amount, percent, rough
-from autotune.process.sides import seats_in_words
 
 _MOST_DIFFERENCES = 5
 _MOST_NAMED_ROWS = 8
@@ -39,8 +39,7 @@ def _cells_of(sheet: PlaytestSheet, row: int) -> dict[str, str]:
     for game in (one for one in sheet.games if one.row == row):
         cells = {**game.tallies, **game.lengths, "ending": game.ending, "role": game.role}
         if game.seats is not None:
-            seats = [seat - 1 for seat in game.seats]
-            cells["winner"] = seats_in_words(seats) if seats else "nobody"
+            cells["winner"] = winner_in_words(game.seats)
         cells["winner"] = cells.get("winner") or game.role
     for turn in (one for log in sheet.logs for one in log.turns if one.row == row):
         cells = {**turn.counters, **turn.labels, "ending": turn.ending}
@@ -81,18 +80,21 @@ def _reasons(verdict: SheetVerdict, sheet: PlaytestSheet) -> Iterator[str]:
     if rows := verdict.against_the_players:
         yield f"The file's players never produce {'these rows' if rows[1:] else 'this row'}:"
         yield from _named_rows(sheet, rows)
-    if unseen := verdict.likelihood.unseen:
-        which = f"{'rows' if unseen[1:] else 'row'} {listed(map(str, unseen), _MOST_NAMED_ROWS)}"
-        yield f"No sampled game was just like {which}. That alone proves nothing."
+    if rows := verdict.unmatched:
+        yield f"The game hardly ever gives {'these rows' if rows[1:] else 'this row'}:"
+        yield from _named_rows(sheet, rows)
 
 
-def _shown(figures: Sequence[SheetFigure]) -> list[SheetFigure]:
-    plain = [one for one in figures if one.topic.summary is not Summary.SURPRISE]
+def _shown(verdict: SheetVerdict) -> list[SheetFigure]:
+    """A band is only worth a row if it differs. A surprise is in units that nobody could picture."""
+    plain = [one for one in verdict.figures if one.topic.summary is not Summary.SURPRISE]
+    named = verdict.differences
+    plain = [one for one in plain if one in named or one.topic.summary is not Summary.BAND]
     return [one for at, one in enumerate(plain) if one.differs or at < _MOST_FIGURES]
 
 
 def _side_by_side(verdict: SheetVerdict, sheet: PlaytestSheet) -> Iterator[Finding]:
-    if not (figures := _shown(verdict.figures)):
+    if not (figures := _shown(verdict)):
         return
     table = [["figure", "sheet", "game", "luck can give", "differs"]]
     for one in figures:
@@ -111,8 +113,9 @@ def _side_by_side(verdict: SheetVerdict, sheet: PlaytestSheet) -> Iterator[Findi
 
 
 def _doubts(verdict: SheetVerdict) -> Iterator[Finding]:
-    if verdict.explains_the_rest and verdict.doubts:
-        lines = [f"- {wording.doubt_in_words(doubt)}" for doubt in verdict.doubts]
+    lines = [f"- {wording.hint_in_words(verdict.hint)}"] if verdict.hint else []
+    lines += [f"- {wording.doubt_in_words(doubt)}" for doubt in verdict.doubts]
+    if verdict.explains_the_rest and lines:
         yield Finding(f"What {counted(verdict.games, 'game')} can't show", lines)
 
 
@@ -146,7 +149,9 @@ def _the_fit(review: Review) -> Iterator[Finding]:
         table.append([path, given, _value(path, one.value), ends])
     below = list(own.fit.notes)
     if not own.verdict.explains_the_rest:
-        below.append("Don't trust these values: even with them, the game doesn't explain the sheet.")
+        below.append(
+            "Don't trust these values: even with them, the game doesn't explain the sheet."
+        )
         below += _reasons(own.verdict, review.sheet)
     yield Finding("The fit", [], table, below)
 
@@ -195,7 +200,9 @@ def _advice(ranking: PlayerRanking) -> Iterator[str]:
 
 def _other_values(account: Account) -> str:
     values = account.fit.values if account.fit else {}
-    return listed(f"{path} = {rough(one.value)}" for path, one in values.items() if path != MISTAKES)
+    return listed(
+        f"{path} = {rough(one.value)}" for path, one in values.items() if path != MISTAKES
+    )
 
 
 def _the_players(review: Review) -> Iterator[Finding]:
@@ -216,7 +223,9 @@ def _the_pace(review: Review) -> Iterator[Finding]:
         return
     line = f"A move takes {rough(pace.seconds, 2)} seconds, by {counted(pace.games, 'timed game')}"
     if pace.interval:
-        line += " (95% sure to be within {} to {})".format(*(rough(end, 2) for end in pace.interval))
+        line += " (95% sure to be within {} to {})".format(
+            *(rough(end, 2) for end in pace.interval)
+        )
     lines = [f"{line}."]
     players = review.game.players
     if players and players.seconds_per_move:
@@ -278,5 +287,7 @@ def what_is_saved(review: Review) -> list[str]:
     if not lines:
         lines.append("Nothing in it has changed: no value was fitted, and no game was timed.")
     if not kept.verdict.explains_the_rest:
-        lines.append("The sheet does not agree with it, so a goal that it meets may fail at the table.")
+        lines.append(
+            "The sheet does not agree with it, so a goal that it meets may fail at the table."
+        )
     return lines
