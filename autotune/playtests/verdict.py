@@ -102,8 +102,10 @@ def _against_the_rules(game: Game, sheet: PlaytestSheet, own: Likelihood) -> lis
     return []
 
 
-def _replicas_for(rows: int, budget: int) -> int:
-    return min(max(budget // rows // 20 * 20 - 1, _FEWEST_REPLICAS), _MOST_REPLICAS)
+def _replicas_for(sheet: PlaytestSheet) -> int:
+    turns = sum(len(log.turns) for log in sheet.logs)
+    within_the_budget = _DRAWN_ROWS // turns if turns else _PLAYED_ROWS // len(sheet.games)
+    return max(within_the_budget // 20 * 20 - 1, _FEWEST_REPLICAS)
 
 
 def _labels(game: Game) -> dict[str, Sequence[str]]:
@@ -113,40 +115,38 @@ def _labels(game: Game) -> dict[str, Sequence[str]]:
 
 
 class _Evidence(NamedTuple):
-    replicas: int
     figures: Sequence[SampledFigure]
     unmatched: Sequence[ImpossibleRow]
 
 
-def _of_games(game: Game, sheet: PlaytestSheet, slips: Collection[int], seed: int) -> _Evidence:
+def _of_games(game: Game, sheet: PlaytestSheet, slips: Collection[int], count: int, seed: int) -> _Evidence:
     rest = sheet._replace(games=tuple(one for one in sheet.games if one.row not in slips))
     if not rest.games:
-        return _Evidence(0, [], [])
-    count = _replicas_for(len(rest.games), _PLAYED_ROWS)
+        return _Evidence([], [])
     sheets = SheetsOfGames(rest, replicas(game, rest, count, seed))
-    return _Evidence(count, list(sheets.figures()), list(sheets.unmatched()))
+    return _Evidence(list(sheets.figures()), list(sheets.unmatched()))
 
 
 def _of_logs(
-    game: Game, sheet: PlaytestSheet, slips: Collection[int], seed: int, is_exact: bool
+    game: Game, sheet: PlaytestSheet, slips: Collection[int], count: int, seed: int, is_exact: bool
 ) -> _Evidence:
-    count = _replicas_for(sum(len(log.turns) for log in sheet.logs), _DRAWN_ROWS)
     predicted = predictions(game, sheet, slips, seed)
     figures = log_figures(predicted, _labels(game), is_exact, count, seed)
-    return _Evidence(count, figures, list(unmatched_turns(predicted)))
+    return _Evidence(figures, list(unmatched_turns(predicted)))
 
 
-def verdict_of(game: Game, sheet: PlaytestSheet, seed: int = 1) -> SheetVerdict:
+def verdict_of(game: Game, sheet: PlaytestSheet, seed: int = 1, most_replicas: int = _MOST_REPLICAS) -> SheetVerdict:
     """A game that is true is refused by 1 sheet in 20."""
     announce("weighing the sheet")
     likelihood = likelihood_of(game, sheet, seed=seed)
     against_the_rules = _against_the_rules(game, sheet, likelihood)
     slips = {one.row for one in against_the_rules}
     announce("playing sheets like it")
+    count = min(_replicas_for(sheet), most_replicas)
     if sheet.logs:
-        evidence = _of_logs(game, sheet, slips, seed, likelihood.is_exact)
+        evidence = _of_logs(game, sheet, slips, count, seed, likelihood.is_exact)
     else:
-        evidence = _of_games(game, sheet, slips, seed)
+        evidence = _of_games(game, sheet, slips, count, seed)
     figures = judged(evidence.figures)
     impossible = {one.row for one in likelihood.impossible}
     unmatched = {one.row: one for one in evidence.unmatched if one.row not in impossible}
@@ -154,7 +154,7 @@ def verdict_of(game: Game, sheet: PlaytestSheet, seed: int = 1) -> SheetVerdict:
     return SheetVerdict(
         games=games,
         figures=figures,
-        replicas=evidence.replicas,
+        replicas=count,
         likelihood=likelihood,
         against_the_rules=against_the_rules,
         against_the_players=[one for one in likelihood.impossible if one.row not in slips],

@@ -64,7 +64,7 @@ portal = [{ from = 4, to = 14 }, { from = 27, to = 8 }]
 FIRST_ROW = 2  # under the headings
 
 
-def _of_games(games):
+def of_games(games):
     rows = (game._replace(row=row) for row, game in enumerate(games, FIRST_ROW))
     return PlaytestSheet("sheet.csv", games=tuple(rows))
 
@@ -76,17 +76,17 @@ def _of_logs(logs):
     return PlaytestSheet("sheet.csv", logs=tuple(named))
 
 
-def lock_games(count, seed, luck=0.2, patience=None):
+def lock_games(count, seed, luck=0.2, patience=None, most=10**9):
     """With `patience`, each table gives up after some turns between those two."""
     dice = Random(seed)
     games = []
     for _ in range(count):
         turns = 1
-        while dice.random() >= luck:
+        while dice.random() >= luck and turns < most:
             turns += 1
         limit = dice.randint(*patience) if patience else turns
         games.append(PlayedGame(0, {"turns": min(turns, limit)}, {}, is_finished=turns <= limit))
-    return _of_games(games)
+    return of_games(games)
 
 
 def _pig_turns(dice, nerve, mistakes):
@@ -126,7 +126,7 @@ def pig_games(count, seed, nerve=10, mistakes=0.0, gaps=0.0, seconds=None):
             seats = seats if dice.random() >= gaps else None
         minutes = seconds and seconds * sum(rolls) / 60
         games.append(PlayedGame(0, lengths, tallies, minutes, seats))
-    return _of_games(games)
+    return of_games(games)
 
 
 def pig_logs(count, seed, nerve=10, mistakes=0.0, gaps=0.2):
@@ -164,4 +164,4 @@ def race_games(count, seed, snake=8):
             squares[turns % 3] = {4: 14, 27: snake}.get(square, square)
             turns += 1
         games.append(PlayedGame(0, {"rounds": (turns + 2) // 3}, {}, seats=((turns - 1) % 3 + 1,)))
-    return _of_games(games)
+    return of_games(games)
