@@ -15,7 +15,10 @@ TRUE_SHEETS = {
         tables.LOCK,
         partial(tables.lock_games, 40, patience=(3, 12)),
     ),
-    "30 games of Pig, five columns with gaps": (tables.PIG, partial(tables.pig_games, 30, gaps=0.2)),
+    "30 games of Pig, five columns with gaps": (
+        tables.PIG,
+        partial(tables.pig_games, 30, gaps=0.2),
+    ),
     "20 races of three pawns": (tables.RACE, partial(tables.race_games, 20)),
     "5 logs of Pig, with gaps": (tables.PIG, partial(tables.pig_logs, 5)),
     "2 logs of a hidden die, with gaps": (tables.DEALER, partial(tables.dealer_logs, 2)),

@@ -95,7 +95,7 @@ def _ranges(given: list[str]) -> dict[str, tuple[float, float]]:
 
 
 def _say_review(review: "Review") -> None:
-    from autotune.report.playtests_words import in_short, notes_of, findings_of
+    from autotune.report.playtests_words import findings_of, in_short, notes_of
 
     say(*in_short(review))
     for finding in findings_of(review):

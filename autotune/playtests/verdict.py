@@ -119,7 +119,9 @@ class _Evidence(NamedTuple):
     unmatched: Sequence[ImpossibleRow]
 
 
-def _of_games(game: Game, sheet: PlaytestSheet, slips: Collection[int], count: int, seed: int) -> _Evidence:
+def _of_games(
+    game: Game, sheet: PlaytestSheet, slips: Collection[int], count: int, seed: int
+) -> _Evidence:
     rest = sheet._replace(games=tuple(one for one in sheet.games if one.row not in slips))
     if not rest.games:
         return _Evidence([], [])
@@ -135,7 +137,9 @@ def _of_logs(
     return _Evidence(figures, list(unmatched_turns(predicted)))
 
 
-def verdict_of(game: Game, sheet: PlaytestSheet, seed: int = 1, most_replicas: int = _MOST_REPLICAS) -> SheetVerdict:
+def verdict_of(
+    game: Game, sheet: PlaytestSheet, seed: int = 1, most_replicas: int = _MOST_REPLICAS
+) -> SheetVerdict:
     """A game that is true is refused by 1 sheet in 20."""
     announce("weighing the sheet")
     likelihood = likelihood_of(game, sheet, seed=seed)

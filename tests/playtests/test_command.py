@@ -37,7 +37,9 @@ def _files(game, sheet):
 
 
 def test_the_json_has_the_verdict_and_the_fit(cli):
-    ran = cli("playtests", *_files(tables.LOCK, LOCK_SHEET), "--fit", "numbers.luck=0.01:0.99", "--json")
+    ran = cli(
+        "playtests", *_files(tables.LOCK, LOCK_SHEET), "--fit", "numbers.luck=0.01:0.99", "--json"
+    )
     found = ran.json
     assert (ran.status, found["agrees"], found["after_fit"]["agrees"]) == (1, False, False)
     assert found["log_likelihood"] == close(40 * -1.6094379124341 + 40 * -0.2231435513142)
