@@ -46,6 +46,7 @@ from autotune.study import selection
 from autotune.study.database import Database
 from autotune.study.findings import findings
 from autotune.study.folder import GAME, GOAL, Study, open_study
+from autotune.study.pictures import note_picture_folders
 from autotune.study.trial import Trial
 
 _MOST_JOBS = 1024
@@ -65,6 +66,7 @@ class Options:
     scheduler: str | None = None
     storage: str | None = None
     writes_files: bool = True  # besides the journal: the boards, and the report
+    game_file: Path | None = None  # which its pictures lie beside, if it wasn't read from there
 
 
 @dataclass(frozen=True)
@@ -167,6 +169,8 @@ class Tuning:
                 open_study(folder, copies, problem.sources(), problem.sheets())
             )
             follow_words(study, copies[GAME])
+            if game := problem.tuned_game():
+                note_picture_folders(folder, game, self.options.game_file)
             if database:
                 database.join(
                     study, self._name, [t for n, t in copies.items() if n not in (GOAL, GAME)]

@@ -17,6 +17,8 @@ PICTURE = Format("a picture", (".svg", ".png", ".pdf"), (".xml", ".html", ".htm"
 EXPORTS = {
     "sheet": Format("a sheet", (".csv", ".xlsx")),
     "xlsx": Format("a workbook", (".xlsx",), (".zip",)),
+    "cards": Format("PNG pictures", (".png",), ()),
+    "playtest": Format("a sheet", (".xlsx", ".csv")),
     "csv": Format("CSV", (".csv",)),
     "json": Format("JSON", (".json",)),
     "prism": Format("a PRISM model", (".pm",), (".prism", ".nm", ".txt")),

@@ -12,7 +12,7 @@ from autotune.cli.output import write_output
 from autotune.cli.terminal import (
     warn,
 )
-from autotune.core.errors import InputError
+from autotune.core.errors import InputError, suggest
 from autotune.core.files import free_name
 
 
@@ -50,27 +50,52 @@ def print_kit(
         int | None,
         Option(min=1, max=64, help="The most for the board. By default, enough to read it."),
     ] = None,
+    no_backs: Annotated[bool, Option("--no-backs", help="Leave out the cards' backs.")] = False,
 ) -> None:
-    """Make a playtest kit as a PDF: the board, the rules, and sheets of cards."""
+    """Make a playtest kit as a PDF: the board, the rules, the cards and a playtest sheet."""
+    from autotune.report.kit.decks import notes_on_columns
     from autotune.report.kit.pages import kit
 
     if out and out.suffix.lower() != ".pdf":
         raise InputError(out, "--out", "the kit is a PDF.", f"Write {out.stem}.pdf.")
-    pages = kit(autotune.load_game(game), paper, sheets, warn)
+    loaded = autotune.load_game(game)
+    pages = kit(loaded, paper, sheets, warn, has_backs=not no_backs)
+    for note in notes_on_columns(loaded):
+        warn(note)
     write_output(out or free_name(game.with_suffix(".pdf")), pages, game)
+
+
+def _export_playtest_sheet(game: Path, out: Path | None) -> None:
+    from autotune.report.kit.playtest import blank_csv, blank_xlsx
+
+    out = out or free_name(game.with_name(f"{game.stem}_playtest.xlsx"))
+    if out.exists():
+        problem = "this exists already, and may have your games in it."
+        raise InputError(out, "--out", problem, "Give another name.")
+    blank = blank_xlsx if out.suffix.lower() == ".xlsx" else blank_csv
+    write_output(out, blank(autotune.load_game(game)), game)
 
 
 def export(
     game: GameFile,
-    to: Annotated[str, Option(metavar="sheet|xlsx|json|prism|csv|dot", help="The format.")],
+    to: Annotated[str, Option(metavar="FORMAT", help=f"One of: {', '.join(EXPORTS)}.")],
     out: OutFile = None,
 ) -> None:
-    """Write a game for a spreadsheet, a game engine, a model checker or Graphviz."""
+    """Write a game for a spreadsheet, a virtual tabletop, a game engine or another tool."""
     from autotune.formats.table_sheets.linking import files_of
     from autotune.report.export import export
 
-    if to in EXPORTS:
-        check_ending(out, "--out", EXPORTS[to])
+    if to not in EXPORTS:
+        raise InputError(game, "--to", f"there is no format {to!r}.", suggest(to, EXPORTS))
+    check_ending(out, "--out", EXPORTS[to])
+    if to == "cards":
+        from autotune.cli.card_pictures import export_cards
+
+        export_cards(autotune.load_game(game), out)
+        return
+    if to == "playtest":
+        _export_playtest_sheet(game, out)
+        return
     if to == "sheet" and out and out.suffix.lower() == ".xlsx":
         to = "xlsx"
     if to == "xlsx":

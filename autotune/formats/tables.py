@@ -43,7 +43,7 @@ def _read_table(tables: Section, name: str, origin: Origin, tested: set[str]) ->
             for one, row in rows.items()
         ],
         faults=faults | origin.faults,
-        percents=origin.percents,
+        percents=origin.percents or [field for field in fields if _are_percents(written[field])],
         flags=[field for field in fields if kinds[field] == "flags"],
     )
 
@@ -86,6 +86,14 @@ def _read_row(name: str, row: Section, fields: Mapping[str, Field], origin: Orig
 def _field_of(cell: Value) -> Field:
     number = number_in(cell)
     return str(cell).strip() if number is None else number
+
+
+def _are_percents(written: Mapping[str, Value]) -> bool:
+    """A search leaves 0.55 among cells such as "60%"."""
+    percents = [cell for cell in written.values() if str(cell).strip().endswith("%")]
+    others = [number_in(cell or 0) for cell in written.values() if cell not in percents]
+    are_shares = all(number is not None and 0 <= number <= 1 for number in others)
+    return bool(percents) and are_shares
 
 
 def _is_text(cell: Field) -> bool:

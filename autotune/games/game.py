@@ -22,9 +22,11 @@ from autotune.process.positions import TooLarge
 from autotune.process.seats import Players, Purse
 from autotune.process.sides import Sides, sides_of
 from autotune.rules.book import Given, Style
+from autotune.rules.labels import Labels
 from autotune.rules.program import CounterCell, Program
 from autotune.rules.rows import Pile, RowTable
 from autotune.rules.source import Source
+from autotune.rules.texts import Texts
 
 
 class Template(Protocol):
@@ -187,6 +189,11 @@ class Game(ABC):
     def hides_cards(self) -> bool:
         """A player can't see the whole position, and so there is no best play."""
         return bool(self.program and self.program.hides_cards)
+
+    @property
+    def texts(self) -> Texts:
+        """Which rows its rules may come to, and whose own rules they may play."""
+        return Texts(Labels({}, ()), [])
 
     @property
     def labels_mentioned(self) -> Collection[str]:

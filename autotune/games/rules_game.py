@@ -26,7 +26,7 @@ from autotune.rules.labels import OPTIONS
 from autotune.rules.mentions import labels_mentioned
 from autotune.rules.program import Program
 from autotune.rules.source import Source
-from autotune.rules.texts import texts_of
+from autotune.rules.texts import Texts, texts_of
 from autotune.solver.best_play import no_best_play
 from autotune.solver.policy import Unbounded, Unsettled
 from autotune.solver.rules_play import chain_with_choices
@@ -117,6 +117,10 @@ class RulesGame(Game):
     @cached_property
     def texts_played(self) -> Sequence[Source]:
         return [self.book.turn, *texts_of(self.book).played]
+
+    @property
+    def texts(self) -> Texts:
+        return texts_of(self.book)
 
     @property
     def labels_mentioned(self) -> Collection[str]:

@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable
 from fractions import Fraction
 
-from autotune.core.errors import InputError, suggest
+from autotune.core.errors import InputError
 from autotune.core.estimate import NoValue
 from autotune.core.files import Document
 from autotune.core.words import figure, printable
@@ -64,8 +64,6 @@ def export(game: Game, to: str) -> str | bytes:
         "sheet": as_csv,
         "xlsx": as_xlsx,
     }
-    if to not in writers:
-        raise InputError(game.file, "--to", f"there is no format {to!r}.", suggest(to, writers))
     try:
         if to in ("prism", "csv", "dot"):
             _check_that_one_pawn_will_do(game)

@@ -99,6 +99,9 @@ class GameProblem(Problem[Candidate]):
         goal = [Path(self.file)] if self.file else []
         return goal + files_of(self.game)
 
+    def tuned_game(self) -> Game:
+        return self.game
+
     def sheets(self) -> Mapping[str, bytes]:
         return self.game.sheets
 

@@ -8,6 +8,7 @@ from typing import Generic, Self, TypeVar
 
 from autotune.core.files import Document
 from autotune.core.section import Section
+from autotune.games.game import Game
 from autotune.metrics.evaluator import Evaluation
 from autotune.metrics.goals import Objective, Verdict, judge_estimates
 from autotune.search.refusals import Refusals
@@ -56,6 +57,10 @@ class Problem(ABC, Generic[Candidate]):
     @abstractmethod
     def sources(self) -> list[Path]:
         """The files that it was read from."""
+
+    def tuned_game(self) -> Game | None:
+        """As its designer wrote it. None for a model."""
+        return None
 
     def sheets(self) -> Mapping[str, bytes]:
         """The spreadsheets that its game's tables came from, by their files."""

@@ -142,7 +142,8 @@ class Search:
 def long_search(desk: Desk, run_code: bool) -> Search:
     draft = desk.draft
     problem = _game_problem(draft) if desk.game_file else _model_problem(desk, draft, run_code)
-    return Search(draft, problem, Options(out=inside(Path("studies", desk.goal_file.stem))))
+    out = inside(Path("studies", desk.goal_file.stem))
+    return Search(draft, problem, Options(out=out, game_file=desk.game_file))
 
 
 def quick_search(draft: Draft) -> Search:

@@ -157,9 +157,12 @@ def _routes(studio: Studio) -> Blueprint:
 
     @routes.get("/kit.pdf")
     def printed() -> Answer:
+        from autotune.report.kit.artwork import Artwork
         from autotune.report.kit.pages import kit
 
-        pages = kit(session().desk.draft.game, request.args.get("paper", "a4"))
+        desk = session().desk
+        artwork = Artwork(desk.game_file, check=folder.inside)
+        pages = kit(desk.draft.game, request.args.get("paper", "a4"), artwork=artwork)
         return Response(pages, mimetype="application/pdf")
 
     @routes.get("/report")

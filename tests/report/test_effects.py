@@ -91,10 +91,11 @@ def test_an_effect_with_no_words_is_put_into_words():
 
 def test_the_kit_has_an_effects_card_and_a_score_sheet_for_the_counters():
     pages = [
-        " ".join(p.extract_text().split()) for p in PdfReader(io.BytesIO(kit(game(LUCK)))).pages
+        " ".join(p.extract_text().split())
+        for p in PdfReader(io.BytesIO(kit(game(LUCK), has_backs=False))).pages
     ]
-    assert "keys, seat 1 keys, seat 2" in pages[-2]
-    assert "Pay 1. Gift. Take 2 keys!" in pages[-1]
+    assert "keys, seat 1 keys, seat 2" in pages[-3]
+    assert "Pay 1. Gift. Take 2 keys!" in pages[-2]
 
 
 def test_an_engine_gets_the_effects_and_all_that_they_read():

@@ -31,7 +31,8 @@ CROWDED = "money = 1, miss_turns = 1, roll_again = true, move = 1"
 
 
 def pages_of(loaded, **options):
-    return PdfReader(io.BytesIO(kit(loaded, **options))).pages
+    """With no backs, and without the playtest sheet at its end."""
+    return PdfReader(io.BytesIO(kit(loaded, has_backs=False, **options))).pages[:-1]
 
 
 def words_of(page):
@@ -181,7 +182,9 @@ def test_long_cards_fit():
     assert "very pleased with yourself indeed Collect 5." in words_of(cards)
     assert "Geschwindigkeitsüberschreitung" in words_of(cards)
     assert "Cut short" not in words_of(cards)
-    assert all(abs(down - 297 / 2) < 78 / 2 for _, down in card_lines(cards))
+    top = (297 - 3 * 88) / 2
+    on_cards = [down for text, down in card_lines(cards) if "Cards, sheet" not in text]
+    assert all(top + 3 < down < top + 88 - 3 for down in on_cards)
 
 
 def test_a_card_that_cannot_fit_says_so_and_keeps_its_orders():
@@ -190,7 +193,7 @@ def test_a_card_that_cannot_fit_says_so_and_keeps_its_orders():
     _, *rules, cards = map(words_of, pages_of(game({"board": {"squares": 4}, "decks": decks})))
     assert "Pay 1. word" in cards
     assert "Cut short: see the rules." in cards
-    assert " ".join(rules).count("word") == 250
+    assert " ".join(rules).split().count("word") == 250
 
 
 def test_every_trader_has_every_column():

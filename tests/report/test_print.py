@@ -43,13 +43,13 @@ def test_a_kit_has_the_board_the_rules_and_every_card(cli, paper, size):
     texts = [" ".join(page.extract_text().split()) for page in pages]
     assert "Row 2 of 2, column 2 of 2" in texts[3]
     assert "how to play" in texts[4]
-    cards = " ".join(texts[6:])
+    cards = " ".join(text for text in texts if "Cards, sheet" in text)
     assert (cards.count("CHEST"), cards.count("CHANCE")) == (16, 16)
 
 
 def test_a_board_can_have_one_sheet_or_many(cli):
     counts = [len(sheets(cli, GAMES / "hundred.toml", "--sheets", n)) for n in (1, 6)]
-    assert counts == [2, 7]
+    assert counts == [3, 8]  # with the rules and the playtest sheet
 
 
 def test_markup_in_a_name_stays_text(cli):
@@ -59,7 +59,7 @@ def test_markup_in_a_name_stays_text(cli):
 
 
 def test_a_game_of_rules_has_a_score_sheet(cli):
-    assert "score, seat 2" in sheets(cli, GAMES / "pig.toml")[-1].extract_text()
+    assert "score, seat 2" in sheets(cli, GAMES / "pig.toml")[-2].extract_text()
 
 
 def test_draw_writes_png_and_pdf(cli):

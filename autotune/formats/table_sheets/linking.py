@@ -101,6 +101,12 @@ def linked(document: Document) -> dict[str, SheetName]:
     return {table: sheet for sheet, table in tables.items()}
 
 
+def sheet_of(document: Document, table: str) -> SheetName | None:
+    """None if its rows are written in the game's own file."""
+    links = Section(document, "").table(SHEETS)
+    return sheet_in(links.table(table)) if table in links else None
+
+
 def sheet_in(link: Section) -> SheetName:
     return SheetName(link.text("file"), link.text("tab", ""))
 

@@ -2,13 +2,16 @@
 
 import json
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Literal
 
 from autotune.core import optional
 from autotune.core.files import Document
 
+_TEMPLATES = Path(__file__).parent
 _INKLESS = ("Cf", "Mn", "Zs", "Zl", "Zp")  # kinds of letter that are not set on their own
 Tell = Callable[[str], None]  # is given each note that the pages have, on what didn't fit
 
@@ -23,14 +26,33 @@ def _rare_letters(data: Document) -> list[Document]:
     ]
 
 
-def typeset(template: str, data: Document, tell: Tell | None, ppi: float | None = None) -> bytes:
+@contextmanager
+def _folder_with(files: Mapping[str, bytes]) -> Iterator[Path]:
+    """And with our templates. Typst can read nothing outside it."""
+    if not files:
+        yield _TEMPLATES
+        return
+    with TemporaryDirectory() as folder:
+        templates = {path.name: path.read_bytes() for path in _TEMPLATES.glob("*.typ")}
+        for name, data in {**files, **templates}.items():
+            Path(folder, name).write_bytes(data)
+        yield Path(folder)
+
+
+def typeset(
+    template: str,
+    data: Document,
+    tell: Tell | None,
+    ppi: float | None = None,
+    files: Mapping[str, bytes] | None = None,
+) -> bytes:
     """Only Typst knows which letters and cards failed, so the template gives the notes."""
-    folder = Path(__file__).parent
     inputs = {"data": json.dumps(data | {"letters": _rare_letters(data)})}
     kind: Literal["png", "pdf"] = "png" if ppi else "pdf"
-    compiler = optional.typst().Compiler(folder / template, root=folder, sys_inputs=inputs)
-    pages: bytes = compiler.compile(format=kind, ppi=ppi)
-    if tell:
-        for note in json.loads(compiler.query("<notes>", field="value", one=True)):
-            tell(note)
+    with _folder_with(files or {}) as folder:
+        compiler = optional.typst().Compiler(folder / template, root=folder, sys_inputs=inputs)
+        pages: bytes = compiler.compile(format=kind, ppi=ppi)
+        if tell:
+            for note in json.loads(compiler.query("<notes>", field="value", one=True)):
+                tell(note)
     return pages
