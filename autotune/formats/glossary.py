@@ -5,7 +5,7 @@ The paths are those of [vary], whose first parts, such as `numbers.`, may be lef
 
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple
@@ -101,11 +101,12 @@ class Glossary:
     starts: Mapping[str, Given] = field(default_factory=dict)  # of the counters
     piles: Mapping[str, Pile] = field(default_factory=dict)
     document: Document = field(default_factory=dict)
-    seats: int = 1
+    seats: int = 0  # unknown to a card or an effect
     card: tuple[RowTable, Row] | None = None  # whose own words these are
 
     def for_card(self, table: RowTable, row: Row) -> "Glossary":
-        return replace(self, card=(table, row))
+        """A card knows the numbers, and the other rows of its own table."""
+        return Glossary(numbers=self.numbers, tables={table.name: table}, card=(table, row))
 
     def is_a_heading(self, text: str) -> bool:
         """Such as `Hit %`, above numbers that are percentages already."""
@@ -241,9 +242,9 @@ class Glossary:
             return given
         from autotune.rules.compiler import evaluate
 
-        numbers = {"players": Fraction(self.seats), **self.numbers}
+        players = {"players": Fraction(self.seats)} if self.seats else {}
         try:
-            return exact(evaluate(given, numbers, tables=self.tables))
+            return exact(evaluate(given, {**players, **self.numbers}, tables=self.tables))
         except InputError:
             problem = f"is worked out as `{given.text}`, and so is not one fixed number"
             raise Unfillable(problem, "Name the numbers that it is made of.") from None

@@ -108,6 +108,8 @@ def read_game(document: Document, file: str, strict: bool = False) -> Game:
             top.fail("", "this is a goal, not a game.", f"Try: autotune run {file}")
         top.only("name", *KINDS, *TABLES, *RULES_TABLES)
         top.fail("board", "the file has no game.", "Add [board], [flowchart], [flower] or [rules].")
+    if "words" in top:
+        top.fail("words", "the game's words belong in [rules].", "Move them below that heading.")
     if kind != "rules" and (cards := {"tables", "piles"} & document.keys()):
         fix = "Write the game as [rules]. A board's own cards go in [decks]."
         top.fail(max(cards), f"a {kind} can't have this.", fix)

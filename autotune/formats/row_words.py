@@ -26,20 +26,14 @@ def row_fillings(table: RowTable, row: Row, glossary: Glossary) -> list[Filling]
     return fillings(row.words, glossary.for_card(table, row)) if row.words else []
 
 
-def filled_words(
-    table: RowTable,
-    row: Row,
-    numbers: Mapping[str, Given],
-    tables: Mapping[str, RowTable] | None = None,
-) -> str:
+def filled_words(table: RowTable, row: Row, numbers: Mapping[str, Given]) -> str:
     """On one line. A name that is not known stays, in its braces."""
-    glossary = Glossary(numbers=numbers, tables=tables or {table.name: table})
-    return " ".join(as_printed(row_fillings(table, row, glossary)).split())
+    return " ".join(as_printed(row_fillings(table, row, Glossary(numbers=numbers))).split())
 
 
 def notes_on_words(tables: Mapping[str, RowTable], numbers: Mapping[str, Given]) -> Iterator[str]:
     """One for each slip in braces, with the rows that have it."""
-    glossary = Glossary(numbers=numbers, tables=tables)
+    glossary = Glossary(numbers=numbers)
     for table in tables.values():
         rows_with: dict[str, dict[str, None]] = {}
         for row in table.rows:

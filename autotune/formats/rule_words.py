@@ -176,7 +176,8 @@ def _notes_on_omissions(game: Game, stretches: list[Filling]) -> Iterator[str]:
             f"The words in [rules] leave out {listed(f'`{name}`' for name in names)}, "
             "which the rules use.",
             *(hints or [f"Put {them} in, as {{{names[0]}}}."]),
-            f"Or if players need not know {them}, add leave_out = {shown(names[:1])} to [rules].",
+            f"If players need not know `{names[-1]}`, add leave_out = {shown(names[-1:])} "
+            "to [rules].",
         ]
     )
 

@@ -137,6 +137,19 @@ def test_cards_and_effects_have_the_same_braces():
     assert ["have {?}" in note for note in game.notes] == [True]
 
 
+@pytest.mark.parametrize("braces", ["{dearest}", "{chips}", "{gear.Axe.cost}"])
+def test_what_a_card_cannot_know_is_noted_and_never_guessed(braces):
+    text = SHOP.replace("cost = 6,", f'cost = 6, words = "{braces}",')
+    game = typed(text.replace("[tables]", '[tables]\ngear = [{ name = "Axe", cost = 1 }]'), "")
+    assert faces_of(game, game.tables["cards"])["Gold"].words == braces
+    assert any(f"have {braces}, which" in note for note in game.notes)
+
+
+def test_words_outside_the_rules_are_sent_there():
+    with pytest.raises(InputError, match=r"words belong in \[rules\]"):
+        read_game({"words": "Run!", "board": {"squares": 9}}, "game.toml")
+
+
 def test_a_heading_may_end_in_a_percent_sign():
     text = SHOP.replace("cost = 6,", 'cost = 6, "Hit %" = 60, words = "{Hit %}% to hit",')
     game = typed(text, "")
