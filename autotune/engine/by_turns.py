@@ -28,6 +28,7 @@ from autotune.process.kernels.naming import Naming
 from autotune.process.play import ALONE, BEST, RANDOM, STRONG, Play
 from autotune.process.positions import Playable, TooLarge
 from autotune.process.rules_legend import RulesLegend
+from autotune.process.seats import Players
 from autotune.rules.compiler import compile_game
 from autotune.rules.program import Program
 from autotune.solver.best_play import no_best_play
@@ -166,7 +167,7 @@ class _PawnTurns:
 
     def _chain(self, hosting: Hosting, play: Play) -> Chain:
         """Only a game that isn't told shows how high its money has to be followed."""
-        solve = partial(self._solved, play)
+        solve = partial(self._solved, play, hosting.game.players)
         richest = limits.NUMBER
         if hosting.follows_money(self._purpose):
             chain = stepwise_chain(hosting, play, Purpose.CHOOSING, solve)
@@ -175,13 +176,13 @@ class _PawnTurns:
             richest = int(board_of(legend_of(chain).machine).house["richest"][0])
         return solve(hosting.program(play, self._purpose, richest))
 
-    def _solved(self, play: Play, program: Program) -> Chain:
+    def _solved(self, play: Play, players: Players | None, program: Program) -> Chain:
         game = self._game
         if ALONE not in play.styles:
-            return chain_of_program(program, play, None, game.most_positions, no_replay)
+            return chain_of_program(program, play, players, game.most_positions, no_replay)
         shares = setup_of(game).best(play, ALONE).shares
         try:
-            return against(program, play, game.most_positions, ALONE, shares)
+            return against(program, play, game.most_positions, ALONE, shares, players)
         except (Unbounded, Unsettled) as why:
             raise no_best_play(why, game.file, play) from None
 

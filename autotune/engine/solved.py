@@ -17,7 +17,7 @@ from autotune.process.names import TURNS
 from autotune.process.play import Play
 from autotune.process.positions import at_the_start, positions_of
 from autotune.process.rules_legend import RulesLegend
-from autotune.process.seats import NOBODY
+from autotune.process.seats import NOBODY, Players
 from autotune.rules.program import Program
 from autotune.rules.stepping import Stepper
 from autotune.solver.policy import optimize
@@ -95,7 +95,12 @@ def no_replay(play: Play, money: int | None = None) -> Chain:
 
 
 def against(
-    program: Program, play: Play, most: int, style: str, shares: Callable[[Stepper], Floats]
+    program: Program,
+    play: Play,
+    most: int,
+    style: str,
+    shares: Callable[[Stepper], Floats],
+    players: Players | None = None,
 ) -> Chain:
     """Best play, where the seats of one `style` choose by `shares`. Raises what solving does."""
     legend = positions_of(program, most=most)
@@ -106,4 +111,4 @@ def against(
         checkpoint()
         legend.visit(node)
         process.chance[process.first[node] : process.first[node + 1]] = shares(stepper)
-    return chain_with_choices(legend, None, play, no_replay)
+    return chain_with_choices(legend, players, play, no_replay)
