@@ -105,8 +105,10 @@ class Glossary:
     card: tuple[RowTable, Row] | None = None  # whose own words these are
 
     def for_card(self, table: RowTable, row: Row) -> "Glossary":
-        """A card knows the numbers, and the other rows of its own table."""
-        return Glossary(numbers=self.numbers, tables={table.name: table}, card=(table, row))
+        """A card knows only the numbers and the tables."""
+        return Glossary(
+            numbers=self.numbers, tables=self.tables or {table.name: table}, card=(table, row)
+        )
 
     def is_a_heading(self, text: str) -> bool:
         """Such as `Hit %`, above numbers that are percentages already."""

@@ -26,14 +26,20 @@ def row_fillings(table: RowTable, row: Row, glossary: Glossary) -> list[Filling]
     return fillings(row.words, glossary.for_card(table, row)) if row.words else []
 
 
-def filled_words(table: RowTable, row: Row, numbers: Mapping[str, Given]) -> str:
+def filled_words(
+    table: RowTable,
+    row: Row,
+    numbers: Mapping[str, Given],
+    tables: Mapping[str, RowTable] | None = None,
+) -> str:
     """On one line. A name that is not known stays, in its braces."""
-    return " ".join(as_printed(row_fillings(table, row, Glossary(numbers=numbers))).split())
+    glossary = Glossary(numbers=numbers, tables=tables or {})
+    return " ".join(as_printed(row_fillings(table, row, glossary)).split())
 
 
 def notes_on_words(tables: Mapping[str, RowTable], numbers: Mapping[str, Given]) -> Iterator[str]:
     """One for each slip in braces, with the rows that have it."""
-    glossary = Glossary(numbers=numbers)
+    glossary = Glossary(numbers=numbers, tables=tables)
     for table in tables.values():
         rows_with: dict[str, dict[str, None]] = {}
         for row in table.rows:

@@ -137,10 +137,10 @@ def test_cards_and_effects_have_the_same_braces():
     assert ["have {?}" in note for note in game.notes] == [True]
 
 
-@pytest.mark.parametrize("braces", ["{dearest}", "{chips}", "{gear.Axe.cost}"])
+@pytest.mark.parametrize("braces", ["{dearest}", "{chips}", "{players}"])
 def test_what_a_card_cannot_know_is_noted_and_never_guessed(braces):
     text = SHOP.replace("cost = 6,", f'cost = 6, words = "{braces}",')
-    game = typed(text.replace("[tables]", '[tables]\ngear = [{ name = "Axe", cost = 1 }]'), "")
+    game = typed(text, "")
     assert faces_of(game, game.tables["cards"])["Gold"].words == braces
     assert any(f"have {braces}, which" in note for note in game.notes)
 

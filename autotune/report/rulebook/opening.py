@@ -50,15 +50,22 @@ def _opposite(test: ast.expr) -> ast.expr:
     return ast.UnaryOp(ast.Not(), test)
 
 
+def _is_an_ending(statement: ast.stmt) -> bool:
+    match statement:
+        case ast.Expr(ast.Call(ast.Name(name))):
+            return name in _ENDINGS
+    return False
+
+
 def _endings(statements: list[ast.stmt], tests: list[ast.expr]) -> Iterator[WayToEnd]:
     for statement in statements:
         match statement:
-            case ast.Expr(ast.Call(ast.Name(name))) if name in _ENDINGS:
+            case _ if _is_an_ending(statement):
                 yield tests, statement
             case ast.If(test, body, otherwise):
                 yield from _endings(body, [*tests, test])
                 # After a branch that ends the game, it goes without saying that it wasn't taken.
-                has_ended = any(not more for more, _ in _endings(body, []))
+                has_ended = any(map(_is_an_ending, body))
                 is_a_chain = len(otherwise) == 1 and isinstance(otherwise[0], ast.If)
                 others = [] if has_ended and is_a_chain else [_opposite(test)]
                 yield from _endings(otherwise, [*tests, *others])
