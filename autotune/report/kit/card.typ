@@ -61,7 +61,7 @@
   let rows = calc.max(1, calc.ceil(short.len() / if shrink < 0.8 { 4 } else { 3 }))
   let across = calc.max(1, calc.ceil(short.len() / rows))
   let width = room / across - 1.5mm
-  let value(field) = unbroken(field.value, 19pt * shrink, width: width, style: strong)
+  let value(field) = unbroken(field.value, 19pt * shrink, width: width - 1.5mm, style: strong)
   let heading(field) = text(colour, unbroken(field.heading, 6pt + 3pt * shrink, width: width))
   let row(fields) = align(center, grid(
     columns: (room / across,) * fields.len(), row-gutter: 2.1mm * shrink,

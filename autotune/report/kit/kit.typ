@@ -24,7 +24,7 @@
       [#metadata(notes) <notes>]
       if notes.len() > 0 {
         let listed = breaking(wide - 48mm, list(..notes))
-        block(stroke: 0.8pt, inset: 3mm, width: 100%, [*Notes on this print* #listed])
+        block(above: 5mm, stroke: 0.8pt, inset: 3mm, width: 100%, [*Notes on this print* #listed])
       }
     }
     rules(data.rules, wide - 36mm)

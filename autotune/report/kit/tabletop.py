@@ -13,6 +13,7 @@ from PIL.PngImagePlugin import PngInfo
 
 from autotune.core.errors import InputError
 from autotune.core.files import Document
+from autotune.formats.row_words import notes_on_words
 from autotune.games.game import Game
 from autotune.report.kit.artwork import Artwork
 from autotune.report.kit.decks import as_data, decks_of
@@ -76,9 +77,9 @@ def is_exported(file: Path) -> bool:
 
 def deck_pictures(game: Game, artwork: Artwork, tell: Tell) -> list[DeckPictures]:
     decks, found = decks_of(game, artwork)
-    notes = list(found)
+    notes = [*notes_on_words(game.tables, game.numbers), *found]
     if not decks:
-        fix = "\n".join(notes) or "Cards are the rows of [tables], or a board's [decks]."
+        fix = "\n".join(found) or "Cards are the rows of [tables], or a board's [decks]."
         raise InputError(game.file, "--to", "the game has no cards to export.", fix)
 
     def picture(deck: Document, across: int, down: int, is_back: bool = False) -> bytes:

@@ -69,6 +69,11 @@ def test_a_name_that_cannot_be_the_pictures_is_refused(cli, out):
     assert ran.status == 2 and ".png" in ran.err
 
 
+def test_a_slip_in_a_cards_words_is_named(cli):
+    ran = cli("export", herbs("name,count,power,words\nSage,1,2,{powr}\n"), "--to", "cards")
+    assert ran.status == 0 and "Did you mean {power}?" in ran.err
+
+
 def test_a_game_with_no_cards_says_so(cli):
     ran = cli("export", GAMES / "pig.toml", "--to", "cards", "--out", "cards")
     assert ran.status == 2 and "has no cards" in ran.err
