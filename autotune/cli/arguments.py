@@ -16,5 +16,6 @@ GoalFile = Annotated[
 ]
 RunCode = Annotated[bool, Option("--run-code", help="Allow a game's own Python model to run.")]
 OutFile = Annotated[
-    Path | None, Option("--out", metavar="FILE", help="Write here, not to standard output.")
+    Path | None,
+    Option("--out", metavar="FILE", help="Where to write it. For cards, a folder will do."),
 ]

@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Option
 
 import autotune
-from autotune.cli.arguments import GameFile
+from autotune.cli.arguments import GameFile, OutFile
 from autotune.cli.endings import EXPORTS, PICTURE, check_ending
 from autotune.cli.output import write_output
 from autotune.cli.terminal import (
@@ -79,10 +79,7 @@ def _export_playtest_sheet(game: Path, out: Path | None) -> None:
 def export(
     game: GameFile,
     to: Annotated[str, Option(metavar="FORMAT", help=f"One of: {', '.join(EXPORTS)}.")],
-    out: Annotated[
-        Path | None,
-        Option(metavar="FILE", help="Where to write it. For cards, a folder will do too."),
-    ] = None,
+    out: OutFile = None,
 ) -> None:
     """Write a game for a spreadsheet, a virtual tabletop, a game engine or another tool."""
     from autotune.formats.table_sheets.linking import files_of

@@ -58,7 +58,7 @@ def faces_of(game: Game, table: RowTable) -> dict[str, CardFace]:
                 for field, text in fields_as_shown(table, row).items()
                 if field in game.fields_read and text
             ],
-            filled_words(table, row, game.numbers),
+            filled_words(table, row, game.numbers, game.tables),
         )
         for row in table.rows
     }
