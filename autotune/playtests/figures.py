@@ -10,10 +10,9 @@ from scipy.special import ndtri
 from autotune.core.arrays import Floats
 from autotune.playtests.luck import FALSE_ALARM, luck_of
 
-ENDING = "ending"
-WINNER = "winner"
-ROLE = "role"
-FINISHED = "finished"
+ROLE = "role"  # the winner's, as a column beside those of a sheet
+WON = "won"  # this and the next are the winner, where nobody plays against another
+LOST = "lost"
 _POWER = 0.8  # a difference "shows" if 4 sheets in 5 would show it
 
 

@@ -8,8 +8,10 @@ import pandas as pd
 
 from autotune.core.arrays import Floats
 from autotune.core.words import figure
-from autotune.playtests.figures import ENDING, FINISHED, ROLE, WINNER, SampledFigure, Summary, Topic
+from autotune.games.game import Game
+from autotune.playtests.figures import LOST, ROLE, WON, SampledFigure, Summary, Topic
 from autotune.playtests.likelihood.weighing import ImpossibleRow
+from autotune.playtests.reading.headings import ENDING, FINISHED, WINNER
 from autotune.playtests.sheet import LENGTHS, PlayedGame, PlaytestSheet
 from autotune.process.sides import seats_in_words
 
@@ -19,27 +21,41 @@ _BROKEN_OFF = "no"
 _BAND_EDGES = (0.2, 0.4, 0.6, 0.8)
 
 
-def winner_in_words(seats: tuple[int, ...]) -> str:
+def winner_in_words(seats: tuple[int, ...], game: Game) -> str:
+    if len(game.sides) == 1:
+        return WON if seats else LOST
     return seats_in_words([seat - 1 for seat in seats]) if seats else _NOBODY
 
 
-def numbers_of(games: Sequence[PlayedGame]) -> pd.DataFrame:
-    """A column for each length and each tally that is written."""
+def _numbers(games: Sequence[PlayedGame]) -> pd.DataFrame:
     frame = pd.DataFrame([one.tallies | one.lengths for one in games], dtype=float)
     return frame[sorted(frame, key=lambda name: (*LENGTHS, name).index(name))]
 
 
-def names_of(games: Sequence[PlayedGame]) -> pd.DataFrame:
-    """A column for each thing that is written in words."""
+def _endings(games: Sequence[PlayedGame], sheet: PlaytestSheet) -> list[str | None]:
+    """People often note how a game was lost, and nothing for one that was won, or the reverse."""
+    decided = [one for one in sheet.games if one.seats is not None]
+    never_noted = {bool(one.seats) for one in decided}
+    never_noted -= {bool(one.seats) for one in decided if one.ending}
+    return [
+        None if one.seats is not None and bool(one.seats) in never_noted else one.ending
+        for one in games
+    ]
+
+
+def frame_of_games(game: Game, sheet: PlaytestSheet, like_it: Sequence[PlaytestSheet]) -> pd.DataFrame:
+    """All the rows of some sheets that are like this one, with the columns that are written."""
+    games = [one for each in like_it for one in each.games]
     sides = {one.seats for one in games}
-    winners = {seats: None if seats is None else winner_in_words(seats) for seats in sides}
+    winners = {seats: None if seats is None else winner_in_words(seats, game) for seats in sides}
     columns = {
         WINNER: [winners[one.seats] for one in games],
         ROLE: [one.role for one in games],
-        ENDING: [one.ending for one in games],
+        ENDING: _endings(games, sheet),
         FINISHED: ["yes" if one.is_finished else _BROKEN_OFF for one in games],
     }
-    return pd.DataFrame(columns, dtype=object).dropna(axis="columns", how="all")
+    names = pd.DataFrame(columns, dtype=object).dropna(axis="columns", how="all")
+    return pd.concat([_numbers(games), names], axis="columns")
 
 
 def _mean(topic: Topic, cells: Floats) -> Iterator[SampledFigure]:
@@ -82,7 +98,7 @@ def _of_numbers(column: str, cells: Floats) -> Iterator[SampledFigure]:
 def _of_names(column: str, codes: Floats, names: Sequence[str]) -> Iterator[SampledFigure]:
     named = list(enumerate(names))
     if len(named) == 2:  # one share says as much as both
-        named = named[1:] if names[0] == _NOBODY else named[:1]
+        named = named[1:] if names[0] in (_NOBODY, LOST) else named[:1]
     for code, name in named:
         has_it = np.where(np.isnan(codes), np.nan, codes == code)
         yield from _mean(Topic(Summary.SHARE, column, name), has_it)
@@ -94,19 +110,17 @@ class SheetsOfGames:
     An empty cell is NaN. A name is its place among the names of its column.
     """
 
-    def __init__(self, sheet: PlaytestSheet, replicas: Sequence[PlaytestSheet]) -> None:
-        games = [one for each in (sheet, *replicas) for one in each.games]
+    def __init__(self, game: Game, sheet: PlaytestSheet, replicas: Sequence[PlaytestSheet]) -> None:
         self._rows = [one.row for one in sheet.games]
         self._cells: dict[str, Floats] = {}
         self._names: dict[str, list[str]] = {}
-        for column, numbers in numbers_of(games).items():
-            self._cells[str(column)] = numbers.to_numpy().reshape(-1, len(self._rows))
-        for column, words in names_of(games).items():
-            codes, names = pd.factorize(words, sort=True)
-            self._cells[str(column)] = np.where(codes < 0, np.nan, codes).reshape(
-                -1, len(self._rows)
-            )
-            self._names[str(column)] = list(names)
+        for column, cells in frame_of_games(game, sheet, [sheet, *replicas]).items():
+            numbers = cells.to_numpy()
+            if not pd.api.types.is_numeric_dtype(cells):
+                codes, names = pd.factorize(cells, sort=True)
+                numbers = np.where(codes < 0, np.nan, codes)
+                self._names[str(column)] = list(names)
+            self._cells[str(column)] = numbers.reshape(-1, len(self._rows))
 
     def figures(self) -> Iterator[SampledFigure]:
         turns = self._cells.get("turns")

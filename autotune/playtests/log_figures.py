@@ -12,9 +12,10 @@ import numpy as np
 
 from autotune.core.arrays import Floats
 from autotune.core.words import figure
-from autotune.playtests.figures import ENDING, SampledFigure, Summary, Topic
+from autotune.playtests.figures import SampledFigure, Summary, Topic
 from autotune.playtests.likelihood.replicas import Prediction
 from autotune.playtests.likelihood.weighing import ImpossibleRow
+from autotune.playtests.reading.headings import ENDING
 
 _FEW_VALUES = 8  # a column with no more than these has the share of each tested
 _ODD = 0.001  # the chance that a true game's sheet has any cell so unlikely, about

@@ -4,7 +4,8 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from autotune.playtests.figures import FINISHED, SheetFigure, Summary
+from autotune.playtests.figures import SheetFigure, Summary
+from autotune.playtests.reading.headings import FINISHED
 from autotune.playtests.sheet import LENGTHS
 
 # A question is settled once a difference that players would notice can't hide.

@@ -125,7 +125,7 @@ def _of_games(
     rest = sheet._replace(games=tuple(one for one in sheet.games if one.row not in slips))
     if not rest.games:
         return _Evidence([], [])
-    sheets = SheetsOfGames(rest, replicas(game, rest, count, seed))
+    sheets = SheetsOfGames(game, rest, replicas(game, rest, count, seed))
     return _Evidence(list(sheets.figures()), list(sheets.unmatched()))
 
 

@@ -3,8 +3,9 @@
 import math
 
 from autotune.core.words import capital, counted
-from autotune.playtests.figures import ENDING, FINISHED, ROLE, WINNER, SheetFigure, Summary, Topic
+from autotune.playtests.figures import LOST, ROLE, WON, SheetFigure, Summary, Topic
 from autotune.playtests.settling import Doubt, Hint
+from autotune.playtests.reading.headings import ENDING, FINISHED, WINNER
 from autotune.playtests.sheet import LENGTHS
 
 _DIGITS = 3  # the game's side is sampled, and has no more
@@ -45,6 +46,8 @@ def _event(topic: Topic) -> str:
             if is_a_length
             else f"{column} is {topic.value}"
         )
+    if column == WINNER and topic.value in (WON, LOST):
+        return f"the game is {topic.value}"
     if column in (WINNER, ROLE):
         return f"{topic.value} {'win' if topic.value.startswith('seats ') else 'wins'}"
     if column == FINISHED:
@@ -93,9 +96,16 @@ def difference(figure: SheetFigure) -> str:
     return f"{_event(topic)} {'more' if is_more else 'less'} often: {seen} of the time, {expected}"
 
 
+def as_a_sentence(figure: SheetFigure) -> str:
+    """With no full stop. A designer's name keeps its own letters, even at the start."""
+    clause = difference(figure)
+    is_a_name = clause.startswith(f"{figure.topic.column} ") or figure.topic.column == ROLE
+    return clause if is_a_name else capital(clause)
+
+
 def hint_in_words(hint: Hint) -> str:
     more = counted(hint.more_games, "more game")
-    gap = capital(difference(hint.figure))
+    gap = as_a_sentence(hint.figure)
     return f"{gap}. That may be luck. If it is real, about {more} would show it."
 
 

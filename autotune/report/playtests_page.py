@@ -1,15 +1,17 @@
 """The page that sets a playtest sheet beside its game, in plots."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 
 import numpy as np
 import pandas as pd
 
 from autotune.core.words import capital
 from autotune.games.game import Game
-from autotune.playtests.figures import ENDING, FINISHED, ROLE, WINNER
-from autotune.playtests.game_figures import names_of, numbers_of
+from autotune.playtests.figures import ROLE
+from autotune.playtests.game_figures import frame_of_games
 from autotune.playtests.likelihood.replicas import replicas
+from autotune.playtests.reading.headings import ENDING, FINISHED, WINNER
 from autotune.playtests.review import Review
 from autotune.playtests.sheet import LENGTHS, PlaytestSheet
 from autotune.report import plots
@@ -31,11 +33,6 @@ _TITLES = {
     FINISHED: "Games that were finished",
 }
 Cells = Mapping[str, "pd.Series[float]"]  # of one column, by whose they are: the sheet's first
-
-
-def _of_games(sheets: Sequence[PlaytestSheet]) -> pd.DataFrame:
-    games = [one for sheet in sheets for one in sheet.games]
-    return pd.concat([numbers_of(games), names_of(games)], axis="columns")
 
 
 def _of_logs(sheets: Sequence[PlaytestSheet]) -> pd.DataFrame:
@@ -93,9 +90,10 @@ def _course(column: str, cells: Cells) -> Plot:
     return plots.plot(f"{column}, on average after each turn", traces, "turn", column)
 
 
-def sheet_plots(sheet: PlaytestSheet, games: Mapping[str, Game]) -> Iterator[Plot]:
+def _plots(review: Review, games: Mapping[str, Game]) -> Iterator[Plot]:
     """`games` are by their names in the legend."""
-    as_frame = _of_logs if sheet.logs else _of_games
+    sheet = review.sheet
+    as_frame = _of_logs if sheet.logs else partial(frame_of_games, review.game, sheet)
     frames = {_SHEET: as_frame([sheet])}
     count = max(_PLAYED_ROWS // len(frames[_SHEET]), 1)
     frames |= {name: as_frame(replicas(game, sheet, count)) for name, game in games.items()}
@@ -122,7 +120,7 @@ def review_page(review: Review) -> str:
         file=review.sheet.file,
         agrees=review.verdict.agrees,
         in_short=in_short(review),
-        plots=list(sheet_plots(review.sheet, games)),
+        plots=list(_plots(review, games)),
         findings=findings_of(review),
         notes=notes_of(review),
     )

@@ -3,13 +3,14 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from autotune.core.words import counted, listed
+from autotune.core.words import counted, figure, listed
 from autotune.playtests import wording
-from autotune.playtests.figures import SheetFigure, Summary
+from autotune.playtests.figures import ROLE, SheetFigure, Summary
 from autotune.playtests.fitting import Fit
 from autotune.playtests.game_figures import winner_in_words
 from autotune.playtests.likelihood.weighing import ImpossibleRow
 from autotune.playtests.players import MISTAKES, Account, PlayerRanking, games_to_part
+from autotune.playtests.reading.headings import ENDING, FINISHED, SQUARE, WINNER
 from autotune.playtests.review import Review
 from autotune.playtests.sheet import PlaytestSheet
 from autotune.playtests.verdict import SheetVerdict, rows_in_words
@@ -28,65 +29,68 @@ class Finding(NamedTuple):
     below: Sequence[str] = ()
 
 
-def _items(clauses: Sequence[str], most: int, noun: str) -> list[str]:
-    lines = [f"- {clause}." for clause in clauses[:most]]
-    return [*lines, f"- And {counted(len(clauses) - most, noun)}."] if clauses[most:] else lines
+def _items(clauses: Sequence[str], count: int, noun: str) -> list[str]:
+    """The first `clauses` of so many."""
+    lines = [f"- {clause}." for clause in clauses]
+    more = count - len(clauses)
+    return [*lines, f"- And {counted(more, f'more {noun}')}."] if more else lines
 
 
-def _cells_of(sheet: PlaytestSheet, row: int) -> dict[str, str]:
-    """As they are written, by column."""
+def _cells_of(review: Review, row: int) -> dict[str, str]:
+    """By column: those that are written."""
     cells: dict[str, object] = {}
-    for game in (one for one in sheet.games if one.row == row):
-        cells = {**game.tallies, **game.lengths, "ending": game.ending, "role": game.role}
-        if game.seats is not None:
-            cells["winner"] = winner_in_words(game.seats)
-        cells["winner"] = cells.get("winner") or game.role
-    for turn in (one for log in sheet.logs for one in log.turns if one.row == row):
-        cells = {**turn.counters, **turn.labels, "ending": turn.ending}
+    for game in (one for one in review.sheet.games if one.row == row):
+        side = None if game.seats is None else winner_in_words(game.seats, review.game)
+        cells = {**game.tallies, **game.lengths, ENDING: game.ending, ROLE: game.role}
+        cells |= {WINNER: side or game.role, FINISHED: "yes" if game.is_finished else "no"}
+    for turn in (one for log in review.sheet.logs for one in log.turns if one.row == row):
+        cells = {**turn.counters, **turn.labels, ENDING: turn.ending}
+        if review.game.has_pawns and SQUARE in turn.counters:
+            cells[SQUARE] = review.game.places.label(int(turn.counters[SQUARE]))
     return {
-        column: f"{value:g}" if isinstance(value, float) else str(value)
+        column: figure(value) if isinstance(value, float) else str(value)
         for column, value in cells.items()
         if value is not None
     }
 
 
-def row_in_words(sheet: PlaytestSheet, row: ImpossibleRow) -> str:
-    cells = _cells_of(sheet, row.row)
+def _row_in_words(review: Review, row: ImpossibleRow) -> str:
+    cells = _cells_of(review, row.row)
     parts = [f"{name} = {cells[name]}" if name in cells else f"no {name}" for name in row.columns]
-    what = " with ".join(parts) or "this turn"
-    return f"Row {row.row}: {what}{', after the rows before it' if sheet.logs else ''}"
+    what = " with ".join(parts) or "its game would have been over by then"
+    return f"Row {row.row}: {what}{', after the rows before it' if parts and row.log else ''}"
 
 
-def _named_rows(sheet: PlaytestSheet, rows: Sequence[ImpossibleRow]) -> list[str]:
-    shown = [row_in_words(sheet, row) for row in rows[:_MOST_NAMED_ROWS]]
-    return _items(shown + [""] * (len(rows) - len(shown)), _MOST_NAMED_ROWS, "more row")
+def _named_rows(
+    review: Review, heading: str, rows: Sequence[ImpossibleRow], *advice: str
+) -> Iterator[Finding]:
+    if rows:
+        named = [_row_in_words(review, row) for row in rows[:_MOST_NAMED_ROWS]]
+        heading += " these rows" if rows[1:] else " this row"
+        yield Finding(heading, [*_items(named, len(rows), "row"), *advice])
 
 
 def _differences(verdict: SheetVerdict) -> list[str]:
-    clauses = [wording.difference(figure) for figure in verdict.differences]
-    return _items(clauses, _MOST_DIFFERENCES, "more difference")
+    clauses = [wording.as_a_sentence(one) for one in verdict.differences[:_MOST_DIFFERENCES]]
+    return _items(clauses, len(verdict.differences), "difference")
 
 
-def _reasons(verdict: SheetVerdict, sheet: PlaytestSheet) -> Iterator[str]:
+def _reasons(review: Review) -> Iterator[Finding]:
+    verdict = review.verdict
     if verdict.differences:
-        yield "More than luck would explain:"
-        yield from _differences(verdict)
-    if rows := verdict.against_the_rules:
-        yield f"The rules can't produce {'these rows' if rows[1:] else 'this row'}:"
-        yield from _named_rows(sheet, rows)
-        yield "That is a rule that was misread at the table, or a slip in the sheet."
-        if verdict.explains_the_rest and verdict.figures:
-            yield "The rest of the sheet agrees with the game."
-    if rows := verdict.against_the_players:
-        yield f"The file's players never produce {'these rows' if rows[1:] else 'this row'}:"
-        yield from _named_rows(sheet, rows)
-    if rows := verdict.unmatched:
-        yield f"The game hardly ever gives {'these rows' if rows[1:] else 'this row'}:"
-        yield from _named_rows(sheet, rows)
+        yield Finding("These differ by more than luck", _differences(verdict))
+    advice = ["That is a rule that was misread at the table, or a slip in the sheet."]
+    if verdict.explains_the_rest and verdict.figures:
+        advice.append("The rest of the sheet agrees with the game.")
+    yield from _named_rows(review, "The rules can't produce", verdict.against_the_rules, *advice)
+    yield from _named_rows(review, "The file's players never produce", verdict.against_the_players)
+    # Where other values or other players explain a row, it is no slip.
+    unlikely = review.kept.verdict.unmatched
+    yield from _named_rows(review, "The game hardly ever gives", unlikely, "Check for a slip.")
 
 
 def _shown(verdict: SheetVerdict) -> list[SheetFigure]:
-    """A band is only worth a row if it differs. A surprise is in units that nobody could picture."""
+    """A band is worth a row only if it differs. Nobody could picture a surprise's units."""
     plain = [one for one in verdict.figures if one.topic.summary is not Summary.SURPRISE]
     named = verdict.differences
     plain = [one for one in plain if one in named or one.topic.summary is not Summary.BAND]
@@ -123,14 +127,14 @@ def _value(path: str, value: float) -> str:
     return percent(value) if path == MISTAKES else rough(value)
 
 
-def values_in_words(fit: Fit) -> str:
+def _values_in_words(fit: Fit) -> str:
     return listed(f"{path} = {_value(path, one.value)}" for path, one in fit.values.items())
 
 
 def _after_the_fit(review: Review) -> str:
     own = review.own
     assert own.fit
-    start = f"With {values_in_words(own.fit)}, the sheet"
+    start = f"With {_values_in_words(own.fit)}, the sheet"
     if own.verdict.agrees:
         return f"{start} agrees with the game."
     if own.verdict.explains_the_rest:
@@ -152,11 +156,11 @@ def _the_fit(review: Review) -> Iterator[Finding]:
         below.append(
             "Don't trust these values: even with them, the game doesn't explain the sheet."
         )
-        below += _reasons(own.verdict, review.sheet)
+        below += _differences(own.verdict)
     yield Finding("The fit", [], table, below)
 
 
-def how_people_play(ranking: PlayerRanking) -> str:
+def _how_people_play(ranking: PlayerRanking, own: Account) -> str:
     first = ranking.accounts[0]
     match ranking.standing:
         case [] if any(one.verdict.explains_the_rest for one in ranking.accounts):
@@ -166,8 +170,10 @@ def how_people_play(ranking: PlayerRanking) -> str:
             )
         case []:
             return f"No kind of player explains the sheet. The nearest is {first.title}."
+        case [better, *_] if own.verdict.explains_the_rest and not ranking.stands(own):
+            return f"But {better.title} explains it far better than {own.title}."
         case [only]:
-            return f"Of the kinds of player that were tried, only {only.title} explains it well."
+            return f"Of the kinds of player that were tried, only {only.title} explains the sheet."
         case several:
             return f"The sheet can't tell these apart: {listed(one.title for one in several)}."
 
@@ -190,7 +196,7 @@ def _advice(ranking: PlayerRanking) -> Iterator[str]:
             if games := games_to_part(first, second):
                 yield f"About {counted(games, 'more game')} should tell the first two apart."
             else:
-                yield "These columns look much the same for the first two, so more games may not help."
+                yield "The first two give much the same sheets, so more games may not help."
     for one in ranking.accounts:
         if one.fit and (mistakes := one.fit.values.get(MISTAKES)) and one.verdict.explains_the_rest:
             low, high = mistakes.interval
@@ -241,8 +247,6 @@ def notes_of(review: Review) -> list[str]:
     if review.verdict.likelihood.is_exact:
         sampled = [one.title for one in accounts if not one.verdict.likelihood.is_exact]
         notes += [f"The comparison with {listed(sampled)} is by sampling."] if sampled else []
-    elif not review.verdict.likelihood.notes:
-        notes.append("This game can't be solved, so the comparison is by sampling.")
     return list(dict.fromkeys(notes))
 
 
@@ -252,16 +256,14 @@ def in_short(review: Review) -> list[str]:
     if review.own.fit:
         lines.append(_after_the_fit(review))
     if review.ranking:
-        lines.append(how_people_play(review.ranking))
+        lines.append(_how_people_play(review.ranking, review.own))
     return lines
 
 
 def findings_of(review: Review) -> list[Finding]:
     """They follow `in_short`."""
-    reasons = list(_reasons(review.verdict, review.sheet))
-    heading = "Check these" if review.verdict.agrees else "Where they differ"
     return [
-        *([Finding(heading, reasons)] if reasons else []),
+        *_reasons(review),
         *_side_by_side(review.verdict, review.sheet),
         *_the_fit(review),
         *_the_players(review),

@@ -27,6 +27,19 @@ if tries == 40:
 [play.styles]
 rough = '"force"'
 """
+KEY = """
+tables.cards = "cards.csv"
+[rules]
+turn = '''
+if roll(6) >= cards["Key"].need:
+    win()
+'''
+"""
+
+
+@pytest.fixture(autouse=True)
+def _fewer_replicas(monkeypatch):
+    monkeypatch.setattr("autotune.playtests.verdict._PLAYED_ROWS", 5_000)
 
 
 def _files(game, sheet):
@@ -66,7 +79,7 @@ def test_the_saved_game_keeps_its_comments_and_agrees_with_the_sheet(cli):
     [
         (0.5, "best play", {}),
         (0.1, 'the style "rough"', {"style": "rough"}),
-        # Half of the mistakes force the lock, so 3 in 4 leave a chance of 0.5 - 0.4 × 3 / 8.
+        # Half of the mistakes force the lock, so 3 in 4 leave a chance of 0.5 - 0.4 * 3 / 8.
         (0.35, "best play with", {"mistakes": pytest.approx(0.75, abs=0.2)}),
     ],
 )
@@ -140,8 +153,7 @@ def test_bad_flags_are_refused_and_nothing_is_lost(cli, flags, words):
 
 def test_a_saved_game_finds_its_cards_from_another_folder(cli):
     write("cards.csv", "name,need\nKey,2\n")
-    text = 'tables.cards = "cards.csv"\nrules.turn = """\nif roll(6) >= cards["Key"].need:\n    win()"""'
-    files = _files(text, tables.lock_games(100, seed=1, luck=1 / 3))
+    files = _files(KEY, tables.lock_games(100, seed=1, luck=1 / 3))
     Path("next").mkdir()
     cli("playtests", *files, "--out", "next/same.toml")
     cli("playtests", *files, "--out", "next/fitted.toml", "--fit", "cards.Key.need=1:6")

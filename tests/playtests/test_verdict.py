@@ -66,7 +66,7 @@ def test_few_games_show_little_and_the_games_that_it_asks_for_settle_it():
     assert "5 games can show only a large difference" in few.headline
     (doubt,) = few.doubts
     assert doubt.figure.topic.summary is Summary.MEAN and doubt.noticed == close(0.5, 0.03)
-    # A lone test of the mean would take (1.96 + 0.84)² × 20 / 0.5² = 627 games.
+    # A lone test of the mean would take (1.96 + 0.84)² * 20 / 0.5² = 627 games.
     assert 627 < doubt.more_games < 2 * 627
     enough = verdict_of(true, tables.lock_games(5 + doubt.more_games + 300, seed=1))
     assert enough.agrees and not enough.doubts
