@@ -16,7 +16,7 @@ from autotune.core.estimate import NoValue
 from autotune.core.files import Value
 from autotune.core.words import listed
 from autotune.games.game import Game
-from autotune.playtests.fitting import Fit, Ranges, fit
+from autotune.playtests.fitting import Fit, FittedValue, Ranges, fit
 from autotune.playtests.seating import played_by
 from autotune.playtests.settling import in_round_numbers
 from autotune.playtests.sheet import PlaytestSheet
@@ -27,6 +27,7 @@ from autotune.process.play import ALONE, BEST, RANDOM, STRONG
 MISTAKES = "play.mistakes"
 _TOLD_APART = 20  # times as likely. The true kind falls so far behind another at most 1 time in 20
 _ANY_MISTAKES = {MISTAKES: (0.0, 1.0)}
+_NO_MISTAKES = 0.005  # a share below this is as good as none
 _PARTED = 3.4  # standard deviations between two kinds' figures: 4 sheets in 5 then tell them apart
 _ALIKE = 0.2  # below this many, the difference may be only the luck of the replicas
 
@@ -43,6 +44,10 @@ class Account(NamedTuple):
         return self.verdict.likelihood.score - (len(self.fit.values) if self.fit else 0)
 
     @property
+    def fitted_mistakes(self) -> FittedValue | None:
+        return self.fit.values.get(MISTAKES) if self.fit else None
+
+    @property
     def style(self) -> str:
         """In words, with no mention of mistakes."""
         play = self.game.play
@@ -57,7 +62,9 @@ class Account(NamedTuple):
     @property
     def title(self) -> str:
         mistakes = float(self.game.play.mistakes)
-        if mistakes or (self.fit and MISTAKES in self.fit.values):
+        if self.fitted_mistakes and mistakes < _NO_MISTAKES < self.fitted_mistakes.interval[1]:
+            return f"{self.style} with up to {percent(self.fitted_mistakes.interval[1])} mistakes"
+        if mistakes or self.fitted_mistakes:
             return f"{self.style} with {percent(mistakes)} mistakes"
         return self.style
 
@@ -77,11 +84,7 @@ class PlayerRanking(NamedTuple):
 
     @property
     def standing(self) -> list[Account]:
-        """Mistakes that are fitted to 0% make no other kind of player."""
-        kinds: dict[tuple[str, str], Account] = {}
-        for one in filter(self.stands, self.accounts):
-            kinds.setdefault((one.style, f"{float(one.game.play.mistakes):.0%}"), one)
-        return list(kinds.values())
+        return list(filter(self.stands, self.accounts))
 
 
 def account_of(
@@ -121,7 +124,7 @@ def _texts(value: Value) -> Iterator[str]:
             yield from _texts(part)
 
 
-def ranges_for(game: Game, ranges: Ranges) -> Ranges:
+def _ranges_for(game: Game, ranges: Ranges) -> Ranges:
     """Without the mistakes, and without numbers that only the styles of other players read."""
     play = game.document.get("play", {})
     seated = [play.get("styles", {}).get(name) for name in game.play.styles]
@@ -171,7 +174,7 @@ def ranking_of_players(
                 is_own = is_own and MISTAKES not in ranges and not game.play.mistakes
             if is_own:
                 continue
-            free = {**ranges_for(seated, ranges), **(_ANY_MISTAKES if kind.fits_mistakes else {})}
+            free = {**_ranges_for(seated, ranges), **(_ANY_MISTAKES if kind.fits_mistakes else {})}
             with part_of_the_work(f"trying {kind.name}"):
                 accounts.append(account_of(seated, sheet, free, intervals=len(free) == 1))
         except InputError as error:

@@ -5,15 +5,16 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from autotune.playtests.figures import SheetFigure, Summary
-from autotune.playtests.reading.headings import FINISHED
+from autotune.playtests.reading.headings import FINISHED, WINNER
 from autotune.playtests.sheet import LENGTHS
 
 # A question is settled once a difference that players would notice can't hide.
 _NOTICED = 0.1  # of a length or a tally; or in a chance, 10 games in 100
 _NOTICED_OF_THE_SPREAD = 0.2  # of one cell's standard deviation, where a mean may be near 0
-_HINT = 1.5  # standard deviations: a gap that a reader would wonder about
+_NEARLY_SETTLED = 1.2  # times that: a few more games would make no odds
 _LITTLE = 2  # times that, and the sheet is said to show little
-_PLAIN = (Summary.MEAN, Summary.ENDS, Summary.SHARE)
+_HINT = 1.5  # standard deviations: a gap that a reader would wonder about
+_AVERAGES = (Summary.MEAN, Summary.ENDS)
 
 
 class Doubt(NamedTuple):
@@ -57,21 +58,22 @@ def _noticed(figure: SheetFigure, is_a_log: bool) -> float:
 
 def doubts_of(figures: Sequence[SheetFigure], games: int, is_a_log: bool) -> list[Doubt]:
     """About the first mean, which is the length if there is one, and the least certain chance."""
-    means = [one for one in figures if one.topic.summary in (Summary.MEAN, Summary.ENDS)]
+    means = [one for one in figures if one.topic.summary in _AVERAGES]
     shares = [one for one in figures if one.topic.summary is Summary.SHARE]
     shares = [one for one in shares if one.topic.column != FINISHED]
     shares.sort(key=lambda one: -one.could_hide)
     doubts = []
     for figure in [*means[:1], *shares[:1]]:
         noticed = _noticed(figure, is_a_log)
-        if 0 < noticed < figure.could_hide:
+        if 0 < _NEARLY_SETTLED * noticed < figure.could_hide:
             doubts.append(Doubt(figure, noticed, _more_games(figure, games, noticed)))
     return doubts
 
 
 def hint_of(figures: Sequence[SheetFigure], games: int) -> Hint | None:
-    """The widest gap in an average or a chance, unless the sheet has settled the matter."""
-    plain = [one for one in figures if one.topic.summary in _PLAIN and one.distance > _HINT]
+    """The widest gap in an average or in who wins, unless the sheet has settled the matter."""
+    wide = [one for one in figures if one.distance > _HINT]
+    plain = [one for one in wide if one.topic.summary in _AVERAGES or one.topic.column == WINNER]
     if not plain or any(one.differs for one in figures):
         return None
     widest = max(plain, key=lambda one: one.distance)

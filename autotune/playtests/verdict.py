@@ -25,6 +25,7 @@ _MOST_REPLICAS = 1_999
 _FEWEST_REPLICAS = 99
 _PLAYED_ROWS = 100_000  # of all the replicas together: about a second
 _DRAWN_ROWS = 4_000_000  # likewise for a log, whose replicas take no playing
+_OF_THE_SHAPE = (Summary.BAND, Summary.SURPRISE)
 
 
 class SheetVerdict(NamedTuple):
@@ -42,7 +43,7 @@ class SheetVerdict(NamedTuple):
     def differences(self) -> list[SheetFigure]:
         """Averages first, as they are the easiest to picture, and then the plainest.
 
-        A column whose average differs fills its bands unevenly too, which is no news.
+        If a column's average differs, it is no news that its shape does too.
         """
         order = list(Summary)
         found = [figure for figure in self.figures if figure.differs]
@@ -50,7 +51,7 @@ class SheetVerdict(NamedTuple):
         found = [
             one
             for one in found
-            if not (one.topic.summary is Summary.BAND and one.topic.column in shifted)
+            if not (one.topic.summary in _OF_THE_SHAPE and one.topic.column in shifted)
         ]
         return sorted(found, key=lambda one: (order.index(one.topic.summary), -one.distance))
 

@@ -47,11 +47,11 @@ def _event(topic: Topic) -> str:
             else f"{column} is {topic.value}"
         )
     if column == WINNER and topic.value in (WON, LOST):
-        return f"the game is {topic.value}"
+        return "the players win" if topic.value == WON else "the players lose"
     if column in (WINNER, ROLE):
         return f"{topic.value} {'win' if topic.value.startswith('seats ') else 'wins'}"
     if column == FINISHED:
-        return "a game is broken off"
+        return "play is broken off"
     return f'the ending is "{topic.value}"' if column == ENDING else f"{column} is {topic.value}"
 
 
@@ -83,17 +83,18 @@ def difference(figure: SheetFigure) -> str:
         case Summary.MEAN:
             return f"{column} is {'higher' if is_more else 'lower'}: {seen} on average, {expected}"
         case Summary.PER_TURN:
-            return f"a turn has {'more' if is_more else 'fewer'} {column}: {seen}, {expected}"
+            return f"a turn has {'more' if is_more else 'fewer'} {column}: {seen} on average, {expected}"
         case Summary.SPREAD:
             what = f"the number of {column}" if column in LENGTHS else column
             return f"{what} varies {'more' if is_more else 'less'}: give or take {seen}, {expected}"
         case Summary.SURPRISE:
-            way = "too often" if is_more else "too seldom"
-            return f"{column} {way} has a value that the game makes unlikely"
+            way = "more" if is_more else "fewer"
+            return f"{column} takes {way} unlikely values than the game expects"
         case Summary.ENDS:
             way = "sooner" if is_more else "later"
             return f"real games end {way}: {seen} of the turns end one, {expected}"
-    return f"{_event(topic)} {'more' if is_more else 'less'} often: {seen} of the time, {expected}"
+    is_of_games = topic.summary is Summary.BAND or column in (WINNER, ROLE, ENDING, FINISHED)
+    return f"{_event(topic)} in {seen} of the {'games' if is_of_games else 'turns'}, {expected}"
 
 
 def as_a_sentence(figure: SheetFigure) -> str:
@@ -125,7 +126,9 @@ def doubt_in_words(doubt: Doubt) -> str:
     else:
         is_a_length = topic.column in LENGTHS
         what = "the average length" if is_a_length else f"the average of {topic.column}"
-        by = f"{rough(hidden, 2)} {topic.column}" if is_a_length else rough(hidden, 2)
+        by = rough(hidden, 2)
+        if is_a_length:
+            by += f" {topic.column.removesuffix('s') if by == '1' else topic.column}"
         narrowed = rough(doubt.noticed, 2)
     more = counted(doubt.more_games, "more game")
     return capital(f"{what} could be off by {by}. About {more} would narrow that to {narrowed}.")

@@ -11,7 +11,7 @@ from autotune.games.game import Game
 from autotune.playtests.figures import ROLE
 from autotune.playtests.game_figures import frame_of_games
 from autotune.playtests.likelihood.replicas import replicas
-from autotune.playtests.reading.headings import ENDING, FINISHED, WINNER
+from autotune.playtests.reading.headings import ENDING, FINISHED, SQUARE, WINNER
 from autotune.playtests.review import Review
 from autotune.playtests.sheet import LENGTHS, PlaytestSheet
 from autotune.report import plots
@@ -32,10 +32,16 @@ _TITLES = {
     ENDING: "How games end",
     FINISHED: "Games that were finished",
 }
+# For each game's share of a name. None hides another that lies at the same height.
+_MARKERS = [
+    {"size": 11, "symbol": "circle"},
+    {"size": 18, "symbol": "diamond-open", "line": {"width": 2}},
+    {"size": 20, "symbol": "square-open", "line": {"width": 2}},
+]
 Cells = Mapping[str, "pd.Series[float]"]  # of one column, by whose they are: the sheet's first
 
 
-def _of_logs(sheets: Sequence[PlaytestSheet]) -> pd.DataFrame:
+def _of_logs(game: Game, sheets: Sequence[PlaytestSheet]) -> pd.DataFrame:
     """Indexed by the turn. A game's last row has its length, if it ended."""
     turns = [
         (at, one) for sheet in sheets for log in sheet.logs for at, one in enumerate(log.turns, 1)
@@ -44,7 +50,10 @@ def _of_logs(sheets: Sequence[PlaytestSheet]) -> pd.DataFrame:
         {"turns": at if one.ending else None, **one.counters, **one.labels, ENDING: one.ending}
         for at, one in turns
     ]
-    return pd.DataFrame(rows, [at for at, _ in turns])
+    frame = pd.DataFrame(rows, [at for at, _ in turns])
+    if SQUARE in frame and game.places.labels and not game.places.is_track:
+        frame[SQUARE] = frame[SQUARE].map(dict(enumerate(game.places.labels)))
+    return frame
 
 
 def _in_bars(cells: Cells) -> Cells:
@@ -72,7 +81,7 @@ def _shares(column: str, cells: Cells, noun: str) -> Plot:
     for style, (name, frame) in enumerate(frames.items()):
         mode = "lines+markers" if are_numbers else "markers"
         traces.append(plots.line(frame, "x", "y", style, name, mode))
-        traces[-1]["marker"]["size"] = 5 if are_numbers else 13
+        traces[-1]["marker"] |= {"size": 5} if are_numbers else _MARKERS[style]
     title = f"The length of a game, in {column}" if column in LENGTHS else column
     drawn = plots.plot(_TITLES.get(column, title), traces, column, f"% of {noun}")
     drawn.figure["layout"]["yaxis"]["rangemode"] = "tozero"
@@ -93,7 +102,8 @@ def _course(column: str, cells: Cells) -> Plot:
 def _plots(review: Review, games: Mapping[str, Game]) -> Iterator[Plot]:
     """`games` are by their names in the legend."""
     sheet = review.sheet
-    as_frame = _of_logs if sheet.logs else partial(frame_of_games, review.game, sheet)
+    of_games = partial(frame_of_games, review.game, sheet)
+    as_frame = partial(_of_logs, review.game) if sheet.logs else of_games
     frames = {_SHEET: as_frame([sheet])}
     count = max(_PLAYED_ROWS // len(frames[_SHEET]), 1)
     frames |= {name: as_frame(replicas(game, sheet, count)) for name, game in games.items()}

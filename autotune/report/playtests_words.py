@@ -17,7 +17,7 @@ from autotune.playtests.verdict import SheetVerdict, rows_in_words
 from autotune.playtests.wording import amount, percent, rough
 
 _MOST_DIFFERENCES = 5
-_MOST_NAMED_ROWS = 8
+_MOST_NAMED_ROWS = 6
 _MOST_FIGURES = 16  # besides those that differ
 _FAR_LESS_LIKELY = 1_000  # times: a larger number says no more
 
@@ -116,10 +116,15 @@ def _side_by_side(verdict: SheetVerdict, sheet: PlaytestSheet) -> Iterator[Findi
     yield Finding("The sheet beside the game", [], table, below)
 
 
-def _doubts(verdict: SheetVerdict) -> Iterator[Finding]:
+def _doubts(review: Review) -> Iterator[Finding]:
+    verdict = review.kept.verdict
     lines = [f"- {wording.hint_in_words(verdict.hint)}"] if verdict.hint else []
     lines += [f"- {wording.doubt_in_words(doubt)}" for doubt in verdict.doubts]
     if verdict.explains_the_rest and lines:
+        if review.kept is not review.own:
+            lines.insert(0, f"Here the game is played with {review.kept.title}.")
+        elif review.own.fit:
+            lines.insert(0, "Here the game has the fitted values.")
         yield Finding(f"What {counted(verdict.games, 'game')} can't show", lines)
 
 
@@ -198,8 +203,8 @@ def _advice(ranking: PlayerRanking) -> Iterator[str]:
             else:
                 yield "The first two give much the same sheets, so more games may not help."
     for one in ranking.accounts:
-        if one.fit and (mistakes := one.fit.values.get(MISTAKES)) and one.verdict.explains_the_rest:
-            low, high = mistakes.interval
+        if one.fitted_mistakes and ranking.stands(one):
+            low, high = one.fitted_mistakes.interval
             if low < high:
                 yield f"The mistakes could be anything from {percent(low)} to {percent(high)}."
 
@@ -227,10 +232,10 @@ def _the_players(review: Review) -> Iterator[Finding]:
 def _the_pace(review: Review) -> Iterator[Finding]:
     if not (pace := review.pace):
         return
-    line = f"A move takes {rough(pace.seconds, 2)} seconds, by {counted(pace.games, 'timed game')}"
+    line = f"A move takes {rough(pace.seconds)} seconds, by {counted(pace.games, 'timed game')}"
     if pace.interval:
         line += " (95% sure to be within {} to {})".format(
-            *(rough(end, 2) for end in pace.interval)
+            *map(rough, pace.interval)
         )
     lines = [f"{line}."]
     players = review.game.players
@@ -267,7 +272,7 @@ def findings_of(review: Review) -> list[Finding]:
         *_side_by_side(review.verdict, review.sheet),
         *_the_fit(review),
         *_the_players(review),
-        *_doubts(review.kept.verdict),
+        *_doubts(review),
         *_the_pace(review),
     ]
 
@@ -287,7 +292,9 @@ def what_is_saved(review: Review) -> list[str]:
     if review.pace:
         lines.append(f"A move takes {rough(review.pace.seconds)} seconds.")
     if not lines:
-        lines.append("Nothing in it has changed: no value was fitted, and no game was timed.")
+        lines.append("Nothing in it has changed: no value was fitted, and no pace was found.")
+    if slips := kept.verdict.against_the_rules:
+        lines.append(f"Its rules can't produce {rows_in_words(slips)} of the sheet.")
     if not kept.verdict.explains_the_rest:
         lines.append(
             "The sheet does not agree with it, so a goal that it meets may fail at the table."

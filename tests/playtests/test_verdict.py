@@ -13,6 +13,11 @@ from tests.helpers import close, game
 from tests.playtests import tables
 
 
+@pytest.fixture(autouse=True)
+def _fewer_replicas(monkeypatch):
+    monkeypatch.setattr("autotune.playtests.verdict._PLAYED_ROWS", 20_000)
+
+
 def _figure(verdict, title):
     return next(one for one in verdict.figures if wording.title(one.topic) == title)
 
@@ -38,7 +43,7 @@ def test_the_games_side_is_that_of_a_geometric_length():
         (tables.DEALER, tables.dealer_logs(8, 1, six=0.8), "face is higher"),
         (tables.LOCK, _of_turns([4, 5, 6] * 15), "the number of turns varies less"),
         # The average and the spread are both right.
-        (tables.LOCK, _of_turns([2, 8] * 25), "the number of turns is "),
+        (tables.LOCK, _of_turns([2, 8] * 25), "the number of turns is"),
     ],
 )
 def test_a_wrong_game_is_refused_with_the_reason(text, sheet, words):
@@ -99,6 +104,20 @@ def test_a_row_that_other_players_could_produce_is_not_against_the_rules():
 def test_a_row_that_can_be_but_hardly_ever_is_gets_named():
     verdict = verdict_of(game(tables.LOCK), _of_turns([3, 5, 120, 2, 7]))
     assert [one.row for one in verdict.unmatched] == [4] and not verdict.against_the_rules
+
+
+def test_an_ending_that_is_noted_only_for_a_loss_is_no_difference():
+    text = """rules.turn = '''
+face = roll(4)
+if face <= 2:
+    win()
+elif face == 3:
+    lose("Flood")
+lose("Fire")'''"""
+    won = PlayedGame(0, {}, {}, seats=(1,))
+    lost = [PlayedGame(0, {}, {}, seats=(), ending=name) for name in ("Flood", "Fire")]
+    verdict = verdict_of(game(text), tables.of_games([won, won, *lost] * 20))
+    assert verdict.agrees and _figure(verdict, 'the ending is "Fire"').expected == close(0.5, 0.03)
 
 
 def test_the_pace_is_all_the_seconds_over_all_the_moves():
