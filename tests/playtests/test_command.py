@@ -99,7 +99,7 @@ def test_it_says_when_no_kind_of_player_explains_the_sheet(cli):
 
 
 def test_a_row_that_cannot_be_is_named_with_its_cells(cli):
-    files = _files(tables.PIG, "Pig night\n\nturns,winner\n7,1\n8,1\n6,2\n")
+    files = _files("players.count = 2" + tables.LOCK, "Lock night\n\nturns,winner\n7,1\n8,1\n6,2\n")
     ran = cli("playtests", *files)
     assert ran.status == 1 and "- Row 5: turns = 8 with winner = seat 1." in ran.out
     assert "misread" in ran.out

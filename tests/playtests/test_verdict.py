@@ -45,6 +45,7 @@ def test_the_games_side_is_that_of_a_geometric_length():
         # The average and the spread are both right.
         (tables.LOCK, _of_turns([2, 8] * 25), "the number of turns is"),
     ],
+    ids=["luck", "style", "portal", "log", "spread", "shape"],
 )
 def test_a_wrong_game_is_refused_with_the_reason(text, sheet, words):
     verdict = verdict_of(game(text), sheet)
@@ -57,6 +58,7 @@ def test_a_wrong_game_is_refused_with_the_reason(text, sheet, words):
         (tables.LOCK, lambda seed: tables.lock_games(20, seed, patience=(3, 9))),
         (tables.DEALER, lambda seed: tables.dealer_logs(1, seed, turns=40)),
     ],
+    ids=["games", "turns"],
 )
 def test_a_true_game_is_seldom_refused(text, sheet_of):
     """Over 9 of 60 would come once in 1,400 runs. benchmarks/verdicts.py has far more sheets."""
