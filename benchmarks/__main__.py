@@ -22,6 +22,7 @@ PARTS = {
     "planted": ("planted",),
     "commands": ("start_up", "growth"),
     "studio": ("studio",),
+    "playtests": ("fitting", "covering"),
     "verdicts": ("verdicts", "settling"),
     "stopping": ("stopping",),
     "models": ("computing", "words"),

@@ -7,11 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from autotune.core.activity import announce
+from autotune.core.arrays import Floats
 from autotune.core.errors import InputError
 from autotune.formats.across import Setting, game_in
 from autotune.games.game import Game
-from autotune.playtests.likelihood.profile import Landscape, Point, Reach
-from autotune.playtests.likelihood.scales import Stages, scales_for
+from autotune.playtests.likelihood.matrices import chances_by
+from autotune.playtests.likelihood.profile import Height, Landscape, Point, Reach
+from autotune.playtests.likelihood.scales import LogScales, Stages, scales_for
 from autotune.playtests.likelihood.smoothing import smoothed
 from autotune.playtests.likelihood.weighing import Likelihood, described
 from autotune.playtests.open_values import KEY, OpenValue, open_values
@@ -22,6 +24,7 @@ _CANNOT_BE = -1e4  # for such a row. So the values that leave the fewest of them
 _NO_GAME = -1e12  # for values that break the rules. A search needs a finite number
 _DIGITS_TRIED = 9  # the rules reckon in fractions, and these keep them small
 _DIGITS_KEPT = 6
+_SAME_HEIGHT = 1e-5  # rounding to those digits moves a height by less
 
 
 class FittedValue(NamedTuple):
@@ -70,7 +73,7 @@ class _Trials:
         except InputError as error:
             raise InputError("", KEY, error.problem, error.fix) from None
 
-    def stages_at(self, point: Point, digits: int) -> Stages:
+    def stages_at(self, point: Point, digits: int = _DIGITS_TRIED) -> Stages:
         pairs = zip(self._values, point, strict=True)
         values = [(one.slot, Fraction(str(_written(value, one, digits)))) for one, value in pairs]
         changed = {count: stage.with_values(values) for count, stage in self._own.items()}
@@ -82,14 +85,43 @@ class _Trials:
         self._tried += 1
         announce(f"trying values: {self._tried} so far")
         try:
-            stages = self.stages_at(point, _DIGITS_TRIED)
+            stages = self.stages_at(point)
             chances = self.scales.weigh(stages, self._seed, self.is_exact)
         except InputError as error:
             self.refusals.append(error)
             return -np.inf
         self.is_exact = chances.is_exact
-        log_chances = chances.log_chances
-        return float(np.where(log_chances == -np.inf, _CANNOT_BE, log_chances).sum())
+        return _height_of(chances.log_chances)
+
+    def straight_line(self) -> Height | None:
+        """A guess at the heights of a long log, which saves solving the game for each value.
+
+        The chances of a turn mostly follow one value in a straight line.
+        """
+        scales = self.scales
+        axis = self._values[0].axis
+        if self._values[1:] or axis.is_stepped or not isinstance(scales, LogScales):
+            return None
+        _, left, right, _ = axis.spread(4)
+        try:
+            first = scales.matrices(self.stages_at((left,)))
+            second = None if first is None else scales.matrices(self.stages_at((right,)))
+        except InputError:
+            return None
+        if first is None or second is None or first.shape != second.shape:
+            return None
+        slope = (second - first) / (right - left)
+
+        def height(point: Point) -> float:
+            chances = chances_by(first + (point[0] - left) * slope, scales.logs)
+            with np.errstate(divide="ignore"):
+                return _height_of(np.log(chances))
+
+        return height
+
+
+def _height_of(log_chances: Floats) -> float:
+    return float(np.maximum(log_chances, _CANNOT_BE).sum())
 
 
 class _NotExact(Exception):
@@ -120,6 +152,11 @@ def _searched(trials: _Trials, values: Sequence[OpenValue], intervals: bool) -> 
 
     start = tuple(map(_first_guess, values))
     try:
+        if guess := trials.straight_line():
+            found = _surveyed(Landscape(guess, axes), start, intervals)
+            points = {found.peak, (found.reaches[0].low,), (found.reaches[0].high,)}
+            if all(abs(guess(one) - exact_height(one)) < _SAME_HEIGHT for one in points):
+                return found
         return _surveyed(Landscape(exact_height, axes), start, intervals)
     except _NotExact:
         surface, near = smoothed(trials.height, axes)

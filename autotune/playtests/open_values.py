@@ -7,7 +7,6 @@ from typing import NamedTuple, NoReturn
 from autotune.core.chances import to_fraction
 from autotune.core.errors import InputError
 from autotune.core.files import Document, Value
-from autotune.core.section import shown
 from autotune.formats import paths
 from autotune.formats.table_paths import reached_by
 from autotune.games.game import Game
@@ -16,6 +15,7 @@ from autotune.playtests.likelihood.profile import Axis
 KEY = "--fit"
 MOST_FITTED = 6  # values at once: the work grows with their cube, and no playtest tells more apart
 _SHARES = ("mistakes", "chance")  # never whole numbers, though a file may have 0 or 1
+_TEXTS = ("name", "words", "turn", "do", "style")  # any other text may be a formula for a number
 Ranges = Mapping[str, tuple[float, float]]  # by path
 
 
@@ -71,8 +71,8 @@ def open_values(game: Game, ranges: Ranges) -> list[OpenValue]:
         if not low < high:
             _refuse(given, "there is no range to search.", "Give the smaller number first.")
         for path, steps, value in _entries(document, given):
-            if isinstance(value, bool | list | dict):
-                _refuse(path, f"{shown(value)} is not a number.", "Only numbers can be fitted.")
+            if isinstance(value, bool | list | dict) or steps[-1] in _TEXTS:
+                _refuse(path, "this is not a number.", "Only numbers can be fitted.")
             if steps in found:
                 _refuse(path, "this value is given twice.", "Keep one of them.")
             own = to_fraction(value)

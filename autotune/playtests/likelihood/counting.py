@@ -1,7 +1,7 @@
 """The exact chance of each way that a game's totals can stand as it ends, or is broken off.
 
-Chance goes through the game in waves. In each, it flows along the steps that add to no column of the
-sheet, and then takes one step that does.
+Chance goes through the game in waves. In each, it flows along the steps that add to no column of
+the sheet, and then takes one step that does.
 """
 
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""A level is a total for each of some columns, as whole numbers. Many lie in the rows of an array."""
+"""A level is a total for each of some columns, as whole numbers. An array has one in each row."""
 
 from fractions import Fraction
 from math import lcm, prod

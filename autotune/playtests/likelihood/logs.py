@@ -5,6 +5,7 @@ from itertools import combinations
 from typing import NamedTuple, Protocol
 
 import numpy as np
+import pandas as pd
 
 from autotune.core.arrays import Flags, Floats, Ints
 from autotune.games.game import Game
@@ -15,7 +16,9 @@ from autotune.playtests.sheet import PlayedTurn, TurnLog
 class WrittenLogs(NamedTuple):
     watched: Watched
     cells: Floats  # by turn; and by counter, and then the ending. NaN where nothing is written
-    rows: Ints  # this and the next are by turn
+    different: Floats  # the same, by kind of row
+    kinds: Ints  # this and the next two are by turn
+    rows: Ints
     is_left_out: Flags
     first: Ints  # by log: where its turns begin
 
@@ -57,9 +60,15 @@ def written_logs(game: Game, logs: Sequence[TurnLog], left_out: Collection[int])
     for log, end in zip(logs, first[1:], strict=True):
         if ending := log.turns[-1].ending:
             cells[end - 1, -1] = ending_number(game, ending)
-    rows = np.array([turn.row for turn in turns])
+    rows = np.array([turn.row for turn in turns], np.int64)
+    kinds = np.zeros(len(turns), np.int64)
+    for own in cells.T:
+        numbers, values = pd.factorize(own, use_na_sentinel=False)
+        kinds = pd.factorize(kinds * len(values) + numbers)[0].astype(np.int64)
+    different = np.zeros((kinds.max() + 1, cells.shape[1]))
+    different[kinds] = cells
     watched = Watched(counters, has_endings=any(log.turns[-1].ending for log in logs))
-    return WrittenLogs(watched, cells, rows, np.isin(rows, list(left_out)), first)
+    return WrittenLogs(watched, cells, different, kinds, rows, np.isin(rows, list(left_out)), first)
 
 
 def _label_in(turn: PlayedTurn, counter: str, labels: Sequence[str]) -> float:
@@ -70,7 +79,7 @@ def _label_in(turn: PlayedTurn, counter: str, labels: Sequence[str]) -> float:
 
 def fitting(shown: Floats, written: Floats) -> Flags:
     """By way."""
-    return np.asarray(~(np.abs(shown - written) > 0).any(axis=1))
+    return np.asarray(~(np.abs(shown - written) > 0).any(axis=-1))
 
 
 def followed(start: Belief, logs: WrittenLogs, log: int) -> Iterator[FollowedTurn]:

@@ -1,6 +1,6 @@
 """The peak of a log-likelihood, and each value's 95% interval by its profile (Wilks, 1938).
 
-A value is in the interval if the sheet is nearly as likely with it, once the others are fitted anew.
+A value is in the interval if the sheet is nearly as likely with it, with the others fitted anew.
 """
 
 import math

@@ -13,6 +13,7 @@ from autotune.core.clock import checkpoint
 from autotune.games.game import Game
 from autotune.playtests.likelihood.levels import TooMuchWork
 from autotune.playtests.likelihood.logs import Belief, columns_at_fault, followed, written_logs
+from autotune.playtests.likelihood.matrices import chances_by
 from autotune.playtests.likelihood.rows import RowChances, sorted_rows, watched_in
 from autotune.playtests.likelihood.sampled_logs import least_chance, new_crowd
 from autotune.playtests.likelihood.sampled_rows import RowSampler
@@ -142,6 +143,11 @@ class LogScales:
     def sampled_start(self, stages: Stages, seed: int) -> Belief:
         return new_crowd(stages[self._seats].croupier(seed), self.logs)
 
+    def matrices(self, stages: Stages) -> Floats | None:
+        """If the game is small enough to have them."""
+        walks = stages[self._seats].walks
+        return Turns(walks[0]).matrices(self.logs) if len(walks) == 1 else None
+
     def _turns(self, stages: Stages) -> list[Turns]:
         if not (walks := stages[self._seats].walks):
             raise TooMuchWork
@@ -160,7 +166,8 @@ class LogScales:
         return RowChances(np.log(chances), is_unseen, is_exact=False)
 
     def _solved(self, turns: Sequence[Turns]) -> Floats:
-        chances = np.zeros(len(self.rows)) if turns[1:] else turns[0].chances_of(self.logs)
+        matrices = None if turns[1:] else turns[0].matrices(self.logs)
+        chances = np.zeros(len(self.rows)) if matrices is None else chances_by(matrices, self.logs)
         chances[self.logs.is_left_out] = 0
         if not chances.all():
             self._fill_in(chances, at_the_start(turns))

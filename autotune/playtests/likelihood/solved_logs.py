@@ -9,15 +9,19 @@ import numpy as np
 
 from autotune.core.arrays import Flags, Floats, Ints
 from autotune.playtests.likelihood.kernels.flowing import flow
-from autotune.playtests.likelihood.kernels.forward import Forward, follow
 from autotune.playtests.likelihood.kernels.playing import GOES_ON
 from autotune.playtests.likelihood.levels import Allowance, TooMuchWork
 from autotune.playtests.likelihood.logs import Belief, Outlook, WrittenLogs, fitting
+from autotune.playtests.likelihood.matrices import (
+    ENTRIES_A_ROW,
+    MOST_ENTRIES,
+    WholeTurns,
+    matrices_of,
+)
 from autotune.playtests.likelihood.walk import Walk
 
 _MOST_WORK = 2_000_000_000  # steps, for a whole sheet: some ten seconds
 _WORK_OF_A_ROW = 5_000  # in steps that take as long as its calls to numpy
-_MOST_TO_TABULATE = 20_000_000  # steps, which bound the table's memory too
 _MOST_LINEUPS = 500
 
 
@@ -47,39 +51,23 @@ class Turns:
         self._allowance.spend(work + _WORK_OF_A_ROW)
         return self._way[steps[chances > 0]], chances[chances > 0]
 
-    def chances_of(self, logs: WrittenLogs) -> Floats:
-        """By turn, from a table of all the turns. A log is left at 0 from a row that can't be.
-
-        All are, if the table would take longer to make than the rows take to follow.
-        """
-        most_work = min(_WORK_OF_A_ROW * len(logs.cells), _MOST_TO_TABULATE)
-        found = np.zeros(len(logs.cells))
-        if len(self.targets) > most_work:
-            return found
-        states, positions = np.unique(np.append(self.targets, self.start), return_inverse=True)
-        each = np.arange(len(states))
+    def matrices(self, logs: WrittenLogs) -> Floats | None:
+        """None, if they would take longer to make than the rows take to follow."""
+        most_work = min(ENTRIES_A_ROW * len(logs.kinds), MOST_ENTRIES)
+        states = np.unique(self.targets)
+        count = 1 + len(states)  # with the start
+        if len(logs.different) * count**2 > most_work:
+            return None
+        starts = np.append(self.start, states)
         sources, steps, chances, work = flow(
-            self._channels, each, states, each * 0 + 1.0, most_work
+            self._channels, np.arange(count), starts, np.ones(count), most_work
         )
-        if work > most_work:
+        if work + len(logs.different) * len(steps) > most_work:
             self._channels = self._walk.channels(~self._walk.ends_a_turn)
-            return found
+            return None
         ways = self._way[steps]
-        forward = Forward(
-            start=int(positions[-1]),
-            first=np.searchsorted(sources, np.arange(len(states) + 1)),
-            target=positions[ways],
-            chance=chances,
-            shown=self.shown[ways],
-            written=logs.cells,
-            first_rows=logs.first,
-            chances=found,
-            positions=np.zeros(2 * len(states), np.int64),
-            weights=np.zeros(2 * len(states)),
-            slot=np.zeros(len(states), np.int64),
-        )
-        follow(forward)
-        return found
+        targets = 1 + np.searchsorted(states, self.targets[ways])
+        return matrices_of(WholeTurns(sources, targets, chances, self.shown[ways]), count, logs)
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,4 +1,4 @@
-"""Chance flows along the quiet steps of a game, until it comes to a step that a sheet would show."""
+"""Chance flows along the quiet steps of a game, as far as a step that a sheet would show."""
 
 from dataclasses import dataclass
 
