@@ -119,10 +119,14 @@ class Reader:
         """Whether what comes of this choice at once hangs on a card that the mover can't see."""
         return False
 
+    def ending_name(self) -> str:
+        """Where the machine stands. It may be one of those that the rules leave unnamed."""
+        return str(self._value(instruction_at(self.program, self.machine).a))
+
     def ending(self) -> events.Ended:
         """Where the machine stands."""
         over = instruction_at(self.program, self.machine)
-        name = str(self._value(over.a))
+        name = self.ending_name()
         who, kind = np.asarray(self.machine.cells)[over.b].tolist()
         winner = self._seat(who) if kind == codes.IS_PLAYER else None
         is_lost = winner is None and bool(who)

@@ -132,6 +132,12 @@ class State:
         self.visit()
         return self.engine.reader.is_laying_out
 
+    @property
+    def ending_name(self) -> str:
+        """Of a game of rules that is over, as `ends_at` takes it."""
+        self.visit()
+        return self.engine.reader.ending_name()
+
     def won(self) -> list[int]:
         """By seat, 1 for each of the side that has won."""
         winners: list[int | None] = []

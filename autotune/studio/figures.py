@@ -5,6 +5,8 @@ from contextlib import AbstractContextManager, suppress
 from dataclasses import asdict
 from statistics import mean
 
+import pandas as pd
+
 from autotune.answers.answers import Answers, answers_of
 from autotune.core.clock import OutOfTime, checkpoint
 from autotune.core.errors import InputError
@@ -82,13 +84,17 @@ def _headlines(game: Game, answers: Answers) -> list[Metric]:
     return ([one for one in usual if one.name in _HEADLINES] or usual)[:_MOST_HEADLINES]
 
 
+def bars_of(length: pd.DataFrame) -> Document | None:
+    """None if the game never ends."""
+    unit = length.columns[0]
+    bars = spread(length, unit)
+    plot = {"unit": unit, "x": bars["x"], "y": bars["y"], "sampled": "chance low" in length}
+    return plot if sum(bars["y"]) else None
+
+
 def _length(game: Game, answers: Answers) -> Document | None:
     with suppress(NoValue):
-        frame = lengths.of_a_game(game, answers)
-        bars = spread(frame, frame.columns[0])
-        is_sampled = "chance low" in frame
-        if sum(bars["y"]):
-            return {"unit": frame.columns[0], "x": bars["x"], "y": bars["y"], "sampled": is_sampled}
+        return bars_of(lengths.of_a_game(game, answers))
     return None
 
 

@@ -15,7 +15,7 @@ from autotune.engine.events import Event
 from autotune.engine.hiding import DESIGNER, ONLOOKER
 from autotune.engine.match import Lineup, Match, styles_of, usual_seats
 from autotune.engine.players import Person, Player, Undecided
-from autotune.engine.state import CHANCE, NOBODY, Sight, State
+from autotune.engine.state import CHANCE, NOBODY, Sight, State, Step
 from autotune.games.game import Game
 from autotune.process.play import ALONE, BEST, RANDOM, STRONG
 from autotune.report.advising import worth_words
@@ -60,6 +60,7 @@ class PlaySession:
         self.lineup = lineup
         self._game = lineup.game
         self._match = Match(lineup, seed)
+        self.steps = [Step(self._match.before_play, ()), Step(self.state, self._match.opening)]
         self._teller = Teller(lineup.game)
         self._cards = CardsOnShow(lineup.game)
         people = [seat for seat, player in enumerate(lineup.seats, 1) if player is None]
@@ -138,6 +139,7 @@ class PlaySession:
 
     def _step(self, player: Player | None = None) -> Sequence[Event]:
         happened = self._match.step(player)
+        self.steps.append(Step(self.state, happened))
         self._tell(happened)
         return happened
 

@@ -165,6 +165,10 @@ def _routes(studio: Studio) -> Blueprint:
         pages = kit(desk.draft.game, request.args.get("paper", "a4"), artwork=artwork)
         return Response(pages, mimetype="application/pdf")
 
+    @routes.get("/played/<any(games, turns):rows>.csv")
+    def played(rows: str) -> Answer:
+        return Response(session().played_sheet(by_turns=rows == "turns"), mimetype="text/csv")
+
     @routes.get("/report")
     def report() -> Answer:
         from autotune.report.page import game_page

@@ -4,21 +4,27 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from autotune.core.errors import InputError
 from autotune.core.files import Document
+from autotune.formats.table_sheets.reading import SheetName
 from autotune.studio.differences import differences
 from autotune.studio.draft import GAME, GOAL, Draft, about
 from autotune.studio.edits.requests import Edited, edited
 from autotune.studio.files.beginnings import copy_of_draft
 from autotune.studio.files.desk import Desk
+from autotune.studio.files.uploads import unpacked
 from autotune.studio.playing import GameInPlay
+from autotune.studio.playtesting.kept import KeptGames
 from autotune.studio.searching import Searching
 from autotune.studio.tabs import Tabs
 from autotune.studio.tutor import Tutor, without_learning
 from autotune.studio.view import picture_of, view
 from autotune.studio.work import Clocks, Figuring
+
+if TYPE_CHECKING:
+    from autotune.studio.playtesting.opened import OpenedSheet
 
 _WHILE_WAITING = 3  # seconds, for shades and lists that a hand waits for
 
@@ -27,6 +33,7 @@ REQUESTS = (
     *CHANGES,
     *("view", "watch", "figures", "row_figures", "metrics", "shades", "foresee"),
     *("play", "stop_play"),
+    *("playtests", "open_playtests", "pick_worksheet", "close_playtests", "forget_games"),
     *("start_search", "stop_search", "search_state", "dismiss_advice"),
 )
 
@@ -59,7 +66,9 @@ class Session:
         self.tutor = Tutor()
         self._figuring = Figuring(desk, self._clocks, self.tutor)
         self._foreseen: _Foreseen | None = None
-        self._in_play = GameInPlay()
+        self._kept_games = KeptGames(desk.played_folder)
+        self._in_play = GameInPlay(self._kept_games)
+        self._playtests: OpenedSheet | None = None
         self._playing = threading.Lock()
 
     def stop_work(self) -> None:
@@ -92,6 +101,15 @@ class Session:
             with _as_a_form_would_say():
                 self._foreseen = _Foreseen(draft, edit, edited(draft, edit))
         return self._foreseen.after
+
+    def played_sheet(self, by_turns: bool) -> str:
+        """The games that were played by hand, by the draft's rules."""
+        from autotune.studio.playtesting.writing import sheet_of_games, sheet_of_turns
+
+        draft = self.desk.draft
+        if not (played := self._kept_games.load(self._in_play.earlier_games(draft))):
+            raise InputError("", "", "no game was played by these rules.", "Play one first.")
+        return sheet_of_turns(played) if by_turns else sheet_of_games(draft.game, played)
 
     # Each method from here on answers the request that has its name.
 
@@ -247,3 +265,47 @@ class Session:
         """The game in play no longer waits for strong play to learn."""
         self._clocks.stop("play")
         return {}
+
+    def playtests(self) -> Document:
+        """The games that were played by hand, and the sheet on the length's plot."""
+        with self._clocks.working("playtests"), self.tutor.teaching(), about(GAME):
+            with self.desk.lock:
+                draft = self.desk.draft
+                revision = self.desk.revision
+            every = self._kept_games.names()
+            played = self._kept_games.load(self._in_play.earlier_games(draft)) if every else []
+            sheet = None
+            if self._playtests or played:
+                from autotune.studio.playtesting.panel import sheet_on_the_plot
+
+                sheet = sheet_on_the_plot(draft.game, self._playtests, played)
+            return {
+                "revision": revision,
+                "played": len(played),
+                "by_other_rules": len(every) - len(self._kept_games.names(draft.game)),
+                "has_turns": any(any(one.turns) for one in played),
+                "trouble": self._in_play.trouble,
+                "sheet": sheet,
+            }
+
+    def open_playtests(self, file: Document) -> Document:
+        """The `file` has a `name`, and its contents in `base64`."""
+        from autotune.studio.playtesting.opened import opened_for
+
+        [(name, data)] = unpacked([file]).items()
+        self._playtests = opened_for(self.desk.draft.game, name, data)
+        return self.playtests()
+
+    def pick_worksheet(self, tab: str) -> Document:
+        if opened := self._playtests:
+            self._playtests = opened._replace(name=SheetName(opened.name.file, str(tab)))
+        return self.playtests()
+
+    def close_playtests(self) -> Document:
+        self._playtests = None
+        return self.playtests()
+
+    def forget_games(self) -> Document:
+        """Those that were played by the draft's rules."""
+        self._kept_games.forget(self._in_play.earlier_games(self.desk.draft))
+        return self.playtests()

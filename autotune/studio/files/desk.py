@@ -96,6 +96,7 @@ class Desk:
         name = hashlib.sha256(f"{goal} {game}".encode()).hexdigest()[:16]
         self._kept = OWN / f"{goal.stem}.{name}.json"
         self._earlier_files = EarlierFiles(self._kept.with_suffix(".sheets"))
+        self.played_folder = self._kept.with_suffix(".played")  # for the games of the Play tab
         self._restore()
 
     def _disk(self) -> _Texts:

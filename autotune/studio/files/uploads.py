@@ -19,14 +19,15 @@ from autotune.studio.files.folder import bare_name
 _TOGETHER = "Pick them together, holding Ctrl, or Cmd on a Mac."
 
 
-def _unpacked(files: Value) -> dict[str, bytes]:
-    unpacked = {}
+def unpacked(files: Value) -> dict[str, bytes]:
+    """Each file has a `name`, and its contents in `base64`."""
+    by_name = {}
     for file in Section({"files": files}, "").tables("files"):
         try:
-            unpacked[bare_name(file.text("name"))] = base64.b64decode(file.text("base64"))
+            by_name[bare_name(file.text("name"))] = base64.b64decode(file.text("base64"))
         except ValueError:
             raise InputError("", "", "a file didn't arrive whole.", "Pick it again.") from None
-    return unpacked
+    return by_name
 
 
 def _the_game(documents: Mapping[str, Document]) -> str:
@@ -54,8 +55,8 @@ def _sheets_of(game: Document, file: str, files: Mapping[str, bytes]) -> dict[st
 
 
 def copy_of_upload(packed: Value) -> Path:
-    """Each file has a `name`, and its contents in `base64`. Gives the file to open."""
-    files = _unpacked(packed)
+    """Gives the file to open."""
+    files = unpacked(packed)
     texts = {
         name: decoded(data, name).removeprefix("\ufeff").replace("\r\n", "\n")
         for name, data in files.items()

@@ -46,3 +46,16 @@ export function tell(error) {
   if (!(error instanceof Refused)) throw error;
   toast(error.message);
 }
+
+export const MOST_UPLOADED = 7_000_000; // bytes, which in base64 are within the server's largest request
+
+/** @type {(file: File) => Promise<{name: string, base64: string}>} */
+export const packed = (file) =>
+  new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () =>
+      resolve({ name: file.name, base64: String(reader.result).split(",")[1] ?? "" });
+    reader.onerror = () =>
+      reject(new Refused({ problem: `${file.name} can't be read.`, fix: "Pick it again." }));
+    reader.readAsDataURL(file);
+  });

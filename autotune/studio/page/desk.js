@@ -4,7 +4,7 @@ import { ask, Refused, tab, tell } from "./api.js";
 import { toast } from "./dom.js";
 import { commitBoxes } from "./fields.js";
 
-/** @import { Figures, Table, View } from "./types.js" */
+/** @import { Figures, Playtests, Table, View } from "./types.js" */
 /**
  * @typedef {object | (() => object | null)} Given A function is called when its turn comes, so that
  *   it can build on the edits before it. If it gives null, nothing is sent.
@@ -19,6 +19,7 @@ export const desk = {
   view: /** @type {View} */ (/** @type {unknown} */ (null)),
   /** Null while they are being worked out, so that an old answer never passes for current. */
   figures: /** @type {Figures | null} */ (null),
+  playtests: /** @type {Playtests | null} */ (null),
   waiting: 0,
   /** How far strong play has come, while it learns the game. */
   learning: "",
@@ -27,8 +28,8 @@ export const desk = {
 const events = new EventTarget();
 
 /**
- * "view", "figures" and "learning" follow those fields; "edit" comes as one is sent, and "edited"
- * when it is made.
+ * "view", "figures", "playtests" and "learning" follow those fields; "edit" comes as one is sent,
+ * and "edited" when it is made; "played" comes as a game begins or ends.
  * @type {(name: string, listener: () => void) => void}
  */
 export const on = (name, listener) => events.addEventListener(name, listener);

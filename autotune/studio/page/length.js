@@ -1,11 +1,13 @@
-// The length of a game, before the last edit and after it.
+// The length of a game, before the last edit and after it, with the games of a playtest sheet.
 
 import { desk, on } from "./desk.js";
 import { byId, html, show, svg } from "./dom.js";
 
-/** @import { Length } from "./types.js" */
+/** @import { Length, Marks } from "./types.js" */
 
 const [WIDE, HIGH] = [320, 76];
+const DOT = 6; // across, in the plot's units
+const MOST_DOTS = Math.floor(HIGH / DOT) - 1; // in a stack, with room for one that is rounded up
 /** @type {Length | null} */
 let before = null;
 /** @type {Length | null} */
@@ -24,14 +26,48 @@ function points({ x, y }) {
   }));
 }
 
+/**
+ * Stacks of dots, the hollow ones on top. Where they would be too high, a dot is several games.
+ * @type {(marks: Marks, longest: number) => {dots: SVGElement[], games: number}}
+ */
+function dotsOf(marks, longest) {
+  const width = Math.ceil((DOT * longest) / WIDE); // lengths that share a stack
+  /** @type {Map<number, {finished: number, unfinished: number}>} */
+  const stacks = new Map();
+  for (const kind of /** @type {const} */ (["finished", "unfinished"])) {
+    for (const [length, count] of marks[kind]) {
+      const middle = length - (length % width) + (width - 1) / 2;
+      const stack = stacks.get(middle) ?? { finished: 0, unfinished: 0 };
+      stack[kind] += count;
+      stacks.set(middle, stack);
+    }
+  }
+  const highest = Math.max(1, ...[...stacks.values()].map((one) => one.finished + one.unfinished));
+  const games = Math.ceil(highest / MOST_DOTS);
+  const dots = [...stacks].flatMap(([middle, { finished, unfinished }]) => {
+    const full = Math.ceil(finished / games);
+    return Array.from({ length: full + Math.ceil(unfinished / games) }, (_, index) =>
+      svg("circle", {
+        class: index < full ? "finished" : "unfinished",
+        cx: (Math.min(middle, longest) / longest) * WIDE,
+        cy: HIGH - DOT * (index + 0.5),
+        r: DOT / 2 - 0.7,
+      }),
+    );
+  });
+  return { dots, games };
+}
+
 function render() {
   const { figures } = desk;
   if (!figures || figures.fault) return;
-  now = figures.length;
+  const marks = desk.playtests?.sheet?.marks;
+  now = marks?.length ?? figures.length;
+  const played = marks ? [...marks.finished, ...marks.unfinished] : [];
   if (!now) return show(byId("length"));
   const curves = [now, ...(before?.unit === now.unit ? [before] : [])].map(points);
   const [longest, highest] = [
-    Math.max(...curves.flat().map((bar) => bar.right)),
+    Math.max(...curves.flat().map((bar) => bar.right), ...played.map(([at]) => at + 0.5)),
     Math.max(...curves.flat().map((bar) => bar.height)),
   ];
   const [x, y] = [
@@ -54,6 +90,7 @@ function render() {
     { length: Math.floor((0.96 * longest) / stride) + 1 },
     (_, index) => index * stride,
   );
+  const { dots, games } = marks ? dotsOf(marks, longest) : { dots: [], games: 1 };
   const title = `Length in ${now.unit}${now.sampled ? " (sampled)" : ""}`;
   show(
     byId("length"),
@@ -61,12 +98,14 @@ function render() {
       "figcaption",
       { class: "row spread" },
       title,
+      games > 1 && html("small", {}, `a dot is up to ${games} games`),
       curves.length > 1 && html("small", {}, html("i"), " before"),
     ),
     svg(
       "svg",
       { viewBox: `-6 -2 ${WIDE + 8} ${HIGH + 18}`, role: "img", "aria-label": title },
       ...paths,
+      ...dots,
       ...ticks.map((at) => svg("text", { x: x(at), y: HIGH + 13 }, String(at))),
     ),
   );
@@ -74,3 +113,4 @@ function render() {
 
 on("edit", () => (before = desk.figures ? now : before));
 on("figures", render);
+on("playtests", render);

@@ -15,6 +15,7 @@ import "./length.js";
 import "./picker.js";
 import "./pieces.js";
 import "./play.js";
+import "./playtests.js";
 import "./retune.js";
 import "./setup.js";
 import "./sliders.js";

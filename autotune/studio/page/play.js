@@ -1,7 +1,7 @@
 // Playing one game, against other people or the game's own players.
 
 import { ask, Refused, tell } from "./api.js";
-import { desk, on } from "./desk.js";
+import { announce, desk, on } from "./desk.js";
 import { button, byId, capital, html, show, svg } from "./dom.js";
 import { layers } from "./picture.js";
 import { cardTable, faceParts } from "./play-cards.js";
@@ -76,6 +76,7 @@ function go(given) {
 /** @param {object} given */
 async function answer(given) {
   const asked = seats;
+  const wasGoing = moment?.seat;
   isWaiting = true;
   byId("prompt").classList.add("working");
   showNote();
@@ -91,6 +92,7 @@ async function answer(given) {
     isWaiting = false;
     byId("prompt").classList.remove("working");
     render();
+    if (!wasGoing || !moment?.seat || !("option" in given)) announce("played");
   }
 }
 

@@ -1,6 +1,6 @@
 // The first screen: a new game, the designer's own files, and the examples.
 
-import { ask, linkTo, Refused, tell } from "./api.js";
+import { ask, linkTo, MOST_UPLOADED, packed, Refused, tell } from "./api.js";
 import { byId, html, show } from "./dom.js";
 import { askForName } from "./naming.js";
 
@@ -20,7 +20,6 @@ const FEATURED = [
   "goose",
 ];
 const FIRST_TABS = { board: "setup", rules: "text", flowchart: "text" };
-const MOST_UPLOADED = 7_000_000; // bytes, which in base64 are within the server's largest request
 const TOO_LARGE = {
   problem: "These files are over 7 MB.",
   fix: "Copy them into the studio's folder instead, and load this page again.",
@@ -71,17 +70,6 @@ export async function showStart() {
   byId("own-title").hidden = !files.length;
   byId("start").hidden = false;
 }
-
-/** @type {(file: File) => Promise<{name: string, base64: string}>} */
-const packed = (file) =>
-  new Promise((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = () =>
-      resolve({ name: file.name, base64: String(reader.result).split(",")[1] ?? "" });
-    reader.onerror = () =>
-      reject(new Refused({ problem: `${file.name} can't be read.`, fix: "Pick it again." }));
-    reader.readAsDataURL(file);
-  });
 
 async function upload() {
   const picked = /** @type {File[]} */ ([...byId("uploaded").files]);

@@ -44,6 +44,12 @@
  *   between?: string, doubt?: string, metric?: string | null, wanted?: string, holds?: boolean,
  *   bounds?: (number | null)[], first_bound?: "min" | "max" | null}} Row
  * @typedef {{unit: string, x: number[], y: number[], sampled: boolean}} Length
+ * @typedef {{length: Length | null, finished: [number, number][], unfinished: [number, number][],
+ *   unfinished_words: string, left_out: string[]}} Marks Each pair is a length, and its games.
+ * @typedef {{file: string, tab: string, tabs: string[], notes: string[], marks?: Marks,
+ *   fault?: Fault}} PlaytestSheet It has no file if its games were played in the studio.
+ * @typedef {{revision: number, played: number, by_other_rules: number, has_turns: boolean,
+ *   trouble: string, sheet: PlaytestSheet | null}} Playtests
  * @typedef {{revision: number, met: boolean | null, rows: Row[], notes: string[],
  *   warnings: string[], evidence: string[], length: Length | null, fault?: Fault,
  *   is_learning?: boolean}} Figures

@@ -1,0 +1,1 @@
+"""Games that people played: those of the Play tab, and a playtest sheet that is opened."""
