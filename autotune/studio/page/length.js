@@ -7,7 +7,7 @@ import { byId, html, show, svg } from "./dom.js";
 
 const [WIDE, HIGH] = [320, 76];
 const DOT = 6; // across, in the plot's units
-const MOST_DOTS = Math.floor(HIGH / DOT) - 1; // in a stack, with room for one that is rounded up
+const MOST_DOTS = Math.floor(HIGH / DOT); // in a stack
 /** @type {Length | null} */
 let before = null;
 /** @type {Length | null} */
@@ -45,8 +45,9 @@ function dotsOf(marks, longest) {
   const highest = Math.max(1, ...[...stacks.values()].map((one) => one.finished + one.unfinished));
   const games = Math.ceil(highest / MOST_DOTS);
   const dots = [...stacks].flatMap(([middle, { finished, unfinished }]) => {
-    const full = Math.ceil(finished / games);
-    return Array.from({ length: full + Math.ceil(unfinished / games) }, (_, index) =>
+    const height = Math.ceil((finished + unfinished) / games);
+    const full = Math.round((height * finished) / (finished + unfinished));
+    return Array.from({ length: height }, (_, index) =>
       svg("circle", {
         class: index < full ? "finished" : "unfinished",
         cx: (Math.min(middle, longest) / longest) * WIDE,
@@ -62,6 +63,8 @@ function render() {
   const { figures } = desk;
   if (!figures || figures.fault) return;
   const marks = desk.playtests?.sheet?.marks;
+  const isBehind = Boolean(marks?.length) && desk.playtests?.revision !== figures.revision;
+  byId("length").classList.toggle("behind", isBehind);
   now = marks?.length ?? figures.length;
   const played = marks ? [...marks.finished, ...marks.unfinished] : [];
   if (!now) return show(byId("length"));

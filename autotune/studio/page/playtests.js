@@ -10,13 +10,17 @@ const TOO_LARGE = { problem: "This file is over 7 MB.", fix: "Save its one works
 let queue = Promise.resolve(); // requests take turns, so that their answers come in order
 let askedAt = -1; // the revision
 let isAboutToForget = false;
-let hasPlayed = false; // so that there may be a game in play, which an edit breaks off
+let isInUse = false; // with no game played and no sheet opened, an edit changes nothing here
 
 /** @type {(name: string, given?: object) => Promise<void>} */
 function request(name, given) {
   const send = async () => {
     if (!desk.view.game) return;
-    desk.playtests = await ask(name, given);
+    /** @type {Playtests} */
+    const answer = await ask(name, given);
+    if (answer.revision < desk.view.revision) return; // the edit may have cut it short
+    desk.playtests = answer;
+    isInUse ||= Boolean(answer.sheet || answer.by_other_rules);
     isAboutToForget = false;
     announce("playtests");
   };
@@ -55,7 +59,7 @@ function forgetButton(count) {
 function playedParts({ played, by_other_rules, has_turns, trouble }) {
   const words = [
     played && `You have played ${games(played)} by these rules.`,
-    by_other_rules && `Of other rules, ${games(by_other_rules)} will be back when those rules are.`,
+    by_other_rules && `Put aside, since the rules have changed: ${games(by_other_rules)}.`,
   ];
   return [
     html("p", { class: "faint" }, words.filter(Boolean).join(" ")),
@@ -126,6 +130,7 @@ async function open() {
   byId("sheet-file").value = ""; // so that the same file can be picked again
   if (!file) return;
   if (file.size > MOST_UPLOADED) throw new Refused(TOO_LARGE);
+  isInUse = true;
   request("open_playtests", { file: await packed(file) });
 }
 
@@ -150,17 +155,17 @@ function render() {
   );
 }
 
-/** After the figures, which come first. With no games and no sheet, an edit changes nothing here. */
+/** After the figures, which come first. */
 function follow() {
   const { figures, playtests } = desk;
   if (!figures || figures.fault || figures.revision === askedAt) return;
   askedAt = figures.revision;
-  if (!playtests || playtests.sheet || playtests.by_other_rules || hasPlayed) request("playtests");
+  if (!playtests || isInUse) request("playtests");
 }
 
 byId("sheet-file").addEventListener("change", () => open().catch(tell));
 on("played", () => {
-  hasPlayed = true;
+  isInUse = true;
   request("playtests");
 });
 on("figures", follow);
