@@ -86,7 +86,9 @@ def _counts_up(column: SheetColumn, groups: Groups) -> bool:
         values = [value for value in found if value is not None]
         steps += (later - earlier for earlier, later in pairwise(values))
         starts += values[:1]
-    return 2 * steps.count(Fraction(1)) > len(steps) and 2 * sum(one <= 1 for one in starts) > len(starts)
+    return 2 * steps.count(Fraction(1)) > len(steps) and 2 * sum(one <= 1 for one in starts) > len(
+        starts
+    )
 
 
 def _changes_within(column: SheetColumn, groups: Groups) -> bool:

@@ -63,7 +63,7 @@ class TurnRows:
         turns = dict(self._turns())
         numbers = self._numbers()
         games = self._without_titles(self._grouped())
-        self._note_strays(games, turns)
+        self._note_strays(games, turns, numbers)
         logs = [TurnLog(one.name, tuple(self._in_order(one, turns, numbers))) for one in games]
         return tuple(log for log in logs if log.turns)
 
@@ -145,15 +145,17 @@ class TurnRows:
             )
         return [_GameSoFar(one.name, one.rows[1:]) for one in games]
 
-    def _note_strays(self, games: list[_GameSoFar], turns: dict[int, PlayedTurn]) -> None:
+    def _note_strays(
+        self, games: list[_GameSoFar], turns: dict[int, PlayedTurn], numbers: dict[int, int | None]
+    ) -> None:
         """A slip in a game's name would make one row a game of its own."""
-        short = [one for one in games if len(one.rows) == 1]
+        short = {one.name: one.rows[0].number for one in games if len(one.rows) == 1}
+        notes = [
+            f"Game {shown(name)} has only row {row}. Check its name."
+            for name, row in short.items()
+            if not turns[row].ending and not (name.isdecimal() and numbers.get(row) == 1)
+        ]
         if 2 * len(short) <= len(games):
-            strays = (one for one in short if not turns[one.rows[0].number].ending)
-            notes = [
-                f"Game {shown(one.name)} has only row {one.rows[0].number}. Check its name."
-                for one in strays
-            ]
             self._page.notes.extend(a_few(notes))
 
     def _has_only_a_name(self, row: SheetRow) -> bool:

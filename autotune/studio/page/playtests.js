@@ -48,6 +48,7 @@ function forgetButton(count) {
     render();
   };
   const blur = () => {
+    if (!isAboutToForget) return; // as when it is taken off the page
     isAboutToForget = false;
     render();
   };
