@@ -10,6 +10,7 @@ from autotune.core.arrays import Floats
 from autotune.core.words import figure
 from autotune.games.game import Game
 from autotune.playtests.figures import LOST, ROLE, WON, SampledFigure, Summary, Topic
+from autotune.playtests.likelihood.replicas import replicas
 from autotune.playtests.likelihood.weighing import ImpossibleRow
 from autotune.playtests.reading.headings import ENDING, FINISHED, WINNER
 from autotune.playtests.sheet import LENGTHS, PlayedGame, PlaytestSheet
@@ -17,6 +18,7 @@ from autotune.process.sides import seats_in_words
 
 _NOBODY = "nobody"
 _BROKEN_OFF = "no"
+_ANY_ENDING = "?"
 # They part the game's values into fifths. A sheet with the right average may fill those unevenly.
 _BAND_EDGES = (0.2, 0.4, 0.6, 0.8)
 
@@ -32,26 +34,39 @@ def _numbers(games: Sequence[PlayedGame]) -> pd.DataFrame:
     return frame[sorted(frame, key=lambda name: (*LENGTHS, name).index(name))]
 
 
-def _endings(games: Sequence[PlayedGame], sheet: PlaytestSheet) -> list[str | None]:
-    """People often note how a game was lost, and nothing for one that was won, or the reverse."""
-    decided = [one for one in sheet.games if one.seats is not None]
-    never_noted = {bool(one.seats) for one in decided}
-    never_noted -= {bool(one.seats) for one in decided if one.ending}
-    return [
-        None if one.seats is not None and bool(one.seats) in never_noted else one.ending
-        for one in games
-    ]
+def _has_a_winner(game: PlayedGame) -> bool | None:
+    return None if game.seats is None else bool(game.seats)
+
+
+def _without_endings(sheet: PlaytestSheet) -> set[bool | None]:
+    """People often note how a game was lost, and nothing for one that was won, or the reverse.
+
+    This gives what `_has_a_winner` says of the games whose endings they skip.
+    """
+    noted = {_has_a_winner(one) for one in sheet.games if one.ending}
+    return set(map(_has_a_winner, sheet.games)) - noted - {None} if noted else set()
+
+
+def sheets_like(game: Game, sheet: PlaytestSheet, count: int, seed: int = 1) -> list[PlaytestSheet]:
+    """An ending that was skipped is no gap, since the same row of a replica may end otherwise."""
+    skipped = _without_endings(sheet)
+    games = (
+        one._replace(ending=_ANY_ENDING) if _has_a_winner(one) in skipped else one
+        for one in sheet.games
+    )
+    return replicas(game, sheet._replace(games=tuple(games)), count, seed)
 
 
 def frame_of_games(game: Game, sheet: PlaytestSheet, like_it: Sequence[PlaytestSheet]) -> pd.DataFrame:
     """All the rows of some sheets that are like this one, with the columns that are written."""
     games = [one for each in like_it for one in each.games]
+    skipped = _without_endings(sheet)
     sides = {one.seats for one in games}
     winners = {seats: None if seats is None else winner_in_words(seats, game) for seats in sides}
     columns = {
         WINNER: [winners[one.seats] for one in games],
         ROLE: [one.role for one in games],
-        ENDING: _endings(games, sheet),
+        ENDING: [None if _has_a_winner(one) in skipped else one.ending for one in games],
         FINISHED: ["yes" if one.is_finished else _BROKEN_OFF for one in games],
     }
     names = pd.DataFrame(columns, dtype=object).dropna(axis="columns", how="all")
@@ -110,11 +125,12 @@ class SheetsOfGames:
     An empty cell is NaN. A name is its place among the names of its column.
     """
 
-    def __init__(self, game: Game, sheet: PlaytestSheet, replicas: Sequence[PlaytestSheet]) -> None:
+    def __init__(self, game: Game, sheet: PlaytestSheet, count: int, seed: int) -> None:
         self._rows = [one.row for one in sheet.games]
         self._cells: dict[str, Floats] = {}
         self._names: dict[str, list[str]] = {}
-        for column, cells in frame_of_games(game, sheet, [sheet, *replicas]).items():
+        sheets = [sheet, *sheets_like(game, sheet, count, seed)]
+        for column, cells in frame_of_games(game, sheet, sheets).items():
             numbers = cells.to_numpy()
             if not pd.api.types.is_numeric_dtype(cells):
                 codes, names = pd.factorize(cells, sort=True)

@@ -11,7 +11,7 @@ from autotune.games.game import Game
 from autotune.playtests import wording
 from autotune.playtests.figures import SampledFigure, SheetFigure, Summary, judged
 from autotune.playtests.game_figures import SheetsOfGames
-from autotune.playtests.likelihood.replicas import predictions, replicas
+from autotune.playtests.likelihood.replicas import predictions
 from autotune.playtests.likelihood.weighing import ImpossibleRow, Likelihood, likelihood_of
 from autotune.playtests.log_figures import log_figures, unmatched_turns
 from autotune.playtests.reading.headings import SQUARE
@@ -126,7 +126,7 @@ def _of_games(
     rest = sheet._replace(games=tuple(one for one in sheet.games if one.row not in slips))
     if not rest.games:
         return _Evidence([], [])
-    sheets = SheetsOfGames(game, rest, replicas(game, rest, count, seed))
+    sheets = SheetsOfGames(game, rest, count, seed)
     return _Evidence(list(sheets.figures()), list(sheets.unmatched()))
 
 

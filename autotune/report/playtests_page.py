@@ -9,8 +9,7 @@ import pandas as pd
 from autotune.core.words import capital
 from autotune.games.game import Game
 from autotune.playtests.figures import ROLE
-from autotune.playtests.game_figures import frame_of_games
-from autotune.playtests.likelihood.replicas import replicas
+from autotune.playtests.game_figures import frame_of_games, sheets_like
 from autotune.playtests.reading.headings import ENDING, FINISHED, SQUARE, WINNER
 from autotune.playtests.review import Review
 from autotune.playtests.sheet import LENGTHS, PlaytestSheet
@@ -106,7 +105,7 @@ def _plots(review: Review, games: Mapping[str, Game]) -> Iterator[Plot]:
     as_frame = partial(_of_logs, review.game) if sheet.logs else of_games
     frames = {_SHEET: as_frame([sheet])}
     count = max(_PLAYED_ROWS // len(frames[_SHEET]), 1)
-    frames |= {name: as_frame(replicas(game, sheet, count)) for name, game in games.items()}
+    frames |= {name: as_frame(sheets_like(game, sheet, count)) for name, game in games.items()}
     for column in map(str, frames[_SHEET]):
         cells = {name: frame[column].dropna() for name, frame in frames.items() if column in frame}
         cells = {name: one for name, one in cells.items() if len(one)}

@@ -122,9 +122,11 @@ def _doubts(review: Review) -> Iterator[Finding]:
     lines += [f"- {wording.doubt_in_words(doubt)}" for doubt in verdict.doubts]
     if verdict.explains_the_rest and lines:
         if review.kept is not review.own:
-            lines.insert(0, f"Here the game is played with {review.kept.title}.")
+            lines.insert(0, f"This is for {review.kept.title}.")
         elif review.own.fit:
-            lines.insert(0, "Here the game has the fitted values.")
+            lines.insert(0, "This is for the fitted values.")
+        if any(doubt.is_wide for doubt in verdict.doubts):
+            lines.append("Each time that you have four times as many games, the doubt is halved.")
         yield Finding(f"What {counted(verdict.games, 'game')} can't show", lines)
 
 
