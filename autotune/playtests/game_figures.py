@@ -57,7 +57,9 @@ def sheets_like(game: Game, sheet: PlaytestSheet, count: int, seed: int = 1) -> 
     return replicas(game, sheet._replace(games=tuple(games)), count, seed)
 
 
-def frame_of_games(game: Game, sheet: PlaytestSheet, like_it: Sequence[PlaytestSheet]) -> pd.DataFrame:
+def frame_of_games(
+    game: Game, sheet: PlaytestSheet, like_it: Sequence[PlaytestSheet]
+) -> pd.DataFrame:
     """All the rows of some sheets that are like this one, with the columns that are written."""
     games = [one for each in like_it for one in each.games]
     skipped = _without_endings(sheet)

@@ -236,9 +236,7 @@ def _the_pace(review: Review) -> Iterator[Finding]:
         return
     line = f"A move takes {rough(pace.seconds)} seconds, by {counted(pace.games, 'timed game')}"
     if pace.interval:
-        line += " (95% sure to be within {} to {})".format(
-            *map(rough, pace.interval)
-        )
+        line += " (95% sure to be within {} to {})".format(*map(rough, pace.interval))
     lines = [f"{line}."]
     players = review.game.players
     if players and players.seconds_per_move:
