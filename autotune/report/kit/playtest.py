@@ -1,6 +1,7 @@
 """The blank playtest sheet: on paper for the table, and as a file to type it into."""
 
 import io
+import re
 
 import pandas as pd
 
@@ -12,7 +13,9 @@ from autotune.playtests.reading.headings import GAME
 from autotune.report.tables import to_csv
 
 _MOST_VALUES = 30  # of a column, on paper. More would leave no room for the rows
-_ROWS_WITH_LISTS = 1_000  # of a workbook
+_ROWS_WITH_HELP = 1_000  # of a workbook
+_LONGEST_HELP = 255  # letters of a cell's hint or list. Excel calls a file with more damaged
+_PLAIN = re.compile(r'\w[^,"]*')
 _WIDTH = 18  # letters across a workbook's column, unless its heading needs more
 
 
@@ -65,37 +68,36 @@ def blank_csv(game: Game) -> str:
     return to_csv(pd.DataFrame(columns=[column.heading for column in _columns(game)]))
 
 
+def _offer(column: PlaytestColumn) -> str | None:
+    """Its values as a workbook lists them, unless one would be split or be taken for a formula."""
+    offer = ",".join(map(printable, column.values))
+    is_plain = all(_PLAIN.fullmatch(value) for value in column.values)
+    return f'"{offer}"' if is_plain and 0 < len(offer) <= _LONGEST_HELP else None
+
+
 def blank_xlsx(game: Game) -> bytes:
-    """A cell offers the values that it may have. They lie on a second worksheet, with the hints."""
+    """A cell shows its column's hint when it is chosen, and offers the values that it may have."""
     from openpyxl import Workbook
     from openpyxl.styles import Font
     from openpyxl.utils import get_column_letter
     from openpyxl.worksheet.datavalidation import DataValidation
 
-    columns = _columns(game)
     book = Workbook()
     games = book.worksheets[0]
     games.title = "Games"
     games.freeze_panes = "A2"
-    games.append([printable(column.heading) for column in columns])
-    hints = book.create_sheet("Help")
-    for number, column in enumerate(columns, 1):
-        hints.append([printable(text) for text in (column.heading, column.hint, *column.values)])
+    for number, column in enumerate(_columns(game), 1):
+        heading = games.cell(1, number, printable(column.heading))
+        heading.data_type = "s"  # so that it is never a formula
+        heading.font = Font(bold=True)
         letter = get_column_letter(number)
         games.column_dimensions[letter].width = max(_WIDTH, len(column.heading) + 2)
-        if column.values:
-            last = get_column_letter(2 + len(column.values))
-            offer = DataValidation("list", f"Help!$C${number}:${last}${number}", allow_blank=True)
-            offer.add(f"{letter}2:{letter}{_ROWS_WITH_LISTS}")
-            games.add_data_validation(offer)
-    for heading in (*games[1], *hints["A"]):
-        heading.font = Font(bold=True)
-    hints.column_dimensions["A"].width = max(len(column.heading) for column in columns) + 4
-    hints.column_dimensions["B"].width = max(len(column.hint) for column in columns) + 2
-    for line in ("", *_advice(game)):
-        hints.append([line])
-    for cell in (cell for page in book for row in page.rows for cell in row if cell.value):
-        cell.data_type = "s"  # so that it is never a formula
+        hint = printable(column.hint)[:_LONGEST_HELP]
+        offer = _offer(column)
+        helping = DataValidation("list" if offer else None, offer, prompt=hint)
+        helping.showInputMessage = True
+        helping.add(f"{letter}2:{letter}{_ROWS_WITH_HELP}")
+        games.add_data_validation(helping)
     data = io.BytesIO()
     book.save(data)
     return data.getvalue()

@@ -40,7 +40,7 @@ def check_that_it_is_read(file, name):
     sheet = read_playtests(file, autotune.load_game(GAMES / f"{name}.toml"))
     [played] = sheet.games
     assert SHEETS[name][2].items() <= played._asdict().items()
-    assert not [note for note in sheet.notes if "column" in note]
+    assert not sheet.notes
 
 
 @pytest.mark.parametrize("name", SHEETS)
@@ -69,17 +69,16 @@ def test_an_empty_workbook_is_read_once_it_is_filled_in(cli, name):
     check_that_it_is_read("games.xlsx", name)
 
 
-def test_a_workbook_offers_the_endings_and_keeps_them_as_text(cli):
-    path = write("g.toml", "rules.turn = '''\nif chance(0.5): end('=1+1')\nend('Dawn')'''")
+@pytest.mark.parametrize(
+    ("ending", "offer"), [("Dusk", '"Dusk,Dawn"'), ("=1+1", None), ("Late, again", None)]
+)
+def test_a_workbook_offers_the_endings_if_they_stay_text(cli, ending, offer):
+    path = write("g.toml", f"rules.turn = '''\nif chance(0.5): end('{ending}')\nend('Dawn')'''")
     assert cli("export", path, "--to", "playtest").status == 0
-    book = openpyxl.load_workbook("g_playtest.xlsx")
-    [below] = [f"{cell.column_letter}2" for cell in book.active[1] if cell.value == "ending"]
-    [offer] = [one for one in book.active.data_validations.dataValidation if below in one.sqref]
-    tab, cells = offer.formula1.replace("$", "").split("!")
-    assert {(one.value, one.data_type) for one in book[tab][cells][0]} == {
-        ("=1+1", "s"),
-        ("Dawn", "s"),
-    }
+    games = openpyxl.load_workbook("g_playtest.xlsx").active
+    [below] = [f"{cell.column_letter}2" for cell in games[1] if cell.value == "ending"]
+    [helping] = [one for one in games.data_validations.dataValidation if below in one.sqref]
+    assert (helping.formula1, helping.prompt) == (offer, "how it ended")
 
 
 def test_an_empty_sheet_never_replaces_a_full_one(cli):
