@@ -3,31 +3,79 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument
+from typer import Argument, Option
 
 import autotune
 from autotune.cli.arguments import Metrics
+from autotune.cli.output import write_output
 from autotune.cli.terminal import (
     say,
     say_frame,
     say_notes,
     say_warnings,
+    warn,
 )
 from autotune.cli.waiting import showing_activity
+from autotune.core import optional
+from autotune.core.errors import InputError
+from autotune.core.section import Section
+
+_PDF = ".pdf"
+_WEB_PAGES = (".html", ".htm")
+
+
+def _check_report(report: Path | None, paper: str | None) -> None:
+    """Before the games are solved, which may take minutes."""
+    ending = report.suffix.lower() if report else ""
+    if paper and ending != _PDF:
+        raise InputError("", "--paper", "this is for a PDF.", "Write --report page.pdf.")
+    if not report:
+        return
+    if ending not in (_PDF, *_WEB_PAGES):
+        fix = f"Write {report.stem or 'page'}.html or {report.stem or 'page'}.pdf."
+        raise InputError(report, "--report", "the page is a web page or a PDF.", fix)
+    if not report.parent.is_dir():
+        fix = "Make it first, or give another name."
+        raise InputError(report, "--report", f"there is no folder {report.parent}.", fix)
+    if ending == _PDF:
+        optional.typst()
+
+
+def _write_report(
+    report: Path, before: "autotune.Game", after: "autotune.Game", metrics: list[str], paper: str
+) -> None:
+    from autotune.formats.table_sheets.linking import files_of
+    from autotune.report.compare_page.content import content_of
+    from autotune.report.compare_page.setting import as_html, as_pdf
+    from autotune.report.kit.pages import PAPERS
+
+    size = PAPERS[Section({"--paper": paper.lower()}, "").choice("--paper", PAPERS)]
+    with showing_activity():
+        content = content_of(before, after, metrics)
+    page = as_pdf(content, size, warn) if report.suffix.lower() == _PDF else as_html(content)
+    write_output(report, page, *files_of(before), *files_of(after))
 
 
 def compare(
     first: Annotated[Path, Argument(metavar="A")],
     second: Annotated[Path, Argument(metavar="B")],
     metric: Metrics = None,
+    report: Annotated[
+        Path | None, Option(metavar="FILE", help="Write one page for a publisher: .html or .pdf.")
+    ] = None,
+    paper: Annotated[str | None, Option(metavar="a4|letter", help="The size of that PDF.")] = None,
 ) -> None:
-    """Set two games side by side."""
+    """Set two games side by side: A as it was, and B as it is now."""
     from autotune.formats.changes import table_changes
     from autotune.report.compare import compare
 
+    _check_report(report, paper)
     with showing_activity():
         a = autotune.load_game(first)
         b = autotune.load_game(second)
+    if report:
+        _write_report(report, a, b, metric or [], paper or "a4")
+    with showing_activity():
         settings, figures, notes, warnings = compare(a, b, metric)
     notes = say_warnings(warnings, notes)
     say(f"A: {first}", f"B: {second}")

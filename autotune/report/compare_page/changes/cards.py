@@ -1,0 +1,146 @@
+"""Changes to the rows of tables, such as cards and roles, and to the piles that hold them."""
+
+import ast
+from collections.abc import Iterator, Mapping
+from fractions import Fraction
+
+from autotune.core.words import capital
+from autotune.formats.row_words import fields_as_shown, filled_words
+from autotune.games.game import Game
+from autotune.report.card_faces import pile_name, spaced
+from autotune.report.compare_page.changes.steps import changed_steps, is_rewritten, steps_of
+from autotune.report.compare_page.changes.telling import (
+    Change,
+    Fact,
+    changed_facts,
+    now_says,
+    quoted,
+)
+from autotune.report.rulebook.words import all_of, sentence
+from autotune.rules.book import Given
+from autotune.rules.rows import Pile, Row, RowTable
+from autotune.rules.source import Source
+
+_PILES = "the piles"
+_PRICES = ("cost", "price")  # the fields that a player reads as "costs"
+
+
+def _fields(game: Game, table: RowTable, row: Row) -> dict[str, str]:
+    """Those that the rules read. Any other column is the designer's own note."""
+    shown = fields_as_shown(table, row)
+    shown |= {field: "yes" if row.fields[field] else "no" for field in table.flags}
+    return {field: text or "nothing" for field, text in shown.items() if field in game.fields_read}
+
+
+def _words(game: Game, table: RowTable, row: Row) -> str:
+    words = filled_words(table, row, game.numbers)
+    return words and sentence(words)
+
+
+def _new_row(game: Game, table: RowTable, row: Row) -> str:
+    fields = _fields(game, table, row)
+    has = all_of(f"{spaced(field)} {text}" for field, text in fields.items() if row.fields[field])
+    words = _words(game, table, row)
+    opening = f"{row.name} is new among the {spaced(table.name)}{has and f', with {has}'}."
+    return f"{opening} It says {quoted(words)}" if words else opening
+
+
+def _subject(name: str, field: str) -> str:
+    if field in _PRICES:
+        return f"{name} costs"
+    is_plural = field.endswith("s") and not field.endswith(("ss", "us"))
+    return f"{name}'s {spaced(field)} {'are' if is_plural else 'is'}"
+
+
+def _changed_row(before: Game, after: Game, table: str, name: str) -> Iterator[str]:
+    old = before.tables[table][name]
+    new = after.tables[table][name]
+    was = _fields(before, before.tables[table], old)
+    for field, now in _fields(after, after.tables[table], new).items():
+        if field in was and old.fields[field] != new.fields[field]:
+            yield f"{_subject(name, field)} {now}, not {was[field]}."
+    said = _words(before, before.tables[table], old)
+    says = _words(after, after.tables[table], new)
+    # Words that only show a field's new value would tell that change twice.
+    is_reworded = old.words.split() != new.words.split() and said != says
+    if is_reworded:
+        yield f"{name} {now_says(said, says)}"
+    if is_rewritten(old.do, new.do) and not (is_reworded and says):
+        steps = (steps_of(game, row.do, name) for game, row in ((before, old), (after, new)))
+        yield from changed_steps(*steps, whose=name)
+
+
+def _changed_rows(before: Game, after: Game, name: str) -> Iterator[str]:
+    old = before.tables[name]
+    new = after.tables[name]
+    for row in new.rows:
+        if row.name in old.index:
+            yield from _changed_row(before, after, name, row.name)
+        else:
+            yield _new_row(after, new, row)
+    for row in old.rows:
+        if row.name not in new.index:
+            yield f"{row.name} is no longer among the {spaced(name)}."
+
+
+def changed_tables(before: Game, after: Game) -> Iterator[Change]:
+    for name in {**after.tables, **before.tables}:
+        topic = f"the {spaced(name)}"
+        if name not in before.tables:
+            yield Change(topic, f"The game now has {spaced(name)}.")
+        elif name not in after.tables:
+            yield Change(topic, f"The game no longer has {spaced(name)}.")
+        else:
+            yield from (Change(topic, words) for words in _changed_rows(before, after, name))
+
+
+def _piles_of(game: Game) -> dict[str, Pile]:
+    """By what a player calls them."""
+    own = {f"each player's {pile_name(name)}": pile for name, pile in game.own_piles.items()}
+    return {f"the {pile_name(name)}": pile for name, pile in game.piles.items()} | own
+
+
+def _copies(game: Game, pile: Pile) -> Mapping[str, Given]:
+    if isinstance(pile.start, str):
+        return {row.name: row.fields[pile.start] for row in game.tables[pile.of].rows}
+    return pile.start
+
+
+def _comparable(copies: Given) -> object:
+    return ast.dump(copies.formula) if isinstance(copies, Source) else copies
+
+
+def _changed_copies(
+    pile: str, before: Mapping[str, Given], after: Mapping[str, Given], gone: set[str]
+) -> Iterator[str]:
+    for name in {**after, **before}:
+        old = before.get(name, Fraction())
+        new = after.get(name, Fraction())
+        if name in gone or _comparable(old) == _comparable(new):
+            continue
+        if isinstance(old, Fraction) and isinstance(new, Fraction):
+            yield f"{capital(pile)} starts with {new or 'none'} of {name}, not {old or 'none'}."
+        else:
+            yield f"{capital(pile)} starts with another number of {name}."
+
+
+def _facts(name: str, pile: Pile) -> dict[str, Fact]:
+    facts = {"seen": Fact(f"{name} is", "hidden" if pile.is_hidden else "open to all")}
+    if pile.refill:
+        facts["refill"] = Fact(f"{name} is refilled from", f"the {pile_name(pile.refill)}")
+    return facts
+
+
+def changed_piles(before: Game, after: Game) -> Iterator[Change]:
+    olds = _piles_of(before)
+    news = _piles_of(after)
+    kept = {name for table in after.tables.values() for name in table.index}
+    gone = {name for table in before.tables.values() for name in table.index} - kept
+    for name in {**news, **olds}:
+        if name not in olds or name not in news:
+            yield Change(_PILES, sentence(f"{name} is {'new' if name in news else 'gone'}"))
+            continue
+        old = _copies(before, olds[name])
+        new = _copies(after, news[name])
+        yield from (Change(_PILES, words) for words in _changed_copies(name, old, new, gone))
+        yield from changed_facts(_PILES, _facts(name, olds[name]), _facts(name, news[name]))

@@ -1,0 +1,150 @@
+"""All that the page says. The web page and the PDF only set it."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from autotune.answers.answers import answers_of
+from autotune.core.words import listed
+from autotune.games.game import Game
+from autotune.metrics.stars import find_metrics
+from autotune.report.compare_page import pictures, players
+from autotune.report.compare_page.changes.game import are_versions, changes_between, outline
+from autotune.report.compare_page.changes.telling import Change
+from autotune.report.compare_page.findings import Finding, Judge, Outcome
+from autotune.report.compare_page.measures import (
+    MINUTES,
+    Measure,
+    Side,
+    asked_for,
+    measures_for,
+    unit_of_length,
+)
+from autotune.report.compare_page.pictures import Picture
+from autotune.report.compare_page.versions import Version, version_of
+
+_MOST_LISTED = 5  # figures in a line on those that did not move
+_LINES = {
+    Outcome.SAME: "The same, or too close to notice",
+    Outcome.UNCLEAR: "No difference that luck could not explain",
+    Outcome.UNKNOWN: "Could not be compared",
+}
+_NO_CHANGE = "Nothing that bears on play. The two versions have the same rules."
+_UNTOLD = "The rules differ in a way that this page has no words for, such as the order of cards."
+
+
+class Point(NamedTuple):
+    """One sentence of a list."""
+
+    words: str
+    topic: str = ""  # it completes "3 more changes to ..."
+    is_sampled: bool = False
+
+
+class Part(NamedTuple):
+    heading: str
+    points: Sequence[Point]
+    closing: Sequence[str] = ()  # lines below the points
+
+
+class Content(NamedTuple):
+    title: str
+    subtitle: str
+    warnings: Sequence[str]
+    changes: Part
+    effects: Part
+    plot: Picture | None
+    boards: Sequence[Picture]
+    notes: Sequence[str]  # on who plays, and on how the figures were found
+    notes_heading: str = "Who plays"
+
+
+def _measures(sides: Sequence[Side], related: bool, asked: Sequence[str]) -> list[Measure]:
+    game = sides[-1].game
+    measures = measures_for(sides, related)
+    usual = {measure.metric_for(game) for measure in measures}
+    more = find_metrics(asked, game, game.file, "--metric")
+    added = (asked_for(one.name, game, one.is_chance) for one in more if one.name not in usual)
+    return list(dict.fromkeys([*measures, *added]))
+
+
+def _effects(heading: str, findings: Sequence[Finding]) -> Part:
+    told = [one for one in findings if one.outcome in (Outcome.MOVED, Outcome.NEW)]
+    points = [Point(one.words, is_sampled=one.is_sampled) for one in told]
+    closing = []
+    for outcome, opening in _LINES.items():
+        alike = [one for one in findings if one.outcome is outcome]
+        if phrases := [one.words for one in sorted(alike, key=lambda one: one.measure.is_detail)]:
+            closing.append(f"{opening}: {listed(phrases, _MOST_LISTED)}.")
+    return Part(heading, points, closing or ([] if points else ["They have no figure in common."]))
+
+
+def _on_the_figures(versions: Sequence[Version], findings: Sequence[Finding]) -> Iterator[str]:
+    known = [one for one in findings if one.outcome is not Outcome.UNKNOWN]
+    if not any(one.is_sampled for one in known):
+        yield "The figures are worked out from the rules, and rounded."
+        return
+    games = min(version.answers.games for version in versions if version.answers.games)
+    rest = "" if all(one.is_sampled for one in known) else " The rest are worked out from the rules."
+    yield f"“Sampled” figures are not exact: they come from games played by a computer, at least {games:,} for each figure.{rest}"
+    if any(version.relearned for version in versions):
+        yield "Strong play learned twice over, and a difference is given only if it held both times."
+
+
+def _changes(changes: Sequence[Change], is_untold: bool) -> Part:
+    points = [Point(change.words, change.topic) for change in changes]
+    return Part("What changed", points, [] if points else [_UNTOLD if is_untold else _NO_CHANGE])
+
+
+def _labels(before: Game, after: Game, related: bool) -> tuple[str, str]:
+    if related:
+        return "Before", "After"
+    if before.name == after.name:
+        return "The first game", "The second game"
+    return before.name, after.name
+
+
+def _is_same_file(before: Game, after: Game) -> bool:
+    """But for its name. A matrix has no document."""
+    old, new = ({**game.document, "name": ""} for game in (before, after))
+    return bool(before.document) and old == new
+
+
+def content_of(before: Game, after: Game, metrics: Sequence[str] = ()) -> Content:
+    """`metrics` are added to the usual figures."""
+    related = are_versions(before, after)
+    labels = _labels(before, after, related)
+    changes = changes_between(before, after) if related else []
+    sides = [Side(game, answers_of(game)) for game in (before, after)]
+    measures = _measures(sides, related, metrics)
+    is_same = _is_same_file(before, after)
+    new = version_of(sides[1], measures, relearns=not is_same)
+    old = new if is_same else version_of(sides[0], measures, relearns=True)
+    versions = [old, new]
+    findings = Judge(old, new, "" if related else labels[0], is_same).findings(measures)
+    other_causes = players.on_other_causes(old, new)
+    if related:
+        title = f"{after.name}: what changed"
+        subtitle = "" if before.name == after.name else f"Set beside the version “{before.name}”."
+        has_moved = any(one.outcome is Outcome.MOVED for one in findings)
+        first = _changes(changes, is_untold=has_moved and not other_causes)
+        heading = "What that did" if changes or has_moved else "How it plays"
+    else:
+        title = f"{after.name}, beside {before.name}"
+        subtitle = "These are different games, so there is no list of changes."
+        first = Part("The two games", [Point(outline(game)) for game in (after, before)])
+        heading = f"How {labels[1]} differs"
+    changed = {at for change in changes for at in change.places}
+    has_minutes = any(measure.metric == MINUTES for measure in measures)
+    return Content(
+        title=title,
+        subtitle=subtitle,
+        warnings=[*players.on_strong_play(versions, labels), *other_causes],
+        changes=first,
+        effects=_effects(heading, findings),
+        plot=pictures.length_plot(versions, unit_of_length([before, after]), labels),
+        boards=pictures.boards([before, after], labels, changed),
+        notes=[
+            *players.on_the_players(versions, labels, has_minutes),
+            *_on_the_figures(versions, findings),
+        ],
+    )
