@@ -39,20 +39,26 @@ def _check_report(report: Path | None, paper: str | None) -> None:
         raise InputError(report, "--report", f"there is no folder {report.parent}.", fix)
     if ending == _PDF:
         optional.typst()
+        _size_of(paper)
+
+
+def _size_of(paper: str | None) -> tuple[float, float]:
+    from autotune.report.kit.pages import PAPERS
+
+    return PAPERS[Section({"--paper": (paper or "a4").lower()}, "").choice("--paper", PAPERS)]
 
 
 def _write_report(
-    report: Path, before: "autotune.Game", after: "autotune.Game", metrics: list[str], paper: str
+    report: Path, before: "autotune.Game", after: "autotune.Game", metrics: list[str], paper: str | None
 ) -> None:
     from autotune.formats.table_sheets.linking import files_of
     from autotune.report.compare_page.content import content_of
     from autotune.report.compare_page.setting import as_html, as_pdf
-    from autotune.report.kit.pages import PAPERS
 
-    size = PAPERS[Section({"--paper": paper.lower()}, "").choice("--paper", PAPERS)]
     with showing_activity():
         content = content_of(before, after, metrics)
-    page = as_pdf(content, size, warn) if report.suffix.lower() == _PDF else as_html(content)
+    is_pdf = report.suffix.lower() == _PDF
+    page = as_pdf(content, _size_of(paper), warn) if is_pdf else as_html(content)
     write_output(report, page, *files_of(before), *files_of(after))
 
 
@@ -73,9 +79,6 @@ def compare(
     with showing_activity():
         a = autotune.load_game(first)
         b = autotune.load_game(second)
-    if report:
-        _write_report(report, a, b, metric or [], paper or "a4")
-    with showing_activity():
         settings, figures, notes, warnings = compare(a, b, metric)
     notes = say_warnings(warnings, notes)
     say(f"A: {first}", f"B: {second}")
@@ -89,3 +92,5 @@ def compare(
     say("")
     say_frame(figures)
     say_notes(notes)
+    if report:
+        _write_report(report, a, b, metric or [], paper)

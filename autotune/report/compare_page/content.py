@@ -9,8 +9,8 @@ from autotune.games.game import Game
 from autotune.metrics.stars import find_metrics
 from autotune.report.compare_page import pictures, players
 from autotune.report.compare_page.changes.game import are_versions, changes_between, outline
-from autotune.report.compare_page.changes.telling import Change
-from autotune.report.compare_page.findings import Finding, Judge, Outcome
+from autotune.report.compare_page.changes.telling import RuleChange
+from autotune.report.compare_page.findings import Impact, Judge, Movement
 from autotune.report.compare_page.measures import (
     MINUTES,
     Measure,
@@ -24,15 +24,15 @@ from autotune.report.compare_page.versions import Version, version_of
 
 _MOST_LISTED = 5  # figures in a line on those that did not move
 _LINES = {
-    Outcome.SAME: "The same, or too close to notice",
-    Outcome.UNCLEAR: "No difference that luck could not explain",
-    Outcome.UNKNOWN: "Could not be compared",
+    Movement.SAME: "The same, or too close to notice",
+    Movement.UNCLEAR: "No difference that luck could not explain",
+    Movement.UNKNOWN: "Could not be compared",
 }
 _NO_CHANGE = "Nothing that bears on play. The two versions have the same rules."
 _UNTOLD = "The rules differ in a way that this page has no words for, such as the order of cards."
 
 
-class Point(NamedTuple):
+class Bullet(NamedTuple):
     """One sentence of a list."""
 
     words: str
@@ -40,9 +40,9 @@ class Point(NamedTuple):
     is_sampled: bool = False
 
 
-class Part(NamedTuple):
+class PagePart(NamedTuple):
     heading: str
-    points: Sequence[Point]
+    points: Sequence[Bullet]
     closing: Sequence[str] = ()  # lines below the points
 
 
@@ -50,8 +50,8 @@ class Content(NamedTuple):
     title: str
     subtitle: str
     warnings: Sequence[str]
-    changes: Part
-    effects: Part
+    changes: PagePart
+    effects: PagePart
     plot: Picture | None
     boards: Sequence[Picture]
     notes: Sequence[str]  # on who plays, and on how the figures were found
@@ -67,19 +67,19 @@ def _measures(sides: Sequence[Side], related: bool, asked: Sequence[str]) -> lis
     return list(dict.fromkeys([*measures, *added]))
 
 
-def _effects(heading: str, findings: Sequence[Finding]) -> Part:
-    told = [one for one in findings if one.outcome in (Outcome.MOVED, Outcome.NEW)]
-    points = [Point(one.words, is_sampled=one.is_sampled) for one in told]
+def _effects(heading: str, findings: Sequence[Impact]) -> PagePart:
+    told = [one for one in findings if one.outcome in (Movement.MOVED, Movement.NEW)]
+    points = [Bullet(one.words, is_sampled=one.is_sampled) for one in told]
     closing = []
     for outcome, opening in _LINES.items():
         alike = [one for one in findings if one.outcome is outcome]
         if phrases := [one.words for one in sorted(alike, key=lambda one: one.measure.is_detail)]:
             closing.append(f"{opening}: {listed(phrases, _MOST_LISTED)}.")
-    return Part(heading, points, closing or ([] if points else ["They have no figure in common."]))
+    return PagePart(heading, points, closing or ([] if points else ["They have no figure in common."]))
 
 
-def _on_the_figures(versions: Sequence[Version], findings: Sequence[Finding]) -> Iterator[str]:
-    known = [one for one in findings if one.outcome is not Outcome.UNKNOWN]
+def _on_the_figures(versions: Sequence[Version], findings: Sequence[Impact]) -> Iterator[str]:
+    known = [one for one in findings if one.outcome is not Movement.UNKNOWN]
     if not any(one.is_sampled for one in known):
         yield "The figures are worked out from the rules, and rounded."
         return
@@ -90,9 +90,9 @@ def _on_the_figures(versions: Sequence[Version], findings: Sequence[Finding]) ->
         yield "Strong play learned twice over, and a difference is given only if it held both times."
 
 
-def _changes(changes: Sequence[Change], is_untold: bool) -> Part:
-    points = [Point(change.words, change.topic) for change in changes]
-    return Part("What changed", points, [] if points else [_UNTOLD if is_untold else _NO_CHANGE])
+def _changes(changes: Sequence[RuleChange], is_untold: bool) -> PagePart:
+    points = [Bullet(change.words, change.topic) for change in changes]
+    return PagePart("What changed", points, [] if points else [_UNTOLD if is_untold else _NO_CHANGE])
 
 
 def _labels(before: Game, after: Game, related: bool) -> tuple[str, str]:
@@ -125,15 +125,15 @@ def content_of(before: Game, after: Game, metrics: Sequence[str] = ()) -> Conten
     if related:
         title = f"{after.name}: what changed"
         subtitle = "" if before.name == after.name else f"Set beside the version “{before.name}”."
-        has_moved = any(one.outcome is Outcome.MOVED for one in findings)
+        has_moved = any(one.outcome is Movement.MOVED for one in findings)
         first = _changes(changes, is_untold=has_moved and not other_causes)
         heading = "What that did" if changes or has_moved else "How it plays"
     else:
         title = f"{after.name}, beside {before.name}"
         subtitle = "These are different games, so there is no list of changes."
-        first = Part("The two games", [Point(outline(game)) for game in (after, before)])
+        first = PagePart("The two games", [Bullet(outline(game)) for game in (after, before)])
         heading = f"How {labels[1]} differs"
-    changed = {at for change in changes for at in change.places}
+    changed = {at for change in changes for at in change.squares}
     has_minutes = any(measure.metric == MINUTES for measure in measures)
     return Content(
         title=title,

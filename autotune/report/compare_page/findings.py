@@ -17,7 +17,7 @@ _EVEN = 0.5  # a chance's change is measured against this, as an amount's is aga
 _DETAIL = 0.25  # a detail must move four times as far as the length, to be told before it
 
 
-class Outcome(Enum):
+class Movement(Enum):
     MOVED = "by more than luck, and by enough to notice"
     NEW = "only the later version has it"
     SAME = "or so nearly that no player would notice"
@@ -25,9 +25,9 @@ class Outcome(Enum):
     UNKNOWN = "one of the two has no value"
 
 
-class Finding(NamedTuple):
+class Impact(NamedTuple):
     measure: Measure
-    outcome: Outcome
+    outcome: Movement
     words: str  # a sentence if it moved or is new; or else a phrase, for a list
     is_sampled: bool = False
     size: float = 0
@@ -115,13 +115,13 @@ def _is_sampled(*estimates: Estimate) -> bool:
     return any(estimate.basis is Basis.SAMPLED for estimate in estimates)
 
 
-def _new(measure: Measure, estimate: Estimate) -> Finding | None:
+def _new(measure: Measure, estimate: Estimate) -> Impact | None:
     if estimate.value is None or estimate.doubt:
         return None
     value = float(estimate.value)
     is_sampled = _is_sampled(estimate)
     clause = _clause(measure, _alone(measure, value), amounts.out_of(value), is_sampled)
-    return Finding(measure, Outcome.NEW, sentence(f"new: {clause}"), is_sampled)
+    return Impact(measure, Movement.NEW, sentence(f"new: {clause}"), is_sampled)
 
 
 def _is_idle(pair: _Pair) -> bool:
@@ -136,7 +136,7 @@ class Judge(NamedTuple):
     other: str  # the first game's name, if the second is no version of it
     is_same_game: bool  # so that no figure can differ, whatever luck says
 
-    def findings(self, measures: Sequence[Measure]) -> list[Finding]:
+    def findings(self, measures: Sequence[Measure]) -> list[Impact]:
         """The largest effects first."""
         both = [self.before.figures, self.after.figures]
         sampled = sum(_is_sampled(*(one[m] for one in both if m in one)) for m in measures)
@@ -157,7 +157,7 @@ class Judge(NamedTuple):
             if not (is_duel and is_of_a_rival):
                 yield measure
 
-    def _finding(self, measure: Measure, errors: float) -> Finding | None:
+    def _finding(self, measure: Measure, errors: float) -> Impact | None:
         old = self.before.figures.get(measure)
         new = self.after.figures.get(measure)
         if not new or (old and old.basis is new.basis is Basis.UNDEFINED):
@@ -165,7 +165,7 @@ class Judge(NamedTuple):
         if not old:
             return _new(measure, new)
         if old.value is None or new.value is None:
-            return Finding(measure, Outcome.UNKNOWN, measure.what)
+            return Impact(measure, Movement.UNKNOWN, measure.what)
         pair = _Pair(measure, float(old.value), float(new.value))
         if _is_idle(pair):
             return None
@@ -173,12 +173,12 @@ class Judge(NamedTuple):
             pair = _Pair(measure.if_negative, -pair.before, -pair.after)
         is_sampled = _is_sampled(old, new)
         if is_sampled and not self.is_same_game and not self._is_clear(measure, errors):
-            return Finding(measure, Outcome.UNCLEAR, _phrase(pair, is_sampled), is_sampled)
+            return Impact(measure, Movement.UNCLEAR, _phrase(pair, is_sampled), is_sampled)
         if not pair.is_noticed:
-            return Finding(measure, Outcome.SAME, _phrase(pair, is_sampled), is_sampled)
+            return Impact(measure, Movement.SAME, _phrase(pair, is_sampled), is_sampled)
         size = pair.size * (_DETAIL if measure.is_detail else 1)
         words = _moved(pair, is_sampled, self.other)
-        return Finding(measure, Outcome.MOVED, words, is_sampled, size)
+        return Impact(measure, Movement.MOVED, words, is_sampled, size)
 
     def _is_clear(self, measure: Measure, errors: float) -> bool:
         old = self.before

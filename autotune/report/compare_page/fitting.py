@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from autotune.core.words import counted, listed
-from autotune.report.compare_page.content import Content, Part, Point
+from autotune.report.compare_page.content import Content, PagePart, Bullet
 from autotune.report.compare_page.pictures import Picture
 from autotune.report.pictures import lettering
 
@@ -48,7 +48,7 @@ def _height(texts: Iterable[str], room: float, size: float) -> float:
     return sum(count * size * LINE + _GAP for count in lines)
 
 
-def _height_of_part(part: Part, room: float) -> float:
+def _height_of_part(part: PagePart, room: float) -> float:
     points = (point.words + (" sampled" if point.is_sampled else "") for point in part.points)
     return _HEADING + _height(points, room - _BULLET, TEXT) + _height(part.closing, room, TEXT)
 
@@ -70,7 +70,7 @@ def _height_of(content: Content) -> float:
     return top + max(text, boards) + notes
 
 
-def _by_turns(points: Sequence[Point]) -> list[int]:
+def _by_turns(points: Sequence[Bullet]) -> list[int]:
     """Their indices, in the order in which they get room: one of each topic, and so on round."""
     seen = Counter[str]()
     turns = []
@@ -80,7 +80,7 @@ def _by_turns(points: Sequence[Point]) -> list[int]:
     return sorted(range(len(points)), key=turns.__getitem__)
 
 
-def _fewer_changes(part: Part, count: int) -> Part:
+def _fewer_changes(part: PagePart, count: int) -> PagePart:
     order = _by_turns(part.points)
     if not (left_out := Counter(part.points[index].topic for index in order[count:])):
         return part
@@ -91,17 +91,17 @@ def _fewer_changes(part: Part, count: int) -> Part:
     which = f": {listed(topics)}" if topics[1:] else f" to {next(iter(left_out))}"
     line = f"There is no room here for {counted(left_out.total(), 'more change')}{which}."
     points = [part.points[index] for index in sorted(order[:count])]
-    return Part(part.heading, points, [line, *part.closing])
+    return PagePart(part.heading, points, [line, *part.closing])
 
 
-def _fewer_effects(part: Part, count: int) -> Part:
+def _fewer_effects(part: PagePart, count: int) -> PagePart:
     if len(part.points) <= count:
         return part
     line = f"There is no room here for {counted(len(part.points) - count, 'lesser effect')}."
-    return Part(part.heading, part.points[:count], [line, *part.closing])
+    return PagePart(part.heading, part.points[:count], [line, *part.closing])
 
 
-def _cut_part(part: Part, room: float) -> Part:
+def _cut_part(part: PagePart, room: float) -> PagePart:
     """No page has room for more points than it has lines, so later ones need no measuring."""
     shown = set(_by_turns(part.points)[: int(HEIGHT / TEXT)])
     points = [
@@ -109,7 +109,7 @@ def _cut_part(part: Part, room: float) -> Part:
         for at, one in enumerate(part.points)
     ]
     closing = [_cut(line, room, _LONGEST_NOTE, TEXT) for line in part.closing]
-    return Part(_cut(part.heading, room / 2, 1, TEXT), points, closing)
+    return PagePart(_cut(part.heading, room / 2, 1, TEXT), points, closing)
 
 
 def _with_long_words_cut(content: Content) -> Content:

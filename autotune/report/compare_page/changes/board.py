@@ -1,146 +1,139 @@
-"""Changes to a board. `tests/report/test_compare_changes.py` fails for a field that none tells."""
+"""Changes to a board or a flowchart. Most are found by comparing the rules that the kit prints."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from autotune.games.board import THEMES, Board
-from autotune.games.dice import Die
+from autotune.core.words import capital
+from autotune.games.board import PLAIN, THEMES, Board
 from autotune.games.game import Game
-from autotune.report.compare_page.changes import squares as on_squares
 from autotune.report.compare_page.changes.portals import changed_portals
-from autotune.report.compare_page.changes.telling import RULES, Change, Fact, changed_facts
-from autotune.report.compare_page.changes.values import changed_numbers, starts_of
-from autotune.report.rulebook import effects
-from autotune.report.rulebook.board import costs_by_square
-from autotune.report.rulebook.pieces import card_words
-from autotune.report.rulebook.words import any_of, rolling, squares
-from autotune.rules.book import formulas_in
+from autotune.report.compare_page.changes.steps import changed_steps, is_rewritten
+from autotune.report.compare_page.changes.telling import (
+    RULES,
+    Rewording,
+    RuleChange,
+    changed_sentences,
+    quoted,
+    sentences_in,
+    with_conditions,
+)
+from autotune.report.compare_page.changes.values import changed_numbers
+from autotune.report.forms import form_of
+from autotune.report.rulebook import effects, pieces
+from autotune.report.rulebook.board import of_a_board
+from autotune.report.rulebook.words import Chapter, Line, sentence, squares
 from autotune.rules.source import names_in
 
-_COSTS = "the costs of rolling"
-_OVERSHOOTS = {
-    "finish": "a roll past the last square finishes the game",
-    "stay": "a roll past the last square leaves you where you are",
-    "bounce": "a roll past the last square bounces back",
-    "wrap": "the track is a ring",
-}
-_MEETS = {
-    "send_back": "a pawn that you land on goes back to the start",
-    "swap": "a pawn that you land on goes to where your move began",
-    "block": "you can't land on another pawn",
-}
+_SQUARES = "the squares"
+_EFFECTS = "the special rules"
+_TOLD_APART = ("Special squares", "Cards", "Effects", *(one.title for one in THEMES.values()))
 
 
-def _die(die: Die) -> Fact:
-    verb, _, what = rolling(die).partition(" ")
-    return Fact(f"you {verb}", what)
+def _sentences(book: list[Chapter]) -> Iterator[str]:
+    for title, lines in book:
+        if title not in _TOLD_APART:
+            for text in with_conditions(Line(line.text, line.depth) for line in lines):
+                yield from sentences_in(text)
 
 
-def _track(board: Board) -> dict[str, Fact]:
-    facts = {
-        "squares": Fact("the board has", board.squares, "squares"),
-        "start": Fact("pawns start", f"on square {board.start}" if board.start else "off the board"),
-        "overshoot": Fact(_OVERSHOOTS[board.overshoot]),
-    }
-    if board.laps:
-        facts["laps"] = Fact("the number of laps to win is", board.laps)
-    if board.rolls:
-        facts["rolls"] = Fact("the number of rolls in a game is", board.rolls)
-    if board.portal_takes_turn:
-        facts["ride"] = Fact(f"{THEMES[board.theme].a_ride} takes a move of its own")
-    if board.meet:
-        safe = set(board.safe) - {0}
-        facts["meet"] = Fact(_MEETS[board.meet])
-        facts["safe"] = Fact("pawns are safe on", squares(safe) if safe else "no square")
-    return facts
+def changes_to_a_chart(before: Game, after: Game) -> list[RuleChange]:
+    old, new = (_sentences(form_of(game).words(game)) for game in (before, after))
+    return changed_sentences(RULES, old, new)
 
 
-def _turn(board: Board) -> dict[str, Fact]:
-    turn = board.turn
-    facts = {}
-    if turn.again_on:
-        facts["again"] = Fact("you roll again after", any_of(turn.again_on))
-    if turn.penalty:
-        rolls = f"at roll {turn.penalty_after} in a row that would earn another"
-        facts["penalty"] = Fact(f"{rolls}, {card_words(replace(board, special={}), turn.penalty)}")
-    if turn.enter_on:
-        facts["enter"] = Fact("to enter the board you must roll", any_of(turn.enter_on))
-    if turn.enter_at:
-        facts["enter at"] = Fact("a pawn enters on square", turn.enter_at)
-    if turn.pick_one_of > 1:
-        facts["pick"] = Fact("you pick one of", turn.pick_one_of, "rolls")
-    return facts
+def _changed_general_rules(before: Game, after: Game, old: Board, new: Board) -> list[RuleChange]:
+    """Both get the new pieces, or a first ladder would bring all the small print on ladders."""
+    effects_of_both = {**old.effects, **new.effects}
+    alike = replace(
+        old, portals=new.portals, special=new.special, decks=new.decks, effects=effects_of_both
+    )
+    books = (of_a_board(before, alike), of_a_board(after, new))
+    return changed_sentences(RULES, *map(_sentences, books))
 
 
-def _price(what: str, cost: int) -> Fact:
-    return Fact(f"{what} {'costs' if cost >= 0 else 'earns'}", abs(cost))
+def _orders(game: Game, board: Board) -> dict[int, str]:
+    """By square: the kit's words for it, as if it were the only one."""
+    orders = {}
+    for at, square in board.special.items():
+        alone = replace(board, special={at: replace(square, name="")}, groups={})
+        if words := next(pieces.special_squares(game, alone), ""):
+            orders[at] = capital(words.partition(": ")[2])
+    return orders
 
 
-def _costs(board: Board) -> dict[object, Fact]:
-    facts: dict[object, Fact] = {}
-    if board.pass_start:
-        facts["pass"] = _price("passing the start", -board.pass_start)
-    for results, cost in board.roll_cost.values():
-        facts[results] = _price(f"a roll of {any_of(results)} also", cost)
-    for (at, to), cost in board.edge_cost.items():
-        facts[at, to] = _price(f"a roll from {at or 'off the board'} to {to}", cost)
-    return facts
+def _numbered(numbers: list[int]) -> str:
+    if numbers == [0]:
+        return "the start"
+    return f"{'squares' if numbers[1:] else 'square'} {squares(numbers)}"
 
 
-def _changed_square_costs(before: Board, after: Board) -> Iterator[Change]:
-    old = costs_by_square(before)
-    new = costs_by_square(after)
-    usual = max(set(old.values()), key=list(old.values()).count, default=0)  # for added squares
-    alike: dict[tuple[int, int], list[int]] = {}
-    for at, cost in new.items():
-        if cost != (was := old.get(at, usual)):
-            alike.setdefault((was, cost), []).append(at)
-    for (was, now), where in alike.items():
-        is_all = len(where) == len(new)
-        what = "each roll" if is_all else f"a roll from square {squares(where, 'or')}"
-        told = changed_facts(_COSTS, {what: _price(what, was)}, {what: _price(what, now)})
-        yield from (change._replace(places=() if is_all else where) for change in told)
+def _changed_orders(old: dict[int, str], new: dict[int, str]) -> Iterator[RuleChange]:
+    alike: dict[Rewording, list[int]] = {}
+    for at in sorted(old | new):
+        if old.get(at) != new.get(at):
+            alike.setdefault(Rewording(old.get(at, ""), new.get(at, "")), []).append(at)
+    for change in list(alike):
+        leaving = Rewording(change.new, "")
+        if not change.old and leaving in alike:
+            left = alike.pop(leaving)
+            came = alike.pop(change)
+            words = f"Moved from {_numbered(left)} to {_numbered(came)}: {quoted(change.new)}"
+            yield RuleChange(_SQUARES, words, [*left, *came])
+    for change, where in alike.items():
+        subject = f"{'each of ' if where[1:] else ''}{_numbered(where)}"
+        yield RuleChange(_SQUARES, capital(f"{subject} {change.now_says}"), where)
 
 
-def _groups(board: Board) -> dict[str, Fact]:
-    groups = board.groups.items()
-    return {name: Fact(f"the squares of {name} are", squares(where)) for name, where in groups}
+def _cards(board: Board) -> Iterator[str]:
+    without_names = replace(board, special={})  # a square's new name is no change to a card
+    for deck, cards in pieces.cards_of(board).items():
+        for count, card in cards:
+            words = sentence(pieces.card_words(without_names, card))
+            title = f" ({card.name})" if card.name else ""
+            yield f"In the deck {deck}, {count} \u00d7{title} {words}"
 
 
-def _chances(die: Die) -> dict[str, object]:
-    """A d6 is the same die if its faces are listed."""
-    return {result.label: result.chance for result in die.results if result.chance}
+def _groups(board: Board) -> Iterator[str]:
+    return (f"The squares of {name} are {squares(at)}." for name, at in board.groups.items())
 
 
-def _numbers_unseen(game: Game, board: Board) -> set[str]:
-    """Those that effects and counters read, and that no effect's words show."""
-    starts = [*starts_of(game, is_own=False).values(), *starts_of(game, is_own=True).values()]
-    names = {name for text in formulas_in(starts) for name in names_in(text.formula)}
-    for effect in effects.in_play(board):
-        words = game.document["effects"][effect.name].get("words", "")
-        read = {name for step in effect.do.statements for name in names_in(step)}
-        names |= read - set(re.findall(r"\{\s*(\w+)\s*\}", words))
-    return names
+def _changed_names(old: Board, new: Board) -> Iterator[RuleChange]:
+    """Where a square is otherwise the same. One that has changed is told of already."""
+    for at in sorted({*old.special, *new.special}):
+        was = old.special.get(at, PLAIN)
+        now = new.special.get(at, PLAIN)
+        is_same_kind = was.pieces == now.pieces and (at in old.portals) == (at in new.portals)
+        if was.name != now.name and is_same_kind:
+            called = f"now called {now.name}" if now.name else f"no longer called {was.name}"
+            yield RuleChange("the names of squares", f"Square {at} is {called}.")
 
 
-def changes_to_a_board(before: Game, after: Game) -> Iterator[Change]:
-    assert before.board and after.board
-    old = on_squares.with_effects_of(before.board, after.board)
-    new = on_squares.with_effects_of(after.board, after.board)
-    yield from changed_facts(RULES, _track(old) | _turn(old), _track(new) | _turn(new))
-    if _chances(old.die) != _chances(new.die):
-        yield from changed_facts(RULES, {"die": _die(old.die)}, {"die": _die(new.die)})
-    yield from changed_facts(_COSTS, _costs(old), _costs(new))
-    yield from _changed_square_costs(old, new)
+def _changed_effects(before: Game, after: Game, old: Board, new: Board) -> Iterator[RuleChange]:
+    """What their own words don't show. Those are told with the squares and the cards."""
+    unshown = set[str]()
+    for now in effects.in_play(new):
+        if not (was := old.effects.get(now.name)):
+            continue
+        words = Rewording(was.words, now.words)
+        if is_rewritten(was.do, now.do) and words.is_renumbered:
+            steps = (effects.wording(after, one._replace(words="")) for one in (was, now))
+            where = [at for at, square in new.special.items() if square.effect == now.name]
+            for told in changed_steps(*steps, whose=quoted(effects.title_of(now.name))):
+                yield RuleChange(_EFFECTS, told, where)
+        written = after.document["effects"][now.name].get("words", "")
+        read = (name for step in now.do.statements for name in names_in(step))
+        unshown.update(name for name in read if f"{{{name}}}" not in written)
+    yield from changed_numbers(before, after, unshown)
+
+
+def changes_to_a_board(before: Game, after: Game) -> Iterator[RuleChange]:
+    old = before.board
+    new = after.board
+    assert old and new
+    yield from _changed_general_rules(before, after, old, new)
     yield from changed_portals(old, new)
-    yield from on_squares.changed_orders(after, old, new)
-    yield from on_squares.changed_effects(after, before.board, after.board)
-    yield from changed_numbers(before, after, _numbers_unseen(after, after.board))
-    yield from on_squares.changed_decks(old, new)
-    yield from changed_facts("the groups of squares", _groups(old), _groups(new))
-    yield from on_squares.changed_names(old, new)
-    if (old.layout, old.columns, old.theme) != (new.layout, new.columns, new.theme):
-        is_only_longer = old.squares != new.squares and old.layout == new.layout
-        if not (is_only_longer and old.theme == new.theme):  # the columns follow from the squares
-            yield Change("the picture", "The board is drawn differently.")
+    yield from _changed_orders(_orders(before, old), _orders(after, new))
+    yield from _changed_effects(before, after, old, new)
+    yield from changed_sentences("the cards", _cards(old), _cards(new))
+    yield from changed_sentences(_SQUARES, _groups(old), _groups(new))
+    yield from _changed_names(old, new)

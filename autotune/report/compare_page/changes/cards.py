@@ -1,23 +1,22 @@
 """Changes to the rows of tables, such as cards and roles, and to the piles that hold them."""
 
-import ast
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from fractions import Fraction
 
 from autotune.core.words import capital
 from autotune.formats.row_words import fields_as_shown, filled_words
+from autotune.formats.rule_words import glossary_of
 from autotune.games.game import Game
 from autotune.report.card_faces import pile_name, spaced
 from autotune.report.compare_page.changes.steps import changed_steps, is_rewritten, steps_of
 from autotune.report.compare_page.changes.telling import (
-    Change,
-    Fact,
-    changed_facts,
-    now_says,
+    Rewording,
+    RuleChange,
+    changed_sentences,
     quoted,
 )
+from autotune.report.rulebook.cards import at_the_start
 from autotune.report.rulebook.words import all_of, sentence
-from autotune.rules.book import Given
 from autotune.rules.rows import Pile, Row, RowTable
 from autotune.rules.source import Source
 
@@ -33,7 +32,7 @@ def _fields(game: Game, table: RowTable, row: Row) -> dict[str, str]:
 
 
 def _words(game: Game, table: RowTable, row: Row) -> str:
-    words = filled_words(table, row, game.numbers)
+    words = filled_words(table, row, game.numbers, game.tables)
     return words and sentence(words)
 
 
@@ -64,7 +63,7 @@ def _changed_row(before: Game, after: Game, table: str, name: str) -> Iterator[s
     # Words that only show a field's new value would tell that change twice.
     is_reworded = old.words.split() != new.words.split() and said != says
     if is_reworded:
-        yield f"{name} {now_says(said, says)}"
+        yield f"{name} {Rewording(said, says).now_says}"
     if is_rewritten(old.do, new.do) and not (is_reworded and says):
         steps = (steps_of(game, row.do, name) for game, row in ((before, old), (after, new)))
         yield from changed_steps(*steps, whose=name)
@@ -83,15 +82,15 @@ def _changed_rows(before: Game, after: Game, name: str) -> Iterator[str]:
             yield f"{row.name} is no longer among the {spaced(name)}."
 
 
-def changed_tables(before: Game, after: Game) -> Iterator[Change]:
+def changed_tables(before: Game, after: Game) -> Iterator[RuleChange]:
     for name in {**after.tables, **before.tables}:
         topic = f"the {spaced(name)}"
         if name not in before.tables:
-            yield Change(topic, f"The game now has {spaced(name)}.")
+            yield RuleChange(topic, f"The game now has {spaced(name)}.")
         elif name not in after.tables:
-            yield Change(topic, f"The game no longer has {spaced(name)}.")
+            yield RuleChange(topic, f"The game no longer has {spaced(name)}.")
         else:
-            yield from (Change(topic, words) for words in _changed_rows(before, after, name))
+            yield from (RuleChange(topic, words) for words in _changed_rows(before, after, name))
 
 
 def _piles_of(game: Game) -> dict[str, Pile]:
@@ -100,47 +99,30 @@ def _piles_of(game: Game) -> dict[str, Pile]:
     return {f"the {pile_name(name)}": pile for name, pile in game.piles.items()} | own
 
 
-def _copies(game: Game, pile: Pile) -> Mapping[str, Given]:
-    if isinstance(pile.start, str):
-        return {row.name: row.fields[pile.start] for row in game.tables[pile.of].rows}
-    return pile.start
+def _copies(game: Game, pile: Pile) -> dict[str, str]:
+    """Of each card that it starts with."""
+    return {
+        name: at_the_start(game, copies) if isinstance(copies, Source) else str(copies)
+        for name, copies in glossary_of(game).copies_in(pile).items()
+        if copies != Fraction()
+    }
 
 
-def _comparable(copies: Given) -> object:
-    return ast.dump(copies.formula) if isinstance(copies, Source) else copies
+def _terms(game: Game) -> Iterator[str]:
+    for name, pile in _piles_of(game).items():
+        yield sentence(f"{name} is {'hidden' if pile.is_hidden else 'open to all'}")
+        if pile.refill:
+            yield sentence(f"{name} is refilled from the {pile_name(pile.refill)}")
 
 
-def _changed_copies(
-    pile: str, before: Mapping[str, Given], after: Mapping[str, Given], gone: set[str]
-) -> Iterator[str]:
-    for name in {**after, **before}:
-        old = before.get(name, Fraction())
-        new = after.get(name, Fraction())
-        if name in gone or _comparable(old) == _comparable(new):
-            continue
-        if isinstance(old, Fraction) and isinstance(new, Fraction):
-            yield f"{capital(pile)} starts with {new or 'none'} of {name}, not {old or 'none'}."
-        else:
-            yield f"{capital(pile)} starts with another number of {name}."
-
-
-def _facts(name: str, pile: Pile) -> dict[str, Fact]:
-    facts = {"seen": Fact(f"{name} is", "hidden" if pile.is_hidden else "open to all")}
-    if pile.refill:
-        facts["refill"] = Fact(f"{name} is refilled from", f"the {pile_name(pile.refill)}")
-    return facts
-
-
-def changed_piles(before: Game, after: Game) -> Iterator[Change]:
+def changed_piles(before: Game, after: Game) -> Iterator[RuleChange]:
     olds = _piles_of(before)
-    news = _piles_of(after)
-    kept = {name for table in after.tables.values() for name in table.index}
-    gone = {name for table in before.tables.values() for name in table.index} - kept
-    for name in {**news, **olds}:
-        if name not in olds or name not in news:
-            yield Change(_PILES, sentence(f"{name} is {'new' if name in news else 'gone'}"))
-            continue
-        old = _copies(before, olds[name])
-        new = _copies(after, news[name])
-        yield from (Change(_PILES, words) for words in _changed_copies(name, old, new, gone))
-        yield from changed_facts(_PILES, _facts(name, olds[name]), _facts(name, news[name]))
+    for name, pile in _piles_of(after).items():
+        old = _copies(before, olds[name]) if name in olds else {}
+        new = _copies(after, pile)
+        for card in new | old:
+            # A card that has left the game is told of already.
+            if old.get(card) != new.get(card) and card in after.tables[pile.of].index:
+                now, was = (copies.get(card, "none") for copies in (new, old))
+                yield RuleChange(_PILES, f"{capital(name)} starts with {now} of {card}, not {was}.")
+    yield from changed_sentences(_PILES, _terms(before), _terms(after))

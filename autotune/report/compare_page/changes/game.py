@@ -5,76 +5,55 @@ from collections.abc import Iterator
 
 from autotune.core.words import counted
 from autotune.games.game import Game
-from autotune.process.sides import seats_in_words
 from autotune.report.card_faces import spaced
-from autotune.report.compare_page.changes.board import changes_to_a_board
+from autotune.report.compare_page.changes import own_words
+from autotune.report.compare_page.changes.board import changes_to_a_board, changes_to_a_chart
 from autotune.report.compare_page.changes.cards import changed_piles, changed_tables
-from autotune.report.compare_page.changes.chart import changes_to_a_chart
 from autotune.report.compare_page.changes.steps import changed_steps, is_rewritten, steps_of
-from autotune.report.compare_page.changes.telling import RULES, Change, Fact, changed_facts
-from autotune.report.compare_page.changes.values import changed_numbers, changed_starts
-from autotune.report.rulebook.words import aim, all_of
+from autotune.report.compare_page.changes.telling import RULES, RuleChange, changed_sentences
+from autotune.report.compare_page.changes.values import changed_values
+from autotune.report.rulebook import cards, words
+from autotune.report.rulebook.words import all_of
 from autotune.rules.source import Source
 
 _ALIKE = 0.3  # the share of the smaller game's parts that the other must have, to be a version
-_BROKE = {
-    "out": "a player who runs out of money is out",
-    "restart": "a player who runs out of money begins again",
-    "pay_what_you_can": "a player who can't pay gives what they have, and plays on",
-}
 
 
 def _turn_of(game: Game) -> Source:
-    return Source(game.document["rules"]["turn"], game.file, "rules.turn")
+    return game.texts_played[0]
 
 
-def _seats(game: Game) -> dict[str, Fact]:
-    facts = {"count": Fact("the number of players is", game.seats)}
-    if game.has_teams:
-        teams = "; ".join(seats_in_words(side) for side in game.sides if side[1:])
-        is_one = len(game.sides) == 1
-        facts["teams"] = Fact("all win or lose together" if is_one else f"the teams are {teams}")
-    if game.players and game.players.roles:
-        facts["roles"] = Fact("each player is dealt one of the", spaced(game.players.roles))
-    for words in aim(game):
-        facts["aim"] = Fact(words[0].lower() + words[1:])
-    return facts
+def _on_the_players(game: Game) -> list[str]:
+    return [*words.seats(game), *cards.sides(game), *cards.roles(game), *words.aim(game)]
 
 
-def _money(game: Game) -> dict[str, Fact]:
-    purse = game.purse
-    if not purse or purse.start is None:
-        return {}
-    facts = {"start": Fact("each player starts with", purse.start, "money")}
-    if purse.win_at:
-        facts["win"] = Fact("you win on reaching", purse.win_at, "money")
-    if purse.reserve:
-        facts["zero"] = Fact("a player with exactly 0 has run out of money")
-    return facts | {"broke": Fact(_BROKE[purse.on_bankrupt])}
-
-
-def _changes_to_rules(before: Game, after: Game) -> Iterator[Change]:
+def _changed_turn(before: Game, after: Game) -> list[RuleChange]:
+    """In the designer's words if those have changed with it, and otherwise in ours."""
     old = _turn_of(before)
     new = _turn_of(after)
-    yield from changed_numbers(before, after, after.numbers)
-    if is_rewritten(old, new):
-        told = changed_steps(steps_of(before, old), steps_of(after, new), "a turn")
-        yield from (Change(RULES, words) for words in told)
+    if not is_rewritten(old, new):
+        return []
+    steps = changed_steps(steps_of(before, old), steps_of(after, new), "a turn")
+    return own_words.reworded(before, after) or [RuleChange(RULES, step) for step in steps]
+
+
+def _changes_to_rules(before: Game, after: Game) -> Iterator[RuleChange]:
+    yield from changed_sentences(RULES, _on_the_players(before), _on_the_players(after))
+    yield from _changed_turn(before, after)
+    sentences, told = own_words.renumbered(before, after)
+    yield from sentences
+    yield from changed_values(before, after, told)
     yield from changed_tables(before, after)
     yield from changed_piles(before, after)
 
 
-def changes_between(before: Game, after: Game) -> list[Change]:
+def changes_between(before: Game, after: Game) -> list[RuleChange]:
     """Of two versions of one game. What bears on all of it comes first."""
-    changes = list(changed_facts(RULES, _seats(before), _seats(after)))
-    changes += changed_facts("the money", _money(before), _money(after))
     if after.has_track:
-        changes += changes_to_a_board(before, after)
-    elif after.has_pawns:
-        changes += changes_to_a_chart(before, after)
-    else:
-        changes += _changes_to_rules(before, after)
-    return [*changes, *changed_starts(before, after)]
+        return list(changes_to_a_board(before, after))
+    if after.has_pawns:
+        return changes_to_a_chart(before, after)
+    return list(_changes_to_rules(before, after))
 
 
 def _kind(game: Game) -> str:

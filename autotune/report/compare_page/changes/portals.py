@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from autotune.games.board import THEMES, Board, Portal
 from autotune.report.compare_page.amounts import percent
-from autotune.report.compare_page.changes.telling import Change
+from autotune.report.compare_page.changes.telling import RuleChange
 from autotune.report.rulebook.words import all_of
 
 
@@ -103,7 +103,7 @@ def _squares_gained(pair: tuple[_Ride | None, _Ride | None]) -> int:
     return abs(new - old)
 
 
-def changed_portals(before: Board, after: Board) -> Iterator[Change]:
+def changed_portals(before: Board, after: Board) -> Iterator[RuleChange]:
     """Those whose ride has changed by the most squares come first."""
     topic = THEMES[after.theme].title.lower()
     pairs = _matched(_rides(before), _rides(after))
@@ -111,9 +111,9 @@ def changed_portals(before: Board, after: Board) -> Iterator[Change]:
         mouths = [ride.mouth for ride in (old, new) if ride]
         if old and new:
             if old != new:
-                yield Change(topic, _altered(after, old, new), mouths)
+                yield RuleChange(topic, _altered(after, old, new), mouths)
         elif new:
-            yield Change(topic, _added(after, new), mouths)
+            yield RuleChange(topic, _added(after, new), mouths)
         elif old:
             gone = f"The {_noun(before, old)} from {old.mouth} to {_end(old)} is gone."
-            yield Change(topic, gone, mouths)
+            yield RuleChange(topic, gone, mouths)

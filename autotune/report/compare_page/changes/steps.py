@@ -2,19 +2,18 @@
 
 import ast
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from difflib import SequenceMatcher
+from collections.abc import Iterable
 
 from autotune.games.game import Game
 from autotune.report.compare_page.changes.telling import (
-    changed_numbers,
-    paired,
+    Rewording,
     quoted,
-    with_old_numbers,
+    rewordings,
+    with_conditions,
 )
 from autotune.report.rulebook.cards import Naming
 from autotune.report.rulebook.turn import StatementWords
-from autotune.report.rulebook.words import Line, sentence
+from autotune.report.rulebook.words import Line
 from autotune.rules.labels import Labels
 from autotune.rules.source import Source
 
@@ -37,45 +36,26 @@ def steps_of(game: Game, text: Source | None, row: str = "") -> list[Line]:
     return list(words.lines(list(map(Naming(game, row).of, statements)), 0))
 
 
-def _with_conditions(lines: Iterable[Line]) -> list[str]:
-    """Each step after all that it hangs on, so that it is true when it is quoted alone."""
-    steps = []
-    above: list[str] = []
-    for text, depth in lines:
-        above[depth:] = [text]
-        if not text.endswith(":"):
-            steps.append(" ".join(part for part in above if part != "Repeat:"))
-    return steps
-
-
-def _differing(before: Sequence[str], after: Sequence[str]) -> Iterator[tuple[str, str]]:
-    for kind, low, high, first, last in SequenceMatcher(None, before, after).get_opcodes():
-        if kind != "equal":
-            yield from paired(before[low:high], after[first:last])
-
-
 def _is_plain(step: str) -> bool:
     return len(step) <= _LONGEST_STEP and not _FORMULA.search(step)
 
 
-def _quoting(old: str, new: str, whose: str) -> str:
-    if old and new:
-        return f"A step of {whose} is now: {quoted(with_old_numbers(old, new))}"
-    if new:
-        return f"A step of {whose} is new: {quoted(new)}"
-    return f"A step of {whose} is gone: {quoted(old)}"
+def _quoting(step: Rewording, whose: str) -> str:
+    if step.old and step.new:
+        return f"A step of {whose} {step.now_says}"
+    return f"A step of {whose} is {'new' if step.new else 'gone'}: {quoted(step.new or step.old)}"
 
 
 def changed_steps(before: Iterable[Line], after: Iterable[Line], whose: str) -> list[str]:
     """Of a text that is rewritten. A step is quoted only if a player could read it aloud."""
-    pairs = list(_differing(_with_conditions(before), _with_conditions(after)))
-    steps = [step for pair in pairs for step in pair if step]
-    is_reordered = len(set(steps)) < len(steps)
-    if 0 < len(pairs) <= _MOST_QUOTED and all(map(_is_plain, steps)) and not is_reordered:
-        return [_quoting(old, new, whose) for old, new in pairs]
-    if pairs and all(old and new for old, new in pairs):
-        numbers = {one for old, new in pairs for one in changed_numbers(old, new)}
+    steps = rewordings(with_conditions(before), with_conditions(after))
+    if not steps:
+        return [f"The steps of {whose} are in another order."]
+    if len(steps) <= _MOST_QUOTED and all(_is_plain(text) for step in steps for text in step):
+        return [_quoting(step, whose) for step in steps]
+    if all(step.is_renumbered for step in steps):
+        numbers = {pair for step in steps for pair in step.numbers}
         if len(numbers) == 1:
             [(was, now)] = numbers
-            return [sentence(f"a number in the steps of {whose} is now {now}, not {was}")]
-    return [sentence(f"the steps of {whose} have been rewritten")]
+            return [f"A number in the steps of {whose} is now {now}, not {was}."]
+    return [f"The steps of {whose} have been rewritten."]

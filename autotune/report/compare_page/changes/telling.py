@@ -1,98 +1,123 @@
-"""The ways to tell that a rule was one thing, and is now another."""
+"""The ways to tell that a sentence of the rules was one thing, and is now another."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import NamedTuple, TypeVar
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from difflib import get_close_matches
+from typing import NamedTuple
 
-from autotune.report.rulebook.words import sentence
+from autotune.report.rulebook.words import Line
 
-Key = TypeVar("Key")
 RULES = "the rules"  # the topic of whatever has none of its own
-# A die such as 2d6 is one number, and so are 1/3, 0.5 and 50%.
-_NUMBER = re.compile(r"(?<![\w.])[-\u2212]?(?:\d*d)?\d+(?:[./,]\d+)*%?(?!\w)")
+_ONE_NUMBER = r"[-\u2212]?(?:\d*d)?\d+(?:[./]\d+)?%?"  # 2d6 is one, and so are 1/3, 0.5 and 50%
+# "1-4" and "5, 9 or 14" change as a whole.
+_NUMBERS = re.compile(rf"(?<![\w.]){_ONE_NUMBER}(?:(?:-|, ?| to | or | and ){_ONE_NUMBER})*(?!\w)")
+_BETWEEN_SENTENCES = re.compile(r"(?<=[.!?])\s+(?=[^a-z])|\n")
+_MOST_CANDIDATES = 30  # for the sentence that a new one replaces. Each takes a comparison
+_ALIKE = 0.6  # the share of their letters that two sentences have in common, to be one rule
 
 
-class Change(NamedTuple):
+class RuleChange(NamedTuple):
     topic: str  # it completes "3 more changes to ..."
     words: str
-    places: Sequence[int] = ()  # to point out in the pictures
+    squares: Sequence[int] = ()  # to point out in the pictures
 
 
-class Fact(NamedTuple):
-    """One rule, as a clause in three parts: "the board has", "36" and "squares"."""
+class Rewording(NamedTuple):
+    """A sentence that is new has no `old`, and one that is gone has no `new`."""
 
-    lead: str
-    value: object = ""
-    tail: str = ""
+    old: str
+    new: str
 
     @property
-    def clause(self) -> str:
-        return " ".join(filter(None, map(str, self)))
+    def is_renumbered(self) -> bool:
+        return without_numbers(self.old) == without_numbers(self.new)
+
+    @property
+    def numbers(self) -> list[tuple[str, str]]:
+        """Those that differ, if nothing else does."""
+        pairs = zip(_NUMBERS.findall(self.old), _NUMBERS.findall(self.new), strict=True)
+        return [(was, now) for was, now in pairs if was != now]
+
+    @property
+    def marked(self) -> str:
+        """Such as "Pay 3 (was 2) for a key", if only numbers differ."""
+        olds = iter(_NUMBERS.findall(self.old))
+        return _NUMBERS.sub(lambda found: with_old(found[0], next(olds)), self.new)
+
+    @property
+    def alone(self) -> str:
+        """As a point of the list."""
+        if not self.old:
+            return f"New: {quoted(self.new)}"
+        if not self.new:
+            return f"Gone: {quoted(self.old)}"
+        if self.is_renumbered:
+            return self.marked
+        return f"Now: {quoted(self.new)} Before: {quoted(self.old)}"
+
+    @property
+    def now_says(self) -> str:
+        """The end of a sentence about something that has words on it."""
+        if not self.old:
+            return f"now says {quoted(self.new)}"
+        if not self.new:
+            return f"no longer says {quoted(self.old)}"
+        if self.is_renumbered:
+            return f"now says {quoted(self.marked)}"
+        return f"now says {quoted(self.new)} Before, it said {quoted(self.old)}"
 
 
 def quoted(words: str) -> str:
     return f"“{words}”"
 
 
-def _told(old: Fact | None, new: Fact | None) -> str:
-    if old and new and (old.lead, old.tail) == (new.lead, new.tail):
-        return f"{new.clause}, not {old.value}"
-    if old and new:
-        return f"now: {new.clause.removesuffix('.')}. Before: {old.clause}"
-    if new:
-        return f"new: {new.clause}"
-    assert old
-    return f"this rule is gone: {old.clause}"
-
-
-def changed_facts(
-    topic: str, before: Mapping[Key, Fact], after: Mapping[Key, Fact]
-) -> Iterator[Change]:
-    """The key says which rule a fact is of."""
-    for key in {**after, **before}:
-        if before.get(key) != after.get(key):
-            yield Change(topic, sentence(_told(before.get(key), after.get(key))))
+def with_old(now: str, was: str) -> str:
+    return now if now == was else f"{now} (was {was})"
 
 
 def without_numbers(words: str) -> str:
-    return _NUMBER.sub("0", words)
+    return _NUMBERS.sub("0", words)
 
 
-def changed_numbers(old: str, new: str) -> list[tuple[str, str]]:
-    """Of two texts that are the same but for their numbers."""
-    pairs = zip(_NUMBER.findall(old), _NUMBER.findall(new), strict=True)
-    return [(was, now) for was, now in pairs if was != now]
+def sentences_in(text: str) -> list[str]:
+    return list(filter(None, _BETWEEN_SENTENCES.split(text)))
 
 
-def with_old_numbers(old: str, new: str) -> str:
-    """Such as "Pay 3 (was 2) for a key". The texts are the same but for their numbers."""
-    olds = iter(_NUMBER.findall(old))
-
-    def marked(found: re.Match[str]) -> str:
-        was = next(olds)
-        return found[0] if was == found[0] else f"{found[0]} (was {was})"
-
-    return _NUMBER.sub(marked, new)
+def with_conditions(lines: Iterable[Line]) -> Iterator[str]:
+    """Each line after all that it hangs on, so that it is true when it is quoted alone."""
+    above: list[str] = []
+    for text, depth in lines:
+        above[depth:] = [text]
+        if not text.endswith(":"):
+            yield " ".join(part for part in above if part != "Repeat:")
 
 
-def now_says(old: str, new: str) -> str:
-    """The end of a sentence about something that has words on it."""
-    if not new:
-        return f"no longer says {quoted(old)}"
-    if not old:
-        return f"now says {quoted(new)}"
-    if without_numbers(old) == without_numbers(new):
-        return f"now says {quoted(with_old_numbers(old, new))}"
-    return f"now says {quoted(new)} Before, it said {quoted(old)}"
+def _take_renumbered(new: str, alike: list[str]) -> str:
+    """Of the old sentences that differ from it only in numbers, the one that does so least."""
+    old = min(alike[:_MOST_CANDIDATES], key=lambda old: len(Rewording(old, new).numbers))
+    alike.remove(old)
+    return old
 
 
-def paired(before: Iterable[str], after: Iterable[str]) -> list[tuple[str, str]]:
-    """Each text beside the one that differs from it only in numbers, or else beside ""."""
+def rewordings(before: Iterable[str], after: Iterable[str]) -> list[Rewording]:
+    """Each sentence that differs, beside the one that it replaces. Their order doesn't count."""
+    olds = Counter(before)
+    news = Counter(after)
     waiting: dict[str, list[str]] = {}
-    for old in before:
+    for old in (olds - news).elements():
         waiting.setdefault(without_numbers(old), []).append(old)
-    pairs = []
-    for new in after:
+    found = []
+    for new in (news - olds).elements():
         alike = waiting.get(without_numbers(new))
-        pairs.append((alike.pop(0) if alike else "", new))
-    return pairs + [(old, "") for alike in waiting.values() for old in alike]
+        found.append(Rewording(_take_renumbered(new, alike) if alike else "", new))
+    gone = [old for alike in waiting.values() for old in alike]
+    for at, (old, new) in enumerate(found[:_MOST_CANDIDATES]):
+        if not old and (close := get_close_matches(new, gone[:_MOST_CANDIDATES], 1, _ALIKE)):
+            gone.remove(close[0])
+            found[at] = Rewording(close[0], new)
+    return found + [Rewording(old, "") for old in gone]
+
+
+def changed_sentences(topic: str, before: Iterable[str], after: Iterable[str]) -> list[RuleChange]:
+    return [RuleChange(topic, one.alone) for one in rewordings(before, after)]

@@ -1,96 +1,93 @@
 """Changes to what has a name and a value: the named numbers, and the starts of the counters."""
 
-import ast
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from fractions import Fraction
 
-from autotune.core.errors import InputError
-from autotune.core.section import Section
-from autotune.core.words import capital, figure
-from autotune.formats.numbers import read_named
+from autotune.core.words import capital
+from autotune.formats.glossary import NamePath, Unfillable, parts_by_key
+from autotune.formats.rule_words import glossary_of
 from autotune.games.game import Game
 from autotune.report.card_faces import spaced
-from autotune.report.compare_page.changes.telling import Change, quoted
+from autotune.report.compare_page.amounts import percent
+from autotune.report.compare_page.changes.telling import RuleChange, quoted, with_old
+from autotune.report.rulebook.cards import at_the_start
 from autotune.report.rulebook.words import all_of, number
 from autotune.rules.book import Given
-from autotune.rules.compiler import evaluate
 from autotune.rules.source import Source
 
-_TOPIC = "numbers in the rules"
-_SHORT_LIST = 6  # entries, which are then all given
-_FORMULA = "\0"  # begins the words of a value that only a formula gives
+NUMBERS = "the numbers"
+_SHORT_LIST = 12  # entries, which are then all given
 
 
-def title_of(name: str) -> str:
-    return quoted(capital(spaced(name)))
-
-
-def _entries(value: object, game: Game) -> list[str]:
-    """One, unless it is a list or has weights."""
+def _words(game: Game, path: NamePath, value: Given) -> str:
     if isinstance(value, Source):
-        with suppress(InputError):  # it may hang on the seat or the role
-            return _entries(evaluate(value, game.numbers, tables=game.tables), game)
-        return [_FORMULA + ast.dump(value.formula)]
-    if isinstance(value, dict):
-        return [f"{all_of(_entries(weight, game))} {label}" for label, weight in value.items()]
-    if isinstance(value, list):
-        return [all_of(_entries(entry, game)) for entry in value]
-    if isinstance(value, Fraction):
-        return [number(value)]
-    return [figure(value) if isinstance(value, float) else str(value)]
+        return at_the_start(game, value)
+    if not isinstance(value, Fraction):
+        return str(value)
+    with suppress(Unfillable):
+        if glossary_of(game).meaning(".".join(path)).is_percent:
+            return percent(value)
+    return number(value)
 
 
-def _can_be_given(entries: list[str]) -> bool:
-    return 0 < len(entries) <= _SHORT_LIST and _FORMULA not in "".join(entries)
+def _leaves(path: NamePath, value: Given) -> dict[NamePath, Given]:
+    """A single value, or each entry of a list, or each weight."""
+    if not isinstance(value, list | dict):
+        return {path: value}
+    parts = (_leaves((*path, key), part) for key, part in parts_by_key(value).items())
+    return {at: leaf for leaves in parts for at, leaf in leaves.items()}
 
 
-def _changed(subject: str, verb: str, old: list[str], new: list[str]) -> str:
-    """`verb` is such as "is now"."""
-    if _can_be_given(old) and _can_be_given(new):
-        return f"{subject} {verb} {all_of(new)}, not {all_of(old)}."
-    if len(old) != len(new) or _FORMULA in "".join(old + new):
-        return f"{subject} {verb} something else."
-    places = [at for at, (was, now) in enumerate(zip(old, new, strict=True)) if was != now]
-    if places[1:]:
-        return f"{subject} differs in {len(places):,} of its {len(new):,} values."
-    [at] = places
-    return f"{subject} {verb} {new[at]}, not {old[at]}, in place {at + 1} of {len(new):,}."
+def _is_same(old: Given | None, new: Given | None) -> bool:
+    if isinstance(old, Source) and isinstance(new, Source):
+        return old.text.split() == new.text.split()
+    return old == new
 
 
-def _differing(
-    before: Game, after: Game, olds: Mapping[str, Given], news: Mapping[str, Given]
-) -> Iterator[tuple[str, list[str], list[str]]]:
-    """A name that comes or goes does so with the steps that read it, and those are told."""
-    for name in news:
-        if name in olds:
-            old = _entries(olds[name], before)
-            new = _entries(news[name], after)
-            if old != new:
-                yield name, old, new
+def _labelled(path: NamePath, words: str) -> str:
+    return f"{words} {path[-1]}" if path[1:] and not path[-1].isdecimal() else words
 
 
-def changed_numbers(before: Game, after: Game, names: Collection[str]) -> Iterator[Change]:
+def _all_of(entries: Mapping[NamePath, str]) -> str:
+    return all_of(_labelled(path, words) for path, words in entries.items()) or "nothing"
+
+
+def _changed(
+    before: Game, after: Game, olds: Mapping[str, Given], news: Mapping[str, Given], verb: str
+) -> Iterator[tuple[list[NamePath], str]]:
+    """Each with the paths that differ. A name that comes or goes does so with its steps."""
+    for name in (name for name in news if name in olds):
+        old = _leaves((name,), olds[name])
+        new = _leaves((name,), news[name])
+        paths = [path for path in new | old if not _is_same(old.get(path), new.get(path))]
+        subject = quoted(capital(spaced(name)))
+        if paths and max(len(old), len(new)) > _SHORT_LIST:
+            yield paths, f"{subject} differs in {len(paths):,} of its {len(new | old):,} values."
+        elif paths:
+            was = {path: _words(before, path, value) for path, value in old.items()}
+            now = {path: _words(after, path, value) for path, value in new.items()}
+            words = f"{_all_of(now)}, not {_all_of(was)}"
+            if len(now) > 1 and now.keys() == was.keys():
+                words = _all_of({path: with_old(now[path], was[path]) for path in now})
+            yield paths, f"{subject} {verb} {words}."
+
+
+def changed_numbers(before: Game, after: Game, names: Collection[str]) -> list[RuleChange]:
     """Of those with these names."""
-    wanted = {name: given for name, given in after.numbers.items() if name in names}
-    for name, old, new in _differing(before, after, before.numbers, wanted):
-        yield Change(_TOPIC, _changed(title_of(name), "is now", old, new))
+    wanted = {name: value for name, value in after.numbers.items() if name in names}
+    found = _changed(before, after, before.numbers, wanted, "is now")
+    return [RuleChange(NUMBERS, words) for _, words in found]
 
 
-def starts_of(game: Game, is_own: bool) -> dict[str, Given]:
-    """Of the counters that each player has, or of those that they share."""
-    top = Section(game.document, game.file)
-    return read_named((top.table("players") if is_own else top).table("counters"))
-
-
-def changed_starts(before: Game, after: Game) -> Iterator[Change]:
-    for is_own in (False, True):
-        olds = starts_of(before, is_own)
-        news = starts_of(after, is_own)
-        for name, old, new in _differing(before, after, olds, news):
-            subject = f"Each player's {quoted(spaced(name))}" if is_own else title_of(name)
-            yield Change(_TOPIC, _changed(subject, "now starts at", old, new))
-        for name in starts_of(before, not is_own):
-            if name in news:
-                whose = "kept by each player, not shared" if is_own else "shared by all the players"
-                yield Change(_TOPIC, f"{title_of(name)} is now {whose}.")
+def changed_values(before: Game, after: Game, told: Collection[NamePath]) -> Iterator[RuleChange]:
+    """Numbers and starts, but for those that the designer's words have `told`."""
+    numbers = _changed(before, after, before.numbers, after.numbers, "is now")
+    starts = _changed(before, after, before.starts, after.starts, "now starts at")
+    for paths, words in (*numbers, *starts):
+        if not all(any(path[: len(one)] == one for one in told) for path in paths):
+            yield RuleChange(NUMBERS, words)
+    for name, counter in after.counters.items():
+        if name in before.counters and before.counters[name].is_own != counter.is_own:
+            whose = "kept by each player" if counter.is_own else "shared by all the players"
+            yield RuleChange(NUMBERS, f"{quoted(capital(spaced(name)))} is now {whose}.")
