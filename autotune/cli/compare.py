@@ -49,7 +49,11 @@ def _size_of(paper: str | None) -> tuple[float, float]:
 
 
 def _write_report(
-    report: Path, before: "autotune.Game", after: "autotune.Game", metrics: list[str], paper: str | None
+    report: Path,
+    before: "autotune.Game",
+    after: "autotune.Game",
+    metrics: list[str],
+    paper: str | None,
 ) -> None:
     from autotune.formats.table_sheets.linking import files_of
     from autotune.report.compare_page.content import content_of

@@ -22,7 +22,7 @@ from autotune.report.compare_page.measures import (
 from autotune.report.compare_page.pictures import Picture
 from autotune.report.compare_page.versions import Version, version_of
 
-_MOST_LISTED = 5  # figures in a line on those that did not move
+_MOST_LISTED = 3  # figures in a line on those that did not move
 _LINES = {
     Movement.SAME: "The same, or too close to notice",
     Movement.UNCLEAR: "No difference that luck could not explain",
@@ -61,30 +61,34 @@ class Content(NamedTuple):
 def _measures(sides: Sequence[Side], related: bool, asked: Sequence[str]) -> list[Measure]:
     game = sides[-1].game
     measures = measures_for(sides, related)
-    usual = {measure.metric_for(game) for measure in measures}
-    more = find_metrics(asked, game, game.file, "--metric")
-    added = (asked_for(one.name, game, one.is_chance) for one in more if one.name not in usual)
-    return list(dict.fromkeys([*measures, *added]))
+    usual = {measure.metric_for(game): measure for measure in measures}
+    for metric in find_metrics(asked, game, game.file, "--metric"):
+        measure = usual.get(metric.name) or asked_for(metric.name, game, metric.is_chance)
+        usual[metric.name] = measure._replace(is_asked_for=True, is_detail=False)
+    return list(usual.values())
 
 
 def _effects(heading: str, findings: Sequence[Impact]) -> PagePart:
-    told = [one for one in findings if one.outcome in (Movement.MOVED, Movement.NEW)]
+    told = [one for one in findings if one.movement in (Movement.MOVED, Movement.ALONE)]
     points = [Bullet(one.words, is_sampled=one.is_sampled) for one in told]
     closing = []
-    for outcome, opening in _LINES.items():
-        alike = [one for one in findings if one.outcome is outcome]
-        if phrases := [one.words for one in sorted(alike, key=lambda one: one.measure.is_detail)]:
+    for movement, opening in _LINES.items():
+        if phrases := [one.words for one in findings if one.movement is movement]:
             closing.append(f"{opening}: {listed(phrases, _MOST_LISTED)}.")
-    return PagePart(heading, points, closing or ([] if points else ["They have no figure in common."]))
+    return PagePart(
+        heading, points, closing or ([] if points else ["They have no figure in common."])
+    )
 
 
 def _on_the_figures(versions: Sequence[Version], findings: Sequence[Impact]) -> Iterator[str]:
-    known = [one for one in findings if one.outcome is not Movement.UNKNOWN]
+    known = [one for one in findings if one.movement is not Movement.UNKNOWN]
     if not any(one.is_sampled for one in known):
         yield "The figures are worked out from the rules, and rounded."
         return
     games = min(version.answers.games for version in versions if version.answers.games)
-    rest = "" if all(one.is_sampled for one in known) else " The rest are worked out from the rules."
+    rest = (
+        "" if all(one.is_sampled for one in known) else " The rest are worked out from the rules."
+    )
     yield f"“Sampled” figures are not exact: they come from games played by a computer, at least {games:,} for each figure.{rest}"
     if any(version.relearned for version in versions):
         yield "Strong play learned twice over, and a difference is given only if it held both times."
@@ -92,7 +96,9 @@ def _on_the_figures(versions: Sequence[Version], findings: Sequence[Impact]) -> 
 
 def _changes(changes: Sequence[RuleChange], is_untold: bool) -> PagePart:
     points = [Bullet(change.words, change.topic) for change in changes]
-    return PagePart("What changed", points, [] if points else [_UNTOLD if is_untold else _NO_CHANGE])
+    return PagePart(
+        "What changed", points, [] if points else [_UNTOLD if is_untold else _NO_CHANGE]
+    )
 
 
 def _labels(before: Game, after: Game, related: bool) -> tuple[str, str]:
@@ -125,7 +131,7 @@ def content_of(before: Game, after: Game, metrics: Sequence[str] = ()) -> Conten
     if related:
         title = f"{after.name}: what changed"
         subtitle = "" if before.name == after.name else f"Set beside the version “{before.name}”."
-        has_moved = any(one.outcome is Movement.MOVED for one in findings)
+        has_moved = any(one.movement is Movement.MOVED for one in findings)
         first = _changes(changes, is_untold=has_moved and not other_causes)
         heading = "What that did" if changes or has_moved else "How it plays"
     else:

@@ -14,12 +14,12 @@ from autotune.report.rulebook.words import sentence
 _NOTICED = 0.02  # the least size of an effect: 2% of an amount, or one game in 100
 _NOTICED_IF_RARE = 0.2  # of a rare chance itself, which can matter though it never moves by that
 _EVEN = 0.5  # a chance's change is measured against this, as an amount's is against the amount
-_DETAIL = 0.25  # a detail must move four times as far as the length, to be told before it
+_SUMS = 1e-9  # the rounding of two chances that add up to 1
 
 
 class Movement(Enum):
     MOVED = "by more than luck, and by enough to notice"
-    NEW = "only the later version has it"
+    ALONE = "only the later version has it, or the two are one game"
     SAME = "or so nearly that no player would notice"
     UNCLEAR = "within the luck of sampling or of learning"
     UNKNOWN = "one of the two has no value"
@@ -27,8 +27,8 @@ class Movement(Enum):
 
 class Impact(NamedTuple):
     measure: Measure
-    outcome: Movement
-    words: str  # a sentence if it moved or is new; or else a phrase, for a list
+    movement: Movement
+    words: str  # a sentence if it moved or stands alone; or else a phrase, for a list
     is_sampled: bool = False
     size: float = 0
 
@@ -61,6 +61,9 @@ class _Pair(NamedTuple):
             rarest = min(max(self.before, self.after), 1 - min(self.before, self.after))
             return abs(self.after - self.before) >= _NOTICED_IF_RARE * rarest
         return self.size >= _NOTICED
+
+    def is_the_rest_of(self, other: "_Pair") -> bool:
+        return abs(self.before + other.before - 1) + abs(self.after + other.after - 1) < _SUMS
 
 
 def _joined(*parts: str) -> str:
@@ -107,7 +110,7 @@ def _phrase(pair: _Pair, is_sampled: bool) -> str:
     if measure.is_chance:
         figure = f"{figure} in {amounts.out_of(pair.after):,}"
     else:
-        figure = _with_unit(figure, measure.unit)
+        figure = _joined(_with_unit(figure, measure.unit), measure.tail)
     return f"{measure.what} ({figure}{', sampled' if is_sampled else ''})"
 
 
@@ -115,19 +118,22 @@ def _is_sampled(*estimates: Estimate) -> bool:
     return any(estimate.basis is Basis.SAMPLED for estimate in estimates)
 
 
-def _new(measure: Measure, estimate: Estimate) -> Impact | None:
-    if estimate.value is None or estimate.doubt:
+def _on_its_own(measure: Measure, estimate: Estimate, opening: str) -> Impact | None:
+    if not estimate.value or estimate.doubt:
         return None
-    value = float(estimate.value)
+    value = float(estimate.value) * measure.times
+    if measure.if_negative and value < 0:
+        return _on_its_own(measure.if_negative, estimate._replace(value=-value), opening)
     is_sampled = _is_sampled(estimate)
     clause = _clause(measure, _alone(measure, value), amounts.out_of(value), is_sampled)
-    return Impact(measure, Movement.NEW, sentence(f"new: {clause}"), is_sampled)
+    return Impact(measure, Movement.ALONE, sentence(opening + clause), is_sampled)
 
 
 def _is_idle(pair: _Pair) -> bool:
     """Whether it is of something that never happens, or a win that is never in doubt."""
     is_sure = pair.measure.is_chance and is_never(1 - pair.before) and is_never(1 - pair.after)
-    return is_sure or (is_never(pair.before) and is_never(pair.after))
+    is_idle = is_sure or (is_never(pair.before) and is_never(pair.after))
+    return is_idle and not pair.measure.is_asked_for
 
 
 class Judge(NamedTuple):
@@ -137,48 +143,56 @@ class Judge(NamedTuple):
     is_same_game: bool  # so that no figure can differ, whatever luck says
 
     def findings(self, measures: Sequence[Measure]) -> list[Impact]:
-        """The largest effects first."""
+        """What was asked for comes first, and details last. Otherwise the largest effects lead."""
         both = [self.before.figures, self.after.figures]
         sampled = sum(_is_sampled(*(one[m] for one in both if m in one)) for m in measures)
         errors = luck.errors_for(sampled)
-        found = (self._finding(measure, errors) for measure in self._worth_telling(measures))
-        return sorted(filter(None, found), key=lambda finding: -finding.size)
-
-    def _worth_telling(self, measures: Sequence[Measure]) -> Iterator[Measure]:
-        """Of two sides and no draws, the second's chance only repeats the first's."""
-        versions = (self.before, self.after)
-        draws = [one for one in measures if one.metric == "nobody_wins"]
-        has_draws = any(
-            not is_never(value) for m in draws for one in versions for value in one.values_of(m)
+        found = (self._finding(measure, errors) for measure in self._without_repeats(measures))
+        return sorted(
+            filter(None, found),
+            key=lambda one: (not one.measure.is_asked_for, one.measure.is_detail, -one.size),
         )
-        is_duel = all(len(one.game.sides) == 2 for one in versions) and not has_draws
+
+    def _without_repeats(self, measures: Sequence[Measure]) -> Iterator[Measure]:
+        """Of two sides or two options, the second's chance is only the rest of the first's."""
+        earlier: list[_Pair] = []
         for measure in measures:
-            is_of_a_rival = measure.metric.startswith("seat_wins") and measure.metric[-2:] != ".1"
-            if not (is_duel and is_of_a_rival):
-                yield measure
+            pair = self._pair(measure)
+            if pair and measure.is_chance and not measure.is_asked_for:
+                if any(pair.is_the_rest_of(other) for other in earlier):
+                    continue
+                earlier.append(pair)
+            yield measure
+
+    def _pair(self, measure: Measure) -> _Pair | None:
+        old = self.before.values_of(measure)
+        new = self.after.values_of(measure)
+        if not (old and new):
+            return None
+        return _Pair(measure, old[0] * measure.times, new[0] * measure.times)
 
     def _finding(self, measure: Measure, errors: float) -> Impact | None:
         old = self.before.figures.get(measure)
         new = self.after.figures.get(measure)
-        if not new or (old and old.basis is new.basis is Basis.UNDEFINED):
+        if not new:
             return None
-        if not old:
-            return _new(measure, new)
-        if old.value is None or new.value is None:
+        if not old or old.basis is Basis.UNDEFINED:
+            return _on_its_own(measure, new, "new: ")
+        if not (pair := self._pair(measure)):
             return Impact(measure, Movement.UNKNOWN, measure.what)
-        pair = _Pair(measure, float(old.value), float(new.value))
         if _is_idle(pair):
             return None
+        if self.is_same_game:
+            return None if measure.is_detail else _on_its_own(measure, new, "")
         if measure.if_negative and max(pair.before, pair.after) <= 0:
             pair = _Pair(measure.if_negative, -pair.before, -pair.after)
         is_sampled = _is_sampled(old, new)
-        if is_sampled and not self.is_same_game and not self._is_clear(measure, errors):
+        if is_sampled and not self._is_clear(measure, errors):
             return Impact(measure, Movement.UNCLEAR, _phrase(pair, is_sampled), is_sampled)
         if not pair.is_noticed:
             return Impact(measure, Movement.SAME, _phrase(pair, is_sampled), is_sampled)
-        size = pair.size * (_DETAIL if measure.is_detail else 1)
         words = _moved(pair, is_sampled, self.other)
-        return Impact(measure, Movement.MOVED, words, is_sampled, size)
+        return Impact(measure, Movement.MOVED, words, is_sampled, pair.size)
 
     def _is_clear(self, measure: Measure, errors: float) -> bool:
         old = self.before

@@ -26,7 +26,7 @@ _HEADING = 28  # its height, with the space around it
 _GAP = 3  # between two points
 _BULLET = 13
 _LONGEST_POINT = 4  # lines
-_LONGEST_NOTE = 5  # lines
+_LONGEST_NOTE = 6  # lines
 _MOST_TOPICS = 4  # in the line on what is left out
 _MOST_EFFECTS = 10  # a reader takes in no more
 _BOLD = 1.08  # how much wider `lettering` takes letters to be than those of plain text
@@ -89,7 +89,7 @@ def _fewer_changes(part: PagePart, count: int) -> PagePart:
         rest = sum(number for _, number in left_out.most_common()[_MOST_TOPICS:])
         topics.append(f"{rest:,} to other things")
     which = f": {listed(topics)}" if topics[1:] else f" to {next(iter(left_out))}"
-    line = f"There is no room here for {counted(left_out.total(), 'more change')}{which}."
+    line = f"And {counted(left_out.total(), 'more change')}{which}."
     points = [part.points[index] for index in sorted(order[:count])]
     return PagePart(part.heading, points, [line, *part.closing])
 
@@ -97,7 +97,7 @@ def _fewer_changes(part: PagePart, count: int) -> PagePart:
 def _fewer_effects(part: PagePart, count: int) -> PagePart:
     if len(part.points) <= count:
         return part
-    line = f"There is no room here for {counted(len(part.points) - count, 'lesser effect')}."
+    line = f"Left out: {counted(len(part.points) - count, 'lesser effect')}."
     return PagePart(part.heading, part.points[:count], [line, *part.closing])
 
 

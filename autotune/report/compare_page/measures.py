@@ -16,6 +16,7 @@ from autotune.report.compare_page.changes.telling import quoted
 
 MINUTES = "minutes"
 _MOST_NAMES = 30  # of options, tallies, endings or roles
+_MOST_PLACES = 120  # of a game with no end
 _MOST_MATCHUPS = 5  # roles, each against each
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
 _PLAIN_ENDINGS = {"win", "lose", "end"}
@@ -38,6 +39,8 @@ class Measure(NamedTuple):
     tail: str = ""
     is_chance: bool = False  # so many of its units in 100
     is_detail: bool = False  # and not how long the game is, or who wins it
+    is_asked_for: bool = False  # by the designer
+    times: int = 1  # so that it counts something in 100 moves, and not in one
     if_absent: float | None = None  # its value in a game that has no such thing
     for_one: str = ""  # the metric that stands in for it where one plays alone
     if_negative: "Measure | None" = None  # the same with the other sign, for a figure below 0
@@ -50,9 +53,12 @@ def _in_games(metric: str, what: str, lead: str, is_detail: bool = False) -> Mea
     return Measure(metric, what, lead, "games", is_chance=True, is_detail=is_detail)
 
 
-def can_run_out(game: Game) -> bool:
-    """Whether it is solved as if money never ran out, although it can."""
-    return bool(game.purse and (game.purse.can_run_out or game.purse.restarts))
+def ignores_money(side: Side) -> bool:
+    """Whether one pawn's figures are solved as if its money never ran out, although it can."""
+    purse = side.game.purse
+    solution = side.answers.solution
+    can_run_out = purse and (purse.can_run_out or purse.restarts) and not purse.win_at
+    return bool(can_run_out and solution and solution.chain.balance is None)
 
 
 def unit_of_length(games: Sequence[Game]) -> ask.Tally:
@@ -61,16 +67,21 @@ def unit_of_length(games: Sequence[Game]) -> ask.Tally:
     return ask.MOVES if all(has(game, "purse") for game in games) else ask.TURNS
 
 
-def _lengths(games: Sequence[Game]) -> Iterator[Measure]:
+def _lengths(sides: Sequence[Side]) -> Iterator[Measure]:
+    games = [side.game for side in sides]
     if all(has(game, "seconds") for game in games):
         yield Measure(MINUTES, "the time that a game takes", "a game takes", "minutes")
     unit = unit_of_length(games).name
     metric = "moves_played" if unit == "moves" else unit
     for_one = "turns" if unit == "rounds" else ""
-    yield Measure(metric, "the length of a game", "a game takes", unit, "on average", for_one=for_one)
-    if not any(game.seats == 1 and can_run_out(game) for game in games):
+    yield Measure(
+        metric, "the length of a game", "a game takes", unit, "on average", for_one=for_one
+    )
+    if not any(side.game.seats == 1 and ignores_money(side) for side in sides):
         lead = "nine games in ten are over within"
-        longest = Measure(f"{unit}_percentile.90", "the longer games", lead, unit, is_detail=True)
+        longest = Measure(
+            f"{unit}_percentile.90", "the length of the longer games", lead, unit, is_detail=True
+        )
         yield longest._replace(for_one=for_one and "turns_percentile.90")
 
 
@@ -90,12 +101,14 @@ def _winners(games: Sequence[Game]) -> Iterator[Measure]:
         seats = {side[0] for game in games for side in game.sides}
         for seat in sorted(seats):
             who = _seat(seat, games)
-            yield _in_games(f"seat_wins.{seat + 1}", f"the chance of {who}", f"{who} wins")
+            yield _in_games(f"seat_wins.{seat + 1}", f"how often {who} wins", f"{who} wins")
         yield _in_games("nobody_wins", "the games that nobody wins", "nobody wins")
     elif all(len(game.sides) == 1 and _has_a_winner(game) for game in games):
         lead = "the players win" if games[-1].seats > 1 else "the player wins"
         is_a_walk = games[-1].has_pawns and not games[-1].has_track
-        yield _in_games("wins", "the chance to win", "the player gets through" if is_a_walk else lead)
+        yield _in_games(
+            "wins", "the chance to win", "the player gets through" if is_a_walk else lead
+        )
 
 
 def _names(*lists: Sequence[str]) -> list[str]:
@@ -107,7 +120,7 @@ def _roles(games: Sequence[Game]) -> Iterator[Measure]:
         return
     roles = _names(games[-1].roles)
     for role in roles:
-        yield _in_games(f"role_wins.{role}", f"the chance of {role}", f"{role} wins")
+        yield _in_games(f"role_wins.{role}", f"how often {role} wins", f"{role} wins")
     if 2 < len(roles) <= _MOST_MATCHUPS and all(has(game, "matchups") for game in games):
         for role, other in combinations(roles, 2):
             what = f"{role} against {other}"
@@ -139,7 +152,7 @@ def _of_a_pawn(sides: Sequence[Side]) -> Iterator[Measure]:
         noun = "falls into a hole" if games[-1].has_track else "comes to a losing end"
         what = "falling into a hole" if games[-1].has_track else "the losing ends"
         yield _in_games("black_hole", what, f"{who} {noun} in", True)._replace(
-            tail="(if money never ran out)" if any(map(can_run_out, games)) else ""
+            tail="(if money never ran out)" if any(map(ignores_money, sides)) else ""
         )
     if all(has(game, "money") for game in games):
         tail = "on the way to the end"
@@ -152,9 +165,9 @@ def _of_a_race(games: Sequence[Game]) -> Iterator[Measure]:
         return
     detail = Measure("", "", "", "times", "in a game", is_detail=True)
     yield detail._replace(metric="lead_changes", what="changes of leader", lead="the lead changes")
-    if any(has(game, "meets") for game in games):
+    if all(has(game, "meets") for game in games):
         lead = "one pawn lands on another"
-        yield detail._replace(metric="meetings", what="pawns that meet", lead=lead, if_absent=0)
+        yield detail._replace(metric="meetings", what="pawns that meet", lead=lead)
 
 
 def _option(game: Game, name: str) -> str:
@@ -190,11 +203,18 @@ def _totals(games: Sequence[Game], has_end: bool) -> Iterator[Measure]:
         return
     aims = {game.play.aim.name for game in games if game.play.aim}
     stem, tail = ("total", "in a game") if has_end else ("per_turn", "in a turn")
-    for name in _names(games[-1].tallies):
+    after = games[-1]
+    for name in _names(after.tallies):
+        metric = f"{stem}.{name}"
         title = quoted(spaced(name))
-        is_detail = has_end and f"total.{name}" not in aims
-        lead = f"the total of {title} comes to"
-        yield Measure(f"{stem}.{name}", f"the total of {title}", lead, "", tail, is_detail=is_detail)
+        is_detail = has_end and metric not in aims
+        if after.board and name in after.board.names:  # of a square or a card
+            if has_end:
+                what = f"how often {title} comes up"
+                yield Measure(metric, what, f"{title} comes up", "times", tail, is_detail=is_detail)
+        else:
+            what = f"the total of {title}"
+            yield Measure(metric, what, f"{what} comes to", "", tail, is_detail=is_detail)
     for aim in sorted(aims):
         if aim.startswith("final."):
             title = quoted(spaced(aim.split(".")[1]))
@@ -203,10 +223,11 @@ def _totals(games: Sequence[Game], has_end: bool) -> Iterator[Measure]:
 
 def _long_run(game: Game) -> Iterator[Measure]:
     places = game.places
-    for name in list(places.groups or map(places.label, places.numbers))[: 4 * _MOST_NAMES]:
+    for name in list(places.groups or map(places.label, places.numbers))[:_MOST_PLACES]:
         place = name if places.groups or places.labels else f"square {name}"
-        lead = f"in the long run, {place} comes up in"
-        yield Measure(f"long_run.{name}", f"how often {place} comes up", lead, "moves", "", True)
+        what = f"how often {place} comes up"
+        measure = Measure(f"long_run.{name}", what, f"{place} comes up", "times", "in 100 moves")
+        yield measure._replace(times=100)
 
 
 def asked_for(metric: str, game: Game, is_chance: bool) -> Measure:
@@ -226,10 +247,10 @@ def measures_for(sides: Sequence[Side], are_versions: bool) -> list[Measure]:
     games = [side.game for side in sides]
     have_ends = [side.answers.has_end for side in sides]
     measures = []
-    if all(have_ends):
-        measures += [*_lengths(games), *_winners(games)]
     if any(have_ends):
         measures.append(_in_games("never_ends", "the games that never end", "play never ends in"))
+    if all(have_ends):
+        measures += [*_lengths(sides), *_winners(games)]
     if not are_versions:
         return measures
     if all(have_ends):

@@ -11,7 +11,7 @@ from autotune.core.arrays import Floats
 from autotune.core.estimate import Distribution, NoValue
 from autotune.games.game import Game
 from autotune.process import queries as ask
-from autotune.report.compare_page.measures import can_run_out
+from autotune.report.compare_page.measures import Side, ignores_money
 from autotune.report.compare_page.versions import Version
 from autotune.report.forms import form_of
 from autotune.report.pictures import lettering
@@ -61,11 +61,13 @@ def _step(least: float) -> float:
 
 
 def _longest(lengths: Distribution) -> float:
+    """Of the games that are shown. Some may never end."""
     over = np.cumsum(lengths.chances)
-    return float(lengths.values[min(int(np.searchsorted(over, _SHOWN)), len(over) - 1)])
+    share = _SHOWN * (1 if over[-1] >= _SHOWN else over[-1])
+    return float(lengths.values[np.searchsorted(over, share)])
 
 
-def bars_of(both: Sequence[Distribution]) -> tuple[Floats, list[Floats]]:
+def _bars(both: Sequence[Distribution]) -> tuple[Floats, list[Floats]]:
     """The edges of bars that suit both, and for each the games in 100 that every bar has."""
     shortest = min(float(one.values[one.chances > 0].min()) for one in both)
     longest = max(map(_longest, both))
@@ -118,23 +120,24 @@ def _plot(edges: Floats, heights: Sequence[Floats], unit: str, labels: Sequence[
 def length_plot(
     versions: Sequence[Version], unit: ask.Tally, labels: Sequence[str]
 ) -> Picture | None:
-    """None unless both have games that end."""
+    """None unless both have games that end, and some games are longer than others."""
     if not all(version.answers.has_end for version in versions):
         return None
     try:
         both = [_lengths(version, unit) for version in versions]
     except NoValue:
         return None
-    if not all(one.chances.any() for one in both):
+    counts = [np.count_nonzero(one.chances) for one in both]
+    if min(counts) == 0 or max(counts) == 1:
         return None
-    edges, heights = bars_of(both)
+    edges, heights = _bars(both)
     caption = "How long a game lasts"
-    if any(one.game.seats == 1 and can_run_out(one.game) for one in versions):
+    if any(one.game.seats == 1 and ignores_money(Side(one.game, one.answers)) for one in versions):
         caption += ", if money never ran out"
     if any(one.games for one in both):
         caption += " (sampled)"
     if (missing := 100 - min(float(one.sum()) for one in heights)) >= 0.1:
-        caption += f". Up to {math.ceil(missing - 1e-9)} in 100 go on beyond the plot"
+        caption += f". Up to {math.ceil(missing - 1e-9)} in 100 last longer than the plot shows"
     return _picture(f"{caption}.", _plot(edges, heights, unit.name, labels))
 
 

@@ -14,26 +14,27 @@ from autotune.report.compare_page.changes.telling import (
     RuleChange,
     changed_sentences,
     quoted,
-    sentences_in,
     with_conditions,
+    with_old,
 )
 from autotune.report.compare_page.changes.values import changed_numbers
 from autotune.report.forms import form_of
 from autotune.report.rulebook import effects, pieces
-from autotune.report.rulebook.board import of_a_board
-from autotune.report.rulebook.words import Chapter, Line, sentence, squares
+from autotune.report.rulebook.board import costs_by_square, of_a_board
+from autotune.report.rulebook.words import Chapter, Line, paying, sentence, squares
+from autotune.rules.book import formulas_in
 from autotune.rules.source import names_in
 
 _SQUARES = "the squares"
 _EFFECTS = "the special rules"
+_MEETING = "Pawns that meet"  # this and the next are titles of the kit's chapters
 _TOLD_APART = ("Special squares", "Cards", "Effects", *(one.title for one in THEMES.values()))
 
 
 def _sentences(book: list[Chapter]) -> Iterator[str]:
     for title, lines in book:
         if title not in _TOLD_APART:
-            for text in with_conditions(Line(line.text, line.depth) for line in lines):
-                yield from sentences_in(text)
+            yield from with_conditions(Line(line.text, line.depth) for line in lines)
 
 
 def changes_to_a_chart(before: Game, after: Game) -> list[RuleChange]:
@@ -41,14 +42,42 @@ def changes_to_a_chart(before: Game, after: Game) -> list[RuleChange]:
     return changed_sentences(RULES, old, new)
 
 
+def _general_rules(game: Game, board: Board, has_small_print: bool) -> Iterator[str]:
+    """The small print is all but the first line on pawns that meet."""
+    for title, lines in of_a_board(game, board):
+        shown = lines if has_small_print or title != _MEETING else lines[:1]
+        yield from _sentences([Chapter(title, shown)])
+
+
 def _changed_general_rules(before: Game, after: Game, old: Board, new: Board) -> list[RuleChange]:
     """Both get the new pieces, or a first ladder would bring all the small print on ladders."""
-    effects_of_both = {**old.effects, **new.effects}
-    alike = replace(
-        old, portals=new.portals, special=new.special, decks=new.decks, effects=effects_of_both
-    )
-    books = (of_a_board(before, alike), of_a_board(after, new))
-    return changed_sentences(RULES, *map(_sentences, books))
+    alike = replace(old, portals=new.portals, special=new.special, decks=new.decks)
+    alike = replace(alike, effects={**old.effects, **new.effects})
+    if _has_uneven_costs(old, new):
+        alike = replace(alike, square_cost=new.square_cost)
+    meet_alike = old.meet == new.meet
+    olds = _general_rules(before, alike, meet_alike)
+    return changed_sentences(RULES, olds, _general_rules(after, new, meet_alike))
+
+
+def _has_uneven_costs(*boards: Board) -> bool:
+    return any(len(set(costs_by_square(board).values())) > 1 for board in boards)
+
+
+def _changed_costs(old: Board, new: Board) -> Iterator[RuleChange]:
+    """Square by square, where a roll costs more on some than on others."""
+    if not _has_uneven_costs(old, new):
+        return
+    olds = costs_by_square(old)
+    alike: dict[Rewording, list[int]] = {}
+    for at, cost in costs_by_square(new).items():
+        if cost != olds.get(at, 0):
+            was = paying(olds[at]) if at in olds else ""
+            alike.setdefault(Rewording(was, paying(cost)), []).append(at)
+    for cost, where in alike.items():
+        now = cost.marked if cost.is_renumbered else with_old(cost.new, cost.old or cost.new)
+        words = f"For a roll from square {squares(where, 'or')}, {now}."
+        yield RuleChange("the costs of rolling", words, where)
 
 
 def _orders(game: Game, board: Board) -> dict[int, str]:
@@ -89,8 +118,8 @@ def _cards(board: Board) -> Iterator[str]:
     for deck, cards in pieces.cards_of(board).items():
         for count, card in cards:
             words = sentence(pieces.card_words(without_names, card))
-            title = f" ({card.name})" if card.name else ""
-            yield f"In the deck {deck}, {count} \u00d7{title} {words}"
+            says = quoted(f"{card.name}: {words}" if card.name else words)
+            yield f"In the deck {quoted(deck)}, {count} \u00d7 {says}"
 
 
 def _groups(board: Board) -> Iterator[str]:
@@ -110,7 +139,8 @@ def _changed_names(old: Board, new: Board) -> Iterator[RuleChange]:
 
 def _changed_effects(before: Game, after: Game, old: Board, new: Board) -> Iterator[RuleChange]:
     """What their own words don't show. Those are told with the squares and the cards."""
-    unshown = set[str]()
+    formulas = formulas_in([*after.starts.values(), *after.numbers.values()])
+    unshown = {name for text in formulas for name in names_in(text.formula)}
     for now in effects.in_play(new):
         if not (was := old.effects.get(now.name)):
             continue
@@ -133,6 +163,7 @@ def changes_to_a_board(before: Game, after: Game) -> Iterator[RuleChange]:
     yield from _changed_general_rules(before, after, old, new)
     yield from changed_portals(old, new)
     yield from _changed_orders(_orders(before, old), _orders(after, new))
+    yield from _changed_costs(old, new)
     yield from _changed_effects(before, after, old, new)
     yield from changed_sentences("the cards", _cards(old), _cards(new))
     yield from changed_sentences(_SQUARES, _groups(old), _groups(new))

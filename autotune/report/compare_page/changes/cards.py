@@ -123,6 +123,8 @@ def changed_piles(before: Game, after: Game) -> Iterator[RuleChange]:
         for card in new | old:
             # A card that has left the game is told of already.
             if old.get(card) != new.get(card) and card in after.tables[pile.of].index:
-                now, was = (copies.get(card, "none") for copies in (new, old))
-                yield RuleChange(_PILES, f"{capital(name)} starts with {now} of {card}, not {was}.")
+                count = new.get(card, "no")
+                now = f"{count} {'copy' if count == '1' else 'copies'} of {card}"
+                words = f"{capital(name)} starts with {now} (was {old.get(card, 'none')})."
+                yield RuleChange(_PILES, words)
     yield from changed_sentences(_PILES, _terms(before), _terms(after))

@@ -1,5 +1,6 @@
 """Changes to a game of rules, told in the designer's own sentences."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -11,27 +12,30 @@ from autotune.report.compare_page.changes.telling import (
     RULES,
     RuleChange,
     changed_sentences,
-    sentences_in,
     with_old,
 )
 from autotune.report.compare_page.changes.values import NUMBERS
 from autotune.report.rulebook.markup import chapters_of
-from autotune.report.rulebook.words import Passage, all_of, with_a_stop
+from autotune.report.rulebook.words import Passage, with_a_stop
+
+_BETWEEN_SENTENCES = re.compile(r"(?<=[.!?])\s+(?=[^a-z])|\n")
 
 
 def _texts(passage: Passage) -> Iterator[str]:
     """A row of a table is told with the headings of its columns."""
     yield "".join(span.text for span in passage.spans)
     rows = [["".join(span.text for span in cell) for cell in row] for row in passage.rows]
-    for row in rows[1:] or rows:
-        cells = zip(rows[0], row, strict=True)
-        yield with_a_stop(all_of(f"{heading} {cell}" if rows[1:] else cell for heading, cell in cells))
+    if len(rows) == 1:
+        yield ", ".join(rows[0])
+    for row in rows[1:]:
+        first, *rest = map(" ".join, zip(rows[0], row, strict=True))
+        yield f"{first}: {', '.join(rest)}" if rest else first
 
 
 def _sentences(stretches: list[Filling], title: str) -> list[str]:
     passages = (line for chapter in chapters_of(stretches, title) for line in chapter.lines)
     texts = (text for one in passages if isinstance(one, Passage) for text in _texts(one))
-    return [sentence for text in texts for sentence in sentences_in(text)]
+    return [with_a_stop(one) for text in texts for one in _BETWEEN_SENTENCES.split(text) if one]
 
 
 def _with_old_numbers(before: Game, after: Game) -> list[Filling]:
@@ -56,7 +60,7 @@ def renumbered(before: Game, after: Game) -> tuple[list[RuleChange], set[NamePat
         marked.append(new)
     plain = set(_sentences(news, after.name))
     sentences = (one for one in _sentences(marked, after.name) if one not in plain)
-    return [RuleChange(NUMBERS, with_a_stop(one)) for one in sentences], told
+    return [RuleChange(NUMBERS, one) for one in sentences], told
 
 
 def reworded(before: Game, after: Game) -> list[RuleChange]:

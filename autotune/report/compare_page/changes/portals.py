@@ -6,7 +6,7 @@ from typing import NamedTuple
 from autotune.games.board import THEMES, Board, Portal
 from autotune.report.compare_page.amounts import percent
 from autotune.report.compare_page.changes.telling import RuleChange
-from autotune.report.rulebook.words import all_of
+from autotune.report.rulebook.words import all_of, sentence
 
 
 class _Ride(NamedTuple):
@@ -106,6 +106,9 @@ def _squares_gained(pair: tuple[_Ride | None, _Ride | None]) -> int:
 def changed_portals(before: Board, after: Board) -> Iterator[RuleChange]:
     """Those whose ride has changed by the most squares come first."""
     topic = THEMES[after.theme].title.lower()
+    if before.portal_takes_turn != after.portal_takes_turn:
+        takes = "now takes" if after.portal_takes_turn else "no longer takes"
+        yield RuleChange(topic, sentence(f"{THEMES[after.theme].a_ride} {takes} a move of its own"))
     pairs = _matched(_rides(before), _rides(after))
     for old, new in sorted(pairs, key=_squares_gained, reverse=True):
         mouths = [ride.mouth for ride in (old, new) if ride]

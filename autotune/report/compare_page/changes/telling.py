@@ -12,7 +12,6 @@ RULES = "the rules"  # the topic of whatever has none of its own
 _ONE_NUMBER = r"[-\u2212]?(?:\d*d)?\d+(?:[./]\d+)?%?"  # 2d6 is one, and so are 1/3, 0.5 and 50%
 # "1-4" and "5, 9 or 14" change as a whole.
 _NUMBERS = re.compile(rf"(?<![\w.]){_ONE_NUMBER}(?:(?:-|, ?| to | or | and ){_ONE_NUMBER})*(?!\w)")
-_BETWEEN_SENTENCES = re.compile(r"(?<=[.!?])\s+(?=[^a-z])|\n")
 _MOST_CANDIDATES = 30  # for the sentence that a new one replaces. Each takes a comparison
 _ALIKE = 0.6  # the share of their letters that two sentences have in common, to be one rule
 
@@ -49,12 +48,10 @@ class Rewording(NamedTuple):
     def alone(self) -> str:
         """As a point of the list."""
         if not self.old:
-            return f"New: {quoted(self.new)}"
+            return f"New: {self.new}"
         if not self.new:
-            return f"Gone: {quoted(self.old)}"
-        if self.is_renumbered:
-            return self.marked
-        return f"Now: {quoted(self.new)} Before: {quoted(self.old)}"
+            return f"Dropped: {self.old}"
+        return self.marked if self.is_renumbered else f"{self.new} (Before: {self.old})"
 
     @property
     def now_says(self) -> str:
@@ -80,17 +77,15 @@ def without_numbers(words: str) -> str:
     return _NUMBERS.sub("0", words)
 
 
-def sentences_in(text: str) -> list[str]:
-    return list(filter(None, _BETWEEN_SENTENCES.split(text)))
-
-
 def with_conditions(lines: Iterable[Line]) -> Iterator[str]:
     """Each line after all that it hangs on, so that it is true when it is quoted alone."""
     above: list[str] = []
     for text, depth in lines:
         above[depth:] = [text]
         if not text.endswith(":"):
-            yield " ".join(part for part in above if part != "Repeat:")
+            conditions = (one for one in above[:-1] if one.endswith(":") and one != "Repeat:")
+            first, *rest = [*conditions, text]
+            yield " ".join([first, *(part[:1].lower() + part[1:] for part in rest)])
 
 
 def _take_renumbered(new: str, alike: list[str]) -> str:

@@ -39,7 +39,7 @@ def _leaves(path: NamePath, value: Given) -> dict[NamePath, Given]:
     return {at: leaf for leaves in parts for at, leaf in leaves.items()}
 
 
-def _is_same(old: Given | None, new: Given | None) -> bool:
+def _is_same(old: object, new: object) -> bool:
     if isinstance(old, Source) and isinstance(new, Source):
         return old.text.split() == new.text.split()
     return old == new
