@@ -28,6 +28,9 @@ def _leaves(value: Value, path: str) -> Iterator[tuple[str, str]]:
             (f"{path}: {line.strip()}", "has it") for line in value.splitlines() if line.strip()
         )
         yield f"{path}, all of it", f"{zlib.crc32(value.strip().encode()):08x}"
+    elif path == "rules.words":  # too long for a table. The code tells two texts apart
+        words = value.split()
+        yield path, f"{len(words):,} words ({zlib.crc32(' '.join(words).encode()):08x})"
     else:
         yield path, value if isinstance(value, str) else shown(value)
 

@@ -101,7 +101,8 @@ def told(text, *edits):
             CHART,
             '"6" = "Pit"',
             '"6" = "Out"',
-            "At Cellar, roll a d6: on 6, go to Out. (Before: At Cellar, roll a d6: on 6, go to Pit.)",
+            "At Cellar, roll a d6: on 6, go to Out. "
+            "(Before: At Cellar, roll a d6: on 6, go to Pit.)",
         ),
         (CARDS, "goal = 9", "goal = 7", "“Goal” is now 7, not 9."),
         (CARDS, '"10%"', '"25%"', "“Risk” is now 25%, not 10%."),

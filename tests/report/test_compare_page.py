@@ -150,6 +150,13 @@ def test_both_formats_have_the_words_and_keep_a_name_as_text(cli, file):
     assert "“Hit” is now 0.5, not 0.1." in words and "67 games in 100, up from 53" in words
 
 
+def test_the_terminal_does_not_spell_out_the_words(cli):
+    write("a.toml", duel(0.5) + 'rules.words = "Strike first."')
+    write("b.toml", duel(0.5) + 'rules.words = "Strike hard, and first."')
+    out = cli("compare", "a.toml", "b.toml", "--metric", "turns").out
+    assert re.search(r"rules.words +2 words \S+ +4 words", out) and "Strike" not in out
+
+
 def crowded(name, shift):
     """Forty portals and ten squares differ, and the squares have long words."""
     portals = ", ".join(f"{{ from = {at}, to = {at + 50 + shift} }}" for at in range(2, 42))

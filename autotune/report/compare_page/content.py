@@ -25,7 +25,7 @@ from autotune.report.compare_page.versions import Version, version_of
 _MOST_LISTED = 3  # figures in a line on those that did not move
 _LINES = {
     Movement.SAME: "The same, or too close to notice",
-    Movement.UNCLEAR: "No difference that luck could not explain",
+    Movement.UNCLEAR: "Too close to tell from luck",
     Movement.UNKNOWN: "Could not be compared",
 }
 _NO_CHANGE = "Nothing that bears on play. The two versions have the same rules."
@@ -86,12 +86,14 @@ def _on_the_figures(versions: Sequence[Version], findings: Sequence[Impact]) -> 
         yield "The figures are worked out from the rules, and rounded."
         return
     games = min(version.answers.games for version in versions if version.answers.games)
-    rest = (
-        "" if all(one.is_sampled for one in known) else " The rest are worked out from the rules."
+    yield (
+        "“Sampled” figures are not exact: they come from games played by a computer, "
+        f"at least {games:,} for each figure."
     )
-    yield f"“Sampled” figures are not exact: they come from games played by a computer, at least {games:,} for each figure.{rest}"
+    if not all(one.is_sampled for one in known):
+        yield "The rest are worked out from the rules."
     if any(version.relearned for version in versions):
-        yield "Strong play learned twice over, and a difference is given only if it held both times."
+        yield "Strong play learned twice, and a difference is given only if it held both times."
 
 
 def _changes(changes: Sequence[RuleChange], is_untold: bool) -> PagePart:

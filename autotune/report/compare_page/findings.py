@@ -88,7 +88,7 @@ def _moved(pair: _Pair, is_sampled: bool, other: str) -> str:
     was = f"{'up' if is_up else 'down'} from {rounded.before}"
     if other:
         was = f"against {rounded.before} in {other}"
-    if measure.metric == MINUTES:
+    if measure.metric == MINUTES and abs(pair.after - pair.before) >= 1:
         by = _with_unit(amounts.difference(rounded), measure.unit)
         now = _with_unit(rounded.after, measure.unit)
         return f"A game is about {by} {'longer' if is_up else 'shorter'}: {now}, {was}."

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from autotune.core.words import counted, listed
-from autotune.report.compare_page.content import Content, PagePart, Bullet
+from autotune.report.compare_page.content import Bullet, Content, PagePart
 from autotune.report.compare_page.pictures import Picture
 from autotune.report.pictures import lettering
 

@@ -18,6 +18,7 @@ from autotune.report.pictures import lettering
 from autotune.report.pictures.canvas import BLUE, FAINT, INK, ORANGE, TRACK, Canvas
 
 _SHOWN = 0.99  # of the games, at least. The longest would leave the rest no room
+_UNSEEN = 1e-9  # a length with no more than this chance gets no room
 _MOST_BARS = 40
 _MOST_TICKS = 6
 _PLOT = complex(440, 130)  # pixels within the axes
@@ -69,7 +70,7 @@ def _longest(lengths: Distribution) -> float:
 
 def _bars(both: Sequence[Distribution]) -> tuple[Floats, list[Floats]]:
     """The edges of bars that suit both, and for each the games in 100 that every bar has."""
-    shortest = min(float(one.values[one.chances > 0].min()) for one in both)
+    shortest = min(float(one.values[one.chances > _UNSEEN].min()) for one in both)
     longest = max(map(_longest, both))
     width = max(_step((longest - shortest + 1) / _MOST_BARS), 1)
     first = width * math.floor(shortest / width) - 0.5
@@ -127,7 +128,7 @@ def length_plot(
         both = [_lengths(version, unit) for version in versions]
     except NoValue:
         return None
-    counts = [np.count_nonzero(one.chances) for one in both]
+    counts = [np.count_nonzero(one.chances > _UNSEEN) for one in both]
     if min(counts) == 0 or max(counts) == 1:
         return None
     edges, heights = _bars(both)

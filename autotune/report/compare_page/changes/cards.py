@@ -45,10 +45,7 @@ def _new_row(game: Game, table: RowTable, row: Row) -> str:
 
 
 def _subject(name: str, field: str) -> str:
-    if field in _PRICES:
-        return f"{name} costs"
-    is_plural = field.endswith("s") and not field.endswith(("ss", "us"))
-    return f"{name}'s {spaced(field)} {'are' if is_plural else 'is'}"
+    return f"{name} costs" if field in _PRICES else f"{name} has {spaced(field)}"
 
 
 def _changed_row(before: Game, after: Game, table: str, name: str) -> Iterator[str]:
