@@ -112,9 +112,9 @@ def _labels(before: Game, after: Game, related: bool) -> tuple[str, str]:
 
 
 def _is_same_file(before: Game, after: Game) -> bool:
-    """But for its name. A matrix has no document."""
+    """But for its name. A matrix has no document, so only its changes tell."""
     old, new = ({**game.document, "name": ""} for game in (before, after))
-    return bool(before.document) and old == new
+    return old == new
 
 
 def content_of(before: Game, after: Game, metrics: Sequence[str] = ()) -> Content:
@@ -124,7 +124,7 @@ def content_of(before: Game, after: Game, metrics: Sequence[str] = ()) -> Conten
     changes = changes_between(before, after) if related else []
     sides = [Side(game, answers_of(game)) for game in (before, after)]
     measures = _measures(sides, related, metrics)
-    is_same = _is_same_file(before, after)
+    is_same = related and not changes and _is_same_file(before, after)
     new = version_of(sides[1], measures, relearns=not is_same)
     old = new if is_same else version_of(sides[0], measures, relearns=True)
     versions = [old, new]

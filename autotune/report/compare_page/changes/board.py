@@ -74,8 +74,8 @@ def _changed_costs(old: Board, new: Board) -> Iterator[RuleChange]:
         if cost != olds.get(at, 0):
             was = paying(olds[at]) if at in olds else ""
             alike.setdefault(Rewording(was, paying(cost)), []).append(at)
-    for cost, where in alike.items():
-        now = cost.marked if cost.is_renumbered else with_old(cost.new, cost.old or cost.new)
+    for order, where in alike.items():
+        now = order.marked if order.is_renumbered else with_old(order.new, order.old or order.new)
         words = f"For a roll from square {squares(where, 'or')}, {now}."
         yield RuleChange("the costs of rolling", words, where)
 
@@ -146,9 +146,9 @@ def _changed_effects(before: Game, after: Game, old: Board, new: Board) -> Itera
             continue
         words = Rewording(was.words, now.words)
         if is_rewritten(was.do, now.do) and words.is_renumbered:
-            steps = (effects.wording(after, one._replace(words="")) for one in (was, now))
+            olds, news = (effects.wording(after, one._replace(words="")) for one in (was, now))
             where = [at for at, square in new.special.items() if square.effect == now.name]
-            for told in changed_steps(*steps, whose=quoted(effects.title_of(now.name))):
+            for told in changed_steps(olds, news, quoted(effects.title_of(now.name))):
                 yield RuleChange(_EFFECTS, told, where)
         written = after.document["effects"][now.name].get("words", "")
         read = (name for step in now.do.statements for name in names_in(step))

@@ -62,8 +62,9 @@ def _changed_row(before: Game, after: Game, table: str, name: str) -> Iterator[s
     if is_reworded:
         yield f"{name} {Rewording(said, says).now_says}"
     if is_rewritten(old.do, new.do) and not (is_reworded and says):
-        steps = (steps_of(game, row.do, name) for game, row in ((before, old), (after, new)))
-        yield from changed_steps(*steps, whose=name)
+        yield from changed_steps(
+            steps_of(before, old.do, name), steps_of(after, new.do, name), name
+        )
 
 
 def _changed_rows(before: Game, after: Game, name: str) -> Iterator[str]:
