@@ -13,7 +13,7 @@ from autotune.core.estimate import wilson
 from autotune.report.compare_page import luck
 from autotune.report.compare_page.content import content_of
 from tests.browser import opened
-from tests.helpers import game, write
+from tests.helpers import ROOT, game, write
 
 pytestmark = pytest.mark.outside
 # The first player wins 1 / (2 - p) of the games, which take 1 / p turns.
@@ -155,6 +155,13 @@ def test_the_terminal_does_not_spell_out_the_words(cli):
     write("b.toml", duel(0.5) + 'rules.words = "Strike hard, and first."')
     out = cli("compare", "a.toml", "b.toml", "--metric", "turns").out
     assert re.search(r"rules.words +2 words \S+ +4 words", out) and "Strike" not in out
+
+
+def test_the_page_says_what_the_manual_quotes():
+    manual = (ROOT / "docs" / "comparing.md").read_text(encoding="utf-8")
+    page = page_of(*re.findall(r"```toml\n(.*?)```", manual, re.DOTALL))
+    said = [point.words for point in page.changes.points] + effects_in(page)
+    assert re.findall(r"(?m)^> (.+)", manual) == said[:3]
 
 
 def crowded(name, shift):
