@@ -18,9 +18,12 @@ from autotune.search.spaces.place import SPECIES
 from tests.helpers import COMMAND, CONFIGS, ROOT, write
 from tests.services import dask_cluster, postgres, started
 
-PAGES = [ROOT / "README.md", ROOT / "studies" / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+DOCS = ROOT / "docs"
+MANUAL = sorted(DOCS.rglob("*.md"))
+PAGES = [ROOT / "README.md", ROOT / "studies" / "README.md", *MANUAL]
 BLOCK = re.compile(r"^```(\w+) ?(\S*)\n(.*?)^```", re.DOTALL | re.MULTILINE)
 ELSEWHERE = ("make", "pip", "python", "dask")  # CI, the wheel's test and `dask_cluster` run these
+each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 
 
 class Reader:
@@ -84,9 +87,10 @@ def narrowed(goal):
 
 
 @pytest.mark.outside
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
-def test_the_examples_run_and_the_links_lead_somewhere(cli, page):
-    if page.stem not in ("README", "tutorial"):  # these begin in an empty folder
+@each_page
+def test_the_examples_run(cli, page):
+    begins_in_an_empty_folder = page.stem == "README" or page.parent.name == "guides"
+    if not begins_in_an_empty_folder:
         shutil.copytree(CONFIGS, "configs")
         shutil.copytree(ROOT / "studies" / "example", "studies/example")
         write("configs/word_tiles.toml", narrowed((CONFIGS / "word_tiles.toml").read_text()))
@@ -94,12 +98,24 @@ def test_the_examples_run_and_the_links_lead_somewhere(cli, page):
         reader = Reader(cli, services)
         for block in BLOCK.findall(page.read_text()):
             reader.read(*block)
-    for path, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text()):
-        target = page.parent / path if path else page
+
+
+def links_of(page):
+    """Each as the file that it leads to, and the heading there, if any."""
+    links = re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text())
+    return [((page.parent / path).resolve() if path else page, anchor) for path, anchor in links]
+
+
+def anchors_of(page):
+    headings = re.findall(r"^#+ (.*)", BLOCK.sub("", page.read_text()), re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
+@each_page
+def test_the_links_lead_somewhere(page):
+    for target, anchor in links_of(page):
         assert target.exists()
-        if anchor:
-            headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
-            assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
+        assert not anchor or anchor in anchors_of(target), target
 
 
 @pytest.mark.parametrize(
@@ -107,45 +123,56 @@ def test_the_examples_run_and_the_links_lead_somewhere(cli, page):
     [("metrics", [*DEFINITIONS, *TABLES]), ("goals", SPECIES), ("python", autotune.__all__)],
 )
 def test_every_name_is_in_the_manual(page, names):
-    assert set(names) <= set(re.findall(r"`(\w+)", (ROOT / "docs" / f"{page}.md").read_text()))
+    assert set(names) <= set(re.findall(r"`(\w+)", (DOCS / f"{page}.md").read_text()))
 
 
-LIMITS_BY_ROW = {
-    "Squares": ["SQUARES"],
-    "Positions: squares": ["STATES"],
-    "Different moves": ["ROWS"],
-    "Dice in a roll": ["DICE", "DIE_RESULTS"],
-    "Missed turns": ["WAIT", "PLAYERS"],
-    "Portals and cards in one move": ["HOPS_IN_A_MOVE", "WAYS_OF_A_LANDING"],
-    "An amount of money": ["AMOUNT"],
-    "Positions times levels": ["MONEY_CELLS"],
-    "States of a matrix": ["MATRIX_STATES"],
-    "Positions, and moves K": ["EXACT_STATES", "EXACT_MOVES", "EXACT_RULES_STATES"],
-    "Pieces to place": ["PLACED_PIECES", "EFFECTS"],
-    "Rows of a table": ["TABLE_LENGTH", "PLAYS"],
-    "Starting purses": ["PURSES"],
-    "Settings of `across`": ["SETTINGS"],
-    "Points of a sweep": ["SWEEP_POINTS"],
-    "A picture": ["DRAWN_SQUARES", "DRAWN_NODES", "DRAWN_STATES"],
-    "Cards": ["PRINTED_CARDS"],
-    "A file": ["FILE_BYTES"],
-    "Rules: characters": ["RULES_TEXT", "RULES_DEPTH", "INSTRUCTIONS"],
-    "A number in a formula": ["NUMBER"],
-    "Entries of a list": ["LIST", "VALUES"],
-    "Steps between": ["STEPS"],
-    "Steps to find": ["EXPLORING"],
-    "Different formulas": ["FORMULAS"],
-    "Different moves of a game of rules": ["EXPORTED_ROWS"],
-    "Pawns that meet": ["TABLE_STATES", "TABLE_ROWS"],
+LIMIT_BY_ROW = {
+    "Players": "PLAYERS",
+    "Positions. On a board": "STATES",
+    "Different moves, from all": "ROWS",
+    "Dice in one roll": "DICE",
+    "Different results": "DIE_RESULTS",
+    "The size of a file": "FILE_BYTES",
+    "Squares": "SQUARES",
+    "Missed turns": "WAIT",
+    "Portals and cards in one move": "HOPS_IN_A_MOVE",
+    "Ways that a move": "WAYS_OF_A_LANDING",
+    "Effects": "EFFECTS",
+    "Different formulas": "FORMULAS",
+    "An amount of money": "AMOUNT",
+    "Positions times": "MONEY_CELLS",
+    "Amounts of starting money": "PURSES",
+    "Positions of all the pawns": "TABLE_STATES",
+    "Different moves of those pawns": "TABLE_ROWS",
+    "States of a matrix": "MATRIX_STATES",
+    "Rows of a table": "TABLE_LENGTH",
+    "Cards in a chain": "PLAYS",
+    "Characters": "RULES_TEXT",
+    "Brackets": "RULES_DEPTH",
+    "Instructions": "INSTRUCTIONS",
+    "A number in a formula": "NUMBER",
+    "Entries of one list": "LIST",
+    "Entries of all": "VALUES",
+    "Steps between": "STEPS",
+    "Steps to find": "EXPLORING",
+    "Pieces for a search": "PLACED_PIECES",
+    "Settings of `across`": "SETTINGS",
+    "Combinations": "SWEEP_POINTS",
+    "Positions of a game with pawns": "EXACT_STATES",
+    "Positions of a game of rules": "EXACT_RULES_STATES",
+    "Moves K": "EXACT_MOVES",
+    "Squares or hexes in a picture": "DRAWN_SQUARES",
+    "Nodes in a picture": "DRAWN_NODES",
+    "States of a matrix in a picture": "DRAWN_STATES",
+    "Cards of a kit": "PRINTED_CARDS",
+    "Different moves of a game of rules": "EXPORTED_ROWS",
 }
 
 
 def test_each_limit_is_in_its_own_row_of_the_manual():
-    text = (ROOT / "docs" / "limits.md").read_text().replace(" MB", ",000,000")
+    text = (DOCS / "limits.md").read_text().replace(" MB", ",000,000")
     rows = re.findall(r"^\| (.*) \| (\d.*) \|$", text, re.MULTILINE)
-    for (what, most), (words, names) in zip(rows, LIMITS_BY_ROW.items(), strict=True):
+    for (what, most), (words, name) in zip(rows, LIMIT_BY_ROW.items(), strict=True):
         assert what.startswith(words)
-        assert most.split("; ") == [f"{getattr(limits, name):,}" for name in names]
-    assert {n for names in LIMITS_BY_ROW.values() for n in names} == set(
-        filter(str.isupper, vars(limits))
-    )
+        assert most == f"{getattr(limits, name):,}"
+    assert set(LIMIT_BY_ROW.values()) == set(filter(str.isupper, vars(limits)))
