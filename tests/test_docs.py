@@ -9,8 +9,10 @@ from contextlib import ExitStack, chdir
 from pathlib import Path
 
 import pytest
+from typer.main import get_command
 
 import autotune
+from autotune.cli.app import app
 from autotune.core import limits
 from autotune.metrics.registry import DEFINITIONS
 from autotune.report.tables import TABLES
@@ -23,7 +25,19 @@ MANUAL = sorted(DOCS.rglob("*.md"))
 PAGES = [ROOT / "README.md", ROOT / "studies" / "README.md", *MANUAL]
 BLOCK = re.compile(r"^```(\w+) ?(\S*)\n(.*?)^```", re.DOTALL | re.MULTILINE)
 ELSEWHERE = ("make", "pip", "python", "dask")  # CI, the wheel's test and `dask_cluster` run these
+EDIT = re.compile(r"# (add to the end|change this line) of (\S+)\n(.*)", re.DOTALL)
+SAYS_NO = re.compile("# exits with 1|Not every goal is met|does not agree")
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
+
+
+def edit_file(how, name, lines):
+    text = Path(name).read_text()
+    if how == "add to the end":
+        write(name, text + lines)
+    else:
+        key = lines.partition("=")[0]
+        (old,) = (line for line in text.splitlines(keepends=True) if line.startswith(key))
+        write(name, text.replace(old, lines))
 
 
 class Reader:
@@ -39,7 +53,7 @@ class Reader:
             return self.database
         return word
 
-    def run(self, line):
+    def run(self, line, shown=""):
         program, *words = shlex.split(line, comments=True)
         if program in ELSEWHERE:
             return ""
@@ -52,12 +66,14 @@ class Reader:
             return ""
         smaller = ["--games", 32, "--vary", "dictionary=0.1,0.2"]  # the whole grids take minutes
         ran = self.cli(*words, *smaller * ("configs/sweeps" in line))
-        assert ran.status == ("# exits with 1" in line), f"{line}\n{ran.out}{ran.err}"
+        assert ran.status == bool(SAYS_NO.search(line + shown)), f"{line}\n{ran.out}{ran.err}"
         return " ".join(ran.out.split())
 
     def read(self, language, name, text):
         name = name or next(iter(re.findall(r"\A# (\w+\.\w+)\n", text)), "")
-        if name:
+        if edit := EDIT.match(text):
+            edit_file(*edit.groups())
+        elif name:
             write(name, text)
             if language == "toml" and "goals" not in tomllib.loads(text):
                 for command in ("analyze", "simulate", "draw"):
@@ -75,7 +91,7 @@ class Reader:
         else:
             assert language == "console"
             command, *shown = text.splitlines()
-            printed = self.run(command.removeprefix("$ "))
+            printed = self.run(command.removeprefix("$ "), " ".join(shown))
             for line in shown:
                 assert " ".join(line.split()) in printed
 
@@ -116,6 +132,22 @@ def test_the_links_lead_somewhere(page):
     for target, anchor in links_of(page):
         assert target.exists()
         assert not anchor or anchor in anchors_of(target), target
+
+
+def test_the_index_lists_every_page():
+    assert {target for target, _ in links_of(DOCS / "README.md")} == {*MANUAL} - {DOCS / "README.md"}
+
+
+def test_every_command_is_in_the_manual():
+    table = (DOCS / "commands.md").read_text().partition("\n## ")[0]
+    named = re.findall(r"`(\w+)`", "".join(re.findall(r"^\|.*?\|", table, re.MULTILINE)))
+    assert set(named) == set(get_command(app).commands)
+
+
+def test_the_glossary_is_in_alphabetical_order():
+    words = re.findall(r"^\| \*\*(.*?)\*\*", (DOCS / "glossary.md").read_text(), re.MULTILINE)
+    assert words
+    assert words == sorted(words, key=lambda word: word.lower().replace("-", ""))
 
 
 @pytest.mark.parametrize(

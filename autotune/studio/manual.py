@@ -1,15 +1,17 @@
 """The manual, as pages that need no network."""
 
+import posixpath
 import re
 from html import escape
 from itertools import pairwise
 from pathlib import Path
 
 from markdown_it import MarkdownIt
+from markdown_it.token import Token
 
 from autotune.core.examples import shipped
 
-FIRST = "studio.md"
+_INDEX = "README.md"
 _PAGE = """<!doctype html>
 <html lang="en">
 <head>
@@ -24,55 +26,62 @@ _PAGE = """<!doctype html>
 <body><nav aria-label="The manual">{contents}</nav><main>{body}</main></body>
 </html>
 """
-# In the order in which a designer needs them. Any others follow.
-_ORDER = (
-    FIRST,
-    "tutorial.md",
-    "boards.md",
-    "effects.md",
-    "goals.md",
-    "metrics.md",
-    "rules.md",
-    "cards.md",
-    "sheets.md",
-    "worth.md",
-    "teams.md",
-    "strong.md",
-    "flowcharts.md",
-)
 
 
 def home() -> Path:
     return shipped(in_a_wheel="manual", in_a_checkout="docs")
 
 
+def _text(file: str) -> str:
+    return (home() / file).read_text(encoding="utf-8")
+
+
+def _served_as(file: str) -> str:
+    """All pages are served side by side, so guides/race.md is guides-race.md."""
+    return file.replace("/", "-")
+
+
 def chapters() -> dict[str, str]:
-    """Their titles, by file."""
-    names = dict.fromkeys([*_ORDER, *sorted(path.name for path in home().glob("*.md"))])
-    texts = {name: (home() / name).read_text(encoding="utf-8") for name in names}
-    return {name: text.partition("\n")[0].lstrip("# ") for name, text in texts.items()}
+    """The file of each page, by the name that it is served as. They are in the index's order."""
+    rows = "\n".join(line for line in _text(_INDEX).splitlines() if line.startswith("|"))
+    listed = re.findall(r"\]\(([\w/]+\.md)\)", rows)
+    return {_served_as(file): file for file in (_INDEX, *listed)}
 
 
-def _as_html(text: str) -> str:
+def _title(file: str) -> str:
+    return _text(file).partition("\n")[0].lstrip("# ")
+
+
+def _lead_within_the_manual(link: Token, file: str) -> None:
+    """A link to a file outside the manual becomes plain text."""
+    path, mark, heading = str(link.attrs["href"]).partition("#")
+    if not path or "://" in path:
+        return
+    target = posixpath.normpath(posixpath.join(posixpath.dirname(file), path))
+    if target.startswith(".."):
+        del link.attrs["href"]
+    else:
+        link.attrSet("href", _served_as(target) + mark + heading)
+
+
+def _as_html(file: str) -> str:
     markdown = MarkdownIt("commonmark").enable("table")
-    tokens = markdown.parse(text)
+    tokens = markdown.parse(_text(file))
     for token, words in pairwise(tokens):
         if token.type == "heading_open":  # named as links within the manual name it
             token.attrSet("id", re.sub(r"[^\w -]", "", words.content.lower()).replace(" ", "-"))
         for link in (one for one in token.children or () if one.type == "link_open"):
-            is_served = not str(link.attrs["href"]).startswith("..")
-            if not is_served:
-                del link.attrs["href"]
+            _lead_within_the_manual(link, file)
     return str(markdown.renderer.render(tokens, markdown.options, {}))
 
 
-def _link(file: str, title: str, is_current: bool) -> str:
+def _link(name: str, title: str, is_current: bool) -> str:
     mark = " aria-current=page" if is_current else ""
-    return f'<a href="{file}"{mark}>{escape(title)}</a>'
+    return f'<a href="{name}"{mark}>{escape(title)}</a>'
 
 
 def page(name: str) -> str:
-    titles = chapters()
-    contents = "".join(_link(file, title, file == name) for file, title in titles.items())
-    body = _as_html((home() / name).read_text(encoding="utf-8"))
-    return _PAGE.format(title=escape(titles[name]), contents=contents, body=body)
+    files = chapters()
+    contents = "".join(_link(one, _title(file), one == name) for one, file in files.items())
+    title = escape(_title(files[name]))
+    return _PAGE.format(title=title, contents=contents, body=_as_html(files[name]))

@@ -258,8 +258,9 @@ def test_the_styles_suit_an_older_safari():
 def test_every_link_of_the_manual_leads_somewhere():
     own = client()
     pages = {
-        path.name: own.get(f"/secret/manual/{path.name}", base_url=HOME).text
-        for path in (ROOT / "docs").glob("*.md")
+        name: own.get(f"/secret/manual/{name}", base_url=HOME).text
+        for path in (ROOT / "docs").rglob("*.md")
+        for name in ["-".join(path.relative_to(ROOT / "docs").parts)]
     }
     assert "<table>" in pages["studio.md"]
     for name, page in pages.items():
