@@ -26,7 +26,7 @@ PAGES = [ROOT / "README.md", ROOT / "studies" / "README.md", *MANUAL]
 BLOCK = re.compile(r"^```(\w+) ?(\S*)\n(.*?)^```", re.DOTALL | re.MULTILINE)
 ELSEWHERE = ("make", "pip", "python", "dask")  # CI, the wheel's test and `dask_cluster` run these
 EDIT = re.compile(r"# (add to the end|change this line) of (\S+)\n(.*)", re.DOTALL)
-SAYS_NO = re.compile("# exits with 1|Not every goal is met|does not agree")
+SAYS_NO = re.compile("# exits with 1|Not every goal is met|NO, |does not agree")
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 
 
