@@ -41,8 +41,11 @@ def edit_file(how, name, lines):
 
 
 class Reader:
-    def __init__(self, cli, services):
-        self.cli, self.services, self.database = cli, services, None
+    def __init__(self, cli, services, checks):
+        self.cli = cli
+        self.services = services
+        self.checks = checks  # the commands that every game on the page must pass
+        self.database = None
 
     def address(self, word):
         """A server of the test's own stands in for the one on the page."""
@@ -76,7 +79,7 @@ class Reader:
         elif name:
             write(name, text)
             if language == "toml" and "goals" not in tomllib.loads(text):
-                for command in ("analyze", "simulate", "draw"):
+                for command in self.checks:
                     self.run(f"autotune {command} {name}")
         elif language == "python":
             exec(text, {})
@@ -105,13 +108,15 @@ def narrowed(goal):
 @pytest.mark.outside
 @each_page
 def test_the_examples_run(cli, page):
-    begins_in_an_empty_folder = page.stem == "README" or page.parent.name == "guides"
+    is_a_guide = page.parent.name == "guides"  # which gives its own commands for its games
+    checks = ["simulate --show"] if is_a_guide else ["analyze", "simulate", "draw"]
+    begins_in_an_empty_folder = is_a_guide or page.stem == "README"
     if not begins_in_an_empty_folder:
         shutil.copytree(CONFIGS, "configs")
         shutil.copytree(ROOT / "studies" / "example", "studies/example")
         write("configs/word_tiles.toml", narrowed((CONFIGS / "word_tiles.toml").read_text()))
     with ExitStack() as services:
-        reader = Reader(cli, services)
+        reader = Reader(cli, services, checks)
         for block in BLOCK.findall(page.read_text()):
             reader.read(*block)
 
@@ -135,7 +140,9 @@ def test_the_links_lead_somewhere(page):
 
 
 def test_the_index_lists_every_page():
-    assert {target for target, _ in links_of(DOCS / "README.md")} == {*MANUAL} - {DOCS / "README.md"}
+    assert {target for target, _ in links_of(DOCS / "README.md")} == {*MANUAL} - {
+        DOCS / "README.md"
+    }
 
 
 def test_every_command_is_in_the_manual():
