@@ -17,7 +17,7 @@ from autotune.rules.program import Program
 
 @dataclass(frozen=True, eq=False)
 class LonePlay:
-    """It takes the place of strong play in a `Playable`. Its mistakes are in its policy."""
+    """It takes the place of strong play in a `Playable`."""
 
     program: Program  # of the table
     policy: RulesLegend  # of one pawn
@@ -38,6 +38,7 @@ class LonePlay:
             table=machine,
             lone=at_the_start(self.policy.program),
             policy=self.policy.process,
+            labels=copier.labels,
             stops=stops,
             first=np.append(0, np.cumsum(cells)),
             sources=np.concatenate([pairing.sources for pairing in pairings]),

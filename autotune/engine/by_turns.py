@@ -199,10 +199,15 @@ class _PawnTurns:
         with suppress(TooLarge, TooLargeForBestPlay):
             if BEST not in play.styles and self._game.seats > 1:
                 seats = [seat for seat, style in enumerate(play.styles) if style == ALONE]
-                policy = legend_of(self._lone_chain(ALONE))
-                return Playable(program, strong=LonePlay(program, policy, seats))
+                alone = LonePlay(program, self._lone_policy(), seats)
+                return Playable(program, None, float(play.mistakes), alone)
         styles = tuple(STRONG if style in (BEST, ALONE) else style for style in play.styles)
         return self._with_strong_play(replace(play, styles=styles, why_strong=_STANDS_IN))
+
+    def _lone_policy(self) -> RulesLegend:
+        play = Play((BEST,), aim=self._own.aim)
+        solve = partial(self._solved, play, None)
+        return legend_of(stepwise_chain(self._own, play, Purpose.ALONE, solve))
 
     def _with_strong_play(self, play: Play) -> Playable:
         """It looks ahead, and a pause would cut that short."""

@@ -54,7 +54,7 @@ class Copier:
         self._target = target
         self._is_lone = target.players < source.players
         numbers = {label: number for number, label in enumerate(target.labels)}
-        self._labels = np.array([numbers.get(label, 0) for label in source.labels], np.int64)
+        self.labels = np.array([numbers.get(label, 0) for label in source.labels], np.int64)
         self.pairing = cache(self._pairing_at)
 
     def _pairing_at(self, stop: int) -> Pairing:
@@ -81,7 +81,7 @@ class Copier:
         bottoms = old.cells["bottom"][sources]
         tops[bottoms <= codes.EMPTY_LIST] += shift
         is_label = bottoms == codes.IS_LABEL
-        tops[is_label] = self._labels[tops[is_label]]
+        tops[is_label] = self.labels[tops[is_label]]
         targets = np.concatenate([pairing.targets, lists + shift])
         new.cells["top"][targets] = tops
         new.cells["bottom"][targets] = bottoms

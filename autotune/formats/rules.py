@@ -85,6 +85,7 @@ def read_rules(
         if BEST in play.styles and program.hides_cards:
             raise no_peeking(top.file)
     outside = [*top.table("figures").data.values(), *top.table("players").data.values()]
+    outside.append(top.table("play").data.get("mistakes"))
     tries = BEST in play.styles or bool(play.strong_seats)
     lacks_aim = tries and "aim" not in top.table("play")
     notes = [*dice.notes, *loose_ends(book, lacks_aim)]

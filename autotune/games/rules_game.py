@@ -104,7 +104,9 @@ class RulesTemplate:
 class RulesGame(Game):
     book: Book
     program: Program
-    used_outside: Collection[str]  # numbers, by [figures] or [players]: they have no slots
+    used_outside: Collection[
+        str
+    ]  # numbers, by [figures], [players] or mistakes: they have no slots
 
     @property
     def tallies(self) -> Sequence[str]:

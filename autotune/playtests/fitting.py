@@ -209,7 +209,10 @@ def fit(
 def _notes_on(one: OpenValue, reach: Reach) -> Iterator[str]:
     axis = one.axis
     ends = [end for end in (axis.low, axis.high) if reach.low <= end <= reach.high]
-    if reach.has_gaps:
+    if axis.is_stepped and axis.width == 1:
+        finer = f"{axis.low:.1f}:{axis.high:.1f}"
+        yield f"Only whole numbers were tried for {one.path}. For those between, write {finer}."
+    elif reach.has_gaps:
         yield f"Values of {one.path} that lie far apart explain the sheet, and some between don't."
     elif ends[1:]:
         yield f"The sheet can't tell {one.path}: all from {axis.low:g} to {axis.high:g} explain it."

@@ -35,6 +35,15 @@ if chance(trap / (1 - gold)):
     lose()
 '''
 """
+DOORS = """
+numbers.careless = 0.1
+play.mistakes = "careless"
+rules.turn = '''
+if choose("left", "right") == "left":
+    win()
+lose()
+'''
+"""
 DIE = """
 numbers = { sides = 6, luck = 0.5 }
 counters.face = 0
@@ -111,12 +120,18 @@ def test_a_wide_range_of_whole_numbers_is_narrowed():
     assert figures(found, "numbers.sides") == [137, 137, int(137 * 2.718281828 ** (DROP / 6))]
 
 
-def test_mistakes_are_a_share_though_their_range_is_whole():
+@pytest.mark.parametrize("path", ["play.mistakes", "numbers.careless"])
+def test_mistakes_are_a_share_though_their_range_is_whole(path):
     """A mistake is a choice at random, and so half of them lose."""
-    rules = "rules.turn = '''\nif choose(\"left\", \"right\") == \"left\":\n    win()\nlose()\n'''"
     sheet = of_games([played(ending="win")] * 32 + [played(ending="lose")] * 8)
-    found = fit(game(rules), sheet, {"play.mistakes": (0, 1)})
-    assert figures(found, "play.mistakes") == close([2 * one for one in binomial(8, 40)], 1e-5)
+    found = fit(game(DOORS), sheet, {path: (0, 1)})
+    assert figures(found, path) == close([2 * one for one in binomial(8, 40)], 1e-5)
+
+
+def test_a_note_says_how_to_try_the_values_between_two_whole_numbers():
+    lock = game(LOCK.replace("0.125", "1"))
+    assert "write 0.0:1.0" in fit(lock, LOCKS, {"numbers.luck": (0, 1)}).notes[0]
+    assert figures(fit(lock, LOCKS, {"numbers.luck": (0.0, 1.0)})) == close(binomial(12, 48), 1e-5)
 
 
 def test_a_value_of_a_board_is_fitted():
@@ -151,7 +166,7 @@ def test_a_sampled_fit_comes_near_and_says_so():
     counted = LOCK.replace("[rules]", "[counters]\nturn_of = 0\n[rules]")
     counted = counted.replace("if chance", "turn_of = (turn_of + 1) % 5\nif chance")
     found = fit(too_large(counted), LOCKS, {"numbers.luck": (0.05, 0.9)})
-    assert figures(found) == close(binomial(12, 48), abs=0.01)
+    assert figures(found) == close(binomial(12, 48), abs=0.015)
     assert "by sampling" in found.notes[-1] and not found.likelihood.is_exact
 
 

@@ -11,11 +11,11 @@ import numpy as np
 
 from autotune.core.arrays import Floats, Ints
 from autotune.core.clock import checkpoint
-from autotune.playtests.likelihood.kernels.flowing import flow
 from autotune.playtests.likelihood.kernels.playing import FIRST_TALLY, GOES_ON
 from autotune.playtests.likelihood.lens import Conclusion
 from autotune.playtests.likelihood.levels import NO_CAP, Allowance, distinct
 from autotune.playtests.likelihood.walk import Walk
+from autotune.playtests.likelihood.waves import Tide, Wave
 
 _WORK_OF_A_WAVE = 30_000  # in steps that take as long as its calls to numpy
 _NEGLIGIBLE = np.log(1e-18)  # of the games that are still going, where no length cuts them off
@@ -62,9 +62,15 @@ def census_of(walk: Walk, counted: Counted, allowance: Allowance) -> Census:
     for column, total in enumerate(counted.totals):
         amounts[:, column] = np.rint(walk.amounts(total) * counted.units[column])
     caps = np.where((amounts < 0).any(axis=0), NO_CAP, np.array(counted.caps, np.int64))
-    rises, rise = distinct(amounts)
+    is_quiet = ~amounts.any(axis=1) & (conclusion == GOES_ON)
+    showing = np.flatnonzero(~is_quiet)
+    rise = np.zeros(len(amounts), np.int64)  # by step: its index among the different amounts
+    rises, rise[showing] = distinct(amounts[showing])
     ticks = rises[:, counted.totals.index(counted.clock)] > 0 if counted.clock is not None else None
-    channels = walk.channels(~amounts.any(axis=1) & (conclusion == GOES_ON))
+    leads_to = np.where(
+        conclusion[showing] == GOES_ON, chain.target[showing], -1 - conclusion[showing]
+    )
+    tide = Tide(walk, is_quiet, leads_to.astype(np.int64) * len(rises) + rise[showing], allowance)
     ended: list[list[Totals]] = [[] for _ in conclusions]
     going = []
 
@@ -77,14 +83,14 @@ def census_of(walk: Walk, counted: Counted, allowance: Allowance) -> Census:
     must_end = is_capped.all() or is_capped[np.array(counted.totals) < FIRST_TALLY].any()
     while len(states) and (must_end or scale > _NEGLIGIBLE):
         checkpoint()
-        groups, steps, chances, work = flow(channels, groups, states, chances, allowance.left)
-        allowance.spend(work + _WORK_OF_A_WAVE + len(levels) * len(rises))
+        groups, steps, chances = tide.after(Wave(groups, states, chances))
+        allowance.spend(_WORK_OF_A_WAVE + len(levels) * len(rises))
         if ticks is not None:
             going.append(_summed(levels, groups, chances * ticks[rise[steps]], scale))
         sums = (levels[:, None] + rises).reshape(len(levels) * len(rises), width)
         levels, level = distinct(sums)
         groups = level[groups * len(rises) + rise[steps]]
-        chances *= (levels <= caps).all(axis=1)[groups]
+        chances *= np.asarray((levels <= caps).all(axis=1))[groups]
         reached = conclusion[steps]
         for number in np.unique(reached[reached != GOES_ON]).tolist():
             ended[number].append(_summed(levels, groups, chances * (reached == number), scale))

@@ -11,6 +11,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy import optimize
 
+from autotune.core.arrays import Floats
+
 DROP = 1.920729410347062  # half of the 95% point of chi-squared with one degree of freedom
 _FIRST_LOOK = 7  # values across a range, among which its peak is sought
 _MOST_STEPS = 40  # whole numbers that are all tried. A wider range is narrowed first
@@ -72,7 +74,10 @@ def _top_of(height: Callable[[float], float], axis: Axis, precision: float) -> f
         def value_at(place: float) -> float:
             return places.get(place, axis.low + (place - 1) * axis.width)
 
-        found = optimize.brent(lambda at: -height(value_at(at)), brack=tuple(places), tol=precision)
+        left, middle, right = places
+        found = optimize.brent(
+            lambda place: -height(value_at(place)), brack=(left, middle, right), tol=precision
+        )
         return value_at(float(found))
     inwards = {axis.low: best + tolerance, axis.high: best - tolerance}
     if best in inwards and height(inwards[best]) < height(best):
@@ -126,23 +131,19 @@ class Landscape:
         lows = np.array([self._axes[axis].low for axis in free])
         widths = np.array([self._axes[axis].width for axis in free])
 
-        def point_at(angles: Sequence[float]) -> Point:
+        def point_at(angles: Floats) -> Point:
             """Any angle gives a value in the range, so the search never sticks to an edge."""
             moved = np.array(point)
             moved[list(free)] = lows + widths * np.sin(angles) ** 2
             return tuple(moved.tolist())
 
         start = np.arcsin(np.sqrt(((np.take(point, free) - lows) / widths).clip(0, 1)))
-        options = {
-            "initial_simplex": np.vstack([start, start + _FIRST_STRIDE * np.eye(len(free))]),
-            "xatol": precision,
-            "fatol": _ROUGHLY,
-        }
+        simplex = np.vstack([start, start + _FIRST_STRIDE * np.eye(len(free))])
         found = optimize.minimize(
             lambda angles: -self.height(point_at(angles)),
             start,
             method="Nelder-Mead",
-            options=options,
+            options={"initial_simplex": simplex, "xatol": precision, "fatol": _ROUGHLY},
         )
         return max(point, point_at(found.x), key=self.height)
 

@@ -39,7 +39,7 @@ class _Algebra:
     def _merged(self, levels: Ints, chances: Floats) -> _Odds:
         kept = np.flatnonzero((levels <= self._caps).all(axis=1) & (chances > 0))
         different, index = distinct(levels[kept])
-        return _Odds(different, np.bincount(index, chances[kept], len(different)))
+        return _Odds(different, np.bincount(index, chances[kept], len(different)).astype(float))
 
     def either(self, *parts: _Odds) -> _Odds:
         some = [part for part in parts if len(part.chances)]
@@ -62,7 +62,7 @@ class _Algebra:
         """The rounds are the first column."""
         order = np.argsort(totals.levels[:, 0], kind="stable")
         rounds, firsts = np.unique(totals.levels[order, 0], return_index=True)
-        found = defaultdict(lambda: self.never)
+        found: dict[int, _Odds] = defaultdict(lambda: self.never)
         for number, own in zip(rounds.tolist(), np.split(order, firsts[1:]), strict=False):
             found[number] = _Odds(totals.levels[own, 1:], np.exp(totals.log_chances[own]))
         return found

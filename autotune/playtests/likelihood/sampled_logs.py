@@ -11,7 +11,7 @@ from autotune.core.arrays import Floats
 from autotune.playtests.likelihood.crowd import Croupier, Crowd
 from autotune.playtests.likelihood.logs import Belief, Outlook, WrittenLogs, fitting
 
-_TURNS = 2_000_000  # that are played for a whole sheet: a second or so
+_TURNS = 1_000_000  # that are played for a whole sheet: under a second
 _FEWEST_GAMES = 300
 _MOST_GAMES = 20_000
 _FEW_ALIKE = 10  # with fewer games that show a row, its chance is too rough

@@ -6,7 +6,7 @@ import numpy as np
 
 from autotune.core.arrays import Floats, Ints
 from autotune.playtests.likelihood.counting import Census, Counted, Totals, census_of
-from autotune.playtests.likelihood.kernels.playing import ROUNDS
+from autotune.playtests.likelihood.kernels.playing import FIRST_TALLY, ROUNDS
 from autotune.playtests.likelihood.levels import NO_CAP, Allowance, TooMuchWork, distinct, unit_of
 from autotune.playtests.likelihood.racing import census_of_a_race
 from autotune.playtests.likelihood.rows import LikeRows
@@ -32,6 +32,8 @@ def _census(walks: Sequence[Walk], counted: Counted, levels: Ints) -> Census:
 
 
 def _unit(walks: Sequence[Walk], total: int) -> int:
+    if total < FIRST_TALLY:
+        return 1
     amounts = np.concatenate([np.unique(walk.amounts(total)) for walk in set(walks)])
     if not (unit := unit_of(amounts)) or unit * np.abs(amounts).max() >= NO_CAP:
         raise TooMuchWork

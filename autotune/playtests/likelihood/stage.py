@@ -24,7 +24,7 @@ class Stage:
     def with_values(self, values: SlotValues) -> "Stage | None":
         """None if the game has to be read again for these."""
         turns = self.turns.with_values(values)
-        return turns and replace(self, turns=turns)
+        return replace(self, turns=turns) if turns else None
 
     def _lens(self, program: Program) -> Lens:
         return Lens(self.game, self.turns, program, self.watched)

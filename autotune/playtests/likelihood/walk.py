@@ -81,7 +81,8 @@ class Walk:
         """By step, of one of a game's totals. A turn or a round counts as it begins."""
         chain = self.chain
         if total >= FIRST_TALLY:
-            return self._noted[0][chain.route, total - FIRST_TALLY]
+            totals, _ = self._noted
+            return np.asarray(totals[chain.route, total - FIRST_TALLY])
         if total == MOVES:
             return np.asarray(chain.amounts[names.MOVES], float)
         counts = {TURNS: ~self._is_out, ROUNDS: self.movers == 0}

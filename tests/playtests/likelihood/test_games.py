@@ -9,7 +9,7 @@ import autotune
 from autotune.playtests.likelihood.replicas import whole_games
 from autotune.playtests.likelihood.scales import scales_for
 from autotune.playtests.likelihood.weighing import ImpossibleRow, likelihood_of
-from tests.helpers import GAMES, close, game, metrics
+from tests.helpers import GAMES, REFERENCE, close, game, metrics
 from tests.playtests.likelihood.sheets import (
     CLIMB,
     LOCK,
@@ -154,3 +154,40 @@ def test_a_sample_proves_no_row_impossible():
     found = likelihood_of(too_large(CLIMB), of_games([played(13), played(9)]))
     assert (found.impossible, found.unseen) == ((), (3,))
     assert -30 < found.log_likelihood < -10
+
+
+def test_a_large_game_sums_each_turn_once_to_the_same_chances(monkeypatch):
+    monkeypatch.setattr("autotune.playtests.likelihood.waves._LARGE", 0)
+    games = [played(12, seats=(1,)), played(11, is_finished=False), played(9)]
+    in_12 = (comb(11, 8) + comb(11, 7) / 2) / 2**11  # from 19 with any roll, or from 18 with a 2
+    past_11 = sum(comb(11, twos) for twos in range(9)) / 2**11
+    assert chances(game(CLIMB), games) == close([in_12, past_11, 0])
+
+
+def test_a_flowchart_has_its_endings():
+    games = [played(ending="Win"), played(moves=1, ending="Lose")]
+    assert chances(autotune.load_game(GAMES / "craps.toml"), games) == close([244 / 495, 4 / 36])
+
+
+def test_a_named_square_is_a_tally():
+    board = 'board.squares = 8\ndie = "d2"\nsquare = [{ at = 3, name = "Inn" }]'
+    assert chances(game(board), [played(tallies={"Inn": 1})]) == close([3 / 4])
+
+
+def test_pawns_that_play_alone_do_so_at_a_table_too_large_to_solve():
+    """With a 2, the first player takes the ladder to the finish."""
+    board = """
+    board.squares = 60
+    die = "d2"
+    portal = [{ from = 3, to = 60, optional = true }]
+    players = { count = 4, meet = "send_back" }
+    play.style = "alone"
+    """
+    found = likelihood_of(game(board), of_games([played(1, seats=(1,))]))
+    assert not found.is_exact and exp(found.log_likelihood) == close(0.5, 0.03)
+
+
+def test_strong_play_is_sampled_and_says_so():
+    guess = autotune.load_game(REFERENCE / "cards" / "guess.toml")
+    found = likelihood_of(guess, of_games([played(seats=(2,))]))
+    assert "strong play" in found.notes[0] and exp(found.log_likelihood) == close(2 / 3, 0.03)

@@ -123,3 +123,15 @@ def test_each_cell_is_predicted_from_the_rows_before_it():
 def test_an_ending_is_predicted_like_any_cell():
     *_, last = predictions(game(CLIMB), of_logs("height", [*range(2, 19, 2), None], ending="win"))
     assert (last.written, last.values, last.chances.tolist()) == ("win", ("", "win"), [0.5, 0.5])
+
+
+def test_the_deal_of_the_roles_is_no_turn():
+    """Nothing is drawn in a turn, so the first follows straight on the deal."""
+    source = """
+    tables.kinds = [{ name = "Hare", pace = 3 }, { name = "Snail", pace = 1 }]
+    players = { count = 2, roles = "kinds", counters.far = 0 }
+    rules.turn = "far += role.pace\\nif far > 8:\\n    win()"
+    """
+    sheet = of_logs("far", [3, 1, 6, 2, 9], ending="win")
+    assert likelihood_of(game(source), sheet).log_likelihood == close(log(0.5))
+    assert likelihood_of(too_large(source), sheet).log_likelihood == close(log(0.5), abs=0.03)
