@@ -139,7 +139,7 @@ class Landscape:
 
         start = np.arcsin(np.sqrt(((np.take(point, free) - lows) / widths).clip(0, 1)))
         simplex = np.vstack([start, start + _FIRST_STRIDE * np.eye(len(free))])
-        found = optimize.minimize(
+        found = optimize.minimize(  # type: ignore[call-overload]
             lambda angles: -self.height(point_at(angles)),
             start,
             method="Nelder-Mead",
