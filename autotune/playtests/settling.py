@@ -57,11 +57,11 @@ def _noticed(figure: SheetFigure, is_a_log: bool) -> float:
 
 
 def doubts_of(figures: Sequence[SheetFigure], games: int, is_a_log: bool) -> list[Doubt]:
-    """About the first mean, which is the length if there is one, and the least certain chance."""
+    """About the first mean, which is the length if any, and a chance of the fullest column."""
     means = [one for one in figures if one.topic.summary in _AVERAGES]
     shares = [one for one in figures if one.topic.summary is Summary.SHARE]
     shares = [one for one in shares if one.topic.column != FINISHED]
-    shares.sort(key=lambda one: -one.could_hide)
+    shares.sort(key=lambda one: (-one.cells, -one.could_hide))
     doubts = []
     for figure in [*means[:1], *shares[:1]]:
         noticed = _noticed(figure, is_a_log)

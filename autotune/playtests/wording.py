@@ -4,8 +4,8 @@ import math
 
 from autotune.core.words import capital, counted
 from autotune.playtests.figures import LOST, ROLE, WON, SheetFigure, Summary, Topic
-from autotune.playtests.settling import Doubt, Hint
 from autotune.playtests.reading.headings import ENDING, FINISHED, WINNER
+from autotune.playtests.settling import Doubt, Hint
 from autotune.playtests.sheet import LENGTHS
 
 _DIGITS = 3  # the game's side is sampled, and has no more
@@ -83,7 +83,8 @@ def difference(figure: SheetFigure) -> str:
         case Summary.MEAN:
             return f"{column} is {'higher' if is_more else 'lower'}: {seen} on average, {expected}"
         case Summary.PER_TURN:
-            return f"a turn has {'more' if is_more else 'fewer'} {column}: {seen} on average, {expected}"
+            way = "more" if is_more else "fewer"
+            return f"a turn has {way} {column}: {seen} on average, {expected}"
         case Summary.SPREAD:
             what = f"the number of {column}" if column in LENGTHS else column
             return f"{what} varies {'more' if is_more else 'less'}: give or take {seen}, {expected}"

@@ -80,7 +80,10 @@ def _reasons(review: Review) -> Iterator[Finding]:
     if verdict.differences:
         yield Finding("These differ by more than luck", _differences(verdict))
     advice = ["That is a rule that was misread at the table, or a slip in the sheet."]
-    if verdict.explains_the_rest and verdict.figures:
+    if review.sheet.games and len(verdict.against_the_rules) > max(verdict.games / 2, 1):
+        advice.append("With so many, check how you counted: `turns` adds up all the players' turns.")
+        advice.append("A game that was broken off needs `no` in a column `finished`.")
+    elif verdict.explains_the_rest and verdict.figures:
         advice.append("The rest of the sheet agrees with the game.")
     yield from _named_rows(review, "The rules can't produce", verdict.against_the_rules, *advice)
     yield from _named_rows(review, "The file's players never produce", verdict.against_the_players)
@@ -126,7 +129,7 @@ def _doubts(review: Review) -> Iterator[Finding]:
         elif review.own.fit:
             lines.insert(0, "This is for the fitted values.")
         if any(doubt.is_wide for doubt in verdict.doubts):
-            lines.append("Each time that you have four times as many games, the doubt is halved.")
+            lines.append("Four times as many games would halve the doubt.")
         yield Finding(f"What {counted(verdict.games, 'game')} can't show", lines)
 
 
