@@ -16,6 +16,7 @@ from autotune.playtests.sheet import PlaytestSheet
 from autotune.playtests.verdict import SheetVerdict, rows_in_words
 from autotune.playtests.wording import amount, percent, rough
 
+_CHECK = "Check for a slip: one such row can sway the verdict and the pace."
 _MOST_DIFFERENCES = 5
 _MOST_NAMED_ROWS = 6
 _MOST_FIGURES = 16  # besides those that differ
@@ -89,7 +90,7 @@ def _reasons(review: Review) -> Iterator[Finding]:
     yield from _named_rows(review, "The file's players never produce", verdict.against_the_players)
     # Where other values or other players explain a row, it is no slip.
     unlikely = review.kept.verdict.unmatched
-    yield from _named_rows(review, "The game hardly ever gives", unlikely, "Check for a slip.")
+    yield from _named_rows(review, "The game hardly ever gives", unlikely, _CHECK)
 
 
 def _shown(verdict: SheetVerdict) -> list[SheetFigure]:
