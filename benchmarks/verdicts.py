@@ -40,7 +40,8 @@ def _row(text, sheet_of, sheets):
 def verdicts(tiny):
     """A true game should be refused by 5% of its sheets."""
     for name, (text, sheet_of) in TRUE_SHEETS.items():
-        yield {"a true game's sheet": name} | _row(text, sheet_of, 3 if tiny else 400)
+        sheets = 200 if "five columns" in name else 400  # those take far longer to weigh
+        yield {"a true game's sheet": name} | _row(text, sheet_of, 3 if tiny else sheets)
 
 
 def settling(tiny):
