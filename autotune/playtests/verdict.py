@@ -6,9 +6,8 @@ from typing import NamedTuple
 
 from autotune.core.activity import announce
 from autotune.core.errors import InputError
-from autotune.core.words import counted, listed
+from autotune.core.words import counted
 from autotune.games.game import Game
-from autotune.playtests import wording
 from autotune.playtests.figures import SampledFigure, SheetFigure, Summary, judged
 from autotune.playtests.game_figures import SheetsOfGames
 from autotune.playtests.likelihood.replicas import predictions
@@ -66,7 +65,6 @@ class SheetVerdict(NamedTuple):
 
     @property
     def headline(self) -> str:
-        """The verdict alone."""
         if not self.agrees:
             return "The sheet does not agree with the game."
         if not self.figures:
@@ -75,23 +73,6 @@ class SheetVerdict(NamedTuple):
         if any(doubt.is_wide for doubt in self.doubts):
             return f"The sheet agrees with the game, but {games} can show only a large difference."
         return f"The sheet agrees with the game: in {games}, nothing differs by more than luck."
-
-    @property
-    def sentence(self) -> str:
-        """The verdict, with its first reason."""
-        if self.agrees:
-            return self.headline
-        if self.against_the_rules:
-            why = f"the rules can't produce {rows_in_words(self.against_the_rules)}"
-        elif self.differences:
-            why = wording.difference(self.differences[0])
-        else:
-            why = f"the file's players never produce {rows_in_words(self.against_the_players)}"
-        return f"{self.headline} {why[0].upper()}{why[1:]}."
-
-
-def rows_in_words(rows: Sequence[ImpossibleRow], most: int = 5) -> str:
-    return f"{'rows' if rows[1:] else 'row'} {listed((str(one.row) for one in rows), most)}"
 
 
 def _against_the_rules(game: Game, sheet: PlaytestSheet, own: Likelihood) -> list[ImpossibleRow]:

@@ -17,7 +17,7 @@ from autotune.report import plots
 from autotune.report.page import render
 from autotune.report.pictures.canvas import TRACK
 from autotune.report.playtests_words import findings_of, in_short, notes_of
-from autotune.report.plots import Plot
+from autotune.report.plots import Plot, Trace
 
 _SHEET = "your sheet"
 _PLAYED_ROWS = 40_000  # for each curve: enough to make it smooth
@@ -58,8 +58,8 @@ def _of_logs(game: Game, sheets: Sequence[PlaytestSheet]) -> pd.DataFrame:
 def _in_bars(cells: Cells) -> Cells:
     """Each value becomes the middle of its bar. The sheet's are all in view."""
     own, *others = cells.values()
-    low = min(own.min(), *(one.quantile(_TAIL, "lower") for one in others))
-    high = max(own.max(), *(one.quantile(1 - _TAIL, "higher") for one in others))
+    low = float(np.min([own.min(), *(one.quantile(_TAIL, "lower") for one in others)]))
+    high = float(np.max([own.max(), *(one.quantile(1 - _TAIL, "higher") for one in others)]))
     is_whole = all((one % 1 == 0).all() for one in cells.values())
     width = np.ceil((high - low + 1) / _MOST_BARS) if is_whole else (high - low) / _MOST_BARS or 1
     middle = (width - is_whole) / 2
@@ -75,7 +75,7 @@ def _shares(column: str, cells: Cells, noun: str) -> Plot:
     counts = {name: 100 * one.value_counts(normalize=True) for name, one in cells.items()}
     shares = pd.DataFrame(counts).fillna(0).sort_index()
     frames = {name: pd.DataFrame({"x": shares.index, "y": shares[name]}) for name in cells}
-    traces = [plots.bars(frames.pop(_SHEET), "x", "y") | {"name": _SHEET}]
+    traces: list[Trace] = [plots.bars(frames.pop(_SHEET), "x", "y") | {"name": _SHEET}]
     traces[0]["marker"] = {"color": TRACK}
     for style, (name, frame) in enumerate(frames.items()):
         mode = "lines+markers" if are_numbers else "markers"

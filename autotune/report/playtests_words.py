@@ -13,7 +13,7 @@ from autotune.playtests.players import MISTAKES, Account, PlayerRanking, games_t
 from autotune.playtests.reading.headings import ENDING, FINISHED, SQUARE, WINNER
 from autotune.playtests.review import Review
 from autotune.playtests.sheet import PlaytestSheet
-from autotune.playtests.verdict import SheetVerdict, rows_in_words
+from autotune.playtests.verdict import SheetVerdict
 from autotune.playtests.wording import amount, percent, rough
 
 _CHECK = "Check for a slip: one such row can sway the verdict and the pace."
@@ -35,6 +35,11 @@ def _items(clauses: Sequence[str], count: int, noun: str) -> list[str]:
     lines = [f"- {clause}." for clause in clauses]
     more = count - len(clauses)
     return [*lines, f"- And {counted(more, f'more {noun}')}."] if more else lines
+
+
+def _rows_in_words(rows: Sequence[ImpossibleRow]) -> str:
+    numbers = listed((str(one.row) for one in rows), _MOST_NAMED_ROWS)
+    return f"{'rows' if rows[1:] else 'row'} {numbers}"
 
 
 def _cells_of(review: Review, row: int) -> dict[str, str]:
@@ -82,7 +87,9 @@ def _reasons(review: Review) -> Iterator[Finding]:
         yield Finding("These differ by more than luck", _differences(verdict))
     advice = ["That is a rule that was misread at the table, or a slip in the sheet."]
     if review.sheet.games and len(verdict.against_the_rules) > max(verdict.games / 2, 1):
-        advice.append("With so many, check how you counted: `turns` adds up all the players' turns.")
+        advice.append(
+            "With so many, check how you counted: `turns` adds up all the players' turns."
+        )
         advice.append("A game that was broken off needs `no` in a column `finished`.")
     elif verdict.explains_the_rest and verdict.figures:
         advice.append("The rest of the sheet agrees with the game.")
@@ -149,7 +156,7 @@ def _after_the_fit(review: Review) -> str:
     if own.verdict.agrees:
         return f"{start} agrees with the game."
     if own.verdict.explains_the_rest:
-        return f"{start} agrees, but for {rows_in_words(own.verdict.against_the_rules)}."
+        return f"{start} agrees, but for {_rows_in_words(own.verdict.against_the_rules)}."
     return f"{start} {'does not' if review.verdict.agrees else 'still does not'} agree."
 
 
@@ -298,7 +305,7 @@ def what_is_saved(review: Review) -> list[str]:
     if not lines:
         lines.append("Nothing in it has changed: no value was fitted, and no pace was found.")
     if slips := kept.verdict.against_the_rules:
-        lines.append(f"Its rules can't produce {rows_in_words(slips)} of the sheet.")
+        lines.append(f"Its rules can't produce {_rows_in_words(slips)} of the sheet.")
     if not kept.verdict.explains_the_rest:
         lines.append(
             "The sheet does not agree with it, so a goal that it meets may fail at the table."
