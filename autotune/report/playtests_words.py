@@ -212,7 +212,8 @@ def _advice(ranking: PlayerRanking) -> Iterator[str]:
             yield "Or the table may play by other rules than the file's."
         case [first, second, *_]:
             if games := games_to_part(first, second):
-                yield f"About {counted(games, 'more game')} should tell the first two apart."
+                more = counted(games, "more game")
+                yield f"If the first is right, about {more} should rule out the second."
             else:
                 yield "The first two give much the same sheets, so more games may not help."
     for one in ranking.accounts:

@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pytest
 
+import autotune
+from autotune.playtests.reading.read import read_playtests
 from tests.helpers import close, metrics, write
 from tests.playtests import tables
 
@@ -160,3 +162,8 @@ def test_a_saved_game_finds_its_cards_from_another_folder(cli):
     assert metrics(Path("next/same.toml"), "turns") == close(6 / 5)
     assert metrics(Path("next/fitted.toml"), "turns") == close(3)
     assert Path("cards.csv").read_text() == "name,need\nKey,2\n"
+
+
+def test_the_lighthouse_comes_with_a_sheet_and_the_command_for_it(cli):
+    *_, game, sheet = cli("init", "lighthouse").out.split()
+    assert len(read_playtests(sheet, autotune.load_game(game)).games) == 40
