@@ -4,13 +4,15 @@ That is where players write down how things stand. Nothing above asks which kind
 """
 
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 from functools import cached_property, partial
 from typing import Protocol, cast
 
 from autotune.core import limits
 from autotune.core.errors import TooLargeForBestPlay
+from autotune.core.estimate import Unknown
+from autotune.core.quick import only_if_quick
 from autotune.engine.alone import LonePlay
 from autotune.engine.setting_up import setup_of
 from autotune.engine.solved import against, no_replay
@@ -138,6 +140,14 @@ class _PawnTurns:
         self._lone_chains: dict[str, Chain] = {}
 
     @property
+    def _may_grow_rich(self) -> bool:
+        """Without end. To find that out by raising the ceiling on its money takes a minute."""
+        board = self._game.board
+        purse = self._own.purse
+        is_endless = board and board.ring and not board.laps and not purse.win_at
+        return bool(is_endless) and purse.start is not None
+
+    @property
     def _are_apart(self) -> bool:
         game = self._game
         meet = game.ties_pawns or bool(game.board and game.board.meets)
@@ -148,7 +158,8 @@ class _PawnTurns:
         game = self._game
         if self._play.strong_seats:
             return []
-        with suppress(TooLarge, TooLargeForBestPlay):
+        effort = only_if_quick() if self._may_grow_rich else nullcontext()
+        with effort, suppress(TooLarge, TooLargeForBestPlay, Unknown):
             if self._are_apart:
                 return list(map(self._lone_chain, self._play.styles))
             if len(game.places.numbers) ** game.seats <= game.most_positions:

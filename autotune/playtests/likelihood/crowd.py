@@ -134,9 +134,9 @@ class Croupier:
         ended = self._pilot.totals[~self._pilot.goes_on, clock]
         return float(_FAR_LONGER * max(ended.max(initial=1), longest_written))
 
-    @property
-    def work_of_a_game(self) -> float:
-        return float(self._pilot.games["work"].mean()) + 1
+    def work_of_a_game(self, most_turns: float) -> float:
+        shares = np.minimum(most_turns / self._pilot.totals[:, playing.TURNS], 1)
+        return float((self._pilot.games["work"] * shares).mean()) + 1
 
     def after_a_turn(self, crowd: Crowd) -> Crowd:
         return self.played(crowd, playing.TURNS, crowd.totals[:, playing.TURNS] + 1)

@@ -33,7 +33,11 @@ def _smoothed(values: Floats, sample: Floats, shares: Floats, counts: Floats, ga
         curve = multivariate_t(sample.mean(axis=0), spread, _TAILS, allow_singular=True)
         log_expected += np.minimum(curve.logpdf(values) + np.log(steps).sum(), 0)
     blend = (counts + _TRUST) / (np.exp(log_expected) + _TRUST)
-    return np.asarray(log_expected + np.log(blend / (games + 1)))
+    repeats = np.maximum(counts - 1, 0)
+    belief = repeats / (repeats + _TRUST)  # in the count alone, since the curve misses any spike
+    with np.errstate(divide="ignore"):
+        of_the_curve = log_expected + np.log(blend * (1 - belief))
+        return np.asarray(np.logaddexp(of_the_curve, np.log(belief * counts)) - np.log(games + 1))
 
 
 def _weighed(values: Floats, fits: Flags, sample: Floats, kind: Ints, games: int) -> RowChances:
@@ -52,16 +56,15 @@ class RowSampler:
     def __init__(self, croupier: Croupier, longest: float) -> None:
         """`longest` is the most turns, rounds or moves that any row has."""
         self._croupier = croupier
-        self._longest = longest
+        self._horizon = croupier.horizon(TURNS, longest)
         # A power of two, so that games which are much alike have the same luck.
-        games = 2 ** np.round(np.log2(_USUAL_WORK / croupier.work_of_a_game))
+        games = 2 ** np.round(np.log2(_USUAL_WORK / croupier.work_of_a_game(self._horizon)))
         self.games = int(np.clip(games, _FEWEST_GAMES, _MOST_GAMES))
 
     @cached_property
     def _ended(self) -> Crowd:
         croupier = self._croupier
-        horizon = croupier.horizon(TURNS, self._longest)
-        crowd = croupier.played(croupier.new_games(self.games), TURNS, horizon)
+        crowd = croupier.played(croupier.new_games(self.games), TURNS, self._horizon)
         return crowd.picked(np.flatnonzero(~crowd.goes_on))
 
     def weighed(self, rows: LikeRows) -> RowChances:

@@ -135,3 +135,13 @@ def test_the_deal_of_the_roles_is_no_turn():
     sheet = of_logs("far", [3, 1, 6, 2, 9], ending="win")
     assert likelihood_of(game(source), sheet).log_likelihood == close(log(0.5))
     assert likelihood_of(too_large(source), sheet).log_likelihood == close(log(0.5), abs=0.03)
+
+
+def test_a_ring_on_which_money_grows_for_ever_is_sampled():
+    ring = """
+    board = { squares = 4, overshoot = "wrap" }
+    die = "d2"
+    money = { start = 5, pass_start = 3, square_cost = 1 }
+    """
+    found = likelihood_of(game(ring), of_logs("square", [3, 1, 2]))
+    assert not found.is_exact and found.log_likelihood == close(log(1 / 8), abs=0.05)
