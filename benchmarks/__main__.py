@@ -23,6 +23,8 @@ PARTS = {
     "planted": ("planted",),
     "commands": ("start_up", "growth"),
     "studio": ("studio",),
+    "playtests": ("fitting", "covering"),
+    "verdicts": ("verdicts", "settling"),
     "stopping": ("stopping",),
     "models": ("computing", "words"),
     "surviving": ("kills", "coordinator"),

@@ -22,9 +22,11 @@ from autotune.process.positions import TooLarge
 from autotune.process.seats import Players, Purse
 from autotune.process.sides import Sides, sides_of
 from autotune.rules.book import Given, Style
+from autotune.rules.labels import Labels
 from autotune.rules.program import CounterCell, Program
 from autotune.rules.rows import Pile, RowTable
 from autotune.rules.source import Source
+from autotune.rules.texts import Texts
 
 
 class Template(Protocol):
@@ -54,6 +56,7 @@ class Game(ABC):
     board: Board | None = None  # only a board takes pieces
     program: Program | None = None  # if it is written as rules
     play: Play = field(default_factory=Play)
+    words: str = ""  # the designer's own for its rules, as they are written
     styles: Mapping[str, Style] = field(default_factory=dict)  # the designer's own
     numbers: Mapping[str, Given] = field(default_factory=dict)
     tables: Mapping[str, RowTable] = field(default_factory=dict)
@@ -133,6 +136,16 @@ class Game(ABC):
         return {name: counters[name] for name in counters if name not in self.label_counters}
 
     @property
+    def starts(self) -> Mapping[str, Given]:
+        """Of all the designer's counters, as they are written."""
+        return {**self.board.counters, **self.board.own_counters} if self.board else {}
+
+    @property
+    def texts_played(self) -> Sequence[Source]:
+        """Its turn, if it has one, and the rules of each row that play can come to."""
+        return ()
+
+    @property
     def label_counters(self) -> Collection[str]:
         """The others: they hold rows or labels."""
         return self.program.label_counters if self.program else ()
@@ -178,6 +191,11 @@ class Game(ABC):
         return bool(self.program and self.program.hides_cards)
 
     @property
+    def texts(self) -> Texts:
+        """Which rows its rules may come to, and whose own rules they may play."""
+        return Texts(Labels({}, ()), [])
+
+    @property
     def labels_mentioned(self) -> Collection[str]:
         """By its rules. Any other row of a table is treated by its fields alone."""
         return ()
@@ -191,6 +209,16 @@ class Game(ABC):
     def tallies(self) -> Sequence[str]:
         """Those that the designer has named."""
         return ()
+
+    @property
+    def ending_names(self) -> Sequence[str]:
+        """As `ends_at` takes them. A track has only squares."""
+        return self.program.endings if self.program else ()
+
+    @property
+    def labels(self) -> Sequence[str]:
+        """All that its rules know. A counter that holds one holds its index here."""
+        return self.program.labels if self.program else ()
 
     @cached_property
     def _as_it_is(self) -> Template:

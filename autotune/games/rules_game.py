@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import partial
+from functools import cached_property, partial
 
 from autotune.core import limits
 from autotune.core.errors import Clash, InputError, TooLargeForBestPlay, suggest
@@ -26,7 +26,7 @@ from autotune.rules.labels import OPTIONS
 from autotune.rules.mentions import labels_mentioned
 from autotune.rules.program import Program
 from autotune.rules.source import Source
-from autotune.rules.texts import texts_of
+from autotune.rules.texts import Texts, texts_of
 from autotune.solver.best_play import no_best_play
 from autotune.solver.policy import Unbounded, Unsettled
 from autotune.solver.rules_play import chain_with_choices
@@ -104,11 +104,25 @@ class RulesTemplate:
 class RulesGame(Game):
     book: Book
     program: Program
-    used_outside: Collection[str]  # numbers, by [figures] or [players]: they have no slots
+    used_outside: Collection[
+        str
+    ]  # numbers, by [figures], [players] or mistakes: they have no slots
 
     @property
     def tallies(self) -> Sequence[str]:
         return self.program.tallies
+
+    @property
+    def starts(self) -> Mapping[str, Given]:
+        return {**self.book.counters, **self.book.own_counters}
+
+    @cached_property
+    def texts_played(self) -> Sequence[Source]:
+        return [self.book.turn, *texts_of(self.book).played]
+
+    @property
+    def texts(self) -> Texts:
+        return texts_of(self.book)
 
     @property
     def labels_mentioned(self) -> Collection[str]:

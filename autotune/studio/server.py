@@ -157,10 +157,17 @@ def _routes(studio: Studio) -> Blueprint:
 
     @routes.get("/kit.pdf")
     def printed() -> Answer:
+        from autotune.report.kit.artwork import Artwork
         from autotune.report.kit.pages import kit
 
-        pages = kit(session().desk.draft.game, request.args.get("paper", "a4"))
+        desk = session().desk
+        artwork = Artwork(desk.game_file, check=folder.inside)
+        pages = kit(desk.draft.game, request.args.get("paper", "a4"), artwork=artwork)
         return Response(pages, mimetype="application/pdf")
+
+    @routes.get("/played/<any(games, turns):rows>.csv")
+    def played(rows: str) -> Answer:
+        return Response(session().played_sheet(by_turns=rows == "turns"), mimetype="text/csv")
 
     @routes.get("/report")
     def report() -> Answer:
