@@ -27,6 +27,7 @@ class Case(NamedTuple):
     turn: str
     true: float  # worked out by hand
     metric: str = "total.g"
+    style: str = ""
 
 
 def beside_a_die(prize, true):
@@ -36,14 +37,6 @@ def beside_a_die(prize, true):
 
 def for_ever(step, amount, true):
     return Case(f'{step}\ntally("g", roll(6) + {amount})', 3.5 + true, "per_turn.g")
-
-
-def test_a_style_that_always_has_a_choice_raises_no_doubt():
-    turn = 'tally("g", choose(range(roll(6) + 1)))\nwin()'
-    rules = f'rules.turn = """{turn}"""\nplay = {{ style = "bold", styles.bold = "max(options)" }}'
-    played = autotune.simulate(game(rules), games=GAMES, seed=1)
-    assert played.metrics["total.g"] == pytest.approx(3.5, abs=0.1)
-    assert "too rare" not in "".join(played.notes)
 
 
 JACKPOTS = {
@@ -115,6 +108,9 @@ ORDINARY = {
         'tally("g", 2 if 0 < roll(6) <= 3 else 0)\nwin()', 1
     ),
     "a fixed length": Case("n += roll(1)\nif n == 7:\n    win()", 7, "turns"),
+    "a style that always has a choice": Case(
+        'tally("g", choose(range(roll(6) + 1)))\nwin()', 3.5, style="max(options)"
+    ),
     "a ring": for_ever("n = (n + roll(6)) % 40", "n", 19.5),
     "a clock that nothing reads": for_ever("n += 1", "0", 0),
 }
@@ -124,7 +120,8 @@ def verdicts(case, bounds):
     """For each seed: as `analyze --goal` judges it, and as a search does."""
     numbers = {"faces": [0] * 9_999 + [10**9], "prizes": [0] * 9 + [10**9]}
     numbers = {name: value for name, value in numbers.items() if name in case.turn}
-    one = game({"numbers": numbers, "counters": {"n": 0}, "rules": {"turn": case.turn}})
+    styled = {"play": {"style": "own", "styles": {"own": case.style}}} if case.style else {}
+    one = game({"numbers": numbers, "counters": {"n": 0}, "rules": {"turn": case.turn}} | styled)
     objective = Objective({case.metric: bounds})
     games = ENDLESS_GAMES if case.metric.startswith("per_turn") else GAMES
 
