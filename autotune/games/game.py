@@ -216,6 +216,16 @@ class Game(ABC):
         return self.program.endings if self.program else ()
 
     @property
+    def can_be_won(self) -> bool:
+        """Whether any of its endings is a win or a loss."""
+        if self.board:
+            goes_round_for_ever = self.board.ring and not self.board.laps
+            return not goes_round_for_ever or bool(self.purse and self.purse.win_at)
+        if self.has_pawns:
+            return self.seats > 1 and bool(self.ending_names)
+        return bool(self.program and self.program.ways_to_end - {"end"})
+
+    @property
     def labels(self) -> Sequence[str]:
         """All that its rules know. A counter that holds one holds its index here."""
         return self.program.labels if self.program else ()

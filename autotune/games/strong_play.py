@@ -20,7 +20,7 @@ SOONEST = PlayAim("turns", ask.Total(ask.TURNS), -1)
 def lesson_of(program_for: ProgramFor, play: Play, hosted_rules: str = "") -> Lesson:
     """It learns against itself, whoever else is then seated."""
     program = program_for(play.by(RANDOM))
-    is_sure_to_win = program.only_wins and len(program.sides) == 1
+    is_sure_to_win = program.ways_to_end == {"win"} and len(program.sides) == 1
     aim = play.aim or (SOONEST if is_sure_to_win else None)
     return Lesson(program, aim, play.effort, play.seed, hosted_rules)
 

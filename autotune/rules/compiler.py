@@ -168,7 +168,7 @@ def _program(compiled: Formulas, book: Book, counters: Mapping[str, CounterCell]
         endings=list(dict.fromkeys(turn.endings)),
         options=list(dict.fromkeys(turn.options)),
         chooses=turn.chooses,
-        only_wins=turn.ways_to_end == {"win"},
+        ways_to_end=frozenset(turn.ways_to_end),
         move_at=turn.move_at,
     )
 

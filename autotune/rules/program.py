@@ -115,7 +115,7 @@ class Program:
     unseen_names: Collection[str] = ()  # that the turn sets from cards which the mover can't see
     reads_unseen: bool = False  # the turn looks at such cards
     blind_choices: Collection[int] = ()  # instructions: such a card decides whether each comes up
-    only_wins: bool = False  # its text has no other way to end
+    ways_to_end: frozenset[str] = frozenset()  # those of "win", "lose" and "end" in its text
     host_cells: Sequence[int] = ()  # the counters that the host reads and sets
     pawn: LonePawn | None = None
 

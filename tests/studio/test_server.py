@@ -229,10 +229,11 @@ def test_only_the_file_that_changed_outside_is_loaded():
 @pytest.mark.parametrize("path", sorted(CONFIGS.rglob("*.toml")), ids=lambda path: path.stem)
 def test_no_comment_is_lost_with_its_table(path):
     document = tomllib.loads(text := path.read_text())
+    comments = re.findall(r"(?m)^# .*", re.sub(r'(?s)""".*?"""', "", text))  # not the headings
     for key in document:
         new = with_document(text, rest := {k: v for k, v in document.items() if k != key})
         assert tomllib.loads(new) == rest
-        assert all(comment in new for comment in re.findall(r"(?m)^# .*", text))
+        assert all(comment in new for comment in comments)
 
 
 def test_a_spreadsheet_opens_as_a_copy():

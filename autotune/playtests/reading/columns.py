@@ -31,7 +31,7 @@ def _usual(game: Game) -> Iterator[PlaytestColumn]:
     if not game.has_teams and game.seats > (1 if game.has_pawns else 2):
         yield PlaytestColumn(PLAYERS, "how many played")
     yield length_column(game)
-    if _can_be_won(game):
+    if game.can_be_won:
         yield _winner(game)
     if len(game.ending_names) > 1 and not _UNNAMED_ENDINGS.issuperset(game.ending_names):
         yield PlaytestColumn(ENDING, "how it ended", tuple(game.ending_names))
@@ -46,12 +46,6 @@ def length_column(game: Game) -> PlaytestColumn:
     if game.seats > 1:
         return PlaytestColumn("rounds", "count the last, even if cut short")
     return PlaytestColumn("moves", "count each roll")
-
-
-def _can_be_won(game: Game) -> bool:
-    if game.has_pawns:
-        return game.has_track or (game.seats > 1 and bool(game.ending_names))
-    return bool(set(game.ending_names) - {"end"})
 
 
 def _winner(game: Game) -> PlaytestColumn:

@@ -117,4 +117,7 @@ def _fix(cell: str, game: Game) -> str:
     if role := nearest(cell, game.roles):
         return f"Did you mean `{role}`?"
     values = ", ".join([*side_words(game), *game.roles[:10], NOBODY])
-    return f"Write one of: {values}. Seat 1 is whoever took the first turn."
+    return (
+        f"Write one of: {values}. Seat 1 is whoever took the first turn. "
+        "If you noted people's names, give that column another heading."
+    )

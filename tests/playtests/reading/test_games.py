@@ -9,7 +9,7 @@ from autotune.core.errors import InputError
 from autotune.playtests.reading.columns import columns_for
 from autotune.playtests.reading.read import read_playtests
 from autotune.playtests.sheet import PlayedGame
-from tests.helpers import GAMES, close
+from tests.helpers import GAMES, close, game
 from tests.playtests.reading.sheets import (
     CHART,
     DUEL,
@@ -204,6 +204,13 @@ def test_a_cell_that_is_unclear_is_named(rules, text, words):
 )
 def test_the_columns_suit_the_game(rules, headings):
     assert ",".join(column.heading for column in columns_for(loaded(rules))) == headings
+
+
+@pytest.mark.parametrize(
+    "text", ["board = { squares = 8, overshoot = 'wrap' }", "rules.turn = 'end(\"Dusk\")'"]
+)
+def test_a_game_that_nobody_wins_has_no_column_for_the_winner(text):
+    assert "winner" not in [column.heading for column in columns_for(game(text))]
 
 
 @pytest.mark.parametrize("rules", [SOLO, TEAMS, TOGETHER, ROLES, RACE, CHART, "event"])
