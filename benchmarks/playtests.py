@@ -7,7 +7,7 @@ import numpy as np
 from scipy import optimize, stats
 
 import autotune
-from autotune.playtests.fitting import fit
+from autotune.playtests.fitting.fit import fit
 from autotune.playtests.sheet import PlayedGame, PlayedTurn, PlaytestSheet, TurnLog
 from benchmarks.measure import ROOT, agree, best_time, versus
 

@@ -12,11 +12,11 @@ from autotune.formats.table_sheets.linking import as_written, names_beside, path
 from autotune.formats.table_sheets.writing import sheets_of
 from autotune.games.game import Game
 from autotune.playtests.review import Review
-from autotune.report.playtests_words import what_is_saved
+from autotune.report.playtests.findings import what_is_saved
 from autotune.studio.texts import with_document
 
-_MARK = "# Fitted to the playtests in "
-_OUR_HEADER = re.compile(rf"\A{_MARK}.*\n(#.*\n)*\n")
+_MARK = "Fitted to the playtests in "
+_OUR_HEADER = re.compile(rf"\A# {_MARK}.*\n(#.*\n)*\n")
 
 
 def _is_among(path: Path, inputs: Sequence[Path]) -> bool:
@@ -77,7 +77,7 @@ def save(review: Review, out: Path) -> list[str]:
     own_text = "" if is_table(Path(game.file)) else read_text(Path(game.file))
     text = with_document(_OUR_HEADER.sub("", own_text), as_written(document, names))
     said = what_is_saved(review)
-    comments = [f"{_MARK[2:]}{Path(review.sheet.file).name}.", *said]
+    comments = [f"{_MARK}{Path(review.sheet.file).name}.", *said]
     header = "".join(f"# {' '.join(printable(line).splitlines())}\n" for line in comments)
     write_whole(out, f"{header}\n{text}")
     return [

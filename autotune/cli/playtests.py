@@ -39,7 +39,7 @@ def playtests(
     from autotune.formats.table_sheets.linking import files_of
     from autotune.playtests.reading.read import read_playtests
     from autotune.playtests.review import review_of
-    from autotune.report.playtests_json import review_as_json
+    from autotune.report.playtests.as_json import review_as_json
 
     check_ending(report, "--report", PAGE)
     ranges = _ranges(fit or [])
@@ -55,7 +55,7 @@ def playtests(
     else:
         _say_review(review)
     if report:
-        from autotune.report.playtests_page import review_page
+        from autotune.report.playtests.page import review_page
 
         with showing_activity():
             page = review_page(review)
@@ -95,7 +95,7 @@ def _ranges(given: list[str]) -> dict[str, tuple[float, float]]:
 
 
 def _say_review(review: "Review") -> None:
-    from autotune.report.playtests_words import findings_of, in_short, notes_of
+    from autotune.report.playtests.findings import findings_of, in_short, notes_of
 
     say(*in_short(review))
     for finding in findings_of(review):

@@ -24,7 +24,7 @@ class LonePlay:
     seats: Collection[int]  # from 0
 
     def prepare(self, jobs: int) -> None:
-        pass
+        """There is nothing to learn."""
 
     def at(self, machine: Machine) -> Callback:
         copier = Copier(self.program, self.policy.program)

@@ -46,7 +46,7 @@ class ByTurns(Protocol):
     def chains(self) -> Sequence[Chain]:
         """The table's; or one for each seat, if no pawn has a bearing on another.
 
-        None at all, if the game can only be played. Each row is a step.
+        Empty, if the game can only be played. Each row is a step.
         """
 
     @property
@@ -102,11 +102,10 @@ class _RulesTurns:
     def playable(self) -> Playable:
         """Strong play stays the player that learned the file's own values."""
         game = self._game
-        if solved := vars(self).get("chains"):
+        if solved := vars(self).get("chains"):  # only if they are known already
             return _as_solved(solved[0])
-        if isinstance(own := game.solvable, TooLarge) and not (
-            self._values and own.playable.policy
-        ):
+        own = game.solvable
+        if isinstance(own, TooLarge) and not (self._values and own.playable.policy):
             return own.playable._replace(program=own.playable.program.with_values(self._values))
         try:
             return _as_solved(game.chain_of(game.book, game.play, self._values))

@@ -13,13 +13,12 @@ import numpy as np
 from autotune.core.arrays import Floats
 from autotune.core.words import figure
 from autotune.playtests.figures import SampledFigure, Summary, Topic
-from autotune.playtests.likelihood.replicas import Prediction
+from autotune.playtests.likelihood.predictions import PLAY_GOES_ON, Prediction
 from autotune.playtests.likelihood.weighing import ImpossibleRow
 from autotune.playtests.reading.headings import ENDING
 
 _FEW_VALUES = 8  # a column with no more than these has the share of each tested
 _ODD = 0.001  # the chance that a true game's sheet has any cell so unlikely, about
-_GOES_ON = ""  # in the column of endings
 _LEAST_CHANCE = 1e-12  # so that a value which can't be has a logarithm
 Scores = dict[Topic, Floats]  # what a cell adds to each figure, for each value that it may have
 
@@ -41,13 +40,13 @@ def _by_column(predictions: Sequence[Prediction]) -> dict[str, list[Prediction]]
 
 def _of_endings(cells: Sequence[Prediction]) -> Iterator[tuple[Prediction, Scores]]:
     """Whether the game ended; and if it did, how."""
-    names = sorted({str(value) for cell in cells for value in cell.values} - {_GOES_ON})
+    names = sorted({str(value) for cell in cells for value in cell.values} - {PLAY_GOES_ON})
     names = names[:1] if len(names) == 2 else names  # one share says as much as both
     for cell in cells:
         values = np.array(cell.values)
-        ends = values != _GOES_ON
+        ends = values != PLAY_GOES_ON
         yield cell, {Topic(Summary.ENDS, ENDING): ends * 1.0}
-        if cell.written != _GOES_ON and (ending := cell.chances * ends).any():
+        if cell.written != PLAY_GOES_ON and (ending := cell.chances * ends).any():
             shares = {Topic(Summary.SHARE, ENDING, name): (values == name) * 1.0 for name in names}
             yield cell._replace(chances=ending / ending.sum()), shares
 

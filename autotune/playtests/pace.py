@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import stdtrit
 
-from autotune.formats.across import Setting, game_in
 from autotune.games.game import Game
 from autotune.playtests.likelihood.replicas import whole_games
+from autotune.playtests.likelihood.stage import with_players
 from autotune.playtests.sheet import PlayedGame, PlaytestSheet
 
 _GAMES = 4_000  # that give the moves in a turn, to about 1%
@@ -23,9 +23,7 @@ class Pace(NamedTuple):
     counts_moves: bool  # the sheet has them all. Otherwise they are worked out from the game
 
 
-def _mean_lengths(game: Game, players: int | None) -> Mapping[str, float]:
-    if players not in (None, game.seats):
-        game = game_in(game, Setting({"players.count": players}), game.file)
+def _mean_lengths(game: Game) -> Mapping[str, float]:
     played = whole_games(game, _GAMES, longest=_LONGEST)
     return {
         name: float(np.mean([one.lengths[name] for one in played])) for name in played[0].lengths
@@ -34,7 +32,7 @@ def _mean_lengths(game: Game, players: int | None) -> Mapping[str, float]:
 
 def pace_of(game: Game, sheet: PlaytestSheet, left_out: Collection[int] = ()) -> Pace | None:
     """All the seconds over all the moves, so that the game's `minutes` are then the sheet's."""
-    usual = cache(lambda players: _mean_lengths(game, players))
+    usual = cache(lambda players: _mean_lengths(with_players(game, players, sheet.file)))
 
     def moves_of(one: PlayedGame) -> float:
         if "moves" in one.lengths:

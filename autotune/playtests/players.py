@@ -16,7 +16,8 @@ from autotune.core.estimate import NoValue
 from autotune.core.files import Value
 from autotune.core.words import listed
 from autotune.games.game import Game
-from autotune.playtests.fitting import Fit, FittedValue, Ranges, fit
+from autotune.playtests.fitting.fit import Fit, FittedValue, fit
+from autotune.playtests.fitting.open_values import Ranges
 from autotune.playtests.seating import played_by
 from autotune.playtests.settling import in_round_numbers
 from autotune.playtests.sheet import PlaytestSheet
@@ -25,9 +26,10 @@ from autotune.playtests.wording import percent
 from autotune.process.play import ALONE, BEST, RANDOM, STRONG
 
 MISTAKES = "play.mistakes"
+_RANDOM_PLAY = "random play"
 _TOLD_APART = 20  # times as likely. The true kind falls so far behind another at most 1 time in 20
 _ANY_MISTAKES = {MISTAKES: (0.0, 1.0)}
-_NO_MISTAKES = 0.005  # a share below this is as good as none
+_NO_MISTAKES = 0.005  # a share below this is as good as none, and one so near to 1 as all
 _PARTED = 3.4  # standard deviations between two kinds' figures: 4 sheets in 5 then tell them apart
 _ALIKE = 0.2  # below this many, the difference may be only the luck of the replicas
 
@@ -40,19 +42,29 @@ class Account(NamedTuple):
     fit: Fit | None = None
 
     @property
+    def fitted(self) -> dict[str, FittedValue]:
+        return self.fit.values if self.fit else {}
+
+    @property
     def score(self) -> float:
-        return self.verdict.likelihood.score - (len(self.fit.values) if self.fit else 0)
+        return self.verdict.likelihood.score - len(self.fitted)
 
     @property
     def fitted_mistakes(self) -> FittedValue | None:
-        return self.fit.values.get(MISTAKES) if self.fit else None
+        return self.fitted.get(MISTAKES)
+
+    @property
+    def is_random(self) -> bool:
+        """A mistake is a choice at random, so whoever makes nothing else has no style left."""
+        play = self.game.play
+        return self.style == _RANDOM_PLAY or play.mistakes > 1 - _NO_MISTAKES
 
     @property
     def style(self) -> str:
         """In words, with no mention of mistakes."""
         play = self.game.play
         good = "strong play" if _is_strong(self.game) else "best play"
-        words = {BEST: good, ALONE: good, STRONG: "strong play", RANDOM: "random play"}
+        words = {BEST: good, ALONE: good, STRONG: "strong play", RANDOM: _RANDOM_PLAY}
         words |= {name: f'the style "{name}"' for name in play.own_styles}
         by_seat = [words[style] for style in play.styles]
         if len(set(by_seat)) == 1:
@@ -61,6 +73,8 @@ class Account(NamedTuple):
 
     @property
     def title(self) -> str:
+        if self.is_random:
+            return _RANDOM_PLAY
         mistakes = float(self.game.play.mistakes)
         if self.fitted_mistakes and mistakes < _NO_MISTAKES < self.fitted_mistakes.interval[1]:
             return f"{self.style} with up to {percent(self.fitted_mistakes.interval[1])} mistakes"
@@ -87,12 +101,7 @@ class PlayerRanking(NamedTuple):
         return list(filter(self.stands, self.accounts))
 
 
-def account_of(
-    game: Game,
-    sheet: PlaytestSheet,
-    ranges: Ranges,
-    intervals: bool = True,
-) -> Account:
+def account_of(game: Game, sheet: PlaytestSheet, ranges: Ranges, intervals: bool = True) -> Account:
     found = fit(game, sheet, ranges, intervals=intervals) if ranges else None
     fitted = found.game if found else game
     return Account(fitted, verdict_of(fitted, sheet), found)
@@ -158,6 +167,13 @@ def _kinds(game: Game) -> list[_Kind]:
     ]
 
 
+def _errs_as_the_file(kind: _Kind, game: Game, ranges: Ranges) -> bool:
+    """Both have their mistakes fitted, or neither makes any."""
+    if MISTAKES in ranges:
+        return kind.fits_mistakes
+    return not (kind.fits_mistakes or game.play.mistakes)
+
+
 def ranking_of_players(
     game: Game, sheet: PlaytestSheet, ranges: Ranges, own: Account
 ) -> PlayerRanking:
@@ -167,16 +183,13 @@ def ranking_of_players(
     for kind in _kinds(game):
         try:
             seated = played_by(game, kind.style)
-            is_own = seated.play.styles == game.play.styles
-            if kind.fits_mistakes:
-                is_own = is_own and MISTAKES in ranges
-            else:
-                is_own = is_own and MISTAKES not in ranges and not game.play.mistakes
-            if is_own:
+            if seated.play.styles == game.play.styles and _errs_as_the_file(kind, game, ranges):
                 continue
             free = {**_ranges_for(seated, ranges), **(_ANY_MISTAKES if kind.fits_mistakes else {})}
             with part_of_the_work(f"trying {kind.name}"):
-                accounts.append(account_of(seated, sheet, free, intervals=len(free) == 1))
+                account = account_of(seated, sheet, free, intervals=len(free) == 1)
+            if not (account.is_random and own.is_random):
+                accounts.append(account)
         except InputError as error:
             notes.append(f"The ranking leaves out {kind.name}: {error.problem}")
         except NoValue as why:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from autotune.core.activity import part_of_the_work
 from autotune.games.game import Game
-from autotune.playtests.fitting import Ranges
+from autotune.playtests.fitting.open_values import Ranges
 from autotune.playtests.pace import Pace, pace_of
 from autotune.playtests.players import Account, PlayerRanking, account_of, ranking_of_players
 from autotune.playtests.sheet import PlaytestSheet
@@ -31,7 +31,7 @@ def _to_keep(own: Account, ranking: PlayerRanking | None) -> Account:
 def review_of(game: Game, sheet: PlaytestSheet, ranges: Ranges) -> Review:
     verdict = verdict_of(game, sheet)
     own = Account(game, verdict)
-    if ranges:  # no row is left out: other values may well produce it
+    if ranges:
         with part_of_the_work("fitting"):
             own = account_of(game, sheet, ranges)
     slips = {one.row for one in own.verdict.against_the_rules}

@@ -5,9 +5,9 @@ from autotune.formats.load import read_game
 from autotune.games.game import Game
 
 
-def played_by(game: Game, style: Value = None, mistakes: Value = None) -> Game:
-    """Both are as [play] has them. None leaves one to its default."""
-    play = game.document.get("play", {}) | {"style": style, "mistakes": mistakes}
+def played_by(game: Game, style: Value) -> Game:
+    """With no mistakes. The `style` is as [play] has it, or None for the default."""
+    play = game.document.get("play", {}) | {"style": style, "mistakes": None}
     play = {key: value for key, value in play.items() if value is not None}
     document = game.document | {"play": play}
     if not play:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-LENGTHS = ("turns", "rounds", "moves")
+LENGTHS = ("turns", "rounds", "moves")  # in the order in which `playing.py` numbers its clocks
 
 
 class PlayedGame(NamedTuple):

@@ -10,7 +10,7 @@ from autotune.core.words import counted
 from autotune.games.game import Game
 from autotune.playtests.figures import SampledFigure, SheetFigure, Summary, judged
 from autotune.playtests.game_figures import SheetsOfGames
-from autotune.playtests.likelihood.replicas import predictions
+from autotune.playtests.likelihood.predictions import predictions
 from autotune.playtests.likelihood.weighing import ImpossibleRow, Likelihood, likelihood_of
 from autotune.playtests.log_figures import log_figures, unmatched_turns
 from autotune.playtests.reading.headings import SQUARE

@@ -32,6 +32,10 @@ def amount(topic: Topic, value: float) -> str:
     return percent(value) if topic.summary in _SHARES else rough(round(value, 9))
 
 
+def _as_a_subject(column: str) -> str:
+    return f"the number of {column}" if column in LENGTHS else column
+
+
 def _event(topic: Topic) -> str:
     """That which a share counts."""
     column = topic.column
@@ -40,12 +44,7 @@ def _event(topic: Topic) -> str:
     if topic.summary is Summary.REPEATS:
         return f"{column} is as in the row before"
     if topic.summary is Summary.BAND:
-        is_a_length = column in LENGTHS
-        return (
-            f"the number of {column} is {topic.value}"
-            if is_a_length
-            else f"{column} is {topic.value}"
-        )
+        return f"{_as_a_subject(column)} is {topic.value}"
     if column == WINNER and topic.value in (WON, LOST):
         return "the players win" if topic.value == WON else "the players lose"
     if column in (WINNER, ROLE):
@@ -86,8 +85,8 @@ def difference(figure: SheetFigure) -> str:
             way = "more" if is_more else "fewer"
             return f"a turn has {way} {column}: {seen} on average, {expected}"
         case Summary.SPREAD:
-            what = f"the number of {column}" if column in LENGTHS else column
-            return f"{what} varies {'more' if is_more else 'less'}: give or take {seen}, {expected}"
+            way = "more" if is_more else "less"
+            return f"{_as_a_subject(column)} varies {way}: give or take {seen}, {expected}"
         case Summary.SURPRISE:
             way = "more" if is_more else "fewer"
             return f"{column} takes {way} unlikely values than the game expects"
@@ -116,9 +115,8 @@ def doubt_in_words(doubt: Doubt) -> str:
     hidden = doubt.figure.could_hide
     if topic.summary is Summary.SHARE:
         what = f"the chance that {_event(topic)}"
-        by = (
-            f"{min(hidden, max(doubt.figure.expected, 1 - doubt.figure.expected)) * 100:.0f} in 100"
-        )
+        most = max(doubt.figure.expected, 1 - doubt.figure.expected)  # that a chance can be off by
+        by = f"{min(hidden, most) * 100:.0f} in 100"
         narrowed = f"{doubt.noticed * 100:.0f} in 100"
     elif topic.summary is Summary.ENDS:
         what = "the length of a game"

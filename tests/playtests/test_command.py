@@ -94,6 +94,24 @@ def test_the_kind_of_player_is_found_and_saved(cli, luck, first, play):
     assert saved == play | {"styles": {"rough": '"force"'}}
 
 
+@pytest.mark.parametrize("style", ["best", "random"])
+def test_nothing_but_mistakes_is_called_random_play(cli, style):
+    """Random play wins 3 turns in 10, and this sheet wins a few less."""
+    game = f'play.style = "{style}"' + SAFE.partition("[play.styles]")[0]
+    files = _files(game, tables.lock_games(100, seed=3, luck=0.27, most=40))
+    found = cli("playtests", *files, "--json").json
+    assert [one["name"] for one in found["players"]] == ["random play", "best play"]
+    could_be = "What looks like random play could be best play with"
+    assert (could_be in cli("playtests", *files).out) == (style == "best")
+
+
+def test_a_kind_that_agrees_but_is_far_less_likely_is_not_said_to_fail(cli, monkeypatch):
+    """Best play fits these best, and mistakes only cost it a factor of e."""
+    monkeypatch.setattr("autotune.playtests.players._TOLD_APART", 2)
+    ran = cli("playtests", *_files(SAFE, "turns\n" + "1\n2\n" * 3))
+    assert "were tried, best play explains the sheet best." in ran.out
+
+
 def test_it_says_when_no_kind_of_player_explains_the_sheet(cli):
     ran = cli("playtests", *_files(SAFE, "turns\n" + "4\n" * 40), "--out", "fitted.toml")
     assert ran.status == 1 and "No kind of player explains the sheet." in ran.out

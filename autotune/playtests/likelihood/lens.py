@@ -12,6 +12,7 @@ from autotune.games.game import Game
 from autotune.playtests.likelihood.kernels.noting import OF_THE_BOARD, Dropout, Tallying
 from autotune.playtests.likelihood.kernels.playing import GOES_ON
 from autotune.playtests.likelihood.levels import distinct
+from autotune.playtests.reading.headings import MONEY, SQUARE
 from autotune.playtests.sheet import PlayedGame
 from autotune.process.names import Ending
 from autotune.process.sides import side_of
@@ -19,8 +20,6 @@ from autotune.rules.book import ROLE
 from autotune.rules.kernels.positions import ALL, Reading
 from autotune.rules.program import Program
 
-SQUARE = "square"
-MONEY = "money"
 BANKRUPT = "bankrupt"  # as an ending, whatever node it happens on
 _NOWHERE = -1
 _NO_CARD = -1

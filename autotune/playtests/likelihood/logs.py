@@ -17,9 +17,8 @@ class WrittenLogs(NamedTuple):
     watched: Watched
     cells: Floats  # by turn; and by counter, and then the ending. NaN where nothing is written
     different: Floats  # the same, by kind of row
-    kinds: Ints  # this and the next two are by turn
+    kinds: Ints  # this and the next are by turn
     rows: Ints
-    is_left_out: Flags
     first: Ints  # by log: where its turns begin
 
 
@@ -47,7 +46,7 @@ class FollowedTurn(NamedTuple):
     chance: float  # given the rows before it
 
 
-def written_logs(game: Game, logs: Sequence[TurnLog], left_out: Collection[int]) -> WrittenLogs:
+def written_logs(game: Game, logs: Sequence[TurnLog]) -> WrittenLogs:
     turns = [turn for log in logs for turn in log.turns]
     counters = list(dict.fromkeys([name for turn in turns for name in turn.counters]))
     cells = np.full((len(turns), len(counters) + 1), np.nan)
@@ -68,7 +67,7 @@ def written_logs(game: Game, logs: Sequence[TurnLog], left_out: Collection[int])
     different = np.zeros((kinds.max() + 1, cells.shape[1]))
     different[kinds] = cells
     watched = Watched(counters, has_endings=any(log.turns[-1].ending for log in logs))
-    return WrittenLogs(watched, cells, different, kinds, rows, np.isin(rows, list(left_out)), first)
+    return WrittenLogs(watched, cells, different, kinds, rows, first)
 
 
 def _label_in(turn: PlayedTurn, counter: str, labels: Sequence[str]) -> float:
@@ -77,33 +76,35 @@ def _label_in(turn: PlayedTurn, counter: str, labels: Sequence[str]) -> float:
     return labels.index(label) if label in labels else turn.counters.get(counter, np.nan)
 
 
-def fitting(shown: Floats, written: Floats) -> Flags:
-    """By way."""
+def matching(shown: Floats, written: Floats) -> Flags:
+    """By way: it shows all that is written."""
     return np.asarray(~(np.abs(shown - written) > 0).any(axis=-1))
 
 
-def followed(start: Belief, logs: WrittenLogs, log: int) -> Iterator[FollowedTurn]:
-    """It stops after a row that follows the game's certain end."""
+def followed(
+    start: Belief, logs: WrittenLogs, log: int, slips: Collection[int] = ()
+) -> Iterator[FollowedTurn]:
+    """It stops after a row that follows the game's certain end. The `slips` are rows."""
     belief = start
     for turn in range(logs.first[log], logs.first[log + 1]):
         written = logs.cells[turn]
         outlook = belief.ahead(written)
-        chances = outlook.chances * fitting(outlook.shown, written)
+        chances = outlook.chances * matching(outlook.shown, written)
         chance = float(chances.sum())
         yield FollowedTurn(turn, outlook, chance)
         if not len(chances):
             return
-        if chance and not logs.is_left_out[turn]:
+        if chance and logs.rows[turn] not in slips:
             belief = outlook.then(chances / chance)
         else:
             belief = belief.after_a_slip(outlook, written)
 
 
 def columns_at_fault(outlook: Outlook, written: Floats) -> list[int]:
-    """The fewest that can't be, by themselves. None, if the game is already over."""
+    """The fewest that can't be, by themselves. Empty, if the game is already over."""
     filled = np.flatnonzero(~np.isnan(written)).tolist()
     for count in range(len(filled)):
         for columns in map(list, combinations(filled, count)):
-            if not fitting(outlook.shown[:, columns], written[columns]).any():
+            if not matching(outlook.shown[:, columns], written[columns]).any():
                 return columns
     return list(filled)

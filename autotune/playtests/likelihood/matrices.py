@@ -9,7 +9,7 @@ import numpy as np
 
 from autotune.core.arrays import Floats, Ints
 from autotune.playtests.likelihood.kernels.forward import follow
-from autotune.playtests.likelihood.logs import WrittenLogs, fitting
+from autotune.playtests.likelihood.logs import WrittenLogs, matching
 
 ENTRIES_A_ROW = 2_000  # of the matrices, which take as long to make as a row takes without them
 MOST_ENTRIES = 10_000_000
@@ -26,7 +26,7 @@ class WholeTurns(NamedTuple):
 
 def matrices_of(turns: WholeTurns, positions: int, logs: WrittenLogs) -> Floats:
     """Positions with the same future become one: the last face of a die seldom matters again."""
-    kind, turn = np.nonzero(fitting(turns.shown, logs.different[:, None]))
+    kind, turn = np.nonzero(matching(turns.shown, logs.different[:, None]))
     shape = (positions, len(logs.different), positions)
     places = np.ravel_multi_index((turns.sources[turn], kind, turns.targets[turn]), shape)
     futures = np.bincount(places, turns.chances[turn], np.prod(shape)).reshape(shape)

@@ -31,29 +31,30 @@ class Prediction(NamedTuple):
 
 
 def predictions(
-    game: Game, sheet: PlaytestSheet, left_out: Collection[int] = (), seed: int = 1
+    game: Game, sheet: PlaytestSheet, slips: Collection[int] = (), seed: int = 1
 ) -> list[Prediction]:
-    scales = LogScales(game, sheet, left_out)
+    """The `slips` are rows. Each is still a turn, but it is not predicted, or relied on."""
+    scales = LogScales(game, sheet)
     stages = scales.stages(game)
     with suppress(TooMuchWork):
-        return list(_predicted(game, sheet, scales, scales.solved_start(stages)))
-    return list(_predicted(game, sheet, scales, scales.sampled_start(stages, seed)))
+        return list(_predicted(game, sheet, slips, scales, scales.solved_start(stages)))
+    return list(_predicted(game, sheet, slips, scales, scales.sampled_start(stages, seed)))
 
 
 def _predicted(
-    game: Game, sheet: PlaytestSheet, scales: LogScales, start: Belief
+    game: Game, sheet: PlaytestSheet, slips: Collection[int], scales: LogScales, start: Belief
 ) -> Iterator[Prediction]:
     logs = scales.logs
     endings = dict(enumerate([*game.ending_names, _UNNAMED])) | {GOES_ON: PLAY_GOES_ON}
     for number, log in enumerate(sheet.logs):
-        for turn, one in enumerate(followed(start, logs, number), 1):
-            if logs.is_left_out[one.turn]:
+        for turn, one in enumerate(followed(start, logs, number, slips), 1):
+            row = log.turns[turn - 1].row
+            if row in slips:
                 continue
             cells = logs.cells[one.turn].tolist()
             is_unsaid = logs.watched.has_endings and np.isnan(cells[-1])
             cells[-1] = GOES_ON if is_unsaid else cells[-1]
             for column, values, chances in _by_column(one.outlook, cells):
-                row = log.turns[turn - 1].row
                 name = scales.columns[column]
                 cell = Prediction(row, log.name, turn, name, cells[column], values, chances)
                 if column < len(cells) - 1:

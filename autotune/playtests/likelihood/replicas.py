@@ -12,9 +12,7 @@ from autotune.playtests.likelihood.crowd import Croupier, Crowd
 from autotune.playtests.likelihood.kernels.playing import FIRST_TALLY, GOES_ON, TURNS
 from autotune.playtests.likelihood.lens import Conclusion, Watched
 from autotune.playtests.likelihood.logs import written_logs
-from autotune.playtests.likelihood.predictions import Prediction as Prediction
-from autotune.playtests.likelihood.predictions import predictions as predictions
-from autotune.playtests.likelihood.rows import clock_of, watched_in
+from autotune.playtests.likelihood.rows import clock_of, longest_in, watched_in
 from autotune.playtests.likelihood.stage import stage_of, with_players
 from autotune.playtests.sheet import LENGTHS, PlayedGame, PlayedTurn, PlaytestSheet, TurnLog
 
@@ -88,8 +86,7 @@ def _games_like(
     lengths = np.array([one.lengths.get(LENGTHS[clock], np.nan) for one in games], float)
     luck = np.random.default_rng(seed).random((len(games), count))
     limits = _limits(lengths, [not one.is_finished for one in games], luck)
-    longest = max((length for one in games for length in one.lengths.values()), default=0)
-    limits = limits.ravel().clip(max=croupier.horizon(clock, longest))
+    limits = limits.ravel().clip(max=croupier.horizon(clock, longest_in(games)))
     crowd = croupier.played(croupier.new_games(len(limits)), clock, limits)
     outcomes = _outcomes(croupier, crowd)
     finished = cycle([one for one in games if one.is_finished] or games)
@@ -129,7 +126,7 @@ def _logs_like(game: Game, logs: Sequence[TurnLog], count: int, seed: int) -> li
 
     One that has an ending is played to its own end; any other for at most as many turns.
     """
-    watched = written_logs(game, logs, ()).watched
+    watched = written_logs(game, logs).watched
     croupier = stage_of(game, watched).croupier(seed)
     models = [log for log in logs for _ in range(count)]
     limits = np.array([len(log.turns) for log in models], float)

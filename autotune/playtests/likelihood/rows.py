@@ -13,10 +13,7 @@ from autotune.playtests.sheet import LENGTHS, PlayedGame
 
 
 class RowChances(NamedTuple):
-    """By row."""
-
-    log_chances: Floats  # -inf for one that the rules can't produce
-    is_unseen: Flags  # it never came up in the sample
+    log_chances: Floats  # by row: -inf for one that the rules can't produce
     is_exact: bool
 
 
@@ -29,7 +26,7 @@ class LikeRows(NamedTuple):
     games: Sequence[PlayedGame]
     values: Floats  # and by total
 
-    def fitting(self, conclusions: Sequence[Conclusion]) -> Flags:
+    def matching(self, conclusions: Sequence[Conclusion]) -> Flags:
         """By row and conclusion."""
         keys = [(game.ending, game.seats, game.role) for game in self.games]
         by_key = dict(zip(keys, self.games, strict=True))
@@ -40,6 +37,11 @@ class LikeRows(NamedTuple):
 def watched_in(games: Sequence[PlayedGame]) -> Watched:
     tallies = dict.fromkeys(name for game in games for name in game.tallies)
     return Watched(tallies=list(tallies), has_endings=any(game.ending for game in games))
+
+
+def longest_in(games: Sequence[PlayedGame]) -> int:
+    """The most turns, rounds or moves that any of them has."""
+    return max((length for game in games for length in game.lengths.values()), default=0)
 
 
 def clock_of(game: PlayedGame) -> int | None:

@@ -9,7 +9,7 @@ import numpy as np
 
 from autotune.core.arrays import Floats
 from autotune.playtests.likelihood.crowd import Croupier, Crowd
-from autotune.playtests.likelihood.logs import Belief, Outlook, WrittenLogs, fitting
+from autotune.playtests.likelihood.logs import Belief, Outlook, WrittenLogs, matching
 
 _TURNS = 1_000_000  # that are played for a whole sheet: under a second
 _FEWEST_GAMES = 300
@@ -36,7 +36,7 @@ class CrowdBelief:
 
     def ahead(self, written: Floats) -> Outlook:
         outlook = self._played(self.games)
-        if fitting(outlook.shown, written).sum() < _FEW_ALIKE:
+        if matching(outlook.shown, written).sum() < _FEW_ALIKE:
             return self._played(_SECOND_LOOK * self.games)
         return outlook
 

@@ -14,7 +14,7 @@ from autotune.core.arrays import Flags, Floats, Ints
 from autotune.playtests.likelihood.crowd import Croupier, Crowd
 from autotune.playtests.likelihood.kernels.playing import TURNS
 from autotune.playtests.likelihood.levels import distinct, unit_of
-from autotune.playtests.likelihood.rows import LikeRows, RowChances
+from autotune.playtests.likelihood.rows import LikeRows
 
 _USUAL_WORK = 60_000_000  # steps: about half a second
 _FEWEST_GAMES = 500
@@ -40,7 +40,7 @@ def _smoothed(values: Floats, sample: Floats, shares: Floats, counts: Floats, ga
         return np.asarray(np.logaddexp(of_the_curve, np.log(belief * counts)) - np.log(games + 1))
 
 
-def _weighed(values: Floats, fits: Flags, sample: Floats, kind: Ints, games: int) -> RowChances:
+def _log_chances(values: Floats, fits: Flags, sample: Floats, kind: Ints, games: int) -> Floats:
     """`fits` is by row and kind of game, and `kind` by game of the sample."""
     levels = np.rint(np.concatenate([values, sample]) / _ROUGH_STEP).astype(np.int64)
     different, index = distinct(levels)
@@ -49,7 +49,7 @@ def _weighed(values: Floats, fits: Flags, sample: Floats, kind: Ints, games: int
     by_level = counts.reshape(len(different), kinds)
     seen = (by_level[index[: len(values)]] * fits).sum(axis=1)
     shares = (fits @ by_level.sum(axis=0) + 0.5) / (len(sample) + 0.5)
-    return RowChances(_smoothed(values, sample, shares, seen, games), seen == 0, is_exact=False)
+    return _smoothed(values, sample, shares, seen, games)
 
 
 class RowSampler:
@@ -67,17 +67,17 @@ class RowSampler:
         crowd = croupier.played(croupier.new_games(self.games), TURNS, self._horizon)
         return crowd.picked(np.flatnonzero(~crowd.goes_on))
 
-    def weighed(self, rows: LikeRows) -> RowChances:
+    def log_chances(self, rows: LikeRows) -> Floats:
         return self._finished(rows) if rows.clock is None else self._broken_off(rows, rows.clock)
 
-    def _finished(self, rows: LikeRows) -> RowChances:
+    def _finished(self, rows: LikeRows) -> Floats:
         conclusions, kind = self._croupier.lens.conclusions(self._ended.turn_ends)
         sample = self._ended.totals[:, list(rows.totals)]
-        return _weighed(rows.values, rows.fitting(conclusions), sample, kind, self.games)
+        return _log_chances(rows.values, rows.matching(conclusions), sample, kind, self.games)
 
-    def _broken_off(self, rows: LikeRows, clock: int) -> RowChances:
+    def _broken_off(self, rows: LikeRows, clock: int) -> Floats:
         """The clock is their first column."""
-        found = RowChances(np.zeros(len(rows.games)), np.zeros(len(rows.games), np.bool_), False)
+        found = np.zeros(len(rows.games))
         crowd = self._croupier.new_games(self.games)
         for length in np.unique(rows.values[:, 0]).tolist():
             crowd = self._croupier.played(crowd, clock, length)
@@ -86,7 +86,5 @@ class RowSampler:
             fits = np.ones((len(own), 1), np.bool_)
             sample = crowd.totals[:, list(rows.totals[1:])]
             kind = np.zeros(len(crowd), np.int64)
-            part = _weighed(rows.values[own, 1:], fits, sample, kind, self.games)
-            found.log_chances[own] = part.log_chances
-            found.is_unseen[own] = part.is_unseen
+            found[own] = _log_chances(rows.values[own, 1:], fits, sample, kind, self.games)
         return found

@@ -14,16 +14,15 @@ from autotune.games.game import Game
 from autotune.playtests.likelihood.levels import TooMuchWork
 from autotune.playtests.likelihood.logs import Belief, columns_at_fault, followed, written_logs
 from autotune.playtests.likelihood.matrices import chances_by
-from autotune.playtests.likelihood.rows import RowChances, sorted_rows, watched_in
+from autotune.playtests.likelihood.rows import RowChances, longest_in, sorted_rows, watched_in
 from autotune.playtests.likelihood.sampled_logs import least_chance, new_crowd
 from autotune.playtests.likelihood.sampled_rows import RowSampler
 from autotune.playtests.likelihood.solved_logs import Turns, at_the_start
 from autotune.playtests.likelihood.solved_rows import solved_log_chances
 from autotune.playtests.likelihood.stage import Stage, stage_of, with_players
+from autotune.playtests.reading.headings import ENDING, WINNER
 from autotune.playtests.sheet import PlayedGame, PlaytestSheet
 
-ENDING = "ending"
-_WINNER = "winner"
 _MOST_AT_FAULT = 2  # columns that are tried together. Beyond that, the whole row is named
 Stages = Mapping[int, Stage]  # by the number of players
 
@@ -38,29 +37,27 @@ class Scales(Protocol):
     def stages(self, game: Game) -> Stages: ...
 
     def weigh(self, stages: Stages, seed: int, may_solve: bool = True) -> RowChances:
-        """By entry. One that is left out has the chance 1."""
+        """By entry."""
 
     def at_fault(self, stages: Stages, entries: Sequence[int]) -> list[tuple[str, ...]]:
         """For each of these that can't be: the fewest columns that can't be, by themselves."""
 
 
-def scales_for(game: Game, sheet: PlaytestSheet, left_out: Collection[int]) -> Scales:
-    return LogScales(game, sheet, left_out) if sheet.logs else GameScales(game, sheet, left_out)
+def scales_for(game: Game, sheet: PlaytestSheet) -> Scales:
+    return LogScales(game, sheet) if sheet.logs else GameScales(game, sheet)
 
 
 class GameScales:
-    def __init__(self, game: Game, sheet: PlaytestSheet, left_out: Collection[int]) -> None:
+    def __init__(self, game: Game, sheet: PlaytestSheet) -> None:
         self.rows = np.array([one.row for one in sheet.games], np.int64)
         self._sheet = sheet
         self._seats = game.seats
         self._watched = watched_in(sheet.games)
         by_players: dict[int, dict[int, PlayedGame]] = defaultdict(dict)
         for entry, one in enumerate(sheet.games):
-            if one.row not in left_out:
-                by_players[one.players or game.seats][entry] = one
+            by_players[one.players or game.seats][entry] = one
         tallies = self._watched.tallies
         self._alike = {count: sorted_rows(own, tallies) for count, own in by_players.items()}
-        self._longest = max((n for one in sheet.games for n in one.lengths.values()), default=0)
 
     def stages(self, game: Game) -> Stages:
         """The sheet's own numbers of players come before the game's."""
@@ -74,7 +71,6 @@ class GameScales:
 
     def weigh(self, stages: Stages, seed: int, may_solve: bool = True) -> RowChances:
         log_chances = np.zeros(len(self.rows))
-        is_unseen = np.zeros(len(self.rows), np.bool_)
         is_exact = True
         for count, stage in stages.items():
             sampler = None
@@ -83,9 +79,10 @@ class GameScales:
                     if may_solve and stage.walks:
                         log_chances[rows.places] = solved_log_chances(stage.walks, rows)
                         continue
-                sampler = sampler or RowSampler(stage.croupier(seed), self._longest)
-                log_chances[rows.places], is_unseen[rows.places], is_exact = sampler.weighed(rows)
-        return RowChances(log_chances, is_unseen, is_exact)
+                sampler = sampler or RowSampler(stage.croupier(seed), longest_in(self._sheet.games))
+                log_chances[rows.places] = sampler.log_chances(rows)
+                is_exact = False
+        return RowChances(log_chances, is_exact)
 
     def at_fault(self, stages: Stages, entries: Sequence[int]) -> list[tuple[str, ...]]:
         games = [self._sheet.games[entry] for entry in entries]
@@ -111,7 +108,7 @@ class GameScales:
 
 
 def _columns_of(game: PlayedGame) -> list[str]:
-    has = {_WINNER: game.seats is not None or game.role, ENDING: game.ending}
+    has = {WINNER: game.seats is not None or game.role, ENDING: game.ending}
     outcome = [name for name in has if has[name] and game.is_finished]
     return [*game.lengths, *game.tallies, *outcome]
 
@@ -120,15 +117,15 @@ def _with_only(game: PlayedGame, columns: Collection[str]) -> PlayedGame:
     return game._replace(
         lengths={name: length for name, length in game.lengths.items() if name in columns},
         tallies={name: total for name, total in game.tallies.items() if name in columns},
-        seats=game.seats if _WINNER in columns else None,
-        role=game.role if _WINNER in columns else None,
+        seats=game.seats if WINNER in columns else None,
+        role=game.role if WINNER in columns else None,
         ending=game.ending if ENDING in columns else None,
     )
 
 
 class LogScales:
-    def __init__(self, game: Game, sheet: PlaytestSheet, left_out: Collection[int]) -> None:
-        self.logs = written_logs(game, sheet.logs, left_out)
+    def __init__(self, game: Game, sheet: PlaytestSheet) -> None:
+        self.logs = written_logs(game, sheet.logs)
         self.rows = self.logs.rows
         self.columns = [*self.logs.watched.counters, ENDING]
         self._seats = game.seats
@@ -158,17 +155,15 @@ class LogScales:
         with suppress(TooMuchWork), np.errstate(divide="ignore"):
             if may_solve:
                 chances = self._solved(self._turns(stages))
-                return RowChances(np.log(chances), np.zeros(len(chances), np.bool_), is_exact=True)
+                return RowChances(np.log(chances), is_exact=True)
         chances = np.zeros(len(self.rows))
         self._fill_in(chances, self.sampled_start(stages, seed))
-        is_unseen = chances == 0
-        chances[is_unseen] = least_chance(self.logs)
-        return RowChances(np.log(chances), is_unseen, is_exact=False)
+        chances[chances == 0] = least_chance(self.logs)
+        return RowChances(np.log(chances), is_exact=False)
 
     def _solved(self, turns: Sequence[Turns]) -> Floats:
         matrices = None if turns[1:] else turns[0].matrices(self.logs)
         chances = np.zeros(len(self.rows)) if matrices is None else chances_by(matrices, self.logs)
-        chances[self.logs.is_left_out] = 0
         if not chances.all():
             self._fill_in(chances, at_the_start(turns))
         return chances
@@ -181,7 +176,6 @@ class LogScales:
             chances[first[log] : first[log + 1]] = 1
             for one in followed(start, self.logs, log):
                 chances[one.turn] = one.chance
-        chances[self.logs.is_left_out] = 1
 
     def at_fault(self, stages: Stages, entries: Sequence[int]) -> list[tuple[str, ...]]:
         start = self.solved_start(stages)

@@ -11,7 +11,7 @@ from autotune.core.arrays import Flags, Floats, Ints
 from autotune.playtests.likelihood.kernels.flowing import flow
 from autotune.playtests.likelihood.kernels.playing import GOES_ON
 from autotune.playtests.likelihood.levels import Allowance, TooMuchWork
-from autotune.playtests.likelihood.logs import Belief, Outlook, WrittenLogs, fitting
+from autotune.playtests.likelihood.logs import Belief, Outlook, WrittenLogs, matching
 from autotune.playtests.likelihood.matrices import (
     ENTRIES_A_ROW,
     MOST_ENTRIES,
@@ -94,7 +94,7 @@ class TableBelief:
         """Half goes to the turns that could be, and half to any of this seat's that look so."""
         turns = self.turns
         ways, chances = self.next_turn
-        is_alike = fitting(turns.shown, written) & np.isin(turns.movers, turns.movers[ways])
+        is_alike = matching(turns.shown, written) & np.isin(turns.movers, turns.movers[ways])
         alike = np.flatnonzero(is_alike)
         both = np.append(chances / chances.sum(), np.ones(len(alike)) / max(len(alike), 1))
         return np.append(ways, alike), both / both.sum()

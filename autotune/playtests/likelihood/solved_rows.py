@@ -52,7 +52,7 @@ def solved_log_chances(walks: Sequence[Walk], rows: LikeRows) -> Floats:
         found = _log_chances_at(levels, census.going)
     else:
         found = np.full(len(levels), -np.inf)
-        fits = rows.fitting(list(census.ended))
+        fits = rows.matching(list(census.ended))
         for number, totals in enumerate(census.ended.values()):
             own = np.where(fits[:, number], _log_chances_at(levels, totals), -np.inf)
             found = np.logaddexp(found, own)

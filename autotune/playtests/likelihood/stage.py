@@ -31,7 +31,7 @@ class Stage:
 
     @cached_property
     def walks(self) -> Sequence[Walk]:
-        """The table's, or one for each seat of a race. None, if the game can't be solved."""
+        """The table's, or one for each seat of a race. Empty, if the game can't be solved."""
         chains = self.turns.chains
         walks = {chain: Walk(chain, self._lens(legend_of(chain).program)) for chain in chains}
         return [walks[chain] for chain in chains]

@@ -1,13 +1,11 @@
 """How likely a game makes a sheet."""
 
-from collections.abc import Collection
 from typing import NamedTuple
 
 import numpy as np
 
 from autotune.games.game import Game
-from autotune.playtests.likelihood.rows import RowChances
-from autotune.playtests.likelihood.scales import Scales, Stages, scales_for
+from autotune.playtests.likelihood.scales import Stages, scales_for
 from autotune.playtests.sheet import PlaytestSheet
 
 _SLIP = -20.0  # the log-likelihood of a row that can't be: less than that of nearly any that can
@@ -15,14 +13,13 @@ _SLIP = -20.0  # the log-likelihood of a row that can't be: less than that of ne
 
 class ImpossibleRow(NamedTuple):
     row: int  # as the spreadsheet numbers it
-    columns: tuple[str, ...]  # the fewest that can't be. None, if the log's game was already over
+    columns: tuple[str, ...]  # the fewest that can't be. Empty, if the log's game was already over
     log: str | None = None  # the name of its game, in a sheet of turns
 
 
 class Likelihood(NamedTuple):
     log_likelihood: float  # of the rows that the rules can produce, and so always finite
     impossible: tuple[ImpossibleRow, ...]  # proven. A log carries on after each
-    unseen: tuple[int, ...]  # rows that never came up in the sample, which proves nothing
     is_exact: bool
     notes: tuple[str, ...]
 
@@ -32,18 +29,10 @@ class Likelihood(NamedTuple):
         return self.log_likelihood + _SLIP * len(self.impossible)
 
 
-def likelihood_of(
-    game: Game, sheet: PlaytestSheet, left_out: Collection[int] = (), seed: int = 1
-) -> Likelihood:
-    """`left_out` are rows. In a log, such a row is still a turn, and is taken for a slip."""
-    scales = scales_for(game, sheet, left_out)
+def likelihood_of(game: Game, sheet: PlaytestSheet, seed: int = 1) -> Likelihood:
+    scales = scales_for(game, sheet)
     stages = scales.stages(game)
-    return described(scales.weigh(stages, seed), sheet, scales, stages)
-
-
-def described(
-    chances: RowChances, sheet: PlaytestSheet, scales: Scales, stages: Stages
-) -> Likelihood:
+    chances = scales.weigh(stages, seed)
     cannot_be = chances.log_chances == -np.inf
     impossible = []
     if entries := np.flatnonzero(cannot_be).tolist():
@@ -54,7 +43,6 @@ def described(
     return Likelihood(
         log_likelihood=float(chances.log_chances[~cannot_be].sum()),
         impossible=tuple(impossible),
-        unseen=tuple(np.unique(scales.rows[chances.is_unseen]).tolist()),
         is_exact=chances.is_exact,
         notes=() if chances.is_exact else (_why_sampled(stages),),
     )

@@ -147,14 +147,14 @@ class RowSorter:
         if self._game is not None and last.cells[self._game]:
             return False
         lengths = [at for at in self._lengths if last.cells[at]]
-        return bool(lengths) and all(_sums_up(last.cells[at], above, at) for at in lengths)
+        return bool(lengths) and all(_is_total_or_mean(last.cells[at], above, at) for at in lengths)
 
 
 def _filled(row: SheetRow) -> list[str]:
     return [cell for cell in row.cells if cell]
 
 
-def _sums_up(cell: str, above: Sequence[SheetRow], at: int) -> bool:
+def _is_total_or_mean(cell: str, above: Sequence[SheetRow], at: int) -> bool:
     found = (number(row.cells[at]) for row in above if row.cells[at])
     values = [value for value in found if value is not None]
     if (value := number(cell)) is None or not values:

@@ -86,9 +86,9 @@ def _counts_up(column: SheetColumn, groups: Groups) -> bool:
         values = [value for value in found if value is not None]
         steps += (later - earlier for earlier, later in pairwise(values))
         starts += values[:1]
-    return 2 * steps.count(Fraction(1)) > len(steps) and 2 * sum(one <= 1 for one in starts) > len(
-        starts
-    )
+    goes_by_ones = 2 * steps.count(Fraction(1)) > len(steps)
+    starts_low = 2 * sum(one <= 1 for one in starts) > len(starts)
+    return goes_by_ones and starts_low
 
 
 def _changes_within(column: SheetColumn, groups: Groups) -> bool:

@@ -30,11 +30,6 @@ def played(turns=None, tallies=None, **rest):
     return PlayedGame(0, written, tallies or {}, **rest)
 
 
-def of_games(games):
-    """The first is in row 2, under the headings."""
-    return PlaytestSheet("s.csv", tuple(one._replace(row=row) for row, one in enumerate(games, 2)))
-
-
 def of_logs(counter, *logs, ending=None):
     """Each log has a value, or None, for each turn."""
     found = []

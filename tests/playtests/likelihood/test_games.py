@@ -10,15 +10,8 @@ from autotune.playtests.likelihood.replicas import whole_games
 from autotune.playtests.likelihood.scales import scales_for
 from autotune.playtests.likelihood.weighing import ImpossibleRow, likelihood_of
 from tests.helpers import GAMES, REFERENCE, close, game, metrics
-from tests.playtests.likelihood.sheets import (
-    CLIMB,
-    LOCK,
-    RACE,
-    chance_of_a_race,
-    of_games,
-    played,
-    too_large,
-)
+from tests.playtests.likelihood.sheets import CLIMB, LOCK, RACE, chance_of_a_race, played, too_large
+from tests.playtests.tables import of_games
 
 COINS = """
 counters.day = 0
@@ -40,7 +33,7 @@ if chance(role.hit):
 
 
 def chances(loaded, games):
-    scales = scales_for(loaded, of_games(games), ())
+    scales = scales_for(loaded, of_games(games))
     found = scales.weigh(scales.stages(loaded), seed=1)
     assert found.is_exact
     return np.exp(found.log_chances).tolist()
@@ -138,7 +131,6 @@ def test_an_impossible_row_is_named_by_its_fewest_columns():
     assert found.impossible == (ImpossibleRow(3, ("turns",)), ImpossibleRow(4, ("turns", "moves")))
     assert found.log_likelihood == close(log(0.5**10))
     assert found.score < found.log_likelihood
-    assert not likelihood_of(game(CLIMB), sheet, left_out={3, 4}).impossible
 
 
 def test_a_game_too_large_to_solve_is_sampled_and_says_so():
@@ -152,8 +144,7 @@ def test_a_game_too_large_to_solve_is_sampled_and_says_so():
 
 def test_a_sample_proves_no_row_impossible():
     found = likelihood_of(too_large(CLIMB), of_games([played(13), played(9)]))
-    assert (found.impossible, found.unseen) == ((), (3,))
-    assert -30 < found.log_likelihood < -10
+    assert not found.impossible and -30 < found.log_likelihood < -10
 
 
 def test_a_large_game_sums_each_turn_once_to_the_same_chances(monkeypatch):

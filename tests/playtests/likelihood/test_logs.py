@@ -108,8 +108,10 @@ def test_a_sampled_log_comes_near_and_says_so():
 
 
 def test_a_sampled_log_carries_on_after_a_row_that_never_came_up():
-    found = likelihood_of(too_large(CLIMB), of_logs("height", [2, 4, 15, 7, 9]))
-    assert (found.impossible, found.unseen) == ((), (4,))
+    sheet = of_logs("height", [2, 4, 15, 7, 9])
+    assert not likelihood_of(too_large(CLIMB), sheet).impossible
+    *_, last = predictions(too_large(CLIMB), sheet)
+    assert last.values == (8, 9) and last.chances.tolist() == close([0.5, 0.5], abs=0.02)
 
 
 def test_each_cell_is_predicted_from_the_rows_before_it():
@@ -118,6 +120,11 @@ def test_each_cell_is_predicted_from_the_rows_before_it():
     before = by_every_history(FACES[:-1])
     expected = [by_every_history([*FACES[:-1], face]) / before for face in range(1, 7)]
     assert cells[-1].values == (1, 2, 3, 4, 5, 6) and cells[-1].chances.tolist() == close(expected)
+
+
+def test_a_slip_is_not_predicted():
+    cells = predictions(game(CLIMB), of_logs("height", [2, 4, 15, 7, 9]), slips={4})
+    assert [one.row for one in cells] == [2, 3, 5, 6] and cells[-1].values == (8, 9)
 
 
 def test_an_ending_is_predicted_like_any_cell():

@@ -13,10 +13,10 @@ from tests.playtests.likelihood.sheets import (
     LOCK,
     RACE,
     chance_of_a_race,
-    of_games,
     of_logs,
     played,
 )
+from tests.playtests.tables import of_games
 
 
 def test_a_replica_has_the_columns_and_players_of_each_row():

@@ -1,12 +1,11 @@
 """What a playtest sheet says of a game, in the words of the terminal and of the page."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from autotune.core.words import counted, figure, listed
 from autotune.playtests import wording
 from autotune.playtests.figures import ROLE, SheetFigure, Summary
-from autotune.playtests.fitting import Fit
 from autotune.playtests.game_figures import winner_in_words
 from autotune.playtests.likelihood.weighing import ImpossibleRow
 from autotune.playtests.players import MISTAKES, Account, PlayerRanking, games_to_part
@@ -145,14 +144,14 @@ def _value(path: str, value: float) -> str:
     return percent(value) if path == MISTAKES else rough(value)
 
 
-def _values_in_words(fit: Fit) -> str:
-    return listed(f"{path} = {_value(path, one.value)}" for path, one in fit.values.items())
+def _values_in_words(account: Account, but_for: Collection[str] = ()) -> str:
+    paths = [path for path in account.fitted if path not in but_for]
+    return listed(f"{path} = {_value(path, account.fitted[path].value)}" for path in paths)
 
 
 def _after_the_fit(review: Review) -> str:
     own = review.own
-    assert own.fit
-    start = f"With {_values_in_words(own.fit)}, the sheet"
+    start = f"With {_values_in_words(own)}, the sheet"
     if own.verdict.agrees:
         return f"{start} agrees with the game."
     if own.verdict.explains_the_rest:
@@ -190,6 +189,8 @@ def _how_people_play(ranking: PlayerRanking, own: Account) -> str:
             return f"No kind of player explains the sheet. The nearest is {first.title}."
         case [better, *_] if own.verdict.explains_the_rest and not ranking.stands(own):
             return f"But {better.title} explains it far better than {own.title}."
+        case [best] if sum(one.verdict.explains_the_rest for one in ranking.accounts) > 1:
+            return f"Of the kinds of player that were tried, {best.title} explains the sheet best."
         case [only]:
             return f"Of the kinds of player that were tried, only {only.title} explains the sheet."
         case several:
@@ -217,17 +218,23 @@ def _advice(ranking: PlayerRanking) -> Iterator[str]:
             else:
                 yield "The first two give much the same sheets, so more games may not help."
     for one in ranking.accounts:
-        if one.fitted_mistakes and ranking.stands(one):
-            low, high = one.fitted_mistakes.interval
-            if low < high:
-                yield f"The mistakes could be anything from {percent(low)} to {percent(high)}."
+        if ranking.stands(one):
+            yield from _doubt_about_mistakes(one)
+
+
+def _doubt_about_mistakes(account: Account) -> Iterator[str]:
+    low, high = account.fitted_mistakes.interval if account.fitted_mistakes else (0, 0)
+    if low == high:
+        return
+    if not account.is_random:
+        yield f"The mistakes could be anything from {percent(low)} to {percent(high)}."
+    elif low and account.style != account.title:
+        yield f"What looks like random play could be {account.style} with {percent(low)} mistakes."
 
 
 def _other_values(account: Account) -> str:
-    values = account.fit.values if account.fit else {}
-    return listed(
-        f"{path} = {rough(one.value)}" for path, one in values.items() if path != MISTAKES
-    )
+    """Its title has the mistakes."""
+    return _values_in_words(account, but_for=[MISTAKES])
 
 
 def _the_players(review: Review) -> Iterator[Finding]:

@@ -3,11 +3,10 @@
 from autotune.core.files import Document
 from autotune.playtests import wording
 from autotune.playtests.figures import SheetFigure
-from autotune.playtests.fitting import Fit
-from autotune.playtests.players import Account
+from autotune.playtests.players import Account, PlayerRanking
 from autotune.playtests.review import Review
 from autotune.playtests.verdict import SheetVerdict
-from autotune.report.playtests_words import in_short, notes_of
+from autotune.report.playtests.findings import in_short, notes_of
 
 
 def _figure(figure: SheetFigure) -> Document:
@@ -21,8 +20,8 @@ def _figure(figure: SheetFigure) -> Document:
     }
 
 
-def _fitted(fit: Fit | None) -> Document:
-    values = fit.values if fit else {}
+def _fitted(account: Account) -> Document:
+    values = account.fitted
     return {path: {"value": one.value, "interval": one.interval} for path, one in values.items()}
 
 
@@ -49,16 +48,14 @@ def _verdict(verdict: SheetVerdict) -> Document:
     }
 
 
-def _player(review: Review, account: Account) -> Document:
-    assert review.ranking
-    values = account.fit.values if account.fit else {}
+def _player(ranking: PlayerRanking, account: Account) -> Document:
     return {
         "name": account.title,
         "score": account.score,
         "agrees": account.verdict.explains_the_rest,
-        "ruled_out": not review.ranking.stands(account),
+        "ruled_out": not ranking.stands(account),
         "sampled": not account.verdict.likelihood.is_exact,
-        "values": {path: one.value for path, one in values.items()},
+        "values": {path: one.value for path, one in account.fitted.items()},
     }
 
 
@@ -68,9 +65,9 @@ def review_as_json(review: Review) -> Document:
     return _verdict(review.verdict) | {
         "verdict": " ".join(in_short(review)),
         "games": review.verdict.games,
-        "fitted": _fitted(review.own.fit),
+        "fitted": _fitted(review.own),
         "after_fit": _verdict(review.own.verdict) if review.own.fit else None,
-        "players": [_player(review, one) for one in ranking.accounts] if ranking else [],
+        "players": [_player(ranking, one) for one in ranking.accounts] if ranking else [],
         "seconds_per_move": {"value": pace.seconds, "interval": pace.interval} if pace else None,
         "notes": [
             *notes_of(review),

@@ -10,7 +10,7 @@ from autotune.core.files import Document, Value
 from autotune.formats import paths
 from autotune.formats.table_paths import reached_by
 from autotune.games.game import Game
-from autotune.playtests.likelihood.profile import Axis
+from autotune.playtests.fitting.profile import Axis
 
 KEY = "--fit"
 MOST_FITTED = 6  # values at once: the work grows with their cube, and no playtest tells more apart

@@ -1,6 +1,6 @@
 """The values that make a sheet likeliest, each with its 95% interval."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -11,16 +11,14 @@ from autotune.core.arrays import Floats
 from autotune.core.errors import InputError
 from autotune.formats.across import Setting, game_in
 from autotune.games.game import Game
+from autotune.playtests.fitting.open_values import KEY, OpenValue, Ranges, open_values
+from autotune.playtests.fitting.profile import Height, Landscape, Point, Reach
+from autotune.playtests.fitting.smoothing import smoothed
 from autotune.playtests.likelihood.matrices import chances_by
-from autotune.playtests.likelihood.profile import Height, Landscape, Point, Reach
 from autotune.playtests.likelihood.scales import LogScales, Stages, scales_for
-from autotune.playtests.likelihood.smoothing import smoothed
-from autotune.playtests.likelihood.weighing import Likelihood, described
-from autotune.playtests.open_values import KEY, OpenValue, open_values
-from autotune.playtests.open_values import Ranges as Ranges
 from autotune.playtests.sheet import PlaytestSheet
 
-_CANNOT_BE = -1e4  # for such a row. So the values that leave the fewest of them always come first
+_CANNOT_BE = -1e4  # for an impossible row, so that values which leave the fewest come first
 _NO_GAME = -1e12  # for values that break the rules. A search needs a finite number
 _DIGITS_TRIED = 9  # the rules reckon in fractions, and these keep them small
 _DIGITS_KEPT = 6
@@ -31,13 +29,11 @@ class FittedValue(NamedTuple):
     value: float  # an int, if it is stepped
     interval: tuple[float, float]  # 95%
     own: float | None  # the file's
-    is_at_an_edge: bool  # the interval reaches an end of the range
 
 
 class Fit(NamedTuple):
     values: dict[str, FittedValue]  # by path. A list or a column has one for each entry
     game: Game  # with those values
-    likelihood: Likelihood  # of that
     notes: tuple[str, ...]
 
 
@@ -49,14 +45,9 @@ class _Trials:
     """The sheet, weighed against the game with any values."""
 
     def __init__(
-        self,
-        game: Game,
-        sheet: PlaytestSheet,
-        values: Sequence[OpenValue],
-        left_out: Collection[int],
-        seed: int,
+        self, game: Game, sheet: PlaytestSheet, values: Sequence[OpenValue], seed: int
     ) -> None:
-        self.scales = scales_for(game, sheet, left_out)
+        self.scales = scales_for(game, sheet)
         self.refusals: list[InputError] = []
         self._game = game
         self._values = values
@@ -93,6 +84,13 @@ class _Trials:
         self.is_exact = chances.is_exact
         return _height_of(chances.log_chances)
 
+    def check(self, fitted: Game) -> None:
+        """A search ends somewhere even if no value makes a game, and only play may show that."""
+        try:
+            self.scales.weigh(self.scales.stages(fitted), self._seed, self.is_exact)
+        except InputError as error:
+            raise InputError("", KEY, f"with such values, {error.problem}", error.fix) from None
+
     def straight_line(self) -> Height | None:
         """A guess at the heights of a long log, which saves solving the game for each value.
 
@@ -125,7 +123,7 @@ def _height_of(log_chances: Floats) -> float:
 
 
 class _NotExact(Exception):
-    pass
+    """A height had to be sampled, and so the search starts again."""
 
 
 class _Found(NamedTuple):
@@ -171,31 +169,19 @@ def _first_guess(one: OpenValue) -> float:
 
 
 def fit(
-    game: Game,
-    sheet: PlaytestSheet,
-    ranges: Ranges,
-    left_out: Collection[int] = (),
-    seed: int = 1,
-    intervals: bool = True,
+    game: Game, sheet: PlaytestSheet, ranges: Ranges, seed: int = 1, intervals: bool = True
 ) -> Fit:
     """Raises InputError for a bad path or range. Without `intervals`, each is (value, value)."""
     values = open_values(game, ranges)
-    trials = _Trials(game, sheet, values, left_out, seed)
+    trials = _Trials(game, sheet, values, seed)
     peak, reaches = _searched(trials, values, intervals)
     fitted_game = trials.game_at(peak, _DIGITS_KEPT)
-    try:
-        stages = trials.scales.stages(fitted_game)
-        chances = trials.scales.weigh(stages, seed, trials.is_exact)
-    except InputError as error:
-        raise InputError("", KEY, f"with such values, {error.problem}", error.fix) from None
+    trials.check(fitted_game)
     fitted = {}
     notes: list[str] = []
     for one, value, reach in zip(values, peak, reaches, strict=True):
         low, high = (_written(end, one, _DIGITS_KEPT) for end in (reach.low, reach.high))
-        is_at_an_edge = reach.low <= one.axis.low or reach.high >= one.axis.high
-        fitted[one.path] = FittedValue(
-            _written(value, one, _DIGITS_KEPT), (low, high), one.own, is_at_an_edge
-        )
+        fitted[one.path] = FittedValue(_written(value, one, _DIGITS_KEPT), (low, high), one.own)
         notes += _notes_on(one, reach) if intervals else ()
     if trials.refusals:
         notes.append(
@@ -203,7 +189,7 @@ def fit(
         )
     if not trials.is_exact:
         notes.append("The fit is by sampling, so its values and intervals are rough.")
-    return Fit(fitted, fitted_game, described(chances, sheet, trials.scales, stages), tuple(notes))
+    return Fit(fitted, fitted_game, tuple(notes))
 
 
 def _notes_on(one: OpenValue, reach: Reach) -> Iterator[str]:

@@ -10,7 +10,7 @@ import numpy as np
 from scipy.stats import qmc
 
 from autotune.core.arrays import Floats, Ints
-from autotune.playtests.likelihood.profile import DROP, Axis, Height, Point
+from autotune.playtests.fitting.profile import DROP, Axis, Height, Point
 
 _POINTS_A_TERM = 1.5  # of the cubic, in each round
 _ROUNDS = 3

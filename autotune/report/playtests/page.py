@@ -16,7 +16,7 @@ from autotune.playtests.sheet import LENGTHS, PlaytestSheet
 from autotune.report import plots
 from autotune.report.page import render
 from autotune.report.pictures.canvas import TRACK
-from autotune.report.playtests_words import findings_of, in_short, notes_of
+from autotune.report.playtests.findings import findings_of, in_short, notes_of
 from autotune.report.plots import Plot, Trace
 
 _SHEET = "your sheet"
