@@ -25,8 +25,10 @@ def _first_files(decks: Sequence[DeckPictures], out: Path, stem: str) -> Iterato
     taken = set()
     for deck in decks:
         name = "_".join(re.findall(r"[^\W_]+", deck.name.lower()))[:_LONGEST_NAME] or "deck"
+        # A dash tells two decks of one name apart, since ".2" marks a deck's second grid.
         names = (one.name.replace(".", "-") for one in names_like(Path(name)))
-        taken.add(name := next(one for one in names if one not in taken))
+        name = next(one for one in names if one not in taken)
+        taken.add(name)
         yield start.with_name(f"{start.name}.{name}.png")
 
 

@@ -8,17 +8,10 @@ from typer import Argument, Option
 import autotune
 from autotune.cli.arguments import Metrics
 from autotune.cli.output import write_output
-from autotune.cli.terminal import (
-    say,
-    say_frame,
-    say_notes,
-    say_warnings,
-    warn,
-)
+from autotune.cli.terminal import say, say_frame, say_notes, say_warnings, warn
 from autotune.cli.waiting import showing_activity
 from autotune.core import optional
 from autotune.core.errors import InputError
-from autotune.core.section import Section
 
 _PDF = ".pdf"
 _WEB_PAGES = (".html", ".htm")
@@ -43,9 +36,9 @@ def _check_report(report: Path | None, paper: str | None) -> None:
 
 
 def _size_of(paper: str | None) -> tuple[float, float]:
-    from autotune.report.kit.pages import PAPERS
+    from autotune.report.kit.setting import paper_size
 
-    return PAPERS[Section({"--paper": (paper or "a4").lower()}, "").choice("--paper", PAPERS)]
+    return paper_size(paper or "a4")
 
 
 def _write_report(

@@ -1,5 +1,6 @@
 """The commands that make a picture, a kit or an export of a game."""
 
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -9,9 +10,7 @@ import autotune
 from autotune.cli.arguments import GameFile, OutFile
 from autotune.cli.endings import EXPORTS, PICTURE, check_ending
 from autotune.cli.output import write_output
-from autotune.cli.terminal import (
-    warn,
-)
+from autotune.cli.terminal import warn
 from autotune.core.errors import InputError, suggest
 from autotune.core.files import free_name
 
@@ -23,8 +22,6 @@ def draw(
     no_rules: Annotated[bool, Option("--no-rules", help="Leave out the rules below it.")] = False,
 ) -> None:
     """Draw a game: as SVG, PNG or PDF into --out; else as SVG into a pipe, or beside the game."""
-    import sys
-
     from autotune.report.pictures.canvas import notes_of
 
     check_ending(out, "--out", PICTURE)

@@ -17,7 +17,7 @@ from typing import NamedTuple
 from autotune.core.errors import InputError
 from autotune.core.files import Value
 from autotune.core.words import figure, listed
-from autotune.formats.glossary import Glossary, Meaning, NamePath, Unfillable, exact
+from autotune.formats.glossary import PRINT_A_BRACE, Glossary, Meaning, NamePath, Unfillable, exact
 from autotune.rules.source import Source
 from autotune.rules.two_meanings import refuse_two_meanings
 
@@ -50,7 +50,8 @@ def number_text(number: Fraction | float) -> str:
     return f"{decimal:f}" if Fraction(decimal) == number else str(number)
 
 
-def _percent_text(number: Fraction | float) -> str:
+def percent_text(number: Fraction | float) -> str:
+    """Marked as near, unless it is exact."""
     text = number_text(100 * number)
     if "/" in text or _NEAR in text:
         return f"{_NEAR}{figure(float(f'{float(100 * number):.3g}'))}%"
@@ -69,7 +70,7 @@ def _value_text(value: Value, as_percent: bool) -> str:
         parts = [f"{_value_text(part, as_percent)} {key}" for key, part in value.items() if part]
         return listed(parts, len(parts)) or "nothing"
     if isinstance(value, Fraction | float):
-        return _percent_text(value) if as_percent else number_text(value)
+        return percent_text(value) if as_percent else number_text(value)
     return str(value)
 
 
@@ -116,6 +117,8 @@ def _of_a_formula(text: str, glossary: Glossary) -> tuple[Value, list[Meaning]]:
     """With the values that it gives away. A list's length gives none of its entries."""
     if calls := [name for name in _CALL.findall(text) if name not in _FUNCTIONS]:
         raise Unfillable(f"has {calls[0]}()", f"Braces can only use {listed(_FUNCTIONS)}.")
+    if text.startswith("+"):
+        raise Unfillable("would lose its +", "Write the + before the braces.")
     meanings: list[Meaning] = []
     told: list[Meaning] = []
 
@@ -127,10 +130,14 @@ def _of_a_formula(text: str, glossary: Glossary) -> tuple[Value, list[Meaning]]:
 
     formula = _NAME.sub(stand_in, text)
     try:
-        return _result(formula, tuple(map(_operand, meanings))), told
+        value = _result(formula, tuple(map(_operand, meanings)))
     except InputError:
         fix = "Write a formula such as {2 * price}, and in it a list's first entry as price[0]."
         raise Unfillable("can't be worked out", fix) from None
+    if isinstance(value, list):  # 2 * [1, 5] is [1, 5, 1, 5], and not [2, 10]
+        fix = "Reckon with one entry at a time, as in {2 * price.1}."
+        raise Unfillable("reckons with a whole list", fix)
+    return value, told
 
 
 def _found(text: str, glossary: Glossary) -> tuple[Meaning, list[Meaning]]:
@@ -153,10 +160,10 @@ def _filling(written: str, glossary: Glossary) -> Filling:
     text = written[1:-1].strip()
     if not text:
         problem = {"{": "is never closed", "}": "was never opened"}.get(written, "is empty")
-        raise Unfillable(problem, "For a brace that is to be printed, write {{ or }}.")
+        raise Unfillable(problem, PRINT_A_BRACE)
     if "|" in text:
         return Filling("", written)  # which form it is, is settled once the numbers are known
-    wants_percent = text.endswith("%") and not glossary.is_a_heading(text)
+    wants_percent = text.endswith("%") and not glossary.is_in_percent_already(text)
     meaning, parts = _found(text.rstrip("%: ") if wants_percent else text, glossary)
     value = _as_a_chance(meaning) if wants_percent else meaning.value
     return Filling(

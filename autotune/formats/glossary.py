@@ -24,6 +24,8 @@ _SUBSCRIPT = re.compile(r"""\[\s*(?:(\d{1,9})|"([^"]*)"|'([^']*)')\s*\]""")
 _ONLY_WORDS = re.compile(r"\w[\w ]*")  # any other sign, as in {$price}, must not get lost
 _SETTINGS = ("players", "board", "money")  # whose whole numbers can be named, as `board.squares`
 _MOST_OFFERED = 12  # names, in a fix
+PRINT_A_BRACE = "For a brace that is to be printed, write {{ or }}."
+_ADD_IT = f"Add it to [numbers]. {PRINT_A_BRACE}"
 
 
 class Unfillable(Exception):
@@ -68,8 +70,8 @@ def _offer(word: str, known: Collection[str], before: NamePath, after: Iterable[
     if meant := nearest(word, known):
         return f"Did you mean {{{'.'.join([*before, meant, *after])}}}?"
     if not known:
-        return "Add it to [numbers]. For a brace that is to be printed, write {{ or }}."
-    return f"There can stand: {listed(known, _MOST_OFFERED).replace(' and ', ' or ')}."
+        return _ADD_IT
+    return f"You can name {listed(known, _MOST_OFFERED)}."
 
 
 def _percents_in(written: Value, path: NamePath) -> Iterator[NamePath]:
@@ -110,8 +112,8 @@ class Glossary:
             numbers=self.numbers, tables=self.tables or {table.name: table}, card=(table, row)
         )
 
-    def is_a_heading(self, text: str) -> bool:
-        """Such as `Hit %`, above numbers that are percentages already."""
+    def is_in_percent_already(self, text: str) -> bool:
+        """Whether it names a column such as `Hit %`, in which 60 stands for 60%."""
         if not self.card or field_name(text) not in self.card[1].fields:
             return False
         column = (row.fields[field_name(text)] for row in self.card[0].rows)
@@ -126,7 +128,9 @@ class Glossary:
             if field_name(text) in row.fields:
                 return self._cell(table, row, field_name(text))
         text = _dotted(text)
-        if text.partition(".")[0] not in self._names.keys() - set(_SETTINGS):
+        start = text.partition(".")[0]
+        is_the_designers = start in self._names and start not in _SETTINGS
+        if not is_the_designers:  # a number may itself be called `piles`
             text = _OF_VARY.sub("", text)
         first, *rest = text.split(".")
         if not (name := _spelt(first, self._names)):
@@ -170,7 +174,7 @@ class Glossary:
             known = [NAME, *table.fields, *self.numbers, *self.tables]
             is_near = nearest(field_name(name), known)
             fix = _offer(field_name(name), known, (), rest)
-            plain = "Name a column. For a brace that is to be printed, write {{ or }}."
+            plain = f"Name a column. {PRINT_A_BRACE}"
             return UnknownName(f"is no field of `{table.name}`", fix if is_near else plain)
         owners = [table for table in self.tables.values() if _spelt(name, table.index)]
         if owners:
@@ -178,7 +182,7 @@ class Glossary:
         elif nearest(name, self._names):
             fix = _offer(name, self._names, (), rest)
         else:
-            fix = "Add it to [numbers]. For a brace that is to be printed, write {{ or }}."
+            fix = _ADD_IT
         return UnknownName("is no number of the game", fix)
 
     def _cell(self, table: RowTable, row: Row, column: str) -> Meaning:

@@ -9,7 +9,7 @@ from autotune.core.files import Document
 from autotune.core.section import Section, shown
 from autotune.core.words import listed
 from autotune.formats.braces import Filling, fillings, number_text
-from autotune.formats.glossary import Glossary, NamePath, Unfillable, parts_by_key
+from autotune.formats.glossary import PRINT_A_BRACE, Glossary, NamePath, Unfillable, parts_by_key
 from autotune.formats.row_words import notes_on_words, row_fillings
 from autotune.games.game import Game
 from autotune.rules.book import Given
@@ -67,6 +67,13 @@ def check_words(game: Game) -> None:
     _left_out_on_purpose(game, glossary_of(game), strict=True)
 
 
+def _for_a_list(fix: str) -> str:
+    """In `leave_out`, a name stands in quotes, and not in braces."""
+    if PRINT_A_BRACE in fix:
+        return "Name one of [numbers], or remove it."
+    return re.sub(r"\{([^{}]+)\}", r'"\1"', fix)
+
+
 def _left_out_on_purpose(game: Game, glossary: Glossary, strict: bool = False) -> list[NamePath]:
     rules = Section(game.document, game.file).table("rules")
     paths = []
@@ -77,9 +84,7 @@ def _left_out_on_purpose(game: Game, glossary: Glossary, strict: bool = False) -
             paths.append((name,) if is_whole else glossary.meaning(name).path)
         except Unfillable as slip:
             if strict:
-                fix = re.sub(r"\{([^{}]+)\}(?!\})", r'"\1"', slip.fix)
-                fix = "Name one of [numbers], or remove it." if "{{" in fix else fix
-                rules.fail("leave_out", f"{shown(name)} {slip.problem}.", fix)
+                rules.fail("leave_out", f"{shown(name)} {slip.problem}.", _for_a_list(slip.fix))
     return paths
 
 

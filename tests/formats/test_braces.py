@@ -93,6 +93,8 @@ def test_what_braces_print():
         ("{hp}", "`price + seat`, and so is not one fixed number"),
         ("{damage%}", "no percentage"),
         ("{damage + 1}", "`damage`, and that is no number"),
+        ("{2 * hit_points}", "one entry at a time"),
+        ("{+price}", "Write the + before the braces"),
         ("{roll(6)}", "has roll()"),
         ("{price / 0}", "can't be worked out"),
         ("{price +}", "can't be worked out"),
@@ -108,6 +110,11 @@ def test_a_slip_is_refused_with_its_fix(words, told):
         typed(SHOP, f"Fine: {{price}}.\n{words}")
     assert str(error.value).startswith("game.toml: rules.words: line 2 of the text: ")
     assert told in str(error.value)
+
+
+def test_a_fix_leaves_the_names_as_they_are():
+    with pytest.raises(InputError, match="Gold and Salt and Pepper"):
+        typed(SHOP.replace("St. John-Paul", "Salt and Pepper"), "{cards.zzz.cost}")
 
 
 def test_the_message_has_the_line_of_the_file(cli):

@@ -10,6 +10,7 @@ import pytest
 from pypdf import PdfReader
 
 from autotune.core.estimate import wilson
+from autotune.learner.player import Learned
 from autotune.report.compare_page import luck
 from autotune.report.compare_page.content import content_of
 from tests.browser import opened
@@ -93,8 +94,9 @@ def test_a_metric_that_is_asked_for_comes_first():
     assert effects_in(page)[0].endswith(": 1.4, down from 9.5.")
 
 
-def test_the_same_game_twice():
-    page = page_of(duel(0.5), duel(0.5))
+@pytest.mark.parametrize("words", ["", 'rules.words = "Hit with a chance of {hit%}."'])
+def test_the_same_game_twice(words):
+    page = page_of(duel(0.5), duel(0.5) + words)
     assert "the same rules" in page.changes.closing[0]
     assert "The first player wins 67 games in 100." in effects_in(page)
 
@@ -120,6 +122,13 @@ def test_strong_plays_figures_are_marked_as_sampled():
     now, was = map(int, re.fullmatch(r".* about (\d+) .*, up from (\d+)\.", wins.words).groups())
     assert wins.is_sampled and abs(now - 100 / 1.1) < 2 and abs(was - 100 / 1.5) < 2
     assert "not perfect" in page.notes[0]
+
+
+def test_a_publisher_gets_the_warning_but_not_the_designers_fix(monkeypatch):
+    monkeypatch.setattr(Learned, "stalls", True)
+    arms = CHOICE.format(play='style = "strong", effort = 0.02', sword=0.5)
+    [warning] = page_of(arms, arms).warnings
+    assert warning.endswith("it may not have learned how to finish.")
 
 
 def test_luck_is_called_a_change_on_fewer_than_one_page_in_twenty():

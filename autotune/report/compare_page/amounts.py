@@ -1,10 +1,7 @@
 """Figures as a player would say them: rounded, but never to "never" or to "always"."""
 
 import math
-from fractions import Fraction
 from typing import NamedTuple
-
-from autotune.core.words import figure
 
 _RARE = 0.02  # a chance below this is counted out of more than 100
 _MOST_GAMES = 1_000_000  # that a chance is counted out of
@@ -18,12 +15,6 @@ class Rounded(NamedTuple):
 
     before: str
     after: str
-
-
-def percent(chance: Fraction) -> str:
-    """Of a rule, so six digits are kept where it has them. A third is "33.3%"."""
-    exact = figure(float(100 * chance))
-    return f"{exact}%" if Fraction(exact) == 100 * chance else f"{float(100 * chance):.3g}%"
 
 
 def is_never(chance: float) -> bool:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from autotune.answers.answers import answers_of
 from autotune.core.words import listed
+from autotune.formats.rule_words import without_words
 from autotune.games.game import Game
 from autotune.metrics.stars import find_metrics
 from autotune.report.compare_page import pictures, players
@@ -13,8 +14,8 @@ from autotune.report.compare_page.changes.telling import RuleChange
 from autotune.report.compare_page.findings import Impact, Judge, Movement
 from autotune.report.compare_page.measures import (
     MINUTES,
+    ComparedGame,
     Measure,
-    Side,
     asked_for,
     measures_for,
     unit_of_length,
@@ -58,9 +59,9 @@ class Content(NamedTuple):
     notes_heading: str = "Who plays"
 
 
-def _measures(sides: Sequence[Side], related: bool, asked: Sequence[str]) -> list[Measure]:
-    game = sides[-1].game
-    measures = measures_for(sides, related)
+def _measures(both: Sequence[ComparedGame], related: bool, asked: Sequence[str]) -> list[Measure]:
+    game = both[-1].game
+    measures = measures_for(both, related)
     usual = {measure.metric_for(game): measure for measure in measures}
     for metric in find_metrics(asked, game, game.file, "--metric"):
         measure = usual.get(metric.name) or asked_for(metric.name, game, metric.is_chance)
@@ -112,8 +113,8 @@ def _labels(before: Game, after: Game, related: bool) -> tuple[str, str]:
 
 
 def _is_same_file(before: Game, after: Game) -> bool:
-    """But for its name. A matrix has no document, so only its changes tell."""
-    old, new = ({**game.document, "name": ""} for game in (before, after))
+    """But for its name and its words. A matrix has no document, so only its changes tell."""
+    old, new = ({**without_words(game.document), "name": ""} for game in (before, after))
     return old == new
 
 
@@ -122,11 +123,11 @@ def content_of(before: Game, after: Game, metrics: Sequence[str] = ()) -> Conten
     related = are_versions(before, after)
     labels = _labels(before, after, related)
     changes = changes_between(before, after) if related else []
-    sides = [Side(game, answers_of(game)) for game in (before, after)]
-    measures = _measures(sides, related, metrics)
+    both = [ComparedGame(game, answers_of(game)) for game in (before, after)]
+    measures = _measures(both, related, metrics)
     is_same = related and not changes and _is_same_file(before, after)
-    new = version_of(sides[1], measures, relearns=not is_same)
-    old = new if is_same else version_of(sides[0], measures, relearns=True)
+    new = version_of(both[1], measures, relearns=not is_same)
+    old = new if is_same else version_of(both[0], measures, relearns=True)
     versions = [old, new]
     findings = Judge(old, new, "" if related else labels[0], is_same).findings(measures)
     other_causes = players.on_other_causes(old, new)

@@ -8,9 +8,8 @@ from scipy import stats
 
 from autotune.core.estimate import Estimate, Interval
 
-_FALSE_CLAIMS = (
-    0.05  # the most pages, of two games that are alike, on which luck is called a change
-)
+# The most pages, of two games that are alike, on which luck is called a change.
+_FALSE_CLAIMS = 0.05
 
 
 def errors_for(comparisons: int) -> float:

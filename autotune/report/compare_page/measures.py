@@ -22,7 +22,7 @@ _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", 
 _PLAIN_ENDINGS = {"win", "lose", "end"}
 
 
-class Side(NamedTuple):
+class ComparedGame(NamedTuple):
     """One of the two games, with what is known of it."""
 
     game: Game
@@ -53,10 +53,10 @@ def _in_games(metric: str, what: str, lead: str, is_detail: bool = False) -> Mea
     return Measure(metric, what, lead, "games", is_chance=True, is_detail=is_detail)
 
 
-def ignores_money(side: Side) -> bool:
+def ignores_money(one: ComparedGame) -> bool:
     """Whether one pawn's figures are solved as if its money never ran out, although it can."""
-    purse = side.game.purse
-    solution = side.answers.solution
+    purse = one.game.purse
+    solution = one.answers.solution
     can_run_out = purse and (purse.can_run_out or purse.restarts) and not purse.win_at
     return bool(can_run_out and solution and solution.chain.balance is None)
 
@@ -67,8 +67,8 @@ def unit_of_length(games: Sequence[Game]) -> ask.Tally:
     return ask.MOVES if all(has(game, "purse") for game in games) else ask.TURNS
 
 
-def _lengths(sides: Sequence[Side]) -> Iterator[Measure]:
-    games = [side.game for side in sides]
+def _lengths(both: Sequence[ComparedGame]) -> Iterator[Measure]:
+    games = [one.game for one in both]
     if all(has(game, "seconds") for game in games):
         yield Measure(MINUTES, "the time that a game takes", "a game takes", "minutes")
     unit = unit_of_length(games).name
@@ -77,7 +77,7 @@ def _lengths(sides: Sequence[Side]) -> Iterator[Measure]:
     yield Measure(
         metric, "the length of a game", "a game takes", unit, "on average", for_one=for_one
     )
-    if not any(side.game.seats == 1 and ignores_money(side) for side in sides):
+    if not any(one.game.seats == 1 and ignores_money(one) for one in both):
         lead = "nine games in ten are over within"
         longest = Measure(
             f"{unit}_percentile.90", "the length of the longer games", lead, unit, is_detail=True
@@ -127,23 +127,23 @@ def _roles(games: Sequence[Game]) -> Iterator[Measure]:
             yield _in_games(f"matchup.{role}.{other}", what, f"{role} beats {other} in", True)
 
 
-def _endings_of(side: Side) -> Sequence[str]:
-    game = side.game
+def _endings_of(one: ComparedGame) -> Sequence[str]:
+    game = one.game
     if game.has_pawns:
-        return ending_places(game, side.answers) if game.seats == 1 else ()
+        return ending_places(game, one.answers) if game.seats == 1 else ()
     return [name for name in game.places.labels if name not in _PLAIN_ENDINGS]
 
 
-def _endings(sides: Sequence[Side]) -> Iterator[Measure]:
-    for name in _names(*map(_endings_of, sides)):
-        ending = quoted(f"hex {name}" if sides[-1].game.places.noun == "hex" else name)
+def _endings(both: Sequence[ComparedGame]) -> Iterator[Measure]:
+    for name in _names(*map(_endings_of, both)):
+        ending = quoted(f"hex {name}" if both[-1].game.places.noun == "hex" else name)
         measure = _in_games(f"ends_at.{name}", f"the ending {ending}", f"{ending} is the ending of")
         yield measure._replace(if_absent=0)
 
 
-def _of_a_pawn(sides: Sequence[Side]) -> Iterator[Measure]:
+def _of_a_pawn(both: Sequence[ComparedGame]) -> Iterator[Measure]:
     """At a table these are of a pawn that plays alone, and so each says that."""
-    games = [side.game for side in sides]
+    games = [one.game for one in both]
     at_a_table = any(game.seats > 1 for game in games)
     who = "playing alone, a player" if at_a_table else "the player"
     if all(has(game, "purse") for game in games):
@@ -152,7 +152,7 @@ def _of_a_pawn(sides: Sequence[Side]) -> Iterator[Measure]:
         noun = "falls into a hole" if games[-1].has_track else "comes to a losing end"
         what = "falling into a hole" if games[-1].has_track else "the losing ends"
         yield _in_games("black_hole", what, f"{who} {noun} in", True)._replace(
-            tail="(if money never ran out)" if any(map(ignores_money, sides)) else ""
+            tail="(if money never ran out)" if any(map(ignores_money, both)) else ""
         )
     if all(has(game, "money") for game in games):
         tail = "on the way to the end"
@@ -242,21 +242,21 @@ def asked_for(metric: str, game: Game, is_chance: bool) -> Measure:
     return Measure(metric, quoted(title), f"{title}:", is_chance=is_chance)
 
 
-def measures_for(sides: Sequence[Side], are_versions: bool) -> list[Measure]:
+def measures_for(both: Sequence[ComparedGame], are_versions: bool) -> list[Measure]:
     """Two different games are compared only in their length, and in who wins."""
-    games = [side.game for side in sides]
-    have_ends = [side.answers.has_end for side in sides]
+    games = [one.game for one in both]
+    have_ends = [one.answers.has_end for one in both]
     measures = []
     if any(have_ends):
         measures.append(_in_games("never_ends", "the games that never end", "play never ends in"))
     if all(have_ends):
-        measures += [*_lengths(sides), *_winners(games)]
+        measures += [*_lengths(both), *_winners(games)]
     if not are_versions:
         return measures
     if all(have_ends):
-        measures += [*_roles(games), *_endings(sides), *_of_a_race(games), *_choices(games)]
+        measures += [*_roles(games), *_endings(both), *_of_a_race(games), *_choices(games)]
         if games[-1].has_pawns:
-            measures += _of_a_pawn(sides)
+            measures += _of_a_pawn(both)
     if len(set(have_ends)) == 1:
         measures += _totals(games, all(have_ends))
     if not any(have_ends) and games[-1].has_pawns:

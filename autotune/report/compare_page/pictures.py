@@ -11,7 +11,7 @@ from autotune.core.arrays import Floats
 from autotune.core.estimate import Distribution, NoValue
 from autotune.games.game import Game
 from autotune.process import queries as ask
-from autotune.report.compare_page.measures import Side, ignores_money
+from autotune.report.compare_page.measures import ComparedGame, ignores_money
 from autotune.report.compare_page.versions import Version
 from autotune.report.forms import form_of
 from autotune.report.pictures import lettering
@@ -133,7 +133,10 @@ def length_plot(
         return None
     edges, heights = _bars(both)
     caption = "How long a game lasts"
-    if any(one.game.seats == 1 and ignores_money(Side(one.game, one.answers)) for one in versions):
+    if any(
+        one.game.seats == 1 and ignores_money(ComparedGame(one.game, one.answers))
+        for one in versions
+    ):
         caption += ", if money never ran out"
     if any(one.games for one in both):
         caption += " (sampled)"

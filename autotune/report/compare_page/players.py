@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 
 from autotune.core.words import figure
+from autotune.formats.braces import percent_text
 from autotune.metrics.strength import strength_of
 from autotune.process.play import ALONE, BEST, RANDOM, STRONG, Play
 from autotune.process.sides import seats_in_words
 from autotune.report.card_faces import spaced
-from autotune.report.compare_page.amounts import percent
 from autotune.report.compare_page.changes.steps import is_rewritten
 from autotune.report.compare_page.changes.telling import quoted
 from autotune.report.compare_page.versions import Version
@@ -21,7 +21,8 @@ _STYLES = {
     STRONG: "is a computer that taught itself the game",
 }
 _OF_STRONG_PLAY = "This “strong play” is not perfect, and doesn't bluff."
-_FOR_THE_DESIGNER = re.compile(r" [^.]*, write effort = .*")  # how to let it learn for longer
+# The end of a warning, on how to let it learn for longer.
+_FOR_THE_DESIGNER = re.compile(r"(?:\. To [^.]*,|:) write effort = .*")
 
 
 def _play_of(version: Version) -> Play:
@@ -50,7 +51,7 @@ def _who_plays(version: Version) -> str:
         each = (f"in {seats_in_words(where)}, the player {does}" for does, where in seats.items())
         words = "; ".join(each)
     if play.mistakes:
-        words += f", but {percent(play.mistakes)} of all choices are made at random"
+        words += f", but {percent_text(play.mistakes)} of all choices are made at random"
     strong = f" {_OF_STRONG_PLAY}" if play.strong_seats else ""
     return f"{sentence(words)}{strong} People may play differently."
 
@@ -107,7 +108,7 @@ def on_other_causes(before: Version, after: Version) -> list[str]:
 def _doubts(version: Version) -> str:
     strength = strength_of(version.answers)
     warnings = strength.warnings if strength else []
-    return " ".join(_FOR_THE_DESIGNER.sub("", warning) for warning in warnings)
+    return " ".join(_FOR_THE_DESIGNER.sub(".", warning) for warning in warnings)
 
 
 def on_strong_play(versions: Sequence[Version], labels: Sequence[str]) -> list[str]:

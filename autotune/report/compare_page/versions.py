@@ -11,7 +11,7 @@ from autotune.core.estimate import Basis, Estimate
 from autotune.games.game import Game
 from autotune.metrics.evaluator import estimates_of
 from autotune.metrics.registry import find_metric
-from autotune.report.compare_page.measures import Measure, Side
+from autotune.report.compare_page.measures import ComparedGame, Measure
 
 Figures = Mapping[Measure, Estimate]  # without those of things that the game doesn't have
 
@@ -28,13 +28,13 @@ class Version(NamedTuple):
         return [float(value) for value in found if value is not None]
 
 
-def _figures(side: Side, measures: Sequence[Measure]) -> Figures:
-    game = side.game
+def _figures(compared: ComparedGame, measures: Sequence[Measure]) -> Figures:
+    game = compared.game
     metrics = {}
     for measure in measures:
         with suppress(InputError):  # such as a card that only the other version has
             metrics[measure] = find_metric(measure.metric_for(game), game, game.file, "")
-    estimates = estimates_of(side.answers, metrics.values())
+    estimates = estimates_of(compared.answers, metrics.values())
     absent = {
         measure: Estimate(Basis.EXACT, measure.if_absent)
         for measure in measures
@@ -43,11 +43,11 @@ def _figures(side: Side, measures: Sequence[Measure]) -> Figures:
     return absent | {measure: estimates[metric.name] for measure, metric in metrics.items()}
 
 
-def version_of(side: Side, measures: Sequence[Measure], relearns: bool) -> Version:
-    figures = _figures(side, measures)
+def version_of(compared: ComparedGame, measures: Sequence[Measure], relearns: bool) -> Version:
+    figures = _figures(compared, measures)
     relearned: Figures = {}
-    if relearns and side.answers.strong:
-        play = side.game.play
-        again = replace(side.game, play=replace(play, seed=play.seed + 1))
-        relearned = _figures(Side(again, answers_of(again)), measures)
-    return Version(side.game, side.answers, figures, relearned)
+    if relearns and compared.answers.strong:
+        play = compared.game.play
+        again = replace(compared.game, play=replace(play, seed=play.seed + 1))
+        relearned = _figures(ComparedGame(again, answers_of(again)), measures)
+    return Version(compared.game, compared.answers, figures, relearned)

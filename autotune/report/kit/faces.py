@@ -6,15 +6,15 @@ from typing import NamedTuple
 
 from autotune.core.section import Section
 from autotune.core.words import capital, listed
-from autotune.formats.glossary import Glossary
 from autotune.formats.row_pictures import picture_field
-from autotune.formats.row_words import fields_as_shown, filled_words, row_fillings
+from autotune.formats.row_words import filled_words, row_fillings
+from autotune.formats.rule_words import glossary_of
 from autotune.formats.table_sheets.headings import by_field, field_name
 from autotune.formats.table_sheets.linking import sheet_of
 from autotune.formats.table_sheets.reading import read_table
 from autotune.games.game import Game
 from autotune.report.card_faces import spaced
-from autotune.report.rulebook.cards import Naming
+from autotune.report.rulebook.cards import Naming, cells_of
 from autotune.report.rulebook.turn import StatementWords
 from autotune.report.rulebook.words import Line
 from autotune.rules.rows import Row, RowTable
@@ -40,12 +40,10 @@ class Faces:
 
     def fields(self, row: Row) -> Iterator[ShownField]:
         """Those that the rules read. An empty cell stays off the card, and a 0 is printed."""
-        for field, text in fields_as_shown(self._table, row).items():
+        for field, text in cells_of(self._table, row).items():
             is_filled = bool(str(self._cells[row.name].get(field, "")).strip())
             if is_filled and field in self._game.fields_read:
-                is_a_flag = field in self._table.flags
-                yes_or_no = "yes" if row.fields[field] else "no"
-                yield ShownField(self._heading(field), yes_or_no if is_a_flag else text)
+                yield ShownField(self._heading(field), text)
 
     def lacks_words(self, row: Row) -> bool:
         """It has rules of its own, and no words for them."""
@@ -61,13 +59,13 @@ class Faces:
         return [Line(filled_words(self._table, part, game.numbers, game.tables)) for part in parts]
 
     def _fields_in_words(self) -> set[str]:
-        glossary = Glossary(numbers=self._game.numbers, tables=self._game.tables)
+        glossary = glossary_of(self._game)
         braces = (
             one for row in self._table.rows for one in row_fillings(self._table, row, glossary)
         )
         return {path[-1] for one in braces for path in one.paths if path[0] == self._table.name}
 
-    def columns_left_out(self) -> list[str]:
+    def _columns_left_out(self) -> list[str]:
         """The fields that have something in them, and that neither a card nor a pile shows."""
         table = self._table
         used = {*self._game.fields_in_play, *self._fields_in_words(), picture_field(table)}
@@ -75,7 +73,7 @@ class Faces:
         return [field for field in table.fields if field in filled - used]
 
     def note_on_columns(self) -> str | None:
-        if not (fields := self.columns_left_out()):
+        if not (fields := self._columns_left_out()):
             return None
         headings = listed(f"`{self._heading(field)}`" for field in fields)
         return (

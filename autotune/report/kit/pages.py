@@ -3,7 +3,6 @@
 import math
 
 from autotune.core.files import Document
-from autotune.core.section import Section
 from autotune.core.words import printable
 from autotune.games.game import Game
 from autotune.report.kit.artwork import Artwork
@@ -12,9 +11,8 @@ from autotune.report.kit.decks import as_data, decks_of
 from autotune.report.kit.playtest import on_paper
 from autotune.report.kit.rules import chapters, notes_on_rules
 from autotune.report.kit.scores import score_sheets
-from autotune.report.kit.setting import Tell, typeset
+from autotune.report.kit.setting import Tell, paper_size, typeset
 
-PAPERS = {"a4": (210, 297), "letter": (215.9, 279.4)}  # in mm
 _SHARPNESS = 2  # pixels of a PNG across each of the picture's
 _MOST_PIXELS = 40_000_000
 
@@ -36,7 +34,7 @@ def kit(
     has_backs: bool = True,
     artwork: Artwork | None = None,
 ) -> bytes:
-    size = PAPERS[Section({"--paper": paper.lower()}, game.file).choice("--paper", PAPERS)]
+    size = paper_size(paper, game.file)
     artwork = artwork or Artwork()
     picture, notes = board_picture(game, size, sheets)
     notes += notes_on_rules(game)

@@ -10,6 +10,7 @@ from autotune.core.words import listed, printable
 from autotune.games.game import Game
 from autotune.playtests.reading.columns import PlaytestColumn, columns_for, length_column
 from autotune.playtests.reading.headings import GAME
+from autotune.report.rulebook.words import all_of
 from autotune.report.tables import to_csv
 
 _MOST_VALUES = 30  # of a column, on paper. More would leave no room for the rows
@@ -52,13 +53,17 @@ def _choices(column: PlaytestColumn) -> str:
     values = [printable(value) for value in column.values]
     if len(values) > _MOST_VALUES:
         return f"one such as {listed(values[:_MOST_VALUES], _MOST_VALUES)}"
-    return " or ".join(filter(None, [", ".join(values[:-1]), *values[-1:]]))
+    return all_of(values, "or")
 
 
 def on_paper(game: Game) -> Document:
     """For playtest.typ."""
     columns = [
-        {"heading": printable(column.heading), "hint": column.hint, "choices": _choices(column)}
+        {
+            "heading": printable(column.heading),
+            "hint": printable(column.hint),
+            "choices": _choices(column),
+        }
         for column in _columns(game)
     ]
     return {"columns": columns, "advice": _advice(game)}

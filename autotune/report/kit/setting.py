@@ -10,10 +10,17 @@ from typing import Literal
 
 from autotune.core import optional
 from autotune.core.files import Document
+from autotune.core.section import Section
 
 _TEMPLATES = Path(__file__).parent
+_PAPERS = {"a4": (210.0, 297.0), "letter": (215.9, 279.4)}
 _INKLESS = ("Cf", "Mn", "Zs", "Zl", "Zp")  # kinds of letter that are not set on their own
 Tell = Callable[[str], None]  # is given each note that the pages have, on what didn't fit
+
+
+def paper_size(name: str, file: str = "") -> tuple[float, float]:
+    """In mm, of what --paper names."""
+    return _PAPERS[Section({"--paper": name.lower()}, file).choice("--paper", _PAPERS)]
 
 
 def _rare_letters(data: Document) -> list[Document]:

@@ -7,6 +7,7 @@ from fractions import Fraction
 from typing import TypeVar
 
 from autotune.core.words import capital
+from autotune.formats.row_words import fields_as_shown
 from autotune.games.game import Game
 from autotune.process.sides import seats_in_words
 from autotune.report.card_faces import handful, pile_name, spaced
@@ -14,7 +15,7 @@ from autotune.report.rulebook.formulas import Phrase, PilePhrase, TablePhrase, s
 from autotune.report.rulebook.words import all_of
 from autotune.rules.book import ROLE, Given
 from autotune.rules.labels import THIS, label_in
-from autotune.rules.rows import Pile
+from autotune.rules.rows import Pile, Row, RowTable
 from autotune.rules.source import Source
 
 Tree = TypeVar("Tree", bound=ast.AST)
@@ -22,6 +23,12 @@ Tree = TypeVar("Tree", bound=ast.AST)
 
 def list_name(table: str) -> str:
     return f"the list of {spaced(table)}"
+
+
+def cells_of(table: RowTable, row: Row) -> dict[str, str]:
+    """By field, as a player reads them. A flag is "yes" or "no"."""
+    flags = {field: "yes" if row.fields[field] else "no" for field in table.flags}
+    return fields_as_shown(table, row) | flags
 
 
 class Naming(ast.NodeTransformer):

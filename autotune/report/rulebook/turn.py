@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
 
 from autotune.core.words import capital, counted
-from autotune.formats.row_words import fields_as_shown
 from autotune.games.game import Game
 from autotune.games.rules_game import RulesGame
 from autotune.report.card_faces import faces_of, spaced
@@ -294,24 +293,20 @@ def _as_a_table(game: Game, table: RowTable, steps: StatementWords) -> Iterator[
     says = {name: face.words for name, face in faces_of(game, table).items()}
     if len(fields) > _MOST_COLUMNS:
         for row in table.rows:
-            shown = _cells(table, row)
+            shown = cards.cells_of(table, row)
             parts = ", ".join(f"{spaced(field)} {shown[field]}" for field in fields if shown[field])
             yield Line(f"{row.name}: {parts}. {says[row.name]}".strip())
     else:
         cells = [["Name", *(capital(spaced(field)) for field in fields), "What it says"]]
         for row in table.rows:
-            cells.append([row.name, *map(_cells(table, row).__getitem__, fields), says[row.name]])
+            shown = cards.cells_of(table, row)
+            cells.append([row.name, *(shown[field] for field in fields), says[row.name]])
         end = None if any(says.values()) else -1
         yield Passage(kind="table", rows=[[[Span(cell)] for cell in row[:end]] for row in cells])
     for row in table.rows:
         if not says[row.name] and (own := _steps_of(game, row, steps)):
             yield Line(f"The steps of {row.name}:")
             yield from (Line(text, depth - 1) for text, depth in own)
-
-
-def _cells(table: RowTable, row: Row) -> dict[str, str]:
-    flags = {field: "yes" if row.fields[field] else "no" for field in table.flags}
-    return fields_as_shown(table, row) | flags
 
 
 def lists_of_rows(game: RulesGame) -> list[Chapter]:

@@ -48,7 +48,7 @@ class Span(NamedTuple):
 PassageKind = Literal["paragraph", "heading", "item", "table"]
 
 
-def _plain(spans: Sequence[Span]) -> str:
+def plain_text(spans: Sequence[Span]) -> str:
     return "".join(span.text for span in spans)
 
 
@@ -66,9 +66,9 @@ class Passage:
     def text(self) -> str:
         """As plain text, which may have several lines."""
         if self.kind == "table":
-            return "\n".join(" | ".join(map(_plain, row)) for row in self.rows)
+            return "\n".join(" | ".join(map(plain_text, row)) for row in self.rows)
         marker = f"{self.marker or BULLET} " if self.kind == "item" else ""
-        return marker + _plain(self.spans)
+        return marker + plain_text(self.spans)
 
 
 class Chapter(NamedTuple):

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from autotune.core.words import capital
+from autotune.formats.braces import fillings
+from autotune.formats.rule_words import glossary_of
 from autotune.games.board import PLAIN, THEMES, Board
 from autotune.games.game import Game
 from autotune.report.compare_page.changes.portals import changed_portals
@@ -151,8 +153,9 @@ def _changed_effects(before: Game, after: Game, old: Board, new: Board) -> Itera
             for told in changed_steps(olds, news, quoted(effects.title_of(now.name))):
                 yield RuleChange(_EFFECTS, told, where)
         written = after.document["effects"][now.name].get("words", "")
+        shown = {path for one in fillings(written, glossary_of(after)) for path in one.paths}
         read = (name for step in now.do.statements for name in names_in(step))
-        unshown.update(name for name in read if f"{{{name}}}" not in written)
+        unshown.update(name for name in read if (name,) not in shown)
     yield from changed_numbers(before, after, unshown)
 
 

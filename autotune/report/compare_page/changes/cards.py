@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from autotune.core.words import capital
-from autotune.formats.row_words import fields_as_shown, filled_words
+from autotune.formats.row_words import filled_words
 from autotune.formats.rule_words import glossary_of
 from autotune.games.game import Game
 from autotune.report.card_faces import pile_name, spaced
@@ -15,7 +15,7 @@ from autotune.report.compare_page.changes.telling import (
     changed_sentences,
     quoted,
 )
-from autotune.report.rulebook.cards import at_the_start
+from autotune.report.rulebook.cards import at_the_start, cells_of
 from autotune.report.rulebook.words import all_of, sentence
 from autotune.rules.rows import Pile, Row, RowTable
 from autotune.rules.source import Source
@@ -26,8 +26,7 @@ _PRICES = ("cost", "price")  # the fields that a player reads as "costs"
 
 def _fields(game: Game, table: RowTable, row: Row) -> dict[str, str]:
     """Those that the rules read. Any other column is the designer's own note."""
-    shown = fields_as_shown(table, row)
-    shown |= {field: "yes" if row.fields[field] else "no" for field in table.flags}
+    shown = cells_of(table, row)
     return {field: text or "nothing" for field, text in shown.items() if field in game.fields_read}
 
 

@@ -16,15 +16,15 @@ from autotune.report.compare_page.changes.telling import (
 )
 from autotune.report.compare_page.changes.values import NUMBERS
 from autotune.report.rulebook.markup import chapters_of
-from autotune.report.rulebook.words import Passage, with_a_stop
+from autotune.report.rulebook.words import Passage, plain_text, with_a_stop
 
 _BETWEEN_SENTENCES = re.compile(r"(?<=[.!?])\s+(?=[^a-z])|\n")
 
 
 def _texts(passage: Passage) -> Iterator[str]:
     """A row of a table is told with the headings of its columns."""
-    yield "".join(span.text for span in passage.spans)
-    rows = [["".join(span.text for span in cell) for cell in row] for row in passage.rows]
+    yield plain_text(passage.spans)
+    rows = [list(map(plain_text, row)) for row in passage.rows]
     if len(rows) == 1:
         yield ", ".join(rows[0])
     for row in rows[1:]:
@@ -36,6 +36,10 @@ def _sentences(stretches: list[Filling], title: str) -> list[str]:
     passages = (line for chapter in chapters_of(stretches, title) for line in chapter.lines)
     texts = (text for one in passages if isinstance(one, Passage) for text in _texts(one))
     return [with_a_stop(one) for text in texts for one in _BETWEEN_SENTENCES.split(text) if one]
+
+
+def _titles(stretches: list[Filling], title: str) -> list[str]:
+    return [with_a_stop(one.title) for one in chapters_of(stretches, title) if one.title]
 
 
 def _with_old_numbers(before: Game, after: Game) -> list[Filling]:
@@ -58,9 +62,10 @@ def renumbered(before: Game, after: Game) -> tuple[list[RuleChange], set[NamePat
             told |= paths
             new = new._replace(text=with_old(new.text, old.text))
         marked.append(new)
-    plain = set(_sentences(news, after.name))
-    sentences = (one for one in _sentences(marked, after.name) if one not in plain)
-    return [RuleChange(NUMBERS, one) for one in sentences], told
+    # A number may come first in a heading, as in "Race to {goal}".
+    plain = {*_titles(news, after.name), *_sentences(news, after.name)}
+    sentences = [*_titles(marked, after.name), *_sentences(marked, after.name)]
+    return [RuleChange(NUMBERS, one) for one in sentences if one not in plain], told
 
 
 def reworded(before: Game, after: Game) -> list[RuleChange]:

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from autotune.formats.braces import percent_text
 from autotune.games.board import THEMES, Board, Portal
-from autotune.report.compare_page.amounts import percent
 from autotune.report.compare_page.changes.telling import RuleChange
 from autotune.report.rulebook.words import all_of, sentence
 
@@ -47,7 +47,7 @@ def _terms(old: Portal, new: Portal) -> Iterator[str]:
         was = f"paid {-old.cost}" if old.cost < 0 else f"cost {old.cost or 'nothing'}"
         yield f"{_fare(new.cost)} (it {was})"
     if old.chance != new.chance:
-        yield f"works {percent(new.chance)} of the time, not {percent(old.chance)}"
+        yield f"works {percent_text(new.chance)} of the time, not {percent_text(old.chance)}"
     if old.optional != new.optional:
         yield "may be passed by" if new.optional else "must be taken"
 
@@ -69,7 +69,7 @@ def _added(board: Board, ride: _Ride) -> str:
     portal = ride.portal
     terms = [_fare(portal.cost)] if portal.cost else []
     if portal.chance != 1:
-        terms.append(f"works {percent(portal.chance)} of the time")
+        terms.append(f"works {percent_text(portal.chance)} of the time")
     if portal.optional:
         terms.append("may be passed by")
     words = f"A new {_noun(board, ride)} leads from {ride.mouth} to {_end(ride)}."

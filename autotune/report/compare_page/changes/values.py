@@ -5,11 +5,11 @@ from contextlib import suppress
 from fractions import Fraction
 
 from autotune.core.words import capital
+from autotune.formats.braces import percent_text
 from autotune.formats.glossary import NamePath, Unfillable, parts_by_key
 from autotune.formats.rule_words import glossary_of
 from autotune.games.game import Game
 from autotune.report.card_faces import spaced
-from autotune.report.compare_page.amounts import percent
 from autotune.report.compare_page.changes.telling import RuleChange, quoted, with_old
 from autotune.report.rulebook.cards import at_the_start
 from autotune.report.rulebook.words import all_of, number
@@ -27,7 +27,7 @@ def _words(game: Game, path: NamePath, value: Given) -> str:
         return str(value)
     with suppress(Unfillable):
         if glossary_of(game).meaning(".".join(path)).is_percent:
-            return percent(value)
+            return percent_text(value)
     return number(value)
 
 
