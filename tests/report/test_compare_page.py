@@ -116,7 +116,7 @@ def test_other_players_or_another_pace_are_not_put_down_to_the_rules():
 
 
 def test_strong_plays_figures_are_marked_as_sampled():
-    play = 'style = "strong", effort = 0.02'
+    play = 'style = "strong", effort = 0.1'  # with less, some seeds settle on the stick
     page = page_of(*(CHOICE.format(play=play, sword=sword) for sword in (0.5, 0.9)))
     [wins] = [point for point in page.effects.points if "first player" in point.words]
     now, was = map(int, re.fullmatch(r".* about (\d+) .*, up from (\d+)\.", wins.words).groups())
