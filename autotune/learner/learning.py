@@ -137,7 +137,7 @@ def _learn(lesson: Lesson, threads: Executor, jobs: int, pupil: Pupil) -> School
     seats = np.full(lesson.program.players, LEARNER)
     headway = _Headway(lesson)
     stages: list[Stage] = []
-    is_afresh = is_blank(player)
+    is_brief = lesson.effort < 1 or not is_blank(player)
     played = None
     rounds = 0
     while len(stages) < STAGES:
@@ -145,7 +145,7 @@ def _learn(lesson: Lesson, threads: Executor, jobs: int, pupil: Pupil) -> School
         announce(f"learning to play: {min(headway.share, 1):.0%}, after {headway.games:,} games")
         to_do = max(1 - headway.share, 0)
         left = lesson.pace * to_do
-        settles = headway.is_small and is_afresh  # a brief lesson has no time for it
+        settles = headway.is_small and not is_brief
         rate = _RATE * lesson.pace * to_do ** (_SETTLING if settles else 1)
         exploring = 1 if is_blank(player) else _EXPLORING * left + _BOLDNESS * left**_CALMING
         drill = Drill(headway.games, headway.longest_game, exploring, _TRACE_DECAY)

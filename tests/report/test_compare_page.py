@@ -97,7 +97,7 @@ def test_a_metric_that_is_asked_for_comes_first():
 @pytest.mark.parametrize("words", ["", 'rules.words = "Hit with a chance of {hit%}."'])
 def test_the_same_game_twice(words):
     page = page_of(duel(0.5), duel(0.5) + words)
-    assert "the same rules" in page.changes.closing[0]
+    assert "No difference was found" in page.changes.closing[0]
     assert "The first player wins 67 games in 100." in effects_in(page)
 
 

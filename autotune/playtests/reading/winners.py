@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from autotune.core.errors import nearest
 from autotune.core.section import shown
-from autotune.core.words import listed
+from autotune.core.words import ORDINALS, listed
 from autotune.formats.flags import flag_in
 from autotune.formats.table_sheets.headings import field_name
 from autotune.games.game import Game
@@ -14,13 +14,12 @@ from autotune.process.sides import Side, side_of
 
 NOBODY = "nobody"
 TOGETHER = "team"  # of all the players
-_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
 _NOBODY = (NOBODY, "draw", "drawn", "tie", "tied", "none", "no_one", "noone", "stalemate")
 _BROKEN_OFF = ("unfinished", "not_finished", "broken_off", "abandoned", "dnf")
 # These two are for a game of one side.
 _WON = (TOGETHER, "won", "win", "player", "players", "us", "we", "me", "all", "together")
 _LOST = ("lost", "lose", "loss", "game", "the_game")
-WINNER_WORDS = (*_NOBODY, *_BROKEN_OFF, *_WON, *_LOST, *_ORDINALS, "yes", "no", "y", "n", "x")
+WINNER_WORDS = (*_NOBODY, *_BROKEN_OFF, *_WON, *_LOST, *ORDINALS, "yes", "no", "y", "n", "x")
 _SEAT = re.compile(r"(?i)(?:p|players?|seats?)?\s*#?\s*(\d{1,3})(?:st|nd|rd|th|\.0+)?(?: player)?")
 _TEAM = re.compile(r"(?i)(?:team|t)\s*(\d{1,3}|(?<=\s)[a-z])")
 _AND = re.compile(r"(?i)\s*(?:[,&+/]|\band\b)\s*")
@@ -38,7 +37,7 @@ def seat_in(cell: str) -> int | None:
     if found := _SEAT.fullmatch(cell):
         return int(found[1])
     word = cell.casefold().removesuffix(" player")
-    return _ORDINALS.index(word) + 1 if word in _ORDINALS else None
+    return ORDINALS.index(word) + 1 if word in ORDINALS else None
 
 
 def side_words(game: Game) -> list[str]:

@@ -29,7 +29,7 @@ _LINES = {
     Movement.UNCLEAR: "Too close to tell from luck",
     Movement.UNKNOWN: "Could not be compared",
 }
-_NO_CHANGE = "Nothing that bears on play. The two versions have the same rules."
+_NO_CHANGE = "No difference was found in the rules, or in how they play."
 _UNTOLD = "The rules differ in a way that this page has no words for, such as the order of cards."
 
 

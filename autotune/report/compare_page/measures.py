@@ -5,7 +5,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from autotune.answers.answers import Answers
-from autotune.core.words import capital
+from autotune.core.words import ORDINALS, capital
 from autotune.games.game import Game
 from autotune.metrics.registry import DEFINITIONS
 from autotune.metrics.signatures import has
@@ -18,7 +18,6 @@ MINUTES = "minutes"
 _MOST_NAMES = 30  # of options, tallies, endings or roles
 _MOST_PLACES = 120  # of a game with no end
 _MOST_MATCHUPS = 5  # roles, each against each
-_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
 _PLAIN_ENDINGS = {"win", "lose", "end"}
 
 
@@ -87,7 +86,7 @@ def _lengths(both: Sequence[ComparedGame]) -> Iterator[Measure]:
 
 def _seat(seat: int, games: Sequence[Game]) -> str:
     """From 0."""
-    player = f"the {_ORDINALS[seat]} player" if seat < len(_ORDINALS) else f"player {seat + 1}"
+    player = f"the {ORDINALS[seat]} player" if seat < len(ORDINALS) else f"player {seat + 1}"
     in_a_team = any(seat in side and side[1:] for game in games for side in game.sides)
     return f"{player}'s team" if in_a_team else player
 
