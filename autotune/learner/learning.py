@@ -38,9 +38,6 @@ _ENDLESS_GAME = 20_000  # steps, for which a game is played if none was seen to 
 _RATE = 0.003
 _EXPLORING = 0.06
 _TRACE_DECAY = 0.8
-# A small game has time to settle its close choices, so there the rate falls by this power of the
-# work left. It was chosen on Pig. Yahtzee would lose seven points by it.
-_SETTLING = 3
 # It first explores far more, so that it finds plans of several steps, such as saving up.
 _BOLDNESS = 0.6
 _CALMING = 12  # the power of the work left by which that falls: to a thirtieth, after a quarter
@@ -72,7 +69,6 @@ class Schooling(NamedTuple):
     stages: Sequence[Stage]
     longest_game: int  # in steps, past which one was broken off
     sees_all: bool  # no position had more features than it can see, nor the game than it has rows
-    has_settled: bool  # as a small game does, in its second half
 
 
 class _Headway:
@@ -87,7 +83,6 @@ class _Headway:
         self.work = 0
         self.most_features = 0  # of one position
         self.share = 0.0  # of it all
-        self.is_small = False  # it will have enough examples before all the work is done
         self.next_games = _FIRST_GAMES
         self.longest_game = longest or _LONGEST_FIRST_GAME
 
@@ -110,9 +105,7 @@ class _Headway:
         self.most_features = np.diff(played.examples.first).max(initial=self.most_features)
         enough = _EXAMPLES_A_ROW * max(rows, _FEWEST_ROWS)
         knows_its_size = self.games > games  # the first round has not yet been taught from
-        by_examples = self.examples / enough if knows_its_size else 0
-        self.is_small = by_examples > self.work / WORK
-        share = max(self.work / WORK, by_examples) / self.effort
+        share = max(self.work / WORK, self.examples / enough if knows_its_size else 0) / self.effort
         self.share = max(self.share, share)
         wanted = games * self._work_of_a_round(whole=self.work / share) / work
         self.next_games = int(max(min(wanted, 2 * games), _FEWEST_GAMES))
@@ -137,19 +130,15 @@ def _learn(lesson: Lesson, threads: Executor, jobs: int, pupil: Pupil) -> School
     seats = np.full(lesson.program.players, LEARNER)
     headway = _Headway(lesson)
     stages: list[Stage] = []
-    is_brief = lesson.effort < 1 or not is_blank(player)
     played = None
     rounds = 0
     while len(stages) < STAGES:
         checkpoint()
         announce(f"learning to play: {min(headway.share, 1):.0%}, after {headway.games:,} games")
-        to_do = max(1 - headway.share, 0)
-        left = lesson.pace * to_do
-        settles = headway.is_small and not is_brief
-        rate = _RATE * lesson.pace * to_do ** (_SETTLING if settles else 1)
+        left = lesson.pace * max(1 - headway.share, 0)
         exploring = 1 if is_blank(player) else _EXPLORING * left + _BOLDNESS * left**_CALMING
         drill = Drill(headway.games, headway.longest_game, exploring, _TRACE_DECAY)
-        studying = played and threads.submit(pupil.study, played.examples, rate)
+        studying = played and threads.submit(pupil.study, played.examples, _RATE * left)
         played = gym.play((lesson.seed,), seats, drill, headway.next_games, learns=True)
         if headway.must_begin_again(played):
             played = None
@@ -163,4 +152,4 @@ def _learn(lesson: Lesson, threads: Executor, jobs: int, pupil: Pupil) -> School
         if studying and headway.share * STAGES >= len(stages) + 1:
             stages.append(Stage(copy_of(average), headway.games))
     sees_all = headway.most_features <= ALWAYS_SEEN and player.rows[0] < MOST_ROWS
-    return Schooling(stages, headway.longest_game, bool(sees_all), settles)
+    return Schooling(stages, headway.longest_game, bool(sees_all))

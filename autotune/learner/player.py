@@ -36,7 +36,6 @@ class Learned:
     sign: int  # of the aim: -1 if a lower score is better
     sides: int
     sees_all: bool
-    has_settled: bool
 
     @property
     def score(self) -> ExamScore:
@@ -53,8 +52,9 @@ class Learned:
 
     @property
     def has_levelled_off(self) -> bool:
-        """As far as the test games show, the end of its learning gained next to nothing."""
-        gain = self.sign * (self.scores[-1].mean - self._before_the_end.mean)
+        """As far as the test games show, the last stage gained next to nothing."""
+        before, last = self.scores[-2:]
+        gain = self.sign * (last.mean - before.mean)
         return gain <= max(self.unseen_gain, _STILL_RISING * self._lead)
 
     @property
@@ -66,13 +66,8 @@ class Learned:
 
     @property
     def unseen_gain(self) -> float:
-        """The most that luck could hide, of what the end gained."""
-        return luck_between(self._before_the_end, self.scores[-1])
-
-    @property
-    def _before_the_end(self) -> ExamScore:
-        """The last stage of one that settled is too gentle to gain much, however weak it is."""
-        return self.scores[_HALF if self.has_settled else -2]
+        """The most that luck could hide, of what the last stage gained."""
+        return luck_between(*self.scores[-2:])
 
     @property
     def _lead(self) -> float:
@@ -151,5 +146,4 @@ def _examined(lesson: Lesson, schooling: Schooling, jobs: int) -> Learned:
         sign=sign,
         sides=sides,
         sees_all=schooling.sees_all,
-        has_settled=schooling.has_settled,
     )

@@ -146,8 +146,7 @@ def test_the_json_and_the_report_have_the_evidence(cli):
     ("means", "error", "levelled", "words"),
     [
         ((7, 8, 9, 10.5), 0.01, False, "had not levelled off"),
-        ((7, 10, 10.5, 10.5), 0.01, False, "had not levelled off"),
-        ((7, 10.5, 10.5, 10.5), 0.01, True, "had levelled off"),
+        ((7, 10, 10.5, 10.5), 0.01, True, "had levelled off"),
         ((7, 9.5, 10, 10.5), 0.5, None, "too few to show"),
     ],
 )

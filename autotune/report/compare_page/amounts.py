@@ -7,6 +7,7 @@ _RARE = 0.02  # a chance below this is counted out of more than 100
 _MOST_GAMES = 1_000_000  # that a chance is counted out of
 _SURE = 1e-12  # a chance this near to 0 or 1 is that, but for the rounding of sums
 _WHOLE_FROM = 10  # an amount that stands alone has no decimals from here up
+_LEAST_SHOWN = 5  # in the last place, so that rounding is at most a fifth of a difference
 _MOST_DECIMALS = 6
 
 
@@ -39,11 +40,11 @@ def share(chance: float, whole: int) -> str:
     return f"{count:,}"
 
 
-def _decimals_to_show(size: float) -> int:
-    """So that it is at least 2 in the last place, and so is not mostly rounding."""
+def _decimals_to_show(size: float, least: int) -> int:
+    """So that it comes to at least this much in the last place."""
     if is_never(size):
         return 0
-    return min(max(-math.floor(math.log10(abs(size) / 2)), 0), _MOST_DECIMALS)
+    return min(max(-math.floor(math.log10(abs(size) / least)), 0), _MOST_DECIMALS)
 
 
 def _with_decimals(value: float, decimals: int) -> str:
@@ -52,12 +53,14 @@ def _with_decimals(value: float, decimals: int) -> str:
 
 
 def amount(value: float) -> str:
-    return _with_decimals(value, _decimals_to_show(value / _WHOLE_FROM * 2))
+    return _with_decimals(value, _decimals_to_show(value, _WHOLE_FROM))
 
 
 def amounts(before: float, after: float) -> Rounded:
     """With the decimals that it takes to show each of them, and their difference."""
-    decimals = max(map(_decimals_to_show, (before, after, after - before)))
+    decimals = max(
+        _decimals_to_show(size, _LEAST_SHOWN) for size in (before, after, after - before)
+    )
     return Rounded(_with_decimals(before, decimals), _with_decimals(after, decimals))
 
 
