@@ -12,6 +12,7 @@ from autotune.core.arrays import Floats, Ints, Numbers
 from autotune.core.bundles import Bundle
 from autotune.core.clock import checkpoint
 from autotune.core.quick import long_work_ahead
+from autotune.process.garbage import LITTER
 from autotune.process.kernels.process import UNFINISHED, Deed, Process, list_nodes
 from autotune.process.places import PieceAt, Places
 from autotune.process.queries import Counter, Tally
@@ -38,11 +39,15 @@ class Added(NamedTuple):
 
 def list_all(lister: Bundle, process: Process[Deed]) -> int:
     """Gives DONE, NO_ROOM or STUCK. It minds the clock, and says how far it has come."""
+    known = int(process.keys.counted[0])  # if it goes on with more room
+    if not known:
+        LITTER.clear_if_much()
     while True:
         checkpoint()
         announce(f"listing the positions: {process.keys.counted[0]:,} so far")
         status = list_nodes(lister, process, int(process.filled["work"][0]) + _WORK_AT_A_GO)
         if status != UNFINISHED:
+            LITTER.nodes += int(process.keys.counted[0]) - known
             return status
         long_work_ahead()
 

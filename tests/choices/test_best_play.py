@@ -245,7 +245,7 @@ def test_best_play_is_played_as_it_was_solved(cli):
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        ("rules.turn = 'choose(1, 2)\nwin()'\nplayers.count = 3", "gang up"),
+        ("rules.turn = 'choose(1, 2)\nwin()'\nplayers.count = 3\nplay.style = 'best'", "gang up"),
         ("rules.turn = 'choose(x for x in [])'", "no option to choose"),
         (
             "rules.turn = 'choose(1, 2)\nwin()'\nplay = { style = 'odd', styles.odd = '3' }",
@@ -259,7 +259,10 @@ def test_best_play_is_played_as_it_was_solved(cli):
             "rules.turn = 'win()'\nplayers.count = 2\nplay.aim.minimize = 'turns'",
             "the aim is to win",
         ),
-        ("rules.turn = 'n += choose(1, 2) + roll(2)'\ncounters.n = 0", "too large for best play"),
+        (
+            "rules.turn = 'n += choose(1, 2) + roll(2)'\ncounters.n = 0\nplay.style = 'best'",
+            "too large for best play",
+        ),
         ("board.squares = 9\nsquare = [{ at = 3, next = [3, 5] }]", "leads to itself"),
         (
             (

@@ -38,7 +38,7 @@ GUESS = (REFERENCE / "cards" / "guess.toml").read_text()
 @pytest.fixture
 def untaught(monkeypatch):
     """Its values change with anything that it is shown."""
-    player = SimpleNamespace(network=sensitive_network())
+    player = SimpleNamespace(network=sensitive_network(), stalls=False)
     monkeypatch.setattr(Strong, "learned", lambda self, jobs: player)
 
 

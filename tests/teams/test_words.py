@@ -132,7 +132,11 @@ def test_a_match_up_has_a_title_though_its_names_have_dots():
         (TWO_AGAINST_TWO.replace("[3, 4]", "[2, 4]"), "turns", "seat 2 is given twice"),
         (TWO_AGAINST_TWO.replace("[[1, 2], [3, 4]]", "[1, 2]"), "turns", "[[1, 3], [2, 4]]"),
         (TWO_AGAINST_TWO + "play.aim = { minimize = 'turns' }", "turns", "the aim is to win"),
-        (lighthouse(count=4, teams=[[1, 3]]), "turns", '["best", "random", "best", "random"]'),
+        (
+            lighthouse(count=4, teams=[[1, 3]]) | {"play": {"style": "best"}},
+            "turns",
+            '["best", "random", "best", "random"]',
+        ),
     ],
 )
 def test_refusals_have_a_fix(source, name, words):
@@ -184,8 +188,10 @@ def test_which_games_get_the_hint(turn):
 
 def test_no_shipped_game_gets_the_hint():
     paths = [*GAMES.glob("*.toml"), *REFERENCE.glob("*/*.toml")]
-    documents = [tomllib.loads(path.read_text()) for path in paths]
-    of_several = [one for one in documents if "rules" in one and "players" in one]
+    of_rules = [
+        path for path in paths if {"rules", "players"} <= tomllib.loads(path.read_text()).keys()
+    ]
+    of_several = [autotune.load_game(path).document for path in of_rules]
     at_random = {"play": {"style": "random"}}  # which any game may be played in
     checked = [game(one | at_random) for one in of_several if one["players"]["count"] > 1]
     assert len(checked) > 5

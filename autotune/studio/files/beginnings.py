@@ -35,19 +35,19 @@ goal = 20
 [counters]
 score = 0
 
-# One turn, which is played again and again until the game ends.
 [rules]
-turn = """
-score += roll("d6")
-if score >= goal:
-    win()
-"""
 # The rules as players will read them. A name in braces is printed as its number.
 words = """
 Reach {goal} {point|points} to win.
 
 # Your turn
 Roll a die, and add it to your score.
+"""
+# One turn, which is played again and again until the game ends.
+turn = """
+score += roll("d6")
+if score >= goal:
+    win()
 """
 '''
 _FLOWCHART = """name = ""

@@ -37,7 +37,7 @@ def test_a_burst_depends_on_its_order_alone(name):
 def test_no_candidate_is_scored_by_way_of_a_file(name, monkeypatch):
     problem = load_problem(PROBLEMS / f"{name}.toml")
     bursts, solved = Bursts(problem, problem.space), []
-    monkeypatch.delattr("autotune.search.spaces.shapes.read_game")
+    monkeypatch.delattr("autotune.search.spaces.shapes.read_candidate")
     monkeypatch.delattr("autotune.search.game_problem.read_game")
     chain = problem.space.chain
     monkeypatch.setattr(problem.space, "chain", lambda one: solved.append(one) or chain(one))
