@@ -17,6 +17,10 @@ from autotune.studio.texts import with_document
 
 _MARK = "Fitted to the playtests in "
 _OUR_HEADER = re.compile(rf"\A# {_MARK}.*\n(#.*\n)*\n")
+# What a study says of its result, which is no longer true of it once its players or values change.
+_STUDY_HEADER = re.compile(
+    r"^# Trial \d+\. It .* the goal\.\n(# .*; wanted .*\n)*\n?", re.MULTILINE
+)
 
 
 def _is_among(path: Path, inputs: Sequence[Path]) -> bool:
@@ -75,7 +79,8 @@ def save(review: Review, out: Path) -> list[str]:
     document = _with_the_pace(review)
     names, copies = _place_sheets(document, game, out)
     own_text = "" if is_table(Path(game.file)) else read_text(Path(game.file))
-    text = with_document(_OUR_HEADER.sub("", own_text), as_written(document, names))
+    own_text = _STUDY_HEADER.sub("", _OUR_HEADER.sub("", own_text), count=1)
+    text = with_document(own_text, as_written(document, names))
     said = what_is_saved(review)
     comments = [f"{_MARK}{Path(review.sheet.file).name}.", *said]
     header = "".join(f"# {' '.join(printable(line).splitlines())}\n" for line in comments)

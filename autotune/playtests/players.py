@@ -7,6 +7,7 @@ one unit of log-likelihood, as in Akaike's criterion, since any free value fits 
 import math
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from autotune.answers.answers import answers_of
@@ -18,8 +19,9 @@ from autotune.core.words import listed
 from autotune.games.game import Game
 from autotune.playtests.fitting.fit import Fit, FittedValue, fit
 from autotune.playtests.fitting.open_values import Ranges
+from autotune.playtests.likelihood.weighing import likelihood_of
+from autotune.playtests.parting import games_to_part
 from autotune.playtests.seating import played_by
-from autotune.playtests.settling import in_round_numbers
 from autotune.playtests.sheet import PlaytestSheet
 from autotune.playtests.verdict import SheetVerdict, verdict_of
 from autotune.playtests.wording import percent
@@ -30,8 +32,6 @@ _RANDOM_PLAY = "random play"
 _TOLD_APART = 20  # times as likely. The true kind falls so far behind another at most 1 time in 20
 _ANY_MISTAKES = {MISTAKES: (0.0, 1.0)}
 _NO_MISTAKES = 0.005  # a share below this is as good as none, and one so near to 1 as all
-_PARTED = 3.4  # standard deviations between two kinds' figures: 4 sheets in 5 then tell them apart
-_ALIKE = 0.2  # below this many, the difference may be only the luck of the replicas
 
 
 class Account(NamedTuple):
@@ -40,6 +40,7 @@ class Account(NamedTuple):
     game: Game
     verdict: SheetVerdict
     fit: Fit | None = None
+    ranges: Ranges | None = None  # that were fitted
 
     @property
     def fitted(self) -> dict[str, FittedValue]:
@@ -83,12 +84,20 @@ class Account(NamedTuple):
         return self.style
 
 
+class Parting(NamedTuple):
+    """What it would take to rule out a rival of the first kind, if the first is right."""
+
+    rival: Account
+    more_games: int | None  # None, if it would take very many
+
+
 class PlayerRanking(NamedTuple):
-    accounts: Sequence[Account]  # the likeliest first
+    accounts: Sequence[Account]  # those that explain the sheet come first, and then the likeliest
     notes: Sequence[str]
+    parting: Parting | None = None  # if several stand
 
     def times_less_likely(self, account: Account) -> float:
-        """Than the first."""
+        """Than the first. It is below 1 only for a kind that the sheet disagrees with."""
         behind = self.accounts[0].score - account.score
         return math.exp(behind) if behind < math.log(1e300) else math.inf
 
@@ -100,25 +109,18 @@ class PlayerRanking(NamedTuple):
     def standing(self) -> list[Account]:
         return list(filter(self.stands, self.accounts))
 
+    @property
+    def far_likelier(self) -> list[Account]:
+        """Than the first, though the sheet disagrees with them."""
+        return [one for one in self.accounts if self.times_less_likely(one) < 1 / _TOLD_APART]
 
-def account_of(game: Game, sheet: PlaytestSheet, ranges: Ranges, intervals: bool = True) -> Account:
-    found = fit(game, sheet, ranges, intervals=intervals) if ranges else None
-    fitted = found.game if found else game
-    return Account(fitted, verdict_of(fitted, sheet), found)
 
-
-def games_to_part(one: Account, other: Account) -> int | None:
-    """How many more would tell two kinds apart. None if the sheet's columns hardly can."""
-    theirs = {figure.topic: figure for figure in other.verdict.figures}
-    gaps = [
-        abs(figure.expected - theirs[figure.topic].expected) / figure.deviation
-        for figure in one.verdict.figures
-        if figure.topic in theirs and figure.deviation
-    ]
-    if (gap := max(gaps, default=0)) < _ALIKE:
-        return None
-    games = one.verdict.games
-    return in_round_numbers(max(games * (_PARTED / gap) ** 2 - games, games))
+def account_of(game: Game, sheet: PlaytestSheet, ranges: Ranges, roughly: bool = False) -> Account:
+    """`roughly` is enough to rank it by."""
+    if not ranges:
+        return Account(game, verdict_of(game, sheet))
+    found = fit(game, sheet, ranges, intervals=not roughly or len(ranges) == 1, roughly=roughly)
+    return Account(found.game, verdict_of(found.game, sheet), found, ranges)
 
 
 def _is_strong(game: Game) -> bool:
@@ -158,13 +160,11 @@ class _Kind(NamedTuple):
     fits_mistakes: bool = False
 
 
-def _kinds(game: Game) -> list[_Kind]:
-    good = _good_style(game)
-    return [
-        _Kind("good play", good),
-        _Kind("play with mistakes", good, fits_mistakes=True),
-        *(_Kind(f'the style "{name}"', name) for name in game.play.own_styles),
-    ]
+def _kinds(game: Game) -> Iterator[_Kind]:
+    styles = {f'the style "{name}"': name for name in game.play.own_styles}
+    for name, style in {"good play": _good_style(game), **styles}.items():
+        yield _Kind(name, style)
+        yield _Kind(f"{name} with mistakes", style, fits_mistakes=True)
 
 
 def _errs_as_the_file(kind: _Kind, game: Game, ranges: Ranges) -> bool:
@@ -172,6 +172,54 @@ def _errs_as_the_file(kind: _Kind, game: Game, ranges: Ranges) -> bool:
     if MISTAKES in ranges:
         return kind.fits_mistakes
     return not (kind.fits_mistakes or game.play.mistakes)
+
+
+def _needs_no_mistakes(kind: _Kind, tried: Sequence[Account], sheet: PlaytestSheet) -> bool:
+    """A fit of a style's values and its mistakes at once is slow, so mistakes alone come first."""
+    for one in tried:
+        is_plain = one.style == f'the style "{kind.style}"' == one.title
+        if kind.fits_mistakes and is_plain and one.fit and one.verdict.explains_the_rest:
+            erring = fit(one.game, sheet, _ANY_MISTAKES, intervals=False, roughly=True).game
+            return likelihood_of(erring, sheet).score - 1 < one.verdict.likelihood.score
+    return False
+
+
+def _place(account: Account) -> tuple[bool, float]:
+    return not account.verdict.explains_the_rest, -account.score
+
+
+def _short_list(accounts: Sequence[Account], own: Account) -> list[Account]:
+    """In order. Random play comes once, and so does each style: with mistakes, or without.
+
+    The file's own players always come. So does good play without mistakes, as the usual guess.
+    """
+    kept: list[Account] = []
+    for one in sorted(accounts, key=_place):
+        is_a_style = bool(set(one.game.play.styles) & set(one.game.play.own_styles))
+        if one.is_random:
+            is_new = not any(other.is_random for other in [own, *kept])
+            is_new &= one.verdict.explains_the_rest or not is_a_style
+        else:
+            named = {other.style for other in kept if not other.is_random}
+            is_new = not (is_a_style and one.style in named)
+        if is_new or one is own:
+            kept.append(one)
+    return kept
+
+
+def _parting(standing: Sequence[Account], sheet: PlaytestSheet) -> Parting | None:
+    if not standing[1:]:
+        return None
+    first, *others = standing
+    # Whoever has the first's style, and any mistakes, can pass for it however many games there are.
+    rivals = [one for one in others if not (one.style == first.style and one.fitted_mistakes)]
+    if not rivals:
+        return Parting(others[0], None)
+    rival = rivals[0]
+    lead = math.log(_TOLD_APART) - (first.score - rival.score)
+    with part_of_the_work("telling the players apart"), suppress(InputError, NoValue):
+        return Parting(rival, games_to_part(first.game, rival.game, rival.ranges, sheet, lead))
+    return None
 
 
 def ranking_of_players(
@@ -187,11 +235,14 @@ def ranking_of_players(
                 continue
             free = {**_ranges_for(seated, ranges), **(_ANY_MISTAKES if kind.fits_mistakes else {})}
             with part_of_the_work(f"trying {kind.name}"):
-                account = account_of(seated, sheet, free, intervals=len(free) == 1)
-            if not (account.is_random and own.is_random):
-                accounts.append(account)
+                if not _needs_no_mistakes(kind, accounts, sheet):
+                    accounts.append(account_of(seated, sheet, free, roughly=True))
         except InputError as error:
             notes.append(f"The ranking leaves out {kind.name}: {error.problem}")
         except NoValue as why:
             notes.append(f"The ranking leaves out {kind.name}: the answer {why}")
-    return PlayerRanking(sorted(accounts, key=lambda one: -one.score), notes)
+    return PlayerRanking(_short_list(accounts, own), notes)
+
+
+def with_parting(ranking: PlayerRanking, sheet: PlaytestSheet) -> PlayerRanking:
+    return ranking._replace(parting=_parting(ranking.standing, sheet))

@@ -9,7 +9,7 @@ from autotune.playtests.settling import Doubt, Hint
 from autotune.playtests.sheet import LENGTHS
 
 _DIGITS = 3  # the game's side is sampled, and has no more
-_SHARES = (Summary.SHARE, Summary.BAND, Summary.REPEATS, Summary.ENDS)
+_SHARES = (Summary.SHARE, Summary.BAND, Summary.REPEATS, Summary.ENDS, Summary.SURPRISE)
 
 
 def rough(value: float, digits: int = _DIGITS) -> str:
@@ -32,6 +32,18 @@ def amount(topic: Topic, value: float) -> str:
     return percent(value) if topic.summary in _SHARES else rough(round(value, 9))
 
 
+def as_shown(figure: SheetFigure) -> SheetFigure:
+    """Nobody could picture a surprise's units, so it is shown as the chance that it stands for."""
+    if figure.topic.summary is not Summary.SURPRISE:
+        return figure
+    return figure._replace(
+        seen=math.exp(-figure.seen),
+        expected=math.exp(-figure.expected),
+        low=math.exp(-figure.high),
+        high=math.exp(-figure.low),
+    )
+
+
 def _as_a_subject(column: str) -> str:
     return f"the number of {column}" if column in LENGTHS else column
 
@@ -42,7 +54,7 @@ def _event(topic: Topic) -> str:
     if topic.summary is Summary.ENDS:
         return "a turn ends the game"
     if topic.summary is Summary.REPEATS:
-        return f"{column} is as in the row before"
+        return f"{column} stays the same for two turns running"
     if topic.summary is Summary.BAND:
         return f"{_as_a_subject(column)} is {topic.value}"
     if column == WINNER and topic.value in (WON, LOST):
@@ -64,12 +76,13 @@ def title(topic: Topic) -> str:
         case Summary.SPREAD:
             return f"{topic.column}, give or take"
         case Summary.SURPRISE:
-            return f"{topic.column}, how surprising"
+            return f"{topic.column}, chance of what you wrote"
     return _event(topic)
 
 
 def difference(figure: SheetFigure) -> str:
     """A clause, with no full stop."""
+    figure = as_shown(figure)
     topic = figure.topic
     column = topic.column
     is_more = figure.seen > figure.expected
@@ -88,8 +101,11 @@ def difference(figure: SheetFigure) -> str:
             way = "more" if is_more else "less"
             return f"{_as_a_subject(column)} varies {way}: give or take {seen}, {expected}"
         case Summary.SURPRISE:
-            way = "more" if is_more else "fewer"
-            return f"{column} takes {way} unlikely values than the game expects"
+            way = "easier" if is_more else "harder"
+            return (
+                f"{column} is {way} to foresee than it should be: what you wrote typically had "
+                f"a chance of {seen}, {expected}"
+            )
         case Summary.ENDS:
             way = "sooner" if is_more else "later"
             return f"real games end {way}: {seen} of the turns end one, {expected}"

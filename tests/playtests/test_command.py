@@ -3,6 +3,7 @@
 import json
 import re
 import tomllib
+from math import log
 from pathlib import Path
 
 import pytest
@@ -28,6 +29,18 @@ if tries == 40:
 '''
 [play.styles]
 rough = '"force"'
+"""
+DOORS = """
+play.styles.rightward = '"right"'
+[rules]
+turn = '''
+door = choose("left", "middle", "right")
+if door == "left":
+    win("Left")
+if door == "middle":
+    lose("Middle")
+lose("Right")
+'''
 """
 KEY = """
 tables.cards = "cards.csv"
@@ -88,7 +101,7 @@ def test_the_saved_game_keeps_its_comments_and_agrees_with_the_sheet(cli):
 def test_the_kind_of_player_is_found_and_saved(cli, luck, first, play):
     files = _files(SAFE, tables.lock_games(150, seed=3, luck=luck, most=40))
     found = cli("playtests", *files, "--json", "--out", "fitted.toml").json
-    assert found["players"][0]["name"].startswith(first) and len(found["players"]) == 3
+    assert found["players"][0]["name"].startswith(first) and len(found["players"]) <= 4
     assert not found["players"][0]["ruled_out"] and found["players"][-1]["ruled_out"]
     saved = tomllib.loads(Path("fitted.toml").read_text())["play"]
     assert saved == play | {"styles": {"rough": '"force"'}}
@@ -110,11 +123,73 @@ def test_a_kind_that_agrees_but_is_far_less_likely_is_not_said_to_fail(cli, monk
     monkeypatch.setattr("autotune.playtests.players._TOLD_APART", 2)
     ran = cli("playtests", *_files(SAFE, "turns\n" + "1\n2\n" * 3))
     assert "were tried, best play explains the sheet best." in ran.out
+    assert re.search(r"times less +far less well", ran.out)
+
+
+def _doors(left, middle, right):
+    return DOORS, "ending\n" + "Left\n" * left + "Middle\n" * middle + "Right\n" * right
+
+
+def test_a_style_is_tried_with_mistakes_and_has_one_row(cli):
+    """A third of the mistakes take each door, so these are 30% mistakes."""
+    found = cli("playtests", *_files(*_doors(6, 6, 48)), "--json", "--out", "fitted.toml").json
+    names = [one["name"] for one in found["players"]]
+    assert names[0] == 'the style "rightward" with 30% mistakes'
+    assert sum("rightward" in name for name in names) == 1
+    saved = tomllib.loads(Path("fitted.toml").read_text())["play"]
+    assert (saved["style"], saved["mistakes"]) == ("rightward", 0.3)
+
+
+def test_fitted_mistakes_are_not_called_the_files_and_are_saved_in_few_digits(cli):
+    """14 of 65 is two thirds of 0.32308."""
+    game, sheet = _doors(7, 7, 51)
+    study = "# Trial 23. It meets the goal.\n# turns = 1; wanted 1 to 2\n\n# Mine.\n"
+    files = _files(f'{study}play.style = "rightward"\n{game}', sheet)
+    ran = cli("playtests", *files, "--fit", "play.mistakes=0:1", "--out", "fitted.toml")
+    assert "(the file's)" not in ran.out
+    assert 'now the style "rightward" with 32% mistakes, in place of the style' in ran.out
+    assert 'If it is the style "rightward", anything from' in ran.out
+    saved = Path("fitted.toml").read_text()
+    assert tomllib.loads(saved)["play"]["mistakes"] == 0.32
+    assert "Trial" not in saved and "wanted" not in saved and "# Mine." in saved
+
+
+@pytest.mark.parametrize("ranges", [[], ["--fit", "numbers.luck=0.01:0.9"]])
+def test_one_slip_sways_the_verdict_and_nothing_else(cli, ranges):
+    rows = "".join(f"{turns},{turns / 2}\n" for turns in [1, 2, 3, 4, 5, 15, 2, 8] * 2)
+    files = _files(tables.LOCK, f"turns,minutes\n{rows}311,15.5\n")
+    found = cli("playtests", *files, *ranges, "--json", "--out", "fitted.toml").json
+    assert (found["agrees"], found["rows_left_out"]) == (False, [18])
+    assert found["log_likelihood"] == close(17 * log(0.2) + (80 + 311 - 17) * log(0.8))
+    saved = Path("fitted.toml").read_text()
+    assert "Row 18 is left out" in saved and "may fail at the table" not in saved
+    assert tomllib.loads(saved)["players"]["seconds_per_move"] == 30
+    assert tomllib.loads(saved)["numbers"]["luck"] == 0.2
+
+
+def test_a_row_that_the_fitted_value_gives_is_no_slip(cli):
+    files = _files(tables.LOCK, "turns\n5\n10\n15\n20\n25\n30\n12\n83\n")
+    found = cli("playtests", *files, "--fit", "numbers.luck=0.01:0.9", "--json").json
+    assert (found["unlikely_rows"], found["rows_left_out"]) == ([9], [])
+    assert found["fitted"]["numbers.luck"]["value"] == close(8 / 200, 1e-4)
+
+
+def test_a_slip_in_a_log_is_left_out_of_the_fit(cli):
+    game = """
+numbers.luck = 0.5
+counters.face = 0
+rules.turn = "face = 9 if chance(1e-7) else (1 if chance(luck) else 0)"
+"""
+    files = _files(game, "game,face\n" + "".join(f"1,{face}\n" for face in "0011010011901"))
+    ran = cli("playtests", *files, "--fit", "numbers.luck=0.1:0.9")
+    assert "row 12 is left out of the fit" in ran.out and "0.5, the sheet agrees" in ran.out
+    assert re.search(r"face stays the same for two turns running +\d+%", ran.out)
 
 
 def test_it_says_when_no_kind_of_player_explains_the_sheet(cli):
     ran = cli("playtests", *_files(SAFE, "turns\n" + "4\n" * 40), "--out", "fitted.toml")
     assert ran.status == 1 and "No kind of player explains the sheet." in ran.out
+    assert "Each of your styles was tried, with mistakes and without." in ran.out
     assert "may fail at the table" in Path("fitted.toml").read_text()
 
 
@@ -139,6 +214,14 @@ def test_the_report_plots_the_sheet_beside_the_game(cli):
     sheet, game = _plots(page)["The length of a game, in turns"]
     assert (sheet["x"][:3], sheet["y"][:4]) == ([1, 2, 3], [25, 50, 25, 0])
     assert game["y"][:3] == pytest.approx([20, 16, 12.8], abs=0.8)
+
+
+def test_a_game_that_was_broken_off_makes_no_spike_in_the_plot(cli):
+    sheet = "turns,finished\n2,no\n" + "1,\n2,\n3,\n4,\n7,\n"
+    cli("playtests", *_files(tables.LOCK, sheet), "--report", "r.html")
+    own, game = _plots(Path("r.html").read_text())["The length of a game, in turns"]
+    assert own["y"][:4] == [20] * 4
+    assert game["y"][1] / game["y"][0] == close(0.8, 0.1)
 
 
 def test_the_report_of_a_log_plots_each_counter(cli):

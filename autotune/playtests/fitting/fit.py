@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -29,11 +30,12 @@ class FittedValue(NamedTuple):
     value: float  # an int, if it is stepped
     interval: tuple[float, float]  # 95%
     own: float | None  # the file's
+    rounded: float  # with no more digits than the sheet can tell
 
 
 class Fit(NamedTuple):
     values: dict[str, FittedValue]  # by path. A list or a column has one for each entry
-    game: Game  # with those values
+    game: Game  # with those values, rounded
     notes: tuple[str, ...]
 
 
@@ -129,16 +131,20 @@ class _NotExact(Exception):
 class _Found(NamedTuple):
     peak: Point
     reaches: list[Reach]
+    rounded: Point
 
 
 def _surveyed(landscape: Landscape, start: Point, intervals: bool) -> _Found:
     peak = landscape.peak(start)
+    rounded = landscape.rounded(peak)
     if not intervals or landscape.height(peak) <= _NO_GAME:
-        return _Found(peak, [Reach(value, value, has_gaps=False) for value in peak])
-    return _Found(peak, [landscape.reach(peak, axis) for axis in range(len(peak))])
+        return _Found(peak, [Reach(value, value, has_gaps=False) for value in peak], rounded)
+    return _Found(peak, [landscape.reach(peak, axis) for axis in range(len(peak))], rounded)
 
 
-def _searched(trials: _Trials, values: Sequence[OpenValue], intervals: bool) -> _Found:
+def _searched(
+    trials: _Trials, values: Sequence[OpenValue], intervals: bool, roughly: bool
+) -> _Found:
     """Exact and sampled heights are never mixed."""
     axes = [one.axis for one in values]
 
@@ -155,7 +161,7 @@ def _searched(trials: _Trials, values: Sequence[OpenValue], intervals: bool) -> 
             points = {found.peak, (found.reaches[0].low,), (found.reaches[0].high,)}
             if all(abs(guess(one) - exact_height(one)) < _SAME_HEIGHT for one in points):
                 return found
-        return _surveyed(Landscape(exact_height, axes), start, intervals)
+        return _surveyed(Landscape(exact_height, axes, roughly), start, intervals)
     except _NotExact:
         surface, near = smoothed(trials.height, axes)
     start = tuple(axis.middle for axis in near)
@@ -169,19 +175,28 @@ def _first_guess(one: OpenValue) -> float:
 
 
 def fit(
-    game: Game, sheet: PlaytestSheet, ranges: Ranges, seed: int = 1, intervals: bool = True
+    game: Game,
+    sheet: PlaytestSheet,
+    ranges: Ranges,
+    seed: int = 1,
+    intervals: bool = True,
+    roughly: bool = False,
 ) -> Fit:
-    """Raises InputError for a bad path or range. Without `intervals`, each is (value, value)."""
+    """Raises InputError for a bad path or range. Without `intervals`, each is (value, value).
+
+    A search that goes `roughly` finds three digits, in fewer tries.
+    """
     values = open_values(game, ranges)
     trials = _Trials(game, sheet, values, seed)
-    peak, reaches = _searched(trials, values, intervals)
-    fitted_game = trials.game_at(peak, _DIGITS_KEPT)
+    peak, reaches, rounded = _searched(trials, values, intervals, roughly)
+    fitted_game = trials.game_at(rounded, _DIGITS_KEPT)
     trials.check(fitted_game)
     fitted = {}
     notes: list[str] = []
-    for one, value, reach in zip(values, peak, reaches, strict=True):
-        low, high = (_written(end, one, _DIGITS_KEPT) for end in (reach.low, reach.high))
-        fitted[one.path] = FittedValue(_written(value, one, _DIGITS_KEPT), (low, high), one.own)
+    for at, (one, reach) in enumerate(zip(values, reaches, strict=True)):
+        written = partial(_written, one=one, digits=_DIGITS_KEPT)
+        interval = (written(reach.low), written(reach.high))
+        fitted[one.path] = FittedValue(written(peak[at]), interval, one.own, written(rounded[at]))
         notes += _notes_on(one, reach) if intervals else ()
     if trials.refusals:
         notes.append(

@@ -20,6 +20,9 @@ _PRECISION = 1e-6  # as a share of a range
 _ROUGHLY = 1e-3  # likewise, for the other values of a profile: its height hardly depends on them
 _FIRST_STRIDE = 0.05  # likewise, when several values move at once
 _MOST_SWEEPS = 8
+_FEWEST_DIGITS = 2  # of a rounded value, counted from the first digit of its range's width
+_MOST_DIGITS = 6
+_ROUNDING_DROP = 0.02  # in height: rounding moves a value by at most a fifth of its standard error
 Point = tuple[float, ...]
 Height = Callable[[Point], float]
 
@@ -36,6 +39,11 @@ class Axis(NamedTuple):
     @property
     def middle(self) -> float:
         return self.low + (self.width // 2 if self.is_stepped else self.width / 2)
+
+    def rounded(self, value: float, digits: int) -> float:
+        """It stays in the range."""
+        places = max(digits - math.ceil(math.log10(self.width or 1)), 0)
+        return min(max(round(value, places), self.low), self.high)
 
     def spread(self, count: int) -> list[float]:
         values = np.linspace(self.low, self.high, count)
@@ -87,12 +95,22 @@ def _top_of(height: Callable[[float], float], axis: Axis, precision: float) -> f
 
 
 class Landscape:
-    def __init__(self, height: Height, axes: Sequence[Axis]) -> None:
+    def __init__(self, height: Height, axes: Sequence[Axis], roughly: bool = False) -> None:
         self.height = cache(height)
         self._axes = axes
+        self._precision = _ROUGHLY if roughly else _PRECISION
 
     def peak(self, start: Point) -> Point:
-        return self._climbed(start, range(len(self._axes)), _PRECISION, looks_afar=True)
+        return self._climbed(start, range(len(self._axes)), self._precision, looks_afar=True)
+
+    def rounded(self, peak: Point) -> Point:
+        """With the fewest digits that leave the sheet as likely."""
+        for digits in range(_FEWEST_DIGITS, _MOST_DIGITS):
+            pairs = zip(self._axes, peak, strict=True)
+            point = tuple(axis.rounded(value, digits) for axis, value in pairs)
+            if self.height(point) >= self.height(peak) - _ROUNDING_DROP:
+                return point
+        return peak
 
     def _along(self, point: Point, axis: int, precision: float) -> Point:
         top = _top_of(
@@ -166,17 +184,21 @@ class Landscape:
         first = inside[0]
         last = inside[-1]
         return Reach(
-            low=_edge(room, values[first], values[max(first - 1, 0)], own),
-            high=_edge(room, values[last], values[min(last + 1, len(values) - 1)], own),
+            low=_edge(room, values[first], values[max(first - 1, 0)], own, self._precision),
+            high=_edge(
+                room, values[last], values[min(last + 1, len(values) - 1)], own, self._precision
+            ),
             has_gaps=len(inside) <= last - first,
         )
 
 
-def _edge(room: Callable[[float], float], inside: float, outside: float, axis: Axis) -> float:
+def _edge(
+    room: Callable[[float], float], inside: float, outside: float, axis: Axis, precision: float
+) -> float:
     if inside == outside:
         return inside
     if not axis.is_stepped:
-        return float(optimize.brentq(room, inside, outside, xtol=_PRECISION * axis.width))
+        return float(optimize.brentq(room, inside, outside, xtol=precision * axis.width))
     while abs(outside - inside) > 1:
         middle = (inside + outside) // 2
         if room(middle) >= 0:

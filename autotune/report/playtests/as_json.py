@@ -10,6 +10,7 @@ from autotune.report.playtests.findings import in_short, notes_of
 
 
 def _figure(figure: SheetFigure) -> Document:
+    figure = wording.as_shown(figure)
     return {
         "name": wording.title(figure.topic),
         "column": figure.topic.column,
@@ -65,6 +66,7 @@ def review_as_json(review: Review) -> Document:
     return _verdict(review.verdict) | {
         "verdict": " ".join(in_short(review)),
         "games": review.verdict.games,
+        "rows_left_out": [one.row for one in review.left_out],
         "fitted": _fitted(review.own),
         "after_fit": _verdict(review.own.verdict) if review.own.fit else None,
         "players": [_player(ranking, one) for one in ranking.accounts] if ranking else [],

@@ -3,12 +3,12 @@
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
-from autotune.core.words import counted, figure, listed
+from autotune.core.words import capital, counted, figure, listed
 from autotune.playtests import wording
 from autotune.playtests.figures import ROLE, SheetFigure, Summary
 from autotune.playtests.game_figures import winner_in_words
 from autotune.playtests.likelihood.weighing import ImpossibleRow
-from autotune.playtests.players import MISTAKES, Account, PlayerRanking, games_to_part
+from autotune.playtests.players import MISTAKES, Account, PlayerRanking
 from autotune.playtests.reading.headings import ENDING, FINISHED, SQUARE, WINNER
 from autotune.playtests.review import Review
 from autotune.playtests.sheet import PlaytestSheet
@@ -16,6 +16,7 @@ from autotune.playtests.verdict import SheetVerdict
 from autotune.playtests.wording import amount, percent, rough
 
 _CHECK = "Check for a slip: one such row can sway the verdict and the pace."
+_SAVED_DIGITS = 6  # the most that a fitted value has, so that it is shown as it is saved
 _MOST_DIFFERENCES = 5
 _MOST_NAMED_ROWS = 6
 _MOST_FIGURES = 16  # besides those that differ
@@ -39,6 +40,10 @@ def _items(clauses: Sequence[str], count: int, noun: str) -> list[str]:
 def _rows_in_words(rows: Sequence[ImpossibleRow]) -> str:
     numbers = listed((str(one.row) for one in rows), _MOST_NAMED_ROWS)
     return f"{'rows' if rows[1:] else 'row'} {numbers}"
+
+
+def _rows_are(rows: Sequence[ImpossibleRow]) -> str:
+    return f"{_rows_in_words(rows)} {'are' if rows[1:] else 'is'}"
 
 
 def _cells_of(review: Review, row: int) -> dict[str, str]:
@@ -94,17 +99,27 @@ def _reasons(review: Review) -> Iterator[Finding]:
         advice.append("The rest of the sheet agrees with the game.")
     yield from _named_rows(review, "The rules can't produce", verdict.against_the_rules, *advice)
     yield from _named_rows(review, "The file's players never produce", verdict.against_the_players)
-    # Where other values or other players explain a row, it is no slip.
-    unlikely = review.kept.verdict.unmatched
-    yield from _named_rows(review, "The game hardly ever gives", unlikely, _CHECK)
+    yield from _unlikely_rows(review)
+
+
+def _unlikely_rows(review: Review) -> Iterator[Finding]:
+    """Where other values or other players explain a row, it is no slip."""
+    heading = "The game hardly ever gives"
+    parts = {"the fit": review.own.fit, "the ranking": review.ranking, "the pace": review.pace}
+    advice = ["Check for a slip. The verdict and its figures count the whole sheet."]
+    if spared := [name for name, part in parts.items() if part]:
+        advice.append(f"But {_rows_are(review.left_out)} left out of {listed(spared)}.")
+    yield from _named_rows(review, heading, review.left_out, *advice)
+    yield from _named_rows(review, heading, review.kept.verdict.unmatched, _CHECK)
 
 
 def _shown(verdict: SheetVerdict) -> list[SheetFigure]:
-    """A band is worth a row only if it differs. Nobody could picture a surprise's units."""
-    plain = [one for one in verdict.figures if one.topic.summary is not Summary.SURPRISE]
+    """A band or a surprise is worth a row only if it is named as a difference."""
     named = verdict.differences
-    plain = [one for one in plain if one in named or one.topic.summary is not Summary.BAND]
-    return [one for at, one in enumerate(plain) if one.differs or at < _MOST_FIGURES]
+    minor = (Summary.BAND, Summary.SURPRISE)
+    plain = [one for one in verdict.figures if one in named or one.topic.summary not in minor]
+    shown = [one for at, one in enumerate(plain) if one.differs or at < _MOST_FIGURES]
+    return list(map(wording.as_shown, shown))
 
 
 def _side_by_side(verdict: SheetVerdict, sheet: PlaytestSheet) -> Iterator[Finding]:
@@ -123,6 +138,10 @@ def _side_by_side(verdict: SheetVerdict, sheet: PlaytestSheet) -> Iterator[Findi
     if any(one.topic.summary is Summary.SPREAD for one in figures):
         middle = "what the game expects" if sheet.logs else "the average"
         below.append(f'"Give or take" is how far a row usually lies from {middle}.')
+    if any(one.topic.summary is Summary.SURPRISE for one in figures):
+        below.append(
+            '"Chance of what you wrote" is how often the game gives just that value, in a usual row.'
+        )
     yield Finding("The sheet beside the game", [], table, below)
 
 
@@ -140,13 +159,15 @@ def _doubts(review: Review) -> Iterator[Finding]:
         yield Finding(f"What {counted(verdict.games, 'game')} can't show", lines)
 
 
-def _value(path: str, value: float) -> str:
-    return percent(value) if path == MISTAKES else rough(value)
+def _value(path: str, value: float, digits: int = 3) -> str:
+    return percent(value) if path == MISTAKES else rough(value, digits)
 
 
 def _values_in_words(account: Account, but_for: Collection[str] = ()) -> str:
     paths = [path for path in account.fitted if path not in but_for]
-    return listed(f"{path} = {_value(path, account.fitted[path].value)}" for path in paths)
+    return listed(
+        f"{path} = {_value(path, account.fitted[path].rounded, _SAVED_DIGITS)}" for path in paths
+    )
 
 
 def _after_the_fit(review: Review) -> str:
@@ -167,7 +188,7 @@ def _the_fit(review: Review) -> Iterator[Finding]:
     for path, one in own.fit.values.items():
         given = "" if one.own is None else _value(path, one.own)
         ends = " to ".join(dict.fromkeys(_value(path, end) for end in one.interval))
-        table.append([path, given, _value(path, one.value), ends])
+        table.append([path, given, _value(path, one.rounded, _SAVED_DIGITS), ends])
     below = list(own.fit.notes)
     if not own.verdict.explains_the_rest:
         below.append(
@@ -180,11 +201,6 @@ def _the_fit(review: Review) -> Iterator[Finding]:
 def _how_people_play(ranking: PlayerRanking, own: Account) -> str:
     first = ranking.accounts[0]
     match ranking.standing:
-        case [] if any(one.verdict.explains_the_rest for one in ranking.accounts):
-            return (
-                f"No kind of player explains the sheet well. The nearest is {first.title}, "
-                "and the sheet differs even from that."
-            )
         case []:
             return f"No kind of player explains the sheet. The nearest is {first.title}."
         case [better, *_] if own.verdict.explains_the_rest and not ranking.stands(own):
@@ -198,28 +214,44 @@ def _how_people_play(ranking: PlayerRanking, own: Account) -> str:
 
 
 def _how_likely(ranking: PlayerRanking, account: Account) -> str:
-    times = ranking.times_less_likely(account)
     if account is ranking.accounts[0]:
-        return "the likeliest"
-    if times > _FAR_LESS_LIKELY:
-        return f"over {_FAR_LESS_LIKELY:,} times less"
-    return "about the same" if times < 1.5 else f"{rough(times, 2)} times less"
+        is_the_likeliest = min(map(ranking.times_less_likely, ranking.accounts)) >= 1
+        return "the likeliest" if is_the_likeliest else "the likeliest that explains it"
+    times = ranking.times_less_likely(account)
+    way = "less" if times >= 1 else "more"
+    if not 1 / _FAR_LESS_LIKELY <= times <= _FAR_LESS_LIKELY:
+        return f"over {_FAR_LESS_LIKELY:,} times {way}"
+    times = max(times, 1 / times)
+    return "about the same" if times < 1.5 else f"{rough(times, 2)} times {way}"
+
+
+def _explains(ranking: PlayerRanking, account: Account) -> str:
+    if ranking.stands(account):
+        return "yes"
+    return "far less well" if account.verdict.explains_the_rest else "NO"
 
 
 def _advice(ranking: PlayerRanking) -> Iterator[str]:
-    match ranking.standing:
-        case []:
+    first = ranking.accounts[0]
+    if not ranking.standing:
+        if first.game.play.own_styles:
+            yield "Each of your styles was tried, with mistakes and without."
+            yield "Ask the players how they chose. If that is none of them, add it as a new one."
+        else:
             yield "Ask the players how they chose, and add that as a style."
-            yield "Or the table may play by other rules than the file's."
-        case [first, second, *_]:
-            if games := games_to_part(first, second):
-                more = counted(games, "more game")
-                yield f"If the first is right, about {more} should rule out the second."
-            else:
-                yield "The first two give much the same sheets, so more games may not help."
-    for one in ranking.accounts:
-        if ranking.stands(one):
-            yield from _doubt_about_mistakes(one)
+        yield "Or the table may play by other rules than the file's."
+    for one in ranking.far_likelier[:1]:
+        yield f"{capital(one.title)} is far likelier, and yet the sheet disagrees with it."
+        yield "That may be luck, or people may play in a way that was not tried."
+    if parting := ranking.parting:
+        rival = parting.rival.title
+        if parting.more_games:
+            more = counted(parting.more_games, "more game")
+            yield f"If the first is right, about {more} should rule out {rival}."
+        else:
+            yield f"More games may not rule out {rival}: it can give much the same sheets."
+    for one in ranking.standing:
+        yield from _doubt_about_mistakes(one)
 
 
 def _doubt_about_mistakes(account: Account) -> Iterator[str]:
@@ -227,7 +259,8 @@ def _doubt_about_mistakes(account: Account) -> Iterator[str]:
     if low == high:
         return
     if not account.is_random:
-        yield f"The mistakes could be anything from {percent(low)} to {percent(high)}."
+        shares = f"{percent(low)} to {percent(high)}"
+        yield f"If it is {account.style}, anything from {shares} of the choices could be mistakes."
     elif low and account.style != account.title:
         yield f"What looks like random play could be {account.style} with {percent(low)} mistakes."
 
@@ -242,9 +275,11 @@ def _the_players(review: Review) -> Iterator[Finding]:
         return
     table = [["players", "how likely", "explains the sheet", "fitted with"]]
     for one in ranking.accounts:
-        title = f"{one.title} (the file's)" if one is review.own else one.title
-        explains = "yes" if one.verdict.explains_the_rest else "NO"
-        table.append([title, _how_likely(ranking, one), explains, _other_values(one)])
+        is_the_files = one is review.own and one.title == review.players_of_the_file
+        title = f"{one.title} (the file's)" if is_the_files else one.title
+        table.append(
+            [title, _how_likely(ranking, one), _explains(ranking, one), _other_values(one)]
+        )
     if not any(row[-1] for row in table[1:]):
         table = [row[:-1] for row in table]
     yield Finding("How people play", [], table, [*_advice(ranking), *ranking.notes])
@@ -274,9 +309,20 @@ def notes_of(review: Review) -> list[str]:
     return list(dict.fromkeys(notes))
 
 
+def _without_the_slips(review: Review) -> str:
+    rows = review.left_out
+    start = f"{capital(_rows_in_words(rows))} may be {'slips' if rows[1:] else 'a slip'}."
+    without = f"{start} Without {'them' if rows[1:] else 'it'}"
+    if review.own.fit:
+        return f"{without}:"
+    return f"{without}, the sheet {'agrees' if review.own.verdict.agrees else 'does not agree'}."
+
+
 def in_short(review: Review) -> list[str]:
     """The verdict, and then what the fit and the ranking add to it."""
     lines = [review.verdict.headline]
+    if review.left_out:
+        lines.append(_without_the_slips(review))
     if review.own.fit:
         lines.append(_after_the_fit(review))
     if review.ranking:
@@ -300,8 +346,9 @@ def what_is_saved(review: Review) -> list[str]:
     """For the terminal, and for the top of the saved file."""
     kept = review.kept
     lines = []
-    if review.ranking and kept is not review.own:
-        lines.append(f"Its players are now {kept.title}, in place of {review.own.title}.")
+    before = review.players_of_the_file
+    if review.game.chooses and kept.title != before:
+        lines.append(f"Its players are now {kept.title}, in place of {before}.")
     elif review.ranking and review.ranking.standing:
         lines.append(f"Its players are still {kept.title}: the sheet is not against them.")
     elif review.ranking:
@@ -312,6 +359,8 @@ def what_is_saved(review: Review) -> list[str]:
         lines.append(f"A move takes {rough(review.pace.seconds)} seconds.")
     if not lines:
         lines.append("Nothing in it has changed: no value was fitted, and no pace was found.")
+    if review.left_out:
+        lines.append(f"{capital(_rows_are(review.left_out))} left out of this, as a likely slip.")
     if slips := kept.verdict.against_the_rules:
         lines.append(f"Its rules can't produce {_rows_in_words(slips)} of the sheet.")
     if not kept.verdict.explains_the_rest:

@@ -106,13 +106,20 @@ def _plots(review: Review, games: Mapping[str, Game]) -> Iterator[Plot]:
     frames = {_SHEET: as_frame([sheet])}
     count = max(_PLAYED_ROWS // len(frames[_SHEET]), 1)
     frames |= {name: as_frame(sheets_like(game, sheet, count)) for name, game in games.items()}
+    # A game that was broken off has no length and no totals yet, on the sheet or in the game.
+    is_mixed = len({one.is_finished for one in sheet.games}) > 1
     for column in map(str, frames[_SHEET]):
-        cells = {name: frame[column].dropna() for name, frame in frames.items() if column in frame}
+        shown = frames
+        noun = "games"
+        if is_mixed and column not in _TITLES:
+            shown = {name: frame[frame[FINISHED] == "yes"] for name, frame in frames.items()}
+            noun = "finished games"
+        cells = {name: frame[column].dropna() for name, frame in shown.items() if column in frame}
         cells = {name: one for name, one in cells.items() if len(one)}
         if _SHEET not in cells or len(cells) < 2 or pd.concat(cells).nunique() < 2:
             continue
         is_of_turns = bool(sheet.logs) and column not in ("turns", ENDING)
-        yield _shares(column, cells, "turns" if is_of_turns else "games")
+        yield _shares(column, cells, "turns" if is_of_turns else noun)
         if is_of_turns and pd.api.types.is_numeric_dtype(cells[_SHEET]):
             yield _course(column, cells)
 
