@@ -140,7 +140,7 @@ def _side_by_side(verdict: SheetVerdict, sheet: PlaytestSheet) -> Iterator[Findi
         below.append(f'"Give or take" is how far a row usually lies from {middle}.')
     if any(one.topic.summary is Summary.SURPRISE for one in figures):
         below.append(
-            '"Chance of what you wrote" is how often the game gives just that value, in a usual row.'
+            '"Chance of what you wrote" is how often the game gives that value, in a usual row.'
         )
     yield Finding("The sheet beside the game", [], table, below)
 
