@@ -11,6 +11,8 @@ NO_CAP = 2**40
 _MOST_KEYS = 2**62
 _FINEST_UNIT = 10_000
 _ROUNDING = 1e-7
+_MOST_TOPS = 16  # more would cost about as much as they save
+_FIRST_SHARE = 0.05  # of an allowance. Until that is spent, the work may well end by itself
 
 
 class TooMuchWork(Exception):
@@ -22,11 +24,27 @@ class Allowance:
 
     def __init__(self, steps: int) -> None:
         self.left = steps
+        self._whole = steps
 
     def spend(self, steps: int) -> None:
         self.left -= steps
         if self.left < 0:
             raise TooMuchWork
+
+    def foresee(self, steps: int) -> None:
+        """Give up early, if about so many more are to come."""
+        if steps > self.left and self.left < (1 - _FIRST_SHARE) * self._whole:
+            raise TooMuchWork
+
+
+def highest(levels: Ints) -> Ints:
+    """A few levels, such that each of these is nowhere higher than one of them."""
+    rest = levels[np.argsort(-levels.sum(axis=1))]
+    tops: list[Ints] = []
+    while len(rest):
+        tops.append(rest[0] if len(tops) + 1 < _MOST_TOPS else rest.max(axis=0))
+        rest = rest[(rest > tops[-1]).any(axis=1)]
+    return np.array(tops)
 
 
 def distinct(levels: Ints) -> tuple[Ints, Ints]:

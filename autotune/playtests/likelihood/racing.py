@@ -127,16 +127,17 @@ def census_of_a_race(
 ) -> Census:
     """If the `rounds` are counted, only these are of interest. Raises TooMuchWork."""
     others = [at for at, total in enumerate(counted.totals) if total != ROUNDS]
-    cap_of = dict(zip(counted.totals, counted.caps, strict=True))
+    caps = counted.wanted.max(axis=0)
+    cap_of = dict(zip(counted.totals, caps.tolist(), strict=True))
     most_rounds = min(cap_of.get(ROUNDS, NO_CAP), cap_of.get(TURNS, NO_CAP))
     lone = Counted(
         totals=[ROUNDS, *(counted.totals[at] for at in others)],
         units=[1, *(counted.units[at] for at in others)],
-        caps=[most_rounds, *(counted.caps[at] for at in others)],
+        wanted=np.insert(counted.wanted[:, others], 0, most_rounds, axis=1),
         clock=counted.clock,
     )
     falls = [any((walk.amounts(total) < 0).any() for walk in walks) for total in lone.totals[1:]]
-    algebra = _Algebra(np.where(falls, NO_CAP, np.array(lone.caps[1:], np.int64)), allowance)
+    algebra = _Algebra(np.where(falls, NO_CAP, caps[others]), allowance)
     by_walk = {walk: _Runner(walk, lone, algebra, allowance) for walk in dict.fromkeys(walks)}
     runners = [by_walk[walk] for walk in walks]
     numbers: Iterable[int] = rounds or range(1, max(runner.last for runner in runners) + 2)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from statistics import median
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +12,8 @@ from autotune.playtests.likelihood.kernels.playing import FIRST_TALLY
 from autotune.playtests.likelihood.lens import Conclusion, Watched
 from autotune.playtests.sheet import LENGTHS, PlayedGame
 
+_FAR_OUT = 4  # times as long as the usual row
+
 
 class RowChances(NamedTuple):
     log_chances: Floats  # by row: -inf for one that the rules can't produce
@@ -18,7 +21,7 @@ class RowChances(NamedTuple):
 
 
 class LikeRows(NamedTuple):
-    """Rows with the same columns."""
+    """Rows with the same columns. Far longer ones are kept apart, as they take far more work."""
 
     totals: Sequence[int]  # as `playing.py` numbers them
     clock: int | None  # the one among those that says how far they had come, if they are broken off
@@ -61,11 +64,13 @@ def _totals_of(game: PlayedGame, tallies: Sequence[str]) -> dict[int, float]:
 def sorted_rows(games: dict[int, PlayedGame], tallies: Sequence[str]) -> list[LikeRows]:
     """The `games` are by their places. One that was broken off at no known time says nothing."""
     totals = {place: _totals_of(game, tallies) for place, game in games.items()}
+    lengths = {place: longest_in([game]) for place, game in games.items()}
+    far_out = _FAR_OUT * median([length for length in lengths.values() if length] or [0])
     alike = defaultdict(list)
     for place, game in games.items():
         clock = None if game.is_finished else clock_of(game)
         if game.is_finished or clock is not None:
-            alike[tuple(totals[place]), clock].append(place)
+            alike[tuple(totals[place]), clock, lengths[place] > far_out].append(place)
     return [
         LikeRows(
             totals=columns,
@@ -74,5 +79,5 @@ def sorted_rows(games: dict[int, PlayedGame], tallies: Sequence[str]) -> list[Li
             games=[games[place] for place in places],
             values=np.array([list(totals[place].values()) for place in places]),
         )
-        for (columns, clock), places in alike.items()
+        for (columns, clock, _), places in alike.items()
     ]

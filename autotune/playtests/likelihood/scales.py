@@ -8,13 +8,20 @@ from typing import Protocol
 
 import numpy as np
 
+from autotune.core.activity import announce
 from autotune.core.arrays import Floats, Ints
 from autotune.core.clock import checkpoint
 from autotune.games.game import Game
 from autotune.playtests.likelihood.levels import TooMuchWork
 from autotune.playtests.likelihood.logs import Belief, columns_at_fault, followed, written_logs
 from autotune.playtests.likelihood.matrices import chances_by
-from autotune.playtests.likelihood.rows import RowChances, longest_in, sorted_rows, watched_in
+from autotune.playtests.likelihood.rows import (
+    LikeRows,
+    RowChances,
+    longest_in,
+    sorted_rows,
+    watched_in,
+)
 from autotune.playtests.likelihood.sampled_logs import least_chance, new_crowd
 from autotune.playtests.likelihood.sampled_rows import RowSampler
 from autotune.playtests.likelihood.solved_logs import Turns, at_the_start
@@ -77,14 +84,16 @@ class GameScales:
             for rows in self._alike[count]:
                 with suppress(TooMuchWork):
                     if may_solve and stage.walks:
-                        log_chances[rows.places] = solved_log_chances(stage.walks, rows)
+                        log_chances[rows.places] = _solved(stage, rows)
                         continue
+                announce(f"playing games, to weigh {_named(rows)} by sampling")
                 sampler = sampler or RowSampler(stage.croupier(seed), longest_in(self._sheet.games))
                 log_chances[rows.places] = sampler.log_chances(rows)
                 is_exact = False
         return RowChances(log_chances, is_exact)
 
     def at_fault(self, stages: Stages, entries: Sequence[int]) -> list[tuple[str, ...]]:
+        announce("finding the columns at fault")
         games = [self._sheet.games[entry] for entry in entries]
         found = [tuple(_columns_of(one)) for one in games]
         for size in range(1, _MOST_AT_FAULT + 1):
@@ -105,6 +114,21 @@ class GameScales:
         for rows in sorted_rows(dict(enumerate(games)), self._watched.tallies):
             with suppress(TooMuchWork):
                 yield from rows.places[solved_log_chances(stage.walks, rows) == -np.inf].tolist()
+
+
+def _solved(stage: Stage, rows: LikeRows) -> Floats:
+    """By row. Raises TooMuchWork."""
+    if stage.ruled_out.issuperset(rows.places.tolist()):
+        return np.full(len(rows.places), -np.inf)
+    announce(f"adding up the ways to come by {_named(rows)}")
+    log_chances = solved_log_chances(stage.walks, rows)
+    stage.ruled_out.update(rows.places[log_chances == -np.inf].tolist())
+    return log_chances
+
+
+def _named(rows: LikeRows) -> str:
+    first = f"row {rows.games[0].row}"
+    return f"{first} and {len(rows.games) - 1:,} more" if rows.games[1:] else first
 
 
 def _columns_of(game: PlayedGame) -> list[str]:
@@ -156,6 +180,7 @@ class LogScales:
             if may_solve:
                 chances = self._solved(self._turns(stages))
                 return RowChances(np.log(chances), is_exact=True)
+        announce("playing games, to weigh the turns by sampling")
         chances = np.zeros(len(self.rows))
         self._fill_in(chances, self.sampled_start(stages, seed))
         chances[chances == 0] = least_chance(self.logs)

@@ -23,10 +23,11 @@ def _log_chances_at(levels: Ints, totals: Totals) -> Floats:
     return sums[index[: len(levels)]]
 
 
-def _census(walks: Sequence[Walk], counted: Counted, levels: Ints) -> Census:
+def _census(walks: Sequence[Walk], counted: Counted) -> Census:
     allowance = Allowance(_MOST_WORK)
     if not walks[1:]:
         return census_of(walks[0], counted, allowance)
+    levels = counted.wanted
     rounds = levels[:, counted.totals.index(ROUNDS)].tolist() if ROUNDS in counted.totals else []
     return census_of_a_race(walks, counted, sorted(set(rounds)), allowance)
 
@@ -45,9 +46,7 @@ def solved_log_chances(walks: Sequence[Walk], rows: LikeRows) -> Floats:
     units = [_unit(walks, total) for total in rows.totals]
     levels = np.rint(rows.values * units).clip(-NO_CAP, NO_CAP).astype(np.int64)
     is_a_level = (np.abs(levels / units - rows.values) <= _AS_WRITTEN).all(axis=1)
-    census = _census(
-        walks, Counted(rows.totals, units, levels.max(axis=0).tolist(), rows.clock), levels
-    )
+    census = _census(walks, Counted(rows.totals, units, levels, rows.clock))
     if rows.clock is not None:
         found = _log_chances_at(levels, census.going)
     else:

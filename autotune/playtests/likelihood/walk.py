@@ -1,6 +1,6 @@
 """A solved game as steps, each with what it adds to a sheet."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -35,6 +35,12 @@ class Walk:
 
     chain: Chain
     lens: Lens
+
+    def with_chances(self, chances: Floats) -> "Walk":
+        """By step, and all above 0. What a step adds to a sheet is worked out only once."""
+        walk = Walk(replace(self.chain, chance=chances), self.lens)
+        vars(walk).update(_noted=self._noted, _is_out=self._is_out, conclusions=self.conclusions)
+        return walk
 
     @cached_property
     def _between_turns(self) -> Flags:

@@ -5,71 +5,96 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from autotune.core.arrays import Flags, Floats, Ints
-from autotune.playtests.likelihood.kernels.flowing import WORK_OF_AN_OUTFLOW, flow
+from autotune.core.arrays import Flags, Floats, Ints, SmallInts
+from autotune.playtests.likelihood.kernels.carrying import (
+    Basin,
+    Effects,
+    Shortcuts,
+    cut_short,
+    risen,
+    shortcuts_from,
+)
+from autotune.playtests.likelihood.kernels.flowing import flow
+from autotune.playtests.likelihood.kernels.playing import GOES_ON
 from autotune.playtests.likelihood.levels import Allowance
 from autotune.playtests.likelihood.walk import Walk
 
-_LARGE = 20_000  # steps. A smaller game has nothing to gain from a table
-_PASSES = 8  # over all the steps, that making the table may take
-_PRODUCTS_A_STEP = 4  # of the table, which take as long as following one step
+_PASSES = 16  # over all the steps, that finding the shortcuts may take
+_SHORTCUTS_A_STEP = 4  # which take as long as following one step
+_WORK_OF_A_RISE = 2  # of one outflow, in steps
 
 
 class Wave(NamedTuple):
-    """By part. The parts are sorted by their groups."""
-
-    groups: Ints
-    places: Ints  # states, before it moves on; and steps, after that
-    chances: Floats
+    first: Ints  # by level: where its parts begin
+    places: SmallInts  # by part: states, before it moves on; and effects, after that
+    chances: Floats  # by part
 
 
-class _Table(NamedTuple):
-    states: Ints  # that a wave can start from
-    steps: Ints  # one for each effect
-    chances: sparse.csr_array  # by each of those two
+class Moved(NamedTuple):
+    wave: Wave  # by new level
+    by_rise: Floats  # by old level and rise: the chance of taking it
+    ended: Floats  # by new level and conclusion
 
 
 class Tide:
-    """In a large game the same long turns come in every wave, and so each is summed just once."""
+    """The same turns come in every wave, and so each is summed just once, into shortcuts."""
 
-    def __init__(self, walk: Walk, is_quiet: Flags, effects: Ints, allowance: Allowance) -> None:
-        """`effects` is by step that shows. Those with the same number can stand for each other."""
-        self._walk = walk
-        self._is_quiet = is_quiet
+    def __init__(self, walk: Walk, showing: Ints, rise: Ints, allowance: Allowance) -> None:
+        """`showing` has the steps that show, and `rise` is by each of those."""
+        chain = walk.chain
+        conclusions, conclusion = walk.conclusions
+        reached = conclusion[showing]
+        leads_to = np.where(reached == GOES_ON, chain.target[showing], -1 - reached)
+        keys = leads_to.astype(np.int64) * (rise.max(initial=0) + 1) + rise
+        _, firsts, effect = np.unique(keys, return_index=True, return_inverse=True)
+        self._effects = Effects(rise[firsts].astype(np.int32), leads_to[firsts].astype(np.int32))
+        self._effect = np.full(len(chain.target), -1, np.int32)  # by step
+        self._effect[showing] = effect
+        places = max(chain.size, len(firsts))
+        self._basin = Basin(
+            np.zeros(places), np.zeros(places, np.bool_), np.zeros(places + 1, np.int32)
+        )
+        self._conclusions = len(conclusions)
         self._allowance = allowance
+        is_quiet: Flags = self._effect < 0
         self._channels = walk.channels(is_quiet)
-        self._table = self._tabulated(effects) if len(is_quiet) > _LARGE else None
+        self._shortcuts = self._found_shortcuts(chain.start, chain.size)
+        if not self._shortcuts:  # the search has spoilt them
+            self._channels = walk.channels(is_quiet)
 
-    def _tabulated(self, effects: Ints) -> _Table | None:
+    def _found_shortcuts(self, start: int, size: int) -> Shortcuts | None:
         """None, if many states share their quiet steps."""
-        chain = self._walk.chain
-        showing = np.flatnonzero(~self._is_quiet)
-        targets = np.unique(np.append(chain.target[showing], chain.start)).astype(np.int64)
-        states = targets[chain.ending[targets] == 0]
-        most_work = _PASSES * len(chain.target)
+        leads_to = self._effects.leads_to
+        states = np.unique(np.append(leads_to[leads_to >= 0], start)).astype(np.int64)
+        most_work = _PASSES * len(self._effect)
         sources, steps, chances, work = flow(
-            self._channels, np.arange(len(states)), states, np.ones(len(states)), most_work
+            self._channels, states, states, np.ones(len(states)), most_work
         )
         if work > most_work:
-            self._channels = self._walk.channels(self._is_quiet)
             return None
-        _, firsts, effect = np.unique(effects, return_index=True, return_inverse=True)
-        columns = effect[np.searchsorted(showing, steps)]
-        table = sparse.csr_array((chances, (sources, columns)), (len(states), len(firsts)))
-        return _Table(states, showing[firsts], table)
+        table = sparse.csr_array((chances, (sources, self._effect[steps])), (size, len(leads_to)))
+        return Shortcuts(table.indptr.astype(np.int64), table.indices.astype(np.int32), table.data)
 
-    def after(self, wave: Wave) -> Wave:
-        """Raises TooMuchWork."""
-        table = self._table
-        if table is None:
-            groups, steps, chances, work = flow(self._channels, *wave, self._allowance.left)
-            self._allowance.spend(work)
-            return Wave(groups, steps, chances)
-        rows = np.searchsorted(table.states, wave.places)
-        self._allowance.spend(int(np.diff(table.chances.indptr)[rows].sum()) // _PRODUCTS_A_STEP)
-        shape = (wave.groups[-1] + 1, len(table.states))
-        moved = (
-            sparse.csr_array((wave.chances, (wave.groups, rows)), shape) @ table.chances
-        ).tocoo()
-        self._allowance.spend(WORK_OF_AN_OUTFLOW * moved.nnz)
-        return Wave(moved.row.astype(np.int64), table.steps[moved.col], moved.data)
+    def _outflows(self, wave: Wave) -> Wave:
+        levels = len(wave.first) - 1
+        if shortcuts := self._shortcuts:
+            count = shortcuts_from(shortcuts, wave.places)
+            self._allowance.spend(count // _SHORTCUTS_A_STEP)
+            room = min(count, levels * len(self._effects.rise))
+            outflows = Wave(*cut_short(shortcuts, self._basin, *wave, room))
+            self._allowance.spend(_WORK_OF_A_RISE * len(outflows.places))
+            return outflows
+        groups = np.repeat(np.arange(levels), np.diff(wave.first))
+        groups, steps, chances, work = flow(
+            self._channels, groups, wave.places.astype(np.int64), wave.chances, self._allowance.left
+        )
+        self._allowance.spend(work)
+        return Wave(np.searchsorted(groups, np.arange(levels + 1)), self._effect[steps], chances)
+
+    def moved(self, wave: Wave, level_after: Ints, new_levels: int) -> Moved:
+        """`level_after` is by level and rise. Raises TooMuchWork."""
+        outflows = self._outflows(wave)
+        by_rise = np.zeros(level_after.shape)
+        ended = np.zeros((new_levels, self._conclusions))
+        parts = risen(self._effects, self._basin, *outflows, level_after, by_rise, ended)
+        return Moved(Wave(*parts), by_rise, ended)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Collection, Iterable, Sequence
 from fractions import Fraction
+from functools import cache
 from typing import TypeVar
 
 from autotune.core import limits
@@ -13,7 +14,7 @@ from autotune.formats.flags import flag_in
 from autotune.formats.spreadsheet import unsure_in_text, unsure_in_workbook
 from autotune.formats.table_sheets.headings import field_name
 from autotune.formats.table_sheets.values import bare, refuse_if_unclear
-from autotune.playtests.reading.page import SheetColumn, SheetPage, SheetRow
+from autotune.playtests.reading.page import BadCell, SheetColumn, SheetPage, SheetRow
 
 Read = TypeVar("Read")
 MOST_TURNS = 1_000_000  # of one sheet's logs, and of one game's length
@@ -39,18 +40,27 @@ def written_in(column: SheetColumn, rows: Iterable[SheetRow]) -> set[str]:
 def read_column(
     page: SheetPage, column: SheetColumn, rows: Sequence[SheetRow], read: Callable[[str], Read]
 ) -> list[Read | None]:
-    """None for what nobody wrote down. Each different cell is read only once."""
-    known: dict[str, Read | None] = {}
-    values = []
+    """None for what nobody wrote down, and for what goes among the page's bad cells."""
+
+    @cache
+    def outcome(cell: str) -> Read | InputError | None:
+        try:
+            return read(GUARD.sub("", cell)) if is_written(cell) else None
+        except InputError as fault:
+            return fault
+
+    values: list[Read | None] = []
     for row in rows:
         cell = column.of(row)
         try:
             refuse_unclear([cell])
-            if cell not in known:
-                known[cell] = read(GUARD.sub("", cell)) if is_written(cell) else None
+            value = outcome(cell)
         except InputError as fault:
-            page.fail(row, column, fault.problem, fault.fix)
-        values.append(known[cell])
+            value = fault
+        if isinstance(value, InputError):
+            page.bad_cells.append(BadCell(row, column, value.problem, value.fix))
+            value = None
+        values.append(value)
     return values
 
 

@@ -1,11 +1,14 @@
 """A sheet with a row for each game."""
 
+import re
 from collections.abc import Callable, Sequence
 from functools import partial
 
 from autotune.core import limits
+from autotune.core.errors import InputError
 from autotune.core.section import shown
 from autotune.formats.flags import flag_in
+from autotune.formats.table_sheets.reading import a_few
 from autotune.games.game import Game
 from autotune.playtests.reading.cells import (
     MOST_TURNS,
@@ -13,6 +16,7 @@ from autotune.playtests.reading.cells import (
     NumberCells,
     Read,
     ending_in,
+    is_written,
     read_column,
     written_in,
     yes_or_no,
@@ -20,17 +24,20 @@ from autotune.playtests.reading.cells import (
 from autotune.playtests.reading.headings import (
     ENDING,
     FINISHED,
+    GAME,
     MINUTES,
     PLAYERS,
     WINNER,
     ColumnRole,
     Meaning,
 )
-from autotune.playtests.reading.page import SheetColumn, SheetPage, SheetRow
+from autotune.playtests.reading.page import BadCell, SheetColumn, SheetPage, SheetRow
 from autotune.playtests.reading.shapes import Columns
 from autotune.playtests.reading.times import read_minutes
 from autotune.playtests.reading.winners import Winner, seat_in, winner_in
 from autotune.playtests.sheet import LENGTHS, PlayedGame
+
+_A_REMARK = re.compile(r"(?i)(?!game\W*\d+$).*[^\W\d]{2}")  # any word, but for a game's number
 
 
 class GameRows:
@@ -41,6 +48,7 @@ class GameRows:
         self._columns = columns
         self._rows = rows
         self._game = game
+        self._doubts: list[str] = []
 
     def games(self) -> tuple[PlayedGame, ...]:
         """But for the rows that tell nothing, such as those that a printed sheet had to spare."""
@@ -54,8 +62,8 @@ class GameRows:
         minutes = self._minutes()
         endings = self._read(ENDING, partial(ending_in, endings=self._game.ending_names))
         players = self._whole(PLAYERS, 1, limits.PLAYERS)
-        winners = self._winners(players)
         finished = self._finished()
+        winners = self._winners(players, finished)
         games = []
         for at, row in enumerate(self._rows):
             winner = winners[at] or Winner()
@@ -72,14 +80,25 @@ class GameRows:
                 played = played._replace(players=players[at])
                 is_broken_off = finished[at] is False or winner.is_broken_off
                 games.append(self._broken_off(played, row) if is_broken_off else played)
+            else:
+                self._note_a_remark(row)
+        self._page.refuse_bad_cells()
+        self._page.notes.extend(a_few(self._doubts))
         return tuple(games)
+
+    def _note_a_remark(self, row: SheetRow) -> None:
+        """In a row that tells nothing of a game."""
+        read = {one.at for meaning, one in self._columns.items() if meaning != Meaning(GAME)}
+        cells = (cell for at, cell in enumerate(row.cells) if at not in read and is_written(cell))
+        if remark := next(filter(_A_REMARK.match, cells), None):
+            self._doubts.append(f"Row {row.number}, {shown(remark)}, is left out as a note.")
 
     def _broken_off(self, played: PlayedGame, row: SheetRow) -> PlayedGame:
         if played.seats or played.role or played.ending:
             column = self._columns[Meaning(ENDING if played.ending else WINNER)]
             problem = f"this game was not finished, and yet it has {shown(column.of(row))} here."
             fix = "Empty this cell, or write yes under `finished`."
-            self._page.fail(row, column, problem, fix)
+            self._page.bad_cells.append(BadCell(row, column, problem, fix))
         return played._replace(seats=None, is_finished=False)
 
     def _read(self, name: str, read: Callable[[str], Read]) -> list[Read | None]:
@@ -107,14 +126,25 @@ class GameRows:
             finished[at] = False
         return finished
 
-    def _winners(self, players: Sequence[int | None]) -> list[Winner | None]:
+    def _winners(
+        self, players: Sequence[int | None], finished: Sequence[bool | None]
+    ) -> list[Winner | None]:
         game = self._game
         winners: list[Winner | None] = [None] * len(self._rows)
         if not (column := self._columns.get(Meaning(WINNER))):
             return winners
+        unsure = {
+            one.row.number for one in self._page.bad_cells if one.column.meaning == Meaning(PLAYERS)
+        }
         for count in dict.fromkeys(players):
-            places = [at for at, own in enumerate(players) if own == count]
             read = partial(winner_in, game=game, players=count or game.seats)
+            places = [
+                at
+                for at, row in enumerate(self._rows)
+                if players[at] == count
+                and row.number not in unsure
+                and not (finished[at] is False and self._noted_as_no_winner(row, column, read))
+            ]
             found = read_column(self._page, column, [self._rows[at] for at in places], read)
             for at, winner in zip(places, found, strict=True):
                 winners[at] = winner
@@ -122,6 +152,22 @@ class GameRows:
             winners[at] = Winner(())
         self._note_numbers_of_teams(column)
         return winners
+
+    def _noted_as_no_winner(
+        self, row: SheetRow, column: SheetColumn, read: Callable[[str], Winner]
+    ) -> bool:
+        """A game that was broken off needs no winner, and people write there why it was."""
+        cell = column.of(row)
+        try:
+            if is_written(cell):
+                read(cell)
+        except InputError:
+            self._doubts.append(
+                f"Row {row.number} was not finished, "
+                f"so {shown(cell)} under `{column.heading}` is left out as a note."
+            )
+            return True
+        return False
 
     def _note_numbers_of_teams(self, column: SheetColumn) -> None:
         sides = self._game.sides
@@ -140,7 +186,8 @@ class GameRows:
         marks = {cell.casefold() for cell in written_in(column, self._rows)}
         if "x" in marks and len(marks) > 1 and all(map(flag_in, marks)):
             row = next(row for row in self._rows if column.of(row).casefold() == "x")
-            self._page.fail(row, column, "an x may mean yes or no here.", "Write yes or no.")
+            problem = "an x may mean yes or no here."
+            self._page.bad_cells.append(BadCell(row, column, problem, "Write yes or no."))
         if not marks or not marks <= set(TICKS):
             return []
         empty = [at for at, row in enumerate(self._rows) if not column.of(row)]

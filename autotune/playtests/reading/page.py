@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple, NoReturn
 from autotune.core.errors import InputError
 from autotune.core.files import decoded
 from autotune.core.section import shown
+from autotune.core.words import counted
 from autotune.formats.cells import Grid, column_letters, number
 from autotune.formats.spreadsheet import is_workbook, mark_errors
 from autotune.formats.table_sheets.reading import SheetName
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from autotune.formats.workbook import Worksheet
 
 _TELLING_ROWS = 200  # the headings lie within these
+_MORE_NAMED = 5  # bad cells, after the first
 
 
 class SheetRow(NamedTuple):
@@ -37,6 +39,18 @@ class SheetColumn(NamedTuple):
         return row.cells[self.at]
 
 
+class BadCell(NamedTuple):
+    row: SheetRow
+    column: SheetColumn
+    problem: str
+    fix: str
+
+
+def _place(row: SheetRow, column: SheetColumn | None) -> str:
+    cell = f" ({column.heading}), cell {column_letters(column.at)}{row.number}" if column else ""
+    return f"row {row.number}{cell}"
+
+
 @dataclass(frozen=True)
 class SheetPage:
     name: str
@@ -44,12 +58,23 @@ class SheetPage:
     head: SheetRow
     rows: Sequence[SheetRow]  # all that lie below the headings
     notes: list[str] = field(default_factory=list)
+    bad_cells: list[BadCell] = field(default_factory=list)  # these are all told at once
 
     def fail(self, row: SheetRow, column: SheetColumn | None, problem: str, fix: str) -> NoReturn:
-        key = f"row {row.number}"
-        if column:
-            key += f" ({column.heading}), cell {column_letters(column.at)}{row.number}"
-        raise InputError(self.name, key, problem, fix)
+        raise InputError(self.name, _place(row, column), problem, fix)
+
+    def refuse_bad_cells(self) -> None:
+        if not self.bad_cells:
+            return
+        first, *more = sorted(self.bad_cells, key=lambda one: (one.row.number, one.column.at))
+        lines = [first.fix]
+        if more:
+            some = f". The first {_MORE_NAMED}" if more[_MORE_NAMED:] else ""
+            lines.append(f"{counted(len(more), 'more cell')} to mend{some}:")
+            lines += (
+                f"- {_place(one.row, one.column)}: {one.problem}" for one in more[:_MORE_NAMED]
+            )
+        self.fail(first.row, first.column, first.problem, "\n".join(lines))
 
     def columns(self, vocabulary: Vocabulary) -> dict[Meaning, SheetColumn]:
         """Of several for one thing, the likest; or else the first."""

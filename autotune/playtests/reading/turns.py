@@ -62,6 +62,7 @@ class TurnRows:
     def logs(self) -> tuple[TurnLog, ...]:
         turns = dict(self._turns())
         numbers = self._numbers()
+        self._page.refuse_bad_cells()
         games = self._without_titles(self._grouped())
         self._note_strays(games, turns, numbers)
         logs = [TurnLog(one.name, tuple(self._in_order(one, turns, numbers))) for one in games]

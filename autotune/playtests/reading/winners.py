@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from autotune.core.errors import nearest
+from autotune.core.errors import InputError, nearest
 from autotune.core.section import shown
 from autotune.core.words import ORDINALS, listed
 from autotune.formats.flags import flag_in
@@ -23,7 +23,8 @@ WINNER_WORDS = (*_NOBODY, *_BROKEN_OFF, *_WON, *_LOST, *ORDINALS, "yes", "no", "
 _SEAT = re.compile(r"(?i)(?:p|players?|seats?)?\s*#?\s*(\d{1,3})(?:st|nd|rd|th|\.0+)?(?: player)?")
 _TEAM = re.compile(r"(?i)(?:team|t)\s*(\d{1,3}|(?<=\s)[a-z])")
 _AND = re.compile(r"(?i)\s*(?:[,&+/]|\band\b)\s*")
-_IN_BRACKETS = re.compile(r"(.+?)\s*\((.+)\)")
+_IN_BRACKETS = re.compile(r"([^()\[\]]+?)\s*[(\[]\s*([^()\[\]]+?)\s*[)\]]")
+_MISSPELT_ROLE = 0.8  # the likeness of Rouge to Rogue. A name that is less alike is a person's
 
 
 class Winner(NamedTuple):
@@ -70,10 +71,22 @@ def winner_in(cell: str, game: Game, players: int) -> Winner:
         if word in _LOST or cell == "0" or flag_in(cell) is False:
             return Winner(())
     if both := _IN_BRACKETS.fullmatch(cell):
-        one, other = (winner_in(part, game, players) for part in both.groups())
-        if bool(one.role) != bool(other.role):
+        one, other = (_unless_a_person(part, game, players) for part in both.groups())
+        if one and other and bool(one.role) != bool(other.role):
             return Winner(one.seats or other.seats, one.role or other.role)
+        if len(told := {part for part in (one, other) if part}) == 1:
+            return told.pop()
     return Winner(_from_one(_team_in(cell, game) or _side_in(cell, game, players)))
+
+
+def _unless_a_person(part: str, game: Game, players: int) -> Winner | None:
+    """Of "Maya (P1)", either part."""
+    try:
+        return winner_in(part, game, players)
+    except InputError:
+        if re.search(r"\d", part) or nearest(part, game.roles, _MISSPELT_ROLE):
+            raise
+        return None
 
 
 def _from_one(side: Side) -> tuple[int, ...]:
@@ -118,5 +131,5 @@ def _fix(cell: str, game: Game) -> str:
     values = ", ".join([*side_words(game), *game.roles[:10], NOBODY])
     return (
         f"Write one of: {values}. Seat 1 is whoever took the first turn. "
-        "If you noted people's names, give that column another heading."
+        "A person's name needs a seat beside it, as in Ann (P1)."
     )

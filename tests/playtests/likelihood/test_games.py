@@ -147,8 +147,9 @@ def test_a_sample_proves_no_row_impossible():
     assert not found.impossible and -30 < found.log_likelihood < -10
 
 
-def test_a_large_game_sums_each_turn_once_to_the_same_chances(monkeypatch):
-    monkeypatch.setattr("autotune.playtests.likelihood.waves._LARGE", 0)
+@pytest.mark.parametrize("passes", [0, 100])
+def test_the_chances_are_the_same_with_shortcuts_and_without(monkeypatch, passes):
+    monkeypatch.setattr("autotune.playtests.likelihood.waves._PASSES", passes)
     games = [played(12, seats=(1,)), played(11, is_finished=False), played(9)]
     in_12 = (comb(11, 8) + comb(11, 7) / 2) / 2**11  # from 19 with any roll, or from 18 with a 2
     past_11 = sum(comb(11, twos) for twos in range(9)) / 2**11

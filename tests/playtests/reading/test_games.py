@@ -77,6 +77,39 @@ def test_what_is_left_out_is_told():
     )
 
 
+def test_a_remark_in_a_row_of_its_own_is_told_but_a_spare_row_is_not():
+    sheet = read(
+        "game,turns,Comments\n1,9,\nSecond evening at Bo's,,\n2,8,\n,,we ate\n3,,\nGame 4,?,n/a\n"
+    )
+    assert [one.row for one in sheet.games] == [2, 4]
+    assert sheet.notes[1:] == (
+        'Row 3, "Second evening at Bo\'s", is left out as a note.',
+        'Row 5, "we ate", is left out as a note.',
+    )
+
+
+def test_a_game_that_was_broken_off_may_have_a_remark_for_its_winner():
+    sheet = read("turns,winner,finished\n11,pizza came,no\n")
+    assert sheet.games == (PlayedGame(2, {"turns": 11}, {}, is_finished=False),)
+    assert sheet.notes == (
+        'Row 2 was not finished, so "pizza came" under `winner` is left out as a note.',
+    )
+    assert "doesn't say which seat" in refusal("turns,winner,finished\n11,pizza came,yes\n")
+
+
+def test_bad_cells_are_counted_and_the_first_few_are_named():
+    lines = refusal("turns,winner\n5,Ann\nsix,1\n" + "7,Bo\n" * 6).splitlines()
+    assert "row 2 (winner), cell B2" in lines[0]
+    assert lines[2:5] == [
+        "7 more cells to mend. The first 5:",
+        '- row 3 (turns), cell A3: "six" is not a number.',
+        '- row 4 (winner), cell B4: "Bo" doesn\'t say which seat won.',
+    ]
+    assert len(lines) == 8
+    assert "1 more cell to mend:" in refusal("game,turn,score\n1,1,a\n1,2,4\n1,b,5\n")
+    assert "to mend" not in refusal("players,winner\nfour,4\n2,1\n", RACE)
+
+
 def test_a_total_with_no_name_is_no_game_but_a_long_game_is():
     assert len(read("turns\n4\n5\n6\n7\n8\n30\n").games) == 5
     assert len(read("turns\n4\n5\n6\n7\n8\n31\n").games) == 6
@@ -96,6 +129,12 @@ def test_a_total_with_no_name_is_no_game_but_a_long_game_is():
         (ROLES, "ice mage", None, "Ice Mage"),
         (ROLES, "Max", None, "Max"),
         (ROLES, "Rogue (2nd)", (2,), "Rogue"),
+        (ROLES, "Maya (Rogue)", None, "Rogue"),
+        (ROLES, "Maya (P1)", (1,), None),
+        (DUEL, "Maya (P1)", (1,), None),
+        (DUEL, "Player 2 (Tom B.)", (2,), None),
+        (DUEL, "Tom [second]", (2,), None),
+        (TEAMS, "Ann & Bo (Team 2)", (2, 4), None),
     ],
 )
 def test_a_winner_is_a_seat_a_team_or_a_role(rules, cell, seats, role):
@@ -175,6 +214,11 @@ def test_an_accent_may_be_stored_apart_from_its_letter():
         (DUEL, "turns,Turns\n5,6\n", "columns A and B both stand for `turns`"),
         (DUEL, "turns,winner\n5,1\nwinner,turns\n1,2\n", "row 3: it has the headings again"),
         (DUEL, "turns,winner\n5,Ann\n", "Write one of: 1, 2, nobody"),
+        (DUEL, "winner\nAnn (Bo)\n", '"Ann (Bo)" doesn\'t say which seat'),
+        (DUEL, "winner\nP1 (P2)\n", "doesn't say which seat"),
+        (DUEL, "winner\nP1 (Ann) & P2 (Bo)\n", "doesn't say which seat"),
+        (DUEL, "winner\nAnn (P3)\n", "there is no seat 3"),
+        (ROLES, "winner\nRouge (P1)\n", "Did you mean `Rogue`?"),
         (DUEL, "winner\n0\n", "there is no seat 0"),
         (DUEL, "winner\n3\n", "add a column `players`"),
         (DUEL, "winner,finished\n1,no\n", "was not finished, and yet"),
