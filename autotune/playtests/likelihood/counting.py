@@ -90,7 +90,7 @@ def census_of(walk: Walk, counted: Counted, allowance: Allowance) -> Census:
     going = []
 
     levels = np.zeros((1, width), np.int64)
-    wave = Wave(np.arange(2), np.array([chain.start], np.int32), np.ones(1))
+    wave = tide.first_wave
     scale = 0.0  # the logarithm of what its chances are shares of
     while len(levels) and (must_end or scale > _NEGLIGIBLE):
         checkpoint()

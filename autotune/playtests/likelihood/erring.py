@@ -5,7 +5,7 @@ the chance of each follows the share of mistakes in a straight line.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -20,7 +20,6 @@ class ErringWalks:
 
     few: Sequence[Walk]
     many: Sequence[Walk]
-    ruled_out: set[int] = field(default_factory=set)  # entries that no share can produce
 
     @property
     def have_the_same_steps(self) -> bool:

@@ -15,6 +15,7 @@ from autotune.games.game import Game
 from autotune.playtests.likelihood.levels import TooMuchWork
 from autotune.playtests.likelihood.logs import Belief, columns_at_fault, followed, written_logs
 from autotune.playtests.likelihood.matrices import chances_by
+from autotune.playtests.likelihood.proofs import cannot_be, unless_ruled_out
 from autotune.playtests.likelihood.rows import (
     LikeRows,
     RowChances,
@@ -25,7 +26,6 @@ from autotune.playtests.likelihood.rows import (
 from autotune.playtests.likelihood.sampled_logs import least_chance, new_crowd
 from autotune.playtests.likelihood.sampled_rows import RowSampler
 from autotune.playtests.likelihood.solved_logs import Turns, at_the_start
-from autotune.playtests.likelihood.solved_rows import solved_log_chances
 from autotune.playtests.likelihood.stage import Stage, stage_of, with_players
 from autotune.playtests.reading.headings import ENDING, WINNER
 from autotune.playtests.sheet import PlayedGame, PlaytestSheet
@@ -84,7 +84,8 @@ class GameScales:
             for rows in self._alike[count]:
                 with suppress(TooMuchWork):
                     if may_solve and stage.walks:
-                        log_chances[rows.places] = _solved(stage, rows)
+                        announce(f"adding up the ways to come by {_named(rows)}")
+                        log_chances[rows.places] = unless_ruled_out(stage.walks, rows)
                         continue
                 announce(f"playing games, to weigh {_named(rows)} by sampling")
                 sampler = sampler or RowSampler(stage.croupier(seed), longest_in(self._sheet.games))
@@ -113,17 +114,7 @@ class GameScales:
     def _impossible(self, stage: Stage, games: Sequence[PlayedGame]) -> Iterator[int]:
         for rows in sorted_rows(dict(enumerate(games)), self._watched.tallies):
             with suppress(TooMuchWork):
-                yield from rows.places[solved_log_chances(stage.walks, rows) == -np.inf].tolist()
-
-
-def _solved(stage: Stage, rows: LikeRows) -> Floats:
-    """By row. Raises TooMuchWork."""
-    if stage.ruled_out.issuperset(rows.places.tolist()):
-        return np.full(len(rows.places), -np.inf)
-    announce(f"adding up the ways to come by {_named(rows)}")
-    log_chances = solved_log_chances(stage.walks, rows)
-    stage.ruled_out.update(rows.places[log_chances == -np.inf].tolist())
-    return log_chances
+                yield from rows.places[cannot_be(stage.walks, rows)].tolist()
 
 
 def _named(rows: LikeRows) -> str:

@@ -56,11 +56,6 @@ class Stage:
         walks = {chain: Walk(chain, self._lens(legend_of(chain).program)) for chain in chains}
         return [walks[chain] for chain in chains]
 
-    @cached_property
-    def ruled_out(self) -> set[int]:
-        """The sheet's entries that have been proven impossible so far."""
-        return set()
-
     def croupier(self, seed: int) -> Croupier:
         rules = self.turns.playable
         return Croupier(rules, self._lens(rules.program), seed)
@@ -80,10 +75,6 @@ class _ErringStage(Stage):
     @cached_property
     def walks(self) -> Sequence[Walk]:
         return self.erring.at(self.mistakes)
-
-    @cached_property
-    def ruled_out(self) -> set[int]:
-        return self.erring.ruled_out
 
     def croupier(self, seed: int) -> Croupier:
         return self._read_again_with(self.mistakes).croupier(seed)

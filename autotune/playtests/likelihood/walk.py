@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from hashlib import sha256
 
 import numpy as np
 
@@ -39,7 +40,8 @@ class Walk:
     def with_chances(self, chances: Floats) -> "Walk":
         """By step, and all above 0. What a step adds to a sheet is worked out only once."""
         walk = Walk(replace(self.chain, chance=chances), self.lens)
-        vars(walk).update(_noted=self._noted, _is_out=self._is_out, conclusions=self.conclusions)
+        for name in ("_noted", "_is_out", "conclusions", "fingerprint"):
+            vars(walk)[name] = getattr(self, name)
         return walk
 
     @cached_property
@@ -130,6 +132,17 @@ class Walk:
         by_step = np.full(len(chain.target), GOES_ON)
         by_step[last_steps] = numbers
         return different, by_step
+
+    @cached_property
+    def fingerprint(self) -> bytes:
+        """The same for walks whose steps differ in nothing but their chances."""
+        chain = self.chain
+        different, conclusion = self.conclusions
+        digest = sha256(repr((chain.start, different)).encode())
+        amounts = map(self.amounts, range(FIRST_TALLY + len(self.lens.tallying.labels)))
+        for part in (chain.first, chain.target, chain.chance > 0, conclusion, *amounts):
+            digest.update(part.tobytes())
+        return digest.digest()
 
     def channels(self, is_quiet: Flags) -> Channels:
         """For chance to flow along these steps."""

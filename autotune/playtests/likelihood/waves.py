@@ -11,7 +11,9 @@ from autotune.playtests.likelihood.kernels.carrying import (
     Effects,
     Shortcuts,
     cut_short,
+    outflows_abreast,
     risen,
+    risen_abreast,
     shortcuts_from,
 )
 from autotune.playtests.likelihood.kernels.flowing import flow
@@ -22,11 +24,14 @@ from autotune.playtests.likelihood.walk import Walk
 _PASSES = 16  # over all the steps, that finding the shortcuts may take
 _SHORTCUTS_A_STEP = 4  # which take as long as following one step
 _WORK_OF_A_RISE = 2  # of one outflow, in steps
+_ABREAST = 8  # shortcuts at like levels, which take as long as one by itself
+_FEWEST_ABREAST = 4  # levels
+_MOST_ABREAST = 4_000_000  # chances, for the sake of memory
 
 
 class Wave(NamedTuple):
     first: Ints  # by level: where its parts begin
-    places: SmallInts  # by part: states, before it moves on; and effects, after that
+    places: SmallInts  # by part: the tide's states, before it moves on; and effects, after that
     chances: Floats  # by part
 
 
@@ -44,13 +49,19 @@ class Tide:
         chain = walk.chain
         conclusions, conclusion = walk.conclusions
         reached = conclusion[showing]
-        leads_to = np.where(reached == GOES_ON, chain.target[showing], -1 - reached)
+        targets = np.append(
+            np.where(reached == GOES_ON, chain.target[showing], chain.start), chain.start
+        )
+        states, numbers = np.unique(targets, return_inverse=True)
+        self._states = states.astype(np.int64)  # the chain's, that a wave can start from
+        self.first_wave = Wave(np.arange(2), numbers[-1:].astype(np.int32), np.ones(1))
+        leads_to = np.where(reached == GOES_ON, numbers[:-1], -1 - reached)
         keys = leads_to.astype(np.int64) * (rise.max(initial=0) + 1) + rise
         _, firsts, effect = np.unique(keys, return_index=True, return_inverse=True)
         self._effects = Effects(rise[firsts].astype(np.int32), leads_to[firsts].astype(np.int32))
         self._effect = np.full(len(chain.target), -1, np.int32)  # by step
         self._effect[showing] = effect
-        places = max(chain.size, len(firsts))
+        places = max(len(states), len(firsts))
         self._basin = Basin(
             np.zeros(places), np.zeros(places, np.bool_), np.zeros(places + 1, np.int32)
         )
@@ -58,43 +69,52 @@ class Tide:
         self._allowance = allowance
         is_quiet: Flags = self._effect < 0
         self._channels = walk.channels(is_quiet)
-        self._shortcuts = self._found_shortcuts(chain.start, chain.size)
+        self._shortcuts = self._found_shortcuts()
         if not self._shortcuts:  # the search has spoilt them
             self._channels = walk.channels(is_quiet)
 
-    def _found_shortcuts(self, start: int, size: int) -> Shortcuts | None:
+    def _found_shortcuts(self) -> Shortcuts | None:
         """None, if many states share their quiet steps."""
-        leads_to = self._effects.leads_to
-        states = np.unique(np.append(leads_to[leads_to >= 0], start)).astype(np.int64)
+        states = self._states
         most_work = _PASSES * len(self._effect)
         sources, steps, chances, work = flow(
-            self._channels, states, states, np.ones(len(states)), most_work
+            self._channels, np.arange(len(states)), states, np.ones(len(states)), most_work
         )
         if work > most_work:
             return None
-        table = sparse.csr_array((chances, (sources, self._effect[steps])), (size, len(leads_to)))
+        shape = (len(states), len(self._effects.rise))
+        table = sparse.csr_array((chances, (sources, self._effect[steps])), shape)
         return Shortcuts(table.indptr.astype(np.int64), table.indices.astype(np.int32), table.data)
 
-    def _outflows(self, wave: Wave) -> Wave:
+    def _flowed(self, wave: Wave) -> Wave:
         levels = len(wave.first) - 1
-        if shortcuts := self._shortcuts:
-            count = shortcuts_from(shortcuts, wave.places)
-            self._allowance.spend(count // _SHORTCUTS_A_STEP)
-            room = min(count, levels * len(self._effects.rise))
-            outflows = Wave(*cut_short(shortcuts, self._basin, *wave, room))
-            self._allowance.spend(_WORK_OF_A_RISE * len(outflows.places))
-            return outflows
         groups = np.repeat(np.arange(levels), np.diff(wave.first))
         groups, steps, chances, work = flow(
-            self._channels, groups, wave.places.astype(np.int64), wave.chances, self._allowance.left
+            self._channels, groups, self._states[wave.places], wave.chances, self._allowance.left
         )
         self._allowance.spend(work)
         return Wave(np.searchsorted(groups, np.arange(levels + 1)), self._effect[steps], chances)
 
+    def _parts_after(self, wave: Wave, level_after: Ints, by_rise: Floats, ended: Floats) -> Wave:
+        effects = self._effects
+        basin = self._basin
+        if not (shortcuts := self._shortcuts):
+            return Wave(*risen(effects, basin, *self._flowed(wave), level_after, by_rise, ended))
+        count = shortcuts_from(shortcuts, wave.places)
+        self._allowance.spend(count // _SHORTCUTS_A_STEP)
+        levels = max(len(level_after), len(ended))
+        is_full = levels * len(shortcuts.effect) < _ABREAST * count
+        if is_full and _FEWEST_ABREAST <= levels <= _MOST_ABREAST / len(basin.sums):
+            abreast = outflows_abreast(shortcuts, len(effects.rise), *wave)
+            states = len(self._states)
+            return Wave(*risen_abreast(effects, states, abreast, level_after, by_rise, ended))
+        room = min(count, len(level_after) * len(effects.rise))
+        outflows = Wave(*cut_short(shortcuts, basin, *wave, room))
+        self._allowance.spend(_WORK_OF_A_RISE * len(outflows.places))
+        return Wave(*risen(effects, basin, *outflows, level_after, by_rise, ended))
+
     def moved(self, wave: Wave, level_after: Ints, new_levels: int) -> Moved:
         """`level_after` is by level and rise. Raises TooMuchWork."""
-        outflows = self._outflows(wave)
         by_rise = np.zeros(level_after.shape)
         ended = np.zeros((new_levels, self._conclusions))
-        parts = risen(self._effects, self._basin, *outflows, level_after, by_rise, ended)
-        return Moved(Wave(*parts), by_rise, ended)
+        return Moved(self._parts_after(wave, level_after, by_rise, ended), by_rise, ended)

@@ -6,7 +6,7 @@ from math import comb, inf, log
 import pytest
 
 from autotune.core.activity import listening
-from autotune.playtests.likelihood import solved_rows, stage
+from autotune.playtests.likelihood import proofs, solved_rows, stage
 from autotune.playtests.likelihood.levels import Allowance
 from autotune.playtests.likelihood.scales import scales_for
 from autotune.playtests.likelihood.weighing import likelihood_of
@@ -71,12 +71,15 @@ def allowances(monkeypatch):
         given.append(Allowance(steps))
         return given[-1]
 
+    monkeypatch.setattr(proofs, "_proven", {})
     monkeypatch.setattr(solved_rows, "Allowance", allowance)
     return given
 
 
-def test_rows_of_several_tallies_have_their_closed_forms():
+@pytest.mark.parametrize("abreast", [0, 100])
+def test_rows_of_several_tallies_have_their_closed_forms(monkeypatch, abreast):
     """No row of the first 25 has both more rain and more wind than another."""
+    monkeypatch.setattr("autotune.playtests.likelihood.waves._ABREAST", abreast)
     rows = [(24, rain, 24 - rain) for rain in range(25)] + [(3, 1, 0), (40, 2, 1), (311, 5, 4)]
     found = weighed(WEATHER, weather(*rows))
     assert found.is_exact
@@ -143,3 +146,10 @@ def test_a_row_that_cannot_be_is_found_once_for_every_share_of_mistakes(allowanc
         found = scales.weigh({2: own.with_values([(MISTAKES, share)])}, seed=1)
         assert found.log_chances.tolist() == [-inf]
     assert len(allowances) == 1
+
+
+def test_a_row_that_one_game_rules_out_may_be_in_another():
+    sheet = weather((3, 4, 0))
+    assert weighed(WEATHER, sheet).log_chances.tolist() == [-inf]
+    twice = WEATHER.replace('tally("rain")', 'tally("rain", 2)')
+    assert weighed(twice, sheet).log_chances.tolist() == close([log_chance_of_weather(3, 2, 0)])

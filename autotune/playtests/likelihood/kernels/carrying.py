@@ -135,3 +135,57 @@ def risen(
             out += 1
         out_first[after + 1] = out
     return out_first, states[:out], shares[:out]
+
+
+@kernel
+def outflows_abreast(
+    shortcuts: Shortcuts, effects: int, first: Ints, states: SmallInts, chances: Floats
+) -> Floats:
+    """As `cut_short`, for a wave with most states at most levels. By effect and level."""
+    levels = len(first) - 1
+    waiting = np.zeros((len(shortcuts.first) - 1, levels))
+    for level in range(levels):
+        for part in range(first[level], first[level + 1]):
+            waiting[states[part], level] = chances[part]
+    outflows = np.zeros((effects, levels))
+    for state in range(len(waiting)):
+        for at in range(shortcuts.first[state], shortcuts.first[state + 1]):
+            effect = shortcuts.effect[at]
+            chance = shortcuts.chance[at]
+            for level in range(levels):
+                outflows[effect, level] += chance * waiting[state, level]
+    return outflows
+
+
+@kernel
+def risen_abreast(
+    effects: Effects,
+    states: int,
+    outflows: Floats,
+    level_after: Ints,
+    by_rise: Floats,
+    ended: Floats,
+) -> tuple[Ints, SmallInts, Floats]:
+    """As `risen`, for those outflows."""
+    sums = np.zeros((states + ended.shape[1], len(ended) + 1))  # NO_LEVEL is the last column
+    columns = level_after.T % (len(ended) + 1)
+    for effect in range(len(outflows)):
+        rise = effects.rise[effect]
+        target = effects.leads_to[effect]
+        row = target if target >= 0 else states - 1 - target
+        for level in range(outflows.shape[1]):
+            by_rise[level, rise] += outflows[effect, level]
+            sums[row, columns[rise, level]] += outflows[effect, level]
+    out_first = np.zeros(len(ended) + 1, np.int64)
+    out_states = np.empty(states * len(ended), np.int32)
+    out_chances = np.empty(states * len(ended))
+    out = 0
+    for after in range(len(ended)):
+        for conclusion in range(ended.shape[1]):
+            ended[after, conclusion] = sums[states + conclusion, after]
+        for state in range(states):
+            out_states[out] = state
+            out_chances[out] = sums[state, after]
+            out += sums[state, after] > 0
+        out_first[after + 1] = out
+    return out_first, out_states[:out], out_chances[:out]
