@@ -1,7 +1,8 @@
 """A solved game as steps, each with what it adds to a sheet."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from hashlib import sha256
 
 import numpy as np
 
@@ -35,6 +36,13 @@ class Walk:
 
     chain: Chain
     lens: Lens
+
+    def with_chances(self, chances: Floats) -> "Walk":
+        """By step, and all above 0. What a step adds to a sheet is worked out only once."""
+        walk = Walk(replace(self.chain, chance=chances), self.lens)
+        for name in ("_noted", "_is_out", "conclusions", "fingerprint"):
+            vars(walk)[name] = getattr(self, name)
+        return walk
 
     @cached_property
     def _between_turns(self) -> Flags:
@@ -124,6 +132,17 @@ class Walk:
         by_step = np.full(len(chain.target), GOES_ON)
         by_step[last_steps] = numbers
         return different, by_step
+
+    @cached_property
+    def fingerprint(self) -> bytes:
+        """The same for walks whose steps differ in nothing but their chances."""
+        chain = self.chain
+        different, conclusion = self.conclusions
+        digest = sha256(repr((chain.start, different)).encode())
+        amounts = map(self.amounts, range(FIRST_TALLY + len(self.lens.tallying.labels)))
+        for part in (chain.first, chain.target, chain.chance > 0, conclusion, *amounts):
+            digest.update(part.tobytes())
+        return digest.digest()
 
     def channels(self, is_quiet: Flags) -> Channels:
         """For chance to flow along these steps."""
