@@ -6,7 +6,7 @@ number of objects and not by their size, and so would leave gigabytes of old lis
 
 import gc
 
-_MOST_NODES = 500_000  # some 200 MB. Listing them takes several times as long as collecting
+_MOST_NODES = 2_000_000  # under 1 GB. With a quarter of that, a search took a seventh longer
 
 
 class _Litter:
