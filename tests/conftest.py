@@ -5,7 +5,10 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from autotune.cli.app import main
+from autotune.process import garbage
 from tests.helpers import Ran
+
+garbage._MOST_NODES //= 4  # as four workers share the memory
 
 _shared = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
 settings.register_profile("quick", max_examples=150, derandomize=True, **_shared)
