@@ -104,9 +104,8 @@ class RulesTemplate:
 class RulesGame(Game):
     book: Book
     program: Program
-    used_outside: Collection[
-        str
-    ]  # numbers, by [figures], [players] or mistakes: they have no slots
+    # The numbers that [figures], [players] or mistakes use. They have no slots.
+    used_outside: Collection[str]
 
     @property
     def tallies(self) -> Sequence[str]:
@@ -118,7 +117,7 @@ class RulesGame(Game):
 
     @cached_property
     def texts_played(self) -> Sequence[Source]:
-        return [self.book.turn, *texts_of(self.book).played]
+        return [self.book.turn, *self.texts.played]
 
     @property
     def texts(self) -> Texts:
