@@ -10,7 +10,7 @@ from autotune.core.arrays import Floats
 from autotune.core.words import figure
 from autotune.games.game import Game
 from autotune.playtests.figures import LOST, ROLE, WON, SampledFigure, Summary, Topic
-from autotune.playtests.likelihood.replicas import replicas
+from autotune.playtests.likelihood.replicas import copies_of
 from autotune.playtests.likelihood.weighing import ImpossibleRow
 from autotune.playtests.reading.headings import ENDING, FINISHED, WINNER
 from autotune.playtests.sheet import LENGTHS, PlayedGame, PlaytestSheet
@@ -47,21 +47,28 @@ def _without_endings(sheet: PlaytestSheet) -> set[bool | None]:
     return set(map(_has_a_winner, sheet.games)) - noted - {None} if noted else set()
 
 
-def sheets_like(game: Game, sheet: PlaytestSheet, count: int, seed: int = 1) -> list[PlaytestSheet]:
-    """An ending that was skipped is no gap, since the same row of a replica may end otherwise."""
+def frame_of_games(game: Game, sheet: PlaytestSheet) -> pd.DataFrame:
+    return _frame(game, sheet, sheet.games)
+
+
+def frame_of_replicas(game: Game, sheet: PlaytestSheet, count: int, seed: int = 1) -> pd.DataFrame:
+    """The rows of so many sheets that the game plays, one sheet after the other."""
+    # An ending that was skipped is no gap, since the same row of a replica may end otherwise.
     skipped = _without_endings(sheet)
     games = (
         one._replace(ending=_ANY_ENDING) if _has_a_winner(one) in skipped else one
         for one in sheet.games
     )
-    return replicas(game, sheet._replace(games=tuple(games)), count, seed)
+    copies = copies_of(game, sheet._replace(games=tuple(games)), count, seed)
+    frame = _frame(game, sheet, copies.forms).iloc[copies.form.ravel()].reset_index(drop=True)
+    for column, totals in (copies.lengths | copies.tallies).items():
+        if column in frame:
+            frame[column] = np.where(frame[column].isna(), np.nan, totals.ravel())
+    return frame
 
 
-def frame_of_games(
-    game: Game, sheet: PlaytestSheet, like_it: Sequence[PlaytestSheet]
-) -> pd.DataFrame:
-    """All the rows of some sheets that are like this one, with the columns that are written."""
-    games = [one for each in like_it for one in each.games]
+def _frame(game: Game, sheet: PlaytestSheet, games: Sequence[PlayedGame]) -> pd.DataFrame:
+    """Of some rows that are like the sheet's."""
     skipped = _without_endings(sheet)
     sides = {one.seats for one in games}
     winners = {seats: None if seats is None else winner_in_words(seats, game) for seats in sides}
@@ -71,8 +78,7 @@ def frame_of_games(
         ENDING: [None if _has_a_winner(one) in skipped else one.ending for one in games],
         FINISHED: ["yes" if one.is_finished else _BROKEN_OFF for one in games],
     }
-    names = pd.DataFrame(columns, dtype=object).dropna(axis="columns", how="all")
-    return pd.concat([_numbers(games), names], axis="columns")
+    return pd.concat([_numbers(games), pd.DataFrame(columns, dtype=object)], axis="columns")
 
 
 def _mean(topic: Topic, cells: Floats) -> Iterator[SampledFigure]:
@@ -131,8 +137,8 @@ class SheetsOfGames:
         self._rows = [one.row for one in sheet.games]
         self._cells: dict[str, Floats] = {}
         self._names: dict[str, list[str]] = {}
-        sheets = [sheet, *sheets_like(game, sheet, count, seed)]
-        for column, cells in frame_of_games(game, sheet, sheets).items():
+        frames = [frame_of_games(game, sheet), frame_of_replicas(game, sheet, count, seed)]
+        for column, cells in pd.concat(frames).dropna(axis="columns", how="all").items():
             numbers = cells.to_numpy()
             if not pd.api.types.is_numeric_dtype(cells):
                 codes, names = pd.factorize(cells, sort=True)

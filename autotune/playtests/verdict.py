@@ -11,7 +11,12 @@ from autotune.games.game import Game
 from autotune.playtests.figures import SampledFigure, SheetFigure, Summary, judged
 from autotune.playtests.game_figures import SheetsOfGames
 from autotune.playtests.likelihood.predictions import predictions
-from autotune.playtests.likelihood.weighing import ImpossibleRow, Likelihood, likelihood_of
+from autotune.playtests.likelihood.weighing import (
+    ImpossibleRow,
+    Likelihood,
+    impossible_rows,
+    likelihood_of,
+)
 from autotune.playtests.log_figures import log_figures, unmatched_turns
 from autotune.playtests.reading.headings import SQUARE
 from autotune.playtests.seating import played_by
@@ -80,7 +85,7 @@ def _against_the_rules(game: Game, sheet: PlaytestSheet, own: Likelihood) -> lis
     if not (own.impossible and game.chooses):
         return list(own.impossible)
     with suppress(InputError):  # its games may never end
-        return list(likelihood_of(played_by(game, RANDOM), sheet).impossible)
+        return list(impossible_rows(played_by(game, RANDOM), sheet))
     return []
 
 

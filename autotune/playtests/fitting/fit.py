@@ -56,6 +56,7 @@ class _Trials:
         self._seed = seed
         self._own = self.scales.stages(game)
         self._tried = 0
+        self._weighed: set[Point] = set()
         self.is_exact = True  # until a first sum proves too long. From then on none is tried
 
     def game_at(self, point: Point, digits: int) -> Game:
@@ -83,15 +84,19 @@ class _Trials:
         except InputError as error:
             self.refusals.append(error)
             return -np.inf
+        self._weighed.add(point)
         self.is_exact = chances.is_exact
         return _height_of(chances.log_chances)
 
-    def check(self, fitted: Game) -> None:
+    def checked_game_at(self, point: Point) -> Game:
         """A search ends somewhere even if no value makes a game, and only play may show that."""
+        fitted = self.game_at(point, _DIGITS_KEPT)
         try:
-            self.scales.weigh(self.scales.stages(fitted), self._seed, self.is_exact)
+            if point not in self._weighed:
+                self.scales.weigh(self.scales.stages(fitted), self._seed, self.is_exact)
         except InputError as error:
             raise InputError("", KEY, f"with such values, {error.problem}", error.fix) from None
+        return fitted
 
     def straight_line(self) -> Height | None:
         """A guess at the heights of a long log, which saves solving the game for each value.
@@ -189,8 +194,7 @@ def fit(
     values = open_values(game, ranges)
     trials = _Trials(game, sheet, values, seed)
     peak, reaches, rounded = _searched(trials, values, intervals, roughly)
-    fitted_game = trials.game_at(rounded, _DIGITS_KEPT)
-    trials.check(fitted_game)
+    fitted_game = trials.checked_game_at(rounded)
     fitted = {}
     notes: list[str] = []
     for at, (one, reach) in enumerate(zip(values, reaches, strict=True)):

@@ -3,10 +3,11 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import cycle
+from typing import NamedTuple
 
 import numpy as np
 
-from autotune.core.arrays import Floats
+from autotune.core.arrays import Floats, Ints
 from autotune.games.game import Game
 from autotune.playtests.likelihood.crowd import Croupier, Crowd
 from autotune.playtests.likelihood.kernels.playing import FIRST_TALLY, GOES_ON, TURNS
@@ -19,12 +20,43 @@ from autotune.playtests.sheet import LENGTHS, PlayedGame, PlayedTurn, PlaytestSh
 _NOT_OVER = Conclusion(None, (), ())
 
 
+class Copies(NamedTuple):
+    """The replicas of a sheet of games, as arrays: making a PlayedGame takes longer than playing.
+
+    A form is what a row may say, but for its numbers, which are still those of the real row.
+    """
+
+    forms: Sequence[PlayedGame]
+    form: Ints  # by replica and row
+    lengths: dict[str, Floats]  # this and the next are by column, and then likewise
+    tallies: dict[str, Floats]
+
+    def game_at(self, replica: int, row: int) -> PlayedGame:
+        form = self.forms[self.form[replica, row]]
+        lengths = {name: int(self.lengths[name][replica, row]) for name in form.lengths}
+        tallies = {name: float(self.tallies[name][replica, row]) for name in form.tallies}
+        return form._replace(lengths=lengths, tallies=tallies)
+
+
+class _RowCopies(NamedTuple):
+    forms: Sequence[PlayedGame]
+    form: Ints  # this and the next are by copy
+    totals: Floats
+
+
 def replicas(game: Game, sheet: PlaytestSheet, count: int, seed: int = 1) -> list[PlaytestSheet]:
     """With this one's rows, columns, gaps and players, and broken off as it is. No minutes."""
     if sheet.logs:
         logs = _logs_like(game, sheet.logs, count, seed)
         return [PlaytestSheet(sheet.file, logs=tuple(logs[at::count])) for at in range(count)]
-    by_entry: dict[int, list[PlayedGame]] = {}
+    copies = copies_of(game, sheet, count, seed)
+    rows = range(len(sheet.games))
+    by_sheet = (tuple(copies.game_at(replica, row) for row in rows) for replica in range(count))
+    return [PlaytestSheet(sheet.file, games) for games in by_sheet]
+
+
+def copies_of(game: Game, sheet: PlaytestSheet, count: int, seed: int) -> Copies:
+    by_entry: dict[int, _RowCopies] = {}
     watched = watched_in(sheet.games)
     for players in {one.players or game.seats for one in sheet.games}:
         own = {
@@ -33,8 +65,15 @@ def replicas(game: Game, sheet: PlaytestSheet, count: int, seed: int = 1) -> lis
         croupier = stage_of(with_players(game, players, sheet.file), watched).croupier(seed)
         copies = _games_like(croupier, list(own.values()), watched.tallies, count, seed)
         by_entry |= zip(own, copies, strict=True)
-    by_sheet = zip(*(by_entry[entry] for entry in sorted(by_entry)), strict=True)
-    return [PlaytestSheet(sheet.file, games) for games in by_sheet]
+    rows = [by_entry[entry] for entry in sorted(by_entry)]
+    forms_before = np.cumsum([0, *(len(row.forms) for row in rows[:-1])])
+    totals = np.stack([row.totals.T for row in rows], axis=2)
+    return Copies(
+        forms=[form for row in rows for form in row.forms],
+        form=np.column_stack([row.form for row in rows]) + forms_before,
+        lengths=dict(zip(LENGTHS, totals, strict=False)),
+        tallies=dict(zip(watched.tallies, totals[FIRST_TALLY:], strict=True)),
+    )
 
 
 def whole_games(game: Game, count: int, seed: int = 1, longest: int = 100_000) -> list[PlayedGame]:
@@ -79,7 +118,7 @@ def _limits(lengths: Floats, is_broken_off: Sequence[bool], luck: Floats) -> Flo
 
 def _games_like(
     croupier: Croupier, games: Sequence[PlayedGame], tallies: Sequence[str], count: int, seed: int
-) -> Iterator[list[PlayedGame]]:
+) -> Iterator[_RowCopies]:
     """So many copies of each. One that was broken off by another clock than most stays as it is."""
     clocks = Counter(clock_of(one) for one in games if one.lengths and not one.is_finished)
     clock = max(clocks, key=clocks.__getitem__, default=None) or TURNS
@@ -88,35 +127,36 @@ def _games_like(
     limits = _limits(lengths, [not one.is_finished for one in games], luck)
     limits = limits.ravel().clip(max=croupier.horizon(clock, longest_in(games)))
     crowd = croupier.played(croupier.new_games(len(limits)), clock, limits)
-    outcomes = _outcomes(croupier, crowd)
+    different, which = croupier.lens.conclusions(crowd.turn_ends)
+    conclusions = dict(enumerate(different)) | {GOES_ON: _NOT_OVER}
     finished = cycle([one for one in games if one.is_finished] or games)
-    for one, length in zip(games, lengths, strict=True):
-        own = [next(outcomes) for _ in range(count)]
-        if one.is_finished or not np.isnan(length):
-            model = one if one.is_finished else next(finished)
-            yield [_written_like(one, model, tallies, *outcome) for outcome in own]
-        else:
-            yield [one._replace(minutes=None)] * count
+    for at, one in enumerate(games):
+        if not one.is_finished and np.isnan(lengths[at]):
+            yield _unchanged(one, tallies, count)
+            continue
+        model = one if one.is_finished else next(finished)
+        own = slice(at * count, (at + 1) * count)
+        ends, form = np.unique(which[own], return_inverse=True)
+        forms = [_ended_like(one, model, conclusions[end]) for end in ends.tolist()]
+        yield _RowCopies(forms, form, crowd.totals[own])
 
 
-def _written_like(
-    game: PlayedGame,
-    model: PlayedGame,
-    tallies: Sequence[str],
-    totals: list[float],
-    end: Conclusion,
-) -> PlayedGame:
+def _unchanged(game: PlayedGame, tallies: Sequence[str], count: int) -> _RowCopies:
+    lengths = [game.lengths.get(name, np.nan) for name in LENGTHS]
+    totals = [*lengths, *(game.tallies.get(name, np.nan) for name in tallies)]
+    forms = [game._replace(minutes=None)]
+    return _RowCopies(forms, np.zeros(count, np.int64), np.tile(totals, (count, 1)))
+
+
+def _ended_like(game: PlayedGame, model: PlayedGame, end: Conclusion) -> PlayedGame:
     """The `model` shows what is written of how a game ended."""
     is_over = end is not _NOT_OVER
     has_winner = is_over and (model.seats is not None or model.role is not None)
-    return PlayedGame(
-        row=game.row,
-        lengths={name: int(totals[LENGTHS.index(name)]) for name in game.lengths},
-        tallies={name: totals[FIRST_TALLY + tallies.index(name)] for name in game.tallies},
+    return game._replace(
+        minutes=None,
         seats=end.seats if has_winner and not (model.role and end.roles) else None,
         role=end.roles[0] if model.role and end.roles else None,
         ending=end.ending if model.ending else None,
-        players=game.players,
         is_finished=is_over,
     )
 

@@ -46,6 +46,9 @@ class Scales(Protocol):
     def weigh(self, stages: Stages, seed: int, may_solve: bool = True) -> RowChances:
         """By entry."""
 
+    def impossible(self, stages: Stages) -> list[int]:
+        """The entries that are proven not to be. It can take far less work than weighing."""
+
     def at_fault(self, stages: Stages, entries: Sequence[int]) -> list[tuple[str, ...]]:
         """For each of these that can't be: the fewest columns that can't be, by themselves."""
 
@@ -93,6 +96,10 @@ class GameScales:
                 is_exact = False
         return RowChances(log_chances, is_exact)
 
+    def impossible(self, stages: Stages) -> list[int]:
+        by_players = (_ruled_out(stage, self._alike[count]) for count, stage in stages.items())
+        return sorted(entry for entries in by_players for entry in entries)
+
     def at_fault(self, stages: Stages, entries: Sequence[int]) -> list[tuple[str, ...]]:
         announce("finding the columns at fault")
         games = [self._sheet.games[entry] for entry in entries]
@@ -106,14 +113,18 @@ class GameScales:
                     for columns in combinations(found[at], size)
                 ]
                 parts = [_with_only(games[at], columns) for at, columns in tried]
-                for place in sorted(self._impossible(stage, parts), reverse=True):
+                alike = sorted_rows(dict(enumerate(parts)), self._watched.tallies)
+                for place in sorted(_ruled_out(stage, alike), reverse=True):
                     at, columns = tried[place]
                     found[at] = columns
         return found
 
-    def _impossible(self, stage: Stage, games: Sequence[PlayedGame]) -> Iterator[int]:
-        for rows in sorted_rows(dict(enumerate(games)), self._watched.tallies):
-            with suppress(TooMuchWork):
+
+def _ruled_out(stage: Stage, alike: Sequence[LikeRows]) -> Iterator[int]:
+    """The places of those that are proven not to be."""
+    for rows in alike:
+        with suppress(TooMuchWork):
+            if stage.walks:
                 yield from rows.places[cannot_be(stage.walks, rows)].tolist()
 
 
@@ -176,6 +187,11 @@ class LogScales:
         self._fill_in(chances, self.sampled_start(stages, seed))
         chances[chances == 0] = least_chance(self.logs)
         return RowChances(np.log(chances), is_exact=False)
+
+    def impossible(self, stages: Stages) -> list[int]:
+        with suppress(TooMuchWork):
+            return list(np.flatnonzero(self._solved(self._turns(stages)) == 0).tolist())
+        return []
 
     def _solved(self, turns: Sequence[Turns]) -> Floats:
         matrices = None if turns[1:] else turns[0].matrices(self.logs)

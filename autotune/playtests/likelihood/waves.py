@@ -16,7 +16,7 @@ from autotune.playtests.likelihood.kernels.carrying import (
     risen_abreast,
     shortcuts_from,
 )
-from autotune.playtests.likelihood.kernels.flowing import flow
+from autotune.playtests.likelihood.kernels.flowing import flow, flow_abreast
 from autotune.playtests.likelihood.kernels.playing import GOES_ON
 from autotune.playtests.likelihood.levels import Allowance
 from autotune.playtests.likelihood.walk import Walk
@@ -25,6 +25,7 @@ _PASSES = 16  # over all the steps, that finding the shortcuts may take
 _SHORTCUTS_A_STEP = 4  # which take as long as following one step
 _WORK_OF_A_RISE = 2  # of one outflow, in steps
 _ABREAST = 8  # shortcuts at like levels, which take as long as one by itself
+_FLOWING_ABREAST = 32  # likewise for states, whose quiet steps take a queue when they go singly
 _FEWEST_ABREAST = 4  # levels
 _MOST_ABREAST = 4_000_000  # chances, for the sake of memory
 
@@ -95,26 +96,42 @@ class Tide:
         self._allowance.spend(work)
         return Wave(np.searchsorted(groups, np.arange(levels + 1)), self._effect[steps], chances)
 
-    def _parts_after(self, wave: Wave, level_after: Ints, by_rise: Floats, ended: Floats) -> Wave:
-        effects = self._effects
-        basin = self._basin
+    def _flowed_abreast(self, wave: Wave) -> Floats:
+        outflows = np.zeros((len(self._effects.rise), len(wave.first) - 1))
+        states = self._states[wave.places]
+        self._allowance.spend(
+            flow_abreast(self._channels, self._effect, wave.first, states, wave.chances, outflows)
+        )
+        return outflows
+
+    def _outflows(self, wave: Wave, levels: int) -> Wave | Floats:
+        """By effect and level, if the wave is so full that its `levels` are best taken abreast."""
+        effects = len(self._effects.rise)
+        may_go_abreast = _FEWEST_ABREAST <= levels <= _MOST_ABREAST / len(self._basin.sums)
         if not (shortcuts := self._shortcuts):
-            return Wave(*risen(effects, basin, *self._flowed(wave), level_after, by_rise, ended))
+            has_loops = len(self._channels.is_trap) < len(self._channels.order)
+            is_full = levels * len(self._states) < _FLOWING_ABREAST * len(wave.places)
+            if is_full and may_go_abreast and not has_loops:
+                return self._flowed_abreast(wave)
+            return self._flowed(wave)
         count = shortcuts_from(shortcuts, wave.places)
         self._allowance.spend(count // _SHORTCUTS_A_STEP)
-        levels = max(len(level_after), len(ended))
         is_full = levels * len(shortcuts.effect) < _ABREAST * count
-        if is_full and _FEWEST_ABREAST <= levels <= _MOST_ABREAST / len(basin.sums):
-            abreast = outflows_abreast(shortcuts, len(effects.rise), *wave)
-            states = len(self._states)
-            return Wave(*risen_abreast(effects, states, abreast, level_after, by_rise, ended))
-        room = min(count, len(level_after) * len(effects.rise))
-        outflows = Wave(*cut_short(shortcuts, basin, *wave, room))
+        if is_full and may_go_abreast:
+            return outflows_abreast(shortcuts, effects, *wave)
+        room = min(count, (len(wave.first) - 1) * effects)
+        outflows = Wave(*cut_short(shortcuts, self._basin, *wave, room))
         self._allowance.spend(_WORK_OF_A_RISE * len(outflows.places))
-        return Wave(*risen(effects, basin, *outflows, level_after, by_rise, ended))
+        return outflows
 
     def moved(self, wave: Wave, level_after: Ints, new_levels: int) -> Moved:
         """`level_after` is by level and rise. Raises TooMuchWork."""
         by_rise = np.zeros(level_after.shape)
         ended = np.zeros((new_levels, self._conclusions))
-        return Moved(self._parts_after(wave, level_after, by_rise, ended), by_rise, ended)
+        outflows = self._outflows(wave, max(len(level_after), new_levels))
+        if isinstance(outflows, Wave):
+            parts = risen(self._effects, self._basin, *outflows, level_after, by_rise, ended)
+        else:
+            states = len(self._states)
+            parts = risen_abreast(self._effects, states, outflows, level_after, by_rise, ended)
+        return Moved(Wave(*parts), by_rise, ended)

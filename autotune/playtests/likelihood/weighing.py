@@ -1,11 +1,12 @@
 """How likely a game makes a sheet."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from autotune.games.game import Game
-from autotune.playtests.likelihood.scales import Stages, scales_for
+from autotune.playtests.likelihood.scales import Scales, Stages, scales_for
 from autotune.playtests.sheet import PlaytestSheet
 
 _SLIP = -20.0  # the log-likelihood of a row that can't be: less than that of nearly any that can
@@ -34,17 +35,30 @@ def likelihood_of(game: Game, sheet: PlaytestSheet, seed: int = 1) -> Likelihood
     stages = scales.stages(game)
     chances = scales.weigh(stages, seed)
     cannot_be = chances.log_chances == -np.inf
-    impossible = []
-    if entries := np.flatnonzero(cannot_be).tolist():
-        names = [log.name for log in sheet.logs for _ in log.turns]
-        for entry, columns in zip(entries, scales.at_fault(stages, entries), strict=True):
-            name = names[entry] if names else None
-            impossible.append(ImpossibleRow(int(scales.rows[entry]), columns, name))
     return Likelihood(
         log_likelihood=float(chances.log_chances[~cannot_be].sum()),
-        impossible=tuple(impossible),
+        impossible=_named(sheet, scales, stages, np.flatnonzero(cannot_be).tolist()),
         is_exact=chances.is_exact,
         notes=() if chances.is_exact else (_why_sampled(stages),),
+    )
+
+
+def impossible_rows(game: Game, sheet: PlaytestSheet) -> tuple[ImpossibleRow, ...]:
+    """Those of its Likelihood. Nothing is sampled, and what has been proven before is kept."""
+    scales = scales_for(game, sheet)
+    stages = scales.stages(game)
+    return _named(sheet, scales, stages, scales.impossible(stages))
+
+
+def _named(
+    sheet: PlaytestSheet, scales: Scales, stages: Stages, entries: Sequence[int]
+) -> tuple[ImpossibleRow, ...]:
+    if not entries:
+        return ()
+    logs = [log.name for log in sheet.logs for _ in log.turns]
+    return tuple(
+        ImpossibleRow(int(scales.rows[entry]), columns, logs[entry] if logs else None)
+        for entry, columns in zip(entries, scales.at_fault(stages, entries), strict=True)
     )
 
 

@@ -1,7 +1,6 @@
 """The page that sets a playtest sheet beside its game, in plots."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -9,7 +8,8 @@ import pandas as pd
 from autotune.core.words import capital
 from autotune.games.game import Game
 from autotune.playtests.figures import ROLE
-from autotune.playtests.game_figures import frame_of_games, sheets_like
+from autotune.playtests.game_figures import frame_of_games, frame_of_replicas
+from autotune.playtests.likelihood.replicas import replicas
 from autotune.playtests.reading.headings import ENDING, FINISHED, SQUARE, WINNER
 from autotune.playtests.review import Review
 from autotune.playtests.sheet import LENGTHS, PlaytestSheet
@@ -98,14 +98,24 @@ def _course(column: str, cells: Cells) -> Plot:
     return plots.plot(f"{column}, on average after each turn", traces, "turn", column)
 
 
+def _frames(review: Review, games: Mapping[str, Game]) -> dict[str, pd.DataFrame]:
+    """The rows of the sheet, and then those of sheets that each of the `games` plays."""
+    sheet = review.sheet
+    own = _of_logs(review.game, [sheet]) if sheet.logs else frame_of_games(review.game, sheet)
+    count = max(_PLAYED_ROWS // len(own), 1)
+
+    def played(game: Game) -> pd.DataFrame:
+        if sheet.logs:
+            return _of_logs(review.game, replicas(game, sheet, count))
+        return frame_of_replicas(game, sheet, count)
+
+    return {_SHEET: own} | {name: played(game) for name, game in games.items()}
+
+
 def _plots(review: Review, games: Mapping[str, Game]) -> Iterator[Plot]:
     """`games` are by their names in the legend."""
     sheet = review.sheet
-    of_games = partial(frame_of_games, review.game, sheet)
-    as_frame = partial(_of_logs, review.game) if sheet.logs else of_games
-    frames = {_SHEET: as_frame([sheet])}
-    count = max(_PLAYED_ROWS // len(frames[_SHEET]), 1)
-    frames |= {name: as_frame(sheets_like(game, sheet, count)) for name, game in games.items()}
+    frames = _frames(review, games)
     # A game that was broken off has no length and no totals yet, on the sheet or in the game.
     is_mixed = len({one.is_finished for one in sheet.games}) > 1
     for column in map(str, frames[_SHEET]):

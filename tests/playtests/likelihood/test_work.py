@@ -6,10 +6,10 @@ from math import comb, inf, log
 import pytest
 
 from autotune.core.activity import listening
-from autotune.playtests.likelihood import proofs, solved_rows, stage
+from autotune.playtests.likelihood import proofs, solved_rows, stage, waves
 from autotune.playtests.likelihood.levels import Allowance
 from autotune.playtests.likelihood.scales import scales_for
-from autotune.playtests.likelihood.weighing import likelihood_of
+from autotune.playtests.likelihood.weighing import ImpossibleRow, impossible_rows, likelihood_of
 from tests.helpers import close, game
 from tests.playtests.likelihood.sheets import played
 from tests.playtests.tables import of_games
@@ -84,6 +84,32 @@ def test_rows_of_several_tallies_have_their_closed_forms(monkeypatch, abreast):
     found = weighed(WEATHER, weather(*rows))
     assert found.is_exact
     assert found.log_chances.tolist() == close([log_chance_of_weather(*row) for row in rows])
+
+
+def test_levels_that_flow_side_by_side_have_the_same_chances_and_the_same_work(
+    monkeypatch, allowances
+):
+    """With no shortcuts, and with more levels than go in one pass."""
+    monkeypatch.setattr(waves, "_PASSES", 0)
+    rows = [(24, rain, 24 - rain) for rain in range(25)] + [(3, 1, 0)]
+    for abreast, unused in ((0, "flow_abreast"), (10**6, "risen")):
+        with monkeypatch.context() as patch:
+            patch.setattr(waves, "_FLOWING_ABREAST", abreast)
+            patch.setattr(waves, "_FEWEST_ABREAST", 0)
+            patch.delattr(waves, unused)
+            found = weighed(WEATHER, weather(*rows))
+        assert found.log_chances.tolist() == close([log_chance_of_weather(*row) for row in rows])
+    assert allowances[0].left == allowances[1].left
+
+
+def test_the_rows_against_the_rules_are_found_once_for_every_kind_of_player(allowances):
+    """A turn has at most one dare."""
+    sheet = of_games([played(7, {"dares": 2}), played(5, {"dares": 6})])
+    at_random = game(DARE.replace("STYLE", '"random"').replace("MISTAKES", "0"))
+    assert impossible_rows(at_random, sheet) == (ImpossibleRow(3, ("turns", "dares")),)
+    allowances.clear()
+    assert impossible_rows(at_random, sheet) == (ImpossibleRow(3, ("turns", "dares")),)
+    assert not allowances
 
 
 def test_what_has_outgrown_every_row_takes_no_work(monkeypatch, allowances):

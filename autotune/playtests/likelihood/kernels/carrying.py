@@ -48,11 +48,15 @@ def _add(basin: Basin, count: int, place: int, chance: float) -> int:
 
 
 @inline
-def _taken(basin: Basin, place: int) -> float:
-    chance = basin.sums[place]
-    basin.sums[place] = 0.0
-    basin.is_met[place] = False
-    return float(chance)
+def _emptied(basin: Basin, count: int, places: SmallInts, chances: Floats, out: int) -> int:
+    """Into those two, from `out` on. Gives where the next would go."""
+    for at in range(count):
+        place = basin.met[at]
+        places[out + at] = place
+        chances[out + at] = basin.sums[place]
+        basin.sums[place] = 0.0
+        basin.is_met[place] = False
+    return out + count
 
 
 @kernel
@@ -79,10 +83,7 @@ def cut_short(
             chance = chances[part]
             for at in range(shortcuts.first[state], shortcuts.first[state + 1]):
                 count = _add(basin, count, shortcuts.effect[at], chance * shortcuts.chance[at])
-        for at in range(count):
-            out_effects[out] = basin.met[at]
-            out_chances[out] = _taken(basin, basin.met[at])
-            out += 1
+        out = _emptied(basin, count, out_effects, out_chances, out)
         out_first[level + 1] = out
     return out_first, out_effects[:out], out_chances[:out]
 
@@ -129,10 +130,7 @@ def risen(
                 ended[after, -1 - states[at]] += shares[at]
             elif shares[at]:
                 count = _add(basin, count, states[at], shares[at])
-        for at in range(count):
-            states[out] = basin.met[at]
-            shares[out] = _taken(basin, basin.met[at])
-            out += 1
+        out = _emptied(basin, count, states, shares, out)
         out_first[after + 1] = out
     return out_first, states[:out], shares[:out]
 

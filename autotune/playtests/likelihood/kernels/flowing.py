@@ -10,6 +10,7 @@ from autotune.core.jit import inline, kernel
 
 _SETTLED = 1e-16  # the most that one more sweep of a loop adds to any state, as a share
 _FIRST_ROOM = 256
+_LANES = 16  # levels that flow side by side: few enough for the processor's cache
 WORK_OF_AN_OUTFLOW = 10  # in steps, for all that is done with it afterwards
 
 
@@ -68,17 +69,22 @@ def _next_component(channels: Channels) -> int:
 
 
 @inline
-def _visit(channels: Channels, state: int) -> bool:
-    """Pass on what waits there. False if that was next to nothing."""
-    steps = range(channels.first[state], channels.first[state + 1])
+def _leaves(channels: Channels, state: int) -> float:
+    """The chance of all its steps, but for the quiet ones that lead straight back."""
     leaves = 0.0
-    for step in steps:
+    for step in range(channels.first[state], channels.first[state + 1]):
         if not (channels.is_quiet[step] and channels.target[step] == state):
             leaves += channels.chance[step]
-    visits = channels.waiting[state] / leaves
+    return leaves
+
+
+@inline
+def _visit(channels: Channels, state: int) -> bool:
+    """Pass on what waits there. False if that was next to nothing."""
+    visits = channels.waiting[state] / _leaves(channels, state)
     channels.waiting[state] = 0.0
     channels.visits[state] += visits
-    for step in steps:
+    for step in range(channels.first[state], channels.first[state + 1]):
         if channels.is_quiet[step] and channels.target[step] != state:
             _pour(channels, channels.target[step], visits * channels.chance[step])
     return bool(visits > _SETTLED * channels.visits[state])
@@ -142,3 +148,59 @@ def flow(
                     count += 1
                     work += WORK_OF_AN_OUTFLOW
     return out_groups[:count], out_steps[:count], out_chances[:count], work
+
+
+@inline
+def _visit_abreast(
+    channels: Channels, state: int, effect: SmallInts, waiting: Floats, outflows: Floats, low: int
+) -> int:
+    """Pass on what waits there, at the levels from `low` on. Gives the work of one level."""
+    lanes = min(_LANES, outflows.shape[1] - low)
+    leaves = _leaves(channels, state)
+    work = 1
+    for step in range(channels.first[state], channels.first[state + 1]):
+        share = channels.chance[step] / leaves
+        target = channels.target[step]
+        work += 1
+        if not channels.is_quiet[step]:
+            row = effect[step]
+            for lane in range(lanes):
+                outflows[row, low + lane] += share * waiting[state, lane]
+            work += WORK_OF_AN_OUTFLOW
+        elif target != state:
+            for lane in range(_LANES):
+                waiting[target, lane] += share * waiting[state, lane]
+    return work
+
+
+@kernel
+def flow_abreast(
+    channels: Channels,
+    effect: SmallInts,
+    first: Ints,
+    states: Ints,
+    chances: Floats,
+    outflows: Floats,
+) -> int:
+    """As `flow`, for many levels that have much the same states. Each component must be one state.
+
+    `effect` is by step, and `first` by level. `outflows` gets the chances, by effect and level.
+    Gives the work that `flow` would count, so that the same sheets are summed either way.
+    """
+    levels = len(first) - 1
+    waiting = np.zeros((len(channels.order), _LANES))
+    work = 0
+    for low in range(0, levels, _LANES):
+        for level in range(low, min(low + _LANES, levels)):
+            for part in range(first[level], first[level + 1]):
+                waiting[states[part], level - low] = chances[part]
+        for component in range(len(channels.order) - 1, -1, -1):
+            state = channels.order[component]
+            met = 0
+            for lane in range(_LANES):
+                met += waiting[state, lane] > 0
+            if met and not channels.is_trap[component]:
+                work += met * _visit_abreast(channels, state, effect, waiting, outflows, low)
+            for lane in range(_LANES):
+                waiting[state, lane] = 0.0
+    return work
