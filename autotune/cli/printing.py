@@ -80,7 +80,7 @@ def export(
 ) -> None:
     """Write a game for a spreadsheet, a virtual tabletop, a game engine or another tool."""
     from autotune.formats.table_sheets.linking import files_of
-    from autotune.report.export import export
+    from autotune.report.export import export, notes_on_export
 
     if to not in EXPORTS:
         raise InputError(game, "--to", f"there is no format {to!r}.", suggest(to, EXPORTS))
@@ -99,3 +99,5 @@ def export(
         out = out or free_name(game.with_suffix(".xlsx"))
     loaded = autotune.load_game(game)
     write_output(out, export(loaded, to), game, *files_of(loaded))
+    for note in notes_on_export(loaded, to):
+        warn(note)

@@ -73,7 +73,8 @@ def _say_result(goal: Path, finished: "Finished") -> None:
     result = finished.result
     study = finished.study
     progress = finished.progress
-    work = f"{counted(progress.trials, 'trial')} and {progress.boards_scored:,} candidates scored"
+    scored = counted(progress.boards_scored, "candidate")
+    work = f"{counted(progress.trials, 'trial')} and {scored} scored"
     stopped = f"It stopped because {finished.stopped_because}."
     say(f"The search took {progress.seconds:.2f} s, for {work}. {stopped}")
     if best := selection.best(study.trials, study.objective):

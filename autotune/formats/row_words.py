@@ -30,10 +30,10 @@ def filled_words(
     table: RowTable,
     row: Row,
     numbers: Mapping[str, Given],
-    tables: Mapping[str, RowTable] | None = None,
+    tables: Mapping[str, RowTable],
 ) -> str:
     """On one line. A name that is not known stays, in its braces."""
-    glossary = Glossary(numbers=numbers, tables=tables or {})
+    glossary = Glossary(numbers=numbers, tables=tables)
     return " ".join(as_printed(row_fillings(table, row, glossary)).split())
 
 

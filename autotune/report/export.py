@@ -17,6 +17,9 @@ from autotune.report.sheet_export import as_csv, as_xlsx
 from autotune.report.tables import matrix, to_csv
 from autotune.solver.solution import Solution
 
+_OF_ONE_PAWN = ("prism", "csv", "dot")  # the formats
+_WITH_COMMENTS = ("prism", "dot")
+
 
 def _arrows(chain: Chain) -> dict[int, dict[int, Fraction]]:
     arrows: dict[int, dict[int, Fraction]] = {state: {} for state in range(chain.size)}
@@ -48,6 +51,15 @@ def _check_that_one_pawn_will_do(game: Game) -> None:
         raise InputError(game.file, "--to", problem, "Try --to json, which has the effects' rules.")
 
 
+def notes_on_export(game: Game, to: str) -> list[str]:
+    if not (to in _OF_ONE_PAWN and game.has_pawns and game.seats > 1):
+        return []
+    notes = [f"This export holds the moves of one pawn alone, though {game.seats} play."]
+    if game.board and game.board.meets:
+        notes.append("It leaves out what happens when pawns meet. --to json has those rules.")
+    return notes
+
+
 def for_an_engine(game: Game) -> Document:
     if not game.has_pawns:
         raise InputError(game.file, "--to", "a game of rules has no squares.", "Try --to prism.")
@@ -65,8 +77,11 @@ def export(game: Game, to: str) -> str | bytes:
         "xlsx": as_xlsx,
     }
     try:
-        if to in ("prism", "csv", "dot"):
+        if to in _OF_ONE_PAWN:
             _check_that_one_pawn_will_do(game)
-        return writers[to](game)
+        written = writers[to](game)
     except NoValue as why:
         raise InputError(game.file, "", f"the export {why}", "Make the game smaller.") from None
+    if isinstance(written, str) and to in _WITH_COMMENTS:
+        return "".join(f"// {note}\n" for note in notes_on_export(game, to)) + written
+    return written

@@ -7,6 +7,7 @@ import pandas as pd
 
 from autotune.answers.answers import Answers
 from autotune.core.estimate import NoValue
+from autotune.core.words import counted
 from autotune.games.game import Game
 from autotune.metrics.analysis import Analysis
 from autotune.metrics.signatures import has, tallies_of
@@ -40,13 +41,13 @@ def _apart(marks: Figures) -> Figures:
 
 def _length_plot(length: pd.DataFrame, marks: Figures) -> Plot:
     unit = length.columns[0]
-    return plot(
-        _titled("The length of a game", distributions.is_sampled(length)),
-        [spread(length, unit)],
-        f"{unit} (the last bar has all longer games)",
-        "chance",
-        marks,
-    )
+    is_sampled = distributions.is_sampled(length)
+    title = _titled("The length of a game", is_sampled)
+    if (fixed := lengths.if_fixed(length)) is not None:
+        every = "Every game that was played lasted" if is_sampled else "Every game lasts"
+        return Plot(title, {}, f"{every} {counted(fixed, unit.removesuffix('s'))}.")
+    across = f"{unit} (the last bar has all longer games)"
+    return plot(title, [spread(length, unit)], across, "chance", marks)
 
 
 def _rounds(game: Game, answers: Answers, metrics: Figures) -> Iterator[Plot]:
@@ -55,8 +56,9 @@ def _rounds(game: Game, answers: Answers, metrics: Figures) -> Iterator[Plot]:
     length = lengths.counted_in(ROUNDS, answers)
     marks = {f"{p}%": lengths.percentile(length, p / 100) for p in (50, 90)}
     yield _length_plot(length, _apart(marks))
-    title = _titled("Over by each round", distributions.is_sampled(length))
-    yield plot(title, [line(length, "rounds", "over")], "rounds", "chance")
+    if lengths.if_fixed(length) is None:
+        title = _titled("Over by each round", distributions.is_sampled(length))
+        yield plot(title, [line(length, "rounds", "over")], "rounds", "chance")
 
 
 def _moves(game: Game, answers: Answers, metrics: Figures) -> Iterator[Plot]:
@@ -125,21 +127,23 @@ def _outcomes(game: Game, answers: Answers, metrics: Figures) -> Iterator[Plot]:
         yield plot("Use of each portal", [bars(portals, "square", "uses")], "mouth", "rides a game")
 
 
-def _tally(answers: Answers, tally: Tally, metrics: Figures) -> Plot:
+def _chances_of(answers: Answers, tally: Tally, metrics: Figures) -> pd.DataFrame:
     frame = distributions.frame_of(answers, tally, lengths.TAIL)
-    frame = lengths.cut_short(frame, "at_most", 1 - (metrics.get("never_ends") or 0))
-    title = f"{tally.name} in a game"
+    return lengths.cut_short(frame, "at_most", 1 - (metrics.get("never_ends") or 0))
+
+
+def _tally(answers: Answers, tally: Tally, metrics: Figures) -> Plot:
+    frame = _chances_of(answers, tally, metrics)
     marks = {"mean": metrics.get(f"total.{tally.name}")}
-    if tally == TURNS:
-        title = "The length of a game"
-        marks = {f"{p}%": metrics.get(f"turns_percentile.{p}") for p in (50, 90)}
-    title = _titled(title, distributions.is_sampled(frame))
-    return plot(title, [spread(frame, frame.columns[0])], tally.name, "chance", _apart(marks))
+    title = _titled(f"{tally.name} in a game", distributions.is_sampled(frame))
+    return plot(title, [spread(frame, frame.columns[0])], tally.name, "chance", marks)
 
 
 def _turns(game: Game, answers: Answers, metrics: Figures) -> Iterator[Plot]:
     if "turns" in metrics:
-        yield _tally(answers, TURNS, metrics)
+        length = _chances_of(answers, TURNS, metrics).rename(columns={"at_most": "over"})
+        marks = {f"{p}%": metrics.get(f"turns_percentile.{p}") for p in (50, 90)}
+        yield _length_plot(length, _apart(marks))
 
 
 def _totals(game: Game, answers: Answers, metrics: Figures) -> Iterator[Plot]:

@@ -12,6 +12,7 @@ from autotune.process.names import Ending
 from autotune.report import distributions, tables
 
 TAIL = 1e-3  # of the games that end: these share the last bar
+_ROUNDING = 1e-12  # of a sum of chances
 _BARS = 100  # of a game that is too long to follow move by move
 
 
@@ -53,6 +54,15 @@ def of_a_game(game: Game, answers: Answers) -> pd.DataFrame:
     if not game.has_pawns:
         return counted_in(ask.TURNS, answers)
     return counted_in(ask.ROUNDS, answers) if game.seats > 1 else in_moves(game, answers)
+
+
+def if_fixed(length: pd.DataFrame) -> int | None:
+    """The one length that all its games have. A bar of several moves doesn't show that."""
+    reached = length[length["over"] > 0]
+    is_in_strides = (length.iloc[:, 0].diff() > 1).any()
+    if is_in_strides or reached.empty or reached["over"].iloc[0] < 1 - _ROUNDING:
+        return None
+    return int(reached.to_numpy()[0, 0])
 
 
 def percentile(length: pd.DataFrame, share: float) -> float | None:

@@ -1,5 +1,6 @@
 """The HTML report: one file, which needs no network."""
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from importlib.resources import files
@@ -7,6 +8,7 @@ from typing import NamedTuple
 
 import jinja2
 import pandas as pd
+from markupsafe import Markup, escape
 
 from autotune.answers.answers import Answers, answers_of
 from autotune.core.clock import Clock, OutOfTime, watching
@@ -42,6 +44,7 @@ _GALLERY = 24
 _FRONT_PICTURES = 60  # more would hold up the end of a run
 _TABLE_ROWS = 500
 _SHOWN_CHOICES = 30
+_IN_BACKTICKS = re.compile(r"`([^`\n]+)`")
 
 
 class _Card(NamedTuple):
@@ -56,6 +59,11 @@ def _cell(value: Value) -> str:
     return str(value) if isinstance(value, str) else figure(None if pd.isna(value) else value)
 
 
+def _with_code(sentence: str) -> Markup:
+    """Our sentences have names in backticks, as a terminal shows them. Nothing else is markup."""
+    return Markup(_IN_BACKTICKS.sub(r"<code>\1</code>", str(escape(printable(sentence)))))
+
+
 def render(template: str, **context: object) -> str:
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("autotune.report"),
@@ -65,6 +73,7 @@ def render(template: str, **context: object) -> str:
         finalize=lambda value: printable(value) if type(value) is str else value,
     )
     environment.filters["cell"] = _cell
+    environment.filters["with_code"] = _with_code
     plotly = (files("plotly") / "package_data" / "plotly.min.js").read_text(encoding="utf-8")
     return environment.get_template(template).render(plotly=plotly, **context)
 
@@ -105,6 +114,7 @@ def _figures(game: Game, start: str | None, asked: Sequence[Metric]) -> dict[str
     return {
         "ignores_money": has(game, "purse") and solution and solution.chain.balance is None,
         "analysis": analysis,
+        "games_played": answers.games,
         "strength": strength,
         "strength_plots": strength_plots(strength) if strength else [],
         "metrics": [metric for metric in metrics if not is_listing(metric.name, game)],

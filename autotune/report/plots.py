@@ -24,6 +24,7 @@ _STYLES = ((BLUE, "solid"), (ORANGE, "dash"), (GREEN, "dot"), (INK, "dashdot"), 
 class Plot(NamedTuple):
     title: str
     figure: Document
+    instead: str = ""  # a sentence, where a plot would have nothing to show
 
 
 Figures = Mapping[str, float | None]

@@ -15,10 +15,24 @@ from autotune.formats.table_sheets.writing import formula_cells, sheets_of
 from autotune.study.folder import GAME, Study
 from autotune.study.trial import Trial
 
+# How the name of a result's sheet begins: best.cards.csv, or trial_0003.edited.1.cards.csv.
+_OF_A_RESULT = re.compile(r"\A(?:(?:best|trial_\d{4,})\.(?:edited\.(?:\d+\.)?)?)+(?=.+\.)")
+
+
+def _sheet_names(path: Path, document: Document) -> dict[str, str]:
+    """A result that is tuned again has best.cards.csv once more, and not best.best.cards.csv."""
+    whole = names_beside(path.name, document)
+    start = f"{path.stem}."
+    short = {
+        file: start + _OF_A_RESULT.sub("", name.removeprefix(start)) for file, name in whole.items()
+    }
+    are_apart = len({name.casefold() for name in short.values()}) == len(short)
+    return short if are_apart else whole
+
 
 def sheet_paths(study: Study, path: Path) -> dict[str, Path]:
     """Of a result's own sheets, by the files that they are versions of."""
-    names = names_beside(path.name, study.game) if study.sheets else {}
+    names = _sheet_names(path, study.game) if study.sheets else {}
     return {file: path.with_name(name) for file, name in names.items()}
 
 
@@ -30,7 +44,7 @@ def _text(study: Study, trial: Trial, path: Path) -> str:
     header = "".join(f"# {' '.join(printable(line).splitlines())}\n" for line in lines)
     document = trial.document(study.game)
     if study.sheets:
-        document = as_written(document, names_beside(path.name, document))
+        document = as_written(document, _sheet_names(path, document))
     return f"{header}\n{to_toml(_a_row_a_line(in_lines(without_links(document))))}"
 
 

@@ -16,6 +16,7 @@ from autotune.engine.hiding import DESIGNER, ONLOOKER
 from autotune.engine.match import Lineup, Match, styles_of, usual_seats
 from autotune.engine.players import Person, Player, Undecided
 from autotune.engine.state import CHANCE, NOBODY, Sight, State, Step
+from autotune.formats.braces import percent_text
 from autotune.games.game import Game
 from autotune.process.play import ALONE, BEST, RANDOM, STRONG
 from autotune.report.advising import worth_words
@@ -251,7 +252,11 @@ class PlaySession:
     def _player_words(self, style: str) -> str:
         if not self._game.chooses:
             return "The computer"
-        return capital(style) if style in self._game.styles else _PLAYERS[style]
+        words = capital(style) if style in self._game.styles else _PLAYERS[style]
+        mistakes = self._game.play.mistakes
+        if mistakes and style != RANDOM:
+            return f"{words}, {percent_text(mistakes)} mistakes"
+        return words
 
     def _turns(self) -> list[Document]:
         log = self._log

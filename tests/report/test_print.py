@@ -112,7 +112,7 @@ def test_no_arrow_passes_behind_a_node(name):
             )
 
 
-@pytest.mark.parametrize("stay", [0, 5_000, 2_000_000])
+@pytest.mark.parametrize("stay", [1, 5_000, 2_000_000])
 def test_the_length_plot_keeps_all_of_its_mass(cli, stay):
     path = write("g.toml", f"board.squares = 4\ndie.weights = {{ 0 = {stay}, 1 = 1 }}")
     bars = plots(cli, path)["The length of a game"]["data"][0]
@@ -154,3 +154,49 @@ def test_a_front_names_its_boards():
 def test_a_sweeps_points_are_in_order(cli):
     cli("sweep", GAMES / "cherry.toml", "--vary", "board.squares=30,10,20", "--out", "s.html")
     assert '"x": [10, 20, 30]' in Path("s.html").read_text()
+
+
+def lasting(turns, rest=""):
+    """A game's file. It ends when `turns`, a formula of the counter n, is true."""
+    turn = f"n += 1\nif {turns}:\n    win()"
+    return write("g.toml", f"counters.n = 0\nrules.turn = '''{turn}'''\n{rest}")
+
+
+def test_a_game_of_fixed_length_has_a_sentence_for_a_plot(cli):
+    assert "The length of a game" not in plots(cli, lasting("n == 7"))
+    assert "<p>Every game lasts 7 turns.</p>" in Path("r.html").read_text()
+    assert "The length of a game" in plots(cli, lasting("n == 8 or n == 7 and chance(0.9999)"))
+
+
+@pytest.mark.parametrize(
+    ("turns", "rest", "unit", "rows"),
+    [
+        ("n == 7", "", "turn", 7),
+        ("n == 30", "", "turn", 30),
+        ("n == 12", "players = { count = 2, counters.gold = 0 }", "round", 6),
+        ("n == 12", "players.count = 2", "turn", 12),
+        ("n == 40 or n == 30 and chance(0.5)", "", "turn", 50),
+        ("n == 400", "", "turn", 100),
+    ],
+)
+def test_a_score_sheet_is_as_long_as_the_game(cli, turns, rest, unit, rows):
+    texts = [page.extract_text() for page in sheets(cli, lasting(turns, rest))]
+    scores = "\n".join(text for text in texts if "score sheet" in text)
+    assert f"\n{unit} n" in scores
+    assert re.findall(r"(?m)^\d+$", scores) == [str(row + 1) for row in range(rows)]
+
+
+def test_a_name_with_a_mark_of_its_own_takes_no_colon(cli):
+    pages = sheets(cli, lasting("n == 2", 'name = "Snap!"'))
+    headings = [page.extract_text().splitlines()[0] for page in pages]
+    assert headings[-3:] == ["Snap! How to play", "Snap! Score sheet", "Snap! Playtest sheet"]
+
+
+@pytest.mark.parametrize("to", ["prism", "dot", "csv"])
+def test_an_export_of_one_pawn_says_so(cli, to):
+    board = 'board.squares = 4\nplayers = { count = 2, meet = "send_back" }'
+    ran = cli("export", write("g.toml", board), "--to", to)
+    for words in ("one pawn alone", "leaves out what happens when pawns meet"):
+        assert words in ran.err
+        assert (words in ran.out) == (to != "csv")
+    assert not cli("export", write("g.toml", "board.squares = 4"), "--to", to).err

@@ -213,3 +213,10 @@ def test_an_edit_of_a_sheet_begins_a_new_game():
     assert ask("play", look=True)["piles"][0]["size"] == 1
     edit(ask, "cells", table="cards", cells=[{"row": 0, "field": "count", "value": "3"}])
     assert ask("play", look=True)["piles"][0]["size"] == 3
+
+
+def test_a_seat_is_named_with_its_mistakes():
+    careless = game(f"play.mistakes = 0.1\n{FORK}")
+    players = PlaySession(lineup_for(careless, None, None), 1).moment(False)["players"]
+    words = ["Best play, 10% mistakes", "Strong play, 10% mistakes", "At random"]
+    assert [player["words"] for player in players] == words

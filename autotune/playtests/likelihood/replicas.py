@@ -32,7 +32,7 @@ class Copies(NamedTuple):
     tallies: dict[str, Floats]
 
     def game_at(self, replica: int, row: int) -> PlayedGame:
-        form = self.forms[self.form[replica, row]]
+        form = self.forms[int(self.form[replica, row])]
         lengths = {name: int(self.lengths[name][replica, row]) for name in form.lengths}
         tallies = {name: float(self.tallies[name][replica, row]) for name in form.tallies}
         return form._replace(lengths=lengths, tallies=tallies)

@@ -22,6 +22,7 @@ from autotune.report.compare_page.measures import (
 )
 from autotune.report.compare_page.pictures import Picture
 from autotune.report.compare_page.versions import Version, version_of
+from autotune.report.rulebook.words import titled
 
 _MOST_LISTED = 3  # figures in a line on those that did not move
 _LINES = {
@@ -132,7 +133,7 @@ def content_of(before: Game, after: Game, metrics: Sequence[str] = ()) -> Conten
     findings = Judge(old, new, "" if related else labels[0], is_same).findings(measures)
     other_causes = players.on_other_causes(old, new)
     if related:
-        title = f"{after.name}: what changed"
+        title = titled(after.name, "what changed")
         subtitle = "" if before.name == after.name else f"Set beside the version “{before.name}”."
         has_moved = any(one.movement is Movement.MOVED for one in findings)
         first = _changes(changes, is_untold=has_moved and not other_causes)

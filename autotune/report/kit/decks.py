@@ -10,12 +10,13 @@ from autotune.core import limits
 from autotune.core.files import Document
 from autotune.core.words import capital, listed, printable
 from autotune.engine.stock import CardKind, Stock, stock_of
-from autotune.games.board import Board
+from autotune.games.board import Board, Card
 from autotune.games.game import Game
 from autotune.report.card_faces import handful, spaced
 from autotune.report.kit.artwork import Artwork
 from autotune.report.kit.faces import Faces, ShownField
-from autotune.report.rulebook.pieces import card_words, cards_of
+from autotune.report.rulebook.effects import title_of, wording
+from autotune.report.rulebook.pieces import card_orders, card_words, cards_of
 from autotune.report.rulebook.words import Line, sentence
 from autotune.rules.rows import RowTable
 
@@ -45,11 +46,20 @@ class Decks(NamedTuple):
     notes: Sequence[str]
 
 
-def _of_a_board(board: Board) -> Iterator[PrintedDeck]:
+def _lines_on(game: Game, board: Board, card: Card) -> list[Line]:
+    """An effect that has no words gives its steps, so that nobody has to look them up."""
+    effect = board.effects.get(card.effect)
+    if not effect or effect.words.strip():
+        return [Line(sentence(card_words(board, card)))]
+    title = title_of(effect.name)
+    opening = [card_orders(board, card), "" if title.casefold() == card.name.casefold() else title]
+    return [*(Line(sentence(words)) for words in opening if words), *wording(game, effect)]
+
+
+def _of_a_board(game: Game, board: Board) -> Iterator[PrintedDeck]:
     for name, cards in cards_of(board).items():
         printed = [
-            PrintedCard(card.name, copies, [Line(sentence(card_words(board, card)))])
-            for copies, card in cards
+            PrintedCard(card.name, copies, _lines_on(game, board, card)) for copies, card in cards
         ]
         yield PrintedDeck(name, printed)
 
@@ -121,7 +131,8 @@ def _once_each(deck: PrintedDeck) -> PrintedDeck:
 
 def decks_of(game: Game, artwork: Artwork) -> Decks:
     """Too many cards are printed once each, with their counts."""
-    decks, notes = (list(_of_a_board(game.board)), ()) if game.board else _of_tables(game, artwork)
+    board = game.board
+    decks, notes = (list(_of_a_board(game, board)), ()) if board else _of_tables(game, artwork)
     has_copies = any(card.copies > 1 for deck in decks for card in deck.cards)
     if sum(deck.size for deck in decks) <= limits.PRINTED_CARDS or not has_copies:
         return Decks(decks, notes)

@@ -1,13 +1,13 @@
 """What is printed on the card of a table's row."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import NamedTuple
 
 from autotune.core.section import Section
 from autotune.core.words import capital, listed
+from autotune.formats.braces import as_printed
 from autotune.formats.row_pictures import picture_field
-from autotune.formats.row_words import filled_words, row_fillings
+from autotune.formats.row_words import row_fillings
 from autotune.formats.rule_words import glossary_of
 from autotune.formats.table_sheets.headings import by_field, field_name
 from autotune.formats.table_sheets.linking import sheet_of
@@ -29,6 +29,7 @@ class Faces:
     def __init__(self, game: Game, table: RowTable) -> None:
         self._game = game
         self._table = table
+        self._glossary = glossary_of(game)
         rows = Section(game.document, game.file).table("tables").tables(table.name)
         self._cells = dict(zip(table.index, (by_field(row.data) for row in rows), strict=True))
         self._headings = {field_name(key): key for row in rows for key in row}
@@ -54,12 +55,11 @@ class Faces:
         if row.do and self.lacks_words(row):
             steps = list(map(Naming(self._game, row.name).of, row.do.statements))
             return list(StatementWords(self._game.texts.labels, self._game).lines(steps, 0))
-        parts = (replace(row, words=part) for part in row.words.splitlines() if part.strip())
-        game = self._game
-        return [Line(filled_words(self._table, part, game.numbers, game.tables)) for part in parts]
+        words = as_printed(row_fillings(self._table, row, self._glossary))
+        return [Line(" ".join(part.split())) for part in words.splitlines() if part.strip()]
 
     def _fields_in_words(self) -> set[str]:
-        glossary = glossary_of(self._game)
+        glossary = self._glossary
         braces = (
             one for row in self._table.rows for one in row_fillings(self._table, row, glossary)
         )

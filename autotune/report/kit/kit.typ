@@ -17,7 +17,7 @@
   set page(foreground: [#metadata(none) <before-the-cards>])
   if data.picture != none { board-sheets(data.picture) }
   page(margin: 18mm, {
-    breaking(wide - 36mm, heading(text(22pt, data.title + ": how to play")))
+    breaking(wide - 36mm, heading(text(22pt, data.headings.rules)))
     context {
       let notes = (..data.notes, cut-cards(), missing-letters(data.letters))
       let notes = notes.filter(note => note != none)
@@ -29,11 +29,11 @@
     }
     rules(data.rules, wide - 36mm)
   })
-  score-sheets(data.title, data.scores, wide, high)
+  score-sheets(data.headings.scores, data.scores, data.score_rows, wide, high)
 }
 
 #if data.decks.len() > 0 {
   context card-sheets(data.decks, data.has_backs, query(<before-the-cards>).len())
 }
 
-#playtest-sheet(data.title, data.playtest, wide, high)
+#playtest-sheet(data.headings.playtest, data.playtest, wide, high)

@@ -10,11 +10,13 @@ from autotune.report.kit.board import MARGIN, board_picture, size_of
 from autotune.report.kit.decks import as_data, decks_of
 from autotune.report.kit.playtest import on_paper
 from autotune.report.kit.rules import chapters, notes_on_rules
-from autotune.report.kit.scores import score_sheets
+from autotune.report.kit.scores import rows_for, score_sheets
 from autotune.report.kit.setting import Tell, paper_size, typeset
+from autotune.report.rulebook.words import titled
 
 _SHARPNESS = 2  # pixels of a PNG across each of the picture's
 _MOST_PIXELS = 40_000_000
+_PARTS = {"rules": "how to play", "scores": "score sheet", "playtest": "playtest sheet"}
 
 
 def converted(svg: str, to_png: bool, tell: Tell | None = None) -> bytes:
@@ -44,12 +46,14 @@ def kit(
     decks, notes_on_cards = decks_of(game, artwork)
     data: Document = {
         "title": printable(game.name),
+        "headings": {part: printable(titled(game.name, what)) for part, what in _PARTS.items()},
         "paper": size,
         "margin": MARGIN,
         "picture": picture,
         "notes": [*notes, *map(printable, notes_on_cards)],
         "rules": chapters(game),
         "scores": [[column.heading for column in sheet] for sheet in scores],
+        "score_rows": rows_for(game)._asdict() if scores else None,
         "decks": as_data(game, decks),
         "has_backs": has_backs,
         "playtest": on_paper(game),

@@ -17,7 +17,7 @@
   let room = (width - first) / (columns.len() - 1) - 2 * inset
   let choices = columns.filter(column => column.choices != "")
   let above = breaking(width - 6mm, {
-    heading(title + ": playtest sheet")
+    heading(title)
     list(..sheet.advice, ..choices.map(one => [Under #strong(one.heading), write #one.choices.]))
   })
   let below = text(10pt, faint)[

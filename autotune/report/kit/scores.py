@@ -1,13 +1,30 @@
 """Score sheets: a column for each counter, and in a game of rules for each tally."""
 
+import math
+from collections.abc import Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
+from autotune.core.errors import InputError
 from autotune.core.words import printable
+from autotune.engine.events import TurnBegan
+from autotune.engine.match import Lineup, Match
+from autotune.engine.state import NOBODY
 from autotune.games.game import Game
+from autotune.process.play import RANDOM
 from autotune.report.pictures.lettering import CUT
 
 _MOST_COLUMNS = 16  # on a sheet that lies on its side, each is then 15 mm wide
 _LONGEST_NAME = 48  # letters: a longer heading would leave few rows below it
+_GAMES = 200  # to try the game's length. They are played at random, so that nothing is learned
+_STEPS = 4_000  # of all those games together, which take under a second
+_FEWEST_ALIKE = 5  # games: fewer might be equally long by luck
+
+
+class ScoreRows(NamedTuple):
+    unit: str
+    most: int  # for the longest trial game, or 0 if none ended
+    is_fixed: bool  # so no more are needed
 
 
 class Column(NamedTuple):
@@ -41,3 +58,28 @@ def score_sheets(game: Game) -> list[list[Column]]:
                 sheets.append([])
             sheets[-1] += columns
     return sheets
+
+
+def _turns_of_trial_games(game: Game) -> Iterator[int]:
+    """Raises InputError at a fault, to which play at random may come where no sane player would."""
+    lineup = Lineup(game, [RANDOM] * game.seats)
+    steps = 0
+    for seed in range(_GAMES):
+        match = Match(lineup, seed)
+        happened = list(match.opening)
+        while match.state.actor != NOBODY:
+            steps += 1
+            if steps > _STEPS:
+                return
+            happened += match.step()
+        yield sum(isinstance(event, TurnBegan) for event in happened)
+
+
+def rows_for(game: Game) -> ScoreRows:
+    """Where each seat has columns of its own, their turns share a row."""
+    in_a_row = game.seats if any(counter.is_own for counter in game.counters.values()) else 1
+    counts = []
+    with suppress(InputError):
+        counts = [math.ceil(turns / in_a_row) for turns in _turns_of_trial_games(game)]
+    is_fixed = len(counts) >= _FEWEST_ALIKE and len(set(counts)) == 1
+    return ScoreRows("round" if in_a_row > 1 else "turn", max(counts, default=0), is_fixed)

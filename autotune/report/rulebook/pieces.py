@@ -193,8 +193,8 @@ def _advance(board: Board, stops: Sequence[int]) -> str:
     return f"{order} (from square {max(stops)} on, {with_none_ahead(board)})"
 
 
-def card_words(board: Board, card: Card) -> str:
-    """It ends in a full stop only if it has an effect."""
+def card_orders(board: Board, card: Card) -> str:
+    """All that it says before its effect."""
     orders = []
     if card.go_to:
         orders.append(f"go straight to square {place(board, card.go_to)}")
@@ -210,10 +210,16 @@ def card_words(board: Board, card: Card) -> str:
         orders.append(f"miss {counted(card.miss_turns, 'turn')}")
     if card.roll_again:
         orders.append("roll again")
+    return all_of(orders)
+
+
+def card_words(board: Board, card: Card) -> str:
+    """It ends in a full stop only if it has an effect."""
+    orders = card_orders(board, card)
     if not card.effect:
-        return all_of(orders) or "nothing happens"
+        return orders or "nothing happens"
     effect = order_to_follow(board.effects[card.effect])
-    return f"{all_of(orders)}. {effect}" if orders else effect
+    return f"{orders}. {effect}" if orders else effect
 
 
 def cards_of(board: Board) -> Mapping[str, Sequence[tuple[int, Card]]]:

@@ -107,6 +107,11 @@ def with_a_stop(words: str) -> str:
     return words if words.endswith(_STOPS) else f"{words}."
 
 
+def titled(name: str, what: str) -> str:
+    """Such as "Pig: how to play". A name that ends in a mark of its own takes no colon."""
+    return f"{name} {capital(what)}" if name.endswith((*_STOPS, ":")) else f"{name}: {what}"
+
+
 def sentence(words: str) -> str:
     return capital(with_a_stop(words))
 

@@ -130,3 +130,19 @@ def test_the_backs_can_be_left_out(cli):
     kit, _ = printed(cli, GAMES / "lighthouse.toml", "--no-backs")
     assert kit.copies == {"Calm": 5, "Storm": 4, "Wave": 3}
     assert kit.fronts == [len(kit.pages) - 3, len(kit.pages) - 2]
+
+
+def test_a_card_gives_the_steps_of_an_effect_that_has_no_words(cli):
+    board = """
+    board.squares = 9
+    square = [{ at = 4, deck = "sky" }]
+    decks.sky = { size = 1, cards = [{ name = "Storm", miss_turns = 1, effect = "gust" }] }
+    effects.gust.do = "move(-2)"
+    """
+    kit, _ = printed(cli, write("g.toml", board))
+    assert kit.cards == {"Storm S Miss 1 turn. Gust. Go back 2 squares. SKY": 1}
+
+
+def test_a_plural_on_a_card_goes_by_a_number_on_the_line_before(cli):
+    kit, _ = printed(cli, herbs('name,count,power,words\nRue,1,5,"Heal {power}\n{cut|cuts}"\n'))
+    assert kit.cards == {"Rue R Heal 5 cuts 5 Power": 1}
