@@ -110,7 +110,7 @@ def _can_hold(machine: Machine, cell: int, value: Value) -> bool:
         return True
     fitting = 0
     for entry in range(length_of(value)):
-        kind = machine.cells[value[0] + entry].bottom
+        _, kind = value_in(machine, value[0] + entry)
         fitting += (kind == WHOLE) | (kind == IS_LABEL)
     machine.state[0].work += fitting // 4
     return fitting == length_of(value)
@@ -293,7 +293,7 @@ def go_on(machine: Machine) -> int:
             is_usual = other == WHOLE and 0 <= b < length_of((a, kind))
             entry = a + b if is_usual else codes.ZERO
             _trace_entry(machine, entry)
-            number, gives = value_in(machine, unsigned(entry))
+            number, gives = value_in(machine, entry)
             is_usual &= (gives == WHOLE) | (gives == IS_LABEL)
         elif op == codes.LENGTH:
             number = length_of((a, kind))
@@ -336,7 +336,7 @@ def go_on(machine: Machine) -> int:
         else:
             is_usual = False
         if is_usual and following == _SETS:
-            put(machine, unsigned(to), (number, gives))
+            put(machine, to, (number, gives))
             if codes.MULTIPLY <= op <= codes.MOST:
                 _trace_result(machine, at, float(number))
             at += 1
