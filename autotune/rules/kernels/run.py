@@ -252,6 +252,7 @@ def go_on(machine: Machine) -> int:
     at = machine.state[0].at
     steps = 0
     state.work = 0
+    is_traced = len(machine.trace.jumped) > 0
     while True:
         instruction = machine.code[unsigned(at)]
         op = signed(instruction.op)
@@ -292,7 +293,8 @@ def go_on(machine: Machine) -> int:
         elif op == codes.ITEM:
             is_usual = other == WHOLE and 0 <= b < length_of((a, kind))
             entry = a + b if is_usual else codes.ZERO
-            _trace_entry(machine, entry)
+            if is_traced:
+                _trace_entry(machine, entry)
             number, gives = value_in(machine, entry)
             is_usual &= (gives == WHOLE) | (gives == IS_LABEL)
         elif op == codes.LENGTH:
@@ -337,7 +339,7 @@ def go_on(machine: Machine) -> int:
             is_usual = False
         if is_usual and following == _SETS:
             put(machine, to, (number, gives))
-            if codes.MULTIPLY <= op <= codes.MOST:
+            if is_traced and codes.MULTIPLY <= op <= codes.MOST:
                 _trace_result(machine, at, float(number))
             at += 1
             continue
@@ -346,7 +348,7 @@ def go_on(machine: Machine) -> int:
             state.fault = state.fault if following == _FAILED else codes.ENDLESS
             op = FAULT
             break
-        if codes.IF_LESS <= op <= codes.IF_FALSE:
+        if is_traced and codes.IF_LESS <= op <= codes.IF_FALSE:
             _trace_jump(machine, at, following)
         at = following
     if op == codes.OVER:
