@@ -15,7 +15,7 @@ from autotune.core.files import Document, Value
 from autotune.core.section import Section, shown
 from autotune.formats import paths
 from autotune.formats.load import read_game
-from autotune.formats.table_paths import Refuse, refuse_unread
+from autotune.formats.table_paths import Refuse, as_in_its_column, refuse_unread
 from autotune.games.game import Game
 
 
@@ -111,7 +111,8 @@ def with_setting(document: Document, setting: Setting, goal: str) -> Document:
     # A column comes before its cells, so that a cell's own value stays.
     for path in sorted(values, key=lambda path: -len(steps_of(document, setting, path, goal))):
         for steps in steps_of(document, setting, path, goal):
-            document = paths.with_value(document, steps, values[path])
+            value = as_in_its_column(document, steps, values[path])
+            document = paths.with_value(document, steps, value)
     return document
 
 

@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
 
@@ -37,6 +37,14 @@ def flag_in(cell: Value) -> bool | None:
     """What it means in a column of yes and no."""
     text = str(cell).strip()
     return _TYPED.get(text.casefold(), true_or_false(text))
+
+
+def flag_like(cells: Sequence[Value], flag: bool) -> Value:
+    """As the first of these that says the same. They are of a column of yes and no."""
+    usual: Value = "yes" if flag else "no"
+    if any(isinstance(cell, bool) for cell in cells):
+        usual = flag
+    return next((cell for cell in cells if flag_in(cell) is flag), usual)
 
 
 def tested_fields(part: Value) -> set[str]:

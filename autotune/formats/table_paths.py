@@ -7,7 +7,8 @@ from autotune.core.chances import to_fraction
 from autotune.core.errors import suggest
 from autotune.core.files import Document, Value
 from autotune.core.section import shown
-from autotune.formats.columns import column_kind
+from autotune.formats.columns import column_kind, number_in
+from autotune.formats.flags import flag_in, flag_like
 from autotune.formats.table_sheets.headings import DO, field_name
 from autotune.games.game import Game
 
@@ -20,6 +21,7 @@ class TableCell(NamedTuple):
     path: str
     steps: tuple[str, str, int, str]  # in the game's document, where it may have no value yet
     value: Value  # an empty cell of numbers has 0
+    flag: int | None = None  # in a column of yes and no: 1 or 0
 
 
 class Reached(NamedTuple):
@@ -93,15 +95,28 @@ def _row_and_field(
 def column_cells(rows: Sequence[Document], table: str, field: str) -> list[TableCell]:
     headings = [next((key for key in row if field_name(key) == field), field) for row in rows]
     values = [row.get(heading, "") for row, heading in zip(rows, headings, strict=True)]
-    empty = 0 if column_kind(values) in ("numbers", "empty") else ""
+    kind = column_kind(values)
+    empty = 0 if kind in ("numbers", "empty") else ""
     return [
         TableCell(
             path=cell_path(table, _name_of(row), field),
             steps=("tables", table, index, headings[index]),
             value=values[index] if str(values[index]).strip() else empty,
+            flag=int(bool(flag_in(values[index]))) if kind == "flags" else None,
         )
         for index, row in enumerate(rows)
     ]
+
+
+def as_in_its_column(document: Document, steps: Sequence[str | int], value: Value) -> Value:
+    """In a column of yes and no, 1 and 0 are written in that column's own words."""
+    match steps:
+        case ("tables", str(table), int(index), str(heading)) if number_in(value) in (0, 1):
+            cells = column_cells(document["tables"][table], table, field_name(heading))
+            if cells[index].flag is not None:
+                models = [cell.value for cell in (cells[index], *cells)]
+                return flag_like(models, bool(number_in(value)))
+    return value
 
 
 def refuse_unread(game: Game, steps: Sequence[str | int], refuse: Refuse) -> None:

@@ -24,7 +24,7 @@ _TEXT_RESULT = "str"  # of a formula, even if that text is empty
 _LITERAL = re.compile(r'"[^"]*"|[\\_].')  # in a cell's format, where a % is only a letter
 # openpyxl doesn't give these two when it reads row by row, which is what keeps it small and quick.
 _MERGED = re.compile(rb"<(?:\w+:)?mergeCell +ref=\"(\w+:\w+)\"")
-_NOT_CALCULATED = re.compile(rb'fullCalcOnLoad="(1|true)"')
+_NOT_CALCULATED = re.compile(rb'fullCalcOnLoad="1"')  # xlsx.py keeps results, and says "true"
 
 
 class Worksheet(NamedTuple):

@@ -73,6 +73,8 @@ def patched(data, *pairs):
         ",Knight,12,#REF!,.6,false\n,,,,\n, Mage ,7,,0.85,true\n",
         (HEAD + KNIGHT + MAGE).replace(",", "\t"),
         HEAD + KNIGHT + HEAD + MAGE,
+        "Name:,Ann,Date:,May\n" + HEAD + KNIGHT + MAGE,
+        "Name:,Hit points:,Hit:,Flies:\n" + KNIGHT + MAGE,
         f"```csv\n{HEAD}{KNIGHT}{MAGE}```\n",
         "name;hit points;hit;flies\nKnight;12,00 \u20ac;0,6;FALSCH\nMage;$7;0,85;WAHR\n",
     ],
@@ -86,6 +88,9 @@ def test_a_sheet_as_it_is_really_saved_gives_the_same_rows(text):
     ("text", "note"),
     [
         (HEAD + KNIGHT + MAGE + "Total,19,,\n", 'Row 4, "Total", is taken as a total'),
+        (HEAD + KNIGHT + MAGE + "Party size,19,,\n", 'Row 4, "Party size", is taken as a total'),
+        (HEAD + KNIGHT + MAGE + "TOTAL COUNT,2,,\n", 'Row 4, "TOTAL COUNT", is taken as a total'),
+        (HEAD + KNIGHT + MAGE + "Summe,19,1.45,\n", 'Row 4, "Summe", is taken as a total'),
         (HEAD + KNIGHT + ",9,0.5,\n" + MAGE, "Row 3 has no name, so it is left out."),
         (HEAD + KNIGHT + MAGE + "\nIdeas,a bard\n", 'Row 5, "Ideas", is taken as a note.'),
         (HEAD + KNIGHT + "Mage,7,0.85,true,really\n", "Row 3 has more cells than there are"),
@@ -103,6 +108,13 @@ def test_a_sheet_as_it_is_really_saved_gives_the_same_rows(text):
 def test_a_row_that_could_be_meant_another_way_gets_a_note(text, note):
     assert table(text).rows == HEROES
     assert table(text).notes[0].startswith(f"cards.csv: {note}")
+
+
+@pytest.mark.parametrize("name", ["Total Eclipse", "Mean"])
+def test_a_row_that_is_named_like_a_total_and_does_not_add_up_stays_with_a_note(name):
+    found = table(f"name,cost\nHut,1\nBarn,3\n{name},2\n")
+    assert found.rows[-1] == {"name": name, "cost": 2}
+    assert found.notes[0].endswith("If it is a total, end its name with a colon.")
 
 
 def test_a_name_among_cards_is_a_card():
@@ -315,7 +327,28 @@ def test_a_workbook_keeps_all_but_the_new_numbers():
     assert new_zip.namelist() == old_zip.namelist()
     changed = [name for name in old_zip.namelist() if old_zip.read(name) != new_zip.read(name)]
     assert sorted(changed) == ["xl/workbook.xml", *(f"xl/worksheets/sheet{n}.xml" for n in "12")]
-    assert b'fullCalcOnLoad="1"' in new_zip.read("xl/workbook.xml")
+    assert b'fullCalcOnLoad="true"' in new_zip.read("xl/workbook.xml")
+
+
+def test_a_result_whose_formulas_all_gave_0_is_read_back():
+    book = workbook(["name", "cost", "over"], ["Hut", 2, "=B2-2"])
+    data = patched(saved(book), ("B2-2", "<f>B2-2</f><v>0</v>"))
+    found = read_table(with_cell(data, BOOK, "Hut", cost=3), BOOK)
+    assert (found.rows, found.faults) == ([{"name": "Hut", "cost": 3, "over": 0}], {})
+
+
+@pytest.mark.parametrize(
+    ("text", "value", "other"),
+    [
+        ("name,cost\nA,0.5\nB,2.000\n", 1, 2),
+        ("name;version;cost\nA;1.2;1\nB;1.2;0,5\nC;1;1,250\n", 1.5, 1.25),
+    ],
+)
+def test_a_new_value_leaves_the_decimals_of_its_column_clear(text, value, other):
+    new = with_cell(text.encode(), CSV, "A", cost=value)
+    found = read_table(new, CSV)
+    assert (found.rows[0]["cost"], found.rows[-1]["cost"], found.faults) == (value, other, {})
+    assert b"1.5" not in new
 
 
 def test_changes_go_by_name():

@@ -6,6 +6,7 @@ from fractions import Fraction
 from functools import cache
 from itertools import combinations
 from math import ceil, comb
+from pathlib import Path
 from random import Random
 
 import pandas as pd
@@ -293,3 +294,31 @@ def test_the_lighthouse_can_be_had():
     deck = tuple(row["count"] for row in tomllib.loads(result.best.read_text())["tables"]["events"])
     assert result.metrics["wins (careful)"] == close(float(keepers_win(3, 4, deck)))
     assert abs(result.metrics["wins (careless)"] - 0.35) <= 0.02
+
+
+FLYING = """
+tables.beasts = "beasts.csv"
+rules.turn = '''
+tally("flying", sum(1 for beast in beasts if beast.flies))
+end()
+'''
+"""
+
+
+@pytest.mark.parametrize("options", ["[0, 1]", "{ choices = [true, false] }"])
+@pytest.mark.parametrize(("yes", "no"), [("yes", "no"), ("x", ""), ("TRUE", "FALSE")])
+def test_a_yes_or_no_is_varied_in_the_words_of_its_column(cli, yes, no, options):
+    sheet = f"name,flies\nBat,{yes}\nRat,{{}}\nCat,{no}\n"
+    write("beasts.csv", sheet.format(no))
+    text = f'goals."total.flying" = 2\nvary."beasts.Rat.flies" = {options}'
+    assert cli("run", goal(text, FLYING)).status == 0
+    assert Path("studies/goal/best.beasts.csv").read_text() == sheet.format(yes)
+
+
+def test_a_yes_or_no_is_swept_as_0_and_1(cli):
+    write("beasts.csv", "name,flies\nBat,yes\nRat,no\n")
+    vary = ("--vary", "beasts.Rat.flies=0,1", "--metric", "total.flying")
+    assert cli("sweep", write("g.toml", FLYING), *vary, "--csv").out.split()[1:] == [
+        "0,1.0",
+        "1,2.0",
+    ]

@@ -29,11 +29,18 @@ def by_field(row: Document) -> Document:
 def heading_row(rows: Grid) -> int | None:
     """The first with `name` in it. A note such as "Name: Ann" gives way to headings below it."""
     found = [index for index, row in enumerate(rows) if any(map(_is_name, row))]
+    found = [index for index in found if not _is_a_form(rows[index])] or found
     for index, end in pairwise([*found, len(rows)]):
         heading, *below = rows[index:end]
         if width(heading) > _CELLS_OF_A_NOTE or any(_has_values(row, heading) for row in below):
             return index
     return next(iter(found), None)
+
+
+def _is_a_form(row: list[str]) -> bool:
+    """Such as "Name:", "Ann", "Date:" and "May": only every other cell ends in a colon."""
+    cells = [cell for cell in row if cell]
+    return all(cell.endswith(":") == (at % 2 == 0) for at, cell in enumerate(cells))
 
 
 def _has_values(row: list[str], heading: list[str]) -> bool:

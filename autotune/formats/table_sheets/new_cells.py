@@ -67,12 +67,15 @@ def _in_place_of(old: str, text: str, separator: str) -> str:
 
 def _text(cell: NewCell, table: TextTable) -> str:
     model = "".join(table.rows[cell.like - 1][cell.column : cell.column + 1])
+    column = [text for row in table.rows for text in row[cell.column : cell.column + 1]]
     if isinstance(cell.value, bool):
-        column = {text for row in table.rows for text in row[cell.column : cell.column + 1]}
-        true, false = max(SAVED_FLAGS, key=lambda pair: len(column.intersection(pair)))
+        true, false = max(SAVED_FLAGS, key=lambda pair: len(set(column).intersection(pair)))
         return true if cell.value else false
     if (decimal := as_decimal(cell.value)) is not None:
-        amount = _number_like(bare(model), abs(decimal), _decimal_mark(model, table))
+        # Beside "2.000", a cell with decimals may be all that shows it not to be thousands.
+        least_places = int(any(THOUSANDS.fullmatch(bare(text)) for text in column))
+        mark = _decimal_mark([model, *column], table)
+        amount = _number_like(bare(model), abs(decimal), mark, least_places)
         if price := PRICE.fullmatch(model):
             amount = f"{price['before'] or ''}{amount}{price['after'] or ''}"
         return f"-{amount}" if decimal < 0 else amount
@@ -81,15 +84,15 @@ def _text(cell: NewCell, table: TextTable) -> str:
     return f"'{text}" if is_like_a_formula else text
 
 
-def _decimal_mark(model: str, table: TextTable) -> str:
-    cells = [model, *(cell for row in table.rows for cell in row)]
+def _decimal_mark(nearest: Sequence[str], table: TextTable) -> str:
+    cells = [*nearest, *(cell for row in table.rows for cell in row)]
     for cell in map(bare, cells):
         if (found := DECIMAL.fullmatch(cell)) and not THOUSANDS.fullmatch(cell):
             return found["mark"]
     return "," if table.separator == ";" else "."
 
 
-def _number_like(model: str, number: Decimal, mark: str) -> str:
+def _number_like(model: str, number: Decimal, mark: str, least_places: int) -> str:
     percent = _PERCENT.fullmatch(model)
     if percent:
         number *= 100
@@ -98,6 +101,8 @@ def _number_like(model: str, number: Decimal, mark: str) -> str:
     # Only a 0 at its end shows that the column has a fixed count of places.
     is_fixed = shown and shown["places"].endswith("0")
     places = max(own_places, len(shown["places"]) if shown and is_fixed else 0)
+    if shown and not THOUSANDS.fullmatch(model):
+        places = max(places, least_places)
     text = f"{number:.{places}f}".replace(".", mark)
     if percent:
         return text + percent["sign"]

@@ -24,7 +24,7 @@ from autotune.formats.workbook import Worksheet
 _CHAIN = "calcChain.xml"
 _MENTION_OF_THE_CHAIN = re.compile(rb"<[^<>]*calcChain\.xml[^<>]*/>")
 _CALCULATION = re.compile(rb"<((?:\w+:)?calcPr)\b([^<>]*)>")
-_ON_LOAD = re.compile(rb'\sfullCalcOnLoad="\w*"')
+_NOT_ON_LOAD = re.compile(rb'\sfullCalcOnLoad="(0|false)"')
 
 
 def with_cells_in_workbook(data: bytes, sheet: Worksheet, cells: Sequence[NewCell]) -> bytes:
@@ -44,10 +44,15 @@ def with_cells_in_workbook(data: bytes, sheet: Worksheet, cells: Sequence[NewCel
 
 
 def _calculated_on_opening(workbook: bytes) -> bytes:
-    """Since the formulas' results are of the old values."""
+    """Since the formulas' results are of the old values.
+
+    Programs that work out no formulas write "1". Our "true" tells that the results are real.
+    """
 
     def marked(tag: re.Match[bytes]) -> bytes:
-        return b'<%s fullCalcOnLoad="1"%s>' % (tag[1], _ON_LOAD.sub(b"", tag[2]))
+        rest = _NOT_ON_LOAD.sub(b"", tag[2])
+        mark = b"" if b"fullCalcOnLoad" in rest else b' fullCalcOnLoad="true"'
+        return b"<%s%s%s>" % (tag[1], mark, rest)
 
     return _CALCULATION.sub(marked, workbook)
 

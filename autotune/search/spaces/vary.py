@@ -17,7 +17,7 @@ from autotune.formats import paths
 from autotune.formats.changes import is_same
 from autotune.formats.flowchart import NODE_KEYS, results_by_key
 from autotune.formats.paths import Steps, value_at, with_value
-from autotune.formats.table_paths import Reached, TableCell, reached_by
+from autotune.formats.table_paths import Reached, TableCell, as_in_its_column, reached_by
 from autotune.games.graph import DIRECTIONS
 from autotune.search.spaces.arrows import Bound, finite_die, node_ranges
 from autotune.search.spaces.kernels.layout import EXIT, MOUTH, NO_SQUARE
@@ -81,8 +81,9 @@ class _Cells(Knob):
     def value(self, document: Document, values: Sequence[Value]) -> Value:
         """A cell that keeps its value stays as it was written: as "60%", say, or empty."""
         rows = list(value_at(document, self.steps))
-        for cell, value in zip(self.cells, values, strict=True):
+        for cell, given in zip(self.cells, values, strict=True):
             *_, index, heading = cell.steps
+            value = as_in_its_column(document, cell.steps, given)
             if not is_same(value, cell.value, heading):
                 rows[index] = rows[index] | {heading: value}
         return rows
@@ -259,9 +260,18 @@ def _cells(
         return None
     options, order = _read_range_and_order(table, key)
     cells = cells[::-1] if order == "falling" else cells
-    each = [_Entry(cell.path, paths.slot_name(document, cell.steps), cell.value) for cell in cells]
+    each = [
+        _Entry(cell.path, paths.slot_name(document, cell.steps), _own_value(cell, options))
+        for cell in cells
+    ]
     parameters = _parameters(each, options, order)
     return _Cells(path, cells[0].steps[:2], parameters, cells=cells, order=order)
+
+
+def _own_value(cell: TableCell, options: Range) -> Value:
+    """The range of a yes or no may be in those words, or from 0 to 1."""
+    is_in_words = options.find(cell.value) is not None
+    return cell.value if cell.flag is None or is_in_words else cell.flag
 
 
 def _read_range_and_order(table: Section, key: str) -> tuple[Range, str]:
