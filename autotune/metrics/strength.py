@@ -165,6 +165,8 @@ class _Judge:
         if winners:
             kind = "styles {} beat" if winners[1:] else "style {} beats"
             doubts.append(f"the {kind.format(listed(winners))} it")
+        if self._lead_over(self.learned.random) < 0:
+            doubts.append("random play beats it")
         if not self.learned.has_levelled_off:
             doubts.append("it was still improving when it stopped learning")
         if doubts:
@@ -173,7 +175,7 @@ class _Judge:
                 f"Better players may get other figures. To let it learn for longer, write "
                 f"{self.more_effort}."
             )
-        elif self._lead_over(self.learned.random) <= 0:
+        elif self._lead_over(self.learned.random) == 0:
             yield (
                 "Strong play did not clearly beat random play. Either the choices matter little, "
                 f"or it has not learned them. To find out, write {self.more_effort}."

@@ -35,6 +35,7 @@ def notes_on_choices(written: Game, answers: Answers, survey: Survey | None = No
     sitting = game.rules.sitting
     minds_the_others = game.rules.table or (sitting and sitting.chooses)
     never = "never taken by choice." if written.chooses_from_piles else "never taken."
+    has_stakes = written.has_pawns or written.can_be_won or written.play.aim
     return [
         *([_OF_ONE_PAWN] if minds_the_others else []),
         *_of_options(
@@ -42,9 +43,9 @@ def notes_on_choices(written: Game, answers: Answers, survey: Survey | None = No
             never_taken,
             "never taken by a lone pawn." if minds_the_others else never,
         ),
-        *_of_options(chooser, never_offered, "never offered."),
-        *_on_idle_options(game, chooser, survey),
-        *_on_hopeless_choices(game, chooser, survey),
+        *_of_options(chooser, never_offered, "never offered beside another option."),
+        *(_on_idle_options(game, chooser, survey) if has_stakes else []),
+        *(_on_hopeless_choices(game, chooser, survey) if has_stakes else []),
         *_on_a_rule(written, game, survey),
     ]
 

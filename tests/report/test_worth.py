@@ -92,7 +92,7 @@ def test_the_highest_costs_beside_a_plain_recursion():
             if plain_points([*others, (name, cost, points)]) > plain_points(others) + 1e-9
         ]
         assert frame["worth having up to"][name] == str(max(needed))
-    assert frame["taken"]["Moon"] == "never offered"
+    assert frame["taken"]["Moon"] == "never a free choice"
 
 
 def test_worth_need_not_fall_steadily_with_cost():
@@ -264,3 +264,50 @@ def test_a_card_that_is_needed_has_no_stand_in():
     assert not said(source, "the same in all")
     hand["start"]["Opal"] = 3
     assert said(source, "each can stand in for the other")
+
+
+def test_a_card_is_not_too_good_beside_two_that_stand_in_for_each_other():
+    twins = shop(("Pebble", 1, 1), ("Ruby", 3, 9), ("Opal", 3, 9))
+    assert ranked(twins).frame.set_index("option")["worth"]["Pebble"] > 0
+    assert not said(twins, "too good")
+    alone = shop(("Pebble", 1, 5), ("Ruby", 3, 1), ("Opal", 3, 2))
+    assert said(alone, "Pebble may be too good: no other of its kind is ever taken.")
+
+
+def test_each_of_two_doubles_is_named_as_beaten():
+    doubles = shop(("Doll", 2, 5), ("Drum", 2, 3), ("Horn", 2, 3))
+    assert said(doubles, "Drum and Horn are the same")
+    assert said(doubles, "Doll beats Drum") and said(doubles, "Doll beats Horn")
+
+
+def test_a_card_that_is_only_ever_forced_is_not_called_unneeded():
+    forced = shop(("Key", 0, 5), ("Hut", 1, 1), ("Barn", 1, 2))
+    forced["rules"]["turn"] = """
+tally("points", choose([card for card in cards if card.cost == 0]).points)
+tally("points", choose([card for card in cards if card.cost == 1]).points)
+end()
+"""
+    assert ranked(forced).frame.set_index("option")["taken"]["Key"] == "never a free choice"
+    assert said(forced, "Nobody needs") == ["Nobody needs Hut: best play does as well without it."]
+
+
+@pytest.mark.parametrize(
+    ("rest", "jump", "why"),
+    [
+        ("players.count = 2", "lose()", "the games are too long"),
+        ('play.aim.maximize = "total.gold"', 'tally("gold")', "the game has no ending"),
+    ],
+)
+def test_explain_goes_on_where_strong_play_never_finishes(cli, rest, jump, why):
+    turn = f'if choose(["jump", "wait"]) == "jump":\n    {jump}'
+    text = f"play.style = 'strong'\nplay.effort = 0.1\n{rest}\nrules.turn = '''{turn}'''"
+    ran = cli("explain", write("g.toml", text))
+    assert ran.status == 0
+    assert f"The worth of each option can't be sampled: {why}" in ran.out
+
+
+def test_no_choice_is_called_hopeless_in_a_game_that_nobody_can_win(cli):
+    turn = 'n += choose([1, 2])\nif n >= 4:\n    end("Home")'
+    ran = cli("explain", write("g.toml", f"counters.n = 0\nrules.turn = '''{turn}'''"))
+    assert "Nobody can win this game" in ran.out
+    assert "of the choices are hopeless" not in ran.out

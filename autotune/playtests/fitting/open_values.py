@@ -46,7 +46,7 @@ def _entries(document: Document, path: str) -> Iterator[tuple[str, paths.Steps, 
     refuse = partial(_refuse, path)
     paths.prepare(document, path)
     if reached := reached_by(document, path, refuse):
-        yield from reached.cells
+        yield from ((cell.path, cell.steps, cell.value) for cell in reached.cells)
         return
     steps = paths.find(document, path, refuse)
     value = _value_at(document, steps)

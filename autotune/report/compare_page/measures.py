@@ -92,7 +92,7 @@ def _seat(seat: int, games: Sequence[Game]) -> str:
 
 
 def _has_a_winner(game: Game) -> bool:
-    return game.has_pawns or list(game.places.labels) != ["end"]
+    return game.has_pawns or game.can_be_won
 
 
 def _winners(games: Sequence[Game]) -> Iterator[Measure]:

@@ -53,18 +53,19 @@ class Pair(NamedTuple):
 
 
 class Beaten(NamedTuple):
-    pairs: list[Pair]  # at most one for each card that is beaten, or is another's double
+    pairs: list[Pair]  # one for each card that is beaten, and one for each that is a double
     is_whole: bool  # or else the search was cut short
 
 
 def find_beaten(variants: Variants) -> Beaten:
     judge = _Judge(variants)
-    found: dict[str, Pair] = {}
+    found: dict[tuple[str, bool], Pair] = {}  # by the worse card, and whether it is only a double
     try:
         for pair in sorted(_pairs(variants.game), key=lambda pair: len(pair.fields)):
             with suppress(NoValue):
-                if pair.worse.name not in found and judge.holds(pair):
-                    found[pair.worse.name] = pair
+                key = pair.worse.name, not pair.fields
+                if key not in found and judge.holds(pair):
+                    found[key] = pair
             checkpoint()
     except (OutOfWork, OutOfTime):
         return Beaten(list(found.values()), is_whole=False)
