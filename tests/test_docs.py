@@ -184,7 +184,6 @@ LIMIT_BY_ROW = {
     "Positions of all the pawns": "TABLE_STATES",
     "Different moves of those pawns": "TABLE_ROWS",
     "States of a matrix": "MATRIX_STATES",
-    "Rows of a table": "TABLE_LENGTH",
     "Cards in a chain": "PLAYS",
     "Characters": "RULES_TEXT",
     "Brackets": "RULES_DEPTH",

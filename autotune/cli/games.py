@@ -272,7 +272,6 @@ def table(
 ) -> None:
     """Collapse a flowchart to the one die roll that best replaces it."""
     from autotune.core.section import Section
-    from autotune.core.words import figure
     from autotune.report.collapse import collapse
 
     frame = collapse(autotune.load_game(game), die)

@@ -18,7 +18,6 @@ EXACT_RULES_STATES = 20_000
 EXACT_MOVES = 1_000
 PLACED_PIECES = 500
 EFFECTS = 200
-TABLE_LENGTH = 1_000  # rows of a designer's table
 PLAYS = 8  # of cards that play cards, within each other
 PURSES = 200  # that `money_for` tries one by one: each is a game to solve
 SETTINGS = 32  # of `across`

@@ -26,6 +26,11 @@ def capital(words: str) -> str:
     return words[:1].upper() + words[1:]
 
 
+def without_quotes(words: str) -> str:
+    """For a cell of a table, which needs none."""
+    return words.removeprefix('"').removesuffix('"')
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from autotune.rules.book import Book
 from autotune.rules.labels import label_in
-from autotune.rules.source import Source, names_in
+from autotune.rules.source import Source, name_set_by, names_in
 from autotune.rules.texts import texts_of
 
 HINT = (
@@ -45,12 +45,6 @@ def _exits(statements: Sequence[ast.stmt]) -> Iterator[_Exit]:
                 waiting += [(one, test) for one in body]
 
 
-def _name_set_by(target: ast.expr) -> str:
-    while isinstance(target, ast.Subscript):
-        target = target.value
-    return target.id if isinstance(target, ast.Name) else ""
-
-
 def _is_of_everybody(node: ast.AST) -> bool:
     """As in `sum(player(k).gold for k in range(players))`."""
     match node:
@@ -69,12 +63,12 @@ class _Names:
         for node in (node for text in texts for node in text.nodes):
             match node:
                 case ast.Assign([target, *_], value):
-                    self._values.setdefault(_name_set_by(target), []).append(value)
+                    self._values.setdefault(name_set_by(target), []).append(value)
                 # To add one's own strength to a shared counter leaves no mark of who did it.
-                case ast.AugAssign(target, _, value) if _name_set_by(
+                case ast.AugAssign(target, _, value) if name_set_by(
                     target
                 ) not in shared or "seat" in names_in(value):
-                    self._values.setdefault(_name_set_by(target), []).append(value)
+                    self._values.setdefault(name_set_by(target), []).append(value)
 
     def is_shared(self, test: ast.expr) -> bool:
         """It reads something that all the players share, and nothing of any one of them."""

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from autotune.games.dice import Die
 from autotune.process.names import PIECES
+from autotune.process.play import STAY_ON
 from autotune.rules.book import Given
 from autotune.rules.source import Source
 
@@ -173,7 +174,7 @@ class Board:
             at for at, portals in self.portals.items() if any(one.optional for one in portals)
         ]
         ways = [to for square in self.special.values() if square.next[1:] for to in square.next]
-        names = [name for at in mouths for name in (str(at), f"stay on {at}")]
+        names = [name for at in mouths for name in (str(at), f"{STAY_ON}{at}")]
         return names + [f"way {to}" if to in mouths else str(to) for to in ways]
 
     @property

@@ -23,6 +23,7 @@ from autotune.games.kernels.tables import (
 )
 from autotune.games.pawn_game import PawnGame, PawnTemplate
 from autotune.games.tables import START_MONEY, FutureCell, SlotName, TableWriter, Write
+from autotune.process.play import STAY_ON
 
 _SQUARE_NUMBERS = ("hole", "miss_turns", "roll_again", "move_again", "move")
 
@@ -60,7 +61,7 @@ class _Narrator:
         if kind == RESULT:
             return f"roll {self.results[what]}", ""
         if kind == DECLINE:
-            return f"stay on {what}", f"staying on {what}"
+            return f"{STAY_ON}{what}", f"staying on {what}"
         if kind == RIDE:
             return str(what), f"the portal on {what}"
         return f"way {what}" if f"way {what}" in self.board.options else str(

@@ -8,7 +8,6 @@ from autotune.core.arrays import Flags
 from autotune.core.words import listed
 from autotune.process.chain import Chain
 from autotune.process.chooser import Chooser
-from autotune.process.play import ALONE, BEST
 
 _CHOICES = 50  # that are looked at, for the names of the options
 
@@ -35,7 +34,7 @@ def stalling_of(chain: Chain, trapped: Flags) -> Stalling | None:
 
 
 def _has_a_style(chooser: Chooser) -> bool:
-    return not set(chooser.play.styles) <= {BEST, ALONE}
+    return not chooser.play.is_all_best
 
 
 def _note(chooser: Chooser, stalls: Flags) -> str:

@@ -7,7 +7,7 @@ from autotune.answers.answers import Answers
 from autotune.games.game import Game
 from autotune.metrics.registry import DEFINITIONS, Metric, find_metric
 from autotune.metrics.signatures import has
-from autotune.process.play import BEST
+from autotune.process.play import BEST, STAY_ON
 
 _USUAL_ARGUMENTS: dict[str, Sequence[str]] = {
     "moves_percentile": ("50", "90"),
@@ -66,9 +66,7 @@ def _arguments_for_a_pawn(game: Game, answers: Answers) -> dict[str, Sequence[st
         "per_turn": cards if endless else [],
         "reach": cards if has_budget else [],
         "final": list(game.counters)[:_LISTED_NAMES],
-        "chosen": [name for name in game.options if not name.startswith("stay on ")][
-            :_LISTED_NAMES
-        ],
+        "chosen": [one for one in game.options if not one.startswith(STAY_ON)][:_LISTED_NAMES],
     }
 
 

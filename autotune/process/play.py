@@ -10,6 +10,7 @@ BEST = "best"
 RANDOM = "random"
 ALONE = "alone"
 STRONG = "strong"
+STAY_ON = "stay on "  # and a square: the name of the option to decline its portal
 CARELESS = Fraction(1, 5)  # the mistakes of a careless player, unless the game gives its own
 
 
@@ -36,6 +37,11 @@ class Play:
     is_default: bool = False  # the file gives no style, so strong play may stand in for best play
     why_strong: str = ""  # it has done so. This completes "because ..."
     own_styles: tuple[str, ...] = ()  # the designer's, whether or not they are seated
+
+    @property
+    def is_all_best(self) -> bool:
+        """Each seat plays its best, be it only as if its pawn were alone."""
+        return set(self.styles) <= {BEST, ALONE}
 
     @property
     def has_own_strong(self) -> bool:

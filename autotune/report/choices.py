@@ -12,6 +12,7 @@ import pandas as pd
 from autotune.answers.answers import Answers, answers_for
 from autotune.core.errors import InputError
 from autotune.core.estimate import Estimate, NoValue, Undefined
+from autotune.core.words import without_quotes
 from autotune.games.game import Game
 from autotune.metrics.evaluator import estimates_of
 from autotune.metrics.registry import find_metric
@@ -88,7 +89,7 @@ def play(game: Solution, most: int = _LISTED) -> pd.DataFrame:
     found, stakes, _ = survey_of(game, most)
     best = found.share >= pd.Series(found.share).groupby(found.choice).transform("max") - 1e-12
     spoken = map(_chooser(game).words, found.option)
-    bare = [words.removeprefix('"').removesuffix('"') for words in spoken]  # a cell needs no quotes
+    bare = list(map(without_quotes, spoken))
     taken = pd.Series(bare, dtype=object)[best].groupby(found.choice[best]).agg(list)
     first = np.flatnonzero(np.diff(found.choice, prepend=-1))
     frame = (

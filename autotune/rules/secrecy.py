@@ -11,7 +11,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from enum import IntEnum
 
 from autotune.rules.book import Book
-from autotune.rules.source import Source
+from autotune.rules.source import Source, name_set_by
 from autotune.rules.texts import texts_of
 
 
@@ -30,13 +30,6 @@ def _calls(tree: ast.AST, function: str) -> Iterator[ast.Call]:
         match node:
             case ast.Call(ast.Name(name)) if name == function:
                 yield node
-
-
-def _name_set_by(target: ast.expr) -> str:
-    """Nothing for another player's counter."""
-    while isinstance(target, ast.Subscript):
-        target = target.value
-    return target.id if isinstance(target, ast.Name) else ""
 
 
 def _holders(node: ast.AST) -> Iterator[ast.AST]:
@@ -146,9 +139,9 @@ class Secrets:
             match node:
                 case ast.Assign(targets, value):
                     for target in targets:
-                        values[_name_set_by(target)].append(value)
+                        values[name_set_by(target)].append(value)
                 case ast.AugAssign(target, _, value) | ast.For(target, value):
-                    values[_name_set_by(target)].append(value)
+                    values[name_set_by(target)].append(value)
         choices = [_place(call) for call in _calls(ast.Module(texts[0].statements, []), "choose")]
         for text in texts:
             for put in _calls(ast.Module(text.statements, []), "put"):
@@ -273,7 +266,7 @@ class Secrets:
         return secrecy
 
     def _set(self, target: ast.expr, secrecy: Secrecy) -> None:
-        name = _name_set_by(target)
+        name = name_set_by(target)
         if name and name not in (*self._book.counters, *self._book.own_counters):
             self._names[name] = max(self._names[name], secrecy)
 
@@ -302,7 +295,7 @@ class Secrets:
         secrecy = Secrecy.OPEN
         for loop in loops:
             secrecy = max(secrecy, self._of(loop.iter, scope))
-            scope[_name_set_by(loop.target)] = secrecy
+            scope[name_set_by(loop.target)] = secrecy
             secrecy = max(secrecy, self._most(loop.ifs, scope))
             if any(_calls(whole, "choose")):  # at which its name is at hand
                 self._set(loop.target, secrecy)

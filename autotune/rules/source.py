@@ -108,6 +108,13 @@ class Source:
         raise self.error(line, problem, fix) from None
 
 
+def name_set_by(target: ast.expr) -> str:
+    """Of an assignment. Nothing for another player's counter."""
+    while isinstance(target, ast.Subscript):
+        target = target.value
+    return target.id if isinstance(target, ast.Name) else ""
+
+
 def names_in(node: ast.AST) -> list[str]:
     """Those that are read as values, and not called."""
     called = {id(part.func) for part in ast.walk(node) if isinstance(part, ast.Call)}

@@ -14,10 +14,10 @@ from autotune.answers.answers import answers_of
 from autotune.learner.keeping import player_for
 from autotune.learner.scoring import Examiner, ExamResults, ExamScore
 from autotune.learner.teaching import taught_by
-from autotune.metrics.strength import strength_of
+from autotune.metrics.strength import _Judge, strength_of
 from autotune.report import explain
 from autotune.report.habits.sentences import habits_of
-from autotune.report.worth import ranking
+from autotune.report.worth import ranking, strong_ranking
 from autotune.simulator import machine_records
 from tests.helpers import game, write
 
@@ -108,6 +108,14 @@ def test_three_sides_share_a_draw():
     assert [warning[:44] for warning in strength.warnings] == [
         "Strong play did not clearly beat random play"
     ]
+
+
+def test_it_says_so_when_random_play_beats_it():
+    answers = answers_of(game(DOORS))
+    learned = answers.strong.learned(1)
+    beaten = replace(learned, random=learned.random._replace(mean=learned.score.mean + 1))
+    [warning] = _Judge(answers.strong, beaten, {}).warnings()
+    assert "random play beats it" in warning
 
 
 def test_a_style_is_tested_only_once(monkeypatch):
@@ -267,7 +275,7 @@ def test_explain_lets_it_adapt_and_says_what_it_left_out(monkeypatch):
 
 
 def test_the_ranking_says_what_it_left_out(monkeypatch):
-    monkeypatch.setattr(ranking, "_MOST_LEARNED", 0)
+    monkeypatch.setattr(strong_ranking, "_MOST_LEARNED", 0)
     doors = game(DOORS)
     notes = ranking.ranking_of(doors, answers_of(doors)).notes
     assert notes[0] == 'Strong play never took "silver" and "tin" in the games played.'

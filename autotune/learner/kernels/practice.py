@@ -25,12 +25,11 @@ from autotune.learner.kernels.sight import MOST_FEATURES, Singles
 from autotune.rules.kernels import codes, draws
 from autotune.rules.kernels.codes import FAULT, OVER, SEAT, Machine
 from autotune.rules.kernels.draws import NO_FAULT
-from autotune.rules.kernels.positions import TOO_LARGE, Bytes, packed, unpack
+from autotune.rules.kernels.positions import LITTER, TOO_LARGE, Bytes, packed, unpack
 from autotune.rules.kernels.run import run
 
 LEARNER, RIVAL, OTHER = range(3)  # who has a seat. Another follows its style, or picks at random
 DONE, NO_ROOM, STUCK = range(3)
-_LITTER = 20_000  # cells of lists, before those that nothing holds are cleared away
 _WORK_OF_A_STOP = 12  # in instructions that take as long
 
 
@@ -133,7 +132,7 @@ def _play(
     turns = 0
     op = codes.PAUSE
     while op != OVER and work < drill.most_work:
-        if state.used - state.kept > _LITTER:
+        if state.used - state.kept > LITTER:
             if packed(machine) == TOO_LARGE:
                 state.fault = codes.LARGE_POSITION
                 return STUCK

@@ -11,6 +11,7 @@ from autotune.metrics.registry import DEFINITIONS
 from autotune.metrics.signatures import has
 from autotune.metrics.usual import ending_places, tells_roles_apart
 from autotune.process import queries as ask
+from autotune.process.play import STAY_ON
 from autotune.report.card_faces import spaced
 from autotune.report.compare_page.changes.telling import quoted
 
@@ -185,7 +186,7 @@ def _choices(games: Sequence[Game]) -> Iterator[Measure]:
     what = "the number of choices"
     yield Measure("decisions", what, lead, "choices", is_detail=True, if_absent=0)
     after = games[-1]
-    for name in _names([one for one in after.options if not one.startswith("stay on ")]):
+    for name in _names([one for one in after.options if not one.startswith(STAY_ON)]):
         option = _option(after, name)
         alone = "by a pawn that plays alone, " if _is_a_table_of_pawns(games) else ""
         lead = f"{alone}when it is on offer, {option} is taken"

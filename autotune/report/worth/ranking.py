@@ -9,11 +9,11 @@ from autotune.answers.answers import Answers
 from autotune.answers.worths import Worths
 from autotune.core.activity import announce
 from autotune.core.estimate import PROMISED, NoValue, Unknown
-from autotune.core.words import counted, listed
+from autotune.core.words import counted, listed, without_quotes
 from autotune.games.game import Game
 from autotune.process import queries as ask
 from autotune.process.chooser import Chooser
-from autotune.process.play import ALONE, BEST
+from autotune.process.play import BEST
 from autotune.report.choices import MOST_COMPARED, options
 from autotune.report.worth.beaten import find_beaten
 from autotune.report.worth.costs import CostSearch, search_costs
@@ -29,7 +29,6 @@ from autotune.report.worth.wording import (
     on_too_good,
     rivals_among,
     taken_in_words,
-    without_quotes,
 )
 from autotune.solver.contest import Stake
 
@@ -77,7 +76,7 @@ def _worths_of(game: Game, answers: Answers, is_alone: bool) -> Worths:
     worths = answers.worths
     assert answers.solution
     chain = answers.solution.rules
-    if not set(game.play.styles) <= {BEST, ALONE} and chain.size > MOST_COMPARED:
+    if not game.play.is_all_best and chain.size > MOST_COMPARED:
         raise Unknown('would take long to find. To see it, set style = "best" in a copy.')
     return Worths(chain, of_a_lone_pawn=True) if is_alone else worths
 
@@ -94,7 +93,7 @@ def _meaning(game: Game, worths: Worths, is_alone: bool) -> str:
         words += " A draw counts half."
     if is_alone and len(game.sides) <= 2:
         words += " The metric `worth` is of all the pawns at once instead."
-    if game.play.mistakes or not set(game.play.styles) <= {BEST, ALONE}:
+    if game.play.mistakes or not game.play.is_all_best:
         words += WITH_OWN_STYLE
     return words
 

@@ -8,7 +8,7 @@ import pandas as pd
 
 from autotune.answers.answers import Answers
 from autotune.core.estimate import Estimate, NoValue
-from autotune.core.words import listed
+from autotune.core.words import listed, without_quotes
 from autotune.games.game import Game
 from autotune.metrics.strength import ON_WORTHS
 from autotune.process import queries as ask
@@ -23,7 +23,6 @@ from autotune.report.worth.wording import (
     on_too_good,
     rivals_among,
     taken_in_words,
-    without_quotes,
 )
 
 _DIGITS = 3

@@ -10,7 +10,7 @@ import pandas as pd
 from autotune.core.estimate import PROMISED
 from autotune.core.words import capital, figure
 from autotune.games.game import Game
-from autotune.process.play import PlayAim
+from autotune.process.play import STAY_ON, PlayAim
 
 _TOO_GOOD = 2  # times the median worth of the other options that are needed
 _FEWEST_TO_COMPARE = 2  # such others, for their median to say what is usual
@@ -36,10 +36,6 @@ def is_a_card(game: Game, name: str) -> bool:
     return any(name in table.index for table in game.tables.values())
 
 
-def without_quotes(words: str) -> str:
-    return words.removeprefix('"').removesuffix('"')
-
-
 def taken_in_words(share: float) -> str:
     if math.isnan(share):
         return "never a free choice"
@@ -53,7 +49,7 @@ def rivals_among(game: Game, names: Collection[str]) -> list[list[str]]:
     by_table = [[name for name in names if name in table.index] for table in game.tables.values()]
     if any(by_table):
         return by_table
-    return [[name for name in names if not name.startswith("stay on ")]]
+    return [[name for name in names if not name.startswith(STAY_ON)]]
 
 
 def on_the_only_one(taken: Mapping[str, float]) -> Iterator[str]:

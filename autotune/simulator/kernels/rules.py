@@ -16,11 +16,18 @@ from autotune.rules.kernels.codes import EVEN, FAULT, OVER, SEAT, Machine
 from autotune.rules.kernels.draws import NO_FAULT
 from autotune.rules.kernels.lists import value_in
 from autotune.rules.kernels.numbers import as_float, reduced
-from autotune.rules.kernels.positions import TOO_LARGE, Bytes, Reading, packed, read_counter, unpack
+from autotune.rules.kernels.positions import (
+    LITTER,
+    TOO_LARGE,
+    Bytes,
+    Reading,
+    packed,
+    read_counter,
+    unpack,
+)
 from autotune.rules.kernels.run import go_on, log_offer
 
 CUT = -1  # in place of an ending
-_LITTER = 20_000  # cells of lists, before those that nothing holds are cleared away
 
 
 @dataclass
@@ -216,7 +223,7 @@ def play_games(
                     noted = time + 1
                 if time >= record.longest:
                     break
-            if state.used - state.kept > _LITTER:
+            if state.used - state.kept > LITTER:
                 if packed(machine) == TOO_LARGE:
                     state.fault = codes.LARGE_POSITION
                     return number

@@ -16,7 +16,14 @@ from autotune.process.kernels.rules import winner_of
 from autotune.rules.kernels import codes, draws
 from autotune.rules.kernels.codes import FAULT, NEXT_SEAT, OVER, SEAT, Machine
 from autotune.rules.kernels.draws import NO_FAULT
-from autotune.rules.kernels.positions import TOO_LARGE, Reading, packed, read_counter, unpack
+from autotune.rules.kernels.positions import (
+    LITTER,
+    TOO_LARGE,
+    Reading,
+    packed,
+    read_counter,
+    unpack,
+)
 from autotune.rules.kernels.run import run
 from autotune.simulator.kernels.rules import Seated, pick_once
 
@@ -24,7 +31,6 @@ TURNS, ROUNDS, MOVES, FIRST_TALLY = range(4)  # a game's totals. The first three
 GOES_ON = -1  # in place of an ending
 NO_STATUS = -1  # in place of its cell
 PLAYED, NO_ROOM, FAULTY = range(3)  # how playing can turn out
-_LITTER = 20_000  # cells of lists, before those that nothing holds are cleared away
 
 
 @dataclass
@@ -78,7 +84,7 @@ def _draw(playing: Playing) -> bool:
     """False on a fault."""
     machine = playing.machine
     state = machine.state[0]
-    if state.used - state.kept > _LITTER:
+    if state.used - state.kept > LITTER:
         if _pack(machine) == TOO_LARGE:
             return False
         unpack(machine, machine.key, 0)
