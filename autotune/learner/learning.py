@@ -38,6 +38,10 @@ _ENDLESS_GAME = 20_000  # steps, for which a game is played if none was seen to 
 _RATE = 0.003
 _EXPLORING = 0.06
 _TRACE_DECAY = 0.8
+# These two were chosen on Pig, where a rival's luck blurs what a choice did. With one side, a lower
+# decay made long games of tiny edges worse, such as the roulette.
+_LAST_DECAY_WITH_RIVALS = 0.3  # to which the trace's decay falls
+_EXAMPLES_WITH_RIVALS = 2  # times as many
 # It first explores far more, so that it finds plans of several steps, such as saving up.
 _BOLDNESS = 0.6
 _CALMING = 12  # the power of the work left by which that falls: to a thirtieth, after a quarter
@@ -59,6 +63,10 @@ class Lesson:
     longest_game: int = 0  # in steps, if an earlier lesson has shown that
     pace: float = 1  # of the usual rate and exploring. Less suits a network that knows much already
 
+    @property
+    def has_rivals(self) -> bool:
+        return len(self.program.sides) > 1
+
 
 class Stage(NamedTuple):
     network: Network
@@ -76,6 +84,7 @@ class _Headway:
 
     def __init__(self, lesson: Lesson) -> None:
         self.effort = lesson.effort
+        self._examples_a_row = _EXAMPLES_A_ROW * (_EXAMPLES_WITH_RIVALS if lesson.has_rivals else 1)
         longest = lesson.longest_game if lesson.program.endings else _ENDLESS_GAME
         self._knows_longest = bool(longest)
         self.games = 0
@@ -103,7 +112,7 @@ class _Headway:
         work = played.work + _WORK_OF_TEACHING * len(played.examples.slots)
         self.work += work
         self.most_features = np.diff(played.examples.first).max(initial=self.most_features)
-        enough = _EXAMPLES_A_ROW * max(rows, _FEWEST_ROWS)
+        enough = self._examples_a_row * max(rows, _FEWEST_ROWS)
         knows_its_size = self.games > games  # the first round has not yet been taught from
         share = max(self.work / WORK, self.examples / enough if knows_its_size else 0) / self.effort
         self.share = max(self.share, share)
@@ -132,12 +141,14 @@ def _learn(lesson: Lesson, threads: Executor, jobs: int, pupil: Pupil) -> School
     stages: list[Stage] = []
     played = None
     rounds = 0
+    last_decay = _LAST_DECAY_WITH_RIVALS if lesson.has_rivals else _TRACE_DECAY
     while len(stages) < STAGES:
         checkpoint()
         announce(f"learning to play: {min(headway.share, 1):.0%}, after {headway.games:,} games")
         left = lesson.pace * max(1 - headway.share, 0)
         exploring = 1 if is_blank(player) else _EXPLORING * left + _BOLDNESS * left**_CALMING
-        drill = Drill(headway.games, headway.longest_game, exploring, _TRACE_DECAY)
+        decay = _TRACE_DECAY + (last_decay - _TRACE_DECAY) * min(headway.share, 1)
+        drill = Drill(headway.games, headway.longest_game, exploring, decay)
         studying = played and threads.submit(pupil.study, played.examples, _RATE * left)
         played = gym.play((lesson.seed,), seats, drill, headway.next_games, learns=True)
         if headway.must_begin_again(played):
