@@ -12,7 +12,6 @@ from autotune.rules.kernels import codes
 from autotune.rules.kernels.codes import EMPTY_LIST, WHOLE, Draw, Machine
 from autotune.rules.kernels.lists import length_of, new_list, put
 from autotune.rules.kernels.numbers import Value
-from autotune.rules.kernels.piles import copies_in, size_of
 
 _COUNTLESS = 10**12  # hands: far more than can be listed, and their sums still fit a word
 
@@ -23,9 +22,10 @@ def open_deal(machine: Machine, draw: Draw, pile: Value, wanted: Value) -> bool:
     draw.is_deal = 1
     draw.sides = length_of(pile)
     draw.weights = 0
-    draw.total = size_of(machine, pile)
+    draw.total = 0.0
     for row in range(draw.sides):
-        machine.weights[row] = copies_in(machine, pile, row)
+        machine.weights[row] = machine.cells[pile[0] + row].top
+        draw.total = draw.total + machine.weights[row]
     draw.dice = min(wanted[0], int(draw.total))
     return wanted[1] == WHOLE and 0 <= draw.dice <= limits.LIST
 

@@ -13,13 +13,13 @@ _ENTRIES_A_STEP = 4  # that are copied or looked at in the time of one instructi
 
 @inline
 def value_in(machine: Machine, cell: int) -> Value:
-    held = machine.cells[unsigned(cell)]
+    held = machine.cells[cell]
     return held.top, held.bottom
 
 
 @inline
 def put(machine: Machine, cell: int, value: Value) -> None:
-    held = machine.cells[unsigned(cell)]
+    held = machine.cells[cell]
     held.top, held.bottom = value
 
 
@@ -140,7 +140,7 @@ def _are_labels_apart(machine: Machine, entries: Value) -> bool:
     """True only if they are all labels, and all differ. That is told by one bit for each."""
     seen = 0
     for cell in range(entries[0], entries[0] + length_of(entries)):
-        label, kind = value_in(machine, cell)
+        label, kind = value_in(machine, unsigned(cell))
         bit = 1 << (label & 63)
         if kind != IS_LABEL or seen & bit:
             return False

@@ -8,18 +8,13 @@ from autotune.rules.kernels.numbers import Value
 
 
 @inline
-def copies_in(machine: Machine, pile: Value, row: int) -> int:
-    return value_in(machine, pile[0] + row)[0]
-
-
-@inline
 def _merged(machine: Machine, pile: Value, cards: Value, sign: int) -> Value:
     made = new_list(machine, length_of(pile), (0, EMPTY_LIST))
     for row in range(length_of(made)):
         more, kind = value_in(machine, cards[0] + row)
         if kind != WHOLE or not 0 <= more <= codes.MOST_COPIES:
             return codes.NO_COPIES, FAULTY
-        copies = copies_in(machine, pile, row) + sign * more
+        copies = machine.cells[pile[0] + row].top + sign * more
         put(machine, made[0] + row, (copies, WHOLE))
     return made
 
@@ -28,7 +23,7 @@ def _merged(machine: Machine, pile: Value, cards: Value, sign: int) -> Value:
 def size_of(machine: Machine, pile: Value) -> int:
     size = 0
     for row in range(length_of(pile)):
-        size += copies_in(machine, pile, row)
+        size += machine.cells[pile[0] + row].top
     return size
 
 
@@ -39,7 +34,7 @@ def _spread(machine: Machine, pile: Value, rows: Value) -> Value:
         return made
     cell = made[0]
     for row in range(length_of(pile)):
-        for _ in range(copies_in(machine, pile, row)):
+        for _ in range(machine.cells[pile[0] + row].top):
             put(machine, cell, value_in(machine, rows[0] + row))
             cell += 1
     return made

@@ -15,7 +15,7 @@ from autotune.core.jit import hot, inline, inner
 from autotune.core.records import Table
 from autotune.rules.kernels.codes import EMPTY_LIST, IS_LABEL, OVER, SEAT, WHOLE, Cell, Machine
 from autotune.rules.kernels.lists import length_of, put, value_in
-from autotune.rules.kernels.numbers import reduced
+from autotune.rules.kernels.numbers import Value, reduced
 from autotune.rules.kernels.run import counters_end
 
 Bytes = NDArray[np.uint8]
@@ -59,17 +59,22 @@ def _unfolded(code: int) -> int:
 
 
 @inline
-def _write_cell(machine: Machine, at: int, cell: int, queued: int) -> tuple[int, int]:
-    """A cell with a list is queued, for its entries to be written later."""
-    value = value_in(machine, cell)
-    if value[1] == WHOLE:
-        return _write(machine.key, at, _folded(value[0]) << 1), queued
+def _write_other(machine: Machine, at: int, value: Value, queued: int) -> tuple[int, int]:
     top, bottom = reduced(*value)
     at = _write(machine.key, at, _folded(bottom) << 1 | 1)
     if length_of(value) < 0:
         return _write(machine.key, at, top), queued
-    machine.queue[unsigned(queued)] = cell
-    return at, queued + 1
+    for entry in range(length_of(value) if queued <= limits.VALUES else 0):
+        machine.queue[queued + entry] = top + entry
+    return at, queued + length_of(value)
+
+
+@inline
+def _write_cell(machine: Machine, at: int, cell: int, queued: int) -> tuple[int, int]:
+    value = value_in(machine, unsigned(cell))
+    if value[1] == WHOLE:
+        return _write(machine.key, at, _folded(value[0]) << 1), queued
+    return _write_other(machine, at, value, queued)
 
 
 @inline
@@ -89,14 +94,11 @@ def pack(machine: Machine, word: int) -> int:
         at, queued = _write_cell(machine, at, cell, queued)
     for entry in range(listed + 1, listed + 1 + machine.live[listed]):
         at, queued = _write_cell(machine, at, machine.live[unsigned(entry)], queued)
-    done = entries = 0
+    done = 0
     while done < queued:
-        held = value_in(machine, machine.queue[unsigned(done)])
-        entries += length_of(held)
-        if entries > limits.VALUES:
+        if queued > limits.VALUES:
             return TOO_LARGE
-        for cell in range(held[0], held[0] + length_of(held)):
-            at, queued = _write_cell(machine, at, cell, queued)
+        at, queued = _write_cell(machine, at, machine.queue[done], queued)
         done += 1
     if at & 7:
         written = (unsigned(1) << unsigned(8 * (at & 7))) - unsigned(1)
@@ -115,7 +117,7 @@ def _read_cell(machine: Machine, key: Bytes, at: int, cell: int) -> int:
             top, at = _read(key, at)
         else:
             machine.state[0].used += EMPTY_LIST - bottom
-    put(machine, cell, (top, bottom))
+    put(machine, unsigned(cell), (top, bottom))
     return at
 
 
@@ -144,9 +146,9 @@ def keep_position(machine: Machine, saved: Table[Cell], stop: int, back: bool) -
         cell = SEAT + entry if entry < counters else machine.live[listed + 1 + entry - counters]
         kept = saved[unsigned(entry)]
         if back:
-            put(machine, cell, (kept.top, kept.bottom))
+            put(machine, unsigned(cell), (kept.top, kept.bottom))
         else:
-            kept.top, kept.bottom = value_in(machine, cell)
+            kept.top, kept.bottom = value_in(machine, unsigned(cell))
 
 
 @hot

@@ -110,7 +110,7 @@ def _can_hold(machine: Machine, cell: int, value: Value) -> bool:
         return True
     fitting = 0
     for entry in range(length_of(value)):
-        _, kind = value_in(machine, value[0] + entry)
+        kind = machine.cells[value[0] + entry].bottom
         fitting += (kind == WHOLE) | (kind == IS_LABEL)
     machine.state[0].work += fitting // 4
     return fitting == length_of(value)
@@ -252,7 +252,6 @@ def go_on(machine: Machine) -> int:
     at = machine.state[0].at
     steps = 0
     state.work = 0
-    is_traced = len(machine.trace.jumped) > 0
     while True:
         instruction = machine.code[unsigned(at)]
         op = signed(instruction.op)
@@ -293,9 +292,8 @@ def go_on(machine: Machine) -> int:
         elif op == codes.ITEM:
             is_usual = other == WHOLE and 0 <= b < length_of((a, kind))
             entry = a + b if is_usual else codes.ZERO
-            if is_traced:
-                _trace_entry(machine, entry)
-            number, gives = value_in(machine, entry)
+            _trace_entry(machine, entry)
+            number, gives = value_in(machine, unsigned(entry))
             is_usual &= (gives == WHOLE) | (gives == IS_LABEL)
         elif op == codes.LENGTH:
             number = length_of((a, kind))
@@ -338,8 +336,8 @@ def go_on(machine: Machine) -> int:
         else:
             is_usual = False
         if is_usual and following == _SETS:
-            put(machine, to, (number, gives))
-            if is_traced and codes.MULTIPLY <= op <= codes.MOST:
+            put(machine, unsigned(to), (number, gives))
+            if codes.MULTIPLY <= op <= codes.MOST:
                 _trace_result(machine, at, float(number))
             at += 1
             continue
@@ -348,7 +346,7 @@ def go_on(machine: Machine) -> int:
             state.fault = state.fault if following == _FAILED else codes.ENDLESS
             op = FAULT
             break
-        if is_traced and codes.IF_LESS <= op <= codes.IF_FALSE:
+        if codes.IF_LESS <= op <= codes.IF_FALSE:
             _trace_jump(machine, at, following)
         at = following
     if op == codes.OVER:
