@@ -93,7 +93,7 @@ class _Trials:
         fitted = self.game_at(point, _DIGITS_KEPT)
         try:
             if point not in self._weighed:
-                self.scales.weigh(self.scales.stages(fitted), self._seed, self.is_exact)
+                self.scales.weigh(self.stages_at(point, _DIGITS_KEPT), self._seed, self.is_exact)
         except InputError as error:
             raise InputError("", KEY, f"with such values, {error.problem}", error.fix) from None
         return fitted

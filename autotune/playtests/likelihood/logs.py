@@ -1,7 +1,8 @@
 """A sheet of turns as arrays, and what it takes to follow one of its games a row at a time."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
-from itertools import combinations
+from itertools import chain, combinations
+from math import nan
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -47,19 +48,20 @@ class FollowedTurn(NamedTuple):
 
 
 def written_logs(game: Game, logs: Sequence[TurnLog]) -> WrittenLogs:
-    turns = [turn for log in logs for turn in log.turns]
-    counters = list(dict.fromkeys([name for turn in turns for name in turn.counters]))
+    turns = list(chain.from_iterable(log.turns for log in logs))
+    written = [turn.counters for turn in turns]
+    counters = list(dict.fromkeys(chain.from_iterable(written)))
     cells = np.full((len(turns), len(counters) + 1), np.nan)
     for column, name in enumerate(counters):
         if name in game.label_counters:
             cells[:, column] = [_label_in(turn, name, game.labels) for turn in turns]
         else:
-            cells[:, column] = [turn.counters.get(name, np.nan) for turn in turns]
+            cells[:, column] = [values.get(name, nan) for values in written]
     first = np.cumsum([0, *(len(log.turns) for log in logs)])
     for log, end in zip(logs, first[1:], strict=True):
         if ending := log.turns[-1].ending:
             cells[end - 1, -1] = ending_number(game, ending)
-    rows = np.array([turn.row for turn in turns], np.int64)
+    rows = np.fromiter([turn.row for turn in turns], np.int64, len(turns))
     kinds = np.zeros(len(turns), np.int64)
     for own in cells.T:
         numbers, values = pd.factorize(own, use_na_sentinel=False)

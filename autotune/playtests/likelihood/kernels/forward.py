@@ -3,6 +3,8 @@
 from autotune.core.arrays import Floats, Ints, unsigned
 from autotune.core.jit import hot
 
+_SMALL = 1e-30  # a belief is scaled up only below this, so that a row seldom waits for a division
+
 
 @hot
 def follow(matrices: Floats, kinds: Ints, first: Ints, room: Floats, chances: Floats) -> None:
@@ -16,6 +18,7 @@ def follow(matrices: Floats, kinds: Ints, first: Ints, room: Floats, chances: Fl
         for position in range(positions):
             room[position] = position == 0
             room[positions + position] = 0.0
+        before = 1.0  # the sum of the belief
         for row in range(unsigned(first[log]), unsigned(first[log + 1])):
             kind = unsigned(kinds[row])
             for source in range(positions):
@@ -28,8 +31,12 @@ def follow(matrices: Floats, kinds: Ints, first: Ints, room: Floats, chances: Fl
                 total += room[positions + position]
             if total <= 0:
                 break
-            chances[row] = total
-            share = 1 / total
+            chances[row] = total / before
+            before = total
             for position in range(positions):
-                room[position] = room[positions + position] * share
+                room[position] = room[positions + position]
                 room[positions + position] = 0.0
+            if total < _SMALL:
+                before = 1.0
+                for position in range(positions):
+                    room[position] /= total
