@@ -112,7 +112,10 @@ def as_in_its_column(document: Document, steps: Sequence[str | int], value: Valu
     """In a column of yes and no, 1 and 0 are written in that column's own words."""
     match steps:
         case ("tables", str(table), int(index), str(heading)) if number_in(value) in (0, 1):
-            cells = column_cells(document["tables"][table], table, field_name(heading))
+            rows = document["tables"][table]
+            if flag_in(rows[index].get(heading, "")) is None:
+                return value  # without a look at the whole column, for each of its numbers
+            cells = column_cells(rows, table, field_name(heading))
             if cells[index].flag is not None:
                 models = [cell.value for cell in (cells[index], *cells)]
                 return flag_like(models, bool(number_in(value)))

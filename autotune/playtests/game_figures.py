@@ -60,7 +60,7 @@ def frame_of_replicas(game: Game, sheet: PlaytestSheet, count: int, seed: int = 
         for one in sheet.games
     )
     copies = copies_of(game, sheet._replace(games=tuple(games)), count, seed)
-    frame = _frame(game, sheet, copies.forms).iloc[copies.form.ravel()].reset_index(drop=True)
+    frame = _frame(game, sheet, copies.forms).iloc[copies.which.ravel()].reset_index(drop=True)
     for column, totals in (copies.lengths | copies.tallies).items():
         if column in frame:
             frame[column] = np.where(frame[column].isna(), np.nan, totals.ravel())

@@ -74,6 +74,7 @@ def patched(data, *pairs):
         (HEAD + KNIGHT + MAGE).replace(",", "\t"),
         HEAD + KNIGHT + HEAD + MAGE,
         "Name:,Ann,Date:,May\n" + HEAD + KNIGHT + MAGE,
+        "Name:,,Date:,May\n" + HEAD + KNIGHT + MAGE,
         "Name:,Hit points:,Hit:,Flies:\n" + KNIGHT + MAGE,
         f"```csv\n{HEAD}{KNIGHT}{MAGE}```\n",
         "name;hit points;hit;flies\nKnight;12,00 \u20ac;0,6;FALSCH\nMage;$7;0,85;WAHR\n",
@@ -88,7 +89,7 @@ def test_a_sheet_as_it_is_really_saved_gives_the_same_rows(text):
     ("text", "note"),
     [
         (HEAD + KNIGHT + MAGE + "Total,19,,\n", 'Row 4, "Total", is taken as a total'),
-        (HEAD + KNIGHT + MAGE + "Party size,19,,\n", 'Row 4, "Party size", is taken as a total'),
+        (HEAD + KNIGHT + MAGE + "Deck size,19,,\n", 'Row 4, "Deck size", is taken as a total'),
         (HEAD + KNIGHT + MAGE + "TOTAL COUNT,2,,\n", 'Row 4, "TOTAL COUNT", is taken as a total'),
         (HEAD + KNIGHT + MAGE + "Summe,19,1.45,\n", 'Row 4, "Summe", is taken as a total'),
         (HEAD + KNIGHT + ",9,0.5,\n" + MAGE, "Row 3 has no name, so it is left out."),
@@ -111,8 +112,8 @@ def test_a_row_that_could_be_meant_another_way_gets_a_note(text, note):
 
 
 @pytest.mark.parametrize("name", ["Total Eclipse", "Mean"])
-def test_a_row_that_is_named_like_a_total_and_does_not_add_up_stays_with_a_note(name):
-    found = table(f"name,cost\nHut,1\nBarn,3\n{name},2\n")
+def test_a_row_that_is_named_like_a_total_stays_with_a_note_even_if_it_adds_up(name):
+    found = table(f"name,cost\nHut,1\nBarn,1\n{name},2\n")
     assert found.rows[-1] == {"name": name, "cost": 2}
     assert found.notes[0].endswith("If it is a total, end its name with a colon.")
 

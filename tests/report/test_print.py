@@ -171,10 +171,10 @@ def test_a_game_of_fixed_length_has_a_sentence_for_a_plot(cli):
 @pytest.mark.parametrize(
     ("turns", "rest", "unit", "rows"),
     [
-        ("n == 7", "", "turn", 7),
-        ("n == 30", "", "turn", 30),
-        ("n == 12", "players = { count = 2, counters.gold = 0 }", "round", 6),
-        ("n == 12", "players.count = 2", "turn", 12),
+        ("n == 7", "", "turn", 25),
+        ("n == 40", "players = { count = 2, counters.gold = 0 }", "round", 25),
+        ("n == 40", "players.count = 2", "turn", 50),
+        ("chance(0.5) and n > 9000", "", "turn", 100),
         ("n == 40 or n == 30 and chance(0.5)", "", "turn", 50),
         ("n == 400", "", "turn", 100),
     ],

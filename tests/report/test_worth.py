@@ -272,6 +272,9 @@ def test_a_card_is_not_too_good_beside_two_that_stand_in_for_each_other():
     assert not said(twins, "too good")
     alone = shop(("Pebble", 1, 5), ("Ruby", 3, 1), ("Opal", 3, 2))
     assert said(alone, "Pebble may be too good: no other of its kind is ever taken.")
+    fond = shop(("Pebble", 1, 1), ("Ruby", 2, 4), ("Opal", 3, 9))
+    fond["play"] |= {"style": "fond", "styles": {"fond": '"Pebble"'}}
+    assert not said(fond, "Pebble may be too good")
 
 
 def test_each_of_two_doubles_is_named_as_beaten():

@@ -306,7 +306,7 @@ end()
 
 
 @pytest.mark.parametrize("options", ["[0, 1]", "{ choices = [true, false] }"])
-@pytest.mark.parametrize(("yes", "no"), [("yes", "no"), ("x", ""), ("TRUE", "FALSE")])
+@pytest.mark.parametrize(("yes", "no"), [("yes", "no"), ("x", ""), ("x", "-"), ("TRUE", "FALSE")])
 def test_a_yes_or_no_is_varied_in_the_words_of_its_column(cli, yes, no, options):
     sheet = f"name,flies\nBat,{yes}\nRat,{{}}\nCat,{no}\n"
     write("beasts.csv", sheet.format(no))

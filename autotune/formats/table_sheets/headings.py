@@ -38,9 +38,10 @@ def heading_row(rows: Grid) -> int | None:
 
 
 def _is_a_form(row: list[str]) -> bool:
-    """Such as "Name:", "Ann", "Date:" and "May": only every other cell ends in a colon."""
-    cells = [cell for cell in row if cell]
-    return all(cell.endswith(":") == (at % 2 == 0) for at, cell in enumerate(cells))
+    """Such as "Name:", "Ann", "Date:" and "May": each value follows a word with a colon."""
+    cells = ["", *filter(None, row)]
+    before_values = [before for before, cell in pairwise(cells) if not cell.endswith(":")]
+    return bool(before_values) and all(before.endswith(":") for before in before_values)
 
 
 def _has_values(row: list[str], heading: list[str]) -> bool:

@@ -1,27 +1,27 @@
 """Which rows under the headings belong to the table, and which are the designer's notes."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from enum import Enum, auto
-from fractions import Fraction
 from itertools import chain, dropwhile, groupby
 from typing import NamedTuple
 
 from autotune.core.section import shown
-from autotune.formats.cells import Grid, number
+from autotune.formats.cells import Grid
 from autotune.formats.spreadsheet import is_filled
 from autotune.formats.table_sheets.headings import DO, NAME, WORDS, field_name
-from autotune.formats.table_sheets.values import bare, is_value
+from autotune.formats.table_sheets.values import is_value
 
+# These go by the name alone. If the numbers had a say, tuning them could turn a card into a total.
 _SUMMARY = re.compile(
     r"""(?ix)
-    (grand\s|sub-?)? (totals?|sums?|averages?|avg\.?|summe|gesamt|somme|suma|totale|totaal)
-    (\s(cards|copies|count))?
+    (grand\s|sub-?)? (totals?|sums?|averages?|avg\.?|summe|gesamt) (\s(cards|copies|count))?
+    | (deck|card)\s(size|total|count)
     | .*:
     """
 )
 # A card may be so named too, as "Total Eclipse" is.
-_MAYBE_A_SUMMARY = re.compile(r"(?i).*\b(totals?|sums?|size|card count)\b.*|mean|median")
+_MAYBE_A_SUMMARY = re.compile(r"(?i).*\b(totals?|sums?)\b.*|.*\ssize|mean|median|somme|suma")
 # Clearly no card's name, as "Curse: Rot" and "Sammy Jr." may be.
 SENTENCE = re.compile(
     r"""(?sx)
@@ -81,7 +81,7 @@ def lay_out(rows: Grid, head: int, columns: Mapping[str, int]) -> Layout:
     footer = _footer(blocks)
     apart = _titles(blocks) | _away_from_the_cards(blocks)
     for line in chain.from_iterable(blocks):
-        kind = _kind_of(line, layout.lines, line.number in apart, line.number in footer)
+        kind = _kind_of(line, is_apart=line.number in apart, is_footer=line.number in footer)
         if kind is not _RowKind.CARD:
             layout.doubts.append(_why_left_out(line, kind))
             continue
@@ -94,13 +94,11 @@ def lay_out(rows: Grid, head: int, columns: Mapping[str, int]) -> Layout:
     return layout
 
 
-def _kind_of(line: Line, above: Sequence[Line], is_apart: bool, is_footer: bool) -> _RowKind:
+def _kind_of(line: Line, is_apart: bool, is_footer: bool) -> _RowKind:
     """As in the table of docs/sheets.md: the first case that fits."""
     if not line.name:
         return _RowKind.NAMELESS
     if line.others and _SUMMARY.fullmatch(line.name):
-        return _RowKind.TOTAL
-    if _may_be_a_total(line) and _adds_up(line, above):
         return _RowKind.TOTAL
     if is_footer:
         return _RowKind.NOTE
@@ -116,18 +114,6 @@ def _kind_of(line: Line, above: Sequence[Line], is_apart: bool, is_footer: bool)
 def _may_be_a_total(line: Line) -> bool:
     has_only_numbers = bool(line.others) and all(map(is_value, line.others))
     return has_only_numbers and bool(_MAYBE_A_SUMMARY.fullmatch(line.name))
-
-
-def _adds_up(line: Line, above: Sequence[Line]) -> bool:
-    """Whether each of its numbers is the sum of those above it."""
-
-    def amount(one: Line, field: str) -> Fraction:
-        return number(bare(one.cells[field])) or Fraction()
-
-    filled = [field for field, cell in line.cells.items() if cell and field != NAME]
-    return len(above) > 1 and all(
-        amount(line, field) == sum(amount(one, field) for one in above) for field in filled
-    )
 
 
 def _why_left_out(line: Line, kind: _RowKind) -> str:

@@ -80,7 +80,7 @@ def _text(cell: NewCell, table: TextTable) -> str:
             amount = f"{price['before'] or ''}{amount}{price['after'] or ''}"
         return f"-{amount}" if decimal < 0 else amount
     text = str(cell.value)
-    is_like_a_formula = text.startswith(("=", "+", "-", "@"))
+    is_like_a_formula = text.startswith(("=", "+", "-", "@")) and text != "-"
     return f"'{text}" if is_like_a_formula else text
 
 

@@ -27,12 +27,12 @@ class Copies(NamedTuple):
     """
 
     forms: Sequence[PlayedGame]
-    form: Ints  # by replica and row
-    lengths: dict[str, Floats]  # this and the next are by column, and then likewise
+    which: Ints  # of the forms, by replica and row
+    lengths: dict[str, Floats]  # this and the next: for each column, by replica and row
     tallies: dict[str, Floats]
 
     def game_at(self, replica: int, row: int) -> PlayedGame:
-        form = self.forms[int(self.form[replica, row])]
+        form = self.forms[int(self.which[replica, row])]
         lengths = {name: int(self.lengths[name][replica, row]) for name in form.lengths}
         tallies = {name: float(self.tallies[name][replica, row]) for name in form.tallies}
         return form._replace(lengths=lengths, tallies=tallies)
@@ -40,7 +40,7 @@ class Copies(NamedTuple):
 
 class _RowCopies(NamedTuple):
     forms: Sequence[PlayedGame]
-    form: Ints  # this and the next are by copy
+    which: Ints  # this and the next are by copy
     totals: Floats
 
 
@@ -70,7 +70,7 @@ def copies_of(game: Game, sheet: PlaytestSheet, count: int, seed: int) -> Copies
     totals = np.stack([row.totals.T for row in rows], axis=2)
     return Copies(
         forms=[form for row in rows for form in row.forms],
-        form=np.column_stack([row.form for row in rows]) + forms_before,
+        which=np.column_stack([row.which for row in rows]) + forms_before,
         lengths=dict(zip(LENGTHS, totals, strict=False)),
         tallies=dict(zip(watched.tallies, totals[FIRST_TALLY:], strict=True)),
     )

@@ -109,6 +109,7 @@ class Tide:
         effects = len(self._effects.rise)
         may_go_abreast = _FEWEST_ABREAST <= levels <= _MOST_ABREAST / len(self._basin.sums)
         if not (shortcuts := self._shortcuts):
+            # `is_trap` is by component, and the states of a loop share one.
             has_loops = len(self._channels.is_trap) < len(self._channels.order)
             is_full = levels * len(self._states) < _FLOWING_ABREAST * len(wave.places)
             if is_full and may_go_abreast and not has_loops:

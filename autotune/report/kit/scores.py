@@ -18,13 +18,11 @@ _MOST_COLUMNS = 16  # on a sheet that lies on its side, each is then 15 mm wide
 _LONGEST_NAME = 48  # letters: a longer heading would leave few rows below it
 _GAMES = 200  # to try the game's length. They are played at random, so that nothing is learned
 _STEPS = 4_000  # of all those games together, which take under a second
-_FEWEST_ALIKE = 5  # games: fewer might be equally long by luck
 
 
 class ScoreRows(NamedTuple):
     unit: str
-    most: int  # for the longest trial game, or 0 if none ended
-    is_fixed: bool  # so no more are needed
+    most: int  # for the longest trial game
 
 
 class Column(NamedTuple):
@@ -61,25 +59,25 @@ def score_sheets(game: Game) -> list[list[Column]]:
 
 
 def _turns_of_trial_games(game: Game) -> Iterator[int]:
-    """Raises InputError at a fault, to which play at random may come where no sane player would."""
+    """The last may be broken off. Raises InputError at a fault, where no sane player may go."""
     lineup = Lineup(game, [RANDOM] * game.seats)
     steps = 0
     for seed in range(_GAMES):
         match = Match(lineup, seed)
         happened = list(match.opening)
-        while match.state.actor != NOBODY:
+        while match.state.actor != NOBODY and steps < _STEPS:
             steps += 1
-            if steps > _STEPS:
-                return
             happened += match.step()
         yield sum(isinstance(event, TurnBegan) for event in happened)
+        if steps == _STEPS:
+            return
 
 
 def rows_for(game: Game) -> ScoreRows:
     """Where each seat has columns of its own, their turns share a row."""
     in_a_row = game.seats if any(counter.is_own for counter in game.counters.values()) else 1
-    counts = []
+    longest = 0
     with suppress(InputError):
-        counts = [math.ceil(turns / in_a_row) for turns in _turns_of_trial_games(game)]
-    is_fixed = len(counts) >= _FEWEST_ALIKE and len(set(counts)) == 1
-    return ScoreRows("round" if in_a_row > 1 else "turn", max(counts, default=0), is_fixed)
+        for turns in _turns_of_trial_games(game):
+            longest = max(longest, turns)
+    return ScoreRows("round" if in_a_row > 1 else "turn", math.ceil(longest / in_a_row))

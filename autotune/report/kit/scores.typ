@@ -6,7 +6,7 @@
 #let inset = 1mm
 #let most-pages = 4  // of one score sheet. A longer game is better kept with tokens
 
-// One with many columns lies on its side. Unless the length is fixed, the rows fill their last page.
+// One with many columns lies on its side. The rows fill their last page.
 #let score-sheets(title, sheets, rows, wide, high) = for (number, columns) in sheets.enumerate(start: 1) {
   let is-flipped = columns.len() > 8
   let across = if is-flipped { high } else { wide }
@@ -15,8 +15,7 @@
   let head(name) = text(if is-flipped { 9pt } else { 11pt }, strong(breaking(room, name)))
   let on-a-page = if is-flipped { 15 } else { 25 }
   let pages = calc.clamp(calc.ceil(rows.most / on-a-page), 1, most-pages)
-  let count = if rows.is_fixed { calc.min(rows.most, pages * on-a-page) } else { pages * on-a-page }
-  for turns in range(1, count + 1).chunks(on-a-page) {
+  for turns in range(1, pages * on-a-page + 1).chunks(on-a-page) {
     page(margin: margin, flipped: is-flipped, {
       breaking(across - 2 * margin, heading(title + part))
       table(

@@ -181,7 +181,7 @@ def _findings(
     for names in rivals_among(game, free) if len(ranked) == len(words) else ():
         if not set(names) & set(vital):  # beside such an option, all others look weak
             yield from on_too_good({words[name]: ranked[name] for name in names})
-            if any(ranked[name] for name in names):
+            if game.play.is_all_best and any(ranked[name] for name in names):
                 yield from on_the_only_one({words[name]: taken[name] for name in names})
 
 

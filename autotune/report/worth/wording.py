@@ -54,7 +54,7 @@ def rivals_among(game: Game, names: Collection[str]) -> list[list[str]]:
 
 def on_the_only_one(taken: Mapping[str, float]) -> Iterator[str]:
     """By the words for each rival. Worths can't tell: two that stand in for each other have 0."""
-    used = [words for words, share in taken.items() if share]
+    used = [words for words, share in taken.items() if share > 0]
     if len(used) == 1 and len(taken) > _FEWEST_TO_COMPARE:
         yield f"{capital(used[0])} may be too good: no other of its kind is ever taken."
 

@@ -83,6 +83,8 @@ class _Cells(Knob):
         rows = list(value_at(document, self.steps))
         for cell, given in zip(self.cells, values, strict=True):
             *_, index, heading = cell.steps
+            if given in (cell.value, cell.flag):
+                continue
             value = as_in_its_column(document, cell.steps, given)
             if not is_same(value, cell.value, heading):
                 rows[index] = rows[index] | {heading: value}
