@@ -57,7 +57,8 @@ def print_kit(
         raise InputError(out, "--out", "the kit is a PDF.", f"Write {out.stem}.pdf.")
     loaded = autotune.load_game(game)
     pages = kit(loaded, paper, sheets, warn, has_backs=not no_backs)
-    for note in notes_on_columns(loaded):
+    doubts = loaded.notes if loaded.tables else ()  # such as a total that would print as cards
+    for note in (*doubts, *notes_on_columns(loaded)):
         warn(note)
     write_output(out or free_name(game.with_suffix(".pdf")), pages, game)
 

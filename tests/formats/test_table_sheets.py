@@ -118,6 +118,12 @@ def test_a_row_that_is_named_like_a_total_stays_with_a_note_even_if_it_adds_up(n
     assert found.notes[0].endswith("If it is a total, end its name with a colon.")
 
 
+def test_a_last_row_of_any_name_that_adds_up_gets_a_note():
+    text = "name,copies,fee,hot\nHat,5,1,no\nCello,2,5,yes\nTrunk,2,4,yes\nWhole box,9,{},2\n"
+    assert table(text.format(10)).notes[0].startswith('cards.csv: Row 5, "Whole box", is taken as')
+    assert table(text.format(3)).notes == []
+
+
 def test_a_name_among_cards_is_a_card():
     found = table("name,cost,points\nHut,1,2\nCurse: Rot,,\nSammy Jr.,,\nBarn,2,3\n")
     assert [row["name"] for row in found.rows] == ["Hut", "Curse: Rot", "Sammy Jr.", "Barn"]

@@ -1,16 +1,16 @@
 """Which rows under the headings belong to the table, and which are the designer's notes."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from enum import Enum, auto
 from itertools import chain, dropwhile, groupby
 from typing import NamedTuple
 
 from autotune.core.section import shown
-from autotune.formats.cells import Grid
+from autotune.formats.cells import Grid, number
 from autotune.formats.spreadsheet import is_filled
 from autotune.formats.table_sheets.headings import DO, NAME, WORDS, field_name
-from autotune.formats.table_sheets.values import is_value
+from autotune.formats.table_sheets.values import bare, is_value
 
 # These go by the name alone. If the numbers had a say, tuning them could turn a card into a total.
 _SUMMARY = re.compile(
@@ -32,6 +32,7 @@ SENTENCE = re.compile(
     """
 )
 _FENCE = "```"  # around a table that was copied from a chat
+_FEWEST_SUMMED = 3  # rows. With two, a card's 3 is too often their 1 and 2
 _FAR_WIDER = 3  # columns after the names. With fewer, a card may well have only one value
 
 
@@ -82,11 +83,13 @@ def lay_out(rows: Grid, head: int, columns: Mapping[str, int]) -> Layout:
     apart = _titles(blocks) | _away_from_the_cards(blocks)
     for line in chain.from_iterable(blocks):
         kind = _kind_of(line, is_apart=line.number in apart, is_footer=line.number in footer)
-        if kind is not _RowKind.CARD:
+        if kind is _RowKind.CARD:
+            layout.lines.append(line)
+        else:
             layout.doubts.append(_why_left_out(line, kind))
-            continue
-        layout.lines.append(line)
-        if _may_be_a_total(line):
+    for line in layout.lines:
+        is_last = line is layout.lines[-1]
+        if _is_named_like_a_total(line) or (is_last and _adds_up(line, layout.lines[:-1])):
             layout.doubts.append(
                 f"Row {line.number}, {shown(line.name)}, is taken as part of the table. "
                 "If it is a total, end its name with a colon."
@@ -111,9 +114,19 @@ def _kind_of(line: Line, is_apart: bool, is_footer: bool) -> _RowKind:
     return _RowKind.CARD
 
 
-def _may_be_a_total(line: Line) -> bool:
+def _is_named_like_a_total(line: Line) -> bool:
     has_only_numbers = bool(line.others) and all(map(is_value, line.others))
     return has_only_numbers and bool(_MAYBE_A_SUMMARY.fullmatch(line.name))
+
+
+def _adds_up(line: Line, above: Sequence[Line]) -> bool:
+    """Whether most of its numbers are the sums of their columns."""
+    are_sums = [
+        own == sum(number(bare(one.cells[field])) or 0 for one in above)
+        for field, cell in line.cells.items()
+        if field != NAME and (own := number(bare(cell)))
+    ]
+    return len(above) >= _FEWEST_SUMMED and 2 * sum(are_sums) > len(are_sums)
 
 
 def _why_left_out(line: Line, kind: _RowKind) -> str:

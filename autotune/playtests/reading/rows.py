@@ -144,8 +144,8 @@ class RowSorter:
 
     def _sums_up(self, last: SheetRow, above: Sequence[SheetRow]) -> bool:
         """A row of totals or averages that doesn't say so. No game has a length of 9.4 turns."""
-        if self._game is not None and last.cells[self._game]:
-            return False
+        if self._game is not None and any(map(str.isdigit, last.cells[self._game])):
+            return False  # it has a number of its own
         lengths = [at for at in self._lengths if last.cells[at]]
         return bool(lengths) and all(_is_total_or_mean(last.cells[at], above, at) for at in lengths)
 

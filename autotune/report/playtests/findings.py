@@ -315,7 +315,9 @@ def _without_the_slips(review: Review) -> str:
     without = f"{start} Without {'them' if rows[1:] else 'it'}"
     if review.own.fit:
         return f"{without}:"
-    return f"{without}, the sheet {'agrees' if review.own.verdict.agrees else 'does not agree'}."
+    if review.own.verdict.agrees:
+        return f"{without}, the sheet agrees."
+    return f"{without}, the sheet {'' if review.verdict.agrees else 'still '}does not agree."
 
 
 def in_short(review: Review) -> list[str]:

@@ -113,6 +113,9 @@ def test_bad_cells_are_counted_and_the_first_few_are_named():
 def test_a_total_with_no_name_is_no_game_but_a_long_game_is():
     assert len(read("turns\n4\n5\n6\n7\n8\n30\n").games) == 5
     assert len(read("turns\n4\n5\n6\n7\n8\n31\n").games) == 6
+    numbered = "game,turns\n1,4\n2,5\n3,6\n4,7\n5,8\n{},30\n"
+    assert len(read(numbered.format("Whole night")).games) == 5
+    assert len(read(numbered.format(6)).games) == 6
 
 
 @pytest.mark.parametrize(

@@ -146,3 +146,8 @@ def test_a_card_gives_the_steps_of_an_effect_that_has_no_words(cli):
 def test_a_plural_on_a_card_goes_by_a_number_on_the_line_before(cli):
     kit, _ = printed(cli, herbs('name,count,power,words\nRue,1,5,"Heal {power}\n{cut|cuts}"\n'))
     assert kit.cards == {"Rue R Heal 5 cuts 5 Power": 1}
+
+
+def test_a_row_that_may_be_a_total_is_told_before_it_is_printed(cli):
+    _, said = printed(cli, herbs(f"{SHEET}Mint,1,1\nWhole box,12,8\n"))
+    assert "If it is a total, end its name with a colon." in said
