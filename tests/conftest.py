@@ -1,5 +1,7 @@
+import gc
 import re
 import sys
+from itertools import count
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -9,6 +11,8 @@ from autotune.process import garbage
 from tests.helpers import Ran
 
 garbage._MOST_NODES //= 4  # as four workers share the memory
+_TESTS_A_COLLECTION = 30
+_tests_run = count(1)
 
 _shared = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
 settings.register_profile("quick", max_examples=150, derandomize=True, **_shared)
@@ -20,6 +24,14 @@ settings.load_profile("quick")
 def _in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("AUTOTUNE_STORAGE", raising=False)
+
+
+@pytest.fixture(autouse=True)
+def _free_old_games():
+    """The command makes Python's collector idle, and a worker would grow to many gigabytes."""
+    yield
+    if next(_tests_run) % _TESTS_A_COLLECTION == 0:
+        gc.collect()
 
 
 @pytest.fixture(autouse=True, scope="module")

@@ -12,7 +12,7 @@ from tests.learner.games import is_about, pig, strongly
 from tests.learner.weighing import choices_in
 
 GOAL = 12
-WEAK = 0.0005  # an effort that leaves best play something to make use of
+WEAK = 0.00025  # an effort that leaves best play something to make use of
 
 
 def holds_of(strong, seat):
