@@ -11,7 +11,7 @@ from autotune.process import garbage
 from tests.helpers import Ran
 
 garbage._MOST_NODES //= 4  # as four workers share the memory
-_TESTS_A_COLLECTION = 30
+_TESTS_A_FULL_COLLECTION = 60  # one takes a good part of a second
 _tests_run = count(1)
 
 _shared = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
@@ -30,8 +30,8 @@ def _in_an_empty_folder(tmp_path, monkeypatch):
 def _free_old_games():
     """The command makes Python's collector idle, and a worker would grow to many gigabytes."""
     yield
-    if next(_tests_run) % _TESTS_A_COLLECTION == 0:
-        gc.collect()
+    is_full = next(_tests_run) % _TESTS_A_FULL_COLLECTION == 0
+    gc.collect(2 if is_full else 1)
 
 
 @pytest.fixture(autouse=True, scope="module")
