@@ -11,7 +11,7 @@ from autotune.process import garbage
 from tests.helpers import Ran
 
 garbage._MOST_NODES //= 4  # as four workers share the memory
-_TESTS_A_FULL_COLLECTION = 60  # one takes a good part of a second
+_TESTS_A_FULL_COLLECTION = 200  # one takes a good part of a second
 _tests_run = count(1)
 
 _shared = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}

@@ -85,13 +85,17 @@ def test_a_note_can_be_saved_again_and_again(where):
         address = server.stdout.readline().split()[1]
         own = address.removesuffix("dashboard")
         with opened(f"{address}/studies/0/{where}", own) as (page, errors, _):
+            # A late answer to the page's first requests could bring back the note's old version.
+            page.locator(PENCIL).wait_for(timeout=60_000)
+            page.wait_for_load_state("networkidle", timeout=60_000)
             for words in ("Too long.", " Try a ladder."):
-                page.locator(PENCIL).click(timeout=60_000)
+                page.locator(PENCIL).click()
                 page.get_by_placeholder("What is this feature for?").click()
                 page.keyboard.press("Control+End")
                 page.keyboard.type(words)
                 page.get_by_role("button", name="Save").click()
                 expect(page.get_by_text("Markdown Editor")).to_have_count(0, timeout=30_000)
+                expect(page.get_by_text(words.strip()).first).to_be_visible(timeout=30_000)
     assert "Too long. Try a ladder." in json.loads(Path("study/notes.json").read_text()).values()
     assert errors == []
 
