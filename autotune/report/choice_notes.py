@@ -11,7 +11,7 @@ from autotune.core.words import capital, listed
 from autotune.games.game import Game
 from autotune.process.chooser import Chooser
 from autotune.report.choice_rules import rule_of_thumb
-from autotune.report.choices import Survey, options, survey_of
+from autotune.report.choices import NAMED, Survey, options, survey_of
 from autotune.report.stakes import aim_in_words, is_of_a_pawn
 from autotune.solver.solution import Solution
 
@@ -19,7 +19,6 @@ _OF_ONE_PAWN = (
     "These choices are those of one pawn, whose rivals never move. "
     "At the table, a player may well choose otherwise."
 )
-_NAMED = 20  # options in one sentence
 _NOTICED = 0.001  # of the choices: a rarer hopeless one is not worth a sentence
 
 
@@ -53,7 +52,7 @@ def notes_on_choices(written: Game, answers: Answers, survey: Survey | None = No
 def _of_options(chooser: Chooser, names: Sequence[str], what: str) -> list[str]:
     if not names:
         return []
-    words = listed(map(chooser.words, names), _NAMED)
+    words = listed(map(chooser.words, names), NAMED)
     return [f"{capital(words)} {'are' if names[1:] else 'is'} {what}"]
 
 

@@ -29,7 +29,8 @@ _SURVEYED = 30_000  # likewise, for the maps and the notes
 _HOPELESS = "anything: it is hopeless"
 _TIES = 4  # options that are named
 MOST_COMPARED = 200_000  # positions; each style takes a solve of its own
-_SAMPLED_DIGITS = 3
+SAMPLED_DIGITS = 3
+NAMED = 20  # options in one sentence
 _FEWER_GAMES = 4  # for each style beside strong play, so that a few take as long as its figures
 _FEWEST_GAMES = 200
 
@@ -182,4 +183,4 @@ def _shown(estimate: Estimate) -> float | None:
     if estimate.value is None:
         return None
     value = float(estimate.value)
-    return float(f"{value:.{_SAMPLED_DIGITS}g}") if estimate.sampled_interval else value
+    return float(f"{value:.{SAMPLED_DIGITS}g}") if estimate.sampled_interval else value

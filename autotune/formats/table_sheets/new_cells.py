@@ -69,7 +69,8 @@ def _text(cell: NewCell, table: TextTable) -> str:
     model = "".join(table.rows[cell.like - 1][cell.column : cell.column + 1])
     column = [text for row in table.rows for text in row[cell.column : cell.column + 1]]
     if isinstance(cell.value, bool):
-        true, false = max(SAVED_FLAGS, key=lambda pair: len(set(column).intersection(pair)))
+        texts = set(column)
+        true, false = max(SAVED_FLAGS, key=lambda pair: len(texts.intersection(pair)))
         return true if cell.value else false
     if (decimal := as_decimal(cell.value)) is not None:
         # Beside "2.000", a cell with decimals may be all that shows it not to be thousands.

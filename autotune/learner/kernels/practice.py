@@ -25,7 +25,7 @@ from autotune.learner.kernels.sight import MOST_FEATURES, Singles
 from autotune.rules.kernels import codes, draws
 from autotune.rules.kernels.codes import FAULT, OVER, SEAT, Machine
 from autotune.rules.kernels.draws import NO_FAULT
-from autotune.rules.kernels.positions import LITTER, TOO_LARGE, Bytes, packed, unpack
+from autotune.rules.kernels.positions import MOST_LITTER, TOO_LARGE, Bytes, packed, unpack
 from autotune.rules.kernels.run import run
 
 LEARNER, RIVAL, OTHER = range(3)  # who has a seat. Another follows its style, or picks at random
@@ -132,7 +132,7 @@ def _play(
     turns = 0
     op = codes.PAUSE
     while op != OVER and work < drill.most_work:
-        if state.used - state.kept > LITTER:
+        if state.used - state.kept > MOST_LITTER:
             if packed(machine) == TOO_LARGE:
                 state.fault = codes.LARGE_POSITION
                 return STUCK

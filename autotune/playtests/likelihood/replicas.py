@@ -95,10 +95,15 @@ def whole_games(game: Game, count: int, seed: int = 1, longest: int = 100_000) -
     ]
 
 
-def _outcomes(croupier: Croupier, crowd: Crowd) -> Iterator[tuple[list[float], Conclusion]]:
+def _conclusions(croupier: Croupier, crowd: Crowd) -> tuple[dict[int, Conclusion], Ints]:
+    """Each by its number; and those numbers, by game."""
     different, which = croupier.lens.conclusions(crowd.turn_ends)
-    conclusions = (_NOT_OVER if at == GOES_ON else different[at] for at in which.tolist())
-    return zip(crowd.totals.tolist(), conclusions, strict=True)
+    return dict(enumerate(different)) | {GOES_ON: _NOT_OVER}, which
+
+
+def _outcomes(croupier: Croupier, crowd: Crowd) -> Iterator[tuple[list[float], Conclusion]]:
+    conclusions, which = _conclusions(croupier, crowd)
+    return zip(crowd.totals.tolist(), (conclusions[at] for at in which.tolist()), strict=True)
 
 
 def _limits(lengths: Floats, is_broken_off: Sequence[bool], luck: Floats) -> Floats:
@@ -127,8 +132,7 @@ def _games_like(
     limits = _limits(lengths, [not one.is_finished for one in games], luck)
     limits = limits.ravel().clip(max=croupier.horizon(clock, longest_in(games)))
     crowd = croupier.played(croupier.new_games(len(limits)), clock, limits)
-    different, which = croupier.lens.conclusions(crowd.turn_ends)
-    conclusions = dict(enumerate(different)) | {GOES_ON: _NOT_OVER}
+    conclusions, which = _conclusions(croupier, crowd)
     finished = cycle([one for one in games if one.is_finished] or games)
     for at, one in enumerate(games):
         if not one.is_finished and np.isnan(lengths[at]):

@@ -14,13 +14,12 @@ from autotune.games.game import Game
 from autotune.process import queries as ask
 from autotune.process.chooser import Chooser
 from autotune.process.play import BEST
-from autotune.report.choices import MOST_COMPARED, options
+from autotune.report.choices import MOST_COMPARED, NAMED, options
 from autotune.report.worth.beaten import find_beaten
 from autotune.report.worth.costs import CostSearch, search_costs
 from autotune.report.worth.strong_ranking import by_strong_play
 from autotune.report.worth.variants import Variants, worth_in
 from autotune.report.worth.wording import (
-    NAMED,
     WITH_OWN_STYLE,
     Ranking,
     is_a_card,

@@ -13,9 +13,8 @@ from autotune.games.game import Game
 from autotune.metrics.strength import ON_WORTHS
 from autotune.process import queries as ask
 from autotune.process.play import STRONG
-from autotune.report.choices import words_for
+from autotune.report.choices import NAMED, SAMPLED_DIGITS, words_for
 from autotune.report.worth.wording import (
-    NAMED,
     WITH_OWN_STYLE,
     Ranking,
     is_a_card,
@@ -25,7 +24,6 @@ from autotune.report.worth.wording import (
     taken_in_words,
 )
 
-_DIGITS = 3
 _MOST_LEARNED = 12  # options, for which strong play learns on. They take as long as it first did
 
 
@@ -85,8 +83,8 @@ def _row(answers: Answers, name: str, words: str, worth: Estimate) -> list[str |
     share = math.nan
     with suppress(NoValue):
         share = float(answers.answer(ask.chosen(name)).value or 0)
-    interval = " to ".join(f"{end:.{_DIGITS}g}" for end in worth.interval)
-    value = float(f"{float(worth.value or 0):.{_DIGITS}g}")
+    interval = " to ".join(f"{end:.{SAMPLED_DIGITS}g}" for end in worth.interval)
+    value = float(f"{float(worth.value or 0):.{SAMPLED_DIGITS}g}")
     return [without_quotes(words), value, interval, taken_in_words(share)]
 
 

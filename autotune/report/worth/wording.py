@@ -14,7 +14,6 @@ from autotune.process.play import STAY_ON, PlayAim
 
 _TOO_GOOD = 2  # times the median worth of the other options that are needed
 _FEWEST_TO_COMPARE = 2  # such others, for their median to say what is usual
-NAMED = 20  # options in one sentence
 WITH_OWN_STYLE = " How often it is taken is with the game's own style and mistakes."
 
 

@@ -21,7 +21,7 @@ from autotune.rules.kernels.run import counters_end
 Bytes = NDArray[np.uint8]
 TOO_LARGE = 0  # in place of a key's length
 ALL = -1  # seats, or entries
-LITTER = 20_000  # cells of lists, before a game in play clears away those that nothing holds
+MOST_LITTER = 20_000  # cells of lists, before a game in play clears away those that nothing holds
 
 
 @inline

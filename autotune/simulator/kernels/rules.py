@@ -17,7 +17,7 @@ from autotune.rules.kernels.draws import NO_FAULT
 from autotune.rules.kernels.lists import value_in
 from autotune.rules.kernels.numbers import as_float, reduced
 from autotune.rules.kernels.positions import (
-    LITTER,
+    MOST_LITTER,
     TOO_LARGE,
     Bytes,
     Reading,
@@ -223,7 +223,7 @@ def play_games(
                     noted = time + 1
                 if time >= record.longest:
                     break
-            if state.used - state.kept > LITTER:
+            if state.used - state.kept > MOST_LITTER:
                 if packed(machine) == TOO_LARGE:
                     state.fault = codes.LARGE_POSITION
                     return number

@@ -17,7 +17,7 @@ from autotune.rules.kernels import codes, draws
 from autotune.rules.kernels.codes import FAULT, NEXT_SEAT, OVER, SEAT, Machine
 from autotune.rules.kernels.draws import NO_FAULT
 from autotune.rules.kernels.positions import (
-    LITTER,
+    MOST_LITTER,
     TOO_LARGE,
     Reading,
     packed,
@@ -84,7 +84,7 @@ def _draw(playing: Playing) -> bool:
     """False on a fault."""
     machine = playing.machine
     state = machine.state[0]
-    if state.used - state.kept > LITTER:
+    if state.used - state.kept > MOST_LITTER:
         if _pack(machine) == TOO_LARGE:
             return False
         unpack(machine, machine.key, 0)
